@@ -1,0 +1,40 @@
+package dev.heddle.ib;
+
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The 64-bit identity of a node, port or system image. GUIDs order as unsigned numbers. */
+public record Guid(long value) implements Comparable<Guid> {
+    public static final Guid ZERO = new Guid(0);
+
+    private static final Pattern SPELLING = Pattern.compile("(?:0[xX])?(\\p{XDigit}{1,16})");
+
+    /** Reads hexadecimal digits of either case, with or without {@code 0x}. */
+    public static Guid parse(String text) {
+        Matcher spelling = SPELLING.matcher(text);
+        if (!spelling.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a GUID: write up to 16 hexadecimal digits");
+        }
+        return new Guid(Long.parseUnsignedLong(spelling.group(1), 16));
+    }
+
+    public boolean isZero() {
+        return value == 0;
+    }
+
+    /** The 16 digits alone, as topology files spell them. */
+    public String digits() {
+        return HexFormat.of().toHexDigits(value);
+    }
+
+    @Override
+    public int compareTo(Guid other) {
+        return Long.compareUnsigned(value, other.value);
+    }
+
+    @Override
+    public String toString() {
+        return "0x" + digits();
+    }
+}

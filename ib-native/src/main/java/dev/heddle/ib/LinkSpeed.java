@@ -1,0 +1,26 @@
+package dev.heddle.ib;
+
+/** The speed of one physical lane. The constants are in ascending order. */
+public enum LinkSpeed {
+    SDR(2.5),
+    DDR(5),
+    QDR(10),
+    /** A vendor speed, which PortInfo shows as QDR. */
+    FDR10(10),
+    FDR(14),
+    EDR(25),
+    HDR(50),
+    NDR(100),
+    XDR(200);
+
+    private final double gbps;
+
+    LinkSpeed(double gbps) {
+        this.gbps = gbps;
+    }
+
+    /** The nominal rate of one lane, as rate codes count it. */
+    public double gbps() {
+        return gbps;
+    }
+}
