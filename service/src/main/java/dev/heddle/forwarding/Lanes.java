@@ -1,0 +1,23 @@
+package dev.heddle.forwarding;
+
+/**
+ * How a routing uses virtual lanes. A path's SL depends on the switches at its two ends, and a connection uses the SL
+ * of its first path in both directions. Multicast uses SL 0.
+ *
+ * @param count the lanes that switch-to-switch links must run
+ * @param serviceLevels by source switch, then destination switch; empty when all paths have SL 0
+ */
+public record Lanes(int count, byte[][] serviceLevels, LaneMap map) {
+    /** Sound on one lane, and so under any SL that is mapped alike throughout the fabric. */
+    public static final Lanes SINGLE = new Lanes(1, new byte[0][], new LaneMap.ByServiceLevel(1));
+
+    public static final int MULTICAST_SERVICE_LEVEL = 0;
+
+    public boolean isSingle() {
+        return count == 1;
+    }
+
+    public int serviceLevel(int fromSwitch, int toSwitch) {
+        return serviceLevels.length == 0 ? 0 : serviceLevels[fromSwitch][toSwitch];
+    }
+}

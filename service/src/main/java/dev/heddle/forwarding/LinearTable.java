@@ -1,0 +1,62 @@
+package dev.heddle.forwarding;
+
+import dev.heddle.ib.Lid;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One switch's linear forwarding table as the switch holds it: an out port for each LID up to its top. */
+public final class LinearTable {
+    public static final int BLOCK_SIZE = 64;
+    public static final LinearTable EMPTY = new LinearTable(new byte[] {(byte) UnicastTables.NO_ROUTE});
+
+    private final byte[] ports;
+
+    /** Takes over the array, which is by LID and starts at LID 0. */
+    public LinearTable(byte[] ports) {
+        this.ports = ports;
+    }
+
+    /** An array to fill in, with no route for any LID up to the given one. */
+    public static byte[] blank(int topLid) {
+        byte[] ports = new byte[topLid + 1];
+        Arrays.fill(ports, (byte) UnicastTables.NO_ROUTE);
+        return ports;
+    }
+
+    /** The highest LID that the table covers. */
+    public Lid top() {
+        return new Lid(ports.length - 1);
+    }
+
+    public int port(Lid lid) {
+        return port(lid.value());
+    }
+
+    public int port(int lid) {
+        return lid < ports.length ? Byte.toUnsignedInt(ports[lid]) : UnicastTables.NO_ROUTE;
+    }
+
+    public int blockCount() {
+        return (ports.length + BLOCK_SIZE - 1) / BLOCK_SIZE;
+    }
+
+    /** The 64 entries of a block, with no route above the top. */
+    public byte[] block(int block) {
+        byte[] entries = blank(BLOCK_SIZE - 1);
+        int start = block * BLOCK_SIZE;
+        if (start < ports.length) {
+            System.arraycopy(ports, start, entries, 0, Math.min(BLOCK_SIZE, ports.length - start));
+        }
+        return entries;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LinearTable table && Arrays.equals(ports, table.ports);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(ports);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.heddle.forwarding;
+
+import dev.heddle.ib.Lid;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** One switch's multicast forwarding table: the MLIDs that it forwards, and to which ports. */
+public record MulticastTable(SortedMap<Lid, PortSet> entries) {
+    public static final MulticastTable EMPTY = new MulticastTable(new TreeMap<>());
+
+    public MulticastTable {
+        SortedMap<Lid, PortSet> used = new TreeMap<>(entries);
+        used.values().removeIf(PortSet::isEmpty);
+        entries = Collections.unmodifiableSortedMap(used);
+    }
+
+    public PortSet ports(Lid mlid) {
+        return entries.getOrDefault(mlid, PortSet.EMPTY);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.heddle.routing;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.SwitchGraph;
+import dev.heddle.topology.Topology;
+
+/**
+ * A fabric to route. It may be in several pieces, or have no switch at all.
+ *
+ * @param maxLanes the data lanes that the engine may use
+ */
+public record RoutingTask(Destinations destinations, HopMatrix hops, int maxLanes, Progress progress) {
+    public static RoutingTask of(Topology topology, int lmc, int maxLanes) {
+        SwitchGraph graph = SwitchGraph.of(topology);
+        return new RoutingTask(Destinations.of(graph, lmc), HopMatrix.of(graph), maxLanes, Progress.IGNORED);
+    }
+
+    public SwitchGraph graph() {
+        return destinations.graph();
+    }
+
+    public RoutingTask withMaxLanes(int lanes) {
+        return new RoutingTask(destinations, hops, lanes, progress);
+    }
+
+    public RoutingTask withProgress(Progress listener) {
+        return new RoutingTask(destinations, hops, maxLanes, listener);
+    }
+}

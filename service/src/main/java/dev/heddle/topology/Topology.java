@@ -1,0 +1,137 @@
+package dev.heddle.topology;
+
+import dev.heddle.ib.Guid;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes and the cables between them, in GUID order whatever the order in which they were found. */
+public final class Topology {
+    public static final Topology EMPTY = of(List.of());
+
+    private final List<Node> nodes;
+    private final List<EndPort> endPorts;
+    private final Map<Guid, Node> nodesByGuid = new HashMap<>();
+    private final Map<Guid, EndPort> endPortsByGuid = new HashMap<>();
+
+    private Topology(List<Node> nodes) {
+        this.nodes = nodes;
+        List<EndPort> found = new ArrayList<>();
+        for (Node node : nodes) {
+            if (nodesByGuid.put(node.guid(), node) != null) {
+                throw new IllegalArgumentException("two nodes have the GUID " + node.guid());
+            }
+            for (Port port : node.endPorts()) {
+                EndPort endPort = new EndPort(node, port);
+                found.add(endPort);
+                if (endPortsByGuid.put(port.guid(), endPort) != null) {
+                    throw new IllegalArgumentException("two ports have the GUID " + port.guid());
+                }
+            }
+        }
+        this.endPorts = List.copyOf(found);
+    }
+
+    /** @throws IllegalArgumentException if a GUID is used twice, or the ends of a cable disagree */
+    public static Topology of(Collection<Node> nodes) {
+        Topology topology = new Topology(
+                nodes.stream().sorted(Comparator.comparing(Node::guid)).toList());
+        topology.nodes.forEach(topology::checkCables);
+        return topology;
+    }
+
+    private void checkCables(Node node) {
+        for (Port port : node.ports()) {
+            PortId peer = port.peer();
+            if (peer == null) {
+                continue;
+            }
+            PortId self = new PortId(node.guid(), port.number());
+            if (port.number() == 0 || peer.equals(self) || !self.equals(peerOf(peer))) {
+                throw new IllegalArgumentException(self + " is cabled to " + peer + ", which does not lead back");
+            }
+        }
+    }
+
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    public List<Node> switches() {
+        return nodes.stream().filter(Node::isSwitch).toList();
+    }
+
+    /** By node GUID, then port number. */
+    public List<EndPort> endPorts() {
+        return endPorts;
+    }
+
+    public Optional<Node> node(Guid guid) {
+        return Optional.ofNullable(nodesByGuid.get(guid));
+    }
+
+    public Optional<EndPort> endPort(Guid portGuid) {
+        return Optional.ofNullable(endPortsByGuid.get(portGuid));
+    }
+
+    public Optional<Port> port(PortId id) {
+        return node(id.node()).flatMap(node -> node.port(id.number()));
+    }
+
+    public @Nullable PortId peerOf(PortId id) {
+        return port(id).map(Port::peer).orElse(null);
+    }
+
+    /** Every cable once, in order. The list is made on each call. */
+    public List<Link> links() {
+        List<Link> links = new ArrayList<>();
+        for (Node node : nodes) {
+            for (Port port : node.ports()) {
+                PortId self = new PortId(node.guid(), port.number());
+                if (port.peer() != null && self.compareTo(port.peer()) < 0) {
+                    links.add(new Link(self, port.peer()));
+                }
+            }
+        }
+        return links;
+    }
+
+    /** This topology less some cables and some nodes. The ports at the loose ends stay, without a peer. */
+    public Topology without(Set<Link> cables, Set<Guid> removedNodes) {
+        if (cables.isEmpty() && removedNodes.isEmpty()) {
+            return this;
+        }
+        List<Node> kept = new ArrayList<>();
+        for (Node node : nodes) {
+            if (!removedNodes.contains(node.guid())) {
+                kept.add(node.withPorts(node.ports().stream()
+                        .map(port -> isCut(node, port, cables, removedNodes) ? port.withPeer(null) : port)
+                        .toList()));
+            }
+        }
+        return new Topology(List.copyOf(kept));
+    }
+
+    private static boolean isCut(Node node, Port port, Set<Link> cables, Set<Guid> removedNodes) {
+        PortId peer = port.peer();
+        return peer != null
+                && (removedNodes.contains(peer.node())
+                        || cables.contains(new Link(new PortId(node.guid(), port.number()), peer)));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Topology topology && nodes.equals(topology.nodes);
+    }
+
+    @Override
+    public int hashCode() {
+        return nodes.hashCode();
+    }
+}
