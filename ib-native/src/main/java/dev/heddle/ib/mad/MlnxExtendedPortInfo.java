@@ -1,0 +1,35 @@
+package dev.heddle.ib.mad;
+
+import dev.heddle.ib.LinkSpeed;
+
+/** Mellanox's addition to PortInfo, and the only place where FDR10 shows. The modifier is the port number. */
+public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> {
+    public static final AttributeType<MlnxExtendedPortInfo> TYPE =
+            new AttributeType<>("MlnxExtendedPortInfo", 0xFF90, 64, MlnxExtendedPortInfo::new);
+
+    public static final Field<MlnxExtendedPortInfo> STATE_CHANGE_ENABLE = Field.bytes(3, 1);
+    public static final Field<MlnxExtendedPortInfo> FDR10_SUPPORTED = Field.masked(7, 0x01);
+    public static final Field<MlnxExtendedPortInfo> FDR10_ENABLED = Field.masked(11, 0x01);
+    public static final Field<MlnxExtendedPortInfo> FDR10_ACTIVE = Field.masked(15, 0x01);
+
+    private static final int MELLANOX = 0x0002C9;
+
+    private MlnxExtendedPortInfo(byte[] bytes) {
+        super(bytes);
+    }
+
+    @Override
+    public AttributeType<MlnxExtendedPortInfo> type() {
+        return TYPE;
+    }
+
+    /** Other vendors may give the attribute's identifier another meaning, so only Mellanox's devices are asked. */
+    public static boolean isOfferedBy(NodeInfo node) {
+        return node.get(NodeInfo.VENDOR_ID) == MELLANOX;
+    }
+
+    /** Corrects the speed that PortInfo shows. */
+    public LinkSpeed refine(LinkSpeed shown) {
+        return shown == LinkSpeed.QDR && isSet(FDR10_ACTIVE) ? LinkSpeed.FDR10 : shown;
+    }
+}

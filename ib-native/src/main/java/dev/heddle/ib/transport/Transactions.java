@@ -1,0 +1,169 @@
+package dev.heddle.ib.transport;
+
+import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.Role;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.ib.transport.TransportCounters.Counter;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests that await an answer. Guarded by the transport's lock.
+ *
+ * <p>Retries are made here and not by the kernel, whose retries cannot be counted and which ibsim ignores.
+ */
+final class Transactions {
+    /** The port reports a timeout itself. Our own deadline is for sends that vanish, and so comes later. */
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final MadPort port;
+    private final Ticker ticker;
+    private final TransportSettings settings;
+    private final TransportCounters counters;
+    private final Map<Integer, Transaction> pending = new LinkedHashMap<>();
+    private int lastId;
+
+    private static final class Transaction {
+        final Call call;
+        final Window window;
+        int id;
+        int retriesLeft;
+        long deadline;
+
+        Transaction(Call call, Window window, int id, int retries) {
+            this.call = call;
+            this.window = window;
+            this.id = id;
+            this.retriesLeft = retries;
+        }
+
+        Mad mad() {
+            return call.request().mad();
+        }
+    }
+
+    Transactions(MadPort port, Ticker ticker, TransportSettings settings, TransportCounters counters) {
+        this.port = port;
+        this.ticker = ticker;
+        this.settings = settings;
+        this.counters = counters;
+    }
+
+    void begin(Call call, Window window) {
+        int retries = Objects.requireNonNullElse(call.request().retries(), settings.retries());
+        Transaction transaction = new Transaction(call, window, ++lastId, retries);
+        if (port.role() == Role.OBSERVER && transaction.mad().method() == Method.SET) {
+            refuse(transaction, "an observer sends no Set");
+        } else {
+            attempt(transaction);
+        }
+    }
+
+    void answered(Mad response) {
+        Transaction transaction = take(response);
+        if (transaction == null) {
+            counters.count(Counter.UNEXPECTED);
+        } else if (answers(response, transaction.mad())) {
+            end(transaction, new Outcome.Answered(response));
+        } else {
+            counters.count(Counter.MALFORMED);
+            retryUnderNewId(transaction);
+        }
+    }
+
+    /** The same ID is used again, as the kernel would, so that a slow answer to the last attempt still counts. */
+    void timedOut(Mad header) {
+        Transaction transaction = take(header);
+        if (transaction != null) {
+            retry(transaction);
+        }
+    }
+
+    void expireOverdue() {
+        long now = ticker.nanos();
+        for (Transaction transaction : List.copyOf(pending.values())) {
+            if (now - transaction.deadline >= 0) {
+                pending.remove(transaction.id);
+                retryUnderNewId(transaction);
+            }
+        }
+    }
+
+    /** The wait, shortened so that it ends at the next deadline. */
+    long limitWait(long waitNanos) {
+        long now = ticker.nanos();
+        long wait = waitNanos;
+        for (Transaction transaction : pending.values()) {
+            wait = Math.min(wait, transaction.deadline - now);
+        }
+        return Math.max(wait, 0);
+    }
+
+    void abandonAll(Outcome outcome) {
+        List<Transaction> abandoned = List.copyOf(pending.values());
+        pending.clear();
+        abandoned.forEach(transaction -> end(transaction, outcome));
+    }
+
+    private @Nullable Transaction take(Mad mad) {
+        Transaction transaction = pending.get(mad.get(Mad.TRANSACTION_ID_LOW));
+        boolean sameClass = transaction != null && transaction.mad().agrees(mad, Mad.MANAGEMENT_CLASS);
+        return sameClass ? pending.remove(mad.get(Mad.TRANSACTION_ID_LOW)) : null;
+    }
+
+    private static boolean answers(Mad response, Mad request) {
+        return response.isComplete()
+                && response.method() == request.method().response()
+                && (response.method() == Method.GET_MULTI_RESPONSE || response.attributeId() == request.attributeId())
+                // Some agents clear bit 31, which is only ever a flag.
+                && ((response.modifier() ^ request.modifier()) & Integer.MAX_VALUE) == 0;
+    }
+
+    /** The port may still hold the last attempt, and refuses a second request with its ID. */
+    private void retryUnderNewId(Transaction transaction) {
+        transaction.id = ++lastId;
+        retry(transaction);
+    }
+
+    private void retry(Transaction transaction) {
+        if (transaction.retriesLeft-- > 0) {
+            counters.count(Counter.RETRIED);
+            attempt(transaction);
+        } else {
+            counters.count(Counter.TIMED_OUT);
+            end(transaction, new Outcome.TimedOut());
+        }
+    }
+
+    private void attempt(Transaction transaction) {
+        Request request = transaction.call.request();
+        Duration timeout = Objects.requireNonNullElse(request.timeout(), settings.timeout());
+        try {
+            port.send(request.to(), request.mad().toBytes(transaction.id), (int) Math.max(1, timeout.toMillis()), 0);
+        } catch (PortException e) {
+            refuse(transaction, String.valueOf(e.getMessage()));
+            return;
+        }
+        counters.countSent(request.mad().method());
+        transaction.deadline = ticker.nanos() + timeout.toNanos() + GRACE_NANOS;
+        pending.put(transaction.id, transaction);
+    }
+
+    private void refuse(Transaction transaction, String reason) {
+        counters.count(Counter.SEND_FAILED);
+        end(transaction, new Outcome.SendFailed(reason));
+    }
+
+    private static void end(Transaction transaction, Outcome outcome) {
+        transaction.window.release();
+        transaction.call.onEnd().accept(outcome);
+    }
+}
