@@ -1,0 +1,111 @@
+package dev.heddle.verify;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.topology.PortId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One reason why tables are unsound, with a witness that can be followed on the fabric. */
+public sealed interface Finding {
+    /** The finding and its witness in one line. */
+    String describe();
+
+    /**
+     * A path that does not arrive.
+     *
+     * @param source a port GUID, as is the destination
+     * @param lidOffset how far the LID in question is above the destination's base LID
+     * @param path each switch on the way and the port that its table names; the last is at fault
+     */
+    record DeadEnd(Guid source, Guid destination, int lidOffset, List<PortId> path, DeadEnd.Cause cause)
+            implements Finding {
+        public enum Cause {
+            NO_ENTRY("has no entry"),
+            NO_CABLE("names a port that leads to no other node"),
+            WRONG_PORT("delivers to another port");
+
+            private final String text;
+
+            Cause(String text) {
+                this.text = text;
+            }
+        }
+
+        @Override
+        public String describe() {
+            return source + " cannot reach " + destination + ": the last switch of " + chain(path) + " " + cause.text;
+        }
+    }
+
+    /**
+     * A path that never ends.
+     *
+     * @param approach the switches and out ports before the loop
+     * @param loop the switches and out ports that repeat
+     */
+    record ForwardingLoop(Guid source, Guid destination, int lidOffset, List<PortId> approach, List<PortId> loop)
+            implements Finding {
+        @Override
+        public String describe() {
+            return "packets from " + source + " to " + destination + " circle through " + chain(loop);
+        }
+    }
+
+    /** Channels that can each wait for credits of the next, and the last for those of the first. */
+    record CreditLoop(List<Channel> cycle) implements Finding {
+        @Override
+        public String describe() {
+            return "credit loop through " + chain(cycle);
+        }
+    }
+
+    /** Traffic is mapped to a lane that its link does not run, so it is dropped. */
+    record MissingLane(Channel channel, int serviceLevel, int lanesRunning) implements Finding {
+        @Override
+        public String describe() {
+            return "SL " + serviceLevel + " is mapped to " + channel + ", where only lanes below " + lanesRunning
+                    + " run";
+        }
+    }
+
+    /**
+     * A multicast tree that is no tree, or does not serve exactly its members.
+     *
+     * @param mlid absent for the routing's flood tree
+     */
+    record BrokenTree(@Nullable Lid mlid, BrokenTree.Cause cause, PortId port) implements Finding {
+        public enum Cause {
+            CYCLE("closes a cycle at"),
+            ONE_WAY("forwards in only one direction at"),
+            STRAY_PORT("forwards to neither a switch nor a receiver at"),
+            MEMBER_MISSED("does not join all other members to"),
+            BEYOND_CAPACITY("does not fit the multicast table of");
+
+            private final String text;
+
+            Cause(String text) {
+                this.text = text;
+            }
+        }
+
+        @Override
+        public String describe() {
+            return (mlid == null ? "the flood tree " : "the tree of MLID " + mlid + " ") + cause.text + " " + port;
+        }
+    }
+
+    /** One lane of one direction of a cable. */
+    record Channel(PortId from, PortId to, int lane) {
+        @Override
+        public String toString() {
+            return from + " VL" + lane;
+        }
+    }
+
+    private static String chain(List<?> steps) {
+        return steps.stream().map(Object::toString).collect(joining(" -> "));
+    }
+}

@@ -1,0 +1,160 @@
+package dev.heddle.verify;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.ib.Guid;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Which paths do not arrive, with a witness for the first few destinations. */
+record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List<Finding> findings) {
+    /** @param suspects the destinations to follow; all others are known to be reached from everywhere */
+    static Reachability of(UnicastTables tables, Scope scope, Pieces pieces, BitSet suspects) {
+        Walker walker = new Walker(tables, scope, pieces);
+        List<Loss> losses = IntStream.of(
+                        suspects.stream().filter(walker::inScope).toArray())
+                .parallel()
+                .mapToObj(walker::lossTowards)
+                .filter(loss -> loss.pairs() > 0)
+                .toList();
+        List<Loss> loops = losses.stream()
+                .filter(loss -> loss.loopsFrom() != SwitchGraph.NONE)
+                .toList();
+        List<Finding> findings = new ArrayList<>();
+        losses.stream()
+                .filter(loss -> loss.endsFrom() != SwitchGraph.NONE)
+                .limit(Verdict.FINDINGS_PER_KIND)
+                .forEach(loss -> findings.add(walker.witness(loss.endsFrom(), loss.destination())));
+        loops.stream()
+                .limit(Verdict.FINDINGS_PER_KIND)
+                .forEach(loss -> findings.add(walker.witness(loss.loopsFrom(), loss.destination())));
+        return new Reachability(
+                walker.pairs(), losses.stream().mapToLong(Loss::pairs).sum(), loops.size(), findings);
+    }
+
+    /** The sources that one destination loses, and a switch for each way of losing them. */
+    private record Loss(int destination, long pairs, int endsFrom, int loopsFrom) {}
+
+    private static final class Walker {
+        private static final byte UNSEEN = 0;
+        private static final byte ARRIVES = 1;
+        private static final byte ENDS = 2;
+        private static final byte LOOPS = 3;
+
+        private final UnicastTables tables;
+        private final SwitchGraph graph;
+        private final Destinations destinations;
+        private final Scope scope;
+        private final Pieces pieces;
+        private final int[] sources;
+
+        Walker(UnicastTables tables, Scope scope, Pieces pieces) {
+            this.tables = tables;
+            this.scope = scope;
+            this.pieces = pieces;
+            graph = tables.graph();
+            destinations = tables.destinations();
+            sources = new int[graph.switchCount()];
+            Arrays.setAll(sources, sw -> destinations.adapterCount(sw) + (scope == Scope.ALL_PORTS ? 1 : 0));
+        }
+
+        boolean inScope(int destination) {
+            return scope == Scope.ALL_PORTS || !destinations.isSwitch(destination);
+        }
+
+        long pairs() {
+            long[] sourcesInPiece = new long[sources.length];
+            for (int sw = 0; sw < sources.length; sw++) {
+                sourcesInPiece[pieces.of(sw)] += sources[sw];
+            }
+            long pairs = 0;
+            for (int sw = 0; sw < sources.length; sw++) {
+                int lids = destinations.end(sw) - destinations.ofSwitch(sw) - (scope == Scope.ALL_PORTS ? 0 : 1);
+                pairs += lids * (sourcesInPiece[pieces.of(sw)] - 1);
+            }
+            return pairs;
+        }
+
+        Loss lossTowards(int destination) {
+            int last = destinations.switchOf(destination);
+            byte[] fates = new byte[sources.length];
+            if (tables.port(last, destination) == destinations.portOf(destination)) {
+                fates[last] = ARRIVES;
+            }
+            long lost = 0;
+            int endsFrom = SwitchGraph.NONE;
+            int loopsFrom = SwitchGraph.NONE;
+            for (int sw = sources.length - 1; sw >= 0; sw--) {
+                int others = sw == last ? sources[sw] - 1 : sources[sw];
+                if (others > 0 && pieces.of(sw) == pieces.of(last) && settle(sw, destination, fates) != ARRIVES) {
+                    lost += others;
+                    endsFrom = fates[sw] == ENDS ? sw : endsFrom;
+                    loopsFrom = fates[sw] == LOOPS ? sw : loopsFrom;
+                }
+            }
+            return new Loss(destination, lost, endsFrom, loopsFrom);
+        }
+
+        /** Switches on the way count as looping until the way's end is known: to meet one again is to loop. */
+        private byte settle(int start, int destination, byte[] fates) {
+            int sw = start;
+            int steps = 0;
+            for (; sw != SwitchGraph.NONE && fates[sw] == UNSEEN; steps++) {
+                fates[sw] = LOOPS;
+                sw = next(sw, destination);
+            }
+            byte fate = sw == SwitchGraph.NONE ? ENDS : fates[sw];
+            for (sw = start; steps > 0; steps--) {
+                fates[sw] = fate;
+                sw = steps > 1 ? next(sw, destination) : sw;
+            }
+            return fate;
+        }
+
+        private int next(int sw, int destination) {
+            int channel = tables.channel(sw, destination);
+            return channel == SwitchGraph.NONE ? SwitchGraph.NONE : graph.target(channel);
+        }
+
+        Finding witness(int start, int destination) {
+            Guid target = destinations.endPort(destination).guid();
+            Guid source = IntStream.range(destinations.ofSwitch(start), destinations.end(start))
+                    .filter(this::inScope)
+                    .mapToObj(local -> destinations.endPort(local).guid())
+                    .filter(guid -> !guid.equals(target))
+                    .findFirst()
+                    .orElseThrow();
+            int offset = destinations.lidOffset(destination);
+            Set<PortId> steps = new LinkedHashSet<>();
+            for (int sw = start; ; sw = next(sw, destination)) {
+                PortId out = new PortId(graph.node(sw).guid(), tables.port(sw, destination));
+                if (!steps.add(out)) {
+                    List<PortId> path = List.copyOf(steps);
+                    int entry = path.indexOf(out);
+                    return new Finding.ForwardingLoop(
+                            source, target, offset, path.subList(0, entry), path.subList(entry, path.size()));
+                }
+                if (next(sw, destination) == SwitchGraph.NONE) {
+                    return new Finding.DeadEnd(source, target, offset, List.copyOf(steps), causeAt(out));
+                }
+            }
+        }
+
+        private Finding.DeadEnd.Cause causeAt(PortId out) {
+            if (out.number() == UnicastTables.NO_ROUTE) {
+                return Finding.DeadEnd.Cause.NO_ENTRY;
+            }
+            PortId peer = graph.topology().peerOf(out);
+            return out.number() == 0 || (peer != null && !peer.node().equals(out.node()))
+                    ? Finding.DeadEnd.Cause.WRONG_PORT
+                    : Finding.DeadEnd.Cause.NO_CABLE;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.heddle.verify;
+
+import java.util.List;
+
+/**
+ * What the verifier concluded of static forwarding tables.
+ *
+ * @param findings at most {@link #FINDINGS_PER_KIND} of each kind; the totals count them all
+ */
+public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding> findings) {
+    public static final int FINDINGS_PER_KIND = 10;
+
+    public enum Outcome {
+        SOUND,
+        UNSOUND,
+        /** Every path arrives, but lanes are in use and the SLs of paths are not known. */
+        UNKNOWN
+    }
+
+    /**
+     * @param pairs the ordered pairs of a source port and a LID of another port that is connected to it by switches
+     * @param unreachablePairs those whose path ends nowhere or never ends
+     * @param forwardingLoops the destination LIDs with a loop
+     * @param creditLoops the separate knots of channels that wait for one another; each may hold many cycles
+     * @param missingLanes the lanes of channels that traffic is mapped to but that do not run
+     * @param brokenTrees the multicast trees with a fault
+     * @param lanesUsed the lanes that unicast traffic takes between switches; 0 if not known
+     */
+    public record Totals(
+            long pairs,
+            long unreachablePairs,
+            int forwardingLoops,
+            int creditLoops,
+            int missingLanes,
+            int brokenTrees,
+            int lanesUsed) {
+        boolean losesPackets() {
+            return unreachablePairs > 0 || missingLanes > 0 || brokenTrees > 0;
+        }
+    }
+
+    public Verdict {
+        findings = List.copyOf(findings);
+    }
+
+    public boolean isSound() {
+        return outcome == Outcome.SOUND;
+    }
+
+    /** Whether the tables may be installed. Allowing credit loops excuses nothing else. */
+    public boolean permits(boolean allowCreditLoops) {
+        return isSound() || (allowCreditLoops && !totals.losesPackets());
+    }
+
+    /** One line for a log or an error. */
+    public String summary() {
+        return switch (outcome) {
+            case SOUND -> "sound: all " + totals.pairs() + " paths arrive, and there is no credit loop";
+            case UNKNOWN -> "unknown: all " + totals.pairs() + " paths arrive, but their SLs are not known";
+            case UNSOUND ->
+                "unsound:" + count(totals.unreachablePairs(), "unreachable pair")
+                        + count(totals.forwardingLoops(), "forwarding loop")
+                        + count(totals.creditLoops(), "credit loop")
+                        + count(totals.missingLanes(), "missing lane")
+                        + count(totals.brokenTrees(), "broken multicast tree")
+                        + " such as: " + findings.get(0).describe();
+        };
+    }
+
+    private static String count(long total, String noun) {
+        return total == 0 ? "" : " " + total + " " + noun + (total == 1 ? "," : "s,");
+    }
+}
