@@ -1,0 +1,39 @@
+package dev.heddle.ib.umad;
+
+import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.Role;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a port of this host. Nothing native is loaded before that. */
+public final class UmadOpener implements MadPort.Opener {
+    private static final Pattern CHOICE = Pattern.compile("(?:([^:\\s/]+)(?::(\\d{1,3}))?)?");
+
+    private final @Nullable String device;
+    private final @Nullable Integer number;
+    private final Supplier<Umad> library;
+
+    /** Takes {@code DEVICE:PORT}, {@code DEVICE} or nothing. The first InfiniBand port that fits and is up is used. */
+    public UmadOpener(String choice) {
+        this(choice, () -> new NativeUmad(NativeUmad.LIBRARY));
+    }
+
+    UmadOpener(String choice, Supplier<Umad> library) {
+        Matcher parts = CHOICE.matcher(choice.strip());
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    "'" + choice + "' does not name a port: write DEVICE or DEVICE:PORT, such as mlx5_0:1");
+        }
+        this.device = parts.group(1);
+        this.number = parts.group(2) == null ? null : Integer.valueOf(parts.group(2));
+        this.library = library;
+    }
+
+    @Override
+    public MadPort open(Role role) {
+        Umad umad = library.get();
+        return new UmadPort(umad, PortChoice.among(umad.ports(), device, number), role);
+    }
+}

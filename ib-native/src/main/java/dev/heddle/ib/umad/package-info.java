@@ -1,0 +1,5 @@
+/** A real InfiniBand port, reached through libibumad. */
+@NullMarked
+package dev.heddle.ib.umad;
+
+import org.jspecify.annotations.NullMarked;
