@@ -1,0 +1,48 @@
+package dev.heddle.format;
+
+import dev.heddle.ib.Guid;
+
+/** A line of a file, or with line 0 the whole file. */
+public record Place(String source, int line) {
+    private static final int LONGEST_QUOTE = 60;
+
+    public FormatException error(String problem) {
+        return new FormatException(this, problem);
+    }
+
+    /** Text from a file, cut to a length that suits a message. */
+    public static String quote(String text) {
+        return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+    }
+
+    /** Reads a whole number, in hexadecimal after {@code 0x}. */
+    public int number(String text, String what, int least, int most) {
+        try {
+            boolean hex = text.regionMatches(true, 0, "0x", 0, 2);
+            int value = hex ? Integer.parseInt(text.substring(2), 16) : Integer.parseInt(text);
+            if (value >= least && value <= most) {
+                return value;
+            }
+        } catch (NumberFormatException e) {
+            throw notInRange(text, what, least, most);
+        }
+        throw notInRange(text, what, least, most);
+    }
+
+    private FormatException notInRange(String text, String what, int least, int most) {
+        return error(what + " must be a number from " + least + " to " + most + ", not " + quote(text));
+    }
+
+    public Guid guid(String text) {
+        try {
+            return Guid.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw error(quote(text) + " is not a GUID: write up to 16 hexadecimal digits");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return line == 0 ? source : source + ", line " + line;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.heddle.format;
+
+import static java.util.regex.Pattern.CASE_INSENSITIVE;
+
+import dev.heddle.format.NodeDraft.Address;
+import dev.heddle.format.NodeDraft.Cable;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.LinkSpeed;
+import dev.heddle.ib.LinkWidth;
+import dev.heddle.lid.LidRange;
+import dev.heddle.topology.Node;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A cable in a node's record, such as {@code [1](2c9031) "S-2c902"[7] # lid 4 lmc 0 "leaf" lid 2 4xEDR}. */
+record PortLine(int port, Cable cable) {
+    private static final String NUMBER = "\\[\\s*+(\\d++)\\s*+]";
+
+    /** A port's GUID, ibdiagnet's label such as {@code (1/1/1)}, or a chassis port such as {@code [ext 3]}. */
+    private static final String NOTES = "((?:\\s*+(?:\\([^()\"]*+\\)|\\[ext\\s*+\\d++]))*+)";
+
+    private static final Pattern LINE = Pattern.compile(
+            NUMBER + NOTES + "\\s*+\"([^\"]++)\"\\s*+" + NUMBER + NOTES + "((?:\\s*+[a-z]=\\d++)*+)\\s*+(?:#(.*))?",
+            CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern GUID_NOTE = Pattern.compile("\\((?:0[xX])?(\\p{XDigit}{1,16})\\)");
+    private static final Pattern LID = Pattern.compile("lid\\s*+(\\d++)\\s*+lmc\\s*+(\\d++)", CASE_INSENSITIVE);
+    private static final Pattern RATE = Pattern.compile("\\b(\\d++)x([a-z?]++\\d*+)", CASE_INSENSITIVE);
+    private static final Pattern OPTION = Pattern.compile("([a-zA-Z])=(\\d++)");
+
+    /** By PortInfo's VLCap code. */
+    private static final int[] LANES = {TopologyDraft.USUAL_LANES, 1, 2, 4, 8, 15};
+
+    /** By the bits of PortInfo's speed fields. */
+    private static final LinkSpeed[] SPEEDS = {LinkSpeed.SDR, LinkSpeed.DDR, LinkSpeed.QDR};
+
+    private static final LinkSpeed[] EXTENDED_SPEEDS = {LinkSpeed.FDR, LinkSpeed.EDR, LinkSpeed.HDR, LinkSpeed.NDR};
+
+    static PortLine parse(Place place, String text) {
+        Matcher line = LINE.matcher(text);
+        if (!line.matches()) {
+            throw place.error("expected a cable like [1] \"node\"[2], not " + Place.quote(text));
+        }
+        // The quoted description in the comment can hold anything, so only what is around it is read.
+        String comment = line.group(7) == null ? "" : line.group(7);
+        int quote = comment.indexOf('"');
+        String before = quote < 0 ? comment : comment.substring(0, quote);
+        String after = comment.substring(comment.lastIndexOf('"') + 1);
+        Map<String, Integer> options = options(place, line.group(6) + " " + after);
+        Cable cable = new Cable(
+                place,
+                address(place, guidIn(line.group(2)), before),
+                RecordParser.canonicalName(line.group(3)),
+                place.number(line.group(4), "a port", 1, Node.MAX_PORTS),
+                guidIn(line.group(5)),
+                rate(place, after, options),
+                LANES[place.number(options.getOrDefault("v", 0).toString(), "v", 0, LANES.length - 1)]);
+        return new PortLine(place.number(line.group(1), "a port", 1, Node.MAX_PORTS), cable);
+    }
+
+    /** Reads {@code lid 4 lmc 0} from anywhere in the text. */
+    static Address address(Place place, Guid guid, String text) {
+        Matcher found = LID.matcher(text);
+        if (!found.find()) {
+            return new Address(guid, Lid.UNASSIGNED, 0);
+        }
+        Lid lid = new Lid(place.number(found.group(1), "a LID", 0, Lid.PERMISSIVE.value()));
+        return new Address(guid, lid, place.number(found.group(2), "the LMC", 0, LidRange.MAX_LMC));
+    }
+
+    /** A label can look like a short GUID, so the longest note counts. */
+    private static Guid guidIn(String notes) {
+        String digits = "";
+        for (Matcher note = GUID_NOTE.matcher(notes); note.find(); ) {
+            digits = note.group(1).length() > digits.length() ? note.group(1) : digits;
+        }
+        return digits.isEmpty() ? Guid.ZERO : Guid.parse(digits);
+    }
+
+    private static Map<String, Integer> options(Place place, String text) {
+        if (text.indexOf('=') < 0) {
+            return Map.of();
+        }
+        Map<String, Integer> options = new HashMap<>();
+        for (Matcher option = OPTION.matcher(text); option.find(); ) {
+            options.put(
+                    option.group(1).toLowerCase(Locale.ROOT), place.number(option.group(2), option.group(1), 0, 255));
+        }
+        return options;
+    }
+
+    private static @Nullable LinkRate rate(Place place, String text, Map<String, Integer> options) {
+        Matcher named = RATE.matcher(text);
+        if (named.find()) {
+            return LinkRate.parse(place, named.group(1), named.group(2));
+        }
+        if (options.isEmpty()) {
+            return null;
+        }
+        LinkSpeed speed = fastest(SPEEDS, options.getOrDefault("s", 0), LinkRate.UNSTATED.speed());
+        return new LinkRate(
+                widest(options.getOrDefault("w", 0)), fastest(EXTENDED_SPEEDS, options.getOrDefault("e", 0), speed));
+    }
+
+    private static LinkSpeed fastest(LinkSpeed[] byBit, int mask, LinkSpeed otherwise) {
+        LinkSpeed fastest = otherwise;
+        for (int bit = 0; bit < byBit.length; bit++) {
+            fastest = (mask >> bit & 1) == 0 ? fastest : byBit[bit];
+        }
+        return fastest;
+    }
+
+    private static LinkWidth widest(int mask) {
+        LinkWidth widest = LinkRate.UNSTATED.width();
+        for (LinkWidth width : LinkWidth.values()) {
+            widest = (mask & width.code()) == 0 ? widest : width;
+        }
+        return widest;
+    }
+}

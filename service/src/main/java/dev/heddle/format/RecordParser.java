@@ -1,0 +1,158 @@
+package dev.heddle.format;
+
+import static java.util.regex.Pattern.CASE_INSENSITIVE;
+import static java.util.regex.Pattern.DOTALL;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
+import dev.heddle.topology.Hardware;
+import dev.heddle.topology.Node;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the node records of ibnetdiscover and ibsim: settings such as {@code caguid=}, a header, then cables. */
+final class RecordParser {
+    private static final Pattern SETTING = Pattern.compile(
+            "(vendid|devid|sysimgguid|switchguid|caguid|hcaguid|rtguid|routerguid)\\s*+=\\s*+(\\w*+)\\s*+(?:\\((\\w++)\\))?\\s*+(?:#.*)?",
+            CASE_INSENSITIVE | DOTALL);
+    private static final Pattern HEADER_START =
+            Pattern.compile("(?:switch|ca|hca|rt)\\s*+\\d++\\s*+(?:\"|$)", CASE_INSENSITIVE);
+    private static final Pattern HEADER =
+            Pattern.compile("([a-z]++)\\s*+(\\d++)\\s*+\"([^\"]++)\"\\s*+(?:#(.*))?", CASE_INSENSITIVE | DOTALL);
+    private static final Pattern PORT_START = Pattern.compile("\\[\\s*+\\d*+\\s*+(?:]|$)");
+    private static final Pattern GUID_NAME = Pattern.compile("[SHRshr]-\\p{XDigit}{16}");
+    private static final Pattern INITIATED =
+            Pattern.compile("#\\s*+Initiated\\s++from\\s++node\\s++(\\w++)\\s++port\\s++(\\w++)", CASE_INSENSITIVE);
+
+    private final TopologyDraft draft;
+    private @Nullable NodeDraft current;
+    private @Nullable Place firstSetting;
+    private Hardware hardware = Hardware.UNKNOWN;
+    private Guid nodeGuid = Guid.ZERO;
+    private Guid portZeroGuid = Guid.ZERO;
+    private boolean ratesStated;
+
+    // Nodes without a GUID get the one that ibsim gives them, so that tables from ibsim fit the file.
+    private long nextAdapterGuid = 0x100000;
+    private long nextSwitchGuid = 0x200000;
+
+    RecordParser(TopologyDraft draft) {
+        this.draft = draft;
+    }
+
+    /** Names that spell a GUID are the same in either case. */
+    static String canonicalName(String name) {
+        return GUID_NAME.matcher(name).matches()
+                ? name.substring(0, 2).toUpperCase(Locale.ROOT)
+                        + name.substring(2).toLowerCase(Locale.ROOT)
+                : name;
+    }
+
+    /** Passes over banners, prompts, warnings and headings: a record lost that way is missed at its cables' far ends. */
+    void accept(Lines lines) {
+        String text = lines.text();
+        if (PORT_START.matcher(text).lookingAt()) {
+            cable(lines);
+        } else if (HEADER_START.matcher(text).lookingAt()) {
+            header(lines.place(), text);
+        } else {
+            Matcher setting = SETTING.matcher(text);
+            Matcher initiated = INITIATED.matcher(text);
+            Place place = lines.place();
+            if (setting.matches()) {
+                setting(place, setting);
+            } else if (initiated.matches()) {
+                draft.initiatedFrom(place, place.guid(initiated.group(1)), place.guid(initiated.group(2)));
+            }
+        }
+    }
+
+    void finish() {
+        if (firstSetting != null) {
+            throw firstSetting.error("the record that starts here names no node; is the file cut short?");
+        }
+    }
+
+    private void setting(Place place, Matcher setting) {
+        current = null;
+        firstSetting = firstSetting == null ? place : firstSetting;
+        String value = setting.group(2);
+        int vendor = hardware.vendorId();
+        int device = hardware.deviceId();
+        Guid system = hardware.systemImageGuid();
+        switch (setting.group(1).toLowerCase(Locale.ROOT)) {
+            case "vendid" -> vendor = place.number(value, "vendid", 0, 0xFF_FFFF);
+            case "devid" -> device = place.number(value, "devid", 0, 0xFFFF);
+            case "sysimgguid" -> system = place.guid(value);
+            default -> {
+                nodeGuid = place.guid(value);
+                portZeroGuid = setting.group(3) == null ? Guid.ZERO : place.guid(setting.group(3));
+            }
+        }
+        hardware = new Hardware(vendor, device, system);
+    }
+
+    private void header(Place place, String text) {
+        Matcher header = HEADER.matcher(text);
+        if (!header.matches()) {
+            throw place.error("expected a node like Switch 36 \"name\", not " + Place.quote(text));
+        }
+        NodeDraft node = new NodeDraft(place, canonicalName(header.group(3)), type(header.group(1)));
+        node.portCount = place.number(header.group(2), "the number of ports", 1, Node.MAX_PORTS);
+        node.guid = guidOf(node);
+        node.hardware = hardware;
+        String comment = header.group(4) == null ? "" : header.group(4);
+        int open = comment.indexOf('"');
+        int close = comment.lastIndexOf('"');
+        if (open < close) {
+            node.description = comment.substring(open + 1, close);
+        }
+        String details = comment.substring(close + 1);
+        node.portZero = PortLine.address(place, portZeroGuid, details);
+        node.enhancedPortZero = details.toLowerCase(Locale.ROOT).contains("enhanced");
+        draft.add(node);
+        current = node;
+        firstSetting = null;
+        hardware = Hardware.UNKNOWN;
+        nodeGuid = Guid.ZERO;
+        portZeroGuid = Guid.ZERO;
+    }
+
+    private static NodeType type(String keyword) {
+        return switch (keyword.toLowerCase(Locale.ROOT)) {
+            case "switch" -> NodeType.SWITCH;
+            case "rt" -> NodeType.ROUTER;
+            default -> NodeType.ADAPTER;
+        };
+    }
+
+    private Guid guidOf(NodeDraft node) {
+        Guid named = GUID_NAME.matcher(node.name).matches() ? Guid.parse(node.name.substring(2)) : nodeGuid;
+        if (!nodeGuid.isZero() && !nodeGuid.equals(named)) {
+            throw node.place.error(node + " follows a line that gives it another GUID, " + nodeGuid);
+        }
+        if (node.type == NodeType.SWITCH) {
+            Guid guid = named.isZero() ? new Guid(nextSwitchGuid) : named;
+            nextSwitchGuid = guid.value() + 1;
+            return guid;
+        }
+        Guid guid = named.isZero() ? new Guid(nextAdapterGuid) : named;
+        nextAdapterGuid = guid.value() + node.portCount + 1;
+        return guid;
+    }
+
+    private void cable(Lines lines) {
+        PortLine line = PortLine.parse(lines.place(), lines.text());
+        if (current == null) {
+            throw lines.error("this cable has no Switch, Ca, Hca or Rt line above it");
+        }
+        boolean hasRate = line.cable().rate() != null;
+        if (ratesStated && !hasRate && !lines.isEnded() && lines.text().contains("#")) {
+            throw lines.error("the file stops in the middle of this line; is it cut short?");
+        }
+        ratesStated = hasRate;
+        current.addCable(line.port(), line.cable());
+    }
+}
