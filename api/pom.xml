@@ -39,6 +39,9 @@
           <sourceDirectories>
             <sourceDirectory>${project.basedir}/src/main/proto</sourceDirectory>
           </sourceDirectories>
+          <!-- The comments, which the OpenAPI document quotes. -->
+          <outputDescriptorFile>${project.build.outputDirectory}/heddle-v1.binpb</outputDescriptorFile>
+          <outputDescriptorIncludeSourceInfo>true</outputDescriptorIncludeSourceInfo>
           <binaryMavenPlugins>
             <binaryMavenPlugin>
               <groupId>io.grpc</groupId>

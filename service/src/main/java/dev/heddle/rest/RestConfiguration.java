@@ -1,0 +1,46 @@
+package dev.heddle.rest;
+
+import jakarta.servlet.http.HttpServlet;
+import java.util.function.Supplier;
+import org.apache.catalina.core.StandardHost;
+import org.springframework.boot.tomcat.TomcatContextCustomizer;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.MediaType;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.RouterFunctions;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** Puts the API under {@code /v1}, its description at {@code /openapi.json}, and a page to browse it at {@code /docs}. */
+@Configuration(proxyBeanMethods = false)
+final class RestConfiguration {
+    @Bean
+    ServletRegistrationBean<HttpServlet> transcoder(RouteTable routes) {
+        return new ServletRegistrationBean<>(new Transcoder(routes), "/v1/*");
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> documentation(RouteTable routes) {
+        Supplier<String> document = SingletonSupplier.of(() -> OpenApi.describe(routes.all()));
+        return RouterFunctions.route()
+                .GET(
+                        "/openapi.json",
+                        request -> ServerResponse.ok()
+                                .contentType(MediaType.APPLICATION_JSON)
+                                .body(document.get()))
+                .GET(
+                        "/docs",
+                        request -> ServerResponse.ok()
+                                .contentType(MediaType.TEXT_HTML)
+                                .body(new ClassPathResource("static/docs/index.html")))
+                .build();
+    }
+
+    @Bean
+    TomcatContextCustomizer problemBodies() {
+        return context -> ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemValve.class.getName());
+    }
+}

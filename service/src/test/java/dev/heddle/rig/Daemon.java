@@ -1,0 +1,111 @@
+package dev.heddle.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** A program that a test started, with its output in a file. */
+public final class Daemon implements AutoCloseable {
+    /** Only ever reached by a failing test, so long enough for any machine. */
+    public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private final Process process;
+    private final Path log;
+
+    Daemon(ProcessBuilder command) {
+        try {
+            String name = Path.of(command.command().get(0)).getFileName().toString();
+            this.log = Files.createTempFile(command.directory().toPath(), name, ".log");
+            this.process = command.redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Standard output and standard error so far. */
+    public String output() {
+        try {
+            return new String(Files.readAllBytes(log), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public MatchResult awaitOutput(String regex) {
+        return awaitOutput(regex, 1);
+    }
+
+    /** Waits for the {@code count}th match, and fails at once if the program ends without it. */
+    public MatchResult awaitOutput(String regex, int count) {
+        Pattern pattern = Pattern.compile(regex);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            boolean hopeless = !process.isAlive() || System.nanoTime() - deadline > 0;
+            List<MatchResult> matches = pattern.matcher(output()).results().toList();
+            if (matches.size() >= count) {
+                return matches.get(count - 1);
+            }
+            if (hopeless) {
+                throw new AssertionError("no match " + count + " of '" + regex + "' in:\n" + output());
+            }
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+    }
+
+    public void type(String line) {
+        try {
+            process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+            process.getOutputStream().flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Waits for the program to end by itself, and returns its exit code. */
+    public int awaitExit() {
+        if (!endsWithin(PATIENCE)) {
+            kill();
+            throw new AssertionError("the program did not end:\n" + output());
+        }
+        return process.exitValue();
+    }
+
+    /** Sends SIGTERM, and returns the exit code. */
+    public int stop() {
+        process.toHandle().destroy();
+        return awaitExit();
+    }
+
+    /** Sends SIGKILL. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    @Override
+    public void close() {
+        process.toHandle().destroy();
+        if (!endsWithin(Duration.ofSeconds(10))) {
+            kill();
+        }
+    }
+
+    private boolean endsWithin(Duration time) {
+        try {
+            return process.waitFor(time.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.heddle.rig;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A private ibsim, its console, and programs attached to one of its nodes: the file's first, or {@link #at} another. */
+public final class Ibsim {
+    private static final String PROMPT = "sim> ";
+
+    private final Rig rig;
+    private final Daemon simulator;
+    private final Map<String, String> environment;
+
+    Ibsim(Rig rig, Path topology) {
+        this.rig = rig;
+        this.environment = Map.of("IBSIM_SOCKNAME", "heddle-" + UUID.randomUUID());
+        String file = readableCopy(topology, rig.folder()).toString();
+        this.simulator = rig.start(
+                environment, List.of("ibsim", "-s", "-N", "16384", "-S", "2048", "-P", "131072", "-L", "49152", file));
+        simulator.awaitOutput(PROMPT);
+    }
+
+    private Ibsim(Rig rig, Daemon simulator, Map<String, String> environment) {
+        this.rig = rig;
+        this.simulator = simulator;
+        this.environment = environment;
+    }
+
+    /** The same simulator, with programs attached at the node with this id, such as {@code H-0002c90300000050}. */
+    public Ibsim at(String nodeId) {
+        Map<String, String> there = new HashMap<>(environment);
+        there.put("SIM_HOST", nodeId);
+        return new Ibsim(rig, simulator, there);
+    }
+
+    /** Carries out a console command, such as {@code Unlink "S-0002c90200000010"[5]}, and returns what it printed. */
+    public String console(String command) {
+        String before = simulator.output();
+        simulator.type(command);
+        int end = simulator.awaitOutput(PROMPT, before.split(PROMPT, -1).length).start();
+        return simulator.output().substring(before.length(), end);
+    }
+
+    /** Starts {@code heddle serve --umad} on free ports. Two at once each need a {@code --data-dir}. */
+    public Served serve(String... arguments) {
+        List<String> command = Rig.serveCommand(Rig.concat(List.of("--umad"), List.of(arguments)));
+        return new Served(rig.start(environment, attached(command)));
+    }
+
+    /** Runs a diagnostic tool to its end. */
+    public Rig.Outcome run(String... command) {
+        return rig.run(environment, attached(List.of(command)));
+    }
+
+    /** Starts a program such as OpenSM. */
+    public Daemon start(String... command) {
+        return rig.start(environment, attached(List.of(command)));
+    }
+
+    private static List<String> attached(List<String> command) {
+        String program = Prerequisites.program(command.get(0)).toString();
+        return Rig.concat(List.of("ibsim-run", program), command.subList(1, command.size()));
+    }
+
+    /** ibsim 0.10 knows no speed above HDR. */
+    private static Path readableCopy(Path topology, Path folder) {
+        try {
+            String text =
+                    Files.readString(topology, StandardCharsets.ISO_8859_1).replaceAll("(\\dx)[NX]DR", "$1HDR");
+            return Files.writeString(Files.createTempFile(folder, "ibsim", ".topo"), text, StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

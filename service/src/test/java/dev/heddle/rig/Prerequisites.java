@@ -1,0 +1,44 @@
+package dev.heddle.rig;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** What a test needs from outside the project. Without it the test is skipped aloud, or in CI fails. */
+public final class Prerequisites {
+    private Prerequisites() {}
+
+    /** Finds a program on the path, or where Debian keeps the InfiniBand tools. */
+    public static Path program(String name) {
+        return Stream.of((System.getenv("PATH") + ":/usr/sbin:/sbin").split(File.pathSeparator, -1))
+                .map(folder -> Path.of(folder).resolve(name))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseGet(() -> missing(name + " is not installed"));
+    }
+
+    /** A file from a real site, such as {@code fabrics/lab.topo}. These are not ours, so not in the project. */
+    public static Path siteFile(String name) {
+        String folder = System.getenv("HEDDLE_SITE_FILES");
+        if (folder == null) {
+            return skip("HEDDLE_SITE_FILES does not name a folder that holds " + name);
+        }
+        Path file = Path.of(folder, name).toAbsolutePath();
+        return Files.exists(file) ? file : missing(file + " does not exist");
+    }
+
+    static Path missing(String what) {
+        if (System.getenv("CI") != null) {
+            throw new AssertionError(what + ", and CI may skip nothing");
+        }
+        return skip(what);
+    }
+
+    private static Path skip(String why) {
+        System.err.println("SKIPPED: " + why);
+        return abort(why);
+    }
+}
