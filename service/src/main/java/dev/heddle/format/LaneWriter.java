@@ -1,0 +1,59 @@
+package dev.heddle.format;
+
+import dev.heddle.forwarding.Addressing;
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.LaneMap;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.topology.Node;
+import dev.heddle.topology.Port;
+import dev.heddle.topology.SwitchGraph;
+import java.io.IOException;
+import java.util.List;
+
+/** Writes path SLs and SL2VL tables as {@code ibdmchk -c} and {@code -d} read them. */
+final class LaneWriter {
+    private LaneWriter() {}
+
+    /** The format has one SL for a node and a LID, so an adapter's first cabled port stands for all of them. */
+    static void writePathServiceLevels(Destinations destinations, Addressing addressing, Lanes lanes, Appendable out)
+            throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (Node node : destinations.graph().topology().nodes()) {
+            int source = node.endPorts().stream()
+                    .mapToInt(port -> destinations.indexOf(port.guid()))
+                    .filter(index -> index != Destinations.NONE)
+                    .findFirst()
+                    .orElse(Destinations.NONE);
+            String guid = node.guid() + " ";
+            text.setLength(0);
+            for (int to = 0; source != Destinations.NONE && to < destinations.count(); to++) {
+                int level = lanes.serviceLevel(destinations.switchOf(source), destinations.switchOf(to));
+                text.append(guid)
+                        .append(addressing.lidOf(to).value())
+                        .append(' ')
+                        .append(level)
+                        .append('\n');
+            }
+            out.append(text);
+        }
+    }
+
+    static void writeLaneMaps(SwitchGraph graph, Lanes lanes, Appendable out) throws IOException {
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            StringBuilder text = new StringBuilder();
+            String guid = graph.node(sw).guid() + " ";
+            List<Port> ports = graph.node(sw).ports();
+            for (Port in : ports) {
+                for (Port exit : ports) {
+                    text.append(guid).append(in.number()).append(' ').append(exit.number());
+                    for (int level = 0; level < LaneMap.SERVICE_LEVELS; level++) {
+                        int lane = lanes.map().lane(sw, in.number(), exit.number(), level);
+                        text.append(level % 2 == 0 ? " 0x" : "").append(Character.forDigit(lane, 16));
+                    }
+                    text.append('\n');
+                }
+            }
+            out.append(text);
+        }
+    }
+}
