@@ -1,0 +1,22 @@
+package dev.heddle.membership;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Lid;
+
+/** A group apart from its members. */
+public record GroupDefinition(Gid mgid, Lid mlid, GroupParameters parameters, Origin origin) {
+    /** Who made a group, which decides when it ends. */
+    public enum Origin {
+        /** The broadcast group, or one of a partition. It lasts as long as the policy names it. */
+        PERMANENT,
+        /** It lasts until it is deleted through the API. */
+        OPERATOR,
+        /** It ends with its last full member. */
+        HOST
+    }
+
+    /** How far the group reaches; 2 is this subnet. */
+    public int scope() {
+        return (int) (mgid.high() >>> 48) & 0xF;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.heddle.membership;
+
+import dev.heddle.collect.SortedTree;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Lid;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** All groups of a subnet at one revision. */
+public final class Groups {
+    public static final Groups NONE = new Groups(0, SortedTree.empty());
+
+    private final long revision;
+    private final SortedTree<Gid, Group> byMgid;
+
+    private Groups(long revision, SortedTree<Gid, Group> byMgid) {
+        this.revision = revision;
+        this.byMgid = byMgid;
+    }
+
+    /** Rises with every change, and starts anew with the process. */
+    public long revision() {
+        return revision;
+    }
+
+    /** In MGID order. */
+    public Collection<Group> all() {
+        return byMgid.values();
+    }
+
+    public Optional<Group> find(Gid mgid) {
+        return byMgid.get(mgid);
+    }
+
+    /** The groups behind each MLID. Those that share one have the same SL, and one tree serves all their members. */
+    public SortedMap<Lid, List<Group>> byMlid() {
+        return all().stream().collect(Collectors.groupingBy(Group::mlid, TreeMap::new, Collectors.toList()));
+    }
+
+    Groups with(Group group) {
+        return new Groups(revision + 1, byMgid.with(group.mgid(), group));
+    }
+
+    Groups without(Gid mgid) {
+        return new Groups(revision + 1, byMgid.without(mgid));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.heddle.membership;
+
+import dev.heddle.change.RefusedException;
+import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
+import java.util.function.BiPredicate;
+
+/** What hosts do to groups through the SA. Nothing here is stored or waits; a refusal is a {@link RefusedException}. */
+public final class HostJoins {
+    private final GroupTable table;
+
+    HostJoins(GroupTable table) {
+        this.table = table;
+    }
+
+    /** Adds to the ways in which a port belongs to a group. Repeating a join changes nothing. */
+    public Group join(Gid mgid, Applicant applicant, JoinState state, boolean proxied) {
+        synchronized (table) {
+            return admit(table.require(mgid), applicant, state, proxied);
+        }
+    }
+
+    /** Makes a group with its first member. A zero MGID is replaced by a fresh one of the given scope. */
+    public Group create(
+            Gid mgid, int scope, GroupParameters parameters, Applicant applicant, JoinState state, boolean proxied) {
+        if (!state.sustainsGroup()) {
+            throw new RefusedException(Reason.INVALID, "the group does not exist, and only a full member creates one");
+        }
+        synchronized (table) {
+            return admit(table.draft(mgid, scope, parameters, GroupDefinition.Origin.HOST), applicant, state, proxied);
+        }
+    }
+
+    /** Drops some of the ways in which a port belongs, and returns the group as it then is or last was. */
+    public Group leave(Gid mgid, Guid port, JoinState state) {
+        synchronized (table) {
+            Group group = table.require(mgid).changing(port, member -> {
+                if (!member.byHost().overlaps(state)) {
+                    throw new RefusedException(Reason.INVALID, "port has not joined in the way that it leaves");
+                }
+                return member.withHostState(member.byHost().minus(state), member.proxied());
+            });
+            table.put(group);
+            return group;
+        }
+    }
+
+    /** Ends the memberships that hosts no longer have, such as those of ports that have left the fabric. */
+    public void forget(BiPredicate<Group, Guid> gone) {
+        synchronized (table) {
+            table.view().all().forEach(group -> table.put(group.withoutHosts(port -> gone.test(group, port))));
+        }
+    }
+
+    private Group admit(Group group, Applicant applicant, JoinState state, boolean proxied) {
+        if (state.isNone()) {
+            throw new RefusedException(Reason.INVALID, "the join state is empty");
+        }
+        group.parameters().objectionTo(applicant).ifPresent(objection -> {
+            throw new RefusedException(Reason.NOT_ALLOWED, objection);
+        });
+        // A port that joined for itself stays its own member, or the proxy could later remove it.
+        Group joined = group.changing(
+                applicant.port(),
+                member -> member.withHostState(
+                        member.byHost().plus(state),
+                        proxied && (member.proxied() || member.byHost().isNone())));
+        table.requireRoomFor(joined.members().size() - group.members().size());
+        table.put(joined);
+        return joined;
+    }
+}

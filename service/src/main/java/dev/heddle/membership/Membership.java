@@ -1,0 +1,242 @@
+package dev.heddle.membership;
+
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.RefusedException;
+import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.StoreException;
+import dev.heddle.change.WriteTurn;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
+import dev.heddle.membership.GroupDefinition.Origin;
+import dev.heddle.membership.GroupStore.StoredGroup;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * The owner of one subnet's multicast groups. Readers take a view and never wait. An operator's change is stored
+ * before it takes effect, and hosts go on joining meanwhile.
+ *
+ * <p>Changes throw {@link RefusedException} or {@link StoreException}, and have then changed nothing.
+ */
+public final class Membership {
+    public static final Gid BROADCAST = Gid.ipoibBroadcast(PKey.DEFAULT);
+
+    private static final int SUBNET_SCOPE = 2;
+
+    private final GroupStore store;
+    private final GroupTable table;
+    private final HostJoins hosts;
+    private final WriteTurn turn = new WriteTurn();
+    private Map<Gid, GroupParameters> permanent = Map.of();
+
+    /** Starts with the broadcast group alone: {@link #reload} brings in what is stored. */
+    public Membership(GroupStore store, boolean shareSolicitedNodeMlid) {
+        this.store = store;
+        this.table = new GroupTable(new MlidPool(shareSolicitedNodeMlid));
+        this.hosts = new HostJoins(table);
+        setPermanent(Map.of());
+    }
+
+    public Groups groups() {
+        return table.view();
+    }
+
+    public HostJoins hosts() {
+        return hosts;
+    }
+
+    /** The listener is called in the order of the changes, on the thread that makes them. It must not block. */
+    public void onChange(Consumer<GroupChange> listener) {
+        table.listen(listener);
+    }
+
+    /** New groups take only MLIDs that fit the smallest multicast table of the fabric. */
+    public void limitMlids(int capacity) {
+        synchronized (table) {
+            table.mlids().limit(capacity);
+        }
+    }
+
+    /** MLIDs to give out last, since an earlier manager's groups still use them while their hosts join again. */
+    public void avoidMlids(Collection<Lid> mlids) {
+        synchronized (table) {
+            table.mlids().avoid(mlids);
+        }
+    }
+
+    /**
+     * Names all groups that the policy keeps, such as partitions' broadcast groups. The default broadcast group is
+     * always among them. Those that exist keep their MLID and members, and those no longer named are deleted.
+     *
+     * @return the groups that found no free MLID, which the next call tries again
+     */
+    public List<Gid> setPermanent(Map<Gid, GroupParameters> groups) {
+        synchronized (table) {
+            permanent = new TreeMap<>(groups);
+            permanent.putIfAbsent(BROADCAST, GroupParameters.DEFAULT);
+            for (Group group : groups().all()) {
+                if (group.origin() == Origin.PERMANENT && !permanent.containsKey(group.mgid())) {
+                    table.put(redefine(group, group.parameters(), Origin.HOST).withoutHosts(port -> true));
+                }
+            }
+            return placePermanent();
+        }
+    }
+
+    /** Makes what operators did agree with the store, which the other manager of a pair may have changed. */
+    public void reload() {
+        turn.take(() -> {
+            List<StoredGroup> stored = store.load();
+            synchronized (table) {
+                new Reload(table, stored).apply();
+                return placePermanent();
+            }
+        });
+    }
+
+    /** Makes a group that lasts until it is deleted. A zero MGID is replaced by a fresh one. */
+    public Group create(Gid mgid, GroupParameters parameters, List<Applicant> members, ChangeOptions options) {
+        return change(options, () -> {
+            Group group = table.draft(mgid, SUBNET_SCOPE, parameters, Origin.OPERATOR);
+            return new Edit(group, admitted(group, members, JoinState.FULL), false);
+        });
+    }
+
+    public Group delete(Gid mgid, ChangeOptions options) {
+        return change(options, () -> {
+            Group group = current(mgid, options);
+            if (group.origin() == Origin.PERMANENT) {
+                throw new RefusedException(
+                        Reason.NOT_ALLOWED,
+                        "group " + mgid + " belongs to a partition, and lasts as long as that does");
+            }
+            return new Edit(group, Map.of(), true);
+        });
+    }
+
+    /** Adds all of these ports, or none. */
+    public Group join(Gid mgid, List<Applicant> applicants, JoinState state, ChangeOptions options) {
+        return change(options, () -> {
+            Group group = current(mgid, options);
+            return new Edit(group, admitted(group, applicants, state), false);
+        });
+    }
+
+    /** Removes all of these ports, or none. What a host asked for itself is the host's to undo. */
+    public Group leave(Gid mgid, Collection<Guid> ports, ChangeOptions options) {
+        return change(options, () -> {
+            Group group = current(mgid, options);
+            Map<Guid, JoinState> states = new HashMap<>();
+            for (Guid port : ports) {
+                Member member = group.member(port)
+                        .orElseThrow(() ->
+                                new RefusedException(Reason.NOT_FOUND, "port " + port + " is not a member of " + mgid));
+                if (member.byOperator().isNone()) {
+                    throw new RefusedException(
+                            Reason.NOT_ALLOWED, "port " + port + " joined through the SA, and only its host can leave");
+                }
+                states.put(port, JoinState.NONE);
+            }
+            return new Edit(group, states, false);
+        });
+    }
+
+    private record Edit(Group group, Map<Guid, JoinState> states, boolean deletes) {}
+
+    private Group change(ChangeOptions options, Supplier<Edit> plan) {
+        return turn.take(() -> {
+            Edit edit;
+            synchronized (table) {
+                edit = plan.get();
+                table.pin(edit.group().definition());
+            }
+            try {
+                Group expected = edit.group().withOperatorStates(edit.states());
+                if (options.validateOnly()) {
+                    return expected;
+                }
+                save(edit, expected);
+                return commit(edit);
+            } finally {
+                synchronized (table) {
+                    table.unpin();
+                }
+            }
+        });
+    }
+
+    private void save(Edit edit, Group expected) {
+        boolean worthKeeping = expected.origin() == Origin.OPERATOR
+                || !expected.operatorMembers().isEmpty();
+        if (edit.deletes() || !worthKeeping) {
+            store.delete(expected.mgid());
+        } else {
+            store.save(expected.definition(), edit.states());
+        }
+    }
+
+    private Group commit(Edit edit) {
+        synchronized (table) {
+            Group group =
+                    groups().find(edit.group().mgid()).orElse(edit.group()).withOperatorStates(edit.states());
+            if (edit.deletes()) {
+                table.remove(group.mgid());
+            } else {
+                table.put(group);
+            }
+            return group;
+        }
+    }
+
+    private Group current(Gid mgid, ChangeOptions options) {
+        Group group = table.require(mgid);
+        options.requireCurrent(group::etag);
+        return group;
+    }
+
+    private Map<Guid, JoinState> admitted(Group group, List<Applicant> applicants, JoinState state) {
+        if (state.isNone()) {
+            throw new RefusedException(Reason.INVALID, "the join state is empty");
+        }
+        table.requireRoomFor(applicants.size());
+        Map<Guid, JoinState> states = new HashMap<>();
+        for (Applicant applicant : applicants) {
+            group.parameters().objectionTo(applicant).ifPresent(objection -> {
+                throw new RefusedException(Reason.NOT_ALLOWED, applicant.port() + " cannot join: " + objection);
+            });
+            states.put(
+                    applicant.port(),
+                    group.member(applicant.port())
+                            .map(Member::byOperator)
+                            .orElse(JoinState.NONE)
+                            .plus(state));
+        }
+        return states;
+    }
+
+    private List<Gid> placePermanent() {
+        List<Gid> unplaced = new ArrayList<>();
+        permanent.forEach((mgid, parameters) -> {
+            try {
+                table.put(groups().find(mgid)
+                        .map(group -> redefine(group, parameters, Origin.PERMANENT))
+                        .orElseGet(() -> table.draft(mgid, SUBNET_SCOPE, parameters, Origin.PERMANENT)));
+            } catch (RefusedException e) {
+                unplaced.add(mgid);
+            }
+        });
+        return unplaced;
+    }
+
+    private static Group redefine(Group group, GroupParameters parameters, Origin origin) {
+        return group.redefined(new GroupDefinition(group.mgid(), group.mlid(), parameters, origin));
+    }
+}

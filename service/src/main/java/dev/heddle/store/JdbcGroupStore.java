@@ -1,0 +1,122 @@
+package dev.heddle.store;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.Mtu;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.Rate;
+import dev.heddle.membership.GroupDefinition;
+import dev.heddle.membership.GroupParameters;
+import dev.heddle.membership.GroupStore;
+import dev.heddle.membership.JoinState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Multicast groups and the members that operators gave them. */
+final class JdbcGroupStore implements GroupStore {
+    private static final String SAVE_GROUP = """
+            INSERT INTO multicast_group (subnet, mgid, mlid, origin, p_key, q_key, mtu_code, rate_code, sl,
+                                         traffic_class, flow_label, hop_limit, packet_life)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (subnet, mgid) DO UPDATE SET
+                mlid = excluded.mlid, origin = excluded.origin, p_key = excluded.p_key, q_key = excluded.q_key,
+                mtu_code = excluded.mtu_code, rate_code = excluded.rate_code, sl = excluded.sl,
+                traffic_class = excluded.traffic_class, flow_label = excluded.flow_label,
+                hop_limit = excluded.hop_limit, packet_life = excluded.packet_life""";
+
+    private record MemberRow(String mgid, Guid port, JoinState state) {}
+
+    private final Database database;
+    private final String subnet;
+
+    JdbcGroupStore(Database database, String subnet) {
+        this.database = database;
+        this.subnet = subnet;
+    }
+
+    @Override
+    public List<StoredGroup> load() {
+        return database.read(sql -> {
+            Map<String, Map<Guid, JoinState>> members =
+                    sql
+                            .query("SELECT * FROM multicast_member WHERE subnet = ?", JdbcGroupStore::member, subnet)
+                            .stream()
+                            .collect(Collectors.groupingBy(
+                                    MemberRow::mgid, Collectors.toMap(MemberRow::port, MemberRow::state)));
+            return sql.query(
+                    "SELECT * FROM multicast_group WHERE subnet = ? ORDER BY mlid",
+                    row -> new StoredGroup(definition(row), members.getOrDefault(row.getString("mgid"), Map.of())),
+                    subnet);
+        });
+    }
+
+    @Override
+    public void save(GroupDefinition group, Map<Guid, JoinState> changedMembers) {
+        String mgid = group.mgid().toString();
+        GroupParameters parameters = group.parameters();
+        database.write(sql -> {
+            sql.update(
+                    SAVE_GROUP,
+                    subnet,
+                    mgid,
+                    group.mlid().value(),
+                    group.origin().name(),
+                    parameters.pKey().value(),
+                    parameters.qKey(),
+                    parameters.mtu().code(),
+                    parameters.rate().code(),
+                    parameters.sl(),
+                    parameters.trafficClass(),
+                    parameters.flowLabel(),
+                    parameters.hopLimit(),
+                    parameters.packetLife());
+            sql.batch(
+                    "DELETE FROM multicast_member WHERE subnet = ? AND mgid = ? AND port_guid = ?",
+                    changedMembers.keySet(),
+                    port -> List.of(subnet, mgid, port.value()));
+            sql.batch(
+                    "INSERT INTO multicast_member (subnet, mgid, port_guid, join_state) VALUES (?, ?, ?, ?)",
+                    changedMembers.entrySet().stream()
+                            .filter(member -> !member.getValue().isNone())
+                            .toList(),
+                    member -> List.of(
+                            subnet,
+                            mgid,
+                            member.getKey().value(),
+                            member.getValue().bits()));
+        });
+    }
+
+    @Override
+    public void delete(Gid mgid) {
+        database.write(sql ->
+                sql.update("DELETE FROM multicast_group WHERE subnet = ? AND mgid = ?", subnet, mgid.toString()));
+    }
+
+    private static MemberRow member(ResultSet row) throws SQLException {
+        return new MemberRow(
+                row.getString("mgid"), new Guid(row.getLong("port_guid")), new JoinState(row.getInt("join_state")));
+    }
+
+    private static GroupDefinition definition(ResultSet row) throws SQLException {
+        GroupParameters parameters = new GroupParameters(
+                new PKey(row.getInt("p_key")),
+                row.getInt("q_key"),
+                Mtu.ofCode(row.getInt("mtu_code")).orElseThrow(),
+                Rate.ofCode(row.getInt("rate_code")).orElseThrow(),
+                row.getInt("sl"),
+                row.getInt("traffic_class"),
+                row.getInt("flow_label"),
+                row.getInt("hop_limit"),
+                row.getInt("packet_life"));
+        return new GroupDefinition(
+                Gid.parse(row.getString("mgid")),
+                new Lid(row.getInt("mlid")),
+                parameters,
+                GroupDefinition.Origin.valueOf(row.getString("origin")));
+    }
+}
