@@ -149,10 +149,10 @@ final class RecordParser {
             throw lines.error("this cable has no Switch, Ca, Hca or Rt line above it");
         }
         boolean hasRate = line.cable().rate() != null;
-        if (ratesStated && !hasRate && !lines.isEnded() && lines.text().contains("#")) {
+        if (ratesStated && !hasRate && !lines.isEnded()) {
             throw lines.error("the file stops in the middle of this line; is it cut short?");
         }
-        ratesStated = hasRate;
+        ratesStated = hasRate && lines.text().contains("#");
         current.addCable(line.port(), line.cable());
     }
 }

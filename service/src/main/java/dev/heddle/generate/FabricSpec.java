@@ -58,7 +58,10 @@ public final class FabricSpec {
         }
         Wear wear = new Wear();
         List<String> words = new ArrayList<>();
-        SEPARATOR.splitAsStream(spec).filter(word -> !wear.accept(place, word)).forEach(words::add);
+        SEPARATOR
+                .splitAsStream(spec)
+                .filter(word -> !word.isEmpty() && !wear.accept(place, word))
+                .forEach(words::add);
         Shape shape = shape(place, words);
         checkSize(place, shape);
         return new FabricSpec(spec, (int) shape.switches(), (int) shape.hosts(), () -> wear.build(shape));

@@ -1,0 +1,56 @@
+package dev.heddle.format;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GuidFilesTest {
+    @TempDir
+    Path folder;
+
+    private Path file(String text) throws IOException {
+        return Files.writeString(folder.resolve("file"), text);
+    }
+
+    @Test
+    void aListKeepsItsOrder() throws IOException {
+        assertThat(GuidFiles.readList(file("# spines\r\n0X2B spine02\r\n\r\n 000000000000001a#first\r\n0x2b")))
+                .containsExactly(new Guid(0x2B), new Guid(0x1A));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spine01", "1234", "0x2c90300000010, 0x2c90300000020", "0x12345678901234567"})
+    void aListRefusesWhatItCouldMisread(String line) throws IOException {
+        Path file = file("0x1\n" + line);
+
+        assertThatExceptionOfType(FormatException.class)
+                .isThrownBy(() -> GuidFiles.readList(file))
+                .returns(2, FormatException::line);
+    }
+
+    @Test
+    void namesMayHoldAHash() throws IOException {
+        assertThat(GuidFiles.readNames(file("0x1\t\"rack #1\" # remark\n0x2 bare name\n")))
+                .containsExactly(entry(new Guid(1), "rack #1"), entry(new Guid(2), "bare name"));
+    }
+
+    @Test
+    void aLidBelongsToOnePort() throws IOException {
+        assertThat(GuidFiles.readLids(file("0x1 0x0004 0x0007\n\n"))).containsExactly(entry(new Guid(1), new Lid(4)));
+
+        Path clash = file("0x1 0x0004 0x0004\n0x2 0x0004 0x0004\n");
+        assertThatExceptionOfType(FormatException.class)
+                .isThrownBy(() -> GuidFiles.readLids(clash))
+                .returns(2, FormatException::line);
+    }
+}
