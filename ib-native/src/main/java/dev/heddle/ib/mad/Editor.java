@@ -36,7 +36,9 @@ public final class Editor<S extends Struct<S>> {
 
     /** Pads a short value with zeros, and cuts a long one. */
     public Editor<S> set(Span.Bytes<S> field, byte[] value) {
-        System.arraycopy(Arrays.copyOf(value, field.length()), 0, bytes, field.start(), field.length());
+        int length = Math.min(value.length, field.length());
+        System.arraycopy(value, 0, bytes, field.start(), length);
+        Arrays.fill(bytes, field.start() + length, field.start() + field.length(), (byte) 0);
         return this;
     }
 

@@ -33,9 +33,14 @@ public final class Mad extends Struct<Mad> {
         return new Mad(bytes);
     }
 
+    /** Starts a MAD of any length from nothing but zeros. */
+    public static Editor<Mad> blank(int length) {
+        return new Editor<>(BLANK, new byte[length]);
+    }
+
     /** Starts a MAD of 256 bytes. The transport gives requests their transaction ID. */
     public static Editor<Mad> request(ManagementClass managementClass, Method method, int attributeId, int modifier) {
-        return BLANK.edit()
+        return blank(SIZE)
                 .set(BASE_VERSION, 1)
                 .set(MANAGEMENT_CLASS, managementClass.code())
                 .set(CLASS_VERSION, managementClass.version())
