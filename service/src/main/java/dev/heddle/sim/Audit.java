@@ -1,0 +1,173 @@
+package dev.heddle.sim;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.topology.PortId;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges what the simulated hardware holds by moving packets through it. It knows nothing of what a manager meant, and
+ * shares no code with the routing engines or the verifier. Its cost grows with the square of the end ports.
+ */
+public final class Audit {
+    private static final int MOST_DEFECTS = 32;
+
+    /** The service level that a source uses for a destination. */
+    @FunctionalInterface
+    public interface ServiceLevels {
+        int of(Lid source, Lid destination);
+    }
+
+    /** A multicast group, with its members' port GUIDs. Send-only members may get its packets, but need not. */
+    public record Group(Lid mlid, int sl, Set<Guid> receivers, Set<Guid> sendOnly) {}
+
+    private final SimFabric fabric;
+    private final PortId from;
+    private final ServiceLevels levels;
+    private final List<Group> groups;
+
+    Audit(SimFabric fabric, PortId from, ServiceLevels levels, List<Group> groups) {
+        this.fabric = fabric;
+        this.from = from;
+        this.levels = levels;
+        this.groups = groups;
+    }
+
+    /** Without this every path is taken to use SL 0. */
+    public Audit withServiceLevels(ServiceLevels pathLevels) {
+        return new Audit(fabric, from, pathLevels, groups);
+    }
+
+    public Audit withGroups(List<Group> multicastGroups) {
+        return new Audit(fabric, from, levels, List.copyOf(multicastGroups));
+    }
+
+    /** Empty if all links are Active, every pair and group works, and credits form no cycle. At most 32 are listed. */
+    public List<Defect> defects() {
+        return collect((ports, report) -> {
+            checkStates(ports, report);
+            List<SimPort> ends = ports.stream().filter(SimPort::isEndPort).toList();
+            checkAddresses(ends, report);
+            CreditGraph credits = new CreditGraph(fabric.ports);
+            new UnicastWalk(fabric, levels, credits, report).walkAllPairs(ends);
+            groups.forEach(group -> new Flood(credits, report).check(group, ends));
+            credits.findCycle().ifPresent(report);
+        });
+    }
+
+    /** Only whether the links are Active, which is cheap on any fabric. */
+    public List<Defect> inactivePorts() {
+        return collect(Audit::checkStates);
+    }
+
+    /** Only whether each adapter and router reaches every other. */
+    public List<Defect> brokenHostPaths() {
+        return collect((ports, report) -> new UnicastWalk(fabric, levels, new CreditGraph(fabric.ports), report)
+                .walkAllPairs(
+                        ports.stream().filter(port -> !port.node.isSwitch()).toList()));
+    }
+
+    /** A unicast forwarding loop over Active links that a Set has left at its switch, for use in a Set hook. */
+    public Optional<Defect> loopAfter(AppliedSet set) {
+        return fabric.time.call(() -> {
+            SimNode node = fabric.node(set.node());
+            if (!node.isSwitch()) {
+                return Optional.empty();
+            }
+            int top = node.tables().linearTop();
+            if (set.attributeId() == LftBlock.TYPE.id()) {
+                int first = set.modifier() * LftBlock.ENTRIES;
+                return UnicastWalk.loopThrough(
+                        node, first, Math.min(top, first + LftBlock.ENTRIES - 1), fabric.nodes.size());
+            }
+            boolean opensPaths = set.attributeId() == SwitchInfo.TYPE.id() || set.attributeId() == PortInfo.TYPE.id();
+            return opensPaths ? UnicastWalk.loopThrough(node, 1, top, fabric.nodes.size()) : Optional.empty();
+        });
+    }
+
+    /** How many copies of one multicast packet each end port gets, by port GUID. A loop is followed once around. */
+    public Map<Guid, Integer> flood(PortId source, Lid mlid) {
+        return fabric.time.call(
+                () -> new Flood(new CreditGraph(fabric.ports), defect -> {}).send(fabric.port(source), mlid, 0));
+    }
+
+    private List<Defect> collect(BiConsumer<List<SimPort>, Consumer<Defect>> checks) {
+        return fabric.time.call(() -> {
+            Set<Defect> defects = new LinkedHashSet<>();
+            checks.accept(linkedPorts(), defect -> {
+                if (defects.size() < MOST_DEFECTS) {
+                    defects.add(defect);
+                }
+            });
+            return List.copyOf(defects);
+        });
+    }
+
+    /** The ports that an SMP could reach, were there no limit on its hops. */
+    private List<SimPort> linkedPorts() {
+        List<SimPort> found = new ArrayList<>(List.of(fabric.port(from)));
+        BitSet seen = new BitSet();
+        seen.set(found.get(0).index);
+        for (int i = 0; i < found.size(); i++) {
+            SimPort port = found.get(i);
+            List<SimPort> next = new ArrayList<>(port.number == 0 ? port.node.ports() : List.of(port.endPort()));
+            next.removeIf(candidate -> candidate.number != 0 && !answers(candidate.linked(), candidate));
+            SimPort peer = port.linked();
+            if (peer != null && answers(peer, port)) {
+                next.add(peer);
+            }
+            for (SimPort candidate : next) {
+                if (!seen.get(candidate.index)) {
+                    seen.set(candidate.index);
+                    found.add(candidate);
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean answers(@Nullable SimPort peer, SimPort port) {
+        return peer != null && !peer.node.silent && !peer.silent && !port.silent;
+    }
+
+    private static void checkStates(List<SimPort> ports, Consumer<Defect> report) {
+        for (SimPort port : ports) {
+            if (!port.isActive() && port.state != PortState.DOWN) {
+                report.accept(new Defect(Defect.Kind.NOT_ACTIVE, port + " is " + port.state));
+            }
+        }
+    }
+
+    private static void checkAddresses(List<SimPort> ends, Consumer<Defect> report) {
+        Map<Integer, SimPort> owners = new HashMap<>();
+        for (SimPort port : ends) {
+            for (int lid = port.lid; lid < port.lid + (1 << port.lmc); lid++) {
+                SimPort other = owners.put(lid, port);
+                if (lid == 0 || other != null) {
+                    String problem = lid == 0 ? " has no LID" : " shares LID " + lid + " with " + other;
+                    report.accept(new Defect(Defect.Kind.BAD_ADDRESS, port + problem));
+                }
+            }
+        }
+        for (SimPort port : ends) {
+            SimPort manager = owners.get(port.info().get(PortInfo.MASTER_SM_LID));
+            if (manager == null || manager.lid == 0) {
+                report.accept(new Defect(Defect.Kind.BAD_ADDRESS, port + " has a MasterSMLID that no port has"));
+            }
+        }
+    }
+}

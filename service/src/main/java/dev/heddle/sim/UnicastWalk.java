@@ -1,0 +1,105 @@
+package dev.heddle.sim;
+
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.mad.SlToVlTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a packet from every end port to every LID. */
+final class UnicastWalk {
+    private final Audit.ServiceLevels levels;
+    private final CreditGraph credits;
+    private final Consumer<Defect> report;
+    /** For each port and SL, the last walk that left by it. */
+    private final int[] lastWalk;
+
+    private int walk;
+    private int firstWalkToLid;
+
+    UnicastWalk(SimFabric fabric, Audit.ServiceLevels levels, CreditGraph credits, Consumer<Defect> report) {
+        this.levels = levels;
+        this.credits = credits;
+        this.report = report;
+        this.lastWalk = new int[fabric.ports.size() * SlToVlTable.SERVICE_LEVELS];
+    }
+
+    void walkAllPairs(List<SimPort> ends) {
+        for (SimPort target : ends) {
+            for (int lid = target.lid; lid != 0 && lid < target.lid + (1 << target.lmc); lid++) {
+                firstWalkToLid = walk + 1;
+                Lid destination = new Lid(lid);
+                for (SimPort source : ends) {
+                    if (source.index != target.index && source.lid != 0) {
+                        walk++;
+                        follow(source, target, lid, levels.of(new Lid(source.lid), destination));
+                    }
+                }
+            }
+        }
+    }
+
+    private void follow(SimPort source, SimPort target, int lid, int sl) {
+        SimPort at = source;
+        int held = CreditGraph.NONE;
+        boolean known = false;
+        while (true) {
+            int number = at.node.isSwitch() ? at.node.tables().route(lid) : held == CreditGraph.NONE ? at.number : 0;
+            if (number == 0 && at.endPort().index == target.index) {
+                return;
+            }
+            SimPort exit = number != 0 && at.node.hasPort(number) ? at.node.port(number) : null;
+            SimPort next = exit == null ? null : activePeer(exit);
+            int lane = exit == null ? -1 : exit.laneOut(at.number, sl);
+            if (exit == null || next == null || lane < 0) {
+                report.accept(new Defect(Defect.Kind.DEAD_END, journey(source, lid, sl) + " ends at " + at));
+                return;
+            }
+            held = credits.depend(held, exit, lane);
+            // An earlier walk knows the rest, but the lane on which this one joined it made one more dependency.
+            if (known) {
+                return;
+            }
+            int slot = exit.index * SlToVlTable.SERVICE_LEVELS + sl;
+            if (lastWalk[slot] == walk) {
+                report.accept(new Defect(Defect.Kind.LOOP, journey(source, lid, sl) + " passes " + exit + " twice"));
+                return;
+            }
+            known = lastWalk[slot] >= firstWalkToLid;
+            lastWalk[slot] = walk;
+            at = next;
+        }
+    }
+
+    private static String journey(SimPort source, int lid, int sl) {
+        return "a packet from " + source + " to LID " + lid + " on SL " + sl;
+    }
+
+    static @Nullable SimPort activePeer(SimPort exit) {
+        SimPort peer = exit.linked();
+        return peer != null && exit.state == PortState.ACTIVE && peer.state != PortState.INIT ? peer : null;
+    }
+
+    /** Looks for a LID of a range whose packets leave a switch and come back to it. */
+    static Optional<Defect> loopThrough(SimNode start, int firstLid, int lastLid, int mostHops) {
+        for (int lid = Math.max(1, firstLid); lid <= lastLid; lid++) {
+            SimNode at = nextSwitch(start, lid);
+            for (int hop = 0; at != null && hop < mostHops; hop++) {
+                if (at.index == start.index) {
+                    String witness = "packets for LID " + lid + " come back to " + start.spec.guid();
+                    return Optional.of(new Defect(Defect.Kind.LOOP, witness + " after " + (hop + 1) + " hops"));
+                }
+                at = nextSwitch(at, lid);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static @Nullable SimNode nextSwitch(SimNode node, int lid) {
+        int number = node.tables().route(lid);
+        SimPort peer = node.hasPort(number) ? activePeer(node.port(number)) : null;
+        return peer != null && peer.node.isSwitch() ? peer.node : null;
+    }
+}
