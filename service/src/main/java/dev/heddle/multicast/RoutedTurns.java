@@ -1,0 +1,147 @@
+package dev.heddle.multicast;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.LaneMap;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.routing.Routing;
+import dev.heddle.routing.TurnGraph;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Gathers the turns that a routing takes: those of its paths, on the SLs of both directions, and of its flood tree. */
+final class RoutedTurns {
+    private static final int PORTS = 256;
+
+    private final UnicastTables tables;
+    private final SwitchGraph graph;
+    private final Destinations destinations;
+    private final HopMatrix hops;
+    private final Lanes lanes;
+    private final TurnGraph turns;
+
+    /** By SL and channel, a bit for each lane on which its own switch's end ports enter it; 0 until needed. */
+    private final int[][] firstLanes;
+
+    private RoutedTurns(Routing routing, HopMatrix hops) {
+        this.hops = hops;
+        tables = routing.tables();
+        graph = tables.graph();
+        destinations = tables.destinations();
+        lanes = routing.lanes();
+        turns = new TurnGraph(graph, lanes.count());
+        firstLanes = new int[lanes.isSingle() ? 1 : LaneMap.SERVICE_LEVELS][graph.channelCount()];
+    }
+
+    static TurnGraph of(Routing routing, HopMatrix hops) {
+        RoutedTurns routed = new RoutedTurns(routing, hops);
+        for (int sw = 0; sw < routed.graph.switchCount(); sw++) {
+            if (routing.lanes().isSingle()) {
+                routed.addTurnsAfter(sw);
+            } else {
+                routed.addPathsTo(sw);
+            }
+        }
+        routed.addFloodTree(routing.floodTree());
+        return routed.turns;
+    }
+
+    private void addTurnsAfter(int sw) {
+        byte[] row = tables.row(sw);
+        byte[][] nextRows = new byte[PORTS][];
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            nextRows[graph.port(channel)] = tables.row(graph.target(channel));
+        }
+        boolean[] seen = new boolean[(graph.node(sw).portCount() + 1) * PORTS];
+        for (int destination = 0; destination < row.length; destination++) {
+            int port = row[destination] & 0xFF;
+            byte[] nextRow = nextRows[port];
+            if (nextRow != null && !seen[port * PORTS + (nextRow[destination] & 0xFF)]) {
+                seen[port * PORTS + (nextRow[destination] & 0xFF)] = true;
+                int in = graph.channel(sw, port);
+                int out = tables.channel(graph.target(in), destination);
+                if (out != SwitchGraph.NONE) {
+                    turns.addUnchecked(in, out);
+                }
+            }
+        }
+    }
+
+    private void addPathsTo(int last) {
+        int switches = graph.switchCount();
+        int[] lanesSeen = new int[LaneMap.SERVICE_LEVELS * switches];
+        for (int destination = destinations.ofSwitch(last); destination < destinations.end(last); destination++) {
+            Arrays.fill(lanesSeen, 0);
+            for (int sw = 0; sw < switches; sw++) {
+                if (sw != last && hops.connected(last, sw)) {
+                    addPath(sw, destination, lanes.serviceLevel(sw, last), lanesSeen);
+                    addPath(sw, destination, lanes.serviceLevel(last, sw), lanesSeen);
+                }
+            }
+        }
+    }
+
+    /** Goes as far as the first switch that has already sent on these lanes, for this destination and SL. */
+    private void addPath(int source, int destination, int level, int[] lanesSeen) {
+        int in = tables.channel(source, destination);
+        int inLanes = in == SwitchGraph.NONE ? 0 : firstLanes(in, level);
+        while (inLanes != 0) {
+            int place = level * graph.switchCount() + graph.source(in);
+            int unseen = inLanes & ~lanesSeen[place];
+            lanesSeen[place] |= unseen;
+            int out = unseen == 0 ? SwitchGraph.NONE : tables.channel(graph.target(in), destination);
+            inLanes = out == SwitchGraph.NONE ? 0 : 1 << addTurn(in, unseen, out, level);
+            in = out;
+        }
+    }
+
+    private void addFloodTree(SpanningTree tree) {
+        int level = Lanes.MULTICAST_SERVICE_LEVEL;
+        int[][] channelsOut = new int[graph.switchCount()][];
+        Arrays.setAll(
+                channelsOut,
+                sw -> IntStream.range(graph.firstChannel(sw), graph.endChannel(sw))
+                        .filter(tree::contains)
+                        .toArray());
+        for (int[] channels : channelsOut) {
+            for (int in : channels) {
+                int inLanes = firstLanes(in, level);
+                for (int back : channels) {
+                    inLanes |= back == in ? 0 : 1 << lane(graph.port(back), in, level);
+                }
+                for (int out : channelsOut[graph.target(in)]) {
+                    if (out != graph.reverse(in)) {
+                        addTurn(in, inLanes, out, level);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Returns the lane on which the packets go on. */
+    private int addTurn(int in, int inLanes, int out, int level) {
+        int outLane = lane(graph.port(graph.reverse(in)), out, level);
+        for (int rest = inLanes; rest != 0; rest &= rest - 1) {
+            turns.addUnchecked(turns.vertex(in, Integer.numberOfTrailingZeros(rest)), turns.vertex(out, outLane));
+        }
+        return outLane;
+    }
+
+    private int firstLanes(int channel, int level) {
+        if (firstLanes[level][channel] == 0) {
+            int sw = graph.source(channel);
+            int end = lanes.isSingle() ? destinations.firstAdapter(sw) : destinations.end(sw);
+            for (int sender = destinations.ofSwitch(sw); sender < end; sender++) {
+                firstLanes[level][channel] |= 1 << lane(destinations.portOf(sender), channel, level);
+            }
+        }
+        return firstLanes[level][channel];
+    }
+
+    private int lane(int inPort, int channel, int level) {
+        return lanes.map().lane(graph.source(channel), inPort, graph.port(channel), level);
+    }
+}
