@@ -1,0 +1,121 @@
+package dev.heddle.analysis;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Effective bisection bandwidth (Hoefler, Schneider and Lumsdaine, 2008): adapters are paired at random and send to
+ * each other, and each flow gets an equal share of the busiest channel on its way. The pairings are always the same.
+ */
+public final class Bisection {
+    public static final int PAIRINGS = 200;
+
+    /** Pairings are drawn in turn and scored in parallel, so many at a time. */
+    private static final int BATCH = 20;
+
+    private Bisection() {}
+
+    /** The mean share of the link rate, from 0 to 1. A flow that does not arrive gets none. */
+    public static double of(UnicastTables tables, int pairings) {
+        Destinations destinations = tables.destinations();
+        int[] adapters = IntStream.range(0, destinations.count())
+                .filter(port -> !destinations.isSwitch(port) && destinations.lidOffset(port) == 0)
+                .boxed()
+                .sorted(Comparator.comparing(port -> destinations.endPort(port).guid()))
+                .mapToInt(Integer::intValue)
+                .toArray();
+        int flows = adapters.length & ~1;
+        if (flows == 0) {
+            return 1;
+        }
+        Random random = new Random(1);
+        double total = 0;
+        for (int done = 0; done < pairings; done += BATCH) {
+            List<int[]> batch = Stream.generate(() -> shuffle(adapters, random))
+                    .limit(Math.min(BATCH, pairings - done))
+                    .toList();
+            double[] shares = batch.parallelStream()
+                    .mapToDouble(pairing -> new Round(tables, flows).shares(pairing))
+                    .toArray();
+            total += Arrays.stream(shares).sum();
+        }
+        return total / pairings / flows;
+    }
+
+    private static int[] shuffle(int[] adapters, Random random) {
+        for (int i = adapters.length - 1; i > 0; i--) {
+            int other = random.nextInt(i + 1);
+            int moved = adapters[other];
+            adapters[other] = adapters[i];
+            adapters[i] = moved;
+        }
+        return adapters.clone();
+    }
+
+    private static final class Round {
+        private final UnicastTables tables;
+        private final SwitchGraph graph;
+        private final Destinations destinations;
+
+        /** The channels of all flows that arrive, one flow after another. */
+        private int[] channels;
+
+        private final int[] ends;
+        private int used;
+
+        Round(UnicastTables tables, int flows) {
+            this.tables = tables;
+            graph = tables.graph();
+            destinations = tables.destinations();
+            channels = new int[4 * flows];
+            ends = new int[flows];
+        }
+
+        double shares(int[] pairing) {
+            int arrived = 0;
+            for (int flow = 0; flow < ends.length; flow++) {
+                if (route(destinations.switchOf(pairing[flow]), pairing[flow ^ 1])) {
+                    ends[arrived++] = used;
+                }
+            }
+            int[] sharing = new int[graph.channelCount()];
+            for (int i = 0; i < used; i++) {
+                sharing[channels[i]]++;
+            }
+            double shares = 0;
+            for (int flow = 0; flow < arrived; flow++) {
+                int busiest = 1;
+                for (int i = flow == 0 ? 0 : ends[flow - 1]; i < ends[flow]; i++) {
+                    busiest = Math.max(busiest, sharing[channels[i]]);
+                }
+                shares += 1.0 / busiest;
+            }
+            return shares;
+        }
+
+        private boolean route(int source, int destination) {
+            int start = used;
+            int sw = source;
+            int channel = tables.channel(sw, destination);
+            while (channel != SwitchGraph.NONE && used - start < graph.switchCount()) {
+                if (used == channels.length) {
+                    channels = Arrays.copyOf(channels, 2 * used);
+                }
+                channels[used++] = channel;
+                sw = graph.target(channel);
+                channel = tables.channel(sw, destination);
+            }
+            boolean arrives = sw == destinations.switchOf(destination)
+                    && tables.port(sw, destination) == destinations.portOf(destination);
+            used = arrives ? used : start;
+            return arrives;
+        }
+    }
+}

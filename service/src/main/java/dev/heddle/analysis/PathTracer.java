@@ -1,0 +1,164 @@
+package dev.heddle.analysis;
+
+import dev.heddle.analysis.Wiring.Socket;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.forwarding.LinearTable;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.Mtu;
+import dev.heddle.ib.Rate;
+import dev.heddle.lid.LidMap;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Follows packets by LID through the tables that switches hold. Make one for each snapshot; threads may share it. */
+public final class PathTracer {
+    private static final PathSummary NO_LID = PathSummary.of(Disposition.NO_LID, 0, Mtu.BYTES_256, Rate.GBPS_2_5);
+
+    private final SwitchGraph graph;
+    private final LidMap lids;
+    private final Lanes lanes;
+    private final Wiring wiring;
+    private final LinearTable[] tables;
+    private final @Nullable Socket[] byLid;
+
+    /**
+     * @param tableOfSwitch gives the table of the switch with that node GUID
+     * @param lanes in the indexes of this graph
+     */
+    public PathTracer(SwitchGraph graph, LidMap lids, Function<Guid, LinearTable> tableOfSwitch, Lanes lanes) {
+        this.graph = graph;
+        this.lids = lids;
+        this.lanes = lanes;
+        wiring = new Wiring(graph);
+        tables = new LinearTable[graph.switchCount()];
+        Arrays.setAll(tables, sw -> tableOfSwitch.apply(graph.node(sw).guid()));
+        byLid = new Socket[lids.top().value() + 1];
+        lids.ranges()
+                .forEach((port, range) -> graph.topology()
+                        .endPort(port)
+                        .ifPresent(found ->
+                                Arrays.fill(byLid, range.base().value(), range.end(), wiring.socket(found.id()))));
+    }
+
+    /** The path between two LIDs. It allocates nothing. */
+    public PathSummary summarize(int sourceLid, int destinationLid) {
+        Socket source = owner(sourceLid);
+        return source == null ? NO_LID : walk(source, destinationLid, null);
+    }
+
+    /** The path and its reverse together, on the SL of the first: what a connection can count on. */
+    public PathSummary summarizeBothWays(int sourceLid, int destinationLid) {
+        PathSummary there = summarize(sourceLid, destinationLid);
+        if (!there.isDelivered()) {
+            return there;
+        }
+        PathSummary back = summarize(/* sourceLid= */ destinationLid, /* destinationLid= */ sourceLid);
+        return PathSummary.of(
+                back.disposition(),
+                there.serviceLevel(),
+                there.mtu().min(back.mtu()),
+                there.rate().min(back.rate()));
+    }
+
+    /** The path to the destination's base LID. */
+    public PathTrace trace(EndPort source, EndPort destination) {
+        return trace(source, lids.lidOf(destination.guid()));
+    }
+
+    /** @param source an end port of this tracer's topology */
+    public PathTrace trace(EndPort source, Lid destination) {
+        Trail trail = new Trail(source.id());
+        PathSummary summary = walk(Objects.requireNonNull(wiring.socket(source.id())), destination.value(), trail);
+        return new PathTrace(summary, trail.hops, trail.end);
+    }
+
+    private @Nullable Socket owner(int lid) {
+        return lid >= 0 && lid < byLid.length ? byLid[lid] : null;
+    }
+
+    private PathSummary walk(Socket source, int lid, @Nullable Trail trail) {
+        Socket target = owner(lid);
+        if (target == null) {
+            return NO_LID;
+        }
+        int level = source.homeSwitch() == SwitchGraph.NONE || target.homeSwitch() == SwitchGraph.NONE
+                ? 0
+                : lanes.serviceLevel(source.homeSwitch(), target.homeSwitch());
+        Mtu mtu = source.mtu.min(target.mtu);
+        Rate rate = source.rate.min(target.rate);
+        Socket at = source;
+        for (int steps = 0; at != target; steps++) {
+            int port = at.sw == SwitchGraph.NONE ? at.id.number() : tables[at.sw].port(lid);
+            Socket out = at.sw == SwitchGraph.NONE ? at : wiring.socket(at.sw, port);
+            Socket next = out == null || port == 0 ? out : out.peer;
+            if (steps > tables.length || (trail != null && trail.hasPassed(at))) {
+                return PathSummary.of(Disposition.LOOP, level, mtu, rate);
+            }
+            if (out == null || next == null) {
+                return PathSummary.of(stop(at, port, trail), level, mtu, rate);
+            }
+            mtu = mtu.min(out.mtu);
+            rate = rate.min(out.rate);
+            if (trail != null) {
+                trail.go(out, next, lane(at, out, level));
+            }
+            if (next != target && (port == 0 || next.sw == SwitchGraph.NONE)) {
+                return PathSummary.of(Disposition.WRONG_PORT, level, mtu, rate);
+            }
+            at = next;
+        }
+        return PathSummary.of(Disposition.DELIVERED, level, mtu, rate);
+    }
+
+    private static Disposition stop(Socket at, int port, @Nullable Trail trail) {
+        if (port == UnicastTables.NO_ROUTE) {
+            return Disposition.NO_ENTRY;
+        }
+        if (trail != null) {
+            trail.end = new PortId(at.id.node(), port);
+        }
+        return Disposition.NO_CABLE;
+    }
+
+    /** A link to an adapter may run fewer lanes than the routing uses; they then wrap round. */
+    private int lane(Socket in, Socket out, int level) {
+        int lane = in.sw == SwitchGraph.NONE ? level : lanes.map().lane(in.sw, in.id.number(), out.id.number(), level);
+        return lane % Math.min(lanes.count(), out.lanes);
+    }
+
+    SwitchGraph graph() {
+        return graph;
+    }
+
+    private static final class Trail {
+        private final List<PathTrace.Hop> hops = new ArrayList<>();
+        private final Set<Guid> passed = new HashSet<>();
+        private PortId end;
+
+        Trail(PortId start) {
+            end = start;
+        }
+
+        boolean hasPassed(Socket at) {
+            return !passed.add(at.id.node());
+        }
+
+        void go(Socket out, Socket next, int lane) {
+            end = next.id;
+            if (out.id.number() != 0) {
+                hops.add(new PathTrace.Hop(out.id, next.id, lane, out.mtu, out.rate));
+            }
+        }
+    }
+}
