@@ -1,4 +1,4 @@
-/** What all routing engines share: their contract, the turn graph and the pass that completes their tables. */
+/** What all routing engines share: their contract, the turn graph and the choice among equal next hops. */
 @NullMarked
 package dev.heddle.routing;
 

@@ -1,0 +1,46 @@
+package dev.heddle.plan;
+
+import dev.heddle.routing.Engine;
+import dev.heddle.routing.auto.AutoEngine;
+import dev.heddle.routing.updown.DownUpEngine;
+import dev.heddle.routing.updown.UpDownEngine;
+import java.util.List;
+import java.util.function.Function;
+
+/** Makes engines from the names that OpenSM gives them. */
+public final class EngineCatalogue {
+    private record Entry(String name, Function<EngineOptions, Engine> factory) {}
+
+    private static final List<Entry> ENTRIES = List.of(
+            new Entry(AutoEngine.NAME, options -> new AutoEngine(new UpDownEngine(options.roots()))),
+            new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots())),
+            new Entry(DownUpEngine.NAME, options -> new DownUpEngine()));
+
+    private EngineCatalogue() {}
+
+    public static List<String> names() {
+        return ENTRIES.stream().map(Entry::name).toList();
+    }
+
+    /**
+     * The name as the catalogue spells it, given in any letter case.
+     *
+     * @throws IllegalArgumentException if no engine has this name
+     */
+    public static String canonicalName(String name) {
+        return entry(name).name();
+    }
+
+    /** @throws IllegalArgumentException if no engine has this name, or the options lack what it needs */
+    public static Engine create(String name, EngineOptions options) {
+        return entry(name).factory().apply(options);
+    }
+
+    private static Entry entry(String name) {
+        return ENTRIES.stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(name.strip()))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "there is no routing engine '" + name + "': choose from " + String.join(", ", names())));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.heddle.plan;
+
+import dev.heddle.routing.Routing;
+import dev.heddle.verify.Proof;
+import dev.heddle.verify.Verdict;
+import java.util.List;
+
+/**
+ * Routes that the policy permits, with their proof.
+ *
+ * @param refusals the engines that were tried first, in order
+ */
+public record RoutePlan(Routing routing, Proof proof, List<Refusal> refusals, Origin origin, RoutingPolicy policy) {
+    public enum Origin {
+        /** An engine routed the whole fabric. */
+        FRESH,
+        /** An earlier plan was changed as little as a change of the fabric allowed. */
+        REPAIRED,
+        /** The routes that the switches already had were kept. */
+        ADOPTED
+    }
+
+    public RoutePlan {
+        refusals = List.copyOf(refusals);
+    }
+
+    public Verdict verdict() {
+        return proof.verdict();
+    }
+
+    /** The name of the algorithm that made the routes, which is never auto. */
+    public String engine() {
+        return routing.rationale().engine();
+    }
+}

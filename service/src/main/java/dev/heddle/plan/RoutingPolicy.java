@@ -1,0 +1,66 @@
+package dev.heddle.plan;
+
+import dev.heddle.routing.auto.AutoEngine;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * How the operator wants the fabric routed. Start from {@link #DEFAULT}.
+ *
+ * @param engines names, in the order in which to try them; auto follows them in any case
+ * @param maxVls if absent, 1 for auto, and for other engines what the ports offer
+ * @param allowCreditLoops accept tables whose only fault is a credit loop
+ * @param lmc each adapter port has 2^LMC LIDs
+ */
+public record RoutingPolicy(
+        List<String> engines, EngineOptions options, OptionalInt maxVls, boolean allowCreditLoops, int lmc) {
+    public static final int MAX_VLS = 15;
+    public static final int MAX_LMC = 7;
+    public static final RoutingPolicy DEFAULT =
+            new RoutingPolicy(List.of(), EngineOptions.NONE, OptionalInt.empty(), false, 0);
+
+    /** @throws IllegalArgumentException for an unknown engine, or a number out of range */
+    public RoutingPolicy {
+        engines = engines.isEmpty()
+                ? List.of(AutoEngine.NAME)
+                : engines.stream()
+                        .map(EngineCatalogue::canonicalName)
+                        .distinct()
+                        .toList();
+        if (maxVls.orElse(1) < 1 || maxVls.orElse(1) > MAX_VLS) {
+            throw new IllegalArgumentException("max VLs must be from 1 to " + MAX_VLS + ", not " + maxVls.getAsInt());
+        }
+        if (lmc < 0 || lmc > MAX_LMC) {
+            throw new IllegalArgumentException("LMC must be from 0 to " + MAX_LMC + ", not " + lmc);
+        }
+    }
+
+    public static RoutingPolicy of(String... engines) {
+        return DEFAULT.withEngines(List.of(engines));
+    }
+
+    public RoutingPolicy withEngines(List<String> names) {
+        return new RoutingPolicy(names, options, maxVls, allowCreditLoops, lmc);
+    }
+
+    public RoutingPolicy withOptions(EngineOptions newOptions) {
+        return new RoutingPolicy(engines, newOptions, maxVls, allowCreditLoops, lmc);
+    }
+
+    public RoutingPolicy withMaxVls(int lanes) {
+        return new RoutingPolicy(engines, options, OptionalInt.of(lanes), allowCreditLoops, lmc);
+    }
+
+    public RoutingPolicy withAllowCreditLoops(boolean allow) {
+        return new RoutingPolicy(engines, options, maxVls, allow, lmc);
+    }
+
+    public RoutingPolicy withLmc(int newLmc) {
+        return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, newLmc);
+    }
+
+    /** Much traffic never asks the SA for its SL, so auto uses several lanes only when told that it may. */
+    int lanesFor(String engine, int offered) {
+        return Math.min(offered, maxVls.orElse(engine.equals(AutoEngine.NAME) ? 1 : offered));
+    }
+}

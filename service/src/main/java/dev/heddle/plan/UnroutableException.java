@@ -1,0 +1,13 @@
+package dev.heddle.plan;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Every engine was refused, even the last resort. That is sound on any fabric, so this is a defect in Heddle. */
+public final class UnroutableException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    UnroutableException(List<Refusal> refusals) {
+        super(refusals.stream().map(Refusal::toString).collect(Collectors.joining("; ", "no sound routes: ", "")));
+    }
+}

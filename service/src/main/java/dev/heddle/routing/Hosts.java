@@ -1,0 +1,24 @@
+package dev.heddle.routing;
+
+import dev.heddle.forwarding.Destinations;
+
+/** Where the hosts are. An aggregation node is no host: it sits on every switch, and says nothing of its place. */
+public final class Hosts {
+    private Hosts() {}
+
+    public static boolean isHost(Destinations destinations, int destination) {
+        return !destinations.isSwitch(destination)
+                && !destinations.endPort(destination).node().isAggregationNode();
+    }
+
+    /** The adapter and router ports on each switch. */
+    public static int[] perSwitch(Destinations destinations) {
+        int[] hosts = new int[destinations.graph().switchCount()];
+        for (int destination = 0; destination < destinations.count(); destination++) {
+            if (destinations.lidOffset(destination) == 0 && isHost(destinations, destination)) {
+                hosts[destinations.switchOf(destination)]++;
+            }
+        }
+        return hosts;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.heddle.routing.updown;
+
+import dev.heddle.routing.Engine;
+import dev.heddle.routing.Rationale;
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.Tiers;
+import java.util.Arrays;
+
+/** Up/down routing with no roots: a switch is as high as it is far from the nearest host. */
+public final class DownUpEngine implements Engine {
+    public static final String NAME = "dnup";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        int[] heights = Tiers.aboveHosts(task.destinations());
+        int ranks = Arrays.stream(heights).max().orElse(0) + 1;
+        String explanation =
+                "Ranked switches by their distance from hosts, in " + ranks + (ranks == 1 ? " rank." : " ranks.");
+        return UpDownEngine.route(task, heights, new Rationale(NAME, explanation));
+    }
+}
