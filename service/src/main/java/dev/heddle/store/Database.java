@@ -2,6 +2,7 @@ package dev.heddle.store;
 
 import dev.heddle.change.StoreException;
 import dev.heddle.change.WriteTurn;
+import dev.heddle.directory.ServiceStore;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
 import java.io.IOException;
@@ -102,6 +103,10 @@ public final class Database implements AutoCloseable {
 
     public GroupStore groups(String subnet) {
         return new JdbcGroupStore(this, subnet);
+    }
+
+    public ServiceStore services(String subnet) {
+        return new JdbcServiceStore(this, subnet);
     }
 
     <T> T read(Query<T> query) {

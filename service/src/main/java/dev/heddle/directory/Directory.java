@@ -1,0 +1,271 @@
+package dev.heddle.directory;
+
+import dev.heddle.change.RefusedException;
+import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.StoreException;
+import dev.heddle.change.WriteTurn;
+import dev.heddle.directory.Service.Announced;
+import dev.heddle.directory.Service.Registered;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.sa.ServiceRecord;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The owner of one subnet's services. Readers take a view and never wait. An operator's change is stored before it
+ * takes effect, and hosts go on announcing meanwhile.
+ *
+ * <p>Changes throw {@link RefusedException} or {@link StoreException}, and have then changed nothing.
+ */
+public final class Directory {
+    /** For operators and for hosts each, so that neither can crowd out the other. */
+    public static final int MOST_ENTRIES = 131_072;
+
+    /** The most that a ServiceRecord can say. */
+    public static final Duration LONGEST_LEASE = Duration.ofSeconds(0xFFFF_FFFEL);
+
+    private static final int LONGEST_OWNER = 256;
+
+    private final ServiceStore store;
+    private final InstantSource clock;
+    private final WriteTurn turn = new WriteTurn();
+    private final NavigableSet<Service> leased =
+            new TreeSet<>(Comparator.comparing((Service service) -> Objects.requireNonNull(service.expiry()))
+                    .thenComparing(ServiceKey::of));
+    private volatile Services view = Services.NONE;
+    private int announced;
+
+    /** Starts empty: {@link #reload} brings in what is stored. */
+    public Directory(ServiceStore store, InstantSource clock) {
+        this.store = store;
+        this.clock = clock;
+    }
+
+    /** Entries stay until {@link #expire} has been called after the end of their lease. */
+    public Services services() {
+        return view;
+    }
+
+    /** Makes the registered services agree with the store, which the other manager of a pair may have changed. */
+    public void reload() {
+        turn.take(() -> {
+            Set<Service> stored = new LinkedHashSet<>(store.load());
+            stored.removeIf(this::hasExpired);
+            synchronized (this) {
+                view.all().stream()
+                        .filter(service -> service instanceof Registered && !stored.contains(service))
+                        .forEach(this::remove);
+                stored.forEach(this::put);
+                return view;
+            }
+        });
+    }
+
+    /**
+     * Registers a listener. If its owner has it already, the two share the entry, and the longer lease holds.
+     *
+     * @param lease null for no end
+     */
+    public Registered register(
+            Guid port,
+            ServiceId id,
+            PKey pKey,
+            String name,
+            String owner,
+            @Nullable Duration lease,
+            boolean validateOnly) {
+        requireText("name", name, ServiceRecord.NAME.length());
+        requireText("owner", owner, LONGEST_OWNER);
+        Registered wanted = new Registered(port, id, pKey, name, owner, 1, expiryOf(lease));
+        return change(validateOnly, () -> {
+            Optional<Registered> present = view.registered(port, id);
+            if (present.isPresent()) {
+                return share(present.get(), wanted);
+            }
+            if (registeredCount() >= MOST_ENTRIES) {
+                throw new RefusedException(Reason.EXHAUSTED, "at most " + MOST_ENTRIES + " services can be registered");
+            }
+            return wanted;
+        });
+    }
+
+    /** Starts the lease anew, without adding a holder. */
+    public Registered renew(Guid port, ServiceId id, String owner, @Nullable Duration lease, boolean validateOnly) {
+        return change(validateOnly, () -> {
+            Registered service = owned(port, id, owner);
+            Instant expiry = expiryOf(lease);
+            // One holder must not cut short the lease of another.
+            return service.held(service.holders(), service.holders() > 1 ? later(service.expiry(), expiry) : expiry);
+        });
+    }
+
+    /** Takes one holder away. The entry is gone if the result has none. */
+    public Registered unregister(Guid port, ServiceId id, String owner, boolean validateOnly) {
+        return change(validateOnly, () -> {
+            Registered service = owned(port, id, owner);
+            return service.held(service.holders() - 1, service.expiry());
+        });
+    }
+
+    /** The entry that a host's record would become, with its lease starting now. */
+    public Announced entryFor(ServiceRecord content) {
+        int lease = content.get(ServiceRecord.LEASE);
+        return new Announced(
+                content,
+                lease == ServiceRecord.INDEFINITE_LEASE
+                        ? null
+                        : clock.instant().plusSeconds(Integer.toUnsignedLong(lease)));
+    }
+
+    /** Adds a host's record, in place of any with the same ID, GID and P_Key. */
+    public synchronized void announce(Announced service) {
+        if (announced >= MOST_ENTRIES && view.replacedBy(service).isEmpty()) {
+            throw new RefusedException(Reason.EXHAUSTED, "hosts can announce at most " + MOST_ENTRIES + " services");
+        }
+        put(service);
+    }
+
+    public synchronized void withdraw(Announced service) {
+        view.replacedBy(service).ifPresent(this::remove);
+    }
+
+    /** Drops the entries whose lease has ended. It never touches the store. */
+    public synchronized void expire() {
+        while (!leased.isEmpty() && hasExpired(leased.first())) {
+            remove(leased.first());
+        }
+    }
+
+    /** What is left of an entry's lease, as a ServiceRecord says it. */
+    public int leaseSeconds(Service service) {
+        Instant expiry = service.expiry();
+        return expiry == null
+                ? ServiceRecord.INDEFINITE_LEASE
+                : (int) Math.max(
+                        0,
+                        Duration.between(clock.instant(), expiry)
+                                .plusSeconds(1)
+                                .minusNanos(1)
+                                .toSeconds());
+    }
+
+    private Registered change(boolean validateOnly, Supplier<Registered> plan) {
+        return turn.take(() -> {
+            expire();
+            Registered service = plan.get();
+            if (validateOnly) {
+                return service;
+            }
+            if (service.holders() == 0) {
+                store.delete(service.port(), service.id());
+            } else {
+                store.save(service, clock.instant());
+            }
+            commit(service);
+            return service;
+        });
+    }
+
+    private synchronized void commit(Registered service) {
+        if (service.holders() == 0) {
+            view.replacedBy(service).ifPresent(this::remove);
+        } else {
+            put(service);
+        }
+    }
+
+    private static Registered share(Registered present, Registered wanted) {
+        String listener = present.id() + " on port " + present.port();
+        if (!present.owner().equals(wanted.owner())) {
+            throw new RefusedException(Reason.ALREADY_EXISTS, listener + " belongs to '" + present.owner() + "'");
+        }
+        if (!present.pKey().equals(wanted.pKey())
+                || !(wanted.name().isEmpty() || wanted.name().equals(present.name()))) {
+            throw new RefusedException(
+                    Reason.ALREADY_EXISTS, listener + " is registered with another name or partition");
+        }
+        return present.held(present.holders() + 1, later(present.expiry(), wanted.expiry()));
+    }
+
+    private Registered owned(Guid port, ServiceId id, String owner) {
+        Registered service = view.registered(port, id)
+                .orElseThrow(() -> new RefusedException(
+                        Reason.NOT_FOUND,
+                        id + " was not registered on port " + port + " through the API, or its lease has ended"));
+        if (!service.owner().equals(owner)) {
+            throw new RefusedException(
+                    Reason.NOT_ALLOWED, id + " on port " + port + " belongs to '" + service.owner() + "'");
+        }
+        return service;
+    }
+
+    private synchronized int registeredCount() {
+        return view.all().size() - announced;
+    }
+
+    private void put(Service service) {
+        Optional<Service> replaced = view.replacedBy(service);
+        if (!replaced.equals(Optional.of(service))) {
+            replaced.ifPresent(this::uncount);
+            view = view.with(service);
+            announced += service instanceof Announced ? 1 : 0;
+            if (service.expiry() != null) {
+                leased.add(service);
+            }
+        }
+    }
+
+    private void remove(Service service) {
+        uncount(service);
+        view = view.without(service);
+    }
+
+    private void uncount(Service service) {
+        announced -= service instanceof Announced ? 1 : 0;
+        if (service.expiry() != null) {
+            leased.remove(service);
+        }
+    }
+
+    private boolean hasExpired(Service service) {
+        Instant expiry = service.expiry();
+        return expiry != null && !expiry.isAfter(clock.instant());
+    }
+
+    /** In whole milliseconds, as the store keeps it. */
+    private @Nullable Instant expiryOf(@Nullable Duration lease) {
+        if (lease != null && (lease.compareTo(Duration.ofSeconds(1)) < 0 || lease.compareTo(LONGEST_LEASE) > 0)) {
+            throw new RefusedException(
+                    Reason.INVALID, "a lease lasts from 1 to " + LONGEST_LEASE.toSeconds() + " seconds");
+        }
+        return lease == null ? null : clock.instant().plus(lease).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    private static @Nullable Instant later(@Nullable Instant one, @Nullable Instant other) {
+        return one == null || other == null ? null : Collections.max(List.of(one, other));
+    }
+
+    private static void requireText(String field, String text, int mostBytes) {
+        if (text.getBytes(StandardCharsets.UTF_8).length > mostBytes
+                || text.chars().anyMatch(Character::isISOControl)) {
+            throw new RefusedException(
+                    Reason.INVALID,
+                    "the " + field + " may have up to " + mostBytes + " bytes, and no control characters");
+        }
+    }
+}
