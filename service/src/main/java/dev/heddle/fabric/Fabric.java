@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Every node that the manager can reach, by node GUID.
  *
  * @param local the manager's own port; absent before the first discovery
+ * @param deadEnds the ports that are up and yet have no peer, each with the reason, longest untried first
  */
-public record Fabric(@Nullable PortId local, Map<Guid, FabricNode> nodes) {
-    public static final Fabric EMPTY = new Fabric(null, Map.of());
+public record Fabric(@Nullable PortId local, Map<Guid, FabricNode> nodes, Map<PortId, Problem> deadEnds) {
+    public static final Fabric EMPTY = new Fabric(null, Map.of(), Map.of());
 
     public Optional<FabricNode> node(Guid guid) {
         return Optional.ofNullable(nodes.get(guid));

@@ -59,7 +59,15 @@ public record FabricPort(
     }
 
     public FabricPort withPKeys(@Nullable List<PKey> table) {
-        return new FabricPort(number, guid, info, fdr10, peer, table, qos);
+        return new FabricPort(number, guid, info, fdr10, peer, table == null ? null : withoutEmptyEnd(table), qos);
+    }
+
+    private static List<PKey> withoutEmptyEnd(List<PKey> table) {
+        int size = table.size();
+        while (size > 0 && !table.get(size - 1).isValid()) {
+            size--;
+        }
+        return List.copyOf(table.subList(0, size));
     }
 
     public FabricPort withQos(@Nullable PortQos tables) {

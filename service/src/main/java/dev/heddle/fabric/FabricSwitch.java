@@ -2,6 +2,8 @@ package dev.heddle.fabric;
 
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.SwitchInfo;
 
 /**
@@ -14,6 +16,17 @@ public record FabricSwitch(SwitchInfo info, LinearTable lft, MulticastTable mft,
 
     public static FabricSwitch unread(SwitchInfo info) {
         return new FabricSwitch(info, LinearTable.EMPTY, MulticastTable.EMPTY, 0, false);
+    }
+
+    /** LinearFDBTop, kept within what the switch can hold. */
+    public int linearTop() {
+        int capacity = Math.min(info.get(SwitchInfo.LINEAR_FDB_CAP), Lid.LAST_UNICAST + 1);
+        return Math.max(0, Math.min(info.get(SwitchInfo.LINEAR_FDB_TOP), capacity - 1));
+    }
+
+    public int multicastBlockCapacity() {
+        int capacity = Math.min(info.get(SwitchInfo.MULTICAST_FDB_CAP), Lid.LAST_MULTICAST - Lid.FIRST_MULTICAST + 1);
+        return (capacity + MftBlock.ENTRIES - 1) / MftBlock.ENTRIES;
     }
 
     public FabricSwitch withInfo(SwitchInfo answer) {

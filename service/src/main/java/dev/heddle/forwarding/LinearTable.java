@@ -50,6 +50,38 @@ public final class LinearTable {
         return entries;
     }
 
+    /** The entries as an array to change, cut or padded to end at the given LID. */
+    public byte[] copyUpTo(int topLid) {
+        byte[] copy = blank(topLid);
+        System.arraycopy(ports, 0, copy, 0, Math.min(ports.length, copy.length));
+        return copy;
+    }
+
+    /** The first LID, from the given one up, for which the two tables give different ports; -1 if there is none. */
+    public int nextDifference(LinearTable other, int fromLid) {
+        int common = Math.min(ports.length, other.ports.length);
+        if (fromLid < common) {
+            int offset = Arrays.mismatch(ports, fromLid, common, other.ports, fromLid, common);
+            if (offset >= 0) {
+                return fromLid + offset;
+            }
+        }
+        for (int lid = Math.max(fromLid, common); lid < Math.max(ports.length, other.ports.length); lid++) {
+            if (port(lid) != other.port(lid)) {
+                return lid;
+            }
+        }
+        return -1;
+    }
+
+    public int differenceCount(LinearTable other) {
+        int count = 0;
+        for (int lid = 0; lid < Math.max(ports.length, other.ports.length); lid++) {
+            count += port(lid) == other.port(lid) ? 0 : 1;
+        }
+        return count;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof LinearTable table && Arrays.equals(ports, table.ports);

@@ -1,0 +1,37 @@
+package dev.heddle.election;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.DirectedPath;
+import dev.heddle.ib.mad.SmState;
+import dev.heddle.topology.PortId;
+
+/**
+ * Another subnet manager, as it last answered.
+ *
+ * @param guid its port's GUID
+ * @param trusted whether it showed our SM_Key
+ */
+public record Manager(
+        Guid guid,
+        PortId port,
+        Lid lid,
+        DirectedPath path,
+        int priority,
+        SmState state,
+        int activity,
+        boolean trusted) {
+
+    public boolean isMaster() {
+        return state == SmState.MASTER;
+    }
+
+    public boolean outranks(int otherPriority, Guid other) {
+        return priority != otherPriority ? priority > otherPriority : guid.compareTo(other) < 0;
+    }
+
+    @Override
+    public String toString() {
+        return guid + " (LID " + lid + ", priority " + priority + ")";
+    }
+}

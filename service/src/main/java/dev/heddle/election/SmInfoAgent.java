@@ -1,0 +1,40 @@
+package dev.heddle.election;
+
+import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.SmControl;
+import dev.heddle.ib.mad.SmInfo;
+import dev.heddle.ib.transport.Incoming;
+import dev.heddle.ib.transport.Transport;
+import java.util.function.Consumer;
+
+/** Answers SMInfo on the port's thread, in every state, so that no standby takes a busy master for dead. */
+public final class SmInfoAgent {
+    private final Transport transport;
+    private final Election election;
+    private final Consumer<SmInfo> onCaller;
+
+    /** @param onCaller hears of each manager that names itself in a request, and shows our SM_Key */
+    public SmInfoAgent(Transport transport, Election election, Consumer<SmInfo> onCaller) {
+        this.transport = transport;
+        this.election = election;
+        this.onCaller = onCaller;
+    }
+
+    public void answer(Incoming request) {
+        Mad mad = request.mad();
+        SmInfo caller = mad.attribute(SmInfo.TYPE);
+        MadStatus status = MadStatus.OK;
+        if (mad.method() == Method.SET) {
+            boolean obeyed = SmControl.ofModifier(mad.modifier())
+                    .map(control -> election.obey(control, caller))
+                    .orElse(false);
+            status = obeyed ? MadStatus.OK : MadStatus.INVALID_VALUE;
+        } else if (!caller.guid().isZero() && election.trusts(caller)) {
+            onCaller.accept(caller);
+        }
+        // OpenSM ignores a manager that does not show its key, so every asker gets it. An M_Key keeps strangers out.
+        transport.reply(request, mad.response(status, election.info()));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.heddle.sweep.program;
+
+import dev.heddle.forwarding.LinearTable;
+import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.lid.LidMap;
+import dev.heddle.qos.QosPlan;
+import dev.heddle.topology.PortId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A verified plan in the terms in which devices hold it.
+ *
+ * @param pKeys by port; a port that is left out keeps its table
+ * @param enforcing the switch ports that check P_Keys
+ */
+public record Intent(
+        LidMap lids,
+        Function<Guid, LinearTable> lfts,
+        Function<Guid, MulticastTable> mfts,
+        Map<PortId, List<PKey>> pKeys,
+        Set<PortId> enforcing,
+        QosPlan qos,
+        long subnetPrefix,
+        ManagementKey managementKey) {}

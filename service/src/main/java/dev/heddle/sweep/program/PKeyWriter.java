@@ -1,0 +1,60 @@
+package dev.heddle.sweep.program;
+
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.fabric.FabricPort;
+import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.MalformedMadException;
+import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.sweep.smp.Countdown;
+import dev.heddle.sweep.smp.SmpSession;
+import dev.heddle.topology.PortId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Writes the blocks of P_Key tables that differ from the intended ones. */
+final class PKeyWriter {
+    private final SmpSession session;
+    private final Mirror mirror;
+
+    PKeyWriter(SmpSession session, Mirror mirror) {
+        this.session = session;
+        this.mirror = mirror;
+    }
+
+    void write(Map<PortId, List<PKey>> intended) {
+        session.forEach(mirror.nodes(), node -> {
+            for (FabricPort port : node.ports()) {
+                List<PKey> present = port.pKeys();
+                List<PKey> table = present == null ? null : intended.get(node.idOf(port));
+                if (present != null && table != null && !table.equals(present)) {
+                    writeTable(node, port, present, table);
+                }
+            }
+        });
+    }
+
+    private void writeTable(FabricNode node, FabricPort port, List<PKey> present, List<PKey> table) {
+        PortId id = node.idOf(port);
+        int slots = Math.max(present.size(), table.size());
+        int[] blocks = IntStream.range(0, (slots + PKeyBlock.ENTRIES - 1) / PKeyBlock.ENTRIES)
+                .filter(block -> !PKeyBlock.of(table, block).equals(PKeyBlock.of(present, block)))
+                .toArray();
+        Countdown pending = new Countdown(blocks.length, () -> mirror.updatePort(id, known -> known.withPKeys(table)));
+        for (int block : blocks) {
+            PKeyBlock keys = PKeyBlock.of(table, block);
+            session.set(
+                    id,
+                    keys,
+                    PKeyBlock.modifier(node.isSwitch() ? port.number() : 0, block),
+                    answer -> {
+                        if (!answer.equals(keys)) {
+                            throw new MalformedMadException("the table holds other keys than were written");
+                        }
+                        pending.ended();
+                    },
+                    outcome -> mirror.updatePort(id, known -> known.withPKeys(null)));
+        }
+    }
+}

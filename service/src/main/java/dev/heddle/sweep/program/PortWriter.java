@@ -1,0 +1,157 @@
+package dev.heddle.sweep.program;
+
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.fabric.FabricPort;
+import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.mad.Capability;
+import dev.heddle.ib.mad.MalformedMadException;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.transport.Outcome;
+import dev.heddle.sweep.smp.PortInfos;
+import dev.heddle.sweep.smp.SmpSession;
+import dev.heddle.topology.PortId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+
+/** Gives ports their addresses and link parameters, and takes them through Armed to Active. */
+final class PortWriter {
+    private final SmpSession session;
+    private final Mirror mirror;
+    private final PortMemory memory;
+    private final PortSettings settings;
+
+    PortWriter(SmpSession session, Mirror mirror, PortMemory memory, Intent intent) {
+        this.session = session;
+        this.mirror = mirror;
+        this.memory = memory;
+        settings = new PortSettings(mirror, intent);
+        memory.forgetAbsent(mirror);
+    }
+
+    /** The manager's own port goes first, since the others are told its LID. */
+    void configureEndPorts() {
+        session.forEach(List.of(mirror.local()), this::configure);
+        session.forEach(portsWhere(FabricNode::isEndPort), this::configure);
+    }
+
+    void configureSwitchPorts() {
+        session.forEach(portsWhere((node, port) -> !node.isEndPort(port)), this::configure);
+    }
+
+    private void configure(PortId id) {
+        FabricNode node = mirror.node(id.node());
+        FabricPort port = mirror.port(id);
+        if (!settings.appliesTo(node, port) || !session.isHealthy(id)) {
+            return;
+        }
+        PortInfo wanted = settings.wanted(node, port);
+        if (memory.isSettled(id, port.info(), wanted)) {
+            return;
+        }
+        if (node.isEndPort(port) && !wanted.masterSmLid().equals(port.info().masterSmLid())) {
+            memory.owedReregistration().add(id);
+        }
+        // A port that is not Active has nothing to register yet, so it is told at no extra cost.
+        boolean reregister = !port.isActive() && port.info().has(Capability.CLIENT_REREGISTRATION) && !node.isSwitch();
+        write(id, wanted.with(PortInfo.CLIENT_REREGISTER, reregister), answer -> {
+            if (node.isEndPort(port) && !answer.lid().equals(wanted.lid())) {
+                throw new MalformedMadException("the port did not take LID " + wanted.lid());
+            }
+            memory.acknowledged(id, wanted, answer);
+            if (!port.isActive()) {
+                memory.owedReregistration().remove(id);
+            }
+        });
+    }
+
+    /** Nothing is known of the routes in a node that cannot be read, so its traffic is kept out of the fabric. */
+    void shutOutDeadEnds() {
+        session.forEach(mirror.deadEnds(), id -> {
+            FabricPort port = mirror.port(id);
+            if (port.state().compareTo(PortState.ARMED) >= 0) {
+                write(id, stateChange(port, PortState.DOWN), answer -> {});
+            }
+        });
+    }
+
+    /** Returns whether any port was to be moved. */
+    boolean advance(PortState from, PortState to) {
+        List<PortId> ready = portsWhere((node, port) -> isReady(node, port, from));
+        session.forEach(ready, id -> {
+            int modifier = PortInfos.modifier(mirror, id);
+            session.set(id, stateChange(mirror.port(id), to), modifier, answer -> reached(id, answer, to), outcome -> {
+                // A port refuses the state that it has, so a Set that was repeated fails although it worked.
+                if (outcome instanceof Outcome.Answered) {
+                    session.get(id, PortInfo.TYPE, modifier, answer -> {
+                        reached(id, answer, to);
+                        session.forgive(id);
+                    });
+                }
+            });
+        });
+        return !ready.isEmpty();
+    }
+
+    private void reached(PortId id, PortInfo answer, PortState wanted) {
+        PortInfos.store(mirror, id, answer);
+        if (answer.state().compareTo(wanted) < 0) {
+            throw new MalformedMadException("the port is " + answer.state() + " and not " + wanted);
+        }
+    }
+
+    /** A link comes up only when all that was meant for both its ends has been written. */
+    private boolean isReady(FabricNode node, FabricPort port, PortState state) {
+        if (port.info().get(PortInfo.PORT_STATE) != state.code() || !settings.appliesTo(node, port)) {
+            return false;
+        }
+        PortId peer = port.peer();
+        if (peer == null) {
+            return node.isSwitch() && node.asSwitch().info().hasEnhancedPort0() && session.isHealthy(node.idOf(port));
+        }
+        FabricPort far = mirror.port(peer);
+        return session.isHealthy(node.idOf(port))
+                && session.isHealthy(peer)
+                && settings.appliesTo(mirror.node(peer.node()), far)
+                && far.state().compareTo(state) >= 0;
+    }
+
+    /** Asks hosts to join their groups again. It comes last, when the SA can answer them. */
+    void requestReregistration() {
+        List<PortId> owed = memory.owedReregistration().stream().sorted().toList();
+        session.forEach(owed, id -> {
+            FabricPort port = mirror.port(id);
+            if (!port.isActive() || !port.info().has(Capability.CLIENT_REREGISTRATION)) {
+                memory.owedReregistration().remove(id);
+            } else if (session.isHealthy(id) && settings.appliesTo(mirror.node(id.node()), port)) {
+                PortInfo request = settings.wanted(mirror.node(id.node()), port).with(PortInfo.CLIENT_REREGISTER, true);
+                write(id, request, answer -> memory.owedReregistration().remove(id));
+            }
+        });
+    }
+
+    private PortInfo stateChange(FabricPort port, PortState state) {
+        return PortSettings.unchanged(port).with(PortInfo.PORT_STATE, state.code());
+    }
+
+    private void write(PortId id, PortInfo request, Consumer<PortInfo> onAnswer) {
+        session.set(id, request, PortInfos.modifier(mirror, id), answer -> {
+            PortInfos.store(mirror, id, answer);
+            onAnswer.accept(answer);
+        });
+    }
+
+    private List<PortId> portsWhere(BiPredicate<FabricNode, FabricPort> condition) {
+        List<PortId> ports = new ArrayList<>();
+        for (FabricNode node : mirror.nodes()) {
+            for (FabricPort port : node.ports()) {
+                if (condition.test(node, port)) {
+                    ports.add(node.idOf(port));
+                }
+            }
+        }
+        return ports;
+    }
+}

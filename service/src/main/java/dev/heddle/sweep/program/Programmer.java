@@ -1,0 +1,72 @@
+package dev.heddle.sweep.program;
+
+import dev.heddle.fabric.Mirror;
+import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.sweep.smp.SmpSession;
+import java.util.function.Function;
+
+/** The steps that bring a fabric in line with a plan, in the order in which they must be taken. */
+public final class Programmer {
+    private final SmpSession session;
+    private final Mirror mirror;
+    private final Intent intent;
+    private final PortWriter ports;
+    private final LftWriter lfts;
+    private final MftWriter mfts;
+
+    public Programmer(SmpSession session, Mirror mirror, PortMemory memory, Intent intent) {
+        this.session = session;
+        this.mirror = mirror;
+        this.intent = intent;
+        ports = new PortWriter(session, mirror, memory, intent);
+        lfts = new LftWriter(session, mirror, intent.lfts());
+        mfts = new MftWriter(session, mirror, intent.mfts());
+    }
+
+    /** Writes only multicast tables, which is all that a join changes. Returns the blocks written. */
+    public static int writeMulticast(SmpSession session, Mirror mirror, Function<Guid, MulticastTable> intended) {
+        MftWriter writer = new MftWriter(session, mirror, intended);
+        writer.write();
+        return writer.blocksWritten();
+    }
+
+    /** P_Keys come first, so that no port is ever usable with keys that it should not have. */
+    public void configurePorts() {
+        ports.shutOutDeadEnds();
+        new PKeyWriter(session, mirror).write(intent.pKeys());
+        ports.configureEndPorts();
+        ports.configureSwitchPorts();
+    }
+
+    /** Lanes go before the routes that need them. */
+    public void writeTables() {
+        new QosWriter(session, mirror).write(intent.qos());
+        lfts.write();
+        mfts.write();
+    }
+
+    /** Returns whether any link is on its way up. */
+    public boolean arm() {
+        return ports.advance(PortState.INIT, PortState.ARMED);
+    }
+
+    public void activate() {
+        if (ports.advance(PortState.ARMED, PortState.ACTIVE)) {
+            lfts.write();
+        }
+    }
+
+    public void requestReregistration() {
+        ports.requestReregistration();
+    }
+
+    public int changedLftEntries() {
+        return lfts.changedEntries();
+    }
+
+    public int writtenMftBlocks() {
+        return mfts.blocksWritten();
+    }
+}

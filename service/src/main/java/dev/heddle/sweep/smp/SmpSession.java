@@ -1,0 +1,185 @@
+package dev.heddle.sweep.smp;
+
+import dev.heddle.fabric.Mirror;
+import dev.heddle.fabric.Problem;
+import dev.heddle.ib.mad.Attribute;
+import dev.heddle.ib.mad.AttributeType;
+import dev.heddle.ib.mad.MalformedMadException;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.transport.Outcome;
+import dev.heddle.ib.transport.Request;
+import dev.heddle.ib.transport.Transport;
+import dev.heddle.topology.PortId;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one sweep's SMPs by directed route. Steps queue requests from within {@link #forEach}, and their callbacks may
+ * queue more. An agent that times out is not asked again, so that it cannot hold up the others.
+ */
+public final class SmpSession {
+    /** The outcome of a request that was never sent, and so certainly had no effect. */
+    public static final Outcome SKIPPED = new Outcome.SendFailed("its target has stopped answering");
+
+    /** This many silent agents mean that the routes to them are broken, and that the fabric must be read again. */
+    private static final int MOST_SILENT_AGENTS = 8;
+
+    /** What the election allows the sweep, asked again before every request. */
+    public interface Mandate {
+        boolean mayWrite();
+
+        boolean isRevoked();
+    }
+
+    private final Transport transport;
+    private final Mirror mirror;
+    private final long mKey;
+    private final Mandate mandate;
+    private final Queue<Call> queue = new ArrayDeque<>();
+    private final Set<PortId> silent = new HashSet<>();
+    private final Map<PortId, Problem> failures = new LinkedHashMap<>();
+    private int gets;
+    private int sets;
+
+    public SmpSession(Transport transport, Mirror mirror, long mKey, Mandate mandate) {
+        this.transport = transport;
+        this.mirror = mirror;
+        this.mKey = mKey;
+        this.mandate = mandate;
+    }
+
+    /** Runs the step for each item as the window has room, and returns when all that was queued has ended. */
+    public <T> void forEach(Iterable<T> items, Consumer<T> step) {
+        Iterator<T> remaining = items.iterator();
+        Iterator<Call> calls = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                while (!nextIsReady() && remaining.hasNext()) {
+                    step.accept(remaining.next());
+                }
+                return !queue.isEmpty();
+            }
+
+            @Override
+            public Call next() {
+                return queue.remove();
+            }
+        };
+        transport.exchange(calls, this::admit, (call, outcome) -> call.onEnd().accept(outcome));
+    }
+
+    /** Queues a request whose outcome, good or bad, is the caller's to judge. */
+    public void ask(Request request, Consumer<Outcome> onEnd) {
+        queue.add(new Call(null, request, onEnd));
+    }
+
+    public <A extends Attribute<A>> void get(PortId port, AttributeType<A> type, int modifier, Consumer<A> onAnswer) {
+        expect(port, Request.get(mirror.pathTo(port), type, modifier), type, onAnswer, outcome -> {});
+    }
+
+    public <A extends Attribute<A>> void set(PortId port, A value, int modifier, Consumer<A> onAnswer) {
+        set(port, value, modifier, onAnswer, outcome -> {});
+    }
+
+    /** {@code onAnswer} may throw {@link MalformedMadException} to say that the answer is not acceptable. */
+    public <A extends Attribute<A>> void set(
+            PortId port, A value, int modifier, Consumer<A> onAnswer, Consumer<Outcome> onFailure) {
+        expect(port, Request.set(mirror.pathTo(port), value, modifier), value.type(), onAnswer, onFailure);
+    }
+
+    private <A extends Attribute<A>> void expect(
+            PortId port, Request request, AttributeType<A> type, Consumer<A> onAnswer, Consumer<Outcome> onFailure) {
+        queue.add(new Call(agentOf(port), request, outcome -> {
+            String cause = outcome.toString();
+            try {
+                if (outcome.isOk()) {
+                    onAnswer.accept(outcome.attribute(type).orElseThrow());
+                    return;
+                }
+            } catch (MalformedMadException e) {
+                cause = String.valueOf(e.getMessage());
+            }
+            if (!outcome.equals(SKIPPED)) {
+                String verb = request.mad().method() == Method.SET ? "writing " : "reading ";
+                failures.putIfAbsent(port, new Problem(Problem.Kind.REQUEST_FAILED, port, verb + type + ": " + cause));
+                if (!(outcome instanceof Outcome.Answered)) {
+                    silent.add(agentOf(port));
+                }
+            }
+            onFailure.accept(outcome);
+        }));
+    }
+
+    /** Whether every {@link #get} and {@link #set} for this port, and for its switch as a whole, has gone well. */
+    public boolean isHealthy(PortId port) {
+        PortId agent = agentOf(port);
+        return !failures.containsKey(port) && !failures.containsKey(agent) && !isSkipped(agent);
+    }
+
+    /** Takes back a port's failure, once a further look has shown that it did no harm. */
+    public void forgive(PortId port) {
+        failures.remove(port);
+    }
+
+    public Collection<Problem> failures() {
+        return List.copyOf(failures.values());
+    }
+
+    /** Whether so many agents fell silent that nothing more is sent. */
+    public boolean hasGivenUp() {
+        return silent.size() >= MOST_SILENT_AGENTS;
+    }
+
+    /** Requests, not counting their retries. */
+    public int gets() {
+        return gets;
+    }
+
+    public int sets() {
+        return sets;
+    }
+
+    private PortId agentOf(PortId port) {
+        return port.number() != 0 && mirror.isSwitch(port.node()) ? new PortId(port.node(), 0) : port;
+    }
+
+    private boolean isSkipped(PortId agent) {
+        return !silent.isEmpty() && (hasGivenUp() || silent.contains(agent));
+    }
+
+    private boolean nextIsReady() {
+        for (Call next = queue.peek(); next != null; next = queue.peek()) {
+            if (next.agent() == null || !isSkipped(next.agent())) {
+                return true;
+            }
+            queue.remove().onEnd().accept(SKIPPED);
+        }
+        return false;
+    }
+
+    private Request admit(Call call) {
+        if (mandate.isRevoked()) {
+            throw new CancellationException("the manager's state has changed");
+        }
+        if (call.request().mad().method() != Method.SET) {
+            gets++;
+        } else if (mandate.mayWrite()) {
+            sets++;
+        } else {
+            throw new IllegalStateException("only the master may write to the fabric");
+        }
+        return call.request().withMKey(mKey);
+    }
+
+    private record Call(@Nullable PortId agent, Request request, Consumer<Outcome> onEnd) {}
+}
