@@ -2,17 +2,15 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.DirectedPath;
-import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
+import dev.heddle.ib.sa.Sa;
 import org.jspecify.annotations.Nullable;
 
 /** What the kernel checks before a MAD leaves the host. */
 final class SendRules {
-    static final Field<Mad> RMPP_ACTIVE = Field.masked(26, 0x01);
-
     private SendRules() {}
 
     /** Returns why the send fails with EINVAL, or null. */
@@ -21,7 +19,7 @@ final class SendRules {
         if (administration && !mad.isComplete()) {
             return "an SA MAD is shorter than its headers";
         }
-        if (mad.length() > Mad.SIZE && !(administration && mad.isSet(RMPP_ACTIVE))) {
+        if (mad.length() > Mad.SIZE && !(administration && mad.isSet(Sa.RMPP_ACTIVE))) {
             return "only RMPP carries more than 256 bytes";
         }
         if (mad.managementClass().isSmp() != (to.queuePair() == 0)) {

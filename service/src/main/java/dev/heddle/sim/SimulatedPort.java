@@ -15,6 +15,7 @@ import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
 import dev.heddle.ib.port.Role;
+import dev.heddle.ib.sa.Sa;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -199,7 +200,7 @@ public final class SimulatedPort implements MadPort {
             throw refuse("no agent can send this MAD: " + e.getMessage());
         }
         boolean rmpp = mad.managementClass() == ManagementClass.SUBNET_ADMINISTRATION
-                && (!mad.isComplete() || mad.isSet(SendRules.RMPP_ACTIVE));
+                && (!mad.isComplete() || mad.isSet(Sa.RMPP_ACTIVE));
         if (bytes.length < Mad.SIZE && !rmpp) {
             mad = Mad.wrap(Arrays.copyOf(bytes, Mad.SIZE));
         }
