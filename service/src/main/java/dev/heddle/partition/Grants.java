@@ -1,0 +1,60 @@
+package dev.heddle.partition;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.partition.Selector.Keyword;
+import dev.heddle.topology.EndPort;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A policy turned round: for a port, the member that decides its place in each partition. */
+final class Grants {
+    /** In a table that is too small, the default partition comes first: without it a port cannot reach the SA. */
+    private static final Comparator<PKey> BY_PRECEDENCE = Comparator.comparing(
+                    (PKey key) -> !key.equals(Partition.DEFAULT_KEY))
+            .thenComparing(Comparator.naturalOrder());
+
+    record Grant(PKey partition, Member member) {
+        List<PKey> keys() {
+            return member.access().keys(partition);
+        }
+    }
+
+    private final List<Grant> byKeyword = new ArrayList<>();
+    private final Map<Guid, List<Grant>> byPort = new HashMap<>();
+
+    Grants(PartitionPolicy policy) {
+        byKeyword.add(new Grant(Partition.DEFAULT_KEY, Member.of(Keyword.ALL, Access.LIMITED)));
+        for (Partition partition : policy.partitions().values()) {
+            for (Member member : partition.members()) {
+                List<Grant> list = member.ports() instanceof Selector.Port port
+                        ? byPort.computeIfAbsent(port.guid(), guid -> new ArrayList<>())
+                        : byKeyword;
+                list.add(new Grant(partition.key(), member));
+            }
+        }
+    }
+
+    /** Every port is in the default partition, and the manager's is a full member whatever the policy says. */
+    List<Grant> of(EndPort port, boolean isManager) {
+        Map<PKey, Grant> grants = new TreeMap<>(BY_PRECEDENCE);
+        for (Grant grant : byKeyword) {
+            if (((Keyword) grant.member.ports()).covers(port.node().type(), isManager)) {
+                grants.put(grant.partition, grant);
+            }
+        }
+        byPort.getOrDefault(port.guid(), List.of()).forEach(grant -> grants.put(grant.partition, grant));
+        if (isManager) {
+            grants.computeIfPresent(
+                    Partition.DEFAULT_KEY,
+                    (key, grant) -> grant.member.access() == Access.LIMITED
+                            ? new Grant(key, Member.of(Keyword.SELF, Access.FULL))
+                            : grant);
+        }
+        return List.copyOf(grants.values());
+    }
+}

@@ -1,0 +1,134 @@
+package dev.heddle.partition;
+
+import dev.heddle.ib.PKey;
+import dev.heddle.partition.Grants.Grant;
+import dev.heddle.partition.PKeyPlan.Difference;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Node;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the P_Key table of every end port, and of every switch port that faces one. */
+public final class PKeyPlanner {
+    private final Topology topology;
+    private final @Nullable PortId manager;
+    private final PartitionPolicy policy;
+    private final Function<PortId, Optional<PortKeys>> present;
+    private final Map<PortId, List<PKey>> tables = new HashMap<>();
+    private final Set<PortId> enforcing = new HashSet<>();
+    private final List<Difference> kept = new ArrayList<>();
+
+    private PKeyPlanner(
+            Topology topology,
+            @Nullable PortId manager,
+            PartitionPolicy policy,
+            Function<PortId, Optional<PortKeys>> present) {
+        this.topology = topology;
+        this.manager = manager;
+        this.policy = policy;
+        this.present = present;
+    }
+
+    /** @param present gives nothing for a port whose table has not been read, and that port is left out of the plan */
+    public static PKeyPlan plan(
+            Topology topology,
+            @Nullable PortId manager,
+            PartitionPolicy policy,
+            Function<PortId, Optional<PortKeys>> present) {
+        PKeyPlanner planner = new PKeyPlanner(topology, manager, policy, present);
+        Grants grants = new Grants(policy);
+        for (EndPort port : topology.endPorts()) {
+            present.apply(port.id())
+                    .ifPresent(keys ->
+                            planner.plan(port, keys, grants.of(port, port.id().equals(manager))));
+        }
+        return new PKeyPlan(planner.tables, planner.enforcing, planner.kept);
+    }
+
+    private void plan(EndPort port, PortKeys keys, List<Grant> grants) {
+        List<PKey> table = table(keys, grants, Set.of());
+        Set<PKey> foreign = foreignKeys(port, keys.table());
+        if (!foreign.isEmpty()) {
+            List<PKey> wanted = table;
+            table = table(keys, leavesDefault(port) ? grants.subList(1, grants.size()) : grants, foreign);
+            if (!table.equals(wanted)) {
+                kept.add(new Difference(port.id(), port.guid(), table, wanted));
+            }
+        }
+        tables.put(port.id(), table);
+        PortId switchPort = port.port().peer();
+        if (switchPort != null
+                && topology.node(switchPort.node()).filter(Node::isSwitch).isPresent()) {
+            List<PKey> passed = table;
+            present.apply(switchPort).ifPresent(facing -> guard(switchPort, facing, passed, foreign));
+        }
+    }
+
+    /** Ports start with the full default key alone. Anything else was written by a manager, if not by this one. */
+    private Set<PKey> foreignKeys(EndPort port, List<PKey> table) {
+        Set<PKey> foreign = new HashSet<>();
+        for (PKey key : table) {
+            if (key.isValid()
+                    && (isDefault(key) ? leavesDefault(port) : !policy.claimed().contains(key.limited()))) {
+                foreign.add(key);
+            }
+        }
+        return foreign.equals(Set.of(PKey.DEFAULT)) ? Set.of() : foreign;
+    }
+
+    /** Until the operator has a say on the default partition, another manager's choice of full or limited stands. */
+    private boolean leavesDefault(EndPort port) {
+        return !policy.claimed().contains(Partition.DEFAULT_KEY) && !port.id().equals(manager);
+    }
+
+    private static boolean isDefault(PKey key) {
+        return key.partition() == PKey.DEFAULT.partition();
+    }
+
+    private static List<PKey> table(PortKeys keys, List<Grant> grants, Set<PKey> foreign) {
+        Set<PKey> wanted = new LinkedHashSet<>(foreign.stream().sorted().toList());
+        grants.forEach(grant -> wanted.addAll(grant.keys()));
+        Slots slots = new Slots(keys.capacity(), keys.table(), wanted);
+        if (!slots.at(0).isValid()) {
+            wanted.stream().filter(PKeyPlanner::isDefault).findFirst().ifPresent(slots::offerFirst);
+        }
+        grants.stream()
+                .filter(grant -> grant.member().index0())
+                .map(grant -> grant.keys().get(0))
+                .findFirst()
+                // The default key alone makes way, since ports start with it there.
+                .filter(key -> !slots.at(0).isValid() || isDefault(slots.at(0)))
+                .ifPresent(slots::offerFirst);
+        wanted.forEach(slots::add);
+        return slots.table();
+    }
+
+    /**
+     * The switch port passes the keys of the port behind it. A host can write its own table, so a key that is not
+     * ours is not let through a port that was already stopping it.
+     */
+    private void guard(PortId switchPort, PortKeys facing, List<PKey> behind, Set<PKey> foreign) {
+        Set<PKey> passed = new LinkedHashSet<>(behind);
+        passed.removeIf(key -> !key.isValid()
+                || (facing.enforcing()
+                        && foreign.contains(key)
+                        && !isDefault(key)
+                        && !facing.table().contains(key)));
+        if (facing.capacity() > 0 && passed.size() <= facing.capacity()) {
+            Slots slots = new Slots(facing.capacity(), facing.table(), passed);
+            passed.forEach(slots::add);
+            tables.put(switchPort, slots.table());
+            enforcing.add(switchPort);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.heddle.partition;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.PKey;
+import dev.heddle.membership.GroupParameters;
+import dev.heddle.partition.Selector.Keyword;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * All partitions of a subnet. The default partition is always one of them.
+ *
+ * @param claimed the partitions that the operator has ever defined or given up, by their low 15 bits. Any other key in
+ *     a port's table was put there by another manager, and is left alone.
+ */
+public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> claimed) {
+    private static final Partition OPEN_DEFAULT = Partition.of(Partition.DEFAULT_KEY, Partition.DEFAULT_NAME)
+            .withMembers(List.of(Member.of(Keyword.ALL, Access.FULL)));
+
+    /** Before any configuration: every port is a full member of the default partition. */
+    public static final PartitionPolicy INITIAL = of(List.of(), Set.of());
+
+    public PartitionPolicy {
+        SortedMap<PKey, Partition> all = new TreeMap<>(partitions);
+        all.putIfAbsent(Partition.DEFAULT_KEY, OPEN_DEFAULT);
+        partitions = Collections.unmodifiableSortedMap(all);
+        claimed = Set.copyOf(claimed);
+    }
+
+    /** These partitions, which are claimed, with an open default partition if they have none. */
+    public static PartitionPolicy of(Collection<Partition> partitions, Set<PKey> alsoClaimed) {
+        SortedMap<PKey, Partition> byKey = new TreeMap<>();
+        partitions.forEach(partition -> byKey.put(partition.key(), partition));
+        Set<PKey> claimed = new HashSet<>(alsoClaimed);
+        claimed.addAll(byKey.keySet());
+        return new PartitionPolicy(byKey, claimed);
+    }
+
+    /** The partition that a full or limited key names. */
+    public Optional<Partition> find(PKey key) {
+        return Optional.ofNullable(partitions.get(key.limited()));
+    }
+
+    /** The SL for paths in a partition, where routing does not dictate one. */
+    public int serviceLevel(PKey key) {
+        Partition partition = partitions.get(key.limited());
+        return partition == null ? 0 : partition.serviceLevel();
+    }
+
+    /** The multicast groups that last as long as their partitions. */
+    public Map<Gid, GroupParameters> groups() {
+        Map<Gid, GroupParameters> groups = new TreeMap<>();
+        partitions.values().forEach(partition -> groups.putAll(partition.groups()));
+        return groups;
+    }
+
+    public String etag() {
+        return Partition.etagOf(
+                partitions.values().stream().map(Partition::etag).collect(Collectors.joining()));
+    }
+
+    public PartitionPolicy with(Partition partition) {
+        SortedMap<PKey, Partition> changed = new TreeMap<>(partitions);
+        changed.put(partition.key(), partition);
+        return new PartitionPolicy(changed, claimed).claiming(Set.of(partition.key()));
+    }
+
+    PartitionPolicy without(PKey key) {
+        SortedMap<PKey, Partition> changed = new TreeMap<>(partitions);
+        changed.remove(key.limited());
+        return new PartitionPolicy(changed, claimed);
+    }
+
+    public PartitionPolicy claiming(Set<PKey> keys) {
+        Set<PKey> more = new HashSet<>(claimed);
+        keys.forEach(key -> more.add(key.limited()));
+        return new PartitionPolicy(partitions, more);
+    }
+}
