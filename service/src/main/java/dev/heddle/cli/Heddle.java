@@ -4,7 +4,12 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** The {@code heddle} command. */
-@Command(name = "heddle", mixinStandardHelpOptions = true, description = "An InfiniBand subnet manager.")
+@Command(
+        name = "heddle",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {RouteCommand.class, VerifyCommand.class, GenerateCommand.class},
+        description = "An InfiniBand subnet manager.")
 public final class Heddle {
     private Heddle() {}
 

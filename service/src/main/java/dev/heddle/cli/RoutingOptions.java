@@ -1,0 +1,68 @@
+package dev.heddle.cli;
+
+import dev.heddle.format.GuidFiles;
+import dev.heddle.ib.Guid;
+import dev.heddle.plan.EngineCatalogue;
+import dev.heddle.plan.EngineOptions;
+import dev.heddle.plan.RoutingPolicy;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how to route, which mean the same to {@code serve} and {@code route}. */
+final class RoutingOptions {
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME[,NAME...]",
+            completionCandidates = EngineNames.class,
+            description = "Routing engines to try in turn, then auto: ${COMPLETION-CANDIDATES}. Default: auto.")
+    private @Nullable String engine;
+
+    @Option(
+            names = "--max-vls",
+            paramLabel = "N",
+            description = "Virtual lanes that routing may use. Default: 1 for auto, else what the ports offer.")
+    private @Nullable Integer maxVls;
+
+    @Option(names = "--allow-credit-loops", description = "Accept tables whose only fault is a credit loop.")
+    private boolean allowCreditLoops;
+
+    @Option(names = "--lmc", paramLabel = "N", description = "Give each adapter port 2^N LIDs. Default: 0.")
+    private int lmc;
+
+    @Option(names = "--root-guid-file", paramLabel = "FILE", description = "The top switches, for updn and ftree.")
+    private @Nullable Path rootGuidFile;
+
+    @Option(names = "--cn-guid-file", paramLabel = "FILE", description = "The compute nodes, for ftree.")
+    private @Nullable Path cnGuidFile;
+
+    @Option(names = "--io-guid-file", paramLabel = "FILE", description = "The I/O nodes, for ftree.")
+    private @Nullable Path ioGuidFile;
+
+    /** @throws IllegalArgumentException for a value or a file that cannot be used */
+    RoutingPolicy policy() {
+        EngineOptions options = EngineOptions.NONE
+                .withRoots(guids(rootGuidFile))
+                .withComputeNodes(guids(cnGuidFile))
+                .withIoNodes(guids(ioGuidFile));
+        RoutingPolicy policy = RoutingPolicy.DEFAULT
+                .withOptions(options)
+                .withEngines(engine == null ? List.of() : List.of(engine.split(",", -1)))
+                .withAllowCreditLoops(allowCreditLoops)
+                .withLmc(lmc);
+        return maxVls == null ? policy : policy.withMaxVls(maxVls);
+    }
+
+    private static List<Guid> guids(@Nullable Path file) {
+        return file == null ? List.of() : GuidFiles.readList(file);
+    }
+
+    static final class EngineNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return EngineCatalogue.names().iterator();
+        }
+    }
+}
