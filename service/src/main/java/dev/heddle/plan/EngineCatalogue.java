@@ -2,6 +2,9 @@ package dev.heddle.plan;
 
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.auto.AutoEngine;
+import dev.heddle.routing.dor.DimensionOrderEngine;
+import dev.heddle.routing.lash.LashEngine;
+import dev.heddle.routing.torus.Torus2QosEngine;
 import dev.heddle.routing.updown.DownUpEngine;
 import dev.heddle.routing.updown.UpDownEngine;
 import java.util.List;
@@ -14,6 +17,9 @@ public final class EngineCatalogue {
     private static final List<Entry> ENTRIES = List.of(
             new Entry(AutoEngine.NAME, options -> new AutoEngine(new UpDownEngine(options.roots()))),
             new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots())),
+            new Entry(DimensionOrderEngine.NAME, options -> new DimensionOrderEngine()),
+            new Entry(LashEngine.NAME, options -> new LashEngine()),
+            new Entry(Torus2QosEngine.NAME, options -> new Torus2QosEngine(options.torus())),
             new Entry(DownUpEngine.NAME, options -> new DownUpEngine()));
 
     private EngineCatalogue() {}

@@ -1,6 +1,7 @@
 package dev.heddle.routing;
 
 import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.Lanes;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
@@ -9,8 +10,14 @@ import dev.heddle.topology.Topology;
  * A fabric to route. It may be in several pieces, or have no switch at all.
  *
  * @param maxLanes the data lanes that the engine may use
+ * @param previousLanes those of the routing in force, for an engine that keeps path SLs as they are
  */
-public record RoutingTask(Destinations destinations, HopMatrix hops, int maxLanes, Progress progress) {
+public record RoutingTask(
+        Destinations destinations, HopMatrix hops, int maxLanes, Progress progress, Lanes previousLanes) {
+    public RoutingTask(Destinations destinations, HopMatrix hops, int maxLanes, Progress progress) {
+        this(destinations, hops, maxLanes, progress, Lanes.SINGLE);
+    }
+
     public static RoutingTask of(Topology topology, int lmc, int maxLanes) {
         SwitchGraph graph = SwitchGraph.of(topology);
         return new RoutingTask(Destinations.of(graph, lmc), HopMatrix.of(graph), maxLanes, Progress.IGNORED);
@@ -21,10 +28,14 @@ public record RoutingTask(Destinations destinations, HopMatrix hops, int maxLane
     }
 
     public RoutingTask withMaxLanes(int lanes) {
-        return new RoutingTask(destinations, hops, lanes, progress);
+        return new RoutingTask(destinations, hops, lanes, progress, previousLanes);
     }
 
     public RoutingTask withProgress(Progress listener) {
-        return new RoutingTask(destinations, hops, maxLanes, listener);
+        return new RoutingTask(destinations, hops, maxLanes, listener, previousLanes);
+    }
+
+    public RoutingTask withPreviousLanes(Lanes lanes) {
+        return new RoutingTask(destinations, hops, maxLanes, progress, lanes);
     }
 }

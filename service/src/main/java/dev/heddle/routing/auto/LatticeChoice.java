@@ -1,0 +1,46 @@
+package dev.heddle.routing.auto;
+
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.UnfitFabricException;
+import dev.heddle.routing.dor.DimensionOrderEngine;
+import dev.heddle.routing.lash.LashEngine;
+import dev.heddle.routing.lattice.Lattice;
+import dev.heddle.routing.lattice.MeshAnalysis;
+import dev.heddle.routing.torus.Torus2QosEngine;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Chooses the engine for a mesh, torus, hypercube or HyperX. Lanes are used only where they shorten paths. */
+final class LatticeChoice {
+    private LatticeChoice() {}
+
+    /** Empty if the fabric is no lattice, or is too worn for these engines within the task's lanes. */
+    static Optional<Routes> route(RoutingTask task) {
+        if (task.destinations().lmc() > 0) {
+            return Optional.empty();
+        }
+        return MeshAnalysis.of(task.graph(), task.hops()).flatMap(lattice -> firstThatFits(engines(task, lattice)));
+    }
+
+    private static List<Supplier<Routes>> engines(RoutingTask task, Lattice lattice) {
+        Supplier<Routes> dor = () -> new DimensionOrderEngine().route(task, lattice);
+        Supplier<Routes> lash = () -> new LashEngine().route(task, lattice);
+        Supplier<Routes> datelines = () -> new Torus2QosEngine().route(task, lattice);
+        // On one lane, dimension order takes shortest paths in all but rings of five or more.
+        boolean longRings = lattice.shape().dimensions().stream().anyMatch(each -> each.isRing() && each.radix() > 4);
+        return longRings && task.maxLanes() > 1 ? List.of(datelines, lash, dor) : List.of(dor, lash);
+    }
+
+    private static Optional<Routes> firstThatFits(List<Supplier<Routes>> engines) {
+        if (engines.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(engines.get(0).get());
+        } catch (UnfitFabricException unfit) {
+            return firstThatFits(engines.subList(1, engines.size()));
+        }
+    }
+}

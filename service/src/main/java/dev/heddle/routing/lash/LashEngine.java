@@ -1,0 +1,88 @@
+package dev.heddle.routing.lash;
+
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.routing.Engine;
+import dev.heddle.routing.Rationale;
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.UnfitFabricException;
+import dev.heddle.routing.lattice.Lattice;
+import dev.heddle.routing.lattice.MeshAnalysis;
+import dev.heddle.routing.lattice.Trunks;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Layered shortest paths (Skeie, Lysne and Theiss, 2002). Each pair of switches gets shortest paths and a layer in
+ * which they close no credit loop; a layer is an SL and a lane. In a lattice the paths follow dimension order and the
+ * pairs are taken by coordinate, so the result does not depend on GUIDs or ports.
+ */
+public final class LashEngine implements Engine {
+    public static final String NAME = "lash";
+
+    private static final int MOST_DATA_LANES = 15;
+
+    /** A way to choose among shortest paths, which gives the trunk to take by destination switch and then switch. */
+    private record Choice(String description, Supplier<int[][]> routes) {}
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        return MeshAnalysis.of(task.graph(), task.hops())
+                .map(lattice -> route(task, lattice))
+                .orElseGet(() -> routeIrregular(task));
+    }
+
+    /** Routes a fabric that has been analysed already. */
+    public Routes route(RoutingTask task, Lattice lattice) {
+        OrderedPaths paths = OrderedPaths.of(lattice, task.hops());
+        String description = "in dimension order through the " + lattice.describe();
+        List<Choice> choices =
+                List.of(new Choice(description, paths::sharingRings), new Choice(description, paths::routes));
+        return firstThatFits(task, lattice.trunks(), paths, choices, lattice.name());
+    }
+
+    private static Routes routeIrregular(RoutingTask task) {
+        Trunks trunks = new Trunks(task.graph());
+        OrderedPaths paths = OrderedPaths.of(trunks, task.hops());
+        List<Choice> choices = List.of(
+                new Choice("balanced by load", () -> BalancedPaths.of(task, trunks)),
+                new Choice("by lowest GUID, as balanced ones need more lanes", paths::routes));
+        return firstThatFits(task, trunks, paths, choices, "");
+    }
+
+    /** The later choices are less even, but take fewer different turns and so need fewer layers. */
+    private static Routes firstThatFits(
+            RoutingTask task, Trunks trunks, OrderedPaths paths, List<Choice> choices, String shape) {
+        if (task.destinations().lmc() > 0) {
+            throw new UnfitFabricException("LASH gives one path between two switches, so LMC must be 0");
+        }
+        int limit = Math.min(task.maxLanes(), MOST_DATA_LANES);
+        SpanningTree tree = paths.floodTree();
+        for (Choice choice : choices) {
+            int[][] towards = choice.routes().get();
+            Optional<Lanes> lanes = new Layering(task, trunks, towards, paths.switches()).assign(tree, limit);
+            if (lanes.isPresent()) {
+                String explanation = "Chose shortest paths " + choice.description() + ". They need "
+                        + lanes(lanes.get().count()) + ".";
+                return new Routes(
+                        trunks.tables(task.destinations(), towards),
+                        lanes.get(),
+                        tree,
+                        new Rationale(NAME, explanation, shape, List.of(), List.of()));
+            }
+        }
+        throw new UnfitFabricException("the shortest paths of this " + (shape.isEmpty() ? "fabric" : shape)
+                + " need more than " + lanes(limit) + " to be free of credit loops");
+    }
+
+    private static String lanes(int count) {
+        return count == 1 ? "1 lane" : count + " lanes";
+    }
+}
