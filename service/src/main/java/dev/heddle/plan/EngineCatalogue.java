@@ -5,6 +5,10 @@ import dev.heddle.routing.auto.AutoEngine;
 import dev.heddle.routing.dor.DimensionOrderEngine;
 import dev.heddle.routing.lash.LashEngine;
 import dev.heddle.routing.torus.Torus2QosEngine;
+import dev.heddle.routing.nue.NueEngine;
+import dev.heddle.routing.sssp.DfssspEngine;
+import dev.heddle.routing.sssp.Priorities;
+import dev.heddle.routing.sssp.SsspEngine;
 import dev.heddle.routing.updown.DownUpEngine;
 import dev.heddle.routing.updown.UpDownEngine;
 import java.util.List;
@@ -20,6 +24,9 @@ public final class EngineCatalogue {
             new Entry(DimensionOrderEngine.NAME, options -> new DimensionOrderEngine()),
             new Entry(LashEngine.NAME, options -> new LashEngine()),
             new Entry(Torus2QosEngine.NAME, options -> new Torus2QosEngine(options.torus())),
+            new Entry(SsspEngine.NAME, options -> new SsspEngine(priorities(options))),
+            new Entry(DfssspEngine.NAME, options -> new DfssspEngine(priorities(options))),
+            new Entry(NueEngine.NAME, options -> new NueEngine()),
             new Entry(DownUpEngine.NAME, options -> new DownUpEngine()));
 
     private EngineCatalogue() {}
@@ -40,6 +47,10 @@ public final class EngineCatalogue {
     /** @throws IllegalArgumentException if no engine has this name, or the options lack what it needs */
     public static Engine create(String name, EngineOptions options) {
         return entry(name).factory().apply(options);
+    }
+
+    private static Priorities priorities(EngineOptions options) {
+        return Priorities.of(options.computeNodes(), options.ioNodes());
     }
 
     private static Entry entry(String name) {

@@ -7,8 +7,9 @@ import java.util.Arrays;
  * The turns that traffic takes from one channel into the next, kept free of cycles and so of credit loops. A vertex is
  * a channel on a lane; with one lane it is the channel's own number.
  *
- * <p>The graph keeps a topological order of its vertices and mends it as turns are added (Pearce and Kelly, 2006), so
- * most additions cost one comparison. It is not safe for use by several threads.
+ * <p>The graph keeps a topological order of its vertices and mends it as turns are added, so most additions cost one
+ * comparison. The others search from both ends of the turn at once, between their ranks, until the searches meet or
+ * one runs out (after Haeupler, Kavitha, Mathew, Sen and Tarjan, 2012). It is not safe for use by several threads.
  */
 public final class TurnGraph {
     private final SwitchGraph graph;
@@ -22,9 +23,9 @@ public final class TurnGraph {
     private final long[] predecessors;
 
     private final int[] rank;
-    private final boolean[] visited;
-    private final long[] region;
-    private final int[] freedRanks;
+    private final int[] byRank;
+    private final Search forwards;
+    private final Search backwards;
 
     public TurnGraph(SwitchGraph graph, int lanes) {
         this.graph = graph;
@@ -38,10 +39,12 @@ public final class TurnGraph {
         successors = new long[vertices * words];
         predecessors = new long[vertices * words];
         rank = new int[vertices];
-        Arrays.setAll(rank, vertex -> vertex);
-        visited = new boolean[vertices];
-        region = new long[vertices];
-        freedRanks = new int[vertices];
+        byRank = new int[vertices];
+        for (int vertex = 0; vertex < vertices; vertex++) {
+            place(vertex, vertex);
+        }
+        forwards = new Search(true);
+        backwards = new Search(false);
     }
 
     public TurnGraph copy() {
@@ -49,6 +52,7 @@ public final class TurnGraph {
         System.arraycopy(successors, 0, copy.successors, 0, successors.length);
         System.arraycopy(predecessors, 0, copy.predecessors, 0, predecessors.length);
         System.arraycopy(rank, 0, copy.rank, 0, rank.length);
+        System.arraycopy(byRank, 0, copy.byRank, 0, rank.length);
         return copy;
     }
 
@@ -59,6 +63,13 @@ public final class TurnGraph {
     /** The vertex's place in the present order. A turn towards a higher rank can always be added. */
     public int rank(int vertex) {
         return rank[vertex];
+    }
+
+    /** Starts from this order of all vertices. It may be called only while there are no turns. */
+    public void order(int[] vertices) {
+        for (int place = 0; place < vertices.length; place++) {
+            place(vertices[place], place);
+        }
     }
 
     public boolean contains(int from, int to) {
@@ -93,7 +104,7 @@ public final class TurnGraph {
     /** Orders all vertices afresh. Returns false, and leaves the order unusable, if the turns hold a cycle. */
     public boolean sort() {
         int[] waiting = new int[rank.length];
-        int[] queue = new int[rank.length];
+        int[] queue = byRank;
         int queued = 0;
         for (int vertex = 0; vertex < rank.length; vertex++) {
             for (int word = 0; word < words; word++) {
@@ -119,51 +130,113 @@ public final class TurnGraph {
         return queued == rank.length;
     }
 
-    /** Moves what leads to {@code from} ahead of what follows {@code to}, unless {@code to} leads to {@code from}. */
+    /** Puts {@code from} ahead of {@code to}, unless {@code to} leads to {@code from}. */
     private boolean reorder(int from, int to) {
-        int following = collect(to, true, from, 0);
-        boolean acyclic = !visited[from];
-        int size = acyclic ? collect(from, false, to, following) : following;
-        for (int i = 0; i < size; i++) {
-            visited[(int) region[i]] = false;
-            freedRanks[i] = rank[(int) region[i]];
+        int low = rank[to];
+        int high = rank[from];
+        forwards.start(to);
+        backwards.start(from);
+        boolean met = false;
+        while (!met && !forwards.isOver() && !backwards.isOver()) {
+            met = forwards.size <= backwards.size
+                    ? forwards.advance(low, high, backwards)
+                    : backwards.advance(low, high, forwards);
         }
-        if (acyclic) {
-            Arrays.sort(region, 0, following);
-            Arrays.sort(region, following, size);
-            Arrays.sort(freedRanks, 0, size);
-            for (int i = 0; i < size; i++) {
-                rank[(int) region[(following + i) % size]] = freedRanks[i];
-            }
+        if (!met && forwards.isOver()) {
+            forwards.moveFound(low, high, 1);
+        } else if (!met) {
+            backwards.moveFound(high, low, -1);
         }
-        return acyclic;
+        forwards.clear();
+        backwards.clear();
+        return !met;
     }
 
-    /** Appends to the region what lies between {@code start} and {@code bound} in rank; stops on meeting the bound. */
-    private int collect(int start, boolean forwards, int bound, int regionStart) {
-        long[] edges = forwards ? successors : predecessors;
-        int size = visit(start, regionStart);
-        for (int i = regionStart; i < size && !(forwards && visited[bound]); i++) {
-            int vertex = (int) region[i];
-            int first = firstSuccessor(forwards ? vertex : reverse(vertex));
+    private void place(int vertex, int place) {
+        rank[vertex] = place;
+        byRank[place] = vertex;
+    }
+
+    /** A breadth-first search along the turns or against them. */
+    private final class Search {
+        private final boolean along;
+        private final long[] edges;
+        private final int[] queue = new int[rank.length];
+        private final boolean[] found = new boolean[rank.length];
+
+        /** By switch, the bits of {@link #edges} that were looked at, so that each vertex is looked at once. */
+        private final long[] seen = new long[graph.switchCount() * words];
+
+        private int head;
+        private int size;
+
+        Search(boolean along) {
+            this.along = along;
+            edges = along ? successors : predecessors;
+        }
+
+        void start(int vertex) {
+            found[vertex] = true;
+            queue[0] = vertex;
+            head = 0;
+            size = 1;
+        }
+
+        boolean isOver() {
+            return head == size;
+        }
+
+        /** Follows the turns of one vertex, within these ranks. Returns whether it met the other search. */
+        boolean advance(int low, int high, Search other) {
+            int vertex = queue[head++];
+            int sw = switchAfter(vertex);
+            int first = graph.firstChannel(sw) * lanes;
             for (int word = 0; word < words; word++) {
-                for (long bits = edges[vertex * words + word]; bits != 0; bits &= bits - 1) {
+                long bits = edges[vertex * words + word] & ~seen[sw * words + word];
+                seen[sw * words + word] |= bits;
+                for (; bits != 0; bits &= bits - 1) {
                     int neighbour = first + word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-                    int next = forwards ? neighbour : reverse(neighbour);
-                    if (!visited[next] && (forwards ? rank[next] <= rank[bound] : rank[next] > rank[bound])) {
-                        size = visit(next, size);
+                    int next = along ? neighbour : reverse(neighbour);
+                    if (other.found[next]) {
+                        return true;
+                    } else if (rank[next] > low && rank[next] < high) {
+                        found[next] = true;
+                        queue[size++] = next;
                     }
                 }
             }
+            return false;
         }
-        return size;
-    }
 
-    /** A region entry holds the rank above the vertex, so that sorting entries sorts by rank. */
-    private int visit(int vertex, int size) {
-        visited[vertex] = true;
-        region[size] = (long) rank[vertex] << Integer.SIZE | vertex;
-        return size + 1;
+        /** Moves what it found to the far end of a range of ranks, and keeps all else in order. */
+        void moveFound(int near, int far, int step) {
+            int moved = 0;
+            int free = near;
+            for (int place = near; place != far + step; place += step) {
+                int vertex = byRank[place];
+                if (found[vertex]) {
+                    queue[moved++] = vertex;
+                } else {
+                    place(vertex, free);
+                    free += step;
+                }
+            }
+            for (int i = 0; i < moved; i++) {
+                place(queue[i], free + i * step);
+            }
+        }
+
+        void clear() {
+            for (int i = 0; i < size; i++) {
+                found[queue[i]] = false;
+            }
+            Arrays.fill(seen, 0);
+        }
+
+        private int switchAfter(int vertex) {
+            int channel = lanes == 1 ? vertex : vertex / lanes;
+            return along ? graph.target(channel) : graph.source(channel);
+        }
     }
 
     private int firstSuccessor(int vertex) {

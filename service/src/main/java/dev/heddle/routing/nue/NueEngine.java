@@ -1,0 +1,89 @@
+package dev.heddle.routing.nue;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.LaneMap;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.routing.Engine;
+import dev.heddle.routing.Rationale;
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.sssp.Balancer;
+import dev.heddle.routing.sssp.CentralTree;
+import dev.heddle.topology.HopMatrix;
+
+/**
+ * Routes within each lane's channel dependency graph, so that no credit loop can arise (Domke, Hoefler and Matsuoka,
+ * 2016). A spanning tree's turns are reserved on every lane. They give each switch an escape path to each destination,
+ * so the engine never fails, and they make that tree safe to flood.
+ */
+public final class NueEngine implements Engine {
+    public static final String NAME = "nue";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        int switches = task.graph().switchCount();
+        int laneCount = Math.max(1, Math.min(task.maxLanes(), switches));
+        byte[][] lanesOfPairs = Regions.lanesOfPairs(task.hops(), switches, laneCount);
+        CentralTree escape = CentralTree.of(task);
+        boolean[] busy = CentralTree.busySwitches(task.destinations());
+        Claims claims = new Claims(task.graph(), layers(escape, laneCount), lanesOfPairs, busy);
+        Impasses impasses = new Impasses(claims, escape.tree(), task.hops());
+
+        Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost(task)));
+        DestinationOrder order = new DestinationOrder(task.destinations(), busy);
+        balancer.route(order.inRounds());
+        balancer.rebalance(order.bySwitch());
+        for (int sw = 0; sw < switches; sw++) {
+            balancer.routeSwitch(sw);
+        }
+        Lanes lanes = laneCount == 1
+                ? Lanes.SINGLE
+                : new Lanes(laneCount, lanesOfPairs, new LaneMap.ByServiceLevel(laneCount));
+        return new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
+    }
+
+    private static Layer[] layers(CentralTree escape, int count) {
+        Layer[] layers = new Layer[count];
+        layers[0] = new Layer(escape);
+        for (int lane = 1; lane < count; lane++) {
+            layers[lane] = layers[0].copy();
+        }
+        return layers;
+    }
+
+    /** Half the mean load that shortest paths would give: a route takes a hop more only to avoid a real peak. */
+    private static long hopCost(RoutingTask task) {
+        Destinations destinations = task.destinations();
+        long hops = 0;
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            hops += destinations.adapterCount(sw) * hopsToAdapters(task.hops().row(sw), destinations);
+        }
+        return 1 + hops / Math.max(1, task.graph().channelCount()) / 2;
+    }
+
+    private static long hopsToAdapters(byte[] row, Destinations destinations) {
+        long sum = 0;
+        for (int sw = 0; sw < row.length; sw++) {
+            int hops = Byte.toUnsignedInt(row[sw]);
+            sum += hops == HopMatrix.UNREACHABLE ? 0 : (long) hops * destinations.adapterCount(sw);
+        }
+        return sum;
+    }
+
+    private static Rationale rationale(Lanes lanes, Impasses impasses) {
+        StringBuilder text = new StringBuilder("Balanced paths among the turns that close no credit loop, on ");
+        if (lanes.isSingle()) {
+            text.append("one lane.");
+        } else {
+            text.append(lanes.count()).append(" lanes.");
+        }
+        text.append(" Impasses solved by a detour: ").append(impasses.detours());
+        text.append("; by an escape path: ").append(impasses.escapes()).append('.');
+        return new Rationale(NAME, text.toString());
+    }
+}

@@ -1,0 +1,164 @@
+package dev.heddle.routing.nue;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.routing.sssp.Balancer;
+import dev.heddle.routing.sssp.SinkTree;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+
+/** Dijkstra's search from a destination outwards, in which a switch joins the tree only by turns that close no cycle. */
+final class TurnSearch implements Balancer.Search {
+    private static final long UNREACHED = Long.MAX_VALUE;
+
+    /** Lower than any offer, so that a switch in the tree takes none. */
+    private static final long SETTLED = -1;
+
+    private final SwitchGraph graph;
+    private final SinkTree tree;
+    private final Claims claims;
+    private final Impasses impasses;
+    private final long hopCost;
+    private final long[] cost;
+    private final long[] offer;
+    private final int[] offeredChannel;
+    private final int[] frontier;
+    private final boolean[] inFrontier;
+    private int frontierSize;
+    private long[] weights = new long[0];
+
+    /** @param hopCost the weight that a route will put up with to save a hop; above zero */
+    TurnSearch(Claims claims, Impasses impasses, long hopCost) {
+        this.claims = claims;
+        this.impasses = impasses;
+        this.hopCost = hopCost;
+        tree = claims.tree();
+        graph = tree.graph();
+        cost = new long[graph.switchCount()];
+        offer = new long[graph.switchCount()];
+        offeredChannel = new int[graph.switchCount()];
+        inFrontier = new boolean[graph.switchCount()];
+        frontier = new int[graph.switchCount()];
+    }
+
+    @Override
+    public SinkTree grow(int sink, long[] channelWeights) {
+        weights = channelWeights;
+        tree.clear();
+        claims.start(sink);
+        impasses.start(sink);
+        restart(sink);
+        offerToNeighbours(sink);
+        spread();
+        while (tree.size() + 1 < offer.length && impasses.resolveOne()) {
+            restart(sink);
+            collectOffers();
+            spread();
+        }
+        return tree;
+    }
+
+    private void restart(int sink) {
+        Arrays.fill(offer, UNREACHED);
+        offer[sink] = SETTLED;
+        cost[sink] = 0;
+        for (int place = 0; place < tree.size(); place++) {
+            int sw = tree.member(place);
+            offer[sw] = SETTLED;
+            cost[sw] = costBy(tree.next(sw));
+        }
+    }
+
+    private void collectOffers() {
+        for (int sw = 0; sw < offer.length; sw++) {
+            if (offer[sw] != SETTLED) {
+                takeBestOffer(sw);
+                if (offer[sw] != UNREACHED) {
+                    enqueue(sw);
+                }
+            }
+        }
+    }
+
+    /** No hop costs less than {@code hopCost}, so all offers within that of the least are final, and need no heap. */
+    private void spread() {
+        while (frontierSize > 0) {
+            long least = UNREACHED;
+            for (int i = 0; i < frontierSize; i++) {
+                least = Math.min(least, offer[frontier[i]]);
+            }
+            settleBelow(least + hopCost);
+        }
+    }
+
+    private void settleBelow(long limit) {
+        int waiting = frontierSize;
+        int kept = 0;
+        for (int i = 0; i < waiting; i++) {
+            int sw = frontier[i];
+            while (offer[sw] != SETTLED && offer[sw] < limit) {
+                trySettle(sw);
+            }
+        }
+        for (int i = 0; i < frontierSize; i++) {
+            int sw = frontier[i];
+            inFrontier[sw] = offer[sw] != SETTLED && offer[sw] != UNREACHED;
+            if (inFrontier[sw]) {
+                frontier[kept++] = sw;
+            }
+        }
+        frontierSize = kept;
+    }
+
+    private void trySettle(int sw) {
+        int channel = offeredChannel[sw];
+        if (!claims.tryClaim(channel)) {
+            takeBestOffer(sw);
+            return;
+        }
+        cost[sw] = offer[sw];
+        offer[sw] = SETTLED;
+        tree.attach(sw, channel);
+        offerToNeighbours(sw);
+    }
+
+    private void offerToNeighbours(int sw) {
+        long here = cost[sw] + hopCost;
+        int out = tree.next(sw);
+        for (int back = graph.firstChannel(sw), end = graph.endChannel(sw); back < end; back++) {
+            int neighbour = graph.target(back);
+            long known = offer[neighbour];
+            if (known > here) {
+                int in = graph.reverse(back);
+                long through = here + weights[in];
+                if (through < known
+                        && (out == NONE || !claims.layerOf(neighbour).isBlocked(back, out))) {
+                    offer[neighbour] = through;
+                    offeredChannel[neighbour] = in;
+                    enqueue(neighbour);
+                }
+            }
+        }
+    }
+
+    private void takeBestOffer(int sw) {
+        offer[sw] = UNREACHED;
+        for (int channel = graph.firstChannel(sw), end = graph.endChannel(sw); channel < end; channel++) {
+            if (offer[graph.target(channel)] == SETTLED && costBy(channel) < offer[sw] && claims.mayClaim(channel)) {
+                offer[sw] = costBy(channel);
+                offeredChannel[sw] = channel;
+            }
+        }
+    }
+
+    private void enqueue(int sw) {
+        if (!inFrontier[sw]) {
+            inFrontier[sw] = true;
+            frontier[frontierSize++] = sw;
+        }
+    }
+
+    private long costBy(int channel) {
+        return cost[graph.target(channel)] + hopCost + weights[channel];
+    }
+}

@@ -1,0 +1,139 @@
+package dev.heddle.routing.sssp;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.routing.Progress;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.topology.SwitchGraph;
+
+/**
+ * Routes one destination after another, and weighs each channel by the adapter-to-adapter paths that already cross it,
+ * so that later destinations avoid the busy ones (Hoefler, Schneider and Lumsdaine, 2009). Adapters are given by the
+ * destinations of their base LIDs.
+ */
+public final class Balancer {
+    /** Finds light routes from all switches to one. */
+    @FunctionalInterface
+    public interface Search {
+        /** The tree is good until the next call. */
+        SinkTree grow(int sink, long[] weights);
+    }
+
+    private final Destinations destinations;
+    private final SwitchGraph graph;
+    private final Progress progress;
+    private final Search search;
+    private final byte[][] rows;
+    private final SinkTree earlier;
+
+    /** By LID offset. Each offset is balanced by itself, since a job may use only one. */
+    private final Loads[] loads;
+
+    /** More than any channel's load: what it costs to go the way of a lower LID of the same port. */
+    private final long siblingSurcharge;
+
+    public Balancer(RoutingTask task, Search search) {
+        this.search = search;
+        destinations = task.destinations();
+        graph = task.graph();
+        progress = task.progress();
+        rows = new byte[graph.switchCount()][];
+        earlier = new SinkTree(graph);
+        int[] adapters = new int[graph.switchCount()];
+        long total = 0;
+        for (int sw = 0; sw < adapters.length; sw++) {
+            rows[sw] = UnicastTables.localRow(destinations, sw);
+            adapters[sw] = destinations.adapterCount(sw);
+            total += adapters[sw];
+        }
+        loads = new Loads[1 << destinations.lmc()];
+        for (int offset = 0; offset < loads.length; offset++) {
+            loads[offset] = new Loads(graph, adapters);
+        }
+        siblingSurcharge = total * total;
+    }
+
+    /** Routes every LID of these adapters, in this order. */
+    public void route(int[] adapters) {
+        for (Loads ofOffset : loads) {
+            ofOffset.weighEvenly();
+        }
+        for (int done = 0; done < adapters.length; done++) {
+            for (int offset = 0; offset < loads.length; offset++) {
+                SinkTree tree = grow(adapters[done], offset);
+                loads[offset].add(tree);
+                tree.write(rows, adapters[done] + offset);
+            }
+            progress.report("routing", done + 1, adapters.length);
+        }
+    }
+
+    /** Routes these adapters again, one by one, now that the load of those that came after them is known. */
+    public void rebalance(int[] adapters) {
+        for (Loads ofOffset : loads) {
+            ofOffset.penalisePeaks();
+        }
+        for (int done = 0; done < adapters.length; done++) {
+            for (int offset = 0; offset < loads.length; offset++) {
+                reroute(adapters[done], offset);
+            }
+            progress.report("balancing", done + 1, adapters.length);
+        }
+    }
+
+    /** Routes a switch's own LID, whose traffic is too slight to count as load. Its adapters must have been routed. */
+    public void routeSwitch(int sw) {
+        int destination = destinations.ofSwitch(sw);
+        if (destinations.adapterCount(sw) == 0) {
+            search.grow(sw, loads[0].weights()).write(rows, destination);
+            return;
+        }
+        for (int from = 0; from < rows.length; from++) {
+            if (from != sw) {
+                rows[from][destination] = rows[from][destinations.firstAdapter(sw)];
+            }
+        }
+    }
+
+    /** The tables so far. They share their rows with this balancer. */
+    public UnicastTables tables() {
+        return new UnicastTables(destinations, rows);
+    }
+
+    /**
+     * All switches choose by the same weights and may crowd onto one light channel, so new routes can be worse than the
+     * old. Those of a base LID are then dropped; higher LIDs must follow the changes of lower ones to stay apart.
+     */
+    private void reroute(int adapter, int offset) {
+        earlier.read(rows, adapter + offset);
+        long relief = loads[offset].remove(earlier);
+        SinkTree tree = grow(adapter, offset);
+        if (loads[offset].add(tree) <= relief || offset > 0) {
+            tree.write(rows, adapter + offset);
+        } else {
+            loads[offset].remove(tree);
+            loads[offset].add(earlier);
+        }
+    }
+
+    private SinkTree grow(int adapter, int offset) {
+        chargeSiblings(adapter, offset, siblingSurcharge);
+        SinkTree tree = search.grow(destinations.switchOf(adapter), loads[offset].weights());
+        chargeSiblings(adapter, offset, -siblingSurcharge);
+        return tree;
+    }
+
+    private void chargeSiblings(int adapter, int offset, long surcharge) {
+        long[] weights = loads[offset].weights();
+        for (int sibling = adapter; sibling < adapter + offset; sibling++) {
+            for (int sw = 0; sw < rows.length; sw++) {
+                int channel = graph.channel(sw, Byte.toUnsignedInt(rows[sw][sibling]));
+                if (channel != NONE) {
+                    weights[channel] += surcharge;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.heddle.routing.sssp;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.topology.SwitchGraph;
+
+/**
+ * A breadth-first tree over each piece of a fabric, from the busy switch that is nearest to all adapters. In a fat tree
+ * that is a leaf, from which the tree's turns stand in the way of no route that goes up and then down.
+ *
+ * @param order the switches as the search reached them: each after all that are nearer to its root
+ */
+public record CentralTree(SpanningTree tree, int[] order) {
+    /** Hears of a turn from one channel into the next. */
+    @FunctionalInterface
+    public interface TurnSink {
+        void accept(int in, int out);
+    }
+
+    public static CentralTree of(RoutingTask task) {
+        SwitchGraph graph = task.graph();
+        boolean[] busy = busySwitches(task.destinations());
+        int[] towardsRoot = new int[graph.switchCount()];
+        boolean[] reached = new boolean[graph.switchCount()];
+        int[] queue = new int[graph.switchCount()];
+        int queued = 0;
+        int visited = 0;
+        for (int first = 0; first < reached.length; first++) {
+            if (reached[first]) {
+                continue;
+            }
+            int root = centre(task, busy, first);
+            towardsRoot[root] = NONE;
+            reached[root] = true;
+            queue[queued++] = root;
+            while (visited < queued) {
+                int sw = queue[visited++];
+                for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+                    int child = graph.target(channel);
+                    if (!reached[child]) {
+                        towardsRoot[child] = graph.reverse(channel);
+                        reached[child] = true;
+                        queue[queued++] = child;
+                    }
+                }
+            }
+        }
+        return new CentralTree(new SpanningTree(graph, towardsRoot), queue);
+    }
+
+    /** The switches with over a quarter as many adapters as the fullest: not a spine with its aggregation node. */
+    public static boolean[] busySwitches(Destinations destinations) {
+        boolean[] busy = new boolean[destinations.graph().switchCount()];
+        int most = 0;
+        for (int sw = 0; sw < busy.length; sw++) {
+            most = Math.max(most, destinations.adapterCount(sw));
+        }
+        for (int sw = 0; sw < busy.length; sw++) {
+            busy[sw] = 4 * destinations.adapterCount(sw) > most;
+        }
+        return busy;
+    }
+
+    private static int centre(RoutingTask task, boolean[] busy, int first) {
+        int best = first;
+        long least = Long.MAX_VALUE;
+        for (int sw = first; sw < busy.length; sw++) {
+            if (busy[sw] && task.hops().connected(first, sw)) {
+                long remoteness = remoteness(task, sw);
+                if (remoteness < least) {
+                    least = remoteness;
+                    best = sw;
+                }
+            }
+        }
+        return best;
+    }
+
+    /** Switches in other pieces add the same to all candidates. */
+    private static long remoteness(RoutingTask task, int sw) {
+        byte[] hops = task.hops().row(sw);
+        long sum = 0;
+        for (int other = 0; other < hops.length; other++) {
+            sum += (long) Byte.toUnsignedInt(hops[other])
+                    * (1 + task.destinations().adapterCount(other));
+        }
+        return sum;
+    }
+
+    /** Every turn that a flood of the tree takes, from whichever switch it starts. */
+    public void forEachTurn(TurnSink sink) {
+        SwitchGraph graph = tree.graph();
+        for (int in = 0; in < graph.channelCount(); in++) {
+            if (tree.contains(in)) {
+                int sw = graph.target(in);
+                for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
+                    if (out != graph.reverse(in) && tree.contains(out)) {
+                        sink.accept(in, out);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.heddle.routing.sssp;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.ib.Guid;
+import dev.heddle.topology.EndPort;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The adapters that are balanced first, by node or port GUID: compute nodes, then I/O nodes, then all others. Routes to
+ * those of one kind then share as few cables as they can.
+ */
+public record Priorities(Set<Guid> computeNodes, Set<Guid> ioNodes) {
+    public static final Priorities NONE = new Priorities(Set.of(), Set.of());
+
+    public static Priorities of(List<Guid> computeNodes, List<Guid> ioNodes) {
+        return new Priorities(Set.copyOf(computeNodes), Set.copyOf(ioNodes));
+    }
+
+    /** The destinations of all adapters' base LIDs, by kind. */
+    int[][] groups(Destinations destinations) {
+        int[][] groups = new int[3][destinations.count()];
+        int[] sizes = new int[groups.length];
+        for (int destination = 0; destination < destinations.count(); destination++) {
+            if (!destinations.isSwitch(destination) && destinations.lidOffset(destination) == 0) {
+                EndPort adapter = destinations.endPort(destination);
+                int kind = isIn(computeNodes, adapter) ? 0 : isIn(ioNodes, adapter) ? 1 : 2;
+                groups[kind][sizes[kind]++] = destination;
+            }
+        }
+        for (int kind = 0; kind < groups.length; kind++) {
+            groups[kind] = Arrays.copyOf(groups[kind], sizes[kind]);
+        }
+        return groups;
+    }
+
+    private static boolean isIn(Set<Guid> guids, EndPort adapter) {
+        return guids.contains(adapter.guid()) || guids.contains(adapter.node().guid());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.heddle.routing.sssp;
+
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+
+/**
+ * Finds the lightest of the paths with the fewest hops. This is Dijkstra's search when a hop outweighs any load, and it
+ * needs no queue: the channels that lead nearer to a switch are listed once, and serve all its adapters.
+ */
+final class ShortestPaths implements Balancer.Search {
+    private final SwitchGraph graph;
+    private final SinkTree tree;
+    private final int[] distance;
+    private final long[] cost;
+
+    /** The switches that reach the sink, nearest first. */
+    private final int[] order;
+
+    /** By place in the order, where that switch's channels end in the list of those that lead nearer. */
+    private final int[] ends;
+
+    private final int[] nearerChannels;
+    private final int[] nearerSwitches;
+    private int reached;
+    private int listedSink = SwitchGraph.NONE;
+
+    ShortestPaths(SwitchGraph graph) {
+        this.graph = graph;
+        tree = new SinkTree(graph);
+        distance = new int[graph.switchCount()];
+        cost = new long[graph.switchCount()];
+        order = new int[graph.switchCount()];
+        ends = new int[graph.switchCount()];
+        nearerChannels = new int[graph.channelCount()];
+        nearerSwitches = new int[graph.channelCount()];
+    }
+
+    @Override
+    public SinkTree grow(int sink, long[] weights) {
+        if (sink != listedSink) {
+            listChannelsTowards(sink);
+        }
+        tree.clear();
+        cost[sink] = 0;
+        for (int place = 1; place < reached; place++) {
+            tree.attach(order[place], lightestChannel(place, weights));
+        }
+        return tree;
+    }
+
+    private int lightestChannel(int place, long[] weights) {
+        long least = Long.MAX_VALUE;
+        int best = 0;
+        for (int i = ends[place - 1], end = ends[place]; i < end; i++) {
+            long through = weights[nearerChannels[i]] + cost[nearerSwitches[i]];
+            if (through < least) {
+                least = through;
+                best = i;
+            }
+        }
+        cost[order[place]] = least;
+        return nearerChannels[best];
+    }
+
+    private void listChannelsTowards(int sink) {
+        Arrays.fill(distance, Integer.MAX_VALUE);
+        distance[sink] = 0;
+        order[0] = sink;
+        reached = 1;
+        for (int place = 0; place < reached; place++) {
+            ends[place] = visit(order[place], place == 0 ? 0 : ends[place - 1]);
+        }
+        listedSink = sink;
+    }
+
+    private int visit(int sw, int listed) {
+        int end = listed;
+        int hops = distance[sw];
+        for (int channel = graph.firstChannel(sw), last = graph.endChannel(sw); channel < last; channel++) {
+            int neighbour = graph.target(channel);
+            if (distance[neighbour] < hops) {
+                nearerChannels[end] = channel;
+                nearerSwitches[end++] = neighbour;
+            } else if (distance[neighbour] == Integer.MAX_VALUE) {
+                distance[neighbour] = hops + 1;
+                order[reached++] = neighbour;
+            }
+        }
+        return end;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.heddle.routing.sssp;
+
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.routing.Engine;
+import dev.heddle.routing.Rationale;
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+
+/** Shortest paths, balanced over all channels of the fabric at once. It does nothing to avoid credit loops. */
+public final class SsspEngine implements Engine {
+    public static final String NAME = "sssp";
+
+    private final Priorities priorities;
+
+    public SsspEngine() {
+        this(Priorities.NONE);
+    }
+
+    public SsspEngine(Priorities priorities) {
+        this.priorities = priorities;
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        Rationale rationale = new Rationale(
+                NAME, "Shortest paths, balanced by the load on their whole length, with no regard to credit loops.");
+        return new Routes(routeAdapters(task).tables(), Lanes.SINGLE, null, rationale);
+    }
+
+    Balancer routeAdapters(RoutingTask task) {
+        Balancer balancer = new Balancer(task, new ShortestPaths(task.graph()));
+        for (int[] adapters : priorities.groups(task.destinations())) {
+            balancer.route(adapters);
+            balancer.rebalance(adapters);
+        }
+        return balancer;
+    }
+}

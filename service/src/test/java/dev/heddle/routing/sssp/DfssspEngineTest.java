@@ -1,0 +1,79 @@
+package dev.heddle.routing.sssp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.UnfitFabricException;
+import dev.heddle.topology.Topology;
+import dev.heddle.verify.Scope;
+import dev.heddle.verify.Verifier;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class DfssspEngineTest {
+    private final DfssspEngine engine = new DfssspEngine();
+
+    @Test
+    void isSoundWhereverItAccepts() {
+        int accepted = 0;
+        for (int seed = 0; seed < 150; seed++) {
+            RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, 8);
+            Optional<Routes> routes = engine.tryRoute(task);
+            if (routes.isPresent()) {
+                accepted++;
+                assertThat(Fabrics.verdict(routes.get()).findings())
+                        .as("seed %d", seed)
+                        .isEmpty();
+                assertThat(routes.get().lanes().count()).isBetween(1, 8);
+            }
+        }
+        assertThat(accepted).isGreaterThan(130);
+    }
+
+    @Test
+    void keepsTheRoutesOfSsspAndBreaksTheirLoopsWithLanes() {
+        RoutingTask task = Fabrics.task("dragonfly:4:2:2", 8);
+        Routes routes = engine.route(task);
+        UnicastTables plain = new SsspEngine().route(task).tables();
+
+        ChannelLoads loads = ChannelLoads.of(routes.tables(), task.hops());
+        ChannelLoads plainLoads = ChannelLoads.of(plain, task.hops());
+        for (int channel = 0; channel < task.graph().channelCount(); channel++) {
+            assertThat(loads.load(channel)).isEqualTo(plainLoads.load(channel));
+        }
+        assertThat(Fabrics.verdict(routes).isSound()).isTrue();
+        assertThat(Verifier.verify(routes.tables(), Lanes.SINGLE, Scope.ADAPTERS)
+                        .isSound())
+                .isFalse();
+    }
+
+    @Test
+    void saysHowManyLanesItWouldNeed() {
+        RoutingTask task = Fabrics.task("torus:5x5:2", 15);
+        int needed = engine.route(task).lanes().count();
+
+        assertThat(engine.route(task.withMaxLanes(needed)).lanes().count()).isEqualTo(needed);
+        assertThat(engine.tryRoute(task.withMaxLanes(needed - 1))).isEmpty();
+        assertThatThrownBy(() -> engine.route(task.withMaxLanes(1)))
+                .isInstanceOf(UnfitFabricException.class)
+                .hasMessageContaining("would need " + needed + " lanes, and it may use 1");
+    }
+
+    @Test
+    void saysWhenNoPortHasLanesEnough() {
+        assertThatThrownBy(() -> engine.route(Fabrics.task("torus:5x5x5:4", 15)))
+                .hasMessageContaining("more than 15 lanes");
+    }
+
+    @Test
+    void routesAFabricWithNoSwitch() {
+        assertThat(Fabrics.verdict(engine.route(RoutingTask.of(Topology.EMPTY, 0, 8)))
+                        .isSound())
+                .isTrue();
+    }
+}
