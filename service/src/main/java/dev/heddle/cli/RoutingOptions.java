@@ -5,6 +5,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.plan.EngineCatalogue;
 import dev.heddle.plan.EngineOptions;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.routing.torus.TorusConfig;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -41,6 +42,9 @@ final class RoutingOptions {
     @Option(names = "--io-guid-file", paramLabel = "FILE", description = "The I/O nodes, for ftree.")
     private @Nullable Path ioGuidFile;
 
+    @Option(names = "--torus-config", paramLabel = "FILE", description = "OpenSM's torus-2QoS.conf, for torus-2QoS.")
+    private @Nullable Path torusConfig;
+
     /** @throws IllegalArgumentException for a value or a file that cannot be used */
     RoutingPolicy policy() {
         EngineOptions options = EngineOptions.NONE
@@ -48,7 +52,7 @@ final class RoutingOptions {
                 .withComputeNodes(guids(cnGuidFile))
                 .withIoNodes(guids(ioGuidFile));
         RoutingPolicy policy = RoutingPolicy.DEFAULT
-                .withOptions(options)
+                .withOptions(torusConfig == null ? options : options.withTorus(TorusConfig.read(torusConfig)))
                 .withEngines(engine == null ? List.of() : List.of(engine.split(",", -1)))
                 .withAllowCreditLoops(allowCreditLoops)
                 .withLmc(lmc);
