@@ -6,6 +6,7 @@ import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchGraph;
+import dev.heddle.topology.Topology;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The ordered pairs of adapter ports whose path to any of the destination's LIDs crosses a link, by destination and then
@@ -35,7 +37,24 @@ public final class LinkUsers extends AbstractList<LinkUsers.Pair> {
     private int openTarget = -1;
     private List<Pair> openPairs = List.of();
 
-    public LinkUsers(UnicastTables tables, Link link) {
+    /** @param link a link of the tables' topology */
+    public static List<Pair> of(UnicastTables tables, Link link) {
+        Topology topology = tables.graph().topology();
+        List<EndPort> adapters = Stream.of(link.a(), link.b())
+                .map(end -> new EndPort(
+                        topology.node(end.node()).orElseThrow(),
+                        topology.port(end).orElseThrow()))
+                .filter(end -> !end.node().isSwitch())
+                .toList();
+        boolean backToBack = adapters.size() == 2;
+        return backToBack
+                ? List.of(
+                        new Pair(adapters.get(1), adapters.get(0), link.b()),
+                        new Pair(adapters.get(0), adapters.get(1), link.a()))
+                : new LinkUsers(tables, link);
+    }
+
+    private LinkUsers(UnicastTables tables, Link link) {
         this.tables = tables;
         this.link = link;
         graph = tables.graph();
@@ -60,7 +79,7 @@ public final class LinkUsers extends AbstractList<LinkUsers.Pair> {
     @Override
     public Pair get(int index) {
         Objects.checkIndex(index, size());
-        if (openTarget < 0 || index >= pairsUpTo[openTarget] || index < pairsUpTo[openTarget] - openPairs.size()) {
+        if (openTarget < 0 || index >= pairsUpTo[openTarget] || index < firstOfOpen()) {
             open(IntStream.range(index < firstOfOpen() ? 0 : openTarget + 1, targets.length)
                     .filter(target -> pairsUpTo[target] > index)
                     .findFirst()

@@ -52,7 +52,7 @@ final class Forest {
 
     private void fell(Shape shape) {
         count(shape, -1);
-        shape.turns().forEach(ledger::release);
+        ledger.releaseTree(shape.turns());
     }
 
     /** The same tree on a new routing, if it still joins its members and is still safe. */
@@ -102,6 +102,7 @@ final class Forest {
                 return Optional.empty();
             }
             count(choice.get().shape(), 1);
+            ledger.settle();
             choices.add(choice.get());
         }
         return Optional.of(new Planted(
@@ -137,7 +138,7 @@ final class Forest {
             if (flooded.isPresent()
                     && flooded.get().shape().towardsRoot().length
                             <= former.edges().size()) {
-                flooded.get().shape().turns().forEach(ledger::release);
+                ledger.releaseTree(flooded.get().shape().turns());
                 return Optional.empty();
             }
             return flooded;

@@ -2,7 +2,11 @@ package dev.heddle.multicast;
 
 import dev.heddle.routing.TurnGraph;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The turns of the routing, and how many trees hold each further turn. A fork shares its parent's memory until it first
@@ -10,7 +14,18 @@ import java.util.Map;
  */
 final class TurnLedger {
     /** From one vertex of the turn graph to another. */
-    record Turn(int from, int to) {}
+    record Turn(int from, int to) {
+        /** Vertices are small and dense, so a record's own hash would crowd them into few buckets. */
+        @Override
+        public int hashCode() {
+            return from * 0x9E3779B1 + to;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Turn turn && from == turn.from && to == turn.to;
+        }
+    }
 
     private final TurnGraph routed;
 
@@ -20,6 +35,12 @@ final class TurnLedger {
     private TurnGraph all;
     private Map<Turn, Integer> holders;
     private boolean shared = true;
+
+    /** Turns that close a loop with finished trees alone, so that no search for a root need find that out twice. */
+    private final Set<Turn> hopeless = new HashSet<>();
+
+    /** How many of the held turns are those of finished trees. */
+    private int settled;
 
     /** @param routed the turns of unicast and of the flood tree, not yet sorted */
     TurnLedger(TurnGraph routed) {
@@ -34,6 +55,7 @@ final class TurnLedger {
         guarding = parent.guarding;
         all = parent.all;
         holders = parent.holders;
+        settled = parent.settled;
     }
 
     TurnLedger fork() {
@@ -51,14 +73,33 @@ final class TurnLedger {
 
     /** Returns false, and holds nothing, if the turn would close a credit loop. */
     boolean hold(Turn turn) {
+        if (hopeless.contains(turn)) {
+            return false;
+        }
         own();
         if (!holders.containsKey(turn) && !all.tryAdd(turn.from(), turn.to())) {
+            if (holders.size() == settled) {
+                hopeless.add(turn);
+            }
             return false;
         }
         holders.merge(turn, 1, Integer::sum);
         return true;
     }
 
+    /** Notes that all turns now held are those of finished trees. */
+    void settle() {
+        settled = holders.size();
+    }
+
+    /** Gives back the turns of a finished tree. */
+    void releaseTree(List<Turn> turns) {
+        turns.forEach(this::release);
+        hopeless.clear();
+        settle();
+    }
+
+    /** Gives back a turn of the tree that is growing. */
     void release(Turn turn) {
         own();
         if (holders.computeIfPresent(turn, (key, count) -> count == 1 ? null : count - 1) == null) {
