@@ -15,6 +15,9 @@ public record Address(
         int pathBits,
         int pKeyIndex,
         @Nullable GlobalRoute globalRoute) {
+    /** The Q_Key of every queue pair but 0. */
+    public static final int GSI_Q_KEY = 0x8001_0000;
+
     /** Where directed-route SMPs go. */
     public static final Address DIRECTED = smp(Lid.PERMISSIVE);
 

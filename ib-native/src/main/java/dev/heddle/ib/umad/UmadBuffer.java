@@ -27,8 +27,6 @@ final class UmadBuffer {
     private static final int GID = 36;
     private static final int FLOW_LABEL = 52;
 
-    private static final int GSI_Q_KEY = 0x8001_0000;
-
     private final byte[] blankHeader;
     private ByteBuffer network;
     private ByteBuffer host;
@@ -58,7 +56,7 @@ final class UmadBuffer {
         makeRoom(mad.length);
         network.put(0, blankHeader)
                 .putInt(QUEUE_PAIR, to.queuePair())
-                .putInt(Q_KEY, to.queuePair() == 0 ? 0 : GSI_Q_KEY)
+                .putInt(Q_KEY, to.queuePair() == 0 ? 0 : Address.GSI_Q_KEY)
                 .putShort(LID, (short) to.lid().value())
                 .put(SL, (byte) to.sl())
                 .put(PATH_BITS, (byte) to.pathBits())

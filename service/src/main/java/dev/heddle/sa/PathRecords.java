@@ -1,0 +1,155 @@
+package dev.heddle.sa;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.Field;
+import dev.heddle.ib.mad.GidField;
+import dev.heddle.ib.sa.MultiPathRecord;
+import dev.heddle.ib.sa.PathRecord;
+import dev.heddle.ib.sa.Sa;
+import dev.heddle.membership.Group;
+import dev.heddle.membership.Groups;
+import dev.heddle.sa.PathFinder.End;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** PathRecord and MultiPathRecord queries: which ends they mean, and how many paths between them. */
+final class PathRecords {
+    private static final int MOST_PATHS = Search.MOST_BYTES / PathRecord.TYPE.size();
+
+    private PathRecords() {}
+
+    static Search<PathRecord> find(Query query, Groups groups) {
+        Template<PathRecord> asked = query.template(PathRecord.TYPE, PathRecord.COMPONENTS);
+        PathFinder finder = new PathFinder(query, asked);
+        List<End> sources = ends(query, asked, PathRecord.SGID, PathRecord.SLID);
+        if (isToGroup(asked)) {
+            Optional<Group> group = group(asked, groups);
+            List<End> senders = asked.has(PathRecord.SGID) || asked.has(PathRecord.SLID)
+                    ? sources
+                    : List.of(wholePort(query, query.requester()));
+            return Search.over(
+                    PathRecord.TYPE,
+                    senders,
+                    source -> group.map(to -> finder.toGroup(source, to)).orElse(List.of()));
+        }
+        List<End> destinations = ends(query, asked, PathRecord.DGID, PathRecord.DLID);
+        int perPair = Search.wantsTable(query.mad()) ? pathsWanted(asked) : 1;
+        if (sources.size() == 1 && destinations.size() == 1) {
+            return Search.of(PathRecord.TYPE, finder.between(sources.get(0), destinations.get(0), perPair));
+        }
+        if ((long) sources.size() * destinations.size() > MOST_PATHS) {
+            throw new SaException(
+                    Search.wantsTable(query.mad()) ? Sa.NO_RESOURCES : Sa.TOO_MANY_RECORDS, "too many pairs of ports");
+        }
+        return Search.over(
+                PathRecord.TYPE,
+                pairs(sources, destinations),
+                pair -> finder.between(pair.getKey(), pair.getValue(), perPair));
+    }
+
+    /** NumbPath is the total here. Each pair gives one path before any gives a second, and pairs take turns by port. */
+    static Search<PathRecord> findBetweenSets(Query query) {
+        Template<MultiPathRecord> sets = query.template(MultiPathRecord.TYPE, MultiPathRecord.COMPONENTS);
+        if (!sets.hasAll(List.of(MultiPathRecord.SGID_COUNT, MultiPathRecord.DGID_COUNT))) {
+            throw new SaException(Sa.INSUFFICIENT_COMPONENTS, "the counts of GIDs are missing");
+        }
+        Template<PathRecord> asked = new Template<>(
+                sets.values().asPathRecord(), MultiPathRecord.asPathMask(sets.mask()), PathRecord.COMPONENTS);
+        List<End> ends = MultiPathRecord.gids(query.mad()).stream()
+                .map(gid -> byGid(query, gid))
+                .toList();
+        int sourceCount = sets.get(MultiPathRecord.SGID_COUNT);
+        int total = Math.min(pathsWanted(asked), PathRecord.NUMB_PATH.max());
+        PathFinder finder = new PathFinder(query, asked);
+        List<List<PathRecord>> byPair =
+                pairs(ends.subList(0, sourceCount), ends.subList(sourceCount, ends.size())).stream()
+                        .map(pair -> finder.between(pair.getKey(), pair.getValue(), total))
+                        .filter(paths -> !paths.isEmpty())
+                        .limit(total)
+                        .toList();
+        List<PathRecord> paths = new ArrayList<>();
+        for (int round = 0; round < total; round++) {
+            for (List<PathRecord> ofPair : byPair) {
+                if (round < ofPair.size() && paths.size() < total) {
+                    paths.add(ofPair.get(round));
+                }
+            }
+        }
+        return Search.of(PathRecord.TYPE, paths);
+    }
+
+    /** Every pair once, made on demand, in an order in which neighbours share neither port where that is possible. */
+    private static List<Map.Entry<End, End>> pairs(List<End> sources, List<End> destinations) {
+        return new AbstractList<>() {
+            @Override
+            public Map.Entry<End, End> get(int index) {
+                int source = index % sources.size();
+                return Map.entry(
+                        sources.get(source), destinations.get((source + index / sources.size()) % destinations.size()));
+            }
+
+            @Override
+            public int size() {
+                return sources.size() * destinations.size();
+            }
+        };
+    }
+
+    private static int pathsWanted(Template<PathRecord> asked) {
+        int wanted = asked.getOr(PathRecord.NUMB_PATH, 0);
+        return wanted == 0 ? Integer.MAX_VALUE : wanted;
+    }
+
+    private static boolean isToGroup(Template<PathRecord> asked) {
+        return asked.has(PathRecord.DGID)
+                ? asked.values().get(PathRecord.DGID).isMulticast()
+                : new Lid(asked.getOr(PathRecord.DLID, 0)).isMulticast();
+    }
+
+    private static Optional<Group> group(Template<PathRecord> asked, Groups groups) {
+        if (!asked.has(PathRecord.DGID)) {
+            return groups.all().stream()
+                    .filter(group -> asked.allows(PathRecord.DLID, group.mlid().value()))
+                    .findFirst();
+        }
+        return Optional.of(groups.find(asked.values().get(PathRecord.DGID))
+                .orElseThrow(() -> new SaException(Sa.INVALID_GID, "no such group")));
+    }
+
+    private static List<End> ends(
+            Query query, Template<PathRecord> asked, GidField<PathRecord> gidField, Field<PathRecord> lidField) {
+        if (asked.has(lidField)) {
+            int lid = asked.get(lidField);
+            Endpoint port = query.endpoints().withLid(lid);
+            if (port == null) {
+                throw new SaException(Sa.NO_RECORDS, "no port has the LID");
+            }
+            End named = asked.has(gidField) ? byGid(query, asked.values().get(gidField)) : wholePort(query, port);
+            return named.port().lid().equals(port.lid()) ? List.of(new End(port, named.gid(), lid, 1)) : List.of();
+        }
+        if (asked.has(gidField)) {
+            return List.of(byGid(query, asked.values().get(gidField)));
+        }
+        return query.endpoints().all().stream()
+                .filter(query.requester()::sees)
+                .map(port -> wholePort(query, port))
+                .toList();
+    }
+
+    private static End byGid(Query query, Gid gid) {
+        Endpoint port = query.endpoints().withGid(gid);
+        if (port == null) {
+            boolean ofThisSubnet = gid.equals(query.endpoints().gidOf(gid.guid())) || gid.high() == Gid.DEFAULT_PREFIX;
+            throw new SaException(ofThisSubnet ? Sa.NO_RECORDS : Sa.INVALID_GID, "no port has the GID");
+        }
+        return new End(port, gid, port.lid().value(), port.lidCount());
+    }
+
+    private static End wholePort(Query query, Endpoint port) {
+        return new End(port, query.endpoints().gidOf(port.guid()), port.lid().value(), port.lidCount());
+    }
+}

@@ -1,0 +1,134 @@
+package dev.heddle.sa;
+
+import static dev.heddle.sa.InventoryRecords.byPort;
+import static dev.heddle.sa.InventoryRecords.portsBehind;
+
+import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.forwarding.PortSet;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.Attribute;
+import dev.heddle.ib.mad.Field;
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.MftBlock;
+import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.ib.sa.LftRecord;
+import dev.heddle.ib.sa.MftRecord;
+import dev.heddle.ib.sa.PKeyTableRecord;
+import dev.heddle.ib.sa.SlToVlRecord;
+import dev.heddle.ib.sa.SwitchInfoRecord;
+import dev.heddle.ib.sa.VlArbitrationRecord;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The records that show the tables of switches and ports, as those acknowledged them. */
+final class TableRecords {
+    private TableRecords() {}
+
+    static Search<SwitchInfoRecord> switches(Query query) {
+        return byPort(
+                query,
+                query.template(SwitchInfoRecord.TYPE, SwitchInfoRecord.COMPONENTS),
+                SwitchInfoRecord.LID,
+                port -> Stream.ofNullable(port.node().forwarding())
+                        .map(sw -> SwitchInfoRecord.of(port.lid(), sw.info())));
+    }
+
+    static Search<LftRecord> linear(Query query) {
+        Template<LftRecord> asked = query.template(LftRecord.TYPE, LftRecord.COMPONENTS);
+        return byPort(
+                query,
+                asked,
+                LftRecord.LID,
+                port -> Stream.ofNullable(port.node().forwarding())
+                        .flatMap(sw -> numbers(asked, LftRecord.BLOCK, sw.lft().blockCount())
+                                .map(block -> LftRecord.of(
+                                        port.lid(),
+                                        block,
+                                        LftBlock.TYPE.decode(sw.lft().block(block), 0)))));
+    }
+
+    static Search<MftRecord> multicast(Query query) {
+        Template<MftRecord> asked = query.template(MftRecord.TYPE, MftRecord.COMPONENTS);
+        return byPort(
+                query,
+                asked,
+                MftRecord.LID,
+                port -> Stream.ofNullable(port.node().forwarding()).flatMap(sw -> {
+                    SortedMap<Lid, PortSet> entries = sw.mft().entries();
+                    int blocks = entries.isEmpty() ? 0 : MftBlock.blockOf(entries.lastKey()) + 1;
+                    int positions = port.node().info().numPorts() / MftBlock.PORTS_PER_POSITION + 1;
+                    return numbers(asked, MftRecord.BLOCK, blocks)
+                            .flatMap(block -> numbers(asked, MftRecord.POSITION, positions)
+                                    .map(position -> MftRecord.of(
+                                            port.lid(), position, block, block(sw.mft(), position, block))));
+                }));
+    }
+
+    private static MftBlock block(MulticastTable table, int position, int block) {
+        Lid first = new Lid(Lid.FIRST_MULTICAST + block * MftBlock.ENTRIES);
+        return MftBlock.of(index -> table.ports(first.plus(index)).mask(position));
+    }
+
+    static Search<PKeyTableRecord> pKeys(Query query) {
+        if (!query.trusted()) {
+            throw SaException.invalid("P_Key tables are shown only to trusted requests");
+        }
+        Template<PKeyTableRecord> asked = query.template(PKeyTableRecord.TYPE, PKeyTableRecord.COMPONENTS);
+        return byPort(
+                query,
+                asked,
+                PKeyTableRecord.LID,
+                endpoint -> portsBehind(endpoint)
+                        .flatMap(port -> Stream.ofNullable(port.pKeys()).flatMap(keys -> {
+                            int blocks =
+                                    (endpoint.node().pKeyCapacity(port) + PKeyBlock.ENTRIES - 1) / PKeyBlock.ENTRIES;
+                            return numbers(asked, PKeyTableRecord.BLOCK, blocks)
+                                    .map(block -> PKeyTableRecord.of(
+                                            endpoint.lid(), port.number(), block, PKeyBlock.of(keys, block)));
+                        })));
+    }
+
+    /** An adapter has one table, which goes by input and output port 0. */
+    static Search<SlToVlRecord> lanes(Query query) {
+        Template<SlToVlRecord> asked = query.template(SlToVlRecord.TYPE, SlToVlRecord.COMPONENTS);
+        return byPort(
+                query,
+                asked,
+                SlToVlRecord.LID,
+                endpoint -> portsBehind(endpoint)
+                        .flatMap(port -> Stream.ofNullable(port.qos()).flatMap(qos -> {
+                            int output = endpoint.node().isSwitch() ? port.number() : 0;
+                            return numbers(
+                                            asked,
+                                            SlToVlRecord.INPUT_PORT,
+                                            qos.slToVl().size())
+                                    .map(input -> SlToVlRecord.of(
+                                            endpoint.lid(),
+                                            input,
+                                            output,
+                                            qos.slToVl().get(input)));
+                        })));
+    }
+
+    static Search<VlArbitrationRecord> arbitration(Query query) {
+        return byPort(
+                query,
+                query.template(VlArbitrationRecord.TYPE, VlArbitrationRecord.COMPONENTS),
+                VlArbitrationRecord.LID,
+                endpoint -> portsBehind(endpoint)
+                        .flatMap(port -> Stream.ofNullable(port.qos())
+                                .flatMap(qos -> new TreeMap<>(qos.arbitration()).entrySet().stream())
+                                .map(block -> VlArbitrationRecord.of(
+                                        endpoint.lid(), port.number(), block.getKey(), block.getValue()))));
+    }
+
+    /** The numbers below a count that the query allows, so that no record is made only to be thrown away. */
+    private static <A extends Attribute<A>> Stream<Integer> numbers(Template<A> asked, Field<A> field, int count) {
+        return (asked.has(field)
+                        ? IntStream.of(asked.get(field)).filter(number -> number < count)
+                        : IntStream.range(0, count))
+                .boxed();
+    }
+}
