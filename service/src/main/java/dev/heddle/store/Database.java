@@ -3,6 +3,7 @@ package dev.heddle.store;
 import dev.heddle.change.StoreException;
 import dev.heddle.change.WriteTurn;
 import dev.heddle.directory.ServiceStore;
+import dev.heddle.drain.DrainStore;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
 import java.io.IOException;
@@ -107,6 +108,10 @@ public final class Database implements AutoCloseable {
 
     public ServiceStore services(String subnet) {
         return new JdbcServiceStore(this, subnet);
+    }
+
+    public DrainStore drains(String subnet) {
+        return new JdbcDrainStore(this, subnet);
     }
 
     <T> T read(Query<T> query) {

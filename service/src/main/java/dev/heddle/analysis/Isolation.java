@@ -1,0 +1,92 @@
+package dev.heddle.analysis;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Node;
+import dev.heddle.topology.Port;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+
+/**
+ * Who is cut off when a fabric loses cables or switches: all that is not in the remaining piece with most hosts.
+ *
+ * @param hosts ports of adapters and routers; aggregation nodes are no hosts
+ * @param switches node GUIDs, without the removed switches themselves
+ * @param manager whether the manager is among those cut off
+ */
+public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manager) {
+    /** @param managerPort an end port; of equal pieces, its own is the one that remains */
+    public static Isolation of(Topology before, Topology after, PortId managerPort) {
+        Set<PortId> served = reachedFrom(before, managerPort);
+        Set<PortId> main = reachedFrom(after, managerPort);
+        Set<PortId> seen = new HashSet<>(main);
+        long mostHosts = hostsIn(main, after);
+        for (Node node : after.switches()) {
+            PortId start = new PortId(node.guid(), 0);
+            if (served.contains(start) && !seen.contains(start)) {
+                Set<PortId> piece = reachedFrom(after, start);
+                seen.addAll(piece);
+                long hosts = hostsIn(piece, after);
+                // A manager that is left alone has lost the fabric, however few hosts that has.
+                if (hosts > mostHosts || main.size() <= 1) {
+                    main = piece;
+                    mostHosts = hosts;
+                }
+            }
+        }
+        Set<PortId> remaining = main.size() > 1 ? main : Set.of();
+        List<EndPort> lost = before.endPorts().stream()
+                .filter(port -> served.size() > 1 && served.contains(port.id()) && !remaining.contains(port.id()))
+                .toList();
+        return new Isolation(
+                lost.stream().filter(port -> isHost(port.node())).toList(),
+                lost.stream()
+                        .map(EndPort::node)
+                        .filter(node ->
+                                node.isSwitch() && after.node(node.guid()).isPresent())
+                        .map(Node::guid)
+                        .toList(),
+                lost.stream().anyMatch(port -> port.id().equals(managerPort)));
+    }
+
+    public static boolean isHost(Node node) {
+        return !node.isSwitch() && !node.isAggregationNode();
+    }
+
+    private static long hostsIn(Set<PortId> piece, Topology topology) {
+        return piece.stream()
+                .filter(port -> isHost(topology.node(port.node()).orElseThrow()))
+                .count();
+    }
+
+    /** The end ports that cables and switches join to this one, itself included. Adapters do not forward. */
+    public static Set<PortId> reachedFrom(Topology topology, PortId start) {
+        Set<PortId> reached = new HashSet<>();
+        Queue<PortId> queue = new ArrayDeque<>();
+        if (topology.port(start).isPresent()) {
+            reached.add(start);
+            queue.add(start);
+        }
+        while (!queue.isEmpty()) {
+            PortId at = queue.remove();
+            Node node = topology.node(at.node()).orElseThrow();
+            for (Port port :
+                    node.isSwitch() ? node.ports() : List.of(topology.port(at).orElseThrow())) {
+                PortId peer = port.peer();
+                if (peer != null) {
+                    boolean isSwitch = topology.node(peer.node()).orElseThrow().isSwitch();
+                    PortId endPort = isSwitch ? new PortId(peer.node(), 0) : peer;
+                    if (reached.add(endPort)) {
+                        queue.add(endPort);
+                    }
+                }
+            }
+        }
+        return reached;
+    }
+}

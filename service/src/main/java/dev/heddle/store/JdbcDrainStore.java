@@ -1,0 +1,66 @@
+package dev.heddle.store;
+
+import dev.heddle.drain.Drain;
+import dev.heddle.drain.DrainStore;
+import dev.heddle.ib.Guid;
+import dev.heddle.topology.PortId;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The links and switches that are out of service. */
+final class JdbcDrainStore implements DrainStore {
+    private static final String SAVE = """
+            INSERT INTO drain (subnet, node_guid, port, forced, reason, creator, create_millis)
+            VALUES (?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (subnet, node_guid, port) DO UPDATE SET
+                forced = excluded.forced, reason = excluded.reason, creator = excluded.creator,
+                create_millis = excluded.create_millis""";
+
+    private final Database database;
+    private final String subnet;
+
+    JdbcDrainStore(Database database, String subnet) {
+        this.database = database;
+        this.subnet = subnet;
+    }
+
+    @Override
+    public Optional<List<Drain>> load() {
+        return Optional.of(
+                database.read(sql -> sql.query("SELECT * FROM drain WHERE subnet = ?", JdbcDrainStore::drain, subnet)));
+    }
+
+    @Override
+    public void save(Drain drain) {
+        database.write(sql -> sql.update(
+                SAVE,
+                subnet,
+                drain.place().node().value(),
+                drain.place().number(),
+                drain.forced(),
+                drain.reason(),
+                drain.creator(),
+                drain.createTime().toEpochMilli()));
+    }
+
+    @Override
+    public void delete(PortId place) {
+        database.write(sql -> sql.update(
+                "DELETE FROM drain WHERE subnet = ? AND node_guid = ? AND port = ?",
+                subnet,
+                place.node().value(),
+                place.number()));
+    }
+
+    private static Drain drain(ResultSet row) throws SQLException {
+        return new Drain(
+                new PortId(new Guid(row.getLong("node_guid")), row.getInt("port")),
+                row.getBoolean("forced"),
+                row.getString("reason"),
+                row.getString("creator"),
+                Instant.ofEpochMilli(row.getLong("create_millis")));
+    }
+}
