@@ -1,6 +1,7 @@
 package dev.heddle.drain;
 
 import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.heddle.analysis.Isolation;
 import dev.heddle.topology.EndPort;
@@ -70,33 +71,59 @@ final class Detour {
 
     private Set<Link> decide() {
         Set<Link> avoided = new HashSet<>(drained.keySet());
-        for (EndPort port : topology.endPorts()) {
-            PortId peer = port.port().peer();
-            if (peer != null && Isolation.isHost(port.node()) && !isForced(new Link(port.id(), peer))) {
-                avoided.remove(new Link(port.id(), peer));
-                int sw = graph.indexOf(peer.node());
-                if (sw != SwitchGraph.NONE) {
-                    hosts[sw]++;
-                }
-            }
-        }
+        topology.endPorts().forEach(port -> keepHost(port, avoided));
         Map<Boolean, List<Integer>> cables = IntStream.range(0, graph.channelCount())
                 .filter(channel -> channel < graph.reverse(channel))
                 .boxed()
                 .collect(partitioningBy(channel -> drained.containsKey(graph.link(channel))));
         cables.getOrDefault(false, List.of()).forEach(this::join);
-        for (int channel : cables.getOrDefault(true, List.of()).stream()
+        List<Integer> candidates = cables.getOrDefault(true, List.of()).stream()
                 .sorted(leastHarmFirst())
-                .toList()) {
+                .toList();
+        Set<Integer> unyielding = unyielding(candidates);
+        for (int channel : candidates) {
             int near = piece(graph.source(channel));
             int far = piece(graph.target(channel));
             boolean wouldCarryTraffic = hosts[near] > 0 && hosts[far] > 0;
-            if (near != far && !(wouldCarryTraffic && isForced(graph.link(channel)))) {
+            if (near != far && !(wouldCarryTraffic && unyielding.contains(channel))) {
                 join(channel);
                 avoided.remove(graph.link(channel));
             }
         }
         return avoided;
+    }
+
+    private void keepHost(EndPort port, Set<Link> avoided) {
+        PortId peer = port.port().peer();
+        if (peer != null && Isolation.isHost(port.node()) && !isForced(new Link(port.id(), peer))) {
+            avoided.remove(new Link(port.id(), peer));
+            int sw = graph.indexOf(peer.node());
+            if (sw != SwitchGraph.NONE) {
+                hosts[sw]++;
+            }
+        }
+    }
+
+    /** Hosts that a forced drain cuts off were given up knowingly, so their other drained cables do not yield either. */
+    private Set<Integer> unyielding(List<Integer> cables) {
+        int main = IntStream.range(0, hosts.length)
+                .map(this::piece)
+                .boxed()
+                .max(Comparator.comparingInt(piece -> hosts[piece]))
+                .orElse(SwitchGraph.NONE);
+        Set<Integer> givenUp = cables.stream()
+                .filter(channel -> isForced(graph.link(channel)))
+                .flatMap(this::piecesAt)
+                .filter(piece -> piece != main && hosts[piece] > 0)
+                .collect(toSet());
+        return cables.stream()
+                .filter(channel ->
+                        isForced(graph.link(channel)) || piecesAt(channel).anyMatch(givenUp::contains))
+                .collect(toSet());
+    }
+
+    private Stream<Integer> piecesAt(int channel) {
+        return Stream.of(piece(graph.source(channel)), piece(graph.target(channel)));
     }
 
     /** A cable that is itself drained is about to be pulled, so it is kept last; one to the main piece is kept first. */
