@@ -14,22 +14,24 @@ import java.util.Arrays;
 final class Claims {
     private final SwitchGraph graph;
     private final SinkTree tree;
-    private final Layer[] layers;
+    private final Layers layers;
     private final byte[][] lanesOfPairs;
     private final boolean[] busy;
 
     /** By switch, a bit for each lane on which all turns of its present route are in use. */
     private final int[] claimed;
 
+    private final int[] unclaimed;
     private byte[] lanes = new byte[0];
     private boolean busySink;
 
-    Claims(SwitchGraph graph, Layer[] layers, byte[][] lanesOfPairs, boolean[] busy) {
+    Claims(SwitchGraph graph, Layers layers, byte[][] lanesOfPairs, boolean[] busy) {
         this.busy = busy;
         this.graph = graph;
         tree = new SinkTree(graph);
         this.layers = layers;
         this.lanesOfPairs = lanesOfPairs;
+        unclaimed = new int[graph.switchCount()];
         claimed = new int[graph.switchCount()];
     }
 
@@ -43,8 +45,13 @@ final class Claims {
         forget();
     }
 
-    Layer layerOf(int sender) {
-        return layers[lanes[sender]];
+    Layers layers() {
+        return layers;
+    }
+
+    /** By switch, the lane on which it sends to the present sink. */
+    byte[] lanes() {
+        return lanes;
     }
 
     /** Routes have changed. Their turns stay in use. */
@@ -61,11 +68,9 @@ final class Claims {
             int out = tree.next(sw);
             if (out == NONE) {
                 return true;
-            } else if (isBusy(sender)
-                    ? layers[lane].isBlocked(graph.reverse(in), out)
-                    : !layers[lane].isOpen(in, out)) {
+            } else if (isBusy(sender) ? layers.isBlocked(lane, in, out) : !layers.isOpen(lane, in, out)) {
                 return false;
-            } else if ((claimed[sw] >>> lane & 1) != 0) {
+            } else if (isClaimed(sw, lane)) {
                 return true;
             }
             in = out;
@@ -75,21 +80,30 @@ final class Claims {
     /** Uses the turns of that route, as far as the first that closes a cycle, which is blocked from then on. */
     boolean tryClaim(int channel) {
         int sender = graph.source(channel);
-        return (isBusy(sender) || mayClaim(channel)) && tryClaim(channel, lanes[sender]);
+        int lane = lanes[sender];
+        if (!isBusy(sender) && !mayClaim(channel)) {
+            return false;
+        }
+        int length = 0;
+        for (int in = channel; in != NONE && !isClaimed(graph.source(in), lane); in = tree.next(graph.target(in))) {
+            unclaimed[length++] = in;
+        }
+        while (length > 0) {
+            int in = unclaimed[--length];
+            int out = tree.next(graph.target(in));
+            if (out != NONE && !layers.tryUse(lane, in, out)) {
+                return false;
+            }
+            claimed[graph.source(in)] |= 1 << lane;
+        }
+        return true;
+    }
+
+    private boolean isClaimed(int sw, int lane) {
+        return (claimed[sw] >> lane & 1) != 0;
     }
 
     private boolean isBusy(int sender) {
         return busySink && busy[sender];
-    }
-
-    private boolean tryClaim(int in, int lane) {
-        int sw = graph.target(in);
-        int out = tree.next(sw);
-        boolean free = out == NONE
-                || (((claimed[sw] >>> lane & 1) != 0 || tryClaim(out, lane)) && layers[lane].tryUse(in, out));
-        if (free) {
-            claimed[graph.source(in)] |= 1 << lane;
-        }
-        return free;
     }
 }

@@ -12,6 +12,7 @@ final class DestinationOrder {
 
     private final Destinations destinations;
     private final int[] switches;
+    private final int busyCount;
     private final int adapterCount;
 
     DestinationOrder(Destinations destinations, boolean[] busy) {
@@ -30,10 +31,18 @@ final class DestinationOrder {
         for (int sw : scattered) {
             switches[busy[sw] ? front++ : --back] = sw;
         }
+        busyCount = front;
     }
 
-    /** The first adapter of each switch, then the second of each, and so on, so that all switches get an early say. */
-    int[] inRounds() {
+    /**
+     * Where nearly all switches are busy, they compete for turns, and take them in rounds. Where many only forward, as
+     * in a tree, it matters more that the adapters of one switch spread over the ways that lead there.
+     */
+    int[] adapters() {
+        return 4 * busyCount > 3 * switches.length ? inRounds() : bySwitch();
+    }
+
+    private int[] inRounds() {
         int[] adapters = new int[adapterCount];
         for (int round = 0, count = 0; count < adapterCount; round++) {
             for (int sw : switches) {
@@ -45,8 +54,7 @@ final class DestinationOrder {
         return adapters;
     }
 
-    /** The adapters of one switch together, so that they spread over the channels that lead to it. */
-    int[] bySwitch() {
+    private int[] bySwitch() {
         int[] adapters = new int[adapterCount];
         int count = 0;
         for (int sw : switches) {

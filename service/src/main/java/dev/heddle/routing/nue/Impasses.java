@@ -23,6 +23,7 @@ final class Impasses {
     private final SpanningTree escape;
     private final HopMatrix hops;
     private final Claims claims;
+    private final Layers layers;
 
     /** The switches on a route that was made here, which no later detour may change. */
     private final boolean[] pinned;
@@ -40,6 +41,7 @@ final class Impasses {
         this.claims = claims;
         this.escape = escape;
         this.hops = hops;
+        layers = claims.layers();
         tree = claims.tree();
         graph = tree.graph();
         pinned = new boolean[graph.switchCount()];
@@ -94,7 +96,7 @@ final class Impasses {
 
     /** Searches breadth first through channels. Returns the length of the route that it left in the path, or 0. */
     private int findDetour(int stuck) {
-        Layer layer = claims.layerOf(stuck);
+        int lane = claims.lanes()[stuck];
         int queued = 0;
         for (int channel = graph.firstChannel(stuck); channel < graph.endChannel(stuck); channel++) {
             previous[channel] = NONE;
@@ -104,9 +106,9 @@ final class Impasses {
         for (int head = 0; head < queued && length == 0; head++) {
             int in = queue[head];
             int sw = graph.target(in);
-            length = inTree(sw) ? tryJoin(in, layer) : 0;
+            length = inTree(sw) ? tryJoin(in, lane) : 0;
             for (int out = graph.firstChannel(sw); out < graph.endChannel(sw) && sw != sink && !pinned[sw]; out++) {
-                if (previous[out] == UNSEEN && !layer.isBlocked(graph.reverse(in), out) && !revisits(in, out)) {
+                if (previous[out] == UNSEEN && !layers.isBlocked(lane, in, out) && !revisits(in, out)) {
                     previous[out] = in;
                     queue[queued++] = out;
                 }
@@ -128,9 +130,9 @@ final class Impasses {
     }
 
     /** Tries the detour that ends with this channel and goes on along the tree. */
-    private int tryJoin(int last, Layer layer) {
+    private int tryJoin(int last, int lane) {
         int onward = tree.next(graph.target(last));
-        if (onward != NONE && layer.isBlocked(graph.reverse(last), onward)) {
+        if (onward != NONE && layers.isBlocked(lane, last, onward)) {
             return 0;
         }
         int changed = 0;
@@ -153,9 +155,9 @@ final class Impasses {
     /** Each switch that changes its channel needs the rest of the path on its own lane. */
     private boolean tryUseTurns(int changed, int length) {
         for (int first = 0; first < changed; first++) {
-            Layer layer = claims.layerOf(graph.source(path[first]));
+            int lane = claims.lanes()[graph.source(path[first])];
             for (int i = first + 1; i < length; i++) {
-                if (!layer.tryUse(path[i - 1], path[i])) {
+                if (!layers.tryUse(lane, path[i - 1], path[i])) {
                     return false;
                 }
             }

@@ -31,13 +31,13 @@ public final class NueEngine implements Engine {
         byte[][] lanesOfPairs = Regions.lanesOfPairs(task.hops(), switches, laneCount);
         CentralTree escape = CentralTree.of(task);
         boolean[] busy = CentralTree.busySwitches(task.destinations());
-        Claims claims = new Claims(task.graph(), layers(escape, laneCount), lanesOfPairs, busy);
+        Claims claims = new Claims(task.graph(), new Layers(escape, laneCount), lanesOfPairs, busy);
         Impasses impasses = new Impasses(claims, escape.tree(), task.hops());
 
         Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost(task)));
-        DestinationOrder order = new DestinationOrder(task.destinations(), busy);
-        balancer.route(order.inRounds());
-        balancer.rebalance(order.bySwitch());
+        int[] adapters = new DestinationOrder(task.destinations(), busy).adapters();
+        balancer.route(adapters);
+        balancer.rebalance(adapters);
         for (int sw = 0; sw < switches; sw++) {
             balancer.routeSwitch(sw);
         }
@@ -45,15 +45,6 @@ public final class NueEngine implements Engine {
                 ? Lanes.SINGLE
                 : new Lanes(laneCount, lanesOfPairs, new LaneMap.ByServiceLevel(laneCount));
         return new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
-    }
-
-    private static Layer[] layers(CentralTree escape, int count) {
-        Layer[] layers = new Layer[count];
-        layers[0] = new Layer(escape);
-        for (int lane = 1; lane < count; lane++) {
-            layers[lane] = layers[0].copy();
-        }
-        return layers;
     }
 
     /** Half the mean load that shortest paths would give: a route takes a hop more only to avoid a real peak. */

@@ -1,7 +1,5 @@
 package dev.heddle.routing.nue;
 
-import static dev.heddle.topology.SwitchGraph.NONE;
-
 import dev.heddle.routing.sssp.Balancer;
 import dev.heddle.routing.sssp.SinkTree;
 import dev.heddle.topology.SwitchGraph;
@@ -18,6 +16,9 @@ final class TurnSearch implements Balancer.Search {
     private final SinkTree tree;
     private final Claims claims;
     private final Impasses impasses;
+    private final Layers layers;
+    private final int[] targets;
+    private final int[] reverses;
     private final long hopCost;
     private final long[] cost;
     private final long[] offer;
@@ -34,6 +35,13 @@ final class TurnSearch implements Balancer.Search {
         this.hopCost = hopCost;
         tree = claims.tree();
         graph = tree.graph();
+        layers = claims.layers();
+        targets = new int[graph.channelCount()];
+        reverses = new int[graph.channelCount()];
+        for (int channel = 0; channel < targets.length; channel++) {
+            targets[channel] = graph.target(channel);
+            reverses[channel] = graph.reverse(channel);
+        }
         cost = new long[graph.switchCount()];
         offer = new long[graph.switchCount()];
         offeredChannel = new int[graph.switchCount()];
@@ -48,7 +56,9 @@ final class TurnSearch implements Balancer.Search {
         claims.start(sink);
         impasses.start(sink);
         restart(sink);
-        offerToNeighbours(sink);
+        for (int back = graph.firstChannel(sink); back < graph.endChannel(sink); back++) {
+            offerFromSink(back);
+        }
         spread();
         while (tree.size() + 1 < offer.length && impasses.resolveOne()) {
             restart(sink);
@@ -56,6 +66,15 @@ final class TurnSearch implements Balancer.Search {
             spread();
         }
         return tree;
+    }
+
+    private void offerFromSink(int back) {
+        int neighbour = targets[back];
+        if (costBy(reverses[back]) < offer[neighbour]) {
+            offer[neighbour] = costBy(reverses[back]);
+            offeredChannel[neighbour] = reverses[back];
+            enqueue(neighbour);
+        }
     }
 
     private void restart(int sink) {
@@ -122,21 +141,20 @@ final class TurnSearch implements Balancer.Search {
         offerToNeighbours(sw);
     }
 
+    /** Most of the time goes here. A blocked turn's offer is made too high to take, so that one branch decides. */
     private void offerToNeighbours(int sw) {
         long here = cost[sw] + hopCost;
-        int out = tree.next(sw);
+        int offset = layers.offset(tree.next(sw));
+        short[] blocked = layers.blockedLanes();
+        byte[] lanes = claims.lanes();
         for (int back = graph.firstChannel(sw), end = graph.endChannel(sw); back < end; back++) {
-            int neighbour = graph.target(back);
-            long known = offer[neighbour];
-            if (known > here) {
-                int in = graph.reverse(back);
-                long through = here + weights[in];
-                if (through < known
-                        && (out == NONE || !claims.layerOf(neighbour).isBlocked(back, out))) {
-                    offer[neighbour] = through;
-                    offeredChannel[neighbour] = in;
-                    enqueue(neighbour);
-                }
+            int neighbour = targets[back];
+            long barred = -(blocked[offset + back] >> lanes[neighbour] & 1) & UNREACHED;
+            long through = (here + weights[reverses[back]]) | barred;
+            if (through < offer[neighbour]) {
+                offer[neighbour] = through;
+                offeredChannel[neighbour] = reverses[back];
+                enqueue(neighbour);
             }
         }
     }

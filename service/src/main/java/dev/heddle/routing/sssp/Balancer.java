@@ -21,6 +21,11 @@ public final class Balancer {
         SinkTree grow(int sink, long[] weights);
     }
 
+    /** Rebalancing may look at this many channels, or route one adapter in so many again, whichever is more. */
+    private static final long REBALANCING_WORK = 1_000_000;
+
+    private static final int REBALANCED_SHARE = 6;
+
     private final Destinations destinations;
     private final SwitchGraph graph;
     private final Progress progress;
@@ -70,16 +75,23 @@ public final class Balancer {
         }
     }
 
-    /** Routes these adapters again, one by one, now that the load of those that came after them is known. */
+    /**
+     * Routes some of these adapters again, now that the load of those that came after them is known: first those whose
+     * routes cross the busiest channels. A small fabric can afford all; in a large one, a few take off the peaks.
+     */
     public void rebalance(int[] adapters) {
-        for (Loads ofOffset : loads) {
-            ofOffset.penalisePeaks();
-        }
-        for (int done = 0; done < adapters.length; done++) {
-            for (int offset = 0; offset < loads.length; offset++) {
-                reroute(adapters[done], offset);
+        long affordable = REBALANCING_WORK / Math.max(1, graph.channelCount());
+        int budget = (int) Math.min(adapters.length, Math.max(affordable, adapters.length / REBALANCED_SHARE));
+        for (int offset = 0; offset < loads.length; offset++) {
+            loads[offset].penalisePeaks();
+            Peaks peaks = new Peaks(graph, rows, adapters, offset);
+            for (int done = 0; done < budget; done++) {
+                int adapter = peaks.nextAdapter(loads[offset].weights());
+                if (adapter == NONE) {
+                    break;
+                }
+                reroute(adapter, offset);
             }
-            progress.report("balancing", done + 1, adapters.length);
         }
     }
 
