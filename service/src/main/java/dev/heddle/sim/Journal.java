@@ -15,6 +15,8 @@ final class Journal {
     private long refused;
     long gets;
     long sets;
+    long counterReads;
+    long counterClears;
     long undeliverable;
     long traps;
     long repressedTraps;
@@ -46,6 +48,6 @@ final class Journal {
     }
 
     Tally tally() {
-        return new Tally(gets, sets, undeliverable, traps, repressedTraps, refused);
+        return new Tally(gets, sets, counterReads, counterClears, undeliverable, traps, repressedTraps, refused);
     }
 }

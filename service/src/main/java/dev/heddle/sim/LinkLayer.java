@@ -103,6 +103,10 @@ final class LinkLayer {
                         PortInfo.PHYSICAL_STATE,
                         (physical == PhysicalState.LINK_UP ? PhysicalState.POLLING : physical).code())
                 .build());
+        fabric.traffic.linkWentDown(port);
+        if (port.host != null) {
+            port.host.restart();
+        }
         changed(port);
     }
 

@@ -19,6 +19,7 @@ import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.Trap;
 import dev.heddle.ib.mad.VlArbitrationBlock;
+import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.topology.Hardware;
 import java.util.concurrent.TimeUnit;
 
@@ -45,6 +46,7 @@ final class ManagementAgent {
         long now = fabric.time.nanos();
         long backlog = Math.max(0, node.busyUntil - now);
         if (backlog + service > service * fabric.settings.smpQueue()) {
+            entry.meter().add(PortCounter.VL15_DROPPED, 1);
             // Represses come as fast as the node's own traps did, which is no fault of their sender.
             if (packet.mad().method() != Method.TRAP_REPRESS) {
                 fabric.journal.refuse(Refusal.Kind.SMP_OVERFLOW, entry, "the node has no buffer for another SMP");

@@ -5,10 +5,13 @@ import dev.heddle.ib.mad.Editor;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
+import dev.heddle.ib.perf.PortCounter;
+import dev.heddle.ib.sa.Sa;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +56,22 @@ final class Network {
             fabric.journal.undeliverable++;
         } else if (packet.isSmp() && (mad.method() == Method.TRAP_REPRESS || isGetOrSet(mad))) {
             fabric.sma.receive(entry, packet);
-        } else if (packet.isSmp() || admits(port, packet)) {
+        } else if (packet.isSmp()) {
+            handUp(port, packet);
+        } else if (admits(port, packet)) {
+            serveGeneral(port, packet);
+        }
+    }
+
+    private void serveGeneral(SimPort port, Packet packet) {
+        Mad mad = packet.mad();
+        boolean administration = mad.managementClass() == ManagementClass.SUBNET_ADMINISTRATION;
+        String objection = administration && mad.method().isResponse() ? SaRules.objection(mad) : null;
+        if (objection != null) {
+            fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, port, objection);
+        } else if (!administration && isGetOrSet(mad)) {
+            fabric.pma.receive(port, packet);
+        } else if (port.host == null || !port.host.sa.accept(packet)) {
             handUp(port, packet);
         }
     }
@@ -77,7 +95,8 @@ final class Network {
             }
         }
         if (isGetOrSet(mad)) {
-            reply(port, packet, mad.response(MadStatus.UNSUPPORTED_ATTRIBUTE));
+            MadStatus unowned = MadStatus.UNSUPPORTED_ATTRIBUTE;
+            reply(port, packet, packet.isSmp() ? mad.response(unowned) : Sa.refusal(mad, unowned));
         }
     }
 
@@ -156,10 +175,12 @@ final class Network {
         if (!port.info().isSet(direction)) {
             return true;
         }
-        Predicate<PKey> match = direction.equals(PortInfo.PARTITION_ENFORCEMENT_OUTBOUND)
-                ? key::admits
-                : own -> own.partition() == key.partition() && (own.isFull() || !key.isFull());
+        boolean outbound = direction.equals(PortInfo.PARTITION_ENFORCEMENT_OUTBOUND);
+        Predicate<PKey> match =
+                outbound ? key::admits : own -> own.partition() == key.partition() && (own.isFull() || !key.isFull());
         if (port.findKey(match) < 0) {
+            port.meter()
+                    .add(outbound ? PortCounter.TRANSMIT_CONSTRAINT_ERRORS : PortCounter.RECEIVE_CONSTRAINT_ERRORS, 1);
             fabric.journal.refuse(Refusal.Kind.P_KEY, port, "the switch port filters out " + key);
             return false;
         }

@@ -74,5 +74,18 @@ final class PortAgent {
         } else if (disturbed || change.restartsLink()) {
             fabric.links.bounce(port);
         }
+        if (port.host != null) {
+            tell(port.host, before, wanted);
+        }
+    }
+
+    private static void tell(SimHost host, PortInfo before, PortInfo wanted) {
+        PortInfo now = host.port.info();
+        boolean reregister = wanted.isSet(PortInfo.CLIENT_REREGISTER) && now.has(Capability.CLIENT_REREGISTRATION);
+        if (reregister || !now.agrees(before, PortInfo.PORT_STATE) || !now.agrees(before, PortInfo.LID)) {
+            host.restart();
+        } else if (!now.agrees(before, PortInfo.MASTER_SM_LID)) {
+            host.managerChanged();
+        }
     }
 }

@@ -27,6 +27,9 @@ final class PortTables {
             for (int i = 0; i < slots; i++) {
                 port.setKey(first + i, keys.get(i));
             }
+            if (port.host != null) {
+                port.host.keysChanged();
+            }
         }
         return PKeyBlock.of(
                 IntStream.range(first, first + slots).mapToObj(port::key).toList(), 0);

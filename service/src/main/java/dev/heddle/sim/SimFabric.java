@@ -22,6 +22,9 @@ final class SimFabric {
     final LinkLayer links = new LinkLayer(this);
     final Network network = new Network(this);
     final ManagementAgent sma = new ManagementAgent(this);
+    final PerfAgent pma = new PerfAgent(this);
+    final Traffic traffic = new Traffic(this);
+    final SimHosts hosts = new SimHosts(this);
 
     private final Map<Guid, SimNode> nodesByGuid = new HashMap<>();
     private int clientsOpened;

@@ -26,6 +26,7 @@ final class SimNode {
     final int index;
     final long seed;
     final Firmware firmware;
+    final PerfFirmware perf;
     /** The GUID that it answers with, which differs from that of its spec when it poses as another node. */
     Guid guid;
 
@@ -50,6 +51,7 @@ final class SimNode {
         SplittableRandom random = new SplittableRandom(seed);
         this.firmware = settings.mixed() ? Firmware.random(spec.isSwitch(), random) : Firmware.modern(spec.isSwitch());
         UnaryOperator<Port> hardware = settings.mixed() ? mixedHardware(random) : UnaryOperator.identity();
+        this.perf = settings.mixed() ? PerfFirmware.random(random) : PerfFirmware.MODERN;
         for (int number = firstPort; number <= spec.portCount(); number++) {
             ports.add(new SimPort(this, hardware.apply(portSpec(number))));
         }

@@ -3,6 +3,7 @@ package dev.heddle.sim;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.PortInfo;
@@ -49,6 +50,9 @@ final class SimPort {
     /** The SL-to-VL table of an adapter or router. */
     long laneMap;
 
+    @Nullable
+    SimHost host;
+
     // Copies of the fields of info that every packet needs.
     PortState state = PortState.DOWN;
     int lid;
@@ -56,6 +60,7 @@ final class SimPort {
 
     private PortInfo info = PortInfo.TYPE.zero();
     private short[] keys = NO_KEYS;
+    private @Nullable Meter meter;
     private @Nullable Map<Integer, VlArbitrationBlock> arbitration;
 
     SimPort(SimNode node, Port spec) {
@@ -71,6 +76,7 @@ final class SimPort {
         update(factory);
         keys = new short[] {(short) node.firmware.firstKey().value()};
         arbitration = null;
+        meter = null;
         laneMap = 0;
         leaseEnds = 0;
     }
@@ -92,6 +98,21 @@ final class SimPort {
 
     boolean isEndPort() {
         return number == 0 || !node.isSwitch();
+    }
+
+    boolean isHost() {
+        return node.spec.type() == NodeType.ADAPTER && spec.peer() != null && !node.spec.isAggregationNode();
+    }
+
+    Meter meter() {
+        if (meter == null) {
+            meter = new Meter();
+        }
+        return meter;
+    }
+
+    double bytesPerSecond() {
+        return info.width().lanes() * speed.gbps() * 1e9 / Byte.SIZE;
     }
 
     /** The port that holds this one's LID, M_Key and capabilities. */

@@ -77,6 +77,14 @@ public final class Simulator {
         return controls;
     }
 
+    public SimHosts hosts() {
+        return fabric.hosts;
+    }
+
+    public Traffic traffic() {
+        return fabric.traffic;
+    }
+
     /** An audit of the part of the fabric that is linked to {@link #defaultPort}. */
     public Audit audit() {
         return audit(defaultPort());

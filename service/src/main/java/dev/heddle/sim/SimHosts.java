@@ -1,0 +1,95 @@
+package dev.heddle.sim;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.ib.sa.PathRecord;
+import dev.heddle.topology.PortId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The Linux hosts behind a simulated fabric's adapters. They do nothing until they are started. */
+public final class SimHosts {
+    private static final int ONE_IPV6_HOST_IN = 6;
+    /** Each takes an MLID for its solicited-node group, so a large fabric could not have IPv6 everywhere. */
+    private static final int MOST_IPV6_HOSTS = 16;
+
+    private final SimFabric fabric;
+    private final List<SimHost> hosts = new ArrayList<>();
+
+    SimHosts(SimFabric fabric) {
+        this.fabric = fabric;
+    }
+
+    /** From now on each host joins its IPoIB groups and asks for paths whenever its port becomes Active. */
+    public void start() {
+        fabric.time.run(() -> {
+            List<SimPort> ports = fabric.ports.stream().filter(SimPort::isHost).toList();
+            for (int i = hosts.size(); i < ports.size(); i++) {
+                boolean ipv6 = i % ONE_IPV6_HOST_IN == 0 && i / ONE_IPV6_HOST_IN < MOST_IPV6_HOSTS;
+                SimPort partner = ports.size() == 1 ? null : ports.get((i + ports.size() / 2) % ports.size());
+                SimHost host = new SimHost(fabric, ports.get(i), ipv6, partner);
+                hosts.add(host);
+                host.port.host = host;
+                host.restart();
+            }
+        });
+    }
+
+    /** Has a program on a host join a group, now and after each restart of its interface. */
+    public void join(PortId port, Gid group, boolean sendOnly) {
+        fabric.time.run(() ->
+                host(port).subscribe(group, sendOnly ? HostRequests.SEND_ONLY_FULL_MEMBER : HostRequests.FULL_MEMBER));
+    }
+
+    public void leave(PortId port, Gid group) {
+        fabric.time.run(() -> host(port).unsubscribe(group));
+    }
+
+    /** The hosts whose port is Active and that still wait for a join. */
+    public List<PortId> unsettled() {
+        return fabric.time.call(() -> hosts.stream()
+                .filter(host -> !host.isSettled())
+                .map(host -> host.port.id())
+                .toList());
+    }
+
+    /** The groups that a host believes it is in, as the SA described them. */
+    public Map<Gid, McMemberRecord> memberships(PortId port) {
+        return fabric.time.call(() -> new TreeMap<>(host(port).joined));
+    }
+
+    /** The paths that the SA has given a host since its interface came up. */
+    public List<PathRecord> paths(PortId port) {
+        return fabric.time.call(() -> List.copyOf(host(port).paths));
+    }
+
+    /** The groups as the hosts believe them to be, for {@link Audit#withGroups}. */
+    public List<Audit.Group> groups() {
+        return fabric.time.call(() -> {
+            Map<Lid, Audit.Group> groups = new TreeMap<>();
+            for (SimHost host : hosts) {
+                for (McMemberRecord record : host.joined.values()) {
+                    Audit.Group group = groups.computeIfAbsent(
+                            new Lid(record.get(McMemberRecord.MLID)),
+                            mlid -> new Audit.Group(
+                                    mlid, record.get(McMemberRecord.SL), new TreeSet<>(), new TreeSet<>()));
+                    boolean receives = (record.get(McMemberRecord.JOIN_STATE) & HostRequests.FULL_MEMBER) != 0;
+                    (receives ? group.receivers() : group.sendOnly()).add(host.port.guid);
+                }
+            }
+            return List.copyOf(groups.values());
+        });
+    }
+
+    private SimHost host(PortId port) {
+        SimHost host = fabric.port(port).host;
+        if (host == null) {
+            throw new IllegalArgumentException("no simulated host runs at " + port);
+        }
+        return host;
+    }
+}
