@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.protobuf.Any;
 import com.google.rpc.BadRequest;
 import com.google.rpc.BadRequest.FieldViolation;
+import dev.heddle.change.RefusedException;
+import dev.heddle.change.StoreException;
 import io.grpc.Status;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
@@ -56,12 +58,15 @@ public final class Errors {
         return code.toStatus().withDescription(shorten(reason)).asRuntimeException();
     }
 
-    /** Runs code that refuses bad input with an {@link IllegalArgumentException}, and blames that on a field. */
+    /** Runs code that may refuse its input, and blames a refusal on a field, or on the etag if that is stale. */
     public static <T> T checking(String field, Supplier<T> reader) {
         try {
             return reader.get();
         } catch (IllegalArgumentException refusal) {
             throw invalid(field, String.valueOf(refusal.getMessage()));
+        } catch (RefusedException refusal) {
+            boolean stale = refusal.reason() == RefusedException.Reason.STALE;
+            throw of(codeOf(refusal), stale ? "etag" : field, refusal.getMessage());
         }
     }
 
@@ -78,6 +83,12 @@ public final class Errors {
         if (failure instanceof StatusRuntimeException known) {
             return known;
         }
+        if (failure instanceof RefusedException refusal) {
+            return of(codeOf(refusal), refusal.getMessage());
+        }
+        if (failure instanceof StoreException away) {
+            return of(Code.UNAVAILABLE, "nothing was changed: " + away.getMessage());
+        }
         if ((failure instanceof ExecutionException || failure instanceof CompletionException)
                 && failure.getCause() != null) {
             return explain(failure.getCause());
@@ -86,6 +97,17 @@ public final class Errors {
         return Status.INTERNAL
                 .withDescription("Heddle failed to answer; its log has the cause")
                 .asRuntimeException();
+    }
+
+    private static Code codeOf(RefusedException refusal) {
+        return switch (refusal.reason()) {
+            case INVALID -> Code.INVALID_ARGUMENT;
+            case NOT_FOUND -> Code.NOT_FOUND;
+            case ALREADY_EXISTS -> Code.ALREADY_EXISTS;
+            case NOT_ALLOWED -> Code.FAILED_PRECONDITION;
+            case STALE -> Code.ABORTED;
+            case EXHAUSTED -> Code.RESOURCE_EXHAUSTED;
+        };
     }
 
     private static String shorten(String text) {

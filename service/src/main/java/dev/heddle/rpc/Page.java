@@ -1,6 +1,7 @@
 package dev.heddle.rpc;
 
 import com.google.common.hash.Hashing;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import io.grpc.Status.Code;
@@ -43,9 +44,14 @@ public record Page<T>(List<T> items, String nextToken, int totalSize) {
         return new Page<>(rest.subList(0, query.size()), query.token(0, last), newestFirst.size());
     }
 
-    /** The items as messages. Only this page is converted. */
-    public <M> List<M> map(Function<? super T, M> toMessage) {
-        return items.stream().map(toMessage).toList();
+    /** Fills a list response, whose field 1 holds the items. Only this page's items are made into messages. */
+    public <B extends Message.Builder> B into(B response, Function<? super T, ? extends Message> toMessage) {
+        Descriptor type = response.getDescriptorForType();
+        response.setField(
+                type.findFieldByNumber(1), items.stream().map(toMessage).toList());
+        response.setField(type.findFieldByName("next_page_token"), nextToken);
+        response.setField(type.findFieldByName("total_size"), totalSize);
+        return response;
     }
 
     private record Query(int size, String token, long filter) {

@@ -52,6 +52,21 @@ public final class Streams {
         void send(T answer) throws InterruptedException;
     }
 
+    /** The content of a file. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+
+        /** Text, in UTF-8. */
+        static Content ofText(Text text) {
+            return bytes -> {
+                Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
+                text.writeTo(out);
+                out.flush();
+            };
+        }
+    }
+
     /** The content of a text file. */
     @FunctionalInterface
     public interface Text {
@@ -95,12 +110,11 @@ public final class Streams {
     }
 
     /** Sends a UTF-8 text file in chunks. The first chunk carries the media type. */
-    public void sendFile(StreamObserver<HttpBody> caller, String mediaType, Text text) {
+    public void sendFile(StreamObserver<HttpBody> caller, String mediaType, Content content) {
         open(caller, outlet -> {
             Chunks chunks = new Chunks(outlet, mediaType + "; charset=utf-8");
-            Writer out = new BufferedWriter(
-                    new OutputStreamWriter(new BufferedOutputStream(chunks, CHUNK_BYTES), StandardCharsets.UTF_8));
-            text.writeTo(out);
+            OutputStream out = new BufferedOutputStream(chunks, CHUNK_BYTES);
+            content.writeTo(out);
             out.flush();
             chunks.close();
         });
@@ -159,11 +173,16 @@ public final class Streams {
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
             try {
-                outlet.send(HttpBody.newBuilder()
-                        .setContentType(unsentType)
-                        .setData(ByteString.copyFrom(bytes, offset, length))
-                        .build());
-                unsentType = "";
+                int sent = 0;
+                do {
+                    int size = Math.min(CHUNK_BYTES, length - sent);
+                    outlet.send(HttpBody.newBuilder()
+                            .setContentType(unsentType)
+                            .setData(ByteString.copyFrom(bytes, offset + sent, size))
+                            .build());
+                    unsentType = "";
+                    sent += size;
+                } while (sent < length);
             } catch (InterruptedException left) {
                 throw new InterruptedIOException();
             }

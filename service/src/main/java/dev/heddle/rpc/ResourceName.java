@@ -1,0 +1,43 @@
+package dev.heddle.rpc;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+
+/**
+ * A resource name in a request, such as {@code subnets/default/nodes/0x2c90300000010}.
+ *
+ * @param field the request field that holds it, for errors
+ * @param id the identifier within the subnet's collection; empty in the name of a subnet or of a singleton
+ */
+public record ResourceName(String field, String subnet, String id) {
+    private static final String ANY = "*";
+
+    /** The subnet in a request's {@code parent}. */
+    public static ResourceName parent(String text) {
+        return matching("parent", text, "subnets/*");
+    }
+
+    /** A member of one of a subnet's collections. */
+    public static ResourceName of(String field, String text, String collection) {
+        return matching(field, text, "subnets/*/" + collection + "/*");
+    }
+
+    /** A name of any shape that starts with a subnet. The shape is written as in an HTTP binding. */
+    public static ResourceName matching(String field, String text, String shape) {
+        List<String> wanted = Splitter.on('/').splitToList(shape);
+        List<String> given = Splitter.on('/').limit(wanted.size() + 1).splitToList(text);
+        boolean fits = given.size() == wanted.size();
+        for (int i = 0; fits && i < wanted.size(); i++) {
+            fits = wanted.get(i).equals(ANY)
+                    ? !given.get(i).isEmpty()
+                    : wanted.get(i).equals(given.get(i));
+        }
+        if (!fits) {
+            throw Errors.invalid(
+                    field,
+                    "must look like " + shape.replaceFirst("\\*", "default").replace(ANY, "ID") + ", not '" + text
+                            + "'");
+        }
+        return new ResourceName(field, given.get(1), given.size() > 3 ? given.get(3) : "");
+    }
+}
