@@ -4,6 +4,8 @@ import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.routing.lattice.Row;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /**
  * Routes within a row that never turn back towards its root once they have moved away from it. That changes nothing
@@ -17,9 +19,13 @@ final class UpDownRow {
     /** The places that the root reaches, nearest first. A step to an earlier one is up. */
     private final int[] ranked;
 
+    /** By the places at its ends, the routes of several hops that begin with a link or take it second. */
+    private final int[][] detours;
+
     /** @param cut the place that ranks last among its equals, so that routes avoid passing through it */
     UpDownRow(Row row, int root, int cut) {
         this.row = row;
+        detours = new int[row.length()][row.length()];
         int[] queue = new int[row.length()];
         int[] depth = new int[row.length()];
         Arrays.fill(depth, FAR);
@@ -34,13 +40,20 @@ final class UpDownRow {
                 }
             }
         }
-        for (int i = 0; i + 1 < size; i++) {
-            if (queue[i] == cut && depth[queue[i + 1]] == depth[cut]) {
-                queue[i] = queue[i + 1];
-                queue[i + 1] = cut;
-            }
-        }
-        ranked = Arrays.copyOf(queue, size);
+        // A switch that lacks links ranks late, so that it has many above it to make its detours through.
+        ranked = Arrays.stream(queue, 0, size)
+                .boxed()
+                .sorted(Comparator.<Integer>comparingInt(place -> depth[place])
+                        .thenComparing(place -> place == cut)
+                        .thenComparingLong(place -> -links(row, place)))
+                .mapToInt(place -> place)
+                .toArray();
+    }
+
+    private static long links(Row row, int place) {
+        return IntStream.range(0, row.length())
+                .filter(other -> row.isLinked(place, other))
+                .count();
     }
 
     int[][] steps() {
@@ -49,7 +62,7 @@ final class UpDownRow {
         return steps;
     }
 
-    /** A place that can reach the goal by going down does so; the others go up first. */
+    /** Finds the ways that only go down; then lets each place go up first, unless a route comes down through it. */
     private int[] towards(int goal) {
         int[] next = new int[row.length()];
         int[] hops = new int[row.length()];
@@ -62,26 +75,38 @@ final class UpDownRow {
                 next[place] = goal;
                 hops[place] = 1;
             } else if (place != goal) {
-                choose(place, goal, rank + 1, ranked.length, next, hops);
+                choose(place, rank + 1, ranked.length, next, hops);
             }
         }
+        boolean[] enteredFromAbove = new boolean[row.length()];
         for (int rank = 0; rank < ranked.length; rank++) {
-            if (hops[ranked[rank]] == FAR) {
-                choose(ranked[rank], goal, 0, rank, next, hops);
+            int place = ranked[rank];
+            if (hops[place] > 1 && !enteredFromAbove[place]) {
+                choose(place, 0, rank, next, hops);
+            }
+            if (hops[place] > 1 && next[place] != NONE) {
+                enteredFromAbove[next[place]] = true;
+                detours[place][next[place]]++;
+                detours[next[place]][next[next[place]]]++;
             }
         }
         return next;
     }
 
-    /** Takes the best neighbour within a range of ranks. The search starts at a varying one, to spread detours. */
-    private void choose(int place, int goal, int firstRank, int endRank, int[] next, int[] hops) {
-        int count = endRank - firstRank;
-        for (int i = 0; i < count; i++) {
-            int via = ranked[firstRank + (i + place + goal) % count];
-            if (hops[via] + 1 < hops[place] && row.isLinked(place, via)) {
+    /** Takes the nearest neighbour within a range of ranks, and of those the one whose links carry the least. */
+    private void choose(int place, int firstRank, int endRank, int[] next, int[] hops) {
+        for (int rank = firstRank; rank < endRank; rank++) {
+            int via = ranked[rank];
+            if (hops[via] < hops[place]
+                    && row.isLinked(place, via)
+                    && (hops[via] + 1 < hops[place] || load(place, via, next) < load(place, next[place], next))) {
                 hops[place] = hops[via] + 1;
                 next[place] = via;
             }
         }
+    }
+
+    private int load(int place, int via, int[] next) {
+        return detours[place][via] + detours[via][next[via]];
     }
 }

@@ -8,6 +8,7 @@ import dev.heddle.routing.lattice.Trunks;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Shortest paths between switches that avoid the busiest links. Each destination's tree is laid over the load of all
@@ -27,23 +28,28 @@ final class BalancedPaths {
 
     private final double[] share;
 
-    private BalancedPaths(RoutingTask task, Trunks trunks) {
+    private BalancedPaths(RoutingTask task, Trunks trunks, int[][] towards) {
         this.trunks = trunks;
+        this.towards = towards;
         graph = task.graph();
         hops = task.hops();
         destinations = task.destinations();
-        towards = new int[graph.switchCount()][graph.switchCount()];
         load = new double[graph.channelCount()];
         share = new double[graph.channelCount()];
         Arrays.setAll(share, channel -> 1.0 / trunks.width(channel));
     }
 
-    /** By destination switch and then switch, the trunk to take. */
-    static int[][] of(RoutingTask task, Trunks trunks) {
-        BalancedPaths paths = new BalancedPaths(task, trunks);
-        int switches = task.graph().switchCount();
+    /**
+     * Lays anew the routes to switches with hosts. The others carry little, and as they are they need the fewest layers.
+     *
+     * @param towards by destination switch and then switch, the trunk to take; it is changed and returned
+     */
+    static int[][] improve(RoutingTask task, Trunks trunks, int[][] towards, int[] tiers) {
+        BalancedPaths paths = new BalancedPaths(task, trunks, towards);
+        int[] leaves =
+                IntStream.range(0, tiers.length).filter(sw -> tiers[sw] == 0).toArray();
         for (int round = 0; round < ROUNDS; round++) {
-            for (int to = 0; to < switches; to++) {
+            for (int to : leaves) {
                 int[] outwards = paths.byDistance(to);
                 if (round > 0) {
                     paths.carry(to, outwards, -1);

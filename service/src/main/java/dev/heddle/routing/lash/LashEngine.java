@@ -6,6 +6,7 @@ import dev.heddle.routing.Engine;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routes;
 import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.Tiers;
 import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.routing.lattice.Lattice;
 import dev.heddle.routing.lattice.MeshAnalysis;
@@ -50,9 +51,10 @@ public final class LashEngine implements Engine {
 
     private static Routes routeIrregular(RoutingTask task) {
         Trunks trunks = new Trunks(task.graph());
-        OrderedPaths paths = OrderedPaths.of(trunks, task.hops());
+        int[] tiers = Tiers.aboveHosts(task.destinations());
+        OrderedPaths paths = OrderedPaths.of(trunks, task.hops(), tiers);
         List<Choice> choices = List.of(
-                new Choice("balanced by load", () -> BalancedPaths.of(task, trunks)),
+                new Choice("balanced by load", () -> BalancedPaths.improve(task, trunks, paths.routes(), tiers)),
                 new Choice("by lowest GUID, as balanced ones need more lanes", paths::routes));
         return firstThatFits(task, trunks, paths, choices, "");
     }

@@ -4,13 +4,17 @@ import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.SpanningTree;
 import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.Tiers;
 import dev.heddle.routing.lattice.Trunks;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Puts each pair of switches, with its paths in both directions, in the first layer that takes it, and then evens the
@@ -40,7 +44,7 @@ final class Layering {
     /** Empty if the pairs need more layers than the limit. */
     Optional<Lanes> assign(SpanningTree floodTree, int limit) {
         layers.add(flooded(floodTree));
-        int[] pairs = pairsLongestFirst();
+        int[] pairs = pairsInOrder();
         for (int i = 0; i < pairs.length; i++) {
             if (!place(pairs[i] / switches.length, pairs[i] % switches.length, limit)) {
                 return Optional.empty();
@@ -75,29 +79,26 @@ final class Layering {
         return layer;
     }
 
-    /** Long paths are the hardest to place, and bring most of the turns that short ones need. */
-    private int[] pairsLongestFirst() {
-        HopMatrix hops = task.hops();
-        int[] start = new int[HopMatrix.UNREACHABLE + 2];
-        for (int one = 0; one < switches.length; one++) {
-            for (int other = 0; other < one; other++) {
-                start[HopMatrix.UNREACHABLE - hops.between(one, other) + 1]++;
-            }
-        }
-        start[1] = 0;
-        for (int i = 1; i < start.length; i++) {
-            start[i] += start[i - 1];
-        }
-        int[] pairs = new int[start[start.length - 1]];
+    /**
+     * Pairs of one kind go together, from the hosts upwards: in a tree their paths turn alike, and mixing the kinds
+     * spoils every layer. Within a kind, long paths go first, as they are the hardest to place.
+     */
+    private int[] pairsInOrder() {
+        int[] tiers = Tiers.aboveHosts(task.destinations());
+        Map<Integer, IntStream.Builder> kinds = new TreeMap<>();
         for (int i = 0; i < switches.length; i++) {
+            int one = switches[i];
             for (int j = i + 1; j < switches.length; j++) {
-                if (hops.connected(switches[i], switches[j])) {
-                    int bucket = HopMatrix.UNREACHABLE - hops.between(switches[i], switches[j]);
-                    pairs[start[bucket]++] = switches[i] * switches.length + switches[j];
+                int other = switches[j];
+                int nearness = HopMatrix.UNREACHABLE - task.hops().between(one, other);
+                if (nearness > 0) {
+                    int kind = Math.max(tiers[one], tiers[other]) << 16 | Math.min(tiers[one], tiers[other]) << 8;
+                    kinds.computeIfAbsent(kind | nearness, key -> IntStream.builder())
+                            .add(one * switches.length + other);
                 }
             }
         }
-        return pairs;
+        return kinds.values().stream().flatMapToInt(IntStream.Builder::build).toArray();
     }
 
     private boolean place(int one, int other, int limit) {

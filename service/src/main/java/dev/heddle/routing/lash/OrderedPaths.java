@@ -15,7 +15,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Shortest paths that take the first link that will do: by dimension in a lattice, and elsewhere by GUID. */
+/** Shortest paths that take the first link that will do: by dimension in a lattice, and elsewhere by tier and GUID. */
 final class OrderedPaths {
     private final SwitchGraph graph;
     private final HopMatrix hops;
@@ -39,9 +39,20 @@ final class OrderedPaths {
                         .toArray());
     }
 
-    static OrderedPaths of(Trunks trunks, HopMatrix hops) {
-        int[] switches = IntStream.range(0, trunks.graph().switchCount()).toArray();
-        return new OrderedPaths(trunks, hops, null, switches, trunks.graph()::target);
+    /** @param tiers by switch, the hops to the nearest host */
+    static OrderedPaths of(Trunks trunks, HopMatrix hops, int[] tiers) {
+        IntUnaryOperator rank = sw -> tiers[sw] * tiers.length + sw;
+        int[] switches = IntStream.range(0, tiers.length)
+                .map(rank)
+                .sorted()
+                .map(key -> key % tiers.length)
+                .toArray();
+        return new OrderedPaths(
+                trunks,
+                hops,
+                null,
+                switches,
+                trunk -> rank.applyAsInt(trunks.graph().target(trunk)));
     }
 
     static OrderedPaths of(Lattice lattice, HopMatrix hops) {
@@ -52,7 +63,7 @@ final class OrderedPaths {
         });
     }
 
-    /** By coordinate in a lattice, and elsewhere by GUID. */
+    /** By coordinate in a lattice, and elsewhere by tier and GUID. */
     int[] switches() {
         return switches;
     }

@@ -5,6 +5,7 @@ import static dev.heddle.routing.lattice.Grid.assertSound;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.routing.Routes;
@@ -74,6 +75,14 @@ class DimensionOrderEngineTest {
             }
         }
         assertThat(routed).isGreaterThanOrEqualTo(15);
+    }
+
+    @Test
+    void detoursWithinACompleteRowShareNoLink() {
+        RoutingTask task = Grid.planned("8C").cut("1", "2").cut("1", "3").task(1);
+        Routes routes = engine.route(task);
+        assertThat(ChannelLoads.of(routes.tables(), task.hops()).worst()).isEqualTo(2);
+        assertSound(routes);
     }
 
     @Test

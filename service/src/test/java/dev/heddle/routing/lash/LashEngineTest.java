@@ -5,6 +5,7 @@ import static dev.heddle.routing.lattice.Grid.assertSound;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.generate.FabricBuilder;
 import dev.heddle.generate.FabricSpec;
@@ -43,6 +44,22 @@ class LashEngineTest {
             assertSound(routes);
             assertShortest(task, routes);
         }
+    }
+
+    @Test
+    void pathsBetweenTheSpinesOfAWornTreeDoNotUseUpTheLayers() {
+        assertSound(engine.route(task("fattree3:14,fail=0.02,shuffle", 6)));
+    }
+
+    @Test
+    void spreadsPathsOverAnIrregularFabric() {
+        RoutingTask task = task("random:60:6:2", 8);
+        ChannelLoads loads = ChannelLoads.of(engine.route(task).tables(), task.hops());
+        double mean = IntStream.range(0, task.graph().channelCount())
+                .mapToDouble(loads::load)
+                .average()
+                .orElseThrow();
+        assertThat((double) loads.worst()).isLessThan(1.4 * mean);
     }
 
     @Test
