@@ -3,6 +3,7 @@ package dev.heddle.plan;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.auto.AutoEngine;
 import dev.heddle.routing.dor.DimensionOrderEngine;
+import dev.heddle.routing.ftree.FatTreeEngine;
 import dev.heddle.routing.lash.LashEngine;
 import dev.heddle.routing.nue.NueEngine;
 import dev.heddle.routing.sssp.DfssspEngine;
@@ -21,6 +22,7 @@ public final class EngineCatalogue {
     private static final List<Entry> ENTRIES = List.of(
             new Entry(AutoEngine.NAME, options -> new AutoEngine(new UpDownEngine(options.roots()))),
             new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots())),
+            new Entry(FatTreeEngine.NAME, EngineCatalogue::fatTree),
             new Entry(DimensionOrderEngine.NAME, options -> new DimensionOrderEngine()),
             new Entry(LashEngine.NAME, options -> new LashEngine()),
             new Entry(Torus2QosEngine.NAME, options -> new Torus2QosEngine(options.torus())),
@@ -51,6 +53,10 @@ public final class EngineCatalogue {
 
     private static Priorities priorities(EngineOptions options) {
         return Priorities.of(options.computeNodes(), options.ioNodes());
+    }
+
+    private static FatTreeEngine fatTree(EngineOptions options) {
+        return new FatTreeEngine(options.roots(), options.computeNodes(), options.ioNodes());
     }
 
     private static Entry entry(String name) {

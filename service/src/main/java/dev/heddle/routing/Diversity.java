@@ -24,8 +24,8 @@ public final class Diversity {
             long cable = cablesToSwitch.merge(next.guid(), 1, Integer::sum);
             long place = placeInChassis.computeIfAbsent(
                     next.guid(), guid -> switchesOfChassis.merge(chassis, 1, Integer::sum));
-            keys[i] = cable << 48 | place << Integer.SIZE | channels[i];
+            keys[i] = cable << 48 | place << Integer.SIZE | i;
         }
-        return Arrays.stream(keys).sorted().mapToInt(key -> (int) key).toArray();
+        return Arrays.stream(keys).sorted().mapToInt(key -> channels[(int) key]).toArray();
     }
 }
