@@ -1,6 +1,7 @@
 package dev.heddle.cli;
 
 import dev.heddle.format.GuidFiles;
+import dev.heddle.format.LftDump;
 import dev.heddle.ib.Guid;
 import dev.heddle.plan.EngineCatalogue;
 import dev.heddle.plan.EngineOptions;
@@ -45,12 +46,16 @@ final class RoutingOptions {
     @Option(names = "--torus-config", paramLabel = "FILE", description = "OpenSM's torus-2QoS.conf, for torus-2QoS.")
     private @Nullable Path torusConfig;
 
+    @Option(names = "--lfts-file", paramLabel = "FILE", description = "The tables for the file engine to load.")
+    private @Nullable Path lftsFile;
+
     /** @throws IllegalArgumentException for a value or a file that cannot be used */
     RoutingPolicy policy() {
         EngineOptions options = EngineOptions.NONE
                 .withRoots(guids(rootGuidFile))
                 .withComputeNodes(guids(cnGuidFile))
                 .withIoNodes(guids(ioGuidFile));
+        options = lftsFile == null ? options : options.withTables(LftDump.read(lftsFile));
         RoutingPolicy policy = RoutingPolicy.DEFAULT
                 .withOptions(torusConfig == null ? options : options.withTorus(TorusConfig.read(torusConfig)))
                 .withEngines(engine == null ? List.of() : List.of(engine.split(",", -1)))

@@ -3,8 +3,10 @@ package dev.heddle.plan;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.auto.AutoEngine;
 import dev.heddle.routing.dor.DimensionOrderEngine;
+import dev.heddle.routing.file.FileEngine;
 import dev.heddle.routing.ftree.FatTreeEngine;
 import dev.heddle.routing.lash.LashEngine;
+import dev.heddle.routing.minhop.MinHopEngine;
 import dev.heddle.routing.nue.NueEngine;
 import dev.heddle.routing.sssp.DfssspEngine;
 import dev.heddle.routing.sssp.Priorities;
@@ -20,8 +22,10 @@ public final class EngineCatalogue {
     private record Entry(String name, Function<EngineOptions, Engine> factory) {}
 
     private static final List<Entry> ENTRIES = List.of(
-            new Entry(AutoEngine.NAME, options -> new AutoEngine(new UpDownEngine(options.roots()))),
+            new Entry(AutoEngine.NAME, options -> new AutoEngine(fatTree(options))),
+            new Entry(MinHopEngine.NAME, options -> new MinHopEngine()),
             new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots())),
+            new Entry(DownUpEngine.NAME, options -> new DownUpEngine()),
             new Entry(FatTreeEngine.NAME, EngineCatalogue::fatTree),
             new Entry(DimensionOrderEngine.NAME, options -> new DimensionOrderEngine()),
             new Entry(LashEngine.NAME, options -> new LashEngine()),
@@ -29,7 +33,7 @@ public final class EngineCatalogue {
             new Entry(SsspEngine.NAME, options -> new SsspEngine(priorities(options))),
             new Entry(DfssspEngine.NAME, options -> new DfssspEngine(priorities(options))),
             new Entry(NueEngine.NAME, options -> new NueEngine()),
-            new Entry(DownUpEngine.NAME, options -> new DownUpEngine()));
+            new Entry(FileEngine.NAME, options -> new FileEngine(options.tables())));
 
     private EngineCatalogue() {}
 
@@ -46,7 +50,7 @@ public final class EngineCatalogue {
         return entry(name).name();
     }
 
-    /** @throws IllegalArgumentException if no engine has this name, or the options lack what it needs */
+    /** @throws IllegalArgumentException if no engine has this name */
     public static Engine create(String name, EngineOptions options) {
         return entry(name).factory().apply(options);
     }

@@ -1,5 +1,6 @@
 package dev.heddle.plan;
 
+import dev.heddle.format.LftDump;
 import dev.heddle.ib.Guid;
 import dev.heddle.routing.torus.TorusConfig;
 import java.util.List;
@@ -12,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param computeNodes the node or port GUIDs that ftree balances first; if empty, all hosts but the I/O nodes
  * @param ioNodes those that ftree balances next, apart from the compute nodes
  * @param torus the shape and datelines for torus-2QoS; without it, the engine finds them itself
+ * @param tables what the file engine loads
  */
 public record EngineOptions(
         List<Guid> roots,
         List<Guid> computeNodes,
         List<Guid> ioNodes,
-        @Nullable TorusConfig torus) {
-    public static final EngineOptions NONE = new EngineOptions(List.of(), List.of(), List.of(), null);
+        @Nullable TorusConfig torus,
+        @Nullable LftDump tables) {
+    public static final EngineOptions NONE = new EngineOptions(List.of(), List.of(), List.of(), null, null);
 
     public EngineOptions {
         roots = List.copyOf(roots);
@@ -27,18 +30,22 @@ public record EngineOptions(
     }
 
     public EngineOptions withRoots(List<Guid> guids) {
-        return new EngineOptions(guids, computeNodes, ioNodes, torus);
+        return new EngineOptions(guids, computeNodes, ioNodes, torus, tables);
     }
 
     public EngineOptions withComputeNodes(List<Guid> guids) {
-        return new EngineOptions(roots, guids, ioNodes, torus);
+        return new EngineOptions(roots, guids, ioNodes, torus, tables);
     }
 
     public EngineOptions withIoNodes(List<Guid> guids) {
-        return new EngineOptions(roots, computeNodes, guids, torus);
+        return new EngineOptions(roots, computeNodes, guids, torus, tables);
     }
 
     public EngineOptions withTorus(TorusConfig config) {
-        return new EngineOptions(roots, computeNodes, ioNodes, config);
+        return new EngineOptions(roots, computeNodes, ioNodes, config, tables);
+    }
+
+    public EngineOptions withTables(LftDump dump) {
+        return new EngineOptions(roots, computeNodes, ioNodes, torus, dump);
     }
 }

@@ -7,11 +7,11 @@ import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.Progress;
-import dev.heddle.routing.Routes;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.routing.auto.AutoEngine;
+import dev.heddle.routing.completion.Completion;
 import dev.heddle.routing.updown.UpDownEngine;
 import dev.heddle.topology.Port;
 import dev.heddle.topology.SwitchGraph;
@@ -105,9 +105,8 @@ public final class RoutePlanner {
     }
 
     private Routing route(String name, RoutingTask task) {
-        Routes routes = engines.apply(name).route(task.withMaxLanes(policy.lanesFor(name, task.maxLanes())));
-        return new Routing(
-                routes.tables(), routes.lanes(), Objects.requireNonNull(routes.floodTree()), routes.rationale());
+        RoutingTask limited = task.withMaxLanes(policy.lanesFor(name, task.maxLanes()));
+        return Completion.complete(limited, engines.apply(name).route(limited));
     }
 
     private Proof prove(Routing routing) {

@@ -1,0 +1,151 @@
+package dev.heddle.routing.completion;
+
+import static dev.heddle.forwarding.UnicastTables.NO_ROUTE;
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/** Tables that are being worked on. A column is all switches' entries for one destination. */
+public final class Draft {
+    /** The length of a route that does not arrive. */
+    public static final int LOST = Integer.MAX_VALUE;
+
+    private static final int UNSEEN = -1;
+
+    private final Destinations destinations;
+    private final SwitchGraph graph;
+    private final byte[][] rows;
+
+    /** Takes over the rows. */
+    public Draft(Destinations destinations, byte[][] rows) {
+        this.destinations = destinations;
+        this.graph = destinations.graph();
+        this.rows = rows;
+    }
+
+    public static Draft copyOf(UnicastTables tables) {
+        byte[][] rows = new byte[tables.graph().switchCount()][];
+        Arrays.setAll(rows, sw -> tables.row(sw).clone());
+        return new Draft(tables.destinations(), rows);
+    }
+
+    /** A view, which changes with the draft. */
+    public UnicastTables tables() {
+        return new UnicastTables(destinations, rows);
+    }
+
+    public int channel(int sw, int destination) {
+        return graph.channel(sw, Byte.toUnsignedInt(rows[sw][destination]));
+    }
+
+    public void route(int destination, int channel) {
+        rows[graph.source(channel)][destination] = (byte) graph.port(channel);
+    }
+
+    void clear(int sw, int destination) {
+        rows[sw][destination] = (byte) NO_ROUTE;
+    }
+
+    /** Makes each switch deliver to itself and its own adapters. */
+    public void deliverLocally() {
+        for (int destination = 0; destination < destinations.count(); destination++) {
+            rows[destinations.switchOf(destination)][destination] = (byte) destinations.portOf(destination);
+        }
+    }
+
+    /** Sends one destination the way of another on the same switch, which takes no new turn. */
+    public void copyColumn(int from, int to) {
+        for (int sw = 0; sw < rows.length; sw++) {
+            if (sw != destinations.switchOf(to)) {
+                rows[sw][to] = rows[sw][from];
+            }
+        }
+    }
+
+    /** Takes every entry that the other tables have. */
+    void overlay(UnicastTables other) {
+        IntStream.range(0, rows.length).parallel().forEach(sw -> overlay(other.row(sw), rows[sw]));
+    }
+
+    private static void overlay(byte[] from, byte[] to) {
+        for (int destination = 0; destination < to.length; destination++) {
+            to[destination] = from[destination] == (byte) NO_ROUTE ? to[destination] : from[destination];
+        }
+    }
+
+    /** The destinations for which some switch that is connected to them has no entry. */
+    public static BitSet gaps(UnicastTables tables, HopMatrix hops) {
+        return IntStream.range(0, tables.graph().switchCount())
+                .parallel()
+                .collect(BitSet::new, (gaps, sw) -> addGaps(tables, sw, hops, gaps), BitSet::or);
+    }
+
+    private static void addGaps(UnicastTables tables, int sw, HopMatrix hops, BitSet gaps) {
+        byte[] row = tables.row(sw);
+        for (int gap = nextBlank(row, 0); gap < row.length; gap = nextBlank(row, gap + 1)) {
+            if (hops.connected(sw, tables.destinations().switchOf(gap))) {
+                gaps.set(gap);
+            }
+        }
+    }
+
+    private static int nextBlank(byte[] row, int from) {
+        for (int destination = from; destination < row.length; destination++) {
+            if (row[destination] == (byte) NO_ROUTE) {
+                return destination;
+            }
+        }
+        return row.length;
+    }
+
+    /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */
+    public void measure(int destination, int[] lengths) {
+        Arrays.fill(lengths, UNSEEN);
+        lengths[destinations.switchOf(destination)] = 0;
+        for (int sw = 0; sw < lengths.length; sw++) {
+            if (lengths[sw] == UNSEEN) {
+                measureFrom(sw, destination, lengths);
+            }
+        }
+    }
+
+    private void measureFrom(int start, int destination, int[] lengths) {
+        int steps = 0;
+        int sw = start;
+        // A switch counts as lost until its route is known to arrive, which also ends a loop.
+        for (; lengths[sw] == UNSEEN; steps++) {
+            lengths[sw] = LOST;
+            int channel = channel(sw, destination);
+            if (channel == NONE) {
+                return;
+            }
+            sw = graph.target(channel);
+        }
+        int rest = lengths[sw];
+        for (sw = start; rest != LOST && steps > 0; steps--) {
+            lengths[sw] = rest + steps;
+            sw = steps > 1 ? graph.target(channel(sw, destination)) : sw;
+        }
+    }
+
+    /** Clears every entry of these columns whose route does not arrive. */
+    public void clearLost(BitSet columns) {
+        int[] lengths = new int[rows.length];
+        columns.stream().forEach(destination -> clearLost(destination, lengths));
+    }
+
+    void clearLost(int destination, int[] lengths) {
+        measure(destination, lengths);
+        for (int sw = 0; sw < lengths.length; sw++) {
+            if (lengths[sw] == LOST) {
+                clear(sw, destination);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.heddle.routing.completion;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.routing.TurnGraph;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+
+/**
+ * Cables without a cycle: a flood tree, or what is left of one.
+ *
+ * @param contains by channel, true for both directions of a cable
+ */
+public record Forest(SwitchGraph graph, boolean[] contains) {
+    public static Forest of(SwitchGraph graph, IntPredicate channels) {
+        boolean[] contains = new boolean[graph.channelCount()];
+        for (int channel = 0; channel < contains.length; channel++) {
+            contains[channel] = channels.test(channel);
+        }
+        return new Forest(graph, contains);
+    }
+
+    public static Forest of(SpanningTree tree) {
+        return of(tree.graph(), tree::contains);
+    }
+
+    /** Adds in bulk every turn that a flood takes, on multicast's lane. */
+    void addTurnsTo(TurnGraph turns) {
+        for (int in = 0; in < contains.length; in++) {
+            int sw = graph.target(in);
+            for (int out = graph.firstChannel(sw); contains[in] && out < graph.endChannel(sw); out++) {
+                if (contains[out] && out != graph.reverse(in)) {
+                    turns.addUnchecked(turns.vertex(in, 0), turns.vertex(out, 0));
+                }
+            }
+        }
+    }
+
+    /** Roots the tree of this switch at it, and each other tree at its first switch. */
+    public SpanningTree rootedAt(int root) {
+        int[] towardsRoot = new int[graph.switchCount()];
+        Arrays.fill(towardsRoot, NONE);
+        boolean[] reached = new boolean[towardsRoot.length];
+        int[] queue = new int[towardsRoot.length];
+        int queued = 0;
+        int visited = 0;
+        for (int i = 0; i < reached.length; i++) {
+            int start = (root + i) % reached.length;
+            if (!reached[start]) {
+                reached[start] = true;
+                queue[queued++] = start;
+            }
+            while (visited < queued) {
+                int sw = queue[visited++];
+                for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+                    if (contains[channel] && !reached[graph.target(channel)]) {
+                        reached[graph.target(channel)] = true;
+                        towardsRoot[graph.target(channel)] = graph.reverse(channel);
+                        queue[queued++] = graph.target(channel);
+                    }
+                }
+            }
+        }
+        return new SpanningTree(graph, towardsRoot);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.heddle.routing.completion;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.routing.TurnGraph;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Admits a route only if its turns close no credit loop, on its own SL and on that of its reverse. */
+public final class SafeTurns implements TurnRule {
+    private final Destinations destinations;
+    private final SwitchGraph graph;
+    private final Lanes lanes;
+    private final int[] heights;
+    private final TurnGraph turns;
+
+    /** Turns that closed a cycle once. Finding that out takes a search, and the answer hardly ever changes. */
+    private final Set<Long> refused = new HashSet<>();
+
+    /** The turns added since the last commit, as pairs of vertices. */
+    private int[] added = new int[Long.SIZE];
+
+    private int addedCount;
+
+    /** @param turns sorted; it is taken over */
+    SafeTurns(Destinations destinations, Lanes lanes, int[] heights, TurnGraph turns) {
+        this.destinations = destinations;
+        this.graph = destinations.graph();
+        this.lanes = lanes;
+        this.heights = heights;
+        this.turns = turns;
+    }
+
+    @Override
+    public boolean admit(Draft draft, int destination, int channel, boolean valleys) {
+        int source = graph.source(channel);
+        int target = destinations.switchOf(destination);
+        int out = lanes.serviceLevel(source, target);
+        int back = lanes.serviceLevel(target, source);
+        return settle(addPath(draft, destination, channel, out, valleys)
+                && (back == out || addPath(draft, destination, channel, back, valleys)));
+    }
+
+    /** Admits on one SL all routes between two switches, both ways, or none of them. */
+    public boolean admitPair(Draft draft, int a, int b, int serviceLevel) {
+        return settle(addPaths(draft, a, b, serviceLevel) && addPaths(draft, b, a, serviceLevel));
+    }
+
+    private boolean addPaths(Draft draft, int source, int target, int serviceLevel) {
+        for (int destination = destinations.ofSwitch(target); destination < destinations.end(target); destination++) {
+            int channel = draft.channel(source, destination);
+            if (channel != NONE && !addPath(draft, destination, channel, serviceLevel, true)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean addPath(Draft draft, int destination, int first, int serviceLevel, boolean valleys) {
+        int lane = serviceLevel % lanes.count();
+        int in = first;
+        for (int out = draft.channel(graph.target(in), destination);
+                out != NONE;
+                in = out, out = draft.channel(graph.target(in), destination)) {
+            int from = turns.vertex(in, lane);
+            int to = turns.vertex(out, lane);
+            if (!turns.contains(from, to) && !((valleys || !isValley(in, out)) && add(from, to))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isValley(int in, int out) {
+        int bottom = heights[graph.target(in)];
+        return bottom < heights[graph.source(in)] && bottom < heights[graph.target(out)];
+    }
+
+    private boolean add(int from, int to) {
+        // Not a shift: a Long's hash would then be the two vertices' exclusive or, which often collides.
+        long turn = (long) from * graph.channelCount() * lanes.count() + to;
+        if (refused.contains(turn) || !turns.tryAdd(from, to)) {
+            refused.add(turn);
+            return false;
+        }
+        added = addedCount < added.length ? added : Arrays.copyOf(added, 2 * addedCount);
+        added[addedCount++] = from;
+        added[addedCount++] = to;
+        return true;
+    }
+
+    /** Adds the turns of a flood between a new cable and those of the tree at its two ends, or none of them. */
+    boolean admitToTree(int cable, boolean[] inTree) {
+        return settle(addFloodTurns(cable, inTree) && addFloodTurns(graph.reverse(cable), inTree));
+    }
+
+    private boolean addFloodTurns(int in, boolean[] inTree) {
+        int sw = graph.target(in);
+        for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
+            if (inTree[out] && !(addFloodTurn(in, out) && addFloodTurn(graph.reverse(out), graph.reverse(in)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean addFloodTurn(int in, int out) {
+        return floods(in, out) || add(turns.vertex(in, 0), turns.vertex(out, 0));
+    }
+
+    /** Whether multicast could take this turn at no cost, as something already takes it on multicast's lane. */
+    boolean floods(int in, int out) {
+        return turns.contains(turns.vertex(in, 0), turns.vertex(out, 0));
+    }
+
+    private boolean settle(boolean keep) {
+        for (int i = 0; !keep && i < addedCount; i += 2) {
+            turns.remove(added[i], added[i + 1]);
+        }
+        addedCount = 0;
+        return keep;
+    }
+}

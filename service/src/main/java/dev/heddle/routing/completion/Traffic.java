@@ -1,0 +1,43 @@
+package dev.heddle.routing.completion;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+
+/** The paths between adapters on each channel of a draft, kept up to date as routes are added and moved. */
+public final class Traffic {
+    private final Draft draft;
+    private final SwitchGraph graph;
+    private final long[] loads;
+
+    public Traffic(Draft draft, HopMatrix hops) {
+        this.draft = draft;
+        graph = draft.tables().graph();
+        ChannelLoads counted = ChannelLoads.of(draft.tables(), hops);
+        loads = new long[graph.channelCount()];
+        Arrays.setAll(loads, counted::load);
+    }
+
+    /**
+     * What it costs to add paths along this channel and on to the destination. The cost rises steeply with the load,
+     * so that one busy channel outweighs several idle ones.
+     */
+    public double cost(int destination, int first, int paths) {
+        double cost = 0;
+        for (int channel = first; channel != NONE; channel = draft.channel(graph.target(channel), destination)) {
+            double load = loads[channel] + paths / 2.0;
+            cost += load * load * load * load;
+        }
+        return cost;
+    }
+
+    /** @param paths negative to take them away */
+    public void add(int destination, int first, int paths) {
+        for (int channel = first; channel != NONE; channel = draft.channel(graph.target(channel), destination)) {
+            loads[channel] += paths;
+        }
+    }
+}
