@@ -93,6 +93,10 @@ public record Partition(
         return groups;
     }
 
+    static int scopeOf(Gid mgid) {
+        return (int) (mgid.high() >>> SCOPE_SHIFT) & LARGEST_SCOPE;
+    }
+
     static Gid withScope(Gid mgid, int scope) {
         long unscoped = mgid.high() & ~((long) LARGEST_SCOPE << SCOPE_SHIFT);
         return new Gid(unscoped | (long) scope << SCOPE_SHIFT, mgid.low());

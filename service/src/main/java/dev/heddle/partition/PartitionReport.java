@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionReport {
     private record MemberId(PKey partition, Selector ports) {}
 
+    private final PartitionPolicy policy;
     private final PKeyPlan plan;
     private final Map<MemberId, MemberStatus> statuses = new HashMap<>();
     private final Map<PortId, Difference> differences = new HashMap<>();
@@ -28,6 +29,7 @@ public final class PartitionReport {
             @Nullable PortId manager,
             PartitionPolicy policy,
             Function<PortId, Optional<PortKeys>> present) {
+        this.policy = policy;
         plan = PKeyPlanner.plan(topology, manager, policy, present);
         plan.kept().forEach(difference -> differences.put(difference.port(), difference));
         Grants grants = new Grants(policy);
@@ -68,6 +70,10 @@ public final class PartitionReport {
             return State.PENDING;
         }
         return grant.member().index0() && !grant.keys().contains(planned.get(0)) ? State.INDEX0_TAKEN : State.APPLIED;
+    }
+
+    public PartitionPolicy policy() {
+        return policy;
     }
 
     public PKeyPlan plan() {

@@ -71,14 +71,10 @@ final class Slots {
         return emptied >= 0 ? emptied : secondCopy();
     }
 
+    /** The default key is in two slots once it has returned to index 0. */
     private int secondCopy() {
-        Set<PKey> seen = new HashSet<>();
-        for (int index = 0; index < slots.size(); index++) {
-            if (!seen.add(slots.get(index))) {
-                return index;
-            }
-        }
-        return -1;
+        int last = slots.lastIndexOf(at(0));
+        return last > 0 && at(0).limited().equals(Partition.DEFAULT_KEY) ? last : -1;
     }
 
     private void set(int index, PKey key) {

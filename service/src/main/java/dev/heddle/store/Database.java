@@ -6,6 +6,7 @@ import dev.heddle.directory.ServiceStore;
 import dev.heddle.drain.DrainStore;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
+import dev.heddle.partition.PartitionStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,6 +113,10 @@ public final class Database implements AutoCloseable {
 
     public DrainStore drains(String subnet) {
         return new JdbcDrainStore(this, subnet);
+    }
+
+    public PartitionStore partitions(String subnet) {
+        return new JdbcPartitionStore(this, subnet);
     }
 
     <T> T read(Query<T> query) {

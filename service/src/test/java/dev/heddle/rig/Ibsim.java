@@ -64,6 +64,14 @@ public final class Ibsim {
         return rig.start(environment, attached(List.of(command)));
     }
 
+    /** Lets OpenSM bring the fabric up and exit. It reads and writes its files in the rig's folder. */
+    public void openSmOnce(String... options) {
+        Map<String, String> inFolder = new HashMap<>(environment);
+        inFolder.putAll(Map.of("OSM_CACHE_DIR", ".", "OSM_TMP_DIR", "."));
+        List<String> command = List.of("opensm", "--once", "--log_file", "opensm.log", "--dump_files_dir", ".");
+        rig.run(inFolder, attached(Rig.concat(command, List.of(options)))).ok();
+    }
+
     private static List<String> attached(List<String> command) {
         String program = Prerequisites.program(command.get(0)).toString();
         return Rig.concat(List.of("ibsim-run", program), command.subList(1, command.size()));

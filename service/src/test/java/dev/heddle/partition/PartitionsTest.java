@@ -1,0 +1,106 @@
+package dev.heddle.partition;
+
+import static dev.heddle.change.ChangeOptions.APPLY;
+import static dev.heddle.change.ChangeOptions.VALIDATE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.RefusedException;
+import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.StoreException;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.PKey;
+import dev.heddle.membership.GroupStore;
+import dev.heddle.membership.Membership;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+
+class PartitionsTest {
+    private static final PKey KEY = new PKey(0x10);
+
+    private final PartitionStore memory = PartitionStore.inMemory();
+    private final Membership membership = new Membership(GroupStore.NONE, false);
+    private boolean storeFails;
+    private final Partitions partitions = new Partitions(
+            new PartitionStore() {
+                @Override
+                public PartitionPolicy load() {
+                    return memory.load();
+                }
+
+                @Override
+                public void save(PartitionPolicy before, PartitionPolicy after) {
+                    if (storeFails) {
+                        throw new StoreException("the disk is full");
+                    }
+                    memory.save(before, after);
+                }
+            },
+            membership);
+
+    private Partition create(ChangeOptions options) {
+        return partitions.create(Optional.of(KEY), empty -> empty.withIpoib(true), Set.of(), options);
+    }
+
+    private static void assertRefused(Reason reason, ThrowingCallable change) {
+        assertThatExceptionOfType(RefusedException.class).isThrownBy(change).returns(reason, RefusedException::reason);
+    }
+
+    @Test
+    void theBroadcastGroupLastsAsLongAsItsPartition() {
+        create(APPLY);
+        assertThat(membership.groups().find(Gid.ipoibBroadcast(KEY))).isPresent();
+
+        partitions.delete(KEY.full(), APPLY);
+        assertThat(membership.groups().find(Gid.ipoibBroadcast(KEY))).isEmpty();
+        assertThat(memory.load().claimed()).containsExactly(KEY);
+    }
+
+    @Test
+    void whatIsOnlyValidatedOrCannotBeStoredChangesNothing() {
+        assertThat(create(VALIDATE).hasIpoib()).isTrue();
+        storeFails = true;
+        assertThatExceptionOfType(StoreException.class).isThrownBy(() -> create(APPLY));
+
+        assertThat(partitions.policy()).isEqualTo(PartitionPolicy.INITIAL);
+        assertThat(membership.groups().all()).hasSize(1);
+    }
+
+    @Test
+    void anEtagHoldsForOneChange() {
+        ChangeOptions seen = new ChangeOptions(false, create(APPLY).etag());
+        partitions.update(KEY, partition -> partition.withName("a"), Set.of(), seen);
+
+        assertRefused(Reason.STALE, () -> partitions.update(KEY, partition -> partition.withName("b"), Set.of(), seen));
+        assertRefused(Reason.STALE, () -> partitions.delete(KEY, seen));
+        assertRefused(Reason.ALREADY_EXISTS, () -> create(APPLY));
+        assertRefused(Reason.NOT_ALLOWED, () -> partitions.delete(PKey.DEFAULT, APPLY));
+    }
+
+    @Test
+    void aChangeBeforeTheFirstLoadBuildsOnWhatIsStored() {
+        memory.save(PartitionPolicy.INITIAL, PartitionPolicy.of(List.of(Partition.of(new PKey(7), "old")), Set.of()));
+
+        create(APPLY);
+
+        assertThat(memory.load().partitions()).containsKeys(new PKey(7), KEY);
+    }
+
+    @Test
+    void anotherManagersKeyIsNeitherChosenNorOverwritten() {
+        Set<PKey> disputed = Set.of(new PKey(1), Partition.DEFAULT_KEY);
+
+        assertThat(partitions
+                        .create(Optional.empty(), empty -> empty, disputed, APPLY)
+                        .key())
+                .isEqualTo(new PKey(2));
+        assertRefused(Reason.NOT_ALLOWED, () -> partitions.createOrUpdate(new PKey(1), empty -> empty, disputed));
+        assertRefused(
+                Reason.NOT_ALLOWED,
+                () -> partitions.update(PKey.DEFAULT, partition -> partition.withName("x"), disputed, APPLY));
+    }
+}
