@@ -1,5 +1,6 @@
 package dev.heddle.store;
 
+import dev.heddle.cabling.CablingStore;
 import dev.heddle.change.StoreException;
 import dev.heddle.change.WriteTurn;
 import dev.heddle.directory.ServiceStore;
@@ -117,6 +118,10 @@ public final class Database implements AutoCloseable {
 
     public PartitionStore partitions(String subnet) {
         return new JdbcPartitionStore(this, subnet);
+    }
+
+    public CablingStore cabling(String subnet) {
+        return new JdbcCablingStore(this, subnet);
     }
 
     <T> T read(Query<T> query) {

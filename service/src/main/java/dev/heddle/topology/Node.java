@@ -72,6 +72,11 @@ public record Node(
         return description.strip().split("\\s", 2)[0];
     }
 
+    /** What people call it: a host's name, or the {@code leaf01} in a managed switch's {@code MF0;leaf01:MQM8700/U1}. */
+    public String shortName() {
+        return isSwitch() ? description.strip().replaceFirst("^MF0;([^:]*):[^/]*/U1$", "$1") : hostName();
+    }
+
     /** Whether this is the SHARP engine inside a switch, which shows as an adapter but is no host. */
     public boolean isAggregationNode() {
         return !isSwitch() && description.contains("Aggregation Node");

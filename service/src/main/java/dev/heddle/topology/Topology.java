@@ -102,6 +102,12 @@ public final class Topology {
         return links;
     }
 
+    /** False for the link inside a switch to its aggregation node. */
+    public boolean isCable(Link link) {
+        return node(link.a().node()).filter(Node::isAggregationNode).isEmpty()
+                && node(link.b().node()).filter(Node::isAggregationNode).isEmpty();
+    }
+
     /** This topology less some cables and some nodes. The ports at the loose ends stay, without a peer. */
     public Topology without(Set<Link> cables, Set<Guid> removedNodes) {
         if (cables.isEmpty() && removedNodes.isEmpty()) {
