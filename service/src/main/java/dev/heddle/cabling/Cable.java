@@ -16,7 +16,10 @@ public record Cable(End a, End b, Rate rate) {
     }
 
     static Cable in(Topology topology, Link link) {
-        Rate rate = topology.port(link.a()).orElseThrow().rate().min(topology.port(link.b()).orElseThrow().rate());
+        Rate rate = topology.port(link.a())
+                .orElseThrow()
+                .rate()
+                .min(topology.port(link.b()).orElseThrow().rate());
         return new Cable(end(topology, link.a()), end(topology, link.b()), rate);
     }
 

@@ -52,7 +52,10 @@ public final class CablingCheck {
     private List<Link> explain(List<Link> planned, Function<Link, Stream<Link>> candidates) {
         List<Link> open = new ArrayList<>();
         for (Link link : planned) {
-            candidates.apply(link).filter(unexplained::contains).findFirst()
+            candidates
+                    .apply(link)
+                    .filter(unexplained::contains)
+                    .findFirst()
                     .ifPresentOrElse(found -> pair(link, found), () -> open.add(link));
         }
         return open;
@@ -71,11 +74,19 @@ public final class CablingCheck {
     }
 
     private boolean isAsPlanned(Link planned, Link found) {
-        return ends(planned).flatMap(end -> locate(end).stream()).sorted().toList().equals(ends(found).toList());
+        return ends(planned)
+                .flatMap(end -> locate(end).stream())
+                .sorted()
+                .toList()
+                .equals(ends(found).toList());
     }
 
     private boolean joinsSameNodes(Link planned, Link found) {
-        return ends(planned).flatMap(end -> locate(end).stream()).map(PortId::node).sorted().toList()
+        return ends(planned)
+                .flatMap(end -> locate(end).stream())
+                .map(PortId::node)
+                .sorted()
+                .toList()
                 .equals(ends(found).map(PortId::node).toList());
     }
 
@@ -94,7 +105,8 @@ public final class CablingCheck {
 
     private Stream<Link> atNode(PortId planned) {
         return locate(planned).flatMap(port -> actual.node(port.node())).stream()
-                .flatMap(node -> node.ports().stream().flatMap(port -> cableAt(new PortId(node.guid(), port.number()))));
+                .flatMap(node ->
+                        node.ports().stream().flatMap(port -> cableAt(new PortId(node.guid(), port.number()))));
     }
 
     private Stream<Link> cableAt(PortId port) {

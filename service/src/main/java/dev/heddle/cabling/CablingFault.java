@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param expected absent for an extra cable
  * @param actual absent for a missing one
  */
-public record CablingFault(Kind kind, @Nullable Cable expected, @Nullable Cable actual, String message) {
+public record CablingFault(
+        Kind kind, @Nullable Cable expected, @Nullable Cable actual, String message) {
     public enum Kind {
         MISSING,
         EXTRA,
@@ -26,11 +27,15 @@ public record CablingFault(Kind kind, @Nullable Cable expected, @Nullable Cable 
     }
 
     static CablingFault moved(Cable expected, Cable actual) {
-        return new CablingFault(Kind.MOVED, expected, actual, "the cable from " + actual + " should go from " + expected);
+        return new CablingFault(
+                Kind.MOVED, expected, actual, "the cable from " + actual + " should go from " + expected);
     }
 
     static CablingFault slow(Cable expected, Cable actual) {
         return new CablingFault(
-                Kind.SLOW, expected, actual, "the link from " + actual + " runs at " + actual.rate() + ", not " + expected.rate());
+                Kind.SLOW,
+                expected,
+                actual,
+                "the link from " + actual + " runs at " + actual.rate() + ", not " + expected.rate());
     }
 }

@@ -31,7 +31,8 @@ public final class CablingPlan {
     public Expected expected() {
         String text = store.load();
         if (text.isEmpty()) {
-            throw new RefusedException(Reason.NOT_FOUND, "there is no expected topology: upload one, or save the present one");
+            throw new RefusedException(
+                    Reason.NOT_FOUND, "there is no expected topology: upload one, or save the present one");
         }
         Expected last = parsed;
         if (last == null || !last.etag.equals(etag(text))) {

@@ -54,7 +54,8 @@ final class NodeMatching {
     }
 
     private void pairBy(Function<Node, String> name) {
-        Map<Name, List<Node>> found = byName(actual.nodes().stream().filter(node -> !taken.contains(node.guid())), name);
+        Map<Name, List<Node>> found =
+                byName(actual.nodes().stream().filter(node -> !taken.contains(node.guid())), name);
         byName(expected.nodes().stream().filter(node -> !actualOfExpected.containsKey(node.guid())), name)
                 .forEach((key, planned) -> {
                     List<Node> candidates = found.getOrDefault(key, List.of());

@@ -42,7 +42,8 @@ public record Csv(Fabric fabric, Topology topology, LidMap lids) {
             for (FabricPort port : node.ports()) {
                 PortId peer = port.peer();
                 out.append(end(node.idOf(port)) + "," + described.type() + "," + port.guid() + "," + port.state() + ","
-                        + (port.isUp() ? rate(node, port) : ",,") + "," + (peer == null ? ",,," : end(peer)) + END_OF_ROW);
+                        + (port.isUp() ? rate(node, port) : ",,") + "," + (peer == null ? ",,," : end(peer))
+                        + END_OF_ROW);
             }
         }
     }
@@ -52,7 +53,8 @@ public record Csv(Fabric fabric, Topology topology, LidMap lids) {
     }
 
     private static String rate(FabricNode node, FabricPort port) {
-        String gbps = BigDecimal.valueOf(node.rate(port).gbps()).stripTrailingZeros().toPlainString();
+        String gbps =
+                BigDecimal.valueOf(node.rate(port).gbps()).stripTrailingZeros().toPlainString();
         return port.info().width() + "," + node.speed(port) + "," + gbps;
     }
 

@@ -20,7 +20,8 @@ public final class GraphvizWriter {
         }
         for (Link link : topology.links()) {
             if (topology.isCable(link)) {
-                out.append("  " + id(link.a().node()) + " -- " + id(link.b().node()) + " [taillabel=" + link.a().number()
+                out.append("  " + id(link.a().node()) + " -- " + id(link.b().node()) + " [taillabel="
+                        + link.a().number()
                         + ", headlabel=" + link.b().number() + ", tooltip=\""
                         + topology.port(link.a()).orElseThrow().rate() + "\"];\n");
             }

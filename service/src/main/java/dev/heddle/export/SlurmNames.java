@@ -33,14 +33,19 @@ final class SlurmNames {
 
     /** What follows the host's name, such as {@code mlx5_0} or {@code HCA-1}. */
     static String adapter(Node adapter) {
-        return adapter.description().strip().substring(adapter.hostName().length()).strip();
+        return adapter.description()
+                .strip()
+                .substring(adapter.hostName().length())
+                .strip();
     }
 
     /** By switch: its own name where that is a plain word and unique, else one made of its GUID. */
     static List<String> switches(SwitchGraph graph) {
-        List<Node> switches = IntStream.range(0, graph.switchCount()).mapToObj(graph::node).toList();
-        Map<String, Long> uses =
-                switches.stream().map(Node::shortName).collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        List<Node> switches =
+                IntStream.range(0, graph.switchCount()).mapToObj(graph::node).toList();
+        Map<String, Long> uses = switches.stream()
+                .map(Node::shortName)
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
         return switches.stream()
                 .map(sw -> WORD.matcher(sw.shortName()).matches() && uses.getOrDefault(sw.shortName(), 0L) == 1
                         ? sw.shortName()

@@ -9,21 +9,21 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A fabric as the hierarchy that Slurm's topology/tree plugin wants. Switches with hosts are its leaves, and the others
@@ -62,7 +62,8 @@ public final class SlurmTree {
             Set<String> hosts = new TreeSet<>();
             for (Port port : graph.node(sw).ports()) {
                 PortId peer = port.peer();
-                Node node = peer == null ? null : graph.topology().node(peer.node()).orElseThrow();
+                Node node =
+                        peer == null ? null : graph.topology().node(peer.node()).orElseThrow();
                 if (node != null && SlurmNames.isHostAdapter(node) && adapterName.test(SlurmNames.adapter(node))) {
                     SlurmNames.host(node).ifPresentOrElse(hosts::add, () -> unnamedAdapters++);
                 }
@@ -81,13 +82,15 @@ public final class SlurmTree {
         level.forEach((sw, branch) -> {
             for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
                 if (!branchOfSwitch.containsKey(graph.target(channel))) {
-                    children.computeIfAbsent(graph.target(channel), any -> new TreeSet<>()).add(branch.name);
+                    children.computeIfAbsent(graph.target(channel), any -> new TreeSet<>())
+                            .add(branch.name);
                 }
             }
         });
         Map<Set<String>, Branch> alike = new HashMap<>();
         Map<Integer, Branch> parents = new TreeMap<>();
-        children.forEach((sw, below) -> parents.put(sw, alike.computeIfAbsent(below, any -> parent(names.get(sw), below, sw))));
+        children.forEach((sw, below) ->
+                parents.put(sw, alike.computeIfAbsent(below, any -> parent(names.get(sw), below, sw))));
         return parents;
     }
 
@@ -108,7 +111,8 @@ public final class SlurmTree {
         Collections.reverse(topFirst);
         for (Branch branch : topFirst) {
             if (needed.contains(branch.name)
-                    || branch.children.stream().noneMatch(child -> branch(child).leaves.equals(branch.leaves))) {
+                    || branch.children.stream()
+                            .noneMatch(child -> branch(child).leaves.equals(branch.leaves))) {
                 needed.addAll(branch.children);
             } else {
                 branches.remove(branch.name);
@@ -123,7 +127,9 @@ public final class SlurmTree {
         Map<Integer, Set<String>> topsByPiece = new TreeMap<>();
         branches.values().stream()
                 .filter(branch -> !children.contains(branch.name))
-                .forEach(top -> topsByPiece.computeIfAbsent(pieces[top.aSwitch], any -> new TreeSet<>()).add(top.name));
+                .forEach(top -> topsByPiece
+                        .computeIfAbsent(pieces[top.aSwitch], any -> new TreeSet<>())
+                        .add(top.name));
         int made = 0;
         for (Map.Entry<Integer, Set<String>> tops : topsByPiece.entrySet()) {
             Branch all = parent(SlurmNames.MADE_UP + "top" + made, tops.getValue(), tops.getKey());
@@ -144,7 +150,9 @@ public final class SlurmTree {
                 int sw = reached.pop();
                 if (pieces[sw] == SwitchGraph.NONE) {
                     pieces[sw] = first;
-                    IntStream.range(graph.firstChannel(sw), graph.endChannel(sw)).map(graph::target).forEach(reached::push);
+                    IntStream.range(graph.firstChannel(sw), graph.endChannel(sw))
+                            .map(graph::target)
+                            .forEach(reached::push);
                 }
             }
         }
@@ -159,9 +167,10 @@ public final class SlurmTree {
         writeBanner("topology.conf", out);
         for (Branch branch : branches.values()) {
             out.append("SwitchName=" + branch.name)
-                    .append(branch.hosts.isEmpty()
-                            ? " Switches=" + HostList.of(branch.children)
-                            : " Nodes=" + HostList.of(branch.hosts))
+                    .append(
+                            branch.hosts.isEmpty()
+                                    ? " Switches=" + HostList.of(branch.children)
+                                    : " Nodes=" + HostList.of(branch.hosts))
                     .append('\n');
         }
     }
@@ -171,9 +180,10 @@ public final class SlurmTree {
         out.append("---\n- topology: fabric\n  cluster_default: true\n  tree:\n    switches:\n");
         for (Branch branch : branches.values()) {
             out.append("      - switch: \"" + branch.name + "\"\n        ")
-                    .append(branch.hosts.isEmpty()
-                            ? "children: \"" + HostList.of(branch.children)
-                            : "nodes: \"" + HostList.of(branch.hosts))
+                    .append(
+                            branch.hosts.isEmpty()
+                                    ? "children: \"" + HostList.of(branch.children)
+                                    : "nodes: \"" + HostList.of(branch.hosts))
                     .append("\"\n");
         }
     }
@@ -181,7 +191,8 @@ public final class SlurmTree {
     private void writeBanner(String file, Appendable out) throws IOException {
         out.append("# " + file + " for Slurm's topology/tree, written by Heddle\n");
         if (unnamedAdapters > 0) {
-            out.append("# Adapter ports left out, since their description holds no host name: " + unnamedAdapters + "\n");
+            out.append(
+                    "# Adapter ports left out, since their description holds no host name: " + unnamedAdapters + "\n");
         }
     }
 }

@@ -7,7 +7,8 @@ record JdbcCablingStore(Database database, String subnet) implements CablingStor
     @Override
     public String load() {
         return database.read(sql -> String.join(
-                "", sql.query("SELECT content FROM expected_topology WHERE subnet = ?", row -> row.getString(1), subnet)));
+                "",
+                sql.query("SELECT content FROM expected_topology WHERE subnet = ?", row -> row.getString(1), subnet)));
     }
 
     @Override

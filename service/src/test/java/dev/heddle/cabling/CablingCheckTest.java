@@ -17,16 +17,25 @@ class CablingCheckTest {
         return new FabricBuilder().switches("s", "t").adapter("a").adapter("b");
     }
 
-    private static final Topology PLAN =
-            nodes().link("s", 1, "a", 1).link("s", 2, "b", 1).link("s", 7, "t", 7).link("s", 8, "t", 8).build();
+    private static final Topology PLAN = nodes().link("s", 1, "a", 1)
+            .link("s", 2, "b", 1)
+            .link("s", 7, "t", 7)
+            .link("s", 8, "t", 8)
+            .build();
 
     private static List<String> faults(Topology expected, Topology actual) {
-        return CablingCheck.compare(expected, actual).stream().map(fault -> fault.kind() + ": " + fault.message()).toList();
+        return CablingCheck.compare(expected, actual).stream()
+                .map(fault -> fault.kind() + ": " + fault.message())
+                .toList();
     }
 
     @Test
     void twoSwappedHostsAreTwoMovedCables() {
-        Topology actual = nodes().link("s", 2, "a", 1).link("s", 1, "b", 1).link("s", 7, "t", 7).link("s", 8, "t", 8).build();
+        Topology actual = nodes().link("s", 2, "a", 1)
+                .link("s", 1, "b", 1)
+                .link("s", 7, "t", 7)
+                .link("s", 8, "t", 8)
+                .build();
 
         assertThat(faults(PLAN, actual))
                 .containsExactly(

@@ -85,7 +85,8 @@ class ExportsTest {
                         "# Adapter ports left out, since their description holds no host name: 2",
                         "SwitchName=ib_0002c90200000010 Nodes=good1");
         assertThat(new Yaml().<List<Map<String, Object>>>load(yaml.toString()).get(0))
-                .containsEntry("tree", Map.of("switches", List.of(Map.of("switch", "ib_0002c90200000010", "nodes", "good1"))));
+                .containsEntry(
+                        "tree", Map.of("switches", List.of(Map.of("switch", "ib_0002c90200000010", "nodes", "good1"))));
     }
 
     @Test
