@@ -23,4 +23,9 @@ public enum LinkSpeed {
     public double gbps() {
         return gbps;
     }
+
+    /** What one lane carries: up to QDR, the line code takes a fifth of the nominal rate. */
+    public double dataGbps() {
+        return compareTo(QDR) <= 0 ? gbps * 0.8 : gbps;
+    }
 }

@@ -112,7 +112,7 @@ final class SimPort {
     }
 
     double bytesPerSecond() {
-        return info.width().lanes() * speed.gbps() * 1e9 / Byte.SIZE;
+        return info.width().lanes() * speed.dataGbps() * 1e9 / Byte.SIZE;
     }
 
     /** The port that holds this one's LID, M_Key and capabilities. */
