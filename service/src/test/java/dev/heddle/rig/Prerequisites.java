@@ -30,6 +30,15 @@ public final class Prerequisites {
         return Files.exists(file) ? file : missing(file + " does not exist");
     }
 
+    /** The JDBC URL of a PostgreSQL database on loopback, in which tests may make schemas. */
+    public static String postgresUrl() {
+        String url = System.getenv("HEDDLE_TEST_POSTGRES_URL");
+        if (url == null) {
+            missing("HEDDLE_TEST_POSTGRES_URL does not name a PostgreSQL database");
+        }
+        return url;
+    }
+
     static Path missing(String what) {
         if (System.getenv("CI") != null) {
             throw new AssertionError(what + ", and CI may skip nothing");

@@ -1,0 +1,65 @@
+package dev.heddle.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.rig.Prerequisites;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Each test works in a schema of its own, in the database that HEDDLE_TEST_POSTGRES_URL names. */
+class PostgresStoreTest extends StoreContract {
+    private final String schema = "heddle_test_" + UUID.randomUUID().toString().replace("-", "");
+    private String url;
+
+    @BeforeEach
+    void createSchema() throws SQLException {
+        String server = Prerequisites.postgresUrl();
+        url = server + (server.contains("?") ? "&" : "?") + "currentSchema=" + schema;
+        execute("CREATE SCHEMA " + schema);
+    }
+
+    @AfterEach
+    void dropSchema() throws SQLException {
+        if (url != null) {
+            execute("DROP SCHEMA " + schema + " CASCADE");
+        }
+    }
+
+    private void execute(String statement) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement plain = connection.createStatement()) {
+            plain.execute(statement);
+        }
+    }
+
+    @Override
+    Database open() {
+        return Database.postgres(url);
+    }
+
+    @Override
+    Connection lock() throws SQLException {
+        Connection connection = DriverManager.getConnection(url);
+        connection.setAutoCommit(false);
+        new Sql(connection).update("LOCK TABLE port_lid, multicast_group IN EXCLUSIVE MODE");
+        return connection;
+    }
+
+    @Test
+    void aLostConnectionIsReplacedBeforeTheNextChange() throws SQLException {
+        try (Database database = open()) {
+            int backend = database.read(sql -> sql.query("SELECT pg_backend_pid()", row -> row.getInt(1)))
+                    .get(0);
+            execute("SELECT pg_terminate_backend(" + backend + ", 10000)");
+            database.groups("a").save(GROUP, Map.of());
+            assertThat(database.groups("a").load()).hasSize(1);
+        }
+    }
+}
