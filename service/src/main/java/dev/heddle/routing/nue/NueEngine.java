@@ -26,8 +26,20 @@ public final class NueEngine implements Engine {
 
     @Override
     public Routes route(RoutingTask task) {
+        int lanes = Math.max(1, Math.min(task.maxLanes(), task.graph().switchCount()));
+        Attempt attempt = attempt(task, lanes);
+        // One table must suit the senders of all lanes. Where paths are long, that can cost more than the lanes give.
+        if (lanes > 1 && attempt.impasses() > task.destinations().count()) {
+            Attempt single = attempt(task, 1);
+            return single.worstLoad() <= attempt.worstLoad() ? single.routes() : attempt.routes();
+        }
+        return attempt.routes();
+    }
+
+    record Attempt(Routes routes, long worstLoad, int impasses) {}
+
+    static Attempt attempt(RoutingTask task, int laneCount) {
         int switches = task.graph().switchCount();
-        int laneCount = Math.max(1, Math.min(task.maxLanes(), switches));
         byte[][] lanesOfPairs = Regions.lanesOfPairs(task.hops(), switches, laneCount);
         CentralTree escape = CentralTree.of(task);
         boolean[] busy = CentralTree.busySwitches(task.destinations());
@@ -37,14 +49,14 @@ public final class NueEngine implements Engine {
         Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost(task)));
         int[] adapters = new DestinationOrder(task.destinations(), busy).adapters();
         balancer.route(adapters);
-        balancer.rebalance(adapters);
         for (int sw = 0; sw < switches; sw++) {
             balancer.routeSwitch(sw);
         }
         Lanes lanes = laneCount == 1
                 ? Lanes.SINGLE
                 : new Lanes(laneCount, lanesOfPairs, new LaneMap.ByServiceLevel(laneCount));
-        return new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
+        Routes routes = new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
+        return new Attempt(routes, balancer.worstLoad(), impasses.detours() + impasses.escapes());
     }
 
     /** Half the mean load that shortest paths would give: a route takes a hop more only to avoid a real peak. */

@@ -60,38 +60,17 @@ public final class Balancer {
         siblingSurcharge = total * total;
     }
 
-    /** Routes every LID of these adapters, in this order. */
+    /** Routes every LID of these adapters, in this order. Lower LIDs are final before higher ones seek to avoid them. */
     public void route(int[] adapters) {
-        for (Loads ofOffset : loads) {
-            ofOffset.weighEvenly();
-        }
-        for (int done = 0; done < adapters.length; done++) {
-            for (int offset = 0; offset < loads.length; offset++) {
+        for (int offset = 0; offset < loads.length; offset++) {
+            loads[offset].weighEvenly();
+            for (int done = 0; done < adapters.length; done++) {
                 SinkTree tree = grow(adapters[done], offset);
                 loads[offset].add(tree);
                 tree.write(rows, adapters[done] + offset);
+                progress.report("routing", offset * adapters.length + done + 1, loads.length * adapters.length);
             }
-            progress.report("routing", done + 1, adapters.length);
-        }
-    }
-
-    /**
-     * Routes some of these adapters again, now that the load of those that came after them is known: first those whose
-     * routes cross the busiest channels. A small fabric can afford all; in a large one, a few take off the peaks.
-     */
-    public void rebalance(int[] adapters) {
-        long affordable = REBALANCING_WORK / Math.max(1, graph.channelCount());
-        int budget = (int) Math.min(adapters.length, Math.max(affordable, adapters.length / REBALANCED_SHARE));
-        for (int offset = 0; offset < loads.length; offset++) {
-            loads[offset].penalisePeaks();
-            Peaks peaks = new Peaks(graph, rows, adapters, offset);
-            for (int done = 0; done < budget; done++) {
-                int adapter = peaks.nextAdapter(loads[offset].weights());
-                if (adapter == NONE) {
-                    break;
-                }
-                reroute(adapter, offset);
-            }
+            rebalance(adapters, offset);
         }
     }
 
@@ -109,20 +88,40 @@ public final class Balancer {
         }
     }
 
+    /** The most paths to base LIDs that cross one channel. */
+    public long worstLoad() {
+        return loads[0].worst();
+    }
+
     /** The tables so far. They share their rows with this balancer. */
     public UnicastTables tables() {
         return new UnicastTables(destinations, rows);
     }
 
     /**
-     * All switches choose by the same weights and may crowd onto one light channel, so new routes can be worse than the
-     * old. Those of a base LID are then dropped; higher LIDs must follow the changes of lower ones to stay apart.
+     * Routes some adapters again, now that the load of those that came after them is known: first those whose routes
+     * cross the busiest channels. A small fabric can afford all; in a large one, a few take off the peaks.
      */
+    private void rebalance(int[] adapters, int offset) {
+        long affordable = REBALANCING_WORK / Math.max(1, graph.channelCount());
+        long budget = Math.max(affordable, adapters.length / REBALANCED_SHARE);
+        loads[offset].penalisePeaks();
+        Peaks peaks = new Peaks(graph, rows, adapters, offset);
+        for (int done = 0; done < Math.min(budget, adapters.length); done++) {
+            int adapter = peaks.nextAdapter(loads[offset].weights());
+            if (adapter == NONE) {
+                return;
+            }
+            reroute(adapter, offset);
+        }
+    }
+
+    /** All switches choose by the same weights and may crowd onto one light channel, so the old routes may be better. */
     private void reroute(int adapter, int offset) {
         earlier.read(rows, adapter + offset);
         long relief = loads[offset].remove(earlier);
         SinkTree tree = grow(adapter, offset);
-        if (loads[offset].add(tree) <= relief || offset > 0) {
+        if (loads[offset].add(tree) <= relief) {
             tree.write(rows, adapter + offset);
         } else {
             loads[offset].remove(tree);

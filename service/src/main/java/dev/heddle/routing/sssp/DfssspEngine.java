@@ -5,8 +5,12 @@ import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routes;
+import dev.heddle.routing.Routing;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.UnfitFabricException;
+import dev.heddle.routing.completion.Completion;
+import dev.heddle.verify.Scope;
+import dev.heddle.verify.Verifier;
 import java.util.Optional;
 
 /** The routes of {@link SsspEngine}, divided among as many lanes as it takes to leave no credit loop. */
@@ -32,7 +36,7 @@ public final class DfssspEngine implements Engine {
 
     @Override
     public Routes route(RoutingTask task) {
-        Routes routes = route(task, MOST_DATA_LANES)
+        Routes routes = route(task, MOST_DATA_LANES, false)
                 .orElseThrow(() -> refusal("more than " + MOST_DATA_LANES + " lanes, which no port has", task));
         if (routes.lanes().count() > task.maxLanes()) {
             throw refusal(routes.lanes().count() + " lanes", task);
@@ -40,21 +44,45 @@ public final class DfssspEngine implements Engine {
         return routes;
     }
 
-    /** Empty if the task's lanes are too few. It is quicker than a refusal, as it does not count how many it takes. */
+    /** Empty as soon as the task's lanes look too few, which is far quicker than counting how many it would take. */
     public Optional<Routes> tryRoute(RoutingTask task) {
-        return route(task, task.maxLanes());
+        return route(task, task.maxLanes(), true);
     }
 
-    private Optional<Routes> route(RoutingTask task, int lanes) {
-        CentralTree floodTree = CentralTree.of(task);
+    private Optional<Routes> route(RoutingTask task, int lanes, boolean giveUpEarly) {
         Balancer balancer = shortestPaths.routeAdapters(task);
+        UnicastTables tables = balancer.tables();
+        Optional<Routes> single = hasSpines(task) ? onOneLane(task, tables) : Optional.empty();
+        if (single.isPresent()) {
+            return single;
+        }
         for (int sw = 0; sw < task.graph().switchCount(); sw++) {
             balancer.routeSwitch(sw);
         }
-        UnicastTables tables = balancer.tables();
+        CentralTree floodTree = CentralTree.of(task);
         return new Layering(task, tables, floodTree)
-                .within(lanes)
+                .within(lanes, giveUpEarly)
                 .map(used -> new Routes(tables, used, floodTree.tree(), rationale(used)));
+    }
+
+    private static boolean hasSpines(RoutingTask task) {
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            if (task.destinations().adapterCount(sw) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** In a tree only shortest paths to and from spines need lanes. Nothing is lost if those take a longer way. */
+    private static Optional<Routes> onOneLane(RoutingTask task, UnicastTables tables) {
+        if (!Verifier.verify(tables, Lanes.SINGLE, Scope.ADAPTERS).isSound()) {
+            return Optional.empty();
+        }
+        Routing whole = Completion.complete(task, new Routes(tables, Lanes.SINGLE, null, rationale(Lanes.SINGLE)));
+        return Verifier.verify(whole.tables(), whole.lanes(), whole.floodTree()).isSound()
+                ? Optional.of(new Routes(whole.tables(), whole.lanes(), whole.floodTree(), whole.rationale()))
+                : Optional.empty();
     }
 
     private static Rationale rationale(Lanes lanes) {

@@ -24,20 +24,28 @@ final class Layering {
         connections = new Connections(task, tables, turns);
     }
 
-    /** Empty if it takes more lanes than these. */
-    Optional<Lanes> within(int limit) {
+    /**
+     * Empty if it takes more lanes than these.
+     *
+     * @param giveUpEarly also empty once the other lanes could not hold what is left at twice the last one's rate
+     */
+    Optional<Lanes> within(int limit, boolean giveUpEarly) {
         byte[][] levels = new byte[task.graph().switchCount()][task.graph().switchCount()];
         int[] pairs = new int[connections.count()];
         for (int pair = 0; pair < pairs.length; pair++) {
             pairs[pair] = pair;
         }
         for (int lane = 0; lane < limit; lane++) {
+            int before = pairs.length;
             pairs = evictFrom(lane, pairs);
             task.progress().report("lanes", connections.count() - pairs.length, connections.count());
             if (pairs.length == 0) {
                 int count = lane + 1;
                 return Optional.of(
                         count == 1 ? Lanes.SINGLE : new Lanes(count, levels, new LaneMap.ByServiceLevel(count)));
+            }
+            if (giveUpEarly && pairs.length > 2L * (before - pairs.length) * (limit - lane - 1)) {
+                break;
             }
             for (int pair : pairs) {
                 levels[connections.low(pair)][connections.high(pair)]++;

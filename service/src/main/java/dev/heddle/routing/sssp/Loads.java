@@ -43,12 +43,18 @@ final class Loads {
     /** Puts the knee halfway from the mean load to the worst, so that routes made from now on flatten the peaks. */
     void penalisePeaks() {
         long sum = 0;
-        long worst = 0;
         for (long load : loads) {
             sum += load;
+        }
+        setKnee((sum / Math.max(1, loads.length) + worst()) / 2);
+    }
+
+    long worst() {
+        long worst = 0;
+        for (long load : loads) {
             worst = Math.max(worst, load);
         }
-        setKnee((sum / Math.max(1, loads.length) + worst) / 2);
+        return worst;
     }
 
     void weighEvenly() {

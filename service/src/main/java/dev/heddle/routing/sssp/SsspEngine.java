@@ -36,7 +36,6 @@ public final class SsspEngine implements Engine {
         Balancer balancer = new Balancer(task, new ShortestPaths(task.graph()));
         for (int[] adapters : priorities.groups(task.destinations())) {
             balancer.route(adapters);
-            balancer.rebalance(adapters);
         }
         return balancer;
     }

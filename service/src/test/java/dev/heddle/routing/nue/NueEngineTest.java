@@ -59,10 +59,30 @@ class NueEngineTest {
 
     @Test
     void getsOutOfImpassesByDetoursAndEscapePaths() {
-        Routes routes = engine.route(Fabrics.task("torus:6x6x6:2", 8));
+        Routes routes = NueEngine.attempt(Fabrics.task("torus:6x6x6:2", 8), 8).routes();
 
         assertThat(routes.rationale().explanation()).containsPattern("detour: [1-9].*escape path: [1-9]");
         assertThat(Fabrics.verdict(routes).findings()).isEmpty();
+    }
+
+    @Test
+    void leavesLanesUnusedWhereTheyWouldRaiseTheLoad() {
+        RoutingTask task = Fabrics.task("torus:8x8x8:1", 8);
+        Routes routes = engine.route(task);
+
+        assertThat(routes.lanes().isSingle()).isTrue();
+        assertThat(ChannelLoads.of(routes.tables(), task.hops()).worst())
+                .isLessThan(NueEngine.attempt(task, 8).worstLoad());
+    }
+
+    @Test
+    void givesTheSameTablesEveryTime() {
+        RoutingTask task = Fabrics.task("random:40:4:2", 3);
+        Routes first = engine.route(task);
+        Routes second = engine.route(task);
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            assertThat(second.tables().row(sw)).isEqualTo(first.tables().row(sw));
+        }
     }
 
     @Test

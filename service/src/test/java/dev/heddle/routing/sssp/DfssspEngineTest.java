@@ -12,6 +12,7 @@ import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +51,15 @@ class DfssspEngineTest {
         assertThat(Verifier.verify(routes.tables(), Lanes.SINGLE, Scope.ADAPTERS)
                         .isSound())
                 .isFalse();
+    }
+
+    @Test
+    void spendsNoLanesOnRoutesBetweenSpines() {
+        for (String spec : List.of("fattree3:8", "fattree3:12,fail=0.02,shuffle")) {
+            assertThat(Fabrics.verdict(engine.route(Fabrics.task(spec, 1))).findings())
+                    .as(spec)
+                    .isEmpty();
+        }
     }
 
     @Test

@@ -71,7 +71,9 @@ class SsspEngineTest {
 
     @Test
     void sendsTheLidsOfOnePortDifferentWays() {
-        RoutingTask task = RoutingTask.of(FabricSpec.parse("fattree3:6").topology(), 1, 1);
+        // Large enough that only some adapters are rebalanced.
+        RoutingTask task =
+                RoutingTask.of(FabricSpec.parse("fattree3:14,fail=0.02").topology(), 1, 1);
         assertThat(Fabrics.diversity(new SsspEngine().route(task).tables())).isEqualTo(1);
     }
 
