@@ -81,10 +81,6 @@ public record FabricNode(
                 : asSwitch().info().get(SwitchInfo.PARTITION_ENFORCEMENT_CAP);
     }
 
-    public FabricNode withDescription(String text) {
-        return new FabricNode(info, text, ports, forwarding);
-    }
-
     public FabricNode withForwarding(FabricSwitch tables) {
         return new FabricNode(info, description, ports, tables);
     }

@@ -7,7 +7,14 @@ import java.util.stream.Collectors;
 public final class UnroutableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final transient List<Refusal> refusals;
+
     UnroutableException(List<Refusal> refusals) {
         super(refusals.stream().map(Refusal::toString).collect(Collectors.joining("; ", "no sound routes: ", "")));
+        this.refusals = List.copyOf(refusals);
+    }
+
+    public List<Refusal> refusals() {
+        return refusals;
     }
 }

@@ -8,6 +8,7 @@ import dev.heddle.drain.DrainStore;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.partition.PartitionStore;
+import dev.heddle.subnet.SubnetStores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,6 +123,11 @@ public final class Database implements AutoCloseable {
 
     public CablingStore cabling(String subnet) {
         return new JdbcCablingStore(this, subnet);
+    }
+
+    public SubnetStores subnet(String subnet) {
+        return new SubnetStores(
+                lids(subnet), new JdbcClaimStore(this, subnet), groups(subnet), services(subnet), drains(subnet));
     }
 
     <T> T read(Query<T> query) {

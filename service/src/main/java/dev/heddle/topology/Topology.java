@@ -7,8 +7,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes and the cables between them, in GUID order whatever the order in which they were found. */
@@ -129,6 +131,31 @@ public final class Topology {
         return peer != null
                 && (removedNodes.contains(peer.node())
                         || cables.contains(new Link(new PortId(node.guid(), port.number()), peer)));
+    }
+
+    /** Whether routes for one are routes for the other: they may differ only in names, LIDs, MTUs and rates. */
+    public boolean isCabledLike(Topology other) {
+        return allMatch(
+                nodes,
+                other.nodes,
+                (one, two) -> one.guid().equals(two.guid())
+                        && Objects.equals(one.switchTraits(), two.switchTraits())
+                        && allMatch(one.ports(), two.ports(), Topology::isCabledLike));
+    }
+
+    private static boolean isCabledLike(Port one, Port other) {
+        return one.number() == other.number()
+                && one.guid().equals(other.guid())
+                && one.virtualLanes() == other.virtualLanes()
+                && Objects.equals(one.peer(), other.peer());
+    }
+
+    private static <T> boolean allMatch(List<T> ones, List<T> others, BiPredicate<T, T> alike) {
+        boolean match = ones.size() == others.size();
+        for (int i = 0; match && i < ones.size(); i++) {
+            match = alike.test(ones.get(i), others.get(i));
+        }
+        return match;
     }
 
     @Override

@@ -35,6 +35,7 @@ final class NodeReader {
     private final SortedMap<Integer, PortInfo> ports = new TreeMap<>();
     private final Set<Integer> fdr10 = new HashSet<>();
     private @Nullable SwitchInfo switchInfo;
+    private NodeInfo identity;
     private String description;
     private @Nullable String failure;
 
@@ -43,6 +44,7 @@ final class NodeReader {
         this.target = target;
         node = mirror.node(target.node());
         path = mirror.pathTo(target);
+        identity = node.info();
         description = node.description();
     }
 
@@ -69,6 +71,10 @@ final class NodeReader {
         return switchInfo;
     }
 
+    NodeInfo identity() {
+        return identity;
+    }
+
     String description() {
         return description;
     }
@@ -78,6 +84,8 @@ final class NodeReader {
         get(NodeInfo.TYPE, 0, info -> {
             Guid found = info.nodeGuid();
             if (found.equals(node.guid())) {
+                identity = identity.with(
+                        NodeInfo.SYSTEM_IMAGE_GUID, info.systemImageGuid().value());
                 read.run();
             } else {
                 failure = "its route now leads to " + found;

@@ -26,7 +26,8 @@ final class Readings {
             FabricPort read = port.withInfo(info).withFdr10(reading.isFdr10(port.number()));
             ports.add(restarted || !read.isActive() ? read.withPKeys(null).withQos(null) : read);
         }
-        FabricNode node = known.withDescription(reading.description()).withPorts(ports);
+        FabricNode node =
+                new FabricNode(reading.identity(), reading.description(), List.copyOf(ports), known.forwarding());
         if (switchInfo == null) {
             return node;
         }

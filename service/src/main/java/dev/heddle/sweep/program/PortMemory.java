@@ -1,6 +1,5 @@
 package dev.heddle.sweep.program;
 
-import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.topology.PortId;
@@ -17,12 +16,9 @@ public final class PortMemory {
     private final Map<PortId, Unshown> unshown = new HashMap<>();
     private final Set<PortId> owedReregistration = new HashSet<>();
 
-    /** A new master knows nothing of the hosts' memberships and subscriptions, so all must make them again. */
-    public void startTerm(Mirror mirror) {
-        unshown.clear();
-        for (FabricNode node : mirror.nodes()) {
-            node.endPorts().forEach(port -> owedReregistration.add(node.idOf(port)));
-        }
+    /** Notes that the manager does not know this port's memberships and subscriptions, so it must make them again. */
+    public void oweReregistration(PortId port) {
+        owedReregistration.add(port);
     }
 
     void forgetAbsent(Mirror mirror) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Works out the PortInfo that a port should have. Time codes mean 4.096 microseconds times two to their power. */
-final class PortSettings {
+public final class PortSettings {
     private static final int SUBNET_TIMEOUT = 18;
     private static final int HOQ_LIFE_TOWARDS_SWITCH = 18;
     private static final int HOQ_LIFE_TOWARDS_ADAPTER = 16;
@@ -66,7 +66,7 @@ final class PortSettings {
     }
 
     /** A Set that changes nothing: zero leaves the state and the enabled widths and speeds as they are. */
-    static PortInfo unchanged(FabricPort port) {
+    public static PortInfo unchanged(FabricPort port) {
         return port.info()
                 .forSet()
                 .edit()

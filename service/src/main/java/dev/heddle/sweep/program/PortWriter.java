@@ -52,7 +52,7 @@ final class PortWriter {
             return;
         }
         if (node.isEndPort(port) && !wanted.masterSmLid().equals(port.info().masterSmLid())) {
-            memory.owedReregistration().add(id);
+            memory.oweReregistration(id);
         }
         // A port that is not Active has nothing to register yet, so it is told at no extra cost.
         boolean reregister = !port.isActive() && port.info().has(Capability.CLIENT_REREGISTRATION) && !node.isSwitch();
@@ -118,15 +118,22 @@ final class PortWriter {
                 && far.state().compareTo(state) >= 0;
     }
 
+    /** Only a working adapter port that offers the feature can be asked. */
+    boolean owesReregistration() {
+        memory.owedReregistration().removeIf(id -> {
+            FabricPort port = mirror.port(id);
+            return id.number() == 0 || !port.isActive() || !port.info().has(Capability.CLIENT_REREGISTRATION);
+        });
+        return !memory.owedReregistration().isEmpty();
+    }
+
     /** Asks hosts to join their groups again. It comes last, when the SA can answer them. */
     void requestReregistration() {
-        List<PortId> owed = memory.owedReregistration().stream().sorted().toList();
-        session.forEach(owed, id -> {
+        session.forEach(memory.owedReregistration().stream().sorted().toList(), id -> {
+            FabricNode node = mirror.node(id.node());
             FabricPort port = mirror.port(id);
-            if (!port.isActive() || !port.info().has(Capability.CLIENT_REREGISTRATION)) {
-                memory.owedReregistration().remove(id);
-            } else if (session.isHealthy(id) && settings.appliesTo(mirror.node(id.node()), port)) {
-                PortInfo request = settings.wanted(mirror.node(id.node()), port).with(PortInfo.CLIENT_REREGISTER, true);
+            if (session.isHealthy(id) && settings.appliesTo(node, port)) {
+                PortInfo request = settings.wanted(node, port).with(PortInfo.CLIENT_REREGISTER, true);
                 write(id, request, answer -> memory.owedReregistration().remove(id));
             }
         });

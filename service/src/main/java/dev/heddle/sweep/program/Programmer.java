@@ -47,15 +47,18 @@ public final class Programmer {
         mfts.write();
     }
 
-    /** Returns whether any link is on its way up. */
-    public boolean arm() {
-        return ports.advance(PortState.INIT, PortState.ARMED);
+    public void arm() {
+        ports.advance(PortState.INIT, PortState.ARMED);
     }
 
     public void activate() {
         if (ports.advance(PortState.ARMED, PortState.ACTIVE)) {
             lfts.write();
         }
+    }
+
+    public boolean owesReregistration() {
+        return ports.owesReregistration();
     }
 
     public void requestReregistration() {

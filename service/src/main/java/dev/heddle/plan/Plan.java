@@ -1,0 +1,43 @@
+package dev.heddle.plan;
+
+import dev.heddle.forwarding.Addressing;
+import dev.heddle.forwarding.LinearTable;
+import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.ib.Guid;
+import dev.heddle.lid.LidMap;
+import dev.heddle.multicast.MulticastPlan;
+import dev.heddle.routing.Routing;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.SwitchGraph;
+import dev.heddle.verify.Proof;
+import dev.heddle.verify.Verdict;
+
+/**
+ * The addresses, routes and trees that a fabric should have, proved together.
+ *
+ * @param hops over the links that the routes may use
+ * @param proof covers the routes and the multicast trees
+ */
+public record Plan(
+        LidMap lids, RoutePlan routes, HopMatrix hops, Addressing addressing, MulticastPlan multicast, Proof proof) {
+
+    public Routing routing() {
+        return routes.routing();
+    }
+
+    public Verdict verdict() {
+        return proof.verdict();
+    }
+
+    /** The linear table intended for a switch, made on each call. */
+    public LinearTable lft(Guid sw) {
+        UnicastTables tables = routing().tables();
+        int index = tables.graph().indexOf(sw);
+        return index == SwitchGraph.NONE ? LinearTable.EMPTY : addressing.byLid(tables, index);
+    }
+
+    public MulticastTable mft(Guid sw) {
+        return multicast.table(sw);
+    }
+}

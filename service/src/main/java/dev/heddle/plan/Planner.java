@@ -1,0 +1,86 @@
+package dev.heddle.plan;
+
+import dev.heddle.forwarding.Addressing;
+import dev.heddle.forwarding.LinearTable;
+import dev.heddle.ib.Guid;
+import dev.heddle.lid.LidMap;
+import dev.heddle.multicast.MulticastPlan;
+import dev.heddle.multicast.MulticastPlanner;
+import dev.heddle.multicast.RootMeasure;
+import dev.heddle.multicast.TreeRequest;
+import dev.heddle.routing.Progress;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.Topology;
+import dev.heddle.verify.Proof;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+
+/** Puts routes and multicast trees together into a plan, and lets none out that the verifier has not passed. */
+public final class Planner {
+    /** What the routes are to start from. */
+    public sealed interface Basis {
+        /** Nothing: the engines route the whole fabric. */
+        record Scratch() implements Basis {}
+
+        /** The tables that the switches hold, by node GUID. */
+        record Installed(Function<Guid, LinearTable> tables) implements Basis {}
+
+        /** The last plan, of which as little as possible changes. */
+        record Previous(Plan plan) implements Basis {}
+    }
+
+    private final RoutingPolicy policy;
+    private final RootMeasure measure;
+    private final PhaseTimer timer;
+
+    public Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer) {
+        this.policy = policy;
+        this.measure = measure;
+        this.timer = timer;
+    }
+
+    /**
+     * @param topology the fabric less the links that are to carry nothing
+     * @throws UnroutableException if no plan passes the verifier
+     */
+    public Plan plan(Topology topology, LidMap lids, Collection<TreeRequest> groups, Basis basis) {
+        RoutePlan routes = route(topology, lids, basis);
+        Plan previous = basis instanceof Basis.Previous last ? last.plan() : null;
+        Addressing addressing = new Addressing(routes.routing().tables().destinations(), lids);
+        if (previous != null && previous.routes().equals(routes)) {
+            return withGroups(
+                    new Plan(lids, routes, previous.hops(), addressing, previous.multicast(), previous.proof()),
+                    groups);
+        }
+        HopMatrix hops = HopMatrix.of(routes.routing().tables().graph());
+        MulticastPlan trees = previous == null ? MulticastPlan.EMPTY : previous.multicast();
+        return withGroups(new Plan(lids, routes, hops, addressing, trees, routes.proof()), groups);
+    }
+
+    /** The same plan for other groups. Only the trees that change cost time. */
+    public Plan withGroups(Plan plan, Collection<TreeRequest> groups) {
+        MulticastPlan trees = MulticastPlanner.plan(plan.routing(), plan.hops(), groups, measure, plan.multicast());
+        Proof proof = timer.time(PhaseTimer.Phase.VERIFYING, () -> plan.proof().withTrees(trees.forwarding()));
+        if (!proof.verdict().permits(policy.allowCreditLoops())) {
+            throw new UnroutableException(
+                    List.of(new Refusal("multicast", proof.verdict().summary(), proof.verdict())));
+        }
+        return new Plan(plan.lids(), plan.routes(), plan.hops(), plan.addressing(), trees, proof);
+    }
+
+    private RoutePlan route(Topology topology, LidMap lids, Basis basis) {
+        RoutePlanner planner = new RoutePlanner(policy, timer, Progress.IGNORED);
+        if (basis instanceof Basis.Previous previous) {
+            RoutePlan routes = previous.plan().routes();
+            boolean stillFits = routes.policy().equals(policy)
+                    && routes.routing().tables().graph().topology().isCabledLike(topology);
+            return stillFits ? routes : planner.repair(routes, topology);
+        }
+        if (basis instanceof Basis.Installed installed) {
+            return planner.adopt(
+                    new Addressing(planner.destinations(topology), lids).byDestination(installed.tables()));
+        }
+        return planner.fresh(topology);
+    }
+}

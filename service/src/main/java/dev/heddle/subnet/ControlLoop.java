@@ -1,0 +1,143 @@
+package dev.heddle.subnet;
+
+import dev.heddle.election.Election;
+import dev.heddle.election.ManagerState;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.sweep.Recollection;
+import dev.heddle.sweep.Sweeper;
+import dev.heddle.sweep.schedule.Batching;
+import dev.heddle.sweep.schedule.SweepHistory;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepOrder;
+import dev.heddle.sweep.schedule.SweepQueue;
+import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.topology.PortId;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** Decides what the subnet's one writing thread does next: a sweep, an update of multicast trees, or nothing. */
+final class ControlLoop {
+    private static final Duration FIRST_RETRY = Duration.ofMillis(10);
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
+    private static final String TIMER = "the timer";
+
+    private final SubnetSettings settings;
+    private final Ticker ticker;
+    private final Election election;
+    private final Sweeper sweeper;
+    private final Recollection stored;
+    private final SweepHistory history;
+    private final SweepQueue queue;
+    private final Batching joins = new Batching(Duration.ofMillis(5), Duration.ofMillis(100));
+    private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
+    private long lastFullLook;
+    private long sweptTerm = -1;
+    private Duration retryDelay = Duration.ZERO;
+    private long retryTime;
+    private Set<PortId> retrySuspects = Set.of();
+
+    ControlLoop(
+            SubnetSettings settings,
+            Ticker ticker,
+            Election election,
+            Sweeper sweeper,
+            Recollection stored,
+            SweepHistory history,
+            SweepQueue queue) {
+        this.settings = settings;
+        this.ticker = ticker;
+        this.election = election;
+        this.sweeper = sweeper;
+        this.stored = stored;
+        this.history = history;
+        this.queue = queue;
+    }
+
+    void onSweep(Consumer<SweepReport> listener) {
+        listeners.add(listener);
+    }
+
+    void noteGroupChange() {
+        joins.note(ticker.nanos());
+    }
+
+    /** Does one piece of work if any is due, and returns the nanoseconds until the next is; zero or less for at once. */
+    long step() {
+        orderDueSweeps();
+        Optional<SweepOrder> order = queue.takeIfDue();
+        if (order.isPresent()) {
+            sweep(order.get());
+        } else if (joins.nanosUntilDue(ticker.nanos()) <= 0) {
+            joins.clear();
+            Set<PortId> failed = sweeper.updateMulticast();
+            if (!failed.isEmpty()) {
+                queue.request(SweepKind.UPDATE, failed, "multicast tables could not be written");
+            }
+        } else {
+            long untilSweep = Math.min(queue.nanosUntilDue(), Math.min(nanosUntilTimer(), nanosUntilRetry()));
+            return Math.min(untilSweep, Math.min(joins.nanosUntilDue(ticker.nanos()), sweeper.nanosUntilUpdate()));
+        }
+        return 0;
+    }
+
+    private void orderDueSweeps() {
+        Election.Term term = election.term();
+        if (term.number() != sweptTerm) {
+            queue.request(SweepKind.HEAVY, sweptTerm < 0 ? "the start" : "the manager's state changed");
+        }
+        if (nanosUntilRetry() <= 0) {
+            queue.request(SweepKind.REPAIR, retrySuspects, "the last sweep did not complete");
+        }
+        if (nanosUntilTimer() <= 0) {
+            queue.request(term.state() == ManagerState.MASTER ? SweepKind.LIGHT : SweepKind.HEAVY, TIMER);
+            if (!stored.isFresh()) {
+                stored.refresh();
+            }
+        }
+        if (sweeper.nanosUntilUpdate() <= 0) {
+            queue.request(SweepKind.UPDATE, "a hold or a grace period ran out, or the database is back");
+        }
+    }
+
+    private void sweep(SweepOrder order) {
+        Sweeper.Result result = sweeper.sweep(order);
+        SweepReport report = result.report();
+        sweptTerm = result.term();
+        long now = ticker.nanos();
+        if (report.kind().compareTo(SweepKind.LIGHT) >= 0) {
+            lastFullLook = now;
+        }
+        Duration doubled = retryDelay.isZero() ? FIRST_RETRY : retryDelay.multipliedBy(2);
+        retryDelay = !result.again() ? Duration.ZERO : doubled.compareTo(LONGEST_RETRY) < 0 ? doubled : LONGEST_RETRY;
+        retryTime = now + retryDelay.toNanos();
+        retrySuspects = result.suspects();
+        queue.noteOutcome(report);
+        if (report.wasQuiet() && report.causes().equals(List.of(TIMER))) {
+            history.noteRoutine(order.sweep());
+        }
+        listeners.forEach(listener -> listener.accept(report));
+        order.sweep().release();
+    }
+
+    /** Fails the sweep that still waits, so that nobody waits for it in vain. */
+    void stop() {
+        queue.take().ifPresent(order -> {
+            order.sweep().end(SweepReport.State.FAILED, "the subnet was closed");
+            order.sweep().release();
+        });
+    }
+
+    private long nanosUntilTimer() {
+        Duration interval =
+                election.state() == ManagerState.MASTER ? settings.sweepInterval() : settings.surveyInterval();
+        return interval.isZero() || sweptTerm < 0 ? Batching.NEVER : lastFullLook + interval.toNanos() - ticker.nanos();
+    }
+
+    private long nanosUntilRetry() {
+        return retryDelay.isZero() ? Batching.NEVER : retryTime - ticker.nanos();
+    }
+}

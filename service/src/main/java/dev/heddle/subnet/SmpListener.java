@@ -1,0 +1,84 @@
+package dev.heddle.subnet;
+
+import dev.heddle.election.Election;
+import dev.heddle.election.ManagerState;
+import dev.heddle.election.SmInfoAgent;
+import dev.heddle.event.EventLog;
+import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.ManagementClass;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.SmInfo;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.ib.transport.Incoming;
+import dev.heddle.ib.transport.Transport;
+import dev.heddle.sweep.Sweeper;
+import dev.heddle.sweep.schedule.SweepQueue;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
+import java.util.List;
+
+/** Takes the SMPs that others send to the manager: traps and SMInfo. It runs on the port's thread. */
+final class SmpListener {
+    private final Transport transport;
+    private final Election election;
+    private final Sweeper sweeper;
+    private final SweepQueue queue;
+    private final TrapListener traps;
+    private final SmInfoAgent smInfo;
+
+    SmpListener(
+            Transport transport,
+            Election election,
+            Sweeper sweeper,
+            SweepQueue queue,
+            EventLog events,
+            Ticker ticker,
+            long mKey) {
+        this.transport = transport;
+        this.election = election;
+        this.sweeper = sweeper;
+        this.queue = queue;
+        traps = new TrapListener(transport, mKey, sweeper::snapshot, this::suspect, events, ticker);
+        smInfo = new SmInfoAgent(transport, election, this::noteCaller);
+    }
+
+    void listen() {
+        transport.handle(ManagementClass.SMP_DIRECTED, this::receive);
+        transport.handle(ManagementClass.SMP_LID_ROUTED, this::receive);
+    }
+
+    private void receive(Incoming request) {
+        Mad mad = request.mad();
+        if (mad.method() == Method.TRAP) {
+            traps.receive(request);
+        } else if (mad.method() == Method.GET || mad.method() == Method.SET) {
+            if (!mad.hasKnownVersion()) {
+                transport.reply(request, mad.response(MadStatus.BAD_VERSION));
+            } else if (mad.carries(SmInfo.TYPE)) {
+                smInfo.answer(request);
+            } else {
+                transport.reply(request, mad.response(MadStatus.UNSUPPORTED_ATTRIBUTE));
+            }
+        }
+    }
+
+    /** A manager that we do not know, or know in another state, is looked at before its trap or the timer would lead to it. */
+    private void noteCaller(SmInfo caller) {
+        boolean known = sweeper.managers().stream()
+                .anyMatch(manager -> manager.guid().equals(caller.guid())
+                        && manager.state().code() == caller.get(SmInfo.SM_STATE)
+                        && manager.priority() == caller.priority());
+        if (!known) {
+            List<PortId> port = sweeper.snapshot().topology().endPort(caller.guid()).map(EndPort::id).stream()
+                    .toList();
+            suspect(port, "manager " + caller.guid() + " asked for SMInfo");
+        }
+    }
+
+    private void suspect(List<PortId> ports, String cause) {
+        if (election.state() == ManagerState.MASTER) {
+            queue.suspect(ports, cause);
+        }
+    }
+}

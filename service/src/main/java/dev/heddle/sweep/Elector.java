@@ -1,0 +1,170 @@
+package dev.heddle.sweep;
+
+import dev.heddle.election.Decision;
+import dev.heddle.election.Election;
+import dev.heddle.election.LeaderWatch;
+import dev.heddle.election.Manager;
+import dev.heddle.election.ManagerState;
+import dev.heddle.event.EventType;
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.fabric.FabricPort;
+import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.Capability;
+import dev.heddle.ib.mad.DirectedPath;
+import dev.heddle.ib.mad.SmControl;
+import dev.heddle.ib.mad.SmInfo;
+import dev.heddle.ib.mad.SmState;
+import dev.heddle.ib.transport.Request;
+import dev.heddle.topology.PortId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A sweep's part in the election: it asks the other managers how they stand, and acts on the decision. */
+final class Elector {
+    /** What the sweep may do next. */
+    enum Outcome {
+        WRITE,
+        READ,
+        /** A second master has yet to hand over. */
+        WAIT
+    }
+
+    private final SweepContext context;
+    private final Election election;
+    private Set<PortId> asked = Set.of();
+    private Set<Guid> strangers = Set.of();
+    private volatile List<Manager> managers = List.of();
+
+    Elector(SweepContext context) {
+        this.context = context;
+        election = context.election();
+    }
+
+    List<Manager> managers() {
+        return managers;
+    }
+
+    /** Whether the same ports as last time claim to run a manager, and none of them is under suspicion. */
+    boolean knowsAllManagers(Mirror mirror, Set<PortId> suspects) {
+        return managerPorts(mirror).equals(asked) && asked.stream().noneMatch(suspects::contains);
+    }
+
+    Outcome hold(Run run) {
+        poll(run);
+        Optional<Decision> decided = election.decide(run.term(), managers);
+        if (decided.isEmpty()) {
+            return Outcome.READ;
+        }
+        Decision decision = decided.get();
+        if (decision instanceof Decision.Follow follow) {
+            stepBack(run, follow.leader(), "manager " + follow.leader() + " leads the subnet");
+            return Outcome.READ;
+        }
+        if (decision instanceof Decision.HandOver handOver) {
+            // The successor reads our state at once, so the Set is made up first and sent when we are standby.
+            Request request = control(handOver.successor(), SmControl.HANDOVER, SmState.MASTER);
+            if (stepBack(run, handOver.successor(), "it handed over to manager " + handOver.successor())) {
+                context.transport().exchange(request);
+            }
+            return Outcome.READ;
+        }
+        if (decision instanceof Decision.Wait) {
+            return Outcome.WAIT;
+        }
+        if (run.term().state() == ManagerState.DISCOVERING) {
+            election.lead(run.term()).ifPresent(run::continueIn);
+        }
+        return run.term().state() == ManagerState.MASTER ? Outcome.WRITE : Outcome.READ;
+    }
+
+    /** Tells the manager that handed over that we have taken the fabric. OpenSM does not wait for this; others may. */
+    void acknowledgeHandover(Election.Term term) {
+        managers.stream()
+                .filter(manager -> manager.guid().equals(term.predecessor()))
+                .forEach(predecessor -> context.transport()
+                        .submit(control(predecessor, SmControl.ACKNOWLEDGE, SmState.STANDBY), outcome -> {}));
+    }
+
+    private boolean stepBack(Run run, Manager leader, String reason) {
+        Optional<Election.Term> next = election.follow(run.term(), leader, reason);
+        next.ifPresent(run::continueIn);
+        return next.isPresent();
+    }
+
+    private Request control(Manager to, SmControl control, SmState claimed) {
+        return Request.set(to.path(), election.info().with(SmInfo.SM_STATE, claimed.code()), control.modifier())
+                .withMKey(context.settings().managementKey().value());
+    }
+
+    private void poll(Run run) {
+        Mirror mirror = run.mirror();
+        List<Manager> found = new ArrayList<>();
+        asked = managerPorts(mirror);
+        run.session().forEach(asked, id -> {
+            DirectedPath path = mirror.pathTo(id);
+            Request question = run.term().state() == ManagerState.OBSERVING
+                    ? Request.get(path, SmInfo.TYPE, 0)
+                    : LeaderWatch.question(path, election.info());
+            run.session()
+                    .ask(
+                            question,
+                            outcome -> outcome.attribute(SmInfo.TYPE)
+                                    .filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code())
+                                    .ifPresent(info -> found.add(describe(id, mirror.port(id), path, info))));
+        });
+        found.sort(Comparator.comparing(Manager::guid));
+        managers = List.copyOf(found);
+        if (run.term().state() != ManagerState.OBSERVING) {
+            reportStrangers();
+        }
+    }
+
+    private Manager describe(PortId id, FabricPort port, DirectedPath path, SmInfo info) {
+        return new Manager(
+                port.guid(),
+                id,
+                port.info().lid(),
+                path,
+                info.priority(),
+                info.state(),
+                info.get(SmInfo.ACT_COUNT),
+                election.trusts(info));
+    }
+
+    private void reportStrangers() {
+        Set<Guid> present = new HashSet<>();
+        for (Manager manager : managers) {
+            if (!manager.trusted() && present.add(manager.guid()) && !strangers.contains(manager.guid())) {
+                context.events()
+                        .add(
+                                EventType.FOREIGN_MANAGER,
+                                "manager " + manager
+                                        + " has another SM_Key, so the two cannot agree on a master; stop it, or give both one key",
+                                manager.port());
+            }
+        }
+        strangers = present;
+    }
+
+    /** An observer may share its port with the master. */
+    private Set<PortId> managerPorts(Mirror mirror) {
+        Set<PortId> ports = new TreeSet<>();
+        for (FabricNode node : mirror.nodes()) {
+            for (FabricPort port : node.endPorts()) {
+                if (port.info().has(Capability.IS_SM)) {
+                    ports.add(node.idOf(port));
+                }
+            }
+        }
+        if (election.state() != ManagerState.OBSERVING) {
+            ports.remove(mirror.local());
+        }
+        return ports;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.heddle.sweep;
+
+import dev.heddle.fabric.Mirror;
+import dev.heddle.fabric.Problem;
+import dev.heddle.ib.mad.PhysicalState;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.transport.Outcome;
+import dev.heddle.ib.transport.Request;
+import dev.heddle.sweep.program.PortSettings;
+import dev.heddle.sweep.schedule.PortCommand;
+import dev.heddle.sweep.smp.PortInfos;
+import dev.heddle.topology.PortId;
+import java.util.List;
+
+/** Carries out operators' orders to switch ports, one after another, ahead of the discovery that finds their effect. */
+final class PortCommands {
+    private PortCommands() {}
+
+    static void carryOut(Run run, List<PortCommand> commands) {
+        for (PortCommand command : commands) {
+            PortId port = command.port();
+            if (run.mayWrite()
+                    && run.mirror().isSwitch(port.node())
+                    && run.mirror().findPort(port).isPresent()) {
+                send(run, command);
+            } else {
+                run.note(failure(port, "this manager is not master, or the switch is gone"));
+            }
+        }
+    }
+
+    private static void send(Run run, PortCommand command) {
+        Mirror mirror = run.mirror();
+        PortId port = command.port();
+        PortInfo unchanged = PortSettings.unchanged(mirror.port(port));
+        PortInfo info =
+                switch (command.action()) {
+                    case DISABLE -> unchanged.with(PortInfo.PHYSICAL_STATE, PhysicalState.DISABLED.code());
+                    case ENABLE -> unchanged.with(PortInfo.PHYSICAL_STATE, PhysicalState.POLLING.code());
+                    case RESET -> unchanged.with(PortInfo.PORT_STATE, PortState.DOWN.code());
+                };
+        if (command.action() == PortCommand.Action.ENABLE && mirror.port(port).isUp()) {
+            return;
+        }
+        // The answer would have to come back over the link that goes down, if the route led in by it.
+        Mirror detour = new Mirror(mirror.freeze());
+        detour.unlink(port);
+        detour.dropUnreachable();
+        boolean hasDetour = detour.findPort(port).isPresent();
+        Request request =
+                Request.set((hasDetour ? detour : mirror).pathTo(port), info, PortInfos.modifier(mirror, port));
+        run.session()
+                .forEach(
+                        List.of(request),
+                        set -> run.session().ask(hasDetour ? set : set.withRetries(0), outcome -> {
+                            if (!outcome.isOk() && (hasDetour || outcome instanceof Outcome.Answered)) {
+                                run.note(failure(port, outcome.toString()));
+                            }
+                        }));
+    }
+
+    private static Problem failure(PortId port, String cause) {
+        return new Problem(Problem.Kind.REQUEST_FAILED, port, "the port did not take the operator's order: " + cause);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.heddle.sweep;
+
+import dev.heddle.fabric.Fabric;
+import dev.heddle.multicast.GroupTree;
+import dev.heddle.plan.Plan;
+import dev.heddle.snapshot.Assessment;
+import dev.heddle.snapshot.Layout;
+import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.Topology;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the current snapshot, and makes a new one only when something in it has changed. */
+final class Publisher {
+    private final InstantSource clock;
+    private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
+    private volatile Snapshot snapshot = Snapshot.EMPTY;
+
+    Publisher(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    void listen(Consumer<Snapshot> listener) {
+        listeners.add(listener);
+    }
+
+    Layout layoutOf(Fabric fabric) {
+        if (fabric.equals(snapshot.fabric())) {
+            return snapshot.layout();
+        }
+        Topology topology = fabric.topology();
+        return topology.equals(snapshot.topology()) ? snapshot.layout() : Layout.of(topology);
+    }
+
+    void publish(Fabric fabric, Layout layout, @Nullable Plan plan, Assessment assessment) {
+        Snapshot last = snapshot;
+        boolean unchanged = fabric.equals(last.fabric())
+                && assessment.equals(last.assessment())
+                && Optional.ofNullable(plan)
+                        .map(Plan::routes)
+                        .equals(last.plan().map(Plan::routes))
+                && Optional.ofNullable(plan)
+                        .map(Publisher::trees)
+                        .equals(last.plan().map(Publisher::trees));
+        if (!unchanged) {
+            announce(new Snapshot(last.revision() + 1, clock.instant(), fabric, layout, plan, assessment));
+        }
+    }
+
+    void publishMulticast(Fabric fabric, Plan plan) {
+        announce(new Snapshot(snapshot, clock.instant(), fabric, plan));
+    }
+
+    private static List<GroupTree> trees(Plan plan) {
+        return plan.multicast().trees();
+    }
+
+    private void announce(Snapshot next) {
+        snapshot = next;
+        listeners.forEach(listener -> listener.accept(next));
+    }
+}

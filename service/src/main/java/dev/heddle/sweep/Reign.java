@@ -1,0 +1,153 @@
+package dev.heddle.sweep;
+
+import dev.heddle.fabric.Fabric;
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.fabric.FabricPort;
+import dev.heddle.fabric.Mirror;
+import dev.heddle.fabric.Problem;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.plan.Plan;
+import dev.heddle.plan.UnroutableException;
+import dev.heddle.snapshot.Assessment;
+import dev.heddle.snapshot.Layout;
+import dev.heddle.sweep.program.ChangeFlags;
+import dev.heddle.sweep.program.PortMemory;
+import dev.heddle.sweep.program.Programmer;
+import dev.heddle.sweep.schedule.Changes;
+import dev.heddle.sweep.schedule.Sweep;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepOrder;
+import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.Topology;
+import dev.heddle.verify.Scope;
+import dev.heddle.verify.Verdict;
+import dev.heddle.verify.Verifier;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One unbroken term as master: the second half of each sweep, which plans, writes and publishes. */
+final class Reign {
+    private final long term;
+    private final SweepContext context;
+    private final Publisher publisher;
+    private final Strategist strategist;
+    private final LinkHolds holds;
+    private final PortMemory ports = new PortMemory();
+    private Fabric configured = Fabric.EMPTY;
+
+    Reign(Run run, SweepContext context, Publisher publisher) {
+        term = run.term().number();
+        this.context = context;
+        this.publisher = publisher;
+        strategist = new Strategist(context, run.mirror());
+        holds = new LinkHolds(context.events(), context.ticker());
+    }
+
+    long term() {
+        return term;
+    }
+
+    Strategist strategist() {
+        return strategist;
+    }
+
+    LinkHolds holds() {
+        return holds;
+    }
+
+    /** Returns the changes with what was written. */
+    Changes configure(Run run, SweepOrder order, Topology topology, Changes found) {
+        Mirror mirror = run.mirror();
+        Sweep sweep = order.sweep();
+        sweep.enter(SweepPhase.PLAN);
+        forgetLapsedRegistrations(mirror);
+        Set<Link> held = holds.choose(topology);
+        Strategist.Design design;
+        try {
+            design = strategist.design(run, sweep, topology, held, order.includes(SweepKind.REROUTE));
+        } catch (UnroutableException e) {
+            Fabric fabric = mirror.freeze();
+            Assessment refused = new Assessment(false, null, e.refusals(), run.problems(), held, List.of());
+            publisher.publish(fabric, publisher.layoutOf(fabric), null, refused);
+            throw e;
+        }
+
+        sweep.enter(SweepPhase.CONFIGURE_PORTS);
+        run.suspect(ChangeFlags.clear(run.session(), mirror));
+        Programmer programmer = new Programmer(run.session(), mirror, ports, design.intent());
+        programmer.configurePorts();
+        sweep.enter(SweepPhase.WRITE_TABLES);
+        programmer.writeTables();
+        sweep.enter(SweepPhase.ACTIVATE);
+        programmer.arm();
+        if (hasArmedAdapter(mirror)) {
+            // A host turns to the SA the moment that its port is Active, so the SA must know of it before.
+            publish(run, design, held, false);
+        }
+        programmer.activate();
+        if (programmer.owesReregistration()) {
+            publish(run, design, held, false);
+            programmer.requestReregistration();
+        }
+
+        boolean complete = run.unfinished().isEmpty();
+        holds.noteFailures(run.session().failures().stream().map(Problem::port).toList());
+        if (complete) {
+            strategist.noteInstalled(design);
+        }
+        configured = publish(run, design, held, complete);
+        return found.withWrites(design.newLids(), programmer.changedLftEntries(), programmer.writtenMftBlocks());
+    }
+
+    /** Brings the trees in line with the groups, and touches nothing else. */
+    void updateMulticast(Run run) {
+        Plan plan = strategist.regroup();
+        Programmer.writeMulticast(run.session(), run.mirror(), plan::mft);
+        configured = run.mirror().freeze();
+        publisher.publishMulticast(configured, plan);
+    }
+
+    /** Linux forgets its groups when its port goes down, and a port that we had lost sight of is in none of ours. */
+    private void forgetLapsedRegistrations(Mirror mirror) {
+        Set<Guid> working = new HashSet<>();
+        for (FabricNode node : mirror.nodes()) {
+            for (FabricPort port : node.endPorts()) {
+                if (port.isActive()) {
+                    working.add(port.guid());
+                    if (configured.port(node.idOf(port)).isEmpty()) {
+                        ports.oweReregistration(node.idOf(port));
+                    }
+                }
+            }
+        }
+        context.membership().hosts().forget((group, member) -> !working.contains(member));
+    }
+
+    private static boolean hasArmedAdapter(Mirror mirror) {
+        return mirror.nodes().stream()
+                .filter(node -> !node.isSwitch())
+                .flatMap(node -> node.ports().stream())
+                .anyMatch(port -> port.state() == PortState.ARMED);
+    }
+
+    private Fabric publish(Run run, Strategist.Design design, Set<Link> held, boolean up) {
+        Fabric fabric = run.mirror().freeze();
+        Layout layout = publisher.layoutOf(fabric);
+        Plan plan = design.plan();
+        Verdict verdict = run.session().failures().isEmpty() ? plan.verdict() : verifyAsInstalled(fabric, layout, plan);
+        publisher.publish(
+                fabric,
+                layout,
+                plan,
+                new Assessment(up, verdict, plan.routes().refusals(), run.problems(), held, design.kept()));
+        return fabric;
+    }
+
+    /** After a failed write the switches hold a mixture of plans, which no proof covers. */
+    private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan) {
+        return Verifier.verify(layout.tables(fabric::lft), plan.routing().lanes(), Scope.ALL_PORTS);
+    }
+}

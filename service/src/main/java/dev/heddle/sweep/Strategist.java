@@ -1,0 +1,232 @@
+package dev.heddle.sweep;
+
+import dev.heddle.fabric.Fabric;
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.fabric.Mirror;
+import dev.heddle.fabric.Problem;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.lid.LidAssigner;
+import dev.heddle.lid.LidMap;
+import dev.heddle.multicast.TreeRequest;
+import dev.heddle.partition.PKeyPlan;
+import dev.heddle.partition.PKeyPlanner;
+import dev.heddle.partition.PortKeys;
+import dev.heddle.plan.PhaseTimer;
+import dev.heddle.plan.Plan;
+import dev.heddle.plan.Planner;
+import dev.heddle.plan.Planner.Basis;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.qos.QosPlan;
+import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.sweep.program.Intent;
+import dev.heddle.sweep.schedule.Batching;
+import dev.heddle.sweep.schedule.Sweep;
+import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.sweep.takeover.InheritedGroups;
+import dev.heddle.sweep.takeover.Succession;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.Node;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchTraits;
+import dev.heddle.topology.Topology;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what the pure planners need from a master's state, and turns their results into what is to be written. */
+final class Strategist {
+    /** Linux retries a join with pauses of up to 16 seconds. */
+    private static final Duration TIME_TO_REJOIN = Duration.ofSeconds(30);
+
+    private static final int KEPT_EXAMPLES = 16;
+
+    record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids) {}
+
+    private final SweepContext context;
+    private final SweepSettings settings;
+    private final Succession succession;
+    private final TreeRequests requests = new TreeRequests();
+    private final long inheritanceEnd;
+    private List<TreeRequest> inherited;
+    private @Nullable Plan plan;
+    private boolean plannedWithStore;
+
+    Strategist(SweepContext context, Mirror mirror) {
+        this.context = context;
+        settings = context.settings();
+        succession = new Succession(mirror, settings.subnetPrefix());
+        inherited = InheritedGroups.in(mirror);
+        inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
+        context.membership()
+                .avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
+    }
+
+    Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
+        plannedWithStore = context.stored().isFresh();
+        Fabric fabric = run.mirror().freeze();
+        LidMap lids = assignLids(run, topology);
+        limitMlids(topology);
+        Set<Link> avoided = new HashSet<>(held);
+        avoided.addAll(context.drained().apply(topology.without(held, Set.of())));
+        Topology usable = topology.without(avoided, Set.of());
+
+        PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
+        Basis basis = afresh ? new Basis.Scratch() : basis(fabric);
+        Plan next = planner(timer).plan(usable, lids, groups(), basis);
+        succession.examineQos(
+                run.session(), run.mirror(), qosFor(next), context.stored().claims());
+        if (keepsQos() && !next.routing().lanes().isSingle()) {
+            next = planner(timer).plan(usable, lids, groups(), basis);
+        }
+        sweep.book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
+        plan = next;
+
+        PKeyPlan pKeys = planPKeys(fabric, topology);
+        Intent intent = new Intent(
+                lids,
+                next::lft,
+                next::mft,
+                pKeys.tables(),
+                pKeys.enforcing(),
+                keepsQos() ? QosPlan.NONE : qosFor(next),
+                succession.prefix(context.stored().claims()),
+                settings.managementKey());
+        long newLids = topology.endPorts().stream()
+                .filter(endPort ->
+                        !lids.lidOf(endPort.guid()).equals(endPort.port().lid()))
+                .count();
+        return new Design(next, intent, kept(pKeys), (int) newLids);
+    }
+
+    /** The last plan with the trees that the groups now need. */
+    Plan regroup() {
+        Plan next = planner(new PhaseTimer(context.ticker()::nanos)).withGroups(Objects.requireNonNull(plan), groups());
+        plan = next;
+        return next;
+    }
+
+    void noteInstalled(Design design) {
+        Recollection stored = context.stored();
+        stored.claimInBackground(
+                succession.afterSweep(stored.claims(), design.intent().qos().writesTables()));
+    }
+
+    /** Lets the policy overwrite the subnet prefix and QoS tables that were found. Any thread may call it. */
+    void giveUpKeptSettings() {
+        context.stored().claimNow(succession.givingUpAll());
+    }
+
+    /** A plan is outdated when inherited groups expire, or when the store that it had to do without is back. */
+    long nanosUntilOutdated() {
+        return !plannedWithStore && context.stored().isFresh() ? 0 : nanosUntilInheritanceEnds();
+    }
+
+    private long nanosUntilInheritanceEnds() {
+        return inherited.isEmpty()
+                ? Batching.NEVER
+                : inheritanceEnd - context.ticker().nanos();
+    }
+
+    private Planner planner(PhaseTimer timer) {
+        RoutingPolicy policy = keepsQos() ? settings.routing().withMaxVls(1) : settings.routing();
+        return new Planner(policy, settings.rootMeasure(), timer);
+    }
+
+    private boolean keepsQos() {
+        return succession.keepsQos(context.stored().claims());
+    }
+
+    private QosPlan qosFor(Plan routed) {
+        return new QosPlan(
+                settings.qos(),
+                routed.routing().lanes(),
+                routed.routing().tables().graph());
+    }
+
+    /** Tables are worth keeping only where traffic runs on them. */
+    private Basis basis(Fabric fabric) {
+        if (plan != null) {
+            return new Basis.Previous(plan);
+        }
+        boolean inUse = fabric.nodes().values().stream()
+                .filter(node -> node.isSwitch() && node.asSwitch().linearTop() > 0)
+                .flatMap(sw -> sw.ports().stream())
+                .anyMatch(port -> port.peer() != null && port.isActive());
+        return inUse ? new Basis.Installed(fabric::lft) : new Basis.Scratch();
+    }
+
+    private LidMap assignLids(Run run, Topology topology) {
+        LidMap lids = LidAssigner.assign(
+                topology, settings.routing().lmc(), context.stored().lids());
+        context.stored().remember(lids);
+        for (EndPort endPort : topology.endPorts()) {
+            if (!lids.lidOf(endPort.guid()).isUnicast()) {
+                run.note(new Problem(
+                        Problem.Kind.NO_LID,
+                        endPort.id(),
+                        "all " + LidAssigner.lastLid(topology) + " LIDs that the switches can forward are taken"));
+            }
+        }
+        return lids;
+    }
+
+    private void limitMlids(Topology topology) {
+        topology.nodes().stream()
+                .map(Node::switchTraits)
+                .filter(Objects::nonNull)
+                .mapToInt(SwitchTraits::multicastCapacity)
+                .filter(capacity -> capacity > 0)
+                .min()
+                .ifPresent(context.membership()::limitMlids);
+    }
+
+    private List<TreeRequest> groups() {
+        if (nanosUntilInheritanceEnds() <= 0) {
+            inherited = List.of();
+            context.membership().avoidMlids(List.of());
+        }
+        List<TreeRequest> groups = requests.of(context.membership().groups());
+        groups.addAll(inherited);
+        return groups;
+    }
+
+    /** While the stored partitions cannot be read, those that we hold may be out of date, and every port stays as it is. */
+    private PKeyPlan planPKeys(Fabric fabric, Topology topology) {
+        if (plannedWithStore) {
+            return PKeyPlanner.plan(
+                    topology, fabric.local(), context.partitions().get(), id -> PortKeys.in(fabric, id));
+        }
+        Set<PortId> enforcing = new HashSet<>();
+        for (FabricNode node : fabric.nodes().values()) {
+            node.ports().stream()
+                    .filter(port -> port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND)
+                            || port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_OUTBOUND))
+                    .filter(port -> port.peer() != null
+                            && !fabric.node(port.peer().node()).orElseThrow().isSwitch())
+                    .forEach(port -> enforcing.add(node.idOf(port)));
+        }
+        return new PKeyPlan(Map.of(), enforcing, List.of());
+    }
+
+    private List<KeptSetting> kept(PKeyPlan pKeys) {
+        List<KeptSetting> kept =
+                new ArrayList<>(succession.kept(context.stored().claims()));
+        if (!pKeys.kept().isEmpty()) {
+            kept.add(new KeptSetting(
+                    KeptSetting.Kind.P_KEYS,
+                    pKeys.kept().size() + " ports hold other keys than the policy gives them, in partitions "
+                            + pKeys.disputed(),
+                    pKeys.kept().stream()
+                            .limit(KEPT_EXAMPLES)
+                            .map(PKeyPlan.Difference::port)
+                            .toList()));
+        }
+        return kept;
+    }
+}

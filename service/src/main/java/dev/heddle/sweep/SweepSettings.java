@@ -1,0 +1,30 @@
+package dev.heddle.sweep;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.multicast.RootMeasure;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.qos.QosPolicy;
+import dev.heddle.sweep.program.ManagementKey;
+
+/** What the operator wants a master to make of the fabric. */
+public record SweepSettings(
+        RoutingPolicy routing, RootMeasure rootMeasure, QosPolicy qos, long subnetPrefix, ManagementKey managementKey) {
+    public static final SweepSettings DEFAULT = new SweepSettings(
+            RoutingPolicy.DEFAULT, RootMeasure.MAX_HOPS, QosPolicy.NONE, Gid.DEFAULT_PREFIX, ManagementKey.NONE);
+
+    public SweepSettings withRouting(RoutingPolicy policy) {
+        return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey);
+    }
+
+    public SweepSettings withQos(QosPolicy policy) {
+        return new SweepSettings(routing, rootMeasure, policy, subnetPrefix, managementKey);
+    }
+
+    public SweepSettings withSubnetPrefix(long prefix) {
+        return new SweepSettings(routing, rootMeasure, qos, prefix, managementKey);
+    }
+
+    public SweepSettings withManagementKey(ManagementKey key) {
+        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key);
+    }
+}

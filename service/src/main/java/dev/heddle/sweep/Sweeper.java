@@ -1,0 +1,295 @@
+package dev.heddle.sweep;
+
+import dev.heddle.election.Manager;
+import dev.heddle.election.ManagerState;
+import dev.heddle.event.EventType;
+import dev.heddle.fabric.Fabric;
+import dev.heddle.fabric.Mirror;
+import dev.heddle.fabric.Problem;
+import dev.heddle.plan.UnroutableException;
+import dev.heddle.snapshot.Assessment;
+import dev.heddle.snapshot.Layout;
+import dev.heddle.snapshot.Snapshot;
+import dev.heddle.sweep.discover.Discovery;
+import dev.heddle.sweep.discover.LocalPortException;
+import dev.heddle.sweep.discover.Scope;
+import dev.heddle.sweep.discover.Scrutiny;
+import dev.heddle.sweep.discover.TableReader;
+import dev.heddle.sweep.schedule.Batching;
+import dev.heddle.sweep.schedule.Changes;
+import dev.heddle.sweep.schedule.Sweep;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepOrder;
+import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
+import dev.heddle.verify.Verdict;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
+public final class Sweeper {
+    private static final Logger LOG = System.getLogger(Sweeper.class.getName());
+
+    /**
+     * How a sweep ended.
+     *
+     * @param term the number of the election's term in which it last acted
+     * @param again whether another sweep must follow soon
+     * @param suspects where that one should look
+     */
+    public record Result(SweepReport report, long term, boolean again, Set<PortId> suspects) {}
+
+    private final SweepContext context;
+    private final Publisher publisher;
+    private final Elector elector;
+    private final Chronicle chronicle;
+    private volatile @Nullable Reign reign;
+
+    /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
+    private boolean snapshotIsTrue;
+
+    private boolean announcementOwed;
+
+    public Sweeper(SweepContext context) {
+        this.context = context;
+        publisher = new Publisher(context.clock());
+        elector = new Elector(context);
+        chronicle = new Chronicle(context.events());
+    }
+
+    public Snapshot snapshot() {
+        return publisher.snapshot();
+    }
+
+    /** The listener is called on the sweep's thread, and must not block. */
+    public void onSnapshot(Consumer<Snapshot> listener) {
+        publisher.listen(listener);
+    }
+
+    /** The other managers, as they last answered. */
+    public List<Manager> managers() {
+        return elector.managers();
+    }
+
+    public Result sweep(SweepOrder order) {
+        Sweep sweep = order.sweep();
+        Snapshot before = snapshot();
+        Run run = new Run(context, before.fabric());
+        sweep.start(context.clock().instant());
+        context.events()
+                .add(
+                        EventType.SWEEP_STARTED,
+                        "sweep " + sweep.id() + " started: "
+                                + String.join("; ", sweep.report().causes()));
+        boolean complete = false;
+        String failure = "";
+        try {
+            complete = visit(run, order) && run.unfinished().isEmpty();
+            snapshotIsTrue = true;
+        } catch (RuntimeException e) {
+            snapshotIsTrue = false;
+            failure = explain(e, sweep);
+        }
+        sweep.record(run.session().gets(), run.session().sets(), run.problems());
+        SweepReport.State state = !failure.isEmpty()
+                ? SweepReport.State.FAILED
+                : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
+        SweepReport report = sweep.end(state, failure);
+        announce(before, report);
+        return new Result(report, run.term().number(), !complete, run.unfinished());
+    }
+
+    /** Returns false if the fabric must be visited again, although nothing failed. */
+    private boolean visit(Run run, SweepOrder order) {
+        Sweep sweep = order.sweep();
+        Mirror mirror = run.mirror();
+        Reign ruling = rulingIn(run);
+        boolean thorough = ruling == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
+        if (thorough && !order.includes(SweepKind.HEAVY)) {
+            sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
+        }
+        if (ruling == null) {
+            context.stored().refresh();
+        }
+
+        sweep.enter(SweepPhase.DISCOVER);
+        run.allowWrites(ruling != null);
+        PortCommands.carryOut(run, order.commands());
+        boolean glance = order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE);
+        Scope scope = thorough ? Scope.EVERYTHING : new Scope(glance ? Scrutiny.GLANCE : null, order.suspects());
+        Set<Link> interrupted = new Discovery(run.session(), mirror, ruling != null).run(scope);
+        Fabric found = mirror.freeze();
+        boolean unchanged = found.equals(snapshot().fabric());
+        Topology topology = unchanged ? snapshot().topology() : found.topology();
+        Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
+        sweep.record(changes);
+        if (!mirror.port(mirror.local()).isUp()) {
+            standAlone(run);
+            return false;
+        }
+
+        sweep.enter(SweepPhase.ELECT);
+        boolean undisputed = !thorough && !glance && elector.knowsAllManagers(mirror, order.suspects());
+        Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
+        run.allowWrites(outcome == Elector.Outcome.WRITE);
+        if (outcome != Elector.Outcome.WRITE) {
+            reign = null;
+            observe(run, sweep, outcome == Elector.Outcome.READ);
+            return outcome == Elector.Outcome.READ;
+        }
+        boolean idle = unchanged
+                && !thorough
+                && snapshot().assessment().up()
+                && !order.includes(SweepKind.UPDATE)
+                && !order.includes(SweepKind.REROUTE);
+        if (!idle) {
+            Reign master = prepare(run, sweep, ruling, thorough);
+            master.holds().noteInterruptions(interrupted);
+            sweep.record(master.configure(run, order, topology, changes));
+        }
+        return true;
+    }
+
+    /** Reads the tables that a master has to know, and begins a reign if this is its first sweep. */
+    private Reign prepare(Run run, Sweep sweep, @Nullable Reign ruling, boolean thorough) {
+        if (ruling == null) {
+            elector.acknowledgeHandover(run.term());
+            context.stored().restart();
+        }
+        readTables(run, sweep, thorough);
+        if (ruling != null) {
+            return ruling;
+        }
+        context.stored().await();
+        Reign begun = new Reign(run, context, publisher);
+        reign = begun;
+        announcementOwed = true;
+        return begun;
+    }
+
+    private static void readTables(Run run, Sweep sweep, boolean all) {
+        sweep.enter(SweepPhase.READ_TABLES);
+        TableReader reader = new TableReader(run.session(), run.mirror());
+        if (all) {
+            reader.distrustAll();
+        }
+        reader.readUncertain();
+    }
+
+    /** Publishes a fabric that is not ours to write to, with the verdict on its tables if they are worth reading. */
+    private void observe(Run run, Sweep sweep, boolean withTables) {
+        if (withTables) {
+            readTables(run, sweep, true);
+        }
+        Fabric fabric = run.mirror().freeze();
+        Layout layout = publisher.layoutOf(fabric);
+        Verdict verdict = null;
+        if (withTables && run.session().failures().isEmpty()) {
+            sweep.enter(SweepPhase.VERIFY);
+            verdict = ForeignVerdict.of(layout.tables(fabric::lft), layout, context.transport(), managers());
+        }
+        publisher.publish(
+                fabric, layout, null, new Assessment(false, verdict, List.of(), run.problems(), Set.of(), List.of()));
+    }
+
+    /** Without a link there is nothing to be master of, and there may be another by the time that it returns. */
+    private void standAlone(Run run) {
+        reign = null;
+        run.note(new Problem(
+                Problem.Kind.LOCAL_PORT_DOWN,
+                run.mirror().local(),
+                "the manager's own port is down; check its cable and the switch"));
+        ManagerState state = run.term().state();
+        if (state == ManagerState.MASTER || state == ManagerState.STANDBY) {
+            context.election().discover(run.term(), "its own port is down").ifPresent(run::continueIn);
+        }
+        Fabric fabric = run.mirror().freeze();
+        publisher.publish(
+                fabric,
+                publisher.layoutOf(fabric),
+                null,
+                new Assessment(false, null, List.of(), run.problems(), Set.of(), List.of()));
+    }
+
+    private String explain(RuntimeException failure, Sweep sweep) {
+        boolean expected = failure instanceof LocalPortException || failure instanceof UnroutableException;
+        String reason = expected || failure instanceof CancellationException
+                ? String.valueOf(failure.getMessage())
+                : failure.toString();
+        if (!(failure instanceof CancellationException)) {
+            context.events().add(EventType.SWEEP_FAILED, "sweep " + sweep.id() + " failed: " + reason);
+            if (!expected) {
+                LOG.log(Level.ERROR, "Sweep " + sweep.id() + " met a defect in Heddle", failure);
+            }
+        }
+        return reason;
+    }
+
+    private void announce(Snapshot before, SweepReport report) {
+        Snapshot after = snapshot();
+        if (after.revision() != before.revision()) {
+            chronicle.tell(before, after, report.changes());
+        }
+        announcementOwed |= report.changes().inCabling() || report.sets() > 0;
+        if (announcementOwed
+                && report.state() == SweepReport.State.SUCCEEDED
+                && after.assessment().up()) {
+            announcementOwed = false;
+            chronicle.subnetUp(after, report);
+        }
+        context.events().add(EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state());
+    }
+
+    /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */
+    public Set<PortId> updateMulticast() {
+        Run run = new Run(context, snapshot().fabric());
+        Reign ruling = rulingIn(run);
+        if (ruling == null || !snapshotIsTrue) {
+            return Set.of();
+        }
+        run.allowWrites(true);
+        try {
+            ruling.updateMulticast(run);
+            return run.unfinished();
+        } catch (RuntimeException e) {
+            snapshotIsTrue = false;
+            LOG.log(
+                    e instanceof CancellationException ? Level.DEBUG : Level.ERROR,
+                    "Multicast trees were not updated",
+                    e);
+            return Set.of(run.mirror().local());
+        }
+    }
+
+    /** The time until the plan needs an update although the fabric has not changed. */
+    public long nanosUntilUpdate() {
+        Reign ruling = reign;
+        return ruling == null
+                        || !snapshotIsTrue
+                        || ruling.term() != context.election().term().number()
+                ? Batching.NEVER
+                : Math.min(
+                        ruling.holds().nanosUntilRelease(), ruling.strategist().nanosUntilOutdated());
+    }
+
+    /** Lets the next sweep overwrite the subnet prefix and QoS tables that another manager left. */
+    public void giveUpKeptSettings() {
+        Reign ruling = reign;
+        if (ruling != null) {
+            ruling.strategist().giveUpKeptSettings();
+        }
+    }
+
+    private @Nullable Reign rulingIn(Run run) {
+        Reign ruling = reign;
+        return ruling != null && ruling.term() == run.term().number() ? ruling : null;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.heddle.sweep.schedule;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.Node;
+import dev.heddle.topology.Topology;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/** What a sweep found changed, and what it changed. A link that went down and came back is in both lists. */
+public record Changes(
+        Sample<Guid> nodesAdded,
+        Sample<Guid> nodesRemoved,
+        Sample<Link> linksAdded,
+        Sample<Link> linksRemoved,
+        int lidsAssigned,
+        int lftEntries,
+        int mftBlocks) {
+    public static final Changes NONE = between(Topology.EMPTY, Topology.EMPTY, Set.of());
+
+    /** A count with its first few items, so that a history of sweeps stays small on any fabric. */
+    public record Sample<T>(int count, List<T> first) {
+        public static final int MOST = 100;
+
+        static <T> Sample<T> of(Collection<T> items) {
+            return new Sample<>(items.size(), items.stream().limit(MOST).toList());
+        }
+    }
+
+    /** @param interrupted the links that were down at some time in between */
+    public static Changes between(Topology before, Topology after, Set<Link> interrupted) {
+        return new Changes(
+                nodesOnlyIn(after, before),
+                nodesOnlyIn(before, after),
+                linksOnlyIn(after, before, interrupted),
+                linksOnlyIn(before, after, interrupted),
+                0,
+                0,
+                0);
+    }
+
+    private static Sample<Guid> nodesOnlyIn(Topology one, Topology other) {
+        return Sample.of(one.nodes().stream()
+                .map(Node::guid)
+                .filter(guid -> other.node(guid).isEmpty())
+                .toList());
+    }
+
+    private static Sample<Link> linksOnlyIn(Topology one, Topology other, Set<Link> interrupted) {
+        return Sample.of(one.links().stream()
+                .filter(link -> !link.b().equals(other.peerOf(link.a())) || interrupted.contains(link))
+                .toList());
+    }
+
+    public Changes withWrites(int lids, int entries, int blocks) {
+        return new Changes(nodesAdded, nodesRemoved, linksAdded, linksRemoved, lids, entries, blocks);
+    }
+
+    public boolean inCabling() {
+        return nodesAdded.count() + nodesRemoved.count() + linksAdded.count() + linksRemoved.count() > 0;
+    }
+}
