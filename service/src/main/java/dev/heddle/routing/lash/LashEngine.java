@@ -11,6 +11,7 @@ import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.routing.lattice.Lattice;
 import dev.heddle.routing.lattice.MeshAnalysis;
 import dev.heddle.routing.lattice.Trunks;
+import dev.heddle.topology.HopMatrix;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -65,6 +66,7 @@ public final class LashEngine implements Engine {
         if (task.destinations().lmc() > 0) {
             throw new UnfitFabricException("LASH gives one path between two switches, so LMC must be 0");
         }
+        requireKnownDistances(task);
         int limit = Math.min(task.maxLanes(), MOST_DATA_LANES);
         SpanningTree tree = paths.floodTree();
         for (Choice choice : choices) {
@@ -82,6 +84,16 @@ public final class LashEngine implements Engine {
         }
         throw new UnfitFabricException("the shortest paths of this " + (shape.isEmpty() ? "fabric" : shape)
                 + " need more than " + lanes(limit) + " to be free of credit loops");
+    }
+
+    private static void requireKnownDistances(RoutingTask task) {
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            for (byte hops : task.hops().row(sw)) {
+                if (hops == (byte) HopMatrix.FARTHEST) {
+                    throw new UnfitFabricException("some switches are " + HopMatrix.FARTHEST + " hops or more apart");
+                }
+            }
+        }
     }
 
     private static String lanes(int count) {

@@ -133,6 +133,7 @@ class LashEngineTest {
     void saysWhyAFabricDoesNotFit() {
         assertThatThrownBy(() -> engine.route(task("torus:5x5:1", 1)))
                 .hasMessageContaining("5x5 torus need more than 1 lane");
+        assertThatThrownBy(() -> engine.route(Grid.planned("260M").task(8))).hasMessageContaining("254 hops or more");
         assertThatThrownBy(() -> engine.route(
                         RoutingTask.of(FabricSpec.parse("fattree2:4").topology(), 2, 8)))
                 .hasMessageContaining("LMC must be 0");
