@@ -89,8 +89,8 @@ public final class Directory {
             String owner,
             @Nullable Duration lease,
             boolean validateOnly) {
-        requireText("name", name, ServiceRecord.NAME.length());
-        requireText("owner", owner, LONGEST_OWNER);
+        requireName(name);
+        requireOwner(owner);
         Registered wanted = new Registered(port, id, pKey, name, owner, 1, expiryOf(lease));
         return change(validateOnly, () -> {
             Optional<Registered> present = view.registered(port, id);
@@ -162,6 +162,22 @@ public final class Directory {
                                 .plusSeconds(1)
                                 .minusNanos(1)
                                 .toSeconds());
+    }
+
+    public static String requireName(String name) {
+        return requireText("name", name, ServiceRecord.NAME.length());
+    }
+
+    public static String requireOwner(String owner) {
+        return requireText("owner", owner, LONGEST_OWNER);
+    }
+
+    public static Duration requireLease(Duration lease) {
+        if (lease.compareTo(Duration.ofSeconds(1)) < 0 || lease.compareTo(LONGEST_LEASE) > 0) {
+            throw new RefusedException(
+                    Reason.INVALID, "a lease lasts from 1 to " + LONGEST_LEASE.toSeconds() + " seconds");
+        }
+        return lease;
     }
 
     private Registered change(boolean validateOnly, Supplier<Registered> plan) {
@@ -249,23 +265,20 @@ public final class Directory {
 
     /** In whole milliseconds, as the store keeps it. */
     private @Nullable Instant expiryOf(@Nullable Duration lease) {
-        if (lease != null && (lease.compareTo(Duration.ofSeconds(1)) < 0 || lease.compareTo(LONGEST_LEASE) > 0)) {
-            throw new RefusedException(
-                    Reason.INVALID, "a lease lasts from 1 to " + LONGEST_LEASE.toSeconds() + " seconds");
-        }
-        return lease == null ? null : clock.instant().plus(lease).truncatedTo(ChronoUnit.MILLIS);
+        return lease == null ? null : clock.instant().plus(requireLease(lease)).truncatedTo(ChronoUnit.MILLIS);
     }
 
     private static @Nullable Instant later(@Nullable Instant one, @Nullable Instant other) {
         return one == null || other == null ? null : Collections.max(List.of(one, other));
     }
 
-    private static void requireText(String field, String text, int mostBytes) {
+    private static String requireText(String field, String text, int mostBytes) {
         if (text.getBytes(StandardCharsets.UTF_8).length > mostBytes
                 || text.chars().anyMatch(Character::isISOControl)) {
             throw new RefusedException(
                     Reason.INVALID,
                     "the " + field + " may have up to " + mostBytes + " bytes, and no control characters");
         }
+        return text;
     }
 }

@@ -40,6 +40,15 @@ public final class Services {
                 .toList();
     }
 
+    /** The ports that have a service. This one lookup goes through the whole directory. */
+    public List<Guid> listeners(ServiceId id) {
+        return all().stream()
+                .filter(service -> service.id().equals(id))
+                .map(Service::port)
+                .distinct()
+                .toList();
+    }
+
     public Optional<Service.Registered> registered(Guid port, ServiceId id) {
         return entries.get(ServiceKey.registered(port, id)).map(Service.Registered.class::cast);
     }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** This manager's SMInfo state machine. The sweep and the port's thread both move it, and neither waits for the other. */
@@ -57,6 +58,20 @@ public final class Election {
     /** Our SMInfo. Its activity count rises with every use, which shows others that we are alive. */
     public SmInfo info() {
         return SmInfo.of(self, candidacy.smKey(), activity.incrementAndGet(), candidacy.priority(), state().reported());
+    }
+
+    /** Our SMInfo and that of others, in which the SM_Key is known only where it is ours. */
+    public List<SmInfo> infos(List<Manager> others) {
+        return Stream.concat(
+                        Stream.of(info()),
+                        others.stream()
+                                .map(other -> SmInfo.of(
+                                        other.guid(),
+                                        other.trusted() ? candidacy.smKey() : 0,
+                                        other.activity(),
+                                        other.priority(),
+                                        other.state())))
+                .toList();
     }
 
     public boolean trusts(SmInfo other) {

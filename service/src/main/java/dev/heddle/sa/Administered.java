@@ -2,21 +2,27 @@ package dev.heddle.sa;
 
 import dev.heddle.directory.Directory;
 import dev.heddle.event.EventLog;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.membership.Membership;
+import dev.heddle.snapshot.Snapshot;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 
 /**
  * The subnet that an SA serves.
  *
- * @param facts empty while the manager is not master or has not finished its first sweep, when the SA stays silent
+ * @param master while this is false, the SA stays silent
+ * @param partitionLevels the SL of each partition's paths, where the routing does not dictate one
  * @param managers this manager and the others that it knows of
- * @param saKey what a request must carry to be trusted; 0 if none is
+ * @param saKey what a request must carry to be trusted; with 0, none is
  */
 public record Administered(
-        Supplier<Optional<SubnetFacts>> facts,
+        BooleanSupplier master,
+        Supplier<Snapshot> snapshots,
+        ToIntFunction<PKey> partitionLevels,
         Supplier<List<SmInfo>> managers,
         Membership membership,
         Directory directory,
@@ -25,6 +31,7 @@ public record Administered(
     /** OpenSM's default, which the diagnostic tools know. */
     public static final long DEFAULT_SA_KEY = 1;
 
+    /** Leaves out the key. */
     @Override
     public String toString() {
         return "Administered";

@@ -14,10 +14,12 @@ import dev.heddle.ib.transport.Incoming;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.membership.GroupChange;
 import dev.heddle.sa.SaCounters.RequestOutcome;
+import dev.heddle.snapshot.Snapshot;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -43,7 +45,7 @@ public final class Administrator implements AutoCloseable {
     private final Searches searches;
     private final Reports reports;
     private final Responder responder;
-    private @Nullable SubnetFacts facts;
+    private @Nullable Snapshot snapshot;
     private Endpoints endpoints = Endpoints.NONE;
     private long failures;
     private volatile @Nullable Thread worker;
@@ -86,7 +88,7 @@ public final class Administrator implements AutoCloseable {
 
     /** Does a bounded amount of work without waiting, and returns whether there was any. */
     public boolean step() {
-        follow(subnet.facts().get().orElse(null));
+        follow();
         subnet.directory().expire();
         int answered = 0;
         for (Incoming request; answered < REQUESTS_PER_STEP && (request = inbox.poll()) != null; answered++) {
@@ -112,17 +114,19 @@ public final class Administrator implements AutoCloseable {
     }
 
     private void answer(Incoming request) {
+        // The sender may have come up since this step began.
+        follow();
         Mad mad = request.mad();
         long key = mad.get(Sa.SM_KEY);
         Endpoint requester = endpoints.withLid(request.from().lid().value());
-        if (facts == null) {
+        if (snapshot == null) {
             counters.count(RequestOutcome.DROPPED_NOT_MASTER);
         } else if (requester == null) {
             counters.count(RequestOutcome.DROPPED_UNKNOWN_PORT);
         } else if (key != 0 && key != subnet.saKey()) {
             counters.count(RequestOutcome.DROPPED_WRONG_KEY);
         } else {
-            answer(new Query(request, requester, key != 0, facts, endpoints));
+            answer(new Query(request, requester, key != 0, snapshot, endpoints, subnet.partitionLevels()));
         }
     }
 
@@ -151,17 +155,18 @@ public final class Administrator implements AutoCloseable {
         transport.reply(request, Sa.refusal(request.mad(), status));
     }
 
-    @SuppressWarnings("ReferenceEquality") // Comparing two whole fabrics would cost more than indexing one.
-    private void follow(@Nullable SubnetFacts latest) {
-        if (latest == facts) {
+    /** A master whose latest fabric could not be routed goes on answering from the last that could. */
+    private void follow() {
+        Snapshot published = subnet.snapshots().get();
+        Snapshot latest =
+                !subnet.master().getAsBoolean() ? null : published.plan().isPresent() ? published : snapshot;
+        if (Objects.equals(latest, snapshot)) {
             return;
         }
         Endpoints before = endpoints;
-        if (latest == null || facts == null || latest.fabric() != facts.fabric()) {
-            endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest.fabric());
-            portsChanged(before);
-        }
-        facts = latest;
+        snapshot = latest;
+        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest);
+        portsChanged(before);
         if (latest == null) {
             searches.clear();
             reports.clear();

@@ -5,7 +5,7 @@ import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
-import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The end ports of a fabric that have a LID, by LID and by GUID. */
 final class Endpoints {
-    static final Endpoints NONE = new Endpoints(Fabric.EMPTY);
+    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY);
 
     private final List<Endpoint> all = new ArrayList<>();
     private final Map<Guid, Endpoint> byGuid = new HashMap<>();
@@ -25,7 +25,8 @@ final class Endpoints {
     private final @Nullable Endpoint local;
     private final long prefix;
 
-    Endpoints(Fabric fabric) {
+    Endpoints(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.info().lid().isUnicast()) {
@@ -41,9 +42,7 @@ final class Endpoints {
         }
         Optional<FabricPort> own = Optional.ofNullable(fabric.local()).flatMap(fabric::port);
         local = own.map(port -> byGuid.get(port.guid())).orElse(null);
-        prefix = own.map(port -> port.info().get(PortInfo.GID_PREFIX))
-                .filter(value -> value != 0)
-                .orElse(Gid.DEFAULT_PREFIX);
+        prefix = snapshot.subnetPrefix();
     }
 
     private static int end(Endpoint endpoint) {

@@ -119,7 +119,7 @@ final class InventoryRecords {
 
     private static Optional<LinkRecord> link(Query query, Endpoint from, FabricPort port) {
         return Optional.ofNullable(port.peer())
-                .flatMap(peer -> query.facts()
+                .flatMap(peer -> query.snapshot()
                         .fabric()
                         .port(peer)
                         .map(far -> query.endpoints().withGuid(far.guid()))

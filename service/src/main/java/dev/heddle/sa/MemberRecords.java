@@ -178,7 +178,7 @@ final class MemberRecords {
 
     /** With several lanes, multicast trees are safe only on the SL that the routing keeps for them. */
     private static int slInUse(Query query, Group group) {
-        return query.facts().routingOwnsLevels()
+        return query.routingOwnsLevels()
                 ? Lanes.MULTICAST_SERVICE_LEVEL
                 : group.parameters().sl();
     }

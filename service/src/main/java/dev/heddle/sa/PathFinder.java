@@ -64,7 +64,7 @@ final class PathFinder {
     /** The one path from a port to a group, which has the group's parameters. */
     List<PathRecord> toGroup(End source, Group group) {
         GroupParameters parameters = group.parameters();
-        int sl = query.facts().routingOwnsLevels() ? Lanes.MULTICAST_SERVICE_LEVEL : parameters.sl();
+        int sl = query.routingOwnsLevels() ? Lanes.MULTICAST_SERVICE_LEVEL : parameters.sl();
         boolean fits = query.requester().isIn(parameters.pKey())
                 && query.requester().sees(source.port())
                 && source.port().isIn(parameters.pKey())
@@ -111,10 +111,10 @@ final class PathFinder {
     }
 
     private Optional<Editor<PathRecord>> path(End source, int slid, End destination, int dlid, PKey key) {
-        PathSummary route = query.facts().paths().summarizeBothWays(slid, dlid);
+        PathSummary route = query.snapshot().tracer().summarizeBothWays(slid, dlid);
         boolean reversible = route.isDelivered();
         if (!reversible && asked.getOr(PathRecord.REVERSIBLE, 0) == 0) {
-            route = query.facts().paths().summarize(slid, dlid);
+            route = query.snapshot().tracer().summarize(slid, dlid);
         }
         int sl = serviceLevel(route, key);
         Optional<Mtu> pathMtu = Demand.bestMtu(mtu, route.mtu());
@@ -149,8 +149,8 @@ final class PathFinder {
 
     /** On one lane any SL is sound, so a host may have the one that it asks for. */
     private int serviceLevel(PathSummary route, PKey key) {
-        return query.facts().routingOwnsLevels()
+        return query.routingOwnsLevels()
                 ? route.serviceLevel()
-                : asked.getOr(PathRecord.SL, query.facts().partitionLevels().getOrDefault(key.partition(), 0));
+                : asked.getOr(PathRecord.SL, query.partitionLevels().applyAsInt(key));
     }
 }

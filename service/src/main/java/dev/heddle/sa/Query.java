@@ -1,20 +1,34 @@
 package dev.heddle.sa;
 
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.sa.Components;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Incoming;
+import dev.heddle.snapshot.Snapshot;
+import java.util.function.ToIntFunction;
 
 /**
  * A request, with who made it and the subnet that it is about.
  *
  * @param trusted whether it carried the SA key
  */
-record Query(Incoming incoming, Endpoint requester, boolean trusted, SubnetFacts facts, Endpoints endpoints) {
+record Query(
+        Incoming incoming,
+        Endpoint requester,
+        boolean trusted,
+        Snapshot snapshot,
+        Endpoints endpoints,
+        ToIntFunction<PKey> partitionLevels) {
     Mad mad() {
         return incoming.mad();
+    }
+
+    /** With several lanes the routing decides each SL, and not the partition or the host. */
+    boolean routingOwnsLevels() {
+        return !snapshot.lanes().isSingle();
     }
 
     long mask() {

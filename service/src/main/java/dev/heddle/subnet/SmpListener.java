@@ -8,6 +8,7 @@ import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.Notice;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Incoming;
@@ -17,6 +18,7 @@ import dev.heddle.sweep.schedule.SweepQueue;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.PortId;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Takes the SMPs that others send to the manager: traps and SMInfo. It runs on the port's thread. */
 final class SmpListener {
@@ -43,15 +45,17 @@ final class SmpListener {
         smInfo = new SmInfoAgent(transport, election, this::noteCaller);
     }
 
-    void listen() {
-        transport.handle(ManagementClass.SMP_DIRECTED, this::receive);
-        transport.handle(ManagementClass.SMP_LID_ROUTED, this::receive);
+    /** @param subscribers hears of each trap after it has been repressed */
+    void listen(Consumer<Notice> subscribers) {
+        transport.handle(ManagementClass.SMP_DIRECTED, request -> receive(request, subscribers));
+        transport.handle(ManagementClass.SMP_LID_ROUTED, request -> receive(request, subscribers));
     }
 
-    private void receive(Incoming request) {
+    private void receive(Incoming request, Consumer<Notice> subscribers) {
         Mad mad = request.mad();
         if (mad.method() == Method.TRAP) {
             traps.receive(request);
+            subscribers.accept(mad.attribute(Notice.TYPE));
         } else if (mad.method() == Method.GET || mad.method() == Method.SET) {
             if (!mad.hasKnownVersion()) {
                 transport.reply(request, mad.response(MadStatus.BAD_VERSION));

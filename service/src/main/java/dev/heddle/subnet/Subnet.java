@@ -1,6 +1,7 @@
 package dev.heddle.subnet;
 
 import dev.heddle.change.RefusedException;
+import dev.heddle.directory.Directory;
 import dev.heddle.drain.Drains;
 import dev.heddle.election.Election;
 import dev.heddle.election.LeaderWatch;
@@ -16,6 +17,8 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
 import dev.heddle.membership.Membership;
 import dev.heddle.partition.PartitionPolicy;
+import dev.heddle.sa.Administered;
+import dev.heddle.sa.Administrator;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.Recollection;
 import dev.heddle.sweep.SweepContext;
@@ -43,6 +46,8 @@ public final class Subnet implements AutoCloseable {
     private final Election election;
     private final Membership membership;
     private final Drains drains;
+    private final Directory directory;
+    private final Administrator administrator;
     private final Recollection stored;
     private final Sweeper sweeper;
     private final SweepHistory history;
@@ -60,10 +65,11 @@ public final class Subnet implements AutoCloseable {
         election = new Election(port.local().guid(), settings.candidacy(), settings.observe(), this::announceTerm);
         membership = new Membership(stores.groups(), settings.shareSolicitedNodeMlid());
         drains = new Drains(stores.drains());
+        directory = new Directory(stores.services(), timing.clock());
         stored = new Recollection(
                 stores.lids(),
                 stores.claims(),
-                List.of(membership::reload, drains::reload),
+                List.of(membership::reload, drains::reload, directory::reload),
                 workers.background(),
                 events);
         sweeper = new Sweeper(new SweepContext(
@@ -81,6 +87,7 @@ public final class Subnet implements AutoCloseable {
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
         loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored, history, queue);
         leaderWatch = new LeaderWatch(transport, election, timing.ticker(), mKey(), this::ownLid);
+        administrator = new Administrator(transport, administered(), timing.ticker());
     }
 
     /**
@@ -108,12 +115,14 @@ public final class Subnet implements AutoCloseable {
         });
         drains.onChange(() -> applyPolicy("the drains changed"));
         if (!settings.observe()) {
-            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey()).listen();
+            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
+                    .listen(administrator::forward);
             transport.port().announce();
         }
         if (timing.threaded()) {
             transport.start("heddle-" + name + "-port");
             workers.start(loop::step, this::tick);
+            administrator.start("heddle-" + name + "-sa");
         }
     }
 
@@ -124,8 +133,8 @@ public final class Subnet implements AutoCloseable {
 
     /** Without threads: takes in what has arrived, and does all that must go on during a sweep. */
     public void stepPort() {
-        while (transport.poll(Duration.ZERO)) {
-            // Each call deals with one delivery.
+        while (transport.poll(Duration.ZERO) || administrator.step()) {
+            // Each call deals with one delivery, or with a few SA requests.
         }
         tick();
     }
@@ -171,6 +180,14 @@ public final class Subnet implements AutoCloseable {
 
     public Membership membership() {
         return membership;
+    }
+
+    public Directory directory() {
+        return directory;
+    }
+
+    public Administrator administrator() {
+        return administrator;
     }
 
     public Drains drains() {
@@ -234,6 +251,7 @@ public final class Subnet implements AutoCloseable {
     @Override
     public void close() {
         workers.stop();
+        administrator.close();
         transport.close();
         workers.awaitEnd();
         loop.stop();
@@ -253,6 +271,18 @@ public final class Subnet implements AutoCloseable {
 
     private static String describe(ManagerState state) {
         return state.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    private Administered administered() {
+        return new Administered(
+                () -> state() == ManagerState.MASTER,
+                sweeper::snapshot,
+                key -> PartitionPolicy.INITIAL.serviceLevel(key),
+                () -> election.infos(managers()),
+                membership,
+                directory,
+                events,
+                Administered.DEFAULT_SA_KEY);
     }
 
     private long mKey() {
