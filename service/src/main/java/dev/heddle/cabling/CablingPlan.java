@@ -28,12 +28,18 @@ public final class CablingPlan {
     }
 
     /** @throws RefusedException if there is none */
-    public Expected expected() {
+    public String text() {
         String text = store.load();
         if (text.isEmpty()) {
             throw new RefusedException(
                     Reason.NOT_FOUND, "there is no expected topology: upload one, or save the present one");
         }
+        return text;
+    }
+
+    /** @throws RefusedException if there is none */
+    public Expected expected() {
+        String text = text();
         Expected last = parsed;
         if (last == null || !last.etag.equals(etag(text))) {
             last = parse(text);
@@ -55,8 +61,8 @@ public final class CablingPlan {
         });
     }
 
-    public void delete(ChangeOptions options) {
-        turn.take(() -> {
+    public Expected delete(ChangeOptions options) {
+        return turn.take(() -> {
             Expected last = expected();
             options.requireCurrent(last::etag);
             if (!options.validateOnly()) {

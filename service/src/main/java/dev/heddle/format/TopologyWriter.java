@@ -9,6 +9,7 @@ import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
 
@@ -27,6 +28,17 @@ public final class TopologyWriter {
     /** Writes the LIDs that the ports were found with. */
     public static void write(RootedTopology fabric, Appendable out) throws IOException {
         write(fabric, LidMap.found(fabric.topology()), out);
+    }
+
+    /** The whole file, with the LIDs that the ports were found with. */
+    public static String text(RootedTopology fabric) {
+        StringBuilder text = new StringBuilder();
+        try {
+            write(fabric, text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
     }
 
     public static void write(RootedTopology fabric, LidMap lids, Appendable out) throws IOException {

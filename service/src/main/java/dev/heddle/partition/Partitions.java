@@ -54,6 +54,11 @@ public final class Partitions {
         return policy;
     }
 
+    /** For those who must not mistake the policy that stands in before the store has been read for the real one. */
+    public PartitionPolicy storedPolicy() {
+        return turn.take(this::load);
+    }
+
     /** The listener is called after each change, on the thread that made it. It must not block. */
     public void onChange(Runnable listener) {
         listeners.add(listener);
@@ -64,10 +69,9 @@ public final class Partitions {
         turn.take(this::load);
     }
 
-    /** How far the policy is in effect. Asking again about the same fabric and policy costs nothing. */
-    public PartitionReport report(Fabric fabric, Topology topology) {
+    /** How far a policy is in effect. Asking again about the same fabric and policy costs nothing. */
+    public PartitionReport report(Fabric fabric, Topology topology, PartitionPolicy now) {
         Reported last = reported;
-        PartitionPolicy now = policy;
         if (last == null || !isSame(last.fabric, fabric) || !isSame(last.policy, now)) {
             last = new Reported(
                     fabric, now, new PartitionReport(topology, fabric.local(), now, id -> PortKeys.in(fabric, id)));
@@ -106,8 +110,8 @@ public final class Partitions {
                 disputed, ChangeOptions.APPLY, now -> edit.apply(now.find(key).orElseGet(() -> Partition.of(key, ""))));
     }
 
-    public void delete(PKey key, ChangeOptions options) {
-        change(options, now -> {
+    public PartitionPolicy delete(PKey key, ChangeOptions options) {
+        return change(options, now -> {
             if (current(now, key, options).isDefault()) {
                 throw new RefusedException(
                         Reason.NOT_ALLOWED,
