@@ -1,13 +1,8 @@
 package dev.heddle.cli;
 
-import dev.heddle.format.GuidFiles;
-import dev.heddle.format.LftDump;
-import dev.heddle.ib.Guid;
 import dev.heddle.plan.EngineCatalogue;
-import dev.heddle.plan.EngineOptions;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.routing.torus.TorusConfig;
-import java.nio.file.Path;
+import dev.heddle.server.EngineHints;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,37 +30,29 @@ final class RoutingOptions {
     private int lmc;
 
     @Option(names = "--root-guid-file", paramLabel = "FILE", description = "The top switches, for updn and ftree.")
-    private @Nullable Path rootGuidFile;
+    private String rootGuidFile = "";
 
     @Option(names = "--cn-guid-file", paramLabel = "FILE", description = "The compute nodes, for ftree.")
-    private @Nullable Path cnGuidFile;
+    private String cnGuidFile = "";
 
     @Option(names = "--io-guid-file", paramLabel = "FILE", description = "The I/O nodes, for ftree.")
-    private @Nullable Path ioGuidFile;
+    private String ioGuidFile = "";
 
     @Option(names = "--torus-config", paramLabel = "FILE", description = "OpenSM's torus-2QoS.conf, for torus-2QoS.")
-    private @Nullable Path torusConfig;
+    private String torusConfig = "";
 
     @Option(names = "--lfts-file", paramLabel = "FILE", description = "The tables for the file engine to load.")
-    private @Nullable Path lftsFile;
+    private String lftsFile = "";
 
     /** @throws IllegalArgumentException for a value or a file that cannot be used */
     RoutingPolicy policy() {
-        EngineOptions options = EngineOptions.NONE
-                .withRoots(guids(rootGuidFile))
-                .withComputeNodes(guids(cnGuidFile))
-                .withIoNodes(guids(ioGuidFile));
-        options = lftsFile == null ? options : options.withTables(LftDump.read(lftsFile));
+        EngineHints hints = new EngineHints(List.of(), rootGuidFile, cnGuidFile, ioGuidFile, torusConfig, lftsFile);
         RoutingPolicy policy = RoutingPolicy.DEFAULT
-                .withOptions(torusConfig == null ? options : options.withTorus(TorusConfig.read(torusConfig)))
+                .withOptions(hints.read())
                 .withEngines(engine == null ? List.of() : List.of(engine.split(",", -1)))
                 .withAllowCreditLoops(allowCreditLoops)
                 .withLmc(lmc);
         return maxVls == null ? policy : policy.withMaxVls(maxVls);
-    }
-
-    private static List<Guid> guids(@Nullable Path file) {
-        return file == null ? List.of() : GuidFiles.readList(file);
     }
 
     static final class EngineNames implements Iterable<String> {

@@ -1,12 +1,17 @@
 package dev.heddle.rest;
 
+import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.function.Supplier;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.tomcat.TomcatContextCustomizer;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.Ordered;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
@@ -20,6 +25,21 @@ final class RestConfiguration {
     @Bean
     ServletRegistrationBean<HttpServlet> transcoder(RouteTable routes) {
         return new ServletRegistrationBean<>(new Transcoder(routes), "/v1/*");
+    }
+
+    /** Tomcat maps {@code /x/../v1} to the API, and Spring Security fails on that before its firewall can refuse it. */
+    @Bean
+    FilterRegistrationBean<Filter> plainPathsOnly() {
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) -> {
+            if ((((HttpServletRequest) request).getRequestURI() + "/").startsWith("/v1/")) {
+                chain.doFilter(request, response);
+            } else {
+                ((HttpServletResponse) response).sendError(HttpServletResponse.SC_BAD_REQUEST);
+            }
+        });
+        registration.addUrlPatterns("/v1/*");
+        registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        return registration;
     }
 
     @Bean

@@ -7,14 +7,24 @@ import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Reads InfiniBand values from the fields of a request, and blames the field for a bad one. */
 public final class Fields {
     private static final Pattern HEX = Pattern.compile("0[xX]0*?(\\p{XDigit}{1,16})");
 
     private Fields() {}
+
+    /** Reads each value of a repeated field, under the name {@code field[index]}. */
+    public static <V, T> List<T> each(String field, List<V> values, BiFunction<String, V, T> reader) {
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> reader.apply(field + "[" + i + "]", values.get(i)))
+                .toList();
+    }
 
     /** The {@code 0x} is required, since people mean bare digits both ways. */
     public static long hex(String field, String text, int bits) {

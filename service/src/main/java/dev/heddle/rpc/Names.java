@@ -60,6 +60,11 @@ public final class Names {
         return node.isSwitch() || node.isAggregationNode() ? "" : node.hostName();
     }
 
+    /** The GUID that a text spells beyond doubt: with {@code 0x}, or with all 16 digits. */
+    public static Optional<Guid> asGuid(String text) {
+        return Optional.of(text.strip()).filter(FULL_GUID.asMatchPredicate()).map(Guid::parse);
+    }
+
     /** The last part of the resource name of a port or link. */
     public static String id(PortId port) {
         return port.node() + "-" + port.number();
@@ -183,8 +188,8 @@ public final class Names {
 
     private List<Node> nodes(String field, String text) {
         String name = text.strip();
-        Optional<Node> addressed = (FULL_GUID.matcher(name).matches() ? byGuid(name) : Optional.<Node>empty())
-                .or(() -> byAddress(name).map(EndPort::node));
+        Optional<Node> addressed =
+                asGuid(name).flatMap(topology::node).or(() -> byAddress(name).map(EndPort::node));
         if (addressed.isPresent()) {
             return List.of(addressed.get());
         }
@@ -204,9 +209,7 @@ public final class Names {
     }
 
     private Optional<EndPort> byAddress(String name) {
-        Optional<EndPort> byGuid =
-                FULL_GUID.matcher(name).matches() ? topology.endPort(Guid.parse(name)) : Optional.empty();
-        return byGuid.or(() -> asLid(name).flatMap(this::owner));
+        return asGuid(name).flatMap(topology::endPort).or(() -> asLid(name).flatMap(this::owner));
     }
 
     private static Optional<Lid> asLid(String name) {

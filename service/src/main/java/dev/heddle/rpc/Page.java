@@ -1,5 +1,6 @@
 package dev.heddle.rpc;
 
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -25,6 +26,11 @@ public record Page<T>(List<T> items, String nextToken, int totalSize) {
         int start = (int) Math.min(query.position(revision), all.size());
         int end = Math.min(start + query.size(), all.size());
         return new Page<>(all.subList(start, end), end < all.size() ? query.token(revision, end) : "", all.size());
+    }
+
+    /** Cuts a page from a collection whose items change often, while which ones there are seldom does. */
+    public static <T> Page<T> ofKeys(Message request, List<T> all, Function<T, ?> key) {
+        return of(request, Lists.transform(all, key::apply).hashCode(), all);
     }
 
     /**

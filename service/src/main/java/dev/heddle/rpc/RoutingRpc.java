@@ -1,0 +1,67 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import dev.heddle.api.v1.GetRoutingRequest;
+import dev.heddle.api.v1.Path;
+import dev.heddle.api.v1.Routing;
+import dev.heddle.api.v1.RoutingServiceGrpc.RoutingServiceImplBase;
+import dev.heddle.api.v1.TracePathRequest;
+import dev.heddle.ib.Lid;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.EndPort;
+import dev.heddle.verify.Verdict;
+import io.grpc.stub.StreamObserver;
+import org.springframework.stereotype.Component;
+
+/** The routing report and path traces. */
+@Component
+final class RoutingRpc extends RoutingServiceImplBase {
+    private final Subnets subnets;
+
+    RoutingRpc(Subnets subnets) {
+        this.subnets = subnets;
+    }
+
+    @Override
+    public void getRouting(GetRoutingRequest request, StreamObserver<Routing> caller) {
+        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*/routing"));
+        Snapshot snapshot = view.snapshot();
+        RoutingMessages messages = new RoutingMessages(view.names());
+        RoutingPolicy policy = view.subnet().settings().sweeps().routing();
+        Routing.Builder routing = snapshot.plan()
+                .map(plan -> messages.routing(plan.routes()))
+                .orElseGet(Routing::newBuilder)
+                .setName(view.name() + "/routing")
+                .addAllRequestedEngines(policy.engines())
+                .setLmc(policy.lmc())
+                .setAllowCreditLoops(policy.allowCreditLoops())
+                .clearRefusals()
+                .addAllRefusals(snapshot.assessment().refusals().stream()
+                        .map(messages::refusal)
+                        .toList());
+        Verdict verdict = snapshot.assessment().verdict();
+        if (verdict != null) {
+            routing.setVerdict(messages.verdict(verdict))
+                    .setBalance(RoutingMessages.balance(snapshot.load().balance()));
+            if (snapshot.plan().isEmpty()) {
+                routing.setOrigin(Routing.Origin.OBSERVED)
+                        .setExplanation("These routes were read back from the switches.");
+            }
+        }
+        reply(caller, routing.build());
+    }
+
+    @Override
+    public void tracePath(TracePathRequest request, StreamObserver<Path> caller) {
+        View view = subnets.view(ResourceName.parent(request.getParent()));
+        EndPort source = view.names().endPort("from", request.getFrom());
+        EndPort destination = view.names().endPort("to", request.getTo());
+        Lid lid = view.names().lidOf(destination, request.getTo());
+        reply(
+                caller,
+                new RoutingMessages(view.names())
+                        .path(source, destination, lid, view.snapshot().tracer().trace(source, lid)));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import dev.heddle.api.v1.GetSubnetRequest;
+import dev.heddle.api.v1.ListManagersRequest;
+import dev.heddle.api.v1.ListManagersResponse;
+import dev.heddle.api.v1.ListSubnetsRequest;
+import dev.heddle.api.v1.ListSubnetsResponse;
+import dev.heddle.api.v1.Manager;
+import dev.heddle.api.v1.Subnet;
+import dev.heddle.api.v1.SubnetServiceGrpc.SubnetServiceImplBase;
+import dev.heddle.api.v1.Verdict;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.snapshot.Assessment;
+import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.PortId;
+import io.grpc.stub.StreamObserver;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Subnets as a whole, and their managers. */
+@Component
+final class SubnetRpc extends SubnetServiceImplBase {
+    private static final int PROBLEMS_SHOWN = 100;
+
+    private final Subnets subnets;
+
+    SubnetRpc(Subnets subnets) {
+        this.subnets = subnets;
+    }
+
+    @Override
+    public void listSubnets(ListSubnetsRequest request, StreamObserver<ListSubnetsResponse> caller) {
+        long revision = subnets.revision();
+        List<View> views = subnets.all().stream()
+                .flatMap(subnet -> subnets.view(subnet.name()).stream())
+                .toList();
+        reply(
+                caller,
+                Page.of(request, revision, views)
+                        .into(ListSubnetsResponse.newBuilder(), this::message)
+                        .build());
+    }
+
+    @Override
+    public void getSubnet(GetSubnetRequest request, StreamObserver<Subnet> caller) {
+        reply(caller, message(subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"))));
+    }
+
+    @Override
+    public void listManagers(ListManagersRequest request, StreamObserver<ListManagersResponse> caller) {
+        View view = subnets.view(ResourceName.parent(request.getParent()));
+        List<Manager> managers = new ArrayList<>(List.of(local(view)));
+        for (var other : view.subnet().managers()) {
+            managers.add(Manager.newBuilder()
+                    .setPort(view.names().ref(other.port()).toBuilder()
+                            .setPortGuid(other.guid().toString())
+                            .setLid(other.lid().value()))
+                    .setState(Enums.like(other.state(), Manager.State.class))
+                    .setPriority(other.priority())
+                    .setTrusted(other.trusted())
+                    .build());
+        }
+        reply(
+                caller,
+                Page.of(request, managers.hashCode(), managers)
+                        .into(ListManagersResponse.newBuilder(), manager -> manager)
+                        .build());
+    }
+
+    Subnet message(View view) {
+        Snapshot snapshot = view.snapshot();
+        Assessment assessment = snapshot.assessment();
+        Names names = view.names();
+        Subnet.Builder subnet = Subnet.newBuilder()
+                .setName(view.name())
+                .setState(Enums.like(view.subnet().state(), Manager.State.class))
+                .setUp(assessment.up())
+                .setSimulated(subnets.simulator(view.subnet().name()).isPresent())
+                .setSubnetPrefix(new Guid(snapshot.subnetPrefix()).toString())
+                .setCounts(counts(view))
+                .setEngine(snapshot.plan().map(plan -> plan.routes().engine()).orElse(""))
+                .addAllProblems(assessment.problems().stream()
+                        .limit(PROBLEMS_SHOWN)
+                        .map(names::problem)
+                        .toList())
+                .addAllHeldLinks(
+                        assessment.heldLinks().stream().sorted().map(names::ref).toList())
+                .addAllKeptSettings(assessment.kept().stream()
+                        .map(kept -> kept(kept, names))
+                        .toList())
+                .setRevision(snapshot.revision());
+        PortId local = snapshot.fabric().local();
+        if (local != null) {
+            subnet.setLocalPort(names.ref(local)).setUpdateTime(Replies.timestamp(snapshot.time()));
+        }
+        if (assessment.verdict() != null) {
+            subnet.setVerdict(Enums.like(assessment.verdict().outcome(), Verdict.Outcome.class));
+        }
+        return subnet.build();
+    }
+
+    private static Manager local(View view) {
+        Manager.Builder manager = Manager.newBuilder()
+                .setState(Enums.like(view.subnet().state(), Manager.State.class))
+                .setPriority(view.subnet().settings().candidacy().priority())
+                .setLocal(true)
+                .setTrusted(true);
+        PortId port = view.snapshot().fabric().local();
+        return (port == null ? manager : manager.setPort(view.names().ref(port))).build();
+    }
+
+    private static Subnet.Counts counts(View view) {
+        return Subnet.Counts.newBuilder()
+                .setSwitches(count(view, NodeType.SWITCH))
+                .setAdapters(count(view, NodeType.ADAPTER))
+                .setRouters(count(view, NodeType.ROUTER))
+                .setLinks(view.links().size())
+                .setActiveLinks(view.linksByState().getOrDefault(PortState.ACTIVE, 0))
+                .setMulticastGroups(view.subnet().membership().groups().all().size())
+                .build();
+    }
+
+    private static int count(View view, NodeType type) {
+        return (int) view.topology().nodes().stream()
+                .filter(node -> node.type() == type)
+                .count();
+    }
+
+    private static Subnet.KeptSetting kept(KeptSetting kept, Names names) {
+        return Subnet.KeptSetting.newBuilder()
+                .setKind(Enums.like(kept.kind(), Subnet.KeptSetting.Kind.class))
+                .setDetail(kept.detail())
+                .addAllPorts(kept.ports().stream().map(names::ref).toList())
+                .build();
+    }
+}

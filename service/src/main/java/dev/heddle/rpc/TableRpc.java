@@ -1,0 +1,146 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import com.google.common.primitives.Ints;
+import dev.heddle.analysis.HopTable;
+import dev.heddle.api.v1.HopEntry;
+import dev.heddle.api.v1.LftEntry;
+import dev.heddle.api.v1.ListHopEntriesRequest;
+import dev.heddle.api.v1.ListHopEntriesResponse;
+import dev.heddle.api.v1.ListLftEntriesRequest;
+import dev.heddle.api.v1.ListLftEntriesResponse;
+import dev.heddle.api.v1.ListMftEntriesRequest;
+import dev.heddle.api.v1.ListMftEntriesResponse;
+import dev.heddle.api.v1.MftEntry;
+import dev.heddle.api.v1.TableServiceGrpc.TableServiceImplBase;
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.forwarding.LinearTable;
+import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.ib.Lid;
+import dev.heddle.lid.LidRange;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Node;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** The forwarding and hop tables of one switch. */
+@Component
+final class TableRpc extends TableServiceImplBase {
+    private final Subnets subnets;
+
+    TableRpc(Subnets subnets) {
+        this.subnets = subnets;
+    }
+
+    @Override
+    public void listLftEntries(ListLftEntriesRequest request, StreamObserver<ListLftEntriesResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
+        View view = subnets.view(parent);
+        FabricNode sw = view.aSwitch(parent);
+        Lft lft = new Lft(sw.asSwitch().lft(), view.intendedLft(sw), view.names());
+        if (request.hasPort()) {
+            Errors.inRange("port", request.getPort(), 0, UnicastTables.NO_ROUTE);
+        }
+        int[] lids = (request.getDestination().isEmpty() ? lft.lids() : lidsOf(view, request.getDestination()))
+                .filter(lid -> lft.acknowledged().port(lid) != UnicastTables.NO_ROUTE || lft.differs(lid))
+                .filter(lid -> !request.hasPort() || lft.acknowledged().port(lid) == request.getPort())
+                .filter(lid -> !request.getDifferingOnly() || lft.differs(lid))
+                .toArray();
+        reply(
+                caller,
+                Page.of(request, view.revision(), Ints.asList(lids))
+                        .into(ListLftEntriesResponse.newBuilder(), lft::entry)
+                        .setDifferingCount((int) lft.lids().filter(lft::differs).count())
+                        .setCertain(sw.asSwitch().certain())
+                        .build());
+    }
+
+    @Override
+    public void listHopEntries(ListHopEntriesRequest request, StreamObserver<ListHopEntriesResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
+        View view = subnets.view(parent);
+        Node sw = view.topology().node(view.aSwitch(parent).guid()).orElseThrow();
+        HopTable table = new HopTable(view.snapshot().tracer(), view.snapshot().hops(), sw);
+        String only = request.getDestination();
+        List<EndPort> destinations =
+                only.isEmpty() ? view.endPortsByLid() : List.of(view.names().endPort("destination", only));
+        reply(
+                caller,
+                Page.of(request, view.revision(), destinations)
+                        .into(
+                                ListHopEntriesResponse.newBuilder(),
+                                port -> hops(table, port, view.names().lidOf(port, only), view.names()))
+                        .build());
+    }
+
+    @Override
+    public void listMftEntries(ListMftEntriesRequest request, StreamObserver<ListMftEntriesResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
+        View view = subnets.view(parent);
+        FabricNode sw = view.aSwitch(parent);
+        MulticastTable acknowledged = sw.asSwitch().mft();
+        MulticastTable intended = view.intendedMft(sw);
+        List<Lid> mlids = Stream.of(acknowledged, intended)
+                .flatMap(table -> table.entries().keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        reply(
+                caller,
+                Page.of(request, view.revision(), mlids)
+                        .into(
+                                ListMftEntriesResponse.newBuilder(),
+                                mlid -> MftEntry.newBuilder()
+                                        .setMlid(mlid.toString())
+                                        .addAllPorts(acknowledged.ports(mlid).stream()
+                                                .boxed()
+                                                .toList())
+                                        .addAllIntendedPorts(intended.ports(mlid).stream()
+                                                .boxed()
+                                                .toList())
+                                        .build())
+                        .build());
+    }
+
+    private static IntStream lidsOf(View view, String name) {
+        EndPort port = view.names().endPort("destination", name);
+        LidRange range = view.lids().ranges().get(port.guid());
+        return range == null ? IntStream.empty() : IntStream.range(range.base().value(), range.end());
+    }
+
+    private static HopEntry hops(HopTable table, EndPort destination, Lid lid, Names names) {
+        HopTable.Entry hops = table.to(destination, lid);
+        HopEntry.Builder entry = HopEntry.newBuilder().setLid(lid.value()).setDestination(names.ref(destination.id()));
+        hops.least().ifPresent(entry::setLeastHops);
+        hops.installed().ifPresent(entry::setRouteHops);
+        hops.throughPorts()
+                .forEach((port, count) -> entry.addPorts(
+                        HopEntry.ThroughPort.newBuilder().setPort(port).setHops(count)));
+        return entry.build();
+    }
+
+    private record Lft(LinearTable acknowledged, LinearTable intended, Names names) {
+        IntStream lids() {
+            return IntStream.rangeClosed(
+                    1, Math.max(acknowledged.top().value(), intended.top().value()));
+        }
+
+        boolean differs(int lid) {
+            return acknowledged.port(lid) != intended.port(lid);
+        }
+
+        LftEntry entry(int lid) {
+            LftEntry.Builder entry = LftEntry.newBuilder().setLid(lid).setPort(acknowledged.port(lid));
+            if (differs(lid)) {
+                entry.setIntendedPort(intended.port(lid));
+            }
+            names.owner(new Lid(lid)).ifPresent(port -> entry.setDestination(names.ref(port.id())));
+            return entry.build();
+        }
+    }
+}

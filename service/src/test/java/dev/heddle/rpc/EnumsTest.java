@@ -1,0 +1,70 @@
+package dev.heddle.rpc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.heddle.analysis.Disposition;
+import dev.heddle.api.v1.Event;
+import dev.heddle.api.v1.Manager;
+import dev.heddle.api.v1.MulticastGroup;
+import dev.heddle.api.v1.MulticastTree;
+import dev.heddle.api.v1.Node;
+import dev.heddle.api.v1.Path;
+import dev.heddle.api.v1.Port;
+import dev.heddle.api.v1.Routing;
+import dev.heddle.api.v1.Subnet;
+import dev.heddle.api.v1.Sweep;
+import dev.heddle.election.ManagerState;
+import dev.heddle.event.EventType;
+import dev.heddle.ib.NodeType;
+import dev.heddle.ib.mad.PhysicalState;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.mad.SmState;
+import dev.heddle.membership.GroupDefinition;
+import dev.heddle.multicast.RootMeasure;
+import dev.heddle.multicast.RootedTree;
+import dev.heddle.plan.RoutePlan;
+import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.verify.Scope;
+import dev.heddle.verify.Verdict;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class EnumsTest {
+    static Stream<Arguments> pairs() {
+        return Stream.of(
+                arguments(NodeType.class, Node.Type.class),
+                arguments(PortState.class, Port.State.class),
+                arguments(PhysicalState.class, Port.PhysicalState.class),
+                arguments(ManagerState.class, Manager.State.class),
+                arguments(SmState.class, Manager.State.class),
+                arguments(KeptSetting.Kind.class, Subnet.KeptSetting.Kind.class),
+                arguments(SweepKind.class, Sweep.Kind.class),
+                arguments(SweepPhase.class, Sweep.Phase.class),
+                arguments(SweepReport.State.class, Sweep.State.class),
+                arguments(EventType.Severity.class, Event.Severity.class),
+                arguments(RoutePlan.Origin.class, Routing.Origin.class),
+                arguments(Verdict.Outcome.class, dev.heddle.api.v1.Verdict.Outcome.class),
+                arguments(Scope.class, dev.heddle.api.v1.Verdict.Scope.class),
+                arguments(Disposition.class, Path.Disposition.class),
+                arguments(GroupDefinition.Origin.class, MulticastGroup.Origin.class),
+                arguments(RootedTree.Reason.class, MulticastTree.Reason.class),
+                arguments(RootMeasure.class, MulticastTree.Measure.class));
+    }
+
+    @ParameterizedTest
+    @MethodSource("pairs")
+    void theContractHasANameForEveryValueOfTheModel(Class<? extends Enum<?>> model, Class<? extends Enum<?>> contract) {
+        assertThat(names(contract)).containsAll(names(model));
+    }
+
+    private static List<String> names(Class<? extends Enum<?>> type) {
+        return Stream.of(type.getEnumConstants()).map(value -> value.name()).toList();
+    }
+}
