@@ -44,9 +44,15 @@ public record FabricPort(
         return state() == PortState.ACTIVE;
     }
 
-    /** The reply to a Set echoes ClientReregister, and a later Set must not send it again. */
+    /**
+     * Drops two things that tell of the request and not of the port: the port by which it arrived, and the echo of
+     * ClientReregister, which a later Set must not send again.
+     */
     public FabricPort withInfo(PortInfo answer) {
-        PortInfo kept = answer.isSet(PortInfo.CLIENT_REREGISTER) ? answer.with(PortInfo.CLIENT_REREGISTER, 0) : answer;
+        PortInfo kept = answer.edit()
+                .set(PortInfo.CLIENT_REREGISTER, false)
+                .set(PortInfo.LOCAL_PORT_NUM, number)
+                .build();
         return new FabricPort(number, guid, kept, fdr10, peer, pKeys, qos);
     }
 

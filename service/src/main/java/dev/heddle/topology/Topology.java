@@ -140,14 +140,20 @@ public final class Topology {
                 other.nodes,
                 (one, two) -> one.guid().equals(two.guid())
                         && Objects.equals(one.switchTraits(), two.switchTraits())
-                        && allMatch(one.ports(), two.ports(), Topology::isCabledLike));
+                        && allMatch(one.ports(), two.ports(), (mine, theirs) -> isCabledLike(mine, other, theirs)));
     }
 
-    private static boolean isCabledLike(Port one, Port other) {
-        return one.number() == other.number()
-                && one.guid().equals(other.guid())
-                && one.virtualLanes() == other.virtualLanes()
-                && Objects.equals(one.peer(), other.peer());
+    private boolean isCabledLike(Port mine, Topology other, Port theirs) {
+        return mine.number() == theirs.number()
+                && mine.guid().equals(theirs.guid())
+                && Objects.equals(mine.peer(), theirs.peer())
+                && (mine.virtualLanes() == theirs.virtualLanes() || lanesOfLink(mine) == other.lanesOfLink(theirs));
+    }
+
+    private int lanesOfLink(Port end) {
+        int atPeer =
+                Optional.ofNullable(end.peer()).flatMap(this::port).orElse(end).virtualLanes();
+        return Math.min(end.virtualLanes(), atPeer);
     }
 
     private static <T> boolean allMatch(List<T> ones, List<T> others, BiPredicate<T, T> alike) {

@@ -43,12 +43,12 @@ class BringUpTest {
         assertThat(subnet.snapshot().topology().links())
                 .isEqualTo(bench.sim.topology().links());
         long sets = bench.sim.tally().sets();
-        long revision = subnet.snapshot().revision();
+        Snapshot first = subnet.snapshot();
         for (SweepKind kind : List.of(SweepKind.LIGHT, SweepKind.HEAVY, SweepKind.UPDATE)) {
             assertThat(bench.sweep(subnet, kind).wasQuiet()).as("%s", kind).isTrue();
         }
         assertThat(bench.sim.tally().sets()).isEqualTo(sets);
-        assertThat(subnet.snapshot().revision()).isEqualTo(revision);
+        assertThat(subnet.snapshot()).isSameAs(first);
         assertThat(Bench.messages(subnet, EventType.SUBNET_UP)).hasSize(1);
     }
 
@@ -145,6 +145,7 @@ class BringUpTest {
         Subnet subnet = bench.awaitUp(
                 bench.start(new PortId(fabric.guid("manager"), 1), SubnetSettings.DEFAULT, SubnetStores.none()));
 
+        bench.settle();
         assertThat(kinds(subnet)).containsExactly(Problem.Kind.DUPLICATE_GUID);
         assertThat(bench.sim.portInfo(new PortId(fabric.guid("x"), 1)).state()).isEqualTo(PortState.ACTIVE);
         assertThat(bench.sim.portInfo(new PortId(fabric.guid("y"), 1)).state()).isEqualTo(PortState.INIT);

@@ -32,7 +32,7 @@ final class MftWriter {
     private final SmpSession session;
     private final Mirror mirror;
     private final Map<Guid, MulticastTable> wanted = new HashMap<>();
-    private int blocksInUse;
+    private int blocksInUse = 1;
     private int blocksWritten;
 
     MftWriter(SmpSession session, Mirror mirror, Function<Guid, MulticastTable> intended) {
@@ -116,7 +116,9 @@ final class MftWriter {
 
     private void writeTable(FabricNode sw, MulticastTable table) {
         FabricSwitch present = sw.asSwitch();
-        int blocks = Math.max(present.multicastBlocks(), Math.min(blocksInUse, present.multicastBlockCapacity()));
+        // Where a switch keeps no top, an empty block tells the next manager where its table ends.
+        int needed = keepsTop(sw) ? blocksInUse : blocksInUse + 1;
+        int blocks = Math.max(present.multicastBlocks(), Math.min(needed, present.multicastBlockCapacity()));
         SortedSet<Integer> modifiers = modifiersToWrite(sw, table, blocks);
         PortId agent = new PortId(sw.guid(), 0);
         Countdown pending = new Countdown(modifiers.size(), () -> {
@@ -163,14 +165,17 @@ final class MftWriter {
         SwitchInfo info = sw.asSwitch().info();
         int capacity = info.get(SwitchInfo.MULTICAST_FDB_CAP);
         int top = Math.min(Lid.LAST_MULTICAST, Lid.LAST_UNICAST + Math.min(blocks * MftBlock.ENTRIES, capacity));
-        if (sw.ports().get(0).info().has(Capability.MULTICAST_FDB_TOP)
-                && info.get(SwitchInfo.MULTICAST_FDB_TOP) != top) {
+        if (keepsTop(sw) && info.get(SwitchInfo.MULTICAST_FDB_TOP) != top) {
             session.set(
                     new PortId(sw.guid(), 0),
                     info.forSet().with(SwitchInfo.MULTICAST_FDB_TOP, top),
                     0,
                     answer -> mirror.updateSwitch(sw.guid(), tables -> tables.withInfo(answer)));
         }
+    }
+
+    private static boolean keepsTop(FabricNode sw) {
+        return sw.ports().get(0).info().has(Capability.MULTICAST_FDB_TOP);
     }
 
     private MulticastTable wantedOf(FabricNode sw) {
