@@ -48,18 +48,18 @@ final class ShortestPaths implements Balancer.Search {
         return tree;
     }
 
+    /** A cost carries its channel's index in its low byte, so that finding the least takes no branch. */
     private int lightestChannel(int place, long[] weights) {
+        int first = ends[place - 1];
+        int count = ends[place] - first;
         long least = Long.MAX_VALUE;
-        int best = 0;
-        for (int i = ends[place - 1], end = ends[place]; i < end; i++) {
-            long through = weights[nearerChannels[i]] + cost[nearerSwitches[i]];
-            if (through < least) {
-                least = through;
-                best = i;
-            }
+        for (int i = 0; i < count; i++) {
+            long through = (weights[nearerChannels[first + i]] + cost[nearerSwitches[first + i]]) << Byte.SIZE | i;
+            long saving = through - least;
+            least += saving & (saving >> (Long.SIZE - 1));
         }
-        cost[order[place]] = least;
-        return nearerChannels[best];
+        cost[order[place]] = least >> Byte.SIZE;
+        return nearerChannels[first + Byte.toUnsignedInt((byte) least)];
     }
 
     private void listChannelsTowards(int sink) {
