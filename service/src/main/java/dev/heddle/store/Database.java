@@ -127,7 +127,13 @@ public final class Database implements AutoCloseable {
 
     public SubnetStores subnet(String subnet) {
         return new SubnetStores(
-                lids(subnet), new JdbcClaimStore(this, subnet), groups(subnet), services(subnet), drains(subnet));
+                lids(subnet),
+                new JdbcClaimStore(this, subnet),
+                groups(subnet),
+                services(subnet),
+                drains(subnet),
+                partitions(subnet),
+                cabling(subnet));
     }
 
     <T> T read(Query<T> query) {

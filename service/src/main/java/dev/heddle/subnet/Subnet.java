@@ -1,5 +1,6 @@
 package dev.heddle.subnet;
 
+import dev.heddle.cabling.CablingPlan;
 import dev.heddle.change.RefusedException;
 import dev.heddle.directory.Directory;
 import dev.heddle.drain.Drains;
@@ -16,7 +17,7 @@ import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
 import dev.heddle.membership.Membership;
-import dev.heddle.partition.PartitionPolicy;
+import dev.heddle.partition.Partitions;
 import dev.heddle.sa.Administered;
 import dev.heddle.sa.Administrator;
 import dev.heddle.snapshot.Snapshot;
@@ -46,6 +47,8 @@ public final class Subnet implements AutoCloseable {
     private final Election election;
     private final Membership membership;
     private final Drains drains;
+    private final Partitions partitions;
+    private final CablingPlan cabling;
     private final Directory directory;
     private final Administrator administrator;
     private final Recollection stored;
@@ -65,11 +68,13 @@ public final class Subnet implements AutoCloseable {
         election = new Election(port.local().guid(), settings.candidacy(), settings.observe(), this::announceTerm);
         membership = new Membership(stores.groups(), settings.shareSolicitedNodeMlid());
         drains = new Drains(stores.drains());
+        partitions = new Partitions(stores.partitions(), membership);
+        cabling = new CablingPlan(stores.cabling());
         directory = new Directory(stores.services(), timing.clock());
         stored = new Recollection(
                 stores.lids(),
                 stores.claims(),
-                List.of(membership::reload, drains::reload, directory::reload),
+                List.of(membership::reload, partitions::reload, drains::reload, directory::reload),
                 workers.background(),
                 events);
         sweeper = new Sweeper(new SweepContext(
@@ -81,7 +86,7 @@ public final class Subnet implements AutoCloseable {
                 timing.clock(),
                 stored,
                 membership,
-                () -> PartitionPolicy.INITIAL,
+                partitions::policy,
                 drains::avoidedLinks));
         history = new SweepHistory(timing.ticker());
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
@@ -113,6 +118,7 @@ public final class Subnet implements AutoCloseable {
             loop.noteGroupChange();
             workers.wake();
         });
+        partitions.onChange(() -> applyPolicy("the partitions changed"));
         drains.onChange(() -> applyPolicy("the drains changed"));
         if (!settings.observe()) {
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
@@ -188,6 +194,14 @@ public final class Subnet implements AutoCloseable {
 
     public Administrator administrator() {
         return administrator;
+    }
+
+    public Partitions partitions() {
+        return partitions;
+    }
+
+    public CablingPlan cabling() {
+        return cabling;
     }
 
     public Drains drains() {
@@ -277,7 +291,7 @@ public final class Subnet implements AutoCloseable {
         return new Administered(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
-                key -> PartitionPolicy.INITIAL.serviceLevel(key),
+                key -> partitions.policy().serviceLevel(key),
                 () -> election.infos(managers()),
                 membership,
                 directory,

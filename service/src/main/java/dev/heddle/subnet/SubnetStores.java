@@ -1,11 +1,13 @@
 package dev.heddle.subnet;
 
+import dev.heddle.cabling.CablingStore;
 import dev.heddle.directory.ServiceStore;
 import dev.heddle.drain.DrainStore;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
+import dev.heddle.partition.PartitionStore;
 import dev.heddle.sweep.takeover.ClaimStore;
 import dev.heddle.sweep.takeover.Claims;
 import java.util.HashMap;
@@ -14,11 +16,23 @@ import java.util.Set;
 
 /** Where one subnet's state outlives the process. */
 public record SubnetStores(
-        LidStore lids, ClaimStore claims, GroupStore groups, ServiceStore services, DrainStore drains) {
+        LidStore lids,
+        ClaimStore claims,
+        GroupStore groups,
+        ServiceStore services,
+        DrainStore drains,
+        PartitionStore partitions,
+        CablingStore cabling) {
     /** For a subnet that need not outlive it. */
     public static SubnetStores none() {
         return new SubnetStores(
-                new VolatileLids(), new VolatileClaims(), GroupStore.NONE, ServiceStore.NONE, DrainStore.NONE);
+                new VolatileLids(),
+                new VolatileClaims(),
+                GroupStore.NONE,
+                ServiceStore.NONE,
+                DrainStore.NONE,
+                PartitionStore.inMemory(),
+                CablingStore.inMemory());
     }
 
     private static final class VolatileLids implements LidStore {

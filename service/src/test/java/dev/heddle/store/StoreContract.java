@@ -17,12 +17,19 @@ import dev.heddle.membership.GroupDefinition;
 import dev.heddle.membership.GroupParameters;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.JoinState;
+import dev.heddle.partition.Access;
+import dev.heddle.partition.Member;
+import dev.heddle.partition.Partition;
+import dev.heddle.partition.PartitionFile;
+import dev.heddle.partition.PartitionPolicy;
+import dev.heddle.partition.Selector;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What the stores do on any database. */
@@ -56,6 +63,34 @@ abstract class StoreContract {
         try (Database database = open()) {
             assertThat(database.lids("a").load()).isEqualTo(expected);
             assertThat(database.lids("b").load()).isEqualTo(Map.of(HIGH, new Lid(3)));
+        }
+    }
+
+    @Test
+    void partitionsKeepTheirMembersGroupsAndClaims() {
+        PartitionFile file = PartitionFile.parse(
+                "text", "A=1,ipoib,mtu=5,sl=2 : mgid=ff12::7,Q_Key=0x80010000\n ALL, 0x5=both; B=2 : 0x5;");
+        PartitionPolicy first = PartitionPolicy.of(file.partitions(), Set.of());
+        Partition changed = file.partitions()
+                .get(0)
+                .minus(Set.of(Selector.Keyword.ALL))
+                .plus(List.of(
+                        new Member(new Selector.Port(HIGH), Access.FULL, true, "o'host"),
+                        Member.of(new Guid(5), Access.LIMITED)));
+        PartitionPolicy second =
+                PartitionPolicy.of(List.of(changed, file.partitions().get(2)), first.claimed());
+        try (Database database = open()) {
+            database.partitions("a").save(PartitionPolicy.INITIAL, first);
+            assertThat(database.partitions("a").load()).isEqualTo(first);
+            database.partitions("a").save(first, second);
+            database.cabling("a").save("old");
+            database.cabling("a").save("new");
+        }
+        try (Database database = open()) {
+            assertThat(database.partitions("a").load()).isEqualTo(second);
+            assertThat(database.partitions("b").load()).isEqualTo(PartitionPolicy.INITIAL);
+            assertThat(database.cabling("a").load()).isEqualTo("new");
+            assertThat(database.cabling("b").load()).isEmpty();
         }
     }
 
