@@ -6,10 +6,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -37,6 +40,7 @@ final class ServeCommand implements Callable<Integer> {
             names = "--umad",
             arity = "0..1",
             fallbackValue = "true",
+            preprocessor = NoOptionAsValue.class,
             paramLabel = "DEVICE[:PORT]",
             description = "Manage real hardware through libibumad, on this port or the first that is up.")
     private String umad;
@@ -117,5 +121,19 @@ final class ServeCommand implements Callable<Integer> {
             NO_SOURCE.forEach(properties::putIfAbsent);
         }
         return properties;
+    }
+
+    /** picocli would take a property that follows {@code --umad} for the name of a device. */
+    static final class NoOptionAsValue implements IParameterPreprocessor {
+        @Override
+        @SuppressWarnings("JdkObsolete") // The stack is picocli's.
+        public boolean preprocess(Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+            if (" ".equals(info.get("separator"))
+                    && !rest.isEmpty()
+                    && rest.peek().startsWith("-")) {
+                rest.push("");
+            }
+            return false;
+        }
     }
 }
