@@ -1,6 +1,7 @@
 package dev.heddle.plan;
 
 import dev.heddle.routing.Routing;
+import dev.heddle.routing.repair.RouteMemory;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Verdict;
 import java.util.List;
@@ -9,8 +10,10 @@ import java.util.List;
  * Routes that the policy permits, with their proof.
  *
  * @param refusals the engines that were tried first, in order
+ * @param memory what a later repair builds on
  */
-public record RoutePlan(Routing routing, Proof proof, List<Refusal> refusals, Origin origin, RoutingPolicy policy) {
+public record RoutePlan(
+        Routing routing, Proof proof, List<Refusal> refusals, Origin origin, RoutingPolicy policy, RouteMemory memory) {
     public enum Origin {
         /** An engine routed the whole fabric. */
         FRESH,
@@ -28,7 +31,7 @@ public record RoutePlan(Routing routing, Proof proof, List<Refusal> refusals, Or
         return proof.verdict();
     }
 
-    /** The name of the algorithm that made the routes, which is never auto. */
+    /** The name of the algorithm that made the routes, which is never auto; "adopted" for another manager's. */
     public String engine() {
         return routing.rationale().engine();
     }

@@ -5,6 +5,7 @@ import static dev.heddle.plan.PhaseTimer.Phase.VERIFYING;
 
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.plan.RoutePlan.Origin;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.Progress;
 import dev.heddle.routing.Routing;
@@ -12,7 +13,13 @@ import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.routing.auto.AutoEngine;
 import dev.heddle.routing.completion.Completion;
+import dev.heddle.routing.repair.Adoption;
+import dev.heddle.routing.repair.Attempt;
+import dev.heddle.routing.repair.Changes;
+import dev.heddle.routing.repair.Repair;
+import dev.heddle.routing.repair.RouteMemory;
 import dev.heddle.routing.updown.UpDownEngine;
+import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.Port;
 import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
@@ -23,11 +30,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Makes routes, and lets none out that the verifier has not passed. */
 public final class RoutePlanner {
+    private record Proved(Routing routing, Proof proof) {}
+
     private final RoutingPolicy policy;
     private final Function<String, Engine> engines;
     private final PhaseTimer timer;
@@ -50,8 +61,68 @@ public final class RoutePlanner {
 
     /** Routes the whole fabric with the first engine whose tables pass: the listed ones, then auto, then updn. */
     public RoutePlan fresh(Topology topology) {
-        RoutingTask task = timer.time(ROUTING, () -> task(topology));
-        Set<String> names = new LinkedHashSet<>(policy.engines());
+        return fresh(task(topology), policy.engines());
+    }
+
+    /** As {@link #fresh}, for a fabric that is running: an engine that can keep the SLs of paths does. */
+    public RoutePlan reroute(RoutePlan previous, Topology topology) {
+        return fresh(task(topology).withPreviousLanes(previous.routing().lanes()), policy.engines());
+    }
+
+    /**
+     * Routes a changed fabric, moving as few routes as it can. If no repair is sound the same engine routes afresh, and
+     * only then the others. A plan that was made under another policy is not repaired but replaced.
+     */
+    public RoutePlan repair(RoutePlan previous, Topology topology) {
+        RoutingTask task = task(topology).withPreviousLanes(previous.routing().lanes());
+        if (!previous.policy().equals(policy) || previous.memory().isOutgrownBy(task.destinations())) {
+            return fresh(task, policy.engines());
+        }
+        Repair repair = timer.time(ROUTING, () -> new Repair(task, previous.memory()));
+        Optional<Proved> repaired =
+                firstPermitted(repair.attempts(!previous.verdict().isSound()));
+        if (repaired.isPresent()) {
+            Routing routing = repaired.get().routing;
+            return new RoutePlan(
+                    routing,
+                    repaired.get().proof,
+                    previous.refusals(),
+                    Origin.REPAIRED,
+                    policy,
+                    repair.remember(routing));
+        }
+        Stream<String> sameEngine = Stream.of(previous.engine()).filter(EngineCatalogue.names()::contains);
+        return fresh(task, Stream.concat(sameEngine, policy.engines().stream()).toList());
+    }
+
+    /** The columns that {@link #adopt} takes tables in. */
+    public Destinations destinations(Topology topology) {
+        return Destinations.of(SwitchGraph.of(topology), policy.lmc());
+    }
+
+    /** Routes a fabric whose switches already have tables, keeping as much of those as is sound. */
+    public RoutePlan adopt(UnicastTables found) {
+        RoutingTask task = timer.time(ROUTING, () -> task(found.destinations()));
+        RoutePlan fresh = fresh(task, policy.engines());
+        if (found.graph().switchCount() > 0
+                && Changes.between(found, fresh.routing().tables()).total() == 0) {
+            return new RoutePlan(
+                    fresh.routing(), fresh.proof(), fresh.refusals(), Origin.ADOPTED, policy, fresh.memory());
+        }
+        // Lanes are assumed only where the policy's own routes use them, since only then do hosts ask for their SLs.
+        int lanes = fresh.routing().lanes().isSingle() ? 1 : policy.lanesFor(fresh.engine(), task.maxLanes());
+        List<Attempt> attempts = timer.time(
+                ROUTING,
+                () -> new Adoption(task.withMaxLanes(lanes), found, fresh.routing())
+                        .attempts(policy.allowCreditLoops()));
+        return firstPermitted(attempts)
+                .map(kept -> new RoutePlan(
+                        kept.routing, kept.proof, List.of(), Origin.ADOPTED, policy, RouteMemory.of(kept.routing)))
+                .orElse(fresh);
+    }
+
+    private RoutePlan fresh(RoutingTask task, List<String> preferred) {
+        Set<String> names = new LinkedHashSet<>(preferred);
         names.add(AutoEngine.NAME);
         names.add(UpDownEngine.NAME);
         List<Refusal> refusals = new ArrayList<>();
@@ -60,7 +131,7 @@ public final class RoutePlanner {
                 Routing routing = timer.time(ROUTING, () -> route(name, task));
                 Proof proof = prove(routing);
                 if (proof.verdict().permits(policy.allowCreditLoops())) {
-                    return new RoutePlan(routing, proof, refusals, RoutePlan.Origin.FRESH, policy);
+                    return new RoutePlan(routing, proof, refusals, Origin.FRESH, policy, RouteMemory.of(routing));
                 }
                 refusals.add(new Refusal(name, proof.verdict().summary(), proof.verdict()));
             } catch (UnfitFabricException e) {
@@ -72,24 +143,25 @@ public final class RoutePlanner {
         throw new UnroutableException(refusals);
     }
 
-    /** Routes a changed fabric. */
-    public RoutePlan repair(RoutePlan previous, Topology topology) {
-        return fresh(topology);
-    }
-
-    /** The columns that {@link #adopt} takes tables in. */
-    public Destinations destinations(Topology topology) {
-        return Destinations.of(SwitchGraph.of(topology), policy.lmc());
-    }
-
-    /** Routes a fabric whose switches already have tables. */
-    public RoutePlan adopt(UnicastTables found) {
-        return fresh(found.graph().topology());
+    private Optional<Proved> firstPermitted(List<Attempt> attempts) {
+        for (Attempt attempt : attempts) {
+            Optional<Proved> proved = timer.time(ROUTING, attempt::run)
+                    .map(routing -> new Proved(routing, prove(routing)))
+                    .filter(result -> result.proof.verdict().permits(policy.allowCreditLoops()));
+            if (proved.isPresent()) {
+                return proved;
+            }
+        }
+        return Optional.empty();
     }
 
     private RoutingTask task(Topology topology) {
-        RoutingTask task = RoutingTask.of(topology, policy.lmc(), 1);
-        return task.withMaxLanes(offeredLanes(task.graph())).withProgress(progress);
+        return timer.time(ROUTING, () -> task(destinations(topology)));
+    }
+
+    private RoutingTask task(Destinations destinations) {
+        SwitchGraph graph = destinations.graph();
+        return new RoutingTask(destinations, HopMatrix.of(graph), offeredLanes(graph), progress);
     }
 
     private static int offeredLanes(SwitchGraph graph) {

@@ -59,8 +59,9 @@ public record RoutingPolicy(
         return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, newLmc);
     }
 
-    /** Much traffic never asks the SA for its SL, so auto uses several lanes only when told that it may. */
+    /** Much traffic never asks the SA for its SL, so auto and its choices use lanes only when told to. */
     int lanesFor(String engine, int offered) {
-        return Math.min(offered, maxVls.orElse(engine.equals(AutoEngine.NAME) ? 1 : offered));
+        boolean askedFor = engines.contains(engine) && !engine.equals(AutoEngine.NAME);
+        return Math.min(offered, maxVls.orElse(askedFor ? offered : 1));
     }
 }

@@ -69,7 +69,7 @@ public final class Draft {
     }
 
     /** Takes every entry that the other tables have. */
-    void overlay(UnicastTables other) {
+    public void overlay(UnicastTables other) {
         IntStream.range(0, rows.length).parallel().forEach(sw -> overlay(other.row(sw), rows[sw]));
     }
 
@@ -132,6 +132,17 @@ public final class Draft {
             lengths[sw] = rest + steps;
             sw = steps > 1 ? graph.target(channel(sw, destination)) : sw;
         }
+    }
+
+    public BitSet allColumns() {
+        BitSet all = new BitSet();
+        all.set(0, destinations.count());
+        return all;
+    }
+
+    /** Whether the switch at the far end of this channel sends the destination's traffic back along it. */
+    public boolean isFedBy(int channel, int destination) {
+        return rows[graph.target(channel)][destination] == (byte) graph.port(graph.reverse(channel));
     }
 
     /** Clears every entry of these columns whose route does not arrive. */

@@ -3,6 +3,7 @@ package dev.heddle.routing.completion;
 import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.forwarding.Destinations;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
@@ -10,12 +11,14 @@ import java.util.Arrays;
 /** The paths between adapters on each channel of a draft, kept up to date as routes are added and moved. */
 public final class Traffic {
     private final Draft draft;
+    private final Destinations destinations;
     private final SwitchGraph graph;
     private final long[] loads;
 
     public Traffic(Draft draft, HopMatrix hops) {
         this.draft = draft;
-        graph = draft.tables().graph();
+        destinations = draft.tables().destinations();
+        graph = destinations.graph();
         ChannelLoads counted = ChannelLoads.of(draft.tables(), hops);
         loads = new long[graph.channelCount()];
         Arrays.setAll(loads, counted::load);
@@ -32,6 +35,35 @@ public final class Traffic {
             cost += load * load * load * load;
         }
         return cost;
+    }
+
+    public long load(int channel) {
+        return loads[channel];
+    }
+
+    /** The highest load on the way from this channel to the destination. */
+    public long peak(int destination, int first) {
+        long peak = 0;
+        for (int channel = first; channel != NONE; channel = draft.channel(graph.target(channel), destination)) {
+            peak = Math.max(peak, loads[channel]);
+        }
+        return peak;
+    }
+
+    /** The paths to the destination that start at this switch or pass through it. */
+    public int through(int sw, int destination) {
+        int paths = destinations.adapterCount(sw);
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            paths += draft.isFedBy(channel, destination) ? through(graph.target(channel), destination) : 0;
+        }
+        return paths;
+    }
+
+    /** Makes the channel its source's entry, and moves that many paths over with it. */
+    public void move(int destination, int channel, int paths) {
+        add(destination, draft.channel(graph.source(channel), destination), -paths);
+        draft.route(destination, channel);
+        add(destination, channel, paths);
     }
 
     /** @param paths negative to take them away */

@@ -10,6 +10,7 @@ import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routes;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.UnfitFabricException;
+import dev.heddle.routing.completion.Draft;
 import dev.heddle.routing.updown.Orientation;
 import dev.heddle.routing.updown.Roots;
 import dev.heddle.routing.updown.TreeShape;
@@ -83,6 +84,10 @@ public final class FatTreeEngine implements Engine {
                     .parallel()
                     .mapToObj(sw -> new TreeRow(destinations, planes, paths, shape.heights(), sw).fill(nextHops))
                     .toArray(byte[][]::new);
+            // With several LIDs a port, moving one of them could put it on the path of another.
+            if (planes.isUneven() && destinations.lmc() == 0) {
+                new Levelling(new Draft(destinations, rows), nextHops, task.hops()).level();
+            }
             return new Routes(
                     new UnicastTables(destinations, rows), Lanes.SINGLE, orientation.floodTree(), rationale(adapters));
         }

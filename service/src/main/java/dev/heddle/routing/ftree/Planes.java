@@ -6,6 +6,7 @@ import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Groups the switches of each level by the roots above them. Switches of one plane do the same job in different parts
@@ -107,6 +108,12 @@ final class Planes {
             sorted[i] = (int) keys[i] & Integer.MAX_VALUE;
         }
         return sorted;
+    }
+
+    /** Whether some switches of one level have more uplinks than others. */
+    boolean isUneven() {
+        return IntStream.range(0, uplinks.length)
+                .anyMatch(sw -> uplinks[sw].length != uplinks[shape.level(shape.heights()[sw])[0]].length);
     }
 
     int count() {

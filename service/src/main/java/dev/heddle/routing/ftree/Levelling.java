@@ -1,0 +1,113 @@
+package dev.heddle.routing.ftree;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.routing.NextHops;
+import dev.heddle.routing.completion.Draft;
+import dev.heddle.routing.completion.Traffic;
+import dev.heddle.topology.HopMatrix;
+import dev.heddle.topology.SwitchGraph;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.stream.IntStream;
+
+/**
+ * Lowers the worst load of a worn tree. Each switch balances only its own ports, so it cannot see that a link farther
+ * on has lost its fellows. Step by step, routes move off the busiest links, until a step fails; that one is undone.
+ */
+final class Levelling {
+    private static final double STEP = 0.97;
+
+    /** The switches to visit, for each entry of the tables, so that levelling costs no more than routing did. */
+    private static final double EFFORT = 0.1;
+
+    private static final long LEAST_EFFORT = 100_000;
+
+    private record Undo(int destination, int channel) {}
+
+    private final Draft draft;
+    private final Destinations destinations;
+    private final SwitchGraph graph;
+    private final NextHops nextHops;
+    private final Traffic traffic;
+    private final Deque<Undo> undo = new ArrayDeque<>();
+    private long ceiling;
+    private long visitsLeft;
+
+    Levelling(Draft draft, NextHops nextHops, HopMatrix hops) {
+        this.draft = draft;
+        this.destinations = draft.tables().destinations();
+        this.graph = destinations.graph();
+        this.nextHops = nextHops;
+        traffic = new Traffic(draft, hops);
+        visitsLeft = Math.max(LEAST_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
+    }
+
+    void level() {
+        do {
+            undo.clear();
+            ceiling = (long) (STEP * channels().mapToLong(traffic::load).max().orElse(0));
+        } while (ceiling > 0 && relieveAll());
+        undo.forEach(move -> draft.route(move.destination, move.channel));
+    }
+
+    private IntStream channels() {
+        return IntStream.range(0, graph.channelCount());
+    }
+
+    private boolean isOver(int channel) {
+        return traffic.load(channel) > ceiling;
+    }
+
+    /** Moving routes at the link's own switch comes first, as it keeps a destination's traffic together. */
+    private boolean relieveAll() {
+        int[] busy = channels().filter(this::isOver).toArray();
+        for (boolean upstream : new boolean[] {false, true}) {
+            for (int channel : busy) {
+                relieve(channel, upstream);
+            }
+        }
+        return IntStream.of(busy).noneMatch(this::isOver);
+    }
+
+    private void relieve(int busy, boolean upstream) {
+        int sw = graph.source(busy);
+        for (int destination = 0; destination < destinations.count() && isOver(busy) && visitsLeft > 0; destination++) {
+            if (!destinations.isSwitch(destination) && draft.channel(sw, destination) == busy) {
+                shed(sw, destination, busy, upstream);
+            }
+        }
+    }
+
+    /** Returns the paths that still pass through this switch. */
+    private int shed(int sw, int destination, int busy, boolean mayMoveUpstream) {
+        visitsLeft--;
+        int paths = destinations.adapterCount(sw);
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            if (draft.isFedBy(channel, destination)) {
+                paths += shed(graph.target(channel), destination, busy, mayMoveUpstream);
+            }
+        }
+        boolean mayMove = paths > 0 && isOver(busy) && (mayMoveUpstream || sw == graph.source(busy));
+        return mayMove && divert(sw, destination, paths) ? 0 : paths;
+    }
+
+    private boolean divert(int sw, int destination, int paths) {
+        int present = draft.channel(sw, destination);
+        int best = present;
+        long lowest = ceiling - paths + 1;
+        traffic.add(destination, present, -paths);
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            if (traffic.load(channel) < lowest && nextHops.allows(channel, destinations.switchOf(destination))) {
+                long peak = traffic.peak(destination, channel);
+                best = peak < lowest ? channel : best;
+                lowest = Math.min(lowest, peak);
+            }
+        }
+        draft.route(destination, best);
+        traffic.add(destination, best, paths);
+        if (best != present) {
+            undo.push(new Undo(destination, present));
+        }
+        return best != present;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.heddle.routing.repair;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.routing.Rationale;
+import dev.heddle.routing.Routing;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.completion.Draft;
+import dev.heddle.routing.completion.Forest;
+import dev.heddle.routing.completion.Guidance;
+import dev.heddle.routing.completion.Kept;
+import dev.heddle.routing.completion.Mender;
+import dev.heddle.routing.completion.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Makes a routing of the tables that switches were found with. Those hold neither a flood tree nor path SLs, so the
+ * routes that the policy would make now serve as a first guess at both.
+ */
+public final class Adoption {
+    /** Stands for the engine where the tables are not those that one of ours makes. */
+    public static final String ENGINE = "adopted";
+
+    /** With fewer of the routes between adapters arriving, the tables are not worth building on. */
+    private static final double LEAST_INTACT = 0.75;
+
+    /** The most routes between adapters that may be moved to open a credit loop. */
+    private static final double MOST_MOVED = 0.02;
+
+    private final RoutingTask task;
+    private final Destinations destinations;
+    private final UnicastTables found;
+    private final Routing fresh;
+    private final UnicastTables intact;
+    private final List<Forest> hints;
+
+    /** @param task its lanes are those that may be used for paths whose SLs are not known */
+    public Adoption(RoutingTask task, UnicastTables found, Routing fresh) {
+        this.task = task;
+        this.destinations = task.destinations();
+        this.found = found;
+        this.fresh = fresh;
+        Draft draft = Draft.copyOf(found);
+        draft.deliverLocally();
+        draft.clearLost(draft.allColumns());
+        intact = draft.tables();
+        hints = List.of(Forest.of(fresh.floodTree()));
+    }
+
+    /** Ways to keep the tables, from the one that keeps most; none if they are blank or badly broken. */
+    public List<Attempt> attempts(boolean allowCreditLoops) {
+        List<Attempt> attempts = new ArrayList<>();
+        if (changedShare(intact) > 1 - LEAST_INTACT) {
+            return attempts;
+        }
+        Mender oneLane = new Mender(task, Lanes.SINGLE);
+        if (!fresh.lanes().isSingle()) {
+            attempts.add(this::withFreshLanes);
+            attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, fresh.lanes())));
+        }
+        attempts.add(() -> around(Kept.EVERYTHING, oneLane));
+        if (task.maxLanes() > 1) {
+            attempts.add(this::withNewLanes);
+        }
+        attempts.add(() -> around(Kept.ADAPTER_ENTRIES, oneLane));
+        attempts.add(() -> around(Kept.ADAPTER_PATHS, oneLane));
+        attempts.add(allowCreditLoops ? () -> regardless(oneLane) : () -> aroundFloodTree(oneLane));
+        return attempts;
+    }
+
+    private Optional<Routing> withFreshLanes() {
+        SpanningTree floodTree = fresh.floodTree();
+        return Optional.of(new Routing(intact, fresh.lanes(), floodTree, rationale(intact)));
+    }
+
+    private Optional<Routing> withNewLanes() {
+        return LaneRecovery.assign(task, intact, fresh)
+                .flatMap(lanes -> around(Kept.EVERYTHING, new Mender(task, lanes)))
+                .map(routing -> {
+                    Rationale rationale = routing.rationale();
+                    String explanation =
+                            rationale.explanation() + " Path SLs cannot be read back, and were assigned anew.";
+                    return new Routing(
+                            routing.tables(),
+                            routing.lanes(),
+                            routing.floodTree(),
+                            rationale.withExplanation(explanation));
+                });
+    }
+
+    private Optional<Routing> around(Kept kept, Mender mender) {
+        Draft draft = kept.of(intact);
+        UnicastTables fixed = Draft.copyOf(draft.tables()).tables();
+        return mender.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
+    }
+
+    private Optional<Routing> regardless(Mender mender) {
+        Draft draft = Draft.copyOf(intact);
+        return finish(mender.startRegardless(draft), draft, Optional.empty());
+    }
+
+    private Optional<Routing> aroundFloodTree(Mender mender) {
+        Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
+        return mender.start(draft, hints)
+                .flatMap(mending -> {
+                    mending.readmit(new Guidance(intact, null, null));
+                    return finish(mending, draft, Optional.empty());
+                })
+                .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MOST_MOVED);
+    }
+
+    private Optional<Routing> finish(Mender.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
+        Guidance guidance = new Guidance(found, fixed.orElse(null), new Traffic(draft, task.hops()));
+        return mending.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
+                ? Optional.of(mending.routing(rationale(draft.tables())))
+                : Optional.empty();
+    }
+
+    /** Of the first hops of all routes between adapters, the share that these tables lack or do not have as found. */
+    private double changedShare(UnicastTables tables) {
+        long routes = 0;
+        long changed = 0;
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            for (int destination = 0;
+                    destinations.adapterCount(sw) > 0 && destination < destinations.count();
+                    destination++) {
+                if (!destinations.isSwitch(destination)
+                        && task.hops().connected(sw, destinations.switchOf(destination))) {
+                    int port = tables.port(sw, destination);
+                    routes++;
+                    changed += port == UnicastTables.NO_ROUTE || port != found.port(sw, destination) ? 1 : 0;
+                }
+            }
+        }
+        return routes == 0 ? 1 : (double) changed / routes;
+    }
+
+    private Rationale rationale(UnicastTables tables) {
+        Changes changes = Changes.between(found, tables);
+        return new Rationale(
+                ENGINE,
+                changes.total() == 0
+                        ? "Kept the tables that the switches had."
+                        : "Kept the tables that the switches had, but for " + changes.forAdapters()
+                                + " entries for adapters and " + changes.forSwitches() + " for switches.");
+    }
+}

@@ -1,0 +1,126 @@
+package dev.heddle.routing.repair;
+
+import static dev.heddle.topology.SwitchGraph.NONE;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.routing.Routing;
+import dev.heddle.routing.completion.Draft;
+import dev.heddle.topology.SwitchGraph;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The routes for one cabling of the switches. A route belongs to the switch port that it leads to, so a host that
+ * returns, or a new adapter in its place, gets the same one.
+ *
+ * @param vacated the columns of ports whose host has left, which are at most as many as there are ports
+ */
+record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
+    /** One LID at one port of a switch. */
+    record Slot(int sw, int port, int lidOffset) {}
+
+    /** Consecutive columns that were consecutive before. */
+    private record Run(int start, int formerStart, int length) {}
+
+    KnownRoutes(Routing routing) {
+        this(routing, Map.of());
+    }
+
+    SwitchGraph graph() {
+        return routing.tables().graph();
+    }
+
+    /** Later routes for the same cabling, which remember those of the hosts that are missing from them. */
+    KnownRoutes succeededBy(Routing next) {
+        Destinations before = routing.tables().destinations();
+        Destinations now = next.tables().destinations();
+        Map<Slot, byte[]> columns = new HashMap<>(vacated);
+        columns.keySet().removeIf(slot -> find(now, slot) != NONE);
+        for (int destination = 0; destination < before.count(); destination++) {
+            Slot slot = slot(before, destination, before.switchOf(destination));
+            if (find(now, slot) == NONE) {
+                columns.put(slot, column(destination));
+            }
+        }
+        return new KnownRoutes(next, Map.copyOf(columns));
+    }
+
+    private byte[] column(int destination) {
+        byte[] column = new byte[graph().switchCount()];
+        for (int sw = 0; sw < column.length; sw++) {
+            column[sw] = routing.tables().row(sw)[destination];
+        }
+        return column;
+    }
+
+    private static Slot slot(Destinations destinations, int destination, int sw) {
+        return new Slot(sw, destinations.portOf(destination), destinations.lidOffset(destination));
+    }
+
+    private static int find(Destinations destinations, Slot slot) {
+        for (int destination = destinations.ofSwitch(slot.sw); destination < destinations.end(slot.sw); destination++) {
+            if (destinations.portOf(destination) == slot.port) {
+                return destination + slot.lidOffset;
+            }
+        }
+        return NONE;
+    }
+
+    /**
+     * These entries in the columns and rows of a changed fabric, less those for cables that are gone.
+     *
+     * @param withVacated whether hosts that have returned get their columns back
+     */
+    Draft onto(Destinations now, Rewiring rewiring, boolean withVacated) {
+        List<Run> runs = new ArrayList<>();
+        Map<Integer, byte[]> returned = new HashMap<>();
+        for (int destination = 0; destination < now.count(); destination++) {
+            int formerSwitch = rewiring.formerSwitch(now.switchOf(destination));
+            Slot slot = slot(now, destination, formerSwitch);
+            int former = formerSwitch == NONE ? NONE : find(routing.tables().destinations(), slot);
+            if (former != NONE) {
+                extend(runs, destination, former);
+            } else if (withVacated && vacated.containsKey(slot)) {
+                returned.put(destination, vacated.get(slot));
+            }
+        }
+        byte[][] rows = new byte[now.graph().switchCount()][];
+        Arrays.setAll(rows, sw -> row(now, sw, rewiring, runs, returned));
+        Draft draft = new Draft(now, rows);
+        draft.deliverLocally();
+        return draft;
+    }
+
+    private static void extend(List<Run> runs, int destination, int former) {
+        Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+        if (last != null && last.start + last.length == destination && last.formerStart + last.length == former) {
+            runs.set(runs.size() - 1, new Run(last.start, last.formerStart, last.length + 1));
+        } else {
+            runs.add(new Run(destination, former, 1));
+        }
+    }
+
+    private byte[] row(Destinations now, int sw, Rewiring rewiring, List<Run> runs, Map<Integer, byte[]> returned) {
+        byte[] row = UnicastTables.localRow(now, sw);
+        int former = rewiring.formerSwitch(sw);
+        if (former == NONE) {
+            return row;
+        }
+        for (Run run : runs) {
+            System.arraycopy(routing.tables().row(former), run.formerStart, row, run.start, run.length);
+        }
+        returned.forEach((destination, column) -> row[destination] = column[former]);
+        BitSet lostPorts = rewiring.lostPorts(sw);
+        for (int destination = 0; !lostPorts.isEmpty() && destination < row.length; destination++) {
+            if (lostPorts.get(Byte.toUnsignedInt(row[destination]))) {
+                row[destination] = (byte) UnicastTables.NO_ROUTE;
+            }
+        }
+        return row;
+    }
+}
