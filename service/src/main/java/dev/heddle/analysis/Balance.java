@@ -16,6 +16,6 @@ public record Balance(long worstLoad, double stretch, double bisection) {
     }
 
     public static Balance of(UnicastTables tables, ChannelLoads loads) {
-        return new Balance(loads.worst(), loads.stretch(), Bisection.of(tables, Bisection.PAIRINGS));
+        return new Balance(loads.worst(), loads.stretch(), Bisection.of(tables));
     }
 }

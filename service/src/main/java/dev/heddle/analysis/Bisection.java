@@ -17,10 +17,22 @@ import java.util.stream.Stream;
 public final class Bisection {
     public static final int PAIRINGS = 200;
 
+    /** A mean over this many flows is good to three decimals. */
+    private static final int ENOUGH_FLOWS = 1_000_000;
+
     /** Pairings are drawn in turn and scored in parallel, so many at a time. */
     private static final int BATCH = 20;
 
     private Bisection() {}
+
+    /** As many pairings as the figure needs: all of them up to 5,000 adapters, and fewer, larger ones beyond. */
+    public static double of(UnicastTables tables) {
+        Destinations destinations = tables.destinations();
+        int adapters = IntStream.range(0, tables.graph().switchCount())
+                .map(destinations::adapterCount)
+                .sum();
+        return of(tables, Math.min(PAIRINGS, ENOUGH_FLOWS / Math.max(1, adapters)));
+    }
 
     /** The mean share of the link rate, from 0 to 1. A flow that does not arrive gets none. */
     public static double of(UnicastTables tables, int pairings) {

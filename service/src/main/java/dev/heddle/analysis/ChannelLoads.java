@@ -39,39 +39,70 @@ public final class ChannelLoads {
     }
 
     private static final class Tally {
+        private static final int PORTS = 256;
+
+        private final UnicastTables tables;
         private final SwitchGraph graph;
         private final Destinations destinations;
         private final HopMatrix hops;
         private final RouteTree tree;
         private final int[] adapters;
-        private final int[] passing;
         private final long[] loads;
         private long shortestHops;
 
+        /** For each adapter of one last switch, then by switch: the next switch, and the paths that go on to it. */
+        private final int[][] next = new int[PORTS][];
+
+        private final int[][] passing = new int[PORTS][];
+
         Tally(UnicastTables tables, HopMatrix hops) {
+            this.tables = tables;
             this.hops = hops;
             graph = tables.graph();
             destinations = tables.destinations();
-            tree = new RouteTree(tables);
             adapters = IntStream.range(0, graph.switchCount())
                     .map(destinations::adapterCount)
                     .toArray();
-            passing = new int[adapters.length];
+            tree = new RouteTree(adapters);
             loads = new long[graph.channelCount()];
         }
 
+        /** Tables and loads lie in memory by switch, so they are read and written for all these adapters at once. */
         void addPathsTo(int last) {
-            byte[] distance = hops.row(last);
-            int lids = 1 << destinations.lmc();
-            for (int target = destinations.firstAdapter(last); target < destinations.end(last); target += lids) {
-                tree.follow(target);
-                System.arraycopy(adapters, 0, passing, 0, passing.length);
-                for (int place = tree.size() - 1; place >= 0; place--) {
-                    int sw = tree.switchAt(place);
-                    int channel = tree.channelFrom(sw);
-                    loads[channel] += passing[sw];
-                    passing[graph.target(channel)] += passing[sw];
-                    shortestHops += (long) adapters[sw] * (distance[sw] & 0xFF);
+            for (int i = 0; i < adapters[last]; i++) {
+                next[i] = next[i] == null ? new int[adapters.length] : next[i];
+                passing[i] = passing[i] == null ? new int[adapters.length] : passing[i];
+            }
+            for (int sw = 0; sw < adapters.length; sw++) {
+                readEntries(sw, last);
+            }
+            for (int i = 0; i < adapters[last]; i++) {
+                int target = adapter(last, i);
+                Arrays.fill(passing[i], 0);
+                if (tables.port(last, target) == destinations.portOf(target)) {
+                    shortestHops += tree.countPaths(last, next[i], hops.row(last), passing[i]);
+                }
+            }
+            for (int sw = 0; sw < adapters.length; sw++) {
+                addLoads(sw, last);
+            }
+        }
+
+        private int adapter(int last, int i) {
+            return destinations.firstAdapter(last) + (i << destinations.lmc());
+        }
+
+        private void readEntries(int sw, int last) {
+            for (int i = 0; i < adapters[last]; i++) {
+                int channel = tables.channel(sw, adapter(last, i));
+                next[i][sw] = channel == SwitchGraph.NONE ? sw : graph.target(channel);
+            }
+        }
+
+        private void addLoads(int sw, int last) {
+            for (int i = 0; i < adapters[last]; i++) {
+                if (passing[i][sw] > 0 && sw != last) {
+                    loads[tables.channel(sw, adapter(last, i))] += passing[i][sw];
                 }
             }
         }

@@ -31,6 +31,7 @@ public final class PathTracer {
     private final Wiring wiring;
     private final LinearTable[] tables;
     private final @Nullable Socket[] byLid;
+    private final QuickPaths quick;
 
     /**
      * @param tableOfSwitch gives the table of the switch with that node GUID
@@ -49,12 +50,17 @@ public final class PathTracer {
                         .endPort(port)
                         .ifPresent(found ->
                                 Arrays.fill(byLid, range.base().value(), range.end(), wiring.socket(found.id()))));
+        quick = new QuickPaths(graph, wiring, tables, byLid, lanes);
     }
 
     /** The path between two LIDs. It allocates nothing. */
     public PathSummary summarize(int sourceLid, int destinationLid) {
         Socket source = owner(sourceLid);
-        return source == null ? NO_LID : walk(source, destinationLid, null);
+        if (source == null || owner(destinationLid) == null) {
+            return NO_LID;
+        }
+        PathSummary delivered = quick.delivered(sourceLid, destinationLid);
+        return delivered != null ? delivered : walk(source, destinationLid, null);
     }
 
     /** The path and its reverse together, on the SL of the first: what a connection can count on. */

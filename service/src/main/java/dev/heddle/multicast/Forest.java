@@ -20,6 +20,7 @@ final class Forest {
     private final SwitchGraph graph;
     private final RootMeasure measure;
     private final TurnLedger ledger;
+    private final Sapling sapling;
     private final int[] treesRooted;
     private final int[] treesOnChannel;
 
@@ -28,6 +29,7 @@ final class Forest {
         measure = groundwork.measure();
         ledger = groundwork.ledger();
         graph = terrain.graph();
+        sapling = new Sapling(terrain, ledger);
         treesRooted = new int[graph.switchCount()];
         treesOnChannel = new int[graph.channelCount()];
     }
@@ -122,7 +124,7 @@ final class Forest {
     }
 
     private Grower grower(Lid mlid, int serviceLevel, Members members, @Nullable RootedTree former) {
-        Grower grower = new Grower(terrain, ledger, treesOnChannel, mlid, serviceLevel, members);
+        Grower grower = new Grower(terrain, sapling, treesOnChannel, mlid, serviceLevel, members);
         if (former != null) {
             grower.remember(former);
         }

@@ -5,11 +5,10 @@ import dev.heddle.multicast.Planted.Shape;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -19,7 +18,7 @@ final class Grower {
 
     private final Terrain terrain;
     private final SwitchGraph graph;
-    private final TurnLedger ledger;
+    private final Sapling sapling;
     private final int[] treesOnChannel;
     private final Lid mlid;
     private final int serviceLevel;
@@ -29,11 +28,11 @@ final class Grower {
     /** By switch, the channel to its former parent, where that cable is still there. */
     private final Map<Integer, Integer> formerParent = new HashMap<>();
 
-    private final Set<Integer> formerChannels = new HashSet<>();
+    private final BitSet formerChannels = new BitSet();
 
-    Grower(Terrain terrain, TurnLedger ledger, int[] treesOnChannel, Lid mlid, int serviceLevel, Members members) {
+    Grower(Terrain terrain, Sapling sapling, int[] treesOnChannel, Lid mlid, int serviceLevel, Members members) {
         this.terrain = terrain;
-        this.ledger = ledger;
+        this.sapling = sapling;
         this.treesOnChannel = treesOnChannel;
         this.mlid = mlid;
         this.serviceLevel = serviceLevel;
@@ -52,28 +51,29 @@ final class Grower {
                     && graph.sourcePort(graph.reverse(channel)).equals(edge.parent())
                     && hops.connected(child, graph.target(channel))) {
                 formerParent.put(child, channel);
-                formerChannels.add(channel);
-                formerChannels.add(graph.reverse(channel));
+                formerChannels.set(channel);
+                formerChannels.set(graph.reverse(channel));
             }
         }
     }
 
     /** The former tree, pruned to the members, if it still reaches them all and is still safe. */
     Optional<Shape> unchanged(int formerRoot) {
-        return complete(sapling(formerRoot), this::formerWay);
+        sapling.begin(formerRoot, serviceLevel);
+        return complete(this::formerWay);
     }
 
     /** What is left of the former tree, with shortest branches to the members that it lacks. */
     Optional<Shape> mended(int formerRoot) {
-        Sapling sapling = sapling(formerRoot);
+        sapling.begin(formerRoot, serviceLevel);
         members.switches().forEach(group -> sapling.attach(group.sw(), this::formerWay));
-        return complete(sapling, sw -> shortestWays(sw, sapling));
+        return complete(this::shortestWays);
     }
 
     /** A tree of shortest paths from the root. */
     Optional<Shape> from(int root) {
-        Sapling sapling = sapling(root);
-        return complete(sapling, sw -> shortestWays(sw, sapling));
+        sapling.begin(root, serviceLevel);
+        return complete(this::shortestWays);
     }
 
     /**
@@ -91,15 +91,15 @@ final class Grower {
                 }
             }
         }
-        Sapling sapling = sapling(top);
+        sapling.begin(top, serviceLevel);
         for (Members.OnSwitch group : members.switches()) {
             if (isBelow(group.sw(), top) && !sapling.attach(group.sw(), sw -> new int[] {floodChannel(sw)})) {
                 sapling.abandon();
                 return Optional.empty();
             }
         }
-        members.switches().forEach(group -> sapling.attach(group.sw(), sw -> shortestWays(sw, sapling)));
-        return Optional.of(sapling.shape());
+        members.switches().forEach(group -> sapling.attach(group.sw(), this::shortestWays));
+        return Optional.of(sapling.finish());
     }
 
     private int floodChannel(int sw) {
@@ -118,18 +118,14 @@ final class Grower {
                 .anyMatch(above -> above == top);
     }
 
-    private Sapling sapling(int root) {
-        return new Sapling(terrain, ledger, serviceLevel, root);
-    }
-
-    private Optional<Shape> complete(Sapling sapling, IntFunction<int[]> choices) {
+    private Optional<Shape> complete(IntFunction<int[]> choices) {
         for (Members.OnSwitch group : members.switches()) {
             if (!sapling.attach(group.sw(), choices)) {
                 sapling.abandon();
                 return Optional.empty();
             }
         }
-        return Optional.of(sapling.shape());
+        return Optional.of(sapling.finish());
     }
 
     private int[] formerWay(int sw) {
@@ -138,14 +134,14 @@ final class Grower {
     }
 
     /** The channels that lead nearer to the root: into the tree first, then former ones, then the least used. */
-    private int[] shortestWays(int sw, Sapling sapling) {
+    private int[] shortestWays(int sw) {
         byte[] distance = hops.row(sapling.root());
         long[] ways = new long[graph.degree(sw)];
         int count = 0;
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
             int next = graph.target(channel);
             if ((distance[next] & 0xFF) < (distance[sw] & 0xFF)) {
-                long preference = (sapling.contains(next) ? 0L : 2L) + (formerChannels.contains(channel) ? 0 : 1);
+                long preference = (sapling.contains(next) ? 0L : 2L) + (formerChannels.get(channel) ? 0 : 1);
                 ways[count++] = (preference << Short.SIZE | treesOnChannel[channel]) << Integer.SIZE | channel;
             }
         }

@@ -6,46 +6,66 @@ import dev.heddle.multicast.TurnLedger.Turn;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.IntFunction;
 
 /**
- * A tree that is growing, branch by branch, towards its root. It holds the turns of both directions of every cable in
- * the ledger, and gives up a branch whose turns the ledger refuses.
+ * The one tree that is growing, branch by branch, towards its root. It holds the turns of both directions of every
+ * cable in the ledger, and gives up a branch whose turns the ledger refuses. Its arrays serve one tree after another,
+ * since thousands of groups may each try many roots.
  */
 final class Sapling {
+    private static final int NONE = SwitchGraph.NONE;
+    private static final int NOT_JOINED = -2;
+
     private final Terrain terrain;
     private final SwitchGraph graph;
     private final LaneMap laneMap;
     private final TurnLedger ledger;
-    private final int serviceLevel;
-    private final int root;
+    private int serviceLevel;
+    private int root;
 
-    /** The switches that are joined to the root, each with the channel to its parent. */
-    private final Map<Integer, Integer> towardsRoot = new HashMap<>();
+    /** By switch, the channel to its parent. */
+    private final int[] towardsRoot;
 
     private final List<Integer> parentsFirst = new ArrayList<>();
-    private final Map<Integer, List<Integer>> channelsOut = new HashMap<>();
+
+    /** The tree's channels that leave each switch, as linked lists. */
+    private final int[] firstOut;
+
+    private final int[] nextOut;
 
     /** By channel, a bit for each lane that the group's packets may take on it. */
-    private final Map<Integer, Integer> lanesOn = new HashMap<>();
+    private final int[] lanesOn;
 
+    /** By channel, the last branch that tried it. */
+    private final int[] triedBy;
+
+    private int branch;
     private final List<Turn> held = new ArrayList<>();
     private final Deque<Runnable> undo = new ArrayDeque<>();
 
-    Sapling(Terrain terrain, TurnLedger ledger, int serviceLevel, int root) {
+    Sapling(Terrain terrain, TurnLedger ledger) {
         this.terrain = terrain;
         this.ledger = ledger;
-        this.serviceLevel = serviceLevel;
-        this.root = root;
         graph = terrain.graph();
         laneMap = terrain.routing().lanes().map();
-        join(root, SwitchGraph.NONE);
+        towardsRoot = new int[graph.switchCount()];
+        firstOut = new int[graph.switchCount()];
+        nextOut = new int[graph.channelCount()];
+        lanesOn = new int[graph.channelCount()];
+        triedBy = new int[graph.channelCount()];
+        Arrays.fill(towardsRoot, NOT_JOINED);
+        Arrays.fill(firstOut, NONE);
+    }
+
+    /** Begins a tree, which must end by {@link #finish} or {@link #abandon}. */
+    void begin(int newRoot, int newServiceLevel) {
+        root = newRoot;
+        serviceLevel = newServiceLevel;
+        join(root, NONE);
     }
 
     int root() {
@@ -53,7 +73,7 @@ final class Sapling {
     }
 
     boolean contains(int sw) {
-        return towardsRoot.containsKey(sw);
+        return towardsRoot[sw] != NOT_JOINED;
     }
 
     /**
@@ -62,36 +82,37 @@ final class Sapling {
      * @param choices for a switch, the channels by which a branch may go on from it, best first
      */
     boolean attach(int sw, IntFunction<int[]> choices) {
-        return attach(sw, choices, new HashSet<>());
+        branch++;
+        return extend(sw, choices);
     }
 
-    private boolean attach(int sw, IntFunction<int[]> choices, Set<Integer> tried) {
+    private boolean extend(int sw, IntFunction<int[]> choices) {
         if (contains(sw)) {
             return true;
         }
+        int steps = undo.size();
+        int turns = held.size();
         for (int channel : choices.apply(sw)) {
-            int mark = undo.size();
-            if (tried.add(channel)
-                    && open(channel)
-                    && open(graph.reverse(channel))
-                    && attach(graph.target(channel), choices, tried)) {
-                join(sw, channel);
-                return true;
+            if (triedBy[channel] != branch && open(channel) && open(graph.reverse(channel))) {
+                triedBy[channel] = branch;
+                if (extend(graph.target(channel), choices)) {
+                    join(sw, channel);
+                    return true;
+                }
             }
-            undoTo(mark);
+            undoTo(steps, turns);
         }
         return false;
     }
 
     private void join(int sw, int channel) {
-        towardsRoot.put(sw, channel);
+        towardsRoot[sw] = channel;
         parentsFirst.add(sw);
     }
 
     /** Lets packets take the channel, from the end ports of its switch and from the tree's other cables there. */
     private boolean open(int channel) {
         int sw = graph.source(channel);
-        List<Integer> others = channelsOut.computeIfAbsent(sw, key -> new ArrayList<>());
         Destinations destinations = terrain.destinations();
         int end = laneMap instanceof LaneMap.ByServiceLevel ? destinations.firstAdapter(sw) : destinations.end(sw);
         for (int sender = destinations.ofSwitch(sw); sender < end; sender++) {
@@ -99,16 +120,17 @@ final class Sapling {
                 return false;
             }
         }
-        for (int other : others) {
+        for (int other = firstOut[sw]; other != NONE; other = nextOut[other]) {
             int in = graph.reverse(other);
-            for (int lanes = lanesOn.getOrDefault(in, 0); lanes != 0; lanes &= lanes - 1) {
+            for (int lanes = lanesOn[in]; lanes != 0; lanes &= lanes - 1) {
                 if (!turn(in, Integer.numberOfTrailingZeros(lanes), channel)) {
                     return false;
                 }
             }
         }
-        others.add(channel);
-        undo.push(() -> others.remove(others.size() - 1));
+        nextOut[channel] = firstOut[sw];
+        firstOut[sw] = channel;
+        undo.push(() -> firstOut[sw] = nextOut[channel]);
         return true;
     }
 
@@ -118,16 +140,16 @@ final class Sapling {
 
     /** Notes that packets take this lane of the channel, and holds the turns that they go on by. */
     private boolean use(int channel, int lane) {
-        int before = lanesOn.getOrDefault(channel, 0);
+        int before = lanesOn[channel];
         if ((before & 1 << lane) != 0) {
             return true;
         }
         if (!terrain.runs(channel, lane)) {
             return false;
         }
-        lanesOn.put(channel, before | 1 << lane);
-        undo.push(() -> lanesOn.put(channel, before));
-        for (int out : channelsOut.getOrDefault(graph.target(channel), List.of())) {
+        lanesOn[channel] |= 1 << lane;
+        undo.push(() -> lanesOn[channel] = before);
+        for (int out = firstOut[graph.target(channel)]; out != NONE; out = nextOut[out]) {
             if (out != graph.reverse(channel) && !turn(channel, lane, out)) {
                 return false;
             }
@@ -145,29 +167,33 @@ final class Sapling {
             return true;
         }
         Turn turn = new Turn(from, to);
-        if (!ledger.hold(turn)) {
-            return false;
-        }
-        held.add(turn);
-        undo.push(() -> ledger.release(held.remove(held.size() - 1)));
-        return true;
+        return ledger.hold(turn) && held.add(turn);
     }
 
-    private void undoTo(int mark) {
-        while (undo.size() > mark) {
+    private void undoTo(int steps, int turns) {
+        while (undo.size() > steps) {
             undo.pop().run();
+        }
+        while (held.size() > turns) {
+            ledger.release(held.remove(held.size() - 1));
         }
     }
 
     /** Gives all turns back to the ledger. */
     void abandon() {
-        undoTo(0);
+        undoTo(0, 0);
+        parentsFirst.forEach(sw -> towardsRoot[sw] = NOT_JOINED);
+        parentsFirst.clear();
     }
 
-    Planted.Shape shape() {
-        return new Planted.Shape(
+    /** The tree, which goes on holding its turns. */
+    Planted.Shape finish() {
+        Planted.Shape shape = new Planted.Shape(
                 parentsFirst.stream().mapToInt(Integer::intValue).toArray(),
-                parentsFirst.stream().mapToInt(towardsRoot::get).toArray(),
+                parentsFirst.stream().mapToInt(sw -> towardsRoot[sw]).toArray(),
                 List.copyOf(held));
+        held.clear();
+        abandon();
+        return shape;
     }
 }

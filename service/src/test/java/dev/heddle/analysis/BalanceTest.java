@@ -35,6 +35,10 @@ class BalanceTest {
         for (EndPort from : adapters) {
             for (EndPort to : adapters) {
                 PathTrace trace = tracer.trace(from, to);
+                assertThat(tracer.summarize(
+                                lids.lidOf(from.guid()).value(),
+                                lids.lidOf(to.guid()).value()))
+                        .isSameAs(trace.summary());
                 if (trace.summary().isDelivered()) {
                     trace.hops()
                             .forEach(hop -> users.computeIfAbsent(hop.from(), port -> new ArrayList<>())
