@@ -2,6 +2,8 @@ package dev.heddle.subnet;
 
 import dev.heddle.cabling.CablingPlan;
 import dev.heddle.change.RefusedException;
+import dev.heddle.counters.CounterPoller;
+import dev.heddle.counters.Readings;
 import dev.heddle.directory.Directory;
 import dev.heddle.drain.Drains;
 import dev.heddle.election.Election;
@@ -57,6 +59,7 @@ public final class Subnet implements AutoCloseable {
     private final SweepQueue queue;
     private final ControlLoop loop;
     private final LeaderWatch leaderWatch;
+    private final CounterPoller counters;
 
     private Subnet(String name, MadPort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
         this.name = name;
@@ -92,6 +95,7 @@ public final class Subnet implements AutoCloseable {
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
         loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored, history, queue);
         leaderWatch = new LeaderWatch(transport, election, timing.ticker(), mKey(), this::ownLid);
+        counters = new CounterPoller(transport, timing.ticker(), timing.clock(), CounterPoller.DEFAULT_INTERVAL);
         administrator = new Administrator(transport, administered(), timing.ticker());
     }
 
@@ -148,6 +152,7 @@ public final class Subnet implements AutoCloseable {
     /** The work that runs beside sweeps. None of it waits. */
     private void tick() {
         leaderWatch.step();
+        counters.step(snapshot(), state() == ManagerState.MASTER);
     }
 
     public String name() {
@@ -206,6 +211,10 @@ public final class Subnet implements AutoCloseable {
 
     public Drains drains() {
         return drains;
+    }
+
+    public Readings portCounters() {
+        return counters.readings();
     }
 
     public TransportCounters madCounters() {
