@@ -119,8 +119,9 @@ public final class HeddleServer implements AutoCloseable {
     private static Prepared prepare(Settings.OfSubnet subnet) {
         FabricSettings fabric = subnet.fabric();
         try {
-            SubnetSettings settings = subnet.manager().resolve(subnet.hints().read(), fabric.prefix());
-            return new Prepared(subnet.name(), fabric, settings, fabric.isSimulated() ? fabric.simulation() : null);
+
+            return new Prepared(
+                    subnet.name(), fabric, subnet.resolve(), fabric.isSimulated() ? fabric.simulation() : null);
         } catch (IllegalArgumentException refused) {
             throw failureOf(subnet.name(), refused);
         }

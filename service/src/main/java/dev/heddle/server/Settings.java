@@ -2,6 +2,7 @@ package dev.heddle.server;
 
 import com.google.common.base.Throwables;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.subnet.SubnetSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,7 +45,12 @@ final class Settings {
             "spring.grpc.server.port", "heddle.grpc-port");
 
     /** One subnet. What is particular to a fabric is its own; how it is managed defaults to the first subnet's way. */
-    record OfSubnet(String name, FabricSettings fabric, EngineHints hints, ManagerSettings manager) {}
+    record OfSubnet(String name, FabricSettings fabric, EngineHints hints, ManagerSettings manager) {
+        /** @throws IllegalArgumentException for a value or a file that cannot be used */
+        SubnetSettings resolve() {
+            return manager.resolve(hints.read(), fabric.prefix());
+        }
+    }
 
     private final ConfigurableEnvironment environment = new StandardEnvironment();
     private final SettingNames known = new SettingNames();
