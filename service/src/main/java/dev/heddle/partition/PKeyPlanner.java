@@ -57,7 +57,12 @@ public final class PKeyPlanner {
 
     private void plan(EndPort port, PortKeys keys, List<Grant> grants) {
         List<PKey> table = table(keys, grants, Set.of());
-        Set<PKey> foreign = foreignKeys(port, keys.table());
+        PortId switchPort = port.port().peer();
+        Optional<PortKeys> facing = Optional.ofNullable(switchPort)
+                .filter(peer ->
+                        topology.node(peer.node()).filter(Node::isSwitch).isPresent())
+                .flatMap(present);
+        Set<PKey> foreign = keys.managed() ? foreignKeys(port, keys.table()) : inheritedKeys(port, facing);
         if (!foreign.isEmpty()) {
             List<PKey> wanted = table;
             table = table(keys, leavesDefault(port) ? grants.subList(1, grants.size()) : grants, foreign);
@@ -66,15 +71,20 @@ public final class PKeyPlanner {
             }
         }
         tables.put(port.id(), table);
-        PortId switchPort = port.port().peer();
-        if (switchPort != null
-                && topology.node(switchPort.node()).filter(Node::isSwitch).isPresent()) {
-            List<PKey> passed = table;
-            present.apply(switchPort).ifPresent(facing -> guard(switchPort, facing, passed, foreign));
+        if (switchPort != null && facing.isPresent()) {
+            guard(switchPort, facing.get(), table, foreign);
         }
     }
 
-    /** Ports start with the full default key alone. Anything else was written by a manager, if not by this one. */
+    /** A port that restarts has lost its table, but does not become a full member where another manager barred that. */
+    private Set<PKey> inheritedKeys(EndPort port, Optional<PortKeys> facing) {
+        List<PKey> passed =
+                facing.filter(PortKeys::enforcing).map(PortKeys::table).orElse(List.of());
+        boolean wasLimited = passed.contains(Partition.DEFAULT_KEY) && !passed.contains(PKey.DEFAULT);
+        return wasLimited && leavesDefault(port) ? Set.of(Partition.DEFAULT_KEY) : Set.of();
+    }
+
+    /** The keys of partitions that the operator has not claimed. The full default key alone is what ports start with. */
     private Set<PKey> foreignKeys(EndPort port, List<PKey> table) {
         Set<PKey> foreign = new HashSet<>();
         for (PKey key : table) {

@@ -13,8 +13,9 @@ import java.util.Optional;
  * @param capacity its slots; 0 on a switch port that cannot enforce partitions
  * @param table by index; its empty end may be left off
  * @param enforcing whether a switch's external port checks packets against the table
+ * @param managed false on an end port that no manager has set up since it started
  */
-public record PortKeys(int capacity, List<PKey> table, boolean enforcing) {
+public record PortKeys(int capacity, List<PKey> table, boolean enforcing, boolean managed) {
     /** Nothing for a port whose table has not been read. */
     public static Optional<PortKeys> in(Fabric fabric, PortId id) {
         return fabric.node(id.node())
@@ -23,6 +24,7 @@ public record PortKeys(int capacity, List<PKey> table, boolean enforcing) {
                                 .map(table -> new PortKeys(
                                         node.pKeyCapacity(port),
                                         table,
-                                        port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND)))));
+                                        port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND),
+                                        port.info().get(PortInfo.MASTER_SM_LID) != 0))));
     }
 }

@@ -28,6 +28,7 @@ class PKeyPlannerTest {
     private final Map<PortId, List<PKey>> tables = new HashMap<>();
     private final Map<PortId, Integer> capacities = new HashMap<>();
     private Set<PortId> enforcing = Set.of();
+    private Set<PortId> restarted = Set.of();
     private PartitionPolicy policy = PartitionPolicy.INITIAL;
 
     private static List<PKey> keys(int... values) {
@@ -52,7 +53,8 @@ class PKeyPlannerTest {
                 id -> Optional.of(new PortKeys(
                         capacities.getOrDefault(id, 8),
                         tables.getOrDefault(id, keys(0xFFFF)),
-                        enforcing.contains(id))));
+                        enforcing.contains(id),
+                        !restarted.contains(id))));
     }
 
     /** Writes the plan, as a sweep would, and returns the host's table. */
@@ -161,6 +163,24 @@ class PKeyPlannerTest {
         policy = policy.claiming(report().plan().disputed());
         assertThat(apply()).isEqualTo(keys(0xFFFF, 0xFFFF, 0x8001));
         assertThat(report().plan().kept()).isEmpty();
+    }
+
+    @Test
+    void whatAPortStartsWithIsNobodysChoice() {
+        restarted = Set.of(host);
+        tables.put(host, keys(0x7FFF));
+
+        assertThat(apply()).isEqualTo(keys(0xFFFF));
+    }
+
+    @Test
+    void aRestartDoesNotLiftAnotherManagersLimit() {
+        tables.put(host, keys(0x7FFF));
+        apply();
+        restarted = Set.of(host);
+        tables.put(host, keys(0xFFFF));
+
+        assertThat(apply()).isEqualTo(keys(0x7FFF));
     }
 
     @Test

@@ -48,7 +48,7 @@ class PartitionFileIT {
                 rooted.topology(),
                 rooted.origin(),
                 policy,
-                id -> Optional.of(new PortKeys(64, List.of(PKey.DEFAULT), false)));
+                id -> Optional.of(new PortKeys(64, List.of(PKey.DEFAULT), false, true)));
         StringBuilder topology = new StringBuilder();
         TopologyWriter.write(rooted, topology);
 

@@ -9,11 +9,13 @@ import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.MulticastGroup;
 import dev.heddle.api.v1.MulticastTree;
 import dev.heddle.api.v1.Node;
+import dev.heddle.api.v1.PartitionMember;
 import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.Port;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.Subnet;
 import dev.heddle.api.v1.Sweep;
+import dev.heddle.cabling.CablingFault;
 import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventType;
 import dev.heddle.ib.NodeType;
@@ -23,6 +25,8 @@ import dev.heddle.ib.mad.SmState;
 import dev.heddle.membership.GroupDefinition;
 import dev.heddle.multicast.RootMeasure;
 import dev.heddle.multicast.RootedTree;
+import dev.heddle.partition.Access;
+import dev.heddle.partition.MemberStatus;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.sweep.schedule.SweepKind;
@@ -55,6 +59,9 @@ class EnumsTest {
                 arguments(Disposition.class, Path.Disposition.class),
                 arguments(GroupDefinition.Origin.class, MulticastGroup.Origin.class),
                 arguments(RootedTree.Reason.class, MulticastTree.Reason.class),
+                arguments(Access.class, PartitionMember.Membership.class),
+                arguments(MemberStatus.State.class, PartitionMember.State.class),
+                arguments(CablingFault.Kind.class, dev.heddle.api.v1.CablingFault.Kind.class),
                 arguments(RootMeasure.class, MulticastTree.Measure.class));
     }
 

@@ -1,0 +1,141 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import com.google.protobuf.Empty;
+import dev.heddle.api.v1.CablingFault;
+import dev.heddle.api.v1.CablingServiceGrpc.CablingServiceImplBase;
+import dev.heddle.api.v1.DeleteExpectedTopologyRequest;
+import dev.heddle.api.v1.ExpectedTopology;
+import dev.heddle.api.v1.GetExpectedTopologyRequest;
+import dev.heddle.api.v1.ListCablingFaultsRequest;
+import dev.heddle.api.v1.ListCablingFaultsResponse;
+import dev.heddle.api.v1.SaveExpectedTopologyRequest;
+import dev.heddle.api.v1.UploadExpectedTopologyRequest;
+import dev.heddle.cabling.Cable;
+import dev.heddle.cabling.CablingCheck;
+import dev.heddle.cabling.CablingPlan.Expected;
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.format.RootedTopology;
+import dev.heddle.format.TopologyWriter;
+import dev.heddle.lid.LidMap;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
+import io.grpc.Status.Code;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** The expected topology, and how the fabric differs from it. */
+@Component
+final class CablingRpc extends CablingServiceImplBase {
+    private final Subnets subnets;
+
+    CablingRpc(Subnets subnets) {
+        this.subnets = subnets;
+    }
+
+    @Override
+    public void getExpectedTopology(GetExpectedTopologyRequest request, StreamObserver<ExpectedTopology> caller) {
+        View view = view(request.getName());
+        reply(caller, message(view, Errors.checking("name", view.subnet().cabling()::expected)));
+    }
+
+    @Override
+    public void uploadExpectedTopology(UploadExpectedTopologyRequest request, StreamObserver<ExpectedTopology> caller) {
+        View view = view(request.getName());
+        ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
+        reply(caller, replace(view, request.getFile().getData().toStringUtf8(), options, "uploaded"));
+    }
+
+    @Override
+    public void saveExpectedTopology(SaveExpectedTopologyRequest request, StreamObserver<ExpectedTopology> caller) {
+        View view = view(request.getName());
+        ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
+        String text = TopologyWriter.text(new RootedTopology(view.topology(), origin(view)));
+        reply(caller, replace(view, text, options, "saved from the present one"));
+    }
+
+    @Override
+    public void deleteExpectedTopology(DeleteExpectedTopologyRequest request, StreamObserver<Empty> caller) {
+        View view = view(request.getName());
+        ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
+        Errors.checking("name", () -> view.subnet().cabling().delete(options));
+        Edits.record(view.subnet(), options, "expected topology deleted", List.of());
+        reply(caller, Empty.getDefaultInstance());
+    }
+
+    @Override
+    public void listCablingFaults(ListCablingFaultsRequest request, StreamObserver<ListCablingFaultsResponse> caller) {
+        View view = subnets.view(ResourceName.parent(request.getParent()));
+        Expected expected = view.subnet().cabling().expected();
+        origin(view);
+        Names planned = new Names(expected.topology(), LidMap.EMPTY);
+        var faults = CablingCheck.compare(expected.topology(), view.topology()).stream()
+                .filter(fault -> Enums.admits(request.getKind(), fault.kind()))
+                .toList();
+        reply(
+                caller,
+                Page.of(request, view.revision() ^ expected.etag().hashCode(), faults)
+                        .into(ListCablingFaultsResponse.newBuilder(), fault -> {
+                            CablingFault.Builder message = CablingFault.newBuilder()
+                                    .setKind(Enums.like(fault.kind(), CablingFault.Kind.class))
+                                    .setMessage(fault.message());
+                            if (fault.expected() != null) {
+                                message.setExpected(message(fault.expected(), planned));
+                            }
+                            if (fault.actual() != null) {
+                                message.setActual(message(fault.actual(), view.names()));
+                            }
+                            return message.build();
+                        })
+                        .build());
+    }
+
+    private View view(String name) {
+        return subnets.view(ResourceName.matching("name", name, "subnets/*/expectedTopology"));
+    }
+
+    /** An observer is never master, and checking cables is one of the things that it is for. */
+    private static ChangeOptions begin(View view, boolean validateOnly, String etag) {
+        return view.subnet().settings().observe()
+                ? new ChangeOptions(validateOnly, etag)
+                : Edits.begin(view.subnet(), validateOnly, etag);
+    }
+
+    private static PortId origin(View view) {
+        PortId local = view.snapshot().fabric().local();
+        if (local == null) {
+            throw Errors.of(
+                    Code.FAILED_PRECONDITION, "the fabric has not been discovered yet; wait for the first sweep");
+        }
+        return local;
+    }
+
+    private static ExpectedTopology replace(View view, String text, ChangeOptions options, String how) {
+        Expected expected =
+                Errors.checking("file", () -> view.subnet().cabling().replace(text, options));
+        Edits.record(view.subnet(), options, "expected topology " + how, List.of());
+        return message(view, expected);
+    }
+
+    private static ExpectedTopology message(View view, Expected expected) {
+        Topology topology = expected.topology();
+        int switches = topology.switches().size();
+        return ExpectedTopology.newBuilder()
+                .setName(view.name() + "/expectedTopology")
+                .setSwitchCount(switches)
+                .setAdapterCount(topology.nodes().size() - switches)
+                .setLinkCount(topology.links().size())
+                .setEtag(expected.etag())
+                .build();
+    }
+
+    private static CablingFault.Cable message(Cable cable, Names names) {
+        return CablingFault.Cable.newBuilder()
+                .setA(names.ref(cable.a().port()))
+                .setB(names.ref(cable.b().port()))
+                .setRateGbps(cable.rate().gbps())
+                .build();
+    }
+}

@@ -1,0 +1,256 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import com.google.protobuf.Empty;
+import com.google.protobuf.FieldMask;
+import dev.heddle.api.v1.AddPartitionMembersRequest;
+import dev.heddle.api.v1.ConfirmPartitionsRequest;
+import dev.heddle.api.v1.ConfirmPartitionsResponse;
+import dev.heddle.api.v1.CreatePartitionRequest;
+import dev.heddle.api.v1.DeletePartitionRequest;
+import dev.heddle.api.v1.GetPartitionRequest;
+import dev.heddle.api.v1.ImportPartitionsRequest;
+import dev.heddle.api.v1.ImportPartitionsResponse;
+import dev.heddle.api.v1.ListPartitionDifferencesRequest;
+import dev.heddle.api.v1.ListPartitionDifferencesResponse;
+import dev.heddle.api.v1.ListPartitionMembersRequest;
+import dev.heddle.api.v1.ListPartitionMembersResponse;
+import dev.heddle.api.v1.ListPartitionsRequest;
+import dev.heddle.api.v1.ListPartitionsResponse;
+import dev.heddle.api.v1.Partition;
+import dev.heddle.api.v1.PartitionServiceGrpc.PartitionServiceImplBase;
+import dev.heddle.api.v1.RemovePartitionMembersRequest;
+import dev.heddle.api.v1.UpdatePartitionRequest;
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.ib.PKey;
+import dev.heddle.partition.Member;
+import dev.heddle.partition.PKeyPlan;
+import dev.heddle.partition.PartitionFile;
+import dev.heddle.partition.PartitionPolicy;
+import dev.heddle.partition.PartitionReport;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.springframework.stereotype.Component;
+
+/** Partitions. They have an owner of their own, and the ports' tables follow in the next sweep. */
+@Component
+final class PartitionRpc extends PartitionServiceImplBase {
+    private static final String PARTITIONS = "partitions";
+
+    private final Subnets subnets;
+
+    PartitionRpc(Subnets subnets) {
+        this.subnets = subnets;
+    }
+
+    @Override
+    public void listPartitions(ListPartitionsRequest request, StreamObserver<ListPartitionsResponse> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        PartitionReport report = messages.report();
+        String etag = report.policy().etag();
+        reply(
+                caller,
+                Page.of(
+                                request,
+                                etag.hashCode(),
+                                List.copyOf(report.policy().partitions().values()))
+                        .into(ListPartitionsResponse.newBuilder(), partition -> messages.partition(partition, report))
+                        .setEtag(etag)
+                        .build());
+    }
+
+    @Override
+    public void getPartition(GetPartitionRequest request, StreamObserver<Partition> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        PartitionReport report = messages.report();
+        reply(caller, messages.partition(find(report.policy(), name), report));
+    }
+
+    @Override
+    public void createPartition(CreatePartitionRequest request, StreamObserver<Partition> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        Optional<PKey> key = statedKey(request.getPartition());
+        var content = messages.edit(request.getPartition(), FieldMask.getDefaultInstance());
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
+        var made = Errors.checking(
+                "partition.pkey", () -> messages.owner().create(key, content, messages.disputed(), options));
+        record(
+                messages,
+                options,
+                "partition " + made.key() + " created with "
+                        + members(made.members().size()));
+        reply(caller, messages.changed(made));
+    }
+
+    @Override
+    public void updatePartition(UpdatePartitionRequest request, StreamObserver<Partition> caller) {
+        Partition given = request.getPartition();
+        ResourceName name = ResourceName.of("partition.name", given.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        if (statedKey(given).filter(stated -> !stated.equals(key(name))).isPresent()) {
+            throw Errors.invalid("partition.pkey", "cannot be changed");
+        }
+        var edit = messages.edit(given, request.getUpdateMask());
+        reply(caller, update(messages, name, edit, request.getValidateOnly(), given.getEtag(), "changed"));
+    }
+
+    @Override
+    public void addPartitionMembers(AddPartitionMembersRequest request, StreamObserver<Partition> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        List<Member> members = messages.members("members", request.getMembersList());
+        String what = "gained " + listed(members.stream().map(Member::ports).toList());
+        reply(
+                caller,
+                update(messages, name, old -> old.plus(members), request.getValidateOnly(), request.getEtag(), what));
+    }
+
+    @Override
+    public void removePartitionMembers(RemovePartitionMembersRequest request, StreamObserver<Partition> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        var members = new PartitionMembers(messages.view().names())
+                .in(find(messages.owner().policy(), name), "ports", request.getPortsList());
+        String what = "lost " + listed(List.copyOf(members));
+        reply(
+                caller,
+                update(messages, name, old -> old.minus(members), request.getValidateOnly(), request.getEtag(), what));
+    }
+
+    @Override
+    public void deletePartition(DeletePartitionRequest request, StreamObserver<Empty> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        Errors.checking("name", () -> messages.owner().delete(key(name), options));
+        record(messages, options, "partition " + key(name) + " deleted");
+        reply(caller, Empty.getDefaultInstance());
+    }
+
+    @Override
+    public void listPartitionMembers(
+            ListPartitionMembersRequest request, StreamObserver<ListPartitionMembersResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), PARTITIONS);
+        PartitionMessages messages = on(parent);
+        PartitionReport report = messages.report();
+        var partition = find(report.policy(), parent);
+        reply(
+                caller,
+                Page.of(request, partition.etag().hashCode(), partition.members())
+                        .into(
+                                ListPartitionMembersResponse.newBuilder(),
+                                member -> messages.member(member, report.status(partition, member)))
+                        .build());
+    }
+
+    @Override
+    public void importPartitions(ImportPartitionsRequest request, StreamObserver<ImportPartitionsResponse> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        String text = request.getFile().getData().toStringUtf8();
+        if (text.isBlank()) {
+            throw Errors.invalid("file", "is empty, which would delete every partition");
+        }
+        PartitionFile file = Errors.checking("file", () -> PartitionFile.parse("partitions.conf", text));
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        PartitionPolicy policy = Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
+        record(
+                messages,
+                options,
+                "partitions replaced by those of a file: "
+                        + listed(List.copyOf(policy.partitions().keySet())));
+        PartitionReport report = messages.report(policy);
+        ImportPartitionsResponse.Builder answer = ImportPartitionsResponse.newBuilder()
+                .addAllWarnings(file.warnings())
+                .setEtag(policy.etag());
+        policy.partitions().values().forEach(partition -> answer.addPartitions(messages.partition(partition, report)));
+        reply(caller, answer.build());
+    }
+
+    @Override
+    public void listPartitionDifferences(
+            ListPartitionDifferencesRequest request, StreamObserver<ListPartitionDifferencesResponse> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        PKeyPlan plan = messages.report().plan();
+        reply(
+                caller,
+                Page.of(request, plan.kept().hashCode(), plan.kept())
+                        .into(ListPartitionDifferencesResponse.newBuilder(), messages::difference)
+                        .addAllPkeys(PartitionMessages.spelled(plan.disputed()))
+                        .build());
+    }
+
+    @Override
+    public void confirmPartitions(ConfirmPartitionsRequest request, StreamObserver<ConfirmPartitionsResponse> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        Set<PKey> keys = request.getPkeysList().isEmpty()
+                ? messages.disputed()
+                : new TreeSet<>(Fields.each(
+                        "pkeys",
+                        request.getPkeysList(),
+                        (field, text) -> Fields.pKey(field, text).limited()));
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
+        messages.owner().confirm(keys, options);
+        record(
+                messages,
+                options,
+                "another manager's keys may be overwritten for partitions: " + listed(List.copyOf(keys)));
+        reply(
+                caller,
+                ConfirmPartitionsResponse.newBuilder()
+                        .addAllPkeys(PartitionMessages.spelled(keys))
+                        .build());
+    }
+
+    private PartitionMessages on(ResourceName name) {
+        return new PartitionMessages(subnets.view(name));
+    }
+
+    private static Partition update(
+            PartitionMessages messages,
+            ResourceName name,
+            UnaryOperator<dev.heddle.partition.Partition> edit,
+            boolean validateOnly,
+            String etag,
+            String what) {
+        ChangeOptions options = Edits.begin(messages.view().subnet(), validateOnly, etag);
+        var changed = Errors.checking(
+                name.field(), () -> messages.owner().update(key(name), edit, messages.disputed(), options));
+        record(messages, options, "partition " + changed.key() + " " + what);
+        return messages.changed(changed);
+    }
+
+    private static void record(PartitionMessages messages, ChangeOptions options, String change) {
+        Edits.record(messages.view().subnet(), options, change, List.of());
+    }
+
+    private static dev.heddle.partition.Partition find(PartitionPolicy policy, ResourceName name) {
+        return policy.find(key(name))
+                .orElseThrow(() -> Errors.notFound(name.field(), "there is no partition " + key(name)));
+    }
+
+    private static PKey key(ResourceName name) {
+        return Fields.pKey(name.field(), name.id()).limited();
+    }
+
+    private static Optional<PKey> statedKey(Partition given) {
+        return Optional.of(given.getPkey())
+                .filter(text -> !text.isEmpty())
+                .map(text -> Fields.pKey("partition.pkey", text).limited());
+    }
+
+    private static String members(int count) {
+        return count == 1 ? "1 member" : count + " members";
+    }
+
+    private static String listed(List<?> items) {
+        int shown = Math.min(items.size(), 8);
+        String first = items.isEmpty() ? "none" : String.join(", ", PartitionMessages.spelled(items.subList(0, shown)));
+        return shown == items.size() ? first : first + " and " + (items.size() - shown) + " more";
+    }
+}

@@ -1,0 +1,44 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import dev.heddle.api.v1.ConfirmTakeoverRequest;
+import dev.heddle.api.v1.ConfirmTakeoverResponse;
+import dev.heddle.api.v1.TakeoverServiceGrpc.TakeoverServiceImplBase;
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.subnet.Subnet;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Gives up what was kept of another manager's settings. */
+@Component
+final class TakeoverRpc extends TakeoverServiceImplBase {
+    private final Subnets subnets;
+    private final SubnetRpc subnetRpc;
+
+    TakeoverRpc(Subnets subnets, SubnetRpc subnetRpc) {
+        this.subnets = subnets;
+        this.subnetRpc = subnetRpc;
+    }
+
+    @Override
+    public void confirmTakeover(ConfirmTakeoverRequest request, StreamObserver<ConfirmTakeoverResponse> caller) {
+        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
+        Subnet subnet = view.subnet();
+        ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), "");
+        List<KeptSetting.Kind> kept = view.snapshot().assessment().kept().stream()
+                .map(KeptSetting::kind)
+                .toList();
+        ConfirmTakeoverResponse.Builder answer = ConfirmTakeoverResponse.newBuilder()
+                .addAllKeptSettings(subnetRpc.message(view).getKeptSettingsList());
+        if (!kept.isEmpty() && !options.validateOnly()) {
+            subnet.partitions().confirm(new PartitionMessages(view).disputed(), options);
+            long sweep = subnet.giveUpKeptSettings(Caller.name()).report().id();
+            Edits.record(subnet, options, "another manager's settings may be overwritten: " + kept, List.of());
+            answer.setSweep(view.name() + "/sweeps/" + sweep);
+        }
+        reply(caller, answer.build());
+    }
+}
