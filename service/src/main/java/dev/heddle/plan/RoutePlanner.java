@@ -37,6 +37,9 @@ import java.util.stream.Stream;
 
 /** Makes routes, and lets none out that the verifier has not passed. */
 public final class RoutePlanner {
+    private static final String REPAIR = "repair";
+    private static final int CLOSE_ENOUGH = 4;
+
     private record Proved(Routing routing, Proof proof) {}
 
     private final RoutingPolicy policy;
@@ -61,12 +64,12 @@ public final class RoutePlanner {
 
     /** Routes the whole fabric with the first engine whose tables pass: the listed ones, then auto, then updn. */
     public RoutePlan fresh(Topology topology) {
-        return fresh(task(topology), policy.engines());
+        return fresh(task(topology));
     }
 
     /** As {@link #fresh}, for a fabric that is running: an engine that can keep the SLs of paths does. */
     public RoutePlan reroute(RoutePlan previous, Topology topology) {
-        return fresh(task(topology).withPreviousLanes(previous.routing().lanes()), policy.engines());
+        return fresh(task(topology).withPreviousLanes(previous.routing().lanes()));
     }
 
     /**
@@ -76,23 +79,39 @@ public final class RoutePlanner {
     public RoutePlan repair(RoutePlan previous, Topology topology) {
         RoutingTask task = task(topology).withPreviousLanes(previous.routing().lanes());
         if (!previous.policy().equals(policy) || previous.memory().isOutgrownBy(task.destinations())) {
-            return fresh(task, policy.engines());
+            return fresh(task);
         }
         Repair repair = timer.time(ROUTING, () -> new Repair(task, previous.memory()));
-        Optional<Proved> repaired =
-                firstPermitted(repair.attempts(!previous.verdict().isSound()));
-        if (repaired.isPresent()) {
-            Routing routing = repaired.get().routing;
-            return new RoutePlan(
-                    routing,
-                    repaired.get().proof,
-                    previous.refusals(),
-                    Origin.REPAIRED,
-                    policy,
-                    repair.remember(routing));
+        List<Refusal> failures = new ArrayList<>();
+        Optional<RoutePlan> repaired = firstPermitted(
+                        REPAIR, repair.attempts(!previous.verdict().isSound()), failures)
+                .map(kept -> new RoutePlan(
+                        kept.routing,
+                        kept.proof,
+                        previous.refusals(),
+                        Origin.REPAIRED,
+                        policy,
+                        repair.remember(kept.routing)));
+        if (repaired.isPresent()
+                && !(repair.hasUnknownCables() && previous.routing().lanes().isSingle())) {
+            return repaired.get();
         }
         Stream<String> sameEngine = Stream.of(previous.engine()).filter(EngineCatalogue.names()::contains);
-        return fresh(task, Stream.concat(sameEngine, policy.engines().stream()).toList());
+        RoutePlan fresh =
+                fresh(task, Stream.concat(sameEngine, policy.engines().stream()).toList(), failures);
+        return repaired.filter(plan -> !isCloseEnough(fresh, plan, repair)).orElse(fresh);
+    }
+
+    /**
+     * A cable that returns after a restart is unknown, but the engine's own routes are then those from before its
+     * loss. They beat a repair if they move about as few entries.
+     */
+    private static boolean isCloseEnough(RoutePlan fresh, RoutePlan repaired, Repair repair) {
+        return fresh.routing().lanes().isSingle()
+                && (fresh.engine().equals(repaired.engine())
+                        || repaired.engine().equals(Adoption.ENGINE))
+                && repair.changes(fresh.routing().tables())
+                        <= CLOSE_ENOUGH * repair.changes(repaired.routing().tables());
     }
 
     /** The columns that {@link #adopt} takes tables in. */
@@ -103,7 +122,7 @@ public final class RoutePlanner {
     /** Routes a fabric whose switches already have tables, keeping as much of those as is sound. */
     public RoutePlan adopt(UnicastTables found) {
         RoutingTask task = timer.time(ROUTING, () -> task(found.destinations()));
-        RoutePlan fresh = fresh(task, policy.engines());
+        RoutePlan fresh = fresh(task);
         if (found.graph().switchCount() > 0
                 && Changes.between(found, fresh.routing().tables()).total() == 0) {
             return new RoutePlan(
@@ -115,17 +134,23 @@ public final class RoutePlanner {
                 ROUTING,
                 () -> new Adoption(task.withMaxLanes(lanes), found, fresh.routing())
                         .attempts(policy.allowCreditLoops()));
-        return firstPermitted(attempts)
+        List<Refusal> failures = new ArrayList<>(fresh.refusals());
+        return firstPermitted(Adoption.ENGINE, attempts, failures)
                 .map(kept -> new RoutePlan(
                         kept.routing, kept.proof, List.of(), Origin.ADOPTED, policy, RouteMemory.of(kept.routing)))
-                .orElse(fresh);
+                .orElseGet(() ->
+                        new RoutePlan(fresh.routing(), fresh.proof(), failures, Origin.FRESH, policy, fresh.memory()));
     }
 
-    private RoutePlan fresh(RoutingTask task, List<String> preferred) {
+    private RoutePlan fresh(RoutingTask task) {
+        return fresh(task, policy.engines(), List.of());
+    }
+
+    private RoutePlan fresh(RoutingTask task, List<String> preferred, List<Refusal> earlier) {
         Set<String> names = new LinkedHashSet<>(preferred);
         names.add(AutoEngine.NAME);
         names.add(UpDownEngine.NAME);
-        List<Refusal> refusals = new ArrayList<>();
+        List<Refusal> refusals = new ArrayList<>(earlier);
         for (String name : names) {
             try {
                 Routing routing = timer.time(ROUTING, () -> route(name, task));
@@ -143,16 +168,18 @@ public final class RoutePlanner {
         throw new UnroutableException(refusals);
     }
 
-    private Optional<Proved> firstPermitted(List<Attempt> attempts) {
-        for (Attempt attempt : attempts) {
-            Optional<Proved> proved = timer.time(ROUTING, attempt::run)
+    /** An attempt that throws is noted among the failures, as a defect here must not leave the fabric unrouted. */
+    private Optional<Proved> firstPermitted(String name, List<Attempt> attempts, List<Refusal> failures) {
+        try {
+            return attempts.stream()
+                    .flatMap(attempt -> timer.time(ROUTING, attempt::run).stream())
                     .map(routing -> new Proved(routing, prove(routing)))
-                    .filter(result -> result.proof.verdict().permits(policy.allowCreditLoops()));
-            if (proved.isPresent()) {
-                return proved;
-            }
+                    .filter(result -> result.proof.verdict().permits(policy.allowCreditLoops()))
+                    .findFirst();
+        } catch (RuntimeException e) {
+            failures.add(new Refusal(name, "it failed: " + e, null));
+            return Optional.empty();
         }
-        return Optional.empty();
     }
 
     private RoutingTask task(Topology topology) {

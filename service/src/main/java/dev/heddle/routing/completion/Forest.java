@@ -26,13 +26,13 @@ public record Forest(SwitchGraph graph, boolean[] contains) {
         return of(tree.graph(), tree::contains);
     }
 
-    /** Adds in bulk every turn that a flood takes, on multicast's lane. */
-    void addTurnsTo(TurnGraph turns) {
+    /** Adds in bulk every turn that a flood takes, on that lane. */
+    void addTurnsTo(TurnGraph turns, int lane) {
         for (int in = 0; in < contains.length; in++) {
             int sw = graph.target(in);
             for (int out = graph.firstChannel(sw); contains[in] && out < graph.endChannel(sw); out++) {
                 if (contains[out] && out != graph.reverse(in)) {
-                    turns.addUnchecked(turns.vertex(in, 0), turns.vertex(out, 0));
+                    turns.addUnchecked(turns.vertex(in, lane), turns.vertex(out, lane));
                 }
             }
         }

@@ -2,18 +2,19 @@ package dev.heddle.routing.completion;
 
 import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
+import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.TurnGraph;
 import dev.heddle.routing.updown.Orientation;
 import dev.heddle.routing.updown.TreeShape;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Makes whole routings out of drafts of one fabric. The flood tree comes first, since its turns then promise every
@@ -36,16 +37,6 @@ public final class Mender {
 
         public TurnRule rule() {
             return rule;
-        }
-
-        /** Puts former routes into a blank draft, as far as they are safe. */
-        public void readmit(Guidance guidance) {
-            RouteGrower grower = grower(guidance);
-            IntStream.range(0, task.destinations().count())
-                    .boxed()
-                    .sorted((a, b) -> Boolean.compare(
-                            task.destinations().isSwitch(a), task.destinations().isSwitch(b)))
-                    .forEach(grower::readmit);
         }
 
         /** Returns whether all these columns are now complete. */
@@ -98,15 +89,31 @@ public final class Mender {
             return Optional.empty();
         }
         Forest nothing = Forest.of(task.graph(), channel -> false);
-        Stream<Supplier<Optional<Mending>>> hinted = Stream.concat(
-                hints.stream().map(hint -> () -> growTree(draft, used, hint, 0)),
-                Stream.of(() -> growTree(draft, used, upDownTree(), 0)));
-        Stream<Supplier<Optional<Mending>>> searched = IntStream.range(0, SEARCH_STARTS)
-                .mapToObj(i -> () -> growTree(draft, used, nothing, i * heights.length / SEARCH_STARTS));
-        return Stream.concat(hinted, searched)
-                .map(Supplier::get)
-                .flatMap(Optional::stream)
-                .findFirst();
+        List<Supplier<Optional<Mending>>> tries = new ArrayList<>();
+        for (Forest hint : hints) {
+            // A tree that is safe on every lane is a way out for every path, whatever its SL.
+            IntStream.of(lanes.count(), 1)
+                    .distinct()
+                    .forEach(each -> tries.add(() -> growTree(draft, used, hint, 0, each)));
+        }
+        tries.add(() -> growTree(draft, used, upDownTree(), 0, 1));
+        IntStream.range(0, SEARCH_STARTS)
+                .map(i -> i * heights.length / SEARCH_STARTS)
+                .forEach(start -> tries.add(() -> growTree(draft, used, nothing, start, 1)));
+        return tries.stream().map(Supplier::get).flatMap(Optional::stream).findFirst();
+    }
+
+    /**
+     * Makes a routing in which the flood tree goes first, and former routes give way where they clash with it. With
+     * the tree safe on all lanes this cannot fail, but more routes move.
+     *
+     * @param treeLanes on how many lanes to make room for the tree
+     */
+    public Mending startAroundTree(Draft blank, Forest remains, UnicastTables former, int treeLanes) {
+        Mending mending = growTree(blank, new TurnGraph(task.graph(), lanes.count()), remains, 0, treeLanes)
+                .orElseThrow();
+        mending.grower(new Guidance(former, null, null)).readmit();
+        return mending;
     }
 
     /** For tables in which a credit loop is past avoiding: routes are simply shortest. */
@@ -117,7 +124,7 @@ public final class Mender {
     /** Turns for routes that are to be given their SLs, beside this flood tree. */
     public SafeTurns besideOnly(Forest floodTree) {
         TurnGraph turns = new TurnGraph(task.graph(), lanes.count());
-        floodTree.addTurnsTo(turns);
+        floodTree.addTurnsTo(turns, 0);
         turns.sort();
         return new SafeTurns(task.destinations(), lanes, heights, turns);
     }
@@ -126,13 +133,15 @@ public final class Mender {
         return Forest.of(new Orientation(task.destinations(), heights).floodTree());
     }
 
-    private Optional<Mending> growTree(Draft draft, TurnGraph used, Forest forest, int start) {
+    private Optional<Mending> growTree(Draft draft, TurnGraph used, Forest forest, int start, int treeLanes) {
         TurnGraph turns = used.copy();
-        forest.addTurnsTo(turns);
+        IntStream.range(0, treeLanes).forEach(lane -> forest.addTurnsTo(turns, lane));
         if (!turns.sort()) {
             return Optional.empty();
         }
         SafeTurns safe = new SafeTurns(task.destinations(), lanes, heights, turns);
-        return new FloodTreeSearch(forest, safe).from(start, task.hops()).map(tree -> new Mending(draft, safe, tree));
+        return new FloodTreeSearch(forest, safe, treeLanes)
+                .from(start, task.hops())
+                .map(tree -> new Mending(draft, safe, tree));
     }
 }

@@ -18,7 +18,7 @@ public final class SafeTurns implements TurnRule {
     private final int[] heights;
     private final TurnGraph turns;
 
-    /** Turns that closed a cycle once. Finding that out takes a search, and the answer hardly ever changes. */
+    /** Turns that close a cycle, which takes a search to find out. */
     private final Set<Long> refused = new HashSet<>();
 
     /** The turns added since the last commit, as pairs of vertices. */
@@ -37,12 +37,37 @@ public final class SafeTurns implements TurnRule {
 
     @Override
     public boolean admit(Draft draft, int destination, int channel, boolean valleys) {
+        return settle(addConnection(draft, destination, channel, valleys));
+    }
+
+    @Override
+    public boolean reroute(Draft draft, int destination, int channel, boolean valleys) {
+        int present = draft.channel(graph.source(channel), destination);
+        draft.route(destination, channel);
+        boolean safe = settle(addUpstream(draft, destination, channel, valleys));
+        if (!safe) {
+            draft.route(destination, present);
+        }
+        return safe;
+    }
+
+    /** Every source whose path changes has SLs of its own. */
+    private boolean addUpstream(Draft draft, int destination, int channel, boolean valleys) {
+        int sw = graph.source(channel);
+        boolean safe = addConnection(draft, destination, channel, valleys);
+        for (int out = graph.firstChannel(sw); safe && out < graph.endChannel(sw); out++) {
+            safe = !draft.isFedBy(out, destination) || addUpstream(draft, destination, graph.reverse(out), valleys);
+        }
+        return safe;
+    }
+
+    private boolean addConnection(Draft draft, int destination, int channel, boolean valleys) {
         int source = graph.source(channel);
         int target = destinations.switchOf(destination);
         int out = lanes.serviceLevel(source, target);
         int back = lanes.serviceLevel(target, source);
-        return settle(addPath(draft, destination, channel, out, valleys)
-                && (back == out || addPath(draft, destination, channel, back, valleys)));
+        return addPath(draft, destination, channel, out, valleys)
+                && (back == out || addPath(draft, destination, channel, back, valleys));
     }
 
     /** Admits on one SL all routes between two switches, both ways, or none of them. */
@@ -84,7 +109,10 @@ public final class SafeTurns implements TurnRule {
         // Not a shift: a Long's hash would then be the two vertices' exclusive or, which often collides.
         long turn = (long) from * graph.channelCount() * lanes.count() + to;
         if (refused.contains(turn) || !turns.tryAdd(from, to)) {
-            refused.add(turn);
+            // The cycle may run through turns that are about to be taken back.
+            if (addedCount == 0) {
+                refused.add(turn);
+            }
             return false;
         }
         added = addedCount < added.length ? added : Arrays.copyOf(added, 2 * addedCount);
@@ -94,22 +122,28 @@ public final class SafeTurns implements TurnRule {
     }
 
     /** Adds the turns of a flood between a new cable and those of the tree at its two ends, or none of them. */
-    boolean admitToTree(int cable, boolean[] inTree) {
-        return settle(addFloodTurns(cable, inTree) && addFloodTurns(graph.reverse(cable), inTree));
+    boolean admitToTree(int cable, boolean[] inTree, int treeLanes) {
+        boolean safe = true;
+        for (int lane = 0; safe && lane < treeLanes; lane++) {
+            safe = addFloodTurns(cable, inTree, lane) && addFloodTurns(graph.reverse(cable), inTree, lane);
+        }
+        return settle(safe);
     }
 
-    private boolean addFloodTurns(int in, boolean[] inTree) {
+    private boolean addFloodTurns(int in, boolean[] inTree, int lane) {
         int sw = graph.target(in);
         for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
-            if (inTree[out] && !(addFloodTurn(in, out) && addFloodTurn(graph.reverse(out), graph.reverse(in)))) {
+            if (inTree[out] && !(addTurn(in, out, lane) && addTurn(graph.reverse(out), graph.reverse(in), lane))) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean addFloodTurn(int in, int out) {
-        return floods(in, out) || add(turns.vertex(in, 0), turns.vertex(out, 0));
+    private boolean addTurn(int in, int out, int lane) {
+        int from = turns.vertex(in, lane);
+        int to = turns.vertex(out, lane);
+        return turns.contains(from, to) || add(from, to);
     }
 
     /** Whether multicast could take this turn at no cost, as something already takes it on multicast's lane. */

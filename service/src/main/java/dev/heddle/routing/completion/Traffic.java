@@ -41,6 +41,10 @@ public final class Traffic {
         return loads[channel];
     }
 
+    public long worst() {
+        return Arrays.stream(loads).max().orElse(0);
+    }
+
     /** The highest load on the way from this channel to the destination. */
     public long peak(int destination, int first) {
         long peak = 0;
@@ -57,13 +61,6 @@ public final class Traffic {
             paths += draft.isFedBy(channel, destination) ? through(graph.target(channel), destination) : 0;
         }
         return paths;
-    }
-
-    /** Makes the channel its source's entry, and moves that many paths over with it. */
-    public void move(int destination, int channel, int paths) {
-        add(destination, draft.channel(graph.source(channel), destination), -paths);
-        draft.route(destination, channel);
-        add(destination, channel, paths);
     }
 
     /** @param paths negative to take them away */

@@ -45,13 +45,9 @@ final class Levelling {
     void level() {
         do {
             undo.clear();
-            ceiling = (long) (STEP * channels().mapToLong(traffic::load).max().orElse(0));
+            ceiling = (long) (STEP * traffic.worst());
         } while (ceiling > 0 && relieveAll());
         undo.forEach(move -> draft.route(move.destination, move.channel));
-    }
-
-    private IntStream channels() {
-        return IntStream.range(0, graph.channelCount());
     }
 
     private boolean isOver(int channel) {
@@ -60,7 +56,8 @@ final class Levelling {
 
     /** Moving routes at the link's own switch comes first, as it keeps a destination's traffic together. */
     private boolean relieveAll() {
-        int[] busy = channels().filter(this::isOver).toArray();
+        int[] busy =
+                IntStream.range(0, graph.channelCount()).filter(this::isOver).toArray();
         for (boolean upstream : new boolean[] {false, true}) {
             for (int channel : busy) {
                 relieve(channel, upstream);

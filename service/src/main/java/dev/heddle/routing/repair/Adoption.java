@@ -105,11 +105,7 @@ public final class Adoption {
 
     private Optional<Routing> aroundFloodTree(Mender mender) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
-        return mender.start(draft, hints)
-                .flatMap(mending -> {
-                    mending.readmit(new Guidance(intact, null, null));
-                    return finish(mending, draft, Optional.empty());
-                })
+        return finish(mender.startAroundTree(draft, hints.get(0), intact, 1), draft, Optional.empty())
                 .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MOST_MOVED);
     }
 

@@ -19,6 +19,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Fits known routes to a changed fabric, whichever engine made them. Routes that still arrive stay, and every path
@@ -48,7 +49,8 @@ public final class Repair {
         rationale = memory.rationaleFor(task.graph().topology());
     }
 
-    private boolean hasUnknownCables() {
+    /** Whether there are cables that no remembered routes have used. */
+    public boolean hasUnknownCables() {
         return !sinceBaseline.gained().isEmpty();
     }
 
@@ -66,12 +68,22 @@ public final class Repair {
             attempts.add(() -> mend(Kept.EVERYTHING, draft -> Optional.of(mender().startRegardless(draft))));
         }
         if (Mender.understands(lanes)) {
-            for (Kept kept : Kept.values()) {
-                attempts.add(() -> mend(kept, draft -> mender().start(draft, floodTreeRemains())));
+            // Routes to switches can hem in a tree's one lane; on several lanes they are a small part of the trouble.
+            for (Kept kept : lanes.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
+                attempts.add(() -> mend(kept, draft -> mender().start(draft, List.of(floodTreeRemains()))));
             }
-            attempts.add(this::aroundFloodTree);
+            IntStream.of(1, lanes.count())
+                    .distinct()
+                    .forEach(treeLanes -> attempts.add(() -> aroundFloodTree(treeLanes)));
         }
         return attempts;
+    }
+
+    /** How many entries these tables change, or add to, those in force. */
+    public long changes(UnicastTables tables) {
+        return Changes.between(
+                        memory.current().onto(destinations, sinceCurrent, false).tables(), tables)
+                .total();
     }
 
     /** What to remember once one of the attempts has passed. */
@@ -90,8 +102,8 @@ public final class Repair {
         return new Mender(task, lanes);
     }
 
-    private List<Forest> floodTreeRemains() {
-        return List.of(sinceSource.remainsOf(source.routing().floodTree()));
+    private Forest floodTreeRemains() {
+        return sinceSource.remainsOf(source.routing().floodTree());
     }
 
     private Optional<Routing> withHostsAlone() {
@@ -117,13 +129,11 @@ public final class Repair {
     }
 
     /** Where the routes leave no room for a flood tree or a detour, the tree goes first and a few routes give way. */
-    private Optional<Routing> aroundFloodTree() {
+    private Optional<Routing> aroundFloodTree(int treeLanes) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
-        return mender().start(draft, floodTreeRemains()).flatMap(mending -> {
-            mending.readmit(
-                    new Guidance(source.onto(destinations, sinceSource, true).tables(), null, null));
-            return finish(mending, draft, Draft.gaps(draft.tables(), task.hops()));
-        });
+        UnicastTables former = source.onto(destinations, sinceSource, true).tables();
+        Mender.Mending mending = mender().startAroundTree(draft, floodTreeRemains(), former, treeLanes);
+        return finish(mending, draft, Draft.gaps(draft.tables(), task.hops()));
     }
 
     private Optional<Routing> finish(Mender.Mending mending, Draft draft, BitSet gaps) {

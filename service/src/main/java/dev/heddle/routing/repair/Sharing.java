@@ -119,21 +119,9 @@ final class Sharing {
         int sw = graph.source(move.channel);
         int present = draft.channel(sw, move.destination);
         int paths = traffic.through(sw, move.destination);
-        traffic.move(move.destination, move.channel, paths);
-        boolean safe = admitUpstream(move.destination, move.channel);
-        if (!safe) {
-            traffic.move(move.destination, present, paths);
-        }
-        return safe;
-    }
-
-    /** Every source whose path changes has SLs of its own. */
-    private boolean admitUpstream(int destination, int channel) {
-        int sw = graph.source(channel);
-        boolean safe = rule.admit(draft, destination, channel, false);
-        for (int out = graph.firstChannel(sw); safe && out < graph.endChannel(sw); out++) {
-            safe = !draft.isFedBy(out, destination) || admitUpstream(destination, graph.reverse(out));
-        }
+        traffic.add(move.destination, present, -paths);
+        boolean safe = rule.reroute(draft, move.destination, move.channel, false);
+        traffic.add(move.destination, safe ? move.channel : present, paths);
         return safe;
     }
 }
