@@ -83,8 +83,12 @@ public final class EventLog {
                     case ERROR -> Level.ERROR;
                 };
         if (LOG.isLoggable(level)) {
-            String line = CONTROL_CHARACTERS.matcher(message).replaceAll("?");
-            LOG.log(level, subnet + ": " + (type == EventType.SUBNET_UP ? line : line.replace(SUBNET_UP, "SUBNET?UP")));
+            LOG.log(level, subnet + ": " + logLine(type, message));
         }
+    }
+
+    static String logLine(EventType type, String message) {
+        String line = CONTROL_CHARACTERS.matcher(message).replaceAll("?");
+        return type == EventType.SUBNET_UP ? line : line.replace(SUBNET_UP, "SUBNET?UP");
     }
 }

@@ -105,7 +105,10 @@ public final class LidAssigner {
         assigned.values().forEach(spare::claim);
         reserved.forEach((port, lid) -> {
             if (topology.endPort(port).isEmpty()) {
-                spare.claim(new LidRange(lid, 0));
+                // Only the base is remembered. An adapter's range is aligned, so anything else was a switch's.
+                if (!spare.claim(new LidRange(lid, lmc))) {
+                    spare.claim(new LidRange(lid, 0));
+                }
             }
         });
         return spare;

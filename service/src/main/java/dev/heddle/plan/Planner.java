@@ -15,6 +15,7 @@ import dev.heddle.verify.Proof;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Puts routes and multicast trees together into a plan, and lets none out that the verifier has not passed. */
 public final class Planner {
@@ -28,6 +29,9 @@ public final class Planner {
 
         /** The last plan, of which as little as possible changes. */
         record Previous(Plan plan) implements Basis {}
+
+        /** The last plan for its trees and path SLs alone: the engines route the whole fabric again. */
+        record Rebalanced(Plan plan) implements Basis {}
     }
 
     private final RoutingPolicy policy;
@@ -46,7 +50,7 @@ public final class Planner {
      */
     public Plan plan(Topology topology, LidMap lids, Collection<TreeRequest> groups, Basis basis) {
         RoutePlan routes = route(topology, lids, basis);
-        Plan previous = basis instanceof Basis.Previous last ? last.plan() : null;
+        Plan previous = earlierPlan(basis);
         Addressing addressing = new Addressing(routes.routing().tables().destinations(), lids);
         if (previous != null && previous.routes().equals(routes)) {
             return withGroups(
@@ -69,6 +73,13 @@ public final class Planner {
         return new Plan(plan.lids(), plan.routes(), plan.hops(), plan.addressing(), trees, proof);
     }
 
+    private static @Nullable Plan earlierPlan(Basis basis) {
+        if (basis instanceof Basis.Rebalanced rebalanced) {
+            return rebalanced.plan();
+        }
+        return basis instanceof Basis.Previous previous ? previous.plan() : null;
+    }
+
     private RoutePlan route(Topology topology, LidMap lids, Basis basis) {
         RoutePlanner planner = new RoutePlanner(policy, timer, Progress.IGNORED);
         if (basis instanceof Basis.Previous previous) {
@@ -76,6 +87,9 @@ public final class Planner {
             boolean stillFits = routes.policy().equals(policy)
                     && routes.routing().tables().graph().topology().isCabledLike(topology);
             return stillFits ? routes : planner.repair(routes, topology);
+        }
+        if (basis instanceof Basis.Rebalanced rebalanced) {
+            return planner.reroute(rebalanced.plan().routes(), topology);
         }
         if (basis instanceof Basis.Installed installed) {
             return planner.adopt(

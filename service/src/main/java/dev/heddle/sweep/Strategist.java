@@ -77,7 +77,7 @@ final class Strategist {
         Topology usable = topology.without(avoided, Set.of());
 
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
-        Basis basis = afresh ? new Basis.Scratch() : basis(fabric);
+        Basis basis = basis(fabric, afresh);
         Plan next = planner(timer).plan(usable, lids, groups(), basis);
         succession.examineQos(
                 run.session(), run.mirror(), qosFor(next), context.stored().claims());
@@ -150,15 +150,15 @@ final class Strategist {
     }
 
     /** Tables are worth keeping only where traffic runs on them. */
-    private Basis basis(Fabric fabric) {
+    private Basis basis(Fabric fabric, boolean afresh) {
         if (plan != null) {
-            return new Basis.Previous(plan);
+            return afresh ? new Basis.Rebalanced(plan) : new Basis.Previous(plan);
         }
         boolean inUse = fabric.nodes().values().stream()
                 .filter(node -> node.isSwitch() && node.asSwitch().linearTop() > 0)
                 .flatMap(sw -> sw.ports().stream())
                 .anyMatch(port -> port.peer() != null && port.isActive());
-        return inUse ? new Basis.Installed(fabric::lft) : new Basis.Scratch();
+        return inUse && !afresh ? new Basis.Installed(fabric::lft) : new Basis.Scratch();
     }
 
     private LidMap assignLids(Run run, Topology topology) {

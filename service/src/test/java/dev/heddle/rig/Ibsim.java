@@ -66,10 +66,23 @@ public final class Ibsim {
 
     /** Lets OpenSM bring the fabric up and exit. It reads and writes its files in the rig's folder. */
     public void openSmOnce(String... options) {
+        List<String> command = List.of("opensm", "--once", "--log_file", "opensm.log", "--dump_files_dir", ".");
+        rig.run(openSmInFolder(), attached(Rig.concat(command, List.of(options))))
+                .ok();
+    }
+
+    /** Starts OpenSM, whose output is then its log. As a standby it polls every second. */
+    public Daemon openSm(String... options) {
+        String settings = rig.write("running-opensm.conf", "force_log_flush TRUE\nsminfo_polling_timeout 1000\n")
+                .toString();
+        List<String> command = List.of("opensm", "--config", settings, "--log_file", "stderr", "--dump_files_dir", ".");
+        return rig.start(openSmInFolder(), attached(Rig.concat(command, List.of(options))));
+    }
+
+    private Map<String, String> openSmInFolder() {
         Map<String, String> inFolder = new HashMap<>(environment);
         inFolder.putAll(Map.of("OSM_CACHE_DIR", ".", "OSM_TMP_DIR", "."));
-        List<String> command = List.of("opensm", "--once", "--log_file", "opensm.log", "--dump_files_dir", ".");
-        rig.run(inFolder, attached(Rig.concat(command, List.of(options)))).ok();
+        return inFolder;
     }
 
     private static List<String> attached(List<String> command) {
