@@ -40,6 +40,7 @@ record ManagerSettings(
         @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration mKeyLease,
         @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration sweepInterval,
         @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration surveyInterval,
+        @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration counterInterval,
         @Nullable Integer smpWindow,
         @Nullable Duration smpTimeout,
         @Nullable Integer smpRetries) {
@@ -50,6 +51,7 @@ record ManagerSettings(
     ManagerSettings {
         Ranges.check("sweep-interval", sweepInterval, LONGEST_INTERVAL);
         Ranges.check("survey-interval", surveyInterval, LONGEST_INTERVAL);
+        Ranges.check("counter-interval", counterInterval, LONGEST_INTERVAL);
         Ranges.check("master-poll-interval", masterPollInterval, LONGEST_INTERVAL);
         Ranges.check("m-key-lease", mKeyLease, Duration.ofSeconds(0xFFFF));
     }
@@ -68,6 +70,7 @@ record ManagerSettings(
                 observe,
                 or(sweepInterval, USUAL.sweepInterval()),
                 or(surveyInterval, USUAL.surveyInterval()),
+                or(counterInterval, USUAL.counterInterval()),
                 shareSolicitedNodeMlid);
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.subnet;
 
+import dev.heddle.counters.CounterPoller;
 import dev.heddle.election.Candidacy;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.plan.RoutingPolicy;
@@ -12,6 +13,7 @@ import java.time.Duration;
  * @param observe only read the fabric, and stay out of elections
  * @param sweepInterval between a master's light sweeps; zero for none
  * @param surveyInterval between the full readings of a standby or an observer, which no trap reaches; zero for none
+ * @param counterInterval between two polls of a port's counters; zero for none
  * @param shareSolicitedNodeMlid whether the IPv6 solicited-node groups of a partition share one MLID
  */
 public record SubnetSettings(
@@ -21,6 +23,7 @@ public record SubnetSettings(
         boolean observe,
         Duration sweepInterval,
         Duration surveyInterval,
+        Duration counterInterval,
         boolean shareSolicitedNodeMlid) {
     public static final SubnetSettings DEFAULT = new SubnetSettings(
             SweepSettings.DEFAULT,
@@ -29,6 +32,7 @@ public record SubnetSettings(
             false,
             Duration.ofSeconds(10),
             Duration.ofSeconds(60),
+            CounterPoller.DEFAULT_INTERVAL,
             false);
 
     public SubnetSettings {
@@ -39,7 +43,14 @@ public record SubnetSettings(
 
     public SubnetSettings withSweeps(SweepSettings other) {
         return new SubnetSettings(
-                other, candidacy, transport, observe, sweepInterval, surveyInterval, shareSolicitedNodeMlid);
+                other,
+                candidacy,
+                transport,
+                observe,
+                sweepInterval,
+                surveyInterval,
+                counterInterval,
+                shareSolicitedNodeMlid);
     }
 
     public SubnetSettings withRouting(RoutingPolicy policy) {
@@ -48,20 +59,42 @@ public record SubnetSettings(
 
     public SubnetSettings withCandidacy(Candidacy other) {
         return new SubnetSettings(
-                sweeps, other, transport, observe, sweepInterval, surveyInterval, shareSolicitedNodeMlid);
+                sweeps,
+                other,
+                transport,
+                observe,
+                sweepInterval,
+                surveyInterval,
+                counterInterval,
+                shareSolicitedNodeMlid);
     }
 
     public SubnetSettings withTransport(TransportSettings other) {
         return new SubnetSettings(
-                sweeps, candidacy, other, observe, sweepInterval, surveyInterval, shareSolicitedNodeMlid);
+                sweeps,
+                candidacy,
+                other,
+                observe,
+                sweepInterval,
+                surveyInterval,
+                counterInterval,
+                shareSolicitedNodeMlid);
     }
 
     public SubnetSettings observing() {
         return new SubnetSettings(
-                sweeps, candidacy, transport, true, sweepInterval, surveyInterval, shareSolicitedNodeMlid);
+                sweeps,
+                candidacy,
+                transport,
+                true,
+                sweepInterval,
+                surveyInterval,
+                counterInterval,
+                shareSolicitedNodeMlid);
     }
 
     public SubnetSettings withIntervals(Duration sweep, Duration survey) {
-        return new SubnetSettings(sweeps, candidacy, transport, observe, sweep, survey, shareSolicitedNodeMlid);
+        return new SubnetSettings(
+                sweeps, candidacy, transport, observe, sweep, survey, counterInterval, shareSolicitedNodeMlid);
     }
 }

@@ -16,6 +16,8 @@ import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.Subnet;
 import dev.heddle.api.v1.Sweep;
 import dev.heddle.cabling.CablingFault;
+import dev.heddle.api.v1.UnhealthyLink;
+import dev.heddle.counters.Symptom;
 import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventType;
 import dev.heddle.ib.NodeType;
@@ -44,6 +46,7 @@ class EnumsTest {
     static Stream<Arguments> pairs() {
         return Stream.of(
                 arguments(NodeType.class, Node.Type.class),
+                arguments(Symptom.Kind.class, UnhealthyLink.Symptom.Kind.class),
                 arguments(PortState.class, Port.State.class),
                 arguments(PhysicalState.class, Port.PhysicalState.class),
                 arguments(ManagerState.class, Manager.State.class),

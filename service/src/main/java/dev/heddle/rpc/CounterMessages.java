@@ -1,0 +1,105 @@
+package dev.heddle.rpc;
+
+import dev.heddle.api.v1.LinkTraffic;
+import dev.heddle.api.v1.PortCounters;
+import dev.heddle.api.v1.UnhealthyLink;
+import dev.heddle.counters.ExporterNames;
+import dev.heddle.counters.LinkHealth;
+import dev.heddle.counters.Reading;
+import dev.heddle.counters.Readings;
+import dev.heddle.ib.perf.PortCounter;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.Port;
+import dev.heddle.topology.PortId;
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** Readings and symptoms as messages of the contract. */
+final class CounterMessages {
+    private static final double GBPS_PER_BYTE = Byte.SIZE / 1e9;
+
+    private final View view;
+    private final Readings readings;
+
+    CounterMessages(View view) {
+        this.view = view;
+        this.readings = view.subnet().portCounters();
+    }
+
+    PortCounters counters(PortId port) {
+        PortCounters.Builder message = PortCounters.newBuilder()
+                .setName(view.name() + "/portCounters/" + Names.id(port))
+                .setPort(view.names().ref(port));
+        readings.of(port).ifPresent(reading -> {
+            message.setPollTime(Replies.timestamp(reading.time())).setOutdated(reading.isOutdated());
+            PortCounter.ALL.stream()
+                    .filter(reading::offers)
+                    .forEach(counter -> message.putCounters(ExporterNames.of(counter), counter(reading, counter)));
+        });
+        return message.build();
+    }
+
+    private static PortCounters.Counter counter(Reading reading, PortCounter counter) {
+        PortCounters.Counter.Builder message = PortCounters.Counter.newBuilder()
+                .setTotal(reading.total(counter))
+                .setRecent(reading.recentRise(counter))
+                .setStuck(reading.isStuck(counter));
+        reading.rate(counter).ifPresent(message::setPerSecond);
+        return message.build();
+    }
+
+    LinkTraffic traffic(Link link) {
+        LinkTraffic.Builder message = LinkTraffic.newBuilder().setLink(name(link));
+        OptionalDouble forth = gbps(link.a(), link.b());
+        OptionalDouble back = gbps(link.b(), link.a());
+        forth.ifPresent(message::setAToBGbps);
+        back.ifPresent(message::setBToAGbps);
+        Port port = view.topology().port(link.a()).orElseThrow();
+        double capacity = port.width().lanes() * port.speed().dataGbps();
+        higher(forth, back).ifPresent(gbps -> message.setUtilization(Math.min(1, gbps / capacity)));
+        higher(rate(link.a(), PortCounter.TRANSMIT_WAIT), rate(link.b(), PortCounter.TRANSMIT_WAIT))
+                .ifPresent(message::setWaitTicksPerSecond);
+        return message.setRecentErrors(Stream.of(link.a(), link.b())
+                        .flatMap(end -> readings.of(end).stream())
+                        .flatMapToLong(
+                                reading -> LinkHealth.LINK_ERRORS.stream().mapToLong(reading::recentRise))
+                        .asDoubleStream()
+                        .sum())
+                .build();
+    }
+
+    UnhealthyLink health(LinkHealth health) {
+        UnhealthyLink.Builder message = UnhealthyLink.newBuilder()
+                .setLink(name(health.link()))
+                .setA(view.names().ref(health.link().a()))
+                .setB(view.names().ref(health.link().b()));
+        health.symptoms()
+                .forEach(symptom -> message.addSymptomsBuilder()
+                        .setKind(Enums.like(symptom.kind(), UnhealthyLink.Symptom.Kind.class))
+                        .setPort(view.names().ref(symptom.port()))
+                        .setAmount(symptom.amount())
+                        .setDetail(symptom.detail()));
+        return message.build();
+    }
+
+    /** What one end sends the other receives, so either can tell. */
+    private OptionalDouble gbps(PortId from, PortId to) {
+        return DoubleStream.concat(
+                        rate(from, PortCounter.TRANSMIT_DATA).stream(), rate(to, PortCounter.RECEIVE_DATA).stream())
+                .map(bytes -> bytes * GBPS_PER_BYTE)
+                .findFirst();
+    }
+
+    private OptionalDouble rate(PortId port, PortCounter counter) {
+        return readings.of(port).map(reading -> reading.rate(counter)).orElse(OptionalDouble.empty());
+    }
+
+    private static OptionalDouble higher(OptionalDouble one, OptionalDouble other) {
+        return DoubleStream.concat(one.stream(), other.stream()).max();
+    }
+
+    private String name(Link link) {
+        return view.name() + "/links/" + Names.id(link.a());
+    }
+}
