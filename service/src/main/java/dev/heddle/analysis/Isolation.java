@@ -2,6 +2,7 @@ package dev.heddle.analysis;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
@@ -58,6 +59,15 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
         return !node.isSwitch() && !node.isAggregationNode();
     }
 
+    /** Whether the two ends of a link that this topology lacks are connected some other way. */
+    public static boolean areJoined(Topology topology, Link link) {
+        return reachedFrom(topology, endPortAt(link.a(), topology)).contains(endPortAt(link.b(), topology));
+    }
+
+    private static PortId endPortAt(PortId port, Topology topology) {
+        return topology.node(port.node()).filter(Node::isSwitch).isPresent() ? new PortId(port.node(), 0) : port;
+    }
+
     private static long hostsIn(Set<PortId> piece, Topology topology) {
         return piece.stream()
                 .filter(port -> isHost(topology.node(port.node()).orElseThrow()))
@@ -78,12 +88,8 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
             for (Port port :
                     node.isSwitch() ? node.ports() : List.of(topology.port(at).orElseThrow())) {
                 PortId peer = port.peer();
-                if (peer != null) {
-                    boolean isSwitch = topology.node(peer.node()).orElseThrow().isSwitch();
-                    PortId endPort = isSwitch ? new PortId(peer.node(), 0) : peer;
-                    if (reached.add(endPort)) {
-                        queue.add(endPort);
-                    }
+                if (peer != null && reached.add(endPortAt(peer, topology))) {
+                    queue.add(endPortAt(peer, topology));
                 }
             }
         }

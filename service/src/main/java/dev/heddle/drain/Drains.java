@@ -11,7 +11,6 @@ import dev.heddle.analysis.Isolation;
 import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.WriteTurn;
-import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
@@ -93,12 +92,12 @@ public final class Drains {
                 store.save(drain);
                 publish(next);
             }
-            return new Effect(lost.hosts(), Detour.avoidedLinks(topology, next));
+            return new Effect(lost, Detour.avoidedLinks(topology, next));
         });
     }
 
     /** @param avoidedLinks by all drains together */
-    public record Effect(List<EndPort> cutOffHosts, Set<Link> avoidedLinks) {}
+    public record Effect(Isolation cutOff, Set<Link> avoidedLinks) {}
 
     public Drain remove(PortId place, Topology topology, ChangeOptions options) {
         return turn.take(() -> {

@@ -38,6 +38,11 @@ public final class MulticastPlan {
         return planted.values().stream().map(Planted::tree).toList();
     }
 
+    /** What was asked for, with one request for each MLID. */
+    public List<TreeRequest> requests() {
+        return planted.values().stream().map(Planted::request).toList();
+    }
+
     /** The trees as the verifier takes them. */
     public List<MulticastTree> forwarding() {
         return planted.values().stream().map(entry -> entry.tree().forwarding()).toList();

@@ -7,6 +7,7 @@ import dev.heddle.forwarding.SpanningTree;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.TurnGraph;
+import dev.heddle.routing.completion.UsedTurns;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
@@ -14,8 +15,6 @@ import java.util.stream.IntStream;
 
 /** Gathers the turns that a routing takes: those of its paths, on the SLs of both directions, and of its flood tree. */
 final class RoutedTurns {
-    private static final int PORTS = 256;
-
     private final UnicastTables tables;
     private final SwitchGraph graph;
     private final Destinations destinations;
@@ -32,42 +31,18 @@ final class RoutedTurns {
         graph = tables.graph();
         destinations = tables.destinations();
         lanes = routing.lanes();
-        turns = new TurnGraph(graph, lanes.count());
+        // With several lanes a path may change lane at any switch, so each is followed through the lane map.
+        turns = lanes.isSingle() ? UsedTurns.of(tables, lanes) : new TurnGraph(graph, lanes.count());
         firstLanes = new int[lanes.isSingle() ? 1 : LaneMap.SERVICE_LEVELS][graph.channelCount()];
     }
 
     static TurnGraph of(Routing routing, HopMatrix hops) {
         RoutedTurns routed = new RoutedTurns(routing, hops);
-        for (int sw = 0; sw < routed.graph.switchCount(); sw++) {
-            if (routing.lanes().isSingle()) {
-                routed.addTurnsAfter(sw);
-            } else {
-                routed.addPathsTo(sw);
-            }
+        if (!routing.lanes().isSingle()) {
+            IntStream.range(0, routed.graph.switchCount()).forEach(routed::addPathsTo);
         }
         routed.addFloodTree(routing.floodTree());
         return routed.turns;
-    }
-
-    private void addTurnsAfter(int sw) {
-        byte[] row = tables.row(sw);
-        byte[][] nextRows = new byte[PORTS][];
-        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-            nextRows[graph.port(channel)] = tables.row(graph.target(channel));
-        }
-        boolean[] seen = new boolean[(graph.node(sw).portCount() + 1) * PORTS];
-        for (int destination = 0; destination < row.length; destination++) {
-            int port = row[destination] & 0xFF;
-            byte[] nextRow = nextRows[port];
-            if (nextRow != null && !seen[port * PORTS + (nextRow[destination] & 0xFF)]) {
-                seen[port * PORTS + (nextRow[destination] & 0xFF)] = true;
-                int in = graph.channel(sw, port);
-                int out = tables.channel(graph.target(in), destination);
-                if (out != SwitchGraph.NONE) {
-                    turns.addUnchecked(in, out);
-                }
-            }
-        }
     }
 
     private void addPathsTo(int last) {

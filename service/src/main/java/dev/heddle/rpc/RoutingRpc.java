@@ -26,7 +26,10 @@ final class RoutingRpc extends RoutingServiceImplBase {
 
     @Override
     public void getRouting(GetRoutingRequest request, StreamObserver<Routing> caller) {
-        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*/routing"));
+        reply(caller, routing(subnets.view(ResourceName.matching("name", request.getName(), "subnets/*/routing"))));
+    }
+
+    static Routing routing(View view) {
         Snapshot snapshot = view.snapshot();
         RoutingMessages messages = new RoutingMessages(view.names());
         RoutingPolicy policy = view.subnet().settings().sweeps().routing();
@@ -50,7 +53,7 @@ final class RoutingRpc extends RoutingServiceImplBase {
                         .setExplanation("These routes were read back from the switches.");
             }
         }
-        reply(caller, routing.build());
+        return routing.build();
     }
 
     @Override

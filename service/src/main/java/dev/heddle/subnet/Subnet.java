@@ -33,6 +33,7 @@ import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepQueue;
 import dev.heddle.sweep.schedule.SweepReport;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -87,6 +88,7 @@ public final class Subnet implements AutoCloseable {
                 events,
                 timing.ticker(),
                 timing.clock(),
+                timing.planning(),
                 stored,
                 membership,
                 partitions::policy,
@@ -161,6 +163,10 @@ public final class Subnet implements AutoCloseable {
 
     public SubnetSettings settings() {
         return settings;
+    }
+
+    public InstantSource clock() {
+        return timing.clock();
     }
 
     public LocalPort localPort() {

@@ -1,6 +1,7 @@
 package dev.heddle.subnet;
 
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.sweep.Computation;
 import java.time.InstantSource;
 
 /**
@@ -8,10 +9,14 @@ import java.time.InstantSource;
  *
  * @param threaded whether the subnet runs threads of its own; without them its owner calls its step methods
  */
-public record Timing(Ticker ticker, InstantSource clock, boolean threaded) {
-    public static final Timing REAL = new Timing(Ticker.SYSTEM, InstantSource.system(), true);
+public record Timing(Ticker ticker, InstantSource clock, boolean threaded, Computation planning) {
+    public static final Timing REAL = new Timing(Ticker.SYSTEM, InstantSource.system(), true, Computation.DIRECT);
 
     public static Timing stepped(Ticker ticker, InstantSource clock) {
-        return new Timing(ticker, clock, false);
+        return new Timing(ticker, clock, false, Computation.DIRECT);
+    }
+
+    public Timing planningOn(Computation other) {
+        return new Timing(ticker, clock, threaded, other);
     }
 }

@@ -78,11 +78,11 @@ final class Strategist {
 
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
         Basis basis = basis(fabric, afresh);
-        Plan next = planner(timer).plan(usable, lids, groups(), basis);
+        Plan next = context.planning().run(() -> planner(timer).plan(usable, lids, groups(), basis));
         succession.examineQos(
                 run.session(), run.mirror(), qosFor(next), context.stored().claims());
         if (keepsQos() && !next.routing().lanes().isSingle()) {
-            next = planner(timer).plan(usable, lids, groups(), basis);
+            next = context.planning().run(() -> planner(timer).plan(usable, lids, groups(), basis));
         }
         sweep.book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
         plan = next;

@@ -25,6 +25,7 @@ public record SweepContext(
         EventLog events,
         Ticker ticker,
         InstantSource clock,
+        Computation planning,
         Recollection stored,
         Membership membership,
         Supplier<PartitionPolicy> partitions,

@@ -82,7 +82,7 @@ class DrainsTest {
     void aForcedLeafLosesItsHostsButStaysReachable() {
         Drains.Effect effect = drain("b", 0, true);
 
-        assertThat(effect.cutOffHosts()).extracting(host -> host.id()).containsExactly(fabric.portId("b-h0", 1));
+        assertThat(effect.cutOff().hosts()).extracting(host -> host.id()).containsExactly(fabric.portId("b-h0", 1));
         assertThat(effect.avoidedLinks()).containsExactlyInAnyOrder(link("b", 2), link("b", 3));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.heddle.analysis.Disposition;
+import dev.heddle.api.v1.Drain;
 import dev.heddle.api.v1.Event;
 import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.MulticastGroup;
@@ -18,6 +19,7 @@ import dev.heddle.api.v1.Sweep;
 import dev.heddle.api.v1.UnhealthyLink;
 import dev.heddle.cabling.CablingFault;
 import dev.heddle.counters.Symptom;
+import dev.heddle.drain.DrainState;
 import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventType;
 import dev.heddle.ib.NodeType;
@@ -59,6 +61,7 @@ class EnumsTest {
                 arguments(RoutePlan.Origin.class, Routing.Origin.class),
                 arguments(Verdict.Outcome.class, dev.heddle.api.v1.Verdict.Outcome.class),
                 arguments(Scope.class, dev.heddle.api.v1.Verdict.Scope.class),
+                arguments(DrainState.class, Drain.State.class),
                 arguments(Disposition.class, Path.Disposition.class),
                 arguments(GroupDefinition.Origin.class, MulticastGroup.Origin.class),
                 arguments(RootedTree.Reason.class, MulticastTree.Reason.class),

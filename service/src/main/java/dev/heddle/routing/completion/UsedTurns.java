@@ -10,14 +10,14 @@ import dev.heddle.topology.SwitchGraph;
 import java.util.stream.IntStream;
 
 /** Reads the turns that tables take, with every switch as a source. */
-final class UsedTurns {
+public final class UsedTurns {
     private static final int PORTS = 256;
     private static final int WORDS = PORTS / Long.SIZE;
 
     private UsedTurns() {}
 
     /** The graph is not yet sorted. Each path must keep to the lane of its SL. */
-    static TurnGraph of(UnicastTables tables, Lanes lanes) {
+    public static TurnGraph of(UnicastTables tables, Lanes lanes) {
         SwitchGraph graph = tables.graph();
         TurnGraph turns = new TurnGraph(graph, lanes.count());
         if (lanes.isSingle()) {

@@ -1,0 +1,243 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import com.google.common.util.concurrent.Striped;
+import com.google.protobuf.Empty;
+import dev.heddle.analysis.Isolation;
+import dev.heddle.api.v1.CreateDrainRequest;
+import dev.heddle.api.v1.DeleteDrainRequest;
+import dev.heddle.api.v1.DisablePortRequest;
+import dev.heddle.api.v1.EnablePortRequest;
+import dev.heddle.api.v1.GetDrainRequest;
+import dev.heddle.api.v1.ListDrainsRequest;
+import dev.heddle.api.v1.ListDrainsResponse;
+import dev.heddle.api.v1.MaintenanceServiceGrpc.MaintenanceServiceImplBase;
+import dev.heddle.api.v1.PortChange;
+import dev.heddle.api.v1.ResetPortRequest;
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.drain.Drain;
+import dev.heddle.drain.DrainState;
+import dev.heddle.drain.Drains;
+import dev.heddle.drain.PortGuard;
+import dev.heddle.fabric.Problem;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.sweep.schedule.PortCommand;
+import dev.heddle.sweep.schedule.PortCommand.Action;
+import dev.heddle.sweep.schedule.Sweep;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
+import io.grpc.Status.Code;
+import io.grpc.stub.StreamObserver;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.Lock;
+import org.springframework.stereotype.Component;
+
+/** Drains, and orders to ports. A change is made only once its call has a place to wait for the sweep. */
+@Component
+final class MaintenanceRpc extends MaintenanceServiceImplBase {
+    /** So many that two subnets hardly ever share one. */
+    private static final int LOCKS = 1024;
+
+    private final Subnets subnets;
+    private final Streams streams;
+    private final Striped<Lock> turns = Striped.lazyWeakLock(LOCKS);
+
+    MaintenanceRpc(Subnets subnets, Streams streams) {
+        this.subnets = subnets;
+        this.streams = streams;
+    }
+
+    @Override
+    public void createDrain(CreateDrainRequest request, StreamObserver<dev.heddle.api.v1.Drain> caller) {
+        ResourceName parent = ResourceName.parent(request.getParent());
+        View view = subnets.view(parent);
+        Subnet subnet = view.subnet();
+        ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), "");
+        Drain drain = read(request.getDrain(), view);
+        streams.open(caller, outlet -> {
+            Drains.Effect effect = Errors.checking(
+                    drain.isSwitch() ? "drain.switch" : "drain.link",
+                    () -> subnet.drains().add(drain, view.topology(), Supposing.manager(view), options));
+            apply(subnet, options, (drain.forced() ? "drained by force " : "drained ") + describe(drain), drain);
+            outlet.send(message(drain, effect.avoidedLinks(), subnets.view(parent))
+                    .setCutOff(Supposing.cutOff(effect.cutOff(), view.names()))
+                    .build());
+        });
+    }
+
+    private static Drain read(dev.heddle.api.v1.Drain asked, View view) {
+        Names names = view.names();
+        PortId place =
+                switch (asked.getTargetCase()) {
+                    case LINK ->
+                        Supposing.link("drain.link", names.port("drain.link", asked.getLink()), names)
+                                .a();
+                    case SWITCH -> new PortId(Supposing.aSwitch("drain.switch", asked.getSwitch(), names), 0);
+                    case TARGET_NOT_SET -> throw Errors.invalid("drain", "must name a link or a switch");
+                };
+        String reason = asked.getReason();
+        if (reason.length() > Drain.LONGEST_REASON || reason.chars().anyMatch(Character::isISOControl)) {
+            throw Errors.invalid("drain.reason", "must be one line of at most " + Drain.LONGEST_REASON + " characters");
+        }
+        return new Drain(
+                place,
+                asked.getForce(),
+                reason,
+                Caller.name(),
+                view.subnet().clock().instant().truncatedTo(ChronoUnit.MILLIS));
+    }
+
+    @Override
+    public void getDrain(GetDrainRequest request, StreamObserver<dev.heddle.api.v1.Drain> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), "drains");
+        View view = subnets.view(name);
+        Drains drains = view.subnet().drains();
+        reply(
+                caller,
+                message(find(name, view), drains.avoidedLinks(view.topology()), view)
+                        .build());
+    }
+
+    @Override
+    public void listDrains(ListDrainsRequest request, StreamObserver<ListDrainsResponse> caller) {
+        View view = subnets.view(ResourceName.parent(request.getParent()));
+        List<Drain> all = view.subnet().drains().all();
+        Set<Link> avoided = view.subnet().drains().avoidedLinks(view.topology());
+        reply(
+                caller,
+                Page.of(request, all.hashCode(), all)
+                        .into(
+                                ListDrainsResponse.newBuilder(),
+                                drain -> message(drain, avoided, view).build())
+                        .build());
+    }
+
+    @Override
+    public void deleteDrain(DeleteDrainRequest request, StreamObserver<Empty> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), "drains");
+        View view = subnets.view(name);
+        ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
+        PortId place = find(name, view).place();
+        streams.open(caller, outlet -> {
+            Drain drain = Errors.checking("name", () -> view.subnet().drains().remove(place, view.topology(), options));
+            apply(view.subnet(), options, "ended the drain of " + describe(drain), drain);
+            outlet.send(Empty.getDefaultInstance());
+        });
+    }
+
+    /** A drain outlives what it drains, so its name need not be that of a port in the fabric. */
+    private static Drain find(ResourceName name, View view) {
+        Drains drains = view.subnet().drains();
+        return drains.all().stream()
+                .filter(drain -> Names.id(drain.place()).equalsIgnoreCase(name.id()))
+                .findFirst()
+                .or(() -> drains.find(view.names().portById("name", name.id()), view.topology()))
+                .orElseThrow(() -> Errors.notFound("name", "there is no drain '" + name.id() + "'"));
+    }
+
+    private static String describe(Drain drain) {
+        return (drain.isSwitch() ? "switch " + drain.place().node() : "the link at " + drain.place())
+                + (drain.reason().isEmpty() ? "" : " (" + drain.reason() + ")");
+    }
+
+    private static void apply(Subnet subnet, ChangeOptions options, String what, Drain drain)
+            throws InterruptedException, ExecutionException {
+        Edits.record(subnet, options, what, List.of(drain.place()));
+        if (!options.validateOnly()) {
+            await(subnet.requestSweep(SweepKind.UPDATE, Caller.name()));
+        }
+    }
+
+    static SweepReport await(Sweep sweep) throws InterruptedException, ExecutionException {
+        return sweep.ended().toCompletableFuture().get();
+    }
+
+    private static dev.heddle.api.v1.Drain.Builder message(Drain drain, Set<Link> avoided, View view) {
+        var message = dev.heddle.api.v1.Drain.newBuilder()
+                .setName(view.name() + "/drains/" + Names.id(drain.place()))
+                .setForce(drain.forced())
+                .setReason(drain.reason())
+                .setState(
+                        Enums.like(DrainState.of(drain, avoided, view.snapshot()), dev.heddle.api.v1.Drain.State.class))
+                .setPort(view.names().ref(drain.place()))
+                .setCreator(drain.creator())
+                .setCreateTime(Replies.timestamp(drain.createTime()))
+                .setEtag(drain.etag());
+        for (Link link : Drains.linksOf(drain, view.topology())) {
+            if (avoided.contains(link)) {
+                message.addAvoidedLinks(view.names().ref(link));
+            } else {
+                message.addKeptLinks(view.names().ref(link));
+            }
+        }
+        return drain.isSwitch()
+                ? message.setSwitch(drain.place().node().toString())
+                : message.setLink(Names.id(drain.place()));
+    }
+
+    @Override
+    public void disablePort(DisablePortRequest request, StreamObserver<PortChange> caller) {
+        order(request.getName(), Action.DISABLE, request.getValidateOnly(), caller);
+    }
+
+    @Override
+    public void enablePort(EnablePortRequest request, StreamObserver<PortChange> caller) {
+        order(request.getName(), Action.ENABLE, request.getValidateOnly(), caller);
+    }
+
+    @Override
+    public void resetPort(ResetPortRequest request, StreamObserver<PortChange> caller) {
+        order(request.getName(), Action.RESET, request.getValidateOnly(), caller);
+    }
+
+    private void order(String text, Action action, boolean validateOnly, StreamObserver<PortChange> caller) {
+        ResourceName name = ResourceName.of("name", text, "ports");
+        View named = subnets.view(name);
+        ChangeOptions options = Edits.begin(named.subnet(), validateOnly, "");
+        PortId port = Errors.checking(
+                "name", () -> PortGuard.switchPort(named.names().portById("name", name.id()), named.topology()));
+        streams.open(caller, outlet -> {
+            // Two orders that are each harmless may together cut off the manager, so each sees the effect of the last.
+            Lock turn = turns.get(named.subnet().name());
+            turn.lockInterruptibly();
+            PortChange change;
+            try {
+                change = carryOut(new PortCommand(port, action), options, subnets.view(name));
+            } finally {
+                turn.unlock();
+            }
+            outlet.send(change);
+        });
+    }
+
+    private static PortChange carryOut(PortCommand command, ChangeOptions options, View view)
+            throws InterruptedException, ExecutionException {
+        PortId port = command.port();
+        PortChange.Builder change = PortChange.newBuilder().setPort(view.names().ref(port));
+        if (command.action() != Action.ENABLE) {
+            Isolation lost =
+                    Errors.checking("name", () -> PortGuard.checkDown(port, view.topology(), Supposing.manager(view)));
+            change.setCutOff(Supposing.cutOff(lost, view.names()));
+        }
+        if (options.validateOnly()) {
+            return change.build();
+        }
+        Sweep sweep = view.subnet().command(command, Caller.name());
+        String verb = command.action().name().toLowerCase(Locale.ROOT);
+        Edits.record(view.subnet(), options, "gave the order to " + verb + " port " + port, List.of(port));
+        SweepReport report = await(sweep);
+        for (Problem problem : report.problems()) {
+            if (problem.kind() == Problem.Kind.REQUEST_FAILED && problem.port().equals(port)) {
+                throw Errors.of(Code.UNAVAILABLE, problem.toString());
+            }
+        }
+        return change.setSweep(view.name() + "/sweeps/" + report.id()).build();
+    }
+}

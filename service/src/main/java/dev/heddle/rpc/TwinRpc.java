@@ -1,0 +1,167 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import com.google.protobuf.Empty;
+import dev.heddle.api.v1.CreateTwinRequest;
+import dev.heddle.api.v1.CutLinkRequest;
+import dev.heddle.api.v1.DeleteTwinRequest;
+import dev.heddle.api.v1.GetTwinRequest;
+import dev.heddle.api.v1.ListTwinsRequest;
+import dev.heddle.api.v1.ListTwinsResponse;
+import dev.heddle.api.v1.RestoreLinkRequest;
+import dev.heddle.api.v1.Twin;
+import dev.heddle.api.v1.TwinServiceGrpc.TwinServiceImplBase;
+import dev.heddle.api.v1.UploadTwinRequest;
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.format.RootedTopology;
+import dev.heddle.format.TopologyReader;
+import dev.heddle.generate.FabricSpec;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.sim.Controls;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.sweep.SweepSettings;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
+import dev.heddle.whatif.TwinSize;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.springframework.stereotype.Component;
+
+/** Makes twins, and cuts and mends their cables. */
+@Component
+final class TwinRpc extends TwinServiceImplBase {
+    private final Subnets subnets;
+    private final Streams streams;
+    private final Twins twins;
+
+    TwinRpc(Subnets subnets, Streams streams, Twins twins) {
+        this.subnets = subnets;
+        this.streams = streams;
+        this.twins = twins;
+    }
+
+    @Override
+    public void createTwin(CreateTwinRequest request, StreamObserver<Twin> caller) {
+        Twin asked = request.getTwin();
+        String id = request.getTwinId();
+        Twins.Order order =
+                switch (asked.getSourceCase()) {
+                    case GENERATE -> generated(id, asked);
+                    case COPY_OF -> copied(id, asked);
+                    case SOURCE_NOT_SET ->
+                        throw Errors.invalid("twin", "must have generate or copyOf; upload a file with twins:upload");
+                };
+        create(order, request.getValidateOnly(), caller);
+    }
+
+    private Twins.Order generated(String id, Twin asked) {
+        FabricSpec spec = Errors.checking("twin.generate", () -> FabricSpec.parse(asked.getGenerate()));
+        SweepSettings settings = settings(SweepSettings.DEFAULT, "twin.", asked);
+        twins.requireRoom(id, TwinSize.atLeast(spec));
+        return new Twins.Order(id, asked, Errors.checking("twin.generate", spec::generate), settings);
+    }
+
+    private Twins.Order copied(String id, Twin asked) {
+        View source = subnets.view(ResourceName.matching("twin.copy_of", asked.getCopyOf(), "subnets/*"));
+        return new Twins.Order(
+                id,
+                asked,
+                new RootedTopology(source.topology(), Supposing.manager(source)),
+                settings(source.subnet().settings().sweeps(), "twin.", asked));
+    }
+
+    @Override
+    public void uploadTwin(UploadTwinRequest request, StreamObserver<Twin> caller) {
+        Twin.Builder asked = Twin.newBuilder().addAllEngines(request.getEnginesList());
+        if (request.hasMaxVls()) {
+            asked.setMaxVls(request.getMaxVls());
+        }
+        SweepSettings settings = settings(SweepSettings.DEFAULT, "", asked.build());
+        RootedTopology fabric = Errors.checking(
+                "topology",
+                () -> TopologyReader.parse(
+                        "the upload", request.getTopology().getData().toStringUtf8()));
+        create(
+                new Twins.Order(request.getTwinId(), asked.build(), fabric, settings),
+                request.getValidateOnly(),
+                caller);
+    }
+
+    private static SweepSettings settings(SweepSettings present, String path, Twin asked) {
+        RoutingPolicy policy = Supposing.policy(
+                present.routing(), path, asked.getEnginesList(), asked.hasMaxVls() ? asked.getMaxVls() : null);
+        return present.withRouting(policy);
+    }
+
+    private void create(Twins.Order order, boolean validateOnly, StreamObserver<Twin> caller) {
+        twins.requireRoom(order.id(), TwinSize.of(order.fabric().topology()));
+        if (validateOnly) {
+            reply(caller, order.message().build());
+            return;
+        }
+        streams.open(caller, outlet -> {
+            Twins.Entry twin = twins.add(order);
+            recordOnFirstSubnet("made the twin " + order.id());
+            MaintenanceRpc.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
+            outlet.send(twin.message());
+        });
+    }
+
+    @Override
+    public void getTwin(GetTwinRequest request, StreamObserver<Twin> caller) {
+        reply(caller, twins.get(request.getName()).message());
+    }
+
+    @Override
+    public void listTwins(ListTwinsRequest request, StreamObserver<ListTwinsResponse> caller) {
+        reply(
+                caller,
+                Page.of(request, subnets.revision(), twins.all())
+                        .into(ListTwinsResponse.newBuilder(), Twins.Entry::message)
+                        .build());
+    }
+
+    @Override
+    public void deleteTwin(DeleteTwinRequest request, StreamObserver<Empty> caller) {
+        Twins.Entry twin = twins.get(request.getName());
+        twins.remove(twin);
+        recordOnFirstSubnet("deleted the twin " + twin.order().id());
+        reply(caller, Empty.getDefaultInstance());
+    }
+
+    /** A twin's own events end with it. */
+    private void recordOnFirstSubnet(String what) {
+        subnets.view(Subnets.FIRST)
+                .ifPresent(view -> Edits.record(view.subnet(), ChangeOptions.APPLY, what, List.of()));
+    }
+
+    @Override
+    public void cutLink(CutLinkRequest request, StreamObserver<Twin> caller) {
+        recable(twins.get(request.getName()), request.getLink(), Controls::cut, "cut", caller);
+    }
+
+    @Override
+    public void restoreLink(RestoreLinkRequest request, StreamObserver<Twin> caller) {
+        recable(twins.get(request.getName()), request.getLink(), Controls::restore, "restored", caller);
+    }
+
+    private void recable(
+            Twins.Entry twin,
+            String end,
+            BiConsumer<Controls, PortId> action,
+            String verb,
+            StreamObserver<Twin> caller) {
+        Names names = twin.names();
+        Link link = Supposing.link("link", names.port("link", end), names);
+        Subnet subnet = twin.subnet();
+        streams.open(caller, outlet -> {
+            action.accept(twin.controls(), link.a());
+            Edits.record(subnet, ChangeOptions.APPLY, verb + " the cable " + link, List.of(link.a(), link.b()));
+            MaintenanceRpc.await(subnet.requestSweep(SweepKind.LIGHT, Caller.name()));
+            outlet.send(twin.message());
+        });
+    }
+}

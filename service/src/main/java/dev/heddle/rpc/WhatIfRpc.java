@@ -1,0 +1,158 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rpc.Replies.reply;
+
+import dev.heddle.analysis.LinkUsers;
+import dev.heddle.analysis.WeakPoint;
+import dev.heddle.analysis.WeakPoints;
+import dev.heddle.api.v1.Forecast;
+import dev.heddle.api.v1.ForecastChangeRequest;
+import dev.heddle.api.v1.LinkUser;
+import dev.heddle.api.v1.ListLinkUsersRequest;
+import dev.heddle.api.v1.ListLinkUsersResponse;
+import dev.heddle.api.v1.ListWeakPointsRequest;
+import dev.heddle.api.v1.ListWeakPointsResponse;
+import dev.heddle.api.v1.WhatIfServiceGrpc.WhatIfServiceImplBase;
+import dev.heddle.ib.Guid;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.topology.Link;
+import dev.heddle.whatif.Scenario;
+import dev.heddle.whatif.SidePool;
+import io.grpc.Status.Code;
+import io.grpc.stub.StreamObserver;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import org.springframework.stereotype.Component;
+
+/** Forecasts, single points of failure, and who depends on a link. */
+@Component
+final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
+    /** Each forecast holds a whole set of tables. */
+    private static final int MOST_FORECASTS = 4;
+
+    private final Subnets subnets;
+    private final Streams streams;
+    private final SidePool pool = new SidePool();
+    private final Semaphore places = new Semaphore(MOST_FORECASTS);
+
+    WhatIfRpc(Subnets subnets, Streams streams) {
+        this.subnets = subnets;
+        this.streams = streams;
+    }
+
+    @Override
+    public void forecastChange(ForecastChangeRequest request, StreamObserver<Forecast> caller) {
+        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
+        Supposing.manager(view);
+        Scenario scenario = scenario(request, view);
+        streams.open(caller, outlet -> {
+            if (!places.tryAcquire()) {
+                throw Errors.of(
+                        Code.RESOURCE_EXHAUSTED,
+                        MOST_FORECASTS + " forecasts are under way already; try again when one has ended");
+            }
+            Forecast forecast;
+            try {
+                forecast = pool.run(() -> forecast(scenario, view));
+            } catch (CancellationException left) {
+                throw new InterruptedException();
+            } finally {
+                places.release();
+            }
+            outlet.send(forecast);
+        });
+    }
+
+    private static Scenario scenario(ForecastChangeRequest request, View view) {
+        Names names = view.names();
+        Set<Link> links = new HashSet<>();
+        for (int i = 0; i < request.getRemoveLinksCount(); i++) {
+            String field = "remove_links[" + i + "]";
+            links.add(Supposing.link(field, names.port(field, request.getRemoveLinks(i)), names));
+        }
+        Set<Guid> switches = new HashSet<>();
+        for (int i = 0; i < request.getRemoveSwitchesCount(); i++) {
+            switches.add(Supposing.aSwitch("remove_switches[" + i + "]", request.getRemoveSwitches(i), names));
+        }
+        RoutingPolicy policy = Supposing.policy(
+                view.subnet().settings().sweeps().routing(),
+                "",
+                request.getEnginesList(),
+                request.hasMaxVls() ? request.getMaxVls() : null);
+        return new Scenario(links, switches, request.getEnginesCount() > 0 || request.hasMaxVls() ? policy : null);
+    }
+
+    private static Forecast forecast(Scenario scenario, View view) {
+        var forecast = dev.heddle.whatif.Forecast.of(
+                scenario,
+                view.snapshot(),
+                view.subnet().settings().sweeps(),
+                view.subnet().drains());
+        RoutingMessages messages = new RoutingMessages(view.names());
+        RoutingPolicy policy = forecast.plan().routes().policy();
+        return Forecast.newBuilder()
+                .setCutOff(Supposing.cutOff(forecast.cutOff(), view.names()))
+                .setBefore(RoutingRpc.routing(view))
+                .setAfter(messages.routing(forecast.plan().routes())
+                        .addAllRequestedEngines(policy.engines())
+                        .setLmc(policy.lmc())
+                        .setAllowCreditLoops(policy.allowCreditLoops())
+                        .setVerdict(messages.verdict(forecast.plan().verdict()))
+                        .setBalance(RoutingMessages.balance(forecast.balance())))
+                .setChangedEntryCount(forecast.rewrites().entries())
+                .setChangedAdapterEntryCount(forecast.rewrites().adapterEntries())
+                .setChangedSwitchCount(forecast.rewrites().switches())
+                .build();
+    }
+
+    @Override
+    public void listWeakPoints(ListWeakPointsRequest request, StreamObserver<ListWeakPointsResponse> caller) {
+        View view = subnets.view(ResourceName.parent(request.getParent()));
+        List<WeakPoint> points = WeakPoints.of(view.snapshot().graph()).stream()
+                .filter(point -> !request.getIndirectOnly() || point.hosts() > point.attachedHosts())
+                .toList();
+        reply(
+                caller,
+                Page.of(request, view.revision(), points)
+                        .into(ListWeakPointsResponse.newBuilder(), point -> message(point, view.names()))
+                        .build());
+    }
+
+    private static dev.heddle.api.v1.WeakPoint message(WeakPoint point, Names names) {
+        var message = dev.heddle.api.v1.WeakPoint.newBuilder()
+                .setHostCount(point.hosts())
+                .setAttachedHostCount(point.attachedHosts());
+        return point.isSwitch()
+                ? message.setSwitch(names.nodeRef(point.place().node())).build()
+                : message.setLink(names.ref(Supposing.link("parent", point.place(), names)))
+                        .build();
+    }
+
+    @Override
+    public void listLinkUsers(ListLinkUsersRequest request, StreamObserver<ListLinkUsersResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), "links");
+        View view = subnets.view(parent);
+        Names names = view.names();
+        Link link = Supposing.link("parent", names.portById("parent", parent.id()), names);
+        reply(
+                caller,
+                Page.of(request, view.revision(), LinkUsers.of(view.snapshot().installedTables(), link))
+                        .into(
+                                ListLinkUsersResponse.newBuilder(),
+                                pair -> LinkUser.newBuilder()
+                                        .setSource(names.ref(pair.source().id()))
+                                        .setDestination(
+                                                names.ref(pair.destination().id()))
+                                        .setEntry(names.ref(pair.entry()))
+                                        .build())
+                        .build());
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,12 @@
+package dev.heddle.sweep;
+
+import java.util.function.Supplier;
+
+/** Where a subnet's planning runs, and with it the parallel streams that planning starts. */
+public interface Computation {
+    /** On the sweep's own thread, with the common fork-join pool. */
+    Computation DIRECT = Supplier::get;
+
+    /** Returns what the work returns, and throws what it throws. */
+    <T> T run(Supplier<T> work);
+}

@@ -1,0 +1,118 @@
+package dev.heddle.rpc;
+
+import static dev.heddle.rig.LocalHeddle.DEFAULT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.rig.LocalHeddle;
+import dev.heddle.rig.Rest;
+import dev.heddle.rig.ScratchTwin;
+import dev.heddle.whatif.TwinSize;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class TwinApiTest {
+    private final Rest rest = LocalHeddle.shared().rest();
+    private final Rest files = rest.withHeader("Content-Type", "text/plain");
+
+    private Rest.Answer create(String id, String json) {
+        return rest.post("/v1/twins?twinId=" + id, json.replace('\'', '"'));
+    }
+
+    private String topology(String subnet) {
+        return rest.get(subnet + "/exports/ibnetdiscover").text();
+    }
+
+    @Test
+    void aCopyHasTheSameCablesAndLidsButALifeOfItsOwn() {
+        String original = topology(DEFAULT);
+        create("copy", "{'copyOf': 'subnets/default'}").json();
+        try (ScratchTwin twin = new ScratchTwin(rest, "copy")) {
+            assertThat(topology(twin.path())).isEqualTo(original);
+
+            assertThat(twin.cut("node00009").get("cutLinks")).hasSize(1);
+            assertThat(twin.get("").at("/counts/adapters").asInt()).isEqualTo(31);
+            assertThat(topology(DEFAULT)).isEqualTo(original);
+
+            assertThat(twin.restore("node00009").get("cutLinks")).isEmpty();
+            assertThat(topology(twin.path())).isEqualTo(original);
+            assertThat(rest.list("/v1/twins", "twins")).hasSize(1);
+        }
+        rest.get("/v1/subnets/copy").problem(404);
+        rest.get("/v1/twins/copy").problem(404);
+    }
+
+    @Test
+    void anUploadIsRoutedByTheEngineAskedFor() {
+        files.post(
+                        "/v1/twins:upload?twinId=upload&engines=updn",
+                        topology(DEFAULT).replace("\n", "\r\n"))
+                .json();
+        try (ScratchTwin twin = new ScratchTwin(rest, "upload")) {
+            assertThat(twin.get("/routing").get("engine").asString()).isEqualTo("updn");
+            assertThat(twin.get("/paths?from=node00000&to=node00031").get("hops"))
+                    .hasSize(4);
+        }
+    }
+
+    @Test
+    void aFileCutShortIsRefused() {
+        String whole = topology(DEFAULT);
+
+        Rest.Answer answer = files.post("/v1/twins:upload?twinId=half", whole.substring(0, whole.length() / 2));
+
+        assertThat(answer.blamedField(400)).isEqualTo("topology");
+        rest.get("/v1/subnets/half").problem(404);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "default | {'generate': 'fattree2:4'}                   | 409 | twinId",
+                "Big     | {'generate': 'fattree2:4'}                   | 400 | twinId",
+                "t       | {'generate': 'blob'}                         | 400 | twin.generate",
+                "t       | {'generate': 'fattree2:4', 'engines': ['x']} | 400 | twin.engines",
+                "t       | {'copyOf': 'subnets/none'}                   | 404 | twin.copyOf",
+                "t       | {'maxVls': 2}                                | 400 | twin",
+                "t       | {'generate': 'fattree3:48'}                  | 429 | ``"
+            })
+    void aBadOrderMakesNothing(String id, String json, int status, String field) {
+        assertThat(create(id, json).blamedField(status)).isEqualTo(field);
+        assertThat(rest.list("/v1/twins", "twins")).isEmpty();
+    }
+
+    @Test
+    void validatingMakesNothing() {
+        JsonNode twin = create("dry&validateOnly=true", "{'generate': 'demo'}").json();
+
+        assertThat(twin.get("subnet").asString()).isEqualTo("subnets/dry");
+        rest.get("/v1/subnets/dry").problem(404);
+    }
+
+    @Test
+    void aLiveSubnetIsNoTwin() {
+        rest.delete("/v1/twins/default").problem(404);
+        rest.post("/v1/twins/default:cutLink", "{\"link\": \"node00001\"}").problem(404);
+    }
+
+    @Test
+    void twinsAreLimitedInNumber() {
+        List<ScratchTwin> twins = IntStream.range(0, TwinSize.ALLOWED.twins())
+                .mapToObj(i -> ScratchTwin.generate("t" + i, "mesh:2:1"))
+                .toList();
+        try {
+            assertThat(create("more", "{'generate': 'mesh:2:1'}")
+                            .problem(429)
+                            .get("detail")
+                            .asString())
+                    .contains("the limit is 8");
+        } finally {
+            twins.forEach(ScratchTwin::close);
+        }
+    }
+}
