@@ -47,6 +47,7 @@ final class SubnetMetrics implements Subnets.Listener {
         multicast(meters, subnet);
         mads(meters, subnet.madCounters());
         SweepMetrics.follow(meters, subnet);
+        SaMetrics.register(meters, subnet);
     }
 
     @Override

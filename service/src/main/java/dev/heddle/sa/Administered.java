@@ -17,7 +17,6 @@ import java.util.function.ToIntFunction;
  * @param master while this is false, the SA stays silent
  * @param partitionLevels the SL of each partition's paths, where the routing does not dictate one
  * @param managers this manager and the others that it knows of
- * @param saKey what a request must carry to be trusted; with 0, none is
  */
 public record Administered(
         BooleanSupplier master,
@@ -27,13 +26,4 @@ public record Administered(
         Membership membership,
         Directory directory,
         EventLog events,
-        long saKey) {
-    /** OpenSM's default, which the diagnostic tools know. */
-    public static final long DEFAULT_SA_KEY = 1;
-
-    /** Leaves out the key. */
-    @Override
-    public String toString() {
-        return "Administered";
-    }
-}
+        SaKey saKey) {}

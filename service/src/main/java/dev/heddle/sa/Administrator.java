@@ -43,6 +43,7 @@ public final class Administrator implements AutoCloseable {
     private final Inbox inbox = new Inbox();
     private final Subscriptions subscriptions = new Subscriptions();
     private final Searches searches;
+    private final QosReads qos;
     private final Reports reports;
     private final Responder responder;
     private @Nullable Snapshot snapshot;
@@ -56,8 +57,9 @@ public final class Administrator implements AutoCloseable {
         this.transport = transport;
         this.subnet = subnet;
         this.searches = new Searches(transport, counters);
+        this.qos = new QosReads(transport, searches, counters, this::wake);
         this.reports = new Reports(transport, subscriptions, counters, this::wake);
-        this.responder = new Responder(subnet, subscriptions, ticker);
+        this.responder = new Responder(subnet, subscriptions, searches, qos, ticker);
         subnet.membership().onChange(this::groupChanged);
         transport.handle(ManagementClass.SUBNET_ADMINISTRATION, this::receive);
     }
@@ -95,8 +97,9 @@ public final class Administrator implements AutoCloseable {
             answer(request);
         }
         boolean searched = searches.step();
+        boolean read = qos.step();
         boolean reported = reports.step(endpoints);
-        return answered > 0 || searched || reported;
+        return answered > 0 || searched || read || reported;
     }
 
     @Override
@@ -123,7 +126,7 @@ public final class Administrator implements AutoCloseable {
             counters.count(RequestOutcome.DROPPED_NOT_MASTER);
         } else if (requester == null) {
             counters.count(RequestOutcome.DROPPED_UNKNOWN_PORT);
-        } else if (key != 0 && key != subnet.saKey()) {
+        } else if (key != 0 && key != subnet.saKey().value()) {
             counters.count(RequestOutcome.DROPPED_WRONG_KEY);
         } else {
             answer(new Query(request, requester, key != 0, snapshot, endpoints, subnet.partitionLevels()));
@@ -140,7 +143,7 @@ public final class Administrator implements AutoCloseable {
         }
         counters.count(kind.get());
         try {
-            searches.start(request, responder.begin(kind.get(), query));
+            responder.begin(kind.get(), query);
         } catch (SaException e) {
             searches.reply(request, Sa.refusal(query.mad(), e.status()));
         } catch (RefusedException e) {
@@ -169,6 +172,7 @@ public final class Administrator implements AutoCloseable {
         portsChanged(before);
         if (latest == null) {
             searches.clear();
+            qos.clear();
             reports.clear();
         }
     }

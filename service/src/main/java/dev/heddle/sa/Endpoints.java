@@ -71,9 +71,13 @@ final class Endpoints {
     }
 
     /** The link-local prefix is always accepted, beside the subnet's own. */
+    boolean isInSubnet(Gid gid) {
+        return gid.high() == prefix || gid.high() == Gid.DEFAULT_PREFIX;
+    }
+
     @Nullable
     Endpoint withGid(Gid gid) {
-        return gid.high() == prefix || gid.high() == Gid.DEFAULT_PREFIX ? withGuid(gid.guid()) : null;
+        return isInSubnet(gid) ? withGuid(gid.guid()) : null;
     }
 
     Gid gidOf(Guid port) {

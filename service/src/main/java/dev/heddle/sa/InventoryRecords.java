@@ -33,9 +33,7 @@ final class InventoryRecords {
      */
     static <A extends Attribute<A>> Search<A> byPort(
             Query query, Template<A> asked, Field<A> lid, Function<Endpoint, Stream<A>> recordsOf) {
-        List<Endpoint> ports = asked.has(lid)
-                ? Stream.ofNullable(query.endpoints().withLid(asked.get(lid))).toList()
-                : query.endpoints().all();
+        List<Endpoint> ports = named(query, asked, lid);
         Template<A> rest = asked.without(lid);
         return Search.over(
                 asked.values().type(),
@@ -43,6 +41,13 @@ final class InventoryRecords {
                 port -> query.requester().sees(port)
                         ? recordsOf.apply(port).filter(rest::matches).toList()
                         : List.of());
+    }
+
+    /** The port that has the query's LID, or all if it names none. */
+    static <A extends Attribute<A>> List<Endpoint> named(Query query, Template<A> asked, Field<A> lid) {
+        return asked.has(lid)
+                ? Stream.ofNullable(query.endpoints().withLid(asked.get(lid))).toList()
+                : query.endpoints().all();
     }
 
     /** The ports that go by an end port's LID: itself, and on a switch all the others. */

@@ -20,8 +20,8 @@ final class MemberRecords {
     private static final List<Span<McMemberRecord>> NEEDED =
             List.of(McMemberRecord.MGID, McMemberRecord.PORT_GID, McMemberRecord.JOIN_STATE);
     private static final int SUBNET_SCOPE = 2;
-    private static final int IPV4_SIGNATURE = 0x401B;
-    private static final int IPV6_SIGNATURE = 0x601B;
+    /** Of the four flag bits in an MGID, only the one that marks a group as transient has a meaning here. */
+    private static final long RESERVED_FLAGS = 0x00E0L << 48;
     /** The first 32 bits of the MGIDs that the SA makes up for this subnet. */
     private static final long ASSIGNED_HERE = 0xFF12_A01BL;
 
@@ -33,7 +33,15 @@ final class MemberRecords {
         this.refusals = refusals;
     }
 
-    Search<McMemberRecord> join(Query query) {
+    Search<McMemberRecord> serve(Query query) {
+        return switch (query.mad().method()) {
+            case SET -> join(query);
+            case DELETE -> leave(query);
+            default -> find(query);
+        };
+    }
+
+    private Search<McMemberRecord> join(Query query) {
         Template<McMemberRecord> asked = query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
         Endpoint port = query.requester();
         try {
@@ -48,7 +56,7 @@ final class MemberRecords {
         }
     }
 
-    Search<McMemberRecord> leave(Query query) {
+    private Search<McMemberRecord> leave(Query query) {
         Template<McMemberRecord> asked = query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
         Endpoint port = subject(query, asked);
         Gid mgid = asked.values().get(McMemberRecord.MGID);
@@ -64,7 +72,7 @@ final class MemberRecords {
         return Search.of(describe(query, group, asked.values().get(McMemberRecord.PORT_GID), dropped, proxied));
     }
 
-    Search<McMemberRecord> find(Query query) {
+    private Search<McMemberRecord> find(Query query) {
         Template<McMemberRecord> asked = query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
         GroupTerms terms = new GroupTerms(asked);
         Gid mgid = asked.values().get(McMemberRecord.MGID);
@@ -139,15 +147,12 @@ final class MemberRecords {
     }
 
     private static void requireCreatable(Gid mgid) {
-        int signature = (int) (mgid.high() >>> 32) & 0xFFFF;
-        boolean ipoib = signature == IPV4_SIGNATURE || signature == IPV6_SIGNATURE;
-        boolean transientFlag = (mgid.high() >>> 52 & 0xF) == 1;
         if (mgid.high() >>> 32 == ASSIGNED_HERE) {
             throw SaException.invalid(
                     "the group does not exist, and only the SA gives out MGIDs that start with ff12:a01b");
         }
-        if (mgid.isMulticast() && !ipoib && !transientFlag) {
-            throw SaException.invalid("the MGID of a new group must start with ff1, which marks it as transient");
+        if (mgid.isMulticast() && (mgid.high() & RESERVED_FLAGS) != 0) {
+            throw SaException.invalid("the MGID of a new group must start with ff0 or ff1");
         }
     }
 

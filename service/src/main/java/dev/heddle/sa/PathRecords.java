@@ -59,18 +59,18 @@ final class PathRecords {
         }
         Template<PathRecord> asked = new Template<>(
                 sets.values().asPathRecord(), MultiPathRecord.asPathMask(sets.mask()), PathRecord.COMPONENTS);
-        List<End> ends = MultiPathRecord.gids(query.mad()).stream()
-                .map(gid -> byGid(query, gid))
-                .toList();
+        List<Gid> gids = MultiPathRecord.gids(query.mad());
         int sourceCount = sets.get(MultiPathRecord.SGID_COUNT);
         int total = Math.min(pathsWanted(asked), PathRecord.NUMB_PATH.max());
         PathFinder finder = new PathFinder(query, asked);
-        List<List<PathRecord>> byPair =
-                pairs(ends.subList(0, sourceCount), ends.subList(sourceCount, ends.size())).stream()
-                        .map(pair -> finder.between(pair.getKey(), pair.getValue(), total))
-                        .filter(paths -> !paths.isEmpty())
-                        .limit(total)
-                        .toList();
+        List<List<PathRecord>> byPair = pairs(
+                        byGids(query, gids.subList(0, sourceCount)),
+                        byGids(query, gids.subList(sourceCount, gids.size())))
+                .stream()
+                .map(pair -> finder.between(pair.getKey(), pair.getValue(), total))
+                .filter(paths -> !paths.isEmpty())
+                .limit(total)
+                .toList();
         List<PathRecord> paths = new ArrayList<>();
         for (int round = 0; round < total; round++) {
             for (List<PathRecord> ofPair : byPair) {
@@ -126,13 +126,17 @@ final class PathRecords {
             int lid = asked.get(lidField);
             Endpoint port = query.endpoints().withLid(lid);
             if (port == null) {
-                throw new SaException(Sa.NO_RECORDS, "no port has the LID");
+                return List.of();
             }
-            End named = asked.has(gidField) ? byGid(query, asked.values().get(gidField)) : wholePort(query, port);
-            return named.port().lid().equals(port.lid()) ? List.of(new End(port, named.gid(), lid, 1)) : List.of();
+            List<End> named =
+                    asked.has(gidField) ? byGid(query, asked.values().get(gidField)) : List.of(wholePort(query, port));
+            return named.stream()
+                    .filter(end -> end.port().lid().equals(port.lid()))
+                    .map(end -> new End(port, end.gid(), lid, 1))
+                    .toList();
         }
         if (asked.has(gidField)) {
-            return List.of(byGid(query, asked.values().get(gidField)));
+            return byGid(query, asked.values().get(gidField));
         }
         return query.endpoints().all().stream()
                 .filter(query.requester()::sees)
@@ -140,13 +144,17 @@ final class PathRecords {
                 .toList();
     }
 
-    private static End byGid(Query query, Gid gid) {
-        Endpoint port = query.endpoints().withGid(gid);
-        if (port == null) {
-            boolean ofThisSubnet = gid.equals(query.endpoints().gidOf(gid.guid())) || gid.high() == Gid.DEFAULT_PREFIX;
-            throw new SaException(ofThisSubnet ? Sa.NO_RECORDS : Sa.INVALID_GID, "no port has the GID");
+    /** The port with a GID, if there is one. Paths to other subnets are not served. */
+    private static List<End> byGid(Query query, Gid gid) {
+        if (!query.endpoints().isInSubnet(gid)) {
+            throw new SaException(Sa.INVALID_GID, "the GID is not of this subnet");
         }
-        return new End(port, gid, port.lid().value(), port.lidCount());
+        Endpoint port = query.endpoints().withGuid(gid.guid());
+        return port == null ? List.of() : List.of(new End(port, gid, port.lid().value(), port.lidCount()));
+    }
+
+    private static List<End> byGids(Query query, List<Gid> gids) {
+        return gids.stream().flatMap(gid -> byGid(query, gid).stream()).toList();
     }
 
     private static End wholePort(Query query, Endpoint port) {

@@ -2,9 +2,11 @@ package dev.heddle.sa;
 
 import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.mad.ManagementClass;
-import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.ib.sa.SlToVlRecord;
+import dev.heddle.ib.sa.VlArbitrationRecord;
+import java.util.function.Consumer;
 
 /** Chooses the code that answers a request. */
 final class Responder {
@@ -51,45 +53,40 @@ final class Responder {
     private final MemberRecords members;
     private final ServiceRecords services;
     private final Subscriptions subscriptions;
+    private final Searches searches;
+    private final QosReads qos;
 
-    Responder(Administered subnet, Subscriptions subscriptions, Ticker ticker) {
+    Responder(Administered subnet, Subscriptions subscriptions, Searches searches, QosReads qos, Ticker ticker) {
+        this.searches = searches;
+        this.qos = qos;
         this.subnet = subnet;
         this.members = new MemberRecords(subnet.membership(), new JoinRefusals(subnet.events(), ticker));
         this.services = new ServiceRecords(subnet.directory());
         this.subscriptions = subscriptions;
     }
 
-    Search<?> begin(RecordKind kind, Query query) {
-        Method method = query.mad().method();
-        return switch (kind) {
-            case CLASS_PORT_INFO -> Search.of(CLASS_PORT_INFO);
-            case PATH -> PathRecords.find(query, subnet.membership().groups());
-            case MULTI_PATH -> PathRecords.findBetweenSets(query);
-            case MULTICAST_MEMBER ->
-                switch (method) {
-                    case SET -> members.join(query);
-                    case DELETE -> members.leave(query);
-                    default -> members.find(query);
-                };
-            case SERVICE ->
-                switch (method) {
-                    case SET -> services.announce(query);
-                    case DELETE -> services.withdraw(query);
-                    default -> services.find(query);
-                };
-            case INFORM_INFO -> subscriptions.set(query);
-            case SUBSCRIPTION -> subscriptions.find(query);
-            case NODE -> InventoryRecords.nodes(query);
-            case PORT_INFO -> InventoryRecords.ports(query);
-            case LINK -> InventoryRecords.links(query);
-            case GUID_INFO -> InventoryRecords.guids(query);
-            case SM_INFO -> InventoryRecords.managers(query, subnet.managers().get());
-            case SWITCH_INFO -> TableRecords.switches(query);
-            case LFT -> TableRecords.linear(query);
-            case MFT -> TableRecords.multicast(query);
-            case P_KEY_TABLE -> TableRecords.pKeys(query);
-            case SL_TO_VL -> TableRecords.lanes(query);
-            case VL_ARBITRATION -> TableRecords.arbitration(query);
-        };
+    void begin(RecordKind kind, Query query) {
+        Consumer<Search<?>> run = search -> searches.start(query.incoming(), search);
+        switch (kind) {
+            case CLASS_PORT_INFO -> run.accept(Search.of(CLASS_PORT_INFO));
+            case PATH -> run.accept(PathRecords.find(query, subnet.membership().groups()));
+            case MULTI_PATH -> run.accept(PathRecords.findBetweenSets(query));
+            case MULTICAST_MEMBER -> run.accept(members.serve(query));
+            case SERVICE -> run.accept(services.serve(query));
+            case INFORM_INFO -> run.accept(subscriptions.set(query));
+            case SUBSCRIPTION -> run.accept(subscriptions.find(query));
+            case NODE -> run.accept(InventoryRecords.nodes(query));
+            case PORT_INFO -> run.accept(InventoryRecords.ports(query));
+            case LINK -> run.accept(InventoryRecords.links(query));
+            case GUID_INFO -> run.accept(InventoryRecords.guids(query));
+            case SM_INFO ->
+                run.accept(InventoryRecords.managers(query, subnet.managers().get()));
+            case SWITCH_INFO -> run.accept(TableRecords.switches(query));
+            case LFT -> run.accept(TableRecords.linear(query));
+            case MFT -> run.accept(TableRecords.multicast(query));
+            case P_KEY_TABLE -> run.accept(TableRecords.pKeys(query));
+            case SL_TO_VL -> qos.start(query.incoming(), SlToVlRecord.TYPE, QosSlot.lanes(query));
+            case VL_ARBITRATION -> qos.start(query.incoming(), VlArbitrationRecord.TYPE, QosSlot.arbitration(query));
+        }
     }
 }

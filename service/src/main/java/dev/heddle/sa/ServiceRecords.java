@@ -16,7 +16,7 @@ import java.util.Optional;
 /** ServiceRecord requests. Hosts also find the services that were registered through the API, but cannot change them. */
 final class ServiceRecords {
     private static final List<Span<ServiceRecord>> IDENTITY =
-            List.of(ServiceRecord.SERVICE_ID, ServiceRecord.SERVICE_GID, ServiceRecord.P_KEY);
+            List.of(ServiceRecord.SERVICE_ID, ServiceRecord.SERVICE_GID);
     private static final ServiceRecord UNSAID =
             ServiceRecord.TYPE.zero().with(ServiceRecord.LEASE, ServiceRecord.INDEFINITE_LEASE);
 
@@ -26,10 +26,18 @@ final class ServiceRecords {
         this.directory = directory;
     }
 
-    Search<ServiceRecord> announce(Query query) {
+    Search<ServiceRecord> serve(Query query) {
+        return switch (query.mad().method()) {
+            case SET -> announce(query);
+            case DELETE -> withdraw(query);
+            default -> find(query);
+        };
+    }
+
+    private Search<ServiceRecord> announce(Query query) {
         Template<ServiceRecord> asked = query.template(ServiceRecord.TYPE, ServiceRecord.COMPONENTS);
         if (!asked.hasAll(IDENTITY)) {
-            throw new SaException(Sa.INSUFFICIENT_COMPONENTS, "the ID, GID or P_Key is missing");
+            throw new SaException(Sa.INSUFFICIENT_COMPONENTS, "the ID or GID is missing");
         }
         Service.Announced service =
                 directory.entryFor(ServiceRecord.COMPONENTS.merge(asked.mask(), asked.values(), UNSAID));
@@ -43,7 +51,7 @@ final class ServiceRecords {
         return Search.of(shown(query, service.content()));
     }
 
-    Search<ServiceRecord> withdraw(Query query) {
+    private Search<ServiceRecord> withdraw(Query query) {
         Template<ServiceRecord> asked = query.template(ServiceRecord.TYPE, ServiceRecord.COMPONENTS);
         List<Service.Announced> matches = candidates(asked).stream()
                 .filter(Service.Announced.class::isInstance)
@@ -61,7 +69,7 @@ final class ServiceRecords {
                 matches.stream().map(service -> shown(query, service.content())).toList());
     }
 
-    Search<ServiceRecord> find(Query query) {
+    private Search<ServiceRecord> find(Query query) {
         Template<ServiceRecord> asked = query.template(ServiceRecord.TYPE, ServiceRecord.COMPONENTS);
         return Search.over(
                 ServiceRecord.TYPE,

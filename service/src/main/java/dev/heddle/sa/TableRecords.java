@@ -14,11 +14,8 @@ import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.sa.LftRecord;
 import dev.heddle.ib.sa.MftRecord;
 import dev.heddle.ib.sa.PKeyTableRecord;
-import dev.heddle.ib.sa.SlToVlRecord;
 import dev.heddle.ib.sa.SwitchInfoRecord;
-import dev.heddle.ib.sa.VlArbitrationRecord;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -90,42 +87,8 @@ final class TableRecords {
                         })));
     }
 
-    /** An adapter has one table, which goes by input and output port 0. */
-    static Search<SlToVlRecord> lanes(Query query) {
-        Template<SlToVlRecord> asked = query.template(SlToVlRecord.TYPE, SlToVlRecord.COMPONENTS);
-        return byPort(
-                query,
-                asked,
-                SlToVlRecord.LID,
-                endpoint -> portsBehind(endpoint)
-                        .flatMap(port -> Stream.ofNullable(port.qos()).flatMap(qos -> {
-                            int output = endpoint.node().isSwitch() ? port.number() : 0;
-                            return numbers(
-                                            asked,
-                                            SlToVlRecord.INPUT_PORT,
-                                            qos.slToVl().size())
-                                    .map(input -> SlToVlRecord.of(
-                                            endpoint.lid(),
-                                            input,
-                                            output,
-                                            qos.slToVl().get(input)));
-                        })));
-    }
-
-    static Search<VlArbitrationRecord> arbitration(Query query) {
-        return byPort(
-                query,
-                query.template(VlArbitrationRecord.TYPE, VlArbitrationRecord.COMPONENTS),
-                VlArbitrationRecord.LID,
-                endpoint -> portsBehind(endpoint)
-                        .flatMap(port -> Stream.ofNullable(port.qos())
-                                .flatMap(qos -> new TreeMap<>(qos.arbitration()).entrySet().stream())
-                                .map(block -> VlArbitrationRecord.of(
-                                        endpoint.lid(), port.number(), block.getKey(), block.getValue()))));
-    }
-
     /** The numbers below a count that the query allows, so that no record is made only to be thrown away. */
-    private static <A extends Attribute<A>> Stream<Integer> numbers(Template<A> asked, Field<A> field, int count) {
+    static <A extends Attribute<A>> Stream<Integer> numbers(Template<A> asked, Field<A> field, int count) {
         return (asked.has(field)
                         ? IntStream.of(asked.get(field)).filter(number -> number < count)
                         : IntStream.range(0, count))

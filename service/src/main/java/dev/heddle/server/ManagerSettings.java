@@ -6,6 +6,7 @@ import dev.heddle.multicast.RootMeasure;
 import dev.heddle.plan.EngineOptions;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
+import dev.heddle.sa.SaKey;
 import dev.heddle.security.Secret;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.sweep.SweepSettings;
@@ -33,6 +34,7 @@ record ManagerSettings(
         boolean observe,
         int priority,
         @Nullable Secret smKey,
+        @Nullable Secret saKey,
         @Nullable Duration masterPollInterval,
         @Nullable Integer masterPollMisses,
         @Nullable Secret mKey,
@@ -71,7 +73,8 @@ record ManagerSettings(
                 or(sweepInterval, USUAL.sweepInterval()),
                 or(surveyInterval, USUAL.surveyInterval()),
                 or(counterInterval, USUAL.counterInterval()),
-                shareSolicitedNodeMlid);
+                shareSolicitedNodeMlid,
+                saKey == null ? USUAL.saKey() : new SaKey(Ranges.hex("sa-key", saKey.text())));
     }
 
     private Candidacy candidacy(Candidacy usual) {

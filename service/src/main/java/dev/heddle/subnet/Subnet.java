@@ -311,7 +311,7 @@ public final class Subnet implements AutoCloseable {
                 membership,
                 directory,
                 events,
-                Administered.DEFAULT_SA_KEY);
+                settings.saKey());
     }
 
     private long mKey() {

@@ -4,6 +4,7 @@ import dev.heddle.counters.CounterPoller;
 import dev.heddle.election.Candidacy;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.sa.SaKey;
 import dev.heddle.sweep.SweepSettings;
 import java.time.Duration;
 
@@ -24,7 +25,8 @@ public record SubnetSettings(
         Duration sweepInterval,
         Duration surveyInterval,
         Duration counterInterval,
-        boolean shareSolicitedNodeMlid) {
+        boolean shareSolicitedNodeMlid,
+        SaKey saKey) {
     public static final SubnetSettings DEFAULT = new SubnetSettings(
             SweepSettings.DEFAULT,
             Candidacy.DEFAULT,
@@ -33,7 +35,8 @@ public record SubnetSettings(
             Duration.ofSeconds(10),
             Duration.ofSeconds(60),
             CounterPoller.DEFAULT_INTERVAL,
-            false);
+            false,
+            SaKey.DEFAULT);
 
     public SubnetSettings {
         if (sweepInterval.isNegative() || surveyInterval.isNegative()) {
@@ -50,7 +53,8 @@ public record SubnetSettings(
                 sweepInterval,
                 surveyInterval,
                 counterInterval,
-                shareSolicitedNodeMlid);
+                shareSolicitedNodeMlid,
+                saKey);
     }
 
     public SubnetSettings withRouting(RoutingPolicy policy) {
@@ -66,7 +70,8 @@ public record SubnetSettings(
                 sweepInterval,
                 surveyInterval,
                 counterInterval,
-                shareSolicitedNodeMlid);
+                shareSolicitedNodeMlid,
+                saKey);
     }
 
     public SubnetSettings withTransport(TransportSettings other) {
@@ -78,7 +83,8 @@ public record SubnetSettings(
                 sweepInterval,
                 surveyInterval,
                 counterInterval,
-                shareSolicitedNodeMlid);
+                shareSolicitedNodeMlid,
+                saKey);
     }
 
     public SubnetSettings observing() {
@@ -90,11 +96,12 @@ public record SubnetSettings(
                 sweepInterval,
                 surveyInterval,
                 counterInterval,
-                shareSolicitedNodeMlid);
+                shareSolicitedNodeMlid,
+                saKey);
     }
 
     public SubnetSettings withIntervals(Duration sweep, Duration survey) {
         return new SubnetSettings(
-                sweeps, candidacy, transport, observe, sweep, survey, counterInterval, shareSolicitedNodeMlid);
+                sweeps, candidacy, transport, observe, sweep, survey, counterInterval, shareSolicitedNodeMlid, saKey);
     }
 }

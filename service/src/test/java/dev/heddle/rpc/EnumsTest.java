@@ -13,12 +13,14 @@ import dev.heddle.api.v1.Node;
 import dev.heddle.api.v1.PartitionMember;
 import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.Port;
+import dev.heddle.api.v1.ReachServiceResponse;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.Subnet;
 import dev.heddle.api.v1.Sweep;
 import dev.heddle.api.v1.UnhealthyLink;
 import dev.heddle.cabling.CablingFault;
 import dev.heddle.counters.Symptom;
+import dev.heddle.directory.Reach;
 import dev.heddle.drain.DrainState;
 import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventType;
@@ -49,6 +51,7 @@ class EnumsTest {
         return Stream.of(
                 arguments(NodeType.class, Node.Type.class),
                 arguments(Symptom.Kind.class, UnhealthyLink.Symptom.Kind.class),
+                arguments(Reach.Outcome.class, ReachServiceResponse.Outcome.class),
                 arguments(PortState.class, Port.State.class),
                 arguments(PhysicalState.class, Port.PhysicalState.class),
                 arguments(ManagerState.class, Manager.State.class),

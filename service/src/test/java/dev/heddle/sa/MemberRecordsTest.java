@@ -1,0 +1,133 @@
+package dev.heddle.sa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.heddle.event.Event;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.ib.sa.Sa;
+import dev.heddle.membership.Membership;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MemberRecordsTest {
+    private static final Ask<McMemberRecord> MEMBERS = Ask.of(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
+    private static final Gid GROUP = Gid.parse("ff12::1");
+
+    private final Desk desk = new Desk(Lab.UP);
+
+    private Ask<McMemberRecord> join(String port, Gid group) {
+        return MEMBERS.with(McMemberRecord.MGID, group)
+                .with(McMemberRecord.PORT_GID, desk.gid(port))
+                .with(McMemberRecord.JOIN_STATE, 1);
+    }
+
+    private Ask<McMemberRecord> create(String port, Gid group, int pKey) {
+        return join(port, group)
+                .with(McMemberRecord.P_KEY, pKey)
+                .with(McMemberRecord.Q_KEY, 7)
+                .with(McMemberRecord.SL, 0)
+                .with(McMemberRecord.FLOW_LABEL, 0)
+                .with(McMemberRecord.TRAFFIC_CLASS, 0);
+    }
+
+    private MadStatus set(String from, Ask<McMemberRecord> request) {
+        return desk.ask(from, request.by(Method.SET)).status();
+    }
+
+    private List<String> refusals() {
+        return desk.events.after(0, 100).stream().map(Event::message).toList();
+    }
+
+    @Test
+    void aRefusalIsAnEventInRealUnitsOnceAMinute() {
+        assertThat(set("slow", join("slow", Membership.BROADCAST))).isEqualTo(Sa.INVALID_REQUEST);
+        set("slow", join("slow", Membership.BROADCAST));
+        assertThat(refusals())
+                .singleElement()
+                .asString()
+                .contains(desk.port("slow").guid().toString(), "slow", "link runs at 2.5 Gb/s, group needs 10");
+        desk.now = desk.now.plusSeconds(60);
+        set("slow", join("slow", Membership.BROADCAST));
+        assertThat(desk.events.after(1, 9))
+                .extracting(Event::ports)
+                .containsExactly(List.of(desk.port("slow").id()));
+    }
+
+    @Test
+    void aJoinMustAgreeWithTheGroup() {
+        Ask<McMemberRecord> join = join("a", Membership.BROADCAST);
+        assertThat(Stream.of(
+                                join.with(McMemberRecord.Q_KEY, 1),
+                                join.with(McMemberRecord.P_KEY, 0x8001),
+                                join.with(McMemberRecord.MTU_SELECTOR, 2).with(McMemberRecord.MTU, 5),
+                                join.with(McMemberRecord.RATE_SELECTOR, 0).with(McMemberRecord.RATE, 3),
+                                join.with(McMemberRecord.JOIN_STATE, 0),
+                                join.with(McMemberRecord.PORT_GID, Gid.parse("fe80::99")))
+                        .map(request -> set("a", request)))
+                .containsOnly(Sa.INVALID_REQUEST);
+        assertThat(refusals()).anyMatch(message -> message.endsWith("an MTU of 4096 bytes, group has 2048"));
+        assertThat(set("a", join.with(McMemberRecord.P_KEY, 0x7FFF))).isEqualTo(MadStatus.OK);
+    }
+
+    @Test
+    void onlyFullMembersCreateAndOnlyWhatTheFabricCanHold() {
+        assertThat(set("a", create("a", GROUP, 0xFFFF).with(McMemberRecord.JOIN_STATE, 2)))
+                .isEqualTo(Sa.INVALID_REQUEST);
+        assertThat(set("a", create("a", GROUP, 0x8001))).isEqualTo(Sa.INVALID_REQUEST);
+        assertThat(set("a", create("a", Gid.parse("fe80::1"), 0xFFFF))).isEqualTo(Sa.INVALID_REQUEST);
+        desk.membership.limitMlids(1);
+        assertThat(set("a", create("a", GROUP, 0xFFFF))).isEqualTo(Sa.NO_RESOURCES);
+    }
+
+    @Test
+    void onlyTrustedRequestsLearnWhoIsAMember() {
+        set("a", join("a", Membership.BROADCAST));
+        set("b", join("b", Membership.BROADCAST));
+        assertThat(desk.table("c", MEMBERS))
+                .extracting(found -> found.get(McMemberRecord.PORT_GID), found -> found.get(McMemberRecord.JOIN_STATE))
+                .containsExactly(tuple(Gid.ZERO, 0));
+        assertThat(desk.table("c", MEMBERS.trusted()))
+                .extracting(found -> found.get(McMemberRecord.PORT_GID))
+                .containsExactly(desk.gid("a"), desk.gid("b"));
+    }
+
+    @Test
+    void aGroupIsHiddenFromOtherPartitionsAndLosesAMemberThatLosesTheKey() {
+        desk.setKeys("a", 0xFFFF, 0x8001);
+        assertThat(set("a", create("a", GROUP, 0x8001))).isEqualTo(MadStatus.OK);
+        assertThat(desk.table("a", MEMBERS.with(McMemberRecord.MGID, GROUP))).hasSize(1);
+        assertThat(desk.table("b", MEMBERS.with(McMemberRecord.MGID, GROUP))).isEmpty();
+        desk.setKeys("a", 0xFFFF);
+        desk.run();
+        assertThat(desk.membership.groups().find(GROUP)).isEmpty();
+    }
+
+    @Test
+    void aProxyCanEndOnlyWhatAProxyBegan() {
+        set("a", join("a", Membership.BROADCAST));
+        set("b", join("a", Membership.BROADCAST));
+        assertThat(desk.ask("b", join("c", Membership.BROADCAST).by(Method.SET))
+                        .attribute(McMemberRecord.TYPE)
+                        .isSet(McMemberRecord.PROXY_JOIN))
+                .isTrue();
+        assertThat(desk.ask("b", join("a", Membership.BROADCAST).by(Method.DELETE))
+                        .status())
+                .isEqualTo(Sa.INVALID_REQUEST);
+        assertThat(desk.ask("b", join("c", Membership.BROADCAST).by(Method.DELETE))
+                        .status())
+                .isEqualTo(MadStatus.OK);
+    }
+
+    @Test
+    void aManagerThatStepsDownForgetsItsHosts() {
+        set("a", create("a", GROUP, 0xFFFF));
+        desk.master = false;
+        desk.run();
+        assertThat(desk.membership.groups().find(GROUP)).isEmpty();
+    }
+}
