@@ -167,7 +167,8 @@ class AdministratorTest {
                         "a",
                         Ask.of(VlArbitrationRecord.TYPE, VlArbitrationRecord.COMPONENTS)
                                 .with(VlArbitrationRecord.LID, sw.value())
-                                .with(VlArbitrationRecord.PORT, 2)))
+                                .with(VlArbitrationRecord.PORT, 2)
+                                .with(VlArbitrationRecord.BLOCK, 3)))
                 .containsExactly(VlArbitrationRecord.of(sw, 2, 3, turns));
     }
 
