@@ -45,7 +45,10 @@ final class RouteGrower {
 
     /** Puts the former entries back into a blank draft, as far as they arrive and are admitted. */
     void readmit() {
-        Arrays.stream(adaptersFirst(draft.allColumns())).forEach(this::readmit);
+        // A stray valley that came first would shut out many ordinary routes.
+        for (boolean valleys : new boolean[] {false, true}) {
+            Arrays.stream(adaptersFirst(draft.allColumns())).forEach(destination -> readmit(destination, valleys));
+        }
     }
 
     /** Their traffic matters more, so they get the first pick of turns. */
@@ -56,21 +59,22 @@ final class RouteGrower {
                 .toArray();
     }
 
-    private void readmit(int destination) {
+    private void readmit(int destination, boolean valleys) {
         Deque<Integer> routed = new ArrayDeque<>();
         for (routed.add(destinations.switchOf(destination)); !routed.isEmpty(); ) {
             int sw = routed.remove();
             for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
                 int in = graph.reverse(out);
-                if (guidance.former().channel(graph.source(in), destination) == in && take(destination, in)) {
+                if (guidance.former().channel(graph.source(in), destination) == in && take(destination, in, valleys)) {
                     routed.add(graph.source(in));
                 }
             }
         }
     }
 
-    private boolean take(int destination, int channel) {
-        boolean admitted = rule.admit(draft, destination, channel, true);
+    private boolean take(int destination, int channel, boolean valleys) {
+        boolean admitted = draft.channel(graph.source(channel), destination) == channel
+                || rule.admit(draft, destination, channel, valleys);
         if (admitted) {
             draft.route(destination, channel);
         }
@@ -94,7 +98,7 @@ final class RouteGrower {
 
     private boolean fill(int destination, int sibling) {
         boolean mayAsWellCopy = frontier.survey(destination) && sibling != NONE;
-        if (mayAsWellCopy && destinations.isSwitch(destination)) {
+        if (mayAsWellCopy && destinations.isSwitch(destination) && !hasFormerEntries(destination)) {
             return copy(sibling, destination);
         }
         // Each way out routes one more switch for good, but the two can undo each other.
@@ -108,6 +112,11 @@ final class RouteGrower {
             frontier.survey(destination);
         }
         return true;
+    }
+
+    private boolean hasFormerEntries(int destination) {
+        return IntStream.range(0, graph.switchCount())
+                .anyMatch(sw -> guidance.former().channel(sw, destination) != NONE);
     }
 
     private boolean copy(int sibling, int destination) {
@@ -165,6 +174,6 @@ final class RouteGrower {
             path.push(channel);
         }
         draft.clearLost(destination, new int[graph.switchCount()]);
-        return path.stream().allMatch(channel -> take(destination, channel));
+        return path.stream().allMatch(channel -> take(destination, channel, true));
     }
 }

@@ -31,6 +31,9 @@ public final class Adoption {
     /** The most routes between adapters that may be moved to open a credit loop. */
     private static final double MOST_MOVED = 0.02;
 
+    /** Failing to find a flood tree would move routes, so it is worth many searches. */
+    private static final int SEARCHES = 64;
+
     private final RoutingTask task;
     private final Destinations destinations;
     private final UnicastTables found;
@@ -95,7 +98,7 @@ public final class Adoption {
     private Optional<Routing> around(Kept kept, Mender mender) {
         Draft draft = kept.of(intact);
         UnicastTables fixed = Draft.copyOf(draft.tables()).tables();
-        return mender.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
+        return mender.start(draft, hints, SEARCHES).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
     }
 
     private Optional<Routing> regardless(Mender mender) {

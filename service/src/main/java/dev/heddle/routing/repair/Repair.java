@@ -70,7 +70,8 @@ public final class Repair {
         if (Mender.understands(lanes)) {
             // Routes to switches can hem in a tree's one lane; on several lanes they are a small part of the trouble.
             for (Kept kept : lanes.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
-                attempts.add(() -> mend(kept, draft -> mender().start(draft, List.of(floodTreeRemains()))));
+                attempts.add(() ->
+                        mend(kept, draft -> mender().start(draft, List.of(floodTreeRemains()), Mender.FEW_SEARCHES)));
             }
             IntStream.of(1, lanes.count())
                     .distinct()

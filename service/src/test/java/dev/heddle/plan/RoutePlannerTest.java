@@ -1,0 +1,176 @@
+package dev.heddle.plan;
+
+import static dev.heddle.routing.Samples.generate;
+import static dev.heddle.routing.Samples.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.generate.FabricBuilder;
+import dev.heddle.routing.Engine;
+import dev.heddle.routing.Progress;
+import dev.heddle.routing.Routes;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.sssp.Fabrics;
+import dev.heddle.routing.updown.DownUpEngine;
+import dev.heddle.topology.Topology;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RoutePlannerTest {
+    private static final Topology RING = generate("torus:7:1");
+
+    private record Fake(String name, Function<RoutingTask, Routes> behaviour) implements Engine {
+        @Override
+        public Routes route(RoutingTask task) {
+            return behaviour.apply(task);
+        }
+    }
+
+    private static RoutePlanner replacing(
+            Set<String> names, RoutingPolicy policy, Function<RoutingTask, Routes> behaviour) {
+        return new RoutePlanner(
+                policy,
+                name -> names.contains(name)
+                        ? new Fake(name, behaviour)
+                        : EngineCatalogue.create(name, policy.options()),
+                new PhaseTimer(() -> 0),
+                Progress.IGNORED);
+    }
+
+    private static Routes crash(RoutingTask task) {
+        throw new IllegalStateException("out of order");
+    }
+
+    @Test
+    void triesEnginesInOrderAndSaysWhyEachWasRefused() {
+        RoutePlan plan = new RoutePlanner(RoutingPolicy.of("ftree", "minhop", "dnup")).fresh(generate("torus:5x5:1"));
+        assertThat(plan.engine()).isEqualTo("dnup");
+        assertThat(plan.refusals()).extracting(Refusal::engine).containsExactly("ftree", "minhop");
+        assertThat(plan.refusals().get(0).reason()).contains("not a tree");
+        assertThat(plan.refusals().get(1).verdict().totals().creditLoops()).isPositive();
+    }
+
+    @Test
+    void anEngineThatThrowsIsRefusedAndUpdnIsTheLastResort() {
+        RoutePlan plan = replacing(Set.of("nue", "auto"), RoutingPolicy.of("nue"), RoutePlannerTest::crash)
+                .fresh(RING);
+        assertThat(plan.engine()).isEqualTo("updn");
+        assertThat(plan.refusals())
+                .hasSize(2)
+                .allMatch(refusal -> refusal.reason().contains("out of order"));
+        assertThatThrownBy(() -> replacing(Set.of("auto", "updn"), RoutingPolicy.DEFAULT, RoutePlannerTest::crash)
+                        .fresh(RING))
+                .isInstanceOf(UnroutableException.class);
+    }
+
+    @Test
+    void allowingCreditLoopsExcusesNothingElse() {
+        RoutingPolicy policy = RoutingPolicy.of("minhop").withAllowCreditLoops(true);
+        RoutePlan looped = new RoutePlanner(policy).fresh(RING);
+        assertThat(looped.engine()).isEqualTo("minhop");
+        assertThat(looped.verdict().isSound()).isFalse();
+
+        RoutePlan plan = replacing(Set.of("minhop"), policy, task -> {
+                    Routes routes = new DownUpEngine().route(task);
+                    byte[][] rows = rows(routes.tables());
+                    rows[0][task.destinations().firstAdapter(3)] = 0;
+                    return new Routes(
+                            new UnicastTables(task.destinations(), rows),
+                            routes.lanes(),
+                            routes.floodTree(),
+                            routes.rationale());
+                })
+                .fresh(RING);
+        assertThat(plan.refusals().get(0).reason()).contains("unreachable");
+    }
+
+    @Test
+    void autoUsesLanesOnlyWhenToldToAndOtherEnginesUseWhatPortsOffer() {
+        Topology torus = generate("torus:5x5:1");
+        assertThat(lanes(RoutingPolicy.DEFAULT, torus)).isEqualTo(1);
+        assertThat(lanes(RoutingPolicy.DEFAULT.withMaxVls(4), torus)).isEqualTo(4);
+        assertThat(lanes(RoutingPolicy.of("torus-2QoS"), torus)).isEqualTo(8);
+        assertThat(lanes(RoutingPolicy.of("torus-2QoS").withMaxVls(15), torus)).isEqualTo(8);
+    }
+
+    private static int lanes(RoutingPolicy policy, Topology topology) {
+        return new RoutePlanner(policy).fresh(topology).routing().lanes().count();
+    }
+
+    @Test
+    void timesRoutingAndVerifyingApart() {
+        PhaseTimer timer = new PhaseTimer(new AtomicLong()::incrementAndGet);
+        new RoutePlanner(RoutingPolicy.of("minhop"), timer, Progress.IGNORED).fresh(RING);
+        assertThat(timer.elapsed(PhaseTimer.Phase.ROUTING)).isEqualTo(Duration.ofNanos(3));
+        assertThat(timer.elapsed(PhaseTimer.Phase.VERIFYING)).isEqualTo(Duration.ofNanos(2));
+    }
+
+    @Test
+    void thePolicyTakesNamesInAnyCaseAndRefusesWhatItCannotUse() {
+        assertThat(RoutingPolicy.of(" FTree", "TORUS-2qos", "ftree").engines()).containsExactly("ftree", "torus-2QoS");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> RoutingPolicy.of("ar_updn"))
+                .withMessageContainingAll("'ar_updn'", "minhop");
+        assertThatIllegalArgumentException().isThrownBy(() -> RoutingPolicy.DEFAULT.withMaxVls(0));
+        assertThatIllegalArgumentException().isThrownBy(() -> RoutingPolicy.DEFAULT.withLmc(8));
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.heddle.routing.Samples#seeds")
+    void enginesThatClaimSoundnessAreSoundOnAnyFabricThatTheyAccept(int seed) {
+        Topology topology = Fabrics.arbitrary(seed);
+        for (String engine : List.of("updn", "dnup", "ftree", "auto")) {
+            RoutingPolicy policy =
+                    RoutingPolicy.of(engine).withLmc(seed % 5 / 4).withMaxVls(seed % 3 == 0 ? 4 : 1);
+            RoutePlan plan = new RoutePlanner(policy).fresh(topology);
+            assertThat(plan.verdict().isSound()).isTrue();
+            assertThat(plan.refusals()).allMatch(refusal -> refusal.reason().startsWith("the fabric is not a tree"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "minhop", "updn", "dnup", "ftree"})
+    void routesFabricsWithNoCableBetweenSwitches(String engine) {
+        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
+        for (Topology topology : List.of(
+                Topology.EMPTY,
+                new FabricBuilder().adapter("a").adapter("b").link("a", "b").build(),
+                new FabricBuilder().switches("alone").build(),
+                new FabricBuilder().switches("s").link("s", "s").hosts("s", 2).build())) {
+            RoutePlan plan = planner.fresh(topology);
+            assertThat(plan.refusals()).isEmpty();
+            assertThat(planner.repair(plan, topology).refusals()).isEmpty();
+            assertThat(planner.adopt(plan.routing().tables()).refusals()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "minhop", "updn", "dnup"})
+    void givesTheSameBytesForAnyNumberOfThreads(String engine) {
+        Topology worn = generate("fattree3:10,fail=0.05,shuffle");
+        Topology cut = worn.without(Set.copyOf(worn.links().subList(0, 12)), Set.of());
+        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
+        Function<Integer, byte[][]> withThreads = threads -> {
+            ForkJoinPool pool = new ForkJoinPool(threads);
+            try {
+                return pool.submit(() -> rows(planner.repair(planner.fresh(worn), cut)
+                                .routing()
+                                .tables()))
+                        .join();
+            } finally {
+                pool.shutdown();
+            }
+        };
+        assertThat(withThreads.apply(5)).isDeepEqualTo(withThreads.apply(1));
+    }
+}

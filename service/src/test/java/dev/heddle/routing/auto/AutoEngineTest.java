@@ -1,0 +1,75 @@
+package dev.heddle.routing.auto;
+
+import static dev.heddle.routing.Samples.loads;
+import static dev.heddle.routing.Samples.soundly;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.analysis.Bisection;
+import dev.heddle.format.TopologyReader;
+import dev.heddle.rig.Prerequisites;
+import dev.heddle.routing.Routing;
+import dev.heddle.routing.Samples;
+import dev.heddle.routing.ftree.FatTreeEngine;
+import dev.heddle.routing.sssp.Fabrics;
+import dev.heddle.topology.Topology;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AutoEngineTest {
+    private static final FatTreeEngine FTREE = new FatTreeEngine(List.of(), List.of(), List.of());
+    private static final AutoEngine AUTO = new AutoEngine(FTREE);
+
+    private static Topology site(String name) {
+        return TopologyReader.read(Prerequisites.siteFile("fabrics/" + name)).topology();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "fattree2:4 | 1 | ftree | is a tree",
+                "fattree3:8,fail=0.1,shuffle | 8 | ftree | is a tree",
+                "mesh:4x5:2,shuffle | 1 | dor | is a lattice, with one lane",
+                "torus:5x5:2 | 8 | torus-2QoS | is a lattice, with 8 lanes",
+                "dragonfly:4:2:2 | 1 | nue | is no tree",
+                "dragonfly:4:2:2 | 8 | dfsssp | is no tree"
+            })
+    void recognisesTheFabricAndSaysSo(String spec, int lanes, String engine, String reason) {
+        Routing routing = soundly(AUTO, Fabrics.task(spec, lanes));
+        assertThat(routing.rationale().engine()).isEqualTo(engine);
+        assertThat(routing.rationale().explanation()).startsWith("Chose " + engine + ", as the fabric " + reason);
+        assertThat(routing.lanes().count()).isLessThanOrEqualTo(lanes);
+    }
+
+    @Test
+    void measuresAFlawedTreeAgainstAGeneralEngine() {
+        Topology hostsOnBothLevels = Samples.leavesAndSpines(8, 4, 1, 4)
+                .hosts("spine0", 4)
+                .hosts("spine1", 4)
+                .hosts("spine2", 4)
+                .hosts("spine3", 4)
+                .build();
+        Routing routing = soundly(AUTO, hostsOnBothLevels);
+        assertThat(routing.rationale().explanation()).contains("flawed tree");
+        assertThat(loads(routing).worst())
+                .isLessThanOrEqualTo(loads(soundly(FTREE, hostsOnBothLevels)).worst());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lab.topo", "irregular-qdr.topo", "plafrim.ports", "directors-putty.topo"})
+    void routesRealFabricsSoundly(String name) {
+        assertThat(loads(soundly(AUTO, site(name))).stretch()).isLessThan(1.05);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dgx-ndr.topo, 9, 800, 0.59", "selene-compute.topo, 140, 25000, 0.46"})
+    void balancesRealTrees(String name, int roots, long worstLoad, double bisection) {
+        Routing routing = soundly(AUTO, site(name));
+        assertThat(routing.rationale().roots()).hasSize(roots);
+        assertThat(loads(routing).worst()).isLessThan(worstLoad);
+        assertThat(Bisection.of(routing.tables(), 20)).isGreaterThan(bisection);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.heddle.routing.minhop;
+
+import static dev.heddle.routing.Samples.generate;
+import static dev.heddle.routing.Samples.loads;
+import static dev.heddle.routing.Samples.soundly;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.routing.Routing;
+import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.Samples;
+import dev.heddle.routing.completion.Completion;
+import dev.heddle.routing.sssp.Fabrics;
+import dev.heddle.verify.Verdict;
+import org.junit.jupiter.api.Test;
+
+class MinHopEngineTest {
+    private static final MinHopEngine MINHOP = new MinHopEngine();
+
+    @Test
+    void takesShortestPathsEvenIntoACreditLoop() {
+        RoutingTask ring = Fabrics.task("torus:7:1", 1);
+        Routing routing = Completion.complete(ring, MINHOP.route(ring));
+        Verdict verdict = Samples.verdict(routing);
+        assertThat(loads(routing).stretch()).isEqualTo(1);
+        assertThat(verdict.totals().creditLoops()).isPositive();
+        assertThat(verdict.permits(true)).isTrue();
+    }
+
+    @Test
+    void isSoundAndEvenOnAFullTree() {
+        assertThat(loads(soundly(MINHOP, generate("fattree3:8"))).worst()).isEqualTo(128 - 4);
+    }
+
+    @Test
+    void isSoundOnAWornTreeOnceUnusedEntriesAreReplaced() {
+        Routing routing = soundly(MINHOP, generate("fattree3:8,fail=0.05,shuffle"));
+        assertThat(loads(routing).stretch()).isEqualTo(1);
+    }
+
+    @Test
+    void givesTheLidsOfAPortDifferentPaths() {
+        Routing routing = soundly(MINHOP, RoutingTask.of(generate("fattree2:8"), 2, 1));
+        assertThat(Fabrics.diversity(routing.tables())).isEqualTo(1);
+    }
+}
