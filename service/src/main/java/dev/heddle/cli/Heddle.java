@@ -15,7 +15,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Heddle.Version.class,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {ServeCommand.class, RouteCommand.class, VerifyCommand.class, GenerateCommand.class},
+        subcommands = {
+            ServeCommand.class,
+            RouteCommand.class,
+            VerifyCommand.class,
+            GenerateCommand.class,
+            ImportCommand.class
+        },
         description = "An InfiniBand subnet manager.")
 public final class Heddle {
     private Heddle() {}

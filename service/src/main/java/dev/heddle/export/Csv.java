@@ -49,7 +49,8 @@ public record Csv(Fabric fabric, Topology topology, LidMap lids) {
     }
 
     private String end(PortId id) {
-        return id.node() + "," + cell(node(id).description()) + "," + id.number() + "," + lids.lidOf(port(id).guid());
+        return id.node() + "," + cell(topology.node(id.node()).orElseThrow().description()) + "," + id.number() + ","
+                + lids.lidOf(port(id).guid());
     }
 
     private static String rate(FabricNode node, FabricPort port) {

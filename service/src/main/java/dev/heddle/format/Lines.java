@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** A text file a numbered line at a time, without the blanks around each, whatever ends its lines. */
 public final class Lines {
@@ -18,6 +19,8 @@ public final class Lines {
 
     private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final char NO_BREAK_SPACE = '\u00A0';
+    private static final char ESCAPE = 0x1B;
+    private static final Pattern TERMINAL_CODE = Pattern.compile("\\e\\[[\\d;?]*+[A-Za-z]");
 
     private final String source;
     private final Reader reader;
@@ -58,7 +61,7 @@ public final class Lines {
         while (fill()) {
             number++;
             boolean complete = readLine();
-            String line = pending.toString()
+            String line = withoutColours(pending.toString())
                     .replace(BYTE_ORDER_MARK, ' ')
                     .replace(NO_BREAK_SPACE, ' ')
                     .strip();
@@ -72,6 +75,10 @@ public final class Lines {
             }
         }
         return false;
+    }
+
+    private static String withoutColours(String line) {
+        return line.indexOf(ESCAPE) < 0 ? line : TERMINAL_CODE.matcher(line).replaceAll("");
     }
 
     private boolean readLine() {

@@ -1,10 +1,13 @@
 package dev.heddle.server;
 
+import dev.heddle.format.GuidFiles;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.generate.FabricSpec;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.umad.UmadOpener;
 import java.nio.file.Path;
+import java.util.Map;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -16,7 +19,8 @@ record FabricSettings(
         @DefaultValue("false") String umad,
         @DefaultValue("") String topology,
         @DefaultValue("") String generate,
-        @DefaultValue("0xfe80000000000000") String subnetPrefix) {
+        @DefaultValue("0xfe80000000000000") String subnetPrefix,
+        @DefaultValue("") String nodeNameMap) {
 
     FabricSettings {
         if ((umad.equalsIgnoreCase("false") ? 0 : 1) + (topology.isEmpty() ? 0 : 1) + (generate.isEmpty() ? 0 : 1)
@@ -32,6 +36,10 @@ record FabricSettings(
 
     long prefix() {
         return Ranges.hex("subnet-prefix", subnetPrefix);
+    }
+
+    Map<Guid, String> nodeNames() {
+        return nodeNameMap.isEmpty() ? Map.of() : GuidFiles.readNames(Path.of(nodeNameMap));
     }
 
     UmadOpener device() {

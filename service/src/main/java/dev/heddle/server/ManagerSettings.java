@@ -1,11 +1,11 @@
 package dev.heddle.server;
 
 import dev.heddle.election.Candidacy;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.multicast.RootMeasure;
 import dev.heddle.plan.EngineOptions;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.qos.QosPolicy;
 import dev.heddle.sa.SaKey;
 import dev.heddle.security.Secret;
 import dev.heddle.subnet.SubnetSettings;
@@ -14,6 +14,7 @@ import dev.heddle.sweep.program.ManagementKey;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ record ManagerSettings(
         @Nullable Integer maxVls,
         boolean allowCreditLoops,
         int lmc,
+        @DefaultValue Map<String, QosSettings> qos,
         @Nullable RootMeasure multicastRoot,
         boolean shareSolicitedNodeMlid,
         boolean observe,
@@ -59,14 +61,19 @@ record ManagerSettings(
     }
 
     /** @throws IllegalArgumentException for a value that cannot be used */
-    SubnetSettings resolve(EngineOptions hints, long subnetPrefix) {
+    SubnetSettings resolve(EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames) {
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
         ManagementKey key = new ManagementKey(
                 mKey == null ? 0 : Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
         return new SubnetSettings(
                 new SweepSettings(
-                        routing, or(multicastRoot, USUAL.sweeps().rootMeasure()), QosPolicy.NONE, subnetPrefix, key),
+                        routing,
+                        or(multicastRoot, USUAL.sweeps().rootMeasure()),
+                        QosSettings.policy(qos),
+                        subnetPrefix,
+                        key,
+                        nodeNames),
                 candidacy(USUAL.candidacy()),
                 transport(USUAL.transport()),
                 observe,

@@ -48,7 +48,7 @@ final class Settings {
     record OfSubnet(String name, FabricSettings fabric, EngineHints hints, ManagerSettings manager) {
         /** @throws IllegalArgumentException for a value or a file that cannot be used */
         SubnetSettings resolve() {
-            return manager.resolve(hints.read(), fabric.prefix());
+            return manager.resolve(hints.read(), fabric.prefix(), fabric.nodeNames());
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.heddle.sweep;
 
 import dev.heddle.fabric.Fabric;
+import dev.heddle.ib.Guid;
 import dev.heddle.multicast.GroupTree;
 import dev.heddle.plan.Plan;
 import dev.heddle.snapshot.Assessment;
@@ -9,6 +10,7 @@ import dev.heddle.snapshot.Snapshot;
 import dev.heddle.topology.Topology;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -17,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Holds the current snapshot, and makes a new one only when something in it has changed. */
 final class Publisher {
     private final InstantSource clock;
+    private final Map<Guid, String> nodeNames;
     private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
     private volatile Snapshot snapshot = Snapshot.EMPTY;
 
-    Publisher(InstantSource clock) {
+    Publisher(InstantSource clock, Map<Guid, String> nodeNames) {
         this.clock = clock;
+        this.nodeNames = nodeNames;
     }
 
     Snapshot snapshot() {
@@ -36,7 +40,7 @@ final class Publisher {
         if (fabric.equals(snapshot.fabric())) {
             return snapshot.layout();
         }
-        Topology topology = fabric.topology();
+        Topology topology = fabric.topology().renamed(nodeNames);
         return topology.equals(snapshot.topology()) ? snapshot.layout() : Layout.of(topology);
     }
 

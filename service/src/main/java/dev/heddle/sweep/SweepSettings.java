@@ -1,30 +1,46 @@
 package dev.heddle.sweep;
 
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
 import dev.heddle.multicast.RootMeasure;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.sweep.program.ManagementKey;
+import java.util.Map;
 
-/** What the operator wants a master to make of the fabric. */
+/**
+ * What the operator wants a master to make of the fabric.
+ *
+ * @param nodeNames by node GUID, names that stand in for the nodes' own descriptions
+ */
 public record SweepSettings(
-        RoutingPolicy routing, RootMeasure rootMeasure, QosPolicy qos, long subnetPrefix, ManagementKey managementKey) {
+        RoutingPolicy routing,
+        RootMeasure rootMeasure,
+        QosPolicy qos,
+        long subnetPrefix,
+        ManagementKey managementKey,
+        Map<Guid, String> nodeNames) {
     public static final SweepSettings DEFAULT = new SweepSettings(
-            RoutingPolicy.DEFAULT, RootMeasure.MAX_HOPS, QosPolicy.NONE, Gid.DEFAULT_PREFIX, ManagementKey.NONE);
+            RoutingPolicy.DEFAULT,
+            RootMeasure.MAX_HOPS,
+            QosPolicy.NONE,
+            Gid.DEFAULT_PREFIX,
+            ManagementKey.NONE,
+            Map.of());
 
     public SweepSettings withRouting(RoutingPolicy policy) {
-        return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey);
+        return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey, nodeNames);
     }
 
     public SweepSettings withQos(QosPolicy policy) {
-        return new SweepSettings(routing, rootMeasure, policy, subnetPrefix, managementKey);
+        return new SweepSettings(routing, rootMeasure, policy, subnetPrefix, managementKey, nodeNames);
     }
 
     public SweepSettings withSubnetPrefix(long prefix) {
-        return new SweepSettings(routing, rootMeasure, qos, prefix, managementKey);
+        return new SweepSettings(routing, rootMeasure, qos, prefix, managementKey, nodeNames);
     }
 
     public SweepSettings withManagementKey(ManagementKey key) {
-        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key);
+        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key, nodeNames);
     }
 }

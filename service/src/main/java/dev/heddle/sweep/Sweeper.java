@@ -60,7 +60,7 @@ public final class Sweeper {
 
     public Sweeper(SweepContext context) {
         this.context = context;
-        publisher = new Publisher(context.clock());
+        publisher = new Publisher(context.clock(), context.settings().nodeNames());
         elector = new Elector(context);
         chronicle = new Chronicle(context.events());
     }

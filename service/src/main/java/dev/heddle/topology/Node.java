@@ -82,6 +82,10 @@ public record Node(
         return !isSwitch() && description.contains("Aggregation Node");
     }
 
+    public Node withDescription(String text) {
+        return new Node(guid, type, text, hardware, portCount, ports, switchTraits);
+    }
+
     public Node withPorts(List<Port> newPorts) {
         return new Node(guid, type, description, hardware, portCount, newPorts, switchTraits);
     }

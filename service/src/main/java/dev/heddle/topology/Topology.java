@@ -110,6 +110,18 @@ public final class Topology {
                 && node(link.b().node()).filter(Node::isAggregationNode).isEmpty();
     }
 
+    /** With other descriptions, by node GUID. An aggregation node keeps its own, which is how it is known. */
+    public Topology renamed(Map<Guid, String> names) {
+        if (names.isEmpty()) {
+            return this;
+        }
+        return new Topology(nodes.stream()
+                .map(node -> node.isAggregationNode()
+                        ? node
+                        : node.withDescription(names.getOrDefault(node.guid(), node.description())))
+                .toList());
+    }
+
     /** This topology less some cables and some nodes. The ports at the loose ends stay, without a peer. */
     public Topology without(Set<Link> cables, Set<Guid> removedNodes) {
         if (cables.isEmpty() && removedNodes.isEmpty()) {

@@ -80,6 +80,7 @@ class TopologyReaderTest {
                 text -> text.replace("[4]", "[4][ext 2]").replace("(a1)", "(a1)\t# Spine 1 Chip 1"),
                 text -> text.replace("4xEDR", "4xEDR s=4 w=2 v=4"),
                 text -> text.replace("00b0\"[", "00B0\"[").replace("Switch", "SWITCH"),
+                text -> text.replace("Switch", "\033[1;31mSwitch\033[0m"),
                 String::strip);
     }
 

@@ -11,8 +11,8 @@ import java.time.Duration;
  */
 public record TransportSettings(
         int smpWindow, int performanceWindow, int administrationWindow, Duration timeout, int retries) {
-    private static final int LARGEST_WINDOW = 1024;
-    private static final int MOST_RETRIES = 100;
+    public static final int LARGEST_WINDOW = 1024;
+    public static final int MOST_RETRIES = 100;
     private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
 
     public static final TransportSettings DEFAULT = new TransportSettings(4, 16, 16, Duration.ofMillis(200), 3);
