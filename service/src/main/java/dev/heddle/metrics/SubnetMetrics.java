@@ -1,5 +1,6 @@
 package dev.heddle.metrics;
 
+import com.google.common.collect.Iterables;
 import dev.heddle.election.ManagerState;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
@@ -13,6 +14,7 @@ import dev.heddle.ib.transport.TransportCounters.Counter;
 import dev.heddle.membership.Group;
 import dev.heddle.membership.GroupDefinition.Origin;
 import dev.heddle.plan.EngineCatalogue;
+import dev.heddle.routing.repair.Adoption;
 import dev.heddle.rpc.Subnets;
 import dev.heddle.snapshot.Assessment;
 import dev.heddle.subnet.Subnet;
@@ -120,7 +122,7 @@ final class SubnetMetrics implements Subnets.Listener {
     }
 
     private static void routing(Meters meters, Subnet subnet) {
-        for (String engine : EngineCatalogue.names()) {
+        for (String engine : Iterables.concat(EngineCatalogue.names(), List.of(Adoption.ENGINE))) {
             Meters ofEngine = meters.with("engine", engine);
             ofEngine.flag(
                     "routing.engine",

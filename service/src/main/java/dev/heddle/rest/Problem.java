@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -27,9 +28,20 @@ public record Problem(HttpStatus status, Code code, String detail, List<FieldVio
         return new Problem(status, codeOf(status), detail, List.of());
     }
 
+    /** With fields named as the contract's JSON spells them. */
     public static Problem of(StatusRuntimeException error) {
+        return of(error, Problem::inJsonSpelling);
+    }
+
+    /** With fields named as the error has them. */
+    public static Problem asSpelled(StatusRuntimeException error) {
+        return of(error, fault -> fault);
+    }
+
+    private static Problem of(StatusRuntimeException error, UnaryOperator<FieldViolation> spelling) {
         com.google.rpc.Status status = StatusProto.fromStatusAndTrailers(error.getStatus(), error.getTrailers());
-        List<FieldViolation> violations = violationsIn(status.getDetailsList());
+        List<FieldViolation> violations =
+                violationsIn(status.getDetailsList()).stream().map(spelling).toList();
         String detail = violations.isEmpty()
                 ? status.getMessage()
                 : violations.get(0).getField() + ": " + violations.get(0).getDescription();
@@ -71,7 +83,7 @@ public record Problem(HttpStatus status, Code code, String detail, List<FieldVio
         } catch (InvalidProtocolBufferException impossible) {
             throw new IllegalStateException("this process packed the details itself", impossible);
         }
-        return violations.stream().map(Problem::inJsonSpelling).toList();
+        return violations;
     }
 
     private static FieldViolation inJsonSpelling(FieldViolation fault) {

@@ -16,6 +16,9 @@ public final class Limits {
     /** Event streams, exports and calls that wait, together. */
     public static final int MAX_OPEN_STREAMS = 64;
 
+    /** Further calls on one gRPC connection wait at the client. */
+    public static final int MAX_CALLS_PER_CONNECTION = 128;
+
     /** A reader that takes nothing for this long is dropped. */
     public static final Duration MAX_STALL = Duration.ofSeconds(30);
 

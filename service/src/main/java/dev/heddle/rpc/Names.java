@@ -128,10 +128,12 @@ public final class Names {
         String name = text.strip();
         Optional<EndPort> exact =
                 byAddress(name).or(() -> numberedPort(field, name).map(id -> endPortAt(field, id)));
-        return exact.map(List::of)
-                .orElseGet(() -> nodes(field, name).stream()
-                        .flatMap(node -> node.endPorts().stream().map(port -> new EndPort(node, port)))
-                        .toList());
+        return exact.map(List::of).orElseGet(() -> endPortsOf(nodes(field, name)));
+    }
+
+    /** The ports of the adapters in a host, which is named and not addressed; none if there is no such host. */
+    public List<EndPort> portsOfHost(String host) {
+        return host.isBlank() ? List.of() : endPortsOf(byHost.get().getOrDefault(key(host), List.of()));
     }
 
     /** The LID that the text spells, if it is one of this port's; otherwise the port's base LID. */
@@ -201,6 +203,12 @@ public final class Names {
         return List.of((GUID.matcher(name).matches() && asLid(name).isEmpty() ? byGuid(name) : Optional.<Node>empty())
                 .orElseThrow(() ->
                         Errors.notFound(field, "no node has the GUID, LID, host name or description '" + text + "'")));
+    }
+
+    private static List<EndPort> endPortsOf(List<Node> nodes) {
+        return nodes.stream()
+                .flatMap(node -> node.endPorts().stream().map(port -> new EndPort(node, port)))
+                .toList();
     }
 
     private Optional<Node> byGuid(String digits) {

@@ -26,8 +26,12 @@ public record PartitionMembers(Names names) {
             return List.of(new Member(literal.get(), access, index0, ""));
         }
         return names.endPorts(field, text).stream()
-                .map(port -> new Member(new Selector.Port(port.guid()), access, index0, label(port)))
+                .map(port -> of(port, access, index0))
                 .toList();
+    }
+
+    public static Member of(EndPort port, Access access, boolean index0) {
+        return new Member(new Selector.Port(port.guid()), access, index0, label(port));
     }
 
     /** The members that these names stand for; each must stand for at least one. */

@@ -67,6 +67,9 @@ final class ApiApplication {
             "spring.grpc.server.shutdown.grace-period", "2s",
             "spring.grpc.server.health.schedule.delay", "0s",
             "server.shutdown", "immediate",
+            // Host lists and port names hold brackets, which clients do not escape.
+            "server.tomcat.relaxed-path-chars", List.of("[", "]"),
+            "server.tomcat.relaxed-query-chars", List.of("[", "]"),
             "server.compression.enabled", true);
 
     private ApiApplication() {}

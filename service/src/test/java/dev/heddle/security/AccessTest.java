@@ -89,8 +89,14 @@ class AccessTest {
                 .contains(
                         new Endpoint("POST", "/v1/subnets/nowhere/sweeps", Role.OPERATOR),
                         new Endpoint("GET", "/v1/subnets/nowhere/events:watch", Role.VIEWER),
+                        new Endpoint("GET", "/ufmRestV3/app/smconf", Role.OPERATOR),
+                        new Endpoint("DELETE", "/ufmRest/resources/pkeys/nothing", Role.OPERATOR),
                         new Endpoint("GET", "/actuator/prometheus", Role.VIEWER));
-        assertThat(rpcs().map(MethodDescriptor::getBareMethodName)).contains("StartSweep", "ServerReflectionInfo");
+        assertThat(rpcs().map(MethodDescriptor::getServiceName))
+                .contains(
+                        "heddle.v1.SweepService",
+                        "grpc.reflection.v1.ServerReflection",
+                        "grpc.reflection.v1alpha.ServerReflection");
     }
 
     @ParameterizedTest
@@ -162,6 +168,26 @@ class AccessTest {
             })
     void anyOtherPathIsClosed(String path) {
         assertThat(rest("").get(path).status()).isIn(400, 401);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"smconf", "smconf/", "smcon%66", "./smconf", "smconf;a", "smconf?a=b"})
+    void noSpellingGivesAViewerTheKeys(String path) {
+        assertThat(rest("Bearer " + VIEWER).get("/ufmRest/app/" + path).status())
+                .isIn(400, 403);
+    }
+
+    @Test
+    void aUfmClientsChangeNamesItToo() {
+        Rest slurm = rest("Basic " + OPERATOR);
+
+        slurm.post("/ufmRestV3/resources/pkeys/add", "{\"pkey\": \"0x77\"}").json();
+
+        assertThat(slurm.get(DEFAULT + "/events?types=CHANGE")
+                        .json()
+                        .at("/events/0")
+                        .toString())
+                .contains("0x0077", "\"actor\":\"night-shift\"");
     }
 
     @Test
