@@ -40,7 +40,7 @@ public sealed interface Decision {
                 .<Decision>map(HandOver::new)
                 .or(() -> highest(others, other -> other.trusted() && other.isMaster())
                         .map(Wait::new))
-                .or(() -> highest(others, better.and(other -> other.state() == SmState.STANDBY))
+                .or(() -> highest(others, better.and(other -> other.state() != SmState.NOT_ACTIVE))
                         .map(HandOver::new))
                 .orElseGet(Lead::new);
     }

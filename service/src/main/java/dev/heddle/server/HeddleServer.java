@@ -61,7 +61,6 @@ public final class HeddleServer implements AutoCloseable {
                     settings.subnets().stream().map(HeddleServer::prepare).toList();
             Database database = database(settings);
             stopLater(database::close);
-            connectInBackground(database);
             stopLater(subnets::close);
             prepared.forEach(subnet -> open(subnet, database));
             serve(settings, listeners);
@@ -143,21 +142,6 @@ public final class HeddleServer implements AutoCloseable {
         boolean simulated =
                 settings.subnets().stream().allMatch(subnet -> subnet.fabric().isSimulated());
         return Database.sqlite(simulated ? DATA.resolve("simulated") : DATA);
-    }
-
-    /** Loading a driver and migrating take about as long as the first discovery, so they run beside it. */
-    private static void connectInBackground(Database database) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        database.check();
-                    } catch (StoreException away) {
-                        LOG.warn("Changes will be refused until the database is back: {}", away.getMessage());
-                    }
-                },
-                "heddle-connect");
-        thread.setDaemon(true);
-        thread.start();
     }
 
     private synchronized void open(Prepared subnet, Database database) {

@@ -28,7 +28,7 @@ class ElectionTest {
         "9, 60, MASTER,      false, Follow, Lead",
         "9, 60, STANDBY,     true,  Follow, HandOver",
         "9, 60, STANDBY,     false, Lead,   Lead",
-        "9, 60, DISCOVERING, true,  Follow, Lead",
+        "9, 60, DISCOVERING, true,  Follow, HandOver",
         "9, 60, NOT_ACTIVE,  true,  Lead,   Lead",
         "5, 40, STANDBY,     true,  Follow, HandOver",
         "5, 60, STANDBY,     true,  Lead,   Lead",

@@ -63,6 +63,10 @@ public final class Daemon implements AutoCloseable {
         }
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public void type(String line) {
         try {
             process.getOutputStream().write((line + "\n").getBytes(UTF_8));

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -129,7 +130,8 @@ class StayUpIT {
         Daemon openSm = ibsim.at(SECOND_HOST).openSm("--priority", "9");
 
         heddle.process().awaitOutput("now standby, since it handed over");
-        openSm.awaitOutput("SUBNET UP");
+        // OpenSM may get no further: ibsim discards the TrapRepress for its claim, and never times the trap out.
+        openSm.awaitOutput("Entering MASTER state");
         assertThat(ibsim.run("sminfo").ok()).contains("0x2c90300000201", "SMINFO_MASTER");
 
         crash(openSm);
@@ -152,9 +154,11 @@ class StayUpIT {
 
     /** ibsim does not notice that a client was killed, and would go on showing its port as a manager's. */
     private void crash(Daemon manager) {
-        String client = manager.awaitOutput("attached as client (\\d+)").group(1);
+        Matcher client =
+                Pattern.compile("Client (\\d+): pid " + manager.pid() + " ").matcher(ibsim.console("Attached"));
+        assertThat(client.find()).isTrue();
         manager.kill();
-        ibsim.console("X " + client);
+        ibsim.console("X " + client.group(1));
     }
 
     private Map<String, List<Integer>> adapterRoutes() {
