@@ -49,7 +49,7 @@ class TwinApiTest {
     void anUploadIsRoutedByTheEngineAskedFor() {
         files.post(
                         "/v1/twins:upload?twinId=upload&engines=updn",
-                        topology(DEFAULT).replace("\n", "\r\n"))
+                        "\uFEFF" + topology(DEFAULT).replace("\n", "\r\n"))
                 .json();
         try (ScratchTwin twin = new ScratchTwin(rest, "upload")) {
             assertThat(twin.get("/routing").get("engine").asString()).isEqualTo("updn");

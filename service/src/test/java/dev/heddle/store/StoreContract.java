@@ -7,6 +7,7 @@ import dev.heddle.change.StoreException;
 import dev.heddle.directory.Directory;
 import dev.heddle.directory.Service;
 import dev.heddle.directory.ServiceId;
+import dev.heddle.drain.Drain;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
@@ -23,6 +24,7 @@ import dev.heddle.partition.Partition;
 import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.Selector;
+import dev.heddle.topology.PortId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -63,6 +65,22 @@ abstract class StoreContract {
         try (Database database = open()) {
             assertThat(database.lids("a").load()).isEqualTo(expected);
             assertThat(database.lids("b").load()).isEqualTo(Map.of(HIGH, new Lid(3)));
+        }
+    }
+
+    @Test
+    void drainsKeepAllTheirFields() {
+        Drain ofSwitch = new Drain(new PortId(HIGH, 0), true, "o'clock", "ops", NOW);
+        Drain ofLink = new Drain(new PortId(HIGH, 7), false, "", "ops", NOW);
+        try (Database database = open()) {
+            database.drains("a").save(ofSwitch);
+            database.drains("a").save(ofLink);
+            database.drains("b").save(ofLink);
+            database.drains("a").delete(ofLink.place());
+        }
+        try (Database database = open()) {
+            assertThat(database.drains("a").load()).hasValue(List.of(ofSwitch));
+            assertThat(database.drains("b").load()).hasValue(List.of(ofLink));
         }
     }
 
