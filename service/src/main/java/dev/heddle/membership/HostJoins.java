@@ -36,8 +36,8 @@ public final class HostJoins {
     public Group leave(Gid mgid, Guid port, JoinState state) {
         synchronized (table) {
             Group group = table.require(mgid).changing(port, member -> {
-                if (!member.byHost().overlaps(state)) {
-                    throw new RefusedException(Reason.INVALID, "port has not joined in the way that it leaves");
+                if (state.isNone() || !state.minus(member.byHost()).isNone()) {
+                    throw new RefusedException(Reason.INVALID, "port has not joined in every way that it leaves");
                 }
                 return member.withHostState(member.byHost().minus(state), member.proxied());
             });

@@ -2,7 +2,6 @@ package dev.heddle.sa;
 
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.ib.mad.Attribute;
-import dev.heddle.ib.mad.Editor;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.NodeDescription;
@@ -72,13 +71,13 @@ final class InventoryRecords {
     }
 
     private static NodeRecord node(Endpoint port) {
-        Editor<NodeInfo> info =
-                port.node().info().edit().set(NodeInfo.PORT_GUID, port.guid().value());
-        if (!port.node().isSwitch()) {
-            info.set(NodeInfo.LOCAL_PORT_NUM, port.port().number());
-        }
-        return NodeRecord.of(
-                port.lid(), info.build(), NodeDescription.of(port.node().description()));
+        NodeInfo info = port.node()
+                .info()
+                .edit()
+                .set(NodeInfo.PORT_GUID, port.guid().value())
+                .set(NodeInfo.LOCAL_PORT_NUM, port.port().number())
+                .build();
+        return NodeRecord.of(port.lid(), info, NodeDescription.of(port.node().description()));
     }
 
     /** Keys are hidden before matching, or a query could test a guess. */

@@ -68,8 +68,13 @@ final class MemberRecords {
             throw SaException.invalid("only the port itself can end a membership that it asked for");
         }
         JoinState dropped = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
-        membership.hosts().leave(mgid, port.guid(), dropped);
-        return Search.of(describe(query, group, asked.values().get(McMemberRecord.PORT_GID), dropped, proxied));
+        JoinState left = membership
+                .hosts()
+                .leave(mgid, port.guid(), dropped)
+                .member(port.guid())
+                .map(Member::byHost)
+                .orElse(JoinState.NONE);
+        return Search.of(describe(query, group, asked.values().get(McMemberRecord.PORT_GID), left, proxied));
     }
 
     private Search<McMemberRecord> find(Query query) {

@@ -114,12 +114,12 @@ class HostRequestsTest {
         String group = "00000b1b c001 84 00 ffff 83 92 00000000 ";
         assertReply(ask(0x02, 0x38, 0x173F7, member(ALL_NODES, terms + "08")), 0x81, member(ALL_NODES, group + "28"));
         assertReply(ask(0x02, 0x38, 0x173F7, member(ALL_NODES, terms + "01")), 0x81, member(ALL_NODES, group + "29"));
-        assertReply(ask(0x15, 0x38, 0x10003, member(ALL_NODES, terms + "08")), 0x95, member(ALL_NODES, group + "28"));
-        assertThat(ask(0x15, 0x38, 0x10003, member(ALL_NODES, terms + "08"))
+        assertReply(ask(0x15, 0x38, 0x10003, member(ALL_NODES, terms + "08")), 0x95, member(ALL_NODES, group + "21"));
+        assertThat(ask(0x15, 0x38, 0x10003, member(ALL_NODES, terms + "09"))
                         .status()
                         .code())
                 .isEqualTo(0x0200);
-        assertReply(ask(0x15, 0x38, 0x10003, member(ALL_NODES, terms + "01")), 0x95, member(ALL_NODES, group + "21"));
+        assertReply(ask(0x15, 0x38, 0x10003, member(ALL_NODES, terms + "01")), 0x95, member(ALL_NODES, group + "20"));
         assertThat(subnet.membership().groups().all()).hasSize(1);
     }
 
