@@ -2,7 +2,12 @@ package dev.heddle.rpc;
 
 import static dev.heddle.rpc.Replies.reply;
 
+import com.google.common.primitives.Ints;
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.api.v1.GetRoutingRequest;
+import dev.heddle.api.v1.LinkLoad;
+import dev.heddle.api.v1.ListLinkLoadsRequest;
+import dev.heddle.api.v1.ListLinkLoadsResponse;
 import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.RoutingServiceGrpc.RoutingServiceImplBase;
@@ -11,11 +16,15 @@ import dev.heddle.ib.Lid;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
 import dev.heddle.verify.Verdict;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** The routing report and path traces. */
+/** The routing report, path traces and the loads of links. */
 @Component
 final class RoutingRpc extends RoutingServiceImplBase {
     private final Subnets subnets;
@@ -66,5 +75,34 @@ final class RoutingRpc extends RoutingServiceImplBase {
                 caller,
                 new RoutingMessages(view.names())
                         .path(source, destination, lid, view.snapshot().tracer().trace(source, lid)));
+    }
+
+    @Override
+    public void listLinkLoads(ListLinkLoadsRequest request, StreamObserver<ListLinkLoadsResponse> caller) {
+        View view = subnets.view(ResourceName.parent(request.getParent()));
+        SwitchGraph graph = view.snapshot().graph();
+        List<Link> links = view.links().stream()
+                .filter(link -> channel(graph, link.a()) != SwitchGraph.NONE)
+                .toList();
+        Page<Link> page = Page.of(request, view.revision(), links);
+        reply(
+                caller,
+                page.into(ListLinkLoadsResponse.newBuilder(), link -> load(view, link))
+                        .build());
+    }
+
+    private static LinkLoad load(View view, Link link) {
+        SwitchGraph graph = view.snapshot().graph();
+        ChannelLoads loads = view.snapshot().load().channels();
+        return LinkLoad.newBuilder()
+                .setLink(view.name() + "/links/" + Names.id(link.a()))
+                .setAToBPaths(Ints.saturatedCast(loads.load(channel(graph, link.a()))))
+                .setBToAPaths(Ints.saturatedCast(loads.load(channel(graph, link.b()))))
+                .build();
+    }
+
+    private static int channel(SwitchGraph graph, PortId from) {
+        int sw = graph.indexOf(from.node());
+        return sw == SwitchGraph.NONE ? SwitchGraph.NONE : graph.channel(sw, from.number());
     }
 }

@@ -115,4 +115,20 @@ class RoutingApiTest {
                         .toStringUtf8())
                 .isEqualTo(file.text());
     }
+
+    /** Each of a leaf's 4 hosts sends to 28 others, and the leaf has 4 links up. */
+    @Test
+    void spreadsThePathsOfAFatTreeEvenlyOverItsLinks() {
+        List<JsonNode> loads = rest.list(DEFAULT + "/linkLoads?pageSize=10", "linkLoads");
+
+        assertThat(loads)
+                .extracting(load -> load.get("link"))
+                .containsExactlyElementsOf(rest.list(DEFAULT + "/links?betweenSwitches=true", "links").stream()
+                        .map(link -> link.get("name"))
+                        .toList());
+        assertThat(loads).hasSize(32).allSatisfy(load -> {
+            assertThat(load.get("aToBPaths").asInt()).isEqualTo(28);
+            assertThat(load.get("bToAPaths").asInt()).isEqualTo(28);
+        });
+    }
 }

@@ -1,0 +1,92 @@
+// One sweep: its phases, how far it has come, and what it changed.
+import { isUnderWay } from "../api/live.js";
+import { h } from "../ui/dom.js";
+import { counted, duration, number, words } from "../ui/format.js";
+import { badge, card, facts, failure, linkEnds, nodeLink, time } from "../ui/widgets.js";
+import { problemItem } from "./attention.js";
+
+/** @import { Tone } from "../ui/widgets.js" */
+
+const PHASES = ["DISCOVER", "ELECT", "READ_TABLES", "PLAN", "VERIFY", "CONFIGURE_PORTS", "WRITE_TABLES", "ACTIVATE"];
+const NAMED_CHANGES = 8;
+
+/** @type {Record<string, Tone | undefined>} */
+const TONES = { RUNNING: "busy", SUCCEEDED: "good", INCOMPLETE: "warn", FAILED: "bad" };
+
+/** @param {Api.Sweep} sweep */
+export const stateBadge = ({ state }) => badge(TONES[state] ?? "plain", words(state));
+
+/** @param {Api.Sweep} sweep */
+export function changeSummary({ changes }) {
+  /** @type {[number, string, string][]} */
+  const counts = changes
+    ? [
+        [changes.addedNodeCount, "new node", "new nodes"],
+        [changes.removedNodeCount, "node gone", "nodes gone"],
+        [changes.addedLinkCount, "new link", "new links"],
+        [changes.removedLinkCount, "link gone", "links gone"],
+        [changes.assignedLidCount, "LID", "LIDs"],
+        [changes.lftEntryCount, "LFT entry", "LFT entries"],
+        [changes.mftBlockCount, "MFT block", "MFT blocks"],
+      ]
+    : [];
+  return counts
+    .filter(([count]) => count > 0)
+    .map((count) => counted(...count))
+    .join(", ");
+}
+
+/** @param {Api.Sweep} sweep @param {string} phase */
+function phaseStep(sweep, phase) {
+  const seconds = sweep.phases.find((each) => each.phase === phase)?.seconds;
+  const current = sweep.state === "RUNNING" && sweep.phase === phase;
+  const toCome = isUnderWay(sweep) && PHASES.indexOf(phase) > PHASES.indexOf(sweep.phase);
+  const unreached = toCome ? "…" : sweep.state === "FAILED" ? "not run" : "not needed";
+  return h(
+    "li",
+    { class: seconds === undefined ? "idle" : "done", "aria-current": current && "step" },
+    h("span", {}, words(phase)),
+    h("strong", {}, seconds === undefined ? unreached : duration(seconds)),
+    h("meter", { value: seconds ?? 0, max: sweep.seconds || 1, "aria-label": "Share of the sweep's time" }),
+  );
+}
+
+/** @template T @param {T[]} named @param {number} count @param {(each: T) => Node} render */
+function someOf(named, count, render) {
+  const shown = named.slice(0, NAMED_CHANGES).map((each) => h("div", {}, render(each)));
+  return count > 0 && [...shown, count > shown.length && h("div", "muted", `and ${number(count - shown.length)} more`)];
+}
+
+/** @param {Api.Changes} changes */
+function namedChanges(changes) {
+  return facts({
+    "Nodes gone": someOf(changes.removedNodes, changes.removedNodeCount, (node) => nodeLink(node)),
+    "Links gone": someOf(changes.removedLinks, changes.removedLinkCount, linkEnds),
+    "New nodes": someOf(changes.addedNodes, changes.addedNodeCount, (node) => nodeLink(node)),
+    "New links": someOf(changes.addedLinks, changes.addedLinkCount, linkEnds),
+  });
+}
+
+/** @param {Api.Sweep} sweep */
+export function sweepDetail(sweep) {
+  const body = h(
+    "div",
+    "padded stack",
+    h(
+      "ol",
+      "phases",
+      PHASES.map((phase) => phaseStep(sweep, phase)),
+    ),
+    sweep.failure && failure(sweep.failure),
+    facts({
+      Started: sweep.startTime && time(sweep.startTime),
+      Time: duration(sweep.seconds),
+      Sent: `${counted(sweep.getCount, "Get")}, ${counted(sweep.setCount, "Set")}`,
+      Cause: sweep.causes.join("; "),
+      Changes: changeSummary(sweep) || (!isUnderWay(sweep) && "None"),
+    }),
+    sweep.changes && namedChanges(sweep.changes),
+  );
+  const problems = sweep.problems.length > 0 && h("ul", "items", sweep.problems.map(problemItem));
+  return card(`${words(sweep.kind)} sweep ${sweep.id}`, [body, problems], stateBadge(sweep));
+}
