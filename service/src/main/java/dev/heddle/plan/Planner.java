@@ -9,6 +9,7 @@ import dev.heddle.multicast.MulticastPlanner;
 import dev.heddle.multicast.RootMeasure;
 import dev.heddle.multicast.TreeRequest;
 import dev.heddle.routing.Progress;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Proof;
@@ -24,8 +25,8 @@ public final class Planner {
         /** Nothing: the engines route the whole fabric. */
         record Scratch() implements Basis {}
 
-        /** The tables that the switches hold, by node GUID. */
-        record Installed(Function<Guid, LinearTable> tables) implements Basis {}
+        /** The tables that the switches hold, by node GUID, and what the last master noted of them. */
+        record Installed(Function<Guid, LinearTable> tables, RouteNotes notes) implements Basis {}
 
         /** The last plan, of which as little as possible changes. */
         record Previous(Plan plan) implements Basis {}
@@ -93,7 +94,8 @@ public final class Planner {
         }
         if (basis instanceof Basis.Installed installed) {
             return planner.adopt(
-                    new Addressing(planner.destinations(topology), lids).byDestination(installed.tables()));
+                    new Addressing(planner.destinations(topology), lids).byDestination(installed.tables()),
+                    installed.notes());
         }
         return planner.fresh(topology);
     }

@@ -15,9 +15,9 @@ import dev.heddle.routing.auto.AutoEngine;
 import dev.heddle.routing.completion.Completion;
 import dev.heddle.routing.repair.Adoption;
 import dev.heddle.routing.repair.Attempt;
-import dev.heddle.routing.repair.Changes;
 import dev.heddle.routing.repair.Repair;
 import dev.heddle.routing.repair.RouteMemory;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.routing.updown.UpDownEngine;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.Port;
@@ -119,20 +119,23 @@ public final class RoutePlanner {
         return Destinations.of(SwitchGraph.of(topology), policy.lmc());
     }
 
-    /** Routes a fabric whose switches already have tables, keeping as much of those as is sound. */
+    /** As {@link #adopt(UnicastTables, RouteNotes)}, after a manager that left no notes. */
     public RoutePlan adopt(UnicastTables found) {
+        return adopt(found, RouteNotes.NONE);
+    }
+
+    /** Routes a fabric whose switches already have tables, keeping as much of those as is sound. */
+    public RoutePlan adopt(UnicastTables found, RouteNotes notes) {
         RoutingTask task = timer.time(ROUTING, () -> task(found.destinations()));
         RoutePlan fresh = fresh(task);
-        if (found.graph().switchCount() > 0
-                && Changes.between(found, fresh.routing().tables()).total() == 0) {
+        if (Adoption.isFresh(found, notes, fresh.routing())) {
             return new RoutePlan(
                     fresh.routing(), fresh.proof(), fresh.refusals(), Origin.ADOPTED, policy, fresh.memory());
         }
-        // Lanes are assumed only where the policy's own routes use them, since only then do hosts ask for their SLs.
-        int lanes = fresh.routing().lanes().isSingle() ? 1 : policy.lanesFor(fresh.engine(), task.maxLanes());
+        int lanes = policy.lanesFor(fresh.engine(), task.maxLanes());
         List<Attempt> attempts = timer.time(
                 ROUTING,
-                () -> new Adoption(task.withMaxLanes(lanes), found, fresh.routing())
+                () -> new Adoption(task.withMaxLanes(lanes), found, notes, fresh.routing())
                         .attempts(policy.allowCreditLoops()));
         List<Refusal> failures = new ArrayList<>(fresh.refusals());
         return firstPermitted(Adoption.ENGINE, attempts, failures)

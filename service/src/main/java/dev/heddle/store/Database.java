@@ -129,6 +129,7 @@ public final class Database implements AutoCloseable {
         return new SubnetStores(
                 lids(subnet),
                 new JdbcClaimStore(this, subnet),
+                new JdbcRouteNoteStore(this, subnet),
                 groups(subnet),
                 services(subnet),
                 drains(subnet),

@@ -78,6 +78,7 @@ public final class Subnet implements AutoCloseable {
         stored = new Recollection(
                 stores.lids(),
                 stores.claims(),
+                stores.routeNotes(),
                 List.of(membership::reload, partitions::reload, drains::reload, directory::reload),
                 workers.background(),
                 events);

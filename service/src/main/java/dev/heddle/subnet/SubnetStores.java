@@ -8,6 +8,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.partition.PartitionStore;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.sweep.takeover.ClaimStore;
 import dev.heddle.sweep.takeover.Claims;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.Set;
 public record SubnetStores(
         LidStore lids,
         ClaimStore claims,
+        RouteNotes.Store routeNotes,
         GroupStore groups,
         ServiceStore services,
         DrainStore drains,
@@ -28,6 +30,7 @@ public record SubnetStores(
         return new SubnetStores(
                 new VolatileLids(),
                 new VolatileClaims(),
+                new VolatileNotes(),
                 GroupStore.NONE,
                 ServiceStore.NONE,
                 DrainStore.NONE,
@@ -47,6 +50,20 @@ public record SubnetStores(
         public synchronized void save(Map<Guid, Lid> assigned) {
             lids.values().removeAll(Set.copyOf(assigned.values()));
             lids.putAll(assigned);
+        }
+    }
+
+    private static final class VolatileNotes implements RouteNotes.Store {
+        private volatile RouteNotes notes = RouteNotes.NONE;
+
+        @Override
+        public RouteNotes load() {
+            return notes;
+        }
+
+        @Override
+        public void save(RouteNotes latest) {
+            notes = latest;
         }
     }
 

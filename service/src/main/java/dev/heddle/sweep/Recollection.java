@@ -7,6 +7,8 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.lid.LidMap;
 import dev.heddle.lid.LidStore;
+import dev.heddle.routing.Routing;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.sweep.takeover.ClaimStore;
 import dev.heddle.sweep.takeover.Claims;
 import java.time.Duration;
@@ -14,11 +16,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** What a subnet has stored, read and written beside the sweep so that a database that is away cannot stop it. */
 public final class Recollection {
@@ -26,6 +31,7 @@ public final class Recollection {
 
     private final LidStore lidStore;
     private final ClaimStore claimStore;
+    private final RouteNotes.Store noteStore;
     private final List<Runnable> reloads;
     private final Executor background;
     private final EventLog events;
@@ -33,15 +39,23 @@ public final class Recollection {
     private final AtomicBoolean failing = new AtomicBoolean();
     private volatile CompletableFuture<Boolean> reading = CompletableFuture.completedFuture(false);
     private volatile Claims claims = Claims.NONE;
+    private volatile RouteNotes routeNotes = RouteNotes.NONE;
+    private final AtomicReference<@Nullable Routing> unnoted = new AtomicReference<>();
 
     /**
      * @param reloads make the other owners of stored state read it again
      * @param background runs one task at a time, in order
      */
     public Recollection(
-            LidStore lidStore, ClaimStore claimStore, List<Runnable> reloads, Executor background, EventLog events) {
+            LidStore lidStore,
+            ClaimStore claimStore,
+            RouteNotes.Store noteStore,
+            List<Runnable> reloads,
+            Executor background,
+            EventLog events) {
         this.lidStore = lidStore;
         this.claimStore = claimStore;
+        this.noteStore = noteStore;
         this.reloads = reloads;
         this.background = background;
         this.events = events;
@@ -79,6 +93,7 @@ public final class Recollection {
             lids.putAll(stored);
         }
         claims = claimStore.load();
+        routeNotes = noteStore.load();
         reloads.forEach(Runnable::run);
     }
 
@@ -116,6 +131,25 @@ public final class Recollection {
         if (isFresh() && !latest.equals(claims)) {
             claims = latest;
             background.execute(() -> attempt(() -> claimStore.save(claims)));
+        }
+    }
+
+    RouteNotes routeNotes() {
+        return routeNotes;
+    }
+
+    /** Only the latest routes wait to be noted. Notes that are lost make the next master search for what they held. */
+    void noteInBackground(Routing latest) {
+        if (unnoted.getAndSet(latest) == null) {
+            background.execute(() -> attempt(this::saveNotes));
+        }
+    }
+
+    private void saveNotes() {
+        RouteNotes notes = RouteNotes.of(Objects.requireNonNull(unnoted.getAndSet(null)));
+        if (!notes.equals(routeNotes)) {
+            noteStore.save(notes);
+            routeNotes = notes;
         }
     }
 

@@ -86,6 +86,7 @@ final class Strategist {
         }
         sweep.book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
         plan = next;
+        context.stored().noteInBackground(next.routing());
 
         PKeyPlan pKeys = planPKeys(fabric, topology);
         Intent intent = new Intent(
@@ -158,7 +159,9 @@ final class Strategist {
                 .filter(node -> node.isSwitch() && node.asSwitch().linearTop() > 0)
                 .flatMap(sw -> sw.ports().stream())
                 .anyMatch(port -> port.peer() != null && port.isActive());
-        return inUse && !afresh ? new Basis.Installed(fabric::lft) : new Basis.Scratch();
+        return inUse && !afresh
+                ? new Basis.Installed(fabric::lft, context.stored().routeNotes())
+                : new Basis.Scratch();
     }
 
     private LidMap assignLids(Run run, Topology topology) {

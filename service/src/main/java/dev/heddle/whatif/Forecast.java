@@ -12,6 +12,7 @@ import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planner;
 import dev.heddle.plan.Planner.Basis;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.SweepSettings;
 import dev.heddle.topology.Link;
@@ -73,7 +74,7 @@ public record Forecast(Isolation cutOff, Plan plan, Balance balance, Rewrites re
         }
         return snapshot.plan()
                 .<Basis>map(Basis.Previous::new)
-                .orElseGet(() -> new Basis.Installed(snapshot.fabric()::lft));
+                .orElseGet(() -> new Basis.Installed(snapshot.fabric()::lft, RouteNotes.NONE));
     }
 
     private static List<TreeRequest> groups(Snapshot snapshot) {

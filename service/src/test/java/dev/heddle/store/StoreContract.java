@@ -24,6 +24,7 @@ import dev.heddle.partition.Partition;
 import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.Selector;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.topology.PortId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -81,6 +82,19 @@ abstract class StoreContract {
         try (Database database = open()) {
             assertThat(database.drains("a").load()).hasValue(List.of(ofSwitch));
             assertThat(database.drains("b").load()).hasValue(List.of(ofLink));
+        }
+    }
+
+    @Test
+    void theLatestRouteNotesOutliveTheProcess() {
+        RouteNotes notes = new RouteNotes("nue", 0xFFFF_FFFFL, new byte[] {-1, 0, 7}, 4, new byte[] {3});
+        try (Database database = open()) {
+            database.subnet("a").routeNotes().save(new RouteNotes("updn", 1, new byte[9], 1, new byte[0]));
+            database.subnet("a").routeNotes().save(notes);
+        }
+        try (Database database = open()) {
+            assertThat(database.subnet("a").routeNotes().load()).isEqualTo(notes);
+            assertThat(database.subnet("b").routeNotes().load()).isEqualTo(RouteNotes.NONE);
         }
     }
 

@@ -14,6 +14,7 @@ import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.qos.QosTables;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.PortId;
@@ -41,10 +42,14 @@ class TakeoverTest {
         bench.settle();
         Map<Guid, LinearTable> tables = Bench.lfts(first);
         LidMap lids = first.snapshot().lids();
+        RouteNotes notes = RouteNotes.of(first.snapshot().plan().orElseThrow().routing());
         bench.kill(first);
 
         Subnet second = start(settings, stores);
 
+        RouteNotes kept = RouteNotes.of(second.snapshot().plan().orElseThrow().routing());
+        assertThat(kept.engine()).isEqualTo(notes.engine());
+        assertThat(kept.serviceLevels()).isEqualTo(notes.serviceLevels());
         assertThat(second.snapshot().lids()).isEqualTo(lids);
         assertThat(Bench.lfts(second)).isEqualTo(tables);
         assertThat(second.snapshot().assessment().kept()).isEmpty();

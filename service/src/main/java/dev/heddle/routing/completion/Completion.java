@@ -65,7 +65,7 @@ public final class Completion {
 
     private Optional<Routing> around(UnicastTables given, Rationale rationale) {
         Draft draft = Draft.copyOf(given);
-        return mender.start(draft, hints, 4 * Mender.FEW_SEARCHES)
+        return mender.start(draft, hints)
                 .filter(mending -> fill(mending, draft, given))
                 .map(mending -> mending.routing(rationale));
     }

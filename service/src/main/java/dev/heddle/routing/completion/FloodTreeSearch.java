@@ -3,40 +3,34 @@ package dev.heddle.routing.completion;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.stream.IntStream;
 
 /**
  * Grows a forest into a tree that can be flooded in both directions, always by the cable that needs the fewest new
- * turns. Like any greedy search it can fail where a tree exists; a later search then takes the switches that were left out
- * as early as it can.
+ * turns. Like any greedy search it can fail where a tree exists; another start may then succeed.
  */
 final class FloodTreeSearch {
-    private record Candidate(int urgency, int newTurns, int sequence, int channel) {}
-
-    private static final Comparator<Candidate> ORDER = Comparator.<Candidate>comparingInt(each -> -each.urgency)
-            .thenComparingInt(Candidate::newTurns)
-            .thenComparingInt(Candidate::sequence);
+    private record Candidate(int newTurns, int sequence, int channel) implements Comparable<Candidate> {
+        @Override
+        public int compareTo(Candidate other) {
+            return newTurns != other.newTurns
+                    ? Integer.compare(newTurns, other.newTurns)
+                    : Integer.compare(sequence, other.sequence);
+        }
+    }
 
     private final SwitchGraph graph;
     private final SafeTurns turns;
     private final int treeLanes;
-    private final int[] timesLeftOut;
     private final boolean[] inTree;
     private final boolean[] joined;
-    private final PriorityQueue<Candidate> candidates = new PriorityQueue<>(ORDER);
+    private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
     private int sequence;
 
-    /**
-     * @param turns holds the turns of the forest already, on the first {@code treeLanes} lanes
-     * @param timesLeftOut by switch, in earlier searches; this one adds to it
-     */
-    FloodTreeSearch(Forest forest, SafeTurns turns, int treeLanes, int[] timesLeftOut) {
-        this.timesLeftOut = timesLeftOut;
+    /** @param turns holds the turns of the forest already, on the first {@code treeLanes} lanes */
+    FloodTreeSearch(Forest forest, SafeTurns turns, int treeLanes) {
         this.treeLanes = treeLanes;
         graph = forest.graph();
         this.turns = turns;
@@ -58,11 +52,12 @@ final class FloodTreeSearch {
     }
 
     private boolean spans(int root, HopMatrix hops) {
-        int[] leftOut = IntStream.range(0, joined.length)
-                .filter(sw -> !joined[sw] && hops.connected(root, sw))
-                .toArray();
-        Arrays.stream(leftOut).forEach(sw -> timesLeftOut[sw]++);
-        return leftOut.length == 0;
+        for (int sw = 0; sw < joined.length; sw++) {
+            if (!joined[sw] && hops.connected(root, sw)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void growFrom(int root) {
@@ -74,7 +69,7 @@ final class FloodTreeSearch {
             }
             int newTurns = newTurns(next.channel);
             if (newTurns > next.newTurns) {
-                candidates.add(new Candidate(next.urgency, newTurns, next.sequence, next.channel));
+                candidates.add(new Candidate(newTurns, next.sequence, next.channel));
             } else if (turns.admitToTree(next.channel, inTree, treeLanes)) {
                 inTree[next.channel] = true;
                 inTree[graph.reverse(next.channel)] = true;
@@ -101,7 +96,7 @@ final class FloodTreeSearch {
         for (int sw : taken) {
             for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
                 if (!joined[graph.target(channel)]) {
-                    candidates.add(new Candidate(timesLeftOut[graph.target(channel)], 0, sequence++, channel));
+                    candidates.add(new Candidate(0, sequence++, channel));
                 }
             }
         }

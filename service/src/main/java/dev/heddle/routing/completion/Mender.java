@@ -21,8 +21,7 @@ import java.util.stream.IntStream;
  * switch a way to every destination; the gaps are filled after it.
  */
 public final class Mender {
-    /** How often to search for a flood tree where another way out is at hand. */
-    public static final int FEW_SEARCHES = 4;
+    private static final int SEARCH_STARTS = 8;
 
     /** A draft with its flood tree, and the rule that keeps further routes safe beside both. */
     public final class Mending {
@@ -80,9 +79,8 @@ public final class Mender {
      * Finds a flood tree beside the draft's routes. It is empty if these hold a credit loop, or no tree was found.
      *
      * @param hints trees, or parts of trees, to try first
-     * @param searches how often to start again from no tree at all
      */
-    public Optional<Mending> start(Draft draft, List<Forest> hints, int searches) {
+    public Optional<Mending> start(Draft draft, List<Forest> hints) {
         if (!understands(lanes)) {
             return Optional.empty();
         }
@@ -96,13 +94,12 @@ public final class Mender {
             // A tree that is safe on every lane is a way out for every path, whatever its SL.
             IntStream.of(lanes.count(), 1)
                     .distinct()
-                    .forEach(each -> tries.add(() -> growTree(draft, used, hint, each)));
+                    .forEach(each -> tries.add(() -> growTree(draft, used, hint, 0, each)));
         }
-        tries.add(() -> growTree(draft, used, upDownTree(), 1));
-        int[] timesLeftOut = new int[heights.length];
-        IntStream.range(0, searches)
-                .map(i -> i * heights.length / searches)
-                .forEach(start -> tries.add(() -> growTree(draft, used, nothing, 1, start, timesLeftOut)));
+        tries.add(() -> growTree(draft, used, upDownTree(), 0, 1));
+        IntStream.range(0, SEARCH_STARTS)
+                .map(i -> i * heights.length / SEARCH_STARTS)
+                .forEach(start -> tries.add(() -> growTree(draft, used, nothing, start, 1)));
         return tries.stream().map(Supplier::get).flatMap(Optional::stream).findFirst();
     }
 
@@ -113,7 +110,7 @@ public final class Mender {
      * @param treeLanes on how many lanes to make room for the tree
      */
     public Mending startAroundTree(Draft blank, Forest remains, UnicastTables former, int treeLanes) {
-        Mending mending = growTree(blank, new TurnGraph(task.graph(), lanes.count()), remains, treeLanes)
+        Mending mending = growTree(blank, new TurnGraph(task.graph(), lanes.count()), remains, 0, treeLanes)
                 .orElseThrow();
         mending.grower(new Guidance(former, null, null)).readmit();
         return mending;
@@ -136,19 +133,14 @@ public final class Mender {
         return Forest.of(new Orientation(task.destinations(), heights).floodTree());
     }
 
-    private Optional<Mending> growTree(Draft draft, TurnGraph used, Forest forest, int treeLanes) {
-        return growTree(draft, used, forest, treeLanes, 0, new int[heights.length]);
-    }
-
-    private Optional<Mending> growTree(
-            Draft draft, TurnGraph used, Forest forest, int treeLanes, int start, int[] timesLeftOut) {
+    private Optional<Mending> growTree(Draft draft, TurnGraph used, Forest forest, int start, int treeLanes) {
         TurnGraph turns = used.copy();
         IntStream.range(0, treeLanes).forEach(lane -> forest.addTurnsTo(turns, lane));
         if (!turns.sort()) {
             return Optional.empty();
         }
         SafeTurns safe = new SafeTurns(task.destinations(), lanes, heights, turns);
-        return new FloodTreeSearch(forest, safe, treeLanes, timesLeftOut)
+        return new FloodTreeSearch(forest, safe, treeLanes)
                 .from(start, task.hops())
                 .map(tree -> new Mending(draft, safe, tree));
     }

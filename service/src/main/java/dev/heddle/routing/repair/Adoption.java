@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Makes a routing of the tables that switches were found with. Those hold neither a flood tree nor path SLs, so the
- * routes that the policy would make now serve as a first guess at both.
+ * Makes a routing of the tables that switches were found with. Those hold neither a flood tree nor path SLs, which come from
+ * the last manager's notes; failing those, the routes that the policy would make now serve as a guess at both.
  */
 public final class Adoption {
     /** Stands for the engine where the tables are not those that one of ours makes. */
@@ -31,18 +31,17 @@ public final class Adoption {
     /** The most routes between adapters that may be moved to open a credit loop. */
     private static final double MOST_MOVED = 0.02;
 
-    /** Failing to find a flood tree would move routes, so it is worth many searches. */
-    private static final int SEARCHES = 64;
-
     private final RoutingTask task;
     private final Destinations destinations;
     private final UnicastTables found;
+    private final RouteNotes notes;
     private final Routing fresh;
     private final UnicastTables intact;
     private final List<Forest> hints;
 
-    /** @param task its lanes are those that may be used for paths whose SLs are not known */
-    public Adoption(RoutingTask task, UnicastTables found, Routing fresh) {
+    /** @param task its lanes are the most that may be used */
+    public Adoption(RoutingTask task, UnicastTables found, RouteNotes notes, Routing fresh) {
+        this.notes = notes;
         this.task = task;
         this.destinations = task.destinations();
         this.found = found;
@@ -51,7 +50,15 @@ public final class Adoption {
         draft.deliverLocally();
         draft.clearLost(draft.allColumns());
         intact = draft.tables();
-        hints = List.of(Forest.of(fresh.floodTree()));
+        Forest guess = Forest.of(fresh.floodTree());
+        hints = notes.floodTree().length == 0 ? List.of(guess) : List.of(notes.floodTreeIn(task.graph()), guess);
+    }
+
+    /** Whether the tables found are just what the policy makes now, and no notes give them other SLs. */
+    public static boolean isFresh(UnicastTables found, RouteNotes notes, Routing fresh) {
+        return found.graph().switchCount() > 0
+                && Changes.between(found, fresh.tables()).total() == 0
+                && (!notes.describe(found) || notes.equals(RouteNotes.of(fresh)));
     }
 
     /** Ways to keep the tables, from the one that keeps most; none if they are blank or badly broken. */
@@ -61,12 +68,17 @@ public final class Adoption {
             return attempts;
         }
         Mender oneLane = new Mender(task, Lanes.SINGLE);
+        Lanes noted = notes.lanesIn(task.graph());
+        if (noted.isSingle() ? notes.describe(found) : noted.count() <= task.maxLanes()) {
+            attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, noted)));
+        }
+        // Without notes, lanes are assumed only where the policy's own routes use them.
         if (!fresh.lanes().isSingle()) {
             attempts.add(this::withFreshLanes);
             attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, fresh.lanes())));
         }
         attempts.add(() -> around(Kept.EVERYTHING, oneLane));
-        if (task.maxLanes() > 1) {
+        if (!fresh.lanes().isSingle()) {
             attempts.add(this::withNewLanes);
         }
         attempts.add(() -> around(Kept.ADAPTER_ENTRIES, oneLane));
@@ -98,7 +110,7 @@ public final class Adoption {
     private Optional<Routing> around(Kept kept, Mender mender) {
         Draft draft = kept.of(intact);
         UnicastTables fixed = Draft.copyOf(draft.tables()).tables();
-        return mender.start(draft, hints, SEARCHES).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
+        return mender.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
     }
 
     private Optional<Routing> regardless(Mender mender) {
@@ -108,7 +120,7 @@ public final class Adoption {
 
     private Optional<Routing> aroundFloodTree(Mender mender) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
-        return finish(mender.startAroundTree(draft, hints.get(0), intact, 1), draft, Optional.empty())
+        return finish(mender.startAroundTree(draft, Forest.of(fresh.floodTree()), intact, 1), draft, Optional.empty())
                 .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MOST_MOVED);
     }
 
@@ -140,6 +152,13 @@ public final class Adoption {
 
     private Rationale rationale(UnicastTables tables) {
         Changes changes = Changes.between(found, tables);
+        if (changes.total() == 0 && notes.describe(found)) {
+            Rationale like = fresh.rationale();
+            String explanation = "Kept the tables that the last master left in the switches.";
+            return like.engine().equals(notes.engine())
+                    ? new Rationale(like.engine(), explanation, like.shape(), like.roots(), List.of())
+                    : new Rationale(notes.engine(), explanation);
+        }
         return new Rationale(
                 ENGINE,
                 changes.total() == 0

@@ -42,7 +42,7 @@ public final class Repair {
         destinations = task.destinations();
         sinceCurrent = new Rewiring(memory.current().graph(), task.graph());
         sinceBaseline = new Rewiring(memory.baseline().graph(), task.graph());
-        boolean restores = !sinceCurrent.gained().isEmpty() && !hasUnknownCables();
+        boolean restores = sinceCurrent.addsAnything() && !hasUnknownCables();
         source = restores ? memory.baseline() : memory.current();
         sinceSource = restores ? sinceBaseline : sinceCurrent;
         lanes = sinceSource.carryOver(source.routing().lanes());
@@ -70,8 +70,7 @@ public final class Repair {
         if (Mender.understands(lanes)) {
             // Routes to switches can hem in a tree's one lane; on several lanes they are a small part of the trouble.
             for (Kept kept : lanes.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
-                attempts.add(() ->
-                        mend(kept, draft -> mender().start(draft, List.of(floodTreeRemains()), Mender.FEW_SEARCHES)));
+                attempts.add(() -> mend(kept, draft -> mender().start(draft, List.of(floodTreeRemains()))));
             }
             IntStream.of(1, lanes.count())
                     .distinct()

@@ -51,6 +51,10 @@ final class Rewiring {
         return gained.isEmpty() && lost.isEmpty() && hasSameSwitches();
     }
 
+    boolean addsAnything() {
+        return !gained.isEmpty() || Arrays.stream(formerSwitch).anyMatch(former -> former == NONE);
+    }
+
     private boolean hasSameSwitches() {
         return before.switchCount() == now.switchCount()
                 && Arrays.stream(formerSwitch).noneMatch(former -> former == NONE);

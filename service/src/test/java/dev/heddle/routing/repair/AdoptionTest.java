@@ -64,9 +64,36 @@ class AdoptionTest {
 
     @ParameterizedTest
     @MethodSource("dev.heddle.routing.Samples#seeds")
-    void aRestartAfterRepairsChangesNoEntry(int seed) {
-        Topology whole = seed % 4 == 0 ? TREE : Fabrics.arbitrary(seed);
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(seed % 3 == 0 ? "updn" : "auto"));
+    void withNotesARestartAfterRepairsKeepsEveryEntryAndSlAndTheEnginesName(int seed) {
+        RoutePlanner planner = new RoutePlanner(
+                RoutingPolicy.of(List.of("auto", "nue", "dfsssp").get(seed % 3)));
+        Topology whole = Fabrics.arbitrary(seed);
+        RoutePlan before = afterFailures(planner, whole, seed);
+        UnicastTables found = before.routing().tables();
+        RoutePlan after = planner.adopt(found, RouteNotes.of(before.routing()));
+        assertThat(rows(after.routing().tables())).isDeepEqualTo(rows(found));
+        assertThat(after.routing().lanes().serviceLevels())
+                .isDeepEqualTo(before.routing().lanes().serviceLevels());
+        assertThat(after.engine()).isEqualTo(before.engine());
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.heddle.routing.Samples#seeds")
+    void aRepairedTreeNeedsNoNotes(int seed) {
+        assertThat(adopt(AUTO, afterFailures(AUTO, TREE, seed).routing().tables())
+                        .total())
+                .isZero();
+    }
+
+    @Test
+    void notesOnOtherTablesDoNoHarm() {
+        RoutePlan other = new RoutePlanner(RoutingPolicy.of("nue")).fresh(generate("random:90:4:1"));
+        RoutePlan plan = AUTO.adopt(shortestPaths(TREE), RouteNotes.of(other.routing()));
+        assertThat(plan.engine()).isEqualTo(Adoption.ENGINE);
+        assertThat(plan.routing().lanes().isSingle()).isTrue();
+    }
+
+    private static RoutePlan afterFailures(RoutePlanner planner, Topology whole, int seed) {
         RoutePlan plan = planner.fresh(whole);
         List<Link> links = whole.links();
         Random random = new Random(seed);
@@ -75,7 +102,7 @@ class AdoptionTest {
             random.ints(2, 0, links.size()).mapToObj(links::get).forEach(down::add);
             plan = planner.repair(plan, whole.without(down, Set.of()));
         }
-        assertThat(adopt(planner, plan.routing().tables()).total()).isZero();
+        return plan;
     }
 
     @Test
