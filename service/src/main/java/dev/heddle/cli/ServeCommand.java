@@ -131,7 +131,7 @@ final class ServeCommand implements Callable<Integer> {
             if (" ".equals(info.get("separator"))
                     && !rest.isEmpty()
                     && rest.peek().startsWith("-")) {
-                rest.push("");
+                rest.push("true");
             }
             return false;
         }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginTrackedValue;
@@ -37,6 +38,7 @@ final class ConfigFile {
     private static final int MAX_VALUES = 100_000;
 
     private final Path file;
+    private final SettingNames known;
     private final Map<String, Object> values = new LinkedHashMap<>();
     private int visited;
 
@@ -47,12 +49,13 @@ final class ConfigFile {
         }
     }
 
-    private ConfigFile(Path file) {
+    private ConfigFile(Path file, SettingNames known) {
         this.file = file;
+        this.known = known;
     }
 
-    static PropertySource<?> read(Path file) {
-        ConfigFile config = new ConfigFile(file);
+    static PropertySource<?> read(Path file, SettingNames known) {
+        ConfigFile config = new ConfigFile(file, known);
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new StartupException(file + ": there is no such file, or it may not be read");
         }
@@ -118,6 +121,9 @@ final class ConfigFile {
             if (values.put(name, value) != null) {
                 throw fault(node.getStartMark(), name + " is set twice");
             }
+        } else if (known.knows(ConfigurationPropertyName.adapt(name, '.'))) {
+            // An empty group is harmless, but whoever wrote "observe:" did not mean its default.
+            throw fault(node.getStartMark(), name + " has no value");
         }
     }
 

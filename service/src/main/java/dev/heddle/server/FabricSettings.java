@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * Which fabric a subnet is. With none of the three sources it is the demo.
  *
- * @param umad {@code DEVICE[:PORT]}; true or empty for the first port that is up
+ * @param umad {@code DEVICE[:PORT]}; true for the first port that is up; false or empty, as from an unset variable, for none
  */
 record FabricSettings(
         @DefaultValue("false") String umad,
@@ -23,15 +23,18 @@ record FabricSettings(
         @DefaultValue("") String nodeNameMap) {
 
     FabricSettings {
-        if ((umad.equalsIgnoreCase("false") ? 0 : 1) + (topology.isEmpty() ? 0 : 1) + (generate.isEmpty() ? 0 : 1)
-                > 1) {
+        if ((isOff(umad) ? 0 : 1) + (topology.isEmpty() ? 0 : 1) + (generate.isEmpty() ? 0 : 1) > 1) {
             throw new IllegalArgumentException("umad: a subnet has only one of umad, topology and generate");
         }
         Ranges.hex("subnet-prefix", subnetPrefix);
     }
 
     boolean isSimulated() {
-        return umad.equalsIgnoreCase("false");
+        return isOff(umad);
+    }
+
+    private static boolean isOff(String umad) {
+        return umad.isEmpty() || umad.equalsIgnoreCase("false");
     }
 
     long prefix() {

@@ -66,7 +66,7 @@ final class Settings {
         checkNames(new MapPropertySource("a system property", environment.getSystemProperties()), false);
         String file = environment.getProperty("heddle.config", "");
         if (!file.isEmpty()) {
-            PropertySource<?> config = ConfigFile.read(Path.of(file));
+            PropertySource<?> config = ConfigFile.read(Path.of(file), known);
             environment.getPropertySources().addLast(config);
             checkNames(config, true);
         }

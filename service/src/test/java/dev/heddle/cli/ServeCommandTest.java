@@ -35,8 +35,8 @@ class ServeCommandTest {
         "--umad, true",
         "--umad=mlx5_0:1, mlx5_0:1",
         "--umad mlx5_0, mlx5_0",
-        "--umad --observe, ''",
-        "--umad --heddle.lmc=1, ''"
+        "--umad --observe, true",
+        "--umad --heddle.lmc=1, true"
     })
     void theDeviceIsOptional(String arguments, String device) {
         assertThat(properties(arguments)).containsEntry("heddle.umad", device);

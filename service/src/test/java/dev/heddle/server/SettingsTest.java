@@ -60,6 +60,16 @@ class SettingsTest {
     }
 
     @Test
+    void emptyGroupsAndAnEmptyDeviceAskForNothing() throws IOException {
+        Map<String, String> flags = config("a.yaml", "heddle:\n  security:\n  subnets:\n  # observe: true\n", UTF_8);
+        flags.put("heddle.umad", "");
+
+        assertThat(new Settings(flags).subnets())
+                .singleElement()
+                .matches(subnet -> subnet.fabric().isSimulated());
+    }
+
+    @Test
     void guidsAndKeysAreReadAsTyped() throws IOException {
         SubnetSettings first = resolve(new Settings(config("a.yaml", YAML, UTF_8)), 0);
 
@@ -119,6 +129,7 @@ class SettingsTest {
                 "priority: 3                            | line 1: priority is not a setting; the nearest is heddle.priority",
                 "heddle:\\n  lmc: 1\\n  lmc: 2          | line 3: heddle.lmc is set twice",
                 "heddle:\\n\\tlmc: 1                    | line 2: found character",
+                "heddle:\\n  observe:\\n  lmc: 1        | line 2: heddle.observe has no value",
                 "heddle.lmc=1                           | line 1: expected YAML",
                 "heddle:\\n  m-key: \"0x5ec4e7          | line 2: found unexpected end of stream",
                 "heddle: &a {subnets: *a}               | line 1: the settings nest too deeply",
