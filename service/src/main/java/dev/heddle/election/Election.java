@@ -96,6 +96,11 @@ public final class Election {
         return move(during, ManagerState.MASTER, null, null, "no other manager has a better claim");
     }
 
+    /** Stays master, in a term that owes nothing to what was known in the last. */
+    public Optional<Term> leadAnew(Term during, String reason) {
+        return move(during, ManagerState.MASTER, null, null, reason);
+    }
+
     public Optional<Term> follow(Term during, Manager leader, String reason) {
         return move(during, ManagerState.STANDBY, leader, null, reason);
     }

@@ -4,11 +4,14 @@ import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 
 /** What hosts do to groups through the SA. Nothing here is stored or waits; a refusal is a {@link RefusedException}. */
 public final class HostJoins {
     private final GroupTable table;
+    private final Set<Guid> displaced = ConcurrentHashMap.newKeySet();
 
     HostJoins(GroupTable table) {
         this.table = table;
@@ -51,6 +54,22 @@ public final class HostJoins {
         synchronized (table) {
             table.view().all().forEach(group -> table.put(group.withoutHosts(port -> gone.test(group, port))));
         }
+    }
+
+    void noteDisplaced(Set<Guid> ports) {
+        displaced.addAll(ports);
+    }
+
+    /** Whether a stored group has taken an MLID that hosts still use. They learn of it only by joining again. */
+    public boolean anyDisplaced() {
+        return !displaced.isEmpty();
+    }
+
+    /** The ports of those hosts, each of which is returned once. */
+    public Set<Guid> takeDisplaced() {
+        Set<Guid> ports = Set.copyOf(displaced);
+        displaced.removeAll(ports);
+        return ports;
     }
 
     private Group admit(Group group, Applicant applicant, JoinState state, boolean proxied) {

@@ -96,7 +96,7 @@ public final class Membership {
         turn.take(() -> {
             List<StoredGroup> stored = store.load();
             synchronized (table) {
-                new Reload(table, stored).apply();
+                hosts.noteDisplaced(new Reload(table, stored).apply());
                 return placePermanent();
             }
         });

@@ -6,8 +6,10 @@ import dev.heddle.ib.Lid;
 import dev.heddle.membership.GroupDefinition.Origin;
 import dev.heddle.membership.GroupStore.StoredGroup;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Merges stored groups into a table. The store wins any conflict, and hosts' memberships stay where they can. */
@@ -15,6 +17,7 @@ final class Reload {
     private final GroupTable table;
     private final Map<Gid, StoredGroup> stored = new TreeMap<>();
     private final Map<Lid, GroupDefinition> storedByMlid = new HashMap<>();
+    private final Set<Guid> displaced = new HashSet<>();
 
     Reload(GroupTable table, List<StoredGroup> groups) {
         this.table = table;
@@ -24,22 +27,34 @@ final class Reload {
         }
     }
 
-    void apply() {
+    /** Returns the ports whose hosts were in a group that had to give up its MLID. */
+    Set<Guid> apply() {
         table.view().all().forEach(this::giveWay);
         stored.values().forEach(this::restore);
+        return displaced;
+    }
+
+    private void displace(Group group) {
+        group.members().stream()
+                .filter(member -> !member.byHost().isNone())
+                .map(Member::port)
+                .forEach(displaced::add);
+        table.remove(group.mgid());
     }
 
     private void giveWay(Group group) {
         StoredGroup same = stored.get(group.mgid());
         if (same != null) {
             if (!same.definition().mlid().equals(group.mlid())) {
-                table.remove(group.mgid());
+                displace(group);
             }
             return;
         }
         GroupDefinition rival = storedByMlid.get(group.mlid());
-        if (group.origin() == Origin.OPERATOR || (rival != null && table.mlids().collide(rival, group.definition()))) {
+        if (group.origin() == Origin.OPERATOR) {
             table.remove(group.mgid());
+        } else if (rival != null && table.mlids().collide(rival, group.definition())) {
+            displace(group);
         } else {
             table.put(withOnly(group, Map.of()));
         }

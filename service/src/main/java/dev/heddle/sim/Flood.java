@@ -34,7 +34,10 @@ final class Flood {
             for (SimPort port : ends) {
                 int copies = received.getOrDefault(port.guid, 0);
                 boolean wanted = port.index != source.index && group.receivers().contains(port.guid);
-                if (copies > 1 || (copies == 0 ? wanted : !member.test(port))) {
+                // Back to back there is no switch that could keep a packet from the other host.
+                boolean welcome = member.test(port)
+                        || (port.peer != null && port.peer.index == source.index && !source.node.isSwitch());
+                if (copies > 1 || (copies == 0 ? wanted : !welcome)) {
                     Defect.Kind kind =
                             copies > 1 ? Defect.Kind.DUPLICATE : copies == 0 ? Defect.Kind.MISSED : Defect.Kind.STRAY;
                     report.accept(new Defect(

@@ -96,9 +96,10 @@ final class HostRequests {
                 && Rate.ofCode(reply.get(PathRecord.RATE)).isPresent()
                 && reply.get(PathRecord.MTU_SELECTOR) == EXACTLY
                 && reply.get(PathRecord.RATE_SELECTOR) == EXACTLY
-                && reply.isSet(PathRecord.REVERSIBLE)
+                && reply.get(PathRecord.REVERSIBLE) >= asked.get(PathRecord.REVERSIBLE)
                 && !reply.isSet(PathRecord.HOP_LIMIT)
-                && reply.get(PathRecord.PACKET_LIFE) >= SHORTEST_SAFE_PACKET_LIFE
+                && (reply.get(PathRecord.PACKET_LIFE) >= SHORTEST_SAFE_PACKET_LIFE
+                        || asked.get(PathRecord.SGID).equals(asked.get(PathRecord.DGID)))
                 && (!asked.isSet(PathRecord.P_KEY) || reply.agrees(asked, PathRecord.P_KEY));
     }
 

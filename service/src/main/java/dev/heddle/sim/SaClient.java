@@ -81,7 +81,7 @@ final class SaClient {
         Mad asked = request.mad();
         boolean answers = response.mad().method() == asked.method().response()
                 && response.mad().attributeId() == asked.attributeId();
-        return answers ? null : "the method and attribute of its request";
+        return answers || !response.mad().status().isOk() ? null : "the method and attribute of its request";
     }
 
     private void end(long transaction, Optional<Mad> response) {

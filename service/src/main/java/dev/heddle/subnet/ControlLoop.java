@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 final class ControlLoop {
     private static final Duration FIRST_RETRY = Duration.ofMillis(10);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
+    private static final int SWEEPS_BETWEEN_CATCH_UPS = 6;
     private static final String TIMER = "the timer";
 
     private final SubnetSettings settings;
@@ -35,6 +36,7 @@ final class ControlLoop {
     private final Batching joins = new Batching(Duration.ofMillis(5), Duration.ofMillis(100));
     private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
     private long lastFullLook;
+    private long timedSweeps;
     private long sweptTerm = -1;
     private Duration retryDelay = Duration.ZERO;
     private long retryTime;
@@ -96,6 +98,8 @@ final class ControlLoop {
             queue.request(term.state() == ManagerState.MASTER ? SweepKind.LIGHT : SweepKind.HEAVY, TIMER);
             if (!stored.isFresh()) {
                 stored.refresh();
+            } else if (term.state() == ManagerState.MASTER && ++timedSweeps % SWEEPS_BETWEEN_CATCH_UPS == 0) {
+                stored.catchUp();
             }
         }
         if (sweeper.nanosUntilUpdate() <= 0) {

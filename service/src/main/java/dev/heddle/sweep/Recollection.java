@@ -37,6 +37,7 @@ public final class Recollection {
     private final EventLog events;
     private final Map<Guid, Lid> lids = new HashMap<>();
     private final AtomicBoolean failing = new AtomicBoolean();
+    private final AtomicBoolean catchingUp = new AtomicBoolean();
     private volatile CompletableFuture<Boolean> reading = CompletableFuture.completedFuture(false);
     private volatile Claims claims = Claims.NONE;
     private volatile RouteNotes routeNotes = RouteNotes.NONE;
@@ -65,6 +66,19 @@ public final class Recollection {
     public void refresh() {
         if (reading.isDone()) {
             restart();
+        }
+    }
+
+    /** Takes up, beside the sweep, what the other manager of a pair has stored while both took themselves for master. */
+    public void catchUp() {
+        if (isFresh() && catchingUp.compareAndSet(false, true)) {
+            background.execute(() -> {
+                try {
+                    attempt(() -> reloads.forEach(Runnable::run));
+                } finally {
+                    catchingUp.set(false);
+                }
+            });
         }
     }
 

@@ -20,12 +20,14 @@ import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepOrder;
 import dev.heddle.sweep.schedule.SweepPhase;
 import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** One unbroken term as master: the second half of each sweep, which plans, writes and publishes. */
@@ -36,7 +38,8 @@ final class Reign {
     private final Strategist strategist;
     private final LinkHolds holds;
     private final PortMemory ports = new PortMemory();
-    private Fabric configured = Fabric.EMPTY;
+    /** The end ports that have been Active at every look since their hosts last told us of their groups, or were asked to. */
+    private Set<Guid> registered = Set.of();
 
     Reign(Run run, SweepContext context, Publisher publisher) {
         term = run.term().number();
@@ -98,7 +101,8 @@ final class Reign {
         if (complete) {
             strategist.noteInstalled(design);
         }
-        configured = publish(run, design, held, complete);
+        registered = activeEndPorts(mirror).keySet();
+        publish(run, design, held, complete);
         return found.withWrites(design.newLids(), programmer.changedLftEntries(), programmer.writtenMftBlocks());
     }
 
@@ -106,24 +110,32 @@ final class Reign {
     void updateMulticast(Run run) {
         Plan plan = strategist.regroup();
         Programmer.writeMulticast(run.session(), run.mirror(), plan::mft);
-        configured = run.mirror().freeze();
-        publisher.publishMulticast(configured, plan);
+        publisher.publishMulticast(run.mirror().freeze(), plan);
     }
 
     /** Linux forgets its groups when its port goes down, and a port that we had lost sight of is in none of ours. */
     private void forgetLapsedRegistrations(Mirror mirror) {
-        Set<Guid> working = new HashSet<>();
+        Map<Guid, PortId> working = activeEndPorts(mirror);
+        Set<Guid> displaced = context.membership().hosts().takeDisplaced();
+        working.forEach((guid, port) -> {
+            if (!registered.contains(guid) || displaced.contains(guid)) {
+                ports.oweReregistration(port);
+            }
+        });
+        registered = working.keySet();
+        context.membership().hosts().forget((group, member) -> !working.containsKey(member));
+    }
+
+    private static Map<Guid, PortId> activeEndPorts(Mirror mirror) {
+        Map<Guid, PortId> active = new HashMap<>();
         for (FabricNode node : mirror.nodes()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.isActive()) {
-                    working.add(port.guid());
-                    if (configured.port(node.idOf(port)).isEmpty()) {
-                        ports.oweReregistration(node.idOf(port));
-                    }
+                    active.put(port.guid(), node.idOf(port));
                 }
             }
         }
-        context.membership().hosts().forget((group, member) -> !working.contains(member));
+        return active;
     }
 
     private static boolean hasArmedAdapter(Mirror mirror) {
@@ -133,7 +145,7 @@ final class Reign {
                 .anyMatch(port -> port.state() == PortState.ARMED);
     }
 
-    private Fabric publish(Run run, Strategist.Design design, Set<Link> held, boolean up) {
+    private void publish(Run run, Strategist.Design design, Set<Link> held, boolean up) {
         Fabric fabric = run.mirror().freeze();
         Layout layout = publisher.layoutOf(fabric);
         Plan plan = design.plan();
@@ -143,7 +155,6 @@ final class Reign {
                 layout,
                 plan,
                 new Assessment(up, verdict, plan.routes().refusals(), run.problems(), held, design.kept()));
-        return fabric;
     }
 
     /** After a failed write the switches hold a mixture of plans, which no proof covers. */

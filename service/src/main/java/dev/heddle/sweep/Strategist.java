@@ -123,9 +123,11 @@ final class Strategist {
         context.stored().claimNow(succession.givingUpAll());
     }
 
-    /** A plan is outdated when inherited groups expire, or when the store that it had to do without is back. */
+    /** A plan is outdated when inherited groups expire, or when the store is back or has displaced hosts' groups. */
     long nanosUntilOutdated() {
-        return !plannedWithStore && context.stored().isFresh() ? 0 : nanosUntilInheritanceEnds();
+        boolean storeHasNews = (!plannedWithStore && context.stored().isFresh())
+                || context.membership().hosts().anyDisplaced();
+        return storeHasNews ? 0 : nanosUntilInheritanceEnds();
     }
 
     private long nanosUntilInheritanceEnds() {

@@ -51,6 +51,7 @@ public final class Sweeper {
     private final Publisher publisher;
     private final Elector elector;
     private final Chronicle chronicle;
+    private final SpotChecks spotChecks = new SpotChecks();
     private volatile @Nullable Reign reign;
 
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
@@ -124,7 +125,11 @@ public final class Sweeper {
         run.allowWrites(ruling != null);
         PortCommands.carryOut(run, order.commands());
         boolean glance = order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE);
-        Scope scope = thorough ? Scope.EVERYTHING : new Scope(glance ? Scrutiny.GLANCE : null, order.suspects());
+        Scope scope = thorough
+                ? Scope.EVERYTHING
+                : glance
+                        ? new Scope(Scrutiny.GLANCE, spotChecks.addTo(order.suspects(), snapshot(), managers()))
+                        : new Scope(null, order.suspects());
         Set<Link> interrupted = new Discovery(run.session(), mirror, ruling != null).run(scope);
         Fabric found = mirror.freeze();
         boolean unchanged = found.equals(snapshot().fabric());
@@ -133,6 +138,12 @@ public final class Sweeper {
         sweep.record(changes);
         if (!mirror.port(mirror.local()).isUp()) {
             standAlone(run);
+            return false;
+        }
+
+        if (!thorough && !unchanged && SpotChecks.showRival(snapshot().fabric(), found)) {
+            context.election()
+                    .leadAnew(run.term(), "another manager has written to the fabric, which must be read again");
             return false;
         }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AuditTest {
     private static final Lid MLID = new Lid(0xC000);
 
-    private final Bench bench = Bench.onLine();
+    private final HandBench bench = HandBench.onLine();
 
     @Test
     void passesOnlyAFabricThatIsUp() {
@@ -82,7 +82,7 @@ class AuditTest {
                 .link("d", "e")
                 .link("e", "a")
                 .host("sm", "a");
-        Bench round = new Bench(ring, SimSettings.simulated(1)).bringUp();
+        HandBench round = new HandBench(ring, SimSettings.simulated(1)).bringUp();
         Audit toAOnSl1 = round.sim
                 .audit()
                 .withServiceLevels((from, to) -> to.value() <= round.lid("a").value() ? 1 : 0);
@@ -98,7 +98,7 @@ class AuditTest {
 
     @Test
     void floodsAlongTheMulticastTables() {
-        Bench twice = new Bench(Bench.line().link("a", "b"), SimSettings.simulated(1)).bringUp();
+        HandBench twice = new HandBench(HandBench.line().link("a", "b"), SimSettings.simulated(1)).bringUp();
         Set<Guid> hosts = Set.of(twice.names.portGuid("sm"), twice.names.portGuid("far"));
         Audit audit = twice.sim.audit().withGroups(List.of(new Audit.Group(MLID, 0, hosts, Set.of())));
 
@@ -115,7 +115,7 @@ class AuditTest {
         assertThat(kinds(audit)).contains(Defect.Kind.DUPLICATE, Defect.Kind.LOOP, Defect.Kind.CREDIT_CYCLE);
     }
 
-    private static void multicast(Bench bench, int portsOfA, int portsOfB) {
+    private static void multicast(HandBench bench, int portsOfA, int portsOfB) {
         bench.set("a", MftBlock.of(i -> portsOfA), 0);
         bench.set("b", MftBlock.of(i -> portsOfB), 0);
     }

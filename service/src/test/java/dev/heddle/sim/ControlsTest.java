@@ -32,7 +32,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ControlsTest {
-    private final Bench bench = Bench.onLine().bringUp();
+    private final HandBench bench = HandBench.onLine().bringUp();
     private final Controls controls = bench.sim.controls();
     private final PortId farCable = bench.names.portId("b", 2);
 
@@ -92,7 +92,7 @@ class ControlsTest {
     void aRebootLosesTablesAndLids() {
         controls.reboot(bench.names.guid("b"));
         assertThat(bench.info("a", 2).state()).isEqualTo(PortState.DOWN);
-        bench.sim.runFor(Bench.SECOND);
+        bench.sim.runFor(HandBench.SECOND);
 
         assertThat(bench.get("b", SwitchInfo.TYPE, 0).get(SwitchInfo.LINEAR_FDB_TOP))
                 .isZero();
@@ -103,7 +103,7 @@ class ControlsTest {
     @Test
     void aNodeThatIsOffKillsItsProcessesAndStaysDown() {
         controls.powerOff(bench.names.guid("sm"));
-        bench.sim.runFor(Bench.SECOND);
+        bench.sim.runFor(HandBench.SECOND);
 
         assertThatThrownBy(() -> bench.port.receive(0)).isInstanceOf(PortException.class);
         assertThat(bench.info("a", 1).state()).isEqualTo(PortState.DOWN);
@@ -125,7 +125,7 @@ class ControlsTest {
         controls.move(farCable, bench.names.portId("a", 4));
         controls.degrade(bench.end("far"), LinkWidth.X1, LinkSpeed.DDR);
         controls.duplicateGuids(bench.names.guid("far"), bench.names.guid("sm"));
-        bench.sim.runFor(Bench.SECOND);
+        bench.sim.runFor(HandBench.SECOND);
 
         NodeInfo moved =
                 bench.ok(Smp.get(bench.path("a").then(4), NodeInfo.TYPE, 0)).attribute(NodeInfo.TYPE);
@@ -152,11 +152,11 @@ class ControlsTest {
     void trapsAreLostOrFloodedOnDemand() {
         controls.inject(Faults.NONE.withTraps(1, 0));
         controls.trap(farCable, Trap.LINK_STATE_CHANGED);
-        assertThat(Bench.drain(bench.port)).isEmpty();
+        assertThat(HandBench.drain(bench.port)).isEmpty();
 
         controls.inject(Faults.NONE.withTraps(0, 1));
         controls.trap(farCable, Trap.LINK_STATE_CHANGED);
-        assertThat(Bench.drain(bench.port)).hasSize(40);
+        assertThat(HandBench.drain(bench.port)).hasSize(40);
     }
 
     @Test
@@ -173,12 +173,12 @@ class ControlsTest {
     }
 
     private static List<String> stormyRun(long seed) {
-        Bench stormy = new Bench(Bench.line(), SimSettings.simulated(seed));
+        HandBench stormy = new HandBench(HandBench.line(), SimSettings.simulated(seed));
         stormy.sim.controls().inject(Faults.everything(0.2));
         List<String> log = new ArrayList<>();
         for (int i = 0; i < 50; i++) {
             stormy.send(Address.DIRECTED, Smp.get(stormy.path("far"), NodeInfo.TYPE, 0));
-            Delivery delivery = stormy.port.receive(Bench.SECOND.toNanos());
+            Delivery delivery = stormy.port.receive(HandBench.SECOND.toNanos());
             log.add(stormy.sim.ticker().nanos() + HexFormat.of().formatHex(delivery.mad()));
         }
         return log;

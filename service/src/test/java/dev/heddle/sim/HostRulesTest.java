@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Plays a careless SA against a simulated host. */
 class HostRulesTest {
-    private final Bench bench = Bench.onLine().bringUp();
+    private final HandBench bench = HandBench.onLine().bringUp();
     private final PortId far = bench.end("far");
 
     HostRulesTest() {

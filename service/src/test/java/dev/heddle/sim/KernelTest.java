@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class KernelTest {
     private static final SmInfo SM_INFO = SmInfo.of(new Guid(7), 1, 0, 3, SmState.MASTER);
 
-    private final Bench bench = Bench.onLine();
+    private final HandBench bench = HandBench.onLine();
     private final Mad nodeInfo = Smp.get(bench.path("far"), NodeInfo.TYPE, 0);
 
     @Test
@@ -46,7 +46,7 @@ class KernelTest {
                 100,
                 0);
 
-        Mad response = Mad.wrap(Bench.drain(bench.port).get(0).mad());
+        Mad response = Mad.wrap(HandBench.drain(bench.port).get(0).mad());
 
         assertThat(response.get(Mad.TRANSACTION_ID_LOW)).isEqualTo(5);
         assertThat(response.transactionId() >>> 32).isNotIn(0L, 0x7777L);
@@ -59,7 +59,7 @@ class KernelTest {
     void throwsAwayAnAnswerThatNobodyAwaits() {
         bench.port.send(Address.DIRECTED, nodeInfo.toBytes(1), 0, 0);
 
-        assertThat(Bench.drain(bench.port)).isEmpty();
+        assertThat(HandBench.drain(bench.port)).isEmpty();
         assertThat(bench.sim.tally().gets()).isOne();
     }
 
@@ -68,7 +68,7 @@ class KernelTest {
         bench.sim.controls().inject(Faults.NONE.withLoss(0, 1));
         bench.port.send(Address.DIRECTED, nodeInfo.toBytes(1), 100, 2);
 
-        Delivery timeout = bench.port.receive(Bench.SECOND.toNanos());
+        Delivery timeout = bench.port.receive(HandBench.SECOND.toNanos());
 
         assertThat(timeout.status()).isEqualTo(Delivery.TIMED_OUT);
         assertThat(timeout.mad()).hasSize(24);
@@ -120,7 +120,7 @@ class KernelTest {
             bench.send(Address.DIRECTED, nodeInfo);
         }
 
-        assertThat(Bench.drain(bench.port))
+        assertThat(HandBench.drain(bench.port))
                 .filteredOn(delivery -> delivery.status() == 0)
                 .hasSize(8);
         assertThat(bench.refused()).hasSize(4).containsOnly(Refusal.Kind.SMP_OVERFLOW);
@@ -175,7 +175,7 @@ class KernelTest {
     void aDirectedResponseMustKeepItsHopPointer() {
         MadPort peer = bench.sim.open(bench.end("far"), Role.MANAGER);
         bench.send(Address.DIRECTED, Smp.get(bench.path("far"), SmInfo.TYPE, 0));
-        Mad request = Mad.wrap(peer.receive(Bench.SECOND.toNanos()).mad());
+        Mad request = Mad.wrap(peer.receive(HandBench.SECOND.toNanos()).mad());
         byte[] zeroed = request.response(MadStatus.OK).with(Smp.HOP_POINTER, 0).toBytes();
 
         assertThat(request.get(Smp.HOP_POINTER)).isEqualTo(4);
@@ -188,15 +188,15 @@ class KernelTest {
         bench.port.freeze(true);
         bench.send(Address.DIRECTED, nodeInfo);
 
-        assertThat(Bench.drain(bench.port)).isEmpty();
+        assertThat(HandBench.drain(bench.port)).isEmpty();
         assertThat(bench.info("sm", 1).has(Capability.IS_SM)).isTrue();
         bench.port.freeze(false);
-        assertThat(Bench.drain(bench.port)).hasSize(1);
+        assertThat(HandBench.drain(bench.port)).hasSize(1);
     }
 
     @Test
     void servesSeveralThreadsOnRealTime() throws InterruptedException {
-        Simulator sim = new Simulator(Bench.line().build(), SimSettings.REAL_TIME);
+        Simulator sim = new Simulator(HandBench.line().build(), SimSettings.REAL_TIME);
         AtomicInteger answers = new AtomicInteger();
         List<Thread> threads = IntStream.range(0, 3)
                 .mapToObj(i -> new Thread(() -> {

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PerfAgentTest {
-    private final Bench bench = Bench.onLine().bringUp();
+    private final HandBench bench = HandBench.onLine().bringUp();
     private final PortId trunk = bench.names.portId("a", 2);
 
     @Test
@@ -55,12 +55,12 @@ class PerfAgentTest {
 
     @Test
     void switchesSendTheWorkloadThatTheyReceive() {
-        FabricBuilder names = Bench.line().hosts("a", 2).hosts("b", 2);
-        Bench busy = new Bench(names, SimSettings.simulated(3)).bringUp();
+        FabricBuilder names = HandBench.line().hosts("a", 2).hosts("b", 2);
+        HandBench busy = new HandBench(names, SimSettings.simulated(3)).bringUp();
         Traffic traffic = busy.sim.traffic();
         traffic.startWorkload();
         traffic.total(trunk, PortCounter.TRANSMIT_DATA);
-        busy.sim.runFor(Bench.SECOND);
+        busy.sim.runFor(HandBench.SECOND);
 
         ToLongFunction<PortCounter> sum = counter -> IntStream.rangeClosed(1, 4)
                 .mapToLong(port -> traffic.total(names.portId("a", port), counter))

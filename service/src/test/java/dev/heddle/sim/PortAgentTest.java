@@ -34,7 +34,7 @@ class PortAgentTest {
     private static final int ARMED = PortState.ARMED.code();
     private static final int ACTIVE = PortState.ACTIVE.code();
 
-    private final Bench bench = Bench.onLine();
+    private final HandBench bench = HandBench.onLine();
 
     static Stream<Map.Entry<Field<PortInfo>, Integer>> invalidFields() {
         return Stream.of(
@@ -64,7 +64,7 @@ class PortAgentTest {
 
     @Test
     void aLenientPortAppliesTheValidFieldsOfARefusedSet() {
-        Bench lenient = Bench.mixed(Bench.line(), "far", Firmware::lenient);
+        HandBench lenient = HandBench.mixed(HandBench.line(), "far", Firmware::lenient);
 
         assertThat(lenient.setPort("far", 1, info -> info.with(PortInfo.NEIGHBOR_MTU, 0)))
                 .isEqualTo(MadStatus.INVALID_VALUE);
@@ -124,7 +124,7 @@ class PortAgentTest {
 
         assertThat(bench.refused()).containsExactly(Refusal.Kind.ILL_ADVISED);
         assertThat(bench.info("far", 1).state()).isEqualTo(PortState.DOWN);
-        bench.sim.runFor(Bench.SECOND);
+        bench.sim.runFor(HandBench.SECOND);
         assertThat(bench.info("far", 1).state()).isEqualTo(PortState.INIT);
     }
 
@@ -134,11 +134,11 @@ class PortAgentTest {
         assertThat(bench.info("far", 1).width()).isEqualTo(LinkWidth.X4);
 
         bench.setPort("b", 2, info -> info.with(PortInfo.PHYSICAL_STATE, PhysicalState.DISABLED.code()));
-        bench.sim.runFor(Bench.SECOND);
+        bench.sim.runFor(HandBench.SECOND);
         assertThat(bench.info("far", 1).state()).isEqualTo(PortState.DOWN);
 
         bench.setPort("b", 2, info -> info.with(PortInfo.PHYSICAL_STATE, PhysicalState.POLLING.code()));
-        bench.sim.runFor(Bench.SECOND);
+        bench.sim.runFor(HandBench.SECOND);
         assertThat(bench.info("far", 1).state()).isEqualTo(PortState.INIT);
         assertThat(bench.info("far", 1).width()).isEqualTo(LinkWidth.X1);
     }
@@ -146,7 +146,8 @@ class PortAgentTest {
     @Test
     void aSetForAnAdaptersOtherPortIsRefusedOrIgnored() {
         for (boolean lenient : new boolean[] {false, true}) {
-            Bench dual = Bench.mixed(Bench.line().link("far", "b"), "far", firmware -> firmware.lenient() == lenient);
+            HandBench dual = HandBench.mixed(
+                    HandBench.line().link("far", "b"), "far", firmware -> firmware.lenient() == lenient);
 
             assertThat(dual.setPort("far", 2, UnaryOperator.identity()).isOk()).isEqualTo(lenient);
             assertThat(dual.info("far", 2).lid()).isEqualTo(Lid.UNASSIGNED);
@@ -157,7 +158,7 @@ class PortAgentTest {
     @ParameterizedTest
     @EnumSource(LinkSpeed.class)
     void showsEverySpeedAndTakesBit31OnlyWithExtendedOnes(LinkSpeed speed) {
-        Bench fast = new Bench(
+        HandBench fast = new HandBench(
                 new FabricBuilder().rate(LinkWidth.X2, speed).switches("a").host("sm", "a"), SimSettings.simulated(1));
 
         PortInfo link = fast.get("a", PortInfo.TYPE, 1);
@@ -216,7 +217,7 @@ class PortAgentTest {
 
     @Test
     void portsKeepTheLidsOfTheTopologyIfAsked() {
-        Topology topology = Topology.of(Bench.line().build().nodes().stream()
+        Topology topology = Topology.of(HandBench.line().build().nodes().stream()
                 .map(node -> node.withPorts(node.ports().stream()
                         .map(port -> port.withLid(new Lid(8), 2))
                         .toList()))

@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class TablesTest {
-    private final Bench bench = Bench.onLine();
+    private final HandBench bench = HandBench.onLine();
 
     @Test
     void startsWithRubbishThatTheTopsHide() {
@@ -75,8 +75,8 @@ class TablesTest {
         assertThat(bench.status(Smp.get(bench.path("a"), NodeInfo.TYPE, 0).with(Mad.CLASS_VERSION, 2)))
                 .isEqualTo(MadStatus.BAD_VERSION);
 
-        Bench old = Bench.mixed(
-                Bench.line(), "a", it -> !it.multicastTop() && !it.optimizedSlToVl() && it.enforcementCap() == 0);
+        HandBench old = HandBench.mixed(
+                HandBench.line(), "a", it -> !it.multicastTop() && !it.optimizedSlToVl() && it.enforcementCap() == 0);
         assertThat(List.of(
                         old.setSwitch("a", info -> info.with(SwitchInfo.MULTICAST_FDB_TOP, 0xC01F)),
                         old.set("a", SlToVlTable.TYPE.zero(), SlToVlTable.ALL_INPUTS | 1),

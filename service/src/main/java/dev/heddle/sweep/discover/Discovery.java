@@ -198,7 +198,8 @@ public final class Discovery {
         if (failures > 1) {
             mirror.markDeadEnd(Prober.silence(route.get(route.size() - 1), cause));
         }
-        agenda.read(agent, scrutiny);
+        // A glance that failed half way may have cleared PortStateChange, so another glance would see nothing.
+        agenda.read(agent, scrutiny == Scrutiny.GLANCE ? Scrutiny.PORTS : scrutiny);
     }
 
     private List<PortId> linksOf(PortId agent) {

@@ -13,6 +13,7 @@ import dev.heddle.sweep.smp.SmpSession;
 import dev.heddle.topology.PortId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 
@@ -73,6 +74,24 @@ final class PortWriter {
             FabricPort port = mirror.port(id);
             if (port.state().compareTo(PortState.ARMED) >= 0) {
                 write(id, stateChange(port, PortState.DOWN), answer -> {});
+            }
+        });
+    }
+
+    /**
+     * A switch that has restarted since it was read takes later writes as if nothing had happened, and would go Active with
+     * a part of its tables. So would one that a moved cable has put at the end of another's route. Its LID gives it away.
+     */
+    void noticeRestarts() {
+        session.forEach(mirror.switches(), sw -> {
+            FabricPort own = sw.ports().get(0);
+            if (sw.ports().stream().anyMatch(port -> port.peer() != null && port.state() == PortState.INIT)) {
+                session.get(sw.idOf(own), PortInfo.TYPE, PortInfos.modifier(0, own.info()), answer -> {
+                    if (!answer.agrees(own.info(), PortInfo.LID)) {
+                        throw new CancellationException(
+                                "switch " + sw + " has restarted, or its route leads elsewhere");
+                    }
+                });
             }
         });
     }

@@ -48,6 +48,7 @@ public final class Programmer {
     }
 
     public void arm() {
+        ports.noticeRestarts();
         ports.advance(PortState.INIT, PortState.ARMED);
     }
 

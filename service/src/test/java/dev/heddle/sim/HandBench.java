@@ -37,7 +37,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A simulated fabric and a bare client that programs it by hand, with none of the manager's code. */
-final class Bench {
+final class HandBench {
     static final int TIMEOUT_MILLIS = 100;
     static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -48,7 +48,7 @@ final class Bench {
     private final Map<PortId, Lid> lids = new LinkedHashMap<>();
     private int transaction;
 
-    Bench(FabricBuilder names, SimSettings settings) {
+    HandBench(FabricBuilder names, SimSettings settings) {
         this.names = names;
         this.sim = new Simulator(names.build(), settings);
         this.port = sim.open(sim.defaultPort(), Role.MANAGER);
@@ -65,8 +65,8 @@ final class Bench {
                 .host("far", "b");
     }
 
-    static Bench onLine() {
-        return new Bench(line(), SimSettings.simulated(1));
+    static HandBench onLine() {
+        return new HandBench(line(), SimSettings.simulated(1));
     }
 
     private void explore() {
@@ -109,7 +109,7 @@ final class Bench {
     }
 
     /** Gives out LIDs, installs shortest routes and takes every port to Active. */
-    Bench bringUp() {
+    HandBench bringUp() {
         forEachPort(
                 info -> info.with(PortInfo.NEIGHBOR_MTU, Mtu.BYTES_2048.code()).with(PortInfo.OPERATIONAL_VLS, 2));
         installRoutes();
@@ -236,12 +236,12 @@ final class Bench {
     }
 
     /** A fabric of mixed hardware in which a node's firmware has some trait. */
-    static Bench mixed(FabricBuilder names, String name, Predicate<Firmware> trait) {
+    static HandBench mixed(FabricBuilder names, String name, Predicate<Firmware> trait) {
         SimSettings settings = LongStream.range(0, 100)
                 .mapToObj(seed -> SimSettings.simulated(seed).withMixedHardware())
                 .filter(mixed -> trait.test(new SimFabric(names.build(), mixed).node(names.guid(name)).firmware))
                 .findFirst()
                 .orElseThrow();
-        return new Bench(names, settings);
+        return new HandBench(names, settings);
     }
 }

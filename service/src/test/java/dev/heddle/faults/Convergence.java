@@ -1,0 +1,126 @@
+package dev.heddle.faults;
+
+import dev.heddle.analysis.PathTracer;
+import dev.heddle.election.ManagerState;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.NodeType;
+import dev.heddle.ib.mad.Capability;
+import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.membership.Group;
+import dev.heddle.sim.Audit;
+import dev.heddle.sim.Simulator;
+import dev.heddle.snapshot.Snapshot;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.topology.EndPort;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What must be true again some time after the last fault. */
+final class Convergence {
+    private final Scenario scenario;
+    private final Simulator sim;
+
+    Convergence(Scenario scenario) {
+        this.scenario = scenario;
+        this.sim = scenario.sim;
+    }
+
+    /** The first kind of thing that is still wrong; empty when nothing is. */
+    List<String> shortcomings() {
+        List<Subnet> running = scenario.managers.stream()
+                .flatMap(manager -> manager.subnet().stream())
+                .toList();
+        List<ManagerState> states = running.stream().map(Subnet::state).sorted().toList();
+        List<Subnet> masters = running.stream()
+                .filter(subnet -> subnet.state() == ManagerState.MASTER)
+                .toList();
+        if (masters.size() != 1
+                || Collections.frequency(states, ManagerState.STANDBY) != scenario.managers.size() - 1) {
+            return List.of("election: the managers are " + states);
+        }
+        Subnet master = masters.get(0);
+        return Stream.<Supplier<List<String>>>of(
+                        () -> view(master),
+                        () -> scenario.operator.losses(master),
+                        () -> hosts(master),
+                        () -> hardware(master))
+                .map(Supplier::get)
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    private List<String> view(Subnet master) {
+        Snapshot snapshot = master.snapshot();
+        int links = snapshot.topology().links().size();
+        if (!snapshot.assessment().up() || links != sim.topology().links().size()) {
+            return List.of("view: up " + snapshot.assessment().up() + " with " + links + " links, "
+                    + snapshot.assessment().problems());
+        }
+        return snapshot.topology().endPorts().stream()
+                .map(port -> Map.entry(port, sim.portInfo(port.id())))
+                .filter(entry ->
+                        !entry.getValue().lid().equals(entry.getKey().port().lid())
+                                || !entry.getValue()
+                                        .masterSmLid()
+                                        .equals(snapshot.lids()
+                                                .lidOf(master.localPort().guid())))
+                .map(entry ->
+                        "addresses: " + entry.getKey().id() + " has another LID or SM LID than the master believes")
+                .toList();
+    }
+
+    /** Nothing can make a host without ClientReregister tell a new master of its groups. */
+    private List<String> hosts(Subnet master) {
+        List<String> wrong = new ArrayList<>();
+        sim.hosts().unsettled().forEach(port -> wrong.add("joins: " + port + " still waits"));
+        for (EndPort port : sim.topology().endPorts()) {
+            boolean isHost =
+                    port.node().type() == NodeType.ADAPTER && !port.node().isAggregationNode();
+            if (isHost && sim.portInfo(port.id()).has(Capability.CLIENT_REREGISTRATION)) {
+                sim.hosts().memberships(port.id()).forEach((mgid, record) -> {
+                    if (master.membership()
+                            .groups()
+                            .find(mgid)
+                            .filter(group -> group.mlid().value() == record.get(McMemberRecord.MLID))
+                            .flatMap(group -> group.member(port.guid()))
+                            .isEmpty()) {
+                        wrong.add("membership: only " + port.id() + " believes that it is in " + mgid + " as MLID "
+                                + new Lid(record.get(McMemberRecord.MLID)));
+                    }
+                });
+            }
+        }
+        return wrong;
+    }
+
+    private List<String> hardware(Subnet master) {
+        PathTracer tracer = master.snapshot().tracer();
+        return sim
+                .audit()
+                .withServiceLevels(
+                        (from, to) -> tracer.summarize(from.value(), to.value()).serviceLevel())
+                .withGroups(master.membership().groups().all().stream()
+                        .map(group -> new Audit.Group(
+                                group.mlid(), group.parameters().sl(), members(group, true), members(group, false)))
+                        .toList())
+                .defects()
+                .stream()
+                .map(defect -> "audit " + defect)
+                .toList();
+    }
+
+    private static Set<Guid> members(Group group, boolean receiving) {
+        return group.members().stream()
+                .filter(member -> member.state().receives() == receiving)
+                .map(member -> member.port())
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,110 @@
+package dev.heddle.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Throwables;
+import dev.heddle.ib.port.PortException;
+import dev.heddle.store.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs the real control loop through seeded storms. {@code -Dheddle.faults.seeds=0-9999,12345} chooses others. A seed
+ * that fails leaves all that happened in a file, to which {@code -Dheddle.faults.sets=true} adds every Set.
+ */
+class FaultSimulationTest {
+    private static final String SEEDS = System.getProperty("heddle.faults.seeds", "0-299");
+    private static final Path STORIES = Path.of("target", "faults");
+    private static final Logger HEDDLE_LOG = Logger.getLogger("dev.heddle");
+    private static final AtomicInteger RUNS = new AtomicInteger();
+
+    private static Database database;
+
+    @BeforeAll
+    static void open(@TempDir Path folder) {
+        database = Database.sqlite(folder);
+        HEDDLE_LOG.setUseParentHandlers(false);
+    }
+
+    @AfterAll
+    static void close() {
+        HEDDLE_LOG.setUseParentHandlers(true);
+        database.close();
+    }
+
+    @Test
+    void theFabricConvergesAfterEveryStorm() throws IOException {
+        List<String> failures = new ArrayList<>();
+        for (long seed : seeds()) {
+            Scenario scenario = scenario(seed);
+            List<String> violations = run(scenario);
+
+            if (!violations.isEmpty()) {
+                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + ".txt");
+                Files.writeString(story, scenario.story() + "\n" + String.join("\n", violations) + "\n");
+                failures.add(story + ": " + violations.get(0));
+            }
+        }
+
+        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+    }
+
+    @Test
+    void aSeedGivesTheSameRunAgain() {
+        for (long seed = 0; seed < 5; seed++) {
+            Scenario first = scenario(seed);
+            Scenario second = scenario(seed);
+            run(first);
+            run(second);
+
+            assertThat(second.story()).isEqualTo(first.story());
+            assertThat(second.sim.tally()).isEqualTo(first.sim.tally());
+        }
+    }
+
+    private static long[] seeds() {
+        return Stream.of(SEEDS.split(",", -1))
+                .map(range -> range.split("-", -1))
+                .flatMapToLong(
+                        ends -> LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1])))
+                .toArray();
+    }
+
+    private static Scenario scenario(long seed) {
+        return new Scenario(seed, new SharedDatabase(database, "run" + RUNS.incrementAndGet()));
+    }
+
+    /** Heddle survives its own defects and logs them, so here each counts as a violation. */
+    private static List<String> run(Scenario scenario) {
+        Handler defects = new StreamHandler() {
+            @Override
+            public synchronized void publish(LogRecord record) {
+                if (record.getThrown() != null && !(record.getThrown() instanceof PortException)) {
+                    scenario.violate("defect: " + Throwables.getStackTraceAsString(record.getThrown()));
+                }
+            }
+        };
+        HEDDLE_LOG.addHandler(defects);
+        try {
+            return scenario.run();
+        } catch (RuntimeException e) {
+            return List.of("escaped: " + Throwables.getStackTraceAsString(e));
+        } finally {
+            HEDDLE_LOG.removeHandler(defects);
+        }
+    }
+}

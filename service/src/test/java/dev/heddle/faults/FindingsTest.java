@@ -1,0 +1,138 @@
+package dev.heddle.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.election.Candidacy;
+import dev.heddle.event.EventType;
+import dev.heddle.generate.FabricBuilder;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.AttributeType;
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.membership.GroupParameters;
+import dev.heddle.membership.Membership;
+import dev.heddle.sim.Audit;
+import dev.heddle.sim.Controls;
+import dev.heddle.sim.Faults;
+import dev.heddle.store.Database;
+import dev.heddle.subnet.Bench;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.subnet.SubnetStores;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.topology.PortId;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the fault simulation has found, each cut down to its cause. */
+class FindingsTest {
+    private static final Gid GROUP = Gid.parse("ff12::1");
+
+    private final FabricBuilder names = new FabricBuilder()
+            .switchPorts(6)
+            .switches("a", "b", "c")
+            .host("sm", "a")
+            .link("a", "b")
+            .link("b", "c")
+            .link("c", "a")
+            .host("other", "b")
+            .host("far", "c");
+    private final Bench bench = new Bench(names.build());
+    private final Controls controls = bench.sim.controls();
+    private final PortId far = names.portId("far", 1);
+
+    @Test
+    void aSwitchThatRestartsBetweenTwoWritesIsNotActivatedWithHalfItsTables() {
+        once(LftBlock.TYPE, "c", () -> bench.sim.schedule(Duration.ZERO, () -> controls.reboot(names.guid("c"))));
+
+        Subnet subnet = bench.bringUp();
+        bench.settle();
+
+        bench.assertWorks(subnet);
+    }
+
+    @Test
+    void aGlanceThatFailsAfterClearingTheChangeFlagIsRepeatedInFull() {
+        Bench wide = new Bench(names.hosts("a", 3)
+                .switches("d")
+                .link("c", "d")
+                .host("late", "d")
+                .build());
+        wide.sim.controls().cut(names.portId("late", 1));
+        Subnet subnet = wide.bringUp();
+        wide.sim.controls().inject(Faults.NONE.withTraps(1, 0));
+        wide.sim.controls().restore(names.portId("late", 1));
+        wide.settle();
+        AtomicBoolean first = new AtomicBoolean(true);
+        wide.sim.onSet(set -> {
+            if (first.getAndSet(false)) {
+                wide.sim.controls().silence(set.node(), true);
+                wide.sim.schedule(
+                        Duration.ofMillis(700), () -> wide.sim.controls().silence(set.node(), false));
+            }
+        });
+
+        wide.sweep(subnet, SweepKind.LIGHT);
+
+        assertThat(wide.sim.portInfo(names.portId("late", 1)).state()).isEqualTo(PortState.ACTIVE);
+    }
+
+    @Test
+    void theWritesOfARivalThatHasDiedAreUndone() {
+        Subnet subnet = bench.bringUp();
+        Candidacy stranger = new Candidacy(0, 2, Duration.ofMillis(500), 2);
+        controls.silence(names.guid("sm"), true);
+        controls.inject(Faults.NONE.withTraps(1, 0));
+        Subnet rival =
+                bench.awaitUp(bench.start(far, SubnetSettings.DEFAULT.withCandidacy(stranger), SubnetStores.none()));
+        bench.kill(rival);
+        controls.silence(names.guid("sm"), false);
+
+        bench.sim.runFor(Duration.ofSeconds(15));
+
+        bench.assertWorks(subnet);
+        assertThat(bench.sim.portInfo(far).masterSmLid())
+                .isEqualTo(bench.sim.portInfo(names.portId("sm", 1)).lid());
+        assertThat(Bench.messages(subnet, EventType.MANAGER_STATE_CHANGED))
+                .last()
+                .asString()
+                .contains("another manager has written");
+    }
+
+    @Test
+    void aChangeThatTheOtherMasterAcknowledgedIsTakenUpAndHostsFollowTheirGroupsToNewMlids(@TempDir Path folder) {
+        try (Database database = Database.sqlite(folder)) {
+            bench.sim.hosts().start();
+            Subnet subnet = bench.awaitUp(
+                    bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, database.subnet("pair")));
+            bench.sim.runFor(Duration.ofSeconds(5));
+            Lid disputed = new Membership(database.groups("pair"), false)
+                    .create(GROUP, GroupParameters.DEFAULT, List.of(), ChangeOptions.APPLY)
+                    .mlid();
+            assertThat(bench.sim.hosts().groups()).extracting(Audit.Group::mlid).contains(disputed);
+
+            bench.sim.runFor(Duration.ofSeconds(65));
+
+            assertThat(subnet.membership().groups().find(GROUP).orElseThrow().mlid())
+                    .isEqualTo(disputed);
+            assertThat(bench.sim.hosts().unsettled()).isEmpty();
+            assertThat(bench.sim.audit().withGroups(bench.sim.hosts().groups()).defects())
+                    .isEmpty();
+        }
+    }
+
+    private void once(AttributeType<?> attribute, String node, Runnable action) {
+        AtomicBoolean first = new AtomicBoolean(true);
+        bench.sim.onSet(set -> {
+            if (set.attributeId() == attribute.id() && set.node().equals(names.guid(node)) && first.getAndSet(false)) {
+                action.run();
+            }
+        });
+    }
+}

@@ -1,0 +1,105 @@
+package dev.heddle.faults;
+
+import dev.heddle.election.ManagerState;
+import dev.heddle.ib.port.PortException;
+import dev.heddle.sim.SimulatedPort;
+import dev.heddle.sim.Simulator;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.subnet.Timing;
+import dev.heddle.topology.PortId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One manager's machine: the real {@link Subnet}, which can crash and be started again like a process. */
+final class ManagerProcess {
+    private static final Duration RESTART_DELAY = Duration.ofMillis(700);
+
+    final PortId at;
+    private final Scenario scenario;
+    private final SubnetSettings settings;
+    private final List<Runnable> parties = new ArrayList<>();
+    private Subnet subnet;
+    private SimulatedPort port;
+    private boolean frozen;
+    private int life;
+
+    ManagerProcess(Scenario scenario, PortId at, SubnetSettings settings) {
+        this.scenario = scenario;
+        this.at = at;
+        this.settings = settings;
+    }
+
+    /** Empty while it is dead or frozen. */
+    Optional<Subnet> subnet() {
+        return Optional.ofNullable(frozen ? null : subnet);
+    }
+
+    boolean believesItIsMaster() {
+        return subnet != null && subnet.state() == ManagerState.MASTER;
+    }
+
+    void start() {
+        if (subnet != null) {
+            return;
+        }
+        Simulator sim = scenario.sim;
+        int born = ++life;
+        try {
+            subnet = Subnet.open(
+                    "manager" + at,
+                    role -> port = sim.open(at, role),
+                    settings,
+                    scenario.database.stores(() -> life == born),
+                    Timing.stepped(sim.ticker(), sim.clock()));
+        } catch (PortException hostIsOff) {
+            sim.schedule(RESTART_DELAY, this::start);
+            return;
+        }
+        Subnet started = subnet;
+        started.onSweep(scenario::swept);
+        started.events().watch(() -> scenario.heard(this, started, life == born));
+        parties.add(sim.addParty(() -> step(born, started::stepPort)));
+        parties.add(sim.addParty(() -> step(born, started::step)));
+    }
+
+    private void step(int born, Runnable step) {
+        try {
+            if (!frozen) {
+                step.run();
+            }
+        } catch (PortException hostWentOff) {
+            if (life == born) {
+                crash();
+                scenario.sim.schedule(RESTART_DELAY, this::start);
+            }
+        }
+    }
+
+    /** A sweep that is under way unwinds, but reaches neither the fabric nor the database any more. */
+    void crash() {
+        if (subnet != null) {
+            life++;
+            subnet = null;
+            frozen = false;
+            port.close();
+            parties.forEach(Runnable::run);
+            parties.clear();
+        }
+    }
+
+    /** As in a long pause of the garbage collector, or a suspended virtual machine. */
+    void freeze(boolean stopped) {
+        if (subnet != null) {
+            frozen = stopped;
+            port.freeze(stopped);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "manager " + at;
+    }
+}

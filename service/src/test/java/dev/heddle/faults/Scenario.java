@@ -1,0 +1,135 @@
+package dev.heddle.faults;
+
+import dev.heddle.election.Candidacy;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.sim.AppliedSet;
+import dev.heddle.sim.Refusal;
+import dev.heddle.sim.SimSettings;
+import dev.heddle.sim.Simulator;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.sweep.SweepSettings;
+import dev.heddle.sweep.program.ManagementKey;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Topology;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.SplittableRandom;
+
+/** One seed's fabric, managers and storm. The same seed gives the same run, down to every MAD. */
+final class Scenario {
+    private static final Duration STORM = Duration.ofSeconds(20);
+    private static final int SECONDS_TO_CONVERGE = 150;
+    private static final boolean NOTES_SETS = Boolean.getBoolean("heddle.faults.sets");
+    private static final List<String> ENGINES =
+            List.of("auto", "auto", "auto", "updn", "minhop", "nue", "dfsssp", "lash");
+
+    final Simulator sim;
+    final SharedDatabase database;
+    final Operator operator;
+    final List<ManagerProcess> managers = new ArrayList<>();
+
+    private final Random random;
+    private final List<String> story = new ArrayList<>();
+    private final List<String> violations = new ArrayList<>();
+    /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */
+    private boolean contested;
+
+    Scenario(long seed, SharedDatabase database) {
+        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.database = database;
+        Topology topology = Fabrics.random(random);
+        SimSettings settings = random.nextBoolean()
+                ? SimSettings.simulated(seed)
+                : SimSettings.simulated(seed).withMixedHardware();
+        this.sim = new Simulator(topology, settings);
+        this.operator = new Operator(this, random);
+        SubnetSettings policy = policy();
+        List<EndPort> places = new ArrayList<>(sim.topology().endPorts());
+        Collections.shuffle(places, random);
+        for (EndPort place : places.subList(0, 1 + random.nextInt(2))) {
+            Candidacy candidacy = Candidacy.DEFAULT.withPriority(random.nextInt(2));
+            managers.add(new ManagerProcess(this, place.id(), policy.withCandidacy(candidacy)));
+        }
+        note(sim.topology().nodes().size() + " nodes, " + managers + ", "
+                + policy.sweeps().routing().engines() + (settings.mixed() ? ", mixed hardware" : ""));
+    }
+
+    private SubnetSettings policy() {
+        RoutingPolicy routing = RoutingPolicy.of(ENGINES.get(random.nextInt(ENGINES.size())));
+        SweepSettings sweeps = SweepSettings.DEFAULT.withRouting(random.nextInt(6) == 0 ? routing.withLmc(1) : routing);
+        return SubnetSettings.DEFAULT.withSweeps(
+                random.nextInt(4) == 0
+                        ? sweeps.withManagementKey(new ManagementKey(0x5EC2E7, random.nextInt(3), 0))
+                        : sweeps);
+    }
+
+    /** Returns what went wrong, or nothing. */
+    List<String> run() {
+        sim.onSet(this::checkForLoop);
+        sim.hosts().start();
+        managers.forEach(manager ->
+                sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
+        new Storm(this, random).rage(STORM);
+        Convergence convergence = new Convergence(this);
+        List<String> shortcomings = List.of();
+        // Twice in a row, since the first calm may be one before the last repair has been noticed.
+        for (int second = 0, calm = 0; calm < 2 && second < SECONDS_TO_CONVERGE; second += 3) {
+            sim.runFor(Duration.ofSeconds(3));
+            shortcomings = convergence.shortcomings();
+            calm = shortcomings.isEmpty() ? calm + 1 : 0;
+        }
+        violations.addAll(shortcomings);
+        sim.refusals().stream()
+                .filter(refusal -> refusal.kind() == Refusal.Kind.BAD_RESPONSE || refusal.kind() == Refusal.Kind.KERNEL)
+                .forEach(refusal -> violations.add("refusal " + refusal));
+        return violations;
+    }
+
+    private void checkForLoop(AppliedSet set) {
+        if (NOTES_SETS) {
+            note("    set 0x%02x/0x%x on %s".formatted(set.attributeId(), set.modifier(), set.node()));
+        }
+        contested |= masters() > 1;
+        if (!contested) {
+            sim.audit().loopAfter(set).ifPresent(loop -> violate("loop: " + loop + ", after " + set));
+        }
+    }
+
+    void swept(SweepReport sweep) {
+        if (sweep.kind() == SweepKind.HEAVY && sweep.state() == SweepReport.State.SUCCEEDED && sweep.sets() > 0) {
+            contested = masters() > 1;
+        }
+    }
+
+    private long masters() {
+        return managers.stream().filter(ManagerProcess::believesItIsMaster).count();
+    }
+
+    void violate(String what) {
+        note(what);
+        violations.add(what);
+    }
+
+    void heard(ManagerProcess manager, Subnet subnet, boolean alive) {
+        if (alive) {
+            subnet.events()
+                    .after(subnet.events().last() - 1, 1)
+                    .forEach(event -> note("  " + manager + ": " + event.message()));
+        }
+    }
+
+    void note(String what) {
+        story.add(String.format(Locale.ROOT, "%9.4f %s", sim.ticker().nanos() / 1e9, what));
+    }
+
+    String story() {
+        return String.join("\n", story);
+    }
+}
