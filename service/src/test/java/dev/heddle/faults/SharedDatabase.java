@@ -1,6 +1,5 @@
 package dev.heddle.faults;
 
-import dev.heddle.routing.repair.RouteNotes;
 import com.google.common.reflect.Reflection;
 import dev.heddle.change.StoreException;
 import dev.heddle.directory.ServiceStore;
@@ -8,6 +7,7 @@ import dev.heddle.drain.DrainStore;
 import dev.heddle.lid.LidStore;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.partition.PartitionStore;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.store.Database;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.takeover.ClaimStore;
@@ -24,7 +24,8 @@ final class SharedDatabase {
         SubnetStores memory = SubnetStores.none();
         stores = new SubnetStores(
                 memory.lids(),
-                memory.claims(), memory.routeNotes(),
+                memory.claims(),
+                memory.routeNotes(),
                 database.groups(name),
                 memory.services(),
                 memory.drains(),
@@ -36,7 +37,8 @@ final class SharedDatabase {
         BooleanSupplier connected = () -> !away && alive.getAsBoolean();
         return new SubnetStores(
                 guard(LidStore.class, stores.lids(), connected),
-                guard(ClaimStore.class, stores.claims(), connected), guard(RouteNotes.Store.class, stores.routeNotes(), connected),
+                guard(ClaimStore.class, stores.claims(), connected),
+                guard(RouteNotes.Store.class, stores.routeNotes(), connected),
                 guard(GroupStore.class, stores.groups(), connected),
                 guard(ServiceStore.class, stores.services(), connected),
                 guard(DrainStore.class, stores.drains(), connected),
