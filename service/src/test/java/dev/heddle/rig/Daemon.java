@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.MatchResult;
@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 public final class Daemon implements AutoCloseable {
     /** Only ever reached by a failing test, so long enough for any machine. */
     public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    /** Short, because the benchmark times programs by their output. */
+    private static final Duration POLL = Duration.ofMillis(2);
 
     private final Process process;
     private final Path log;
@@ -48,19 +51,38 @@ public final class Daemon implements AutoCloseable {
 
     /** Waits for the {@code count}th match, and fails at once if the program ends without it. */
     public MatchResult awaitOutput(String regex, int count) {
+        return awaitOutput(regex, count, PATIENCE).orElseThrow(() -> noMatch(regex, count));
+    }
+
+    /** As above, but empty if the program is still running without it after this time. */
+    public Optional<MatchResult> awaitOutput(String regex, int count, Duration limit) {
         Pattern pattern = Pattern.compile(regex);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + limit.toNanos();
+        long searched = -1;
         while (true) {
-            boolean hopeless = !process.isAlive() || System.nanoTime() - deadline > 0;
-            List<MatchResult> matches = pattern.matcher(output()).results().toList();
-            if (matches.size() >= count) {
-                return matches.get(count - 1);
+            boolean ended = !process.isAlive();
+            boolean late = System.nanoTime() - deadline > 0;
+            long length = log.toFile().length();
+            if (length != searched) {
+                searched = length;
+                Optional<MatchResult> match =
+                        pattern.matcher(output()).results().skip(count - 1L).findFirst();
+                if (match.isPresent()) {
+                    return match;
+                }
             }
-            if (hopeless) {
-                throw new AssertionError("no match " + count + " of '" + regex + "' in:\n" + output());
+            if (ended) {
+                throw noMatch(regex, count);
             }
-            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+            if (late) {
+                return Optional.empty();
+            }
+            LockSupport.parkNanos(POLL.toNanos());
         }
+    }
+
+    private AssertionError noMatch(String regex, int count) {
+        return new AssertionError("no match " + count + " of '" + regex + "' in:\n" + output());
     }
 
     public long pid() {

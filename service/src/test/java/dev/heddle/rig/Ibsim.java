@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A private ibsim, its console, and programs attached to one of its nodes: the file's first, or {@link #at} another. */
 public final class Ibsim {
@@ -77,6 +79,18 @@ public final class Ibsim {
                 .toString();
         List<String> command = List.of("opensm", "--config", settings, "--log_file", "stderr", "--dump_files_dir", ".");
         return rig.start(openSmInFolder(), attached(Rig.concat(command, List.of(options))));
+    }
+
+    /** Kills an attached program. ibsim would not notice, and would go on showing its port as a manager's. */
+    public void crash(Daemon program) {
+        String attached = console("Attached");
+        Matcher client =
+                Pattern.compile("Client (\\d+): pid " + program.pid() + " ").matcher(attached);
+        if (!client.find()) {
+            throw new AssertionError("process " + program.pid() + " is not among:\n" + attached);
+        }
+        program.kill();
+        console("X " + client.group(1));
     }
 
     private Map<String, String> openSmInFolder() {

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -56,7 +55,7 @@ class StayUpIT {
         assertThat(repaired.get(LEAF)).doesNotContain(UPLINK, Dumps.NO_ROUTE);
 
         String whole = ibsim.run("dump_fts").ok();
-        crash(first.process());
+        ibsim.crash(first.process());
         Served second = ibsim.serve().awaitSubnetUp();
         assertThat(Dumps.unicast(ibsim.run("dump_fts").ok()))
                 .usingRecursiveComparison()
@@ -86,7 +85,7 @@ class StayUpIT {
                 .json()
                 .path("name")
                 .asString();
-        crash(master.process());
+        ibsim.crash(master.process());
         standby.awaitSubnetUp();
 
         assertThat(adapterRoutes()).isEqualTo(routes);
@@ -118,7 +117,7 @@ class StayUpIT {
         assertThat(ibsim.run("smpquery", "-D", "portinfo", "0").ok()).doesNotContain("IsSM");
         observer.process().stop();
 
-        crash(openSm);
+        ibsim.crash(openSm);
         Served heddle = ibsim.serve().awaitSubnetUp();
         assertThat(adapterRoutes()).isEqualTo(routes);
         assertThat(heddle.rest().get(SUBNET).json().path("verdict").asString()).isEqualTo("SOUND");
@@ -134,7 +133,7 @@ class StayUpIT {
         openSm.awaitOutput("Entering MASTER state");
         assertThat(ibsim.run("sminfo").ok()).contains("0x2c90300000201", "SMINFO_MASTER");
 
-        crash(openSm);
+        ibsim.crash(openSm);
         heddle.process().awaitOutput("SUBNET UP", 2);
         assertThat(ibsim.run("sminfo").ok()).contains("0x2c90300000011", "SMINFO_MASTER");
     }
@@ -148,17 +147,8 @@ class StayUpIT {
         assertThat(heddle.process().output()).contains("sent handover");
         openSm.awaitOutput("Entering STANDBY state");
 
-        crash(heddle.process());
+        ibsim.crash(heddle.process());
         openSm.awaitOutput("(?s)Entering STANDBY state.*Entering MASTER state");
-    }
-
-    /** ibsim does not notice that a client was killed, and would go on showing its port as a manager's. */
-    private void crash(Daemon manager) {
-        Matcher client =
-                Pattern.compile("Client (\\d+): pid " + manager.pid() + " ").matcher(ibsim.console("Attached"));
-        assertThat(client.find()).isTrue();
-        manager.kill();
-        ibsim.console("X " + client.group(1));
     }
 
     private Map<String, List<Integer>> adapterRoutes() {

@@ -1,0 +1,100 @@
+package dev.heddle.benchmark;
+
+import dev.heddle.rig.Ibsim;
+import dev.heddle.rig.Rig;
+import dev.heddle.rig.Served;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import tools.jackson.databind.JsonNode;
+
+/** From the start of the process to SUBNET UP, each time on a fresh ibsim and with no stored state. */
+final class BringUp {
+    /** Long enough for one poll of every port's counters, which takes memory too. */
+    private static final Duration FIRST_POLL = Duration.ofSeconds(11);
+
+    private record Start(double upSeconds, double sweepSeconds, long smps, long peakMegabytes) {}
+
+    private BringUp() {}
+
+    static void measure(Session session) {
+        Table table = Table.sideBySide("Bring-up on ibsim");
+        for (Specimen fabric : session.choices().among(Specimen.FT_3456, Specimen.SELENE_COMPUTE, Specimen.FT_11664)) {
+            session.attempt(fabric, () -> rows(session, table, fabric));
+        }
+    }
+
+    private static void rows(Session session, Table table, Specimen fabric) throws IOException {
+        Path file = session.file(fabric);
+        OpenSmRun theirs = session.openSm(fabric, fabric.usualOpenSmEngine());
+        boolean largest = fabric == Specimen.FT_11664;
+        Start ours = start(file, Launch.LAUNCHER, largest ? FIRST_POLL : Duration.ZERO);
+        Elapsed up = theirs.up();
+        int target = largest ? 5 : fabric == Specimen.SELENE_COMPUTE ? 1 : 0;
+        table.row(
+                fabric,
+                "Start to SUBNET UP",
+                Table.time(ours.upSeconds),
+                up + " (" + theirs.used() + ")",
+                up.ratioTo(ours.upSeconds),
+                target == 0 ? "" : "ratio " + target,
+                target == 0 ? "" : up.meets(ours.upSeconds, target));
+        Start plain = start(file, Launch.PLAIN_JAR, Duration.ZERO);
+        table.row(fabric, "The same with `java -jar`", Table.time(plain.upSeconds), up, up.ratioTo(plain.upSeconds));
+        double rate = BareLoop.roundTripsPerSecond(session.file(Specimen.FT_32));
+        double floor = ours.smps / rate;
+        table.row(
+                fabric,
+                "First sweep, against " + Table.time(floor) + " for its SMPs in a bare loop (" + Table.number(rate)
+                        + " a second)",
+                Table.time(ours.sweepSeconds) + ", " + Table.number(ours.sweepSeconds / floor) + " times",
+                "",
+                "",
+                "1.5 times",
+                Table.met(ours.sweepSeconds <= 1.5 * floor));
+        OpenSmRun.Running running =
+                theirs.running().orElseThrow(() -> new AssertionError("OpenSM is not up; raise --limit"));
+        table.row(
+                fabric,
+                "SMPs sent",
+                ours.smps,
+                running.smps(),
+                (double) running.smps() / ours.smps,
+                "ratio 1",
+                Table.met(ours.smps <= running.smps()));
+        long peak = running.peakMegabytes();
+        table.row(
+                fabric,
+                "Peak resident memory, MB",
+                ours.peakMegabytes,
+                peak,
+                (double) peak / ours.peakMegabytes,
+                largest ? "ratio 1" : "",
+                largest ? Table.met(ours.peakMegabytes < peak) : "");
+        table.row(fabric, "The same with `java -jar`", plain.peakMegabytes, peak, (double) peak / plain.peakMegabytes);
+    }
+
+    private static Start start(Path file, Launch launch, Duration linger) throws IOException {
+        try (Rig rig = new Rig()) {
+            Ibsim ibsim = rig.ibsim(file);
+            Stopwatch watch = new Stopwatch();
+            Served heddle = launch.serveOn(ibsim);
+            long last = Long.parseLong(heddle.process()
+                    .awaitOutput("SUBNET UP.* sweep (\\d+) took")
+                    .group(1));
+            double up = watch.seconds();
+            double seconds = 0;
+            long smps = 0;
+            for (long id = 1; id <= last; id++) {
+                JsonNode sweep = heddle.rest()
+                        .get(Launch.SUBNET + "/sweeps/" + id + "?wait=true")
+                        .json();
+                seconds += sweep.required("seconds").asDouble();
+                smps += sweep.required("getCount").asLong()
+                        + sweep.required("setCount").asLong();
+            }
+            Stopwatch.pause(linger);
+            return new Start(up, seconds, smps, Launch.peakMegabytes(heddle.process()));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.heddle.benchmark;
+
+import dev.heddle.rig.Daemon;
+import dev.heddle.rig.Ibsim;
+import dev.heddle.rig.Rest;
+import dev.heddle.rig.Rig;
+import dev.heddle.rig.Served;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** From the cut of a leaf's uplink in ibsim to the next SUBNET UP. */
+final class CutLink {
+    private static final int CUTS = 6;
+    private static final int TIMES_FASTER = 20;
+    private static final int MOST_CHANGED = 900;
+    private static final int WORST_LOAD = 4_200;
+
+    record Mended(double seconds, String engine, long changedEntries, long worstLoad) {
+        static Mended of(double seconds, String engine, Installed before, Installed after) throws IOException {
+            return new Mended(
+                    seconds,
+                    engine,
+                    after.adapterEntriesChangedSince(before),
+                    after.verify(false).worstLoad());
+        }
+    }
+
+    private CutLink() {}
+
+    static List<Specimen> fabrics(Choices choices) {
+        return choices.among(Specimen.FT_3456);
+    }
+
+    static double time(Ibsim ibsim, Daemon manager, String cut) {
+        int ups = manager.output().split("SUBNET UP", -1).length - 1;
+        return Stopwatch.time(() -> {
+            ibsim.console(cut);
+            manager.awaitOutput("SUBNET UP", ups + 1);
+        });
+    }
+
+    static void measure(Session session) throws IOException {
+        for (Specimen fabric : fabrics(session.choices())) {
+            Mended theirs = session.openSm(fabric, fabric.usualOpenSmEngine())
+                    .running()
+                    .flatMap(OpenSmRun.Running::cut)
+                    .orElseThrow(() -> new AssertionError("OpenSM's tables were not read"));
+            List<String> cuts = Sites.uplinkCuts(fabric.topology(), CUTS);
+            try (Rig rig = new Rig()) {
+                Ibsim ibsim = rig.ibsim(session.file(fabric));
+                Served heddle = Launch.LAUNCHER.serveOn(ibsim).awaitSubnetUp();
+                Rest rest = heddle.rest();
+                Installed before = Installed.read(rig, ibsim, "before");
+                double first = time(ibsim, heddle.process(), cuts.get(0));
+                String engine =
+                        rest.get(Launch.SUBNET).json().required("engine").asString();
+                Mended ours = Mended.of(first, engine, before, Installed.read(rig, ibsim, "after"));
+                List<Double> later = new ArrayList<>();
+                for (String cut : cuts.subList(1, cuts.size())) {
+                    Stopwatch.pause(Duration.ofMillis(500));
+                    later.add(time(ibsim, heddle.process(), cut));
+                }
+                print(fabric, ours, later, theirs);
+            }
+        }
+    }
+
+    private static void print(Specimen fabric, Mended ours, List<Double> later, Mended theirs) {
+        Table table = Table.sideBySide("Repair of a cut uplink");
+        Elapsed time = new Elapsed(theirs.seconds, true);
+        double median = Stopwatch.median(later);
+        String target = "ratio " + TIMES_FASTER;
+        table.row(
+                fabric,
+                "First cut to SUBNET UP",
+                Table.time(ours.seconds),
+                time,
+                time.ratioTo(ours.seconds),
+                target,
+                time.meets(ours.seconds, TIMES_FASTER));
+        table.row(
+                fabric,
+                "Median of the next " + later.size(),
+                Table.time(median),
+                time,
+                time.ratioTo(median),
+                target,
+                time.meets(median, TIMES_FASTER));
+        table.row(fabric, "Engine after the first cut", ours.engine, theirs.engine);
+        countRow(table, fabric, "Adapter entries changed", ours.changedEntries, theirs.changedEntries, MOST_CHANGED);
+        countRow(table, fabric, "Worst load", ours.worstLoad, theirs.worstLoad, WORST_LOAD);
+    }
+
+    private static void countRow(Table table, Specimen fabric, String measure, long ours, long theirs, int most) {
+        table.row(
+                fabric,
+                measure,
+                ours,
+                theirs,
+                (double) theirs / ours,
+                "at most " + Table.number(most),
+                Table.met(ours <= most));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.heddle.benchmark;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+
+/** The parts of the benchmark, in the order of a full run. The quick ones come first. */
+enum Section {
+    BRINGUP(BringUp::measure),
+    REPAIR(CutLink::measure),
+    LARGE(LargestFabric::measure),
+    LATENCY(ReadLatency::measure),
+    SCRAPE(Scrape::measure),
+    SA(SaSpeed::measure),
+    MULTICAST(RootMeasures::measure),
+    FAILOVER(Failover::measure),
+    BALANCE(AutoBalance::measure),
+    ROUTING(EngineSpeed::measure);
+
+    @SuppressWarnings("ImmutableEnumChecker") // A method reference holds no state.
+    private final Session.Part part;
+
+    Section(Session.Part part) {
+        this.part = part;
+    }
+
+    static List<Section> usual() {
+        return List.of(values());
+    }
+
+    void measure(Session session) throws IOException {
+        part.measure(session);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
