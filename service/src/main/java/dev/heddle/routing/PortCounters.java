@@ -8,8 +8,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Fills tables by the rule of minhop, updn and dnup: each switch on its own gives a destination the allowed port that
- * has the fewest destinations so far. A port's further LIDs take the ports that follow, on other switches if possible.
+ * Fills tables by the rule of minhop, updn and dnup: each switch on its own deals destinations over the allowed ports,
+ * passing over those that have more than the others. A port's further LIDs take the ports that follow, on other
+ * switches if possible.
  */
 public final class PortCounters {
     private final Destinations destinations;
@@ -23,6 +24,11 @@ public final class PortCounters {
      * a leaf sends to one spine would all leave that spine by one port.
      */
     private final int drift;
+
+    /** Among the ports of the choice at hand: whose turn it is, and their load together. */
+    private int cursor;
+
+    private int dealt;
 
     private PortCounters(Destinations destinations, int sw, int drift) {
         this.destinations = destinations;
@@ -45,9 +51,13 @@ public final class PortCounters {
     private byte[] fillRow(NextHops nextHops, boolean withSwitchLids) {
         for (NextHops.Choice choice : nextHops.choices(sw)) {
             int[] ports = ports(choice.channels());
-            LeastLoaded picker = new LeastLoaded(ports, load);
+            cursor = 0;
+            dealt = 0;
+            for (int port : ports) {
+                dealt += load[port];
+            }
             for (int target : choice.targets()) {
-                routeAdapters(target, ports, picker);
+                routeAdapters(target, ports);
                 if (withSwitchLids) {
                     row[destinations.ofSwitch(target)] = (byte) ports[target % ports.length];
                 }
@@ -56,7 +66,7 @@ public final class PortCounters {
         return row;
     }
 
-    private void routeAdapters(int target, int[] ports, LeastLoaded picker) {
+    private void routeAdapters(int target, int[] ports) {
         int first = destinations.firstAdapter(target);
         int end = destinations.end(target);
         if (first == end) {
@@ -68,14 +78,22 @@ public final class PortCounters {
             return;
         }
         int lids = 1 << destinations.lmc();
+        // However far one port is behind, it must not get all the adapters of one switch: other senders would too.
+        int spare = Math.floorMod(-destinations.adapterCount(target), ports.length);
+        int index = cursor;
         for (int base = first; base < end; base += lids) {
-            int index = picker.take();
+            for (; spare > 0 && (long) load[ports[index]] * ports.length > dealt; spare--) {
+                index = index + 1 == ports.length ? 0 : index + 1;
+            }
             row[base] = (byte) ports[index];
             for (int offset = 1; offset < lids; offset++) {
                 row[base + offset] = (byte) ports[(index + offset) % ports.length];
             }
+            load[ports[index]]++;
+            dealt++;
+            index = index + 1 == ports.length ? 0 : index + 1;
         }
-        picker.skip(drift);
+        cursor = (index + drift) % ports.length;
     }
 
     private int[] ports(int[] channels) {

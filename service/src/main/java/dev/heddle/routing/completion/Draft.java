@@ -18,6 +18,9 @@ public final class Draft {
 
     private static final int UNSEEN = -1;
 
+    /** The columns that one thread takes at a time, so that threads seldom write to one cache line. */
+    private static final int BATCH = 64;
+
     private final Destinations destinations;
     private final SwitchGraph graph;
     private final byte[][] rows;
@@ -147,8 +150,13 @@ public final class Draft {
 
     /** Clears every entry of these columns whose route does not arrive. */
     public void clearLost(BitSet columns) {
-        int[] lengths = new int[rows.length];
-        columns.stream().forEach(destination -> clearLost(destination, lengths));
+        int[] all = columns.stream().toArray();
+        IntStream.range(0, (all.length + BATCH - 1) / BATCH).parallel().forEach(batch -> {
+            int[] lengths = new int[rows.length];
+            for (int i = batch * BATCH; i < Math.min(all.length, (batch + 1) * BATCH); i++) {
+                clearLost(all[i], lengths);
+            }
+        });
     }
 
     void clearLost(int destination, int[] lengths) {

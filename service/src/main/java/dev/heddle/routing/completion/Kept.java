@@ -5,6 +5,7 @@ import static dev.heddle.topology.SwitchGraph.NONE;
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** How much of some tables to build on, from most to least. None of these moves traffic between adapters. */
@@ -38,25 +39,34 @@ public enum Kept {
 
     private static Draft adapterPaths(UnicastTables tables) {
         Destinations destinations = tables.destinations();
-        byte[][] rows = UnicastTables.localRows(destinations);
-        int[] sources = IntStream.range(0, rows.length)
-                .filter(sw -> destinations.adapterCount(sw) > 0)
-                .toArray();
-        IntStream.range(0, destinations.count())
-                .parallel()
-                .filter(destination -> !destinations.isSwitch(destination))
-                .forEach(destination -> copyPaths(tables, sources, destination, rows));
+        Draft entries = withoutSwitchLids(tables);
+        UnicastTables all = entries.tables();
+        byte[][] rows = new byte[tables.graph().switchCount()][];
+        Arrays.setAll(
+                rows, sw -> destinations.adapterCount(sw) > 0 ? all.row(sw) : UnicastTables.localRow(destinations, sw));
+        for (int sw = 0; sw < rows.length; sw++) {
+            if (destinations.adapterCount(sw) > 0 && hasNeighbourWithoutAdapters(destinations, sw)) {
+                copyPaths(all, sw, rows);
+            }
+        }
         return new Draft(destinations, rows);
     }
 
-    private static void copyPaths(UnicastTables tables, int[] sources, int destination, byte[][] rows) {
-        SwitchGraph graph = tables.graph();
-        for (int source : sources) {
-            int sw = source;
-            while (rows[sw][destination] != tables.row(sw)[destination]) {
-                rows[sw][destination] = tables.row(sw)[destination];
-                int channel = tables.channel(sw, destination);
-                sw = channel == NONE ? sw : graph.target(channel);
+    private static boolean hasNeighbourWithoutAdapters(Destinations destinations, int sw) {
+        SwitchGraph graph = destinations.graph();
+        return IntStream.range(graph.firstChannel(sw), graph.endChannel(sw))
+                .anyMatch(channel -> destinations.adapterCount(graph.target(channel)) == 0);
+    }
+
+    /** Follows each route from a source until it meets an entry that is there already. */
+    private static void copyPaths(UnicastTables tables, int source, byte[][] rows) {
+        for (int destination = 0; destination < rows[source].length; destination++) {
+            int channel = tables.channel(source, destination);
+            while (channel != NONE) {
+                int sw = tables.graph().target(channel);
+                byte port = tables.row(sw)[destination];
+                channel = rows[sw][destination] == port ? NONE : tables.channel(sw, destination);
+                rows[sw][destination] = port;
             }
         }
     }

@@ -37,6 +37,13 @@ public final class SafeTurns implements TurnRule {
 
     @Override
     public boolean admit(Draft draft, int destination, int channel, boolean valleys) {
+        if (lanes.isSingle()) {
+            // The next switch's own traffic takes all later turns already.
+            int out = draft.channel(graph.target(channel), destination);
+            return out == NONE
+                    || turns.contains(channel, out)
+                    || settle((valleys || !isValley(channel, out)) && add(channel, out));
+        }
         return settle(addConnection(draft, destination, channel, valleys));
     }
 

@@ -17,10 +17,13 @@ import java.util.stream.IntStream;
 final class Levelling {
     private static final double STEP = 0.97;
 
-    /** The switches to visit, for each entry of the tables, so that levelling costs no more than routing did. */
-    private static final double EFFORT = 0.1;
+    /** The channels to look at for each entry of the tables, so that levelling costs about what routing did. */
+    private static final double EFFORT = 1;
 
-    private static final long LEAST_EFFORT = 100_000;
+    private static final long LEAST_EFFORT = 1_000_000;
+
+    /** Following a path costs about as much as looking at this many channels. */
+    private static final int PATH_EFFORT = 8;
 
     private record Undo(int destination, int channel) {}
 
@@ -31,7 +34,7 @@ final class Levelling {
     private final Traffic traffic;
     private final Deque<Undo> undo = new ArrayDeque<>();
     private long ceiling;
-    private long visitsLeft;
+    private long effortLeft;
 
     Levelling(Draft draft, NextHops nextHops, HopMatrix hops) {
         this.draft = draft;
@@ -39,7 +42,7 @@ final class Levelling {
         this.graph = destinations.graph();
         this.nextHops = nextHops;
         traffic = new Traffic(draft, hops);
-        visitsLeft = Math.max(LEAST_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
+        effortLeft = Math.max(LEAST_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
     }
 
     void level() {
@@ -68,7 +71,7 @@ final class Levelling {
 
     private void relieve(int busy, boolean upstream) {
         int sw = graph.source(busy);
-        for (int destination = 0; destination < destinations.count() && isOver(busy) && visitsLeft > 0; destination++) {
+        for (int destination = 0; destination < destinations.count() && isOver(busy) && effortLeft > 0; destination++) {
             if (!destinations.isSwitch(destination) && draft.channel(sw, destination) == busy) {
                 shed(sw, destination, busy, upstream);
             }
@@ -77,7 +80,7 @@ final class Levelling {
 
     /** Returns the paths that still pass through this switch. */
     private int shed(int sw, int destination, int busy, boolean mayMoveUpstream) {
-        visitsLeft--;
+        effortLeft -= graph.degree(sw);
         int paths = destinations.adapterCount(sw);
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
             if (draft.isFedBy(channel, destination)) {
@@ -91,10 +94,12 @@ final class Levelling {
     private boolean divert(int sw, int destination, int paths) {
         int present = draft.channel(sw, destination);
         int best = present;
+        effortLeft -= graph.degree(sw) + 2 * PATH_EFFORT;
         long lowest = ceiling - paths + 1;
         traffic.add(destination, present, -paths);
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
             if (traffic.load(channel) < lowest && nextHops.allows(channel, destinations.switchOf(destination))) {
+                effortLeft -= PATH_EFFORT;
                 long peak = traffic.peak(destination, channel);
                 best = peak < lowest ? channel : best;
                 lowest = Math.min(lowest, peak);

@@ -2,7 +2,6 @@ package dev.heddle.routing.ftree;
 
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.routing.LeastLoaded;
 import dev.heddle.routing.NextHops;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.SwitchGraph;

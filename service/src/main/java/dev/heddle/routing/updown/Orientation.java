@@ -117,16 +117,20 @@ public final class Orientation {
         return IntStream.range(graph.firstChannel(sw), graph.endChannel(sw)).map(graph::target);
     }
 
+    /** In the order of the switches that they lead to. */
     private int[] channels(int sw, boolean upwards) {
-        int[] channels = new int[graph.degree(sw)];
+        long[] keys = new long[graph.degree(sw)];
         int count = 0;
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
             if ((place[graph.target(channel)] < place[sw]) == upwards
                     && Arrays.binarySearch(spurs, upwards ? graph.reverse(channel) : channel) < 0) {
-                channels[count++] = channel;
+                keys[count++] = (long) place[graph.target(channel)] << Integer.SIZE | channel;
             }
         }
-        return Arrays.copyOf(channels, count);
+        Arrays.sort(keys, 0, count);
+        int[] channels = new int[count];
+        Arrays.setAll(channels, i -> (int) keys[i]);
+        return channels;
     }
 
     /** The next hops of the shortest paths that go up and then down. Every connected pair of switches has one. */
@@ -137,15 +141,7 @@ public final class Orientation {
     /** Joins each switch to its earliest neighbour. Flooding it never goes down and then up. */
     public SpanningTree floodTree() {
         int[] towardsRoot = new int[order.length];
-        for (int sw = 0; sw < order.length; sw++) {
-            int best = NONE;
-            for (int channel : ups[sw]) {
-                if (best == NONE || place[graph.target(channel)] < place[graph.target(best)]) {
-                    best = channel;
-                }
-            }
-            towardsRoot[sw] = best;
-        }
+        Arrays.setAll(towardsRoot, sw -> ups[sw].length == 0 ? NONE : ups[sw][0]);
         return new SpanningTree(graph, towardsRoot);
     }
 
@@ -156,6 +152,10 @@ public final class Orientation {
     /** Each switch comes after all that are up from it. */
     int[] order() {
         return order;
+    }
+
+    boolean climbs(int from, int to) {
+        return heights[to] > heights[from];
     }
 
     int[] ups(int sw) {

@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * Finds up/down paths to 64 target switches at once, a bit each. A table cannot tell where a packet came from,
- * so a switch that some path enters on its way down must send all of that target's packets down.
+ * so a switch that some path enters on its way down must send all of that target's packets down. That would cost
+ * a switch with a cable turned over all its other uplinks, so paths through such a valley are few and a last resort.
  */
 final class UpDownSearch {
     private final Orientation orientation;
@@ -22,6 +23,9 @@ final class UpDownSearch {
     private final long[] reachable;
     private final long[] mustDescend;
 
+    /** By switch, the targets to which its shortest way down climbs no cable that is turned over. */
+    private final long[] direct;
+
     UpDownSearch(Orientation orientation, int firstTarget) {
         this.orientation = orientation;
         graph = orientation.graph();
@@ -34,6 +38,7 @@ final class UpDownSearch {
         downwards.add(targets);
         chosen.add(targets);
         reachable = targets.clone();
+        direct = targets.clone();
     }
 
     long[] allowedChannels() {
@@ -59,16 +64,29 @@ final class UpDownSearch {
         if (downwards.size() == 1) {
             for (int spur : orientation.spurs()) {
                 level[graph.target(spur)] |= nearer[graph.source(spur)];
+                direct[graph.target(spur)] |= nearer[graph.source(spur)];
             }
         }
         long any = 0;
         for (int sw = 0; sw < level.length; sw++) {
-            level[sw] = (level[sw] | behind(orientation.downs(sw), nearer)) & ~reachable[sw];
+            level[sw] |= descendFrom(sw, nearer);
             reachable[sw] |= level[sw];
             any |= level[sw];
         }
         downwards.add(level);
         return any != 0;
+    }
+
+    private long descendFrom(int sw, long[] nearer) {
+        long targets = 0;
+        long directly = 0;
+        for (int channel : orientation.downs(sw)) {
+            int next = graph.target(channel);
+            targets |= nearer[next];
+            directly |= orientation.climbs(sw, next) ? 0 : nearer[next] & direct[next];
+        }
+        direct[sw] |= directly & ~reachable[sw];
+        return targets & ~reachable[sw];
     }
 
     private void choose(int sw) {
@@ -80,20 +98,40 @@ final class UpDownSearch {
                 chosen.add(new long[reachable.length]);
             }
             long down = hops < downwards.size() ? downwards.get(hops)[sw] & open : 0;
-            if (down != 0) {
-                descend(orientation.downs(sw), down, downwards.get(hops - 1));
-            }
             long up = ascend(ups, open & ~mustDescend[sw], chosen.get(hops - 1));
+            if (down != 0) {
+                long served = up | descend(sw, down, downwards.get(hops - 1));
+                descendByValley(sw, down & ~served, downwards.get(hops - 1));
+            }
             chosen.get(hops)[sw] = down | up;
             open &= ~(down | up);
         }
     }
 
-    private void descend(int[] channels, long targets, long[] nearer) {
-        for (int channel : channels) {
+    /** Returns the targets that need no valley. */
+    private long descend(int sw, long targets, long[] nearer) {
+        long found = 0;
+        for (int channel : orientation.downs(sw)) {
             int next = graph.target(channel);
-            allowed[channel] |= targets & nearer[next];
-            mustDescend[next] |= targets & nearer[next];
+            long onward = targets & nearer[next] & (orientation.climbs(next, sw) ? direct[next] : targets);
+            allowed[channel] |= onward;
+            mustDescend[next] |= onward;
+            found |= onward;
+        }
+        return found;
+    }
+
+    /** Each target goes through one neighbour alone: the earliest, which has the most cables turned over. */
+    private void descendByValley(int sw, long targets, long[] nearer) {
+        int[] downs = orientation.downs(sw);
+        long open = targets;
+        for (int i = 0; i < downs.length && open != 0; i++) {
+            int next = graph.target(downs[i]);
+            allowed[downs[i]] |= open & nearer[next];
+            mustDescend[next] |= open & nearer[next];
+            if (i + 1 == downs.length || graph.target(downs[i + 1]) != next) {
+                open &= ~nearer[next];
+            }
         }
     }
 

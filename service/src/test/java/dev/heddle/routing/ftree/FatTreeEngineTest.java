@@ -120,12 +120,20 @@ class FatTreeEngineTest {
     }
 
     @Test
-    void balancesAWornTreeFarBetterThanUpdn() {
+    void balancesAWornTreeBetterThanUpdn() {
         Topology worn = generate("fattree3:12,fail=0.05,shuffle");
         Routing routing = soundly(FTREE, worn);
-        assertThat(2 * loads(routing).worst())
+        assertThat(loads(routing).worst() * 5 / 4)
                 .isLessThan(loads(soundly(new UpDownEngine(List.of()), worn)).worst());
         assertThat(loads(routing).stretch()).isEqualTo(1);
+    }
+
+    /** A core that has lost a pod needs a valley, which must not cost the spine in it all its uplinks but one. */
+    @Test
+    void detoursOfSwitchesDoNotNarrowTheRoutesOfHosts() {
+        long intact = 3456 - 12;
+        assertThat(loads(soundly(FTREE, generate("fattree3:24,fail=0.1"))).worst())
+                .isLessThan(2 * intact);
     }
 
     @Test

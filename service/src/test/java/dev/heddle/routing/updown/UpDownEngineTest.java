@@ -111,6 +111,14 @@ class UpDownEngineTest {
     }
 
     @Test
+    void aPortThatIsBehindDoesNotGetAllTheHostsOfOneLeaf() {
+        long oneHost = 432 - 6;
+        assertThat(loads(soundly(UPDN, generate("fattree3:12,fail=0.02,shuffle")))
+                        .worst())
+                .isLessThan(3 * oneHost);
+    }
+
+    @Test
     void givesTheLidsOfAPortDifferentPaths() {
         Routing routing = soundly(UPDN, RoutingTask.of(generate("fattree3:6,shuffle"), 1, 1));
         assertThat(Fabrics.diversity(routing.tables())).isEqualTo(1);

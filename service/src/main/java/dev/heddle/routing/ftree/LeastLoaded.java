@@ -1,7 +1,7 @@
-package dev.heddle.routing;
+package dev.heddle.routing.ftree;
 
 /** Hands out, from a set of one switch's ports, one that has the least load, in turn among equals. */
-public final class LeastLoaded {
+final class LeastLoaded {
     private final int[] ports;
     private final int[] loadByPort;
     private int cursor;
@@ -9,13 +9,13 @@ public final class LeastLoaded {
     /** No port has less load than this. Loads only grow, so it stays true while others add to them. */
     private int floor;
 
-    public LeastLoaded(int[] ports, int[] loadByPort) {
+    LeastLoaded(int[] ports, int[] loadByPort) {
         this.ports = ports;
         this.loadByPort = loadByPort;
     }
 
     /** Adds one to the load of a port, and returns its index in the set. */
-    public int take() {
+    int take() {
         int least = Integer.MAX_VALUE;
         for (int tried = 0; tried < ports.length; tried++) {
             int index = cursor;
@@ -32,7 +32,7 @@ public final class LeastLoaded {
     }
 
     /** Changes which of several equal ports comes next. */
-    public void skip(int places) {
+    void skip(int places) {
         cursor = (cursor + places) % ports.length;
     }
 }
