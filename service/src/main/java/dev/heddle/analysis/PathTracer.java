@@ -77,6 +77,17 @@ public final class PathTracer {
                 there.rate().min(back.rate()));
     }
 
+    /**
+     * {@link #summarizeBothWays} for a caller who knows that every path arrives. On a large fabric each table entry is a
+     * cache miss, so they are followed only where some link between switches is slower than the two ends.
+     */
+    public PathSummary summarizeProven(int sourceLid, int destinationLid) {
+        PathSummary ends = owner(sourceLid) == null || owner(destinationLid) == null
+                ? null
+                : quick.limitedByItsEnds(sourceLid, destinationLid);
+        return ends != null ? ends : summarizeBothWays(sourceLid, destinationLid);
+    }
+
     /** The path to the destination's base LID. */
     public PathTrace trace(EndPort source, EndPort destination) {
         return trace(source, lids.lidOf(destination.guid()));

@@ -31,6 +31,8 @@ final class QuickPaths {
     private final int stride;
     private final int[] bySwitchPort;
     private final int[] byLid;
+    private final int leastTrunkMtu;
+    private final int leastTrunkRate;
 
     QuickPaths(SwitchGraph graph, Wiring wiring, LinearTable[] tables, @Nullable Socket[] owners, Lanes lanes) {
         this.tables = tables;
@@ -44,6 +46,15 @@ final class QuickPaths {
                 .map(place -> place % stride == 0 ? 0 : cable(wiring.socket(place / stride, place % stride)))
                 .toArray();
         byLid = IntStream.range(0, owners.length).map(lid -> cable(owners[lid])).toArray();
+        leastTrunkMtu = leastBetweenSwitches(graph, MTU_BITS);
+        leastTrunkRate = leastBetweenSwitches(graph, RATE_BITS);
+    }
+
+    private int leastBetweenSwitches(SwitchGraph graph, int bits) {
+        return IntStream.range(0, graph.channelCount())
+                .map(channel -> bySwitchPort[graph.source(channel) * stride + graph.port(channel)] & bits)
+                .min()
+                .orElse(bits);
     }
 
     private static int cable(@Nullable Socket near) {
@@ -81,6 +92,20 @@ final class QuickPaths {
             return null;
         }
         int level = lanes.serviceLevel(switchOf(first), sw);
+        return PathSummary.of(Disposition.DELIVERED, level, MTUS[mtu >>> MTU_SHIFT], RATES[rate]);
+    }
+
+    /** The summary of a path that arrives, if no link between switches could lower it. It reads no table. */
+    @Nullable
+    PathSummary limitedByItsEnds(int sourceLid, int destinationLid) {
+        int first = byLid[sourceLid];
+        int last = byLid[destinationLid];
+        int mtu = Math.min(first & MTU_BITS, last & MTU_BITS);
+        int rate = Math.min(first & RATE_BITS, last & RATE_BITS);
+        if (first == 0 || last == 0 || mtu > leastTrunkMtu || rate > leastTrunkRate) {
+            return null;
+        }
+        int level = lanes.serviceLevel(switchOf(first), switchOf(last));
         return PathSummary.of(Disposition.DELIVERED, level, MTUS[mtu >>> MTU_SHIFT], RATES[rate]);
     }
 

@@ -10,20 +10,46 @@ import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.membership.Applicant;
 import dev.heddle.topology.PortId;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
-/** An end port with a LID, as hosts may ask about it. */
-record Endpoint(FabricNode node, FabricPort port, Lid lid, int lidCount, List<PKey> pKeys) {
-    private static final List<PKey> UNREAD_KEYS = List.of(PKey.DEFAULT);
+/**
+ * An end port with a LID, as hosts may ask about it. It holds all that a path query needs, since on a large fabric
+ * each further object is a cache miss.
+ */
+record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, List<PKey> pKeys, Set<Rate> knownRates) {
+    /** Makes endpoints that share their equal key tables and sets of rates. */
+    static final class Maker {
+        private final Map<List<PKey>, List<PKey>> tables = new HashMap<>();
+        private final Map<Long, Set<Rate>> ratesByCapabilities = new HashMap<>();
 
-    static Endpoint of(FabricNode node, FabricPort port) {
-        int lidCount = node.isSwitch() ? 1 : 1 << port.info().lmc();
-        return new Endpoint(node, port, port.info().lid(), lidCount, keysOf(port));
+        Endpoint make(FabricNode node, FabricPort port) {
+            PortInfo info = port.info();
+            List<PKey> keys = Objects.requireNonNullElse(port.pKeys(), List.of(PKey.DEFAULT));
+            long capabilities =
+                    (long) info.get(PortInfo.CAPABILITY_MASK) << Short.SIZE | info.get(PortInfo.CAPABILITY_MASK_2);
+            return new Endpoint(
+                    node,
+                    port,
+                    info.get(PortInfo.LID),
+                    node.isSwitch() ? 1 : 1 << info.lmc(),
+                    tables.computeIfAbsent(keys, List::copyOf),
+                    ratesByCapabilities.computeIfAbsent(capabilities, any -> ratesKnownTo(info)));
+        }
+
+        private static Set<Rate> ratesKnownTo(PortInfo info) {
+            Set<Rate> rates = EnumSet.allOf(Rate.class);
+            rates.removeIf(rate -> !knows(info, rate));
+            return rates;
+        }
     }
 
-    private static List<PKey> keysOf(FabricPort port) {
-        return Objects.requireNonNullElse(port.pKeys(), UNREAD_KEYS);
+    Lid lid() {
+        return new Lid(baseLid);
     }
 
     Guid guid() {
@@ -61,7 +87,7 @@ record Endpoint(FabricNode node, FabricPort port, Lid lid, int lidCount, List<PK
                 return true;
             }
         }
-        return lid.equals(other.lid);
+        return baseLid == other.baseLid;
     }
 
     boolean admits(PKey foreign) {
@@ -75,7 +101,10 @@ record Endpoint(FabricNode node, FabricPort port, Lid lid, int lidCount, List<PK
 
     /** Drivers reject rate codes that are younger than their hardware, so a port is told only those that it can know. */
     boolean knows(Rate rate) {
-        PortInfo info = port.info();
+        return knownRates.contains(rate);
+    }
+
+    private static boolean knows(PortInfo info, Rate rate) {
         return switch (rate) {
             case GBPS_28 -> info.has(Capability.WIDTH_2X);
             case GBPS_50 -> info.has(Capability.WIDTH_2X) || info.has(Capability.SPEED_HDR);

@@ -6,12 +6,11 @@ import dev.heddle.fabric.FabricPort;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.verify.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,34 +18,70 @@ import org.jspecify.annotations.Nullable;
 final class Endpoints {
     static final Endpoints NONE = new Endpoints(Snapshot.EMPTY);
 
+    /** Spreads GUIDs, which differ in few bits, over the table. */
+    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+
     private final List<Endpoint> all = new ArrayList<>();
-    private final Map<Guid, Endpoint> byGuid = new HashMap<>();
+    /** A hash table with open addressing, at most half full, which finds a port without following a pointer. */
+    private final long[] guids;
+
+    private final @Nullable Endpoint[] byGuid;
+    private final boolean allPathsArrive;
     private final @Nullable Endpoint[] byLid;
     private final @Nullable Endpoint local;
     private final long prefix;
 
     Endpoints(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
+        Endpoint.Maker maker = new Endpoint.Maker();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.info().lid().isUnicast()) {
-                    all.add(Endpoint.of(node, port));
+                    all.add(maker.make(node, port));
                 }
             }
         }
-        all.sort(Comparator.comparing(Endpoint::lid));
+        all.sort(Comparator.comparingInt(Endpoint::baseLid));
         byLid = new Endpoint[all.stream().mapToInt(Endpoints::end).max().orElse(0)];
+        guids = new long[4 * Integer.highestOneBit(all.size() + 1)];
+        byGuid = new Endpoint[guids.length];
         for (Endpoint endpoint : all) {
-            byGuid.put(endpoint.guid(), endpoint);
-            Arrays.fill(byLid, endpoint.lid().value(), end(endpoint), endpoint);
+            int slot = slotOf(endpoint.guid().value());
+            guids[slot] = endpoint.guid().value();
+            byGuid[slot] = endpoint;
+            Arrays.fill(byLid, endpoint.baseLid(), end(endpoint), endpoint);
         }
         Optional<FabricPort> own = Optional.ofNullable(fabric.local()).flatMap(fabric::port);
-        local = own.map(port -> byGuid.get(port.guid())).orElse(null);
+        local = own.map(port -> withGuid(port.guid())).orElse(null);
         prefix = snapshot.subnetPrefix();
+        allPathsArrive = coversEveryPair(snapshot.assessment().verdict(), all);
+    }
+
+    /** A sound verdict alone is not enough: it leaves out pairs that a drain has cut apart. */
+    private static boolean coversEveryPair(@Nullable Verdict verdict, List<Endpoint> ports) {
+        long pairs = (ports.size() - 1L)
+                * ports.stream().mapToInt(Endpoint::lidCount).sum();
+        return verdict != null
+                && verdict.totals().unreachablePairs() == 0
+                && verdict.totals().pairs() == pairs;
+    }
+
+    /** Where a GUID is, or would go. */
+    private int slotOf(long guid) {
+        int slot = (int) ((guid * GOLDEN_RATIO) >>> Integer.SIZE) & (guids.length - 1);
+        while (guids[slot] != guid && byGuid[slot] != null) {
+            slot = (slot + 1) & (guids.length - 1);
+        }
+        return slot;
+    }
+
+    /** Whether the acknowledged tables have been proved to take every port to every LID. */
+    boolean allPathsArrive() {
+        return allPathsArrive;
     }
 
     private static int end(Endpoint endpoint) {
-        return endpoint.lid().value() + endpoint.lidCount();
+        return endpoint.baseLid() + endpoint.lidCount();
     }
 
     /** In LID order. */
@@ -67,7 +102,7 @@ final class Endpoints {
 
     @Nullable
     Endpoint withGuid(Guid guid) {
-        return byGuid.get(guid);
+        return byGuid[slotOf(guid.value())];
     }
 
     /** The link-local prefix is always accepted, beside the subnet's own. */

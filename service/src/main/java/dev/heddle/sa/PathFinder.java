@@ -111,7 +111,9 @@ final class PathFinder {
     }
 
     private Optional<Editor<PathRecord>> path(End source, int slid, End destination, int dlid, PKey key) {
-        PathSummary route = query.snapshot().tracer().summarizeBothWays(slid, dlid);
+        PathSummary route = query.endpoints().allPathsArrive()
+                ? query.snapshot().tracer().summarizeProven(slid, dlid)
+                : query.snapshot().tracer().summarizeBothWays(slid, dlid);
         boolean reversible = route.isDelivered();
         if (!reversible && asked.getOr(PathRecord.REVERSIBLE, 0) == 0) {
             route = query.snapshot().tracer().summarize(slid, dlid);
@@ -122,7 +124,7 @@ final class PathFinder {
                 rate,
                 route.rate(),
                 code -> source.port().knows(code) && destination.port().knows(code));
-        boolean loopback = source.port().lid().equals(destination.port().lid());
+        boolean loopback = source.port().baseLid() == destination.port().baseLid();
         Optional<Integer> pathLife = Demand.bestLife(life, loopback ? 0 : PACKET_LIFE);
         if (!route.isDelivered()
                 || !asked.allows(PathRecord.SL, sl)

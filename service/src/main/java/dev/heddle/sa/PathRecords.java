@@ -41,13 +41,9 @@ final class PathRecords {
         if (sources.size() == 1 && destinations.size() == 1) {
             return Search.of(PathRecord.TYPE, finder.between(sources.get(0), destinations.get(0), perPair));
         }
-        if ((long) sources.size() * destinations.size() > MOST_PATHS) {
-            throw new SaException(
-                    Search.wantsTable(query.mad()) ? Sa.NO_RESOURCES : Sa.TOO_MANY_RECORDS, "too many pairs of ports");
-        }
         return Search.over(
                 PathRecord.TYPE,
-                pairs(sources, destinations),
+                pairs(query, sources, destinations),
                 pair -> finder.between(pair.getKey(), pair.getValue(), perPair));
     }
 
@@ -64,6 +60,7 @@ final class PathRecords {
         int total = Math.min(pathsWanted(asked), PathRecord.NUMB_PATH.max());
         PathFinder finder = new PathFinder(query, asked);
         List<List<PathRecord>> byPair = pairs(
+                        query,
                         byGids(query, gids.subList(0, sourceCount)),
                         byGids(query, gids.subList(sourceCount, gids.size())))
                 .stream()
@@ -83,7 +80,14 @@ final class PathRecords {
     }
 
     /** Every pair once, made on demand, in an order in which neighbours share neither port where that is possible. */
-    private static List<Map.Entry<End, End>> pairs(List<End> sources, List<End> destinations) {
+    private static List<Map.Entry<End, End>> pairs(Query query, List<End> sources, List<End> destinations) {
+        // Counted in LIDs, since each pair of them is tried even if the query then rules it out.
+        if (sources.stream().mapToLong(End::lids).sum()
+                        * destinations.stream().mapToLong(End::lids).sum()
+                > MOST_PATHS) {
+            throw new SaException(
+                    Search.wantsTable(query.mad()) ? Sa.NO_RESOURCES : Sa.TOO_MANY_RECORDS, "too many pairs of LIDs");
+        }
         return new AbstractList<>() {
             @Override
             public Map.Entry<End, End> get(int index) {
@@ -150,7 +154,7 @@ final class PathRecords {
             throw new SaException(Sa.INVALID_GID, "the GID is not of this subnet");
         }
         Endpoint port = query.endpoints().withGuid(gid.guid());
-        return port == null ? List.of() : List.of(new End(port, gid, port.lid().value(), port.lidCount()));
+        return port == null ? List.of() : List.of(new End(port, gid, port.baseLid(), port.lidCount()));
     }
 
     private static List<End> byGids(Query query, List<Gid> gids) {
@@ -158,6 +162,6 @@ final class PathRecords {
     }
 
     private static End wholePort(Query query, Endpoint port) {
-        return new End(port, query.endpoints().gidOf(port.guid()), port.lid().value(), port.lidCount());
+        return new End(port, query.endpoints().gidOf(port.guid()), port.baseLid(), port.lidCount());
     }
 }

@@ -145,7 +145,7 @@ final class Desk {
                 fabric,
                 Layout.of(fabric.topology()),
                 snapshot.plan().orElseThrow(),
-                snapshot.assessment());
+                snapshot.assessment().withVerdict(null));
     }
 
     /** Hands a request to the SA's queue. */

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PathRecordsTest {
     private static final Ask<PathRecord> PATHS = Ask.of(PathRecord.TYPE, PathRecord.COMPONENTS);
@@ -190,6 +191,25 @@ class PathRecordsTest {
         assertThat(desk.table(name, PATHS.with(PathRecord.SL, 0)))
                 .isEqualTo(
                         all.stream().filter(path -> !path.isSet(PathRecord.SL)).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
+        desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
+        assertThat(new Endpoints(desk.snapshot).allPathsArrive()).isTrue();
+        List<PathRecord> proven = desk.table("a", PATHS);
+        desk.changeNode("a", node -> node);
+        assertThat(new Endpoints(desk.snapshot).allPathsArrive()).isFalse();
+        assertThat(desk.table("a", PATHS)).isEqualTo(proven);
+    }
+
+    @Test
+    void aQueryThatWouldTryTooManyPairsOfLidsIsRefusedEvenIfNoneFits() {
+        desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(7)));
+        Ask<PathRecord> unmet = PATHS.with(PathRecord.MTU_SELECTOR, Selector.GREATER_THAN.code())
+                .with(PathRecord.MTU, 5);
+        assertThat(desk.ask("a", unmet.by(Method.GET_TABLE)).status()).isEqualTo(Sa.NO_RESOURCES);
     }
 
     @Test
