@@ -39,7 +39,8 @@ public final class Prerequisites {
         return url;
     }
 
-    static Path missing(String what) {
+    /** For any other prerequisite that a test has found lacking. */
+    public static Path missing(String what) {
         if (System.getenv("CI") != null) {
             throw new AssertionError(what + ", and CI may skip nothing");
         }

@@ -1,0 +1,105 @@
+# Heddle's settings, for `heddle serve --config`. docs/configuration.md says more about each.
+# A setting that is commented out shows its default, unless it is marked as an example.
+# ${NAME} stands for an environment variable, which keeps secrets out of this file.
+heddle:
+  # The real fabric: true for the first port that is up, or DEVICE:PORT such as mlx5_0:1.
+  umad: true
+  # In place of umad, a simulation of an ibnetdiscover file or of a generated fabric.
+  #topology: /etc/heddle/fabric.topo  # example
+  #generate: fattree2:8  # example
+  # The high half of every port's GID.
+  #subnet-prefix: 0xfe80000000000000
+  # OpenSM's node-name map, whose names stand in for node descriptions.
+  #node-name-map: /etc/heddle/node-name-map  # example
+
+  # Only read the fabric, beside another manager. A safe way to begin.
+  #observe: false
+
+  # --- Election ---
+  # From 0 to 15. The highest manager becomes master.
+  #priority: 0
+  # The key that the managers of one subnet share.
+  #sm-key: 0x1
+  # A standby takes over when more than this many polls in a row have failed.
+  #master-poll-interval: 500ms
+  #master-poll-misses: 2
+
+  # --- Routing ---
+  # The engines to try in turn; auto follows them in any case.
+  #engine: [ftree, updn]  # example
+  # The virtual lanes that routing may use. Unset, auto uses 1 and the others what the ports offer.
+  #max-vls: 4  # example
+  # Install tables whose only fault is a credit loop, which can deadlock the fabric.
+  #allow-credit-loops: false
+  # Each adapter port gets 2^lmc LIDs.
+  #lmc: 0
+  # The top switches for updn and ftree, as a list or in OpenSM's format.
+  #root-guids: [0x0002c90200000090]  # example
+  #root-guid-file: /etc/heddle/roots.conf  # example
+  # The compute nodes and the I/O nodes, for ftree.
+  #cn-guid-file: /etc/heddle/compute-nodes.conf  # example
+  #io-guid-file: /etc/heddle/io-nodes.conf  # example
+  # For the engines torus-2QoS and file.
+  #torus-config: /etc/heddle/torus-2QoS.conf  # example
+  #lfts-file: /etc/heddle/opensm-lfts.dump  # example
+
+  # --- Multicast ---
+  # What the root of a tree minimises: max-hops or average-hops to the members.
+  #multicast-root: max-hops  # example
+  # Let a partition's IPv6 solicited-node groups share one multicast LID.
+  #share-solicited-node-mlid: false
+
+  # --- Lanes, for all ports or only for adapters, switches or routers ---
+  # The lane of each SL; the arbitration tables as LANE:WEIGHT; and the 4,096-byte units of high priority in a row.
+  #qos:  # example
+  #  all: {sl2vl: "0,1,2,3", vlarb-high: "0:64", vlarb-low: "1:32,2:32,3:32", high-limit: 4}  # example
+
+  # --- Protecting the fabric ---
+  # The key that makes an SA request trusted; with 0x0, none is.
+  #sa-key: 0x1
+  # The key that ports demand of whoever configures them.
+  #m-key: ${M_KEY}  # example
+  # 0 guards Sets, 1 also hides the key, 2 and 3 guard Gets too.
+  #m-key-protection: 0
+  # How long a port without a manager keeps its guard after a violation; 0s is for ever.
+  #m-key-lease: 0s
+
+  # --- Pace; an interval of 0s means never ---
+  # Between a master's light sweeps, which catch lost traps.
+  #sweep-interval: 10s
+  # Between the full readings of a standby or an observer.
+  #survey-interval: 60s
+  # Between two polls of a port's counters.
+  #counter-interval: 10s
+  # SMPs in flight. More is faster until switches drop them.
+  #smp-window: 4
+  # The wait for each attempt, and the attempts after the first.
+  #smp-timeout: 200ms
+  #smp-retries: 3
+
+  # --- More subnets, such as a second rail ---
+  # Each names its own fabric, and is managed like the first unless it says otherwise.
+  #subnets:  # example
+  #  rail2: {umad: "mlx5_1:1", subnet-prefix: 0xfe80000000000001}  # example
+
+  # --- State ---
+  # The folder of the SQLite database. The systemd unit sets it to /var/lib/heddle.
+  #data-dir: /var/lib/heddle  # example
+  # PostgreSQL in its place, which a pair of managers shares.
+  #database-url: jdbc:postgresql://db.example.org/heddle?user=heddle&password=${DATABASE_PASSWORD}  # example
+
+  # --- The API ---
+  # Any address but loopback needs a token or a certificate. Without one, every local user is an operator.
+  #bind: 127.0.0.1
+  #http-port: 8080
+  #grpc-port: 9090
+  #security:  # example
+  #  tokens:  # example
+  #    prometheus: {secret: "${PROMETHEUS_TOKEN}", role: viewer}  # example
+  #  certificates: {admin: operator}  # example
+  #  tls-bundle: api  # example
+
+# The certificate of both API ports, and the authority that signs those of clients.
+#spring.ssl.bundle.pem.api:  # example
+#  keystore: {certificate: "file:/etc/heddle/api.crt", private-key: "file:/etc/heddle/api.key"}  # example
+#  truststore: {certificate: "file:/etc/heddle/clients-ca.crt"}  # example

@@ -1,0 +1,104 @@
+package dev.heddle.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.rig.Daemon;
+import dev.heddle.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The launcher as it is installed: beside the jar, and called through a link. */
+class LauncherIT {
+    private static final String CACHE = "HEDDLE_CACHE=cache";
+    private static final String TELL_CLASSES = "HEDDLE_JAVA_OPTS=-Xlog:class+load";
+    private static final String FROM_ARCHIVE = "dev.heddle.cli.Heddle source: shared objects file";
+
+    private final Rig rig = new Rig();
+    private Path jar;
+
+    @BeforeEach
+    void install() throws IOException {
+        Path home = Files.createDirectory(rig.folder().resolve("heddle home"));
+        jar = Files.copy(Project.jar(), home.resolve("heddle.jar"));
+        Files.createSymbolicLink(
+                rig.folder().resolve("heddle"),
+                Files.copy(Project.deploy("heddle"), home.resolve("heddle"), StandardCopyOption.COPY_ATTRIBUTES));
+    }
+
+    @AfterEach
+    void close() throws IOException {
+        rig.close();
+    }
+
+    @Test
+    void aPreparedCacheServesUntilTheJarChanges() throws IOException {
+        // Preparing would fail if it heeded this, and with other settings could reach a fabric.
+        rig.run("env", CACHE, "HEDDLE_TOPOLOGY=missing.topo", "./heddle", "prepare")
+                .ok();
+
+        assertThat(rig.run("env", CACHE, "./heddle", "prepare").ok()).isEmpty();
+        assertThat(rig.run("env", CACHE, TELL_CLASSES, "./heddle", "--version").ok())
+                .contains(FROM_ARCHIVE);
+        Daemon underIbsim = rig.ibsim(Project.deploy("ibsim/fabric.topo"))
+                .start("env", CACHE, "./heddle", "serve", "--umad", "--http-port=0", "--grpc-port=0");
+        underIbsim.awaitOutput("SUBNET UP");
+        assertThat(underIbsim.stop()).isEqualTo(143);
+        assertThat(underIbsim.output()).doesNotContain("warning");
+
+        Files.setLastModifiedTime(jar, FileTime.from(Instant.parse("2020-01-01T00:00:00Z")));
+        assertThat(rig.run("env", CACHE, TELL_CLASSES, "./heddle", "--version").ok())
+                .doesNotContain(FROM_ARCHIVE);
+    }
+
+    @Test
+    void itRunsWithAHomeThatCannotBeWritten() {
+        // Not even root can make a folder inside a file.
+        String home = "HOME=" + rig.write("home", "");
+
+        assertThat(rig.run("env", "-u", "XDG_CACHE_HOME", home, "./heddle", "--version")
+                        .ok())
+                .matches("Heddle \\S+\n");
+        assertRefusal(rig.run("env", "-u", "XDG_CACHE_HOME", home, "./heddle", "prepare"), "HEDDLE_CACHE");
+    }
+
+    @Test
+    void theOperatorsFlagsWin() {
+        String flags = "HEDDLE_JAVA_OPTS=-XX:+UseParallelGC\n-XX:MaxRAMPercentage=10 -XX:+PrintCommandLineFlags";
+
+        assertThat(rig.run("env", flags, "./heddle", "--version").ok())
+                .contains("-XX:+UseParallelGC", "-XX:MaxRAMPercentage=10")
+                .doesNotContain("UseSerialGC");
+    }
+
+    @Test
+    void whatIsMissingIsNamed() {
+        assertRefusal(rig.run("env", "HEDDLE_JAR=gone.jar", "./heddle"), "there is no gone.jar");
+        assertRefusal(rig.run("env", "JAVA_HOME=gone", "./heddle"), "JAVA_HOME");
+    }
+
+    @Test
+    void systemdAcceptsTheUnit() throws IOException {
+        String unit = Files.readString(Project.deploy("systemd/heddle.service"))
+                .replace("/opt/heddle", rig.folder().toString());
+
+        // A misspelt directive is only a warning.
+        assertThat(rig.run(
+                                "systemd-analyze",
+                                "verify",
+                                rig.write("heddle.service", unit).toString())
+                        .ok())
+                .doesNotContain("heddle.service");
+    }
+
+    private static void assertRefusal(Rig.Outcome outcome, String cause) {
+        assertThat(outcome.exitCode()).as(outcome.output()).isEqualTo(1);
+        assertThat(outcome.output()).contains(cause);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.heddle.deploy;
+
+import dev.heddle.rig.Prerequisites;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The files that are shipped, as the tests of this module find them. */
+final class Project {
+    static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+    static final String JAR = "service/target/heddle.jar";
+
+    private Project() {}
+
+    static Path deploy(String name) {
+        return ROOT.resolve("deploy").resolve(name);
+    }
+
+    static Path jar() {
+        Path jar = ROOT.resolve(JAR);
+        return Files.exists(jar) ? jar : Prerequisites.missing(jar + " is not built; run mvn verify");
+    }
+
+    static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    /** For a program that cannot pick a loopback port and say which. */
+    static int freePort() {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
