@@ -1,0 +1,133 @@
+# The managers of a pair report on the same subnet, so most rules sum up over instances and give one alert.
+groups:
+  - name: heddle
+    rules:
+      # A simulation beside the first subnet is a rehearsal, in which faults are made on purpose.
+      - record: heddle:rehearsal
+        expr: heddle_subnet_simulated{subnet!="default"} == 1
+
+      - alert: HeddleUnreachable
+        expr: up{job=~"heddle|heddle-ports"} == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: Prometheus cannot scrape {{ $labels.job }} at {{ $labels.instance }}.
+
+      - alert: HeddleNoMaster
+        expr: >
+          max by (cluster, subnet) (
+            (heddle_manager_state{state="master"} + heddle_other_managers{state="master"})
+            unless on (instance, subnet) heddle:rehearsal
+          ) == 0
+          or max by (cluster) (up{job="heddle"}) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: No master is known{{ with $labels.subnet }} on subnet {{ . }}{{ else }}, as no manager answers{{ end }}.
+          description: Traffic flows on, but no fault is repaired and no new host comes up.
+
+      - alert: HeddleUnexpectedMaster
+        # Two of ours are master; or ours sees another master; or ours stand by, and the master is none of them.
+        expr: >
+          sum by (cluster, subnet) (heddle_manager_state{state="master"} and on (instance, subnet) heddle_subnet_simulated == 0) > 1
+          or max by (cluster, subnet) (heddle_other_managers{state="master"} * heddle_manager_state{state="master"}) > 0
+          or max by (cluster, subnet) (heddle_other_managers{state="master"} and on (instance, subnet) heddle_manager_state{state="standby"} == 1) > 0
+            unless on (cluster, subnet) heddle_manager_state{state="master"} == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has a second master, or one that is not a monitored Heddle.
+          description: /v1/subnets/{{ $labels.subnet }}/managers names its port.
+
+      - alert: HeddleUnsoundRouting
+        expr: >
+          max by (cluster, subnet) (
+            heddle_routing_verdict{outcome="unsound"} unless on (instance, subnet) heddle:rehearsal
+          ) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The tables of subnet {{ $labels.subnet }} lose packets or can deadlock.
+          description: /v1/subnets/{{ $labels.subnet }}/routing shows the witness.
+
+      - alert: HeddleSubnetNotUp
+        expr: >
+          (heddle_subnet_up == 0 and on (instance, subnet) heddle_manager_state{state="master"} == 1)
+          unless on (instance, subnet) heddle:rehearsal
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The master of subnet {{ $labels.subnet }} cannot bring all of it up.
+          description: /v1/subnets/{{ $labels.subnet }} lists the problems.
+
+      - alert: HeddleSweepsFailing
+        expr: >
+          sum by (cluster, instance, subnet) (increase(heddle_sweeps_total{outcome=~"failed|incomplete"}[10m])) >= 3
+          unless on (instance, subnet) heddle:rehearsal
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: Sweeps of subnet {{ $labels.subnet }} keep failing on {{ $labels.instance }}.
+          description: /v1/subnets/{{ $labels.subnet }}/sweeps says why.
+
+      # Each end of a link, under the names of both. Transmit discards are left out, as any rebooting host causes some.
+      - record: heddle:port_errors:increase10m
+        expr: >
+          max by (cluster, subnet, guid, port, switch, uplink, uplink_port) (
+            (
+              increase(infiniband_switch_port_symbol_error_total[10m])
+              + increase(infiniband_switch_port_link_error_recovery_total[10m])
+              + increase(infiniband_switch_port_receive_errors_total[10m])
+              + increase(infiniband_switch_port_local_link_integrity_errors_total[10m])
+              + increase(infiniband_switch_port_excessive_buffer_overrun_errors_total[10m]) > 0
+            ) * on (instance, subnet, guid, port) group_left (switch, uplink, uplink_port) infiniband_switch_uplink_info
+            unless on (instance, subnet) heddle:rehearsal
+          )
+      - record: heddle:port_errors:increase10m
+        expr: >
+          max by (cluster, subnet, guid, port, hca, uplink, uplink_port) (
+            (
+              increase(infiniband_hca_port_symbol_error_total[10m])
+              + increase(infiniband_hca_port_link_error_recovery_total[10m])
+              + increase(infiniband_hca_port_receive_errors_total[10m])
+              + increase(infiniband_hca_port_local_link_integrity_errors_total[10m])
+              + increase(infiniband_hca_port_excessive_buffer_overrun_errors_total[10m]) > 0
+            ) * on (instance, subnet, guid, port) group_left (hca, uplink, uplink_port) infiniband_hca_uplink_info
+            unless on (instance, subnet) heddle:rehearsal
+          )
+
+      - alert: HeddleLinkErrors
+        expr: heddle:port_errors:increase10m > 10
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: Port {{ $labels.port }} of {{ or $labels.switch $labels.hca }} counts errors on its link to {{ $labels.uplink }}.
+
+      - alert: HeddleLinkFlapping
+        # A host that reboots takes its link down twice. The link's names are not asked for, as it may be down now.
+        expr: >
+          max by (cluster, subnet, guid, port) (
+            increase(infiniband_switch_port_link_downed_total[15m]) unless on (instance, subnet) heddle:rehearsal
+          ) >= 3
+        labels: {severity: warning}
+        annotations:
+          summary: The link on port {{ $labels.port }} of switch {{ $labels.guid }} keeps going down.
+
+      - alert: HeddleLinksHeld
+        expr: max by (cluster, subnet) (heddle_held_links unless on (instance, subnet) heddle:rehearsal) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} routes around {{ $value }} link(s) that flap or cannot be configured.
+          description: /v1/subnets/{{ $labels.subnet }} lists them.
+
+      - alert: HeddleLinksSlow
+        expr: >
+          max by (cluster, subnet) (
+            heddle_unhealthy_links{symptom="degraded"} unless on (instance, subnet) heddle:rehearsal
+          ) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has {{ $value }} link(s) below the width or speed that both ends support.
+          description: /v1/subnets/{{ $labels.subnet }}/health lists them.
