@@ -104,6 +104,23 @@ class ComposeIT {
         }
     }
 
+    /** Compiling in an image takes too long for a test, so this checks that it would be given the source. */
+    @Test
+    void theBuildContextHoldsEveryModule() {
+        Images.needEngine();
+        Path dockerfile = rig.write("Dockerfile", """
+                FROM %s
+                COPY . /source
+                RUN cd /source && ls .mvn/jvm.config deploy/heddle && test ! -e .git \\
+                    && for module in $(grep -oP '(?<=<module>)[^<]+' pom.xml); do ls $module/pom.xml $module/src/main || exit; done
+                """.formatted(Images.BASE));
+        String image = "heddle-context-" + UUID.randomUUID();
+
+        rig.run("docker", "build", "--network=none", "--tag=" + image, "--file=" + dockerfile, Project.ROOT.toString())
+                .ok();
+        rig.run("docker", "rmi", image).ok();
+    }
+
     private String secret(String name) {
         String secret = compose("run", "--rm", "--no-TTY", "--interactive=false", "secrets", name)
                 .ok()

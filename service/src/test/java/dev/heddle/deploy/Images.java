@@ -33,10 +33,14 @@ final class Images {
         return ibsim.get();
     }
 
-    private static ImageFromDockerfile image(Path dockerfile) {
+    static void needEngine() {
         if (!DockerClientFactory.instance().isDockerAvailable()) {
             Prerequisites.missing("no Docker engine answers");
         }
+    }
+
+    private static ImageFromDockerfile image(Path dockerfile) {
+        needEngine();
         // The host's network is the only one that every engine has.
         return new ImageFromDockerfile()
                 .withFileFromPath("Dockerfile", dockerfile)

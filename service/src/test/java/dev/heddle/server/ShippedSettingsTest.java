@@ -33,7 +33,8 @@ class ShippedSettingsTest {
 
     @Test
     void itShowsEverySetting() throws IOException {
-        String[] shown = ((EnumerablePropertySource<?>) ConfigFile.read(uncommented("(?!)"))).getPropertyNames();
+        String[] shown = ((EnumerablePropertySource<?>) ConfigFile.read(uncommented("(?!)"), new SettingNames()))
+                .getPropertyNames();
         List<String> patterns = new SettingNames()
                 .all().stream()
                         .filter(name -> !name.startsWith(Settings.SUBNETS) && !name.equals("heddle.config"))
