@@ -51,9 +51,11 @@ public final class Database implements AutoCloseable {
     private final DataSource source;
     private final String name;
     private final WriteTurn turn = new WriteTurn();
+    private final Object firstUse = new Object();
     private final Map<String, JdbcLidStore> lidStores = new ConcurrentHashMap<>();
     private @Nullable Connection connection;
     private boolean migrated;
+    private volatile boolean used;
     private volatile boolean closed;
 
     private Database(DataSource source, String name) {
@@ -137,7 +139,23 @@ public final class Database implements AutoCloseable {
                 cabling(subnet));
     }
 
+    /** The first use loads the driver and migrates. Others wait that out, or a slow start would pass for a busy database. */
     <T> T read(Query<T> query) {
+        if (!used) {
+            synchronized (firstUse) {
+                if (!used) {
+                    try {
+                        return inTurn(query);
+                    } finally {
+                        used = true;
+                    }
+                }
+            }
+        }
+        return inTurn(query);
+    }
+
+    private <T> T inTurn(Query<T> query) {
         return turn.take(() -> {
             try {
                 Connection open = connect();
