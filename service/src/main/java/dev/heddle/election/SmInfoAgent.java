@@ -5,6 +5,7 @@ import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.SmControl;
 import dev.heddle.ib.mad.SmInfo;
+import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.transport.Incoming;
 import dev.heddle.ib.transport.Transport;
 import java.util.function.Consumer;
@@ -13,17 +14,28 @@ import java.util.function.Consumer;
 public final class SmInfoAgent {
     private final Transport transport;
     private final Election election;
+    private final long mKey;
     private final Consumer<SmInfo> onCaller;
 
     /** @param onCaller hears of each manager that names itself in a request, and shows our SM_Key */
-    public SmInfoAgent(Transport transport, Election election, Consumer<SmInfo> onCaller) {
+    public SmInfoAgent(Transport transport, Election election, long mKey, Consumer<SmInfo> onCaller) {
         this.transport = transport;
         this.election = election;
+        this.mKey = mKey;
         this.onCaller = onCaller;
     }
 
+    /** Drivers pass SMInfo up without a look at its M_Key, so that is checked here. */
     public void answer(Incoming request) {
         Mad mad = request.mad();
+        if (mKey == 0 || mad.get(Smp.M_KEY) == mKey) {
+            transport.reply(request, serve(mad));
+        } else if (mad.method() == Method.GET) {
+            transport.reply(request, mad.response(MadStatus.OK, election.info().with(SmInfo.SM_KEY, 0)));
+        }
+    }
+
+    private Mad serve(Mad mad) {
         SmInfo caller = mad.attribute(SmInfo.TYPE);
         MadStatus status = MadStatus.OK;
         if (mad.method() == Method.SET) {
@@ -34,7 +46,7 @@ public final class SmInfoAgent {
         } else if (!caller.guid().isZero() && election.trusts(caller)) {
             onCaller.accept(caller);
         }
-        // OpenSM ignores a manager that does not show its key, so every asker gets it. An M_Key keeps strangers out.
-        transport.reply(request, mad.response(status, election.info()));
+        // OpenSM ignores a manager that does not show its key, so the asker need not show it first.
+        return mad.response(status, election.info());
     }
 }

@@ -18,10 +18,8 @@ public record FabricSwitch(SwitchInfo info, LinearTable lft, MulticastTable mft,
         return new FabricSwitch(info, LinearTable.EMPTY, MulticastTable.EMPTY, 0, false);
     }
 
-    /** LinearFDBTop, kept within what the switch can hold. */
     public int linearTop() {
-        int capacity = Math.min(info.get(SwitchInfo.LINEAR_FDB_CAP), Lid.LAST_UNICAST + 1);
-        return Math.max(0, Math.min(info.get(SwitchInfo.LINEAR_FDB_TOP), capacity - 1));
+        return info.linearTop();
     }
 
     public int multicastBlockCapacity() {

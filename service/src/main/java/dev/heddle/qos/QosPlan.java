@@ -4,6 +4,7 @@ import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.PortQos;
 import dev.heddle.forwarding.Lanes;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
@@ -28,6 +29,13 @@ public record QosPlan(QosPolicy policy, Lanes lanes, SwitchGraph graph) {
 
     public boolean writesTables() {
         return !lanes.isSingle() || !policy.tables().isEmpty();
+    }
+
+    /** The SL of paths between two switches; 0 if either is none. */
+    public int serviceLevel(Guid fromSwitch, Guid toSwitch) {
+        int from = graph.indexOf(fromSwitch);
+        int to = graph.indexOf(toSwitch);
+        return from == SwitchGraph.NONE || to == SwitchGraph.NONE ? 0 : lanes.serviceLevel(from, to);
     }
 
     public OptionalInt highLimit(FabricNode node) {

@@ -42,7 +42,7 @@ final class SmpListener {
         this.sweeper = sweeper;
         this.queue = queue;
         traps = new TrapListener(transport, mKey, sweeper::snapshot, this::suspect, events, ticker);
-        smInfo = new SmInfoAgent(transport, election, this::noteCaller);
+        smInfo = new SmInfoAgent(transport, election, mKey, this::noteCaller);
     }
 
     /** @param subscribers hears of each trap after it has been repressed */

@@ -91,10 +91,11 @@ final class Workers {
         thread.start();
     }
 
+    /** A master whose sweep thread had died would go on answering SMInfo, and no standby would take over. */
     private void survive(String job, Turn turn) throws InterruptedException {
         try {
             turn.take();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             LOG.log(Level.ERROR, "The " + job + " thread of subnet " + subnet + " met a defect in Heddle", e);
             Thread.sleep(LONGEST_SLEEP.toMillis());
         }

@@ -145,7 +145,7 @@ final class Elector {
                         .add(
                                 EventType.FOREIGN_MANAGER,
                                 "manager " + manager
-                                        + " has another SM_Key, so the two cannot agree on a master; stop it, or give both one key",
+                                        + " has another SM_Key or M_Key, so the two cannot agree on a master; stop it, or give both the same keys",
                                 manager.port());
             }
         }

@@ -5,6 +5,7 @@ import dev.heddle.election.ManagerState;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.sweep.smp.SilentAgents;
 import dev.heddle.sweep.smp.SmpSession;
 import dev.heddle.topology.PortId;
 import java.util.ArrayList;
@@ -22,12 +23,12 @@ final class Run implements SmpSession.Mandate {
     private volatile Election.Term term;
     private volatile boolean writing;
 
-    Run(SweepContext context, Fabric known) {
+    Run(SweepContext context, Fabric known, SilentAgents silent) {
         election = context.election();
         term = election.term();
         mirror = new Mirror(known);
         session = new SmpSession(
-                context.transport(), mirror, context.settings().managementKey().value(), this);
+                context.transport(), mirror, context.settings().managementKey().value(), this, silent);
     }
 
     Mirror mirror() {

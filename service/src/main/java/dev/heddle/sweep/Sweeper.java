@@ -22,6 +22,7 @@ import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepOrder;
 import dev.heddle.sweep.schedule.SweepPhase;
 import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.sweep.smp.SilentAgents;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
@@ -52,6 +53,7 @@ public final class Sweeper {
     private final Elector elector;
     private final Chronicle chronicle;
     private final SpotChecks spotChecks = new SpotChecks();
+    private final SilentAgents silent = new SilentAgents();
     private volatile @Nullable Reign reign;
 
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
@@ -83,7 +85,7 @@ public final class Sweeper {
     public Result sweep(SweepOrder order) {
         Sweep sweep = order.sweep();
         Snapshot before = snapshot();
-        Run run = new Run(context, before.fabric());
+        Run run = new Run(context, before.fabric(), silent);
         sweep.start(context.clock().instant());
         context.events()
                 .add(
@@ -95,7 +97,12 @@ public final class Sweeper {
         try {
             complete = visit(run, order) && run.unfinished().isEmpty();
             snapshotIsTrue = true;
-        } catch (RuntimeException e) {
+            silent.learnFrom(run.session());
+        } catch (RuntimeException | VirtualMachineError e) {
+            // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
+            if (e instanceof LocalPortException && !snapshotIsTrue) {
+                standAlone(run, snapshot().fabric(), "its own port cannot be read");
+            }
             snapshotIsTrue = false;
             failure = explain(e, sweep);
         }
@@ -137,7 +144,11 @@ public final class Sweeper {
         Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
         sweep.record(changes);
         if (!mirror.port(mirror.local()).isUp()) {
-            standAlone(run);
+            run.note(new Problem(
+                    Problem.Kind.LOCAL_PORT_DOWN,
+                    mirror.local(),
+                    "the manager's own port is down; check its cable and the switch"));
+            standAlone(run, found, "its own port is down");
             return false;
         }
 
@@ -174,6 +185,9 @@ public final class Sweeper {
         if (ruling == null) {
             elector.acknowledgeHandover(run.term());
             context.stored().restart();
+        }
+        if (ruling == null || !snapshotIsTrue) {
+            new TableReader(run.session(), run.mirror()).forgetQos();
         }
         readTables(run, sweep, thorough);
         if (ruling != null) {
@@ -212,17 +226,12 @@ public final class Sweeper {
     }
 
     /** Without a link there is nothing to be master of, and there may be another by the time that it returns. */
-    private void standAlone(Run run) {
+    private void standAlone(Run run, Fabric fabric, String reason) {
         reign = null;
-        run.note(new Problem(
-                Problem.Kind.LOCAL_PORT_DOWN,
-                run.mirror().local(),
-                "the manager's own port is down; check its cable and the switch"));
         ManagerState state = run.term().state();
         if (state == ManagerState.MASTER || state == ManagerState.STANDBY) {
-            context.election().discover(run.term(), "its own port is down").ifPresent(run::continueIn);
+            context.election().discover(run.term(), reason).ifPresent(run::continueIn);
         }
-        Fabric fabric = run.mirror().freeze();
         publisher.publish(
                 fabric,
                 publisher.layoutOf(fabric),
@@ -230,7 +239,7 @@ public final class Sweeper {
                 new Assessment(false, null, List.of(), run.problems(), Set.of(), List.of()));
     }
 
-    private String explain(RuntimeException failure, Sweep sweep) {
+    private String explain(Throwable failure, Sweep sweep) {
         boolean expected = failure instanceof LocalPortException || failure instanceof UnroutableException;
         String reason = expected || failure instanceof CancellationException
                 ? String.valueOf(failure.getMessage())
@@ -261,7 +270,7 @@ public final class Sweeper {
 
     /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */
     public Set<PortId> updateMulticast() {
-        Run run = new Run(context, snapshot().fabric());
+        Run run = new Run(context, snapshot().fabric(), silent);
         Reign ruling = rulingIn(run);
         if (ruling == null || !snapshotIsTrue) {
             return Set.of();
@@ -270,7 +279,7 @@ public final class Sweeper {
         try {
             ruling.updateMulticast(run);
             return run.unfinished();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             snapshotIsTrue = false;
             LOG.log(
                     e instanceof CancellationException ? Level.DEBUG : Level.ERROR,

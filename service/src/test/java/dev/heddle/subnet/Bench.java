@@ -7,9 +7,11 @@ import dev.heddle.event.EventType;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.port.MadPort;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
+import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
@@ -48,8 +50,17 @@ public final class Bench {
     }
 
     public Subnet start(PortId at, SubnetSettings settings, SubnetStores stores) {
-        Subnet subnet =
-                Subnet.open("test", sim.opener(at), settings, stores, Timing.stepped(sim.ticker(), sim.clock()));
+        return start(at, sim.opener(at), settings, stores, Computation.DIRECT);
+    }
+
+    public Subnet start(
+            PortId at, MadPort.Opener opener, SubnetSettings settings, SubnetStores stores, Computation planning) {
+        Subnet subnet = Subnet.open(
+                "test",
+                opener,
+                settings,
+                stores,
+                Timing.stepped(sim.ticker(), sim.clock()).planningOn(planning));
         List<Runnable> parties = List.of(sim.addParty(subnet::stepPort), sim.addParty(subnet::step));
         killers.put(subnet, () -> {
             parties.forEach(Runnable::run);

@@ -218,6 +218,13 @@ class BringUpTest {
                                 .serviceLevel())
                         .defects())
                 .isEmpty();
+        int manager = bench.sim.portInfo(bench.sim.defaultPort()).lid().value();
+        assertThat(bench.hosts())
+                .map(bench.sim::portInfo)
+                .allSatisfy(host -> assertThat(host.get(PortInfo.MASTER_SM_SL))
+                        .isEqualTo(snapshot.tracer()
+                                .summarize(host.lid().value(), manager)
+                                .serviceLevel()));
         assertThat(bench.sweep(subnet, SweepKind.HEAVY).sets()).isZero();
     }
 

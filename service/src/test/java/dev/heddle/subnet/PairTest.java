@@ -10,10 +10,17 @@ import dev.heddle.event.EventType;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.SlToVlTable;
+import dev.heddle.qos.QosPolicy;
+import dev.heddle.qos.QosTables;
+import dev.heddle.sim.AppliedSet;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -88,6 +95,23 @@ class PairTest {
         bench.kill(higher);
         bench.sim.runFor(Duration.ofSeconds(5));
         bench.assertWorks(lower);
+    }
+
+    @Test
+    void aMasterThatReturnsWritesItsQosTablesAgain() {
+        SubnetSettings settings = withPriority(1);
+        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, QosTables.even(2)));
+        Subnet lower = bench.awaitUp(
+                bench.start(first, settings.withSweeps(settings.sweeps().withQos(policy)), stores));
+        Subnet higher = bench.awaitUp(start(second, 5));
+        List<AppliedSet> sets = new ArrayList<>();
+        bench.sim.onSet(sets::add);
+
+        bench.kill(higher);
+        bench.sim.runFor(Duration.ofSeconds(5));
+
+        bench.assertWorks(lower);
+        assertThat(sets).anyMatch(set -> set.attributeId() == SlToVlTable.TYPE.id());
     }
 
     @Test

@@ -13,6 +13,9 @@ public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> 
     public static final Field<MlnxExtendedPortInfo> FDR10_ACTIVE = Field.masked(15, 0x01);
 
     private static final int MELLANOX = 0x0002C9;
+    private static final int CONNECTX_3 = 0x1003;
+    private static final int LAST_ADAPTER = 0x10FF;
+    private static final int SWITCHX = 0xC738;
 
     private MlnxExtendedPortInfo(byte[] bytes) {
         super(bytes);
@@ -23,9 +26,11 @@ public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> 
         return TYPE;
     }
 
-    /** Other vendors may give the attribute's identifier another meaning, so only Mellanox's devices are asked. */
+    /** Only Mellanox's devices since FDR10 are asked: others may ignore the attribute, or give it another meaning. */
     public static boolean isOfferedBy(NodeInfo node) {
-        return node.get(NodeInfo.VENDOR_ID) == MELLANOX;
+        int device = node.get(NodeInfo.DEVICE_ID);
+        return node.get(NodeInfo.VENDOR_ID) == MELLANOX
+                && (device >= SWITCHX || (device >= CONNECTX_3 && device <= LAST_ADAPTER));
     }
 
     /** Corrects the speed that PortInfo shows. */

@@ -1,5 +1,7 @@
 package dev.heddle.ib.mad;
 
+import dev.heddle.ib.Lid;
+
 /** A switch's table sizes and forwarding settings. */
 public final class SwitchInfo extends Attribute<SwitchInfo> {
     public static final AttributeType<SwitchInfo> TYPE = new AttributeType<>("SwitchInfo", 0x12, 20, SwitchInfo::new);
@@ -42,8 +44,21 @@ public final class SwitchInfo extends Attribute<SwitchInfo> {
         return isSet(ENHANCED_PORT_0);
     }
 
-    /** This value as the basis of a Set that leaves PortStateChange alone. */
+    /** LinearFDBTop, within the table. Some switches start with one that is no unicast LID, and then have no entries. */
+    public int linearTop() {
+        int top = get(LINEAR_FDB_TOP);
+        return top > Lid.LAST_UNICAST ? 0 : Math.max(0, Math.min(top, get(LINEAR_FDB_CAP) - 1));
+    }
+
+    /** This value as the basis of a Set that leaves PortStateChange alone, and echoes no top that would be refused. */
     public SwitchInfo forSet() {
-        return with(PORT_STATE_CHANGE, false);
+        return edit().set(PORT_STATE_CHANGE, false)
+                .set(LINEAR_FDB_TOP, linearTop())
+                .build();
+    }
+
+    /** The Set that clears PortStateChange. */
+    public SwitchInfo forClearingChange() {
+        return forSet().with(PORT_STATE_CHANGE, true);
     }
 }

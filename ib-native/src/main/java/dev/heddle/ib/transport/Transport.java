@@ -296,7 +296,7 @@ public final class Transport implements AutoCloseable {
             try {
                 poll(IDLE_WAIT);
                 failing = false;
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | VirtualMachineError e) {
                 if (!failing && !closed) {
                     LOG.log(Level.ERROR, "Cannot receive on " + port.local() + ": " + e.getMessage());
                 }

@@ -62,6 +62,19 @@ class AttributeTest {
         assertThat(vendor.refine(port.speed(port))).isEqualTo(speed);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "0x2c9, 0x1003, true",
+        "0x2c9, 0xc738, true",
+        "0x2c9, 0x673c, false",
+        "0x2c9, 0xbd36, false",
+        "0x1175, 0x1003, false"
+    })
+    void onlyDevicesThatKnowFdr10AreAskedForIt(int vendor, int device, boolean asked) {
+        NodeInfo node = NodeInfo.TYPE.zero().with(NodeInfo.VENDOR_ID, vendor).with(NodeInfo.DEVICE_ID, device);
+        assertThat(MlnxExtendedPortInfo.isOfferedBy(node)).isEqualTo(asked);
+    }
+
     @Test
     void aSetKeepsUnknownBitsAndAsksForNoChangeOfState() {
         byte[] ones = new byte[64];

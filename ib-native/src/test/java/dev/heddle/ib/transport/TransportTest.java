@@ -21,10 +21,12 @@ import dev.heddle.ib.port.PortException;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.TransportCounters.Counter;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -81,9 +83,19 @@ class TransportTest {
 
     @Test
     void callbacksMayAddWork() {
-        WorkQueue<Integer> work = new WorkQueue<>();
-        work.add(10);
-        transport.exchange(work, TransportTest::get, (left, outcome) -> {
+        Queue<Integer> work = new ArrayDeque<>(List.of(10));
+        Iterator<Integer> draining = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !work.isEmpty();
+            }
+
+            @Override
+            public Integer next() {
+                return work.remove();
+            }
+        };
+        transport.exchange(draining, TransportTest::get, (left, outcome) -> {
             if (left > 1) {
                 work.add(left - 1);
             }

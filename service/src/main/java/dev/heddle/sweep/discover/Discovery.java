@@ -23,7 +23,7 @@ import java.util.Set;
  * the repair after a trap differ only in their {@link Scope}: each looks further wherever it finds a change.
  */
 public final class Discovery {
-    private static final int DEAD_ENDS_RETRIED_PER_GLANCE = 16;
+    private static final int DEAD_ENDS_RETRIED_AT_ONCE = 16;
     private static final int READS_BEFORE_GIVING_UP = 3;
 
     private final SmpSession session;
@@ -54,6 +54,9 @@ public final class Discovery {
         findLocalPort();
         schedule(scope);
         explore();
+        if (scope.everywhere() == Scrutiny.GLANCE) {
+            retryDeadEnds();
+        }
         if (linker.hasOpenSightings()) {
             linker.askAgain();
             explore();
@@ -84,15 +87,26 @@ public final class Discovery {
         if (everywhere != null) {
             switches.forEach(sw -> agenda.read(new PortId(sw.guid(), 0), everywhere));
         }
-        if (everywhere == Scrutiny.GLANCE) {
-            mirror.deadEnds().stream().limit(DEAD_ENDS_RETRIED_PER_GLANCE).forEach(agenda::probe);
-        }
+
         if (!mirror.isSwitch(mirror.local().node())) {
             // Back to back there is no switch to report a change.
             boolean inFull = switches.isEmpty() || everywhere == Scrutiny.NEIGHBOURS;
             agenda.read(mirror.local(), inFull ? Scrutiny.NEIGHBOURS : Scrutiny.PORTS);
         }
         scope.suspects().forEach(suspect -> agenda.read(suspect, Scrutiny.PORTS));
+    }
+
+    /** Each that is still silent costs a timeout, so they are tried a few at a time, for as long as some come to life. */
+    private void retryDeadEnds() {
+        List<PortId> waiting = mirror.deadEnds();
+        for (int first = 0; first < waiting.size(); first += DEAD_ENDS_RETRIED_AT_ONCE) {
+            List<PortId> tried = waiting.subList(first, Math.min(first + DEAD_ENDS_RETRIED_AT_ONCE, waiting.size()));
+            tried.forEach(agenda::probe);
+            explore();
+            if (tried.stream().allMatch(port -> mirror.deadEnd(port).isPresent())) {
+                return;
+            }
+        }
     }
 
     private void explore() {

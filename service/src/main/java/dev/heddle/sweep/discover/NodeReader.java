@@ -98,7 +98,7 @@ final class NodeReader {
             switchInfo = info;
             if (info.portStateChanged() && clearChangeFlag) {
                 // Cleared before the ports are read, so that a change after the reading sets it again.
-                expect(Request.set(path, info, 0), SwitchInfo.TYPE, cleared -> {
+                expect(Request.set(path, info.forClearingChange(), 0), SwitchInfo.TYPE, cleared -> {
                     switchInfo = cleared;
                     readSwitchPorts();
                 });
@@ -152,7 +152,7 @@ final class NodeReader {
         if (info.state() != PortState.DOWN
                 && info.speed(capabilities) == LinkSpeed.QDR
                 && MlnxExtendedPortInfo.isOfferedBy(node.info())) {
-            // Older devices refuse or ignore this attribute, which only means that they have no FDR10.
+            // A refusal only means that the device has no FDR10.
             session.ask(
                     Request.get(path, MlnxExtendedPortInfo.TYPE, number),
                     outcome -> outcome.attribute(MlnxExtendedPortInfo.TYPE)

@@ -41,6 +41,14 @@ public final class TableReader {
         }
     }
 
+    /** Has the QoS tables written again. They are never read back, which would cost as much. */
+    public void forgetQos() {
+        for (FabricNode node : mirror.nodes()) {
+            mirror.put(node.withPorts(
+                    node.ports().stream().map(port -> port.withQos(null)).toList()));
+        }
+    }
+
     public void readUncertain() {
         session.forEach(mirror.nodes(), node -> {
             if (node.isSwitch() && !node.asSwitch().certain()) {

@@ -23,7 +23,7 @@ public final class ChangeFlags {
         Set<PortId> changed = new LinkedHashSet<>();
         session.forEach(mirror.switches(), sw -> {
             if (sw.asSwitch().info().portStateChanged()) {
-                session.set(new PortId(sw.guid(), 0), sw.asSwitch().info(), 0, answer -> {
+                session.set(new PortId(sw.guid(), 0), sw.asSwitch().info().forClearingChange(), 0, answer -> {
                     mirror.updateSwitch(sw.guid(), tables -> tables.withInfo(answer));
                     lookAgain(session, mirror, sw, changed);
                 });

@@ -3,6 +3,7 @@ package dev.heddle.sweep.program;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.mad.Editor;
@@ -87,7 +88,7 @@ public final class PortSettings {
     PortInfo wanted(FabricNode node, FabricPort port) {
         Editor<PortInfo> info = unchanged(port).edit();
         if (node.isEndPort(port)) {
-            address(info, port);
+            address(info, node.idOf(port), port);
         }
         PortId peer = port.peer();
         if (peer != null) {
@@ -102,7 +103,8 @@ public final class PortSettings {
         return info.build();
     }
 
-    private void address(Editor<PortInfo> info, FabricPort port) {
+    /** Requests to the SA travel on data lanes, so they need their path's SL like any other traffic. */
+    private void address(Editor<PortInfo> info, PortId id, FabricPort port) {
         LidRange lids = Objects.requireNonNull(intent.lids().ranges().get(port.guid()));
         ManagementKey key = intent.managementKey();
         info.set(PortInfo.M_KEY, key.value())
@@ -112,8 +114,12 @@ public final class PortSettings {
                 .set(PortInfo.LID, lids.base().value())
                 .set(PortInfo.LMC, lids.lmc())
                 .set(PortInfo.MASTER_SM_LID, masterLid.value())
-                .set(PortInfo.MASTER_SM_SL, 0)
+                .set(PortInfo.MASTER_SM_SL, intent.qos().serviceLevel(homeSwitch(id), homeSwitch(mirror.local())))
                 .set(PortInfo.SUBNET_TIMEOUT, SUBNET_TIMEOUT);
+    }
+
+    private Guid homeSwitch(PortId endPort) {
+        return Objects.requireNonNullElse(mirror.peerOf(endPort), endPort).node();
     }
 
     /** A new MTU or lane count restarts a link, so an end that is past Init keeps its own, and the other follows it. */

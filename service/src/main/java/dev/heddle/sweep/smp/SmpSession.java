@@ -12,13 +12,11 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.topology.PortId;
 import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +29,7 @@ public final class SmpSession {
     /** The outcome of a request that was never sent, and so certainly had no effect. */
     public static final Outcome SKIPPED = new Outcome.SendFailed("its target has stopped answering");
 
-    /** This many silent agents mean that the routes to them are broken, and that the fabric must be read again. */
+    /** This many newly silent agents mean that the routes to them are broken, and that the fabric must be read again. */
     private static final int MOST_SILENT_AGENTS = 8;
 
     /** What the election allows the sweep, asked again before every request. */
@@ -46,16 +44,21 @@ public final class SmpSession {
     private final long mKey;
     private final Mandate mandate;
     private final Queue<Call> queue = new ArrayDeque<>();
-    private final Set<PortId> silent = new HashSet<>();
+    private final SilentAgents silentBefore;
+    private final Map<PortId, Problem> passedOver;
+    private final Map<PortId, Problem> timedOut = new LinkedHashMap<>();
     private final Map<PortId, Problem> failures = new LinkedHashMap<>();
+    private int newlySilent;
     private int gets;
     private int sets;
 
-    public SmpSession(Transport transport, Mirror mirror, long mKey, Mandate mandate) {
+    public SmpSession(Transport transport, Mirror mirror, long mKey, Mandate mandate, SilentAgents silentBefore) {
         this.transport = transport;
         this.mirror = mirror;
         this.mKey = mKey;
         this.mandate = mandate;
+        this.silentBefore = silentBefore;
+        passedOver = silentBefore.passedOver(mirror);
     }
 
     /** Runs the step for each item as the window has room, and returns when all that was queued has ended. */
@@ -111,13 +114,20 @@ public final class SmpSession {
             }
             if (!outcome.equals(SKIPPED)) {
                 String verb = request.mad().method() == Method.SET ? "writing " : "reading ";
-                failures.putIfAbsent(port, new Problem(Problem.Kind.REQUEST_FAILED, port, verb + type + ": " + cause));
-                if (!(outcome instanceof Outcome.Answered)) {
-                    silent.add(agentOf(port));
-                }
+                noteFailure(new Problem(Problem.Kind.REQUEST_FAILED, port, verb + type + ": " + cause), outcome);
             }
             onFailure.accept(outcome);
         }));
+    }
+
+    private void noteFailure(Problem problem, Outcome outcome) {
+        failures.putIfAbsent(problem.port(), problem);
+        PortId agent = agentOf(problem.port());
+        if (!(outcome instanceof Outcome.Answered)
+                && timedOut.putIfAbsent(agent, problem) == null
+                && !silentBefore.contains(agent)) {
+            newlySilent++;
+        }
     }
 
     /** Whether every {@link #get} and {@link #set} for this port, and for its switch as a whole, has gone well. */
@@ -136,8 +146,12 @@ public final class SmpSession {
     }
 
     /** Whether so many agents fell silent that nothing more is sent. */
-    public boolean hasGivenUp() {
-        return silent.size() >= MOST_SILENT_AGENTS;
+    boolean hasGivenUp() {
+        return newlySilent >= MOST_SILENT_AGENTS;
+    }
+
+    Map<PortId, Problem> timedOut() {
+        return timedOut;
     }
 
     /** Requests, not counting their retries. */
@@ -154,12 +168,16 @@ public final class SmpSession {
     }
 
     private boolean isSkipped(PortId agent) {
-        return !silent.isEmpty() && (hasGivenUp() || silent.contains(agent));
+        return !timedOut.isEmpty() && (hasGivenUp() || timedOut.containsKey(agent));
     }
 
     private boolean nextIsReady() {
         for (Call next = queue.peek(); next != null; next = queue.peek()) {
-            if (next.agent() == null || !isSkipped(next.agent())) {
+            PortId agent = next.agent();
+            Problem unmended = agent == null ? null : passedOver.get(agent);
+            if (unmended != null) {
+                failures.putIfAbsent(unmended.port(), unmended);
+            } else if (agent == null || !isSkipped(agent)) {
                 return true;
             }
             queue.remove().onEnd().accept(SKIPPED);

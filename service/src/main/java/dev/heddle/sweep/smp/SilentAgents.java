@@ -1,0 +1,39 @@
+package dev.heddle.sweep.smp;
+
+import dev.heddle.fabric.Mirror;
+import dev.heddle.fabric.Problem;
+import dev.heddle.topology.PortId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The agents that left a request of the last sweep unanswered, longest untried first. A port with another M_Key can be
+ * read but ignores every Set. Were such ports news to each sweep, a few of them would stop every sweep at the same place.
+ */
+public final class SilentAgents {
+    private static final int ADAPTERS_RETRIED_PER_SWEEP = 4;
+
+    private final Map<PortId, Problem> known = new LinkedHashMap<>();
+
+    boolean contains(PortId agent) {
+        return known.containsKey(agent);
+    }
+
+    /** The adapters whose turn has not come, so that their timeouts do not delay a repair. */
+    Map<PortId, Problem> passedOver(Mirror mirror) {
+        return known.entrySet().stream()
+                .filter(entry -> !mirror.isSwitch(entry.getKey().node()))
+                .skip(ADAPTERS_RETRIED_PER_SWEEP)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Takes in how a sweep went. One that gave up has cleared nobody. */
+    public void learnFrom(SmpSession session) {
+        if (!session.hasGivenUp()) {
+            known.keySet().removeIf(session::isHealthy);
+        }
+        known.keySet().removeAll(session.timedOut().keySet());
+        known.putAll(session.timedOut());
+    }
+}
