@@ -74,19 +74,6 @@ public record SubnetSettings(
                 saKey);
     }
 
-    public SubnetSettings withTransport(TransportSettings other) {
-        return new SubnetSettings(
-                sweeps,
-                candidacy,
-                other,
-                observe,
-                sweepInterval,
-                surveyInterval,
-                counterInterval,
-                shareSolicitedNodeMlid,
-                saKey);
-    }
-
     public SubnetSettings observing() {
         return new SubnetSettings(
                 sweeps,

@@ -5,32 +5,77 @@ import dev.heddle.event.EventType;
 import dev.heddle.ib.Guid;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutePlan;
+import dev.heddle.plan.UnroutableException;
 import dev.heddle.snapshot.Assessment;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.sweep.discover.LocalPortException;
 import dev.heddle.sweep.schedule.Changes;
+import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Verdict;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 
-/** Tells in events how a sweep's snapshot differs from the one before. */
+/** Tells in events how each sweep went, and how its snapshot differs from the one before. */
 final class Chronicle {
+    private static final Logger LOG = System.getLogger(Chronicle.class.getName());
     private static final int MOST_PER_KIND = 50;
 
     private final EventLog events;
+    private boolean announcementOwed;
 
     Chronicle(EventLog events) {
         this.events = events;
     }
 
-    void tell(Snapshot before, Snapshot after, Changes changes) {
+    void begin(SweepReport report) {
+        events.add(EventType.SWEEP_STARTED, "sweep " + report.id() + " started: " + String.join("; ", report.causes()));
+    }
+
+    /** A new master says that the subnet is up even if it had nothing to change. */
+    void beginReign() {
+        announcementOwed = true;
+    }
+
+    /** Returns the reason for the sweep's report. */
+    String fail(Sweep sweep, Throwable failure) {
+        if (failure instanceof CancellationException) {
+            return String.valueOf(failure.getMessage());
+        }
+        boolean expected = failure instanceof LocalPortException || failure instanceof UnroutableException;
+        String reason = expected ? String.valueOf(failure.getMessage()) : failure.toString();
+        events.add(EventType.SWEEP_FAILED, "sweep " + sweep.id() + " failed: " + reason);
+        if (!expected) {
+            LOG.log(Level.ERROR, "Sweep " + sweep.id() + " met a defect in Heddle", failure);
+        }
+        return reason;
+    }
+
+    void end(SweepReport report, Snapshot before, Snapshot after) {
+        if (after.revision() != before.revision()) {
+            tell(before, after, report.changes());
+        }
+        announcementOwed |= report.changes().inCabling() || report.sets() > 0;
+        if (announcementOwed
+                && report.state() == SweepReport.State.SUCCEEDED
+                && after.assessment().up()) {
+            announcementOwed = false;
+            subnetUp(after, report);
+        }
+        events.add(EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state());
+    }
+
+    private void tell(Snapshot before, Snapshot after, Changes changes) {
         // The first look finds everything new, which is no news.
         if (!before.topology().nodes().isEmpty()) {
             links(EventType.LINK_DOWN, changes.linksRemoved(), before.topology(), "went down");
@@ -53,7 +98,7 @@ final class Chronicle {
                         ""));
     }
 
-    void subnetUp(Snapshot snapshot, SweepReport report) {
+    private void subnetUp(Snapshot snapshot, SweepReport report) {
         int switches = snapshot.graph().switchCount();
         events.add(
                 EventType.SUBNET_UP,

@@ -1,14 +1,9 @@
 package dev.heddle.sweep;
 
 import dev.heddle.election.Manager;
-import dev.heddle.election.ManagerState;
-import dev.heddle.event.EventType;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
-import dev.heddle.plan.UnroutableException;
-import dev.heddle.snapshot.Assessment;
-import dev.heddle.snapshot.Layout;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.discover.Discovery;
 import dev.heddle.sweep.discover.LocalPortException;
@@ -26,7 +21,6 @@ import dev.heddle.sweep.smp.SilentAgents;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
-import dev.heddle.verify.Verdict;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -51,6 +45,7 @@ public final class Sweeper {
     private final SweepContext context;
     private final Publisher publisher;
     private final Elector elector;
+    private final Onlooker onlooker;
     private final Chronicle chronicle;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
@@ -59,12 +54,11 @@ public final class Sweeper {
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
     private boolean snapshotIsTrue;
 
-    private boolean announcementOwed;
-
     public Sweeper(SweepContext context) {
         this.context = context;
         publisher = new Publisher(context.clock(), context.settings().nodeNames());
         elector = new Elector(context);
+        onlooker = new Onlooker(context, publisher);
         chronicle = new Chronicle(context.events());
     }
 
@@ -87,11 +81,7 @@ public final class Sweeper {
         Snapshot before = snapshot();
         Run run = new Run(context, before.fabric(), silent);
         sweep.start(context.clock().instant());
-        context.events()
-                .add(
-                        EventType.SWEEP_STARTED,
-                        "sweep " + sweep.id() + " started: "
-                                + String.join("; ", sweep.report().causes()));
+        chronicle.begin(sweep.report());
         boolean complete = false;
         String failure = "";
         try {
@@ -101,17 +91,18 @@ public final class Sweeper {
         } catch (RuntimeException | VirtualMachineError e) {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
             if (e instanceof LocalPortException && !snapshotIsTrue) {
-                standAlone(run, snapshot().fabric(), "its own port cannot be read");
+                reign = null;
+                onlooker.standAlone(run, snapshot().fabric(), "its own port cannot be read");
             }
             snapshotIsTrue = false;
-            failure = explain(e, sweep);
+            failure = chronicle.fail(sweep, e);
         }
         sweep.record(run.session().gets(), run.session().sets(), run.problems());
         SweepReport.State state = !failure.isEmpty()
                 ? SweepReport.State.FAILED
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
-        announce(before, report);
+        chronicle.end(report, before, snapshot());
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 
@@ -131,12 +122,7 @@ public final class Sweeper {
         sweep.enter(SweepPhase.DISCOVER);
         run.allowWrites(ruling != null);
         PortCommands.carryOut(run, order.commands());
-        boolean glance = order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE);
-        Scope scope = thorough
-                ? Scope.EVERYTHING
-                : glance
-                        ? new Scope(Scrutiny.GLANCE, spotChecks.addTo(order.suspects(), snapshot(), managers()))
-                        : new Scope(null, order.suspects());
+        Scope scope = thorough ? Scope.EVERYTHING : scopeOf(order);
         Set<Link> interrupted = new Discovery(run.session(), mirror, ruling != null).run(scope);
         Fabric found = mirror.freeze();
         boolean unchanged = found.equals(snapshot().fabric());
@@ -148,7 +134,8 @@ public final class Sweeper {
                     Problem.Kind.LOCAL_PORT_DOWN,
                     mirror.local(),
                     "the manager's own port is down; check its cable and the switch"));
-            standAlone(run, found, "its own port is down");
+            reign = null;
+            onlooker.standAlone(run, found, "its own port is down");
             return false;
         }
 
@@ -159,12 +146,12 @@ public final class Sweeper {
         }
 
         sweep.enter(SweepPhase.ELECT);
-        boolean undisputed = !thorough && !glance && elector.knowsAllManagers(mirror, order.suspects());
+        boolean undisputed = scope.everywhere() == null && elector.knowsAllManagers(mirror, order.suspects());
         Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
         run.allowWrites(outcome == Elector.Outcome.WRITE);
         if (outcome != Elector.Outcome.WRITE) {
             reign = null;
-            observe(run, sweep, outcome == Elector.Outcome.READ);
+            onlooker.observe(run, sweep, managers(), outcome == Elector.Outcome.READ);
             return outcome == Elector.Outcome.READ;
         }
         boolean idle = unchanged
@@ -180,92 +167,35 @@ public final class Sweeper {
         return true;
     }
 
+    private Scope scopeOf(SweepOrder order) {
+        return order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE)
+                ? new Scope(Scrutiny.GLANCE, spotChecks.addTo(order.suspects(), snapshot(), managers()))
+                : new Scope(null, order.suspects());
+    }
+
     /** Reads the tables that a master has to know, and begins a reign if this is its first sweep. */
     private Reign prepare(Run run, Sweep sweep, @Nullable Reign ruling, boolean thorough) {
         if (ruling == null) {
             elector.acknowledgeHandover(run.term());
             context.stored().restart();
         }
+        sweep.enter(SweepPhase.READ_TABLES);
+        TableReader tables = new TableReader(run.session(), run.mirror());
         if (ruling == null || !snapshotIsTrue) {
-            new TableReader(run.session(), run.mirror()).forgetQos();
+            tables.forgetQos();
         }
-        readTables(run, sweep, thorough);
+        if (thorough) {
+            tables.distrustAll();
+        }
+        tables.readUncertain();
         if (ruling != null) {
             return ruling;
         }
         context.stored().await();
         Reign begun = new Reign(run, context, publisher);
         reign = begun;
-        announcementOwed = true;
+        chronicle.beginReign();
         return begun;
-    }
-
-    private static void readTables(Run run, Sweep sweep, boolean all) {
-        sweep.enter(SweepPhase.READ_TABLES);
-        TableReader reader = new TableReader(run.session(), run.mirror());
-        if (all) {
-            reader.distrustAll();
-        }
-        reader.readUncertain();
-    }
-
-    /** Publishes a fabric that is not ours to write to, with the verdict on its tables if they are worth reading. */
-    private void observe(Run run, Sweep sweep, boolean withTables) {
-        if (withTables) {
-            readTables(run, sweep, true);
-        }
-        Fabric fabric = run.mirror().freeze();
-        Layout layout = publisher.layoutOf(fabric);
-        Verdict verdict = null;
-        if (withTables && run.session().failures().isEmpty()) {
-            sweep.enter(SweepPhase.VERIFY);
-            verdict = ForeignVerdict.of(layout.tables(fabric::lft), layout, context.transport(), managers());
-        }
-        publisher.publish(
-                fabric, layout, null, new Assessment(false, verdict, List.of(), run.problems(), Set.of(), List.of()));
-    }
-
-    /** Without a link there is nothing to be master of, and there may be another by the time that it returns. */
-    private void standAlone(Run run, Fabric fabric, String reason) {
-        reign = null;
-        ManagerState state = run.term().state();
-        if (state == ManagerState.MASTER || state == ManagerState.STANDBY) {
-            context.election().discover(run.term(), reason).ifPresent(run::continueIn);
-        }
-        publisher.publish(
-                fabric,
-                publisher.layoutOf(fabric),
-                null,
-                new Assessment(false, null, List.of(), run.problems(), Set.of(), List.of()));
-    }
-
-    private String explain(Throwable failure, Sweep sweep) {
-        boolean expected = failure instanceof LocalPortException || failure instanceof UnroutableException;
-        String reason = expected || failure instanceof CancellationException
-                ? String.valueOf(failure.getMessage())
-                : failure.toString();
-        if (!(failure instanceof CancellationException)) {
-            context.events().add(EventType.SWEEP_FAILED, "sweep " + sweep.id() + " failed: " + reason);
-            if (!expected) {
-                LOG.log(Level.ERROR, "Sweep " + sweep.id() + " met a defect in Heddle", failure);
-            }
-        }
-        return reason;
-    }
-
-    private void announce(Snapshot before, SweepReport report) {
-        Snapshot after = snapshot();
-        if (after.revision() != before.revision()) {
-            chronicle.tell(before, after, report.changes());
-        }
-        announcementOwed |= report.changes().inCabling() || report.sets() > 0;
-        if (announcementOwed
-                && report.state() == SweepReport.State.SUCCEEDED
-                && after.assessment().up()) {
-            announcementOwed = false;
-            chronicle.subnetUp(after, report);
-        }
-        context.events().add(EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state());
     }
 
     /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */

@@ -146,6 +146,25 @@ class OddHardwareTest {
     }
 
     @Test
+    void aSwitchThatRefusesToTellOfOnePortKeepsItsOthers() {
+        port.alters = mad -> mad.isDirected()
+                        && mad.carries(PortInfo.TYPE)
+                        && PortInfo.portOf(mad.modifier()) == 2
+                        && mad.get(Smp.HOP_COUNT) == 1
+                ? mad.with(Mad.STATUS, MadStatus.INVALID_VALUE.code()).with(Smp.RETURNING, true)
+                : mad;
+        Subnet subnet = start();
+        bench.await(
+                subnet,
+                () -> subnet.snapshot().assessment().up()
+                        && subnet.snapshot().graph().switchCount() > 0);
+
+        assertThat(bench.hosts())
+                .filteredOn(host -> stateOf(host) != PortState.ACTIVE)
+                .hasSize(1);
+    }
+
+    @Test
     void aMasterWhoseAdapterIsGoneStepsDown() {
         Subnet subnet = bench.awaitUp(start());
         port.removed = true;

@@ -10,7 +10,6 @@ public final class ClassPortInfo extends Attribute<ClassPortInfo> {
     public static final Field<ClassPortInfo> CAPABILITY_MASK = Field.bytes(2, 2);
     public static final Field<ClassPortInfo> CAPABILITY_MASK_2 = new Field<>(32, 27);
     public static final Field<ClassPortInfo> RESP_TIME_VALUE = Field.masked(7, 0x1F);
-    public static final GidField<ClassPortInfo> REDIRECT_GID = new GidField<>(8);
     public static final Field<ClassPortInfo> REDIRECT_SL = Field.masked(25, 0xF0);
     public static final Field<ClassPortInfo> REDIRECT_LID = Field.bytes(28, 2);
     public static final Field<ClassPortInfo> REDIRECT_P_KEY = Field.bytes(30, 2);

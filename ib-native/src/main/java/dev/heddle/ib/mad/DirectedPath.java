@@ -1,7 +1,6 @@
 package dev.heddle.ib.mad;
 
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +45,6 @@ public final class DirectedPath {
         byte[] longer = Arrays.copyOf(ports, ports.length + 1);
         longer[ports.length] = (byte) port;
         return new DirectedPath(longer);
-    }
-
-    /** The path to the node that the first {@code hops} hops reach. */
-    public DirectedPath prefix(int hops) {
-        return new DirectedPath(Arrays.copyOf(ports, Objects.checkIndex(hops, ports.length + 1)));
     }
 
     @Override

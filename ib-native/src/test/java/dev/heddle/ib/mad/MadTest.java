@@ -52,7 +52,6 @@ class MadTest {
         DirectedPath longest = DirectedPath.of(new int[63]);
         assertThat(longest.canExtend()).isFalse();
         assertThatIllegalArgumentException().isThrownBy(() -> longest.then(1));
-        assertThat(longest.prefix(0)).isEqualTo(DirectedPath.LOCAL);
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.DirectedPath;
+import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.MlnxExtendedPortInfo;
 import dev.heddle.ib.mad.NodeDescription;
@@ -120,12 +121,26 @@ final class NodeReader {
 
     /** One port after another, so that a switch that falls silent costs a single timeout. */
     private void readSwitchPort(int number, PortInfo portZero) {
-        if (number <= node.info().numPorts()) {
-            get(PortInfo.TYPE, PortInfos.modifier(number, portZero), info -> {
-                accept(number, info, portZero);
-                readSwitchPort(number + 1, portZero);
-            });
+        if (number > node.info().numPorts()) {
+            return;
         }
+        session.ask(Request.get(path, PortInfo.TYPE, PortInfos.modifier(number, portZero)), outcome -> {
+            if (isDisowned(number, outcome)) {
+                readSwitchPort(number + 1, portZero);
+            } else {
+                take(outcome, PortInfo.TYPE, info -> {
+                    accept(number, info, portZero);
+                    readSwitchPort(number + 1, portZero);
+                });
+            }
+        });
+    }
+
+    /** A switch may count a port that it says nothing of. That port stays Down, and is no reason to lose the others. */
+    private boolean isDisowned(int number, Outcome outcome) {
+        return outcome instanceof Outcome.Answered answer
+                && answer.status().equals(MadStatus.INVALID_VALUE)
+                && !node.port(number).orElseThrow().isUp();
     }
 
     void readAdapterPort() {
@@ -166,12 +181,14 @@ final class NodeReader {
     }
 
     private <A extends Attribute<A>> void expect(Request request, AttributeType<A> type, Consumer<A> onAnswer) {
-        session.ask(request, (Outcome outcome) -> {
-            try {
-                outcome.attribute(type).ifPresentOrElse(onAnswer, () -> failure = type + ": " + outcome);
-            } catch (MalformedMadException e) {
-                failure = type + ": " + e.getMessage();
-            }
-        });
+        session.ask(request, outcome -> take(outcome, type, onAnswer));
+    }
+
+    private <A extends Attribute<A>> void take(Outcome outcome, AttributeType<A> type, Consumer<A> onAnswer) {
+        try {
+            outcome.attribute(type).ifPresentOrElse(onAnswer, () -> failure = type + ": " + outcome);
+        } catch (MalformedMadException e) {
+            failure = type + ": " + e.getMessage();
+        }
     }
 }
