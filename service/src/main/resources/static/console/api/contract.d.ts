@@ -107,6 +107,12 @@ declare namespace Api {
     b: PortRef;
     symptoms: Symptom[];
   }
+  interface Drain {
+    state: string;
+    port: PortRef;
+    reason: string;
+    creator: string;
+  }
   interface Counter {
     perSecond?: number;
     recent: string;

@@ -24,6 +24,8 @@ export class Live {
   /** The worst of them. @type {Api.UnhealthyLink[]} */
   badLinks = [];
   badLinkCount = 0;
+  /** @type {Api.Drain[]} */
+  drains = [];
   /** Newest first. @type {Api.Sweep[]} */
   sweeps = [];
   /** Newest first, without routine ones. @type {Api.Event[]} */
@@ -98,14 +100,16 @@ export class Live {
   async #readStatus() {
     const before = this.version;
     try {
-      const [subnet, managers, health, sweeps] = await Promise.all([
+      const [subnet, managers, drains, health, sweeps] = await Promise.all([
         get(this.path),
         list(`${this.path}/managers`, "managers"),
+        list(`${this.path}/drains`, "drains"),
         page(`${this.path}/health`, "unhealthyLinks", { pageSize: KEPT_LINKS }),
         page(`${this.path}/sweeps`, "sweeps", { pageSize: KEPT_SWEEPS }),
       ]);
       this.subnet = subnet;
       this.managers = managers;
+      this.drains = drains;
       this.badLinks = health.items;
       this.badLinkCount = health.totalSize;
       this.sweeps = sweeps.items;

@@ -15,7 +15,7 @@ export function groupRing(graph) {
   if (groups.length < 3 || groups.some((group) => group.length < 3 || group.length > most + 2)) {
     return undefined;
   }
-  const small = Math.min(0.16, 1.15 / (groups.length + 2.5));
+  const small = Math.min(0.14, 0.9 / (groups.length + 2.5));
   /** @type {Place[]} */
   const places = [];
   for (const [g, group] of groups.entries()) {

@@ -112,9 +112,5 @@ function placeRow(row, y, places) {
   });
 }
 
-/** What the names of a run have in common, such as `LG2…`. @param {Switch[]} run */
-function nameOf(run) {
-  const first = run[0].name;
-  const length = [...first].findIndex((letter, i) => run.some(({ name }) => name[i] !== letter));
-  return length < 0 ? first : length > 0 ? `${first.slice(0, length)}…` : "";
-}
+/** @param {Switch[]} run */
+const nameOf = (run) => run[0].name + (run.length > 1 ? ` +${run.length - 1}` : "");

@@ -15,7 +15,7 @@ export function legend({ title, steps }, withTrouble) {
     return h("span", {}, swatch, label);
   });
   return title
-    ? [h("strong", {}, title), ...keys, withTrouble && h("span", {}, h("i", "troubled"), "has a bad link")]
+    ? [h("strong", {}, title), ...keys, withTrouble && h("span", {}, h("i", "troubled"), "has a bad or lost link")]
     : [];
 }
 

@@ -41,7 +41,7 @@ function byLoad(loads) {
     .map((band) => ({ ...band, label: band.least === band.most ? number(band.most) : `≤ ${number(band.most)}` }));
   return {
     title: "Paths, busier direction",
-    steps: [blank("none"), ...steps],
+    steps: [blank("none, or to a host"), ...steps],
     values,
     describe: (paths) => counted(paths, "path"),
   };

@@ -1,6 +1,6 @@
 // A live map of one subnet.
 import { coalesced, every } from "../api/pacing.js";
-import { isFaulty } from "../pages/health.js";
+import { isFaulty, lostLinks } from "../pages/health.js";
 import { button, h, show } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { empty, failure } from "../ui/widgets.js";
@@ -26,6 +26,8 @@ export class FabricMap {
   #colourBy = "load";
   /** @type {string | undefined} */
   #selection;
+  /** @type {Point | undefined} */
+  #pointer;
   #live;
   #options;
   #stage;
@@ -43,8 +45,8 @@ export class FabricMap {
     this.element = h(
       "div",
       "map",
-      h("div", "view", this.surface, this.#notice, this.#tip, movable && this.#controls()),
-      this.#legend,
+      h("div", "view", this.surface, this.#notice, this.#tip),
+      h("footer", {}, this.#legend, movable && this.#controls()),
     );
     listenToPointer(this.surface, {
       point: (at) => this.#point(at),
@@ -53,7 +55,7 @@ export class FabricMap {
     });
     live.follow("revision", this.#refresh, signal);
     live.follow("status", () => this.#markTrouble(), signal);
-    every(COUNTERS_MS, () => document.hidden || this.#refresh(), signal);
+    every(COUNTERS_MS, () => this.#poll(), signal);
   }
 
   get graph() {
@@ -87,6 +89,13 @@ export class FabricMap {
     stage.redraw();
   }
 
+  /** Loads change only with the revision, but counters all the time. */
+  #poll() {
+    if (!document.hidden && (this.#colourBy !== "load" || this.#notice.hasChildNodes())) {
+      this.#refresh();
+    }
+  }
+
   async #load() {
     if (!this.#live.subnet) {
       return;
@@ -107,6 +116,7 @@ export class FabricMap {
       }
       show(this.#notice, !drawing.graph.switches.length && empty("No switch has been found."));
       this.#markTrouble();
+      this.#point(this.#pointer);
       stage.redrawAll();
     } catch (error) {
       show(this.#notice, failure(error));
@@ -114,7 +124,11 @@ export class FabricMap {
   }
 
   #markTrouble() {
-    const links = [...this.#live.badLinks.filter(isFaulty), ...(this.#live.subnet?.heldLinks ?? [])];
+    const links = [
+      ...this.#live.badLinks.filter(isFaulty),
+      ...lostLinks(this.#live),
+      ...(this.#live.subnet?.heldLinks ?? []),
+    ];
     this.#stage.troubled = new Set(
       links.flatMap(({ a, b }) => [a, b]).flatMap((end) => this.graph?.homes.get(end.nodeGuid) ?? []),
     );
@@ -132,6 +146,7 @@ export class FabricMap {
   /** @param {Point} [at] */
   #point(at) {
     const stage = this.#stage;
+    this.#pointer = at;
     const part = at && stage.scene?.partAt(at);
     if (part !== stage.pointed) {
       stage.pointed = part;

@@ -51,8 +51,9 @@ export function paintRouteNodes(pen, scene, { steps, marks }) {
     if (home) {
       const box = scene.boxes[home.index];
       const below = stacked.get(home) ?? 0;
-      const dot = ringHost(pen, scene, node, colour);
-      const y = dot ? scene.height - 12 - 19 * below : box.y + box.height / 2 + 14 + 19 * below;
+      ringHost(pen, scene, node, colour);
+      const foot = scene.dots.findLast(({ host }) => host.home === home)?.y ?? box.y + box.height / 2;
+      const y = Math.min(foot + 20, scene.height - 29) + 19 * below;
       stacked.set(home, below + 1);
       pen.tag(text, { x: keepInside(pen, scene, text, box.x), y }, "--surface", colour);
     }
@@ -89,7 +90,7 @@ function emphasise(pen, scene, each, colour, withName) {
   }
 }
 
-/** @param {Pen} pen @param {Scene} scene @param {string} guid @param {string} colour @returns whether the host has a dot */
+/** @param {Pen} pen @param {Scene} scene @param {string} guid @param {string} colour */
 function ringHost(pen, scene, guid, colour) {
   const dot = scene.dots.find(({ host }) => host.node.guid === guid);
   if (dot) {
@@ -98,7 +99,6 @@ function ringHost(pen, scene, guid, colour) {
       { fill: colour, edge: "--text", edgeWidth: 1.5, grow: 1.5 },
     );
   }
-  return Boolean(dot);
 }
 
 /** @param {Pen} pen @param {Scene} scene @param {string} text @param {number} x */

@@ -70,8 +70,8 @@ export function paintSwitch(pen, scene, { index, name }) {
 function paintCaptions(pen, scene) {
   for (const caption of scene.layout.captions ?? []) {
     const room = scene.layout.places.find(({ y }) => y === caption.y)?.room ?? 0;
-    const fits = pen.context.measureText(caption.text).width + 10 < caption.width * scene.scale.x;
-    if (caption.text && fits && room * scene.scale.x < LEAST_UPRIGHT_ROOM) {
+    const fits = pen.context.measureText(caption.text).width + 2 < caption.width * scene.scale.x;
+    if (fits && room * scene.scale.x < LEAST_UPRIGHT_ROOM) {
       const { x, y } = scene.project(caption);
       pen.tag(caption.text, { x, y: y - 17 }, "--text", "--surface");
     }

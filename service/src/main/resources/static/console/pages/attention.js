@@ -3,7 +3,7 @@ import { h } from "../ui/dom.js";
 import { number, words } from "../ui/format.js";
 import { href } from "../ui/route.js";
 import { badge, empty, link, linkEnds, portLink } from "../ui/widgets.js";
-import { isFaulty } from "./health.js";
+import { isFaulty, lostLinks } from "./health.js";
 
 /** @import { Live } from "../api/live.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -24,8 +24,20 @@ function badLinkItem(bad) {
   return item(isFaulty(bad) ? "warn" : "plain", bad.symptoms[0].kind, linkEnds(bad), detail);
 }
 
+/** @param {Api.Drain} drain */
+function drainItem({ state, port, reason, creator }) {
+  const needed = state === "NEEDED" ? "It carries traffic again, as the only way to some host. " : "";
+  return item(
+    needed ? "warn" : "plain",
+    state,
+    portLink(port),
+    `${needed}Drained by ${creator}${reason && `: ${reason}`}`,
+  );
+}
+
 /** @param {Live} live */
-export function attention({ subnet, routing, badLinks, badLinkCount }) {
+export function attention(live) {
+  const { subnet, routing, badLinks, badLinkCount, drains } = live;
   if (!subnet) {
     return empty("Loading…");
   }
@@ -35,11 +47,15 @@ export function attention({ subnet, routing, badLinks, badLinkCount }) {
       item("bad", finding.kind, link(href("map", { finding: i }), "Show on the map"), finding.description),
     ),
     ...subnet.problems.map(problemItem),
+    ...lostLinks(live).map((lost) =>
+      item("warn", "LOST", linkEnds(lost), "It went down in the last hour, and has not come back."),
+    ),
     ...subnet.heldLinks.map((held) =>
       item("warn", "HELD", linkEnds(held), "Kept out of routing: it flaps, or cannot be configured."),
     ),
     ...badLinks.filter(isFaulty).map(badLinkItem),
     ...subnet.keptSettings.map((kept) => item("warn", kept.kind, "Kept from another manager", kept.detail)),
+    ...drains.map(drainItem),
     ...badLinks.filter((bad) => !isFaulty(bad)).map(badLinkItem),
   ];
   if (badLinkCount > badLinks.length) {

@@ -54,23 +54,27 @@ export function groupPicker(live) {
   const picker = h("select", { "aria-label": "Multicast group" });
   const trouble = h("div");
   let chosen = "";
+  /** @type {Api.MulticastGroup[]} */
+  let groups = [];
+  const showChosen = () => {
+    picker.value = groups.find(({ mgid, mlid }) => chosen === mgid || chosen === mlid)?.mgid ?? "";
+  };
   picker.addEventListener("change", () => amend({ ...NO_OVERLAY, group: picker.value }));
   return {
     element: h("div", "stack", picker, trouble),
     /** @param {string} group */
     choose(group) {
       chosen = group;
-      picker.value = group;
+      showChosen();
     },
     async load() {
       try {
-        /** @type {Api.MulticastGroup[]} */
-        const groups = (await page(`${live.path}/multicastGroups`, "multicastGroups", {})).items;
+        groups = (await page(`${live.path}/multicastGroups`, "multicastGroups", {})).items;
         const options = groups.map(({ mgid, mlid, memberCount }) =>
           h("option", { value: mgid }, `${mlid} · ${counted(memberCount, "member")} · ${mgid}`),
         );
         show(picker, h("option", { value: "" }, groups.length ? "Choose a group" : "There are no groups"), options);
-        picker.value = groups.find(({ mgid, mlid }) => chosen === mgid || chosen === mlid)?.mgid ?? "";
+        showChosen();
         show(trouble);
       } catch (error) {
         show(trouble, failure(error));

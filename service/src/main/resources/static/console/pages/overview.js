@@ -79,11 +79,7 @@ function summary({ routing, managers, sweeps }, { state, engine, verdict, counts
   const sweep = sweeps.find((each) => each.startTime);
   return [
     tile("This manager", words(state), master ? [["master is ", portLink(master)]] : others),
-    tile(
-      "Engine",
-      engine || "None",
-      routing?.virtualLanes ? `${routing.origin.toLowerCase()} routes on ${counted(routing.virtualLanes, "lane")}` : "",
-    ),
+    tile("Engine", engine || "None", routing && engineNote(routing)),
     tile(
       "Verdict",
       verdict === "OUTCOME_UNSPECIFIED" ? "None yet" : words(verdict),
@@ -99,6 +95,14 @@ function summary({ routing, managers, sweeps }, { state, engine, verdict, counts
         )
       : tile("Last sweep", "None yet", ""),
   ];
+}
+
+/** @param {Api.Routing} routing */
+function engineNote({ refusals, origin, virtualLanes }) {
+  if (refusals.length) {
+    return `instead of ${refusals.map(({ engine }) => engine).join(", ")}`;
+  }
+  return virtualLanes > 0 && `${origin.toLowerCase()} routes on ${counted(virtualLanes, "lane")}`;
 }
 
 /** @param {Api.Routing} routing */
