@@ -1,14 +1,12 @@
 package dev.heddle.benchmark;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import dev.heddle.rig.Rig;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.logging.LogManager;
 import java.util.regex.Pattern;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +28,8 @@ public final class Benchmark implements Callable<Integer> {
     private Choices choices = new Choices();
 
     public static void main(String[] arguments) {
-        ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
+        // The subnets that run in this process would log their events between the rows.
+        LogManager.getLogManager().reset();
         Runtime.getRuntime().addShutdownHook(new Thread(Benchmark::endChildren));
         System.exit(new CommandLine(new Benchmark())
                 .setCaseInsensitiveEnumValuesAllowed(true)

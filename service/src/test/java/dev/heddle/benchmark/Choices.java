@@ -36,6 +36,12 @@ final class Choices {
     private int limit = 30;
 
     @Option(
+            names = "--stress-time",
+            paramLabel = "SECONDS",
+            description = "How long the stress runs. Default: ${DEFAULT-VALUE}.")
+    private int stressTime = 600;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
@@ -58,6 +64,10 @@ final class Choices {
 
     boolean wants(String engine) {
         return engines.isEmpty() || engines.stream().anyMatch(engine::equalsIgnoreCase);
+    }
+
+    Duration stressTime() {
+        return Duration.ofSeconds(stressTime);
     }
 
     Duration limit() {

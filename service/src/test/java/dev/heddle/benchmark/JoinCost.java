@@ -40,6 +40,7 @@ final class JoinCost implements AutoCloseable {
                 SubnetSettings.DEFAULT,
                 SubnetStores.none(),
                 Timing.stepped(simulator.ticker(), simulator.clock()));
+        simulator.addParty(subnet::stepPort);
         simulator.addParty(subnet::step);
         topology.endPorts().stream().filter(port -> !port.node().isSwitch()).forEach(port -> hosts.add(port.id()));
         Collections.shuffle(hosts, new Random(1));

@@ -1,6 +1,7 @@
 package dev.heddle.benchmark;
 
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -15,7 +16,9 @@ enum Section {
     MULTICAST(RootMeasures::measure),
     FAILOVER(Failover::measure),
     BALANCE(AutoBalance::measure),
-    ROUTING(EngineSpeed::measure);
+    ROUTING(EngineSpeed::measure),
+    JMH(Jmh::measure),
+    STRESS(Soak::measure);
 
     @SuppressWarnings("ImmutableEnumChecker") // A method reference holds no state.
     private final Session.Part part;
@@ -25,7 +28,7 @@ enum Section {
     }
 
     static List<Section> usual() {
-        return List.of(values());
+        return List.copyOf(EnumSet.range(BRINGUP, ROUTING));
     }
 
     void measure(Session session) throws IOException {

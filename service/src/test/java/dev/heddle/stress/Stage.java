@@ -1,0 +1,94 @@
+package dev.heddle.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.heddle.rig.Daemon;
+import dev.heddle.rig.LocalHeddle;
+import dev.heddle.rig.Rest;
+import dev.heddle.rpc.Subnets;
+import dev.heddle.sim.Simulator;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.topology.EndPort;
+import io.grpc.Channel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** The Heddle under stress, seen through its API and from behind. */
+final class Stage implements AutoCloseable {
+    static final String NAME = "subnets/default";
+    static final String PATH = "/v1/" + NAME;
+    private static final int STEADY_HOSTS = 96;
+
+    final Path folder;
+    final Rest rest;
+    final Channel channel;
+    final Subnet subnet;
+    final Simulator simulator;
+    final List<EndPort> hosts;
+    /** Their cables stay in, so the API may always be asked about them. */
+    final List<EndPort> steadyHosts;
+
+    private final LocalHeddle heddle;
+
+    Stage(Path folder) {
+        this.folder = folder;
+        heddle = new LocalHeddle(Map.of(
+                "heddle.generate", Stress.FABRIC,
+                "heddle.data-dir", folder.toString(),
+                "heddle.sweep-interval", "1s",
+                "heddle.counter-interval", "2s",
+                "logging.level.dev.heddle", "error"));
+        rest = heddle.rest();
+        channel = heddle.channel();
+        Subnets subnets = heddle.server().bean(Subnets.class);
+        subnet = subnets.all().get(0);
+        simulator = subnets.simulator(Subnets.FIRST).orElseThrow();
+        hosts = simulator.topology().endPorts().stream()
+                .filter(port -> !port.node().isSwitch())
+                .toList();
+        steadyHosts = hosts.subList(0, STEADY_HOSTS);
+        heddle.sweep(PATH);
+    }
+
+    static <T> T any(List<T> items, Random random) {
+        return items.get(random.nextInt(items.size()));
+    }
+
+    /** Asks for no sweep: the manager must get there by itself. */
+    void settle(Runnable moreChecks) {
+        long deadline = System.nanoTime() + Daemon.PATIENCE.toNanos();
+        while (true) {
+            try {
+                checkFabric();
+                moreChecks.run();
+                return;
+            } catch (AssertionError notYet) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw notYet;
+                }
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(250));
+            }
+        }
+    }
+
+    /** The simulator's own audit finds every route sound, and every join that a host was granted in the switches. */
+    private void checkFabric() {
+        assertThat(subnet.snapshot().assessment().up()).as("up").isTrue();
+        assertThat(subnet.snapshot().topology().links())
+                .hasSameSizeAs(simulator.topology().links());
+        assertThat(simulator.hosts().unsettled())
+                .as("hosts that wait for a join")
+                .isEmpty();
+        assertThat(simulator.audit().withGroups(simulator.hosts().groups()).defects())
+                .isEmpty();
+    }
+
+    @Override
+    public void close() {
+        heddle.close();
+    }
+}

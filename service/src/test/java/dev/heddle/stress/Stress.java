@@ -1,0 +1,111 @@
+package dev.heddle.stress;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.heddle.rig.Rig;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+
+/**
+ * Readers, partition changes, join storms, link flaps and sweeps, all at once, against a whole Heddle in this process
+ * on the built-in simulator. Whatever goes wrong is thrown.
+ */
+public final class Stress {
+    /** 128 hosts under 80 switches: small enough for many sweeps a second, and with routes that have a choice. */
+    public static final String FABRIC = "fattree3:8";
+
+    /** @param rounds how often each kind of load did its work */
+    public record Result(Map<String, Long> rounds, Footprint halfway, Footprint end) {}
+
+    private record Load(String name, Duration pause, Consumer<Random> round) {}
+
+    private final Map<String, LongAdder> rounds = new TreeMap<>();
+    private final CompletableFuture<Void> failure = new CompletableFuture<>();
+    private volatile boolean over;
+
+    private Stress() {}
+
+    public static Result run(Duration time) throws IOException {
+        try (Rig rig = new Rig()) {
+            Tenants tenants = new Tenants();
+            OperatorGroups groups = new OperatorGroups();
+            Result result;
+            try (Stage stage = new Stage(rig.folder())) {
+                result = new Stress().load(stage, tenants, groups, time);
+                stage.settle(() -> {
+                    tenants.checkServed(stage);
+                    tenants.checkProgrammed(stage);
+                    groups.checkServed(stage);
+                });
+            }
+            try (Stage restarted = new Stage(rig.folder())) {
+                tenants.checkServed(restarted);
+                groups.checkServed(restarted);
+            }
+            return result;
+        }
+    }
+
+    private Result load(Stage stage, Tenants tenants, OperatorGroups groups, Duration time) {
+        Readers readers = new Readers(stage);
+        Turmoil turmoil = new Turmoil(stage);
+        List<Load> loads = List.of(
+                new Load("REST tables", Duration.ofMillis(1), readers::tableOverRest),
+                new Load("REST pages of links", Duration.ofMillis(1), random -> readers.linksInPages()),
+                new Load("REST, other reads", Duration.ofMillis(5), readers::anythingElse),
+                new Load("gRPC tables", Duration.ofMillis(1), readers::tableOverGrpc),
+                new Load("gRPC paths and counts", Duration.ofMillis(1), readers::pathAndCounts),
+                new Load("Partition changes", Duration.ofMillis(50), random -> tenants.change(stage, random)),
+                new Load("Group changes", Duration.ofMillis(20), random -> groups.change(stage, random)),
+                new Load("Join storms", Duration.ofMillis(200), turmoil::joinStorm),
+                new Load("Link flaps", Duration.ofMillis(60), turmoil::flap),
+                new Load("Requested sweeps", Duration.ofMillis(200), turmoil::sweep));
+        List<Thread> threads = loads.stream().map(this::start).toList();
+        Footprint halfway;
+        Footprint end;
+        try {
+            halfway = footprintAfter(time.dividedBy(2), stage);
+            end = footprintAfter(time.dividedBy(2), stage);
+        } finally {
+            over = true;
+            threads.forEach(Uninterruptibles::joinUninterruptibly);
+        }
+        failure.getNow(null);
+        turmoil.restoreAll();
+        Map<String, Long> counts = new TreeMap<>();
+        rounds.forEach((name, count) -> counts.put(name, count.sum()));
+        return new Result(counts, halfway, end);
+    }
+
+    private Footprint footprintAfter(Duration time, Stage stage) {
+        failure.copy()
+                .completeOnTimeout(null, time.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        return Footprint.now(stage.folder);
+    }
+
+    private Thread start(Load load) {
+        LongAdder count = rounds.computeIfAbsent(load.name, name -> new LongAdder());
+        Random random = new Random(load.name.hashCode());
+        Thread thread = new Thread(
+                () -> {
+                    while (!over) {
+                        load.round.accept(random);
+                        count.increment();
+                        Uninterruptibles.sleepUninterruptibly(load.pause);
+                    }
+                },
+                load.name);
+        thread.setUncaughtExceptionHandler(
+                (where, cause) -> failure.completeExceptionally(new AssertionError(load.name + " failed", cause)));
+        thread.start();
+        return thread;
+    }
+}

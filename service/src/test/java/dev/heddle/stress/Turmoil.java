@@ -1,0 +1,75 @@
+package dev.heddle.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** What keeps the manager sweeping: cables that come and go, hosts that join and leave, and an impatient operator. */
+final class Turmoil {
+    /** Every switch has at least four cables to others, so none is ever cut off. */
+    private static final int MOST_CUT = 3;
+
+    private static final List<Gid> GROUPS = IntStream.range(0, 6)
+            .mapToObj(i -> Gid.parse("ff12:401b:ffff::b" + i))
+            .toList();
+
+    private final Stage stage;
+    private final List<PortId> cables = new ArrayList<>();
+    private final Queue<PortId> cut = new ArrayDeque<>();
+
+    Turmoil(Stage stage) {
+        this.stage = stage;
+        SwitchGraph graph = SwitchGraph.of(stage.simulator.topology());
+        IntStream.range(0, graph.channelCount())
+                .filter(channel -> channel < graph.reverse(channel))
+                .mapToObj(graph::sourcePort)
+                .forEach(cables::add);
+        stage.hosts.stream().skip(stage.steadyHosts.size()).map(EndPort::id).forEach(cables::add);
+    }
+
+    void flap(Random random) {
+        PortId cable = Stage.any(cables, random);
+        if (cut.size() == MOST_CUT || cut.contains(cable)) {
+            stage.simulator.controls().restore(cut.remove());
+        } else {
+            stage.simulator.controls().cut(cable);
+            cut.add(cable);
+        }
+    }
+
+    void restoreAll() {
+        cut.forEach(stage.simulator.controls()::restore);
+    }
+
+    void joinStorm(Random random) {
+        Gid group = Stage.any(GROUPS, random);
+        // Now and then every host leaves, which deletes the group and frees its MLID.
+        double joining = random.nextInt(4) / 3.0;
+        for (EndPort host : stage.hosts) {
+            if (random.nextDouble() < joining) {
+                stage.simulator.hosts().join(host.id(), group, false);
+            } else {
+                stage.simulator.hosts().leave(host.id(), group);
+            }
+        }
+    }
+
+    /** A sweep may be incomplete, since cables are pulled under it, but it may not fail. */
+    void sweep(Random random) {
+        String kind = Stage.any(List.of("LIGHT", "HEAVY", "REROUTE"), random);
+        JsonNode sweep = stage.rest
+                .post(Stage.PATH + "/sweeps", "{\"kind\": \"" + kind + "\", \"wait\": true}")
+                .json();
+        assertThat(sweep.required("state").asString()).as(sweep.toString()).isIn("SUCCEEDED", "INCOMPLETE");
+    }
+}
