@@ -18,7 +18,6 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -49,17 +48,20 @@ public final class Database implements AutoCloseable {
     }
 
     private final DataSource source;
+    private final Migration migration;
     private final String name;
     private final WriteTurn turn = new WriteTurn();
-    private final Object firstUse = new Object();
     private final Map<String, JdbcLidStore> lidStores = new ConcurrentHashMap<>();
     private @Nullable Connection connection;
-    private boolean migrated;
-    private volatile boolean used;
     private volatile boolean closed;
 
     private Database(DataSource source, String name) {
+        this(source, Migration.of(source), name);
+    }
+
+    Database(DataSource source, Migration migration, String name) {
         this.source = source;
+        this.migration = migration;
         this.name = name;
     }
 
@@ -139,32 +141,17 @@ public final class Database implements AutoCloseable {
                 cabling(subnet));
     }
 
-    /** The first use loads the driver and migrates. Others wait that out, or a slow start would pass for a busy database. */
     <T> T read(Query<T> query) {
-        if (!used) {
-            synchronized (firstUse) {
-                if (!used) {
-                    try {
-                        return inTurn(query);
-                    } finally {
-                        used = true;
-                    }
-                }
-            }
-        }
-        return inTurn(query);
-    }
-
-    private <T> T inTurn(Query<T> query) {
+        migrate();
         return turn.take(() -> {
             try {
                 Connection open = connect();
                 T result = query.run(new Sql(open));
                 open.commit();
                 return result;
-            } catch (SQLException | FlywayException e) {
+            } catch (SQLException e) {
                 disconnect();
-                throw new StoreException("the database " + name + " cannot be used: " + cause(e), e);
+                throw unusable(e);
             } catch (RuntimeException e) {
                 disconnect();
                 throw e;
@@ -195,22 +182,32 @@ public final class Database implements AutoCloseable {
         return name;
     }
 
-    private Connection connect() throws SQLException {
+    /** Outside the turn, whose short wait is meant for changes. */
+    private void migrate() {
+        requireOpen();
+        try {
+            migration.await();
+        } catch (FlywayException e) {
+            throw unusable(e);
+        }
+    }
+
+    private void requireOpen() {
         if (closed) {
             throw new StoreException("the database " + name + " is closed");
         }
+    }
+
+    private StoreException unusable(Exception failure) {
+        return new StoreException("the database " + name + " cannot be used: " + cause(failure), failure);
+    }
+
+    private Connection connect() throws SQLException {
+        requireOpen();
         if (connection != null && connection.isValid(CONNECT_WAIT_SECONDS)) {
             return connection;
         }
         disconnect();
-        if (!migrated) {
-            Flyway.configure(Database.class.getClassLoader())
-                    .dataSource(source)
-                    .failOnMissingLocations(true)
-                    .load()
-                    .migrate();
-            migrated = true;
-        }
         Connection opened = source.getConnection();
         connection = opened;
         opened.setAutoCommit(false);

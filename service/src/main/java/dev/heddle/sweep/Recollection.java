@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What a subnet has stored, read and written beside the sweep so that a database that is away cannot stop it. */
 public final class Recollection {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+    private static final Duration LONGEST_MIGRATION = Duration.ofMinutes(2);
 
     private final LidStore lidStore;
     private final ClaimStore claimStore;
@@ -38,6 +39,7 @@ public final class Recollection {
     private final Map<Guid, Lid> lids = new HashMap<>();
     private final AtomicBoolean failing = new AtomicBoolean();
     private final AtomicBoolean catchingUp = new AtomicBoolean();
+    private final CompletableFuture<Boolean> firstAnswer = new CompletableFuture<>();
     private volatile CompletableFuture<Boolean> reading = CompletableFuture.completedFuture(false);
     private volatile Claims claims = Claims.NONE;
     private volatile RouteNotes routeNotes = RouteNotes.NONE;
@@ -87,11 +89,19 @@ public final class Recollection {
         reading = CompletableFuture.supplyAsync(() -> attempt(this::readAll), background);
     }
 
-    /** Waits for the reading under way, unless the database is known to be away. */
+    /**
+     * Waits for the reading under way, unless the database is known to be away. Its first answer follows the migration
+     * of the schema, which may be slow, but fails by itself on a database that is locked or away.
+     */
     void await() {
-        Duration wait = failing.get() ? Duration.ZERO : LONGEST_WAIT;
-        var unused = reading.copy()
-                .completeOnTimeout(false, wait.toMillis(), TimeUnit.MILLISECONDS)
+        if (!failing.get()) {
+            awaitAtMost(reading.applyToEither(firstAnswer, done -> done), LONGEST_MIGRATION);
+            awaitAtMost(reading.copy(), LONGEST_WAIT);
+        }
+    }
+
+    private static void awaitAtMost(CompletableFuture<Boolean> result, Duration wait) {
+        var unused = result.completeOnTimeout(false, wait.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 
@@ -102,6 +112,7 @@ public final class Recollection {
 
     private void readAll() {
         Map<Guid, Lid> stored = lidStore.load();
+        firstAnswer.complete(true);
         synchronized (this) {
             lids.clear();
             lids.putAll(stored);
