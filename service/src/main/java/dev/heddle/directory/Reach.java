@@ -43,6 +43,11 @@ public record Reach(
         return Objects.requireNonNull(best, "no ports to check");
     }
 
+    /** The client's keys with which it can talk to the server, in the order in which the SA tries them. */
+    public static List<PKey> sharedKeys(Snapshot snapshot, Guid client, Guid server) {
+        return new Check(snapshot, client, server, List.of()).sharedKeys();
+    }
+
     public String explanation() {
         return registered ? cause : "the service is not registered; " + cause;
     }
@@ -53,9 +58,7 @@ public record Reach(
             if (down.isPresent()) {
                 return result(Outcome.PORT_DOWN, down.get(), PKey.NONE, false);
             }
-            List<PKey> shared = keys(client).stream()
-                    .filter(key -> keys(server).stream().anyMatch(key::admits))
-                    .toList();
+            List<PKey> shared = sharedKeys();
             Optional<PKey> key = shared.stream().filter(this::isOfferedIn).findFirst();
             if (key.isEmpty()) {
                 String cause = shared.isEmpty()
@@ -70,6 +73,12 @@ public record Reach(
             return isRouted(server, client)
                     ? result(Outcome.REACHABLE, "the fabric carries traffic both ways", key.get(), false)
                     : result(Outcome.NO_ROUTE, "there is no route back to the client", key.get(), true);
+        }
+
+        List<PKey> sharedKeys() {
+            return keys(client).stream()
+                    .filter(key -> keys(server).stream().anyMatch(key::admits))
+                    .toList();
         }
 
         private Reach result(Outcome outcome, String cause, PKey key, boolean wayBack) {

@@ -2,7 +2,7 @@ package dev.heddle.forwarding;
 
 /**
  * How a routing uses virtual lanes. A path's SL depends on the switches at its two ends, and a connection uses the SL
- * of its first path in both directions. Multicast uses SL 0.
+ * of its first path in both directions. On several lanes, multicast uses SL 0.
  *
  * @param count the lanes that switch-to-switch links must run
  * @param serviceLevels by source switch, then destination switch; empty when all paths have SL 0
@@ -15,6 +15,11 @@ public record Lanes(int count, byte[][] serviceLevels, LaneMap map) {
 
     public boolean isSingle() {
         return count == 1;
+    }
+
+    /** The SL on which a group's tree is planned and proved, and that its members are told. */
+    public int multicastLevel(int wanted) {
+        return isSingle() ? wanted : MULTICAST_SERVICE_LEVEL;
     }
 
     public int serviceLevel(int fromSwitch, int toSwitch) {

@@ -1,6 +1,5 @@
 package dev.heddle.multicast;
 
-import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Lid;
 import dev.heddle.multicast.Planted.Shape;
 import dev.heddle.multicast.RootedTree.Reason;
@@ -59,7 +58,7 @@ final class Forest {
 
     /** The same tree on a new routing, if it still joins its members and is still safe. */
     Optional<Planted> transplant(Planted former) {
-        int serviceLevel = former.tree().forwarding().serviceLevel();
+        int serviceLevel = levelOf(former.request());
         Lid mlid = former.request().mlid();
         return plantPieces(
                 former.request(),
@@ -77,9 +76,12 @@ final class Forest {
     }
 
     Planted plant(TreeRequest request, @Nullable Planted former) {
-        return plant(request, request.serviceLevel(), former)
-                .or(() -> plant(request, Lanes.MULTICAST_SERVICE_LEVEL, former))
+        return plant(request, levelOf(request), former)
                 .orElseThrow(() -> new IllegalStateException("the routing's flood tree is not safe to flood"));
+    }
+
+    private int levelOf(TreeRequest request) {
+        return terrain.routing().lanes().multicastLevel(request.serviceLevel());
     }
 
     private Optional<Planted> plant(TreeRequest request, int serviceLevel, @Nullable Planted former) {

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * The plan for one MLID.
  *
- * @param forwarding its SL is the one asked for, unless only SL 0 has a safe tree
+ * @param forwarding its SL is the one asked for, unless the routing uses several lanes
  * @param pieces one for each connected piece of the fabric that has members; usually one
  * @param unserved the members that are absent or uncabled, or behind switches that cannot forward this MLID
  */

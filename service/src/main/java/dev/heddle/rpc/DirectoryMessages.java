@@ -80,8 +80,7 @@ record DirectoryMessages(View view) {
                     .endPort(reach.wayBack() ? reach.client() : reach.server())
                     .orElseThrow();
             Lid lid = view.lids().lidOf(to.guid());
-            message.setPath(new RoutingMessages(view.names())
-                    .path(from, to, lid, view.snapshot().tracer().trace(from, lid)));
+            message.setPath(view.path(from, to, lid, reach.pKey()));
         }
         return message.build();
     }

@@ -2,6 +2,8 @@ package dev.heddle.rpc;
 
 import static dev.heddle.rpc.Replies.reply;
 
+import dev.heddle.ib.PKey;
+import dev.heddle.directory.Reach;
 import com.google.common.primitives.Ints;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.api.v1.GetRoutingRequest;
@@ -71,10 +73,10 @@ final class RoutingRpc extends RoutingServiceImplBase {
         EndPort source = view.names().endPort("from", request.getFrom());
         EndPort destination = view.names().endPort("to", request.getTo());
         Lid lid = view.names().lidOf(destination, request.getTo());
-        reply(
-                caller,
-                new RoutingMessages(view.names())
-                        .path(source, destination, lid, view.snapshot().tracer().trace(source, lid)));
+        PKey partition = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid()).stream()
+                .findFirst()
+                .orElse(PKey.NONE);
+        reply(caller, view.path(source, destination, lid, partition));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.heddle.rpc;
 
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.Lid;
+import dev.heddle.api.v1.Path;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
@@ -101,6 +104,17 @@ public final class View {
             throw Errors.notFound(name.field(), node.guid() + " is not a switch");
         }
         return device(node);
+    }
+
+    /** The route with the SL that the SA gives for it: on one lane, that of the partition. */
+    Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
+        Path routed = new RoutingMessages(names)
+                .path(source, destination, lid, snapshot.tracer().trace(source, lid));
+        return snapshot.lanes().isSingle() && partition.isValid()
+                ? routed.toBuilder()
+                        .setServiceLevel(subnet.partitions().policy().serviceLevel(partition))
+                        .build()
+                : routed;
     }
 
     /** A manager without a plan intends no change. */

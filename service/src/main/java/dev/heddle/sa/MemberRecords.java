@@ -1,7 +1,6 @@
 package dev.heddle.sa;
 
 import dev.heddle.change.RefusedException;
-import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.mad.Span;
 import dev.heddle.ib.sa.McMemberRecord;
@@ -88,7 +87,7 @@ final class MemberRecords {
                 McMemberRecord.TYPE,
                 groups,
                 group -> query.requester().isIn(group.parameters().pKey())
-                                && terms.mismatch(group.definition(), slInUse(query, group))
+                                && terms.mismatch(group.definition(), query.levelOf(group))
                                         .isEmpty()
                         ? records(query, asked, group)
                         : List.of());
@@ -125,7 +124,7 @@ final class MemberRecords {
         Group group = membership.groups().find(mgid).orElse(null);
         try {
             if (group != null) {
-                terms.mismatch(group.definition(), slInUse(query, group)).ifPresent(cause -> {
+                terms.mismatch(group.definition(), query.levelOf(group)).ifPresent(cause -> {
                     throw SaException.invalid(cause);
                 });
                 requireProxyInPartition(query, port, group.parameters());
@@ -186,13 +185,6 @@ final class MemberRecords {
         return !query.requester().guid().equals(port.guid());
     }
 
-    /** With several lanes, multicast trees are safe only on the SL that the routing keeps for them. */
-    private static int slInUse(Query query, Group group) {
-        return query.routingOwnsLevels()
-                ? Lanes.MULTICAST_SERVICE_LEVEL
-                : group.parameters().sl();
-    }
-
     private static McMemberRecord describe(Query query, Group group, Gid port, JoinState state, boolean proxied) {
         GroupParameters parameters = group.parameters();
         return McMemberRecord.TYPE
@@ -210,7 +202,7 @@ final class MemberRecords {
                 .set(McMemberRecord.RATE, parameters.rate().code())
                 .set(McMemberRecord.PACKET_LIFE_SELECTOR, Selector.EXACTLY.code())
                 .set(McMemberRecord.PACKET_LIFE, parameters.packetLife())
-                .set(McMemberRecord.SL, slInUse(query, group))
+                .set(McMemberRecord.SL, query.levelOf(group))
                 .set(McMemberRecord.FLOW_LABEL, parameters.flowLabel())
                 .set(McMemberRecord.HOP_LIMIT, parameters.hopLimit())
                 .set(McMemberRecord.SCOPE, group.definition().scope())

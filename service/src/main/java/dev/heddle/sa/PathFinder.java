@@ -1,7 +1,6 @@
 package dev.heddle.sa;
 
 import dev.heddle.analysis.PathSummary;
-import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
@@ -64,7 +63,7 @@ final class PathFinder {
     /** The one path from a port to a group, which has the group's parameters. */
     List<PathRecord> toGroup(End source, Group group) {
         GroupParameters parameters = group.parameters();
-        int sl = query.routingOwnsLevels() ? Lanes.MULTICAST_SERVICE_LEVEL : parameters.sl();
+        int sl = query.levelOf(group);
         boolean fits = query.requester().isIn(parameters.pKey())
                 && query.requester().sees(source.port())
                 && source.port().isIn(parameters.pKey())

@@ -1,5 +1,6 @@
 package dev.heddle.sa;
 
+import dev.heddle.membership.Group;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
@@ -29,6 +30,11 @@ record Query(
     /** With several lanes the routing decides each SL, and not the partition or the host. */
     boolean routingOwnsLevels() {
         return !snapshot.lanes().isSingle();
+    }
+
+    /** The SL that a group's members are told. */
+    int levelOf(Group group) {
+        return snapshot.lanes().multicastLevel(group.parameters().sl());
     }
 
     long mask() {

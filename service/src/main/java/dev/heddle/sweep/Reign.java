@@ -1,5 +1,6 @@
 package dev.heddle.sweep;
 
+import dev.heddle.forwarding.Lanes;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
@@ -41,6 +42,8 @@ final class Reign {
     /** The end ports that have been Active at every look since their hosts last told us of their groups, or were asked to. */
     private Set<Guid> registered = Set.of();
 
+    private boolean singleLane = true;
+
     Reign(Run run, SweepContext context, Publisher publisher) {
         term = run.term().number();
         this.context = context;
@@ -77,6 +80,8 @@ final class Reign {
             publisher.publish(fabric, publisher.layoutOf(fabric), null, refused);
             throw e;
         }
+
+        withdrawLevels(mirror, design.plan().routing().lanes());
 
         sweep.enter(SweepPhase.CONFIGURE_PORTS);
         run.suspect(ChangeFlags.clear(run.session(), mirror));
@@ -124,6 +129,14 @@ final class Reign {
         });
         registered = working.keySet();
         context.membership().hosts().forget((group, member) -> !working.containsKey(member));
+    }
+
+    /** Hosts keep the SLs of their groups and paths until they register again, and other lanes need other SLs. */
+    private void withdrawLevels(Mirror mirror, Lanes lanes) {
+        if (lanes.isSingle() != singleLane) {
+            singleLane = lanes.isSingle();
+            activeEndPorts(mirror).values().forEach(ports::oweReregistration);
+        }
     }
 
     private static Map<Guid, PortId> activeEndPorts(Mirror mirror) {

@@ -203,13 +203,14 @@ class MulticastPlannerTest {
     }
 
     @Test
-    void aServiceLevelWithoutALaneFallsBackToZero() {
-        fabric = SampleRoutes.ring(new FabricBuilder().virtualLanes(1), 3);
+    void onSeveralLanesATreeIsPlannedForTheLevelThatHostsAreTold() {
+        fabric = SampleRoutes.ring(new FabricBuilder().virtualLanes(2), 3);
         route(fabric.build());
+        TreeRequest request = new TreeRequest(MLID, 1, ports("s0-h0", "s1-h0"), Set.of());
+        assertThat(plan(request).forwarding().serviceLevel()).isOne();
+
         routing = routes.routing(new Lanes(2, new byte[0][], new LaneMap.ByServiceLevel(2)));
 
-        GroupTree tree = plan(new TreeRequest(MLID, 1, ports("s0-h0", "s1-h0"), Set.of()));
-
-        assertThat(tree.forwarding().serviceLevel()).isZero();
+        assertThat(plan(request).forwarding().serviceLevel()).isZero();
     }
 }

@@ -115,4 +115,18 @@ class TwinApiTest {
             twins.forEach(ScratchTwin::close);
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({"updn, 3", "torus-2QoS, 0"})
+    void groupsAndPathsShowTheLevelThatTheSaGives(String engine, int level) {
+        create("levels", "{'generate': 'torus:5x4:1', 'engines': ['" + engine + "']}").json();
+        try (ScratchTwin twin = new ScratchTwin(rest, "levels")) {
+            rest.send("PATCH", twin.path() + "/partitions/0x7fff", "{\"serviceLevel\": 3}").json();
+
+            assertThat(twin.post("/multicastGroups", "{'serviceLevel': 3}").json().get("serviceLevel").asInt())
+                    .isEqualTo(level);
+            assertThat(twin.get("/paths?from=node00001&to=node00002").get("serviceLevel").asInt())
+                    .isEqualTo(level);
+        }
+    }
 }

@@ -2,6 +2,7 @@ package dev.heddle.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.sa.RecordKind;
 import dev.heddle.event.EventType;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.ib.Gid;
@@ -187,6 +188,30 @@ class TakeoverTest {
 
         bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
         assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("torus-2QoS");
+    }
+
+    @Test
+    void hostsJoinAgainWhenTheRoutingTakesUpSeveralLanes() {
+        bench.sim.hosts().start();
+        bench.kill(start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn").withMaxVls(8)), stores));
+        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
+        bench.settle();
+        assertThat(subnet.snapshot().lanes().isSingle()).isTrue();
+        long before = joins(subnet);
+
+        bench.sweep(subnet, SweepKind.REROUTE);
+        bench.settle();
+        long after = joins(subnet);
+        assertThat(subnet.snapshot().lanes().isSingle()).isFalse();
+        assertThat(after - before).isGreaterThanOrEqualTo(bench.hosts().size());
+
+        bench.sweep(subnet, SweepKind.REROUTE);
+        bench.settle();
+        assertThat(joins(subnet)).isEqualTo(after);
+    }
+
+    private static long joins(Subnet subnet) {
+        return subnet.administrator().counters().requests(RecordKind.MULTICAST_MEMBER);
     }
 
     private Verdict observe() {
