@@ -38,20 +38,21 @@ final class QosReads {
     }
 
     <A extends Attribute<A>> void start(Incoming request, AttributeType<A> type, Stream<QosSlot<A>> wanted) {
+        // First, since listing the tables costs far more than a join does.
+        if (jobs.size() == MOST_WAITING
+                || jobs.stream()
+                        .anyMatch(job ->
+                                job.request.from().lid().equals(request.from().lid()))) {
+            counters.count(RequestOutcome.DROPPED_OVERLOAD);
+            return;
+        }
         boolean table = Search.wantsTable(request.mad());
         int most = table ? MOST_TABLES : 1;
         List<QosSlot<A>> slots = wanted.limit(most + 1).toList();
         if (slots.size() > most) {
             throw new SaException(table ? Sa.NO_RESOURCES : Sa.TOO_MANY_RECORDS, "too many tables");
         }
-        if (jobs.size() == MOST_WAITING
-                || jobs.stream()
-                        .anyMatch(job ->
-                                job.request.from().lid().equals(request.from().lid()))) {
-            counters.count(RequestOutcome.DROPPED_OVERLOAD);
-        } else {
-            jobs.add(new Job<>(request, type, slots.iterator()));
-        }
+        jobs.add(new Job<>(request, type, slots.iterator()));
     }
 
     /** Returns whether there was anything to do. */

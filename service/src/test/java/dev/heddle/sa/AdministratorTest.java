@@ -194,4 +194,20 @@ class AdministratorTest {
         IntStream.range(0, 20).forEach(i -> desk.deliver(1, NODES.by(Method.GET_TABLE)));
         assertThat(desk.run()).hasSize(Searches.MOST_WAITING_PER_PORT);
     }
+
+    @Test
+    void othersAreAnsweredWhileQosTablesAreRead() {
+        Mad lanes = Ask.of(SlToVlRecord.TYPE, SlToVlRecord.COMPONENTS).by(Method.GET_TABLE);
+        desk.deliver(desk.lid("a"), lanes);
+        desk.sa.step();
+        desk.deliver(desk.lid("a"), lanes);
+        desk.deliver(desk.lid("b"), CLASS_PORT_INFO);
+
+        List<Desk.Sent> sent = desk.run();
+
+        assertThat(sent.stream().filter(each -> each.mad().method().isResponse()))
+                .extracting(each -> each.to().lid().value())
+                .containsExactly(desk.lid("b"), desk.lid("a"));
+        assertThat(count(RequestOutcome.DROPPED_OVERLOAD)).isOne();
+    }
 }
