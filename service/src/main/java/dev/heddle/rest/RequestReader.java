@@ -1,5 +1,7 @@
 package dev.heddle.rest;
 
+import java.util.regex.Pattern;
+import java.util.Locale;
 import com.google.api.HttpBody;
 import com.google.common.base.Splitter;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -22,6 +24,7 @@ final class RequestReader {
     private static final String RESUME_FIELD = "after_id";
 
     private static final int MAX_NAME_DEPTH = 8;
+    private static final Pattern HEX_ID = Pattern.compile("/0[xX]0*+(\\p{XDigit}*+)$");
 
     private RequestReader() {}
 
@@ -87,9 +90,14 @@ final class RequestReader {
         JsonNode value = JsonNodeFactory.instance.stringNode(text);
         if (field.isRepeated()) {
             JsonFields.set(message, field, JsonNodeFactory.instance.arrayNode().add(value), path + field.getName());
-        } else if (!text.equals(message.getField(field))) {
+        } else if (!(message.getField(field) instanceof String given && plain(given).equals(plain(text)))) {
             JsonFields.set(message, field, value, path + field.getName());
         }
+    }
+
+    /** Answers pad the numbers in a name, as in {@code 0x0010}, and a URL need not. */
+    private static String plain(String name) {
+        return HEX_ID.matcher(name).replaceAll(id -> "/0x" + id.group(1).toLowerCase(Locale.ROOT));
     }
 
     private static String decode(String name, String text) {

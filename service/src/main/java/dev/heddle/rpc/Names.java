@@ -43,12 +43,14 @@ public final class Names {
     private final LidMap lids;
     private final Supplier<Map<String, List<Node>>> byDescription;
     private final Supplier<Map<String, List<Node>>> byHost;
+    private final Supplier<Map<String, List<Node>>> byShortName;
 
     public Names(Topology topology, LidMap lids) {
         this.topology = topology;
         this.lids = lids;
         this.byDescription = index(Node::description);
         this.byHost = index(Names::host);
+        this.byShortName = index(node -> node.isAggregationNode() ? "" : node.shortName());
     }
 
     public Topology topology() {
@@ -196,7 +198,7 @@ public final class Names {
             return List.of(addressed.get());
         }
         List<Node> named = byDescription.get().get(key(name));
-        named = named != null ? named : byHost.get().get(key(name));
+        named = named != null ? named : byShortName.get().get(key(name));
         if (named != null && !name.isEmpty()) {
             return named;
         }

@@ -64,4 +64,10 @@ class NamesTest {
     void aSwitchsOuterPortIsNoEndPort() {
         assertThatThrownBy(() -> names.endPort("to", DIRECTOR + "[5]")).hasMessageStartingWith("INVALID_ARGUMENT");
     }
+
+    @Test
+    void aManagedSwitchAnswersToItsHostName() {
+        assertThat(names.port("q", "IBSW-1[5]")).isEqualTo(new PortId(fabric.guid(DIRECTOR), 5));
+        assertThat(names.portsOfHost("ibsw-1")).isEmpty();
+    }
 }

@@ -45,6 +45,14 @@ class PartitionApiTest {
     }
 
     @Test
+    void anAnswerCanBeEditedAndSentBackToTheSameUrlOnly() {
+        String edited = createBlue().toString().replace("blue", "red");
+
+        assertThat(rest.send("PATCH", PARTITIONS + "/0x7fff", edited).blamedField(400)).isEqualTo("partition.name");
+        assertThat(rest.send("PATCH", BLUE, edited).json().get("displayName").asString()).isEqualTo("red");
+    }
+
+    @Test
     void aPartitionIsAppliedToThePortsThatAreThere() {
         JsonNode made = createBlue();
         heddle.sweep(SCRATCH);
