@@ -1,7 +1,5 @@
 package dev.heddle.rest;
 
-import java.util.regex.Pattern;
-import java.util.Locale;
 import com.google.api.HttpBody;
 import com.google.common.base.Splitter;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -13,7 +11,9 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -90,7 +90,8 @@ final class RequestReader {
         JsonNode value = JsonNodeFactory.instance.stringNode(text);
         if (field.isRepeated()) {
             JsonFields.set(message, field, JsonNodeFactory.instance.arrayNode().add(value), path + field.getName());
-        } else if (!(message.getField(field) instanceof String given && plain(given).equals(plain(text)))) {
+        } else if (!(message.getField(field) instanceof String given
+                && plain(given).equals(plain(text)))) {
             JsonFields.set(message, field, value, path + field.getName());
         }
     }

@@ -80,7 +80,7 @@ final class CablingRpc extends CablingServiceImplBase {
                         .into(ListCablingFaultsResponse.newBuilder(), fault -> {
                             CablingFault.Builder message = CablingFault.newBuilder()
                                     .setKind(Enums.like(fault.kind(), CablingFault.Kind.class))
-                                    .setMessage(fault.message());
+                                    .setDetail(fault.message());
                             if (fault.expected() != null) {
                                 message.setExpected(message(fault.expected(), planned));
                             }

@@ -87,7 +87,7 @@ record RoutingMessages(Names names) {
     }
 
     private dev.heddle.api.v1.Finding finding(Finding finding) {
-        var message = dev.heddle.api.v1.Finding.newBuilder().setDescription(finding.describe());
+        var message = dev.heddle.api.v1.Finding.newBuilder().setDetail(finding.describe());
         if (finding instanceof Finding.DeadEnd end) {
             message.setKind(Kind.DEAD_END).addAllPath(steps(end.path()));
             setEnds(message, end.source(), end.destination(), end.lidOffset());

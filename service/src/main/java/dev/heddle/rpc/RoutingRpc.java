@@ -2,8 +2,6 @@ package dev.heddle.rpc;
 
 import static dev.heddle.rpc.Replies.reply;
 
-import dev.heddle.ib.PKey;
-import dev.heddle.directory.Reach;
 import com.google.common.primitives.Ints;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.api.v1.GetRoutingRequest;
@@ -14,7 +12,9 @@ import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.RoutingServiceGrpc.RoutingServiceImplBase;
 import dev.heddle.api.v1.TracePathRequest;
+import dev.heddle.directory.Reach;
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.topology.EndPort;

@@ -81,9 +81,9 @@ final class TwinRpc extends TwinServiceImplBase {
         }
         SweepSettings settings = settings(SweepSettings.DEFAULT, "", asked.build());
         RootedTopology fabric = Errors.checking(
-                "topology",
+                "file",
                 () -> TopologyReader.parse(
-                        "the upload", request.getTopology().getData().toStringUtf8()));
+                        "the upload", request.getFile().getData().toStringUtf8()));
         create(
                 new Twins.Order(request.getTwinId(), asked.build(), fabric, settings),
                 request.getValidateOnly(),
@@ -127,8 +127,10 @@ final class TwinRpc extends TwinServiceImplBase {
     @Override
     public void deleteTwin(DeleteTwinRequest request, StreamObserver<Empty> caller) {
         Twins.Entry twin = twins.get(request.getName());
-        twins.remove(twin);
-        recordOnFirstSubnet("deleted the twin " + twin.order().id());
+        if (!request.getValidateOnly()) {
+            twins.remove(twin);
+            recordOnFirstSubnet("deleted the twin " + twin.order().id());
+        }
         reply(caller, Empty.getDefaultInstance());
     }
 
@@ -140,22 +142,39 @@ final class TwinRpc extends TwinServiceImplBase {
 
     @Override
     public void cutLink(CutLinkRequest request, StreamObserver<Twin> caller) {
-        recable(twins.get(request.getName()), request.getLink(), Controls::cut, "cut", caller);
+        recable(
+                twins.get(request.getName()),
+                request.getLink(),
+                request.getValidateOnly(),
+                Controls::cut,
+                "cut",
+                caller);
     }
 
     @Override
     public void restoreLink(RestoreLinkRequest request, StreamObserver<Twin> caller) {
-        recable(twins.get(request.getName()), request.getLink(), Controls::restore, "restored", caller);
+        recable(
+                twins.get(request.getName()),
+                request.getLink(),
+                request.getValidateOnly(),
+                Controls::restore,
+                "restored",
+                caller);
     }
 
     private void recable(
             Twins.Entry twin,
             String end,
+            boolean validateOnly,
             BiConsumer<Controls, PortId> action,
             String verb,
             StreamObserver<Twin> caller) {
         Names names = twin.names();
         Link link = Supposing.link("link", names.port("link", end), names);
+        if (validateOnly) {
+            reply(caller, twin.message());
+            return;
+        }
         Subnet subnet = twin.subnet();
         streams.open(caller, outlet -> {
             action.accept(twin.controls(), link.a());

@@ -1,11 +1,11 @@
 package dev.heddle.rpc;
 
-import dev.heddle.ib.PKey;
-import dev.heddle.ib.Lid;
 import dev.heddle.api.v1.Path;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.lid.LidMap;
 import dev.heddle.snapshot.Snapshot;

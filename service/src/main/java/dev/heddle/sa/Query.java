@@ -1,6 +1,5 @@
 package dev.heddle.sa;
 
-import dev.heddle.membership.Group;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
@@ -8,6 +7,7 @@ import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.sa.Components;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Incoming;
+import dev.heddle.membership.Group;
 import dev.heddle.snapshot.Snapshot;
 import java.util.function.ToIntFunction;
 

@@ -1,11 +1,11 @@
 package dev.heddle.sweep;
 
-import dev.heddle.forwarding.Lanes;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.plan.Plan;

@@ -128,7 +128,7 @@ declare namespace Api {
   }
   interface Finding {
     kind: string;
-    description: string;
+    detail: string;
     path: Step[];
     cycle: Step[];
   }

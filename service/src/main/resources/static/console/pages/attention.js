@@ -44,7 +44,7 @@ export function attention(live) {
   const findings = routing?.verdict?.findings ?? [];
   const items = [
     ...findings.map((finding, i) =>
-      item("bad", finding.kind, link(href("map", { finding: i }), "Show on the map"), finding.description),
+      item("bad", finding.kind, link(href("map", { finding: i }), "Show on the map"), finding.detail),
     ),
     ...subnet.problems.map(problemItem),
     ...lostLinks(live).map((lost) =>

@@ -91,7 +91,7 @@ function treeOverlay({ mlid, root, edges, depth, explanation, unserved }) {
 }
 
 /** @param {Api.Finding} finding @param {string | undefined} refused @returns {Overlay} */
-function findingOverlay({ kind, description, path, cycle }, refused) {
+function findingOverlay({ kind, detail, path, cycle }, refused) {
   const whose = refused
     ? `In the tables of ${refused}, which Heddle refused to install.`
     : "In the tables that the switches hold.";
@@ -106,7 +106,7 @@ function findingOverlay({ kind, description, path, cycle }, refused) {
       h("p", {}, whose),
       kind === "CREDIT_LOOP"
         ? h("p", "muted", "Each link can wait for credits of the next, and the last for the first.")
-        : h("p", "muted", description),
+        : h("p", "muted", detail),
       stepList([...path, ...cycle]),
     ],
   };

@@ -48,8 +48,10 @@ class PartitionApiTest {
     void anAnswerCanBeEditedAndSentBackToTheSameUrlOnly() {
         String edited = createBlue().toString().replace("blue", "red");
 
-        assertThat(rest.send("PATCH", PARTITIONS + "/0x7fff", edited).blamedField(400)).isEqualTo("partition.name");
-        assertThat(rest.send("PATCH", BLUE, edited).json().get("displayName").asString()).isEqualTo("red");
+        assertThat(rest.send("PATCH", PARTITIONS + "/0x7fff", edited).blamedField(400))
+                .isEqualTo("partition.name");
+        assertThat(rest.send("PATCH", BLUE, edited).json().get("displayName").asString())
+                .isEqualTo("red");
     }
 
     @Test

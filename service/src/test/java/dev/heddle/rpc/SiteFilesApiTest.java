@@ -43,7 +43,7 @@ class SiteFilesApiTest {
                     .singleElement()
                     .returns(
                             "no link from 'leaf0' port 5 to 'spine0' port 1",
-                            fault -> fault.get("message").asString())
+                            fault -> fault.get("detail").asString())
                     .returns(
                             "spine0",
                             fault -> fault.at("/expected/b/description").asString());

@@ -33,6 +33,9 @@ class TwinApiTest {
         try (ScratchTwin twin = new ScratchTwin(rest, "copy")) {
             assertThat(topology(twin.path())).isEqualTo(original);
 
+            rest.post("/v1/twins/copy:cutLink", "{\"link\": \"node00008\", \"validateOnly\": true}")
+                    .json();
+            rest.delete("/v1/twins/copy?validateOnly=true").json();
             assertThat(twin.cut("node00009").get("cutLinks")).hasSize(1);
             assertThat(twin.get("").at("/counts/adapters").asInt()).isEqualTo(31);
             assertThat(topology(DEFAULT)).isEqualTo(original);
@@ -64,7 +67,7 @@ class TwinApiTest {
 
         Rest.Answer answer = files.post("/v1/twins:upload?twinId=half", whole.substring(0, whole.length() / 2));
 
-        assertThat(answer.blamedField(400)).isEqualTo("topology");
+        assertThat(answer.blamedField(400)).isEqualTo("file");
         rest.get("/v1/subnets/half").problem(404);
     }
 
@@ -119,13 +122,20 @@ class TwinApiTest {
     @ParameterizedTest
     @CsvSource({"updn, 3", "torus-2QoS, 0"})
     void groupsAndPathsShowTheLevelThatTheSaGives(String engine, int level) {
-        create("levels", "{'generate': 'torus:5x4:1', 'engines': ['" + engine + "']}").json();
+        create("levels", "{'generate': 'torus:5x4:1', 'engines': ['" + engine + "']}")
+                .json();
         try (ScratchTwin twin = new ScratchTwin(rest, "levels")) {
-            rest.send("PATCH", twin.path() + "/partitions/0x7fff", "{\"serviceLevel\": 3}").json();
+            rest.send("PATCH", twin.path() + "/partitions/0x7fff", "{\"serviceLevel\": 3}")
+                    .json();
 
-            assertThat(twin.post("/multicastGroups", "{'serviceLevel': 3}").json().get("serviceLevel").asInt())
+            assertThat(twin.post("/multicastGroups", "{'serviceLevel': 3}")
+                            .json()
+                            .get("serviceLevel")
+                            .asInt())
                     .isEqualTo(level);
-            assertThat(twin.get("/paths?from=node00001&to=node00002").get("serviceLevel").asInt())
+            assertThat(twin.get("/paths?from=node00001&to=node00002")
+                            .get("serviceLevel")
+                            .asInt())
                     .isEqualTo(level);
         }
     }

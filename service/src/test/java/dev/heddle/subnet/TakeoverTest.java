@@ -2,7 +2,6 @@ package dev.heddle.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.sa.RecordKind;
 import dev.heddle.event.EventType;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.ib.Gid;
@@ -16,6 +15,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.qos.QosTables;
 import dev.heddle.routing.repair.RouteNotes;
+import dev.heddle.sa.RecordKind;
 import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.PortId;
@@ -193,7 +193,8 @@ class TakeoverTest {
     @Test
     void hostsJoinAgainWhenTheRoutingTakesUpSeveralLanes() {
         bench.sim.hosts().start();
-        bench.kill(start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn").withMaxVls(8)), stores));
+        bench.kill(start(
+                SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn").withMaxVls(8)), stores));
         Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
         bench.settle();
         assertThat(subnet.snapshot().lanes().isSingle()).isTrue();
