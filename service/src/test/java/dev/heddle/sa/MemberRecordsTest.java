@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.event.Event;
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.membership.Membership;
 import java.util.List;
@@ -129,5 +132,29 @@ class MemberRecordsTest {
         desk.master = false;
         desk.run();
         assertThat(desk.membership.groups().find(GROUP)).isEmpty();
+    }
+
+    @Test
+    void theLinkLocalPrefixServesBesideTheSubnetsAndIsEchoed() {
+        long prefix = 0xFE80_0000_0000_0007L;
+        desk.changePort("manager", port -> port.withInfo(port.info().with(PortInfo.GID_PREFIX, prefix)));
+        Ask<PathRecord> paths = Ask.of(PathRecord.TYPE, PathRecord.COMPONENTS);
+        for (Gid own : List.of(desk.gid("a"), Gid.of(prefix, desk.port("a").guid()))) {
+            Mad joined = desk.ask(
+                    "a",
+                    join("a", Membership.BROADCAST)
+                            .with(McMemberRecord.PORT_GID, own)
+                            .by(Method.SET));
+            assertThat(joined.status()).isEqualTo(MadStatus.OK);
+            assertThat(joined.attribute(McMemberRecord.TYPE).get(McMemberRecord.PORT_GID))
+                    .isEqualTo(own);
+            assertThat(desk.table("a", paths.with(PathRecord.SGID, own).with(PathRecord.DGID, desk.gid("s2"))))
+                    .extracting(path -> path.get(PathRecord.SGID))
+                    .containsExactly(own);
+        }
+        Gid foreign = Gid.of(prefix + 1, desk.port("b").guid());
+        assertThat(desk.ask("a", paths.with(PathRecord.DGID, foreign).by(Method.GET))
+                        .status())
+                .isEqualTo(Sa.INVALID_GID);
     }
 }
