@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One unbroken term as master: the second half of each sweep, which plans, writes and publishes. */
 final class Reign {
@@ -40,7 +41,7 @@ final class Reign {
     private final LinkHolds holds;
     private final PortMemory ports = new PortMemory();
     /** The end ports that have been Active at every look since their hosts last told us of their groups, or were asked to. */
-    private Set<Guid> registered = Set.of();
+    private Map<Guid, Seat> registered = Map.of();
 
     private boolean singleLane = true;
 
@@ -106,7 +107,7 @@ final class Reign {
         if (complete) {
             strategist.noteInstalled(design);
         }
-        registered = activeEndPorts(mirror).keySet();
+        registered = activeEndPorts(mirror);
         publish(run, design, held, complete);
         return found.withWrites(design.newLids(), programmer.changedLftEntries(), programmer.writtenMftBlocks());
     }
@@ -120,14 +121,14 @@ final class Reign {
 
     /** Linux forgets its groups when its port goes down, and a port that we had lost sight of is in none of ours. */
     private void forgetLapsedRegistrations(Mirror mirror) {
-        Map<Guid, PortId> working = activeEndPorts(mirror);
+        Map<Guid, Seat> working = activeEndPorts(mirror);
         Set<Guid> displaced = context.membership().hosts().takeDisplaced();
-        working.forEach((guid, port) -> {
-            if (!registered.contains(guid) || displaced.contains(guid)) {
-                ports.oweReregistration(port);
+        working.forEach((guid, seat) -> {
+            if (!seat.equals(registered.get(guid)) || displaced.contains(guid)) {
+                ports.oweReregistration(seat.port());
             }
         });
-        registered = working.keySet();
+        registered = working;
         context.membership().hosts().forget((group, member) -> !working.containsKey(member));
     }
 
@@ -135,16 +136,19 @@ final class Reign {
     private void withdrawLevels(Mirror mirror, Lanes lanes) {
         if (lanes.isSingle() != singleLane) {
             singleLane = lanes.isSingle();
-            activeEndPorts(mirror).values().forEach(ports::oweReregistration);
+            activeEndPorts(mirror).values().forEach(seat -> ports.oweReregistration(seat.port()));
         }
     }
 
-    private static Map<Guid, PortId> activeEndPorts(Mirror mirror) {
-        Map<Guid, PortId> active = new HashMap<>();
+    /** Where a port is cabled tells it from a twin with its GUID. */
+    private record Seat(PortId port, @Nullable PortId peer) {}
+
+    private static Map<Guid, Seat> activeEndPorts(Mirror mirror) {
+        Map<Guid, Seat> active = new HashMap<>();
         for (FabricNode node : mirror.nodes()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.isActive()) {
-                    active.put(port.guid(), node.idOf(port));
+                    active.put(port.guid(), new Seat(node.idOf(port), port.peer()));
                 }
             }
         }

@@ -2,7 +2,6 @@ package dev.heddle.faults;
 
 import dev.heddle.analysis.PathTracer;
 import dev.heddle.election.ManagerState;
-import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Capability;
@@ -15,11 +14,11 @@ import dev.heddle.subnet.Subnet;
 import dev.heddle.topology.EndPort;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What must be true again some time after the last fault. */
@@ -107,20 +106,24 @@ final class Convergence {
                 .audit()
                 .withServiceLevels(
                         (from, to) -> tracer.summarize(from.value(), to.value()).serviceLevel())
-                .withGroups(master.membership().groups().all().stream()
-                        .map(group -> new Audit.Group(
-                                group.mlid(), group.parameters().sl(), members(group, true), members(group, false)))
-                        .toList())
+                .withGroups(groups(master))
                 .defects()
                 .stream()
                 .map(defect -> "audit " + defect)
                 .toList();
     }
 
-    private static Set<Guid> members(Group group, boolean receiving) {
-        return group.members().stream()
-                .filter(member -> member.state().receives() == receiving)
-                .map(member -> member.port())
-                .collect(Collectors.toSet());
+    /** Groups may share an MLID, and then its tree. */
+    private static List<Audit.Group> groups(Subnet master) {
+        Map<Lid, Audit.Group> trees = new TreeMap<>();
+        for (Group group : master.membership().groups().all()) {
+            Audit.Group tree = trees.computeIfAbsent(
+                    group.mlid(),
+                    mlid -> new Audit.Group(mlid, group.parameters().sl(), new HashSet<>(), new HashSet<>()));
+            group.members()
+                    .forEach(member ->
+                            (member.state().receives() ? tree.receivers() : tree.sendOnly()).add(member.port()));
+        }
+        return List.copyOf(trees.values());
     }
 }

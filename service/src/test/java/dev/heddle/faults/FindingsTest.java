@@ -9,10 +9,18 @@ import dev.heddle.generate.FabricBuilder;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.AttributeType;
+import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.port.Role;
+import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.ib.transport.Request;
+import dev.heddle.ib.transport.Transport;
+import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.membership.GroupParameters;
 import dev.heddle.membership.Membership;
+import dev.heddle.sim.AppliedSet;
 import dev.heddle.sim.Audit;
 import dev.heddle.sim.Controls;
 import dev.heddle.sim.Faults;
@@ -25,7 +33,9 @@ import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.PortId;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -125,6 +135,70 @@ class FindingsTest {
             assertThat(bench.sim.audit().withGroups(bench.sim.hosts().groups()).defects())
                     .isEmpty();
         }
+    }
+
+    @Test
+    void aSetThatWasLostToAMovedCableIsNotRepeatedToAnotherSwitch() {
+        List<AppliedSet> strays = new ArrayList<>();
+        once(LftBlock.TYPE, "b", () -> {
+            controls.move(names.portId("b", 1), names.portId("c", 6));
+            bench.sim.onSet(set -> {
+                boolean firstSweep =
+                        bench.sim.ticker().nanos() < Duration.ofMillis(250).toNanos();
+                if (firstSweep
+                        && set.attributeId() == LftBlock.TYPE.id()
+                        && set.node().equals(names.guid("c"))) {
+                    strays.add(set);
+                }
+            });
+        });
+
+        Subnet subnet = bench.bringUp();
+        bench.settle();
+
+        assertThat(strays).as("c's own block alone").hasSizeLessThanOrEqualTo(1);
+        bench.assertWorks(subnet);
+    }
+
+    @Test
+    void aHostThatReturnsInPlaceOfItsTwinJoinsAgain() {
+        bench.sim.hosts().start();
+        Subnet subnet = bench.bringUp();
+        bench.settle();
+        List<PortId> trunks = List.of(names.portId("c", 1), names.portId("c", 2));
+        trunks.forEach(controls::cut);
+        bench.settle();
+        controls.duplicateGuids(names.guid("other"), far.node());
+        bench.sim.runFor(Duration.ofSeconds(3));
+        Map<Gid, McMemberRecord> before = bench.sim.hosts().memberships(far);
+
+        controls.duplicateGuids(names.guid("other"), names.guid("other"));
+        trunks.forEach(controls::restore);
+        bench.sim.runFor(Duration.ofSeconds(30));
+
+        bench.assertWorks(subnet);
+        assertThat(bench.sim.hosts().memberships(far))
+                .hasSameSizeAs(before)
+                .allSatisfy((mgid, record) -> assertThat(record).isNotSameAs(before.get(mgid)));
+    }
+
+    @Test
+    void aLinkThatWasLeftArmedWithTwoMtusIsRestarted() {
+        try (Transport earlier =
+                new Transport(bench.sim.opener().open(Role.MANAGER), bench.sim.ticker(), TransportSettings.DEFAULT)) {
+            PortInfo asFound = bench.sim.portInfo(names.portId("b", 2)).forSet();
+            PortInfo armed = asFound.with(PortInfo.PORT_STATE, PortState.ARMED.code());
+            earlier.exchange(Request.set(DirectedPath.of(1, 2), armed, 2));
+            earlier.exchange(Request.set(DirectedPath.of(1, 3), armed, 1));
+            earlier.exchange(Request.set(DirectedPath.of(1, 2), asFound.with(PortInfo.NEIGHBOR_MTU, 4), 2));
+        }
+        assertThat(bench.sim.portInfo(names.portId("c", 1)).state()).isEqualTo(PortState.ARMED);
+
+        Subnet subnet = bench.bringUp();
+        bench.settle();
+
+        bench.assertWorks(subnet);
+        assertThat(subnet.snapshot().topology().links()).hasSize(6);
     }
 
     private void once(AttributeType<?> attribute, String node, Runnable action) {

@@ -9,8 +9,8 @@ import java.util.BitSet;
  * Decides which LFT entries may be written next, in any order, without opening a forwarding loop.
  *
  * <p>Where a LID's old and new routes together hold no cycle, every mixture of them is free of loops, and all its entries
- * go at once. Otherwise a switch changes only after every switch on its new route has. So no entry is ever blanked, and
- * a pair whose old and new routes both work has a path at every moment.
+ * go at once. Otherwise a switch changes only after every switch on its new route has. So only a route that already runs
+ * in a circle is blanked, and a pair whose old and new routes both work has a path at every moment.
  */
 final class LftTransition {
     static final int NONE = -1;
@@ -22,8 +22,9 @@ final class LftTransition {
      *
      * @param neighbour by switch and port, the switch behind it, or {@link #NONE}
      * @param carriesData by switch and port, whether that link is Active
+     * @param unread the switches whose tables are not known, and which may send a packet anywhere
      */
-    record Cabling(int[][] neighbour, boolean[][] carriesData) {}
+    record Cabling(int[][] neighbour, boolean[][] carriesData, BitSet unread) {}
 
     private enum Mark {
         UNSEEN,
@@ -118,7 +119,7 @@ final class LftTransition {
             if (next == NONE) {
                 return false;
             }
-            if ((inUse && !carriesData(sw, port)) || (inOrder && changes(next, lid))) {
+            if (cabling.unread().get(next) || (inUse && !carriesData(sw, port)) || (inOrder && changes(next, lid))) {
                 return true;
             }
             sw = next;
@@ -128,8 +129,19 @@ final class LftTransition {
 
     private LinearTable wantedExcept(int sw, BitSet heldBack) {
         byte[] ports = wanted[sw].copyUpTo(wanted[sw].top().value());
-        heldBack.stream().forEach(lid -> ports[lid] = (byte) present[sw].port(lid));
+        heldBack.stream()
+                .forEach(
+                        lid -> ports[lid] = (byte) (circles(sw, lid) ? UnicastTables.NO_ROUTE : present[sw].port(lid)));
         return new LinearTable(ports);
+    }
+
+    /** Moved cables can leave a loop in the present tables, which a link that is coming up would close. */
+    private boolean circles(int start, int lid) {
+        int sw = start;
+        for (int hops = 0; hops < present.length && sw != NONE; hops++) {
+            sw = behind(sw, present[sw].port(lid));
+        }
+        return sw != NONE;
     }
 
     private int behind(int sw, int port) {

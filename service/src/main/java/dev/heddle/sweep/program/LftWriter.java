@@ -62,6 +62,7 @@ final class LftWriter {
             if (behind.isEmpty()) {
                 return;
             }
+            session.confirmRoutes();
             session.forEach(behind, sw -> writeTable(switches.get(sw), next[sw]));
         }
     }
@@ -187,8 +188,10 @@ final class LftWriter {
         switches.forEach(sw -> indexes.put(sw, indexes.size()));
         int[][] neighbour = new int[switches.size()][];
         boolean[][] carriesData = new boolean[switches.size()][];
+        BitSet unread = new BitSet();
         for (int sw = 0; sw < switches.size(); sw++) {
             List<FabricPort> ports = mirror.node(switches.get(sw)).ports();
+            unread.set(sw, !tablesOf(switches.get(sw)).certain());
             neighbour[sw] = new int[ports.size()];
             carriesData[sw] = new boolean[ports.size()];
             Arrays.fill(neighbour[sw], LftTransition.NONE);
@@ -200,6 +203,6 @@ final class LftWriter {
                 }
             }
         }
-        return new LftTransition.Cabling(neighbour, carriesData);
+        return new LftTransition.Cabling(neighbour, carriesData, unread);
     }
 }

@@ -7,6 +7,7 @@ import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.transport.Outcome;
 import dev.heddle.sweep.smp.PortInfos;
 import dev.heddle.sweep.smp.SmpSession;
@@ -68,6 +69,25 @@ final class PortWriter {
         });
     }
 
+    /** An end that is Armed with an MTU or lanes that the other has not, or cannot have, keeps its link from ever being Active. */
+    void restartMismatchedLinks() {
+        session.forEach(
+                portsWhere(this::cannotAgree),
+                id -> write(id, stateChange(mirror.port(id), PortState.DOWN), answer -> {}));
+    }
+
+    private boolean cannotAgree(FabricNode node, FabricPort port) {
+        PortId peer = port.peer();
+        if (peer == null || port.state() != PortState.ARMED) {
+            return false;
+        }
+        PortInfo own = port.info();
+        PortInfo far = mirror.port(peer).info();
+        return far.state() == PortState.INIT
+                ? own.neighborMtu().compareTo(far.mtuCap()) > 0 || own.operationalVls() > far.vlCap()
+                : own.neighborMtu() != far.neighborMtu() || own.operationalVls() != far.operationalVls();
+    }
+
     /** Nothing is known of the routes in a node that cannot be read, so its traffic is kept out of the fabric. */
     void shutOutDeadEnds() {
         session.forEach(mirror.deadEnds(), id -> {
@@ -90,6 +110,14 @@ final class PortWriter {
                     if (!answer.agrees(own.info(), PortInfo.LID)) {
                         throw new CancellationException(
                                 "switch " + sw + " has restarted, or its route leads elsewhere");
+                    }
+                });
+            }
+            if (session.hasWaited() && sw.ports().stream().skip(1).noneMatch(FabricPort::isActive)) {
+                // It may have restarted before it got its LID, and lost only its P_Keys.
+                session.get(sw.idOf(own), SwitchInfo.TYPE, 0, answer -> {
+                    if (answer.portStateChanged()) {
+                        throw new MalformedMadException("its links have changed since they were read");
                     }
                 });
             }

@@ -34,7 +34,9 @@ public final class Programmer {
 
     /** P_Keys come first, so that no port is ever usable with keys that it should not have. */
     public void configurePorts() {
+        session.confirmRoutes();
         ports.shutOutDeadEnds();
+        ports.restartMismatchedLinks();
         new PKeyWriter(session, mirror).write(intent.pKeys());
         ports.configureEndPorts();
         ports.configureSwitchPorts();
@@ -42,6 +44,7 @@ public final class Programmer {
 
     /** Lanes go before the routes that need them. */
     public void writeTables() {
+        session.confirmRoutes();
         new QosWriter(session, mirror).write(intent.qos());
         lfts.write();
         mfts.write();

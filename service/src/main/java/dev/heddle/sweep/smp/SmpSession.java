@@ -1,11 +1,14 @@
 package dev.heddle.sweep.smp;
 
+import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.NodeInfo;
+import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.transport.Outcome;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +55,8 @@ public final class SmpSession {
     private int newlySilent;
     private int gets;
     private int sets;
+    private int timeouts;
+    private int timeoutsAtLastConfirmation;
 
     public SmpSession(Transport transport, Mirror mirror, long mKey, Mandate mandate, SilentAgents silentBefore) {
         this.transport = transport;
@@ -78,7 +84,32 @@ public final class SmpSession {
                 return queue.remove();
             }
         };
-        transport.exchange(calls, this::admit, (call, outcome) -> call.onEnd().accept(outcome));
+        transport.exchange(calls, this::admit, (call, outcome) -> {
+            timeouts += outcome instanceof Outcome.TimedOut ? 1 : 0;
+            call.onEnd().accept(outcome);
+        });
+    }
+
+    /**
+     * Waiting for silent nodes takes long enough for a cable to be moved. If the sweep has waited, this ends it unless the
+     * routes still lead to the switches that they did.
+     */
+    public void confirmRoutes() {
+        if (timeouts != timeoutsAtLastConfirmation) {
+            forEach(
+                    mirror.switches(),
+                    sw -> get(new PortId(sw.guid(), 0), NodeInfo.TYPE, 0, info -> {
+                        if (!info.nodeGuid().equals(sw.guid())) {
+                            throw new CancellationException("the route to switch " + sw + " now leads elsewhere");
+                        }
+                    }));
+            timeoutsAtLastConfirmation = timeouts;
+        }
+    }
+
+    /** Whether any request has gone unanswered, even if a repetition did not. */
+    public boolean hasWaited() {
+        return timeouts > 0;
     }
 
     /** Queues a request whose outcome, good or bad, is the caller's to judge. */
@@ -102,7 +133,7 @@ public final class SmpSession {
 
     private <A extends Attribute<A>> void expect(
             PortId port, Request request, AttributeType<A> type, Consumer<A> onAnswer, Consumer<Outcome> onFailure) {
-        queue.add(new Call(agentOf(port), request, outcome -> {
+        send(agentOf(port), request, outcome -> {
             String cause = outcome.toString();
             try {
                 if (outcome.isOk()) {
@@ -117,6 +148,23 @@ public final class SmpSession {
                 noteFailure(new Problem(Problem.Kind.REQUEST_FAILED, port, verb + type + ": " + cause), outcome);
             }
             onFailure.accept(outcome);
+        });
+    }
+
+    /** A Set may have been lost because a cable was moved, and repeating it blindly would write to another node. */
+    private void send(PortId agent, Request request, Consumer<Outcome> onEnd) {
+        if (request.mad().method() != Method.SET) {
+            queue.add(new Call(agent, request, onEnd));
+            return;
+        }
+        queue.add(new Call(agent, request.withRetries(0), first -> {
+            if (first instanceof Outcome.TimedOut) {
+                // The Set may have been applied, so it must not end as skipped.
+                Consumer<Outcome> ending = outcome -> onEnd.accept(outcome.equals(SKIPPED) ? first : outcome);
+                ifUndisturbed(agent, () -> queue.add(new Call(agent, request, ending)), () -> onEnd.accept(first));
+            } else {
+                onEnd.accept(first);
+            }
         }));
     }
 
@@ -128,6 +176,23 @@ public final class SmpSession {
                 && !silentBefore.contains(agent)) {
             newlySilent++;
         }
+    }
+
+    /** Whether the route still leads to the node, and no link of a switch has come up unnoticed, as after a restart. */
+    private void ifUndisturbed(PortId agent, Runnable then, Runnable otherwise) {
+        FabricNode node = mirror.node(agent.node());
+        Runnable checkLinks = !node.isSwitch() || node.asSwitch().info().portStateChanged()
+                ? then
+                : () -> check(agent, SwitchInfo.TYPE, info -> !info.portStateChanged(), then, otherwise);
+        check(agent, NodeInfo.TYPE, info -> info.nodeGuid().equals(node.guid()), checkLinks, otherwise);
+    }
+
+    private <A extends Attribute<A>> void check(
+            PortId agent, AttributeType<A> type, Predicate<A> test, Runnable then, Runnable otherwise) {
+        queue.add(new Call(
+                agent,
+                Request.get(mirror.pathTo(agent), type, 0),
+                outcome -> (outcome.attribute(type).filter(test).isPresent() ? then : otherwise).run()));
     }
 
     /** Whether every {@link #get} and {@link #set} for this port, and for its switch as a whole, has gone well. */

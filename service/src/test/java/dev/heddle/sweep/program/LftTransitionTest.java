@@ -3,8 +3,10 @@ package dev.heddle.sweep.program;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.forwarding.LinearTable;
+import dev.heddle.forwarding.UnicastTables;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -50,6 +52,27 @@ class LftTransitionTest {
         assertThat(new LftTransition(cabling, present, wanted).nextStep()).isEqualTo(towards(0, 0, 0, 1, 1, 2, 1));
     }
 
+    @Test
+    void aRouteThatAlreadyCirclesIsBlankedWhileItWaits() {
+        LinearTable[] present = towards(0, 0, 0, 4, 3, 1, 1);
+        LinearTable[] wanted = towards(0, 0, 0, 2, 3, 1, 1);
+        LftTransition.Cabling cabling = cabling();
+        cabling.carriesData()[3][2 + 1] = false;
+
+        assertThat(new LftTransition(cabling, present, wanted).nextStep()[3].port(1))
+                .isEqualTo(UnicastTables.NO_ROUTE);
+    }
+
+    @Test
+    void noRouteMovesOntoASwitchWhoseTableIsNotKnown() {
+        LinearTable[] present = towards(0, 0, 0, 1, 1, 1, 1);
+        LinearTable[] wanted = towards(0, 0, 0, 2, 1, 3, 4);
+        LftTransition.Cabling cabling = cabling();
+        cabling.unread().set(2);
+
+        assertThat(new LftTransition(cabling, present, wanted).nextStep()).isEqualTo(towards(0, 0, 0, 1, 1, 1, 4));
+    }
+
     private static boolean allArrive(LinearTable[] present, LinearTable[] next, int written) {
         return IntStream.range(0, SWITCHES).allMatch(start -> {
             int sw = start;
@@ -83,6 +106,6 @@ class LftTransitionTest {
         Arrays.setAll(
                 neighbour, sw -> IntStream.range(LftTransition.NONE, SWITCHES).toArray());
         Arrays.stream(active).forEach(ports -> Arrays.fill(ports, true));
-        return new LftTransition.Cabling(neighbour, active);
+        return new LftTransition.Cabling(neighbour, active, new BitSet());
     }
 }
