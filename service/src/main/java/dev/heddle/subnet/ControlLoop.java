@@ -117,7 +117,10 @@ final class ControlLoop {
         }
         Duration doubled = retryDelay.isZero() ? FIRST_RETRY : retryDelay.multipliedBy(2);
         retryDelay = !result.again() ? Duration.ZERO : doubled.compareTo(LONGEST_RETRY) < 0 ? doubled : LONGEST_RETRY;
-        retryTime = now + retryDelay.toNanos();
+        // Only a master can look at single nodes. Anyone else reads everything again, and must not do so without pause.
+        long rest =
+                election.state() == ManagerState.MASTER ? 0 : report.duration().toNanos();
+        retryTime = now + retryDelay.toNanos() + rest;
         retrySuspects = result.suspects();
         queue.noteOutcome(report);
         if (report.wasQuiet() && report.causes().equals(List.of(TIMER))) {

@@ -92,13 +92,14 @@ final class Reign {
         programmer.writeTables();
         sweep.enter(SweepPhase.ACTIVATE);
         programmer.arm();
+        boolean wasUp = publisher.snapshot().assessment().up();
         if (hasArmedAdapter(mirror)) {
             // A host turns to the SA the moment that its port is Active, so the SA must know of it before.
-            publish(run, design, held, false);
+            publish(run, design, held, wasUp);
         }
         programmer.activate();
         if (programmer.owesReregistration()) {
-            publish(run, design, held, false);
+            publish(run, design, held, wasUp);
             programmer.requestReregistration();
         }
 

@@ -101,6 +101,19 @@ class RepairTest {
     }
 
     @Test
+    void theSubnetStaysUpWhileAHostComesBack() {
+        Bench bench = new Bench("fattree2:4");
+        Subnet subnet = bench.bringUp();
+        List<Boolean> up = new ArrayList<>();
+        subnet.onSnapshot(snapshot -> up.add(snapshot.assessment().up()));
+
+        bench.sim.controls().reboot(bench.hosts().get(3).node());
+        bench.settle();
+
+        assertThat(up).containsOnly(true);
+    }
+
+    @Test
     void everySwitchThatRebootsIsRefilled() {
         Bench bench = new Bench("fattree3:4");
         Subnet subnet = bench.bringUp();
