@@ -30,12 +30,9 @@ final class Soak {
                         8),
                 row(table, "Threads", (double) halfway.threads(), (double) end.threads(), 8),
                 row(table, "Descriptors", (double) halfway.descriptors(), (double) end.descriptors(), 8),
-                row(
-                        table,
-                        "Database with its log, MB",
-                        halfway.databaseBytes() / MEGABYTE,
-                        end.databaseBytes() / MEGABYTE,
-                        0.5));
+                row(table, "Database, MB", halfway.databaseBytes() / MEGABYTE, end.databaseBytes() / MEGABYTE, 0.5),
+                // SQLite lets the log reach 1,000 pages before it starts to reuse it.
+                row(table, "Its write-ahead log, MB", halfway.logBytes() / MEGABYTE, end.logBytes() / MEGABYTE, 4));
         if (flat.contains(false)) {
             throw new AssertionError("the process grew from " + halfway + " to " + end);
         }

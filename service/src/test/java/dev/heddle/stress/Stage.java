@@ -3,10 +3,16 @@ package dev.heddle.stress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.membership.Group;
+import dev.heddle.membership.Groups;
+import dev.heddle.membership.Member;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.Simulator;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.topology.EndPort;
@@ -16,6 +22,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The Heddle under stress, seen through its API and from behind. */
 final class Stage implements AutoCloseable {
@@ -63,8 +71,8 @@ final class Stage implements AutoCloseable {
         long deadline = System.nanoTime() + Daemon.PATIENCE.toNanos();
         while (true) {
             try {
-                checkFabric();
                 moreChecks.run();
+                checkFabric();
                 return;
             } catch (AssertionError notYet) {
                 if (System.nanoTime() - deadline > 0) {
@@ -83,8 +91,32 @@ final class Stage implements AutoCloseable {
         assertThat(simulator.hosts().unsettled())
                 .as("hosts that wait for a join")
                 .isEmpty();
-        assertThat(simulator.audit().withGroups(simulator.hosts().groups()).defects())
-                .isEmpty();
+        Groups groups = subnet.membership().groups();
+        hosts.forEach(host -> checkJoinsOf(host, groups));
+        // The SA may know more members than the hosts do, since a cut cable can lose its answer to a join.
+        List<Audit.Group> expected = groups.all().stream()
+                .map(group -> new Audit.Group(
+                        group.mlid(), group.parameters().sl(), members(group, true), members(group, false)))
+                .toList();
+        assertThat(simulator.audit().withGroups(expected).defects()).isEmpty();
+    }
+
+    private void checkJoinsOf(EndPort host, Groups groups) {
+        simulator
+                .hosts()
+                .memberships(host.id())
+                .forEach((mgid, granted) -> assertThat(groups.find(mgid)
+                                .filter(group -> group.member(host.guid()).isPresent())
+                                .map(group -> group.mlid().value()))
+                        .as("the MLID of %s, which %s has joined", mgid, host.guid())
+                        .contains(granted.get(McMemberRecord.MLID)));
+    }
+
+    private static Set<Guid> members(Group group, boolean receiving) {
+        return group.members().stream()
+                .filter(member -> member.state().receives() == receiving)
+                .map(Member::port)
+                .collect(Collectors.toSet());
     }
 
     @Override

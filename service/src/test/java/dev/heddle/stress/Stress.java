@@ -38,12 +38,14 @@ public final class Stress {
             OperatorGroups groups = new OperatorGroups();
             Result result;
             try (Stage stage = new Stage(rig.folder())) {
-                result = new Stress().load(stage, tenants, groups, time);
+                Turmoil turmoil = new Turmoil(stage);
+                result = new Stress().load(stage, turmoil, tenants, groups, time);
                 stage.settle(() -> {
                     tenants.checkServed(stage);
                     tenants.checkProgrammed(stage);
                     groups.checkServed(stage);
                 });
+                turmoil.checkThatGroupsEnd();
             }
             try (Stage restarted = new Stage(rig.folder())) {
                 tenants.checkServed(restarted);
@@ -53,9 +55,8 @@ public final class Stress {
         }
     }
 
-    private Result load(Stage stage, Tenants tenants, OperatorGroups groups, Duration time) {
+    private Result load(Stage stage, Turmoil turmoil, Tenants tenants, OperatorGroups groups, Duration time) {
         Readers readers = new Readers(stage);
-        Turmoil turmoil = new Turmoil(stage);
         List<Load> loads = List.of(
                 new Load("REST tables", Duration.ofMillis(1), readers::tableOverRest),
                 new Load("REST pages of links", Duration.ofMillis(1), random -> readers.linksInPages()),
@@ -65,7 +66,7 @@ public final class Stress {
                 new Load("Partition changes", Duration.ofMillis(50), random -> tenants.change(stage, random)),
                 new Load("Group changes", Duration.ofMillis(20), random -> groups.change(stage, random)),
                 new Load("Join storms", Duration.ofMillis(200), turmoil::joinStorm),
-                new Load("Link flaps", Duration.ofMillis(60), turmoil::flap),
+                new Load("Link flaps", Duration.ofMillis(150), turmoil::flap),
                 new Load("Requested sweeps", Duration.ofMillis(200), turmoil::sweep));
         List<Thread> threads = loads.stream().map(this::start).toList();
         Footprint halfway;

@@ -3,6 +3,7 @@ package dev.heddle.stress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Gid;
+import dev.heddle.sim.SimHosts;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchGraph;
@@ -62,6 +63,19 @@ final class Turmoil {
                 stage.simulator.hosts().leave(host.id(), group);
             }
         }
+    }
+
+    /** Once the cables stay in no leave is lost, so groups that every host joins and then leaves must be gone. */
+    void checkThatGroupsEnd() {
+        SimHosts hosts = stage.simulator.hosts();
+        GROUPS.forEach(group -> stage.hosts.forEach(host -> hosts.join(host.id(), group, false)));
+        stage.settle(() -> assertThat(GROUPS).allMatch(this::exists));
+        GROUPS.forEach(group -> stage.hosts.forEach(host -> hosts.leave(host.id(), group)));
+        stage.settle(() -> assertThat(GROUPS).noneMatch(this::exists));
+    }
+
+    private boolean exists(Gid group) {
+        return stage.subnet.membership().groups().find(group).isPresent();
     }
 
     /** A sweep may be incomplete, since cables are pulled under it, but it may not fail. */
