@@ -28,6 +28,7 @@
     <archunit.version>1.5.1</archunit.version>
     <error-prone.version>2.42.0</error-prone.version>
     <jmh.version>1.37</jmh.version>
+    <jazzer.version>0.30.0</jazzer.version>
     <jnr-ffi.version>2.3.7</jnr-ffi.version>
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.13.8</nullaway.version>
