@@ -38,7 +38,10 @@ final class RoutingOptions {
     @Option(names = "--io-guid-file", paramLabel = "FILE", description = "The I/O nodes, for ftree.")
     private String ioGuidFile = "";
 
-    @Option(names = "--torus-config", paramLabel = "FILE", description = "OpenSM's torus-2QoS.conf, for torus-2QoS.")
+    @Option(
+            names = "--torus-config",
+            paramLabel = "FILE",
+            description = "OpenSM's torus-2QoS.conf, for torus-2QoS and auto.")
     private String torusConfig = "";
 
     @Option(names = "--lfts-file", paramLabel = "FILE", description = "The tables for the file engine to load.")

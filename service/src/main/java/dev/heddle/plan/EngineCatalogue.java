@@ -22,7 +22,7 @@ public final class EngineCatalogue {
     private record Entry(String name, Function<EngineOptions, Engine> factory) {}
 
     private static final List<Entry> ENTRIES = List.of(
-            new Entry(AutoEngine.NAME, options -> new AutoEngine(fatTree(options))),
+            new Entry(AutoEngine.NAME, options -> new AutoEngine(fatTree(options), options.torus())),
             new Entry(MinHopEngine.NAME, options -> new MinHopEngine()),
             new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots())),
             new Entry(DownUpEngine.NAME, options -> new DownUpEngine()),

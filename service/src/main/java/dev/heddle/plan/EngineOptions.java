@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param roots the switches that updn and ftree rank from
  * @param computeNodes the node or port GUIDs that ftree balances first; if empty, all hosts but the I/O nodes
  * @param ioNodes those that ftree balances next, apart from the compute nodes
- * @param torus the shape and datelines for torus-2QoS; without it, the engine finds them itself
+ * @param torus the shape and datelines for torus-2QoS, which auto then tries first; without it, they are found
  * @param tables what the file engine loads
  */
 public record EngineOptions(

@@ -31,10 +31,6 @@ public record RoutingTask(
         return new RoutingTask(destinations, hops, lanes, progress, previousLanes);
     }
 
-    public RoutingTask withProgress(Progress listener) {
-        return new RoutingTask(destinations, hops, maxLanes, listener, previousLanes);
-    }
-
     public RoutingTask withPreviousLanes(Lanes lanes) {
         return new RoutingTask(destinations, hops, maxLanes, progress, lanes);
     }

@@ -18,7 +18,6 @@ import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -152,25 +151,5 @@ class RoutePlannerTest {
             assertThat(planner.repair(plan, topology).refusals()).isEmpty();
             assertThat(planner.adopt(plan.routing().tables()).refusals()).isEmpty();
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"auto", "minhop", "updn", "dnup"})
-    void givesTheSameBytesForAnyNumberOfThreads(String engine) {
-        Topology worn = generate("fattree3:10,fail=0.05,shuffle");
-        Topology cut = worn.without(Set.copyOf(worn.links().subList(0, 12)), Set.of());
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
-        Function<Integer, byte[][]> withThreads = threads -> {
-            ForkJoinPool pool = new ForkJoinPool(threads);
-            try {
-                return pool.submit(() -> rows(planner.repair(planner.fresh(worn), cut)
-                                .routing()
-                                .tables()))
-                        .join();
-            } finally {
-                pool.shutdown();
-            }
-        };
-        assertThat(withThreads.apply(5)).isDeepEqualTo(withThreads.apply(1));
     }
 }

@@ -16,12 +16,14 @@ import java.util.function.Supplier;
 final class LatticeChoice {
     private LatticeChoice() {}
 
-    /** Empty if the fabric is no lattice, or is too worn for these engines within the task's lanes. */
-    static Optional<Routes> route(RoutingTask task) {
-        if (task.destinations().lmc() > 0) {
-            return Optional.empty();
-        }
-        return MeshAnalysis.of(task.graph(), task.hops()).flatMap(lattice -> firstThatFits(engines(task, lattice)));
+    /** Empty if the fabric is no lattice, or has an LMC, which none of these engines takes. */
+    static Optional<Lattice> recognise(RoutingTask task) {
+        return task.destinations().lmc() > 0 ? Optional.empty() : MeshAnalysis.of(task.graph(), task.hops());
+    }
+
+    /** Empty if the lattice is too worn for these engines within the task's lanes. */
+    static Optional<Routes> route(RoutingTask task, Lattice lattice) {
+        return firstThatFits(engines(task, lattice));
     }
 
     private static List<Supplier<Routes>> engines(RoutingTask task, Lattice lattice) {

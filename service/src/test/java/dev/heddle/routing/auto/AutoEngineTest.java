@@ -8,9 +8,12 @@ import dev.heddle.analysis.Bisection;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.rig.Prerequisites;
 import dev.heddle.routing.Routing;
+import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.Samples;
+import dev.heddle.routing.dor.DimensionOrderEngine;
 import dev.heddle.routing.ftree.FatTreeEngine;
 import dev.heddle.routing.sssp.Fabrics;
+import dev.heddle.routing.torus.TorusConfig;
 import dev.heddle.topology.Topology;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AutoEngineTest {
     private static final FatTreeEngine FTREE = new FatTreeEngine(List.of(), List.of(), List.of());
-    private static final AutoEngine AUTO = new AutoEngine(FTREE);
+    private static final AutoEngine AUTO = new AutoEngine(FTREE, null);
 
     private static Topology site(String name) {
         return TopologyReader.read(Prerequisites.siteFile("fabrics/" + name)).topology();
@@ -42,6 +45,47 @@ class AutoEngineTest {
         assertThat(routing.rationale().engine()).isEqualTo(engine);
         assertThat(routing.rationale().explanation()).startsWith("Chose " + engine + ", as the fabric " + reason);
         assertThat(routing.lanes().count()).isLessThanOrEqualTo(lanes);
+    }
+
+    @Test
+    void takesShortestPathsOnlyWhereTheLanesSuffice() {
+        assertThat(chosen("dragonfly:4:2:2", 8)).isEqualTo("dfsssp");
+        assertThat(chosen("dragonfly:4:2:2", 1)).isEqualTo("nue");
+        assertThat(chosen("random:80:6:3", 2)).isEqualTo("nue");
+    }
+
+    private static String chosen(String spec, int lanes) {
+        return IrregularChoice.route(Fabrics.task(spec, lanes)).rationale().engine();
+    }
+
+    @Test
+    void leavesDimensionOrderWhereItsDetoursMakeHotSpots() {
+        RoutingTask task = Fabrics.task("hyperx:4x4x4:3,fail=0.1,shuffle", 8);
+        Routing routing = soundly(AUTO, task);
+        assertThat(routing.rationale().explanation()).contains("worn lattice");
+        assertThat(loads(routing).worst())
+                .isLessThan(loads(soundly(new DimensionOrderEngine(), task)).worst() * 2 / 3);
+    }
+
+    @Test
+    void keepsDimensionOrderOnAWornTorusWhereItBalancesBetter() {
+        assertThat(soundly(AUTO, Fabrics.task("torus:8x8:2,fail=0.01,shuffle", 1))
+                        .rationale()
+                        .explanation())
+                .startsWith("Chose dor, as the fabric is a worn lattice");
+    }
+
+    @Test
+    void followsATorusConfigurationOrSaysWhyNot() {
+        RoutingTask ring = Fabrics.task("torus:7:1", 8);
+        String seed = "xp_link " + ring.graph().node(3).guid() + " "
+                + ring.graph()
+                        .node(ring.graph().target(ring.graph().firstChannel(3)))
+                        .guid();
+        AutoEngine configured = new AutoEngine(FTREE, TorusConfig.parse("torus.conf", "torus 7 1 1\n" + seed));
+        assertThat(soundly(configured, ring).rationale().explanation()).contains("placed by seed 1");
+        assertThat(soundly(configured, ring.withMaxLanes(1)).rationale().explanation())
+                .contains("Chose dor", "configuration is not used: datelines need 2 lanes");
     }
 
     @Test

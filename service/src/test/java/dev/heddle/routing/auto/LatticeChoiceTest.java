@@ -23,7 +23,9 @@ class LatticeChoiceTest {
                 "mesh:6x6:1,fail=0.04 | 8 | lash"
             })
     void usesLanesOnlyWhereTheyHelp(String spec, int lanes, String engine) {
-        Routes routes = LatticeChoice.route(task(spec, 0, lanes)).orElseThrow();
+        RoutingTask task = task(spec, 0, lanes);
+        Routes routes = LatticeChoice.route(task, LatticeChoice.recognise(task).orElseThrow())
+                .orElseThrow();
         assertThat(routes.rationale().engine()).isEqualTo(engine);
         assertThat(routes.lanes().count()).isLessThanOrEqualTo(lanes);
         assertSound(routes);
@@ -34,7 +36,7 @@ class LatticeChoiceTest {
             delimiter = '|',
             value = {"fattree3:6 | 0", "dragonfly:4:2:1 | 0", "torus:5x5:1 | 1"})
     void leavesOtherFabricsAndLmcToOtherEngines(String spec, int lmc) {
-        assertThat(LatticeChoice.route(task(spec, lmc, 8))).isEmpty();
+        assertThat(LatticeChoice.recognise(task(spec, lmc, 8))).isEmpty();
     }
 
     private static RoutingTask task(String spec, int lmc, int lanes) {

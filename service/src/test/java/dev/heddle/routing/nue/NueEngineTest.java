@@ -103,15 +103,4 @@ class NueEngineTest {
         RoutingTask task = RoutingTask.of(FabricSpec.parse(spec).topology(), 1, 1);
         return Fabrics.diversity(engine.route(task).tables());
     }
-
-    @Test
-    void autoTakesShortestPathsOnlyWhereTheLanesSuffice() {
-        assertThat(chosen("dragonfly:4:2:2", 8)).isEqualTo("dfsssp");
-        assertThat(chosen("dragonfly:4:2:2", 1)).isEqualTo("nue");
-        assertThat(chosen("random:80:6:3", 2)).isEqualTo("nue");
-    }
-
-    private static String chosen(String spec, int lanes) {
-        return IrregularChoice.route(Fabrics.task(spec, lanes)).rationale().engine();
-    }
 }
