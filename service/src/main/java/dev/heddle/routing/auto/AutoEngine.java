@@ -1,6 +1,5 @@
 package dev.heddle.routing.auto;
 
-import dev.heddle.analysis.Bisection;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.Rationale;
@@ -8,10 +7,12 @@ import dev.heddle.routing.Routes;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.routing.ftree.FatTreeEngine;
+import dev.heddle.routing.lash.LashEngine;
 import dev.heddle.routing.lattice.Lattice;
 import dev.heddle.routing.torus.Torus2QosEngine;
 import dev.heddle.routing.torus.TorusConfig;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +24,6 @@ public final class AutoEngine implements Engine {
 
     /** Beyond this many table entries, a second opinion from a general engine would take many seconds. */
     private static final long MOST_ENTRIES_TO_COMPARE = 8_000_000;
-
-    /** A lower worst load is worth a little bisection bandwidth, but this share of it must remain. */
-    private static final double LEAST_BISECTION_KEPT = 0.98;
-
-    private static final int PAIRINGS_TO_COMPARE = 50;
 
     private final FatTreeEngine fatTree;
     private final @Nullable TorusConfig torus;
@@ -83,21 +79,17 @@ public final class AutoEngine implements Engine {
                                 || isTooLargeToCompare(task)
                                 || routes.rationale().engine().equals(Torus2QosEngine.NAME)
                         ? chosen(routes, "the fabric is a lattice" + within(task))
-                        : wornLattice(task, routes));
+                        : wornLattice(task, lattice, routes));
     }
 
-    /** Dimension order sends all the traffic of a failed link round one detour, where a general engine spreads it. */
-    private static Routes wornLattice(RoutingTask task, Routes asLattice) {
-        Routes general = IrregularChoice.route(task);
-        long latticeLoad = worstLoad(task, asLattice);
-        long generalLoad = worstLoad(task, general);
-        String reason = "the fabric is a worn lattice" + loads(latticeLoad, asLattice, generalLoad, general);
-        if (latticeLoad <= generalLoad) {
-            return chosen(asLattice, reason);
-        }
-        return bisection(general) >= LEAST_BISECTION_KEPT * bisection(asLattice)
-                ? chosen(general, reason)
-                : chosen(asLattice, reason + ", which has less bisection bandwidth");
+    /** Dimension order sends all the traffic of a failed link round one detour, where other engines spread it. */
+    private static Routes wornLattice(RoutingTask task, Lattice lattice, Routes first) {
+        Optional<Routes> layered = first.rationale().engine().equals(LashEngine.NAME)
+                ? Optional.empty()
+                : LatticeChoice.lash(task, lattice);
+        Stream<Routes> others = Stream.concat(layered.stream(), Stream.of(IrregularChoice.route(task)));
+        Contest contest = new Contest(Stream.concat(Stream.of(first), others), task.hops());
+        return chosen(contest.winner(), "the fabric is a worn lattice, whose " + contest.describe());
     }
 
     private static Routes flawedTree(RoutingTask task, Routes asTree) {
@@ -105,29 +97,16 @@ public final class AutoEngine implements Engine {
             return chosen(asTree, "the fabric is a large tree, though a flawed one");
         }
         Routes general = IrregularChoice.route(task);
-        long treeLoad = worstLoad(task, asTree);
-        long generalLoad = worstLoad(task, general);
+        long treeLoad = ChannelLoads.of(asTree.tables(), task.hops()).worst();
+        long generalLoad = ChannelLoads.of(general.tables(), task.hops()).worst();
         return chosen(
                 treeLoad <= generalLoad ? asTree : general,
-                "the fabric is a flawed tree" + loads(treeLoad, asTree, generalLoad, general));
+                "the fabric is a flawed tree, whose busiest link carries " + treeLoad + " paths with ftree and "
+                        + generalLoad + " with " + general.rationale().engine());
     }
 
     private static boolean isTooLargeToCompare(RoutingTask task) {
         return (long) task.graph().switchCount() * task.destinations().count() > MOST_ENTRIES_TO_COMPARE;
-    }
-
-    private static long worstLoad(RoutingTask task, Routes routes) {
-        return ChannelLoads.of(routes.tables(), task.hops()).worst();
-    }
-
-    private static double bisection(Routes routes) {
-        return Bisection.of(routes.tables(), PAIRINGS_TO_COMPARE);
-    }
-
-    private static String loads(long load, Routes routes, long otherLoad, Routes other) {
-        return ", whose busiest link carries " + load + " paths with "
-                + routes.rationale().engine() + " and " + otherLoad + " with "
-                + other.rationale().engine();
     }
 
     private static String within(RoutingTask task) {

@@ -26,6 +26,11 @@ final class LatticeChoice {
         return firstThatFits(engines(task, lattice));
     }
 
+    /** Empty if lash needs more than the task's lanes. */
+    static Optional<Routes> lash(RoutingTask task, Lattice lattice) {
+        return firstThatFits(List.of(() -> new LashEngine().route(task, lattice)));
+    }
+
     private static List<Supplier<Routes>> engines(RoutingTask task, Lattice lattice) {
         Supplier<Routes> dor = () -> new DimensionOrderEngine().route(task, lattice);
         Supplier<Routes> lash = () -> new LashEngine().route(task, lattice);

@@ -12,6 +12,7 @@ import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.Samples;
 import dev.heddle.routing.dor.DimensionOrderEngine;
 import dev.heddle.routing.ftree.FatTreeEngine;
+import dev.heddle.routing.lash.LashEngine;
 import dev.heddle.routing.sssp.Fabrics;
 import dev.heddle.routing.torus.TorusConfig;
 import dev.heddle.topology.Topology;
@@ -68,8 +69,16 @@ class AutoEngineTest {
     }
 
     @Test
+    void givesUpLittleBisectionForALowerWorstLoad() {
+        RoutingTask task = Fabrics.task("torus:4x4x4:3,fail=0.05,shuffle", 8);
+        assertThat(Bisection.of(soundly(AUTO, task).tables()))
+                .isGreaterThan(
+                        0.985 * Bisection.of(soundly(new LashEngine(), task).tables()));
+    }
+
+    @Test
     void keepsDimensionOrderOnAWornTorusWhereItBalancesBetter() {
-        assertThat(soundly(AUTO, Fabrics.task("torus:8x8:2,fail=0.01,shuffle", 1))
+        assertThat(soundly(AUTO, Fabrics.task("torus:5x5x4:2,fail=0.01,shuffle", 1))
                         .rationale()
                         .explanation())
                 .startsWith("Chose dor, as the fabric is a worn lattice");
