@@ -1,9 +1,11 @@
 package dev.heddle.cli;
 
 import dev.heddle.analysis.Balance;
+import dev.heddle.format.LaneReader;
 import dev.heddle.format.LftDump;
 import dev.heddle.format.Place;
 import dev.heddle.format.TopologyReader;
+import dev.heddle.forwarding.Addressing;
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.UnicastTables;
@@ -26,6 +28,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -53,10 +57,19 @@ final class VerifyCommand extends OfflineCommand {
             description = "The tables rely on lanes, as those of lash or dfsssp do: do not look for credit loops.")
     private boolean severalLanes;
 
+    @Option(names = "--path-sl", paramLabel = "FILE", description = "The SL of each path, as for ibdmchk -c.")
+    private @Nullable Path pathLevelsFile;
+
+    @Option(names = "--sl2vl", paramLabel = "FILE", description = "The SL2VL tables, as for ibdmchk -d.")
+    private @Nullable Path laneMapsFile;
+
     private final List<String> notes = new ArrayList<>();
 
     @Override
     int run(PrintWriter out) {
+        if ((pathLevelsFile == null) != (laneMapsFile == null)) {
+            throw new IllegalArgumentException("--path-sl and --sl2vl go together");
+        }
         Topology whole = TopologyReader.read(topologyFile).topology();
         Report report = new Report(whole).sizes();
         Verdict verdict;
@@ -67,26 +80,45 @@ final class VerifyCommand extends OfflineCommand {
             Topology topology = lessOmittedPort(whole, dump);
             SwitchGraph graph = SwitchGraph.of(topology);
             UnicastTables tables = dump.tablesFor(Destinations.of(graph, dump.lmcIn(topology)));
+            HopMatrix hops = HopMatrix.of(graph);
+            Optional<Lanes> lanes = readLanes(tables.destinations(), dump.lidsIn(topology), hops);
             progress.begin("verifying");
             long start = System.nanoTime();
-            verdict = verify(tables);
+            verdict = lanes.map(known -> Verifier.verify(tables, known, scope()))
+                    .orElseGet(() -> verifyWithoutLanes(tables));
             report.seconds("verifySeconds", Duration.ofNanos(System.nanoTime() - start));
             progress.begin("measuring the balance");
-            report.balance(Balance.of(tables, HopMatrix.of(graph)));
+            report.balance(Balance.of(tables, hops));
         }
         report.verdict(verdict).notes(notes).print(out);
         return verdict.isSound() ? ExitCode.OK : UNSOUND;
     }
 
-    private Verdict verify(UnicastTables tables) {
-        Scope scope = adaptersOnly ? Scope.ADAPTERS : Scope.ALL_PORTS;
+    private Scope scope() {
+        return adaptersOnly ? Scope.ADAPTERS : Scope.ALL_PORTS;
+    }
+
+    private Optional<Lanes> readLanes(Destinations destinations, LidMap lids, HopMatrix hops) {
+        if (pathLevelsFile == null || laneMapsFile == null) {
+            return Optional.empty();
+        }
+        IntPredicate isEnd = sw -> !adaptersOnly || destinations.adapterCount(sw) > 0;
+        return Optional.of(new LaneReader(destinations, new Addressing(destinations, lids))
+                .read(
+                        pathLevelsFile,
+                        laneMapsFile,
+                        (from, to) -> hops.connected(from, to) && isEnd.test(from) && isEnd.test(to)));
+    }
+
+    private Verdict verifyWithoutLanes(UnicastTables tables) {
+        Scope scope = scope();
         if (severalLanes) {
             return Verifier.verifyWithUnknownLanes(tables, scope);
         }
         Verdict verdict = Verifier.verify(tables, Lanes.SINGLE, scope);
         if (verdict.totals().creditLoops() > 0) {
-            notes.add(
-                    "All traffic was taken to be on one lane. If the engine spreads it over several, use --several-lanes.");
+            notes.add("All traffic was taken to be on one lane. If the engine spreads it over several, "
+                    + "give --path-sl and --sl2vl, or else --several-lanes.");
         }
         if (!verdict.isSound()
                 && !adaptersOnly

@@ -15,15 +15,19 @@ final class LaneWriter {
     private LaneWriter() {}
 
     /** The format has one SL for a node and a LID, so an adapter's first cabled port stands for all of them. */
+    static int sourceOf(Node node, Destinations destinations) {
+        return node.endPorts().stream()
+                .mapToInt(port -> destinations.indexOf(port.guid()))
+                .filter(index -> index != Destinations.NONE)
+                .findFirst()
+                .orElse(Destinations.NONE);
+    }
+
     static void writePathServiceLevels(Destinations destinations, Addressing addressing, Lanes lanes, Appendable out)
             throws IOException {
         StringBuilder text = new StringBuilder();
         for (Node node : destinations.graph().topology().nodes()) {
-            int source = node.endPorts().stream()
-                    .mapToInt(port -> destinations.indexOf(port.guid()))
-                    .filter(index -> index != Destinations.NONE)
-                    .findFirst()
-                    .orElse(Destinations.NONE);
+            int source = sourceOf(node, destinations);
             String guid = node.guid() + " ";
             text.setLength(0);
             for (int to = 0; source != Destinations.NONE && to < destinations.count(); to++) {

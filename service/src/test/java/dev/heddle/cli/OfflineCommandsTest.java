@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,43 @@ class OfflineCommandsTest {
     private Path generate(String spec) throws IOException {
         return Files.writeString(
                 folder.resolve("fabric.topo"), run(new GenerateCommand(), spec).out());
+    }
+
+    @Test
+    void verifyProvesTablesOnSeveralLanesFromTheirLaneFiles() throws IOException {
+        Path topology = generate("torus:6x5:1");
+        for (String engine : List.of("torus-2QoS", "lash")) {
+            run(new RouteCommand(), topology, "--engine", engine, "--out", folder);
+            assertThat(verifyWithLanes(topology).status()).isZero();
+        }
+        Path levels = folder.resolve("path-sl.dump");
+        Path maps = folder.resolve("sl2vl.dump");
+        String listed = Files.readString(levels);
+
+        Files.writeString(
+                levels, "$ cat path-sl.dump\r\n" + listed.replace(" ", "\t").replace("\n", " \r\n"));
+        assertThat(verifyWithLanes(topology).status()).isZero();
+        Files.writeString(levels, listed.replaceAll(" \\d+\n", " 0\n"));
+        assertThat(verifyWithLanes(topology).json().get("creditLoops").asInt()).isPositive();
+        Files.writeString(levels, listed.lines().findFirst().orElseThrow());
+        assertThat(verifyWithLanes(topology).err()).contains("cut short");
+        Files.writeString(levels, listed + listed.replaceAll(" \\d+\n", " 15\n"));
+        assertThat(verifyWithLanes(topology).err()).contains("only one SL for two switches");
+
+        Files.writeString(levels, listed);
+        Files.write(maps, Files.readAllLines(maps).subList(0, 100));
+        assertThat(verifyWithLanes(topology).err()).contains("has no table from port");
+    }
+
+    private Run verifyWithLanes(Path topology) {
+        return run(
+                new VerifyCommand(),
+                topology,
+                folder.resolve("opensm-lfts.dump"),
+                "--path-sl",
+                folder.resolve("path-sl.dump"),
+                "--sl2vl",
+                folder.resolve("sl2vl.dump"));
     }
 
     @Test
