@@ -4,6 +4,7 @@ import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.forwarding.SpanningTree;
 import dev.heddle.routing.TurnGraph;
+import dev.heddle.routing.TurnSink;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
@@ -28,11 +29,16 @@ public record Forest(SwitchGraph graph, boolean[] contains) {
 
     /** Adds in bulk every turn that a flood takes, on that lane. */
     void addTurnsTo(TurnGraph turns, int lane) {
+        forEachTurn((in, out) -> turns.addUnchecked(turns.vertex(in, lane), turns.vertex(out, lane)));
+    }
+
+    /** Every turn that a flood takes, from whichever switch it starts. */
+    public void forEachTurn(TurnSink sink) {
         for (int in = 0; in < contains.length; in++) {
             int sw = graph.target(in);
             for (int out = graph.firstChannel(sw); contains[in] && out < graph.endChannel(sw); out++) {
                 if (contains[out] && out != graph.reverse(in)) {
-                    turns.addUnchecked(turns.vertex(in, lane), turns.vertex(out, lane));
+                    sink.accept(in, out);
                 }
             }
         }

@@ -10,7 +10,7 @@ final class Layer {
     /** Turns known to close a cycle. A layer only grows, so they always will; this graph serves as a plain set. */
     private final TurnGraph refused;
 
-    private final int[] added = new int[Turns.CAPACITY];
+    private final int[] added = new int[PairTurns.CAPACITY];
 
     Layer(SwitchGraph graph) {
         turns = new TurnGraph(graph, 1);
@@ -25,7 +25,7 @@ final class Layer {
     }
 
     /** Adds all the turns or none. */
-    boolean tryAdd(Turns wanted) {
+    boolean tryAdd(PairTurns wanted) {
         int count = 0;
         for (int i = 0; i < wanted.size(); i++) {
             if (!turns.contains(wanted.from(i), wanted.to(i))) {
@@ -45,7 +45,7 @@ final class Layer {
     }
 
     /** Takes back the turns that went in, and remembers the one that did not if it fails without them too. */
-    private void withdraw(Turns wanted, int done) {
+    private void withdraw(PairTurns wanted, int done) {
         for (int i = 0; i < done; i++) {
             turns.remove(wanted.from(added[i]), wanted.to(added[i]));
         }

@@ -25,7 +25,7 @@ final class Layering {
     private final Trunks trunks;
     private final SwitchGraph graph;
     private final int[] switches;
-    private final Turns turns;
+    private final PairTurns turns;
     private final List<Layer> layers = new ArrayList<>();
     private final byte[][] levels;
 
@@ -37,7 +37,7 @@ final class Layering {
         this.trunks = trunks;
         this.switches = switches;
         graph = task.graph();
-        turns = new Turns(graph, towards);
+        turns = new PairTurns(graph, towards);
         levels = new byte[switches.length][switches.length];
     }
 

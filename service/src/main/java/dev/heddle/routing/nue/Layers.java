@@ -1,6 +1,8 @@
 package dev.heddle.routing.nue;
 
 import dev.heddle.routing.TurnGraph;
+import dev.heddle.routing.TurnSink;
+import dev.heddle.routing.completion.Forest;
 import dev.heddle.routing.sssp.CentralTree;
 import dev.heddle.topology.SwitchGraph;
 
@@ -9,7 +11,7 @@ import dev.heddle.topology.SwitchGraph;
  * cycle, and start as those of the escape tree. A turn is blocked once it is found to close a cycle, so none is tried
  * twice.
  */
-final class Layers implements CentralTree.TurnSink {
+final class Layers implements TurnSink {
     private final SwitchGraph graph;
     private final TurnGraph[] orders;
 
@@ -37,7 +39,7 @@ final class Layers implements CentralTree.TurnSink {
             orders[lane] = new TurnGraph(graph, 1);
             orders[lane].order(channels);
         }
-        escape.forEachTurn(this);
+        Forest.of(escape.tree()).forEachTurn(this);
     }
 
     /** Channels towards the root come first. Most turns agree with this order, and so need no search for a cycle. */

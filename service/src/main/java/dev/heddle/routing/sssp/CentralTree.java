@@ -14,12 +14,6 @@ import dev.heddle.topology.SwitchGraph;
  * @param order the switches as the search reached them: each after all that are nearer to its root
  */
 public record CentralTree(SpanningTree tree, int[] order) {
-    /** Hears of a turn from one channel into the next. */
-    @FunctionalInterface
-    public interface TurnSink {
-        void accept(int in, int out);
-    }
-
     public static CentralTree of(RoutingTask task) {
         SwitchGraph graph = task.graph();
         boolean[] busy = busySwitches(task.destinations());
@@ -88,20 +82,5 @@ public record CentralTree(SpanningTree tree, int[] order) {
                     * (1 + task.destinations().adapterCount(other));
         }
         return sum;
-    }
-
-    /** Every turn that a flood of the tree takes, from whichever switch it starts. */
-    public void forEachTurn(TurnSink sink) {
-        SwitchGraph graph = tree.graph();
-        for (int in = 0; in < graph.channelCount(); in++) {
-            if (tree.contains(in)) {
-                int sw = graph.target(in);
-                for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
-                    if (out != graph.reverse(in) && tree.contains(out)) {
-                        sink.accept(in, out);
-                    }
-                }
-            }
-        }
     }
 }

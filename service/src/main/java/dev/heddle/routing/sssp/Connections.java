@@ -15,7 +15,7 @@ import java.util.Arrays;
 final class Connections {
     private final UnicastTables tables;
     private final SwitchGraph graph;
-    private final Turns numbering;
+    private final TurnNumbers numbering;
     private final int[] lows;
     private final int[] highs;
     private final int[] starts;
@@ -28,7 +28,7 @@ final class Connections {
     private int count;
 
     /** Pairs of neighbours take no turn, and are left out. */
-    Connections(RoutingTask task, UnicastTables tables, Turns numbering) {
+    Connections(RoutingTask task, UnicastTables tables, TurnNumbers numbering) {
         this.tables = tables;
         this.numbering = numbering;
         graph = task.graph();

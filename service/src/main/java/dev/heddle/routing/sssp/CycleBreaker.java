@@ -1,17 +1,18 @@
 package dev.heddle.routing.sssp;
 
+import dev.heddle.routing.TurnSink;
 import java.util.Arrays;
 
 /**
  * Frees one lane of credit loops: it searches the lane's channel dependency graph for cycles, and breaks each by
  * evicting all pairs that take its weakest turn, the one that the fewest take (Domke, Hoefler and Nagel, 2011).
  */
-final class CycleBreaker implements CentralTree.TurnSink {
+final class CycleBreaker implements TurnSink {
     private static final int FIXED = Integer.MAX_VALUE / 2;
     private static final int UNSEEN = -1;
     private static final int FINISHED = -2;
 
-    private final Turns turns;
+    private final TurnNumbers turns;
     private final Connections connections;
     private final int[] takers;
     private final int[] takerStarts;
@@ -26,7 +27,7 @@ final class CycleBreaker implements CentralTree.TurnSink {
 
     private final int[] stack;
 
-    CycleBreaker(Turns turns, Connections connections, int[] pairs) {
+    CycleBreaker(TurnNumbers turns, Connections connections, int[] pairs) {
         this.turns = turns;
         this.connections = connections;
         takers = new int[turns.count()];

@@ -4,6 +4,7 @@ import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.completion.Forest;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -14,13 +15,13 @@ import java.util.Optional;
 final class Layering {
     private final RoutingTask task;
     private final CentralTree floodTree;
-    private final Turns turns;
+    private final TurnNumbers turns;
     private final Connections connections;
 
     Layering(RoutingTask task, UnicastTables tables, CentralTree floodTree) {
         this.task = task;
         this.floodTree = floodTree;
-        turns = new Turns(task.graph());
+        turns = new TurnNumbers(task.graph());
         connections = new Connections(task, tables, turns);
     }
 
@@ -58,7 +59,7 @@ final class Layering {
     private int[] evictFrom(int lane, int[] pairs) {
         CycleBreaker breaker = new CycleBreaker(turns, connections, pairs);
         if (lane == Lanes.MULTICAST_SERVICE_LEVEL) {
-            floodTree.forEachTurn(breaker);
+            Forest.of(floodTree.tree()).forEachTurn(breaker);
         }
         breaker.breakCycles();
         Readmission readmission = new Readmission(task.graph(), turns, connections, breaker);

@@ -10,12 +10,12 @@ final class Readmission {
     private static final byte ON_TRIAL = 2;
     private static final byte BLOCKED = 3;
 
-    private final Turns turns;
+    private final TurnNumbers turns;
     private final Connections connections;
     private final TurnGraph lane;
     private final byte[] states;
 
-    Readmission(SwitchGraph graph, Turns turns, Connections connections, CycleBreaker broken) {
+    Readmission(SwitchGraph graph, TurnNumbers turns, Connections connections, CycleBreaker broken) {
         this.turns = turns;
         this.connections = connections;
         lane = new TurnGraph(graph, 1);

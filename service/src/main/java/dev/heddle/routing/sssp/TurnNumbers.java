@@ -4,7 +4,7 @@ import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 
 /** A dense number for each turn from one channel into the next. Those out of one channel are consecutive. */
-final class Turns {
+final class TurnNumbers {
     private final int[] first;
 
     /** By in channel: added to an out channel, it gives the turn. */
@@ -12,7 +12,7 @@ final class Turns {
 
     private final int[] ins;
 
-    Turns(SwitchGraph graph) {
+    TurnNumbers(SwitchGraph graph) {
         first = new int[graph.channelCount() + 1];
         offsets = new int[graph.channelCount()];
         for (int in = 0; in < offsets.length; in++) {

@@ -4,7 +4,7 @@ import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 
 /** The turns between two switches, there and back. One instance is refilled for pair after pair. */
-final class Turns {
+final class PairTurns {
     static final int CAPACITY = 2 * HopMatrix.FARTHEST;
 
     private final SwitchGraph graph;
@@ -13,12 +13,12 @@ final class Turns {
     private final int[] to = new int[CAPACITY];
     private int size;
 
-    Turns(SwitchGraph graph, int[][] towards) {
+    PairTurns(SwitchGraph graph, int[][] towards) {
         this.graph = graph;
         this.towards = towards;
     }
 
-    Turns between(int one, int other) {
+    PairTurns between(int one, int other) {
         size = 0;
         follow(one, other);
         follow(other, one);
