@@ -27,6 +27,7 @@ import tools.jackson.databind.JsonNode;
 class StayUpIT {
     private static final String SUBNET = "/v1/subnets/default";
     private static final String SECOND_HOST = "H-0002c90300000200";
+    private static final String SECOND_HOST_LID = "44";
     private static final String LEAF = "0x0002c90200000020";
     private static final int UPLINK = 5;
 
@@ -131,7 +132,7 @@ class StayUpIT {
         heddle.process().awaitOutput("now standby, since it handed over");
         // OpenSM may get no further: ibsim discards the TrapRepress for its claim, and never times the trap out.
         openSm.awaitOutput("Entering MASTER state");
-        assertThat(ibsim.run("sminfo").ok()).contains("0x2c90300000201", "SMINFO_MASTER");
+        assertThat(ibsim.run("sminfo", SECOND_HOST_LID).ok()).contains("0x2c90300000201", "SMINFO_MASTER");
 
         ibsim.crash(openSm);
         heddle.process().awaitOutput("SUBNET UP", 2);
