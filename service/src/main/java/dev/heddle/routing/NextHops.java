@@ -4,7 +4,9 @@ import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -68,6 +70,29 @@ public final class NextHops {
             word |= (long) (distances[first + i] >> bit & 1) << i;
         }
         return word;
+    }
+
+    /**
+     * These next hops for the chosen targets and the other's for the rest, if the other allows all that is taken from these.
+     */
+    public Optional<NextHops> fittedInto(NextHops other, BitSet targets) {
+        long[] chosen = Arrays.copyOf(targets.toLongArray(), allowed.length);
+        long[][] mixed = new long[allowed.length][graph.channelCount()];
+        for (int batch = 0; batch < allowed.length; batch++) {
+            if (!mix(allowed[batch], other.allowed[batch], chosen[batch], mixed[batch])) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new NextHops(graph, mixed));
+    }
+
+    private static boolean mix(long[] own, long[] others, long chosen, long[] mixed) {
+        long forbidden = 0;
+        for (int channel = 0; channel < mixed.length; channel++) {
+            mixed[channel] = (own[channel] & chosen) | (others[channel] & ~chosen);
+            forbidden |= mixed[channel] & ~others[channel];
+        }
+        return forbidden == 0;
     }
 
     public boolean allows(int channel, int target) {
