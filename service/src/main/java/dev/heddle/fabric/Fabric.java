@@ -52,7 +52,7 @@ public record Fabric(@Nullable PortId local, Map<Guid, FabricNode> nodes, Map<Po
         return Topology.of(nodes.values().stream().map(Fabric::describe).toList());
     }
 
-    private static Node describe(FabricNode node) {
+    static Node describe(FabricNode node) {
         List<Port> ports = new ArrayList<>();
         for (FabricPort port : node.ports()) {
             if (port.peer() != null || node.isEndPort(port)) {

@@ -81,6 +81,11 @@ public record FabricNode(
                 : asSwitch().info().get(SwitchInfo.PARTITION_ENFORCEMENT_CAP);
     }
 
+    /** Whether the two differ at most in a switch's forwarding state, whose capacities change only with a new reading. */
+    public boolean isReadLike(FabricNode other) {
+        return ports.equals(other.ports) && info.equals(other.info) && description.equals(other.description);
+    }
+
     public FabricNode withForwarding(FabricSwitch tables) {
         return new FabricNode(info, description, ports, tables);
     }

@@ -76,8 +76,10 @@ public final class LinearTable {
 
     public int differenceCount(LinearTable other) {
         int count = 0;
-        for (int lid = 0; lid < Math.max(ports.length, other.ports.length); lid++) {
-            count += port(lid) == other.port(lid) ? 0 : 1;
+        for (int first = nextDifference(other, 0); first >= 0; first = nextDifference(other, first + BLOCK_SIZE)) {
+            for (int lid = first; lid < first + BLOCK_SIZE; lid++) {
+                count += port(lid) == other.port(lid) ? 0 : 1;
+            }
         }
         return count;
     }

@@ -1,7 +1,9 @@
 package dev.heddle.sweep;
 
+import dev.heddle.fabric.Describer;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.ib.Guid;
+import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.GroupTree;
 import dev.heddle.plan.Plan;
 import dev.heddle.snapshot.Assessment;
@@ -21,6 +23,7 @@ final class Publisher {
     private final InstantSource clock;
     private final Map<Guid, String> nodeNames;
     private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
+    private final Describer describer = new Describer();
     private volatile Snapshot snapshot = Snapshot.EMPTY;
 
     Publisher(InstantSource clock, Map<Guid, String> nodeNames) {
@@ -36,12 +39,28 @@ final class Publisher {
         listeners.add(listener);
     }
 
+    Topology topologyOf(Fabric fabric) {
+        return describer.topologyOf(fabric).renamed(nodeNames);
+    }
+
     Layout layoutOf(Fabric fabric) {
+        return layoutOf(fabric, null);
+    }
+
+    /** A plan for this very topology has its graph and hops already. */
+    Layout layoutOf(Fabric fabric, @Nullable Plan plan) {
         if (fabric.equals(snapshot.fabric())) {
             return snapshot.layout();
         }
-        Topology topology = fabric.topology().renamed(nodeNames);
-        return topology.equals(snapshot.topology()) ? snapshot.layout() : Layout.of(topology);
+        Topology topology = topologyOf(fabric);
+        if (topology.equals(snapshot.topology())) {
+            return snapshot.layout();
+        }
+        if (plan != null && topology.equals(plan.routing().tables().graph().topology())) {
+            return new Layout(
+                    topology, LidMap.found(topology), plan.routing().tables().graph(), plan.hops());
+        }
+        return Layout.of(topology);
     }
 
     void publish(Fabric fabric, Layout layout, @Nullable Plan plan, Assessment assessment) {

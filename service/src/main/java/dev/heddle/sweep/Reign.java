@@ -107,6 +107,7 @@ final class Reign {
         holds.noteFailures(run.session().failures().stream().map(Problem::port).toList());
         if (complete) {
             strategist.noteInstalled(design);
+            programmer.noteComplete();
         }
         registered = activeEndPorts(mirror);
         publish(run, design, held, complete);
@@ -165,8 +166,8 @@ final class Reign {
 
     private void publish(Run run, Strategist.Design design, Set<Link> held, boolean up) {
         Fabric fabric = run.mirror().freeze();
-        Layout layout = publisher.layoutOf(fabric);
         Plan plan = design.plan();
+        Layout layout = publisher.layoutOf(fabric, plan);
         Verdict verdict = run.session().failures().isEmpty() ? plan.verdict() : verifyAsInstalled(fabric, layout, plan);
         publisher.publish(
                 fabric,

@@ -126,7 +126,7 @@ public final class Sweeper {
         Set<Link> interrupted = new Discovery(run.session(), mirror, ruling != null).run(scope);
         Fabric found = mirror.freeze();
         boolean unchanged = found.equals(snapshot().fabric());
-        Topology topology = unchanged ? snapshot().topology() : found.topology();
+        Topology topology = unchanged ? snapshot().topology() : publisher.topologyOf(found);
         Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
         sweep.record(changes);
         if (!mirror.port(mirror.local()).isUp()) {

@@ -26,4 +26,17 @@ public record Intent(
         Set<PortId> enforcing,
         QosPlan qos,
         long subnetPrefix,
-        ManagementKey managementKey) {}
+        ManagementKey managementKey) {
+
+    /** Whether both want the same PortInfo and P_Keys of every port. On several lanes, PortInfo depends on the routes. */
+    boolean asksOfPortsLike(Intent other) {
+        return qos.lanes().isSingle()
+                && other.qos.lanes().isSingle()
+                && qos.policy().equals(other.qos.policy())
+                && subnetPrefix == other.subnetPrefix
+                && managementKey.equals(other.managementKey)
+                && lids.equals(other.lids)
+                && enforcing.equals(other.enforcing)
+                && pKeys.equals(other.pKeys);
+    }
+}

@@ -3,6 +3,7 @@ package dev.heddle.sweep.program;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PKeyBlock;
@@ -23,8 +24,9 @@ final class PKeyWriter {
         this.mirror = mirror;
     }
 
-    void write(Map<PortId, List<PKey>> intended) {
-        session.forEach(mirror.nodes(), node -> {
+    void write(List<Guid> nodes, Map<PortId, List<PKey>> intended) {
+        session.forEach(nodes, guid -> {
+            FabricNode node = mirror.node(guid);
             for (FabricPort port : node.ports()) {
                 List<PKey> present = port.pKeys();
                 List<PKey> table = present == null ? null : intended.get(node.idOf(port));

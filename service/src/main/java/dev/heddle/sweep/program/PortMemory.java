@@ -1,12 +1,16 @@
 package dev.heddle.sweep.program;
 
+import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.topology.PortId;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a master remembers of its ports from sweep to sweep, beyond what they report. */
 public final class PortMemory {
@@ -16,14 +20,45 @@ public final class PortMemory {
     private final Map<PortId, Unshown> unshown = new HashMap<>();
     private final Set<PortId> owedReregistration = new HashSet<>();
 
+    private Map<Guid, FabricNode> settledNodes = Map.of();
+    private @Nullable Intent settledIntent;
+
+    /**
+     * The nodes whose ports may need a write. A repair leaves most of them as the last complete sweep did, and asks the
+     * same of them. What is settled is forgotten here, in case this sweep does not complete.
+     */
+    List<Guid> takeUnsettled(Mirror mirror, Intent intent) {
+        Map<Guid, FabricNode> settled =
+                settledIntent != null && settledIntent.asksOfPortsLike(intent) ? settledNodes : Map.of();
+        if (settled.isEmpty()) {
+            unshown.keySet().removeIf(port -> mirror.findPort(port).isEmpty());
+        }
+        owedReregistration.removeIf(port -> mirror.findPort(port).isEmpty());
+        settledIntent = null;
+        settledNodes = Map.of();
+        return mirror.nodes().stream()
+                .filter(node -> {
+                    FabricNode earlier = settled.get(node.guid());
+                    return earlier == null || !node.isReadLike(earlier);
+                })
+                .map(FabricNode::guid)
+                .toList();
+    }
+
+    void settle(Mirror mirror, Intent intent) {
+        Map<Guid, FabricNode> nodes = new HashMap<>();
+        for (FabricNode node : mirror.nodes()) {
+            if (node.ports().stream().allMatch(port -> port.isActive() || !port.isUp())) {
+                nodes.put(node.guid(), node);
+            }
+        }
+        settledNodes = nodes;
+        settledIntent = intent;
+    }
+
     /** Notes that the manager does not know this port's memberships and subscriptions, so it must make them again. */
     public void oweReregistration(PortId port) {
         owedReregistration.add(port);
-    }
-
-    void forgetAbsent(Mirror mirror) {
-        unshown.keySet().removeIf(port -> mirror.findPort(port).isEmpty());
-        owedReregistration.removeIf(port -> mirror.findPort(port).isEmpty());
     }
 
     /** Some ports do not report every field that they accept. Writing until they agree would never end. */

@@ -3,6 +3,7 @@ package dev.heddle.sweep.program;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PortInfo;
@@ -24,13 +25,14 @@ final class PortWriter {
     private final Mirror mirror;
     private final PortMemory memory;
     private final PortSettings settings;
+    private final List<Guid> unsettled;
 
-    PortWriter(SmpSession session, Mirror mirror, PortMemory memory, Intent intent) {
+    PortWriter(SmpSession session, Mirror mirror, PortMemory memory, Intent intent, List<Guid> unsettled) {
         this.session = session;
         this.mirror = mirror;
         this.memory = memory;
         settings = new PortSettings(mirror, intent);
-        memory.forgetAbsent(mirror);
+        this.unsettled = unsettled;
     }
 
     /** The manager's own port goes first, since the others are told its LID. */
@@ -103,25 +105,30 @@ final class PortWriter {
      * a part of its tables. So would one that a moved cable has put at the end of another's route. Its LID gives it away.
      */
     void noticeRestarts() {
-        session.forEach(mirror.switches(), sw -> {
-            FabricPort own = sw.ports().get(0);
-            if (sw.ports().stream().anyMatch(port -> port.peer() != null && port.state() == PortState.INIT)) {
-                session.get(sw.idOf(own), PortInfo.TYPE, PortInfos.modifier(0, own.info()), answer -> {
-                    if (!answer.agrees(own.info(), PortInfo.LID)) {
-                        throw new CancellationException(
-                                "switch " + sw + " has restarted, or its route leads elsewhere");
+        session.forEach(
+                unsettled.stream()
+                        .map(mirror::node)
+                        .filter(FabricNode::isSwitch)
+                        .toList(),
+                sw -> {
+                    FabricPort own = sw.ports().get(0);
+                    if (sw.ports().stream().anyMatch(port -> port.peer() != null && port.state() == PortState.INIT)) {
+                        session.get(sw.idOf(own), PortInfo.TYPE, PortInfos.modifier(0, own.info()), answer -> {
+                            if (!answer.agrees(own.info(), PortInfo.LID)) {
+                                throw new CancellationException(
+                                        "switch " + sw + " has restarted, or its route leads elsewhere");
+                            }
+                        });
+                    }
+                    if (session.hasWaited() && sw.ports().stream().skip(1).noneMatch(FabricPort::isActive)) {
+                        // It may have restarted before it got its LID, and lost only its P_Keys.
+                        session.get(sw.idOf(own), SwitchInfo.TYPE, 0, answer -> {
+                            if (answer.portStateChanged()) {
+                                throw new MalformedMadException("its links have changed since they were read");
+                            }
+                        });
                     }
                 });
-            }
-            if (session.hasWaited() && sw.ports().stream().skip(1).noneMatch(FabricPort::isActive)) {
-                // It may have restarted before it got its LID, and lost only its P_Keys.
-                session.get(sw.idOf(own), SwitchInfo.TYPE, 0, answer -> {
-                    if (answer.portStateChanged()) {
-                        throw new MalformedMadException("its links have changed since they were read");
-                    }
-                });
-            }
-        });
     }
 
     /** Returns whether any port was to be moved. */
@@ -199,7 +206,8 @@ final class PortWriter {
 
     private List<PortId> portsWhere(BiPredicate<FabricNode, FabricPort> condition) {
         List<PortId> ports = new ArrayList<>();
-        for (FabricNode node : mirror.nodes()) {
+        for (Guid guid : unsettled) {
+            FabricNode node = mirror.node(guid);
             for (FabricPort port : node.ports()) {
                 if (condition.test(node, port)) {
                     ports.add(node.idOf(port));

@@ -5,6 +5,7 @@ import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.sweep.smp.SmpSession;
+import java.util.List;
 import java.util.function.Function;
 
 /** The steps that bring a fabric in line with a plan, in the order in which they must be taken. */
@@ -12,6 +13,8 @@ public final class Programmer {
     private final SmpSession session;
     private final Mirror mirror;
     private final Intent intent;
+    private final PortMemory memory;
+    private final List<Guid> unsettled;
     private final PortWriter ports;
     private final LftWriter lfts;
     private final MftWriter mfts;
@@ -20,7 +23,9 @@ public final class Programmer {
         this.session = session;
         this.mirror = mirror;
         this.intent = intent;
-        ports = new PortWriter(session, mirror, memory, intent);
+        this.memory = memory;
+        unsettled = memory.takeUnsettled(mirror, intent);
+        ports = new PortWriter(session, mirror, memory, intent, unsettled);
         lfts = new LftWriter(session, mirror, intent.lfts());
         mfts = new MftWriter(session, mirror, intent.mfts());
     }
@@ -37,7 +42,7 @@ public final class Programmer {
         session.confirmRoutes();
         ports.shutOutDeadEnds();
         ports.restartMismatchedLinks();
-        new PKeyWriter(session, mirror).write(intent.pKeys());
+        new PKeyWriter(session, mirror).write(unsettled, intent.pKeys());
         ports.configureEndPorts();
         ports.configureSwitchPorts();
     }
@@ -67,6 +72,11 @@ public final class Programmer {
 
     public void requestReregistration() {
         ports.requestReregistration();
+    }
+
+    /** Notes that nothing failed, so that the next sweep can pass over the ports that stay as they are. */
+    public void noteComplete() {
+        memory.settle(mirror, intent);
     }
 
     public int changedLftEntries() {

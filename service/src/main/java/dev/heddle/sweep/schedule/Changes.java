@@ -3,10 +3,13 @@ package dev.heddle.sweep.schedule;
 import dev.heddle.ib.Guid;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
+import dev.heddle.topology.Port;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** What a sweep found changed, and what it changed. A link that went down and came back is in both lists. */
 public record Changes(
@@ -48,9 +51,20 @@ public record Changes(
     }
 
     private static Sample<Link> linksOnlyIn(Topology one, Topology other, Set<Link> interrupted) {
-        return Sample.of(one.links().stream()
-                .filter(link -> !link.b().equals(other.peerOf(link.a())) || interrupted.contains(link))
-                .toList());
+        Set<Link> links = new TreeSet<>(interrupted);
+        links.removeIf(link -> !link.b().equals(one.peerOf(link.a())));
+        for (Node node : one.nodes()) {
+            if (!node.equals(other.node(node.guid()).orElse(null))) {
+                for (Port port : node.ports()) {
+                    PortId end = new PortId(node.guid(), port.number());
+                    PortId peer = port.peer();
+                    if (peer != null && end.compareTo(peer) < 0 && !peer.equals(other.peerOf(end))) {
+                        links.add(new Link(end, peer));
+                    }
+                }
+            }
+        }
+        return Sample.of(links);
     }
 
     public Changes withWrites(int lids, int entries, int blocks) {
