@@ -74,10 +74,10 @@ final class Session {
         return route(fabric, flags, 1);
     }
 
-    /** The median of as many routings in one process as would take three seconds cold. */
+    /** The median of as many routings in one process as would take twenty seconds cold. */
     RouteReport warm(Specimen fabric, List<String> flags) throws IOException {
         RouteReport cold = cold(fabric, flags);
-        double rounds = 3 / (cold.routeSeconds() + cold.verifySeconds());
+        double rounds = 20 / (cold.routeSeconds() + cold.verifySeconds());
         return route(fabric, flags, (int) Math.max(3, Math.min(51, rounds)));
     }
 
