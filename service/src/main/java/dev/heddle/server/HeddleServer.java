@@ -63,6 +63,11 @@ public final class HeddleServer implements AutoCloseable {
             stopLater(database::close);
             stopLater(subnets::close);
             prepared.forEach(subnet -> open(subnet, database));
+            List<Subnet> live = subnets.all().stream()
+                    .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
+                    .toList();
+            FirstSweeps.giveHeadStart(live);
+            live.forEach(FirstSweeps::rehearseRepairs);
             serve(settings, listeners);
         } catch (StartupException | StoreException failure) {
             close();

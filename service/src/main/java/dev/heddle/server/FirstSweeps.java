@@ -1,0 +1,55 @@
+package dev.heddle.server;
+
+import dev.heddle.plan.Rehearsal;
+import dev.heddle.subnet.Subnet;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Shares the processors out at the start: first the fabric, then the API, then getting ready for the first failure. */
+final class FirstSweeps {
+    private static final int PROCESSORS_FOR_BOTH = 4;
+    private static final Duration LONGEST_HEAD_START = Duration.ofSeconds(10);
+
+    private FirstSweeps() {}
+
+    /** Starting Spring takes seconds of processor time, which on a small machine the first sweep would lose. */
+    static void giveHeadStart(List<Subnet> subnets) {
+        if (Runtime.getRuntime().availableProcessors() < PROCESSORS_FOR_BOTH) {
+            CompletableFuture.allOf(
+                            subnets.stream().map(FirstSweeps::endOfFirst).toArray(CompletableFuture[]::new))
+                    .completeOnTimeout(null, LONGEST_HEAD_START.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+    }
+
+    private static CompletableFuture<Boolean> endOfFirst(Subnet subnet) {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        subnet.onSweep(report -> ended.complete(true));
+        if (subnet.sweeps().newestFirst().stream()
+                .anyMatch(sweep -> sweep.report().state().isOver())) {
+            ended.complete(true);
+        }
+        return ended;
+    }
+
+    /** Rehearses repairs once, beside the sweeps, as soon as the subnet has a plan. */
+    static void rehearseRepairs(Subnet subnet) {
+        AtomicBoolean begun = new AtomicBoolean();
+        Runnable begin = () -> subnet.snapshot()
+                .plan()
+                .filter(plan -> !begun.getAndSet(true))
+                .ifPresent(plan -> {
+                    Thread thread = new Thread(
+                            () -> Rehearsal.ofRepairs(
+                                    plan, subnet.settings().sweeps().rootMeasure()),
+                            "heddle-" + subnet.name() + "-rehearsal");
+                    thread.setDaemon(true);
+                    thread.start();
+                });
+        subnet.onSweep(report -> begin.run());
+        begin.run();
+    }
+}
