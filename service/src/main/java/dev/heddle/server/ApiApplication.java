@@ -61,16 +61,28 @@ import org.springframework.core.env.MapPropertySource;
 final class ApiApplication {
     private static final Map<String, Object> DEFAULTS = Map.of(
             // Settings has read the one configuration file; a stray application.properties is not another.
-            "spring.config.location", "",
-            "management.endpoints.web.exposure.include", "health,prometheus",
-            "spring.mvc.formcontent.filter.enabled", false,
-            "spring.grpc.server.shutdown.grace-period", "2s",
-            "spring.grpc.server.health.schedule.delay", "0s",
-            "server.shutdown", "immediate",
+            "spring.config.location",
+            "",
+            "management.endpoints.web.exposure.include",
+            "health,prometheus",
+            "spring.mvc.formcontent.filter.enabled",
+            false,
+            "spring.grpc.server.shutdown.grace-period",
+            "2s",
+            "spring.grpc.server.health.schedule.delay",
+            "0s",
+            // Streams are ended first, and their last event must leave before the connections are closed.
+            "server.shutdown",
+            "graceful",
+            "spring.lifecycle.timeout-per-shutdown-phase",
+            "3s",
             // Host lists and port names hold brackets, which clients do not escape.
-            "server.tomcat.relaxed-path-chars", List.of("[", "]"),
-            "server.tomcat.relaxed-query-chars", List.of("[", "]"),
-            "server.compression.enabled", true);
+            "server.tomcat.relaxed-path-chars",
+            List.of("[", "]"),
+            "server.tomcat.relaxed-query-chars",
+            List.of("[", "]"),
+            "server.compression.enabled",
+            true);
 
     private ApiApplication() {}
 

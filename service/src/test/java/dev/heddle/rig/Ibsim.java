@@ -89,8 +89,9 @@ public final class Ibsim {
         if (!client.find()) {
             throw new AssertionError("process " + program.pid() + " is not among:\n" + attached);
         }
-        program.kill();
+        // Detached first: ibsim never times out a MAD that it has handed to a dead client, and its sender would hang.
         console("X " + client.group(1));
+        program.kill();
     }
 
     private Map<String, String> openSmInFolder() {
