@@ -130,6 +130,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- ibsim and OpenSM have races of their own. A test that passes only at the second try is listed as a flake. -->
+          <rerunFailingTestsCount>1</rerunFailingTestsCount>
+        </configuration>
       </plugin>
     </plugins>
   </build>
