@@ -16,12 +16,9 @@ import dev.heddle.cabling.Cable;
 import dev.heddle.cabling.CablingCheck;
 import dev.heddle.cabling.CablingPlan.Expected;
 import dev.heddle.change.ChangeOptions;
-import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.lid.LidMap;
-import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
-import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -52,7 +49,7 @@ final class CablingRpc extends CablingServiceImplBase {
     public void saveExpectedTopology(SaveExpectedTopologyRequest request, StreamObserver<ExpectedTopology> caller) {
         View view = view(request.getName());
         ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
-        String text = TopologyWriter.text(new RootedTopology(view.topology(), origin(view)));
+        String text = TopologyWriter.text(view.rootedTopology());
         reply(caller, replace(view, text, options, "saved from the present one"));
     }
 
@@ -69,26 +66,15 @@ final class CablingRpc extends CablingServiceImplBase {
     public void listCablingFaults(ListCablingFaultsRequest request, StreamObserver<ListCablingFaultsResponse> caller) {
         View view = subnets.view(ResourceName.parent(request.getParent()));
         Expected expected = view.subnet().cabling().expected();
-        origin(view);
-        Names planned = new Names(expected.topology(), LidMap.EMPTY);
+        view.requireDiscovered();
+        Refs planned = new Refs(expected.topology(), LidMap.EMPTY);
         var faults = CablingCheck.compare(expected.topology(), view.topology()).stream()
                 .filter(fault -> Enums.admits(request.getKind(), fault.kind()))
                 .toList();
         reply(
                 caller,
                 Page.of(request, view.revision() ^ expected.etag().hashCode(), faults)
-                        .into(ListCablingFaultsResponse.newBuilder(), fault -> {
-                            CablingFault.Builder message = CablingFault.newBuilder()
-                                    .setKind(Enums.like(fault.kind(), CablingFault.Kind.class))
-                                    .setDetail(fault.message());
-                            if (fault.expected() != null) {
-                                message.setExpected(message(fault.expected(), planned));
-                            }
-                            if (fault.actual() != null) {
-                                message.setActual(message(fault.actual(), view.names()));
-                            }
-                            return message.build();
-                        })
+                        .into(ListCablingFaultsResponse.newBuilder(), fault -> message(fault, planned, view.refs()))
                         .build());
     }
 
@@ -101,15 +87,6 @@ final class CablingRpc extends CablingServiceImplBase {
         return view.subnet().settings().observe()
                 ? new ChangeOptions(validateOnly, etag)
                 : Edits.begin(view.subnet(), validateOnly, etag);
-    }
-
-    private static PortId origin(View view) {
-        PortId local = view.snapshot().fabric().local();
-        if (local == null) {
-            throw Errors.of(
-                    Code.FAILED_PRECONDITION, "the fabric has not been discovered yet; wait for the first sweep");
-        }
-        return local;
     }
 
     private static ExpectedTopology replace(View view, String text, ChangeOptions options, String how) {
@@ -131,10 +108,23 @@ final class CablingRpc extends CablingServiceImplBase {
                 .build();
     }
 
-    private static CablingFault.Cable message(Cable cable, Names names) {
+    private static CablingFault message(dev.heddle.cabling.CablingFault fault, Refs planned, Refs present) {
+        CablingFault.Builder message = CablingFault.newBuilder()
+                .setKind(Enums.like(fault.kind(), CablingFault.Kind.class))
+                .setDetail(fault.message());
+        if (fault.expected() != null) {
+            message.setExpected(message(fault.expected(), planned));
+        }
+        if (fault.actual() != null) {
+            message.setActual(message(fault.actual(), present));
+        }
+        return message.build();
+    }
+
+    private static CablingFault.Cable message(Cable cable, Refs refs) {
         return CablingFault.Cable.newBuilder()
-                .setA(names.ref(cable.a().port()))
-                .setB(names.ref(cable.b().port()))
+                .setA(refs.port(cable.a().port()))
+                .setB(refs.port(cable.b().port()))
                 .setRateGbps(cable.rate().gbps())
                 .build();
     }

@@ -29,8 +29,8 @@ final class CounterMessages {
 
     PortCounters counters(PortId port) {
         PortCounters.Builder message = PortCounters.newBuilder()
-                .setName(view.name() + "/portCounters/" + Names.id(port))
-                .setPort(view.names().ref(port));
+                .setName(view.name() + "/portCounters/" + ResourceName.idOf(port))
+                .setPort(view.refs().port(port));
         readings.of(port).ifPresent(reading -> {
             message.setPollTime(Replies.timestamp(reading.time())).setOutdated(reading.isOutdated());
             PortCounter.ALL.stream()
@@ -50,7 +50,7 @@ final class CounterMessages {
     }
 
     LinkTraffic traffic(Link link) {
-        LinkTraffic.Builder message = LinkTraffic.newBuilder().setLink(name(link));
+        LinkTraffic.Builder message = LinkTraffic.newBuilder().setLink(view.nameOf(link));
         OptionalDouble forth = gbps(link.a(), link.b());
         OptionalDouble back = gbps(link.b(), link.a());
         forth.ifPresent(message::setAToBGbps);
@@ -71,13 +71,13 @@ final class CounterMessages {
 
     UnhealthyLink health(LinkHealth health) {
         UnhealthyLink.Builder message = UnhealthyLink.newBuilder()
-                .setLink(name(health.link()))
-                .setA(view.names().ref(health.link().a()))
-                .setB(view.names().ref(health.link().b()));
+                .setLink(view.nameOf(health.link()))
+                .setA(view.refs().port(health.link().a()))
+                .setB(view.refs().port(health.link().b()));
         health.symptoms()
                 .forEach(symptom -> message.addSymptomsBuilder()
                         .setKind(Enums.like(symptom.kind(), UnhealthyLink.Symptom.Kind.class))
-                        .setPort(view.names().ref(symptom.port()))
+                        .setPort(view.refs().port(symptom.port()))
                         .setAmount(symptom.amount())
                         .setDetail(symptom.detail()));
         return message.build();
@@ -97,9 +97,5 @@ final class CounterMessages {
 
     private static OptionalDouble higher(OptionalDouble one, OptionalDouble other) {
         return DoubleStream.concat(one.stream(), other.stream()).max();
-    }
-
-    private String name(Link link) {
-        return view.name() + "/links/" + Names.id(link.a());
     }
 }

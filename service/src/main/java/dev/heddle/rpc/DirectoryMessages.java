@@ -47,7 +47,7 @@ record DirectoryMessages(View view) {
         var message = dev.heddle.api.v1.Service.newBuilder()
                 .setName(view.name() + "/services/" + id(service))
                 .setPort(service.port().toString())
-                .setListener(view.names().ref(service.port()))
+                .setListener(view.refs().port(service.port()))
                 .setServiceId(service.id().toString())
                 .setPkey(text(service.pKey()))
                 .setDisplayName(service.name());
@@ -69,8 +69,8 @@ record DirectoryMessages(View view) {
                 .setOutcome(Enums.like(reach.outcome(), ReachServiceResponse.Outcome.class))
                 .setExplanation(reach.explanation())
                 .setRegistered(reach.registered())
-                .setClient(view.names().ref(reach.client()))
-                .setServer(view.names().ref(reach.server()))
+                .setClient(view.refs().port(reach.client()))
+                .setServer(view.refs().port(reach.server()))
                 .setPkey(text(reach.pKey()));
         if (reach.outcome().compareTo(Reach.Outcome.NO_ROUTE) >= 0) {
             EndPort from = view.topology()
@@ -80,7 +80,7 @@ record DirectoryMessages(View view) {
                     .endPort(reach.wayBack() ? reach.client() : reach.server())
                     .orElseThrow();
             Lid lid = view.lids().lidOf(to.guid());
-            message.setPath(view.path(from, to, lid, reach.pKey()));
+            message.setPath(new RoutingMessages(view).path(from, to, lid, reach.pKey()));
         }
         return message.build();
     }

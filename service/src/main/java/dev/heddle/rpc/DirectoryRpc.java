@@ -173,8 +173,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     private static Optional<Guid> absentPort(View view, String text) {
         return Names.asGuid(text)
                 .filter(guid -> guid.value() >>> Short.SIZE != 0)
-                .filter(guid -> view.topology().endPort(guid).isEmpty()
-                        && view.topology().node(guid).isEmpty());
+                .filter(guid -> !view.names().knows(guid));
     }
 
     private static ServiceId serviceId(String field, String text) {

@@ -47,7 +47,7 @@ final class EventRpc extends EventServiceImplBase {
         Page<Event> page = Page.ofHistory(request, Lists.reverse(events), Event::sequence);
         reply(
                 caller,
-                page.into(ListEventsResponse.newBuilder(), event -> message(event, view.names()))
+                page.into(ListEventsResponse.newBuilder(), event -> message(event, view.refs()))
                         .build());
     }
 
@@ -70,10 +70,10 @@ final class EventRpc extends EventServiceImplBase {
                         continue;
                     }
                     requireNoGap(seen, batch.get(0));
-                    Names names = subnets.view(parent).names();
+                    Refs refs = subnets.view(parent).refs();
                     for (Event event : batch) {
                         if (wanted.test(event)) {
-                            outlet.send(message(event, names));
+                            outlet.send(message(event, refs));
                         }
                         seen = event.sequence();
                     }
@@ -129,14 +129,14 @@ final class EventRpc extends EventServiceImplBase {
         return Enums.like(type.severity(), Severity.class);
     }
 
-    private static dev.heddle.api.v1.Event message(Event event, Names names) {
+    private static dev.heddle.api.v1.Event message(Event event, Refs refs) {
         return dev.heddle.api.v1.Event.newBuilder()
                 .setId(event.sequence())
                 .setTime(Replies.timestamp(event.time()))
                 .setType(event.type().name())
                 .setSeverity(severity(event.type()))
                 .setMessage(event.message())
-                .addAllPorts(event.ports().stream().map(names::ref).toList())
+                .addAllPorts(event.ports().stream().map(refs::port).toList())
                 .setActor(event.actor())
                 .build();
     }

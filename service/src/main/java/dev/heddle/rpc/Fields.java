@@ -6,12 +6,14 @@ import dev.heddle.forwarding.LaneMap;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
+import dev.heddle.plan.RoutingPolicy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads InfiniBand values from the fields of a request, and blames the field for a bad one. */
 public final class Fields {
@@ -58,6 +60,13 @@ public final class Fields {
                         Arrays.stream(Rate.values())
                                 .map(rate -> rate.toString().replace(" Gb/s", ""))
                                 .collect(joining(", ", "must be one of ", " Gb/s, not " + gbps))));
+    }
+
+    /** @param path what comes before {@code engines} and {@code max_vls} in the names of the fields */
+    static RoutingPolicy policy(RoutingPolicy present, String path, List<String> engines, @Nullable Integer maxVls) {
+        RoutingPolicy policy =
+                engines.isEmpty() ? present : Errors.checking(path + "engines", () -> present.withEngines(engines));
+        return maxVls == null ? policy : Errors.checking(path + "max_vls", () -> policy.withMaxVls(maxVls));
     }
 
     public static int serviceLevel(String field, int level) {

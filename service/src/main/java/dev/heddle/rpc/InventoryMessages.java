@@ -20,18 +20,18 @@ final class InventoryMessages {
     private final View view;
     private final String subnet;
     private final Fabric fabric;
-    private final Names names;
+    private final Refs refs;
 
     InventoryMessages(View view) {
         this.view = view;
         this.subnet = view.name();
         this.fabric = view.snapshot().fabric();
-        this.names = view.names();
+        this.refs = view.refs();
     }
 
     Node node(dev.heddle.topology.Node node) {
         List<PortRef> endPorts = node.endPorts().stream()
-                .map(port -> names.ref(new PortId(node.guid(), port.number())))
+                .map(port -> refs.port(new PortId(node.guid(), port.number())))
                 .toList();
         return Node.newBuilder()
                 .setName(subnet + "/nodes/" + node.guid())
@@ -64,7 +64,7 @@ final class InventoryMessages {
                 .setName(subnet + "/switches/" + node.guid())
                 .setGuid(node.guid().toString())
                 .setDescription(node.description())
-                .setLid(names.ref(new PortId(node.guid(), 0)).getLid())
+                .setLid(refs.port(new PortId(node.guid(), 0)).getLid())
                 .setPortCount(node.info().numPorts())
                 .setSwitchLinkCount(toSwitches)
                 .setAdapterLinkCount(peers.size() - toSwitches)
@@ -80,12 +80,12 @@ final class InventoryMessages {
         FabricPort port = node.port(id.number()).orElseThrow();
         PortInfo info = port.info();
         Port.Builder message = Port.newBuilder()
-                .setName(subnet + "/ports/" + Names.id(id))
+                .setName(subnet + "/ports/" + ResourceName.idOf(id))
                 .setNodeGuid(node.guid().toString())
                 .setDescription(node.description())
                 .setPort(port.number())
                 .setPortGuid(port.guid().toString())
-                .setLid(names.ref(id).getLid())
+                .setLid(refs.port(id).getLid())
                 .setLmc(node.isEndPort(port) ? info.lmc() : 0)
                 .setNodeType(Enums.like(node.info().nodeType(), Node.Type.class))
                 .setState(Enums.like(port.state(), Port.State.class))
@@ -103,7 +103,7 @@ final class InventoryMessages {
             port.pKeys().forEach(key -> message.addPkeys(key.toString()));
         }
         if (port.peer() != null) {
-            message.setPeer(names.ref(port.peer()));
+            message.setPeer(refs.port(port.peer()));
         }
         return message.build();
     }
@@ -113,9 +113,9 @@ final class InventoryMessages {
         Port b = port(link.b());
         Port slower = a.getRateGbps() <= b.getRateGbps() ? a : b;
         return Link.newBuilder()
-                .setName(subnet + "/links/" + Names.id(link.a()))
-                .setA(names.ref(link.a()))
-                .setB(names.ref(link.b()))
+                .setName(view.nameOf(link))
+                .setA(refs.port(link.a()))
+                .setB(refs.port(link.b()))
                 .setState(Enums.like(view.state(link), Port.State.class))
                 .setWidth(slower.getWidth())
                 .setSpeed(slower.getSpeed())

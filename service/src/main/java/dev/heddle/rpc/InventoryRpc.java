@@ -139,12 +139,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
     public void getLink(GetLinkRequest request, StreamObserver<dev.heddle.api.v1.Link> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "links");
         View view = subnets.view(name);
-        PortId end = view.names().portById("name", name.id());
-        PortId peer = view.topology().peerOf(end);
-        if (peer == null) {
-            throw Errors.notFound("name", "port " + end + " has no link");
-        }
-        reply(caller, new InventoryMessages(view).link(new Link(end, peer)));
+        reply(caller, new InventoryMessages(view).link(view.names().linkById("name", name.id())));
     }
 
     private static Predicate<Node> search(View view, String q) {

@@ -17,7 +17,6 @@ import dev.heddle.api.v1.PortChange;
 import dev.heddle.api.v1.ResetPortRequest;
 import dev.heddle.change.ChangeOptions;
 import dev.heddle.drain.Drain;
-import dev.heddle.drain.DrainState;
 import dev.heddle.drain.Drains;
 import dev.heddle.drain.PortGuard;
 import dev.heddle.fabric.Problem;
@@ -31,7 +30,6 @@ import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -60,49 +58,26 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         View view = subnets.view(parent);
         Subnet subnet = view.subnet();
         ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), "");
-        Drain drain = read(request.getDrain(), view);
+        Drain drain = new DrainMessages(view).read(request.getDrain());
         streams.open(caller, outlet -> {
             Drains.Effect effect = Errors.checking(
                     drain.isSwitch() ? "drain.switch" : "drain.link",
-                    () -> subnet.drains().add(drain, view.topology(), Supposing.manager(view), options));
+                    () -> subnet.drains().add(drain, view.topology(), view.localPort(), options));
             apply(subnet, options, (drain.forced() ? "drained by force " : "drained ") + describe(drain), drain);
-            outlet.send(message(drain, effect.avoidedLinks(), subnets.view(parent))
-                    .setCutOff(Supposing.cutOff(effect.cutOff(), view.names()))
+            outlet.send(new DrainMessages(subnets.view(parent))
+                    .message(drain, effect.avoidedLinks())
+                    .setCutOff(view.refs().cutOff(effect.cutOff()))
                     .build());
         });
-    }
-
-    private static Drain read(dev.heddle.api.v1.Drain asked, View view) {
-        Names names = view.names();
-        PortId place =
-                switch (asked.getTargetCase()) {
-                    case LINK ->
-                        Supposing.link("drain.link", names.port("drain.link", asked.getLink()), names)
-                                .a();
-                    case SWITCH -> new PortId(Supposing.aSwitch("drain.switch", asked.getSwitch(), names), 0);
-                    case TARGET_NOT_SET -> throw Errors.invalid("drain", "must name a link or a switch");
-                };
-        String reason = asked.getReason();
-        if (reason.length() > Drain.LONGEST_REASON || reason.chars().anyMatch(Character::isISOControl)) {
-            throw Errors.invalid("drain.reason", "must be one line of at most " + Drain.LONGEST_REASON + " characters");
-        }
-        return new Drain(
-                place,
-                asked.getForce(),
-                reason,
-                Caller.name(),
-                view.subnet().clock().instant().truncatedTo(ChronoUnit.MILLIS));
     }
 
     @Override
     public void getDrain(GetDrainRequest request, StreamObserver<dev.heddle.api.v1.Drain> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "drains");
         View view = subnets.view(name);
-        Drains drains = view.subnet().drains();
-        reply(
-                caller,
-                message(find(name, view), drains.avoidedLinks(view.topology()), view)
-                        .build());
+        DrainMessages messages = new DrainMessages(view);
+        Set<Link> avoided = view.subnet().drains().avoidedLinks(view.topology());
+        reply(caller, messages.message(messages.find(name), avoided).build());
     }
 
     @Override
@@ -115,7 +90,9 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
                 Page.of(request, all.hashCode(), all)
                         .into(
                                 ListDrainsResponse.newBuilder(),
-                                drain -> message(drain, avoided, view).build())
+                                drain -> new DrainMessages(view)
+                                        .message(drain, avoided)
+                                        .build())
                         .build());
     }
 
@@ -124,22 +101,12 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), "drains");
         View view = subnets.view(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
-        PortId place = find(name, view).place();
+        PortId place = new DrainMessages(view).find(name).place();
         streams.open(caller, outlet -> {
             Drain drain = Errors.checking("name", () -> view.subnet().drains().remove(place, view.topology(), options));
             apply(view.subnet(), options, "ended the drain of " + describe(drain), drain);
             outlet.send(Empty.getDefaultInstance());
         });
-    }
-
-    /** A drain outlives what it drains, so its name need not be that of a port in the fabric. */
-    private static Drain find(ResourceName name, View view) {
-        Drains drains = view.subnet().drains();
-        return drains.all().stream()
-                .filter(drain -> Names.id(drain.place()).equalsIgnoreCase(name.id()))
-                .findFirst()
-                .or(() -> drains.find(view.names().portById("name", name.id()), view.topology()))
-                .orElseThrow(() -> Errors.notFound("name", "there is no drain '" + name.id() + "'"));
     }
 
     private static String describe(Drain drain) {
@@ -151,35 +118,8 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
             throws InterruptedException, ExecutionException {
         Edits.record(subnet, options, what, List.of(drain.place()));
         if (!options.validateOnly()) {
-            await(subnet.requestSweep(SweepKind.UPDATE, Caller.name()));
+            Streams.await(subnet.requestSweep(SweepKind.UPDATE, Caller.name()));
         }
-    }
-
-    static SweepReport await(Sweep sweep) throws InterruptedException, ExecutionException {
-        return sweep.ended().toCompletableFuture().get();
-    }
-
-    private static dev.heddle.api.v1.Drain.Builder message(Drain drain, Set<Link> avoided, View view) {
-        var message = dev.heddle.api.v1.Drain.newBuilder()
-                .setName(view.name() + "/drains/" + Names.id(drain.place()))
-                .setForce(drain.forced())
-                .setReason(drain.reason())
-                .setState(
-                        Enums.like(DrainState.of(drain, avoided, view.snapshot()), dev.heddle.api.v1.Drain.State.class))
-                .setPort(view.names().ref(drain.place()))
-                .setCreator(drain.creator())
-                .setCreateTime(Replies.timestamp(drain.createTime()))
-                .setEtag(drain.etag());
-        for (Link link : Drains.linksOf(drain, view.topology())) {
-            if (avoided.contains(link)) {
-                message.addAvoidedLinks(view.names().ref(link));
-            } else {
-                message.addKeptLinks(view.names().ref(link));
-            }
-        }
-        return drain.isSwitch()
-                ? message.setSwitch(drain.place().node().toString())
-                : message.setLink(Names.id(drain.place()));
     }
 
     @Override
@@ -220,11 +160,11 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
     private static PortChange carryOut(PortCommand command, ChangeOptions options, View view)
             throws InterruptedException, ExecutionException {
         PortId port = command.port();
-        PortChange.Builder change = PortChange.newBuilder().setPort(view.names().ref(port));
+        PortChange.Builder change = PortChange.newBuilder().setPort(view.refs().port(port));
         if (command.action() != Action.ENABLE) {
             Isolation lost =
-                    Errors.checking("name", () -> PortGuard.checkDown(port, view.topology(), Supposing.manager(view)));
-            change.setCutOff(Supposing.cutOff(lost, view.names()));
+                    Errors.checking("name", () -> PortGuard.checkDown(port, view.topology(), view.localPort()));
+            change.setCutOff(view.refs().cutOff(lost));
         }
         if (options.validateOnly()) {
             return change.build();
@@ -232,7 +172,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         Sweep sweep = view.subnet().command(command, Caller.name());
         String verb = command.action().name().toLowerCase(Locale.ROOT);
         Edits.record(view.subnet(), options, "gave the order to " + verb + " port " + port, List.of(port));
-        SweepReport report = await(sweep);
+        SweepReport report = Streams.await(sweep);
         for (Problem problem : report.problems()) {
             if (problem.kind() == Problem.Kind.REQUEST_FAILED && problem.port().equals(port)) {
                 throw Errors.of(Code.UNAVAILABLE, problem.toString());

@@ -43,7 +43,7 @@ record MulticastMessages(View view) {
 
     MulticastMember member(Member member) {
         return MulticastMember.newBuilder()
-                .setPort(view.names().ref(member.port()))
+                .setPort(view.refs().port(member.port()))
                 .addAllJoinStates(Arrays.stream(MulticastMember.JoinState.values())
                         .filter(state -> member.state().overlaps(joinState(state, JoinState.NONE)))
                         .toList())
@@ -54,12 +54,12 @@ record MulticastMessages(View view) {
 
     /** A manager sees only what is connected to it, so a live tree is in one piece. */
     MulticastTree.Builder tree(GroupTree planned) {
-        Names names = view.names();
+        Refs refs = view.refs();
         MulticastTree.Builder tree = MulticastTree.newBuilder();
-        planned.unserved().forEach(port -> tree.addUnserved(names.ref(port)));
+        planned.unserved().forEach(port -> tree.addUnserved(refs.port(port)));
         planned.pieces().stream()
                 .findFirst()
-                .ifPresent(piece -> tree.setRoot(names.nodeRef(piece.root()))
+                .ifPresent(piece -> tree.setRoot(refs.node(piece.root()))
                         .setReason(Enums.like(piece.reason(), MulticastTree.Reason.class))
                         .setExplanation(piece.explanation())
                         .setMeasure(Enums.like(piece.measure(), MulticastTree.Measure.class))
@@ -68,8 +68,8 @@ record MulticastMessages(View view) {
         for (RootedTree piece : planned.pieces()) {
             piece.edges()
                     .forEach(edge -> tree.addEdges(MulticastTree.Edge.newBuilder()
-                            .setParent(names.ref(edge.parent()))
-                            .setChild(names.ref(edge.child()))));
+                            .setParent(refs.port(edge.parent()))
+                            .setChild(refs.port(edge.child()))));
         }
         return tree;
     }

@@ -5,17 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
-import dev.heddle.api.v1.LinkRef;
-import dev.heddle.api.v1.NodeRef;
-import dev.heddle.api.v1.PortRef;
-import dev.heddle.api.v1.Problem;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.lid.LidMap;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.List;
@@ -28,8 +23,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds the nodes and ports that callers name, and names them in answers. A GUID or LID wins over a description, so a
- * host cannot take another's place by describing itself with one.
+ * Finds the nodes, ports and links that callers name. A GUID or LID wins over a description, so a host cannot
+ * take another's place by describing itself with one.
  */
 public final class Names {
     private static final int CANDIDATES_SHOWN = 16;
@@ -45,16 +40,12 @@ public final class Names {
     private final Supplier<Map<String, List<Node>>> byHost;
     private final Supplier<Map<String, List<Node>>> byShortName;
 
-    public Names(Topology topology, LidMap lids) {
+    Names(Topology topology, LidMap lids) {
         this.topology = topology;
         this.lids = lids;
         this.byDescription = index(Node::description);
         this.byHost = index(Names::host);
         this.byShortName = index(node -> node.isAggregationNode() ? "" : node.shortName());
-    }
-
-    public Topology topology() {
-        return topology;
     }
 
     /** The name of the host that holds an adapter; empty for any other node. */
@@ -63,25 +54,21 @@ public final class Names {
     }
 
     /** The GUID that a text spells beyond doubt: with {@code 0x}, or with all 16 digits. */
-    public static Optional<Guid> asGuid(String text) {
+    static Optional<Guid> asGuid(String text) {
         return Optional.of(text.strip()).filter(FULL_GUID.asMatchPredicate()).map(Guid::parse);
     }
 
-    /** The last part of the resource name of a port or link. */
-    public static String id(PortId port) {
-        return port.node() + "-" + port.number();
-    }
-
     /** The node in a resource name, which only a GUID may name. */
-    public Node nodeById(String field, String id) {
+    Node nodeById(String field, String id) {
         if (!GUID.matcher(id).matches()) {
             throw Errors.invalid(field, "'" + id + "' is not a GUID; nodes:lookup?q= finds the GUID of any other name");
         }
-        return byGuid(id).orElseThrow(() -> Errors.notFound(field, "no node has the GUID " + Guid.parse(id)));
+        return byGuid(Guid.parse(id))
+                .orElseThrow(() -> Errors.notFound(field, "no node has the GUID " + Guid.parse(id)));
     }
 
     /** The port in a resource name: {@code GUID-NUMBER}, or a port GUID. */
-    public PortId portById(String field, String id) {
+    PortId portById(String field, String id) {
         Matcher numbered = PORT_ID.matcher(id);
         if (numbered.matches()) {
             return portOn(field, nodeById(field, numbered.group(1)), numbered.group(2));
@@ -97,7 +84,7 @@ public final class Names {
     }
 
     /** The one node with this GUID, LID, description or host name. */
-    public Node node(String field, String text) {
+    Node node(String field, String text) {
         List<Node> nodes = nodes(field, text);
         if (nodes.size() > 1) {
             throw ambiguous(field, text, nodes, node -> node.guid() + " (" + node.description() + ")");
@@ -106,7 +93,7 @@ public final class Names {
     }
 
     /** The one end port with this GUID or LID, on a node with this name, or written {@code NODE[NUMBER]}. */
-    public EndPort endPort(String field, String text) {
+    EndPort endPort(String field, String text) {
         List<EndPort> ports = endPorts(field, text);
         if (ports.size() > 1) {
             throw ambiguous(
@@ -120,13 +107,36 @@ public final class Names {
     }
 
     /** Any physical port, written {@code NODE[NUMBER]} or {@code GUID-NUMBER}, or else an end port. */
-    public PortId port(String field, String text) {
+    PortId port(String field, String text) {
         return numberedPort(field, text.strip())
                 .orElseGet(() -> endPort(field, text).id());
     }
 
+    /** A link by either end, written as for {@link #port}. */
+    Link link(String field, String text) {
+        return linkAt(field, port(field, text));
+    }
+
+    /** The link in a resource name. */
+    Link linkById(String field, String id) {
+        return linkAt(field, portById(field, id));
+    }
+
+    Guid aSwitch(String field, String text) {
+        Node node = node(field, text);
+        if (!node.isSwitch()) {
+            throw Errors.invalid(field, node.guid() + " is not a switch");
+        }
+        return node.guid();
+    }
+
+    /** Whether a node or end port of the fabric has this GUID. */
+    boolean knows(Guid guid) {
+        return byGuid(guid).isPresent();
+    }
+
     /** Every end port that a name fits, such as all of one host's; at least one. */
-    public List<EndPort> endPorts(String field, String text) {
+    List<EndPort> endPorts(String field, String text) {
         String name = text.strip();
         Optional<EndPort> exact =
                 byAddress(name).or(() -> numberedPort(field, name).map(id -> endPortAt(field, id)));
@@ -139,55 +149,15 @@ public final class Names {
     }
 
     /** The LID that the text spells, if it is one of this port's; otherwise the port's base LID. */
-    public Lid lidOf(EndPort port, String text) {
+    Lid lidOf(EndPort port, String text) {
         return asLid(text.strip())
                 .filter(lid -> lids.portOf(lid).equals(Optional.of(port.guid())))
                 .orElseGet(() -> lids.lidOf(port.guid()));
     }
 
     /** The port that answers to a LID. */
-    public Optional<EndPort> owner(Lid lid) {
+    Optional<EndPort> owner(Lid lid) {
         return lids.portOf(lid).flatMap(topology::endPort);
-    }
-
-    public NodeRef nodeRef(Guid guid) {
-        return NodeRef.newBuilder()
-                .setGuid(guid.toString())
-                .setDescription(topology.node(guid).map(Node::description).orElse(""))
-                .build();
-    }
-
-    public PortRef ref(PortId id) {
-        PortRef.Builder ref =
-                PortRef.newBuilder().setNodeGuid(id.node().toString()).setPort(id.number());
-        topology.node(id.node()).ifPresent(node -> {
-            ref.setDescription(node.description());
-            node.port(node.isSwitch() ? 0 : id.number())
-                    .map(Port::guid)
-                    .ifPresent(guid -> ref.setPortGuid(guid.toString())
-                            .setLid(lids.lidOf(guid).value()));
-        });
-        return ref.build();
-    }
-
-    /** An end port by its port GUID. It may have left the fabric. */
-    public PortRef ref(Guid portGuid) {
-        return topology.endPort(portGuid)
-                .map(port -> ref(port.id()))
-                .orElseGet(() ->
-                        PortRef.newBuilder().setPortGuid(portGuid.toString()).build());
-    }
-
-    public LinkRef ref(Link link) {
-        return LinkRef.newBuilder().setA(ref(link.a())).setB(ref(link.b())).build();
-    }
-
-    public Problem problem(dev.heddle.fabric.Problem problem) {
-        return Problem.newBuilder()
-                .setKind(problem.kind().name())
-                .setPort(ref(problem.port()))
-                .setDetail(problem.detail())
-                .build();
     }
 
     private List<Node> nodes(String field, String text) {
@@ -202,7 +172,9 @@ public final class Names {
         if (named != null && !name.isEmpty()) {
             return named;
         }
-        return List.of((GUID.matcher(name).matches() && asLid(name).isEmpty() ? byGuid(name) : Optional.<Node>empty())
+        return List.of((GUID.matcher(name).matches() && asLid(name).isEmpty()
+                        ? byGuid(Guid.parse(name))
+                        : Optional.<Node>empty())
                 .orElseThrow(() ->
                         Errors.notFound(field, "no node has the GUID, LID, host name or description '" + text + "'")));
     }
@@ -213,8 +185,7 @@ public final class Names {
                 .toList();
     }
 
-    private Optional<Node> byGuid(String digits) {
-        Guid guid = Guid.parse(digits);
+    private Optional<Node> byGuid(Guid guid) {
         return topology.node(guid).or(() -> topology.endPort(guid).map(EndPort::node));
     }
 
@@ -244,6 +215,18 @@ public final class Names {
             return Optional.of(portOn(field, node(field, brackets.group(1)), brackets.group(2)));
         }
         return Optional.empty();
+    }
+
+    private Link linkAt(String field, PortId end) {
+        PortId peer = topology.peerOf(end);
+        if (peer == null) {
+            throw Errors.notFound(
+                    field,
+                    end.number() == 0
+                            ? "a switch has many links; name one of its ports"
+                            : "port " + end + " has no link");
+        }
+        return new Link(end, peer);
     }
 
     private static PortId portOn(String field, Node node, String digits) {

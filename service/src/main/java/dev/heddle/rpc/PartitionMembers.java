@@ -1,6 +1,5 @@
 package dev.heddle.rpc;
 
-import dev.heddle.ib.Guid;
 import dev.heddle.partition.Access;
 import dev.heddle.partition.Member;
 import dev.heddle.partition.Partition;
@@ -69,12 +68,7 @@ public record PartitionMembers(Names names) {
     }
 
     private boolean isInFabric(Selector selector) {
-        if (selector instanceof Selector.Port port) {
-            Guid guid = port.guid();
-            return names.topology().endPort(guid).isPresent()
-                    || names.topology().node(guid).isPresent();
-        }
-        return false;
+        return selector instanceof Selector.Port port && names.knows(port.guid());
     }
 
     /** PostgreSQL takes no NUL in text, and a host must not be able to make a change fail. */

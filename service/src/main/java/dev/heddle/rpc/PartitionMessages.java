@@ -4,7 +4,6 @@ import com.google.protobuf.FieldMask;
 import dev.heddle.api.v1.PartitionDifference;
 import dev.heddle.api.v1.PartitionMember;
 import dev.heddle.ib.Mtu;
-import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.membership.GroupParameters;
 import dev.heddle.partition.Access;
@@ -38,10 +37,6 @@ record PartitionMessages(View view) {
 
     PartitionReport report(PartitionPolicy policy) {
         return owner().report(view.snapshot().fabric(), view.topology(), policy);
-    }
-
-    Set<PKey> disputed() {
-        return report().plan().disputed();
     }
 
     /** The answer to a change, which may only have been validated. */
@@ -81,14 +76,14 @@ record PartitionMessages(View view) {
                 .setAppliedPortCount(status.applied())
                 .setUnenforcedPortCount(status.unenforced());
         if (member.ports() instanceof Selector.Port port) {
-            message.setPort(view.names().ref(port.guid()));
+            message.setPort(view.refs().port(port.guid()));
         }
         return message.build();
     }
 
     PartitionDifference difference(Difference difference) {
         return PartitionDifference.newBuilder()
-                .setPort(view.names().ref(difference.port()))
+                .setPort(view.refs().port(difference.port()))
                 .addAllKeptPkeys(spelled(difference.table()))
                 .addAllWantedPkeys(spelled(difference.wanted()))
                 .build();

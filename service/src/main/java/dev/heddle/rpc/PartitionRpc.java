@@ -79,7 +79,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
         var content = messages.edit(request.getPartition(), FieldMask.getDefaultInstance());
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
         var made = Errors.checking(
-                "partition.pkey", () -> messages.owner().create(key, content, messages.disputed(), options));
+                "partition.pkey",
+                () -> messages.owner().create(key, content, messages.view().disputedKeys(), options));
         record(
                 messages,
                 options,
@@ -189,7 +190,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
     public void confirmPartitions(ConfirmPartitionsRequest request, StreamObserver<ConfirmPartitionsResponse> caller) {
         PartitionMessages messages = on(ResourceName.parent(request.getParent()));
         Set<PKey> keys = request.getPkeysList().isEmpty()
-                ? messages.disputed()
+                ? messages.view().disputedKeys()
                 : new TreeSet<>(Fields.each(
                         "pkeys",
                         request.getPkeysList(),
@@ -220,7 +221,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
             String what) {
         ChangeOptions options = Edits.begin(messages.view().subnet(), validateOnly, etag);
         var changed = Errors.checking(
-                name.field(), () -> messages.owner().update(key(name), edit, messages.disputed(), options));
+                name.field(),
+                () -> messages.owner().update(key(name), edit, messages.view().disputedKeys(), options));
         record(messages, options, "partition " + changed.key() + " " + what);
         return messages.changed(changed);
     }

@@ -1,6 +1,7 @@
 package dev.heddle.rpc;
 
 import com.google.common.base.Splitter;
+import dev.heddle.topology.PortId;
 import java.util.List;
 
 /**
@@ -20,6 +21,11 @@ public record ResourceName(String field, String subnet, String id) {
     /** A member of one of a subnet's collections. */
     public static ResourceName of(String field, String text, String collection) {
         return matching(field, text, "subnets/*/" + collection + "/*");
+    }
+
+    /** The last part of the resource name of a port, or of what is named after one. */
+    static String idOf(PortId port) {
+        return port.node() + "-" + port.number();
     }
 
     /** A name of any shape that starts with a subnet. The shape is written as in an HTTP binding. */

@@ -15,13 +15,10 @@ import dev.heddle.api.v1.TracePathRequest;
 import dev.heddle.directory.Reach;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
-import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.snapshot.Snapshot;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchGraph;
-import dev.heddle.verify.Verdict;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -37,34 +34,8 @@ final class RoutingRpc extends RoutingServiceImplBase {
 
     @Override
     public void getRouting(GetRoutingRequest request, StreamObserver<Routing> caller) {
-        reply(caller, routing(subnets.view(ResourceName.matching("name", request.getName(), "subnets/*/routing"))));
-    }
-
-    static Routing routing(View view) {
-        Snapshot snapshot = view.snapshot();
-        RoutingMessages messages = new RoutingMessages(view.names());
-        RoutingPolicy policy = view.subnet().settings().sweeps().routing();
-        Routing.Builder routing = snapshot.plan()
-                .map(plan -> messages.routing(plan.routes()))
-                .orElseGet(Routing::newBuilder)
-                .setName(view.name() + "/routing")
-                .addAllRequestedEngines(policy.engines())
-                .setLmc(policy.lmc())
-                .setAllowCreditLoops(policy.allowCreditLoops())
-                .clearRefusals()
-                .addAllRefusals(snapshot.assessment().refusals().stream()
-                        .map(messages::refusal)
-                        .toList());
-        Verdict verdict = snapshot.assessment().verdict();
-        if (verdict != null) {
-            routing.setVerdict(messages.verdict(verdict))
-                    .setBalance(RoutingMessages.balance(snapshot.load().balance()));
-            if (snapshot.plan().isEmpty()) {
-                routing.setOrigin(Routing.Origin.OBSERVED)
-                        .setExplanation("These routes were read back from the switches.");
-            }
-        }
-        return routing.build();
+        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*/routing"));
+        reply(caller, new RoutingMessages(view).installed());
     }
 
     @Override
@@ -76,7 +47,7 @@ final class RoutingRpc extends RoutingServiceImplBase {
         PKey partition = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid()).stream()
                 .findFirst()
                 .orElse(PKey.NONE);
-        reply(caller, view.path(source, destination, lid, partition));
+        reply(caller, new RoutingMessages(view).path(source, destination, lid, partition));
     }
 
     @Override
@@ -97,7 +68,7 @@ final class RoutingRpc extends RoutingServiceImplBase {
         SwitchGraph graph = view.snapshot().graph();
         ChannelLoads loads = view.snapshot().load().channels();
         return LinkLoad.newBuilder()
-                .setLink(view.name() + "/links/" + Names.id(link.a()))
+                .setLink(view.nameOf(link))
                 .setAToBPaths(Ints.saturatedCast(loads.load(channel(graph, link.a()))))
                 .setBToAPaths(Ints.saturatedCast(loads.load(channel(graph, link.b()))))
                 .build();

@@ -3,6 +3,8 @@ package dev.heddle.rpc;
 import com.google.api.HttpBody;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.protobuf.ByteString;
+import dev.heddle.sweep.schedule.Sweep;
+import dev.heddle.sweep.schedule.SweepReport;
 import io.grpc.Context;
 import io.grpc.Status.Code;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -118,6 +120,11 @@ public final class Streams {
             out.flush();
             chunks.close();
         });
+    }
+
+    /** For a producer: waits until the sweep has ended. */
+    static SweepReport await(Sweep sweep) throws InterruptedException, ExecutionException {
+        return sweep.ended().toCompletableFuture().get();
     }
 
     /** Ends the open streams, for which the servers would otherwise wait. */

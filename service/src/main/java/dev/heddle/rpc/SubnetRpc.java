@@ -15,7 +15,6 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.snapshot.Assessment;
-import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.topology.PortId;
 import io.grpc.stub.StreamObserver;
@@ -58,7 +57,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
         List<Manager> managers = new ArrayList<>(List.of(local(view)));
         for (var other : view.subnet().managers()) {
             managers.add(Manager.newBuilder()
-                    .setPort(view.names().ref(other.port()).toBuilder()
+                    .setPort(view.refs().port(other.port()).toBuilder()
                             .setPortGuid(other.guid().toString())
                             .setLid(other.lid().value()))
                     .setState(Enums.like(other.state(), Manager.State.class))
@@ -73,10 +72,10 @@ final class SubnetRpc extends SubnetServiceImplBase {
                         .build());
     }
 
-    Subnet message(View view) {
+    private Subnet message(View view) {
         Snapshot snapshot = view.snapshot();
         Assessment assessment = snapshot.assessment();
-        Names names = view.names();
+        Refs refs = view.refs();
         Subnet.Builder subnet = Subnet.newBuilder()
                 .setName(view.name())
                 .setState(Enums.like(view.subnet().state(), Manager.State.class))
@@ -87,17 +86,15 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .setEngine(snapshot.plan().map(plan -> plan.routes().engine()).orElse(""))
                 .addAllProblems(assessment.problems().stream()
                         .limit(PROBLEMS_SHOWN)
-                        .map(names::problem)
+                        .map(refs::problem)
                         .toList())
                 .addAllHeldLinks(
-                        assessment.heldLinks().stream().sorted().map(names::ref).toList())
-                .addAllKeptSettings(assessment.kept().stream()
-                        .map(kept -> kept(kept, names))
-                        .toList())
+                        assessment.heldLinks().stream().sorted().map(refs::link).toList())
+                .addAllKeptSettings(assessment.kept().stream().map(refs::kept).toList())
                 .setRevision(snapshot.revision());
         PortId local = snapshot.fabric().local();
         if (local != null) {
-            subnet.setLocalPort(names.ref(local)).setUpdateTime(Replies.timestamp(snapshot.time()));
+            subnet.setLocalPort(refs.port(local)).setUpdateTime(Replies.timestamp(snapshot.time()));
         }
         if (assessment.verdict() != null) {
             subnet.setVerdict(Enums.like(assessment.verdict().outcome(), Verdict.Outcome.class));
@@ -112,7 +109,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .setLocal(true)
                 .setTrusted(true);
         PortId port = view.snapshot().fabric().local();
-        return (port == null ? manager : manager.setPort(view.names().ref(port))).build();
+        return (port == null ? manager : manager.setPort(view.refs().port(port))).build();
     }
 
     private static Subnet.Counts counts(View view) {
@@ -130,13 +127,5 @@ final class SubnetRpc extends SubnetServiceImplBase {
         return (int) view.topology().nodes().stream()
                 .filter(node -> node.type() == type)
                 .count();
-    }
-
-    private static Subnet.KeptSetting kept(KeptSetting kept, Names names) {
-        return Subnet.KeptSetting.newBuilder()
-                .setKind(Enums.like(kept.kind(), Subnet.KeptSetting.Kind.class))
-                .setDetail(kept.detail())
-                .addAllPorts(kept.ports().stream().map(names::ref).toList())
-                .build();
     }
 }

@@ -88,10 +88,7 @@ final class SweepRpc extends SweepServiceImplBase {
             Supplier<dev.heddle.sweep.schedule.Sweep> sweep,
             StreamObserver<Sweep> caller) {
         if (wait) {
-            streams.open(
-                    caller,
-                    outlet -> outlet.send(
-                            message(sweep.get().ended().toCompletableFuture().get(), subnets.view(subnet))));
+            streams.open(caller, outlet -> outlet.send(message(Streams.await(sweep.get()), subnets.view(subnet))));
         } else {
             reply(caller, message(sweep.get().report(), subnets.view(subnet)));
         }
@@ -107,9 +104,9 @@ final class SweepRpc extends SweepServiceImplBase {
                 .setSeconds(Replies.seconds(report.duration()))
                 .setGetCount(report.gets())
                 .setSetCount(report.sets())
-                .setChanges(changes(report.changes(), view.names()))
+                .setChanges(changes(report.changes(), view.refs()))
                 .addAllProblems(
-                        report.problems().stream().map(view.names()::problem).toList())
+                        report.problems().stream().map(view.refs()::problem).toList())
                 .setFailure(report.failure());
         if (report.phase() != null) {
             sweep.setPhase(Enums.like(report.phase(), Sweep.Phase.class));
@@ -124,22 +121,20 @@ final class SweepRpc extends SweepServiceImplBase {
         return sweep.build();
     }
 
-    private static Sweep.Changes changes(Changes changes, Names names) {
+    private static Sweep.Changes changes(Changes changes, Refs refs) {
         return Sweep.Changes.newBuilder()
                 .setAddedNodeCount(changes.nodesAdded().count())
-                .addAllAddedNodes(changes.nodesAdded().first().stream()
-                        .map(names::nodeRef)
-                        .toList())
+                .addAllAddedNodes(
+                        changes.nodesAdded().first().stream().map(refs::node).toList())
                 .setRemovedNodeCount(changes.nodesRemoved().count())
-                .addAllRemovedNodes(changes.nodesRemoved().first().stream()
-                        .map(names::nodeRef)
-                        .toList())
+                .addAllRemovedNodes(
+                        changes.nodesRemoved().first().stream().map(refs::node).toList())
                 .setAddedLinkCount(changes.linksAdded().count())
                 .addAllAddedLinks(
-                        changes.linksAdded().first().stream().map(names::ref).toList())
+                        changes.linksAdded().first().stream().map(refs::link).toList())
                 .setRemovedLinkCount(changes.linksRemoved().count())
                 .addAllRemovedLinks(
-                        changes.linksRemoved().first().stream().map(names::ref).toList())
+                        changes.linksRemoved().first().stream().map(refs::link).toList())
                 .setAssignedLidCount(changes.lidsAssigned())
                 .setLftEntryCount(changes.lftEntries())
                 .setMftBlockCount(changes.mftBlocks())

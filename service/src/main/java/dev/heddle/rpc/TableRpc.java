@@ -42,7 +42,7 @@ final class TableRpc extends TableServiceImplBase {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
         View view = subnets.view(parent);
         FabricNode sw = view.aSwitch(parent);
-        Lft lft = new Lft(sw.asSwitch().lft(), view.intendedLft(sw), view.names());
+        Lft lft = new Lft(sw.asSwitch().lft(), view.intendedLft(sw), view);
         if (request.hasPort()) {
             Errors.inRange("port", request.getPort(), 0, UnicastTables.NO_ROUTE);
         }
@@ -74,7 +74,7 @@ final class TableRpc extends TableServiceImplBase {
                 Page.of(request, view.revision(), destinations)
                         .into(
                                 ListHopEntriesResponse.newBuilder(),
-                                port -> hops(table, port, view.names().lidOf(port, only), view.names()))
+                                port -> hops(table, port, view.names().lidOf(port, only), view.refs()))
                         .build());
     }
 
@@ -113,9 +113,9 @@ final class TableRpc extends TableServiceImplBase {
         return range == null ? IntStream.empty() : IntStream.range(range.base().value(), range.end());
     }
 
-    private static HopEntry hops(HopTable table, EndPort destination, Lid lid, Names names) {
+    private static HopEntry hops(HopTable table, EndPort destination, Lid lid, Refs refs) {
         HopTable.Entry hops = table.to(destination, lid);
-        HopEntry.Builder entry = HopEntry.newBuilder().setLid(lid.value()).setDestination(names.ref(destination.id()));
+        HopEntry.Builder entry = HopEntry.newBuilder().setLid(lid.value()).setDestination(refs.port(destination.id()));
         hops.least().ifPresent(entry::setLeastHops);
         hops.installed().ifPresent(entry::setRouteHops);
         hops.throughPorts()
@@ -124,7 +124,7 @@ final class TableRpc extends TableServiceImplBase {
         return entry.build();
     }
 
-    private record Lft(LinearTable acknowledged, LinearTable intended, Names names) {
+    private record Lft(LinearTable acknowledged, LinearTable intended, View view) {
         IntStream lids() {
             return IntStream.rangeClosed(
                     1, Math.max(acknowledged.top().value(), intended.top().value()));
@@ -139,7 +139,9 @@ final class TableRpc extends TableServiceImplBase {
             if (differs(lid)) {
                 entry.setIntendedPort(intended.port(lid));
             }
-            names.owner(new Lid(lid)).ifPresent(port -> entry.setDestination(names.ref(port.id())));
+            view.names()
+                    .owner(new Lid(lid))
+                    .ifPresent(port -> entry.setDestination(view.refs().port(port.id())));
             return entry.build();
         }
     }

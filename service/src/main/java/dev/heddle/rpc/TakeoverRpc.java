@@ -16,11 +16,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class TakeoverRpc extends TakeoverServiceImplBase {
     private final Subnets subnets;
-    private final SubnetRpc subnetRpc;
 
-    TakeoverRpc(Subnets subnets, SubnetRpc subnetRpc) {
+    TakeoverRpc(Subnets subnets) {
         this.subnets = subnets;
-        this.subnetRpc = subnetRpc;
     }
 
     @Override
@@ -28,15 +26,18 @@ final class TakeoverRpc extends TakeoverServiceImplBase {
         View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
         Subnet subnet = view.subnet();
         ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), "");
-        List<KeptSetting.Kind> kept = view.snapshot().assessment().kept().stream()
-                .map(KeptSetting::kind)
-                .toList();
+        List<KeptSetting> kept = view.snapshot().assessment().kept();
         ConfirmTakeoverResponse.Builder answer = ConfirmTakeoverResponse.newBuilder()
-                .addAllKeptSettings(subnetRpc.message(view).getKeptSettingsList());
+                .addAllKeptSettings(kept.stream().map(view.refs()::kept).toList());
         if (!kept.isEmpty() && !options.validateOnly()) {
-            subnet.partitions().confirm(new PartitionMessages(view).disputed(), options);
+            subnet.partitions().confirm(view.disputedKeys(), options);
             long sweep = subnet.giveUpKeptSettings(Caller.name()).report().id();
-            Edits.record(subnet, options, "another manager's settings may be overwritten: " + kept, List.of());
+            Edits.record(
+                    subnet,
+                    options,
+                    "another manager's settings may be overwritten: "
+                            + kept.stream().map(KeptSetting::kind).toList(),
+                    List.of());
             answer.setSweep(view.name() + "/sweeps/" + sweep);
         }
         reply(caller, answer.build());

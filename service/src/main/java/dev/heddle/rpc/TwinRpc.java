@@ -69,7 +69,7 @@ final class TwinRpc extends TwinServiceImplBase {
         return new Twins.Order(
                 id,
                 asked,
-                new RootedTopology(source.topology(), Supposing.manager(source)),
+                source.rootedTopology(),
                 settings(source.subnet().settings().sweeps(), "twin.", asked));
     }
 
@@ -91,7 +91,7 @@ final class TwinRpc extends TwinServiceImplBase {
     }
 
     private static SweepSettings settings(SweepSettings present, String path, Twin asked) {
-        RoutingPolicy policy = Supposing.policy(
+        RoutingPolicy policy = Fields.policy(
                 present.routing(), path, asked.getEnginesList(), asked.hasMaxVls() ? asked.getMaxVls() : null);
         return present.withRouting(policy);
     }
@@ -105,7 +105,7 @@ final class TwinRpc extends TwinServiceImplBase {
         streams.open(caller, outlet -> {
             Twins.Entry twin = twins.add(order);
             recordOnFirstSubnet("made the twin " + order.id());
-            MaintenanceRpc.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
+            Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
             outlet.send(twin.message());
         });
     }
@@ -169,8 +169,7 @@ final class TwinRpc extends TwinServiceImplBase {
             BiConsumer<Controls, PortId> action,
             String verb,
             StreamObserver<Twin> caller) {
-        Names names = twin.names();
-        Link link = Supposing.link("link", names.port("link", end), names);
+        Link link = twin.names().link("link", end);
         if (validateOnly) {
             reply(caller, twin.message());
             return;
@@ -179,7 +178,7 @@ final class TwinRpc extends TwinServiceImplBase {
         streams.open(caller, outlet -> {
             action.accept(twin.controls(), link.a());
             Edits.record(subnet, ChangeOptions.APPLY, verb + " the cable " + link, List.of(link.a(), link.b()));
-            MaintenanceRpc.await(subnet.requestSweep(SweepKind.LIGHT, Caller.name()));
+            Streams.await(subnet.requestSweep(SweepKind.LIGHT, Caller.name()));
             outlet.send(twin.message());
         });
     }

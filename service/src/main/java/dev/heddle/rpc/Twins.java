@@ -47,8 +47,9 @@ final class Twins implements AutoCloseable {
         }
 
         dev.heddle.api.v1.Twin message() {
+            Refs refs = new Refs(order.fabric().topology(), subnet().snapshot().lids());
             return order.message()
-                    .addAllCutLinks(controls().cuts().stream().map(names()::ref).toList())
+                    .addAllCutLinks(controls().cuts().stream().map(refs::link).toList())
                     .build();
         }
     }

@@ -1,13 +1,13 @@
 package dev.heddle.rpc;
 
-import dev.heddle.api.v1.Path;
 import dev.heddle.fabric.FabricNode;
+import dev.heddle.format.RootedTopology;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
-import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.lid.LidMap;
+import dev.heddle.partition.Partitions;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.topology.EndPort;
@@ -15,11 +15,14 @@ import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
+import io.grpc.Status.Code;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -45,8 +48,12 @@ public final class View {
     }
 
     /** The subnet's resource name. */
-    public String name() {
+    String name() {
         return "subnets/" + subnet.name();
+    }
+
+    String nameOf(Link link) {
+        return name() + "/links/" + ResourceName.idOf(link.a());
     }
 
     /** For changes, and for what has an owner and a revision of its own, such as groups and events. */
@@ -59,7 +66,7 @@ public final class View {
     }
 
     /** Revisions start anew with the process, and a page token must not outlive that. */
-    public long revision() {
+    long revision() {
         return snapshot.revision() << Integer.SIZE ^ snapshot.time().toEpochMilli();
     }
 
@@ -75,7 +82,39 @@ public final class View {
         return names;
     }
 
-    public List<Link> links() {
+    Refs refs() {
+        return new Refs(topology(), lids());
+    }
+
+    /** Refuses a call that makes no sense before the first sweep. */
+    void requireDiscovered() {
+        if (snapshot.fabric().local() == null) {
+            throw Errors.of(
+                    Code.FAILED_PRECONDITION, "the fabric has not been discovered yet; wait for the first sweep");
+        }
+    }
+
+    /** The manager's own port. */
+    PortId localPort() {
+        requireDiscovered();
+        return Objects.requireNonNull(snapshot.fabric().local());
+    }
+
+    /** The topology as seen from this manager. */
+    RootedTopology rootedTopology() {
+        return new RootedTopology(topology(), localPort());
+    }
+
+    /** The partitions in which ports keep another manager's keys. */
+    public Set<PKey> disputedKeys() {
+        Partitions partitions = subnet.partitions();
+        return partitions
+                .report(snapshot.fabric(), topology(), partitions.policy())
+                .plan()
+                .disputed();
+    }
+
+    List<Link> links() {
         return links.get();
     }
 
@@ -84,7 +123,7 @@ public final class View {
     }
 
     /** A link is only as far up as its lower end. */
-    public PortState state(Link link) {
+    PortState state(Link link) {
         return Collections.min(List.of(state(link.a()), state(link.b())));
     }
 
@@ -98,23 +137,12 @@ public final class View {
     }
 
     /** The switch in a resource name. */
-    public FabricNode aSwitch(ResourceName name) {
+    FabricNode aSwitch(ResourceName name) {
         Node node = names.nodeById(name.field(), name.id());
         if (!node.isSwitch()) {
             throw Errors.notFound(name.field(), node.guid() + " is not a switch");
         }
         return device(node);
-    }
-
-    /** The route with the SL that the SA gives for it: on one lane, that of the partition. */
-    Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
-        Path routed = new RoutingMessages(names)
-                .path(source, destination, lid, snapshot.tracer().trace(source, lid));
-        return snapshot.lanes().isSingle() && partition.isValid()
-                ? routed.toBuilder()
-                        .setServiceLevel(subnet.partitions().policy().serviceLevel(partition))
-                        .build()
-                : routed;
     }
 
     /** A manager without a plan intends no change. */

@@ -20,8 +20,8 @@ import dev.heddle.whatif.Scenario;
 import dev.heddle.whatif.SidePool;
 import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
@@ -46,7 +46,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
     @Override
     public void forecastChange(ForecastChangeRequest request, StreamObserver<Forecast> caller) {
         View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
-        Supposing.manager(view);
+        view.requireDiscovered();
         Scenario scenario = scenario(request, view);
         streams.open(caller, outlet -> {
             if (!places.tryAcquire()) {
@@ -68,16 +68,10 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
 
     private static Scenario scenario(ForecastChangeRequest request, View view) {
         Names names = view.names();
-        Set<Link> links = new HashSet<>();
-        for (int i = 0; i < request.getRemoveLinksCount(); i++) {
-            String field = "remove_links[" + i + "]";
-            links.add(Supposing.link(field, names.port(field, request.getRemoveLinks(i)), names));
-        }
-        Set<Guid> switches = new HashSet<>();
-        for (int i = 0; i < request.getRemoveSwitchesCount(); i++) {
-            switches.add(Supposing.aSwitch("remove_switches[" + i + "]", request.getRemoveSwitches(i), names));
-        }
-        RoutingPolicy policy = Supposing.policy(
+        Set<Link> links = Set.copyOf(Fields.each("remove_links", request.getRemoveLinksList(), names::link));
+        Set<Guid> switches =
+                Set.copyOf(Fields.each("remove_switches", request.getRemoveSwitchesList(), names::aSwitch));
+        RoutingPolicy policy = Fields.policy(
                 view.subnet().settings().sweeps().routing(),
                 "",
                 request.getEnginesList(),
@@ -91,17 +85,11 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 view.snapshot(),
                 view.subnet().settings().sweeps(),
                 view.subnet().drains());
-        RoutingMessages messages = new RoutingMessages(view.names());
-        RoutingPolicy policy = forecast.plan().routes().policy();
+        RoutingMessages messages = new RoutingMessages(view);
         return Forecast.newBuilder()
-                .setCutOff(Supposing.cutOff(forecast.cutOff(), view.names()))
-                .setBefore(RoutingRpc.routing(view))
-                .setAfter(messages.routing(forecast.plan().routes())
-                        .addAllRequestedEngines(policy.engines())
-                        .setLmc(policy.lmc())
-                        .setAllowCreditLoops(policy.allowCreditLoops())
-                        .setVerdict(messages.verdict(forecast.plan().verdict()))
-                        .setBalance(RoutingMessages.balance(forecast.balance())))
+                .setCutOff(view.refs().cutOff(forecast.cutOff()))
+                .setBefore(messages.installed())
+                .setAfter(messages.supposed(forecast.plan(), forecast.balance()))
                 .setChangedEntryCount(forecast.rewrites().entries())
                 .setChangedAdapterEntryCount(forecast.rewrites().adapterEntries())
                 .setChangedSwitchCount(forecast.rewrites().switches())
@@ -117,17 +105,19 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
         reply(
                 caller,
                 Page.of(request, view.revision(), points)
-                        .into(ListWeakPointsResponse.newBuilder(), point -> message(point, view.names()))
+                        .into(ListWeakPointsResponse.newBuilder(), point -> message(point, view.refs()))
                         .build());
     }
 
-    private static dev.heddle.api.v1.WeakPoint message(WeakPoint point, Names names) {
+    private static dev.heddle.api.v1.WeakPoint message(WeakPoint point, Refs refs) {
         var message = dev.heddle.api.v1.WeakPoint.newBuilder()
                 .setHostCount(point.hosts())
                 .setAttachedHostCount(point.attachedHosts());
         return point.isSwitch()
-                ? message.setSwitch(names.nodeRef(point.place().node())).build()
-                : message.setLink(names.ref(Supposing.link("parent", point.place(), names)))
+                ? message.setSwitch(refs.node(point.place().node())).build()
+                : message.setLink(refs.link(new Link(
+                                point.place(),
+                                Objects.requireNonNull(refs.topology().peerOf(point.place())))))
                         .build();
     }
 
@@ -135,18 +125,18 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
     public void listLinkUsers(ListLinkUsersRequest request, StreamObserver<ListLinkUsersResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "links");
         View view = subnets.view(parent);
-        Names names = view.names();
-        Link link = Supposing.link("parent", names.portById("parent", parent.id()), names);
+        Refs refs = view.refs();
+        Link link = view.names().linkById("parent", parent.id());
         reply(
                 caller,
                 Page.of(request, view.revision(), LinkUsers.of(view.snapshot().installedTables(), link))
                         .into(
                                 ListLinkUsersResponse.newBuilder(),
                                 pair -> LinkUser.newBuilder()
-                                        .setSource(names.ref(pair.source().id()))
+                                        .setSource(refs.port(pair.source().id()))
                                         .setDestination(
-                                                names.ref(pair.destination().id()))
-                                        .setEntry(names.ref(pair.entry()))
+                                                refs.port(pair.destination().id()))
+                                        .setEntry(refs.port(pair.entry()))
                                         .build())
                         .build());
     }

@@ -29,7 +29,8 @@ record UfmPartitions(View view) {
     void create(PKey key, UfmBody body) {
         UnaryOperator<Partition> content = empty ->
                 body.applyQos(empty.withName("pkey_" + UfmJson.key(key)).withIpoib(body.ipoib()));
-        Errors.checking("pkey", () -> owner().create(Optional.of(key), content, disputed(), ChangeOptions.APPLY));
+        Errors.checking(
+                "pkey", () -> owner().create(Optional.of(key), content, view.disputedKeys(), ChangeOptions.APPLY));
         record(key, "created");
     }
 
@@ -47,7 +48,7 @@ record UfmPartitions(View view) {
                                     return body.applyQos(named.withIpoib(ipoib || partition.hasIpoib())
                                             .plus(members));
                                 },
-                                disputed()));
+                                view.disputedKeys()));
         record(key, "gained or changed " + members.size() + " of its members");
     }
 
@@ -62,8 +63,8 @@ record UfmPartitions(View view) {
             return;
         }
         try {
-            Partition rest =
-                    owner().update(key, partition -> partition.minus(leaving), disputed(), ChangeOptions.APPLY);
+            Partition rest = owner().update(
+                            key, partition -> partition.minus(leaving), view.disputedKeys(), ChangeOptions.APPLY);
             record(key, "lost " + leaving.size() + " of its members");
             if (rest.members().isEmpty() && rest.name().startsWith(PASSING)) {
                 owner().delete(key, new ChangeOptions(false, rest.etag()));
@@ -79,7 +80,7 @@ record UfmPartitions(View view) {
     }
 
     void setQos(PKey key, UfmBody body) {
-        Errors.checking("pkey", () -> owner().update(key, body::applyQos, disputed(), ChangeOptions.APPLY));
+        Errors.checking("pkey", () -> owner().update(key, body::applyQos, view.disputedKeys(), ChangeOptions.APPLY));
         record(key, "had its MTU, rate and SL set");
     }
 
@@ -90,12 +91,6 @@ record UfmPartitions(View view) {
 
     private Partitions owner() {
         return view.subnet().partitions();
-    }
-
-    private Set<PKey> disputed() {
-        return owner().report(view.snapshot().fabric(), view.topology(), owner().policy())
-                .plan()
-                .disputed();
     }
 
     private void record(PKey key, String what) {
