@@ -12,10 +12,10 @@ import dev.heddle.topology.HopMatrix;
  */
 public record Balance(long worstLoad, double stretch, double bisection) {
     public static Balance of(UnicastTables tables, HopMatrix hops) {
-        return of(tables, ChannelLoads.of(tables, hops));
+        return of(tables, hops, ChannelLoads.of(tables));
     }
 
-    public static Balance of(UnicastTables tables, ChannelLoads loads) {
-        return new Balance(loads.worst(), loads.stretch(), Bisection.of(tables));
+    public static Balance of(UnicastTables tables, HopMatrix hops, ChannelLoads loads) {
+        return new Balance(loads.worst(), loads.stretch(hops), Bisection.of(tables));
     }
 }

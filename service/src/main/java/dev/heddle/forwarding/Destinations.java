@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The columns of the forwarding tables: one dense index for each LID that a switch can deliver, whatever its value.
@@ -97,6 +98,13 @@ public final class Destinations {
     /** The adapter and router ports cabled to this switch. */
     public int adapterCount(int sw) {
         return (end(sw) - firstAdapter(sw)) >> lmc;
+    }
+
+    /** The destinations of the base LIDs of all adapters and routers, ascending. */
+    public int[] adapters() {
+        return IntStream.range(0, count())
+                .filter(destination -> !isSwitch(destination) && lidOffset(destination) == 0)
+                .toArray();
     }
 
     /** The destination for a port's base LID, or {@link #NONE} if no switch delivers to it. */

@@ -8,6 +8,11 @@ import java.util.stream.IntStream;
 public final class UnicastTables {
     public static final int NO_ROUTE = 0xFF;
 
+    /** The length of a route that does not arrive. */
+    public static final int LOST = Integer.MAX_VALUE;
+
+    private static final int UNSEEN = -1;
+
     private final Destinations destinations;
     private final byte[][] rows;
 
@@ -49,6 +54,36 @@ public final class UnicastTables {
     /** The channel to the next switch, or {@link SwitchGraph#NONE} where the route is delivered or ends. */
     public int channel(int sw, int destination) {
         return graph().channel(sw, port(sw, destination));
+    }
+
+    /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */
+    public void measure(int destination, int[] lengths) {
+        Arrays.fill(lengths, UNSEEN);
+        lengths[destinations.switchOf(destination)] = 0;
+        for (int sw = 0; sw < lengths.length; sw++) {
+            if (lengths[sw] == UNSEEN) {
+                measureFrom(sw, destination, lengths);
+            }
+        }
+    }
+
+    private void measureFrom(int start, int destination, int[] lengths) {
+        int steps = 0;
+        int sw = start;
+        // A switch counts as lost until its route is known to arrive, which also ends a loop.
+        for (; lengths[sw] == UNSEEN; steps++) {
+            lengths[sw] = LOST;
+            int channel = channel(sw, destination);
+            if (channel == SwitchGraph.NONE) {
+                return;
+            }
+            sw = graph().target(channel);
+        }
+        int rest = lengths[sw];
+        for (sw = start; rest != LOST && steps > 0; steps--) {
+            lengths[sw] = rest + steps;
+            sw = steps > 1 ? graph().target(channel(sw, destination)) : sw;
+        }
     }
 
     /** One switch's ports as unsigned bytes, for hot loops. The array is shared: do not write to it. */

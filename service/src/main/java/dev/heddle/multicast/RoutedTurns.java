@@ -98,7 +98,7 @@ final class RoutedTurns {
 
     /** Returns the lane on which the packets go on. */
     private int addTurn(int in, int inLanes, int out, int level) {
-        int outLane = lane(graph.port(graph.reverse(in)), out, level);
+        int outLane = lane(graph.targetPort(in), out, level);
         for (int rest = inLanes; rest != 0; rest &= rest - 1) {
             turns.addUnchecked(turns.vertex(in, Integer.numberOfTrailingZeros(rest)), turns.vertex(out, outLane));
         }

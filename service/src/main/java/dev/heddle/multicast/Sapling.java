@@ -158,7 +158,7 @@ final class Sapling {
     }
 
     private boolean turn(int in, int inLane, int out) {
-        int outLane = lane(graph.port(graph.reverse(in)), out);
+        int outLane = lane(graph.targetPort(in), out);
         return use(out, outLane) && hold(ledger.vertex(in, inLane), ledger.vertex(out, outLane));
     }
 

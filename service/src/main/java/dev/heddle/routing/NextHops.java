@@ -99,6 +99,19 @@ public final class NextHops {
         return (allowed[target >>> 6][channel] & 1L << target) != 0;
     }
 
+    /** Whether any route to another switch may pass through this one. Most leaves of a tree are only ends. */
+    public boolean isTransit(int sw) {
+        for (int batch = 0; batch < allowed.length; batch++) {
+            long others = batch == sw >>> 6 ? ~(1L << sw) : -1L;
+            for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
+                if ((allowed[batch][graph.reverse(out)] & others) != 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** Every target that this switch can reach, once. Those with the fewest channels to choose from come first. */
     public List<Choice> choices(int sw) {
         long[] unsorted = new long[allowed.length];

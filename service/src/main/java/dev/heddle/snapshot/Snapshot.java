@@ -46,8 +46,8 @@ public final class Snapshot {
         tracer = new Lazy<>(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, lanes()));
         load = new Lazy<>(() -> {
             UnicastTables tables = installedTables();
-            ChannelLoads channels = ChannelLoads.of(tables, layout.hops());
-            return new Load(channels, Balance.of(tables, channels));
+            ChannelLoads channels = ChannelLoads.of(tables);
+            return new Load(channels, Balance.of(tables, layout.hops(), channels));
         });
     }
 

@@ -21,6 +21,7 @@ public final class SwitchGraph {
     private final int[] source;
     private final int[] port;
     private final int[] target;
+    private final int[] targetPort;
     private final int[] reverse;
 
     private SwitchGraph(Topology topology) {
@@ -36,9 +37,9 @@ public final class SwitchGraph {
         source = new int[ports];
         port = new int[ports];
         target = new int[ports];
-        int[] targetPort = new int[ports];
+        targetPort = new int[ports];
         for (int sw = 0; sw < switches.size(); sw++) {
-            firstChannel[sw + 1] = addChannels(sw, targetPort);
+            firstChannel[sw + 1] = addChannels(sw);
         }
         reverse = new int[channelCount()];
         Arrays.setAll(reverse, channel -> channelByPort[target[channel]][targetPort[channel]]);
@@ -48,7 +49,7 @@ public final class SwitchGraph {
         return new SwitchGraph(topology);
     }
 
-    private int addChannels(int sw, int[] targetPort) {
+    private int addChannels(int sw) {
         Node node = switches.get(sw);
         channelByPort[sw] = new int[node.portCount() + 1];
         Arrays.fill(channelByPort[sw], NONE);
@@ -121,6 +122,11 @@ public final class SwitchGraph {
 
     public int target(int channel) {
         return target[channel];
+    }
+
+    /** The port by which the channel enters its target. */
+    public int targetPort(int channel) {
+        return targetPort[channel];
     }
 
     /** The other direction of the same cable. */

@@ -102,7 +102,7 @@ final class PathScan {
             sw = graph.target(channel);
             int nextLane = out[sw] == SwitchGraph.NONE
                     ? LaneUse.DROPPED
-                    : laneUse.lane(graph.port(graph.reverse(channel)), out[sw], level);
+                    : laneUse.lane(graph.targetPort(channel), out[sw], level);
             if (nextLane == LaneUse.DROPPED) {
                 return;
             }

@@ -57,7 +57,7 @@ class BalanceTest {
             byte[] row = routes.rows[random.nextInt(routes.rows.length)];
             row[random.nextInt(row.length)] = (byte) random.nextInt(5);
 
-            ChannelLoads loads = ChannelLoads.of(routes.tables, routes.hops);
+            ChannelLoads loads = ChannelLoads.of(routes.tables);
 
             Map<PortId, List<LinkUsers.Pair>> users = traceAllPairs(routes);
             for (int channel = 0; channel < routes.graph.channelCount(); channel++) {
@@ -109,6 +109,6 @@ class BalanceTest {
                 SampleRoutes.upDown(SampleRoutes.ring(new FabricBuilder(), 5).build(), 0, new Random(1));
 
         // Of 20 paths with 30 hops, the two between s2 and s4 take a third hop.
-        assertThat(ChannelLoads.of(routes.tables, routes.hops).stretch()).isEqualTo(32.0 / 30);
+        assertThat(ChannelLoads.of(routes.tables).stretch(routes.hops)).isEqualTo(32.0 / 30);
     }
 }

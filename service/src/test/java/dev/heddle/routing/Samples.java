@@ -71,7 +71,11 @@ public final class Samples {
     }
 
     public static ChannelLoads loads(Routing routing) {
-        return ChannelLoads.of(routing.tables(), HopMatrix.of(routing.tables().graph()));
+        return ChannelLoads.of(routing.tables());
+    }
+
+    public static double stretch(Routing routing) {
+        return loads(routing).stretch(HopMatrix.of(routing.tables().graph()));
     }
 
     /** A copy to plant faults in, or to compare. */

@@ -88,7 +88,7 @@ public final class AutoEngine implements Engine {
                 ? Optional.empty()
                 : LatticeChoice.lash(task, lattice);
         Stream<Routes> others = Stream.concat(layered.stream(), Stream.of(IrregularChoice.route(task)));
-        Contest contest = new Contest(Stream.concat(Stream.of(first), others), task.hops());
+        Contest contest = new Contest(Stream.concat(Stream.of(first), others));
         return chosen(contest.winner(), "the fabric is a worn lattice, whose " + contest.describe());
     }
 
@@ -97,8 +97,8 @@ public final class AutoEngine implements Engine {
             return chosen(asTree, "the fabric is a large tree, though a flawed one");
         }
         Routes general = IrregularChoice.route(task);
-        long treeLoad = ChannelLoads.of(asTree.tables(), task.hops()).worst();
-        long generalLoad = ChannelLoads.of(general.tables(), task.hops()).worst();
+        long treeLoad = ChannelLoads.of(asTree.tables()).worst();
+        long generalLoad = ChannelLoads.of(general.tables()).worst();
         return chosen(
                 treeLoad <= generalLoad ? asTree : general,
                 "the fabric is a flawed tree, whose busiest link carries " + treeLoad + " paths with ftree and "

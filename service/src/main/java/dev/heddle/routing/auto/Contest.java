@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.heddle.analysis.Bisection;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.routing.Routes;
-import dev.heddle.topology.HopMatrix;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -35,12 +34,10 @@ final class Contest {
 
     private final List<Entry> entries;
 
-    Contest(Stream<Routes> candidates, HopMatrix hops) {
+    Contest(Stream<Routes> candidates) {
         entries = candidates
                 .map(routes -> new Entry(
-                        routes,
-                        ChannelLoads.of(routes.tables(), hops).worst(),
-                        Bisection.of(routes.tables(), PAIRINGS)))
+                        routes, ChannelLoads.of(routes.tables()).worst(), Bisection.of(routes.tables(), PAIRINGS)))
                 .toList();
     }
 

@@ -1,7 +1,7 @@
 package dev.heddle.routing.completion;
 
+import static dev.heddle.forwarding.UnicastTables.LOST;
 import static dev.heddle.forwarding.UnicastTables.NO_ROUTE;
-import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
@@ -13,10 +13,6 @@ import java.util.stream.IntStream;
 
 /** Tables that are being worked on. A column is all switches' entries for one destination. */
 public final class Draft {
-    /** The length of a route that does not arrive. */
-    public static final int LOST = Integer.MAX_VALUE;
-
-    private static final int UNSEEN = -1;
 
     /** The columns that one thread takes at a time, so that threads seldom write to one cache line. */
     private static final int BATCH = 64;
@@ -24,12 +20,14 @@ public final class Draft {
     private final Destinations destinations;
     private final SwitchGraph graph;
     private final byte[][] rows;
+    private final UnicastTables tables;
 
     /** Takes over the rows. */
     public Draft(Destinations destinations, byte[][] rows) {
         this.destinations = destinations;
         this.graph = destinations.graph();
         this.rows = rows;
+        tables = new UnicastTables(destinations, rows);
     }
 
     public static Draft copyOf(UnicastTables tables) {
@@ -40,7 +38,7 @@ public final class Draft {
 
     /** A view, which changes with the draft. */
     public UnicastTables tables() {
-        return new UnicastTables(destinations, rows);
+        return tables;
     }
 
     public int channel(int sw, int destination) {
@@ -107,36 +105,6 @@ public final class Draft {
         return row.length;
     }
 
-    /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */
-    public void measure(int destination, int[] lengths) {
-        Arrays.fill(lengths, UNSEEN);
-        lengths[destinations.switchOf(destination)] = 0;
-        for (int sw = 0; sw < lengths.length; sw++) {
-            if (lengths[sw] == UNSEEN) {
-                measureFrom(sw, destination, lengths);
-            }
-        }
-    }
-
-    private void measureFrom(int start, int destination, int[] lengths) {
-        int steps = 0;
-        int sw = start;
-        // A switch counts as lost until its route is known to arrive, which also ends a loop.
-        for (; lengths[sw] == UNSEEN; steps++) {
-            lengths[sw] = LOST;
-            int channel = channel(sw, destination);
-            if (channel == NONE) {
-                return;
-            }
-            sw = graph.target(channel);
-        }
-        int rest = lengths[sw];
-        for (sw = start; rest != LOST && steps > 0; steps--) {
-            lengths[sw] = rest + steps;
-            sw = steps > 1 ? graph.target(channel(sw, destination)) : sw;
-        }
-    }
-
     public BitSet allColumns() {
         BitSet all = new BitSet();
         all.set(0, destinations.count());
@@ -145,7 +113,7 @@ public final class Draft {
 
     /** Whether the switch at the far end of this channel sends the destination's traffic back along it. */
     public boolean isFedBy(int channel, int destination) {
-        return rows[graph.target(channel)][destination] == (byte) graph.port(graph.reverse(channel));
+        return rows[graph.target(channel)][destination] == (byte) graph.targetPort(channel);
     }
 
     /** Clears every entry of these columns whose route does not arrive. */
@@ -160,7 +128,7 @@ public final class Draft {
     }
 
     void clearLost(int destination, int[] lengths) {
-        measure(destination, lengths);
+        tables.measure(destination, lengths);
         for (int sw = 0; sw < lengths.length; sw++) {
             if (lengths[sw] == LOST) {
                 clear(sw, destination);

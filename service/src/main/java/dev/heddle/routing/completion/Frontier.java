@@ -1,6 +1,6 @@
 package dev.heddle.routing.completion;
 
-import static dev.heddle.routing.completion.Draft.LOST;
+import static dev.heddle.forwarding.UnicastTables.LOST;
 
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.topology.HopMatrix;

@@ -115,8 +115,12 @@ final class RouteGrower {
     }
 
     private boolean hasFormerEntries(int destination) {
-        return IntStream.range(0, graph.switchCount())
-                .anyMatch(sw -> guidance.former().channel(sw, destination) != NONE);
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            if (guidance.former().channel(sw, destination) != NONE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean copy(int sibling, int destination) {

@@ -4,7 +4,6 @@ import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.forwarding.Destinations;
-import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 
@@ -15,11 +14,11 @@ public final class Traffic {
     private final SwitchGraph graph;
     private final long[] loads;
 
-    public Traffic(Draft draft, HopMatrix hops) {
+    public Traffic(Draft draft) {
         this.draft = draft;
         destinations = draft.tables().destinations();
         graph = destinations.graph();
-        ChannelLoads counted = ChannelLoads.of(draft.tables(), hops);
+        ChannelLoads counted = ChannelLoads.of(draft.tables());
         loads = new long[graph.channelCount()];
         Arrays.setAll(loads, counted::load);
     }

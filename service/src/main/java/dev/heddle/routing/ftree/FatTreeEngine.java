@@ -86,7 +86,7 @@ public final class FatTreeEngine implements Engine {
                     .toArray(byte[][]::new);
             // With several LIDs a port, moving one of them could put it on the path of another.
             if (planes.isUneven() && destinations.lmc() == 0) {
-                new Levelling(new Draft(destinations, rows), nextHops, task.hops()).level();
+                new Levelling(new Draft(destinations, rows), nextHops).level();
             }
             return new Routes(
                     new UnicastTables(destinations, rows), Lanes.SINGLE, orientation.floodTree(), rationale(adapters));

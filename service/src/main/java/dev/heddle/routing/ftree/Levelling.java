@@ -4,9 +4,9 @@ import dev.heddle.forwarding.Destinations;
 import dev.heddle.routing.NextHops;
 import dev.heddle.routing.completion.Draft;
 import dev.heddle.routing.completion.Traffic;
-import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.stream.IntStream;
 
@@ -18,7 +18,7 @@ final class Levelling {
     private static final double STEP = 0.97;
 
     /** The channels to look at for each entry of the tables, so that levelling costs about what routing did. */
-    private static final double EFFORT = 1;
+    private static final double EFFORT = 0.3;
 
     private static final long LEAST_EFFORT = 1_000_000;
 
@@ -32,16 +32,18 @@ final class Levelling {
     private final SwitchGraph graph;
     private final NextHops nextHops;
     private final Traffic traffic;
+    private final BitSet transit = new BitSet();
     private final Deque<Undo> undo = new ArrayDeque<>();
     private long ceiling;
     private long effortLeft;
 
-    Levelling(Draft draft, NextHops nextHops, HopMatrix hops) {
+    Levelling(Draft draft, NextHops nextHops) {
         this.draft = draft;
         this.destinations = draft.tables().destinations();
         this.graph = destinations.graph();
         this.nextHops = nextHops;
-        traffic = new Traffic(draft, hops);
+        traffic = new Traffic(draft);
+        IntStream.range(0, graph.switchCount()).filter(nextHops::isTransit).forEach(transit::set);
         effortLeft = Math.max(LEAST_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
     }
 
@@ -80,11 +82,13 @@ final class Levelling {
 
     /** Returns the paths that still pass through this switch. */
     private int shed(int sw, int destination, int busy, boolean mayMoveUpstream) {
-        effortLeft -= graph.degree(sw);
         int paths = destinations.adapterCount(sw);
-        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-            if (draft.isFedBy(channel, destination)) {
-                paths += shed(graph.target(channel), destination, busy, mayMoveUpstream);
+        if (transit.get(sw)) {
+            effortLeft -= graph.degree(sw);
+            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+                if (draft.isFedBy(channel, destination)) {
+                    paths += shed(graph.target(channel), destination, busy, mayMoveUpstream);
+                }
             }
         }
         boolean mayMove = paths > 0 && isOver(busy) && (mayMoveUpstream || sw == graph.source(busy));

@@ -29,10 +29,7 @@ final class Roles {
         roles = new Role[destinations.count()];
         boolean listed = !computeNodes.isEmpty()
                 && IntStream.range(0, roles.length).anyMatch(destination -> isIn(computeNodes, destination));
-        for (int destination = 0; destination < roles.length; destination++) {
-            if (destinations.isSwitch(destination) || destinations.lidOffset(destination) > 0) {
-                continue;
-            }
+        for (int destination : destinations.adapters()) {
             boolean computes = listed ? isIn(computeNodes, destination) : Hosts.isHost(destinations, destination);
             roles[destination] = isIn(ioNodes, destination) ? Role.IO : computes ? Role.COMPUTE : Role.OTHER;
         }

@@ -93,7 +93,7 @@ public final class DetourCheck {
     }
 
     private int lane(int in, int out, int level) {
-        int inPort = in == NONE ? 0 : graph.port(graph.reverse(in));
+        int inPort = in == NONE ? 0 : graph.targetPort(in);
         return lanes.map().lane(graph.source(out), inPort, graph.port(out), level);
     }
 }

@@ -125,7 +125,7 @@ public final class Adoption {
     }
 
     private Optional<Routing> finish(Mender.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
-        Guidance guidance = new Guidance(found, fixed.orElse(null), new Traffic(draft, task.hops()));
+        Guidance guidance = new Guidance(found, fixed.orElse(null), new Traffic(draft));
         return mending.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
                 ? Optional.of(mending.routing(rationale(draft.tables())))
                 : Optional.empty();

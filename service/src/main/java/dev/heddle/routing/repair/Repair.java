@@ -137,12 +137,12 @@ public final class Repair {
     }
 
     private Optional<Routing> finish(Mender.Mending mending, Draft draft, BitSet gaps) {
-        Traffic traffic = new Traffic(draft, task.hops());
+        Traffic traffic = new Traffic(draft);
         if (!mending.fill(gaps, new Guidance(formerEntries(), null, traffic))) {
             return Optional.empty();
         }
         if (hasUnknownCables()) {
-            new Sharing(draft, mending.rule(), new Traffic(draft, task.hops()), sinceCurrent.gained()).share();
+            new Sharing(draft, mending.rule(), new Traffic(draft), sinceCurrent.gained()).share();
         }
         return Optional.of(mending.routing(rationale));
     }

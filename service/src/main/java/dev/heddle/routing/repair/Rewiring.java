@@ -41,7 +41,7 @@ final class Rewiring {
         int former = source == NONE ? NONE : before.channel(source, now.port(channel));
         return former != NONE
                         && before.target(former) == formerSwitch[now.target(channel)]
-                        && before.port(before.reverse(former)) == now.port(now.reverse(channel))
+                        && before.targetPort(former) == now.targetPort(channel)
                 ? former
                 : NONE;
     }

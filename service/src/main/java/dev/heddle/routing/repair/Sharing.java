@@ -44,10 +44,8 @@ final class Sharing {
         boolean moved = true;
         for (int round = 0; moved && round < MOST_ROUNDS; round++) {
             List<Move> moves = new ArrayList<>();
-            for (int destination = 0; destination < destinations.count(); destination++) {
-                if (!destinations.isSwitch(destination) && destinations.lidOffset(destination) == 0) {
-                    propose(destination, moves);
-                }
+            for (int destination : destinations.adapters()) {
+                propose(destination, moves);
             }
             moves.sort(Comparator.comparingDouble(Move::gain).reversed());
             moved = false;

@@ -4,6 +4,7 @@ import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.routing.NextHops;
 import dev.heddle.routing.Progress;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.topology.SwitchGraph;
@@ -25,6 +26,9 @@ public final class Balancer {
     private static final long REBALANCING_WORK = 1_000_000;
 
     private static final int REBALANCED_SHARE = 6;
+
+    /** Rebalancing ends after so many adapters in a row that gained nothing. */
+    private static final int PATIENCE = 64;
 
     private final Destinations destinations;
     private final SwitchGraph graph;
@@ -88,6 +92,18 @@ public final class Balancer {
         }
     }
 
+    /** Routes the LIDs of all switches by these next hops, taken in turn. */
+    void routeSwitches(NextHops nextHops) {
+        for (int sw = 0; sw < rows.length; sw++) {
+            for (NextHops.Choice choice : nextHops.choices(sw)) {
+                for (int target : choice.targets()) {
+                    rows[sw][destinations.ofSwitch(target)] =
+                            (byte) graph.port(choice.channels()[target % choice.channels().length]);
+                }
+            }
+        }
+    }
+
     /** The most paths to base LIDs that cross one channel. */
     public long worstLoad() {
         return loads[0].worst();
@@ -107,26 +123,31 @@ public final class Balancer {
         long budget = Math.max(affordable, adapters.length / REBALANCED_SHARE);
         loads[offset].penalisePeaks();
         Peaks peaks = new Peaks(graph, rows, adapters, offset);
-        for (int done = 0; done < Math.min(budget, adapters.length); done++) {
+        int inVain = 0;
+        for (int done = 0; done < Math.min(budget, adapters.length) && inVain < PATIENCE; done++) {
             int adapter = peaks.nextAdapter(loads[offset].weights());
             if (adapter == NONE) {
                 return;
             }
-            reroute(adapter, offset);
+            inVain = reroute(adapter, offset) ? 0 : inVain + 1;
         }
     }
 
-    /** All switches choose by the same weights and may crowd onto one light channel, so the old routes may be better. */
-    private void reroute(int adapter, int offset) {
+    /**
+     * Returns whether the strain fell. All switches choose by the same weights and may crowd onto one light channel, so the old routes may be better.
+     */
+    private boolean reroute(int adapter, int offset) {
         earlier.read(rows, adapter + offset);
         long relief = loads[offset].remove(earlier);
         SinkTree tree = grow(adapter, offset);
-        if (loads[offset].add(tree) <= relief) {
+        long gain = relief - loads[offset].add(tree);
+        if (gain >= 0) {
             tree.write(rows, adapter + offset);
         } else {
             loads[offset].remove(tree);
             loads[offset].add(earlier);
         }
+        return gain > 0;
     }
 
     private SinkTree grow(int adapter, int offset) {

@@ -22,12 +22,10 @@ public record Priorities(Set<Guid> computeNodes, Set<Guid> ioNodes) {
     int[][] groups(Destinations destinations) {
         int[][] groups = new int[3][destinations.count()];
         int[] sizes = new int[groups.length];
-        for (int destination = 0; destination < destinations.count(); destination++) {
-            if (!destinations.isSwitch(destination) && destinations.lidOffset(destination) == 0) {
-                EndPort adapter = destinations.endPort(destination);
-                int kind = isIn(computeNodes, adapter) ? 0 : isIn(ioNodes, adapter) ? 1 : 2;
-                groups[kind][sizes[kind]++] = destination;
-            }
+        for (int destination : destinations.adapters()) {
+            EndPort adapter = destinations.endPort(destination);
+            int kind = isIn(computeNodes, adapter) ? 0 : isIn(ioNodes, adapter) ? 1 : 2;
+            groups[kind][sizes[kind]++] = destination;
         }
         for (int kind = 0; kind < groups.length; kind++) {
             groups[kind] = Arrays.copyOf(groups[kind], sizes[kind]);

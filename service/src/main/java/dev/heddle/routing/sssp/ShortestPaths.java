@@ -8,6 +8,8 @@ import java.util.Arrays;
  * needs no queue: the channels that lead nearer to a switch are listed once, and serve all its adapters.
  */
 final class ShortestPaths implements Balancer.Search {
+    private static final int LOW_BYTE = 0xFF;
+
     private final SwitchGraph graph;
     private final SinkTree tree;
     private final int[] distance;
@@ -19,8 +21,9 @@ final class ShortestPaths implements Balancer.Search {
     /** By place in the order, where that switch's channels end in the list of those that lead nearer. */
     private final int[] ends;
 
-    private final int[] nearerChannels;
-    private final int[] nearerSwitches;
+    /** Each is the switch that a channel leads to, and in the low byte the channel's place among those of its source. */
+    private final int[] nearer;
+
     private int reached;
     private int listedSink = SwitchGraph.NONE;
 
@@ -31,8 +34,7 @@ final class ShortestPaths implements Balancer.Search {
         cost = new long[graph.switchCount()];
         order = new int[graph.switchCount()];
         ends = new int[graph.switchCount()];
-        nearerChannels = new int[graph.channelCount()];
-        nearerSwitches = new int[graph.channelCount()];
+        nearer = new int[graph.channelCount()];
     }
 
     @Override
@@ -50,16 +52,16 @@ final class ShortestPaths implements Balancer.Search {
 
     /** A cost carries its channel's index in its low byte, so that finding the least takes no branch. */
     private int lightestChannel(int place, long[] weights) {
-        int first = ends[place - 1];
-        int count = ends[place] - first;
+        int firstChannel = graph.firstChannel(order[place]);
         long least = Long.MAX_VALUE;
-        for (int i = 0; i < count; i++) {
-            long through = (weights[nearerChannels[first + i]] + cost[nearerSwitches[first + i]]) << Byte.SIZE | i;
+        for (int i = ends[place - 1]; i < ends[place]; i++) {
+            int index = nearer[i] & LOW_BYTE;
+            long through = (weights[firstChannel + index] + cost[nearer[i] >>> Byte.SIZE]) << Byte.SIZE | index;
             long saving = through - least;
             least += saving & (saving >> (Long.SIZE - 1));
         }
         cost[order[place]] = least >> Byte.SIZE;
-        return nearerChannels[first + Byte.toUnsignedInt((byte) least)];
+        return firstChannel + (int) (least & LOW_BYTE);
     }
 
     private void listChannelsTowards(int sink) {
@@ -79,8 +81,7 @@ final class ShortestPaths implements Balancer.Search {
         for (int channel = graph.firstChannel(sw), last = graph.endChannel(sw); channel < last; channel++) {
             int neighbour = graph.target(channel);
             if (distance[neighbour] < hops) {
-                nearerChannels[end] = channel;
-                nearerSwitches[end++] = neighbour;
+                nearer[end++] = neighbour << Byte.SIZE | (channel - graph.firstChannel(sw));
             } else if (distance[neighbour] == Integer.MAX_VALUE) {
                 distance[neighbour] = hops + 1;
                 order[reached++] = neighbour;

@@ -2,9 +2,12 @@ package dev.heddle.routing.sssp;
 
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.routing.Engine;
+import dev.heddle.routing.NextHops;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routes;
 import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.updown.FullTree;
+import java.util.Optional;
 
 /** Shortest paths, balanced over all channels of the fabric at once. It does nothing to avoid credit loops. */
 public final class SsspEngine implements Engine {
@@ -29,7 +32,11 @@ public final class SsspEngine implements Engine {
     public Routes route(RoutingTask task) {
         Rationale rationale = new Rationale(
                 NAME, "Shortest paths, balanced by the load on their whole length, with no regard to credit loops.");
-        return new Routes(routeAdapters(task).tables(), Lanes.SINGLE, null, rationale);
+        Balancer balancer = routeAdapters(task);
+        Optional<FullTree> tree = FullTree.of(task, NextHops.shortest(task.graph(), task.hops()));
+        tree.ifPresent(full -> balancer.routeSwitches(full.nextHops()));
+        return new Routes(
+                balancer.tables(), Lanes.SINGLE, tree.map(FullTree::floodTree).orElse(null), rationale);
     }
 
     Balancer routeAdapters(RoutingTask task) {

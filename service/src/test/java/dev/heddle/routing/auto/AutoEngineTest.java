@@ -2,6 +2,7 @@ package dev.heddle.routing.auto;
 
 import static dev.heddle.routing.Samples.loads;
 import static dev.heddle.routing.Samples.soundly;
+import static dev.heddle.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.analysis.Bisection;
@@ -114,7 +115,7 @@ class AutoEngineTest {
     @ParameterizedTest
     @ValueSource(strings = {"lab.topo", "irregular-qdr.topo", "plafrim.ports", "directors-putty.topo"})
     void routesRealFabricsSoundly(String name) {
-        assertThat(loads(soundly(AUTO, site(name))).stretch()).isLessThan(1.05);
+        assertThat(stretch(soundly(AUTO, site(name)))).isLessThan(1.05);
     }
 
     @ParameterizedTest

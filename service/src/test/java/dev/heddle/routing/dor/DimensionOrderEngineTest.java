@@ -81,7 +81,7 @@ class DimensionOrderEngineTest {
     void detoursWithinACompleteRowShareNoLink() {
         RoutingTask task = Grid.planned("8C").cut("1", "2").cut("1", "3").task(1);
         Routes routes = engine.route(task);
-        assertThat(ChannelLoads.of(routes.tables(), task.hops()).worst()).isEqualTo(2);
+        assertThat(ChannelLoads.of(routes.tables()).worst()).isEqualTo(2);
         assertSound(routes);
     }
 

@@ -4,6 +4,7 @@ import static dev.heddle.routing.Samples.generate;
 import static dev.heddle.routing.Samples.leavesAndSpines;
 import static dev.heddle.routing.Samples.loads;
 import static dev.heddle.routing.Samples.soundly;
+import static dev.heddle.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -84,7 +85,7 @@ class FatTreeEngineTest {
         assertThat(routing.rationale().shape()).isEqualTo("2-level tree");
         assertThat(routing.rationale().roots())
                 .containsExactly(fabric.guid("spine0"), fabric.guid("spine1"), fabric.guid("spine2"));
-        assertThat(loads(routing).stretch()).isEqualTo(1);
+        assertThat(stretch(routing)).isEqualTo(1);
     }
 
     @Test
@@ -125,7 +126,7 @@ class FatTreeEngineTest {
         Routing routing = soundly(FTREE, worn);
         assertThat(loads(routing).worst() * 5 / 4)
                 .isLessThan(loads(soundly(new UpDownEngine(List.of()), worn)).worst());
-        assertThat(loads(routing).stretch()).isEqualTo(1);
+        assertThat(stretch(routing)).isEqualTo(1);
     }
 
     /** A core that has lost a pod needs a valley, which must not cost the spine in it all its uplinks but one. */

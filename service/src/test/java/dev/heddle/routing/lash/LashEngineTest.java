@@ -54,7 +54,7 @@ class LashEngineTest {
     @Test
     void spreadsPathsOverAnIrregularFabric() {
         RoutingTask task = task("random:60:6:2", 8);
-        ChannelLoads loads = ChannelLoads.of(engine.route(task).tables(), task.hops());
+        ChannelLoads loads = ChannelLoads.of(engine.route(task).tables());
         double mean = IntStream.range(0, task.graph().channelCount())
                 .mapToDouble(loads::load)
                 .average()

@@ -3,6 +3,7 @@ package dev.heddle.routing.minhop;
 import static dev.heddle.routing.Samples.generate;
 import static dev.heddle.routing.Samples.loads;
 import static dev.heddle.routing.Samples.soundly;
+import static dev.heddle.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.routing.Routing;
@@ -21,7 +22,7 @@ class MinHopEngineTest {
         RoutingTask ring = Fabrics.task("torus:7:1", 1);
         Routing routing = Completion.complete(ring, MINHOP.route(ring));
         Verdict verdict = Samples.verdict(routing);
-        assertThat(loads(routing).stretch()).isEqualTo(1);
+        assertThat(stretch(routing)).isEqualTo(1);
         assertThat(verdict.totals().creditLoops()).isPositive();
         assertThat(verdict.permits(true)).isTrue();
     }
@@ -34,7 +35,7 @@ class MinHopEngineTest {
     @Test
     void isSoundOnAWornTreeOnceUnusedEntriesAreReplaced() {
         Routing routing = soundly(MINHOP, generate("fattree3:8,fail=0.05,shuffle"));
-        assertThat(loads(routing).stretch()).isEqualTo(1);
+        assertThat(stretch(routing)).isEqualTo(1);
     }
 
     @Test

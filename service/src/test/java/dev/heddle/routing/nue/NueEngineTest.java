@@ -44,16 +44,16 @@ class NueEngineTest {
 
         assertThat(new DfssspEngine().tryRoute(task)).isEmpty();
         assertThat(Fabrics.verdict(routes).isSound()).isTrue();
-        assertThat(ChannelLoads.of(routes.tables(), task.hops()).stretch()).isStrictlyBetween(1.0, 1.2);
+        assertThat(ChannelLoads.of(routes.tables()).stretch(task.hops())).isStrictlyBetween(1.0, 1.2);
     }
 
     @Test
     void turnsMoreLanesIntoShorterPathsAndLessLoad() {
         RoutingTask task = Fabrics.task("random:80:6:3", 1);
-        ChannelLoads one = ChannelLoads.of(engine.route(task).tables(), task.hops());
-        ChannelLoads eight = ChannelLoads.of(engine.route(task.withMaxLanes(8)).tables(), task.hops());
+        ChannelLoads one = ChannelLoads.of(engine.route(task).tables());
+        ChannelLoads eight = ChannelLoads.of(engine.route(task.withMaxLanes(8)).tables());
 
-        assertThat(eight.stretch()).isLessThan(one.stretch());
+        assertThat(eight.stretch(task.hops())).isLessThan(one.stretch(task.hops()));
         assertThat(eight.worst()).isLessThan(one.worst());
     }
 
@@ -71,7 +71,7 @@ class NueEngineTest {
         Routes routes = engine.route(task);
 
         assertThat(routes.lanes().isSingle()).isTrue();
-        assertThat(ChannelLoads.of(routes.tables(), task.hops()).worst())
+        assertThat(ChannelLoads.of(routes.tables()).worst())
                 .isLessThan(NueEngine.attempt(task, 8).worstLoad());
     }
 
@@ -88,7 +88,7 @@ class NueEngineTest {
     @Test
     void keepsToShortestPathsInATree() {
         RoutingTask task = Fabrics.task("fattree3:8,shuffle", 1);
-        assertThat(ChannelLoads.of(engine.route(task).tables(), task.hops()).stretch())
+        assertThat(ChannelLoads.of(engine.route(task).tables()).stretch(task.hops()))
                 .isEqualTo(1);
     }
 

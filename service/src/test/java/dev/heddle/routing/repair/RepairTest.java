@@ -3,6 +3,7 @@ package dev.heddle.routing.repair;
 import static dev.heddle.routing.Samples.generate;
 import static dev.heddle.routing.Samples.loads;
 import static dev.heddle.routing.Samples.rows;
+import static dev.heddle.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.forwarding.Destinations;
@@ -103,7 +104,7 @@ class RepairTest {
                     before.routing().tables(), after.routing().tables(), channel);
             // Three cables do the work of four, which is 166 paths each at best.
             assertThat(loads(after.routing()).worst()).isLessThanOrEqualTo(190);
-            assertThat(loads(after.routing()).stretch()).isEqualTo(1);
+            assertThat(stretch(after.routing())).isEqualTo(1);
         }
     }
 

@@ -42,8 +42,8 @@ class DfssspEngineTest {
         Routes routes = engine.route(task);
         UnicastTables plain = new SsspEngine().route(task).tables();
 
-        ChannelLoads loads = ChannelLoads.of(routes.tables(), task.hops());
-        ChannelLoads plainLoads = ChannelLoads.of(plain, task.hops());
+        ChannelLoads loads = ChannelLoads.of(routes.tables());
+        ChannelLoads plainLoads = ChannelLoads.of(plain);
         for (int channel = 0; channel < task.graph().channelCount(); channel++) {
             assertThat(loads.load(channel)).isEqualTo(plainLoads.load(channel));
         }

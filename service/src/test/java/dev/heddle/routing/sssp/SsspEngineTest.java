@@ -57,7 +57,7 @@ class SsspEngineTest {
     @Test
     void loadsAllChannelsOfAFullTreeAlike() {
         RoutingTask task = Fabrics.task("fattree2:12", 1);
-        ChannelLoads loads = ChannelLoads.of(new SsspEngine().route(task).tables(), task.hops());
+        ChannelLoads loads = ChannelLoads.of(new SsspEngine().route(task).tables());
         assertThat(loads.worst()).isEqualTo(72 - 6);
     }
 

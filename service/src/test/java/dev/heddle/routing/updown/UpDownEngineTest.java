@@ -3,6 +3,7 @@ package dev.heddle.routing.updown;
 import static dev.heddle.routing.Samples.generate;
 import static dev.heddle.routing.Samples.loads;
 import static dev.heddle.routing.Samples.soundly;
+import static dev.heddle.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.generate.FabricBuilder;
@@ -73,14 +74,14 @@ class UpDownEngineTest {
 
     @Test
     void takesALongerWayWhereTheShortestGoesDownAndThenUp() {
-        assertThat(loads(soundly(UPDN, generate("torus:6:1"))).stretch()).isGreaterThan(1);
+        assertThat(stretch(soundly(UPDN, generate("torus:6:1")))).isGreaterThan(1);
     }
 
     @Test
     void reachingEverySwitchCostsAFullTreeNoBalance() {
         Routing routing = soundly(UPDN, generate("fattree3:8"));
         assertThat(loads(routing).worst()).isEqualTo(128 - 4);
-        assertThat(loads(routing).stretch()).isEqualTo(1);
+        assertThat(stretch(routing)).isEqualTo(1);
     }
 
     /** Each leaf has two cables into each of two chassis, so the pivot's cables into one chassis form a ring. */
