@@ -1,15 +1,13 @@
 package dev.heddle.cabling;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.Etags;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
 import dev.heddle.change.WriteTurn;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.topology.Topology;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The owner of one subnet's expected topology. It asks the store each time, so both managers of a pair agree. */
@@ -41,7 +39,7 @@ public final class CablingPlan {
     public Expected expected() {
         String text = text();
         Expected last = parsed;
-        if (last == null || !last.etag.equals(etag(text))) {
+        if (last == null || !last.etag.equals(Etags.of(text))) {
             last = parse(text);
             parsed = last;
         }
@@ -52,7 +50,7 @@ public final class CablingPlan {
     public Expected replace(String topologyFile, ChangeOptions options) {
         Expected next = parse(topologyFile);
         return turn.take(() -> {
-            options.requireCurrent(() -> etag(store.load()));
+            options.requireCurrent(() -> Etags.of(store.load()));
             if (!options.validateOnly()) {
                 store.save(topologyFile);
                 parsed = next;
@@ -73,10 +71,6 @@ public final class CablingPlan {
     }
 
     private static Expected parse(String text) {
-        return new Expected(TopologyReader.parse(SOURCE, text).topology(), etag(text));
-    }
-
-    private static String etag(String text) {
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+        return new Expected(TopologyReader.parse(SOURCE, text).topology(), Etags.of(text));
     }
 }

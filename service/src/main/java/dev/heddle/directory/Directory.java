@@ -1,5 +1,6 @@
 package dev.heddle.directory;
 
+import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
 import dev.heddle.change.StoreException;
@@ -105,9 +106,10 @@ public final class Directory {
     }
 
     /** Starts the lease anew, without adding a holder. */
-    public Registered renew(Guid port, ServiceId id, String owner, @Nullable Duration lease, boolean validateOnly) {
-        return change(validateOnly, () -> {
+    public Registered renew(Guid port, ServiceId id, String owner, @Nullable Duration lease, ChangeOptions options) {
+        return change(options.validateOnly(), () -> {
             Registered service = owned(port, id, owner);
+            options.requireCurrent(service::etag);
             Instant expiry = expiryOf(lease);
             // One holder must not cut short the lease of another.
             return service.held(service.holders(), service.holders() > 1 ? later(service.expiry(), expiry) : expiry);
@@ -115,9 +117,10 @@ public final class Directory {
     }
 
     /** Takes one holder away. The entry is gone if the result has none. */
-    public Registered unregister(Guid port, ServiceId id, String owner, boolean validateOnly) {
-        return change(validateOnly, () -> {
+    public Registered unregister(Guid port, ServiceId id, String owner, ChangeOptions options) {
+        return change(options.validateOnly(), () -> {
             Registered service = owned(port, id, owner);
+            options.requireCurrent(service::etag);
             return service.held(service.holders() - 1, service.expiry());
         });
     }

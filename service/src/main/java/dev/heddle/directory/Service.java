@@ -1,5 +1,6 @@
 package dev.heddle.directory;
 
+import dev.heddle.change.Etags;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.ServiceRecord;
@@ -35,6 +36,10 @@ public sealed interface Service {
             String owner,
             int holders,
             @Nullable Instant expiry) implements Service {
+        public String etag() {
+            return Etags.of(toString());
+        }
+
         Registered held(int count, @Nullable Instant until) {
             return new Registered(port, id, pKey, name, owner, count, until);
         }

@@ -1,16 +1,15 @@
 package dev.heddle.membership;
 
+import dev.heddle.change.Etags;
 import dev.heddle.collect.SortedTree;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -61,8 +60,7 @@ public final class Group {
 
     /** Covers what the API can change. Hosts come and go without making an operator's etag stale. */
     public String etag() {
-        String content = definition + operatorMembers().toString();
-        return UUID.nameUUIDFromBytes(content.getBytes(StandardCharsets.UTF_8)).toString();
+        return Etags.of(definition + operatorMembers().toString());
     }
 
     SortedMap<Guid, JoinState> operatorMembers() {

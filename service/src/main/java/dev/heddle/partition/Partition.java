@@ -1,7 +1,6 @@
 package dev.heddle.partition;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.heddle.change.Etags;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -104,11 +102,7 @@ public record Partition(
 
     /** Depends on the content alone, so it holds across restarts and on both managers of a pair. */
     public String etag() {
-        return etagOf(toString());
-    }
-
-    static String etagOf(String content) {
-        return UUID.nameUUIDFromBytes(content.getBytes(UTF_8)).toString();
+        return Etags.of(toString());
     }
 
     public Partition withName(String newName) {

@@ -1,5 +1,6 @@
 package dev.heddle.partition;
 
+import dev.heddle.change.Etags;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.membership.GroupParameters;
@@ -63,8 +64,7 @@ public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> c
     }
 
     public String etag() {
-        return Partition.etagOf(
-                partitions.values().stream().map(Partition::etag).collect(Collectors.joining()));
+        return Etags.of(partitions.values().stream().map(Partition::etag).collect(Collectors.joining()));
     }
 
     public PartitionPolicy with(Partition partition) {

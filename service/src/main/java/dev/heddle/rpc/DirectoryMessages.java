@@ -60,6 +60,7 @@ record DirectoryMessages(View view) {
                 ? message.setOrigin(Origin.OPERATOR)
                         .setOwner(registered.owner())
                         .setHolderCount(registered.holders())
+                        .setEtag(registered.etag())
                         .build()
                 : message.setOrigin(Origin.HOST).setHolderCount(1).build();
     }

@@ -96,13 +96,10 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         View view = subnets.view(name);
         String owner = owner("owner", request.getOwner());
         Duration lease = lease("lease_seconds", request.getLeaseSeconds());
-        ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
+        ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Registered before = registered(view, name);
         Registered service = Errors.checking(
-                "owner",
-                () -> view.subnet()
-                        .directory()
-                        .renew(before.port(), before.id(), owner, lease, options.validateOnly()));
+                "owner", () -> view.subnet().directory().renew(before.port(), before.id(), owner, lease, options));
         recordEdit(view, options, service, "renewed");
         reply(caller, new DirectoryMessages(view).service(service));
     }
@@ -112,11 +109,10 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), SERVICES);
         View view = subnets.view(name);
         String owner = owner("owner", request.getOwner());
-        ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
+        ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Registered before = registered(view, name);
         Registered service = Errors.checking(
-                "owner",
-                () -> view.subnet().directory().unregister(before.port(), before.id(), owner, options.validateOnly()));
+                "owner", () -> view.subnet().directory().unregister(before.port(), before.id(), owner, options));
         recordEdit(view, options, service, service.holders() == 0 ? "deleted" : "left by one of its holders");
         reply(caller, Empty.getDefaultInstance());
     }

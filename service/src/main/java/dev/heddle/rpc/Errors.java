@@ -65,8 +65,9 @@ public final class Errors {
         } catch (IllegalArgumentException refusal) {
             throw invalid(field, String.valueOf(refusal.getMessage()));
         } catch (RefusedException refusal) {
-            boolean stale = refusal.reason() == RefusedException.Reason.STALE;
-            throw of(codeOf(refusal), stale ? "etag" : field, refusal.getMessage());
+            throw refusal.reason() == RefusedException.Reason.STALE
+                    ? explain(refusal)
+                    : of(codeOf(refusal), field, refusal.getMessage());
         }
     }
 
@@ -84,7 +85,9 @@ public final class Errors {
             return known;
         }
         if (failure instanceof RefusedException refusal) {
-            return of(codeOf(refusal), refusal.getMessage());
+            return refusal.reason() == RefusedException.Reason.STALE
+                    ? of(codeOf(refusal), "etag", refusal.getMessage())
+                    : of(codeOf(refusal), refusal.getMessage());
         }
         if (failure instanceof StoreException away) {
             return of(Code.UNAVAILABLE, "nothing was changed: " + away.getMessage());

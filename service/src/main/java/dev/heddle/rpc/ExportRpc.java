@@ -10,22 +10,20 @@ import dev.heddle.api.v1.ExportServiceGrpc.ExportServiceImplBase;
 import dev.heddle.api.v1.ListExportsRequest;
 import dev.heddle.api.v1.ListExportsResponse;
 import io.grpc.stub.StreamObserver;
-import java.util.Comparator;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Serves every {@link ExportFormat}. */
 @Component
 final class ExportRpc extends ExportServiceImplBase {
+    private static final List<ExportFormat> FORMATS = List.of(ExportFormat.values());
+
     private final Subnets subnets;
     private final Streams streams;
-    private final List<ExportFormat> formats;
 
-    ExportRpc(Subnets subnets, Streams streams, List<ExportFormat> formats) {
+    ExportRpc(Subnets subnets, Streams streams) {
         this.subnets = subnets;
         this.streams = streams;
-        this.formats =
-                formats.stream().sorted(Comparator.comparing(ExportFormat::id)).toList();
     }
 
     @Override
@@ -33,13 +31,13 @@ final class ExportRpc extends ExportServiceImplBase {
         String subnet = subnets.view(ResourceName.parent(request.getParent())).name();
         reply(
                 caller,
-                Page.of(request, 0, formats)
+                Page.of(request, 0, FORMATS)
                         .into(
                                 ListExportsResponse.newBuilder(),
                                 format -> Export.newBuilder()
                                         .setName(subnet + "/exports/" + format.id())
-                                        .setDescription(format.description())
-                                        .setMediaType(format.mediaType())
+                                        .setDescription(format.description)
+                                        .setMediaType(format.mediaType)
                                         .build())
                         .build());
     }
@@ -48,13 +46,13 @@ final class ExportRpc extends ExportServiceImplBase {
     public void downloadExport(DownloadExportRequest request, StreamObserver<HttpBody> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "exports");
         View view = subnets.view(name);
-        ExportFormat format = formats.stream()
+        ExportFormat format = FORMATS.stream()
                 .filter(known -> known.id().equals(name.id()))
                 .findFirst()
                 .orElseThrow(() -> Errors.notFound(
                         "name",
                         "there is no export '" + name.id() + "'; the formats are "
-                                + formats.stream().map(ExportFormat::id).collect(joining(", "))));
-        streams.sendFile(caller, format.mediaType(), format.content().apply(view, request));
+                                + FORMATS.stream().map(ExportFormat::id).collect(joining(", "))));
+        streams.sendFile(caller, format.mediaType, format.content(view, request.getAdapter()));
     }
 }

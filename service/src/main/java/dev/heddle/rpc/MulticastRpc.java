@@ -102,7 +102,10 @@ final class MulticastRpc extends MulticastServiceImplBase {
         View view = subnets.view(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Gid mgid = find(groups(view), name).mgid();
-        List<EndPort> ports = Fields.each("ports", request.getPortsList(), view.names()::endPort);
+        List<EndPort> ports = Fields.each("ports", request.getPortsList(), view.names()::endPorts).stream()
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
         List<Applicant> applicants =
                 ports.stream().map(port -> applicant(view, port)).toList();
         JoinState state = MulticastMessages.joinState(request.getJoinState(), JoinState.FULL);
@@ -121,12 +124,12 @@ final class MulticastRpc extends MulticastServiceImplBase {
         View view = subnets.view(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Group before = find(groups(view), name);
-        List<Guid> ports = Fields.each(
-                "ports",
-                request.getPortsList(),
-                (field, text) -> Names.asGuid(text)
-                        .filter(guid -> before.member(guid).isPresent())
-                        .orElseGet(() -> view.names().endPort(field, text).guid()));
+        List<Guid> ports =
+                Fields.each("ports", request.getPortsList(), (field, text) -> leaving(view, before, field, text))
+                        .stream()
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList();
         Group group = Errors.checking("ports", () -> view.subnet().membership().leave(before.mgid(), ports, options));
         Edits.record(
                 view.subnet(),
@@ -215,6 +218,22 @@ final class MulticastRpc extends MulticastServiceImplBase {
 
     private static List<Group> sharing(Groups groups, Lid mlid) {
         return groups.all().stream().filter(group -> group.mlid().equals(mlid)).toList();
+    }
+
+    /** Of a host's ports, those that were added through the API. If there is none, all are named, to be refused. */
+    private static List<Guid> leaving(View view, Group group, String field, String text) {
+        List<Guid> named = Names.asGuid(text)
+                .filter(guid -> group.member(guid).isPresent())
+                .map(List::of)
+                .orElseGet(() -> view.names().endPorts(field, text).stream()
+                        .map(EndPort::guid)
+                        .toList());
+        List<Guid> added = named.stream()
+                .filter(port -> group.member(port)
+                        .filter(member -> !member.byOperator().isNone())
+                        .isPresent())
+                .toList();
+        return added.isEmpty() ? named : added;
     }
 
     private static Applicant applicant(View view, EndPort port) {

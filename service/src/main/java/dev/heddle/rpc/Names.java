@@ -94,14 +94,9 @@ public final class Names {
 
     /** The one end port with this GUID or LID, on a node with this name, or written {@code NODE[NUMBER]}. */
     EndPort endPort(String field, String text) {
-        List<EndPort> ports = endPorts(field, text);
+        List<EndPort> ports = fitting(field, text);
         if (ports.size() > 1) {
-            throw ambiguous(
-                    field,
-                    text,
-                    ports,
-                    port -> port.guid() + " (" + port.node().description() + ", port "
-                            + port.port().number() + ")");
+            throw ambiguous(field, text, ports, Names::describe);
         }
         return ports.get(0);
     }
@@ -135,12 +130,16 @@ public final class Names {
         return byGuid(guid).isPresent();
     }
 
-    /** Every end port that a name fits, such as all of one host's; at least one. */
+    /** One end port, or all of one node's or one host's. Unrelated nodes that share a description are ambiguous. */
     List<EndPort> endPorts(String field, String text) {
-        String name = text.strip();
-        Optional<EndPort> exact =
-                byAddress(name).or(() -> numberedPort(field, name).map(id -> endPortAt(field, id)));
-        return exact.map(List::of).orElseGet(() -> endPortsOf(nodes(field, name)));
+        List<EndPort> ports = fitting(field, text);
+        boolean ofOneNode =
+                ports.stream().map(port -> port.node().guid()).distinct().count() <= 1;
+        if (!ofOneNode
+                && !ports.stream().allMatch(port -> key(host(port.node())).equals(key(text)))) {
+            throw ambiguous(field, text, ports, Names::describe);
+        }
+        return ports;
     }
 
     /** The ports of the adapters in a host, which is named and not addressed; none if there is no such host. */
@@ -158,6 +157,18 @@ public final class Names {
     /** The port that answers to a LID. */
     Optional<EndPort> owner(Lid lid) {
         return lids.portOf(lid).flatMap(topology::endPort);
+    }
+
+    private static String describe(EndPort port) {
+        return port.guid() + " (" + port.node().description() + ", port "
+                + port.port().number() + ")";
+    }
+
+    private List<EndPort> fitting(String field, String text) {
+        String name = text.strip();
+        Optional<EndPort> exact =
+                byAddress(name).or(() -> numberedPort(field, name).map(id -> endPortAt(field, id)));
+        return exact.map(List::of).orElseGet(() -> endPortsOf(nodes(field, name)));
     }
 
     private List<Node> nodes(String field, String text) {

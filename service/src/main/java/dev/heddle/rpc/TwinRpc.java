@@ -18,16 +18,12 @@ import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.sim.Controls;
-import dev.heddle.subnet.Subnet;
 import dev.heddle.sweep.SweepSettings;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.Link;
-import dev.heddle.topology.PortId;
 import dev.heddle.whatif.TwinSize;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.springframework.stereotype.Component;
 
 /** Makes twins, and cuts and mends their cables. */
@@ -104,7 +100,7 @@ final class TwinRpc extends TwinServiceImplBase {
         }
         streams.open(caller, outlet -> {
             Twins.Entry twin = twins.add(order);
-            recordOnFirstSubnet("made the twin " + order.id());
+            recordOnFirstSubnet(ChangeOptions.APPLY, "made the twin " + order.id());
             Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
             outlet.send(twin.message());
         });
@@ -127,59 +123,43 @@ final class TwinRpc extends TwinServiceImplBase {
     @Override
     public void deleteTwin(DeleteTwinRequest request, StreamObserver<Empty> caller) {
         Twins.Entry twin = twins.get(request.getName());
-        if (!request.getValidateOnly()) {
-            twins.remove(twin);
-            recordOnFirstSubnet("deleted the twin " + twin.order().id());
-        }
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        twins.remove(twin, options);
+        recordOnFirstSubnet(options, "deleted the twin " + twin.order().id());
         reply(caller, Empty.getDefaultInstance());
     }
 
     /** A twin's own events end with it. */
-    private void recordOnFirstSubnet(String what) {
-        subnets.view(Subnets.FIRST)
-                .ifPresent(view -> Edits.record(view.subnet(), ChangeOptions.APPLY, what, List.of()));
+    private void recordOnFirstSubnet(ChangeOptions options, String what) {
+        subnets.view(Subnets.FIRST).ifPresent(view -> Edits.record(view.subnet(), options, what, List.of()));
     }
 
     @Override
     public void cutLink(CutLinkRequest request, StreamObserver<Twin> caller) {
-        recable(
-                twins.get(request.getName()),
-                request.getLink(),
-                request.getValidateOnly(),
-                Controls::cut,
-                "cut",
-                caller);
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        recable(twins.get(request.getName()), request.getLink(), /* cut= */ true, options, caller);
     }
 
     @Override
     public void restoreLink(RestoreLinkRequest request, StreamObserver<Twin> caller) {
-        recable(
-                twins.get(request.getName()),
-                request.getLink(),
-                request.getValidateOnly(),
-                Controls::restore,
-                "restored",
-                caller);
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        recable(twins.get(request.getName()), request.getLink(), /* cut= */ false, options, caller);
     }
 
     private void recable(
-            Twins.Entry twin,
-            String end,
-            boolean validateOnly,
-            BiConsumer<Controls, PortId> action,
-            String verb,
-            StreamObserver<Twin> caller) {
+            Twins.Entry twin, String end, boolean cut, ChangeOptions options, StreamObserver<Twin> caller) {
         Link link = twin.names().link("link", end);
-        if (validateOnly) {
-            reply(caller, twin.message());
-            return;
-        }
-        Subnet subnet = twin.subnet();
         streams.open(caller, outlet -> {
-            action.accept(twin.controls(), link.a());
-            Edits.record(subnet, ChangeOptions.APPLY, verb + " the cable " + link, List.of(link.a(), link.b()));
-            Streams.await(subnet.requestSweep(SweepKind.LIGHT, Caller.name()));
-            outlet.send(twin.message());
+            Twin changed = twins.recable(twin, link, cut, options);
+            Edits.record(
+                    twin.subnet(),
+                    options,
+                    (cut ? "cut" : "restored") + " the cable " + link,
+                    List.of(link.a(), link.b()));
+            if (!options.validateOnly()) {
+                Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
+            }
+            outlet.send(changed);
         });
     }
 }

@@ -1,16 +1,24 @@
 package dev.heddle.rpc;
 
+import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.Etags;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.sim.Controls;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.sweep.SweepSettings;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
 import dev.heddle.whatif.SidePool;
 import dev.heddle.whatif.Twin;
 import dev.heddle.whatif.TwinSize;
 import io.grpc.Status.Code;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
 /** The subnets that are twins. They share one allowance of size, and one small pool to plan in. */
@@ -25,6 +33,7 @@ final class Twins implements AutoCloseable {
                     .setName(PREFIX + id)
                     .setSubnet("subnets/" + id)
                     .clearCutLinks()
+                    .clearEtag()
                     .clearEngines()
                     .addAllEngines(settings.routing().engines());
             settings.routing().maxVls().ifPresent(message::setMaxVls);
@@ -32,7 +41,8 @@ final class Twins implements AutoCloseable {
         }
     }
 
-    record Entry(Order order, Twin twin) {
+    /** @param life tells it from another twin of the same name */
+    record Entry(Order order, Twin twin, UUID life) {
         Subnet subnet() {
             return twin.subnet();
         }
@@ -47,10 +57,23 @@ final class Twins implements AutoCloseable {
         }
 
         dev.heddle.api.v1.Twin message() {
+            return message(controls().cuts());
+        }
+
+        private dev.heddle.api.v1.Twin message(List<Link> cuts) {
             Refs refs = new Refs(order.fabric().topology(), subnet().snapshot().lids());
             return order.message()
-                    .addAllCutLinks(controls().cuts().stream().map(refs::link).toList())
+                    .addAllCutLinks(cuts.stream().map(refs::link).toList())
+                    .setEtag(etag(cuts))
                     .build();
+        }
+
+        private String etag(List<Link> cuts) {
+            return Etags.of(life.toString() + cuts);
+        }
+
+        private void requireCurrent(ChangeOptions options) {
+            options.requireCurrent(() -> etag(controls().cuts()));
         }
     }
 
@@ -79,14 +102,31 @@ final class Twins implements AutoCloseable {
     synchronized Entry add(Order order) {
         requireRoom(order.id(), TwinSize.of(order.fabric().topology()));
         Twin twin = Errors.checking("twin", () -> Twin.open(order.id(), order.fabric(), order.settings(), pool));
-        Entry entry = new Entry(order, twin);
+        Entry entry = new Entry(order, twin, UUID.randomUUID());
         subnets.add(twin.subnet(), twin.simulator());
         byId.put(order.id(), entry);
         return entry;
     }
 
-    synchronized void remove(Entry entry) {
-        if (byId.remove(entry.order().id(), entry)) {
+    /** Cuts or mends a cable, and returns the twin as that leaves it. */
+    synchronized dev.heddle.api.v1.Twin recable(Entry entry, Link link, boolean cut, ChangeOptions options) {
+        entry.requireCurrent(options);
+        Set<Link> cuts = new TreeSet<>(entry.controls().cuts());
+        if (cut) {
+            cuts.add(link);
+        } else {
+            cuts.remove(link);
+        }
+        if (!options.validateOnly()) {
+            Consumer<PortId> action = cut ? entry.controls()::cut : entry.controls()::restore;
+            action.accept(link.a());
+        }
+        return entry.message(List.copyOf(cuts));
+    }
+
+    synchronized void remove(Entry entry, ChangeOptions options) {
+        entry.requireCurrent(options);
+        if (!options.validateOnly() && byId.remove(entry.order().id(), entry)) {
             subnets.remove(entry.order().id());
         }
     }
@@ -108,7 +148,7 @@ final class Twins implements AutoCloseable {
 
     @Override
     public void close() {
-        all().forEach(this::remove);
+        all().forEach(entry -> remove(entry, ChangeOptions.APPLY));
         pool.close();
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.RefusedException;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
@@ -81,12 +82,12 @@ class DirectoryTest {
         register(PORT, NVME, "storage", null);
         assertThat(register(PORT, NVME, "storage", null).holders()).isEqualTo(2);
         assertThatThrownBy(() -> register(PORT, NVME, "other", null)).hasMessageContaining("belongs to 'storage'");
-        assertThatThrownBy(() -> directory.unregister(PORT, NVME, "other", false))
+        assertThatThrownBy(() -> directory.unregister(PORT, NVME, "other", ChangeOptions.APPLY))
                 .isInstanceOf(RefusedException.class);
-        directory.unregister(PORT, NVME, "storage", false);
-        directory.unregister(PORT, NVME, "storage", true);
+        directory.unregister(PORT, NVME, "storage", ChangeOptions.APPLY);
+        directory.unregister(PORT, NVME, "storage", ChangeOptions.VALIDATE);
         assertThat(directory.services().all()).hasSize(1);
-        directory.unregister(PORT, NVME, "storage", false);
+        directory.unregister(PORT, NVME, "storage", ChangeOptions.APPLY);
         assertThat(register(PORT, NVME, "other", null).holders()).isEqualTo(1);
     }
 
@@ -95,7 +96,7 @@ class DirectoryTest {
         register(PORT, NVME, "a", Duration.ofSeconds(10));
         register(PORT, NVME, "a", Duration.ofSeconds(2));
         assertThat(after(9)).hasSize(1);
-        directory.renew(PORT, NVME, "a", Duration.ofSeconds(10), false);
+        directory.renew(PORT, NVME, "a", Duration.ofSeconds(10), ChangeOptions.APPLY);
         assertThat(after(9)).singleElement().extracting(directory::leaseSeconds).isEqualTo(1);
         assertThat(after(1)).isEmpty();
     }

@@ -99,4 +99,20 @@ class DirectoryApiTest {
                         "heddle_sa_requests_total{record=\"path\",subnet=\"default\"}",
                         "heddle_sa_outcomes_total{outcome=\"malformed\",subnet=\"default\"} 0");
     }
+
+    @Test
+    void aStaleEtagNeitherRenewsNorDeletes() {
+        String stale = text(register("node00009", "tcp:7", "").json(), "/etag");
+        JsonNode shared = register("node00009", "tcp:7", "").json();
+        String path = "/v1/" + text(shared, "/name");
+
+        assertThat(rest.post(path + ":renew", "{\"etag\": \"" + stale + "\"}").blamedField(409))
+                .isEqualTo("etag");
+        assertThat(rest.delete(path + "?etag=" + stale).blamedField(409)).isEqualTo("etag");
+        assertThat(rest.get(path).json()).isEqualTo(shared);
+
+        rest.delete(path + "?etag=" + text(shared, "/etag")).json();
+        rest.delete(path + "?etag=" + text(rest.get(path).json(), "/etag")).json();
+        rest.get(path).problem(404);
+    }
 }

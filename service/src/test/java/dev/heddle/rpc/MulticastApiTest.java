@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
+import dev.heddle.rig.ScratchTwin;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -102,6 +103,43 @@ class MulticastApiTest {
                         .get("code")
                         .asString())
                 .isEqualTo("FAILED_PRECONDITION");
+    }
+
+    @Test
+    void aHostJoinsAndLeavesWithAllItsPorts() {
+        String file = """
+                Switch 4 "leaf"
+                [1] "login HCA-1"[1]
+                [2] "store HCA-1"[1]
+                [3] "store HCA-1"[2]
+                [4] "store HCA-2"[1]
+
+                Hca 1 "login HCA-1"
+                [1] "leaf"[1]
+
+                Hca 2 "store HCA-1"
+                [1] "leaf"[2]
+                [2] "leaf"[3]
+
+                Hca 1 "store HCA-2"
+                [1] "leaf"[4]
+                """;
+        rest.post("/v1/twins:upload?twinId=rails", file).json();
+        try (ScratchTwin twin = new ScratchTwin(rest, "rails")) {
+            twin.post("/multicastGroups", "{'mgid': 'ff12::5'}").json();
+
+            assertThat(membersAfter(twin, "join", "'store', 'store HCA-1[2]'")).isEqualTo(3);
+            assertThat(membersAfter(twin, "leave", "'store HCA-1[2]'")).isEqualTo(2);
+            assertThat(membersAfter(twin, "leave", "'store'")).isZero();
+            twin.post("/multicastGroups/ff12::5:leave", "{'ports': ['store']}").problem(404);
+        }
+    }
+
+    private static int membersAfter(ScratchTwin twin, String verb, String ports) {
+        return twin.post("/multicastGroups/ff12::5:" + verb, "{'ports': [" + ports + "]}")
+                .json()
+                .get("memberCount")
+                .asInt();
     }
 
     private List<Integer> portsOfLeaf0(String mlid) {

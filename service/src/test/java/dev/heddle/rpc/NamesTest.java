@@ -9,6 +9,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.lid.LidMap;
 import dev.heddle.lid.LidRange;
 import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -69,5 +70,18 @@ class NamesTest {
     void aManagedSwitchAnswersToItsHostName() {
         assertThat(names.port("q", "IBSW-1[5]")).isEqualTo(new PortId(fabric.guid(DIRECTOR), 5));
         assertThat(names.portsOfHost("ibsw-1")).isEmpty();
+    }
+
+    @Test
+    void nodesThatOnlyShareADescriptionAreNotOneHost() {
+        String factory = "MT4123 ConnectX6 Mellanox Technologies";
+        Names unnamed = new Names(
+                Topology.of(fabric.build().nodes().stream()
+                        .map(node -> node.isSwitch() ? node : node.withDescription(factory))
+                        .toList()),
+                LidMap.EMPTY);
+
+        assertThatThrownBy(() -> unnamed.endPorts("ports", factory)).hasMessageContaining("is ambiguous");
+        assertThat(names.endPorts("ports", "storage HCA-1")).hasSize(2);
     }
 }

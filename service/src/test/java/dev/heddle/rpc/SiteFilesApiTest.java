@@ -12,6 +12,8 @@ import dev.heddle.sim.Simulator;
 import dev.heddle.topology.Link;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 /** Cabling and the exports, through the API. */
@@ -98,5 +100,13 @@ class SiteFilesApiTest {
         assertThat(rest.get(DEFAULT + "/exports/ports-csv").text().lines())
                 .hasSize(1 + 12 * 9 + 32)
                 .allMatch(row -> row.split(",", -1).length == 14);
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "SLURM.*")
+    void aFormatRefusesAFilterThatItWouldIgnore(ExportFormat format) {
+        assertThat(rest.get(DEFAULT + "/exports/" + format.id() + "?adapter=mlx5_0")
+                        .blamedField(400))
+                .isEqualTo("adapter");
     }
 }

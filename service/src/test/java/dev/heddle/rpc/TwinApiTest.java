@@ -139,4 +139,37 @@ class TwinApiTest {
                     .isEqualTo(level);
         }
     }
+
+    @Test
+    void aStaleEtagChangesNothing() {
+        String path = "/v1/twins/tagged";
+        String first;
+        try (ScratchTwin twin = ScratchTwin.generate("tagged", "fattree2:4")) {
+            first = rest.get(path).json().get("etag").asString();
+            String cut = "{\"link\": \"node00003\", \"etag\": \"" + first + "\"}";
+            JsonNode changed = rest.post(path + ":cutLink", cut).json();
+
+            assertThat(rest.post(path + ":cutLink", cut).blamedField(409)).isEqualTo("etag");
+            assertThat(rest.post(path + ":restoreLink", cut).blamedField(409)).isEqualTo("etag");
+            assertThat(rest.delete(path + "?etag=" + first).blamedField(409)).isEqualTo("etag");
+            assertThat(rest.get(path).json().get("etag")).isEqualTo(changed.get("etag"));
+            assertThat(twin.get("").at("/counts/adapters").asInt()).isEqualTo(7);
+        }
+        try (ScratchTwin namesake = ScratchTwin.generate("tagged", "fattree2:4")) {
+            assertThat(namesake.rest().delete(path + "?etag=" + first).blamedField(409))
+                    .isEqualTo("etag");
+        }
+    }
+
+    @Test
+    void aValidatedCutIsShownButNotMade() {
+        try (ScratchTwin twin = ScratchTwin.generate("dry-cut", "fattree2:4")) {
+            JsonNode supposed = rest.post(
+                            "/v1/twins/dry-cut:cutLink", "{\"link\": \"node00003\", \"validateOnly\": true}")
+                    .json();
+
+            assertThat(rest.get("/v1/twins/dry-cut").json().get("cutLinks")).isEmpty();
+            assertThat(supposed).isEqualTo(twin.cut("node00003"));
+        }
+    }
 }

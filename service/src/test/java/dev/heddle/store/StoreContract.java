@@ -3,6 +3,7 @@ package dev.heddle.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.StoreException;
 import dev.heddle.directory.Directory;
 import dev.heddle.directory.Service;
@@ -154,13 +155,13 @@ abstract class StoreContract {
             kept = List.copyOf(directory.services().all());
             directory.register(LOW, new ServiceId(2), PKey.NONE, "", "x", Duration.ofSeconds(60), false);
             directory.register(LOW, new ServiceId(3), PKey.NONE, "", "x", null, false);
-            directory.unregister(LOW, new ServiceId(3), "x", false);
+            directory.unregister(LOW, new ServiceId(3), "x", ChangeOptions.APPLY);
         }
         try (Database database = open()) {
             Directory directory = new Directory(database.services("a"), () -> NOW.plusSeconds(60));
             directory.reload();
             assertThat(directory.services().all()).containsExactlyElementsOf(kept);
-            directory.renew(LOW, new ServiceId(1), "x", null, false);
+            directory.renew(LOW, new ServiceId(1), "x", null, ChangeOptions.APPLY);
             assertThat(database.services("a").load()).hasSize(2);
             assertThat(database.services("b").load()).isEmpty();
         }
