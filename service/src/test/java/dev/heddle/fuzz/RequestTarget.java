@@ -10,7 +10,6 @@ import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
-import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.sa.InformInfo;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.MultiPathRecord;
@@ -64,7 +63,7 @@ public final class RequestTarget {
         for (int start = 0; start < bytes.length; start += Mad.SIZE) {
             byte[] mad = Arrays.copyOfRange(bytes, start, start + Mad.SIZE);
             boolean isSmp = (mad[1] & 0x7F) == 1;
-            manager.injected.add(Delivery.of(isSmp ? Address.smp(host) : Address.gsi(host, 0), mad));
+            manager.port.inject(isSmp ? Address.smp(host) : Address.gsi(host, 0), mad);
         }
         manager.runFor(MOMENT);
     }

@@ -2,30 +2,25 @@ package dev.heddle.fuzz;
 
 import dev.heddle.generate.FabricBuilder;
 import dev.heddle.ib.mad.MalformedMadException;
-import dev.heddle.ib.port.Address;
-import dev.heddle.ib.port.Delivery;
-import dev.heddle.ib.port.LocalPort;
-import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
+import dev.heddle.subnet.QuirkyPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.subnet.Timing;
 import dev.heddle.topology.Topology;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
 
 /** A real manager on a small simulated fabric, whose port can be given MADs and can change those that it receives. */
-final class TamperedManager implements MadPort {
+final class TamperedManager {
     private static final Logger HEDDLE_LOG = Logger.getLogger("dev.heddle");
     private static final List<Throwable> DEFECTS = new ArrayList<>();
     private static final Topology FABRIC = new FabricBuilder()
@@ -47,16 +42,17 @@ final class TamperedManager implements MadPort {
         });
     }
 
-    final Queue<Delivery> injected = new ArrayDeque<>();
     final Simulator sim = new Simulator(FABRIC, SimSettings.simulated(1));
-    private final MadPort port = sim.open(sim.defaultPort(), Role.MANAGER);
-    private final Consumer<byte[]> tamper;
+    final QuirkyPort port = new QuirkyPort(sim.open(sim.defaultPort(), Role.MANAGER));
 
     TamperedManager(Consumer<byte[]> tamper) {
-        this.tamper = tamper;
+        port.onArrival = delivery -> {
+            tamper.accept(delivery.mad());
+            return delivery;
+        };
         Subnet subnet = Subnet.open(
                 "fuzzed",
-                role -> this,
+                role -> port,
                 SubnetSettings.DEFAULT,
                 SubnetStores.none(),
                 Timing.stepped(sim.ticker(), sim.clock()));
@@ -71,39 +67,5 @@ final class TamperedManager implements MadPort {
         if (!DEFECTS.isEmpty()) {
             throw new IllegalStateException("the manager met a defect", DEFECTS.get(0));
         }
-    }
-
-    @Override
-    public Delivery receive(long waitNanos) {
-        Delivery delivery = injected.isEmpty() ? port.receive(waitNanos) : injected.remove();
-        if (delivery != null) {
-            tamper.accept(delivery.mad());
-        }
-        return delivery;
-    }
-
-    @Override
-    public void send(Address to, byte[] mad, int timeoutMillis, int retries) {
-        port.send(to, mad, timeoutMillis, retries);
-    }
-
-    @Override
-    public LocalPort local() {
-        return port.local();
-    }
-
-    @Override
-    public Role role() {
-        return port.role();
-    }
-
-    @Override
-    public void announce() {
-        port.announce();
-    }
-
-    @Override
-    public void close() {
-        port.close();
     }
 }

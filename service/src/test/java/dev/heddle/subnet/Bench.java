@@ -8,6 +8,7 @@ import dev.heddle.forwarding.LinearTable;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.Role;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -67,6 +68,19 @@ public final class Bench {
             sim.kill(at);
         });
         return subnet;
+    }
+
+    /** The default port, for {@link #start(QuirkyPort, SubnetSettings)}. */
+    public QuirkyPort quirkyPort() {
+        return new QuirkyPort(sim.open(sim.defaultPort(), Role.MANAGER));
+    }
+
+    public Subnet start(QuirkyPort port, SubnetSettings settings) {
+        return start(sim.defaultPort(), role -> port, settings, SubnetStores.none(), Computation.DIRECT);
+    }
+
+    public Subnet bringUp(QuirkyPort port) {
+        return awaitUp(start(port, SubnetSettings.DEFAULT));
     }
 
     public Subnet bringUp() {

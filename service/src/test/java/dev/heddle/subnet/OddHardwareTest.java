@@ -14,7 +14,6 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
-import dev.heddle.ib.port.Role;
 import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
@@ -36,17 +35,14 @@ class OddHardwareTest {
     private static final int FAR_HOSTS = 28;
 
     private final Bench bench = new Bench("fattree2:8");
-    private final QuirkyPort port = new QuirkyPort(bench.sim.open(bench.sim.defaultPort(), Role.MANAGER));
+    private final QuirkyPort port = bench.quirkyPort();
 
     @Test
     void aSwitchThatStartsWithATopBeyondTheUnicastLidsIsProgrammed() {
-        port.alters = mad -> mad.isDirected()
-                        && mad.carries(SwitchInfo.TYPE)
-                        && mad.attribute(SwitchInfo.TYPE).linearTop() == 0
-                ? mad.edit()
-                        .put(Smp.DATA.start(), mad.attribute(SwitchInfo.TYPE).with(SwitchInfo.LINEAR_FDB_TOP, 0xC000))
-                        .build()
-                : mad;
+        port.alter(
+                SwitchInfo.TYPE,
+                mad -> true,
+                info -> info.linearTop() == 0 ? info.with(SwitchInfo.LINEAR_FDB_TOP, 0xC000) : info);
 
         bench.assertWorks(bench.awaitUp(start()));
         assertThat(bench.sim.refusals()).isEmpty();
@@ -102,29 +98,19 @@ class OddHardwareTest {
     @ParameterizedTest
     @MethodSource("lies")
     void aNodeWhoseAnswerCannotBeTrueIsLeftOut(UnaryOperator<NodeInfo> lie) {
-        port.alters = mad -> isOfFarHost(mad) && mad.carries(NodeInfo.TYPE)
-                ? mad.edit()
-                        .put(Smp.DATA.start(), lie.apply(mad.attribute(NodeInfo.TYPE)))
-                        .build()
-                : mad;
+        port.alter(NodeInfo.TYPE, OddHardwareTest::isOfFarHost, lie);
 
         assertThat(kinds(bench.awaitUp(start()))).hasSize(FAR_HOSTS).containsOnly(Problem.Kind.INVALID_NODE);
     }
 
     @Test
     void aPortThatStartsWithThePermissiveLidAndNoCapsGetsALidAndTheLeastOfAll() {
-        port.alters = mad -> {
-            if (!isOfFarHost(mad) || !mad.carries(PortInfo.TYPE)) {
-                return mad;
-            }
-            PortInfo info =
-                    mad.attribute(PortInfo.TYPE).with(PortInfo.MTU_CAP, 0).with(PortInfo.VL_CAP, 0);
-            return mad.edit()
-                    .put(
-                            Smp.DATA.start(),
-                            info.lid().isUnicast() ? info : info.with(PortInfo.LID, Lid.PERMISSIVE.value()))
-                    .build();
-        };
+        port.alter(
+                PortInfo.TYPE,
+                OddHardwareTest::isOfFarHost,
+                info -> info.with(PortInfo.MTU_CAP, 0)
+                        .with(PortInfo.VL_CAP, 0)
+                        .with(PortInfo.LID, (info.lid().isUnicast() ? info.lid() : Lid.PERMISSIVE).value()));
         bench.awaitUp(start());
 
         PortInfo last = bench.sim.portInfo(bench.hosts().get(bench.hosts().size() - 1));
@@ -136,9 +122,9 @@ class OddHardwareTest {
 
     @Test
     void aChangeOfStateThatIsRefusedAlthoughItWorkedIsNoFailure() {
-        port.alters = mad -> mad.isDirected() && mad.carries(PortInfo.TYPE) && askedForAState(mad)
+        port.alter(mad -> mad.isDirected() && mad.carries(PortInfo.TYPE) && askedForAState(mad)
                 ? mad.with(Mad.STATUS, MadStatus.INVALID_VALUE.code()).with(Smp.RETURNING, true)
-                : mad;
+                : mad);
         Subnet subnet = start();
 
         assertThat(bench.sweep(subnet, SweepKind.HEAVY).state()).isEqualTo(SweepReport.State.SUCCEEDED);
@@ -147,12 +133,12 @@ class OddHardwareTest {
 
     @Test
     void aSwitchThatRefusesToTellOfOnePortKeepsItsOthers() {
-        port.alters = mad -> mad.isDirected()
+        port.alter(mad -> mad.isDirected()
                         && mad.carries(PortInfo.TYPE)
                         && PortInfo.portOf(mad.modifier()) == 2
                         && mad.get(Smp.HOP_COUNT) == 1
                 ? mad.with(Mad.STATUS, MadStatus.INVALID_VALUE.code()).with(Smp.RETURNING, true)
-                : mad;
+                : mad);
         Subnet subnet = start();
         bench.await(
                 subnet,

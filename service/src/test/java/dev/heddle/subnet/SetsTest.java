@@ -11,8 +11,6 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
-import dev.heddle.ib.port.Role;
-import dev.heddle.sweep.Computation;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -90,16 +88,8 @@ class SetsTest {
 
     private static List<Mad> setsOfBringUp() {
         Bench bench = new Bench("fattree2:4");
-        QuirkyPort port = new QuirkyPort(bench.sim.open(bench.sim.defaultPort(), Role.MANAGER));
-        bench.awaitUp(bench.start(
-                bench.sim.defaultPort(),
-                role -> port,
-                SubnetSettings.DEFAULT,
-                SubnetStores.none(),
-                Computation.DIRECT));
-        return port.sent.stream()
-                .map(QuirkyPort.Sent::mad)
-                .filter(mad -> mad.isDirected() && mad.method() == Method.SET)
-                .toList();
+        QuirkyPort port = bench.quirkyPort();
+        bench.bringUp(port);
+        return port.smps(Method.SET);
     }
 }

@@ -15,10 +15,7 @@ import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
-import dev.heddle.ib.port.Role;
-import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.program.ManagementKey;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SmpListenerTest {
@@ -27,23 +24,21 @@ class SmpListenerTest {
     private static final Address STRANGER = Address.smp(new Lid(3));
 
     private final Bench bench = new Bench("fattree2:4");
-    private final QuirkyPort port = new QuirkyPort(bench.sim.open(bench.sim.defaultPort(), Role.MANAGER));
+    private final QuirkyPort port = bench.quirkyPort();
     private final Subnet subnet = bench.awaitUp(bench.start(
-            bench.sim.defaultPort(),
-            role -> port,
+            port,
             SubnetSettings.DEFAULT.withSweeps(
-                    SubnetSettings.DEFAULT.sweeps().withManagementKey(new ManagementKey(M_KEY, 1, 0))),
-            SubnetStores.none(),
-            Computation.DIRECT));
+                    SubnetSettings.DEFAULT.sweeps().withManagementKey(new ManagementKey(M_KEY, 1, 0)))));
 
     @Test
     void theSmKeyIsShownOnlyToWhoeverHasTheManagementKey() {
         Mad question = Smp.get(SmInfo.TYPE, 0);
-        SmInfo toFriend = repliesTo(STRANGER, question.with(Smp.M_KEY, M_KEY))
+        SmInfo toFriend = port.repliesOf(subnet, STRANGER, question.with(Smp.M_KEY, M_KEY))
                 .get(0)
                 .mad()
                 .attribute(SmInfo.TYPE);
-        SmInfo toStranger = repliesTo(STRANGER, question).get(0).mad().attribute(SmInfo.TYPE);
+        SmInfo toStranger =
+                port.repliesOf(subnet, STRANGER, question).get(0).mad().attribute(SmInfo.TYPE);
 
         assertThat(toFriend.get(SmInfo.SM_KEY)).isEqualTo(SM_KEY);
         assertThat(toStranger.get(SmInfo.SM_KEY)).isZero();
@@ -55,10 +50,10 @@ class SmpListenerTest {
     void aControlWithoutTheManagementKeyIsIgnored() {
         Mad handover = Smp.set(SmInfo.of(new Guid(7), SM_KEY, 0, 0, SmState.MASTER), SmControl.HANDOVER.modifier());
 
-        assertThat(repliesTo(STRANGER, handover)).isEmpty();
+        assertThat(port.repliesOf(subnet, STRANGER, handover)).isEmpty();
         assertThat(Bench.messages(subnet, EventType.MANAGER_STATE_CHANGED)).hasSize(1);
 
-        assertThat(repliesTo(STRANGER, handover.with(Smp.M_KEY, M_KEY))
+        assertThat(port.repliesOf(subnet, STRANGER, handover.with(Smp.M_KEY, M_KEY))
                         .get(0)
                         .mad()
                         .status())
@@ -69,21 +64,13 @@ class SmpListenerTest {
     @Test
     void aTrapWithoutASourceIsRepressedAtTheLocalPort() {
         Mad trap = Smp.trap(Notice.linkStateChanged(Lid.UNASSIGNED)).with(Mad.TRANSACTION_ID, 0x1234_5678_9ABC_DEF0L);
-        QuirkyPort.Sent repress = repliesTo(Address.smp(Lid.UNASSIGNED), trap).get(0);
+        QuirkyPort.Sent repress =
+                port.repliesOf(subnet, Address.smp(Lid.UNASSIGNED), trap).get(0);
 
         assertThat(repress.to().lid())
                 .isEqualTo(bench.sim.portInfo(bench.sim.defaultPort()).lid());
         assertThat(repress.timeoutMillis()).isZero();
         assertThat(repress.mad())
                 .isEqualTo(trap.with(Mad.METHOD, Method.TRAP_REPRESS.code()).with(Smp.M_KEY, M_KEY));
-    }
-
-    private List<QuirkyPort.Sent> repliesTo(Address from, Mad request) {
-        port.sent.clear();
-        port.inject(from, request);
-        subnet.stepPort();
-        return port.sent.stream()
-                .filter(sent -> sent.mad().method().isResponse())
-                .toList();
     }
 }
