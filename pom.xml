@@ -26,6 +26,7 @@
   <properties>
     <java.version>17</java.version>
     <archunit.version>1.5.1</archunit.version>
+    <commons-io.version>2.20.0</commons-io.version>
     <error-prone.version>2.42.0</error-prone.version>
     <jmh.version>1.37</jmh.version>
     <jazzer.version>0.30.0</jazzer.version>

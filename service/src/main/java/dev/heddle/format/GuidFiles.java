@@ -16,12 +16,13 @@ import java.util.regex.Pattern;
 
 /** OpenSM's small files with a GUID at the start of each line. Their errors are {@link FormatException}s. */
 public final class GuidFiles {
-    /** OpenSM reads bare digits as decimal, so they are taken as a GUID only when there are all 16. */
-    private static final Pattern LINE = Pattern.compile(
-            "(0x\\p{XDigit}{1,16}|\\p{XDigit}{16})(?:[\\s,;]++(.*)|#.*)?", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern LINE = Pattern.compile("(" + Place.GUID + ")(?:[\\s,;]++(.*)|#.*)?", Pattern.DOTALL);
+    private static final Pattern ANOTHER_GUID =
+            Pattern.compile("(?:0x\\p{XDigit}{6,}|\\p{XDigit}{16})\\b", Pattern.CASE_INSENSITIVE);
 
-    private static final Pattern ANOTHER_GUID = Pattern.compile("0x\\p{XDigit}{6,}\\b", Pattern.CASE_INSENSITIVE);
-    private static final Pattern NAME = Pattern.compile("\"([^\"]*+)\"\\s*+(?:#.*)?|([^\"#]++)(?:#.*)?");
+    /** In double quotes, in single ones, in a word processor's, or bare. */
+    private static final Pattern NAME =
+            Pattern.compile("(?:\"([^\"]*+)\"|'([^']*+)'|“([^”]*+)”|([^\"“#]++))\\s*+(?:#.*)?");
 
     private GuidFiles() {}
 
@@ -43,19 +44,21 @@ public final class GuidFiles {
     public static Map<Guid, String> readNames(Path file) {
         return Lines.read(file, lines -> {
             Map<Guid, String> names = new LinkedHashMap<>();
-            forEach(lines, (guid, rest) -> {
-                Matcher name = NAME.matcher(rest);
-                if (!name.matches()) {
-                    throw lines.error("expected a name in double quotes after the GUID");
-                }
-                putOnce(
-                        lines,
-                        names,
-                        guid,
-                        name.group(1) != null ? name.group(1) : name.group(2).strip());
-            });
+            forEach(lines, (guid, rest) -> putOnce(lines, names, guid, name(lines.place(), rest)));
             return Collections.unmodifiableMap(names);
         });
+    }
+
+    private static String name(Place place, String text) {
+        Matcher spelling = NAME.matcher(text);
+        if (!spelling.matches()) {
+            throw place.error("expected a name in double quotes after the GUID");
+        }
+        String name = spelling.replaceFirst("$1$2$3$4").strip();
+        if (PlainText.isGarbled(name)) {
+            throw place.error("the name is in an unknown encoding: save the file as UTF-8");
+        }
+        return name;
     }
 
     /** OpenSM's {@code guid2lid}: base LIDs by port GUID. */
@@ -64,7 +67,7 @@ public final class GuidFiles {
             Map<Guid, Lid> lids = new LinkedHashMap<>();
             Map<Lid, Guid> owners = new HashMap<>();
             forEach(lines, (guid, rest) -> {
-                String[] range = rest.split("#", 2)[0].strip().split("\\s+", -1);
+                String[] range = rest.split("#", 2)[0].strip().split("[\\s,;]+", -1);
                 if (range.length != 2) {
                     throw lines.error("expected the port's first and last LID after its GUID");
                 }
@@ -85,15 +88,13 @@ public final class GuidFiles {
     }
 
     private static void forEach(Lines lines, BiConsumer<Guid, String> action) {
-        while (lines.next()) {
-            if (!lines.text().startsWith("#")) {
-                Matcher line = LINE.matcher(lines.text());
-                if (!line.matches()) {
-                    throw lines.error("expected a GUID like 0x0002c90300001234, not " + Place.quote(lines.text())
-                            + "; start remarks with #");
-                }
-                action.accept(Guid.parse(line.group(1)), line.group(2) == null ? "" : line.group(2));
+        while (lines.nextStatement()) {
+            Matcher line = LINE.matcher(lines.text());
+            if (!line.matches()) {
+                throw lines.error("expected a GUID like 0x0002c90300001234, not " + Place.quote(lines.text())
+                        + "; start remarks with #");
             }
+            action.accept(Guid.parse(line.group(1)), line.group(2) == null ? "" : line.group(2));
         }
     }
 }

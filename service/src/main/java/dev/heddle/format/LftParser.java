@@ -25,6 +25,7 @@ final class LftParser {
             "unicast\\s++lids\\s*+\\[\\s*+\\w++\\s*+-\\s*+(\\w++)\\s*+].*?guid\\s++(0x\\p{XDigit}{1,16})\\b",
             CASE_INSENSITIVE);
     private static final Pattern ENTRY = Pattern.compile("0x(\\p{XDigit}{1,4})\\s++(\\d{1,3})\\b", CASE_INSENSITIVE);
+    private static final Pattern BARE_ENTRY = Pattern.compile("\\p{XDigit}{1,5}\\s++\\d{1,3}\\s*+(?:[#:]|$)");
     private static final Pattern OWNER = Pattern.compile("portguid\\s++(0x\\p{XDigit}{16})", CASE_INSENSITIVE);
     private static final Pattern COUNT = Pattern.compile("(\\d++)\\s++(valid\\s++)?lids\\s++dumped", CASE_INSENSITIVE);
 
@@ -92,6 +93,8 @@ final class LftParser {
             closeUncounted();
             inMulticast = text.toLowerCase(Locale.ROOT).startsWith("multi");
             current = inMulticast ? null : header(text);
+        } else if (current != null && BARE_ENTRY.matcher(text).lookingAt()) {
+            throw lines.error("write the LID in hexadecimal with 0x before it, as in 0x0001 003");
         }
     }
 

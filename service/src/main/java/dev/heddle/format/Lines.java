@@ -1,9 +1,7 @@
 package dev.heddle.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.nio.file.AccessDeniedException;
@@ -15,12 +13,16 @@ import java.util.regex.Pattern;
 
 /** A text file a numbered line at a time, without the blanks around each, whatever ends its lines. */
 public final class Lines {
-    public static final int LONGEST_LINE = 1 << 22;
+    private static final int LONGEST_LINE = 1 << 22;
 
-    private static final char BYTE_ORDER_MARK = '\uFEFF';
-    private static final char NO_BREAK_SPACE = '\u00A0';
-    private static final char ESCAPE = 0x1B;
-    private static final Pattern TERMINAL_CODE = Pattern.compile("\\e\\[[\\d;?]*+[A-Za-z]");
+    /** What surrounds a file that was copied from a terminal or a page. No statement of any format can match. */
+    private static final Pattern SURROUNDINGS = Pattern.compile(String.join(
+            "|",
+            "=~=~.* PuTTY log .*",
+            "Script (started|done) on [^=:]*+:.*",
+            "```\\w*+",
+            "(\\[[\\w.-]++@[^]=]++]|[\\w.-]++@[\\w.-]++:[^\\s=#$]*+\\s?)[#$]( [^=]*+)?",
+            "\\$ [^=]*+"));
 
     private final String source;
     private final Reader reader;
@@ -45,8 +47,8 @@ public final class Lines {
     /** @throws FormatException also if the file cannot be opened */
     public static <T> T read(Path file, Function<Lines, T> parser) {
         Place whole = new Place(file.toString(), 0);
-        try (Reader reader = new InputStreamReader(Files.newInputStream(file), UTF_8)) {
-            return parser.apply(new Lines(file.toString(), reader));
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return parser.apply(new Lines(file.toString(), PlainText.reader(bytes)));
         } catch (NoSuchFileException e) {
             throw whole.error("no such file");
         } catch (AccessDeniedException e) {
@@ -61,10 +63,7 @@ public final class Lines {
         while (fill()) {
             number++;
             boolean complete = readLine();
-            String line = withoutColours(pending.toString())
-                    .replace(BYTE_ORDER_MARK, ' ')
-                    .replace(NO_BREAK_SPACE, ' ')
-                    .strip();
+            String line = PlainText.visible(pending.toString()).strip();
             if (line.indexOf('\0') >= 0) {
                 throw error("this is not plain text: unpack the file, or save it as UTF-8");
             }
@@ -77,8 +76,14 @@ public final class Lines {
         return false;
     }
 
-    private static String withoutColours(String line) {
-        return line.indexOf(ESCAPE) < 0 ? line : TERMINAL_CODE.matcher(line).replaceAll("");
+    /** Moves to the next line that is no comment, shell prompt or heading of a terminal's log. */
+    public boolean nextStatement() {
+        while (next()) {
+            if (!text.startsWith("#") && !SURROUNDINGS.matcher(text).matches()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean readLine() {

@@ -1,18 +1,26 @@
 package dev.heddle.format;
 
 import dev.heddle.ib.Guid;
+import java.util.regex.Pattern;
 
 /** A line of a file, or with line 0 the whole file. */
 public record Place(String source, int line) {
     private static final int LONGEST_QUOTE = 60;
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
+
+    /** OpenSM reads bare digits as decimal, so its files take them as a GUID only when there are all 16. */
+    public static final Pattern GUID = Pattern.compile("0[xX]\\p{XDigit}{1,16}|\\p{XDigit}{16}");
 
     public FormatException error(String problem) {
         return new FormatException(this, problem);
     }
 
-    /** Text from a file, cut to a length that suits a message. */
+    /** Text from a file, cut to a length that suits a message, and with invisible characters named. */
     public static String quote(String text) {
-        return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+        String start = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return INVISIBLE
+                .matcher("'" + start.replace('\t', ' ') + "'")
+                .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
     }
 
     /** Reads a whole number, in hexadecimal after {@code 0x}. */

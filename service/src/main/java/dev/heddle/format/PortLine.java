@@ -13,24 +13,26 @@ import dev.heddle.topology.Node;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A cable in a node's record, such as {@code [1](2c9031) "S-2c902"[7] # lid 4 lmc 0 "leaf" lid 2 4xEDR}. */
-record PortLine(int port, Cable cable) {
+record PortLine(int port, Cable cable, boolean namesRate) {
     private static final String NUMBER = "\\[\\s*+(\\d++)\\s*+]";
 
     /** A port's GUID, ibdiagnet's label such as {@code (1/1/1)}, or a chassis port such as {@code [ext 3]}. */
     private static final String NOTES = "((?:\\s*+(?:\\([^()\"]*+\\)|\\[ext\\s*+\\d++]))*+)";
 
     private static final Pattern LINE = Pattern.compile(
-            NUMBER + NOTES + "\\s*+\"([^\"]++)\"\\s*+" + NUMBER + NOTES + "((?:\\s*+[a-z]=\\d++)*+)\\s*+(?:#(.*))?",
+            NUMBER + NOTES + "\\s*+\"([^\"]++)\"\\s*+" + NUMBER + NOTES
+                    + "((?:\\s*+[a-z]\\s*+=\\s*+\\d++)*+)\\s*+(?:#(.*))?",
             CASE_INSENSITIVE | Pattern.DOTALL);
     private static final Pattern GUID_NOTE = Pattern.compile("\\((?:0[xX])?(\\p{XDigit}{1,16})\\)");
     private static final Pattern LID = Pattern.compile("lid\\s*+(\\d++)\\s*+lmc\\s*+(\\d++)", CASE_INSENSITIVE);
     private static final Pattern RATE = Pattern.compile("\\b(\\d++)x([a-z?]++\\d*+)", CASE_INSENSITIVE);
-    private static final Pattern OPTION = Pattern.compile("([a-zA-Z])=(\\d++)");
+    private static final Pattern OPTION = Pattern.compile("(?<![a-z])([wsev])\\s*+=\\s*+(\\d++)", CASE_INSENSITIVE);
 
     /** By PortInfo's VLCap code. */
     private static final int[] LANES = {TopologyDraft.USUAL_LANES, 1, 2, 4, 8, 15};
@@ -45,21 +47,18 @@ record PortLine(int port, Cable cable) {
         if (!line.matches()) {
             throw place.error("expected a cable like [1] \"node\"[2], not " + Place.quote(text));
         }
-        // The quoted description in the comment can hold anything, so only what is around it is read.
-        String comment = line.group(7) == null ? "" : line.group(7);
-        int quote = comment.indexOf('"');
-        String before = quote < 0 ? comment : comment.substring(0, quote);
-        String after = comment.substring(comment.lastIndexOf('"') + 1);
-        Map<String, Integer> options = options(place, line.group(6) + " " + after);
+        Remark remark = Remark.parse(place, Objects.requireNonNullElse(line.group(7), ""), true);
+        Map<String, Integer> options = options(place, line.group(6) + " " + remark.after());
+        LinkRate named = namedRate(place, remark.after());
         Cable cable = new Cable(
                 place,
-                address(place, guidIn(line.group(2)), before),
+                address(place, guidIn(line.group(2)), remark.before()),
                 RecordParser.canonicalName(line.group(3)),
                 place.number(line.group(4), "a port", 1, Node.MAX_PORTS),
                 guidIn(line.group(5)),
-                rate(place, after, options),
+                named != null ? named : rate(options),
                 LANES[place.number(options.getOrDefault("v", 0).toString(), "v", 0, LANES.length - 1)]);
-        return new PortLine(place.number(line.group(1), "a port", 1, Node.MAX_PORTS), cable);
+        return new PortLine(place.number(line.group(1), "a port", 1, Node.MAX_PORTS), cable, named != null);
     }
 
     /** Reads {@code lid 4 lmc 0} from anywhere in the text. */
@@ -93,11 +92,12 @@ record PortLine(int port, Cable cable) {
         return options;
     }
 
-    private static @Nullable LinkRate rate(Place place, String text, Map<String, Integer> options) {
+    private static @Nullable LinkRate namedRate(Place place, String text) {
         Matcher named = RATE.matcher(text);
-        if (named.find()) {
-            return LinkRate.parse(place, named.group(1), named.group(2));
-        }
+        return named.find() ? LinkRate.parse(place, named.group(1), named.group(2)) : null;
+    }
+
+    private static @Nullable LinkRate rate(Map<String, Integer> options) {
         if (options.isEmpty()) {
             return null;
         }

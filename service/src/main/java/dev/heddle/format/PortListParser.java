@@ -22,7 +22,8 @@ final class PortListParser {
     private static final String END = "(SW|CA|RT)\\s++(\\d++)\\s++(\\d++)\\s++(0x\\p{XDigit}{16})";
     private static final Pattern START = Pattern.compile("(?:SW|CA|RT)\\s++\\d++\\s++\\d", Pattern.CASE_INSENSITIVE);
     private static final Pattern LINE = Pattern.compile(
-            END + "\\s++([\\d?]++)x?\\s++(\\S++)\\s++(?:-\\s++" + END + "\\s++\\(\\s*+'(.*)'\\s*+\\)|'(.*)')",
+            END + "\\s++([\\d?]++)x?\\s++(\\S++)\\s++(?:-\\s++" + END
+                    + "\\s++\\(\\s*+'(.*)'\\s*+\\)|'(.*)')\\s*+(?:#.*)?",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final Pattern BETWEEN_DESCRIPTIONS = Pattern.compile("'\\s++-\\s++'");
 

@@ -8,15 +8,19 @@ import dev.heddle.ib.NodeType;
 import dev.heddle.topology.Hardware;
 import dev.heddle.topology.Node;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the node records of ibnetdiscover and ibsim: settings such as {@code caguid=}, a header, then cables. */
 final class RecordParser {
+    private static final Pattern SETTING_START = Pattern.compile(
+            "(vendid|devid|sysimgguid|switchguid|caguid|hcaguid|rtguid|routerguid)\\s*+=", CASE_INSENSITIVE);
     private static final Pattern SETTING = Pattern.compile(
-            "(vendid|devid|sysimgguid|switchguid|caguid|hcaguid|rtguid|routerguid)\\s*+=\\s*+(\\w*+)\\s*+(?:\\((\\w++)\\))?\\s*+(?:#.*)?",
-            CASE_INSENSITIVE | DOTALL);
+            SETTING_START + "\\s*+(\\w*+)\\s*+(?:\\((\\w++)\\))?\\s*+(?:#.*)?", CASE_INSENSITIVE | DOTALL);
+    private static final Pattern PORT_ZERO = Pattern.compile(
+            "\\s*+(?:base|enhanced)(\\s*+port\\s*+0\\s*+lid\\s*+\\d++\\s*+lmc\\s*+\\d)?", CASE_INSENSITIVE);
     private static final Pattern HEADER_START =
             Pattern.compile("(?:switch|ca|hca|rt)\\s*+\\d++\\s*+(?:\"|$)", CASE_INSENSITIVE);
     private static final Pattern HEADER =
@@ -57,13 +61,12 @@ final class RecordParser {
             cable(lines);
         } else if (HEADER_START.matcher(text).lookingAt()) {
             header(lines.place(), text);
+        } else if (SETTING_START.matcher(text).lookingAt()) {
+            setting(lines.place(), text);
         } else {
-            Matcher setting = SETTING.matcher(text);
             Matcher initiated = INITIATED.matcher(text);
             Place place = lines.place();
-            if (setting.matches()) {
-                setting(place, setting);
-            } else if (initiated.matches()) {
+            if (initiated.lookingAt()) {
                 draft.initiatedFrom(place, place.guid(initiated.group(1)), place.guid(initiated.group(2)));
             }
         }
@@ -75,7 +78,11 @@ final class RecordParser {
         }
     }
 
-    private void setting(Place place, Matcher setting) {
+    private void setting(Place place, String text) {
+        Matcher setting = SETTING.matcher(text);
+        if (!setting.matches()) {
+            throw place.error("expected a setting like caguid=0x2c902, not " + Place.quote(text));
+        }
         current = null;
         firstSetting = firstSetting == null ? place : firstSetting;
         String value = setting.group(2);
@@ -103,21 +110,24 @@ final class RecordParser {
         node.portCount = place.number(header.group(2), "the number of ports", 1, Node.MAX_PORTS);
         node.guid = guidOf(node);
         node.hardware = hardware;
-        String comment = header.group(4) == null ? "" : header.group(4);
-        int open = comment.indexOf('"');
-        int close = comment.lastIndexOf('"');
-        if (open < close) {
-            node.description = comment.substring(open + 1, close);
-        }
-        String details = comment.substring(close + 1);
-        node.portZero = PortLine.address(place, portZeroGuid, details);
-        node.enhancedPortZero = details.toLowerCase(Locale.ROOT).contains("enhanced");
+        describe(node, Objects.requireNonNullElse(header.group(4), ""));
         draft.add(node);
         current = node;
         firstSetting = null;
         hardware = Hardware.UNKNOWN;
         nodeGuid = Guid.ZERO;
         portZeroGuid = Guid.ZERO;
+    }
+
+    private void describe(NodeDraft node, String comment) {
+        Remark remark = Remark.parse(node.place, comment, node.type == NodeType.SWITCH);
+        Matcher portZero = PORT_ZERO.matcher(remark.after());
+        if (remark.description().isPresent() && portZero.lookingAt() && portZero.group(1) == null) {
+            throw node.place.error("expected 'port 0' and its LID and LMC; is the line wrapped?");
+        }
+        node.description = remark.description().orElse(node.name);
+        node.portZero = PortLine.address(node.place, portZeroGuid, remark.after());
+        node.enhancedPortZero = remark.after().toLowerCase(Locale.ROOT).contains("enhanced");
     }
 
     private static NodeType type(String keyword) {
@@ -148,11 +158,10 @@ final class RecordParser {
         if (current == null) {
             throw lines.error("this cable has no Switch, Ca, Hca or Rt line above it");
         }
-        boolean hasRate = line.cable().rate() != null;
-        if (ratesStated && !hasRate && !lines.isEnded()) {
+        if (ratesStated && line.cable().rate() == null && !lines.isEnded()) {
             throw lines.error("the file stops in the middle of this line; is it cut short?");
         }
-        ratesStated = hasRate && lines.text().contains("#");
+        ratesStated = line.namesRate();
         current.addCable(line.port(), line.cable());
     }
 }

@@ -56,6 +56,8 @@ public final class TopologyReader {
                 Lines.read(included, more -> readLines(more, included, depth + 1));
             } else if (RECABLING.matcher(text).lookingAt()) {
                 throw lines.error("ibsim commands that change the fabric are not run: change the records instead");
+            } else if (text.startsWith("{ ") && text.contains("NodeGUID:")) {
+                throw lines.error("a subnet list of OpenSM or ibdiagnet is not read: give the output of ibnetdiscover");
             } else if (PortListParser.recognises(text)) {
                 portList.accept(lines.place(), text);
             } else {

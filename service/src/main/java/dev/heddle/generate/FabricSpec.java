@@ -48,7 +48,7 @@ public final class FabricSpec {
      * @throws IllegalArgumentException with a message for the user
      */
     public static FabricSpec parse(String text) {
-        Place place = new Place("fabric " + Place.quote(text.replaceAll("\\p{Cc}", " ")), 0);
+        Place place = new Place("fabric " + Place.quote(text), 0);
         if (text.length() > LONGEST) {
             throw place.error("longer than " + LONGEST + " characters");
         }

@@ -130,7 +130,7 @@ public final class Importer {
             } else if (name.equalsIgnoreCase("no_fallback")) {
                 unhonoured.add(option + ": when every listed engine is refused, auto routes the fabric");
             } else if (!name.isEmpty()) {
-                unhonoured.add(option + ": there is no engine " + Place.quote(name.replaceAll("\\p{Cc}", " ")));
+                unhonoured.add(option + ": there is no engine " + Place.quote(name));
             }
         }
         return engines;

@@ -36,7 +36,7 @@ record Option(Place place, String name, String value) {
     }
 
     boolean hasValueOf(Option other) {
-        return value.equalsIgnoreCase(other.value)
+        return value.replaceAll("\\s+", " ").equalsIgnoreCase(other.value)
                 || (asNumber().isPresent() && asNumber().equals(other.asNumber()));
     }
 
@@ -52,7 +52,6 @@ record Option(Place place, String name, String value) {
 
     @Override
     public String toString() {
-        return "line " + place.line() + ": " + name
-                + (isSecret() ? "" : " " + Place.quote(value.replaceAll("\\p{Cc}", " ")));
+        return "line " + place.line() + ": " + name + (isSecret() ? "" : " " + Place.quote(value));
     }
 }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** An opensm.conf. It remembers which options were asked for, so that none of the others goes unreported. */
 final class OptionFile {
     private static final Pattern LINE = Pattern.compile("([A-Za-z]\\w*+)(?:\\s*+=\\s*+|\\s++|$)(.*)", Pattern.DOTALL);
-    private static final Pattern QUOTED = Pattern.compile("\"(.*)\"|'(.*)'");
+    private static final Pattern QUOTED = Pattern.compile("^(?:\"(.*)\"|'(.*)')$");
     private static final String UNSET = "(null)";
 
     /** Where Debian, Red Hat and a build from source keep OpenSM's files. */
@@ -59,19 +59,16 @@ final class OptionFile {
     /** As in OpenSM, the last line for an option counts. */
     private static Map<String, Option> parse(Lines lines) {
         Map<String, Option> options = new LinkedHashMap<>();
-        while (lines.next()) {
+        while (lines.nextStatement()) {
             Matcher line = LINE.matcher(lines.withoutComment());
-            if (line.matches()) {
-                String name = line.group(1).toLowerCase(Locale.ROOT);
-                options.put(
-                        name,
-                        new Option(
-                                lines.place(),
-                                name,
-                                QUOTED.matcher(line.group(2)).replaceFirst("$1$2")));
-            } else if (!lines.withoutComment().isEmpty()) {
+            if (!line.matches()) {
                 throw lines.error("expected the name of an option and its value; start remarks with #");
             }
+            String name = line.group(1).toLowerCase(Locale.ROOT);
+            options.put(
+                    name,
+                    new Option(
+                            lines.place(), name, QUOTED.matcher(line.group(2)).replaceFirst("$1$2")));
         }
         return options;
     }

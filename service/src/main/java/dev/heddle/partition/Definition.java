@@ -63,6 +63,8 @@ final class Definition {
             index0 = true;
         } else if (flags.accept(item)) {
             hasFlags = true;
+        } else if (key == null && !item.place().equals(place)) {
+            throw place.error(Place.quote(name) + " is followed by neither flags nor a colon; start remarks with #");
         } else {
             throw item.place()
                     .error("unknown flag " + Place.quote(item.name()) + ": expected ipoib, indx0, defmember, mtu, rate,"

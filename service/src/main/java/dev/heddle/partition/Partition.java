@@ -1,6 +1,7 @@
 package dev.heddle.partition;
 
 import dev.heddle.change.Etags;
+import dev.heddle.format.PlainText;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
@@ -44,9 +45,12 @@ public record Partition(
 
     public Partition {
         key = key.limited();
-        name = name.strip();
+        name = PlainText.visible(name).strip();
         if (!key.isValid() || parameters.pKey().partition() != key.partition()) {
             throw new IllegalArgumentException("P_Key " + key + " is not that of the partition's groups");
+        }
+        if (PlainText.isGarbled(name)) {
+            throw new IllegalArgumentException("the partition's name is in an unknown encoding: save it as UTF-8");
         }
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("a partition's name has up to 64 characters, and none of = , : ; #");

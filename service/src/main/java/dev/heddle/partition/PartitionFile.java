@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions by P_Key, the default partition included
  * @param warnings what OpenSM's manual lets pass, but may not be what was meant
+ * @param isEmpty whether it has nothing but comments and blank lines
  */
-public record PartitionFile(List<Partition> partitions, List<String> warnings) {
+public record PartitionFile(List<Partition> partitions, List<String> warnings, boolean isEmpty) {
     /** @throws FormatException with the line at fault */
     public static PartitionFile read(Path file) {
         return Lines.read(file, lines -> new Parser().parse(lines));
@@ -48,7 +50,7 @@ public record PartitionFile(List<Partition> partitions, List<String> warnings) {
         private @Nullable Definition open;
 
         PartitionFile parse(Lines lines) {
-            while (lines.next()) {
+            while (lines.nextStatement()) {
                 String[] pieces = lines.withoutComment().split(";", -1);
                 for (int i = 0; i < pieces.length; i++) {
                     accept(lines.place(), pieces[i]);
@@ -62,7 +64,7 @@ public record PartitionFile(List<Partition> partitions, List<String> warnings) {
             }
             close();
             List<Partition> partitions = merge();
-            return new PartitionFile(partitions, List.copyOf(warnings));
+            return new PartitionFile(partitions, List.copyOf(warnings), definitions.isEmpty());
         }
 
         private void accept(Place place, String text) {
@@ -126,15 +128,22 @@ public record PartitionFile(List<Partition> partitions, List<String> warnings) {
             definitions.forEach(definition -> taken.add(definition.key));
             Map<String, PKey> byName = new HashMap<>(Map.of(Partition.DEFAULT_NAME, Partition.DEFAULT_KEY));
             Map<PKey, List<Definition>> byKey = new TreeMap<>();
+            Set<String> spellings = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+            spellings.add(Partition.DEFAULT_NAME);
             int free = 1;
             for (Definition definition : definitions) {
                 PKey key = definition.key != null ? definition.key : byName.get(definition.name);
+                if (key == null && spellings.contains(definition.name)) {
+                    warn(definition.place + ": " + Place.quote(definition.name)
+                            + " differs from another name only in case, and is a partition of its own, as in OpenSM");
+                }
                 while (key == null) {
                     key = taken.add(new PKey(free)) ? new PKey(free) : null;
                     free++;
                 }
                 if (!definition.name.isEmpty()) {
                     byName.putIfAbsent(definition.name, key);
+                    spellings.add(definition.name);
                 }
                 byKey.computeIfAbsent(key, any -> new ArrayList<>()).add(definition);
                 if (byKey.size() > Partitions.MOST_PARTITIONS) {

@@ -42,7 +42,7 @@ final class CablingRpc extends CablingServiceImplBase {
     public void uploadExpectedTopology(UploadExpectedTopologyRequest request, StreamObserver<ExpectedTopology> caller) {
         View view = view(request.getName());
         ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
-        reply(caller, replace(view, request.getFile().getData().toStringUtf8(), options, "uploaded"));
+        reply(caller, replace(view, Uploads.text(request.getFile()), options, "uploaded"));
     }
 
     @Override

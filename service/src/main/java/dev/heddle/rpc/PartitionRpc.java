@@ -153,11 +153,11 @@ final class PartitionRpc extends PartitionServiceImplBase {
     @Override
     public void importPartitions(ImportPartitionsRequest request, StreamObserver<ImportPartitionsResponse> caller) {
         PartitionMessages messages = on(ResourceName.parent(request.getParent()));
-        String text = request.getFile().getData().toStringUtf8();
-        if (text.isBlank()) {
+        String text = Uploads.text(request.getFile());
+        PartitionFile file = Errors.checking("file", () -> PartitionFile.parse("partitions.conf", text));
+        if (file.isEmpty()) {
             throw Errors.invalid("file", "is empty, which would delete every partition");
         }
-        PartitionFile file = Errors.checking("file", () -> PartitionFile.parse("partitions.conf", text));
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         PartitionPolicy policy = Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
         record(

@@ -76,10 +76,8 @@ final class TwinRpc extends TwinServiceImplBase {
             asked.setMaxVls(request.getMaxVls());
         }
         SweepSettings settings = settings(SweepSettings.DEFAULT, "", asked.build());
-        RootedTopology fabric = Errors.checking(
-                "file",
-                () -> TopologyReader.parse(
-                        "the upload", request.getFile().getData().toStringUtf8()));
+        RootedTopology fabric =
+                Errors.checking("file", () -> TopologyReader.parse("the upload", Uploads.text(request.getFile())));
         create(
                 new Twins.Order(request.getTwinId(), asked.build(), fabric, settings),
                 request.getValidateOnly(),

@@ -1,19 +1,26 @@
 package dev.heddle.server;
 
-import com.google.common.base.Throwables;
+import dev.heddle.format.FormatException;
+import dev.heddle.format.Lines;
+import dev.heddle.format.Place;
+import dev.heddle.format.PlainText;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginTrackedValue;
+import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.core.env.PropertySource;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -26,7 +33,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.reader.ReaderException;
 
 /**
  * Reads the file of {@code --config}, YAML or properties. Values stay as they were typed: Spring's YAML loader would
@@ -42,10 +49,10 @@ final class ConfigFile {
     private final Map<String, Object> values = new LinkedHashMap<>();
     private int visited;
 
-    private record Place(String text) implements Origin {
+    private record Line(Place place) implements Origin {
         @Override
         public String toString() {
-            return text;
+            return place.toString();
         }
     }
 
@@ -59,44 +66,67 @@ final class ConfigFile {
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new StartupException(file + ": there is no such file, or it may not be read");
         }
-        try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
+        try (InputStream bytes = Files.newInputStream(file)) {
             if (Files.size(file) > MAX_BYTES) {
                 throw new StartupException(file + ": a configuration file may hold " + MAX_BYTES + " bytes at most");
             }
+            String text = PlainText.visible(PlainText.decode(bytes));
             if (file.toString().toLowerCase(Locale.ROOT).endsWith(".properties")) {
-                config.readProperties(text);
+                config.readProperties(Lines.of(file.toString(), text));
             } else {
                 config.readYaml(text);
             }
-        } catch (MarkedYAMLException malformed) {
-            throw config.fault(malformed.getProblemMark(), malformed.getProblem());
-        } catch (IOException | YAMLException | IllegalArgumentException unreadable) {
-            boolean encoding = Throwables.getRootCause(unreadable) instanceof CharacterCodingException;
-            throw new StartupException(
-                    file + ": " + (encoding ? "save it as UTF-8" : unreadable.getMessage()), unreadable);
+        } catch (FormatException malformed) {
+            throw new StartupException(String.valueOf(malformed.getMessage()), malformed);
+        } catch (IOException | UncheckedIOException | YAMLException | IllegalArgumentException unreadable) {
+            throw new StartupException(file + ": " + unreadable.getMessage(), unreadable);
         }
         return new OriginTrackedMapPropertySource(file.toString(), config.values, true);
     }
 
-    private void readProperties(Reader text) throws IOException {
-        Properties properties = new Properties();
-        properties.load(text);
-        Origin origin = new Place(file.toString());
-        properties.forEach((name, value) -> values.put(
-                name.toString(), OriginTrackedValue.of(value.toString().strip(), origin)));
+    /** Where the file sets a property, unless it came from elsewhere. */
+    static Optional<Place> lineOf(ConfigurationProperty property) {
+        return property.getOrigin() instanceof PropertySourceOrigin source && source.getOrigin() instanceof Line line
+                ? Optional.of(line.place)
+                : Optional.empty();
     }
 
-    private void readYaml(Reader text) {
+    /** A property at a time, since Properties keeps no line numbers. */
+    private void readProperties(Lines lines) throws IOException {
+        while (lines.nextStatement()) {
+            Place place = lines.place();
+            StringBuilder entry = new StringBuilder(lines.text());
+            while (lines.text().endsWith("\\") && lines.next()) {
+                entry.append('\n').append(lines.text());
+            }
+            Properties properties = new Properties();
+            properties.load(new StringReader(entry.toString()));
+            properties.forEach((name, value) -> put(place, name.toString(), value.toString()));
+        }
+    }
+
+    private void readYaml(String text) {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
-        for (Node document : new Yaml(options).composeAll(text)) {
-            if (document instanceof MappingNode) {
-                flatten("", document);
-            } else if (!document.getTag().equals(Tag.NULL)) {
-                throw fault(
-                        document.getStartMark(),
-                        "expected YAML such as 'heddle:'; only a file named *.properties is read as properties");
-            }
+        try {
+            new Yaml(options).composeAll(new StringReader(text)).forEach(this::readDocument);
+        } catch (MarkedYAMLException malformed) {
+            throw fault(malformed.getProblemMark(), malformed.getProblem());
+        } catch (ReaderException unprintable) {
+            String upToIt = text.substring(0, text.indexOf(unprintable.getCodePoint()) + 1);
+            throw new Place(file.toString(), (int) upToIt.lines().count())
+                    .error("this is not plain text: it holds "
+                            + Place.quote(Character.toString(unprintable.getCodePoint())));
+        }
+    }
+
+    private void readDocument(Node document) {
+        if (document instanceof MappingNode) {
+            flatten("", document);
+        } else if (!document.getTag().equals(Tag.NULL)) {
+            throw fault(
+                    document.getStartMark(),
+                    "expected YAML such as 'heddle:'; only a file named *.properties is read as properties");
         }
     }
 
@@ -117,21 +147,27 @@ final class ConfigFile {
                 flatten(name + "[" + i + "]", list.getValue().get(i));
             }
         } else if (node instanceof ScalarNode scalar && !scalar.getTag().equals(Tag.NULL)) {
-            Object value = OriginTrackedValue.of(scalar.getValue().strip(), place(node.getStartMark()));
-            if (values.put(name, value) != null) {
-                throw fault(node.getStartMark(), name + " is set twice");
-            }
+            put(place(node.getStartMark()), name, scalar.getValue());
         } else if (known.knows(ConfigurationPropertyName.adapt(name, '.'))) {
             // An empty group is harmless, but whoever wrote "observe:" did not mean its default.
             throw fault(node.getStartMark(), name + " has no value");
         }
     }
 
-    private Place place(Mark mark) {
-        return new Place(file + ", line " + (mark.getLine() + 1));
+    private void put(Place place, String name, String value) {
+        if (PlainText.isGarbled(name + value)) {
+            throw place.error("this is in an unknown encoding: save the file as UTF-8");
+        }
+        if (values.put(name, OriginTrackedValue.of(value.strip(), new Line(place))) != null) {
+            throw place.error(name + " is set twice");
+        }
     }
 
-    private StartupException fault(Mark mark, String reason) {
-        return new StartupException(place(mark) + ": " + reason);
+    private Place place(Mark mark) {
+        return new Place(file.toString(), mark.getLine() + 1);
+    }
+
+    private FormatException fault(Mark mark, String reason) {
+        return place(mark).error(reason);
     }
 }

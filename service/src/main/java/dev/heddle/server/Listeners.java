@@ -2,7 +2,6 @@ package dev.heddle.server;
 
 import com.google.common.net.InetAddresses;
 import dev.heddle.rpc.Limits;
-import dev.heddle.security.SecuritySettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -10,10 +9,6 @@ import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.env.Environment;
 
 /** Where and how the two API ports listen. It is checked first, so that a start that must fail touches no fabric. */
@@ -25,7 +20,7 @@ record Listeners(InetAddress address, ServerSettings settings) {
                     "listening on " + settings.bind() + " needs credentials, or anyone who reaches it"
                             + " could change the fabric: set heddle.security.tokens.NAME.secret and .role, or bind to 127.0.0.1");
         }
-        checkBundle(settings.security(), environment);
+        TlsBundle.check(settings.security(), environment);
         checkFree(address, settings.httpPort(), "--http-port");
         checkFree(address, settings.grpcPort(), "--grpc-port");
         return new Listeners(address, settings);
@@ -68,31 +63,6 @@ record Listeners(InetAddress address, ServerSettings settings) {
             throw new StartupException(
                     "heddle.bind: '" + name + "' is neither an address nor a known host name", unknown);
         }
-    }
-
-    private static void checkBundle(SecuritySettings security, Environment environment) {
-        String bundle = security.tlsBundle();
-        if (bundle == null) {
-            return;
-        }
-        if (!hasStore(environment, bundle, "keystore")) {
-            throw new StartupException("heddle.security.tls-bundle: there is no bundle '" + bundle
-                    + "'; set spring.ssl.bundle.pem." + bundle + ".keystore.certificate and .private-key");
-        }
-        // With no trust store of its own, Java would believe every public authority about a client's name.
-        if (!security.certificates().isEmpty() && !hasStore(environment, bundle, "truststore")) {
-            throw new StartupException(
-                    "client certificates need the authority that signs them: set spring.ssl.bundle.pem." + bundle
-                            + ".truststore.certificate");
-        }
-    }
-
-    private static boolean hasStore(Environment environment, String bundle, String store) {
-        Binder binder = Binder.get(environment);
-        return Stream.of("pem." + bundle + "." + store + ".certificate", "jks." + bundle + "." + store + ".location")
-                .map(name -> ConfigurationPropertyName.adapt("spring.ssl.bundle." + name, '.'))
-                .anyMatch(name ->
-                        !binder.bind(name, Bindable.of(String.class)).orElse("").isEmpty());
     }
 
     private static void checkFree(InetAddress address, int port, String flag) {

@@ -128,7 +128,8 @@ final class Settings {
             String reason = Throwables.getRootCause(refused).getMessage();
             return name + (refused.getName().isEmpty() ? "." : ": ") + reason;
         }
-        return name + ": '" + property.getValue() + "' is not " + Ranges.kindOf(type);
+        String line = ConfigFile.lineOf(property).map(place -> place + ": ").orElse("");
+        return line + name + ": '" + property.getValue() + "' is not " + Ranges.kindOf(type);
     }
 
     /** @param ours whether the source holds nothing but settings for this program */

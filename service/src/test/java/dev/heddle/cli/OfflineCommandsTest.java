@@ -58,6 +58,8 @@ class OfflineCommandsTest {
         Files.writeString(
                 levels, "$ cat path-sl.dump\r\n" + listed.replace(" ", "\t").replace("\n", " \r\n"));
         assertThat(verifyWithLanes(topology).status()).isZero();
+        Files.writeString(levels, listed.replace("0x", ""));
+        assertThat(verifyWithLanes(topology).status()).isZero();
         Files.writeString(levels, listed.replaceAll(" \\d+\n", " 0\n"));
         assertThat(verifyWithLanes(topology).json().get("creditLoops").asInt()).isPositive();
         Files.writeString(levels, listed.lines().findFirst().orElseThrow());

@@ -1,5 +1,6 @@
 package dev.heddle.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -29,7 +30,14 @@ class GuidFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"spine01", "1234", "0x2c90300000010, 0x2c90300000020", "0x12345678901234567"})
+    @ValueSource(
+            strings = {
+                "spine01",
+                "1234",
+                "0002c90300000010 0002c90300000020",
+                "0x2c90300000010, 0x2c90300000020",
+                "0x12345678901234567"
+            })
     void aListRefusesWhatItCouldMisread(String line) throws IOException {
         Path file = file("0x1\n" + line);
 
@@ -52,5 +60,17 @@ class GuidFilesTest {
         assertThatExceptionOfType(FormatException.class)
                 .isThrownBy(() -> GuidFiles.readLids(clash))
                 .returns(2, FormatException::line);
+    }
+
+    @Test
+    void aNameLosesAnyQuotesButKeepsItsAccents() throws IOException {
+        assertThat(GuidFiles.readNames(file("0x1 'Zürich'\n0x2 “leaf 2” # new\n0x3 Ann's\n"))
+                        .values())
+                .containsExactly("Zürich", "leaf 2", "Ann's");
+
+        Path latin = Files.writeString(folder.resolve("latin"), "# Zürich\n0x1 \"Zürich\"\n", ISO_8859_1);
+        assertThatExceptionOfType(FormatException.class)
+                .isThrownBy(() -> GuidFiles.readNames(latin))
+                .withMessageContaining("line 2: the name is in an unknown encoding");
     }
 }

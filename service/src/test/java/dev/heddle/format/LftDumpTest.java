@@ -82,6 +82,7 @@ class LftDumpTest {
             0x003f 012           | 0x003f 300   | 5 | no port 300
             0x003f 012           | 0x003f       | 5 | expected a LID and a port
             0x0001 003           | 0x003f 003   | 8 | on line 5
+            0x003f 012           | 003f 012     | 5 | with 0x before it
             000b0                | 000a0        | 7 | already has a table
             """)
     void aFaultNamesItsLine(String right, String wrong, int line, String cause) {

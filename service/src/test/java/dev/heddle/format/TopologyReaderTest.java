@@ -81,6 +81,7 @@ class TopologyReaderTest {
                 text -> text.replace("4xEDR", "4xEDR s=4 w=2 v=4"),
                 text -> text.replace("00b0\"[", "00B0\"[").replace("Switch", "SWITCH"),
                 text -> text.replace("Switch", "\033[1;31mSwitch\033[0m"),
+                text -> text.replace("\n", " # the \"new\" one, was 1xSDR\n"),
                 String::strip);
     }
 
@@ -102,6 +103,10 @@ class TopologyReaderTest {
             2xNDR           | 2xQQQ           | 7  | not one of the speeds
             2xNDR           | 3xNDR           | 7  | not one of the widths
             node 00000000000000b0 | node 99   | 1  | not described
+            caguid=0xb0     | caguid=0xb0 c1  | 9  | expected a setting
+            0 lid 7 lmc 0   | 0 l             | 5  | is the line wrapped
+            2 "rack #1" lid 7 2xNDR | 2 "ra              | 12 | no closing quote
+            vendid=0x2c9    | { SW NodeGUID:a0 | 3 | a subnet list
             vendid=0x2c9    | include other   | 3  | only a file on disk
             vendid=0x2c9    | do Unlink "a"   | 3  | are not run
             """)
@@ -145,6 +150,23 @@ class TopologyReaderTest {
     }
 
     @Test
+    void aRemarkInAnIbsimFileSetsNothing() {
+        String plain = "Switch 4 \"sw\"\n[1] \"sw\"[2]\n[3] \"sw\"[4] w=1\n[4] \"sw\"[3] w=1\n[2] \"sw\"[1]";
+
+        assertThat(parse(plain.replace("\n", " # the \"old\" rack, rows=2\n"))).isEqualTo(parse(plain));
+    }
+
+    @Test
+    void aDescriptionMayHoldQuotesAndWhatLooksLikeDetails() {
+        String description = "19\" lid 1 1xSDR # \"base port";
+
+        Topology topology = parse(PLAIN.replace("rack #1", description)).topology();
+
+        assertThat(topology.node(SWITCH).orElseThrow().description()).isEqualTo(description);
+        assertThat(topology.node(HOST)).isEqualTo(parse(PLAIN).topology().node(HOST));
+    }
+
+    @Test
     void aFileThatIncludesItselfIsRefused(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("net"), "include net\n");
 
@@ -156,8 +178,8 @@ class TopologyReaderTest {
     @Test
     void aPortListWithALineMissingIsRefused() {
         assertThatExceptionOfType(FormatException.class)
-                .isThrownBy(
-                        () -> parse("SW 2 1 0x00000000000000a0 4x QDR - CA 1 1 0x00000000000000b1 ( 'leaf' - 'host' )"))
+                .isThrownBy(() ->
+                        parse("SW 2 1 0x00000000000000a0 4x QDR - CA 1 1 0x00000000000000b1 ( 'leaf' - 'host' ) # new"))
                 .withMessageContaining("line 1")
                 .withMessageContaining("cut short");
     }

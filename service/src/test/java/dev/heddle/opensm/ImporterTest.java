@@ -41,6 +41,7 @@ class ImporterTest {
                 vs_key 0x5ec2e7
                 qos FALSE
                 qos_sl2vl 0,1
+                cc_ca_cong_setting_ccti_timer 0 \t 0
                 """);
 
         assertThat(found.settings())

@@ -17,6 +17,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PartitionFileTest {
     static final String EVERYTHING = """
@@ -132,5 +133,27 @@ class PartitionFileTest {
                 .allMatch(Partition::hasIpoib)
                 .extracting(partition -> partition.key().value())
                 .containsExactly(1, 2, 3, 0x1000, 0x7FFF);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"$ cat", "[root@head ~]$ ls", "Script done on Monday", "```", "\u00A0rack\u202F1"})
+    void anyNameIsReadBackFromTheStore(String name) {
+        Partition named = Partition.of(new PKey(1), name);
+
+        assertThat(partition(PartitionFileWriter.write(named), 1)).isEqualTo(named);
+    }
+
+    @Test
+    void aTitleIsBlamedOnItsOwnLine() {
+        assertThatExceptionOfType(FormatException.class)
+                .isThrownBy(() -> policy("Our tenants\n\nA=1 : ALL ;"))
+                .withMessageStartingWith("text, line 1: 'Our tenants'");
+    }
+
+    @Test
+    void aNameInAnotherCaseIsAnotherPartitionWithAWarning() {
+        assertThat(PartitionFile.parse("text", "default : ALL=full ;").warnings())
+                .anyMatch(warning ->
+                        warning.startsWith("text, line 1: 'default' differs from another name only in case"));
     }
 }

@@ -109,4 +109,21 @@ class SiteFilesApiTest {
                         .blamedField(400))
                 .isEqualTo("adapter");
     }
+
+    @Test
+    void anUploadThatWouldLosePartitionsIsRefused() {
+        String upload = SCRATCH + "/partitions:import?validateOnly=true";
+        String conf = "A=1 : ALL ; # the first\nB=2 : ALL ;\n";
+
+        assertThat(files.post(upload, conf).json().get("partitions")).hasSize(3);
+        assertThat(files.post(upload, conf.replace("\n", "")).problem(400).toString())
+                .contains("--data-binary");
+        assertThat(files.post(upload, "\uFEFF# tenants\r\n").problem(400).toString())
+                .contains("is empty");
+        assertThat(rest.withHeader("Content-Type", "multipart/form-data; boundary=x")
+                        .post(upload, "--x\r\n\r\n" + conf + "\r\n--x--\r\n")
+                        .problem(400)
+                        .toString())
+                .contains("not part of a form");
+    }
 }

@@ -106,7 +106,35 @@ class SettingsTest {
         assertThat(resolve(new Settings(config("b.yml", "\ufeff---\r\n" + YAML.replace("\n", "  \r\n"), UTF_8)), 0))
                 .isEqualTo(clean);
         assertThat(resolve(new Settings(config("c.conf", YAML, UTF_16)), 0)).isEqualTo(clean);
-        refusal(config("d.yaml", YAML, ISO_8859_1)).hasMessageEndingWith("d.yaml: save it as UTF-8");
+        assertThat(resolve(new Settings(config("d.yaml", YAML.replace(' ', '\u00A0'), UTF_8)), 0))
+                .isEqualTo(clean);
+        refusal(config("e.yaml", "# Zürich\nheddle.data-dir: /srv/zürich", ISO_8859_1))
+                .hasMessageEndingWith("e.yaml, line 2: this is in an unknown encoding: save the file as UTF-8");
+        refusal(config("f.yaml", "heddle:\r\n\f  lmc: 1", UTF_8))
+                .hasMessageContaining("line 2: this is not plain text");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            heddle.engin=dor         | heddle.engin is not a setting
+            heddle.engine=dor        | heddle.engine is set twice
+            heddle.observe=true # on | heddle.observe: 'true # on' is not true or false
+            """)
+    void aFaultyPropertyNamesItsLine(String line, String cause) throws IOException {
+        refusal(config("a.properties", "! routing\nheddle.engine=ftree,\\\n  updn\n" + line, UTF_8))
+                .hasMessageContaining("a.properties, line 4: " + cause);
+    }
+
+    @Test
+    void aDamagedCertificateStopsTheStartAndIsNamed() throws IOException {
+        Path cut = Files.writeString(folder.resolve("api.crt"), "-----BEGIN CERTIFICATE-----\nMIIC");
+
+        refusal(Map.of(
+                        "heddle.security.tls-bundle",
+                        "api",
+                        "spring.ssl.bundle.pem.api.keystore.certificate",
+                        "file:" + cut))
+                .hasMessageStartingWith("spring.ssl.bundle.pem.api.keystore: Missing certificates");
     }
 
     @Test

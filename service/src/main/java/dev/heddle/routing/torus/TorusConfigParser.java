@@ -19,9 +19,6 @@ final class TorusConfigParser {
     private static final int LAST_PORT = 254;
     private static final Pattern BLANKS = Pattern.compile("\\s+");
 
-    /** OpenSM reads bare digits as decimal, so they are taken as a GUID only when there are all 16. */
-    private static final Pattern GUID = Pattern.compile("0x\\p{XDigit}{1,16}|\\p{XDigit}{16}");
-
     private final Lines lines;
     private final List<Dimension> dimensions = new ArrayList<>();
     private final List<TorusConfig.Seed> seeds = new ArrayList<>();
@@ -35,10 +32,8 @@ final class TorusConfigParser {
 
     static TorusConfig parse(Lines lines) {
         TorusConfigParser parser = new TorusConfigParser(lines);
-        while (lines.next()) {
-            if (!lines.withoutComment().isEmpty()) {
-                parser.statement();
-            }
+        while (lines.nextStatement()) {
+            parser.statement();
         }
         parser.endSeed();
         if (parser.seeds.isEmpty()) {
@@ -109,7 +104,7 @@ final class TorusConfigParser {
 
     private Guid guid(int index) {
         String word = word(index, "the node GUIDs of two switches");
-        if (!GUID.matcher(word).matches()) {
+        if (!Place.GUID.matcher(word).matches()) {
             throw lines.error("expected a GUID like 0x0002c90200001234, not " + Place.quote(word));
         }
         return Guid.parse(word);
