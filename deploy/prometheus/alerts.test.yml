@@ -211,4 +211,4 @@ tests:
           - exp_labels: {severity: warning, subnet: slow}
             exp_annotations:
               summary: Subnet slow has 2 link(s) below the width or speed that both ends support.
-              description: /v1/subnets/slow/health lists them.
+              description: /v1/subnets/slow/unhealthyLinks lists them.

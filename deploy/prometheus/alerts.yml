@@ -130,4 +130,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Subnet {{ $labels.subnet }} has {{ $value }} link(s) below the width or speed that both ends support.
-          description: /v1/subnets/{{ $labels.subnet }}/health lists them.
+          description: /v1/subnets/{{ $labels.subnet }}/unhealthyLinks lists them.

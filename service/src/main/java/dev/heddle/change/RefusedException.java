@@ -13,6 +13,8 @@ public final class RefusedException extends RuntimeException {
         ALREADY_EXISTS,
         /** The request is well formed, but the present state does not allow it. */
         NOT_ALLOWED,
+        /** Only the master may make the change. */
+        NOT_MASTER,
         /** The etag is not the current one. */
         STALE,
         EXHAUSTED

@@ -147,7 +147,7 @@ final class SubnetMetrics implements Subnets.Listener {
                                     .filter(verdict -> verdict.outcome() == outcome)
                                     .isPresent());
         }
-        faults(meters, subnet, "unreachable_pair", Verdict.Totals::unreachablePairs);
+        faults(meters, subnet, "unreachable_path", Verdict.Totals::unreachablePairs);
         faults(meters, subnet, "forwarding_loop", Verdict.Totals::forwardingLoops);
         faults(meters, subnet, "credit_loop", Verdict.Totals::creditLoops);
         faults(meters, subnet, "missing_lane", Verdict.Totals::missingLanes);

@@ -100,7 +100,10 @@ final class JsonFields {
 
     private static String expected(FieldDescriptor field) {
         return switch (field.getJavaType()) {
-            case INT -> "must be a whole number of 32 bits";
+            case INT ->
+                field.getType() == FieldDescriptor.Type.UINT32
+                        ? "must be a whole number from 0 to 4294967295"
+                        : "must be a whole number of 32 bits";
             case LONG -> "must be a whole number of 64 bits";
             case FLOAT, DOUBLE -> "must be a number";
             case BOOLEAN -> "must be true or false";

@@ -1,8 +1,10 @@
 package dev.heddle.rest;
 
 import com.google.api.FieldBehavior;
+import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.ServiceDescriptor;
+import dev.heddle.api.v1.ErrorReason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,6 +31,7 @@ final class OpenApi {
         OpenApi api = new OpenApi();
         routes.stream().map(route -> route.rpc().getService()).distinct().forEach(api::addTag);
         routes.forEach(api::addOperation);
+        api.addReasons();
         return api.document.toPrettyString();
     }
 
@@ -39,6 +42,12 @@ final class OpenApi {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void addReasons() {
+        EnumDescriptor reasons = ErrorReason.getDescriptor();
+        document.withObject("/components/schemas/HttpProblem/properties/reason")
+                .put("description", comments.of(reasons) + schemas.describeValues(reasons));
     }
 
     private void addTag(ServiceDescriptor service) {

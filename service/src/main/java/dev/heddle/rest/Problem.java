@@ -3,16 +3,20 @@ package dev.heddle.rest;
 import com.google.common.base.CaseFormat;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
 import com.google.rpc.BadRequest;
 import com.google.rpc.BadRequest.FieldViolation;
+import com.google.rpc.ErrorInfo;
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.rpc.Errors;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -21,11 +25,11 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An error as REST tells it: an RFC 9457 problem, with the gRPC code and the fields at fault as further members. */
-public record Problem(HttpStatus status, Code code, String detail, List<FieldViolation> violations) {
+/** An error as REST tells it: an RFC 9457 problem, with the gRPC code, reason and fields at fault added. */
+public record Problem(HttpStatus status, ErrorReason reason, String detail, List<FieldViolation> violations) {
     /** A problem that only HTTP can have, such as a wrong method or media type. */
     public static Problem of(HttpStatus status, String detail) {
-        return new Problem(status, codeOf(status), detail, List.of());
+        return new Problem(status, reasonOf(status), detail, List.of());
     }
 
     /** With fields named as the contract's JSON spells them. */
@@ -40,13 +44,17 @@ public record Problem(HttpStatus status, Code code, String detail, List<FieldVio
 
     private static Problem of(StatusRuntimeException error, UnaryOperator<FieldViolation> spelling) {
         com.google.rpc.Status status = StatusProto.fromStatusAndTrailers(error.getStatus(), error.getTrailers());
-        List<FieldViolation> violations =
-                violationsIn(status.getDetailsList()).stream().map(spelling).toList();
+        List<FieldViolation> violations = detail(status, BadRequest.class).stream()
+                .flatMap(request -> request.getFieldViolationsList().stream())
+                .map(spelling)
+                .toList();
         String detail = violations.isEmpty()
                 ? status.getMessage()
                 : violations.get(0).getField() + ": " + violations.get(0).getDescription();
-        Code code = error.getStatus().getCode();
-        return new Problem(statusOf(code), code, detail, violations);
+        ErrorReason reason = detail(status, ErrorInfo.class)
+                .map(info -> ErrorReason.valueOf(info.getReason()))
+                .orElse(ErrorReason.INTERNAL);
+        return new Problem(statusOf(Errors.codeOf(reason)), reason, detail, violations);
     }
 
     public void writeTo(HttpServletResponse response) throws IOException {
@@ -64,7 +72,8 @@ public record Problem(HttpStatus status, Code code, String detail, List<FieldVio
                 .put("type", "about:blank")
                 .put("title", status.getReasonPhrase())
                 .put("status", status.value())
-                .put("code", code.name())
+                .put("code", Errors.codeOf(reason).name())
+                .put("reason", reason.name())
                 .put("detail", detail);
         ArrayNode fields = json.putArray("violations");
         violations.forEach(
@@ -72,18 +81,17 @@ public record Problem(HttpStatus status, Code code, String detail, List<FieldVio
         return json.toString();
     }
 
-    private static List<FieldViolation> violationsIn(List<Any> details) {
-        List<FieldViolation> violations = new ArrayList<>();
+    private static <T extends Message> Optional<T> detail(com.google.rpc.Status status, Class<T> type) {
         try {
-            for (Any detail : details) {
-                if (detail.is(BadRequest.class)) {
-                    violations.addAll(detail.unpack(BadRequest.class).getFieldViolationsList());
+            for (Any detail : status.getDetailsList()) {
+                if (detail.is(type)) {
+                    return Optional.of(detail.unpack(type));
                 }
             }
+            return Optional.empty();
         } catch (InvalidProtocolBufferException impossible) {
             throw new IllegalStateException("this process packed the details itself", impossible);
         }
-        return violations;
     }
 
     private static FieldViolation inJsonSpelling(FieldViolation fault) {
@@ -111,15 +119,15 @@ public record Problem(HttpStatus status, Code code, String detail, List<FieldVio
         };
     }
 
-    private static Code codeOf(HttpStatus status) {
+    private static ErrorReason reasonOf(HttpStatus status) {
         return switch (status) {
-            case UNAUTHORIZED -> Code.UNAUTHENTICATED;
-            case FORBIDDEN -> Code.PERMISSION_DENIED;
-            case NOT_FOUND -> Code.NOT_FOUND;
-            case METHOD_NOT_ALLOWED, NOT_IMPLEMENTED -> Code.UNIMPLEMENTED;
-            case CONTENT_TOO_LARGE -> Code.RESOURCE_EXHAUSTED;
-            case SERVICE_UNAVAILABLE -> Code.UNAVAILABLE;
-            default -> status.is4xxClientError() ? Code.INVALID_ARGUMENT : Code.INTERNAL;
+            case UNAUTHORIZED -> ErrorReason.UNAUTHENTICATED;
+            case FORBIDDEN -> ErrorReason.PERMISSION_DENIED;
+            case NOT_FOUND -> ErrorReason.NOT_FOUND;
+            case METHOD_NOT_ALLOWED, NOT_IMPLEMENTED -> ErrorReason.WRONG_METHOD;
+            case CONTENT_TOO_LARGE -> ErrorReason.LIMIT_REACHED;
+            case SERVICE_UNAVAILABLE -> ErrorReason.STOPPING;
+            default -> status.is4xxClientError() ? ErrorReason.INVALID_REQUEST : ErrorReason.INTERNAL;
         };
     }
 }

@@ -3,10 +3,12 @@ package dev.heddle.rest;
 import com.google.api.FieldBehavior;
 import com.google.api.FieldBehaviorProto;
 import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,22 +68,21 @@ final class Schemas {
 
     /** The field's comment, followed by those of its enum's values. */
     String describe(FieldDescriptor field) {
-        StringBuilder text = new StringBuilder(comments.of(field));
-        if (field.getJavaType() == FieldDescriptor.JavaType.ENUM) {
-            text.append('\n');
-            for (EnumValueDescriptor value : field.getEnumType().getValues()) {
-                if (value.getNumber() != 0) {
-                    text.append("\n- `").append(value.getName()).append("` ").append(comments.of(value));
-                }
-            }
-        }
-        return text.toString();
+        boolean isEnum = field.getJavaType() == FieldDescriptor.JavaType.ENUM;
+        return comments.of(field) + (isEnum ? describeValues(field.getEnumType()) : "");
+    }
+
+    String describeValues(EnumDescriptor type) {
+        return type.getValues().stream()
+                .filter(value -> value.getNumber() != 0)
+                .map(value -> "- `" + value.getName() + "` " + comments.of(value))
+                .collect(Collectors.joining("\n", "\n\n", ""));
     }
 
     private ObjectNode value(FieldDescriptor field) {
         return switch (field.getJavaType()) {
-            case INT -> type("integer").put("format", "int32");
-            case LONG -> type("string").put("format", "int64");
+            case INT -> type("integer").put("format", field.getType().name().toLowerCase(Locale.ROOT));
+            case LONG -> type("string").put("format", field.getType().name().toLowerCase(Locale.ROOT));
             case FLOAT, DOUBLE -> type("number");
             case BOOLEAN -> type("boolean");
             case STRING -> type("string");

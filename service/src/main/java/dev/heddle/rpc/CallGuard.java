@@ -10,9 +10,7 @@ import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
-import io.grpc.StatusRuntimeException;
 import java.util.List;
-import java.util.Objects;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
@@ -53,8 +51,7 @@ final class CallGuard implements ServerInterceptor {
                     step.run();
                 } catch (RuntimeException failure) {
                     failed = true;
-                    StatusRuntimeException error = Errors.explain(failure);
-                    call.close(error.getStatus(), Objects.requireNonNullElseGet(error.getTrailers(), Metadata::new));
+                    Errors.close(call, Errors.explain(failure));
                 }
             }
         };

@@ -60,7 +60,7 @@ final class CounterMessages {
         higher(forth, back).ifPresent(gbps -> message.setUtilization(Math.min(1, gbps / capacity)));
         higher(rate(link.a(), PortCounter.TRANSMIT_WAIT), rate(link.b(), PortCounter.TRANSMIT_WAIT))
                 .ifPresent(message::setWaitTicksPerSecond);
-        return message.setRecentErrors(Stream.of(link.a(), link.b())
+        return message.setRecentErrorCount(Stream.of(link.a(), link.b())
                         .flatMap(end -> readings.of(end).stream())
                         .flatMapToLong(
                                 reading -> LinkHealth.LINK_ERRORS.stream().mapToLong(reading::recentRise))

@@ -6,6 +6,7 @@ import com.google.protobuf.Empty;
 import dev.heddle.api.v1.CreateServiceRequest;
 import dev.heddle.api.v1.DeleteServiceRequest;
 import dev.heddle.api.v1.DirectoryServiceGrpc.DirectoryServiceImplBase;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetServiceRequest;
 import dev.heddle.api.v1.ListServicesRequest;
 import dev.heddle.api.v1.ListServicesResponse;
@@ -22,7 +23,6 @@ import dev.heddle.directory.Services;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.topology.EndPort;
-import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.List;
@@ -143,7 +143,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
             return service;
         }
         throw Errors.of(
-                Code.FAILED_PRECONDITION,
+                ErrorReason.NOT_ALLOWED,
                 name.field(),
                 "a host made this entry through the SA, and only a host can change it");
     }

@@ -3,6 +3,7 @@ package dev.heddle.rpc;
 import static dev.heddle.rpc.Replies.reply;
 
 import com.google.common.collect.Lists;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.Event.Severity;
 import dev.heddle.api.v1.EventServiceGrpc.EventServiceImplBase;
 import dev.heddle.api.v1.ListEventsRequest;
@@ -11,7 +12,6 @@ import dev.heddle.api.v1.WatchEventsRequest;
 import dev.heddle.event.Event;
 import dev.heddle.event.EventLog;
 import dev.heddle.event.EventType;
-import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -106,7 +106,7 @@ final class EventRpc extends EventServiceImplBase {
     private static void requireNoGap(long seen, Event next) {
         if (seen != 0 && next.sequence() != seen + 1) {
             throw Errors.of(
-                    Code.RESOURCE_EXHAUSTED,
+                    ErrorReason.SLOW_READER,
                     "the stream was dropped because its reader fell behind: events after " + seen
                             + " are no longer kept");
         }

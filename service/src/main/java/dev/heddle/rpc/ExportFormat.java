@@ -1,6 +1,7 @@
 package dev.heddle.rpc;
 
 import com.google.common.base.CaseFormat;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.export.Csv;
 import dev.heddle.export.GraphvizWriter;
 import dev.heddle.export.SlurmTree;
@@ -9,7 +10,6 @@ import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.partition.PartitionFileWriter;
 import dev.heddle.rpc.Streams.Content;
-import io.grpc.Status.Code;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -80,7 +80,7 @@ enum ExportFormat {
         SlurmTree tree = new SlurmTree(view.topology(), adapterFilter(adapter));
         if (tree.isEmpty()) {
             throw adapter.isBlank()
-                    ? Errors.of(Code.FAILED_PRECONDITION, "no adapter on a switch has a host's name in its description")
+                    ? Errors.of(ErrorReason.NOT_ALLOWED, "no adapter on a switch has a host's name in its description")
                     : Errors.notFound("adapter", "no host has an adapter named '" + adapter + "'");
         }
         return tree;

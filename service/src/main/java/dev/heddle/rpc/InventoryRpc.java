@@ -126,7 +126,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
                 .filter(link -> node == null
                         || link.a().node().equals(node)
                         || link.b().node().equals(node))
-                .filter(link -> !request.getBetweenSwitches()
+                .filter(link -> !request.getBetweenSwitchesOnly()
                         || (messages.isOnSwitch(link.a()) && messages.isOnSwitch(link.b())))
                 .filter(link -> request.getState() == Port.State.STATE_UNSPECIFIED
                         || Enums.admits(request.getState(), view.state(link)))

@@ -9,6 +9,7 @@ import dev.heddle.api.v1.CreateDrainRequest;
 import dev.heddle.api.v1.DeleteDrainRequest;
 import dev.heddle.api.v1.DisablePortRequest;
 import dev.heddle.api.v1.EnablePortRequest;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetDrainRequest;
 import dev.heddle.api.v1.ListDrainsRequest;
 import dev.heddle.api.v1.ListDrainsResponse;
@@ -28,7 +29,6 @@ import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
-import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Locale;
@@ -175,7 +175,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         SweepReport report = Streams.await(sweep);
         for (Problem problem : report.problems()) {
             if (problem.kind() == Problem.Kind.REQUEST_FAILED && problem.port().equals(port)) {
-                throw Errors.of(Code.UNAVAILABLE, problem.toString());
+                throw Errors.of(ErrorReason.DEVICE_FAILED, problem.toString());
             }
         }
         return change.setSweep(view.name() + "/sweeps/" + report.id()).build();

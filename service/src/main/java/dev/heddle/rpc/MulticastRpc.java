@@ -5,6 +5,7 @@ import static dev.heddle.rpc.Replies.reply;
 import com.google.protobuf.Empty;
 import dev.heddle.api.v1.CreateMulticastGroupRequest;
 import dev.heddle.api.v1.DeleteMulticastGroupRequest;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetMulticastGroupRequest;
 import dev.heddle.api.v1.GetMulticastTreeRequest;
 import dev.heddle.api.v1.JoinMulticastGroupRequest;
@@ -199,7 +200,8 @@ final class MulticastRpc extends MulticastServiceImplBase {
             throw Errors.notFound(name.field(), "there is no multicast group " + name.id());
         }
         if (found.size() > 1) {
-            throw Errors.invalid(
+            throw Errors.of(
+                    ErrorReason.AMBIGUOUS_NAME,
                     name.field(),
                     found.size() + " groups share this multicast LID; name one by its MGID, such as "
                             + found.get(0).mgid());

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.lid.LidMap;
@@ -259,8 +260,10 @@ public final class Names {
             String field, String text, List<T> candidates, Function<T, String> name) {
         String shown = candidates.stream().limit(CANDIDATES_SHOWN).map(name).collect(joining(", "));
         String more = candidates.size() > CANDIDATES_SHOWN ? ", ..." : "";
-        return Errors.invalid(
-                field, "'" + text + "' is ambiguous; name one of these " + candidates.size() + ": " + shown + more);
+        return Errors.of(
+                ErrorReason.AMBIGUOUS_NAME,
+                field,
+                "'" + text + "' is ambiguous; name one of these " + candidates.size() + ": " + shown + more);
     }
 
     private Supplier<Map<String, List<Node>>> index(Function<Node, String> name) {

@@ -5,7 +5,7 @@ import com.google.common.hash.Hashing;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
-import io.grpc.Status.Code;
+import dev.heddle.api.v1.ErrorReason;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
@@ -94,7 +94,9 @@ public record Page<T>(List<T> items, String nextToken, int totalSize) {
             }
             if (bytes.getLong() != revision) {
                 throw Errors.of(
-                        Code.ABORTED, "page_token", "the collection has changed; start again from the first page");
+                        ErrorReason.STALE_PAGE_TOKEN,
+                        "page_token",
+                        "the collection has changed; start again from the first page");
             }
             long position = bytes.getLong();
             if (position < 0) {

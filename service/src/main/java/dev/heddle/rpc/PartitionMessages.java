@@ -85,7 +85,7 @@ record PartitionMessages(View view) {
         return PartitionDifference.newBuilder()
                 .setPort(view.refs().port(difference.port()))
                 .addAllKeptPkeys(spelled(difference.table()))
-                .addAllWantedPkeys(spelled(difference.wanted()))
+                .addAllIntendedPkeys(spelled(difference.wanted()))
                 .build();
     }
 

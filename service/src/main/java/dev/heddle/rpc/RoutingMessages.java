@@ -94,7 +94,7 @@ record RoutingMessages(View view) {
                 .getBalanceBuilder()
                 .setWorstLinkLoad(Ints.saturatedCast(balance.worstLoad()))
                 .setStretch(balance.stretch())
-                .setBisection(balance.bisection());
+                .setEffectiveBisectionBandwidth(balance.bisection());
     }
 
     private Routing.Refusal refusal(Refusal refusal) {

@@ -3,10 +3,10 @@ package dev.heddle.rpc;
 import com.google.api.HttpBody;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.protobuf.ByteString;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepReport;
 import io.grpc.Context;
-import io.grpc.Status.Code;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.BufferedOutputStream;
@@ -104,9 +104,9 @@ public final class Streams {
             call.setOnCancelHandler(() -> task.cancel(true));
         } catch (RejectedExecutionException full) {
             throw threads.isShutdown()
-                    ? stopping()
+                    ? Errors.stopping()
                     : Errors.of(
-                            Code.RESOURCE_EXHAUSTED,
+                            ErrorReason.BUSY,
                             limit + " streams and waiting calls are open already; try again when one has ended");
         }
     }
@@ -141,7 +141,7 @@ public final class Streams {
             });
             call.onCompleted();
         } catch (InterruptedException | InterruptedIOException leftOrStopping) {
-            call.onError(stopping());
+            call.onError(Errors.stopping());
         } catch (IOException | ExecutionException | RuntimeException | OutOfMemoryError failure) {
             call.onError(Errors.explain(failure));
         }
@@ -154,13 +154,9 @@ public final class Streams {
         readiness.drainPermits();
         while (!call.isReady()) {
             if (!readiness.tryAcquire(maxStall.toNanos(), TimeUnit.NANOSECONDS)) {
-                throw Errors.of(Code.RESOURCE_EXHAUSTED, "the stream was dropped because its reader fell behind");
+                throw Errors.of(ErrorReason.SLOW_READER, "the stream was dropped because its reader fell behind");
             }
         }
-    }
-
-    private static RuntimeException stopping() {
-        return Errors.of(Code.UNAVAILABLE, "Heddle is stopping");
     }
 
     private static final class Chunks extends OutputStream {

@@ -1,9 +1,9 @@
 package dev.heddle.rpc;
 
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.sim.Simulator;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.subnet.Subnet;
-import io.grpc.Status.Code;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class Subnets implements AutoCloseable {
     /** Takes over a subnet, and closes it when it is removed. */
     public synchronized void add(Subnet subnet, @Nullable Simulator simulator) {
         if (byName.putIfAbsent(subnet.name(), new Entry(subnet, simulator)) != null) {
-            throw Errors.of(Code.ALREADY_EXISTS, "there is a subnet '" + subnet.name() + "' already");
+            throw Errors.of(ErrorReason.ALREADY_EXISTS, "there is a subnet '" + subnet.name() + "' already");
         }
         changed();
         listeners.forEach(listener -> listener.added(subnet));

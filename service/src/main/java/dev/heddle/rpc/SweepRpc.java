@@ -136,8 +136,8 @@ final class SweepRpc extends SweepServiceImplBase {
                 .addAllRemovedLinks(
                         changes.linksRemoved().first().stream().map(refs::link).toList())
                 .setAssignedLidCount(changes.lidsAssigned())
-                .setLftEntryCount(changes.lftEntries())
-                .setMftBlockCount(changes.mftBlocks())
+                .setChangedLftEntryCount(changes.lftEntries())
+                .setWrittenMftBlockCount(changes.mftBlocks())
                 .build();
     }
 }

@@ -1,5 +1,6 @@
 package dev.heddle.rpc;
 
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.Etags;
 import dev.heddle.format.RootedTopology;
@@ -11,7 +12,6 @@ import dev.heddle.topology.PortId;
 import dev.heddle.whatif.SidePool;
 import dev.heddle.whatif.Twin;
 import dev.heddle.whatif.TwinSize;
-import io.grpc.Status.Code;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -91,7 +91,7 @@ final class Twins implements AutoCloseable {
             throw Errors.invalid("twin_id", Subnets.NAME_RULE);
         }
         if (subnets.view(id).isPresent()) {
-            throw Errors.of(Code.ALREADY_EXISTS, "twin_id", "there is a subnet '" + id + "' already");
+            throw Errors.of(ErrorReason.ALREADY_EXISTS, "twin_id", "there is a subnet '" + id + "' already");
         }
         byId.values().stream()
                 .map(entry -> entry.twin().size())

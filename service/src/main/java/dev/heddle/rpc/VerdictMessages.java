@@ -17,7 +17,7 @@ record VerdictMessages(Refs refs) {
                 .setSummary(verdict.summary())
                 .setScope(Enums.like(verdict.scope(), dev.heddle.api.v1.Verdict.Scope.class))
                 .setPathCount(totals.pairs())
-                .setUnreachableCount(totals.unreachablePairs())
+                .setUnreachablePathCount(totals.unreachablePairs())
                 .setForwardingLoopCount(totals.forwardingLoops())
                 .setCreditLoopCount(totals.creditLoops())
                 .setMissingLaneCount(totals.missingLanes())

@@ -1,5 +1,6 @@
 package dev.heddle.rpc;
 
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.forwarding.LinearTable;
@@ -15,7 +16,6 @@ import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
-import io.grpc.Status.Code;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -90,7 +90,7 @@ public final class View {
     void requireDiscovered() {
         if (snapshot.fabric().local() == null) {
             throw Errors.of(
-                    Code.FAILED_PRECONDITION, "the fabric has not been discovered yet; wait for the first sweep");
+                    ErrorReason.NOT_DISCOVERED, "the fabric has not been discovered yet; wait for the first sweep");
         }
     }
 

@@ -5,20 +5,20 @@ import static dev.heddle.rpc.Replies.reply;
 import dev.heddle.analysis.LinkUsers;
 import dev.heddle.analysis.WeakPoint;
 import dev.heddle.analysis.WeakPoints;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.Forecast;
-import dev.heddle.api.v1.ForecastChangeRequest;
 import dev.heddle.api.v1.LinkUser;
 import dev.heddle.api.v1.ListLinkUsersRequest;
 import dev.heddle.api.v1.ListLinkUsersResponse;
 import dev.heddle.api.v1.ListWeakPointsRequest;
 import dev.heddle.api.v1.ListWeakPointsResponse;
+import dev.heddle.api.v1.WhatIfRequest;
 import dev.heddle.api.v1.WhatIfServiceGrpc.WhatIfServiceImplBase;
 import dev.heddle.ib.Guid;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.topology.Link;
 import dev.heddle.whatif.Scenario;
 import dev.heddle.whatif.SidePool;
-import io.grpc.Status.Code;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Objects;
@@ -44,14 +44,14 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
     }
 
     @Override
-    public void forecastChange(ForecastChangeRequest request, StreamObserver<Forecast> caller) {
+    public void whatIf(WhatIfRequest request, StreamObserver<Forecast> caller) {
         View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
         view.requireDiscovered();
         Scenario scenario = scenario(request, view);
         streams.open(caller, outlet -> {
             if (!places.tryAcquire()) {
                 throw Errors.of(
-                        Code.RESOURCE_EXHAUSTED,
+                        ErrorReason.BUSY,
                         MOST_FORECASTS + " forecasts are under way already; try again when one has ended");
             }
             Forecast forecast;
@@ -66,7 +66,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
         });
     }
 
-    private static Scenario scenario(ForecastChangeRequest request, View view) {
+    private static Scenario scenario(WhatIfRequest request, View view) {
         Names names = view.names();
         Set<Link> links = Set.copyOf(Fields.each("remove_links", request.getRemoveLinksList(), names::link));
         Set<Guid> switches =
@@ -90,8 +90,8 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 .setCutOff(view.refs().cutOff(forecast.cutOff()))
                 .setBefore(messages.installed())
                 .setAfter(messages.supposed(forecast.plan(), forecast.balance()))
-                .setChangedEntryCount(forecast.rewrites().entries())
-                .setChangedAdapterEntryCount(forecast.rewrites().adapterEntries())
+                .setChangedLftEntryCount(forecast.rewrites().entries())
+                .setChangedAdapterLftEntryCount(forecast.rewrites().adapterEntries())
                 .setChangedSwitchCount(forecast.rewrites().switches())
                 .build();
     }

@@ -3,6 +3,7 @@ package dev.heddle.security;
 import com.google.api.AnnotationsProto;
 import com.google.protobuf.DescriptorProtos.MethodOptions;
 import com.google.protobuf.DescriptorProtos.MethodOptions.IdempotencyLevel;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.rpc.Caller;
 import dev.heddle.rpc.Errors;
 import io.grpc.Contexts;
@@ -12,7 +13,6 @@ import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
-import io.grpc.Status.Code;
 import io.grpc.health.v1.HealthGrpc;
 import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.security.cert.Certificate;
@@ -54,12 +54,12 @@ final class RpcAccess implements ServerInterceptor {
         try {
             caller = identify(call, headers);
         } catch (AuthenticationException unknown) {
-            return refuse(call, Code.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
+            return refuse(call, ErrorReason.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
         }
         Role needed = roleFor(call.getMethodDescriptor());
         return needed.isHeldBy(caller)
                 ? Contexts.interceptCall(Caller.known(caller.getName()), call, headers, next)
-                : refuse(call, Code.PERMISSION_DENIED, needed.demand());
+                : refuse(call, ErrorReason.PERMISSION_DENIED, needed.demand());
     }
 
     private static Role roleFor(MethodDescriptor<?, ?> method) {
@@ -90,8 +90,8 @@ final class RpcAccess implements ServerInterceptor {
         }
     }
 
-    private static <Q> ServerCall.Listener<Q> refuse(ServerCall<Q, ?> call, Code code, String reason) {
-        call.close(Errors.of(code, reason).getStatus(), new Metadata());
+    private static <Q> ServerCall.Listener<Q> refuse(ServerCall<Q, ?> call, ErrorReason reason, String message) {
+        Errors.close(call, Errors.of(reason, message));
         return new ServerCall.Listener<>() {};
     }
 }

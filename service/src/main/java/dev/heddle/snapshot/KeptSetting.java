@@ -10,7 +10,7 @@ import java.util.List;
  */
 public record KeptSetting(Kind kind, String detail, List<PortId> ports) {
     public enum Kind {
-        P_KEYS,
+        PKEYS,
         SUBNET_PREFIX,
         QOS
     }

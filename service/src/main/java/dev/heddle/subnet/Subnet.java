@@ -274,7 +274,7 @@ public final class Subnet implements AutoCloseable {
                                 .orElse(""))
                 .orElse("no master is known");
         throw new RefusedException(
-                RefusedException.Reason.NOT_ALLOWED,
+                RefusedException.Reason.NOT_MASTER,
                 "this manager is " + describe(term.state()) + " and makes no changes; " + master);
     }
 

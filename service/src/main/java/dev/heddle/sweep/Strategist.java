@@ -224,7 +224,7 @@ final class Strategist {
                 new ArrayList<>(succession.kept(context.stored().claims()));
         if (!pKeys.kept().isEmpty()) {
             kept.add(new KeptSetting(
-                    KeptSetting.Kind.P_KEYS,
+                    KeptSetting.Kind.PKEYS,
                     pKeys.kept().size() + " ports hold other keys than the policy gives them, in partitions "
                             + pKeys.disputed(),
                     pKeys.kept().stream()

@@ -22,7 +22,6 @@ import dev.heddle.rpc.Subnets;
 import dev.heddle.rpc.View;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Node;
-import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -232,6 +231,6 @@ final class UfmRoutes {
     }
 
     private View view() {
-        return subnets.view(Subnets.FIRST).orElseThrow(() -> Errors.of(Code.UNAVAILABLE, "Heddle is stopping"));
+        return subnets.view(Subnets.FIRST).orElseThrow(Errors::stopping);
     }
 }

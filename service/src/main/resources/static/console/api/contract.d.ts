@@ -96,7 +96,7 @@ declare namespace Api {
   interface LinkTraffic {
     link: string;
     utilization?: number;
-    recentErrors: number;
+    recentErrorCount: number;
   }
   interface Symptom {
     kind: string;
@@ -145,7 +145,7 @@ declare namespace Api {
   interface Balance {
     worstLinkLoad: number;
     stretch: number;
-    bisection: number;
+    effectiveBisectionBandwidth: number;
   }
   interface Routing {
     explanation: string;
@@ -202,8 +202,8 @@ declare namespace Api {
     removedLinkCount: number;
     removedLinks: LinkRef[];
     assignedLidCount: number;
-    lftEntryCount: number;
-    mftBlockCount: number;
+    changedLftEntryCount: number;
+    writtenMftBlockCount: number;
   }
   interface Sweep {
     id: string;

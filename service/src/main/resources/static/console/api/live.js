@@ -104,7 +104,7 @@ export class Live {
         get(this.path),
         list(`${this.path}/managers`, "managers"),
         list(`${this.path}/drains`, "drains"),
-        page(`${this.path}/health`, "unhealthyLinks", { pageSize: KEPT_LINKS }),
+        page(`${this.path}/unhealthyLinks`, "unhealthyLinks", { pageSize: KEPT_LINKS }),
         page(`${this.path}/sweeps`, "sweeps", { pageSize: KEPT_SWEEPS }),
       ]);
       this.subnet = subnet;

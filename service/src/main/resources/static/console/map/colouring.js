@@ -66,7 +66,7 @@ function byTraffic(traffic) {
 /** @param {Api.LinkTraffic[]} traffic @returns {Colouring} */
 function byErrors(traffic) {
   const steps = [1, 10, 100].map((least, i) => ({ least, colour: `--fault-${i}`, label: `≥ ${least}` }));
-  const values = new Map(traffic.map((each) => [each.link, each.recentErrors]));
+  const values = new Map(traffic.map((each) => [each.link, each.recentErrorCount]));
   return {
     title: "Errors in the last 5–10 minutes",
     steps: [blank("none"), ...steps],

@@ -111,7 +111,7 @@ function routingReport({ explanation, shape, balance, refusals }) {
     Shape: shape,
     "Busiest link": balance && counted(balance.worstLinkLoad, "path"),
     Stretch: balance?.stretch.toFixed(2),
-    "Effective bisection": balance && percent(balance.bisection),
+    "Effective bisection": balance && percent(balance.effectiveBisectionBandwidth),
   });
   const refused = refusals.map(({ engine, reason, verdict }) => {
     const finding = verdict?.findings.at(0);

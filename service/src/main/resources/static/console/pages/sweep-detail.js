@@ -26,8 +26,8 @@ export function changeSummary({ changes }) {
         [changes.addedLinkCount, "new link", "new links"],
         [changes.removedLinkCount, "link gone", "links gone"],
         [changes.assignedLidCount, "LID", "LIDs"],
-        [changes.lftEntryCount, "LFT entry", "LFT entries"],
-        [changes.mftBlockCount, "MFT block", "MFT blocks"],
+        [changes.changedLftEntryCount, "LFT entry", "LFT entries"],
+        [changes.writtenMftBlockCount, "MFT block", "MFT blocks"],
       ]
     : [];
   return counts

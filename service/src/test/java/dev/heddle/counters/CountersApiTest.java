@@ -39,7 +39,9 @@ class CountersApiTest {
                     .traffic()
                     .count(cpu01, PortCounter.SYMBOL_ERRORS, 12);
             JsonNode link = await().atMost(Daemon.PATIENCE)
-                    .until(() -> rest.list(SUBNET + "/health?kind=ERRORS", "unhealthyLinks"), links -> !links.isEmpty())
+                    .until(
+                            () -> rest.list(SUBNET + "/unhealthyLinks?kind=ERRORS", "unhealthyLinks"),
+                            links -> !links.isEmpty())
                     .get(0);
 
             assertThat(link.at("/a/description").asString()).contains("leaf03");

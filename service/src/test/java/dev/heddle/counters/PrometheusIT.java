@@ -39,7 +39,7 @@ class PrometheusIT {
                     errors + " * on(guid,port) group_left(switch,uplink) infiniband_switch_uplink_info",
                     "60000");
             awaitValue(prometheus, "floor(max(infiniband_switch_port_transmit_data_bytes_total) / 1e12)", "20");
-            assertThat(heddle.get("/v1/subnets/default/health")
+            assertThat(heddle.get("/v1/subnets/default/unhealthyLinks")
                             .json()
                             .at("/unhealthyLinks/0/symptoms/0/detail")
                             .asString())

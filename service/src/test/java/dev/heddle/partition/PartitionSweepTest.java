@@ -80,7 +80,7 @@ class PartitionSweepTest {
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);
         assertThat(subnet.snapshot().assessment().kept())
                 .extracting(KeptSetting::kind)
-                .containsExactly(KeptSetting.Kind.P_KEYS);
+                .containsExactly(KeptSetting.Kind.PKEYS);
 
         subnet.partitions().replaceAll(tenants, APPLY);
         bench.settle();

@@ -63,7 +63,7 @@ class InventoryApiTest {
         "ports, node=leaf0, 9",
         "ports, state=DOWN, 0",
         "links, '', 64",
-        "links, betweenSwitches=true, 32",
+        "links, betweenSwitchesOnly=true, 32",
         "links, node=spine0, 8",
         "links, state=INIT, 0"
     })
@@ -127,7 +127,7 @@ class InventoryApiTest {
                         .getNode(GetNodeRequest.newBuilder().setName("nodes/1").build())));
 
         assertThat(status.getCode()).isEqualTo(Code.INVALID_ARGUMENT.value());
-        assertThat(status.getDetails(0)
+        assertThat(status.getDetails(1)
                         .unpack(BadRequest.class)
                         .getFieldViolations(0)
                         .getField())

@@ -123,7 +123,7 @@ class RoutingApiTest {
 
         assertThat(loads)
                 .extracting(load -> load.get("link"))
-                .containsExactlyElementsOf(rest.list(DEFAULT + "/links?betweenSwitches=true", "links").stream()
+                .containsExactlyElementsOf(rest.list(DEFAULT + "/links?betweenSwitchesOnly=true", "links").stream()
                         .map(link -> link.get("name"))
                         .toList());
         assertThat(loads).hasSize(32).allSatisfy(load -> {

@@ -4,8 +4,8 @@ import static dev.heddle.rig.LocalHeddle.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.api.v1.Forecast;
-import dev.heddle.api.v1.ForecastChangeRequest;
 import dev.heddle.api.v1.Verdict;
+import dev.heddle.api.v1.WhatIfRequest;
 import dev.heddle.api.v1.WhatIfServiceGrpc;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
@@ -42,7 +42,7 @@ class WhatIfApiTest {
                     .isEqualTo(twin.get("/routing").get("balance"));
             assertThat(forecast.at("/after/verdict"))
                     .isEqualTo(twin.get("/routing").get("verdict"));
-            assertThat(forecast.get("changedEntryCount").asLong())
+            assertThat(forecast.get("changedLftEntryCount").asLong())
                     .isPositive()
                     .isEqualTo(differingLines(
                             tables, rest.get(twin.path() + "/exports/lfts").text()));
@@ -91,7 +91,7 @@ class WhatIfApiTest {
     void anotherEngineOverGrpc() {
         Forecast forecast = WhatIfServiceGrpc.newBlockingStub(
                         LocalHeddle.shared().channel())
-                .forecastChange(ForecastChangeRequest.newBuilder()
+                .whatIf(WhatIfRequest.newBuilder()
                         .setName("subnets/default")
                         .addEngines("nue")
                         .setMaxVls(1)
@@ -101,12 +101,12 @@ class WhatIfApiTest {
                 .isEqualTo("nue")
                 .isNotEqualTo(forecast.getBefore().getEngine());
         assertThat(forecast.getAfter().getVerdict().getOutcome()).isEqualTo(Verdict.Outcome.SOUND);
-        assertThat(forecast.getChangedEntryCount()).isPositive();
+        assertThat(forecast.getChangedLftEntryCount()).isPositive();
     }
 
     @Test
     void noChangeChangesNothing() {
-        assertThat(whatIf("{}").json().get("changedEntryCount").asLong()).isZero();
+        assertThat(whatIf("{}").json().get("changedLftEntryCount").asLong()).isZero();
     }
 
     @Test

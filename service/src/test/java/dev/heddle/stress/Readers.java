@@ -39,7 +39,7 @@ final class Readers {
             "/multicastGroups",
             "/multicastGroups/ff12:401b:ffff::ffff:ffff/tree",
             "/linkTraffic",
-            "/health",
+            "/unhealthyLinks",
             "/exports/lfts",
             "/exports/ibnetdiscover",
             "/switches/SWITCH/hops",
