@@ -88,10 +88,7 @@ public final class LeaderWatch {
         misses = isMaster || state == SmState.DISCOVERING.code() ? 0 : misses + 1;
         if (misses > election.candidacy().missesAllowed()) {
             election.discover(term, "manager " + leader + " no longer answers as master");
-        } else if (isMaster
-                && leader.trusted()
-                && !election.isOutrankedBy(leader)
-                && polls++ % POLLS_BETWEEN_CLAIMS == 0) {
+        } else if (isMaster && leader.trusted() && !election.isOutrankedBy(leader)) {
             claim(leader);
         }
     }
@@ -99,7 +96,8 @@ public final class LeaderWatch {
     /** Tells the master that a standby outranks it, so that it looks and hands over. */
     private void claim(Manager leader) {
         Lid lid = ownLid.get();
-        if (lid.isUnicast() && leader.lid().isUnicast()) {
+        // The own LID is known only once the first survey is published, and the polls before that do not count.
+        if (lid.isUnicast() && leader.lid().isUnicast() && polls++ % POLLS_BETWEEN_CLAIMS == 0) {
             Notice notice = Notice.of(Trap.LOCAL_CHANGE, NodeType.ADAPTER.code(), lid)
                     .edit()
                     .set(Notice.LID, lid.value())

@@ -106,6 +106,8 @@ record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, Lis
 
     private static boolean knows(PortInfo info, Rate rate) {
         return switch (rate) {
+            case GBPS_14, GBPS_25, GBPS_56, GBPS_100, GBPS_112, GBPS_168, GBPS_200, GBPS_300 ->
+                info.has(Capability.EXTENDED_SPEEDS);
             case GBPS_28 -> info.has(Capability.WIDTH_2X);
             case GBPS_50 -> info.has(Capability.WIDTH_2X) || info.has(Capability.SPEED_HDR);
             case GBPS_400, GBPS_600 -> info.has(Capability.SPEED_HDR) || info.has(Capability.SPEED_NDR);

@@ -6,8 +6,8 @@ import java.util.SplittableRandom;
 /**
  * What varies between the management agents of real nodes.
  *
- * @param lenient like qib: a bad PortInfo Set still applies its valid fields, and one for another port of the adapter
- *     succeeds with no effect
+ * @param qibLike like qib: a bad PortInfo Set still applies its valid fields, one for another port of the adapter
+ *     succeeds with no effect, and SMInfo needs the M_Key
  * @param partitionCap the P_Key slots of an end port
  * @param enforcementCap the P_Key slots of a switch's external port
  */
@@ -15,7 +15,7 @@ record Firmware(
         boolean reregisters,
         boolean multicastTop,
         boolean optimizedSlToVl,
-        boolean lenient,
+        boolean qibLike,
         int partitionCap,
         int enforcementCap,
         PKey firstKey) {

@@ -60,7 +60,9 @@ final class ManagementAgent {
     private void serve(SimPort entry, Packet packet) {
         Mad request = packet.mad();
         SimPort port = entry.endPort();
-        if (!port.node.powered || !passesKeyCheck(port, request)) {
+        // Mellanox's drivers pass SMInfo up before the firmware sees its M_Key.
+        boolean guarded = !request.carries(SmInfo.TYPE) || port.node.firmware.qibLike();
+        if (!port.node.powered || (guarded && !passesKeyCheck(port, request))) {
             return;
         }
         if (request.method() == Method.TRAP_REPRESS) {

@@ -35,10 +35,10 @@ final class PortAgent {
 
     PortInfo set(SimPort entry, Mad request) {
         SimPort port = addressed(entry, request);
-        boolean lenient = port.node.firmware.lenient();
+        boolean qibLike = port.node.firmware.qibLike();
         if (!port.node.isSwitch() && port.number != entry.number) {
             String reason = "a Set for port " + port.number + " of an adapter came in by another port";
-            if (!lenient) {
+            if (!qibLike) {
                 throw Refused.invalid(reason);
             }
             fabric.journal.refuse(Refusal.Kind.ILL_ADVISED, entry, reason);
@@ -47,7 +47,7 @@ final class PortAgent {
         PortInfo wanted = request.attribute(PortInfo.TYPE);
         PortInfoChange change = new PortInfoChange(port, wanted, request.modifier() < 0);
         Refused refused = change.refusal();
-        if (refused == null || lenient) {
+        if (refused == null || qibLike) {
             apply(port, change, wanted);
         }
         if (refused != null) {

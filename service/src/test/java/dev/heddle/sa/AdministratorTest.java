@@ -28,6 +28,8 @@ import dev.heddle.ib.sa.SmInfoRecord;
 import dev.heddle.ib.sa.VlArbitrationRecord;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.sa.SaCounters.RequestOutcome;
+import dev.heddle.snapshot.Assessment;
+import dev.heddle.snapshot.Snapshot;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -209,5 +211,36 @@ class AdministratorTest {
                 .extracting(each -> each.to().lid().value())
                 .containsExactly(desk.lid("b"), desk.lid("a"));
         assertThat(count(RequestOutcome.DROPPED_OVERLOAD)).isOne();
+    }
+
+    @Test
+    void aNewMasterIsSilentUntilItHasRoutedTheFabric() {
+        int host = desk.lid("a");
+        desk.master = false;
+        desk.run();
+        desk.snapshot = new Snapshot(1, desk.now, Lab.UP.fabric(), Lab.UP.layout(), null, Assessment.NONE);
+        desk.master = true;
+
+        desk.deliver(host, CLASS_PORT_INFO);
+
+        assertThat(desk.run()).isEmpty();
+    }
+
+    @Test
+    void classPortInfoHasTheCapabilitiesThatTheManualStates() {
+        ClassPortInfo info = desk.ask("a", CLASS_PORT_INFO).attribute(ClassPortInfo.TYPE);
+
+        assertThat(Stream.of(ClassPortInfo.CAPABILITY_MASK, ClassPortInfo.CAPABILITY_MASK_2)
+                        .map(info::get))
+                .containsExactly(0x2700, 0x2B4C8);
+    }
+
+    @Test
+    void aReplyThatTheKernelRefusesHoldsUpNoOther() {
+        desk.refusedLid = desk.lid("a");
+        desk.deliver(desk.lid("a"), NODES.by(Method.GET_TABLE));
+        desk.deliver(desk.lid("b"), NODES.by(Method.GET_TABLE));
+
+        assertThat(desk.run()).map(sent -> sent.to().lid().value()).containsExactly(desk.lid("b"));
     }
 }

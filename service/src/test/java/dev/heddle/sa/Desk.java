@@ -22,6 +22,7 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.PortException;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.sa.Sa;
@@ -66,6 +67,7 @@ final class Desk {
     final Administrator sa;
     Snapshot snapshot;
     boolean master = true;
+    int refusedLid = -1;
     Instant now = Instant.EPOCH;
 
     private final Queue<Delivery> arrivals = new ArrayDeque<>();
@@ -184,6 +186,9 @@ final class Desk {
     private final class Wire implements MadPort {
         @Override
         public void send(Address to, byte[] bytes, int timeoutMillis, int retries) {
+            if (to.lid().value() == refusedLid) {
+                throw new PortException("Invalid argument");
+            }
             Mad mad = Mad.wrap(bytes);
             sent.add(new Sent(to, mad));
             if (!mad.method().isResponse()) {

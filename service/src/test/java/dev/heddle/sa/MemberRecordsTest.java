@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.event.Event;
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Mtu;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
@@ -16,6 +17,8 @@ import dev.heddle.membership.Membership;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MemberRecordsTest {
     private static final Ask<McMemberRecord> MEMBERS = Ask.of(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
@@ -156,5 +159,63 @@ class MemberRecordsTest {
         assertThat(desk.ask("a", paths.with(PathRecord.DGID, foreign).by(Method.GET))
                         .status())
                 .isEqualTo(Sa.INVALID_GID);
+    }
+
+    @Test
+    void everyOtherFieldThatAJoinNamesMustBeTheGroups() {
+        assertThat(Stream.of(
+                                McMemberRecord.SL,
+                                McMemberRecord.TRAFFIC_CLASS,
+                                McMemberRecord.FLOW_LABEL,
+                                McMemberRecord.HOP_LIMIT,
+                                McMemberRecord.SCOPE,
+                                McMemberRecord.MLID)
+                        .map(field -> set("a", join("a", Membership.BROADCAST).with(field, 1))))
+                .containsOnly(Sa.INVALID_REQUEST);
+    }
+
+    @Test
+    void aPortWhoseLinkRunsBelowTheGroupsMtuCannotJoin() {
+        desk.changePort("a", port -> port.withInfo(port.info().with(PortInfo.NEIGHBOR_MTU, Mtu.BYTES_1024.code())));
+
+        assertThat(set("a", join("a", Membership.BROADCAST))).isEqualTo(Sa.INVALID_REQUEST);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0x1, 0x2, 0x4, 0x40, 0x80, 0x1000, 0x2000, 0x1_0000})
+    void creatingAGroupNeedsEveryComponentOfItsMask(long missing) {
+        Mad request = create("a", GROUP, 0xFFFF).by(Method.SET).with(Sa.COMPONENT_MASK, 0x130C7 - missing);
+
+        assertThat(desk.ask("a", request).status()).isEqualTo(Sa.INSUFFICIENT_COMPONENTS);
+    }
+
+    @Test
+    void aSendOnlyNonMemberCreatesNoGroupAndKeepsNoneInBeing() {
+        Ask<McMemberRecord> sendOnly = create("b", GROUP, 0xFFFF).with(McMemberRecord.JOIN_STATE, 4);
+        assertThat(set("b", sendOnly)).isEqualTo(Sa.INVALID_REQUEST);
+        set("a", create("a", GROUP, 0xFFFF));
+        assertThat(set("b", sendOnly)).isEqualTo(MadStatus.OK);
+
+        desk.ask("a", join("a", GROUP).by(Method.DELETE));
+
+        assertThat(desk.membership.groups().find(GROUP)).isEmpty();
+    }
+
+    @Test
+    void aFreshMgidHasTheScopeThatWasAskedFor() {
+        Mad reply = desk.ask(
+                "a", create("a", Gid.ZERO, 0xFFFF).with(McMemberRecord.SCOPE, 5).by(Method.SET));
+
+        assertThat(reply.attribute(McMemberRecord.TYPE).get(McMemberRecord.MGID).toString())
+                .startsWith("ff15:a01b:");
+    }
+
+    @Test
+    void anUntrustedRequestDoesNotLearnOfAProxy() {
+        set("b", join("a", Membership.BROADCAST));
+
+        assertThat(Stream.of(MEMBERS, MEMBERS.trusted())
+                        .map(query -> desk.table("c", query).get(0).get(McMemberRecord.PROXY_JOIN)))
+                .containsExactly(0, 1);
     }
 }

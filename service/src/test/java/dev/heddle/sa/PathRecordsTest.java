@@ -247,4 +247,85 @@ class PathRecordsTest {
                         path -> path.get(PathRecord.MTU))
                 .containsExactly(tuple(desk.lid("a"), desk.lid("c"), 3), tuple(desk.lid("b"), desk.lid("slow"), 3));
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "X2, FDR, 0x4000, 0, 25",
+        "X2, FDR, 0, 0, 20",
+        "X2, FDR, 0xC000, 0x10, 28",
+        "X1, FDR, 0, 0, 10",
+        "X1, HDR, 0x4000, 0, 40",
+        "X1, HDR, 0xC000, 0x20, 50",
+        "X12, HDR, 0xC000, 0x10, 300",
+        "X8, NDR, 0xC000, 0x20, 600",
+        "X12, NDR, 0x4000, 0, 300",
+        "X12, NDR, 0xC000, 0x420, 1200"
+    })
+    void aRateIsLoweredToTheFastestThatTheCapabilitiesName(
+            LinkWidth width, LinkSpeed speed, int mask, int mask2, double gbps) {
+        desk = new Desk(Desk.bringUp(
+                new FabricBuilder()
+                        .rate(LinkWidth.X12, LinkSpeed.NDR)
+                        .switches("s")
+                        .host("a", "s")
+                        .rate(width, speed)
+                        .host("b", "s")
+                        .build(),
+                RoutingPolicy.DEFAULT));
+        desk.changePort(
+                "a",
+                port -> port.withInfo(
+                        port.info().with(PortInfo.CAPABILITY_MASK, mask).with(PortInfo.CAPABILITY_MASK_2, mask2)));
+
+        assertThat(values(between("a", "b"), PathRecord.RATE))
+                .containsExactly(Rate.ofGbps(gbps).orElseThrow().code());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LESS_THAN, 15, 14", "EXACTLY, 12, 12", "GREATER_THAN, 17, 18", "GREATER_THAN, 18,", "BEST, 3, 18"})
+    void aLifeTimeSelectorLowersTheAnswerOrRulesItOut(Selector selector, int asked, Integer answer) {
+        assertThat(values(
+                        between("a", "c")
+                                .with(PathRecord.PACKET_LIFE_SELECTOR, selector.code())
+                                .with(PathRecord.PACKET_LIFE, asked),
+                        PathRecord.PACKET_LIFE))
+                .isEqualTo(Stream.ofNullable(answer).toList());
+    }
+
+    @Test
+    void aSelectorWithoutItsValueIsIgnoredAndReversibleZeroMeansEither() {
+        assertThat(desk.table(
+                        "a", between("a", "c").with(PathRecord.MTU_SELECTOR, 1).with(PathRecord.REVERSIBLE, 0)))
+                .hasSize(1)
+                .isEqualTo(desk.table("a", between("a", "c")));
+    }
+
+    @Test
+    void aGetFromAnyLidOfAPortYieldsOnePathWhateverNumbPathSays() {
+        desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(1)));
+
+        desk.deliver(
+                desk.lid("a") + 1,
+                between("a", "c").with(PathRecord.NUMB_PATH, 4).by(Method.GET));
+
+        assertThat(desk.run()).map(reply -> reply.mad().status()).containsExactly(MadStatus.OK);
+    }
+
+    @Test
+    void twoHostsBackToBackHaveAPath() {
+        desk = new Desk(Desk.bringUp(
+                new FabricBuilder()
+                        .adapter("a")
+                        .adapter("b")
+                        .link("a", 1, "b", 1)
+                        .build(),
+                RoutingPolicy.DEFAULT));
+
+        assertThat(desk.table("b", between("b", "a")))
+                .extracting(
+                        path -> path.get(PathRecord.DLID),
+                        path -> path.get(PathRecord.RATE),
+                        path -> path.get(PathRecord.REVERSIBLE))
+                .containsExactly(tuple(desk.lid("a"), Rate.GBPS_100.code(), 1));
+    }
 }

@@ -172,6 +172,18 @@ class ControlsTest {
         assertThat(stormyRun(5)).isEqualTo(stormyRun(5)).isNotEqualTo(stormyRun(6));
     }
 
+    @Test
+    void anAdapterThatIsNotActiveSendsNoTrap() {
+        controls.cut(farCable);
+        controls.restore(farCable);
+        bench.sim.runFor(HandBench.SECOND);
+        long traps = bench.sim.tally().traps();
+
+        controls.describe(bench.names.guid("far"), "renamed");
+
+        assertThat(bench.sim.tally().traps()).isEqualTo(traps);
+    }
+
     private static List<String> stormyRun(long seed) {
         HandBench stormy = new HandBench(HandBench.line(), SimSettings.simulated(seed));
         stormy.sim.controls().inject(Faults.everything(0.2));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
@@ -14,14 +15,17 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Plays a careless SA against a simulated host. */
@@ -108,6 +112,46 @@ class HostRulesTest {
                 .hasSameSizeAs(wrong)
                 .doesNotHaveDuplicates();
         assertThat(bench.sim.hosts().unsettled()).contains(far);
+    }
+
+    @Test
+    void asksForClassPortInfoFourTimesAndForPathsAsLinuxDoes() {
+        Delivery join = nextJoin();
+        reply(join.from(), granted(join));
+
+        List<Mad> requests = requestsOfTheNextMinute();
+
+        assertThat(requests).filteredOn(mad -> mad.carries(ClassPortInfo.TYPE)).hasSize(4);
+        assertThat(requests)
+                .filteredOn(mad -> mad.carries(PathRecord.TYPE))
+                .map(mad -> mad.get(Sa.COMPONENT_MASK))
+                .containsExactly(0x340CL, 0x780FL, 0x3C0FL, 0xCL);
+    }
+
+    @Test
+    void repeatsAnUnansweredLeaveThreeTimes() {
+        Gid group = Gid.parse("ff12::1");
+        bench.sim.hosts().join(far, group, false);
+        while (!bench.sim.hosts().memberships(far).containsKey(group)) {
+            Delivery join = nextJoin();
+            reply(join.from(), granted(join));
+        }
+
+        bench.sim.hosts().leave(far, group);
+
+        assertThat(requestsOfTheNextMinute())
+                .filteredOn(mad -> mad.method() == Method.DELETE)
+                .hasSize(4)
+                .allMatch(mad -> mad.get(Sa.COMPONENT_MASK) == 0x10003);
+    }
+
+    private List<Mad> requestsOfTheNextMinute() {
+        bench.sim.runFor(Duration.ofMinutes(1));
+        return Stream.generate(() -> bench.port.receive(0))
+                .takeWhile(Objects::nonNull)
+                .filter(delivery -> delivery.from().lid().equals(bench.lid("far")))
+                .map(delivery -> Mad.wrap(delivery.mad()))
+                .toList();
     }
 
     private Delivery nextJoin() {

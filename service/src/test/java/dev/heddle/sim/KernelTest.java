@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Capability;
+import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.NodeInfo;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.mad.Smp;
@@ -18,6 +21,7 @@ import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
 import dev.heddle.ib.port.Role;
+import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
@@ -217,6 +221,46 @@ class KernelTest {
 
         assertThat(answers).hasValue(1500);
         assertThat(sim.refusals()).isEmpty();
+    }
+
+    @Test
+    void passesSmInfoUpWithoutALookAtItsMKey() {
+        MadPort peer = bench.sim.open(bench.end("far"), Role.MANAGER);
+        bench.setPort("far", 1, info -> info.with(PortInfo.M_KEY, 42).with(PortInfo.M_KEY_PROTECT_BITS, 2));
+
+        bench.send(Address.DIRECTED, Smp.set(bench.path("far"), SM_INFO, 1));
+
+        assertThat(HandBench.drain(peer)).hasSize(1);
+    }
+
+    @Test
+    void deliversARequestOnlyInTheVersionAndWithAMethodThatWereRegistered() {
+        MadPort peer = bench.bringUp().sim.open(bench.end("far"), Role.MANAGER);
+        Address far = Address.gsi(bench.lid("far"), 0);
+        Mad get = Sa.request(Method.GET, ClassPortInfo.TYPE.zero(), 0);
+
+        assertThat(bench.ask(far, get.with(Mad.CLASS_VERSION, 1)).map(Mad::status))
+                .contains(MadStatus.UNSUPPORTED_ATTRIBUTE);
+        assertThat(bench.ask(far, get.with(Mad.METHOD, Method.GET_TRACE_TABLE.code())))
+                .isEmpty();
+        assertThat(HandBench.drain(peer)).isEmpty();
+        bench.send(far, get);
+        assertThat(HandBench.drain(peer)).hasSize(1);
+    }
+
+    @Test
+    void delaysAnswersUntilTheyAreOvertakenOrTooLateToBeDelivered() {
+        bench.sim.controls().inject(Faults.NONE.withDisorder(1, 0));
+        IntStream.rangeClosed(1, 8).forEach(id -> bench.port.send(Address.DIRECTED, nodeInfo.toBytes(id), 250, 0));
+
+        List<Delivery> ends = HandBench.drain(bench.port);
+
+        assertThat(ends).hasSize(8).map(Delivery::status).containsOnly(0, Delivery.TIMED_OUT);
+        assertThat(ends.stream()
+                        .filter(end -> end.status() == 0)
+                        .map(end -> Mad.wrap(end.mad()).get(Mad.TRANSACTION_ID_LOW))
+                        .toList())
+                .matches(ids -> !ids.equals(ids.stream().sorted().toList()), "out of order");
     }
 
     private void assertRefused(Address to, byte[] mad, String reason) {

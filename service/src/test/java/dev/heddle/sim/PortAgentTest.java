@@ -1,6 +1,7 @@
 package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.generate.FabricBuilder;
 import dev.heddle.ib.Lid;
@@ -63,12 +64,12 @@ class PortAgentTest {
     }
 
     @Test
-    void aLenientPortAppliesTheValidFieldsOfARefusedSet() {
-        HandBench lenient = HandBench.mixed(HandBench.line(), "far", Firmware::lenient);
+    void aQibLikePortAppliesTheValidFieldsOfARefusedSet() {
+        HandBench qibLike = HandBench.mixed(HandBench.line(), "far", Firmware::qibLike);
 
-        assertThat(lenient.setPort("far", 1, info -> info.with(PortInfo.NEIGHBOR_MTU, 0)))
+        assertThat(qibLike.setPort("far", 1, info -> info.with(PortInfo.NEIGHBOR_MTU, 0)))
                 .isEqualTo(MadStatus.INVALID_VALUE);
-        assertThat(lenient.info("far", 1).lid()).isEqualTo(lenient.lid("far"));
+        assertThat(qibLike.info("far", 1).lid()).isEqualTo(qibLike.lid("far"));
     }
 
     @Test
@@ -145,11 +146,11 @@ class PortAgentTest {
 
     @Test
     void aSetForAnAdaptersOtherPortIsRefusedOrIgnored() {
-        for (boolean lenient : new boolean[] {false, true}) {
+        for (boolean qibLike : new boolean[] {false, true}) {
             HandBench dual = HandBench.mixed(
-                    HandBench.line().link("far", "b"), "far", firmware -> firmware.lenient() == lenient);
+                    HandBench.line().link("far", "b"), "far", firmware -> firmware.qibLike() == qibLike);
 
-            assertThat(dual.setPort("far", 2, UnaryOperator.identity()).isOk()).isEqualTo(lenient);
+            assertThat(dual.setPort("far", 2, UnaryOperator.identity()).isOk()).isEqualTo(qibLike);
             assertThat(dual.info("far", 2).lid()).isEqualTo(Lid.UNASSIGNED);
             assertThat(dual.refused()).hasSize(1);
         }
@@ -230,6 +231,39 @@ class PortAgentTest {
                         .portInfo(far)
                         .lid())
                 .isEqualTo(Lid.UNASSIGNED);
+    }
+
+    @Test
+    void enablesAllThatIsSupportedOrNoExtendedSpeedOnRequest() {
+        int extended = PortInfo.modifier(1, true);
+        UnaryOperator<PortInfo> least = info -> info.with(PortInfo.LINK_WIDTH_ENABLED, 1)
+                .with(PortInfo.LINK_SPEED_ENABLED, 1)
+                .with(PortInfo.LINK_SPEED_EXT_ENABLED, 30);
+        UnaryOperator<PortInfo> all = info -> info.with(PortInfo.LINK_WIDTH_ENABLED, 255)
+                .with(PortInfo.LINK_SPEED_ENABLED, 15)
+                .with(PortInfo.LINK_SPEED_EXT_ENABLED, 31);
+
+        assertThat(Stream.of(least, all)
+                        .map(change -> bench.ok(bench.portSet("far", 1, change).with(Mad.MODIFIER, extended))
+                                .attribute(PortInfo.TYPE)))
+                .extracting(
+                        info -> info.get(PortInfo.LINK_WIDTH_ENABLED),
+                        info -> info.get(PortInfo.LINK_SPEED_ENABLED),
+                        info -> info.get(PortInfo.LINK_SPEED_EXT_ENABLED))
+                .containsExactly(tuple(1, 1, 0), tuple(3, 7, 3));
+    }
+
+    @Test
+    void zeroClearsACountOfViolations() {
+        bench.setPort("far", 1, info -> info.with(PortInfo.M_KEY, 42));
+        Mad echo = bench.portSet("far", 1, info -> info.with(PortInfo.M_KEY_VIOLATIONS, 9));
+        bench.ask(Address.DIRECTED, echo);
+
+        bench.ok(echo.with(Smp.M_KEY, 42));
+        assertThat(bench.info("far", 1).get(PortInfo.M_KEY_VIOLATIONS)).isOne();
+        bench.ok(bench.portSet("far", 1, info -> info.with(PortInfo.M_KEY_VIOLATIONS, 0))
+                .with(Smp.M_KEY, 42));
+        assertThat(bench.info("far", 1).get(PortInfo.M_KEY_VIOLATIONS)).isZero();
     }
 
     private boolean state(String name, int port, int state) {

@@ -2,12 +2,15 @@ package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.change.ChangeOptions;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.partition.PartitionFile;
 import dev.heddle.subnet.Bench;
+import dev.heddle.subnet.QuirkyPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
@@ -72,6 +75,34 @@ class SimHostsTest {
         assertThat(second.membership().groups().find(group).orElseThrow().members())
                 .hasSize(1);
         assertThat(bench.sim.audit().withGroups(hosts.groups()).defects()).isEmpty();
+        assertThat(bench.sim.refusals()).isEmpty();
+    }
+
+    @Test
+    void mixedHostsVaryTheirAddressAndAllAreAnsweredAtIt() {
+        Bench bench = new Bench(
+                FabricSpec.parse("fattree2:8").topology(),
+                SimSettings.simulated(1).withMixedHardware());
+        QuirkyPort port = bench.quirkyPort();
+        Subnet subnet = bench.bringUp(port);
+        subnet.partitions()
+                .replaceAll(
+                        PartitionFile.parse("text", "Default=0x7fff,ipoib : ALL=full; T=0x44 : ALL=full;")
+                                .partitions(),
+                        ChangeOptions.APPLY);
+        bench.settle();
+
+        bench.sim.hosts().start();
+        bench.sim.runFor(A_WHILE);
+
+        assertThat(port.sent.stream()
+                        .filter(sent -> sent.mad().method().isResponse())
+                        .map(QuirkyPort.Sent::to))
+                .anyMatch(to -> to.sl() > 0)
+                .anyMatch(to -> to.queuePair() > 1)
+                .anyMatch(to -> to.pKeyIndex() > 0)
+                .anyMatch(to -> to.globalRoute() != null);
+        assertThat(bench.sim.hosts().unsettled()).isEmpty();
         assertThat(bench.sim.refusals()).isEmpty();
     }
 }

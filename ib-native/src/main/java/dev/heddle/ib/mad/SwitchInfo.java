@@ -17,7 +17,7 @@ public final class SwitchInfo extends Attribute<SwitchInfo> {
     /** Writing 1 clears it, so every Set that is not meant to must write 0. */
     public static final Field<SwitchInfo> PORT_STATE_CHANGE = Field.masked(11, 0x04);
 
-    public static final Field<SwitchInfo> OPTIMIZED_SL_TO_VL_MAPPING = Field.masked(11, 0x03);
+    public static final Field<SwitchInfo> OPTIMIZED_SL_TO_VL_MAPPING = Field.masked(11, 0x01);
     public static final Field<SwitchInfo> LIDS_PER_PORT = Field.bytes(12, 2);
     public static final Field<SwitchInfo> PARTITION_ENFORCEMENT_CAP = Field.bytes(14, 2);
     public static final Field<SwitchInfo> INBOUND_ENFORCEMENT_CAP = Field.masked(16, 0x80);

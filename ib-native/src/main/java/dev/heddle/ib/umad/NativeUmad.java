@@ -89,21 +89,26 @@ final class NativeUmad implements Umad {
     private final Runtime runtime;
     private final ByteBuffer pollEntries = direct(2 * POLL_ENTRY_SIZE);
 
-    NativeUmad(String library) {
+    NativeUmad(LibIbumad umad) {
+        this.umad = umad;
+        // The process's own symbols and not libc's, so that a preloaded simulator sees these calls too.
+        libc = LibraryLoader.create(LibC.class)
+                .failImmediately()
+                .searchDefault()
+                .load();
+        runtime = Runtime.getRuntime(libc);
+    }
+
+    static NativeUmad load(String library) {
         try {
-            umad = LibraryLoader.create(LibIbumad.class).failImmediately().load(library);
-            // The process's own symbols and not libc's, so that a preloaded simulator sees these calls too.
-            libc = LibraryLoader.create(LibC.class)
-                    .failImmediately()
-                    .searchDefault()
-                    .load();
+            return new NativeUmad(
+                    LibraryLoader.create(LibIbumad.class).failImmediately().load(library));
         } catch (LinkageError e) {
             throw new PortException(
                     "Cannot load " + library
                             + ": install libibumad3 (Debian, Ubuntu) or libibumad (Red Hat, SUSE), and check that java.io.tmpdir is not mounted noexec",
                     e);
         }
-        runtime = Runtime.getRuntime(umad);
     }
 
     @Override

@@ -17,7 +17,7 @@ public final class UmadOpener implements MadPort.Opener {
 
     /** Takes {@code DEVICE:PORT}, {@code DEVICE} or nothing. The first InfiniBand port that fits and is up is used. */
     public UmadOpener(String choice) {
-        this(choice, () -> new NativeUmad(NativeUmad.LIBRARY));
+        this(choice, () -> NativeUmad.load(NativeUmad.LIBRARY));
     }
 
     UmadOpener(String choice, Supplier<Umad> library) {

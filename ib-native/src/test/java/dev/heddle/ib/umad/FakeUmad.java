@@ -92,6 +92,10 @@ final class FakeUmad implements Umad {
     @Override
     public int receive(int descriptor, ByteBuffer buffer, int[] madLength) {
         int room = madLength[0];
+        if (room < 256 || failures.containsKey("receive")) {
+            madLength[0] = 0;
+            return -failures.getOrDefault("receive", Errno.EINVAL);
+        }
         madLength[0] = queues.get(descriptor).element().length - 64;
         if (madLength[0] > room) {
             return -Errno.ENOSPC;

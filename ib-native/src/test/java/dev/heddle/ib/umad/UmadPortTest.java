@@ -11,6 +11,7 @@ import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Hex;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.Smp;
+import dev.heddle.ib.perf.Perf;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.LocalPort;
@@ -202,12 +203,33 @@ class UmadPortTest {
 
     @Test
     void whatIsMissingIsNamed() {
-        assertFails(() -> new NativeUmad("libibumad-missing.so.3"), "libibumad-missing.so.3", "install");
+        assertFails(() -> NativeUmad.load("libibumad-missing.so.3"), "libibumad-missing.so.3", "install");
         assertFails(() -> open("", Role.MANAGER), "No InfiniBand device", "modprobe");
         port("mlx5_9", 1, 9, "InfiniBand", 4, SM_DISABLED);
         assertFails(() -> open("", Role.MANAGER), "mlx5_9:1", "virtual function");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> new UmadOpener("mlx5_0:one"))
                 .withMessageContaining("DEVICE:PORT");
+    }
+
+    @Test
+    void neitherAShortNorAFailedReadShrinksTheRoomForTheNext() {
+        MadPort port = openPlain();
+        umad.arrive(0, arrival(24, 0x81));
+        umad.arrive(0, arrival(256, 0x81));
+
+        assertThat(port.receive(0).mad()).hasSize(24);
+        umad.failures.put("receive", Errno.EAGAIN);
+        assertThat(port.receive(0)).isNull();
+        umad.failures.clear();
+        assertThat(port.receive(0).mad()).hasSize(256);
+    }
+
+    @Test
+    void generalServicesAreAskedOnQueuePairOneWithItsKey() {
+        openPlain().send(Address.gsi(new Lid(0x123), 5), Perf.classPortInfo().toBytes(), 200, 0);
+
+        assertThat(Arrays.copyOfRange(umad.writes.get(0).bytes(), 20, 64))
+                .isEqualTo(Hex.bytes(44, "00000001 80010000 0123 05"));
     }
 }
