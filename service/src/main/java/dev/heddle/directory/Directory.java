@@ -16,14 +16,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +39,7 @@ public final class Directory {
     private final ServiceStore store;
     private final InstantSource clock;
     private final WriteTurn turn = new WriteTurn();
-    private final NavigableSet<Service> leased =
-            new TreeSet<>(Comparator.comparing((Service service) -> Objects.requireNonNull(service.expiry()))
-                    .thenComparing(ServiceKey::of));
-    private volatile Services view = Services.NONE;
-    private int announced;
+    private final ServiceTable table = new ServiceTable();
 
     /** Starts empty: {@link #reload} brings in what is stored. */
     public Directory(ServiceStore store, InstantSource clock) {
@@ -59,21 +49,14 @@ public final class Directory {
 
     /** Entries stay until {@link #expire} has been called after the end of their lease. */
     public Services services() {
-        return view;
+        return table.view();
     }
 
     /** Makes the registered services agree with the store, which the other manager of a pair may have changed. */
     public void reload() {
         turn.take(() -> {
-            Set<Service> stored = new LinkedHashSet<>(store.load());
-            stored.removeIf(this::hasExpired);
-            synchronized (this) {
-                view.all().stream()
-                        .filter(service -> service instanceof Registered && !stored.contains(service))
-                        .forEach(this::remove);
-                stored.forEach(this::put);
-                return view;
-            }
+            table.replaceRegistered(store.load(), clock.instant());
+            return services();
         });
     }
 
@@ -94,11 +77,11 @@ public final class Directory {
         requireOwner(owner);
         Registered wanted = new Registered(port, id, pKey, name, owner, 1, expiryOf(lease));
         return change(validateOnly, () -> {
-            Optional<Registered> present = view.registered(port, id);
+            Optional<Registered> present = services().registered(port, id);
             if (present.isPresent()) {
                 return share(present.get(), wanted);
             }
-            if (registeredCount() >= MOST_ENTRIES) {
+            if (table.registeredCount() >= MOST_ENTRIES) {
                 throw new RefusedException(Reason.EXHAUSTED, "at most " + MOST_ENTRIES + " services can be registered");
             }
             return wanted;
@@ -136,22 +119,19 @@ public final class Directory {
     }
 
     /** Adds a host's record, in place of any with the same ID, GID and P_Key. */
-    public synchronized void announce(Announced service) {
-        if (announced >= MOST_ENTRIES && view.replacedBy(service).isEmpty()) {
+    public void announce(Announced service) {
+        if (!table.announce(service, MOST_ENTRIES)) {
             throw new RefusedException(Reason.EXHAUSTED, "hosts can announce at most " + MOST_ENTRIES + " services");
         }
-        put(service);
     }
 
-    public synchronized void withdraw(Announced service) {
-        view.replacedBy(service).ifPresent(this::remove);
+    public void withdraw(Announced service) {
+        table.remove(service);
     }
 
     /** Drops the entries whose lease has ended. It never touches the store. */
-    public synchronized void expire() {
-        while (!leased.isEmpty() && hasExpired(leased.first())) {
-            remove(leased.first());
-        }
+    public void expire() {
+        table.expire(clock.instant());
     }
 
     /** What is left of an entry's lease, as a ServiceRecord says it. */
@@ -192,20 +172,13 @@ public final class Directory {
             }
             if (service.holders() == 0) {
                 store.delete(service.port(), service.id());
+                table.remove(service);
             } else {
                 store.save(service, clock.instant());
+                table.put(service);
             }
-            commit(service);
             return service;
         });
-    }
-
-    private synchronized void commit(Registered service) {
-        if (service.holders() == 0) {
-            view.replacedBy(service).ifPresent(this::remove);
-        } else {
-            put(service);
-        }
     }
 
     private static Registered share(Registered present, Registered wanted) {
@@ -222,7 +195,8 @@ public final class Directory {
     }
 
     private Registered owned(Guid port, ServiceId id, String owner) {
-        Registered service = view.registered(port, id)
+        Registered service = services()
+                .registered(port, id)
                 .orElseThrow(() -> new RefusedException(
                         Reason.NOT_FOUND,
                         id + " was not registered on port " + port + " through the API, or its lease has ended"));
@@ -231,39 +205,6 @@ public final class Directory {
                     Reason.NOT_ALLOWED, id + " on port " + port + " belongs to '" + service.owner() + "'");
         }
         return service;
-    }
-
-    private synchronized int registeredCount() {
-        return view.all().size() - announced;
-    }
-
-    private void put(Service service) {
-        Optional<Service> replaced = view.replacedBy(service);
-        if (!replaced.equals(Optional.of(service))) {
-            replaced.ifPresent(this::uncount);
-            view = view.with(service);
-            announced += service instanceof Announced ? 1 : 0;
-            if (service.expiry() != null) {
-                leased.add(service);
-            }
-        }
-    }
-
-    private void remove(Service service) {
-        uncount(service);
-        view = view.without(service);
-    }
-
-    private void uncount(Service service) {
-        announced -= service instanceof Announced ? 1 : 0;
-        if (service.expiry() != null) {
-            leased.remove(service);
-        }
-    }
-
-    private boolean hasExpired(Service service) {
-        Instant expiry = service.expiry();
-        return expiry != null && !expiry.isAfter(clock.instant());
     }
 
     /** In whole milliseconds, as the store keeps it. */

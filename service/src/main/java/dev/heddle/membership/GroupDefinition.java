@@ -5,6 +5,8 @@ import dev.heddle.ib.Lid;
 
 /** A group apart from its members. */
 public record GroupDefinition(Gid mgid, Lid mlid, GroupParameters parameters, Origin origin) {
+    public static final int SUBNET_SCOPE = 2;
+
     /** Who made a group, which decides when it ends. */
     public enum Origin {
         /** The broadcast group, or one of a partition. It lasts as long as the policy names it. */
@@ -15,7 +17,7 @@ public record GroupDefinition(Gid mgid, Lid mlid, GroupParameters parameters, Or
         HOST
     }
 
-    /** How far the group reaches; 2 is this subnet. */
+    /** How far the group reaches. */
     public int scope() {
         return (int) (mgid.high() >>> 48) & 0xF;
     }

@@ -2,13 +2,8 @@ package dev.heddle.membership;
 
 import dev.heddle.collect.SortedTree;
 import dev.heddle.ib.Gid;
-import dev.heddle.ib.Lid;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** All groups of a subnet at one revision. */
 public final class Groups {
@@ -34,11 +29,6 @@ public final class Groups {
 
     public Optional<Group> find(Gid mgid) {
         return byMgid.get(mgid);
-    }
-
-    /** The groups behind each MLID. Those that share one have the same SL, and one tree serves all their members. */
-    public SortedMap<Lid, List<Group>> byMlid() {
-        return all().stream().collect(Collectors.groupingBy(Group::mlid, TreeMap::new, Collectors.toList()));
     }
 
     Groups with(Group group) {

@@ -27,9 +27,7 @@ public final class HostJoins {
     /** Makes a group with its first member. A zero MGID is replaced by a fresh one of the given scope. */
     public Group create(
             Gid mgid, int scope, GroupParameters parameters, Applicant applicant, JoinState state, boolean proxied) {
-        if (!state.sustainsGroup()) {
-            throw new RefusedException(Reason.INVALID, "the group does not exist, and only a full member creates one");
-        }
+        state.requireCreator();
         synchronized (table) {
             return admit(table.draft(mgid, scope, parameters, GroupDefinition.Origin.HOST), applicant, state, proxied);
         }
@@ -73,9 +71,7 @@ public final class HostJoins {
     }
 
     private Group admit(Group group, Applicant applicant, JoinState state, boolean proxied) {
-        if (state.isNone()) {
-            throw new RefusedException(Reason.INVALID, "the join state is empty");
-        }
+        state.requireAny();
         group.parameters().objectionTo(applicant).ifPresent(objection -> {
             throw new RefusedException(Reason.NOT_ALLOWED, objection);
         });

@@ -1,5 +1,7 @@
 package dev.heddle.membership;
 
+import dev.heddle.change.RefusedException;
+
 /** The ways in which a port belongs to a group: any of four flags. */
 public record JoinState(int bits) {
     public static final JoinState NONE = new JoinState(0);
@@ -21,6 +23,20 @@ public record JoinState(int bits) {
     /** Only the two kinds of full member create a group and keep it in being. */
     public boolean sustainsGroup() {
         return overlaps(FULL) || overlaps(SEND_ONLY_FULL);
+    }
+
+    /** @throws RefusedException unless a member of this kind may create a group */
+    public void requireCreator() {
+        if (!sustainsGroup()) {
+            throw new RefusedException(
+                    RefusedException.Reason.INVALID, "the group does not exist, and only a full member creates one");
+        }
+    }
+
+    void requireAny() {
+        if (isNone()) {
+            throw new RefusedException(RefusedException.Reason.INVALID, "the join state is empty");
+        }
     }
 
     public boolean receives() {

@@ -29,8 +29,6 @@ import java.util.function.Supplier;
 public final class Membership {
     public static final Gid BROADCAST = Gid.ipoibBroadcast(PKey.DEFAULT);
 
-    private static final int SUBNET_SCOPE = 2;
-
     private final GroupStore store;
     private final GroupTable table;
     private final HostJoins hosts;
@@ -105,7 +103,7 @@ public final class Membership {
     /** Makes a group that lasts until it is deleted. A zero MGID is replaced by a fresh one. */
     public Group create(Gid mgid, GroupParameters parameters, List<Applicant> members, ChangeOptions options) {
         return change(options, () -> {
-            Group group = table.draft(mgid, SUBNET_SCOPE, parameters, Origin.OPERATOR);
+            Group group = table.draft(mgid, GroupDefinition.SUBNET_SCOPE, parameters, Origin.OPERATOR);
             return new Edit(group, admitted(group, members, JoinState.FULL), false);
         });
     }
@@ -203,9 +201,7 @@ public final class Membership {
     }
 
     private Map<Guid, JoinState> admitted(Group group, List<Applicant> applicants, JoinState state) {
-        if (state.isNone()) {
-            throw new RefusedException(Reason.INVALID, "the join state is empty");
-        }
+        state.requireAny();
         table.requireRoomFor(applicants.size());
         Map<Guid, JoinState> states = new HashMap<>();
         for (Applicant applicant : applicants) {
@@ -228,7 +224,8 @@ public final class Membership {
             try {
                 table.put(groups().find(mgid)
                         .map(group -> redefine(group, parameters, Origin.PERMANENT))
-                        .orElseGet(() -> table.draft(mgid, SUBNET_SCOPE, parameters, Origin.PERMANENT)));
+                        .orElseGet(
+                                () -> table.draft(mgid, GroupDefinition.SUBNET_SCOPE, parameters, Origin.PERMANENT)));
             } catch (RefusedException e) {
                 unplaced.add(mgid);
             }

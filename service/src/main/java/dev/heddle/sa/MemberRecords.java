@@ -7,6 +7,7 @@ import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.Selector;
 import dev.heddle.membership.Group;
+import dev.heddle.membership.GroupDefinition;
 import dev.heddle.membership.GroupParameters;
 import dev.heddle.membership.JoinState;
 import dev.heddle.membership.Member;
@@ -18,7 +19,6 @@ import java.util.List;
 final class MemberRecords {
     private static final List<Span<McMemberRecord>> NEEDED =
             List.of(McMemberRecord.MGID, McMemberRecord.PORT_GID, McMemberRecord.JOIN_STATE);
-    private static final int SUBNET_SCOPE = 2;
     /** Of the four flag bits in an MGID, only the one that marks a group as transient has a meaning here. */
     private static final long RESERVED_FLAGS = 0x00E0L << 48;
     /** The first 32 bits of the MGIDs that the SA makes up for this subnet. */
@@ -130,9 +130,7 @@ final class MemberRecords {
                 requireProxyInPartition(query, port, group.parameters());
                 return membership.hosts().join(mgid, port.asApplicant(), state, isProxy(query, port));
             }
-            if (!state.sustainsGroup()) {
-                throw SaException.invalid("the group does not exist, and only a full member creates one");
-            }
+            state.requireCreator();
             GroupParameters parameters = terms.forNewGroup(port);
             requireCreatable(mgid);
             requireProxyInPartition(query, port, parameters);
@@ -140,7 +138,7 @@ final class MemberRecords {
                     .hosts()
                     .create(
                             mgid,
-                            asked.getOr(McMemberRecord.SCOPE, SUBNET_SCOPE),
+                            asked.getOr(McMemberRecord.SCOPE, GroupDefinition.SUBNET_SCOPE),
                             parameters,
                             port.asApplicant(),
                             state,

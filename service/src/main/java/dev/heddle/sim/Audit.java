@@ -69,11 +69,6 @@ public final class Audit {
         });
     }
 
-    /** Only whether the links are Active, which is cheap on any fabric. */
-    public List<Defect> inactivePorts() {
-        return collect(Audit::checkStates);
-    }
-
     /** Only whether each adapter and router reaches every other. */
     public List<Defect> brokenHostPaths() {
         return collect((ports, report) -> new UnicastWalk(fabric, levels, new CreditGraph(fabric.ports), report)

@@ -1,16 +1,11 @@
 package dev.heddle.sim;
 
-import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.mad.Attribute;
-import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.MftBlock;
-import dev.heddle.ib.mad.MlnxExtendedPortInfo;
-import dev.heddle.ib.mad.NodeDescription;
-import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
@@ -20,7 +15,6 @@ import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.Trap;
 import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.ib.perf.PortCounter;
-import dev.heddle.topology.Hardware;
 import java.util.concurrent.TimeUnit;
 
 /** The subnet management agent of every node: queues SMPs, checks their M_Key and answers them. */
@@ -145,64 +139,13 @@ final class ManagementAgent {
         } else if (set) {
             throw Refused.unsupported("the agent cannot apply " + request);
         }
-        return readOnly(entry, request);
+        return NodeIdentity.get(entry, request);
     }
 
     private static PortInfo shownTo(Mad request, SimPort keyHolder, PortInfo info) {
         boolean hidden =
                 !knowsKey(keyHolder, request) && keyHolder.info().get(PortInfo.M_KEY_PROTECT_BITS) == HIDES_KEY;
         return hidden ? info.with(PortInfo.M_KEY, 0) : info;
-    }
-
-    private static Attribute<?> readOnly(SimPort entry, Mad request) {
-        if (request.carries(MlnxExtendedPortInfo.TYPE) && MlnxExtendedPortInfo.isOfferedBy(nodeInfo(entry))) {
-            return vendorInfo(PortAgent.select(entry, request.modifier()));
-        }
-        Attribute<?> value;
-        if (request.carries(NodeInfo.TYPE)) {
-            value = nodeInfo(entry);
-        } else if (request.carries(NodeDescription.TYPE)) {
-            value = NodeDescription.of(entry.node.description);
-        } else if (request.carries(GuidInfo.TYPE)) {
-            value = GuidInfo.TYPE.zero().withGuid(0, entry.endPort().guid);
-        } else {
-            throw Refused.unsupported("the agent cannot answer " + request);
-        }
-        if (request.modifier() != 0) {
-            throw Refused.invalid(value.type() + " has no modifier " + request.modifier());
-        }
-        return value;
-    }
-
-    private static NodeInfo nodeInfo(SimPort entry) {
-        SimNode node = entry.node;
-        Hardware hardware = node.spec.hardware();
-        return NodeInfo.TYPE
-                .zero()
-                .edit()
-                .set(NodeInfo.BASE_VERSION, 1)
-                .set(NodeInfo.CLASS_VERSION, 1)
-                .set(NodeInfo.NODE_TYPE, node.spec.type().code())
-                .set(NodeInfo.NUM_PORTS, node.spec.portCount())
-                .set(NodeInfo.SYSTEM_IMAGE_GUID, hardware.systemImageGuid().value())
-                .set(NodeInfo.NODE_GUID, node.guid.value())
-                .set(NodeInfo.PORT_GUID, entry.endPort().guid.value())
-                .set(NodeInfo.PARTITION_CAP, node.firmware.partitionCap())
-                .set(NodeInfo.DEVICE_ID, hardware.deviceId() & NodeInfo.DEVICE_ID.max())
-                .set(NodeInfo.LOCAL_PORT_NUM, entry.number)
-                .set(NodeInfo.VENDOR_ID, hardware.vendorId() & NodeInfo.VENDOR_ID.max())
-                .build();
-    }
-
-    private static MlnxExtendedPortInfo vendorInfo(SimPort port) {
-        boolean supported = port.spec.speed().compareTo(LinkSpeed.FDR10) >= 0;
-        return MlnxExtendedPortInfo.TYPE
-                .zero()
-                .edit()
-                .set(MlnxExtendedPortInfo.FDR10_SUPPORTED, supported)
-                .set(MlnxExtendedPortInfo.FDR10_ENABLED, supported)
-                .set(MlnxExtendedPortInfo.FDR10_ACTIVE, port.linked() != null && port.speed == LinkSpeed.FDR10)
-                .build();
     }
 
     private static SimNode switchAt(SimPort entry) {

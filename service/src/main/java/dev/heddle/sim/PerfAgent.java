@@ -9,10 +9,10 @@ import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.PerfCapabilities;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.perf.WideCounters;
+import dev.heddle.ib.port.Address;
 
 /** The performance management agent of every node. */
 final class PerfAgent {
-    private static final int GSI_Q_KEY = 0x8001_0000;
 
     private final SimFabric fabric;
 
@@ -30,7 +30,7 @@ final class PerfAgent {
                     .edit()
                     .set(ClassPortInfo.REDIRECT_LID, port.lid)
                     .set(ClassPortInfo.REDIRECT_QP, home)
-                    .set(ClassPortInfo.REDIRECT_Q_KEY, GSI_Q_KEY)
+                    .set(ClassPortInfo.REDIRECT_Q_KEY, Address.GSI_Q_KEY)
                     .set(ClassPortInfo.REDIRECT_SL, packet.sl())
                     .set(ClassPortInfo.REDIRECT_P_KEY, packet.key().value())
                     .build();

@@ -41,8 +41,4 @@ public record SimSettings(
     public SimSettings withTraining(Duration time) {
         return new SimSettings(seed, simulatedTime, keepLids, mixed, time, smpService, smpQueue);
     }
-
-    public SimSettings withSmpQueue(Duration service, int queue) {
-        return new SimSettings(seed, simulatedTime, keepLids, mixed, training, service, queue);
-    }
 }

@@ -20,8 +20,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -33,30 +31,12 @@ public final class SimulatedPort implements MadPort {
     private static final Set<Method> SA_REQUESTS =
             EnumSet.of(Method.GET, Method.SET, Method.GET_TABLE, Method.GET_MULTI, Method.DELETE);
 
-    /** A request whose response is awaited. */
-    private static final class Pending {
-        final long key;
-        final Address to;
-        final Packet packet;
-        final long timeout;
-        int retries;
-        boolean ended;
-
-        Pending(Address to, Packet packet, long timeout, int retries) {
-            this.key = keyOf(packet.mad());
-            this.to = to;
-            this.packet = packet;
-            this.timeout = timeout;
-            this.retries = retries;
-        }
-    }
-
     private final SimFabric fabric;
     private final SimPort port;
     private final Role role;
     private final int id;
     private final Deque<Delivery> inbox = new ArrayDeque<>();
-    private final Map<Long, Pending> pending = new HashMap<>();
+    private final AwaitedRequests awaited;
     private boolean announced;
     private boolean closed;
     private boolean frozen;
@@ -67,6 +47,7 @@ public final class SimulatedPort implements MadPort {
         this.port = port;
         this.role = role;
         this.id = fabric.nextClientId();
+        this.awaited = new AwaitedRequests(fabric, port, this::enqueue);
         if (!port.node.powered) {
             throw new PortException("simulated node " + port.node.spec.guid() + " is off: power it on");
         }
@@ -104,13 +85,9 @@ public final class SimulatedPort implements MadPort {
             Packet packet = address(to, checked(to, bytes));
             if (timeoutMillis <= 0 || packet.mad().method().isResponse()) {
                 fabric.network.send(port, packet);
-                return;
-            }
-            Pending request = new Pending(to, packet, TimeUnit.MILLISECONDS.toNanos(timeoutMillis), retries);
-            if (pending.putIfAbsent(request.key, request) != null) {
+            } else if (!awaited.send(to, packet, TimeUnit.MILLISECONDS.toNanos(timeoutMillis), retries)) {
                 throw refuse("a request with this transaction ID is still waiting");
             }
-            transmit(request);
         });
     }
 
@@ -141,8 +118,7 @@ public final class SimulatedPort implements MadPort {
             if (!closed) {
                 closed = true;
                 inbox.clear();
-                pending.values().forEach(request -> request.ended = true);
-                pending.clear();
+                awaited.abandonAll();
                 port.clients =
                         port.clients.stream().filter(other -> other.id != id).toList();
                 showIsSm(false);
@@ -178,15 +154,9 @@ public final class SimulatedPort implements MadPort {
     void accept(Packet packet) {
         Mad mad = packet.mad();
         if (mad.method().isResponse()) {
-            Pending request = pending.get(keyOf(mad));
-            if (request == null) {
+            if (!awaited.endBy(packet)) {
                 return;
             }
-            if ((request.packet.grh() == null) != (packet.grh() == null)) {
-                fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, port, "a reply has a GRH exactly if its request had");
-                return;
-            }
-            end(request);
             mad = mad.isDirected() ? mad.with(Smp.HOP_POINTER, 0) : mad;
         }
         enqueue(Delivery.of(senderOf(packet), fabric.mischief.garble(mad)));
@@ -239,30 +209,6 @@ public final class SimulatedPort implements MadPort {
                 grh == null ? null : new Address.GlobalRoute(grh.source(), 0, 0xFF, 0, 0));
     }
 
-    private void transmit(Pending request) {
-        fabric.network.send(port, request.packet);
-        if (!request.ended) {
-            fabric.time.schedule(request.timeout, () -> expire(request));
-        }
-    }
-
-    private void expire(Pending request) {
-        if (request.ended) {
-            return;
-        }
-        if (request.retries-- > 0) {
-            transmit(request);
-        } else {
-            end(request);
-            enqueue(Delivery.timedOut(request.to, request.packet.mad().toBytes()));
-        }
-    }
-
-    private void end(Pending request) {
-        request.ended = true;
-        pending.remove(request.key);
-    }
-
     private void enqueue(Delivery delivery) {
         if (inbox.size() < MOST_QUEUED) {
             inbox.add(delivery);
@@ -289,10 +235,5 @@ public final class SimulatedPort implements MadPort {
     private PortException refuse(String reason) {
         fabric.journal.refuse(Refusal.Kind.KERNEL, port, reason);
         return new PortException("simulated port " + port + ": " + reason);
-    }
-
-    private static long keyOf(Mad mad) {
-        return (long) mad.get(Mad.MANAGEMENT_CLASS) << Integer.SIZE
-                | Integer.toUnsignedLong(mad.get(Mad.TRANSACTION_ID_LOW));
     }
 }

@@ -202,7 +202,10 @@ class MembershipTest {
         standby.setPermanent(Map.of(C, DEFAULT));
         Lid mlid = membership.create(A, DEFAULT, List.of(), APPLY).mlid();
         standby.reload();
-        assertThat(standby.groups().byMlid().get(mlid)).extracting(Group::mgid).containsExactly(A);
+        assertThat(standby.groups().all())
+                .filteredOn(group -> group.mlid().equals(mlid))
+                .extracting(Group::mgid)
+                .containsExactly(A);
         membership.delete(A, APPLY);
         standby.reload();
         assertThat(standby.groups().all()).extracting(Group::mgid).containsExactly(C, BROADCAST);
@@ -235,7 +238,8 @@ class MembershipTest {
                 .join();
         membership.join(A, List.of(port(2)), FULL, APPLY);
         assertThat(group(A).members()).extracting(Member::port).containsExactly(new Guid(2));
-        assertThat(membership.groups().byMlid().get(mlid))
+        assertThat(membership.groups().all())
+                .filteredOn(group -> group.mlid().equals(mlid))
                 .extracting(Group::mgid)
                 .containsExactly(A);
     }

@@ -164,7 +164,9 @@ class PortAgentTest {
 
         PortInfo link = fast.get("a", PortInfo.TYPE, 1);
         LinkSpeed shown = link.speed(fast.get("a", PortInfo.TYPE, 0));
-        assertThat(fast.get("a", MlnxExtendedPortInfo.TYPE, 1).refine(shown)).isEqualTo(speed);
+        assertThat(shown).isEqualTo(speed == LinkSpeed.FDR10 ? LinkSpeed.QDR : speed);
+        assertThat(fast.get("a", MlnxExtendedPortInfo.TYPE, 1).isSet(MlnxExtendedPortInfo.FDR10_ACTIVE))
+                .isEqualTo(speed == LinkSpeed.FDR10);
         assertThat(link.width()).isEqualTo(LinkWidth.X2);
         assertThat(fast.status(Smp.get(fast.path("a"), PortInfo.TYPE, PortInfo.modifier(1, true)))
                         .isOk())

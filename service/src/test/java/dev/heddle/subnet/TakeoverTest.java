@@ -10,6 +10,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.lid.LidMap;
+import dev.heddle.membership.Group;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
@@ -104,7 +105,9 @@ class TakeoverTest {
                 .isEmpty();
         assertThat(second.snapshot().plan().orElseThrow().multicast().trees())
                 .extracting(tree -> tree.forwarding().mlid())
-                .isSubsetOf(second.membership().groups().byMlid().keySet());
+                .isSubsetOf(second.membership().groups().all().stream()
+                        .map(Group::mlid)
+                        .toList());
     }
 
     @Test

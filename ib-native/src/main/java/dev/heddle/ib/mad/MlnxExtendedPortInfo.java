@@ -1,7 +1,5 @@
 package dev.heddle.ib.mad;
 
-import dev.heddle.ib.LinkSpeed;
-
 /** Mellanox's addition to PortInfo, and the only place where FDR10 shows. The modifier is the port number. */
 public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> {
     public static final AttributeType<MlnxExtendedPortInfo> TYPE =
@@ -31,10 +29,5 @@ public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> 
         int device = node.get(NodeInfo.DEVICE_ID);
         return node.get(NodeInfo.VENDOR_ID) == MELLANOX
                 && (device >= SWITCHX || (device >= CONNECTX_3 && device <= LAST_ADAPTER));
-    }
-
-    /** Corrects the speed that PortInfo shows. */
-    public LinkSpeed refine(LinkSpeed shown) {
-        return shown == LinkSpeed.QDR && isSet(FDR10_ACTIVE) ? LinkSpeed.FDR10 : shown;
     }
 }

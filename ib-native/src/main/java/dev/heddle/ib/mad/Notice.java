@@ -34,12 +34,8 @@ public final class Notice extends Attribute<Notice> {
     public static final Field<Notice> SM_PRIORITY_CHANGED = Field.masked(21, 0x08);
     public static final Field<Notice> NODE_DESCRIPTION_CHANGED = Field.masked(21, 0x01);
     public static final Field<Notice> CAPABILITY_MASK_2 = Field.bytes(22, 2);
-    /** Trap 145. */
-    public static final LongField<Notice> SYSTEM_IMAGE_GUID = new LongField<>(16);
     /** Trap 256: the key that was tried. */
     public static final LongField<Notice> M_KEY = new LongField<>(24);
-    /** Traps 257 and 258. */
-    public static final Field<Notice> KEY = Field.bytes(16, 4);
 
     private Notice(byte[] bytes) {
         super(bytes);

@@ -19,23 +19,10 @@ public final class MultiPathRecord extends Attribute<MultiPathRecord> {
     public static final Components<MultiPathRecord> COMPONENTS =
             Components.ofWidths(1, -3, 20, 8, 8, 1, 7, 16, 12, 4, 2, 6, 2, 6, 2, 6, 8, 2, -6, 8, 8, 56);
 
-    public static final Field<MultiPathRecord> RAW_TRAFFIC = Field.masked(0, 0x80);
-    public static final Field<MultiPathRecord> FLOW_LABEL = new Field<>(4, 20);
-    public static final Field<MultiPathRecord> HOP_LIMIT = Field.bytes(3, 1);
-    public static final Field<MultiPathRecord> TRAFFIC_CLASS = Field.bytes(4, 1);
-    public static final Field<MultiPathRecord> REVERSIBLE = Field.masked(5, 0x80);
     public static final Field<MultiPathRecord> NUMB_PATH = Field.masked(5, 0x7F);
-    public static final Field<MultiPathRecord> P_KEY = Field.bytes(6, 2);
-    public static final Field<MultiPathRecord> QOS_CLASS = new Field<>(64, 12);
-    public static final Field<MultiPathRecord> SL = Field.masked(9, 0x0F);
     public static final Field<MultiPathRecord> MTU_SELECTOR = Field.masked(10, 0xC0);
     public static final Field<MultiPathRecord> MTU = Field.masked(10, 0x3F);
-    public static final Field<MultiPathRecord> RATE_SELECTOR = Field.masked(11, 0xC0);
-    public static final Field<MultiPathRecord> RATE = Field.masked(11, 0x3F);
-    public static final Field<MultiPathRecord> PACKET_LIFE_SELECTOR = Field.masked(12, 0xC0);
-    public static final Field<MultiPathRecord> PACKET_LIFE = Field.masked(12, 0x3F);
     public static final Field<MultiPathRecord> SERVICE_ID_HIGH = Field.bytes(13, 1);
-    public static final Field<MultiPathRecord> INDEPENDENCE_SELECTOR = Field.masked(14, 0xC0);
     public static final Field<MultiPathRecord> SGID_COUNT = Field.bytes(15, 1);
     public static final Field<MultiPathRecord> DGID_COUNT = Field.bytes(16, 1);
 

@@ -15,7 +15,6 @@ public final class NodeRecord extends Attribute<NodeRecord> {
             Components.ofWidths(16, -16, 8, 8, 8, 8, 64, 64, 64, 16, 16, 32, 8, 24, 512);
 
     public static final Field<NodeRecord> LID = Field.bytes(0, 2);
-    public static final LongField<NodeRecord> NODE_GUID = new LongField<>(16);
     public static final LongField<NodeRecord> PORT_GUID = new LongField<>(24);
 
     private static final int INFO = 4;

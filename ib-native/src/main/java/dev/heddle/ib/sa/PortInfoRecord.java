@@ -17,8 +17,6 @@ public final class PortInfoRecord extends Attribute<PortInfoRecord> {
 
     public static final Field<PortInfoRecord> LID = Field.bytes(0, 2);
     public static final Field<PortInfoRecord> PORT = Field.bytes(2, 1);
-    /** Set in a query by clients that know the speeds above QDR. */
-    public static final Field<PortInfoRecord> EXTENDED_SPEEDS_UNDERSTOOD = Field.masked(3, 0x80);
 
     public static final LongField<PortInfoRecord> M_KEY = new LongField<>(4);
     public static final Field<PortInfoRecord> CAPABILITY_MASK = Field.bytes(24, 4);

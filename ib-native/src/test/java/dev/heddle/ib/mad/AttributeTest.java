@@ -57,9 +57,8 @@ class AttributeTest {
                 .with(Capability.EXTENDED_SPEEDS)
                 .with(Capability.EXTENDED_SPEEDS_2)
                 .withSpeed(speed);
-        MlnxExtendedPortInfo vendor =
-                MlnxExtendedPortInfo.TYPE.zero().with(MlnxExtendedPortInfo.FDR10_ACTIVE, speed == LinkSpeed.FDR10);
-        assertThat(vendor.refine(port.speed(port))).isEqualTo(speed);
+
+        assertThat(port.speed(port)).isEqualTo(speed == LinkSpeed.FDR10 ? LinkSpeed.QDR : speed);
     }
 
     @ParameterizedTest
