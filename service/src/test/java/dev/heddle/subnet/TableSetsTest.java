@@ -16,10 +16,12 @@ import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.VlArbitrationBlock;
+import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.qos.QosTables;
+import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.SweepKind;
-import dev.heddle.sweep.schedule.SweepReport;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -149,20 +151,34 @@ class TableSetsTest {
 
     @ParameterizedTest
     @MethodSource("tables")
-    void aBlockWhoseSetFailedIsSentAgainByTheNextSweep(AttributeType<?> table) {
+    void aBlockOfAWorkingFabricWhoseSetFailedIsSentAgain(AttributeType<?> table) {
+        SubnetStores stores = SubnetStores.none();
+        bench.kill(bench.awaitUp(bench.start(bench.hosts().get(1), SubnetSettings.DEFAULT, stores)));
+        // Further LIDs, joins, keys and QoS give the next manager something to write to every table.
+        bench.sim.hosts().start();
         startWithoutKeys();
         port.loses = mad -> mad.isDirected() && mad.method() == Method.SET && mad.carries(table);
-        Subnet subnet = bench.start(port, WITH_QOS);
-        assertThat(bench.sweep(subnet, SweepKind.HEAVY).state()).isEqualTo(SweepReport.State.INCOMPLETE);
-        Mad lost = port.smps(Method.SET, table).get(0);
+        Subnet subnet = bench.start(
+                bench.sim.defaultPort(),
+                role -> port,
+                WITH_QOS.withRouting(RoutingPolicy.DEFAULT.withLmc(1)),
+                stores,
+                Computation.DIRECT);
+        bench.sim.runFor(Duration.ofSeconds(20));
+        List<String> lost = blocks(table);
         port.loses = mad -> false;
         port.sent.clear();
 
-        bench.assertWorks(bench.awaitUp(subnet));
+        bench.sim.runFor(Duration.ofSeconds(20));
 
-        assertThat(port.smps(Method.SET, table))
-                .map(set -> set.with(Mad.TRANSACTION_ID, lost.transactionId()))
-                .contains(lost);
+        assertThat(blocks(table)).isNotEmpty().containsAll(lost);
+        assertThat(subnet.snapshot().assessment().up()).isTrue();
+    }
+
+    private List<String> blocks(AttributeType<?> table) {
+        return port.smps(Method.SET, table).stream()
+                .map(set -> Smp.initialPath(set) + " " + set.modifier())
+                .toList();
     }
 
     /** Simulated ports start with the key that they are to have, so none would be written. */
