@@ -9,12 +9,12 @@ import dev.heddle.topology.Topology;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Streams the last poll of some subnets for Prometheus. It sends no MAD. */
 public final class PortMetrics {
@@ -23,12 +23,10 @@ public final class PortMetrics {
     /** One subnet's part of a scrape. */
     public record Source(String subnet, Topology topology, Readings readings) {}
 
-    private record Row(
-            Source source,
-            Node node,
-            Port port,
-            byte[] labels,
-            @Nullable Reading reading) {}
+    private record Row(Source source, Node node, Port port, byte[] labels) {}
+
+    /** One counter of every row. */
+    private record Column(long[] totals, BitSet known) {}
 
     private final List<Source> sources;
     private final TextExposition text;
@@ -50,15 +48,12 @@ public final class PortMetrics {
     private void writeDevices(boolean switches) throws IOException {
         String prefix = "infiniband_" + kind(switches);
         List<Row> rows = rows(switches);
+        List<Column> columns = columns(rows);
+        byte[][] labels = rows.stream().map(Row::labels).toArray(byte[][]::new);
         for (PortCounter counter : PortCounter.ALL) {
             String name = ExporterNames.of(counter);
             text.family(prefix + "_port_" + name + "_total", "counter", "The port's " + name.replace('_', ' ') + ".");
-            for (Row row : rows) {
-                Reading reading = row.reading;
-                if (reading != null && reading.offers(counter) && !reading.isStuck(counter)) {
-                    text.sample(row.labels, reading.total(counter));
-                }
-            }
+            write(columns.get(counter.index()), labels);
         }
         String link = switches ? prefix + "_port" : prefix;
         writeRates(link + "_rate", "The link's data rate.", rows, ExporterNames::dataBytesPerSecond);
@@ -74,6 +69,12 @@ public final class PortMetrics {
                     text.sample(infoLabels(source, end), 1);
                 }
             }
+        }
+    }
+
+    private void write(Column column, byte[][] labels) throws IOException {
+        for (int row = column.known.nextSetBit(0); row >= 0; row = column.known.nextSetBit(row + 1)) {
+            text.sample(labels[row], column.totals[row]);
         }
     }
 
@@ -113,10 +114,36 @@ public final class PortMetrics {
     }
 
     private static Row row(Source source, Node node, Port port) {
-        Optional<Reading> reading =
-                source.readings.of(new PortId(node.guid(), port.number())).filter(last -> !last.isOutdated());
-        byte[] labels = TextExposition.labels("guid", port.guid(), "port", port.number(), "subnet", source.subnet);
-        return new Row(source, node, port, labels, reading.orElse(null));
+        return new Row(
+                source,
+                node,
+                port,
+                TextExposition.labels("guid", port.guid(), "port", port.number(), "subnet", source.subnet));
+    }
+
+    /** The page goes counter by counter. Readings lie all over the heap, so each is visited once, not once a counter. */
+    private static List<Column> columns(List<Row> rows) {
+        List<Column> columns = PortCounter.ALL.stream()
+                .map(counter -> new Column(new long[rows.size()], new BitSet(rows.size())))
+                .toList();
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            Optional<Reading> reading = row.source.readings.of(new PortId(row.node.guid(), row.port.number()));
+            if (reading.isPresent() && !reading.get().isOutdated()) {
+                enter(reading.get(), i, columns);
+            }
+        }
+        return columns;
+    }
+
+    private static void enter(Reading reading, int row, List<Column> columns) {
+        for (PortCounter counter : PortCounter.ALL) {
+            if (reading.offers(counter) && !reading.isStuck(counter)) {
+                Column column = columns.get(counter.index());
+                column.totals[row] = reading.total(counter);
+                column.known.set(row);
+            }
+        }
     }
 
     private static byte[] infoLabels(Source source, EndPort end) {

@@ -96,6 +96,11 @@ public record Rest(HttpClient client, String base, Map<String, String> headers) 
         return items;
     }
 
+    /** A body that is not text. */
+    public HttpResponse<byte[]> bytes(String path) {
+        return exchange("GET", path, "", BodyHandlers.ofByteArray());
+    }
+
     /** Opens a stream. Closing its lines hangs up. */
     public HttpResponse<Stream<String>> stream(String path) {
         return exchange("GET", path, "", BodyHandlers.ofLines());
