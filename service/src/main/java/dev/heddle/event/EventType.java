@@ -20,8 +20,6 @@ public enum EventType {
     ROUTING_REFUSED(Severity.WARNING),
     ROUTING_UNSOUND(Severity.ERROR),
     SETTINGS_KEPT(Severity.WARNING),
-    GROUP_CREATED(Severity.DEBUG),
-    GROUP_DELETED(Severity.DEBUG),
     JOIN_REFUSED(Severity.WARNING),
     STORE_FAILED(Severity.ERROR),
     /** Somebody changed something through the API. */

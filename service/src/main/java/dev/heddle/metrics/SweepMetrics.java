@@ -1,6 +1,10 @@
 package dev.heddle.metrics;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Table;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepPhase;
@@ -9,6 +13,8 @@ import dev.heddle.sweep.schedule.SweepReport.State;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.stream.LongStream;
 
 /** Counts and times one subnet's sweeps, those that ended before Spring had started included. */
@@ -17,27 +23,33 @@ final class SweepMetrics {
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
-    private final Meters meters;
+    private final Map<SweepKind, Timer> durations = new EnumMap<>(SweepKind.class);
+    private final Map<SweepPhase, Timer> phases = new EnumMap<>(SweepPhase.class);
+    private final Table<SweepKind, State, Counter> outcomes = HashBasedTable.create();
     private final Counter entriesChanged;
     private long lastCounted;
     private volatile long lastSuccess;
 
+    /** Every meter is made here: alerts need it at 0 first, and a late sweep must not bring a deleted subnet's back. */
     private SweepMetrics(Meters meters) {
-        this.meters = meters;
-        this.entriesChanged = counter(
-                meters, "heddle.lft.entries.changed", "Entries of linear forwarding tables that sweeps changed");
+        this.entriesChanged =
+                meters.counter("lft.entries.changed", "Entries of linear forwarding tables that sweeps changed");
         meters.gauge("sweep.last.success.timestamp.seconds", "When a sweep last succeeded", () -> lastSuccess);
-        // Alerts take the increase of a series, which must be there at 0 before its first event.
         for (SweepKind kind : SweepKind.values()) {
-            duration(kind);
+            Meters ofKind = meters.with("kind", kind);
+            durations.put(kind, ofKind.timer("sweep.duration", "The time that sweeps took", BUCKETS));
             for (State state : State.values()) {
                 if (state.isOver()) {
-                    sweeps(kind, state);
+                    outcomes.put(
+                            kind, state, ofKind.with("outcome", state).counter("sweeps", "Sweeps that have ended"));
                 }
             }
         }
         for (SweepPhase phase : SweepPhase.values()) {
-            duration(phase);
+            phases.put(
+                    phase,
+                    meters.with("phase", phase)
+                            .timer("sweep.phase.duration", "The time that sweeps spent in each phase"));
         }
     }
 
@@ -55,35 +67,13 @@ final class SweepMetrics {
             return;
         }
         lastCounted = sweep.id();
-        sweeps(sweep.kind(), sweep.state()).increment();
-        duration(sweep.kind()).record(sweep.duration());
-        sweep.phases().forEach((phase, time) -> duration(phase).record(time));
+        requireNonNull(outcomes.get(sweep.kind(), sweep.state())).increment();
+        requireNonNull(durations.get(sweep.kind())).record(sweep.duration());
+        sweep.phases()
+                .forEach((phase, time) -> requireNonNull(phases.get(phase)).record(time));
         entriesChanged.increment(sweep.changes().lftEntries());
         if (sweep.state() == State.SUCCEEDED && sweep.startTime() != null) {
             lastSuccess = sweep.startTime().plus(sweep.duration()).getEpochSecond();
         }
-    }
-
-    private Counter sweeps(SweepKind kind, State outcome) {
-        return counter(meters.with("kind", kind).with("outcome", outcome), "heddle.sweeps", "Sweeps that have ended");
-    }
-
-    private Timer duration(SweepKind kind) {
-        return Timer.builder("heddle.sweep.duration")
-                .description("The time that sweeps took")
-                .tags(meters.with("kind", kind).tags())
-                .serviceLevelObjectives(BUCKETS)
-                .register(meters.registry());
-    }
-
-    private Timer duration(SweepPhase phase) {
-        return Timer.builder("heddle.sweep.phase.duration")
-                .description("The time that sweeps spent in each phase")
-                .tags(meters.with("phase", phase).tags())
-                .register(meters.registry());
-    }
-
-    private static Counter counter(Meters meters, String name, String help) {
-        return Counter.builder(name).description(help).tags(meters.tags()).register(meters.registry());
     }
 }

@@ -1,6 +1,5 @@
 package dev.heddle.rpc;
 
-import com.google.protobuf.util.Timestamps;
 import dev.heddle.api.v1.ReachServiceResponse;
 import dev.heddle.api.v1.Service.Origin;
 import dev.heddle.directory.Reach;
@@ -53,7 +52,7 @@ record DirectoryMessages(View view) {
                 .setDisplayName(service.name());
         Instant expiry = service.expiry();
         if (expiry != null) {
-            message.setExpireTime(Timestamps.fromMillis(expiry.toEpochMilli()))
+            message.setExpireTime(Replies.timestamp(expiry))
                     .setLeaseSeconds(view.subnet().directory().leaseSeconds(service));
         }
         return service instanceof Service.Registered registered

@@ -9,7 +9,6 @@ import dev.heddle.format.LftWriter;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.partition.PartitionFileWriter;
-import dev.heddle.rpc.Streams.Content;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

@@ -19,9 +19,9 @@ import java.util.function.ToLongFunction;
  * @param nextToken empty on the last page
  * @param totalSize the size of the whole collection, after filtering
  */
-public record Page<T>(List<T> items, String nextToken, int totalSize) {
+record Page<T>(List<T> items, String nextToken, int totalSize) {
     /** Cuts a page from a collection whose content and order stay the same as long as {@code revision} does. */
-    public static <T> Page<T> of(Message request, long revision, List<T> all) {
+    static <T> Page<T> of(Message request, long revision, List<T> all) {
         Query query = Query.of(request);
         int start = (int) Math.min(query.position(revision), all.size());
         int end = Math.min(start + query.size(), all.size());
@@ -29,7 +29,7 @@ public record Page<T>(List<T> items, String nextToken, int totalSize) {
     }
 
     /** Cuts a page from a collection whose items change often, while which ones there are seldom does. */
-    public static <T> Page<T> ofKeys(Message request, List<T> all, Function<T, ?> key) {
+    static <T> Page<T> ofKeys(Message request, List<T> all, Function<T, ?> key) {
         return of(request, Lists.transform(all, key::apply).hashCode(), all);
     }
 
@@ -37,7 +37,7 @@ public record Page<T>(List<T> items, String nextToken, int totalSize) {
      * Cuts a page from a history, newest first. Entries have positive, falling ids, and the token holds the last one
      * seen, so new entries do not spoil it.
      */
-    public static <T> Page<T> ofHistory(Message request, List<T> newestFirst, ToLongFunction<T> id) {
+    static <T> Page<T> ofHistory(Message request, List<T> newestFirst, ToLongFunction<T> id) {
         Query query = Query.of(request);
         long lastSeen = query.position(0);
         List<T> rest = newestFirst.stream()
@@ -51,7 +51,7 @@ public record Page<T>(List<T> items, String nextToken, int totalSize) {
     }
 
     /** Fills a list response, whose field 1 holds the items. Only this page's items are made into messages. */
-    public <B extends Message.Builder> B into(B response, Function<? super T, ? extends Message> toMessage) {
+    <B extends Message.Builder> B into(B response, Function<? super T, ? extends Message> toMessage) {
         Descriptor type = response.getDescriptorForType();
         response.setField(
                 type.findFieldByNumber(1), items.stream().map(toMessage).toList());

@@ -6,16 +6,16 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Small parts of every answer. */
-public final class Replies {
+final class Replies {
     private Replies() {}
 
     /** Ends a unary call with its answer. */
-    public static <T> void reply(StreamObserver<T> caller, T answer) {
+    static <T> void reply(StreamObserver<T> caller, T answer) {
         caller.onNext(answer);
         caller.onCompleted();
     }
 
-    public static Timestamp timestamp(Instant time) {
+    static Timestamp timestamp(Instant time) {
         return Timestamp.newBuilder()
                 .setSeconds(time.getEpochSecond())
                 .setNanos(time.getNano())
@@ -23,7 +23,7 @@ public final class Replies {
     }
 
     /** Spans of time are plain numbers, so that jq can sort and add them. */
-    public static double seconds(Duration span) {
+    static double seconds(Duration span) {
         return span.toNanos() / 1e9;
     }
 }

@@ -10,16 +10,16 @@ import java.util.List;
  * @param field the request field that holds it, for errors
  * @param id the identifier within the subnet's collection; empty in the name of a subnet or of a singleton
  */
-public record ResourceName(String field, String subnet, String id) {
+record ResourceName(String field, String subnet, String id) {
     private static final String ANY = "*";
 
     /** The subnet in a request's {@code parent}. */
-    public static ResourceName parent(String text) {
+    static ResourceName parent(String text) {
         return matching("parent", text, "subnets/*");
     }
 
     /** A member of one of a subnet's collections. */
-    public static ResourceName of(String field, String text, String collection) {
+    static ResourceName of(String field, String text, String collection) {
         return matching(field, text, "subnets/*/" + collection + "/*");
     }
 
@@ -29,7 +29,7 @@ public record ResourceName(String field, String subnet, String id) {
     }
 
     /** A name of any shape that starts with a subnet. The shape is written as in an HTTP binding. */
-    public static ResourceName matching(String field, String text, String shape) {
+    static ResourceName matching(String field, String text, String shape) {
         List<String> wanted = Splitter.on('/').splitToList(shape);
         List<String> given = Splitter.on('/').limit(wanted.size() + 1).splitToList(text);
         boolean fits = given.size() == wanted.size();

@@ -63,12 +63,12 @@ public final class Subnets implements AutoCloseable {
         all().forEach(listener::added);
     }
 
-    public Subnet get(ResourceName name) {
+    Subnet get(ResourceName name) {
         return entry(name).subnet;
     }
 
     /** The subnet as it is now. */
-    public View view(ResourceName name) {
+    View view(ResourceName name) {
         return entry(name).view();
     }
 

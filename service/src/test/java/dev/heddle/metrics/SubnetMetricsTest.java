@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.rig.LocalHeddle;
+import dev.heddle.rig.ScratchTwin;
 import dev.heddle.rpc.Subnets;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -62,6 +63,23 @@ class SubnetMetricsTest {
             subnets.remove("brief");
         }
         assertThat(scrape()).doesNotContain("brief");
+    }
+
+    @Test
+    void aSweepThatEndsAfterItsSubnetWasRemovedLeavesNoMeter() {
+        try (ScratchTwin twin = ScratchTwin.generate("late", "fattree2:4")) {
+            Subnet subnet = heddle.server()
+                    .bean(Subnets.class)
+                    .view("late")
+                    .orElseThrow()
+                    .subnet();
+            heddle.server().bean(SubnetMetrics.class).removed(subnet);
+
+            heddle.sweep(twin.path());
+            heddle.sweep(twin.path());
+
+            assertThat(scrape()).doesNotContain("subnet=\"late\"");
+        }
     }
 
     @Test
