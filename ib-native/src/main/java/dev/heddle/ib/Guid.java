@@ -3,6 +3,7 @@ package dev.heddle.ib;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The 64-bit identity of a node, port or system image. GUIDs order as unsigned numbers. */
 public record Guid(long value) implements Comparable<Guid> {
@@ -31,6 +32,17 @@ public record Guid(long value) implements Comparable<Guid> {
     @Override
     public int compareTo(Guid other) {
         return Long.compareUnsigned(value, other.value);
+    }
+
+    /** Written out, as a record's own is slow until it has been compiled, and sweeps look up many of these. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Guid that && value == that.value;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(value);
     }
 
     @Override

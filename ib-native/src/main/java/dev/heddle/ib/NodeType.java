@@ -1,6 +1,5 @@
 package dev.heddle.ib;
 
-import java.util.Arrays;
 import java.util.Optional;
 
 /** What a node is, by the codes of NodeInfo. */
@@ -9,6 +8,8 @@ public enum NodeType {
     SWITCH(2),
     ROUTER(3);
 
+    private static final NodeType[] BY_CODE = values();
+
     private final int code;
 
     NodeType(int code) {
@@ -16,7 +17,7 @@ public enum NodeType {
     }
 
     public static Optional<NodeType> ofCode(int code) {
-        return Arrays.stream(values()).filter(type -> type.code == code).findFirst();
+        return code >= 1 && code <= BY_CODE.length ? Optional.of(BY_CODE[code - 1]) : Optional.empty();
     }
 
     public int code() {

@@ -124,7 +124,7 @@ final class RouteCommand extends OfflineCommand {
     /** Adds the broadcast group, so that the verdict covers all that is written. */
     private boolean complete(RoutePlan plan, LidMap lids, Report report, TerminalProgress progress) throws IOException {
         Routing routing = plan.routing();
-        HopMatrix hops = HopMatrix.of(routing.tables().graph());
+        HopMatrix hops = plan.hops();
         progress.begin("planning the broadcast tree");
         List<MulticastTree> trees = broadcastTree(routing, hops);
         Verdict verdict = plan.proof().withTrees(trees).verdict();

@@ -3,20 +3,10 @@ package dev.heddle.fabric;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.ib.Guid;
-import dev.heddle.ib.Lid;
-import dev.heddle.ib.mad.NodeInfo;
-import dev.heddle.ib.mad.PortInfo;
-import dev.heddle.ib.mad.PortState;
-import dev.heddle.ib.mad.SwitchInfo;
-import dev.heddle.topology.Hardware;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchTraits;
-import dev.heddle.topology.Topology;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,44 +37,36 @@ public record Fabric(@Nullable PortId local, Map<Guid, FabricNode> nodes, Map<Po
         return node(sw).map(FabricNode::forwarding).map(FabricSwitch::mft).orElse(MulticastTable.EMPTY);
     }
 
-    /** What planning needs to know of this fabric. It is made on each call. */
-    public Topology topology() {
-        return Topology.of(nodes.values().stream().map(Fabric::describe).toList());
+    /** The nodes that the earlier fabric lacks, or that have answered otherwise since. After a repair they are few. */
+    public List<FabricNode> changedSince(Fabric earlier) {
+        return nodes.values().stream()
+                .filter(node -> {
+                    FabricNode was = earlier.nodes.get(node.guid());
+                    return was == null || !node.isReadLike(was);
+                })
+                .toList();
     }
 
-    static Node describe(FabricNode node) {
-        List<Port> ports = new ArrayList<>();
-        for (FabricPort port : node.ports()) {
-            if (port.peer() != null || node.isEndPort(port)) {
-                ports.add(describe(node, port));
-            }
-        }
-        NodeInfo info = node.info();
-        Hardware hardware =
-                new Hardware(info.get(NodeInfo.VENDOR_ID), info.get(NodeInfo.DEVICE_ID), info.systemImageGuid());
-        SwitchTraits traits = node.isSwitch() ? traits(node.asSwitch().info()) : null;
-        return new Node(node.guid(), info.nodeType(), node.description(), hardware, info.numPorts(), ports, traits);
+    /** Whether all that has changed is links between switches and forwarding tables, and so nothing of any end port. */
+    public boolean differsOnlyBetweenSwitchesFrom(Fabric earlier) {
+        return Objects.equals(local, earlier.local)
+                && nodes.size() == earlier.nodes.size()
+                && changedSince(earlier).stream()
+                        .allMatch(node -> earlier.node(node.guid())
+                                .filter(was -> was.isSwitch()
+                                        && node.isSwitch()
+                                        && withoutTrunks(node).isReadLike(earlier.withoutTrunks(was)))
+                                .isPresent());
     }
 
-    /** A link in use keeps the MTU and lanes that it runs with, since changing either would restart it. */
-    private static Port describe(FabricNode node, FabricPort port) {
-        PortInfo info = port.info();
-        boolean inUse = port.number() != 0 && port.state().compareTo(PortState.ARMED) >= 0;
-        boolean addressed = node.isEndPort(port) && info.lid().isUnicast();
-        return new Port(
-                port.number(),
-                port.guid(),
-                addressed ? info.lid() : Lid.UNASSIGNED,
-                addressed ? info.lmc() : 0,
-                inUse ? info.neighborMtu().min(info.mtuCap()) : info.mtuCap(),
-                inUse ? Math.min(info.operationalVls(), info.vlCap()) : info.vlCap(),
-                info.width(),
-                node.speed(port),
-                port.peer());
+    private FabricNode withoutTrunks(FabricNode sw) {
+        return sw.withPorts(sw.ports().stream()
+                .filter(port -> port.number() == 0 || facesEndPort(port))
+                .toList());
     }
 
-    private static SwitchTraits traits(SwitchInfo info) {
-        return new SwitchTraits(
-                info.hasEnhancedPort0(), info.get(SwitchInfo.LINEAR_FDB_CAP), info.get(SwitchInfo.MULTICAST_FDB_CAP));
+    private boolean facesEndPort(FabricPort port) {
+        PortId peer = port.peer();
+        return peer != null && node(peer.node()).filter(FabricNode::isSwitch).isEmpty();
     }
 }

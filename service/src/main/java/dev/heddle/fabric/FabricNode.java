@@ -2,7 +2,6 @@ package dev.heddle.fabric;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
-import dev.heddle.ib.NodeType;
 import dev.heddle.ib.Rate;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
@@ -23,17 +22,17 @@ import org.jspecify.annotations.Nullable;
  * @param forwarding present on switches alone
  */
 public record FabricNode(
+        Guid guid,
         NodeInfo info,
         String description,
         List<FabricPort> ports,
         @Nullable FabricSwitch forwarding) {
-
-    public Guid guid() {
-        return info.nodeGuid();
+    public FabricNode(NodeInfo info, String description, List<FabricPort> ports, @Nullable FabricSwitch forwarding) {
+        this(info.nodeGuid(), info, description, ports, forwarding);
     }
 
     public boolean isSwitch() {
-        return info.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code();
+        return forwarding != null;
     }
 
     public FabricSwitch asSwitch() {
@@ -83,15 +82,15 @@ public record FabricNode(
 
     /** Whether the two differ at most in a switch's forwarding state, whose capacities change only with a new reading. */
     public boolean isReadLike(FabricNode other) {
-        return ports.equals(other.ports) && info.equals(other.info) && description.equals(other.description);
+        return ports.equals(other.ports) && Objects.equals(info, other.info) && description.equals(other.description);
     }
 
     public FabricNode withForwarding(FabricSwitch tables) {
-        return new FabricNode(info, description, ports, tables);
+        return new FabricNode(guid, info, description, ports, tables);
     }
 
     public FabricNode withPorts(List<FabricPort> newPorts) {
-        return new FabricNode(info, description, List.copyOf(newPorts), forwarding);
+        return new FabricNode(guid, info, description, List.copyOf(newPorts), forwarding);
     }
 
     /** Adds the port, or replaces the one with its number. */
@@ -102,7 +101,7 @@ public record FabricNode(
         } else {
             changed.add(position(port.number()), port);
         }
-        return new FabricNode(info, description, Collections.unmodifiableList(changed), forwarding);
+        return new FabricNode(guid, info, description, Collections.unmodifiableList(changed), forwarding);
     }
 
     /** Where a port with this number is or would go. */

@@ -22,7 +22,7 @@ public final class Mirror {
     private final Map<PortId, Problem> deadEnds;
     private @Nullable PortId local;
 
-    /** Shortest directed routes to the switches, made when first needed and dropped when a link goes. */
+    /** Shortest directed routes to the switches, made when first needed and dropped when one of their links goes. */
     private @Nullable Map<Guid, DirectedPath> paths;
 
     private boolean unlinkedSinceLastDrop;
@@ -115,11 +115,20 @@ public final class Mirror {
     public void unlink(PortId end) {
         PortId peer = peerOf(end);
         if (peer != null) {
+            if (mayCarryRoute(end, peer) || mayCarryRoute(peer, end)) {
+                unlinkedSinceLastDrop = true;
+                paths = null;
+            }
             updatePort(end, port -> port.withPeer(null));
             updatePort(peer, port -> port.withPeer(null));
-            unlinkedSinceLastDrop = true;
-            paths = null;
         }
+    }
+
+    /** Most cables between switches are on no directed route, and their loss takes nothing out of reach. */
+    private boolean mayCarryRoute(PortId exit, PortId entry) {
+        DirectedPath near = paths == null ? null : paths.get(exit.node());
+        DirectedPath far = paths == null ? null : paths.get(entry.node());
+        return near == null || far == null || (near.canExtend() && far.equals(near.then(exit.number())));
     }
 
     public List<PortId> deadEnds() {

@@ -1,12 +1,13 @@
 package dev.heddle.forwarding;
 
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.LftBlock;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One switch's linear forwarding table as the switch holds it: an out port for each LID up to its top. */
 public final class LinearTable {
-    public static final int BLOCK_SIZE = 64;
+    public static final int BLOCK_SIZE = LftBlock.ENTRIES;
     public static final LinearTable EMPTY = new LinearTable(new byte[] {(byte) UnicastTables.NO_ROUTE});
 
     private final byte[] ports;

@@ -1,12 +1,13 @@
 package dev.heddle.forwarding;
 
+import dev.heddle.ib.mad.MftBlock;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable set of one switch's port numbers: a multicast forwarding entry. */
 public final class PortSet {
-    public static final int PORTS_PER_MASK = 16;
+    public static final int PORTS_PER_MASK = MftBlock.PORTS_PER_POSITION;
     public static final PortSet EMPTY = new PortSet(new BitSet());
 
     private final BitSet ports;

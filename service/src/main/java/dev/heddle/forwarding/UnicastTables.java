@@ -1,12 +1,13 @@
 package dev.heddle.forwarding;
 
+import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The out port of every switch for every destination. Once made, nobody writes to the rows, so plans may share them. */
 public final class UnicastTables {
-    public static final int NO_ROUTE = 0xFF;
+    public static final int NO_ROUTE = LftBlock.NO_ROUTE;
 
     /** The length of a route that does not arrive. */
     public static final int LOST = Integer.MAX_VALUE;

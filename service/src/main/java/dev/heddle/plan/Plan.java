@@ -16,14 +16,16 @@ import dev.heddle.verify.Verdict;
 /**
  * The addresses, routes and trees that a fabric should have, proved together.
  *
- * @param hops over the links that the routes may use
  * @param proof covers the routes and the multicast trees
  */
-public record Plan(
-        LidMap lids, RoutePlan routes, HopMatrix hops, Addressing addressing, MulticastPlan multicast, Proof proof) {
+public record Plan(LidMap lids, RoutePlan routes, Addressing addressing, MulticastPlan multicast, Proof proof) {
 
     public Routing routing() {
         return routes.routing();
+    }
+
+    public HopMatrix hops() {
+        return routes.hops();
     }
 
     public Verdict verdict() {

@@ -10,7 +10,6 @@ import dev.heddle.multicast.RootMeasure;
 import dev.heddle.multicast.TreeRequest;
 import dev.heddle.routing.Progress;
 import dev.heddle.routing.repair.RouteNotes;
-import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Proof;
 import java.util.Collection;
@@ -54,13 +53,11 @@ public final class Planner {
         Plan previous = earlierPlan(basis);
         Addressing addressing = new Addressing(routes.routing().tables().destinations(), lids);
         if (previous != null && previous.routes().equals(routes)) {
-            return withGroups(
-                    new Plan(lids, routes, previous.hops(), addressing, previous.multicast(), previous.proof()),
-                    groups);
+            return withGroups(new Plan(lids, routes, addressing, previous.multicast(), previous.proof()), groups);
         }
-        HopMatrix hops = HopMatrix.of(routes.routing().tables().graph());
+
         MulticastPlan trees = previous == null ? MulticastPlan.EMPTY : previous.multicast();
-        return withGroups(new Plan(lids, routes, hops, addressing, trees, routes.proof()), groups);
+        return withGroups(new Plan(lids, routes, addressing, trees, routes.proof()), groups);
     }
 
     /** The same plan for other groups. Only the trees that change cost time. */
@@ -71,7 +68,7 @@ public final class Planner {
             throw new UnroutableException(
                     List.of(new Refusal("multicast", proof.verdict().summary(), proof.verdict())));
         }
-        return new Plan(plan.lids(), plan.routes(), plan.hops(), plan.addressing(), trees, proof);
+        return new Plan(plan.lids(), plan.routes(), plan.addressing(), trees, proof);
     }
 
     private static @Nullable Plan earlierPlan(Basis basis) {

@@ -2,6 +2,7 @@ package dev.heddle.plan;
 
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.repair.RouteMemory;
+import dev.heddle.topology.HopMatrix;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Verdict;
 import java.util.List;
@@ -9,11 +10,18 @@ import java.util.List;
 /**
  * Routes that the policy permits, with their proof.
  *
+ * @param hops over the links that the routes may use
  * @param refusals the engines that were tried first, in order
  * @param memory what a later repair builds on
  */
 public record RoutePlan(
-        Routing routing, Proof proof, List<Refusal> refusals, Origin origin, RoutingPolicy policy, RouteMemory memory) {
+        Routing routing,
+        HopMatrix hops,
+        Proof proof,
+        List<Refusal> refusals,
+        Origin origin,
+        RoutingPolicy policy,
+        RouteMemory memory) {
     public enum Origin {
         /** An engine routed the whole fabric. */
         FRESH,

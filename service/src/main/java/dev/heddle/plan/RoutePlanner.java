@@ -87,6 +87,7 @@ public final class RoutePlanner {
                         REPAIR, repair.attempts(!previous.verdict().isSound()), failures)
                 .map(kept -> new RoutePlan(
                         kept.routing,
+                        task.hops(),
                         kept.proof,
                         previous.refusals(),
                         Origin.REPAIRED,
@@ -130,7 +131,13 @@ public final class RoutePlanner {
         RoutePlan fresh = fresh(task);
         if (Adoption.isFresh(found, notes, fresh.routing())) {
             return new RoutePlan(
-                    fresh.routing(), fresh.proof(), fresh.refusals(), Origin.ADOPTED, policy, fresh.memory());
+                    fresh.routing(),
+                    task.hops(),
+                    fresh.proof(),
+                    fresh.refusals(),
+                    Origin.ADOPTED,
+                    policy,
+                    fresh.memory());
         }
         int lanes = policy.lanesFor(fresh.engine(), task.maxLanes());
         List<Attempt> attempts = timer.time(
@@ -140,9 +147,15 @@ public final class RoutePlanner {
         List<Refusal> failures = new ArrayList<>(fresh.refusals());
         return firstPermitted(Adoption.ENGINE, attempts, failures)
                 .map(kept -> new RoutePlan(
-                        kept.routing, kept.proof, List.of(), Origin.ADOPTED, policy, RouteMemory.of(kept.routing)))
-                .orElseGet(() ->
-                        new RoutePlan(fresh.routing(), fresh.proof(), failures, Origin.FRESH, policy, fresh.memory()));
+                        kept.routing,
+                        task.hops(),
+                        kept.proof,
+                        List.of(),
+                        Origin.ADOPTED,
+                        policy,
+                        RouteMemory.of(kept.routing)))
+                .orElseGet(() -> new RoutePlan(
+                        fresh.routing(), task.hops(), fresh.proof(), failures, Origin.FRESH, policy, fresh.memory()));
     }
 
     private RoutePlan fresh(RoutingTask task) {
@@ -159,7 +172,8 @@ public final class RoutePlanner {
                 Routing routing = timer.time(ROUTING, () -> route(name, task));
                 Proof proof = prove(routing);
                 if (proof.verdict().permits(policy.allowCreditLoops())) {
-                    return new RoutePlan(routing, proof, refusals, Origin.FRESH, policy, RouteMemory.of(routing));
+                    return new RoutePlan(
+                            routing, task.hops(), proof, refusals, Origin.FRESH, policy, RouteMemory.of(routing));
                 }
                 refusals.add(new Refusal(name, proof.verdict().summary(), proof.verdict()));
             } catch (UnfitFabricException e) {

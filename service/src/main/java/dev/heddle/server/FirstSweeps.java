@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Shares the processors out at the start: first the fabric, then the API, then getting ready for the first failure. */
 final class FirstSweeps {
     private static final int PROCESSORS_FOR_BOTH = 4;
-    private static final Duration LONGEST_HEAD_START = Duration.ofSeconds(10);
+    private static final Duration LONGEST_HEAD_START = Duration.ofSeconds(20);
 
     private FirstSweeps() {}
 

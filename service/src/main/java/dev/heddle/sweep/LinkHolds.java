@@ -77,7 +77,9 @@ final class LinkHolds {
 
     /** Chooses the links to hold now, leaving as many as it takes to keep the switches connected. */
     Set<Link> choose(Topology topology) {
-        Set<Link> chosen = flaps.isEmpty() && failedSweeps.isEmpty() ? Set.of() : dispensable(SwitchGraph.of(topology));
+        Set<Link> chosen = flaps.keySet().stream().noneMatch(this::isFlapping) && failedSweeps.isEmpty()
+                ? Set.of()
+                : dispensable(SwitchGraph.of(topology));
         chosen.stream().filter(link -> !held.contains(link)).forEach(this::announceHold);
         held.stream()
                 .filter(link -> !chosen.contains(link) && link.b().equals(topology.peerOf(link.a())))

@@ -40,7 +40,7 @@ final class SpotChecks {
                 .flatMap(before::port)
                 .map(port -> port.info().lid())
                 .orElse(Lid.UNASSIGNED);
-        for (FabricNode node : now.nodes().values()) {
+        for (FabricNode node : now.changedSince(before)) {
             for (FabricPort port : node.endPorts()) {
                 Lid master = port.info().masterSmLid();
                 if (master.isUnicast()

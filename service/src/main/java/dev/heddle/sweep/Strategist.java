@@ -10,6 +10,7 @@ import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.TreeRequest;
 import dev.heddle.partition.PKeyPlan;
 import dev.heddle.partition.PKeyPlanner;
+import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PortKeys;
 import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
@@ -48,6 +49,9 @@ final class Strategist {
 
     record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids) {}
 
+    /** What the end ports are to have, and the partitions that it follows from. */
+    private record EndPorts(LidMap lids, PKeyPlan pKeys, PartitionPolicy partitions) {}
+
     private final SweepContext context;
     private final SweepSettings settings;
     private final Succession succession;
@@ -56,6 +60,10 @@ final class Strategist {
     private List<TreeRequest> inherited;
     private @Nullable Plan plan;
     private boolean plannedWithStore;
+    private @Nullable EndPorts endPorts;
+
+    /** As the last sweep left it, if that gave every end port all that was planned. */
+    private @Nullable Fabric served;
 
     Strategist(SweepContext context, Mirror mirror) {
         this.context = context;
@@ -70,8 +78,9 @@ final class Strategist {
     Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
         plannedWithStore = context.stored().isFresh();
         Fabric fabric = run.mirror().freeze();
-        LidMap lids = assignLids(run, topology);
-        limitMlids(topology);
+        EndPorts ends = planEndPorts(run, fabric, topology);
+        LidMap lids = ends.lids();
+        context.stored().remember(lids);
         Set<Link> avoided = new HashSet<>(held);
         avoided.addAll(context.drained().apply(topology.without(held, Set.of())));
         Topology usable = topology.without(avoided, Set.of());
@@ -88,7 +97,7 @@ final class Strategist {
         plan = next;
         context.stored().noteInBackground(next.routing());
 
-        PKeyPlan pKeys = planPKeys(fabric, topology);
+        PKeyPlan pKeys = ends.pKeys();
         Intent intent = new Intent(
                 lids,
                 next::lft,
@@ -105,6 +114,22 @@ final class Strategist {
         return new Design(next, intent, kept(pKeys), (int) newLids);
     }
 
+    /** Most repairs are of links between switches, which have no bearing on LIDs and P_Keys. */
+    private EndPorts planEndPorts(Run run, Fabric fabric, Topology topology) {
+        PartitionPolicy partitions = context.partitions().get();
+        Fabric earlier = served;
+        served = null;
+        if (endPorts == null
+                || earlier == null
+                || !plannedWithStore
+                || !endPorts.partitions().equals(partitions)
+                || !fabric.differsOnlyBetweenSwitchesFrom(earlier)) {
+            limitMlids(topology);
+            endPorts = new EndPorts(assignLids(run, topology), planPKeys(fabric, topology, partitions), partitions);
+        }
+        return endPorts;
+    }
+
     /** The last plan with the trees that the groups now need. */
     Plan regroup() {
         Plan next = planner(new PhaseTimer(context.ticker()::nanos)).withGroups(Objects.requireNonNull(plan), groups());
@@ -112,7 +137,16 @@ final class Strategist {
         return next;
     }
 
-    void noteInstalled(Design design) {
+    void noteInstalled(Design design, Fabric fabric) {
+        boolean allHaveLids = design.plan().lids().ranges().size()
+                == design.plan()
+                        .routing()
+                        .tables()
+                        .graph()
+                        .topology()
+                        .endPorts()
+                        .size();
+        served = plannedWithStore && allHaveLids && design.kept().isEmpty() ? fabric : null;
         Recollection stored = context.stored();
         stored.claimInBackground(
                 succession.afterSweep(stored.claims(), design.intent().qos().writesTables()));
@@ -169,7 +203,7 @@ final class Strategist {
     private LidMap assignLids(Run run, Topology topology) {
         LidMap lids = LidAssigner.assign(
                 topology, settings.routing().lmc(), context.stored().lids());
-        context.stored().remember(lids);
+
         for (EndPort endPort : topology.endPorts()) {
             if (!lids.lidOf(endPort.guid()).isUnicast()) {
                 run.note(new Problem(
@@ -202,10 +236,9 @@ final class Strategist {
     }
 
     /** While the stored partitions cannot be read, those that we hold may be out of date, and every port stays as it is. */
-    private PKeyPlan planPKeys(Fabric fabric, Topology topology) {
+    private PKeyPlan planPKeys(Fabric fabric, Topology topology, PartitionPolicy partitions) {
         if (plannedWithStore) {
-            return PKeyPlanner.plan(
-                    topology, fabric.local(), context.partitions().get(), id -> PortKeys.in(fabric, id));
+            return PKeyPlanner.plan(topology, fabric.local(), partitions, id -> PortKeys.in(fabric, id));
         }
         Set<PortId> enforcing = new HashSet<>();
         for (FabricNode node : fabric.nodes().values()) {

@@ -1,10 +1,7 @@
 package dev.heddle.topology;
 
-import java.util.Comparator;
-
 /** A cable. Its ends are kept in order, so it is the same link from either side. */
 public record Link(PortId a, PortId b) implements Comparable<Link> {
-    private static final Comparator<Link> ORDER = Comparator.comparing(Link::a).thenComparing(Link::b);
 
     public Link {
         if (a.compareTo(b) > 0) {
@@ -16,7 +13,8 @@ public record Link(PortId a, PortId b) implements Comparable<Link> {
 
     @Override
     public int compareTo(Link other) {
-        return ORDER.compare(this, other);
+        int order = a.compareTo(other.a);
+        return order != 0 ? order : b.compareTo(other.b);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.heddle.topology;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,9 @@ public record Node(
     public static final int MAX_PORTS = 254;
 
     public Node {
-        ports = ports.stream().sorted(Comparator.comparingInt(Port::number)).toList();
+        Port[] sorted = ports.toArray(new Port[0]);
+        Arrays.sort(sorted, Comparator.comparingInt(Port::number));
+        ports = List.of(sorted);
         boolean isSwitch = type == NodeType.SWITCH;
         if (isSwitch != (switchTraits != null)
                 || (isSwitch && (ports.isEmpty() || ports.get(0).number() != 0))) {

@@ -5,12 +5,15 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes and the cables between them, in GUID order whatever the order in which they were found. */
@@ -45,6 +48,27 @@ public final class Topology {
         Topology topology = new Topology(
                 nodes.stream().sorted(Comparator.comparing(Node::guid)).toList());
         topology.nodes.forEach(topology::checkCables);
+        return topology;
+    }
+
+    /**
+     * With these nodes in place of those that have their GUIDs. Only their cables are checked again.
+     *
+     * @throws IllegalArgumentException as {@link #of} does
+     */
+    public Topology replacing(Map<Guid, Node> replacements) {
+        Topology topology = new Topology(nodes.stream()
+                .map(node -> replacements.getOrDefault(node.guid(), node))
+                .toList());
+        Set<Guid> touched = new HashSet<>(replacements.keySet());
+        for (Guid guid : replacements.keySet()) {
+            for (Port port : node(guid).orElseThrow().ports()) {
+                if (port.peer() != null) {
+                    touched.add(port.peer().node());
+                }
+            }
+        }
+        touched.forEach(guid -> topology.checkCables(topology.node(guid).orElseThrow()));
         return topology;
     }
 
@@ -127,12 +151,19 @@ public final class Topology {
         if (cables.isEmpty() && removedNodes.isEmpty()) {
             return this;
         }
+        Set<Guid> ends = cables.stream()
+                .flatMap(cable -> Stream.of(cable.a().node(), cable.b().node()))
+                .collect(Collectors.toSet());
         List<Node> kept = new ArrayList<>();
         for (Node node : nodes) {
             if (!removedNodes.contains(node.guid())) {
-                kept.add(node.withPorts(node.ports().stream()
-                        .map(port -> isCut(node, port, cables, removedNodes) ? port.withPeer(null) : port)
-                        .toList()));
+                kept.add(
+                        !removedNodes.isEmpty() || ends.contains(node.guid())
+                                ? node.withPorts(node.ports().stream()
+                                        .map(port ->
+                                                isCut(node, port, cables, removedNodes) ? port.withPeer(null) : port)
+                                        .toList())
+                                : node);
             }
         }
         return new Topology(List.copyOf(kept));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.directory.Directory;
 import dev.heddle.directory.ServiceStore;
 import dev.heddle.event.EventLog;
+import dev.heddle.fabric.Describer;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
@@ -145,7 +146,7 @@ final class Desk {
                 snapshot.revision() + 1,
                 now,
                 fabric,
-                Layout.of(fabric.topology()),
+                Layout.of(new Describer().topologyOf(fabric)),
                 snapshot.plan().orElseThrow(),
                 snapshot.assessment().withVerdict(null));
     }

@@ -23,7 +23,11 @@ public record Field<S>(int offset, int width) implements Span<S> {
     }
 
     int read(byte[] bytes) {
-        return (int) (coveringBytes(bytes) >>> shift() & mask());
+        int bitsBelow = Byte.SIZE - offset % Byte.SIZE - width;
+        // Most fields lie within one byte.
+        return bitsBelow >= 0
+                ? bytes[offset / Byte.SIZE] >> bitsBelow & ((1 << width) - 1)
+                : (int) (coveringBytes(bytes) >>> shift() & mask());
     }
 
     void write(byte[] bytes, int value) {

@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The routes for one cabling of the switches. A route belongs to the switch port that it leads to, so a host that
@@ -71,6 +72,19 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
         return NONE;
     }
 
+    /** Whether these routes lead to every port of a changed fabric. */
+    boolean cover(Destinations now, Rewiring rewiring) {
+        return IntStream.range(0, now.count())
+                .allMatch(destination -> formerColumn(now, rewiring, destination) != NONE);
+    }
+
+    private int formerColumn(Destinations now, Rewiring rewiring, int destination) {
+        int formerSwitch = rewiring.formerSwitch(now.switchOf(destination));
+        return formerSwitch == NONE
+                ? NONE
+                : find(routing.tables().destinations(), slot(now, destination, formerSwitch));
+    }
+
     /**
      * These entries in the columns and rows of a changed fabric, less those for cables that are gone.
      *
@@ -80,9 +94,8 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
         List<Run> runs = new ArrayList<>();
         Map<Integer, byte[]> returned = new HashMap<>();
         for (int destination = 0; destination < now.count(); destination++) {
-            int formerSwitch = rewiring.formerSwitch(now.switchOf(destination));
-            Slot slot = slot(now, destination, formerSwitch);
-            int former = formerSwitch == NONE ? NONE : find(routing.tables().destinations(), slot);
+            Slot slot = slot(now, destination, rewiring.formerSwitch(now.switchOf(destination)));
+            int former = formerColumn(now, rewiring, destination);
             if (former != NONE) {
                 extend(runs, destination, former);
             } else if (withVacated && vacated.containsKey(slot)) {

@@ -150,7 +150,9 @@ public final class Repair {
     /** The entries in force, and the baseline's for switches and hosts that have returned. */
     private UnicastTables formerEntries() {
         Draft current = memory.current().onto(destinations, sinceCurrent, true);
-        if (memory.current().equals(memory.baseline())) {
+        boolean nothingReturned =
+                !sinceCurrent.addsAnything() && memory.current().cover(destinations, sinceCurrent);
+        if (nothingReturned || memory.current().equals(memory.baseline())) {
             return current.tables();
         }
         Draft former = memory.baseline().onto(destinations, sinceBaseline, true);

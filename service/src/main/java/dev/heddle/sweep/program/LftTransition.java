@@ -47,11 +47,15 @@ final class LftTransition {
     /** The tables after the next step. A switch with nothing to do now gets its present table. */
     LinearTable[] nextStep() {
         BitSet[] heldBack = new BitSet[present.length];
-        BitSet changing = changingLidsInUse();
-        for (int lid = changing.nextSetBit(0); lid >= 0; lid = changing.nextSetBit(lid + 1)) {
-            boolean inOrder = mixtureCanLoop(lid);
-            for (int sw = 0; sw < present.length; sw++) {
-                if (changes(sw, lid) && mustWait(sw, lid, inOrder)) {
+        BitSet[] changing = changingSwitches();
+        for (int lid = 1; lid < changing.length; lid++) {
+            if (changing[lid] == null) {
+                continue;
+            }
+            int[] switches = changing[lid].stream().toArray();
+            boolean inOrder = mixtureCanLoop(lid, switches);
+            for (int sw : switches) {
+                if (mustWait(sw, lid, inOrder)) {
                     heldBack[sw] = heldBack[sw] == null ? new BitSet() : heldBack[sw];
                     heldBack[sw].set(lid);
                 }
@@ -62,21 +66,22 @@ final class LftTransition {
         return next;
     }
 
-    /** A LID that no switch forwards yet has only its new routes, which are free of loops. */
-    private BitSet changingLidsInUse() {
+    /** By LID in use, if there are any. One that no switch forwards yet has only its new routes, which are free of loops. */
+    private BitSet[] changingSwitches() {
         int highestInUse = Arrays.stream(present)
                 .mapToInt(table -> table.top().value())
                 .max()
                 .orElse(0);
-        BitSet lids = new BitSet();
+        BitSet[] switches = new BitSet[highestInUse + 1];
         for (int sw = 0; sw < present.length; sw++) {
             int lid = present[sw].nextDifference(wanted[sw], 1);
             while (lid > 0 && lid <= highestInUse) {
-                lids.set(lid);
-                lid = present[sw].nextDifference(wanted[sw], lids.nextClearBit(lid));
+                switches[lid] = switches[lid] == null ? new BitSet() : switches[lid];
+                switches[lid].set(sw);
+                lid = present[sw].nextDifference(wanted[sw], lid + 1);
             }
         }
-        return lids;
+        return switches;
     }
 
     private boolean changes(int sw, int lid) {
@@ -84,10 +89,10 @@ final class LftTransition {
     }
 
     /** Any cycle that is opened runs through a switch that changes, so the search starts only at those. */
-    private boolean mixtureCanLoop(int lid) {
+    private boolean mixtureCanLoop(int lid, int[] changing) {
         Arrays.fill(marks, Mark.UNSEEN);
-        for (int sw = 0; sw < present.length; sw++) {
-            if (changes(sw, lid) && leadsToCycle(sw, lid, 0)) {
+        for (int sw : changing) {
+            if (leadsToCycle(sw, lid, 0)) {
                 return true;
             }
         }

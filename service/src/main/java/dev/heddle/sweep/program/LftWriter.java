@@ -69,9 +69,9 @@ final class LftWriter {
 
     private boolean needsWrite(Guid sw, LinearTable table) {
         FabricSwitch present = tablesOf(sw);
-        return session.isHealthy(new PortId(sw, 0))
-                && !(table.equals(present.lft())
-                        && switchInfoFor(present, table).equals(present.info().forSet()));
+        boolean isWritten = table.equals(present.lft())
+                && present.info().get(SwitchInfo.LINEAR_FDB_TOP) == table.top().value();
+        return !isWritten && session.isHealthy(new PortId(sw, 0));
     }
 
     private void writeTable(Guid sw, LinearTable table) {

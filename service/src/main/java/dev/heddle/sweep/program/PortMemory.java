@@ -1,5 +1,6 @@
 package dev.heddle.sweep.program;
 
+import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.Guid;
@@ -20,7 +21,9 @@ public final class PortMemory {
     private final Map<PortId, Unshown> unshown = new HashMap<>();
     private final Set<PortId> owedReregistration = new HashSet<>();
 
-    private Map<Guid, FabricNode> settledNodes = Map.of();
+    /** The nodes as the last complete sweep left them, but for those with a link that was still coming up. */
+    private Fabric settled = Fabric.EMPTY;
+
     private @Nullable Intent settledIntent;
 
     /**
@@ -28,31 +31,26 @@ public final class PortMemory {
      * same of them. What is settled is forgotten here, in case this sweep does not complete.
      */
     List<Guid> takeUnsettled(Mirror mirror, Intent intent) {
-        Map<Guid, FabricNode> settled =
-                settledIntent != null && settledIntent.asksOfPortsLike(intent) ? settledNodes : Map.of();
-        if (settled.isEmpty()) {
+        if (settledIntent == null || !settledIntent.asksOfPortsLike(intent)) {
+            settled = Fabric.EMPTY;
             unshown.keySet().removeIf(port -> mirror.findPort(port).isEmpty());
         }
         owedReregistration.removeIf(port -> mirror.findPort(port).isEmpty());
         settledIntent = null;
-        settledNodes = Map.of();
-        return mirror.nodes().stream()
-                .filter(node -> {
-                    FabricNode earlier = settled.get(node.guid());
-                    return earlier == null || !node.isReadLike(earlier);
-                })
+        return mirror.freeze().changedSince(settled).stream()
                 .map(FabricNode::guid)
                 .toList();
     }
 
     void settle(Mirror mirror, Intent intent) {
-        Map<Guid, FabricNode> nodes = new HashMap<>();
-        for (FabricNode node : mirror.nodes()) {
-            if (node.ports().stream().allMatch(port -> port.isActive() || !port.isUp())) {
-                nodes.put(node.guid(), node);
+        Fabric fabric = mirror.freeze();
+        Map<Guid, FabricNode> nodes = new HashMap<>(fabric.nodes());
+        for (FabricNode node : fabric.changedSince(settled)) {
+            if (node.ports().stream().anyMatch(port -> port.isUp() && !port.isActive())) {
+                nodes.remove(node.guid());
             }
         }
-        settledNodes = nodes;
+        settled = new Fabric(fabric.local(), nodes, Map.of());
         settledIntent = intent;
     }
 

@@ -172,6 +172,14 @@ final class PortWriter {
                 && far.state().compareTo(state) >= 0;
     }
 
+    boolean hasArmedAdapter() {
+        return unsettled.stream()
+                .map(mirror::node)
+                .filter(node -> !node.isSwitch())
+                .flatMap(node -> node.ports().stream())
+                .anyMatch(port -> port.state() == PortState.ARMED);
+    }
+
     /** Only a working adapter port that offers the feature can be asked. */
     boolean owesReregistration() {
         memory.owedReregistration().removeIf(id -> {

@@ -60,6 +60,10 @@ public final class Programmer {
         ports.advance(PortState.INIT, PortState.ARMED);
     }
 
+    public boolean hasArmedAdapter() {
+        return ports.hasArmedAdapter();
+    }
+
     public void activate() {
         if (ports.advance(PortState.ARMED, PortState.ACTIVE)) {
             lfts.write();

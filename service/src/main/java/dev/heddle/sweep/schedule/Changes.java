@@ -7,9 +7,10 @@ import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** What a sweep found changed, and what it changed. A link that went down and came back is in both lists. */
 public record Changes(
@@ -51,10 +52,10 @@ public record Changes(
     }
 
     private static Sample<Link> linksOnlyIn(Topology one, Topology other, Set<Link> interrupted) {
-        Set<Link> links = new TreeSet<>(interrupted);
+        Set<Link> links = new HashSet<>(interrupted);
         links.removeIf(link -> !link.b().equals(one.peerOf(link.a())));
         for (Node node : one.nodes()) {
-            if (!node.equals(other.node(node.guid()).orElse(null))) {
+            if (!Objects.equals(node, other.node(node.guid()).orElse(null))) {
                 for (Port port : node.ports()) {
                     PortId end = new PortId(node.guid(), port.number());
                     PortId peer = port.peer();
@@ -64,7 +65,7 @@ public record Changes(
                 }
             }
         }
-        return Sample.of(links);
+        return Sample.of(links.stream().sorted().toList());
     }
 
     public Changes withWrites(int lids, int entries, int blocks) {

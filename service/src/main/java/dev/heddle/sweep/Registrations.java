@@ -1,0 +1,78 @@
+package dev.heddle.sweep;
+
+import dev.heddle.fabric.Fabric;
+import dev.heddle.fabric.FabricNode;
+import dev.heddle.fabric.FabricPort;
+import dev.heddle.forwarding.Lanes;
+import dev.heddle.ib.Guid;
+import dev.heddle.membership.Membership;
+import dev.heddle.sweep.program.PortMemory;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Decides which hosts must be asked to join their groups again, and forgets the joins of those that are gone. */
+final class Registrations {
+    private final Membership membership;
+    private final PortMemory ports;
+
+    /** Its Active end ports have been so at every look since their hosts last told us of their groups, or were asked to. */
+    private Fabric registered = Fabric.EMPTY;
+
+    private boolean singleLane = true;
+
+    Registrations(Membership membership, PortMemory ports) {
+        this.membership = membership;
+        this.ports = ports;
+    }
+
+    /** Linux forgets its groups when its port goes down, and a port that we had lost sight of is in none of ours. */
+    void forgetLapsed(Fabric fabric, Topology topology) {
+        for (FabricNode node : fabric.changedSince(registered)) {
+            for (FabricPort port : node.endPorts()) {
+                if (port.isActive() && !wasActiveInPlace(node.idOf(port), port)) {
+                    ports.oweReregistration(node.idOf(port));
+                }
+            }
+        }
+        registered = fabric;
+        membership
+                .hosts()
+                .takeDisplaced()
+                .forEach(guid -> activePort(topology, guid).ifPresent(ports::oweReregistration));
+        membership
+                .hosts()
+                .forget((group, member) -> activePort(topology, member).isEmpty());
+    }
+
+    /** Where a port is cabled tells it from a twin with its GUID. */
+    private boolean wasActiveInPlace(PortId id, FabricPort port) {
+        return registered
+                .port(id)
+                .filter(was ->
+                        was.isActive() && was.guid().equals(port.guid()) && Objects.equals(was.peer(), port.peer()))
+                .isPresent();
+    }
+
+    private Optional<PortId> activePort(Topology topology, Guid guid) {
+        return topology.endPort(guid)
+                .map(EndPort::id)
+                .filter(id -> registered.port(id).filter(FabricPort::isActive).isPresent());
+    }
+
+    /** Hosts keep the SLs of their groups and paths until they register again, and other lanes need other SLs. */
+    void withdrawLevels(Topology topology, Lanes lanes) {
+        if (lanes.isSingle() != singleLane) {
+            singleLane = lanes.isSingle();
+            topology.endPorts()
+                    .forEach(port -> activePort(topology, port.guid()).ifPresent(ports::oweReregistration));
+        }
+    }
+
+    /** Notes that the hosts of all ports that are Active now have registered, or been asked to. */
+    void noteRegistered(Fabric fabric) {
+        registered = fabric;
+    }
+}
