@@ -53,8 +53,8 @@ record TlsBundle(Binder binder, String name) {
             PropertiesSslBundle.get(alone).getStores().getKeyStore();
         } catch (RuntimeException unusable) {
             throw new StartupException(
-                    pem(store) + ": " + Throwables.getRootCause(unusable).getMessage()
-                            + "; it takes whole PEM files in ASCII",
+                    pem(store) + ": these PEM files cannot be used: "
+                            + Throwables.getRootCause(unusable).getMessage(),
                     unusable);
         }
     }

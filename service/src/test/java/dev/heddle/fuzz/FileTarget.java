@@ -1,16 +1,28 @@
 package dev.heddle.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.heddle.format.FormatException;
 import dev.heddle.format.GuidFiles;
+import dev.heddle.format.LaneReader;
 import dev.heddle.format.LftDump;
+import dev.heddle.format.PlainText;
+import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.format.TopologyWriter;
+import dev.heddle.forwarding.Addressing;
+import dev.heddle.forwarding.Destinations;
 import dev.heddle.generate.FabricSpec;
+import dev.heddle.lid.LidAssigner;
 import dev.heddle.opensm.Importer;
+import dev.heddle.partition.Partition;
 import dev.heddle.partition.PartitionFile;
+import dev.heddle.partition.PartitionFileWriter;
 import dev.heddle.routing.torus.TorusConfig;
+import dev.heddle.server.SettingsFiles;
+import dev.heddle.topology.SwitchGraph;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -27,14 +40,25 @@ import java.util.stream.Stream;
 public final class FileTarget {
     private record Format(Consumer<byte[]> parser, String sample) {}
 
-    private static final Path FILE = Path.of("fuzzed.txt");
     private static final Path EMPTY = Path.of("empty.txt");
-
+    private static final RootedTopology FABRIC = FabricSpec.parse("mesh:2x1:1").generate();
+    private static final Destinations DESTINATIONS = Destinations.of(SwitchGraph.of(FABRIC.topology()), 0);
+    private static final LaneReader LANES = new LaneReader(
+            DESTINATIONS, new Addressing(DESTINATIONS, LidAssigner.assign(FABRIC.topology(), 0, Map.of())));
     private static final List<Format> FORMATS = List.of(
-            text(
-                    TopologyReader::parse,
-                    TopologyWriter.text(FabricSpec.parse("mesh:2x1:1").generate())),
-            text(TopologyReader::parse, """
+            text(FileTarget::topology, TopologyWriter.text(FABRIC)),
+            text(FileTarget::topology, """
+                    Switch 4 "sw" # "leaf" base port 0 lid 1 lmc 0
+                    [1][ext 2] "a"[2] w=1 s=2 e=1 v=4
+                    [2](1/2/1) "b"[1]
+                    Hca 2 "a"
+                    [2] "sw"[1]
+                    rtguid=0x30
+                    Rt 1 "b"
+                    [1](31) "sw"[2]
+                    do Start
+                    """),
+            text(FileTarget::topology, """
                     SW 2 1 0x0000000000000010 4x EDR - CA 1 1 0x0000000000000021 ( 'leaf' - 'host mlx5_0' )
                     CA 1 1 0x0000000000000021 4x EDR - SW 2 1 0x0000000000000010 ( 'host mlx5_0' - 'leaf' )
                     """),
@@ -44,7 +68,34 @@ public final class FileTarget {
                     0x0002 000 # Switch portguid 0x0000000000000010: 'leaf'
                     2 lids dumped
                     """),
-            text(PartitionFile::parse, """
+            text(LftDump::parse, """
+                    Unicast lids [0x0-0x40] of switch DR path slid 0; dlid 0; 0,1 guid 0x00000000000000a0 (a):
+                    0x0002 012 : (Channel Adapter portguid 0x00000000000000c1: 'h')
+                    0x0003 012 : (path #2 out of 2: portguid 0x00000000000000c1)
+                    2 valid lids dumped
+                    Multicast mlids [0xc000-0xc3ff] of switch Lid 1 guid 0x00000000000000a0 (a):
+                    0xc000 x
+                    """),
+            file(
+                    levels -> LANES.read(levels, EMPTY, (from, to) -> true),
+                    "0x0002c90200000010 2 1\n0x0002c90300000020 1 0\n"),
+            file(
+                    maps -> LANES.read(EMPTY, maps, (from, to) -> false),
+                    "0x0002c90200000010 1 2 0x01 0x23 0x45 0x67 0x01 0x23 0x45 0x6f\n".repeat(2)),
+            text((source, spec) -> FabricSpec.parse(spec), "torus:6x6x6:4,fail=0.02,shuffle,seed=7"),
+            file("fuzzed.yaml", SettingsFiles::read, """
+                    heddle:
+                      engine: [ftree, updn]
+                      sweep-interval: &often 5s
+                      root-guids:
+                        - 0x10
+                      qos.all: {sl2vl: "0,1", vlarb-low: "0:64"}
+                      security.tokens.a: {secret: "${UNSET:0123456789abcdef}", role: operator}
+                      subnets:
+                        b: {<<: {lmc: 1}, m-key: 0x1, counter-interval: *often}
+                    """),
+            file("fuzzed.properties", SettingsFiles::read, "heddle.engine=dor,\\\n lash\nheddle.root-guids[0]: 0x1\n"),
+            text(FileTarget::partitions, """
                     Default=0x7fff, ipoib, mtu=5, rate=7, defmember=full : ALL, SELF=full ;
                     blue=0x12, indx0, sl=1, scope=2 :
                         mgid=ff12:401b::1, Q_Key=0xb1b, TClass=1
@@ -53,7 +104,7 @@ public final class FileTarget {
             text(
                     TorusConfig::parse,
                     "torus 5 3m 1\nxm_link 0xa 0xb\nyp_link 0xa 0xc\nx_dateline 2\nport_order 7 3\nnext_seed\n"),
-            file(GuidFiles::readList, "0x10\n0x21 # a host\n"),
+            file(GuidFiles::readList, "[root@head ~]# cat\n0x10\n0x21 # a host\n"),
             file(GuidFiles::readNames, "0x10 \"leaf 1\"\n"),
             file(GuidFiles::readLids, "0x0000000000000021 0x0004 0x0005\n\n"),
             file(conf -> Importer.read(conf, new Importer.Flags(EMPTY, EMPTY, true)), """
@@ -85,24 +136,48 @@ public final class FileTarget {
         }
     }
 
+    private static void topology(String source, String text) {
+        RootedTopology fabric = TopologyReader.parse(source, text);
+        String written = TopologyWriter.text(fabric);
+        assertThatCode(() -> assertThat(
+                                TopologyReader.parse(source, written).topology().links())
+                        .isEqualTo(fabric.topology().links()))
+                .doesNotThrowAnyException();
+    }
+
+    /** The store keeps each partition as text, so one that reads back otherwise would change at a restart. */
+    private static void partitions(String source, String text) {
+        for (Partition partition : PartitionFile.parse(source, text).partitions()) {
+            String written = PartitionFileWriter.write(partition);
+            assertThatCode(() -> assertThat(PartitionFile.parse(source, written).partitions())
+                            .contains(partition))
+                    .doesNotThrowAnyException();
+        }
+    }
+
     private static Format text(BiConsumer<String, String> parser, String sample) {
-        return new Format(bytes -> parser.accept("fuzzed", new String(bytes, StandardCharsets.UTF_8)), sample);
+        return new Format(bytes -> parser.accept("fuzzed", PlainText.decode(new ByteArrayInputStream(bytes))), sample);
+    }
+
+    private static Format file(Consumer<Path> parser, String sample) {
+        return file("fuzzed.txt", parser, sample);
     }
 
     /** Without slashes, a file can name others only in the scratch folder. */
-    private static Format file(Consumer<Path> parser, String sample) {
+    private static Format file(String name, Consumer<Path> parser, String sample) {
+        Path file = Path.of(name);
         return new Format(
                 bytes -> {
                     try {
                         Files.writeString(EMPTY, "");
                         Files.writeString(
-                                FILE,
+                                file,
                                 new String(bytes, StandardCharsets.ISO_8859_1).replace('/', '_'),
                                 StandardCharsets.ISO_8859_1);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }
-                    parser.accept(FILE);
+                    parser.accept(file);
                 },
                 sample);
     }

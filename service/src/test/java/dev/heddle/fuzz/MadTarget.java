@@ -23,6 +23,7 @@ import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.Perf;
+import dev.heddle.ib.perf.PerfCapabilities;
 import dev.heddle.ib.perf.WideCounters;
 import dev.heddle.ib.sa.GuidInfoRecord;
 import dev.heddle.ib.sa.InformInfo;
@@ -81,7 +82,7 @@ public final class MadTarget {
             VlArbitrationRecord.TYPE,
             GuidInfoRecord.TYPE,
             SmInfoRecord.TYPE);
-    private static final List<AttributeType<?>> TYPES = Stream.of(
+    static final List<AttributeType<?>> TYPES = Stream.of(
                     SMP_TYPES, SA_TYPES, List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE))
             .flatMap(List::stream)
             .toList();
@@ -103,6 +104,7 @@ public final class MadTarget {
             attempt(() -> mad.response(MadStatus.OK));
             attempt(() -> Smp.initialPath(mad));
             attempt(() -> Smp.returnPath(mad));
+            attempt(() -> callAccessors(PerfCapabilities.of(Perf.redirection(mad))));
             for (AttributeType<?> type : TYPES) {
                 attempt(() -> callAccessors(mad.attribute(type)));
                 attempt(() -> Sa.records(mad, type).forEach(MadTarget::callAccessors));

@@ -44,13 +44,14 @@ final class TamperedManager {
 
     final Simulator sim = new Simulator(FABRIC, SimSettings.simulated(1));
     final QuirkyPort port = new QuirkyPort(sim.open(sim.defaultPort(), Role.MANAGER));
+    final Subnet subnet;
 
     TamperedManager(Consumer<byte[]> tamper) {
         port.onArrival = delivery -> {
             tamper.accept(delivery.mad());
             return delivery;
         };
-        Subnet subnet = Subnet.open(
+        subnet = Subnet.open(
                 "fuzzed",
                 role -> port,
                 SubnetSettings.DEFAULT,

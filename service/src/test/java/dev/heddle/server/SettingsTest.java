@@ -134,7 +134,8 @@ class SettingsTest {
                         "api",
                         "spring.ssl.bundle.pem.api.keystore.certificate",
                         "file:" + cut))
-                .hasMessageStartingWith("spring.ssl.bundle.pem.api.keystore: Missing certificates");
+                .hasMessageStartingWith(
+                        "spring.ssl.bundle.pem.api.keystore: these PEM files cannot be used: Missing certificates");
     }
 
     @Test

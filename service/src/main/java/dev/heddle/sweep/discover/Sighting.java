@@ -27,7 +27,10 @@ record Sighting(PortId from, NodeInfo seen) {
         if (node.nodeGuid().isZero() || node.portGuid().isZero()) {
             return Optional.of("its node or port GUID is zero");
         }
-        if (node.numPorts() > Node.MAX_PORTS || node.localPortNum() > node.numPorts()) {
+        int firstPort = node.nodeType() == NodeType.SWITCH ? 0 : 1;
+        if (node.numPorts() > Node.MAX_PORTS
+                || node.localPortNum() < firstPort
+                || node.localPortNum() > node.numPorts()) {
             return Optional.of("it answers from port " + node.localPortNum() + " of " + node.numPorts());
         }
         return Optional.empty();
