@@ -37,7 +37,7 @@ final class ControlLoop {
     private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
     private long lastFullLook;
     private long timedSweeps;
-    private long sweptTerm = -1;
+    private volatile long sweptTerm = -1;
     private Duration retryDelay = Duration.ZERO;
     private long retryTime;
     private Set<PortId> retrySuspects = Set.of();
@@ -63,7 +63,10 @@ final class ControlLoop {
         listeners.add(listener);
     }
 
-    void noteGroupChange() {
+    /** Whether the first sweep has ended, well or not. Any thread may ask. */
+boolean hasSwept() { return sweptTerm >= 0; }
+
+void noteGroupChange() {
         joins.note(ticker.nanos());
     }
 

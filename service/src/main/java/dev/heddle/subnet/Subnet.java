@@ -155,7 +155,8 @@ public final class Subnet implements AutoCloseable {
     /** The work that runs beside sweeps. None of it waits. */
     private void tick() {
         leaderWatch.step();
-        counters.step(snapshot(), state() == ManagerState.MASTER);
+        // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
+if (loop.hasSwept()) { counters.step(snapshot(), state() == ManagerState.MASTER); }
     }
 
     public String name() {
