@@ -7,9 +7,7 @@ import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -23,7 +21,7 @@ public final class Destinations {
     private final int lmc;
     private final int[] first;
     private final List<EndPort> endPorts = new ArrayList<>();
-    private final Map<Guid, Integer> indexes = new HashMap<>();
+
     private final int[] switchOf;
     private final int[] portOf;
 
@@ -62,7 +60,7 @@ public final class Destinations {
     }
 
     private void add(EndPort endPort, int lids) {
-        indexes.put(endPort.guid(), endPorts.size());
+
         for (int i = 0; i < lids; i++) {
             endPorts.add(endPort);
         }
@@ -109,7 +107,22 @@ public final class Destinations {
 
     /** The destination for a port's base LID, or {@link #NONE} if no switch delivers to it. */
     public int indexOf(Guid portGuid) {
-        return indexes.getOrDefault(portGuid, NONE);
+        EndPort endPort = graph.topology().endPort(portGuid).orElse(null);
+        PortId exit = endPort == null
+                ? null
+                : endPort.node().isSwitch() ? endPort.id() : endPort.port().peer();
+        int sw = exit == null ? SwitchGraph.NONE : graph.indexOf(exit.node());
+        return exit == null || sw == SwitchGraph.NONE ? NONE : at(sw, exit.number());
+    }
+
+    /** The destination for the base LID behind a port of a switch, or {@link #NONE}. */
+    public int at(int sw, int portNumber) {
+        for (int destination = first[sw]; destination < first[sw + 1]; destination++) {
+            if (portOf[destination] == portNumber) {
+                return destination;
+            }
+        }
+        return NONE;
     }
 
     public EndPort endPort(int destination) {

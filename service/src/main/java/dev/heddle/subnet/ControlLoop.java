@@ -64,9 +64,11 @@ final class ControlLoop {
     }
 
     /** Whether the first sweep has ended, well or not. Any thread may ask. */
-boolean hasSwept() { return sweptTerm >= 0; }
+    boolean hasSwept() {
+        return sweptTerm >= 0;
+    }
 
-void noteGroupChange() {
+    void noteGroupChange() {
         joins.note(ticker.nanos());
     }
 

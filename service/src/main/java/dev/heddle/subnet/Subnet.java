@@ -156,7 +156,9 @@ public final class Subnet implements AutoCloseable {
     private void tick() {
         leaderWatch.step();
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
-if (loop.hasSwept()) { counters.step(snapshot(), state() == ManagerState.MASTER); }
+        if (loop.hasSwept()) {
+            counters.step(snapshot(), state() == ManagerState.MASTER);
+        }
     }
 
     public String name() {

@@ -64,12 +64,8 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
     }
 
     private static int find(Destinations destinations, Slot slot) {
-        for (int destination = destinations.ofSwitch(slot.sw); destination < destinations.end(slot.sw); destination++) {
-            if (destinations.portOf(destination) == slot.port) {
-                return destination + slot.lidOffset;
-            }
-        }
-        return NONE;
+        int base = destinations.at(slot.sw, slot.port);
+        return base == NONE ? NONE : base + slot.lidOffset;
     }
 
     /** Whether these routes lead to every port of a changed fabric. */

@@ -27,8 +27,11 @@ public final class Balancer {
 
     private static final int REBALANCED_SHARE = 6;
 
-    /** Rebalancing ends after so many adapters in a row that gained nothing. */
+    /** Rebalancing ends after so many slight gains in a row. */
     private static final int PATIENCE = 64;
+
+    /** A gain is slight if it is at most one part in so many of the strain that the old routes caused. */
+    private static final int SLIGHT_GAIN = 100;
 
     private final Destinations destinations;
     private final SwitchGraph graph;
@@ -134,7 +137,7 @@ public final class Balancer {
     }
 
     /**
-     * Returns whether the strain fell. All switches choose by the same weights and may crowd onto one light channel, so the old routes may be better.
+     * Returns whether the strain fell by more than a trifle. All switches choose by the same weights and may crowd onto one light channel, so the old routes may be better.
      */
     private boolean reroute(int adapter, int offset) {
         earlier.read(rows, adapter + offset);
@@ -147,7 +150,7 @@ public final class Balancer {
             loads[offset].remove(tree);
             loads[offset].add(earlier);
         }
-        return gain > 0;
+        return gain > relief / SLIGHT_GAIN;
     }
 
     private SinkTree grow(int adapter, int offset) {

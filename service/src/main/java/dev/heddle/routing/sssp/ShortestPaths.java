@@ -50,15 +50,14 @@ final class ShortestPaths implements Balancer.Search {
         return tree;
     }
 
-    /** A cost carries its channel's index in its low byte, so that finding the least takes no branch. */
+    /** A cost carries its channel's index in its low byte, so that the least names its channel. */
     private int lightestChannel(int place, long[] weights) {
         int firstChannel = graph.firstChannel(order[place]);
         long least = Long.MAX_VALUE;
         for (int i = ends[place - 1]; i < ends[place]; i++) {
             int index = nearer[i] & LOW_BYTE;
             long through = (weights[firstChannel + index] + cost[nearer[i] >>> Byte.SIZE]) << Byte.SIZE | index;
-            long saving = through - least;
-            least += saving & (saving >> (Long.SIZE - 1));
+            least = Math.min(least, through);
         }
         cost[order[place]] = least >> Byte.SIZE;
         return firstChannel + (int) (least & LOW_BYTE);
