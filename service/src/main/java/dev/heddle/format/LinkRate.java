@@ -3,11 +3,18 @@ package dev.heddle.format;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A link's width and speed, which files spell like {@code 4xEDR}. */
 record LinkRate(LinkWidth width, LinkSpeed speed) {
     /** What ibsim gives a link of which nothing is said. */
     static final LinkRate UNSTATED = new LinkRate(LinkWidth.X4, LinkSpeed.SDR);
+
+    /** By the bits of PortInfo's speed fields. */
+    private static final LinkSpeed[] SPEEDS = {LinkSpeed.SDR, LinkSpeed.DDR, LinkSpeed.QDR};
+
+    private static final LinkSpeed[] EXTENDED_SPEEDS = {LinkSpeed.FDR, LinkSpeed.EDR, LinkSpeed.HDR, LinkSpeed.NDR};
 
     /** ibnetdiscover prints question marks for a speed that is newer than itself. */
     static LinkRate parse(Place place, String lanes, String speed) {
@@ -31,5 +38,31 @@ record LinkRate(LinkWidth width, LinkSpeed speed) {
             }
         }
         throw place.error(Place.quote(name) + " is not one of the speeds " + Arrays.toString(LinkSpeed.values()));
+    }
+
+    /** From ibsim's {@code w=}, {@code s=} and {@code e=}; null if there are no options. */
+    static @Nullable LinkRate ofOptions(Map<String, Integer> options) {
+        if (options.isEmpty()) {
+            return null;
+        }
+        LinkSpeed speed = fastest(SPEEDS, options.getOrDefault("s", 0), UNSTATED.speed());
+        return new LinkRate(
+                widest(options.getOrDefault("w", 0)), fastest(EXTENDED_SPEEDS, options.getOrDefault("e", 0), speed));
+    }
+
+    private static LinkSpeed fastest(LinkSpeed[] byBit, int mask, LinkSpeed otherwise) {
+        LinkSpeed fastest = otherwise;
+        for (int bit = 0; bit < byBit.length; bit++) {
+            fastest = (mask >> bit & 1) == 0 ? fastest : byBit[bit];
+        }
+        return fastest;
+    }
+
+    private static LinkWidth widest(int mask) {
+        LinkWidth widest = UNSTATED.width();
+        for (LinkWidth width : LinkWidth.values()) {
+            widest = (mask & width.code()) == 0 ? widest : width;
+        }
+        return widest;
     }
 }

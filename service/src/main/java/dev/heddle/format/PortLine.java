@@ -6,8 +6,6 @@ import dev.heddle.format.NodeDraft.Address;
 import dev.heddle.format.NodeDraft.Cable;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.LinkSpeed;
-import dev.heddle.ib.LinkWidth;
 import dev.heddle.lid.LidRange;
 import dev.heddle.topology.Node;
 import java.util.HashMap;
@@ -37,11 +35,6 @@ record PortLine(int port, Cable cable, boolean namesRate) {
     /** By PortInfo's VLCap code. */
     private static final int[] LANES = {TopologyDraft.USUAL_LANES, 1, 2, 4, 8, 15};
 
-    /** By the bits of PortInfo's speed fields. */
-    private static final LinkSpeed[] SPEEDS = {LinkSpeed.SDR, LinkSpeed.DDR, LinkSpeed.QDR};
-
-    private static final LinkSpeed[] EXTENDED_SPEEDS = {LinkSpeed.FDR, LinkSpeed.EDR, LinkSpeed.HDR, LinkSpeed.NDR};
-
     static PortLine parse(Place place, String text) {
         Matcher line = LINE.matcher(text);
         if (!line.matches()) {
@@ -56,7 +49,7 @@ record PortLine(int port, Cable cable, boolean namesRate) {
                 RecordParser.canonicalName(line.group(3)),
                 place.number(line.group(4), "a port", 1, Node.MAX_PORTS),
                 guidIn(line.group(5)),
-                named != null ? named : rate(options),
+                named != null ? named : LinkRate.ofOptions(options),
                 LANES[place.number(options.getOrDefault("v", 0).toString(), "v", 0, LANES.length - 1)]);
         return new PortLine(place.number(line.group(1), "a port", 1, Node.MAX_PORTS), cable, named != null);
     }
@@ -95,30 +88,5 @@ record PortLine(int port, Cable cable, boolean namesRate) {
     private static @Nullable LinkRate namedRate(Place place, String text) {
         Matcher named = RATE.matcher(text);
         return named.find() ? LinkRate.parse(place, named.group(1), named.group(2)) : null;
-    }
-
-    private static @Nullable LinkRate rate(Map<String, Integer> options) {
-        if (options.isEmpty()) {
-            return null;
-        }
-        LinkSpeed speed = fastest(SPEEDS, options.getOrDefault("s", 0), LinkRate.UNSTATED.speed());
-        return new LinkRate(
-                widest(options.getOrDefault("w", 0)), fastest(EXTENDED_SPEEDS, options.getOrDefault("e", 0), speed));
-    }
-
-    private static LinkSpeed fastest(LinkSpeed[] byBit, int mask, LinkSpeed otherwise) {
-        LinkSpeed fastest = otherwise;
-        for (int bit = 0; bit < byBit.length; bit++) {
-            fastest = (mask >> bit & 1) == 0 ? fastest : byBit[bit];
-        }
-        return fastest;
-    }
-
-    private static LinkWidth widest(int mask) {
-        LinkWidth widest = LinkRate.UNSTATED.width();
-        for (LinkWidth width : LinkWidth.values()) {
-            widest = (mask & width.code()) == 0 ? widest : width;
-        }
-        return widest;
     }
 }

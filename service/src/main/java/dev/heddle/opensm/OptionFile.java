@@ -1,8 +1,7 @@
 package dev.heddle.opensm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.heddle.format.Lines;
+import dev.heddle.format.PlainText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -75,7 +74,7 @@ final class OptionFile {
 
     private static Map<String, Option> defaults() {
         try (InputStream in = Objects.requireNonNull(OptionFile.class.getResourceAsStream("defaults.conf"))) {
-            return parse(Lines.of("OpenSM's defaults", new String(in.readAllBytes(), UTF_8)));
+            return parse(Lines.of("OpenSM's defaults", PlainText.decode(in)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -16,8 +16,4 @@ public record Member(Selector ports, Access access, boolean index0, String host)
     public static Member of(Guid port, Access access) {
         return of(new Selector.Port(port), access);
     }
-
-    public Member atIndex0() {
-        return new Member(ports, access, true, host);
-    }
 }

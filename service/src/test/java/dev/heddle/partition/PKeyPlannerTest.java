@@ -107,10 +107,10 @@ class PKeyPlannerTest {
 
     @Test
     void onlyTheDefaultKeyMakesWayAtIndex0AndItComesBack() {
-        define(5, hostAs(Access.FULL).atIndex0());
+        define(5, hostAtIndex0());
         assertThat(apply()).isEqualTo(keys(0x8005, 0xFFFF));
 
-        Partition late = define(2, hostAs(Access.FULL).atIndex0());
+        Partition late = define(2, hostAtIndex0());
         assertThat(apply()).isEqualTo(keys(0x8005, 0xFFFF, 0x8002));
         assertThat(state(late)).isEqualTo(State.INDEX0_TAKEN);
 
@@ -219,5 +219,9 @@ class PKeyPlannerTest {
             }
             assertThat(apply()).as("after %s", before).isEqualTo(after);
         }
+    }
+
+    private Member hostAtIndex0() {
+        return new Member(hostAs(Access.FULL).ports(), Access.FULL, true, "");
     }
 }
