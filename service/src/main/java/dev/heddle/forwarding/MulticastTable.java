@@ -1,6 +1,7 @@
 package dev.heddle.forwarding;
 
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.MftBlock;
 import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -17,5 +18,10 @@ public record MulticastTable(SortedMap<Lid, PortSet> entries) {
 
     public PortSet ports(Lid mlid) {
         return entries.getOrDefault(mlid, PortSet.EMPTY);
+    }
+
+    public MftBlock block(int position, int block) {
+        Lid first = MftBlock.firstMlid(block);
+        return MftBlock.of(index -> ports(first.plus(index)).mask(position));
     }
 }

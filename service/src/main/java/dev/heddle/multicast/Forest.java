@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The trees of one plan while it is made: it chooses their roots, and keeps count of what they use. */
 final class Forest {
+    /** On an irregular tree hundreds of roots may be unsafe for a large group, and repairs wait while they are tried. */
+    private static final long WORK_PER_TREE = 1_000_000;
     /** One piece's tree, and why it has its root. */
     record Choice(Members members, Shape shape, Reason reason, RootMeasure measure, double score, int betterRoots) {}
 
@@ -159,9 +161,11 @@ final class Forest {
         if (toBeat != SwitchGraph.NONE && !scores.isBetter(best, toBeat)) {
             return Optional.empty();
         }
+        long mostWork = ledger.work() + WORK_PER_TREE;
         return grower.from(best)
                 .or(() -> scores.ranked(treesRooted).stream()
                         .skip(1)
+                        .takeWhile(root -> ledger.work() < mostWork)
                         .takeWhile(root -> toBeat == SwitchGraph.NONE || scores.isBetter(root, toBeat))
                         .map(grower::from)
                         .flatMap(Optional::stream)

@@ -66,6 +66,11 @@ final class TurnLedger {
         return routed.vertex(channel, lane);
     }
 
+    /** Rises with the work spent on looking for loops. */
+    long work() {
+        return all.searched();
+    }
+
     /** Whether trees may take this turn without holding it. */
     boolean isFree(int from, int to) {
         return !guarding || routed.contains(from, to);

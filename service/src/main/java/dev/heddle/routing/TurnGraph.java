@@ -26,6 +26,7 @@ public final class TurnGraph {
     private final int[] byRank;
     private final Search forwards;
     private final Search backwards;
+    private long searched;
 
     public TurnGraph(SwitchGraph graph, int lanes) {
         this.graph = graph;
@@ -53,6 +54,7 @@ public final class TurnGraph {
         System.arraycopy(predecessors, 0, copy.predecessors, 0, predecessors.length);
         System.arraycopy(rank, 0, copy.rank, 0, rank.length);
         System.arraycopy(byRank, 0, copy.byRank, 0, rank.length);
+        copy.searched = searched;
         return copy;
     }
 
@@ -63,6 +65,11 @@ public final class TurnGraph {
     /** The vertex's place in the present order. A turn towards a higher rank can always be added. */
     public int rank(int vertex) {
         return rank[vertex];
+    }
+
+    /** How many vertices the searches for cycles have visited: a measure of work that is the same on every machine. */
+    public long searched() {
+        return searched;
     }
 
     /** Starts from this order of all vertices. It may be called only while there are no turns. */
@@ -147,6 +154,7 @@ public final class TurnGraph {
         } else if (!met) {
             backwards.moveFound(high, low, -1);
         }
+        searched += forwards.size + backwards.size;
         forwards.clear();
         backwards.clear();
         return !met;

@@ -3,7 +3,6 @@ package dev.heddle.sa;
 import static dev.heddle.sa.InventoryRecords.byPort;
 import static dev.heddle.sa.InventoryRecords.portsBehind;
 
-import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.forwarding.PortSet;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Attribute;
@@ -59,13 +58,11 @@ final class TableRecords {
                     return numbers(asked, MftRecord.BLOCK, blocks)
                             .flatMap(block -> numbers(asked, MftRecord.POSITION, positions)
                                     .map(position -> MftRecord.of(
-                                            port.lid(), position, block, block(sw.mft(), position, block))));
+                                            port.lid(),
+                                            position,
+                                            block,
+                                            sw.mft().block(position, block))));
                 }));
-    }
-
-    private static MftBlock block(MulticastTable table, int position, int block) {
-        Lid first = new Lid(Lid.FIRST_MULTICAST + block * MftBlock.ENTRIES);
-        return MftBlock.of(index -> table.ports(first.plus(index)).mask(position));
     }
 
     static Search<PKeyTableRecord> pKeys(Query query) {

@@ -29,7 +29,7 @@ final class AutoBalance {
 
     private AutoBalance() {}
 
-    static void measure(Session session) {
+    static void measure(Trial trial) {
         Table table = new Table(
                 "Balance of auto",
                 "Fabric",
@@ -42,15 +42,15 @@ final class AutoBalance {
                 "Target",
                 "Met");
         CONTESTS.stream()
-                .flatMap(usual -> session.choices().among(usual.fabric).stream()
+                .flatMap(usual -> trial.choices().among(usual.fabric).stream()
                         .map(fabric -> new Contest(fabric, usual.lanes, usual.rival)))
                 .distinct()
-                .forEach(contest -> session.attempt(contest, () -> row(session, table, contest)));
+                .forEach(contest -> trial.attempt(contest, () -> row(trial, table, contest)));
     }
 
-    private static void row(Session session, Table table, Contest contest) throws IOException {
-        RouteReport ours = session.cold(contest.fabric, EngineSpeed.autoFlags(contest.lanes));
-        OpenSmRun run = session.openSm(contest.fabric, contest.rival);
+    private static void row(Trial trial, Table table, Contest contest) throws IOException {
+        RouteReport ours = trial.cold(contest.fabric, EngineSpeed.autoFlags(contest.lanes));
+        OpenSmRun run = trial.openSm(contest.fabric, contest.rival);
         if (run.tables().isEmpty()) {
             table.row(
                     contest.fabric,

@@ -46,7 +46,7 @@ public final class Benchmark implements Callable<Integer> {
     public Integer call() throws IOException {
         List<Section> chosen = sections.isEmpty() ? Section.usual() : sections;
         try (Rig rig = new Rig()) {
-            Session session = new Session(rig, choices, chosen);
+            Trial trial = new Trial(rig, choices, chosen);
             rig.run(Launch.LAUNCHER.command("prepare")).ok();
             System.out.printf(
                     "%d processors, Java %s, %s.%n",
@@ -60,10 +60,10 @@ public final class Benchmark implements Callable<Integer> {
                             .group());
             for (Section section : chosen) {
                 Stopwatch watch = new Stopwatch();
-                session.attempt(section, () -> section.measure(session));
+                trial.attempt(section, () -> section.measure(trial));
                 System.err.printf("benchmark: %s took %.0f s%n", section, watch.seconds());
             }
-            return session.hasFailed() ? 1 : 0;
+            return trial.hasFailed() ? 1 : 0;
         }
     }
 }

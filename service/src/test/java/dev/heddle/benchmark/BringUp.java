@@ -17,16 +17,16 @@ final class BringUp {
 
     private BringUp() {}
 
-    static void measure(Session session) {
+    static void measure(Trial trial) {
         Table table = Table.sideBySide("Bring-up on ibsim");
-        for (Specimen fabric : session.choices().among(Specimen.FT_3456, Specimen.SELENE_COMPUTE, Specimen.FT_11664)) {
-            session.attempt(fabric, () -> rows(session, table, fabric));
+        for (Specimen fabric : trial.choices().among(Specimen.FT_3456, Specimen.SELENE_COMPUTE, Specimen.FT_11664)) {
+            trial.attempt(fabric, () -> rows(trial, table, fabric));
         }
     }
 
-    private static void rows(Session session, Table table, Specimen fabric) throws IOException {
-        Path file = session.file(fabric);
-        OpenSmRun theirs = session.openSm(fabric, fabric.usualOpenSmEngine());
+    private static void rows(Trial trial, Table table, Specimen fabric) throws IOException {
+        Path file = trial.file(fabric);
+        OpenSmRun theirs = trial.openSm(fabric, fabric.usualOpenSmEngine());
         boolean largest = fabric == Specimen.FT_11664;
         Start ours = start(file, Launch.LAUNCHER, largest ? FIRST_POLL : Duration.ZERO);
         Elapsed up = theirs.up();
@@ -41,7 +41,7 @@ final class BringUp {
                 target == 0 ? "" : up.meets(ours.upSeconds, target));
         Start plain = start(file, Launch.PLAIN_JAR, Duration.ZERO);
         table.row(fabric, "The same with `java -jar`", Table.time(plain.upSeconds), up, up.ratioTo(plain.upSeconds));
-        double rate = BareLoop.roundTripsPerSecond(session.file(Specimen.FT_32));
+        double rate = BareLoop.roundTripsPerSecond(trial.file(Specimen.FT_32));
         double floor = ours.smps / rate;
         table.row(
                 fabric,

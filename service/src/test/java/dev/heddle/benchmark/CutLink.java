@@ -41,15 +41,15 @@ final class CutLink {
         });
     }
 
-    static void measure(Session session) throws IOException {
-        for (Specimen fabric : fabrics(session.choices())) {
-            Mended theirs = session.openSm(fabric, fabric.usualOpenSmEngine())
+    static void measure(Trial trial) throws IOException {
+        for (Specimen fabric : fabrics(trial.choices())) {
+            Mended theirs = trial.openSm(fabric, fabric.usualOpenSmEngine())
                     .running()
                     .flatMap(OpenSmRun.Running::cut)
                     .orElseThrow(() -> new AssertionError("OpenSM's tables were not read"));
             List<String> cuts = Sites.uplinkCuts(fabric.topology(), CUTS);
             try (Rig rig = new Rig()) {
-                Ibsim ibsim = rig.ibsim(session.file(fabric));
+                Ibsim ibsim = rig.ibsim(trial.file(fabric));
                 Served heddle = Launch.LAUNCHER.serveOn(ibsim).awaitSubnetUp();
                 Rest rest = heddle.rest();
                 Installed before = Installed.read(rig, ibsim, "before");

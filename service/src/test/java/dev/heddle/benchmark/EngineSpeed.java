@@ -35,7 +35,7 @@ final class EngineSpeed {
         return Stream.of(engines).map(engine -> new Pairing(fabric, engine)).toList();
     }
 
-    static void measure(Session session) {
+    static void measure(Trial trial) {
         Table table = new Table(
                 "Routing",
                 "Fabric",
@@ -51,12 +51,11 @@ final class EngineSpeed {
                 "Heddle's balance",
                 "OpenSM's balance");
         PAIRINGS.stream()
-                .filter(pairing -> session.choices().wants(pairing.engine))
-                .flatMap(pairing -> session.choices().among(pairing.fabric).stream()
+                .filter(pairing -> trial.choices().wants(pairing.engine))
+                .flatMap(pairing -> trial.choices().among(pairing.fabric).stream()
                         .map(fabric -> new Pairing(fabric, pairing.engine)))
                 .distinct()
-                .forEach(
-                        pairing -> session.attempt(pairing, () -> row(session, table, pairing.fabric, pairing.engine)));
+                .forEach(pairing -> trial.attempt(pairing, () -> row(trial, table, pairing.fabric, pairing.engine)));
     }
 
     static List<String> autoFlags(int lanes) {
@@ -73,10 +72,10 @@ final class EngineSpeed {
         return flags;
     }
 
-    private static void row(Session session, Table table, Specimen fabric, String engine) throws IOException {
-        RouteReport cold = session.cold(fabric, flags(engine));
-        RouteReport warm = session.warm(fabric, flags(engine));
-        OpenSmRun theirs = session.openSm(fabric, engine.equals("auto") ? fabric.usualOpenSmEngine() : engine);
+    private static void row(Trial trial, Table table, Specimen fabric, String engine) throws IOException {
+        RouteReport cold = trial.cold(fabric, flags(engine));
+        RouteReport warm = trial.warm(fabric, flags(engine));
+        OpenSmRun theirs = trial.openSm(fabric, engine.equals("auto") ? fabric.usualOpenSmEngine() : engine);
         Elapsed time = theirs.route();
         int target = TREE_ENGINES.contains(engine) && LARGE_TREES.contains(fabric) ? 50 : time.seconds() > 1 ? 10 : 0;
         table.row(

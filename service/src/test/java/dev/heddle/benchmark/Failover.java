@@ -14,12 +14,12 @@ final class Failover {
 
     private Failover() {}
 
-    static void measure(Session session) throws IOException {
-        for (Specimen fabric : session.choices().among(Specimen.FT_648)) {
-            Path file = session.file(fabric);
+    static void measure(Trial trial) throws IOException {
+        for (Specimen fabric : trial.choices().among(Specimen.FT_648)) {
+            Path file = trial.file(fabric);
             String second = Sites.lastHost(fabric.topology());
             double ours = heddle(file, second);
-            Elapsed theirs = openSm(file, second, session.choices().limit());
+            Elapsed theirs = openSm(file, second, trial.choices().limit());
             Table.sideBySide("Failover")
                     .row(
                             fabric,

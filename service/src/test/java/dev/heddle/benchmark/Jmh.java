@@ -20,8 +20,8 @@ import tools.jackson.databind.json.JsonMapper;
 final class Jmh {
     private Jmh() {}
 
-    static void measure(Session session) throws IOException {
-        for (Specimen fabric : session.choices().among(Specimen.FT_3456)) {
+    static void measure(Trial trial) throws IOException {
+        for (Specimen fabric : trial.choices().among(Specimen.FT_3456)) {
             try (Rig rig = new Rig()) {
                 String classPath = rig.folder() + File.pathSeparator + System.getProperty("java.class.path");
                 generateHarness(rig.folder(), classPath);

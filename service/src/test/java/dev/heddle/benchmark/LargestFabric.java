@@ -10,20 +10,20 @@ import java.util.List;
 final class LargestFabric {
     private LargestFabric() {}
 
-    static void measure(Session session) {
+    static void measure(Trial trial) {
         Table table = Table.alone("The largest fabric");
-        for (Specimen fabric : session.choices().among(Specimen.FT_45056)) {
-            session.attempt("routing " + fabric, () -> route(session, table, fabric));
-            session.attempt("serving " + fabric, () -> serve(session, table, fabric));
+        for (Specimen fabric : trial.choices().among(Specimen.FT_45056)) {
+            trial.attempt("routing " + fabric, () -> route(trial, table, fabric));
+            trial.attempt("serving " + fabric, () -> serve(trial, table, fabric));
         }
     }
 
-    private static void route(Session session, Table table, Specimen fabric) throws IOException {
-        Specimen yardstick = session.choices().inPlaceOf(Specimen.FT_3456);
-        double small = nanosPerEntry(session.warm(yardstick, EngineSpeed.autoFlags(1)));
+    private static void route(Trial trial, Table table, Specimen fabric) throws IOException {
+        Specimen yardstick = trial.choices().inPlaceOf(Specimen.FT_3456);
+        double small = nanosPerEntry(trial.warm(yardstick, EngineSpeed.autoFlags(1)));
         try (Rig rig = new Rig()) {
             String[] command =
-                    Launch.LAUNCHER.command("route", session.file(fabric).toString(), "--repeat=3");
+                    Launch.LAUNCHER.command("route", trial.file(fabric).toString(), "--repeat=3");
             RouteReport report = RouteReport.of(rig.run(Launch.inHeap(2, command)));
             table.row(
                     fabric,
@@ -45,8 +45,8 @@ final class LargestFabric {
         return (report.routeSeconds() + report.verifySeconds()) * 1e9 / report.entries();
     }
 
-    private static void serve(Session session, Table table, Specimen fabric) throws IOException {
-        String[] command = Launch.LAUNCHER.serve("--topology=" + session.file(fabric));
+    private static void serve(Trial trial, Table table, Specimen fabric) throws IOException {
+        String[] command = Launch.LAUNCHER.serve("--topology=" + trial.file(fabric));
         List<Node> hosts = fabric.topology().nodes().stream()
                 .filter(node -> !node.isSwitch())
                 .toList();

@@ -35,11 +35,11 @@ final class ReadLatency {
         reads.put("Path trace", () -> "/paths?from=" + any(hosts) + "&to=" + any(hosts));
     }
 
-    static void measure(Session session) throws IOException {
-        for (Specimen fabric : session.choices().among(Specimen.FT_11664)) {
+    static void measure(Trial trial) throws IOException {
+        for (Specimen fabric : trial.choices().among(Specimen.FT_11664)) {
             try (Rig rig = new Rig()) {
                 Served heddle =
-                        Launch.LAUNCHER.serveOn(rig.ibsim(session.file(fabric))).awaitSubnetUp();
+                        Launch.LAUNCHER.serveOn(rig.ibsim(trial.file(fabric))).awaitSubnetUp();
                 new ReadLatency(heddle.rest(), fabric.topology()).compare(fabric);
             }
         }

@@ -32,7 +32,7 @@ final class RootMeasures {
 
     private RootMeasures() {}
 
-    static void measure(Session session) {
+    static void measure(Trial trial) {
         Table table = new Table(
                 "Multicast root measures",
                 "Fabric",
@@ -41,7 +41,7 @@ final class RootMeasures {
                 "Greatest depth",
                 "Mean links",
                 "Time for " + GROUPS + " groups");
-        for (Specimen fabric : session.choices()
+        for (Specimen fabric : trial.choices()
                 .among(
                         Specimen.FT_3456,
                         Specimen.SELENE_COMPUTE,
@@ -83,7 +83,7 @@ final class RootMeasures {
     /** From two hosts to all, in even steps of the logarithm. Every other group is of neighbours, as a job's is. */
     private static List<TreeRequest> groups(Topology topology) {
         List<Guid> hosts = topology.endPorts().stream()
-                .filter(port -> !port.node().isSwitch())
+                .filter(port -> !port.node().isSwitch() && !port.node().isAggregationNode())
                 .map(EndPort::guid)
                 .toList();
         Random random = new Random(1);

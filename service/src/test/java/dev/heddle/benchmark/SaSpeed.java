@@ -15,13 +15,13 @@ final class SaSpeed {
 
     private SaSpeed() {}
 
-    static void measure(Session session) {
+    static void measure(Trial trial) {
         Table table = Table.sideBySide("Subnet administration");
-        for (Specimen fabric : session.choices().among(Specimen.FT_32)) {
-            session.attempt("osmtest", () -> osmtest(table, fabric, session.file(fabric)));
+        for (Specimen fabric : trial.choices().among(Specimen.FT_32)) {
+            trial.attempt("osmtest", () -> osmtest(table, fabric, trial.file(fabric)));
         }
-        for (Specimen fabric : session.choices().among(Specimen.FT_11664)) {
-            session.attempt("joins", () -> {
+        for (Specimen fabric : trial.choices().among(Specimen.FT_11664)) {
+            trial.attempt("joins", () -> {
                 try (JoinCost joins = new JoinCost(fabric.topology())) {
                     paths(table, fabric, new PathQueries(joins.snapshot()));
                     joins.measure(fabric);

@@ -15,10 +15,10 @@ final class Scrape {
 
     private Scrape() {}
 
-    static void measure(Session session) throws IOException {
-        for (Specimen fabric : session.choices().among(Specimen.SELENE_COMPUTE)) {
+    static void measure(Trial trial) throws IOException {
+        for (Specimen fabric : trial.choices().among(Specimen.SELENE_COMPUTE)) {
             try (Rig rig = new Rig()) {
-                Rest rest = new Served(rig.start(Launch.LAUNCHER.serve("--topology=" + session.file(fabric))))
+                Rest rest = new Served(rig.start(Launch.LAUNCHER.serve("--topology=" + trial.file(fabric))))
                         .awaitSubnetUp()
                         .rest();
                 Stopwatch.pause(FIRST_POLL);

@@ -21,9 +21,9 @@ enum Section {
     STRESS(Soak::measure);
 
     @SuppressWarnings("ImmutableEnumChecker") // A method reference holds no state.
-    private final Session.Part part;
+    private final Trial.Part part;
 
-    Section(Session.Part part) {
+    Section(Trial.Part part) {
         this.part = part;
     }
 
@@ -31,8 +31,8 @@ enum Section {
         return List.copyOf(EnumSet.range(BRINGUP, ROUTING));
     }
 
-    void measure(Session session) throws IOException {
-        part.measure(session);
+    void measure(Trial trial) throws IOException {
+        part.measure(trial);
     }
 
     @Override

@@ -11,10 +11,10 @@ final class Soak {
 
     private Soak() {}
 
-    static void measure(Session session) throws IOException {
-        Stress.Result result = Stress.run(session.choices().stressTime());
+    static void measure(Trial trial) throws IOException {
+        Stress.Result result = Stress.run(trial.choices().stressTime());
         Table loads = new Table(
-                "Stress for " + session.choices().stressTime().toSeconds() + " s, with no error, mixed answer or loss",
+                "Stress for " + trial.choices().stressTime().toSeconds() + " s, with no error, mixed answer or loss",
                 "Load",
                 "Rounds");
         result.rounds().forEach((load, rounds) -> loads.row(load, rounds));

@@ -25,7 +25,7 @@ class MigrationTest {
     }
 
     private FutureTask<Boolean> waitingCaller() throws InterruptedException {
-        FutureTask<Boolean> call = new FutureTask<>(database::check, true);
+        FutureTask<Boolean> call = new FutureTask<>(() -> database.write(sql -> {}), true);
         Thread thread = new Thread(call);
         thread.setDaemon(true);
         thread.start();
@@ -56,7 +56,7 @@ class MigrationTest {
             assertThatThrownBy(first::get).hasCauseInstanceOf(StoreException.class);
             assertThatThrownBy(second::get).hasMessageContaining("cannot be used: locked");
             assertThat(attempts).hasValue(1);
-            database.check();
+            database.write(sql -> {});
             assertThat(attempts).hasValue(2);
         }
     }

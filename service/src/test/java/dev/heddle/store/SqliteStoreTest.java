@@ -63,7 +63,7 @@ class SqliteStoreTest extends StoreContract {
     void aFileThatIsNoDatabaseIsNamedAndLeftAlone() throws IOException {
         try (Database database = open()) {
             Path file = Files.writeString(directory().resolve("heddle.db"), "notes ".repeat(100));
-            assertThatThrownBy(database::check)
+            assertThatThrownBy(() -> database.write(sql -> {}))
                     .isInstanceOf(StoreException.class)
                     .hasMessageContainingAll(file.toString(), "not a database");
             assertThat(file).hasContent("notes ".repeat(100));
@@ -78,7 +78,7 @@ class SqliteStoreTest extends StoreContract {
         }
         try (Database database =
                 Database.postgres("jdbc:postgresql://127.0.0.1:" + unused + "/heddle?password=hunter2")) {
-            assertThatThrownBy(database::check)
+            assertThatThrownBy(() -> database.write(sql -> {}))
                     .isInstanceOf(StoreException.class)
                     .hasMessageContaining("heddle on 127.0.0.1")
                     .extracting(e -> e + " " + e.getCause())

@@ -180,7 +180,7 @@ abstract class StoreContract {
     @Test
     void aLockFailsChangesButOnlyDelaysLids() throws SQLException {
         try (Database database = open()) {
-            database.check();
+            database.write(sql -> {});
             try (Connection holder = lock()) {
                 database.lids("a").save(Map.of(LOW, new Lid(1)));
                 assertThatThrownBy(() -> database.groups("a").save(GROUP, Map.of()))

@@ -34,6 +34,10 @@ public final class MftBlock extends Attribute<MftBlock> {
         return (mlid.value() - Lid.FIRST_MULTICAST) / ENTRIES;
     }
 
+    public static Lid firstMlid(int block) {
+        return new Lid(Lid.FIRST_MULTICAST + block * ENTRIES);
+    }
+
     public static int modifier(int position, int block) {
         return position << 28 | block;
     }

@@ -116,7 +116,7 @@ public final class TableReader {
                 for (int index = 0; index < MftBlock.ENTRIES; index++) {
                     if (answer.portMask(index) != 0) {
                         entries.merge(
-                                firstMlid(block).plus(index),
+                                MftBlock.firstMlid(block).plus(index),
                                 PortSet.EMPTY.withMask(position, answer.portMask(index)),
                                 PortSet::union);
                     }
@@ -137,17 +137,13 @@ public final class TableReader {
         }
         int top = tables.info().get(SwitchInfo.MULTICAST_FDB_TOP);
         if (top != 0 && sw.ports().get(0).info().has(Capability.MULTICAST_FDB_TOP)) {
-            return firstMlid(block).value() <= top;
+            return MftBlock.firstMlid(block).value() <= top;
         }
         if (block < tables.multicastBlocks()) {
             return true;
         }
         return block == 0
                 ? tables.linearTop() > 0
-                : !entries.tailMap(firstMlid(block - 1)).isEmpty();
-    }
-
-    private static Lid firstMlid(int block) {
-        return new Lid(Lid.FIRST_MULTICAST + block * MftBlock.ENTRIES);
+                : !entries.tailMap(MftBlock.firstMlid(block - 1)).isEmpty();
     }
 }

@@ -126,8 +126,7 @@ final class MftWriter {
             writeTop(mirror.node(sw.guid()), blocks);
         });
         for (int modifier : modifiers) {
-            Lid first = new Lid(Lid.FIRST_MULTICAST + MftBlock.blockOf(modifier) * MftBlock.ENTRIES);
-            MftBlock block = MftBlock.of(index -> table.ports(first.plus(index)).mask(MftBlock.positionOf(modifier)));
+            MftBlock block = table.block(MftBlock.positionOf(modifier), MftBlock.blockOf(modifier));
             session.set(
                     agent,
                     block,

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 
 /** One run of the command, and the results that its sections share. */
-final class Session {
+final class Trial {
     interface Part {
-        void measure(Session session) throws IOException;
+        void measure(Trial trial) throws IOException;
     }
 
     interface Step {
@@ -26,7 +26,7 @@ final class Session {
     private final Map<List<String>, RouteReport> reports = new HashMap<>();
     private boolean failed;
 
-    Session(Rig rig, Choices choices, List<Section> sections) {
+    Trial(Rig rig, Choices choices, List<Section> sections) {
         this.rig = rig;
         this.choices = choices;
         this.sections = sections;
