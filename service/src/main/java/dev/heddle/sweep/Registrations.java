@@ -5,6 +5,7 @@ import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.PortState;
 import dev.heddle.membership.Membership;
 import dev.heddle.sweep.program.PortMemory;
 import dev.heddle.topology.EndPort;
@@ -41,10 +42,12 @@ final class Registrations {
         membership
                 .hosts()
                 .takeDisplaced()
-                .forEach(guid -> activePort(topology, guid).ifPresent(ports::oweReregistration));
+                .forEach(guid -> portAtLeast(PortState.ACTIVE, topology, guid).ifPresent(ports::oweReregistration));
+        // A port that we know as Armed may have gone Active without an answer, and its host may have joined since.
         membership
                 .hosts()
-                .forget((group, member) -> activePort(topology, member).isEmpty());
+                .forget((group, member) ->
+                        portAtLeast(PortState.ARMED, topology, member).isEmpty());
     }
 
     /** Where a port is cabled tells it from a twin with its GUID. */
@@ -56,10 +59,13 @@ final class Registrations {
                 .isPresent();
     }
 
-    private Optional<PortId> activePort(Topology topology, Guid guid) {
+    private Optional<PortId> portAtLeast(PortState least, Topology topology, Guid guid) {
         return topology.endPort(guid)
                 .map(EndPort::id)
-                .filter(id -> registered.port(id).filter(FabricPort::isActive).isPresent());
+                .filter(id -> registered
+                        .port(id)
+                        .filter(port -> port.state().compareTo(least) >= 0)
+                        .isPresent());
     }
 
     /** Hosts keep the SLs of their groups and paths until they register again, and other lanes need other SLs. */
@@ -67,7 +73,8 @@ final class Registrations {
         if (lanes.isSingle() != singleLane) {
             singleLane = lanes.isSingle();
             topology.endPorts()
-                    .forEach(port -> activePort(topology, port.guid()).ifPresent(ports::oweReregistration));
+                    .forEach(port ->
+                            portAtLeast(PortState.ACTIVE, topology, port.guid()).ifPresent(ports::oweReregistration));
         }
     }
 

@@ -11,6 +11,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.port.Role;
@@ -26,10 +27,12 @@ import dev.heddle.sim.Controls;
 import dev.heddle.sim.Faults;
 import dev.heddle.store.Database;
 import dev.heddle.subnet.Bench;
+import dev.heddle.subnet.QuirkyPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.PortId;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +40,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -199,6 +203,73 @@ class FindingsTest {
 
         bench.assertWorks(subnet);
         assertThat(subnet.snapshot().topology().links()).hasSize(6);
+    }
+
+    @Test
+    void setsThatWereQueuedWhenTheManagersCableMovedDoNotReachOtherSwitches() {
+        Bench large = new Bench(new FabricBuilder()
+                .switchPorts(8)
+                .switches("a", "b", "c", "d", "e", "f", "g")
+                .host("sm", "a")
+                .link("a", "b")
+                .link("b", "c")
+                .link("c", "d")
+                .link("d", "e")
+                .link("e", "f")
+                .link("f", "g")
+                .link("g", "a")
+                .build());
+        PortId home = large.sim.topology().peerOf(large.sim.defaultPort());
+        PortId elsewhere = new PortId(
+                large.sim.topology().peerOf(new PortId(home.node(), 2)).node(), 8);
+        AtomicBoolean moved = new AtomicBoolean();
+        List<AppliedSet> afterTheWait = new ArrayList<>();
+        large.sim.onSet(set -> {
+            if (set.attributeId() == LftBlock.TYPE.id() && !moved.getAndSet(true)) {
+                large.sim.controls().move(home, elsewhere);
+            } else if (large.sim.ticker().nanos() > Duration.ofMillis(100).toNanos()) {
+                afterTheWait.add(set);
+            }
+        });
+        Subnet subnet = large.start(large.sim.defaultPort(), SubnetSettings.DEFAULT, SubnetStores.none());
+        List<List<AppliedSet>> bySweep = new ArrayList<>();
+        subnet.onSweep(report -> bySweep.add(List.copyOf(afterTheWait)));
+
+        large.awaitUp(subnet);
+
+        assertThat(bySweep.get(0)).isEmpty();
+        large.assertWorks(subnet);
+    }
+
+    @Test
+    void aHostThatWentActiveWithoutSayingSoKeepsItsJoins() {
+        bench.sim.hosts().start();
+        QuirkyPort port = bench.quirkyPort();
+        Subnet subnet = bench.bringUp(port);
+        bench.sim.onSet(set -> {
+            if (set.node().equals(far.node()) && bench.sim.portInfo(far).state() == PortState.ACTIVE) {
+                port.onArrival = delivery ->
+                        delivery.status() == 0 && Mad.wrap(delivery.mad()).isDirected() ? null : delivery;
+            }
+        });
+        // An order that waits already goes ahead of the second look at the port.
+        subnet.onSweep(report -> {
+            if (report.state() == SweepReport.State.INCOMPLETE) {
+                port.onArrival = UnaryOperator.identity();
+                subnet.requestSweep(SweepKind.UPDATE, "a test");
+            }
+        });
+
+        controls.reboot(far.node());
+        bench.sim.runFor(Duration.ofSeconds(30));
+
+        assertThat(bench.sim.hosts().memberships(far))
+                .isNotEmpty()
+                .allSatisfy((mgid, record) -> assertThat(subnet.membership()
+                                .groups()
+                                .find(mgid)
+                                .flatMap(group -> group.member(names.portGuid("far"))))
+                        .isPresent());
     }
 
     private void once(AttributeType<?> attribute, String node, Runnable action) {

@@ -14,12 +14,15 @@ import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.topology.PortId;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,11 +50,15 @@ public final class SmpSession {
     private final Mirror mirror;
     private final long mKey;
     private final Mandate mandate;
-    private final Queue<Call> queue = new ArrayDeque<>();
+    private final Deque<Call> queue = new ArrayDeque<>();
     private final SilentAgents silentBefore;
     private final Map<PortId, Problem> passedOver;
     private final Map<PortId, Problem> timedOut = new LinkedHashMap<>();
     private final Map<PortId, Problem> failures = new LinkedHashMap<>();
+    /** By agent, how many timeouts there had been when its route was last confirmed. */
+    private final Map<PortId, Integer> confirmedAt = new HashMap<>();
+
+    private final Map<PortId, List<Call>> awaitingConfirmation = new HashMap<>();
     private int newlySilent;
     private int gets;
     private int sets;
@@ -96,15 +103,55 @@ public final class SmpSession {
      */
     public void confirmRoutes() {
         if (timeouts != timeoutsAtLastConfirmation) {
-            forEach(
-                    mirror.switches(),
-                    sw -> get(new PortId(sw.guid(), 0), NodeInfo.TYPE, 0, info -> {
-                        if (!info.nodeGuid().equals(sw.guid())) {
-                            throw new CancellationException("the route to switch " + sw + " now leads elsewhere");
-                        }
-                    }));
+            forEach(mirror.switches(), sw -> confirmRoute(new PortId(sw.guid(), 0), () -> {}, () -> {}));
             timeoutsAtLastConfirmation = timeouts;
         }
+    }
+
+    private void confirmRoute(PortId agent, Runnable then, Runnable unanswered) {
+        int asOf = timeouts;
+        expect(
+                agent,
+                Request.get(mirror.pathTo(agent), NodeInfo.TYPE, 0),
+                NodeInfo.TYPE,
+                info -> {
+                    if (!info.nodeGuid().equals(agent.node())) {
+                        throw new CancellationException("the route to " + agent.node() + " now leads elsewhere");
+                    }
+                    confirmedAt.put(agent, asOf);
+                    then.run();
+                },
+                outcome -> unanswered.run());
+    }
+
+    /** A cable on the move shows first as a timeout, so after each one a Set waits until its route has been confirmed. */
+    private boolean mustWait(PortId agent, Call call) {
+        return timeouts > 0
+                && !call.confirmed()
+                && call.request().mad().method() == Method.SET
+                && (awaitingConfirmation.containsKey(agent)
+                        || Math.max(confirmedAt.getOrDefault(agent, 0), timeoutsAtLastConfirmation) < timeouts);
+    }
+
+    private void holdBack(PortId agent, Call call) {
+        List<Call> held = awaitingConfirmation.computeIfAbsent(agent, key -> new ArrayList<>());
+        held.add(call);
+        if (held.size() > 1) {
+            return;
+        }
+        confirmRoute(
+                agent,
+                () -> {
+                    awaitingConfirmation.remove(agent);
+                    // The first goes whatever has happened since, or a lossy fabric would never be written.
+                    held.set(0, call.asConfirmed());
+                    Collections.reverse(held);
+                    held.forEach(queue::addFirst);
+                },
+                () -> {
+                    awaitingConfirmation.remove(agent);
+                    held.forEach(each -> each.onEnd().accept(SKIPPED));
+                });
     }
 
     /** Whether any request has gone unanswered, even if a repetition did not. */
@@ -161,7 +208,10 @@ public final class SmpSession {
             if (first instanceof Outcome.TimedOut) {
                 // The Set may have been applied, so it must not end as skipped.
                 Consumer<Outcome> ending = outcome -> onEnd.accept(outcome.equals(SKIPPED) ? first : outcome);
-                ifUndisturbed(agent, () -> queue.add(new Call(agent, request, ending)), () -> onEnd.accept(first));
+                ifUndisturbed(
+                        agent,
+                        () -> queue.add(new Call(agent, request, ending).asConfirmed()),
+                        () -> onEnd.accept(first));
             } else {
                 onEnd.accept(first);
             }
@@ -243,7 +293,11 @@ public final class SmpSession {
             if (unmended != null) {
                 failures.putIfAbsent(unmended.port(), unmended);
             } else if (agent == null || !isSkipped(agent)) {
-                return true;
+                if (agent == null || !mustWait(agent, next)) {
+                    return true;
+                }
+                holdBack(agent, queue.remove());
+                continue;
             }
             queue.remove().onEnd().accept(SKIPPED);
         }
@@ -264,5 +318,13 @@ public final class SmpSession {
         return call.request().withMKey(mKey);
     }
 
-    private record Call(@Nullable PortId agent, Request request, Consumer<Outcome> onEnd) {}
+    private record Call(@Nullable PortId agent, Request request, Consumer<Outcome> onEnd, boolean confirmed) {
+        Call(@Nullable PortId agent, Request request, Consumer<Outcome> onEnd) {
+            this(agent, request, onEnd, false);
+        }
+
+        Call asConfirmed() {
+            return new Call(agent, request, onEnd, true);
+        }
+    }
 }
