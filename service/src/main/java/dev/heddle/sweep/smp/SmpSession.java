@@ -55,15 +55,11 @@ public final class SmpSession {
     private final Map<PortId, Problem> passedOver;
     private final Map<PortId, Problem> timedOut = new LinkedHashMap<>();
     private final Map<PortId, Problem> failures = new LinkedHashMap<>();
-    /** By agent, how many timeouts there had been when its route was last confirmed. */
-    private final Map<PortId, Integer> confirmedAt = new HashMap<>();
-
+    private final RouteDoubts doubts = new RouteDoubts();
     private final Map<PortId, List<Call>> awaitingConfirmation = new HashMap<>();
     private int newlySilent;
     private int gets;
     private int sets;
-    private int timeouts;
-    private int timeoutsAtLastConfirmation;
 
     public SmpSession(Transport transport, Mirror mirror, long mKey, Mandate mandate, SilentAgents silentBefore) {
         this.transport = transport;
@@ -92,7 +88,9 @@ public final class SmpSession {
             }
         };
         transport.exchange(calls, this::admit, (call, outcome) -> {
-            timeouts += outcome instanceof Outcome.TimedOut ? 1 : 0;
+            if (outcome instanceof Outcome.TimedOut) {
+                doubts.noteTimeout();
+            }
             call.onEnd().accept(outcome);
         });
     }
@@ -102,14 +100,14 @@ public final class SmpSession {
      * routes still lead to the switches that they did.
      */
     public void confirmRoutes() {
-        if (timeouts != timeoutsAtLastConfirmation) {
+        if (doubts.any()) {
             forEach(mirror.switches(), sw -> confirmRoute(new PortId(sw.guid(), 0), () -> {}, () -> {}));
-            timeoutsAtLastConfirmation = timeouts;
+            doubts.confirmAll();
         }
     }
 
     private void confirmRoute(PortId agent, Runnable then, Runnable unanswered) {
-        int asOf = timeouts;
+        Runnable confirmation = doubts.confirmation(agent);
         expect(
                 agent,
                 Request.get(mirror.pathTo(agent), NodeInfo.TYPE, 0),
@@ -118,19 +116,18 @@ public final class SmpSession {
                     if (!info.nodeGuid().equals(agent.node())) {
                         throw new CancellationException("the route to " + agent.node() + " now leads elsewhere");
                     }
-                    confirmedAt.put(agent, asOf);
+                    confirmation.run();
                     then.run();
                 },
                 outcome -> unanswered.run());
     }
 
-    /** A cable on the move shows first as a timeout, so after each one a Set waits until its route has been confirmed. */
+    /** A Set waits while its route is in doubt, and does not overtake those that wait already. */
     private boolean mustWait(PortId agent, Call call) {
-        return timeouts > 0
+        return doubts.any()
                 && !call.confirmed()
                 && call.request().mad().method() == Method.SET
-                && (awaitingConfirmation.containsKey(agent)
-                        || Math.max(confirmedAt.getOrDefault(agent, 0), timeoutsAtLastConfirmation) < timeouts);
+                && (awaitingConfirmation.containsKey(agent) || doubts.about(agent));
     }
 
     private void holdBack(PortId agent, Call call) {
@@ -156,7 +153,7 @@ public final class SmpSession {
 
     /** Whether any request has gone unanswered, even if a repetition did not. */
     public boolean hasWaited() {
-        return timeouts > 0;
+        return doubts.hasSeenTimeout();
     }
 
     /** Queues a request whose outcome, good or bad, is the caller's to judge. */
