@@ -60,7 +60,6 @@ public final class Destinations {
     }
 
     private void add(EndPort endPort, int lids) {
-
         for (int i = 0; i < lids; i++) {
             endPorts.add(endPort);
         }

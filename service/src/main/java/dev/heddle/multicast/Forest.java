@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Forest {
     /** On an irregular tree hundreds of roots may be unsafe for a large group, and repairs wait while they are tried. */
     private static final long WORK_PER_TREE = 1_000_000;
+
     /** One piece's tree, and why it has its root. */
     record Choice(Members members, Shape shape, Reason reason, RootMeasure measure, double score, int betterRoots) {}
 

@@ -21,7 +21,7 @@ public record RootedTree(
         BEST_SCORE,
         /** The tree of every better root would close a credit loop. */
         BEST_SAFE_SCORE,
-        /** No root was safe, so this is the routing's own spanning tree, pruned. */
+        /** No safe root was found, so this is the routing's own spanning tree, pruned. */
         FLOOD_TREE
     }
 
@@ -41,8 +41,8 @@ public record RootedTree(
                 "It has the least " + figure + " of the safe roots; " + betterRoots
                         + " with a better score would close a credit loop.";
             case FLOOD_TREE ->
-                "The shortest-path tree of every root would close a credit loop, so the routing's own spanning tree"
-                        + " is pruned to the members.";
+                "The shortest-path tree of every root that was tried would close a credit loop, so the routing's own"
+                        + " spanning tree is pruned to the members.";
         };
     }
 }

@@ -1,11 +1,14 @@
 package dev.heddle.plan;
 
+import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.multicast.RootMeasure;
+import dev.heddle.topology.Link;
 import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /**
  * Plans the repair of a few imagined cuts, and throws the plans away. Java compiles only code that has run, so without
@@ -21,14 +24,20 @@ public final class Rehearsal {
 
     public static void ofRepairs(Plan plan, RootMeasure measure) {
         UnicastTables tables = plan.routing().tables();
-        SwitchGraph graph = tables.graph();
-        long entries = (long) graph.switchCount() * tables.destinations().count();
-        int cuts = graph.channelCount() == 0 ? 0 : (int) Math.min(MOST_CUTS, ENTRY_BUDGET / entries);
         Planner planner = new Planner(plan.routes().policy(), measure, new PhaseTimer(() -> 0));
-        for (int cut = 0; cut < cuts; cut++) {
-            int channel = (int) ((2L * cut + 1) * graph.channelCount() / (2L * cuts));
-            Topology worn = graph.topology().without(Set.of(graph.link(channel)), Set.of());
+        for (Link cut : cuts(tables.destinations())) {
+            Topology worn = tables.graph().topology().without(Set.of(cut), Set.of());
             var unused = planner.plan(worn, plan.lids(), List.of(), new Planner.Basis.Previous(plan));
         }
+    }
+
+    /** Cables between switches, from all over the fabric. */
+    static List<Link> cuts(Destinations destinations) {
+        SwitchGraph graph = destinations.graph();
+        long entries = (long) graph.switchCount() * destinations.count();
+        long cuts = graph.channelCount() == 0 ? 0 : Math.min(MOST_CUTS, ENTRY_BUDGET / entries);
+        return LongStream.range(0, cuts)
+                .mapToObj(cut -> graph.link((int) ((2 * cut + 1) * graph.channelCount() / (2 * cuts))))
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.heddle.server;
 
+import dev.heddle.plan.Plan;
 import dev.heddle.plan.Rehearsal;
 import dev.heddle.subnet.Subnet;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** Shares the processors out at the start: first the fabric, then the API, then getting ready for the first failure. */
 final class FirstSweeps {
@@ -25,7 +27,7 @@ final class FirstSweeps {
         }
     }
 
-    private static CompletableFuture<Boolean> endOfFirst(Subnet subnet) {
+    static CompletableFuture<Boolean> endOfFirst(Subnet subnet) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         subnet.onSweep(report -> ended.complete(true));
         if (subnet.sweeps().newestFirst().stream()
@@ -37,18 +39,19 @@ final class FirstSweeps {
 
     /** Rehearses repairs once, beside the sweeps, as soon as the subnet has a plan. */
     static void rehearseRepairs(Subnet subnet) {
+        onFirstPlan(subnet, plan -> {
+            Thread thread = new Thread(
+                    () -> Rehearsal.ofRepairs(plan, subnet.settings().sweeps().rootMeasure()),
+                    "heddle-" + subnet.name() + "-rehearsal");
+            thread.setDaemon(true);
+            thread.start();
+        });
+    }
+
+    static void onFirstPlan(Subnet subnet, Consumer<Plan> action) {
         AtomicBoolean begun = new AtomicBoolean();
-        Runnable begin = () -> subnet.snapshot()
-                .plan()
-                .filter(plan -> !begun.getAndSet(true))
-                .ifPresent(plan -> {
-                    Thread thread = new Thread(
-                            () -> Rehearsal.ofRepairs(
-                                    plan, subnet.settings().sweeps().rootMeasure()),
-                            "heddle-" + subnet.name() + "-rehearsal");
-                    thread.setDaemon(true);
-                    thread.start();
-                });
+        Runnable begin = () ->
+                subnet.snapshot().plan().filter(plan -> !begun.getAndSet(true)).ifPresent(action);
         subnet.onSweep(report -> begin.run());
         begin.run();
     }

@@ -2,6 +2,8 @@ package dev.heddle.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.routing.updown.Orientation;
+import dev.heddle.routing.updown.TreeShape;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
@@ -29,5 +31,27 @@ class NextHopsTest {
                             .toArray());
             assertThat(found).isDeepEqualTo(expected);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fattree3:8,shuffle", "fattree3:8,fail=0.2,shuffle", "mesh:70:1"})
+    void aSwitchIsTransitIfANeighbourMaySendItTrafficForAnother(String spec) {
+        RoutingTask task = RoutingTask.of(Samples.generate(spec), 0, 1);
+        SwitchGraph graph = task.graph();
+        NextHops nextHops =
+                new Orientation(task.destinations(), TreeShape.of(task).heights()).nextHops();
+        int[] passed = IntStream.range(0, graph.channelCount())
+                .filter(channel -> IntStream.range(0, graph.switchCount())
+                        .anyMatch(target -> target != graph.target(channel) && nextHops.allows(channel, target)))
+                .map(graph::target)
+                .distinct()
+                .sorted()
+                .toArray();
+
+        assertThat(IntStream.range(0, graph.switchCount())
+                        .filter(nextHops::isTransit)
+                        .toArray())
+                .isEqualTo(passed)
+                .hasSizeLessThan(graph.switchCount());
     }
 }

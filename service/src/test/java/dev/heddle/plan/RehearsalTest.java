@@ -1,0 +1,69 @@
+package dev.heddle.plan;
+
+import static dev.heddle.routing.Samples.generate;
+import static dev.heddle.routing.Samples.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.forwarding.Destinations;
+import dev.heddle.generate.FabricBuilder;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.lid.LidAssigner;
+import dev.heddle.multicast.RootMeasure;
+import dev.heddle.multicast.TreeRequest;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Link;
+import dev.heddle.topology.SwitchGraph;
+import dev.heddle.topology.Topology;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RehearsalTest {
+    /** Every cut of the line splits it. */
+    @ParameterizedTest
+    @CsvSource({"fattree3:4,auto", "mesh:5:1,auto", "torus:4x3:1,torus-2QoS", "dragonfly:3:1:1,dfsssp"})
+    void aRealRepairIsTheSameAfterIt(String spec, String engine) {
+        Topology topology = generate(spec);
+        Planner planner = new Planner(RoutingPolicy.of(engine), RootMeasure.MAX_HOPS, new PhaseTimer(() -> 0));
+        Set<Guid> hosts = topology.endPorts().stream()
+                .filter(port -> !port.node().isSwitch())
+                .map(EndPort::guid)
+                .collect(Collectors.toSet());
+        List<TreeRequest> groups = List.of(new TreeRequest(new Lid(Lid.FIRST_MULTICAST), 0, hosts, Set.of()));
+        Plan plan =
+                planner.plan(topology, LidAssigner.assign(topology, 0, Map.of()), groups, new Planner.Basis.Scratch());
+        Topology worn = topology.without(Set.of(plan.routing().tables().graph().link(1)), Set.of());
+        Plan unrehearsed = planner.plan(worn, plan.lids(), groups, new Planner.Basis.Previous(plan));
+        byte[][] inForce = rows(plan.routing().tables());
+
+        Rehearsal.ofRepairs(plan, RootMeasure.MAX_HOPS);
+
+        Plan rehearsed = planner.plan(worn, plan.lids(), groups, new Planner.Basis.Previous(plan));
+        assertThat(rows(plan.routing().tables())).isDeepEqualTo(inForce);
+        assertThat(rows(rehearsed.routing().tables()))
+                .isDeepEqualTo(rows(unrehearsed.routing().tables()));
+        topology.switches().forEach(sw -> assertThat(rehearsed.mft(sw.guid())).isEqualTo(unrehearsed.mft(sw.guid())));
+    }
+
+    @Test
+    void aLargerFabricGetsFewerCuts() {
+        assertThat(cuts(generate("fattree3:6"))).hasSize(12).doesNotHaveDuplicates();
+        assertThat(cuts(generate("torus:30x30:20"))).hasSize(2);
+    }
+
+    @Test
+    void withoutCablesBetweenSwitchesThereIsNothingToCut() {
+        assertThat(cuts(Topology.EMPTY)).isEmpty();
+        assertThat(cuts(new FabricBuilder().switches("s").hosts("s", 2).build()))
+                .isEmpty();
+    }
+
+    private static List<Link> cuts(Topology topology) {
+        return Rehearsal.cuts(Destinations.of(SwitchGraph.of(topology), 0));
+    }
+}
