@@ -3,8 +3,11 @@ package dev.heddle.cli;
 import dev.heddle.analysis.Balance;
 import dev.heddle.plan.Refusal;
 import dev.heddle.routing.Rationale;
+import dev.heddle.routing.Tiers;
+import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Finding;
 import dev.heddle.verify.Verdict;
@@ -40,6 +43,12 @@ final class Report {
         json.put("switches", switches)
                 .put("adapters", topology.nodes().size() - switches)
                 .put("links", topology.links().size());
+        return this;
+    }
+
+    /** The verdict asks for no path between two pieces, so it alone would not show a split. */
+    Report pieces(SwitchGraph graph, HopMatrix hops) {
+        json.put("pieces", Tiers.pieces(graph, hops).size());
         return this;
     }
 

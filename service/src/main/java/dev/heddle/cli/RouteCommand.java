@@ -129,7 +129,10 @@ final class RouteCommand extends OfflineCommand {
         List<MulticastTree> trees = broadcastTree(routing, hops);
         Verdict verdict = plan.proof().withTrees(trees).verdict();
         progress.begin("measuring the balance");
-        report.balance(Balance.of(routing.tables(), hops)).verdict(verdict).refusals(plan.refusals());
+        report.pieces(routing.tables().graph(), hops)
+                .balance(Balance.of(routing.tables(), hops))
+                .verdict(verdict)
+                .refusals(plan.refusals());
         boolean permitted = verdict.permits(plan.policy().allowCreditLoops());
         if (permitted && folder != null) {
             progress.begin("writing the tables");

@@ -88,7 +88,7 @@ final class VerifyCommand extends OfflineCommand {
                     .orElseGet(() -> verifyWithoutLanes(tables));
             report.seconds("verifySeconds", Duration.ofNanos(System.nanoTime() - start));
             progress.begin("measuring the balance");
-            report.balance(Balance.of(tables, hops));
+            report.pieces(graph, hops).balance(Balance.of(tables, hops));
         }
         report.verdict(verdict).notes(notes).print(out);
         return verdict.isSound() ? ExitCode.OK : UNSOUND;

@@ -72,6 +72,18 @@ class OfflineCommandsTest {
         assertThat(verifyWithLanes(topology).err()).contains("has no table from port");
     }
 
+    @Test
+    void aSplitShowsAlthoughEachPieceIsSound() throws IOException {
+        Path line = generate("mesh:5:1,fail=0.5");
+        Run routed = run(new RouteCommand(), line, "--out", folder);
+        Run verified = run(new VerifyCommand(), line, folder.resolve("opensm-lfts.dump"));
+
+        for (Run each : List.of(routed, verified)) {
+            assertThat(each.status()).isZero();
+            assertThat(each.json().get("pieces").asInt()).isEqualTo(3);
+        }
+    }
+
     private Run verifyWithLanes(Path topology) {
         return run(
                 new VerifyCommand(),
