@@ -37,8 +37,7 @@ public final class Bisection {
     /** The mean share of the link rate, from 0 to 1. A flow that does not arrive gets none. */
     public static double of(UnicastTables tables, int pairings) {
         Destinations destinations = tables.destinations();
-        int[] adapters = IntStream.range(0, destinations.count())
-                .filter(port -> !destinations.isSwitch(port) && destinations.lidOffset(port) == 0)
+        int[] adapters = Arrays.stream(destinations.adapters())
                 .boxed()
                 .sorted(Comparator.comparing(port -> destinations.endPort(port).guid()))
                 .mapToInt(Integer::intValue)

@@ -45,7 +45,7 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
                 .filter(port -> served.size() > 1 && served.contains(port.id()) && !remaining.contains(port.id()))
                 .toList();
         return new Isolation(
-                lost.stream().filter(port -> isHost(port.node())).toList(),
+                lost.stream().filter(port -> port.node().isHost()).toList(),
                 lost.stream()
                         .map(EndPort::node)
                         .filter(node ->
@@ -53,10 +53,6 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
                         .map(Node::guid)
                         .toList(),
                 lost.stream().anyMatch(port -> port.id().equals(managerPort)));
-    }
-
-    public static boolean isHost(Node node) {
-        return !node.isSwitch() && !node.isAggregationNode();
     }
 
     /** Whether the two ends of a link that this topology lacks are connected some other way. */
@@ -70,7 +66,7 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
 
     private static long hostsIn(Set<PortId> piece, Topology topology) {
         return piece.stream()
-                .filter(port -> isHost(topology.node(port.node()).orElseThrow()))
+                .filter(port -> topology.node(port.node()).orElseThrow().isHost())
                 .count();
     }
 

@@ -60,9 +60,7 @@ public final class LinkUsers extends AbstractList<LinkUsers.Pair> {
         graph = tables.graph();
         destinations = tables.destinations();
         lids = 1 << destinations.lmc();
-        targets = IntStream.range(0, graph.switchCount())
-                .flatMap(this::adaptersOn)
-                .toArray();
+        targets = destinations.adapters();
         pairsUpTo = new int[targets.length];
         int pairs = 0;
         for (int i = 0; i < targets.length; i++) {

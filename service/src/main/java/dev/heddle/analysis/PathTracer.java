@@ -26,7 +26,7 @@ public final class PathTracer {
     private static final PathSummary NO_LID = PathSummary.of(Disposition.NO_LID, 0, Mtu.BYTES_256, Rate.GBPS_2_5);
 
     private final SwitchGraph graph;
-    private final LidMap lids;
+
     private final Lanes lanes;
     private final Wiring wiring;
     private final LinearTable[] tables;
@@ -39,7 +39,7 @@ public final class PathTracer {
      */
     public PathTracer(SwitchGraph graph, LidMap lids, Function<Guid, LinearTable> tableOfSwitch, Lanes lanes) {
         this.graph = graph;
-        this.lids = lids;
+
         this.lanes = lanes;
         wiring = new Wiring(graph);
         tables = new LinearTable[graph.switchCount()];
@@ -86,11 +86,6 @@ public final class PathTracer {
                 ? null
                 : quick.limitedByItsEnds(sourceLid, destinationLid);
         return ends != null ? ends : summarizeBothWays(sourceLid, destinationLid);
-    }
-
-    /** The path to the destination's base LID. */
-    public PathTrace trace(EndPort source, EndPort destination) {
-        return trace(source, lids.lidOf(destination.guid()));
     }
 
     /** @param source an end port of this tracer's topology */

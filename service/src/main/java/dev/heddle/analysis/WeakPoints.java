@@ -61,7 +61,7 @@ public final class WeakPoints {
 
     private void addHostLink(EndPort host) {
         PortId peer = host.port().peer();
-        if (peer == null || !Isolation.isHost(host.node())) {
+        if (peer == null || !host.node().isHost()) {
             return;
         }
         int sw = graph.indexOf(peer.node());

@@ -3,7 +3,6 @@ package dev.heddle.drain;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
-import dev.heddle.analysis.Isolation;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
@@ -95,7 +94,7 @@ final class Detour {
 
     private void keepHost(EndPort port, Set<Link> avoided) {
         PortId peer = port.port().peer();
-        if (peer != null && Isolation.isHost(port.node()) && !isForced(new Link(port.id(), peer))) {
+        if (peer != null && port.node().isHost() && !isForced(new Link(port.id(), peer))) {
             avoided.remove(new Link(port.id(), peer));
             int sw = graph.indexOf(peer.node());
             if (sw != SwitchGraph.NONE) {

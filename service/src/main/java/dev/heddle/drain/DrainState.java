@@ -1,6 +1,5 @@
 package dev.heddle.drain;
 
-import dev.heddle.analysis.Isolation;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.ib.Lid;
 import dev.heddle.snapshot.Snapshot;
@@ -60,7 +59,7 @@ public enum DrainState {
         return lidsThrough(port, snapshot)
                 .mapToObj(lid -> snapshot.lids().portOf(new Lid(lid)).flatMap(snapshot.topology()::endPort))
                 .flatMap(Optional::stream)
-                .anyMatch(owner -> Isolation.isHost(owner.node()));
+                .anyMatch(owner -> owner.node().isHost());
     }
 
     private static IntStream lidsThrough(PortId port, Snapshot snapshot) {

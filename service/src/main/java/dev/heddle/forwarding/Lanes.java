@@ -9,9 +9,17 @@ package dev.heddle.forwarding;
  */
 public record Lanes(int count, byte[][] serviceLevels, LaneMap map) {
     /** Sound on one lane, and so under any SL that is mapped alike throughout the fabric. */
-    public static final Lanes SINGLE = new Lanes(1, new byte[0][], new LaneMap.ByServiceLevel(1));
+    public static final Lanes SINGLE = layered(1, new byte[0][]);
 
     public static final int MULTICAST_SERVICE_LEVEL = 0;
+
+    /** The data lanes that a port can have; the sixteenth is for management. */
+    public static final int MOST = 15;
+
+    /** Each SL travels on the lane of its number, all the way. */
+    public static Lanes layered(int count, byte[][] serviceLevels) {
+        return new Lanes(count, serviceLevels, new LaneMap.ByServiceLevel(count));
+    }
 
     public boolean isSingle() {
         return count == 1;

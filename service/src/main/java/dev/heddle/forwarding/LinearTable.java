@@ -29,10 +29,6 @@ public final class LinearTable {
         return new Lid(ports.length - 1);
     }
 
-    public int port(Lid lid) {
-        return port(lid.value());
-    }
-
     public int port(int lid) {
         return lid < ports.length ? Byte.toUnsignedInt(ports[lid]) : UnicastTables.NO_ROUTE;
     }
@@ -42,13 +38,8 @@ public final class LinearTable {
     }
 
     /** The 64 entries of a block, with no route above the top. */
-    public byte[] block(int block) {
-        byte[] entries = blank(BLOCK_SIZE - 1);
-        int start = block * BLOCK_SIZE;
-        if (start < ports.length) {
-            System.arraycopy(ports, start, entries, 0, Math.min(BLOCK_SIZE, ports.length - start));
-        }
-        return entries;
+    public LftBlock block(int block) {
+        return LftBlock.of(ports, block);
     }
 
     /** The entries as an array to change, cut or padded to end at the given LID. */

@@ -73,14 +73,7 @@ final class Terrain {
     boolean runs(int channel, int lane) {
         return lane == 0
                 || (lane < routing.lanes().count()
-                        && lane < lanesAt(channel)
-                        && lane < lanesAt(graph.reverse(channel)));
-    }
-
-    private int lanesAt(int channel) {
-        return graph.node(graph.source(channel))
-                .port(graph.port(channel))
-                .orElseThrow()
-                .virtualLanes();
+                        && lane < graph.virtualLanes(channel)
+                        && lane < graph.virtualLanes(graph.reverse(channel)));
     }
 }

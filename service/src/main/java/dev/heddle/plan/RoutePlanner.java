@@ -4,6 +4,7 @@ import static dev.heddle.plan.PhaseTimer.Phase.ROUTING;
 import static dev.heddle.plan.PhaseTimer.Phase.VERIFYING;
 
 import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.plan.RoutePlan.Origin;
 import dev.heddle.routing.Engine;
@@ -120,11 +121,6 @@ public final class RoutePlanner {
         return Destinations.of(SwitchGraph.of(topology), policy.lmc());
     }
 
-    /** As {@link #adopt(UnicastTables, RouteNotes)}, after a manager that left no notes. */
-    public RoutePlan adopt(UnicastTables found) {
-        return adopt(found, RouteNotes.NONE);
-    }
-
     /** Routes a fabric whose switches already have tables, keeping as much of those as is sound. */
     public RoutePlan adopt(UnicastTables found, RouteNotes notes) {
         RoutingTask task = timer.time(ROUTING, () -> task(found.destinations()));
@@ -209,7 +205,7 @@ public final class RoutePlanner {
     }
 
     private static int offeredLanes(SwitchGraph graph) {
-        int lanes = RoutingPolicy.MAX_VLS;
+        int lanes = Lanes.MOST;
         for (int sw = 0; sw < graph.switchCount(); sw++) {
             for (Port port : graph.node(sw).ports()) {
                 if (graph.channel(sw, port.number()) != SwitchGraph.NONE) {

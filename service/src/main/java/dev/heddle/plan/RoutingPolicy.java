@@ -1,5 +1,6 @@
 package dev.heddle.plan;
 
+import dev.heddle.forwarding.Lanes;
 import dev.heddle.lid.LidRange;
 import dev.heddle.routing.auto.AutoEngine;
 import java.util.List;
@@ -15,7 +16,6 @@ import java.util.OptionalInt;
  */
 public record RoutingPolicy(
         List<String> engines, EngineOptions options, OptionalInt maxVls, boolean allowCreditLoops, int lmc) {
-    public static final int MAX_VLS = 15;
 
     public static final RoutingPolicy DEFAULT =
             new RoutingPolicy(List.of(), EngineOptions.NONE, OptionalInt.empty(), false, 0);
@@ -28,8 +28,9 @@ public record RoutingPolicy(
                         .map(EngineCatalogue::canonicalName)
                         .distinct()
                         .toList();
-        if (maxVls.orElse(1) < 1 || maxVls.orElse(1) > MAX_VLS) {
-            throw new IllegalArgumentException("max VLs must be from 1 to " + MAX_VLS + ", not " + maxVls.getAsInt());
+        if (maxVls.orElse(1) < 1 || maxVls.orElse(1) > Lanes.MOST) {
+            throw new IllegalArgumentException(
+                    "max VLs must be from 1 to " + Lanes.MOST + ", not " + maxVls.getAsInt());
         }
         if (lmc < 0 || lmc > LidRange.MAX_LMC) {
             throw new IllegalArgumentException("LMC must be from 0 to " + LidRange.MAX_LMC + ", not " + lmc);

@@ -3,7 +3,7 @@ package dev.heddle.plan;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Every engine was refused, even the last resort. That is sound on any fabric, so this is a defect in Heddle. */
+/** No plan passed the verifier. The last resort is sound on any fabric, so this is a defect in Heddle. */
 public final class UnroutableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

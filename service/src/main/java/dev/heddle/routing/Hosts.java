@@ -6,16 +6,12 @@ import dev.heddle.forwarding.Destinations;
 public final class Hosts {
     private Hosts() {}
 
-    public static boolean isHost(Destinations destinations, int destination) {
-        return !destinations.isSwitch(destination)
-                && !destinations.endPort(destination).node().isAggregationNode();
-    }
-
     /** The adapter and router ports on each switch. */
     public static int[] perSwitch(Destinations destinations) {
         int[] hosts = new int[destinations.graph().switchCount()];
         for (int destination = 0; destination < destinations.count(); destination++) {
-            if (destinations.lidOffset(destination) == 0 && isHost(destinations, destination)) {
+            if (destinations.lidOffset(destination) == 0
+                    && destinations.endPort(destination).node().isHost()) {
                 hosts[destinations.switchOf(destination)]++;
             }
         }

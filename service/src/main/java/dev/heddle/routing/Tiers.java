@@ -8,29 +8,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Sorts switches by their distance from some of them. */
+/** Sorts switches by their distance from some of them, and into connected pieces. */
 public final class Tiers {
     private Tiers() {}
 
     /** By switch, the hops to the nearest of the origins; 0 in a piece of the fabric that has none of them. */
     public static int[] from(SwitchGraph graph, int[] origins) {
         int[] hops = new int[graph.switchCount()];
-        boolean[] reached = new boolean[hops.length];
-        int[] queue = Arrays.copyOf(origins, hops.length);
-        int queued = origins.length;
-        for (int origin : origins) {
-            reached[origin] = true;
-        }
-        for (int i = 0; i < queued; i++) {
-            int sw = queue[i];
-            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                int next = graph.target(channel);
-                if (!reached[next]) {
-                    reached[next] = true;
-                    hops[next] = hops[sw] + 1;
-                    queue[queued++] = next;
-                }
-            }
+        BreadthFirst search = new BreadthFirst(graph);
+        for (int sw : search.from(origins)) {
+            int parent = search.parent(sw);
+            hops[sw] = parent == SwitchGraph.NONE ? 0 : hops[parent] + 1;
         }
         return hops;
     }

@@ -7,7 +7,6 @@ import dev.heddle.forwarding.PortSet;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.Field;
-import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.sa.LftRecord;
@@ -39,10 +38,8 @@ final class TableRecords {
                 LftRecord.LID,
                 port -> Stream.ofNullable(port.node().forwarding())
                         .flatMap(sw -> numbers(asked, LftRecord.BLOCK, sw.lft().blockCount())
-                                .map(block -> LftRecord.of(
-                                        port.lid(),
-                                        block,
-                                        LftBlock.TYPE.decode(sw.lft().block(block), 0)))));
+                                .map(block ->
+                                        LftRecord.of(port.lid(), block, sw.lft().block(block)))));
     }
 
     static Search<MftRecord> multicast(Query query) {

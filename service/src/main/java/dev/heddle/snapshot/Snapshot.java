@@ -1,5 +1,7 @@
 package dev.heddle.snapshot;
 
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
 import dev.heddle.analysis.Balance;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.analysis.PathTracer;
@@ -14,6 +16,7 @@ import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +34,10 @@ public final class Snapshot {
     private final Layout layout;
     private final @Nullable Plan plan;
     private final Assessment assessment;
-    private final Lazy<PathTracer> tracer;
-    private final Lazy<Load> load;
+
+    // The first reader works these out, so that a sweep does not pay for what nobody asks.
+    private final Supplier<PathTracer> tracer;
+    private final Supplier<Load> load;
 
     /** @param plan absent unless this manager is master; it is for the same switches as the layout */
     public Snapshot(
@@ -43,8 +48,8 @@ public final class Snapshot {
         this.layout = layout;
         this.plan = plan;
         this.assessment = assessment;
-        tracer = new Lazy<>(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, lanes()));
-        load = new Lazy<>(() -> {
+        tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, lanes()));
+        load = Suppliers.memoize(() -> {
             UnicastTables tables = installedTables();
             ChannelLoads channels = ChannelLoads.of(tables);
             return new Load(channels, Balance.of(tables, layout.hops(), channels));
@@ -121,12 +126,12 @@ public final class Snapshot {
 
     /** Follows packets through the acknowledged tables. */
     public PathTracer tracer() {
-        return tracer.get();
+        return Objects.requireNonNull(tracer.get());
     }
 
     /** Worked out from the acknowledged tables when first asked for. */
     public Load load() {
-        return load.get();
+        return Objects.requireNonNull(load.get());
     }
 
     /** The acknowledged unicast tables by destination, made on each call. */

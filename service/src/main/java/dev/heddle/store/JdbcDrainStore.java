@@ -11,21 +11,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The links and switches that are out of service. */
-final class JdbcDrainStore implements DrainStore {
+record JdbcDrainStore(Database database, String subnet) implements DrainStore {
     private static final String SAVE = """
             INSERT INTO drain (subnet, node_guid, port, forced, reason, creator, create_millis)
             VALUES (?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (subnet, node_guid, port) DO UPDATE SET
                 forced = excluded.forced, reason = excluded.reason, creator = excluded.creator,
                 create_millis = excluded.create_millis""";
-
-    private final Database database;
-    private final String subnet;
-
-    JdbcDrainStore(Database database, String subnet) {
-        this.database = database;
-        this.subnet = subnet;
-    }
 
     @Override
     public Optional<List<Drain>> load() {

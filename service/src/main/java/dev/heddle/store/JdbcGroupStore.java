@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Multicast groups and the members that operators gave them. */
-final class JdbcGroupStore implements GroupStore {
+record JdbcGroupStore(Database database, String subnet) implements GroupStore {
     private static final String SAVE_GROUP = """
             INSERT INTO multicast_group (subnet, mgid, mlid, origin, p_key, q_key, mtu_code, rate_code, sl,
                                          traffic_class, flow_label, hop_limit, packet_life)
@@ -29,14 +29,6 @@ final class JdbcGroupStore implements GroupStore {
                 hop_limit = excluded.hop_limit, packet_life = excluded.packet_life""";
 
     private record MemberRow(String mgid, Guid port, JoinState state) {}
-
-    private final Database database;
-    private final String subnet;
-
-    JdbcGroupStore(Database database, String subnet) {
-        this.database = database;
-        this.subnet = subnet;
-    }
 
     @Override
     public List<StoredGroup> load() {

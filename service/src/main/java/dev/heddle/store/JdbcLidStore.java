@@ -1,5 +1,6 @@
 package dev.heddle.store;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.heddle.change.StoreException;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
@@ -22,7 +23,12 @@ final class JdbcLidStore implements LidStore {
 
     private final Database database;
     private final String subnet;
-    private final ScheduledThreadPoolExecutor writer = new ScheduledThreadPoolExecutor(1, JdbcLidStore::daemon);
+    private final ScheduledThreadPoolExecutor writer = new ScheduledThreadPoolExecutor(
+            1,
+            new ThreadFactoryBuilder()
+                    .setNameFormat("heddle-lid-store")
+                    .setDaemon(true)
+                    .build());
     private final Object writing = new Object();
     private final Assignments unwritten = new Assignments();
     private boolean scheduled;
@@ -126,11 +132,5 @@ final class JdbcLidStore implements LidStore {
             failing = true;
         }
         return !failing;
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "heddle-lid-store");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -19,16 +19,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Partitions, with a row for each member, so that adding one to a large partition writes one row. */
-final class JdbcPartitionStore implements PartitionStore {
+record JdbcPartitionStore(Database database, String subnet) implements PartitionStore {
     private record MemberRow(int key, Member member) {}
-
-    private final Database database;
-    private final String subnet;
-
-    JdbcPartitionStore(Database database, String subnet) {
-        this.database = database;
-        this.subnet = subnet;
-    }
 
     @Override
     public PartitionPolicy load() {

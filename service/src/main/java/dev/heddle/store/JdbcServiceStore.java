@@ -11,17 +11,9 @@ import java.time.Instant;
 import java.util.List;
 
 /** The services that were registered through the API. */
-final class JdbcServiceStore implements ServiceStore {
+record JdbcServiceStore(Database database, String subnet) implements ServiceStore {
     private static final String DELETE = "DELETE FROM service WHERE subnet = ? AND port_guid = ? AND service_id = ?";
     private static final long NEVER = Long.MAX_VALUE;
-
-    private final Database database;
-    private final String subnet;
-
-    JdbcServiceStore(Database database, String subnet) {
-        this.database = database;
-        this.subnet = subnet;
-    }
 
     @Override
     public List<Service.Registered> load() {

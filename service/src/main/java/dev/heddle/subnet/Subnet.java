@@ -15,6 +15,7 @@ import dev.heddle.event.EventType;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.PortException;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
@@ -105,7 +106,7 @@ public final class Subnet implements AutoCloseable {
     /**
      * Opens the port and starts to manage what is behind it.
      *
-     * @throws dev.heddle.ib.port.PortException if the port cannot be opened, or another manager holds it
+     * @throws PortException if the port cannot be opened, or another manager holds it
      */
     public static Subnet open(
             String name, MadPort.Opener opener, SubnetSettings settings, SubnetStores stores, Timing timing) {

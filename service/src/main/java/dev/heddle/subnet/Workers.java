@@ -12,7 +12,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
-/** The threads of one subnet, apart from its port's: the control loop, a ticker beside it, and one for the database. */
+/** The threads of one subnet, apart from its port's and its SA's: the control loop, the tick and one for the database. */
 final class Workers {
     private static final Logger LOG = System.getLogger(Workers.class.getName());
     private static final Duration TICK = Duration.ofMillis(50);

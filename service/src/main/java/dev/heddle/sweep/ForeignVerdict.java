@@ -43,12 +43,7 @@ final class ForeignVerdict {
     }
 
     private static boolean runsSeveralLanes(SwitchGraph graph) {
-        return IntStream.range(0, graph.channelCount())
-                .anyMatch(channel -> graph.node(graph.source(channel))
-                                .port(graph.port(channel))
-                                .orElseThrow()
-                                .virtualLanes()
-                        > 1);
+        return IntStream.range(0, graph.channelCount()).anyMatch(channel -> graph.virtualLanes(channel) > 1);
     }
 
     /** Empty if the SA does not tell. */

@@ -85,6 +85,10 @@ public record Node(
         return !isSwitch() && description.contains("Aggregation Node");
     }
 
+    public boolean isHost() {
+        return !isSwitch() && !isAggregationNode();
+    }
+
     public Node withDescription(String text) {
         return new Node(guid, type, text, hardware, portCount, ports, switchTraits);
     }

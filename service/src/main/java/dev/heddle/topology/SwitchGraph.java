@@ -134,6 +134,11 @@ public final class SwitchGraph {
         return reverse[channel];
     }
 
+    /** The data lanes that the port by which the channel leaves can run. */
+    public int virtualLanes(int channel) {
+        return node(source[channel]).port(port[channel]).orElseThrow().virtualLanes();
+    }
+
     public PortId sourcePort(int channel) {
         return new PortId(node(source[channel]).guid(), port[channel]);
     }

@@ -40,16 +40,9 @@ final class LaneUse {
                             ? 1
                             : Math.min(
                                     lanes.count(),
-                                    Math.min(capable(graph, channel), capable(graph, graph.reverse(channel)))));
+                                    Math.min(graph.virtualLanes(channel), graph.virtualLanes(graph.reverse(channel)))));
         }
         return running;
-    }
-
-    private static int capable(SwitchGraph graph, int channel) {
-        return graph.node(graph.source(channel))
-                .port(graph.port(channel))
-                .orElseThrow()
-                .virtualLanes();
     }
 
     /** The same map, with nothing noted yet. */

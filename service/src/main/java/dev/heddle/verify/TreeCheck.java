@@ -60,16 +60,16 @@ final class TreeCheck {
 
     private final Destinations destinations;
     private final SwitchGraph graph;
-    private final LaneUse laneMap;
+    private final LaneUse routedLanes;
     private final int[] capacities;
 
     /** By how many of the distinct table sizes are too small: the pieces that the remaining switches form. */
     private final Map<Long, Pieces> capablePieces = new ConcurrentHashMap<>();
 
-    TreeCheck(Destinations destinations, LaneUse laneMap) {
+    TreeCheck(Destinations destinations, LaneUse routedLanes) {
         this.destinations = destinations;
         graph = destinations.graph();
-        this.laneMap = laneMap;
+        this.routedLanes = routedLanes;
         capacities = IntStream.range(0, graph.switchCount())
                 .map(this::capacity)
                 .distinct()
@@ -159,8 +159,8 @@ final class TreeCheck {
         private final @Nullable Lid mlid;
         private final int serviceLevel;
         private final Pieces pieces;
-        private final LaneUse laneUse = laneMap.fresh();
-        private final int lanes = laneMap.lanes().count();
+        private final LaneUse laneUse = routedLanes.fresh();
+        private final int lanes = routedLanes.lanes().count();
         private final List<BrokenTree> faults = new ArrayList<>();
         private final Map<Integer, List<Integer>> channelsOut = new HashMap<>();
         private final Map<Integer, Integer> joinedTo = new HashMap<>();

@@ -34,7 +34,7 @@ class BalanceTest {
         Map<PortId, List<LinkUsers.Pair>> users = new HashMap<>();
         for (EndPort from : adapters) {
             for (EndPort to : adapters) {
-                PathTrace trace = tracer.trace(from, to);
+                PathTrace trace = tracer.trace(from, lids.lidOf(to.guid()));
                 assertThat(tracer.summarize(
                                 lids.lidOf(from.guid()).value(),
                                 lids.lidOf(to.guid()).value()))

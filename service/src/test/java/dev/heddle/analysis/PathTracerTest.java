@@ -60,7 +60,7 @@ class PathTracerTest {
     }
 
     private PathTrace trace(String from, String to) {
-        PathTrace trace = tracer().trace(port(from), port(to));
+        PathTrace trace = tracer().trace(port(from), lid(to));
         assertThat(tracer().summarize(lid(from).value(), lid(to).value())).isSameAs(trace.summary());
         return trace;
     }

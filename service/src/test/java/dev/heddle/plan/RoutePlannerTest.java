@@ -12,6 +12,7 @@ import dev.heddle.routing.Engine;
 import dev.heddle.routing.Progress;
 import dev.heddle.routing.Routes;
 import dev.heddle.routing.RoutingTask;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.routing.sssp.Fabrics;
 import dev.heddle.routing.updown.DownUpEngine;
 import dev.heddle.topology.Topology;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,20 +28,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RoutePlannerTest {
     private static final Topology RING = generate("torus:7:1");
 
-    private record Fake(String name, Function<RoutingTask, Routes> behaviour) implements Engine {
-        @Override
-        public Routes route(RoutingTask task) {
-            return behaviour.apply(task);
-        }
-    }
-
-    private static RoutePlanner replacing(
-            Set<String> names, RoutingPolicy policy, Function<RoutingTask, Routes> behaviour) {
+    private static RoutePlanner replacing(Set<String> names, RoutingPolicy policy, Engine behaviour) {
         return new RoutePlanner(
                 policy,
-                name -> names.contains(name)
-                        ? new Fake(name, behaviour)
-                        : EngineCatalogue.create(name, policy.options()),
+                name -> names.contains(name) ? behaviour : EngineCatalogue.create(name, policy.options()),
                 new PhaseTimer(() -> 0),
                 Progress.IGNORED);
     }
@@ -149,7 +139,8 @@ class RoutePlannerTest {
             RoutePlan plan = planner.fresh(topology);
             assertThat(plan.refusals()).isEmpty();
             assertThat(planner.repair(plan, topology).refusals()).isEmpty();
-            assertThat(planner.adopt(plan.routing().tables()).refusals()).isEmpty();
+            assertThat(planner.adopt(plan.routing().tables(), RouteNotes.NONE).refusals())
+                    .isEmpty();
         }
     }
 }

@@ -145,7 +145,7 @@ class PathRecordsTest {
     @Test
     void aRouteThatWorksOneWayIsNotReversible() {
         desk.changeNode("s2", node -> {
-            byte[] table = node.asSwitch().lft().block(0);
+            byte[] table = node.asSwitch().lft().copyUpTo(63);
             table[desk.lid("a")] = (byte) 0xFF;
             return node.withForwarding(node.asSwitch().withLft(new LinearTable(table)));
         });

@@ -27,7 +27,7 @@ class ReachTest {
         assertThat(reach()).returns(Reach.Outcome.REACHABLE, Reach::outcome).returns(false, Reach::registered);
 
         desk.changeNode("s2", node -> {
-            byte[] table = node.asSwitch().lft().block(0);
+            byte[] table = node.asSwitch().lft().copyUpTo(63);
             table[desk.lid("a")] = (byte) 0xFF;
             return node.withForwarding(node.asSwitch().withLft(new LinearTable(table)));
         });

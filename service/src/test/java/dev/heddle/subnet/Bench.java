@@ -130,7 +130,8 @@ public final class Bench {
                         .lids()
                         .ranges()
                         .values()
-                        .forEach(lids -> assertThat(sim.route(sw, lids.base())).isEqualTo(table.port(lids.base()))));
+                        .forEach(lids -> assertThat(sim.route(sw, lids.base()))
+                                .isEqualTo(table.port(lids.base().value()))));
     }
 
     public List<PortId> hosts() {

@@ -18,12 +18,13 @@ import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.sim.SimSettings;
-import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchTraits;
 import dev.heddle.topology.Topology;
+import dev.heddle.verify.SampleRoutes;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -221,17 +222,6 @@ class PortParametersTest {
     }
 
     private Topology withSwitchB(SwitchTraits traits) {
-        return Topology.of(names.build().nodes().stream()
-                .map(node -> node.guid().equals(names.guid("b"))
-                        ? new Node(
-                                node.guid(),
-                                node.type(),
-                                node.description(),
-                                node.hardware(),
-                                node.portCount(),
-                                node.ports(),
-                                traits)
-                        : node)
-                .toList());
+        return SampleRoutes.withTraits(names.build(), Set.of(names.guid("b")), traits);
     }
 }

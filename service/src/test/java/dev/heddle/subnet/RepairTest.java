@@ -256,7 +256,7 @@ class RepairTest {
     private static boolean isRouted(Subnet subnet, Link link) {
         LinearTable table = subnet.snapshot().fabric().lft(link.a().node());
         return subnet.snapshot().lids().ranges().values().stream()
-                .anyMatch(lids -> table.port(lids.base()) == link.a().number());
+                .anyMatch(lids -> table.port(lids.base().value()) == link.a().number());
     }
 
     private static SweepReport lastBusySweep(Subnet subnet) {

@@ -155,7 +155,10 @@ public final class SampleRoutes {
     }
 
     public static Topology withMulticastCapacity(Topology topology, Set<Guid> switches, int entries) {
-        SwitchTraits traits = new SwitchTraits(false, Lid.LAST_UNICAST + 1, entries);
+        return withTraits(topology, switches, new SwitchTraits(false, Lid.LAST_UNICAST + 1, entries));
+    }
+
+    public static Topology withTraits(Topology topology, Set<Guid> switches, SwitchTraits traits) {
         return Topology.of(topology.nodes().stream()
                 .map(node -> switches.contains(node.guid())
                         ? new Node(

@@ -34,11 +34,6 @@ public final class AutoEngine implements Engine {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         if (torus == null) {
             return byCabling(task);

@@ -36,8 +36,9 @@ final class LatticeChoice {
         Supplier<Routes> lash = () -> new LashEngine().route(task, lattice);
         Supplier<Routes> datelines = () -> new Torus2QosEngine().route(task, lattice);
         // On one lane, dimension order takes shortest paths in all but rings of five or more.
-        boolean longRings = lattice.shape().dimensions().stream().anyMatch(each -> each.isRing() && each.radix() > 4);
-        return longRings && task.maxLanes() > 1 ? List.of(datelines, lash, dor) : List.of(dor, lash);
+        return lattice.shape().hasLongRing() && task.maxLanes() > 1
+                ? List.of(datelines, lash, dor)
+                : List.of(dor, lash);
     }
 
     private static Optional<Routes> firstThatFits(List<Supplier<Routes>> engines) {

@@ -1,9 +1,8 @@
 package dev.heddle.routing.completion;
 
+import dev.heddle.routing.BreadthFirst;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
 import java.util.PriorityQueue;
 
@@ -25,7 +24,7 @@ final class FloodTreeSearch {
     private final SafeTurns turns;
     private final int treeLanes;
     private final boolean[] inTree;
-    private final boolean[] joined;
+    private final BreadthFirst joined;
     private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
     private int sequence;
 
@@ -35,13 +34,13 @@ final class FloodTreeSearch {
         graph = forest.graph();
         this.turns = turns;
         inTree = forest.contains().clone();
-        joined = new boolean[graph.switchCount()];
+        joined = new BreadthFirst(graph, inTree);
     }
 
     Optional<Forest> from(int start, HopMatrix hops) {
-        for (int i = 0; i < joined.length; i++) {
-            int root = (start + i) % joined.length;
-            if (!joined[root]) {
+        for (int i = 0; i < graph.switchCount(); i++) {
+            int root = (start + i) % graph.switchCount();
+            if (!joined.hasReached(root)) {
                 growFrom(root);
                 if (!spans(root, hops)) {
                     return Optional.empty();
@@ -52,8 +51,8 @@ final class FloodTreeSearch {
     }
 
     private boolean spans(int root, HopMatrix hops) {
-        for (int sw = 0; sw < joined.length; sw++) {
-            if (!joined[sw] && hops.connected(root, sw)) {
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            if (!joined.hasReached(sw) && hops.connected(root, sw)) {
                 return false;
             }
         }
@@ -64,7 +63,7 @@ final class FloodTreeSearch {
         join(root);
         while (!candidates.isEmpty()) {
             Candidate next = candidates.remove();
-            if (joined[graph.target(next.channel)]) {
+            if (joined.hasReached(graph.target(next.channel))) {
                 continue;
             }
             int newTurns = newTurns(next.channel);
@@ -80,22 +79,9 @@ final class FloodTreeSearch {
 
     /** Takes in a switch with all that the forest ties to it, and offers the cables that lead on from them. */
     private void join(int first) {
-        Deque<Integer> taken = new ArrayDeque<>();
-        Deque<Integer> waiting = new ArrayDeque<>();
-        joined[first] = true;
-        for (waiting.add(first); !waiting.isEmpty(); ) {
-            int sw = waiting.remove();
-            taken.add(sw);
+        for (int sw : joined.from(first)) {
             for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                if (inTree[channel] && !joined[graph.target(channel)]) {
-                    joined[graph.target(channel)] = true;
-                    waiting.add(graph.target(channel));
-                }
-            }
-        }
-        for (int sw : taken) {
-            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                if (!joined[graph.target(channel)]) {
+                if (!joined.hasReached(graph.target(channel))) {
                     candidates.add(new Candidate(0, sequence++, channel));
                 }
             }

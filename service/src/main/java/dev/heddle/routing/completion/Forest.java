@@ -1,12 +1,10 @@
 package dev.heddle.routing.completion;
 
-import static dev.heddle.topology.SwitchGraph.NONE;
-
 import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.routing.BreadthFirst;
 import dev.heddle.routing.TurnGraph;
 import dev.heddle.routing.TurnSink;
 import dev.heddle.topology.SwitchGraph;
-import java.util.Arrays;
 import java.util.function.IntPredicate;
 
 /**
@@ -46,29 +44,13 @@ public record Forest(SwitchGraph graph, boolean[] contains) {
 
     /** Roots the tree of this switch at it, and each other tree at its first switch. */
     public SpanningTree rootedAt(int root) {
-        int[] towardsRoot = new int[graph.switchCount()];
-        Arrays.fill(towardsRoot, NONE);
-        boolean[] reached = new boolean[towardsRoot.length];
-        int[] queue = new int[towardsRoot.length];
-        int queued = 0;
-        int visited = 0;
-        for (int i = 0; i < reached.length; i++) {
-            int start = (root + i) % reached.length;
-            if (!reached[start]) {
-                reached[start] = true;
-                queue[queued++] = start;
-            }
-            while (visited < queued) {
-                int sw = queue[visited++];
-                for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                    if (contains[channel] && !reached[graph.target(channel)]) {
-                        reached[graph.target(channel)] = true;
-                        towardsRoot[graph.target(channel)] = graph.reverse(channel);
-                        queue[queued++] = graph.target(channel);
-                    }
-                }
+        BreadthFirst search = new BreadthFirst(graph, contains);
+        for (int i = 0; i < graph.switchCount(); i++) {
+            int start = (root + i) % graph.switchCount();
+            if (!search.hasReached(start)) {
+                search.from(start);
             }
         }
-        return new SpanningTree(graph, towardsRoot);
+        return search.tree();
     }
 }

@@ -23,20 +23,13 @@ public final class DimensionOrderEngine implements Engine {
     public static final String NAME = "dor";
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         return route(task, MeshAnalysis.require(task));
     }
 
     /** Routes a fabric that has been analysed already. */
     public Routes route(RoutingTask task, Lattice lattice) {
-        if (task.destinations().lmc() > 0) {
-            throw new UnfitFabricException("dimension order gives one path between two switches, so LMC must be 0");
-        }
+        DimensionOrder.requireOneLidPerPort(task);
         try {
             return route(task, lattice, lattice.name());
         } catch (UnfitFabricException unfit) {
@@ -74,8 +67,9 @@ public final class DimensionOrderEngine implements Engine {
     }
 
     private static String explain(Lattice lattice) {
-        boolean longRings = lattice.shape().dimensions().stream().anyMatch(each -> each.isRing() && each.radix() > 4);
         return "Routed the " + lattice.describe() + " in dimension order on one lane."
-                + (longRings ? " Each ring has a switch that no route passes straight through." : "");
+                + (lattice.shape().hasLongRing()
+                        ? " Each ring has a switch that no route passes straight through."
+                        : "");
     }
 }

@@ -21,11 +21,6 @@ public final class FileEngine implements Engine {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         if (dump == null) {
             throw new UnfitFabricException("it has no tables to load: give it a file with --lfts-file");

@@ -37,11 +37,6 @@ public final class FatTreeEngine implements Engine {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         Survey survey = survey(task);
         survey.shape.objection().ifPresent(objection -> {

@@ -2,9 +2,7 @@ package dev.heddle.routing.ftree;
 
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.ib.Guid;
-import dev.heddle.routing.Hosts;
 import dev.heddle.routing.updown.TreeShape;
-import dev.heddle.topology.EndPort;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.Set;
@@ -30,14 +28,15 @@ final class Roles {
         boolean listed = !computeNodes.isEmpty()
                 && IntStream.range(0, roles.length).anyMatch(destination -> isIn(computeNodes, destination));
         for (int destination : destinations.adapters()) {
-            boolean computes = listed ? isIn(computeNodes, destination) : Hosts.isHost(destinations, destination);
+            boolean computes = listed
+                    ? isIn(computeNodes, destination)
+                    : destinations.endPort(destination).node().isHost();
             roles[destination] = isIn(ioNodes, destination) ? Role.IO : computes ? Role.COMPUTE : Role.OTHER;
         }
     }
 
     private boolean isIn(Set<Guid> guids, int destination) {
-        EndPort port = destinations.endPort(destination);
-        return guids.contains(port.guid()) || guids.contains(port.node().guid());
+        return destinations.endPort(destination).isIn(guids);
     }
 
     boolean isCompute(int destination) {

@@ -24,15 +24,8 @@ import java.util.function.Supplier;
 public final class LashEngine implements Engine {
     public static final String NAME = "lash";
 
-    private static final int MOST_DATA_LANES = 15;
-
     /** A way to choose among shortest paths, which gives the trunk to take by destination switch and then switch. */
     private record Choice(String description, Supplier<int[][]> routes) {}
-
-    @Override
-    public String name() {
-        return NAME;
-    }
 
     @Override
     public Routes route(RoutingTask task) {
@@ -67,7 +60,7 @@ public final class LashEngine implements Engine {
             throw new UnfitFabricException("LASH gives one path between two switches, so LMC must be 0");
         }
         requireKnownDistances(task);
-        int limit = Math.min(task.maxLanes(), MOST_DATA_LANES);
+        int limit = Math.min(task.maxLanes(), Lanes.MOST);
         SpanningTree tree = paths.floodTree();
         for (Choice choice : choices) {
             int[][] towards = choice.routes().get();

@@ -60,7 +60,7 @@ final class Layering {
         for (int i = pairs.length - 1; i >= 0; i--) {
             relieve(pairs[i] / switches.length, pairs[i] % switches.length, fairShare);
         }
-        return Optional.of(new Lanes(layers.size(), levels, new LaneMap.ByServiceLevel(layers.size())));
+        return Optional.of(Lanes.layered(layers.size(), levels));
     }
 
     /** Multicast shares the first layer, so its turns go in before any path's. */

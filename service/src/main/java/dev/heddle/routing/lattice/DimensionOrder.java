@@ -3,6 +3,7 @@ package dev.heddle.routing.lattice;
 import static dev.heddle.topology.SwitchGraph.NONE;
 
 import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.UnfitFabricException;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,12 @@ public final class DimensionOrder {
                     }
                 }
             }
+        }
+    }
+
+    public static void requireOneLidPerPort(RoutingTask task) {
+        if (task.destinations().lmc() > 0) {
+            throw new UnfitFabricException("dimension order gives one path between two switches, so LMC must be 0");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.heddle.routing.lattice;
 import static dev.heddle.topology.SwitchGraph.NONE;
 import static java.util.Objects.requireNonNull;
 
+import dev.heddle.routing.BreadthFirst;
 import dev.heddle.routing.lattice.Dimension.Kind;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ public final class Embedding {
      */
     public static Optional<Lattice> find(Trunks trunks, Shape shape, Map<Integer, int[]> pins) {
         int[] pinned = pins.keySet().stream().mapToInt(sw -> sw).sorted().toArray();
-        int[] order = outwardsFrom(trunks, pinned[0]);
+        int[] order = new BreadthFirst(trunks.graph()).from(pinned[0]);
         if (order.length < trunks.graph().switchCount() || order.length > shape.sites()) {
             return Optional.empty();
         }
@@ -73,24 +74,6 @@ public final class Embedding {
             search.place(sw, place);
         }
         return search.solve() ? Optional.of(search.lattice()) : Optional.empty();
-    }
-
-    private static int[] outwardsFrom(Trunks trunks, int origin) {
-        int[] queue = new int[trunks.graph().switchCount()];
-        BitSet seen = new BitSet();
-        int size = 0;
-        queue[size++] = origin;
-        seen.set(origin);
-        for (int i = 0; i < size; i++) {
-            for (int trunk : trunks.leaving(queue[i])) {
-                int next = trunks.graph().target(trunk);
-                if (!seen.get(next)) {
-                    seen.set(next);
-                    queue[size++] = next;
-                }
-            }
-        }
-        return Arrays.copyOf(queue, size);
     }
 
     /** Places every switch that has one option, then branches on the switch with the fewest. */

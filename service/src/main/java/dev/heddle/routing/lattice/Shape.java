@@ -43,6 +43,11 @@ public final class Shape {
         return dimensions.stream().anyMatch(dimension -> dimension.kind() == kind);
     }
 
+    /** Whether shortest paths round some ring would close a credit loop on one lane. */
+    public boolean hasLongRing() {
+        return dimensions.stream().anyMatch(dimension -> dimension.isRing() && dimension.radix() > 4);
+    }
+
     int site(int[] coordinates) {
         int site = 0;
         for (int d = 0; d < strides.length; d++) {

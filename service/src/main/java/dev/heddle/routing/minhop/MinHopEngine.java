@@ -22,11 +22,6 @@ public final class MinHopEngine implements Engine {
             new Rationale(NAME, "Shortest paths, spread by each switch over its least used ports.");
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         NextHops shortest = NextHops.shortest(task.graph(), task.hops());
         Optional<FullTree> tree = FullTree.of(task, shortest);

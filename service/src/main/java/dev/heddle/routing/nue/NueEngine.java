@@ -1,7 +1,6 @@
 package dev.heddle.routing.nue;
 
 import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.routing.Engine;
 import dev.heddle.routing.Rationale;
@@ -18,11 +17,6 @@ import dev.heddle.topology.HopMatrix;
  */
 public final class NueEngine implements Engine {
     public static final String NAME = "nue";
-
-    @Override
-    public String name() {
-        return NAME;
-    }
 
     @Override
     public Routes route(RoutingTask task) {
@@ -52,9 +46,7 @@ public final class NueEngine implements Engine {
         for (int sw = 0; sw < switches; sw++) {
             balancer.routeSwitch(sw);
         }
-        Lanes lanes = laneCount == 1
-                ? Lanes.SINGLE
-                : new Lanes(laneCount, lanesOfPairs, new LaneMap.ByServiceLevel(laneCount));
+        Lanes lanes = laneCount == 1 ? Lanes.SINGLE : Lanes.layered(laneCount, lanesOfPairs);
         Routes routes = new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
         return new Attempt(routes, balancer.worstLoad(), impasses.detours() + impasses.escapes());
     }

@@ -58,7 +58,7 @@ public final class Adoption {
     public static boolean isFresh(UnicastTables found, RouteNotes notes, Routing fresh) {
         return found.graph().switchCount() > 0
                 && Changes.between(found, fresh.tables()).total() == 0
-                && (!notes.describe(found) || notes.equals(RouteNotes.of(fresh)));
+                && (!notes.areFor(found) || notes.equals(RouteNotes.of(fresh)));
     }
 
     /** Ways to keep the tables, from the one that keeps most; none if they are blank or badly broken. */
@@ -69,7 +69,7 @@ public final class Adoption {
         }
         Mender oneLane = new Mender(task, Lanes.SINGLE);
         Lanes noted = notes.lanesIn(task.graph());
-        if (noted.isSingle() ? notes.describe(found) : noted.count() <= task.maxLanes()) {
+        if (noted.isSingle() ? notes.areFor(found) : noted.count() <= task.maxLanes()) {
             attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, noted)));
         }
         // Without notes, lanes are assumed only where the policy's own routes use them.
@@ -152,7 +152,7 @@ public final class Adoption {
 
     private Rationale rationale(UnicastTables tables) {
         Changes changes = Changes.between(found, tables);
-        if (changes.total() == 0 && notes.describe(found)) {
+        if (changes.total() == 0 && notes.areFor(found)) {
             Rationale like = fresh.rationale();
             String explanation = "Kept the tables that the last master left in the switches.";
             return like.engine().equals(notes.engine())

@@ -1,6 +1,5 @@
 package dev.heddle.routing.repair;
 
-import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Routing;
@@ -25,7 +24,7 @@ final class LaneRecovery {
         int switches = task.graph().switchCount();
         int count = task.maxLanes();
         byte[][] levels = new byte[switches][switches];
-        Lanes lanes = new Lanes(count, levels, new LaneMap.ByServiceLevel(count));
+        Lanes lanes = Lanes.layered(count, levels);
         SafeTurns turns = new Mender(task, lanes).besideOnly(Forest.of(fresh.floodTree()));
         Draft draft = Draft.copyOf(tables);
         int used = 1;
@@ -42,7 +41,7 @@ final class LaneRecovery {
             levels[pair.b][pair.a] = levels[pair.a][pair.b];
             used = Math.max(used, levels[pair.a][pair.b] + 1);
         }
-        return Optional.of(new Lanes(used, levels, new LaneMap.ByServiceLevel(used)));
+        return Optional.of(Lanes.layered(used, levels));
     }
 
     /** Long paths are the hardest to place, and bring the turns of the shorter ones within them. */

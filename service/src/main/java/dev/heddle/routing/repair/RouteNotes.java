@@ -1,6 +1,5 @@
 package dev.heddle.routing.repair;
 
-import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
@@ -73,7 +72,7 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
         return Long.hashCode(checksum);
     }
 
-    boolean describe(UnicastTables tables) {
+    boolean areFor(UnicastTables tables) {
         return checksum == checksum(tables);
     }
 
@@ -110,6 +109,6 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
                 levels[from][to] = serviceLevels[pair];
             }
         }
-        return new Lanes(lanes, levels, new LaneMap.ByServiceLevel(lanes));
+        return Lanes.layered(lanes, levels);
     }
 }

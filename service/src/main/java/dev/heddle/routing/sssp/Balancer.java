@@ -137,7 +137,8 @@ public final class Balancer {
     }
 
     /**
-     * Returns whether the strain fell by more than a trifle. All switches choose by the same weights and may crowd onto one light channel, so the old routes may be better.
+     * Returns whether the strain fell by more than a trifle. All switches choose by the same weights and may crowd onto
+     * one light channel, so the old routes may be better.
      */
     private boolean reroute(int adapter, int offset) {
         earlier.read(rows, adapter + offset);

@@ -1,11 +1,9 @@
 package dev.heddle.routing.sssp;
 
-import static dev.heddle.topology.SwitchGraph.NONE;
-
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.SpanningTree;
+import dev.heddle.routing.BreadthFirst;
 import dev.heddle.routing.RoutingTask;
-import dev.heddle.topology.SwitchGraph;
 
 /**
  * A breadth-first tree over each piece of a fabric, from the busy switch that is nearest to all adapters. In a fat tree
@@ -15,34 +13,14 @@ import dev.heddle.topology.SwitchGraph;
  */
 public record CentralTree(SpanningTree tree, int[] order) {
     public static CentralTree of(RoutingTask task) {
-        SwitchGraph graph = task.graph();
         boolean[] busy = busySwitches(task.destinations());
-        int[] towardsRoot = new int[graph.switchCount()];
-        boolean[] reached = new boolean[graph.switchCount()];
-        int[] queue = new int[graph.switchCount()];
-        int queued = 0;
-        int visited = 0;
-        for (int first = 0; first < reached.length; first++) {
-            if (reached[first]) {
-                continue;
-            }
-            int root = centre(task, busy, first);
-            towardsRoot[root] = NONE;
-            reached[root] = true;
-            queue[queued++] = root;
-            while (visited < queued) {
-                int sw = queue[visited++];
-                for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                    int child = graph.target(channel);
-                    if (!reached[child]) {
-                        towardsRoot[child] = graph.reverse(channel);
-                        reached[child] = true;
-                        queue[queued++] = child;
-                    }
-                }
+        BreadthFirst search = new BreadthFirst(task.graph());
+        for (int first = 0; first < busy.length; first++) {
+            if (!search.hasReached(first)) {
+                search.from(centre(task, busy, first));
             }
         }
-        return new CentralTree(new SpanningTree(graph, towardsRoot), queue);
+        return new CentralTree(search.tree(), search.order());
     }
 
     /** The switches with over a quarter as many adapters as the fullest: not a spine with its aggregation node. */

@@ -17,8 +17,6 @@ import java.util.Optional;
 public final class DfssspEngine implements Engine {
     public static final String NAME = "dfsssp";
 
-    private static final int MOST_DATA_LANES = 15;
-
     private final SsspEngine shortestPaths;
 
     public DfssspEngine() {
@@ -30,14 +28,9 @@ public final class DfssspEngine implements Engine {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
-        Routes routes = route(task, MOST_DATA_LANES, false)
-                .orElseThrow(() -> refusal("more than " + MOST_DATA_LANES + " lanes, which no port has", task));
+        Routes routes = route(task, Lanes.MOST, false)
+                .orElseThrow(() -> refusal("more than " + Lanes.MOST + " lanes, which no port has", task));
         if (routes.lanes().count() > task.maxLanes()) {
             throw refusal(routes.lanes().count() + " lanes", task);
         }

@@ -1,6 +1,5 @@
 package dev.heddle.routing.sssp;
 
-import dev.heddle.forwarding.LaneMap;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.RoutingTask;
@@ -42,8 +41,7 @@ final class Layering {
             task.progress().report("lanes", connections.count() - pairs.length, connections.count());
             if (pairs.length == 0) {
                 int count = lane + 1;
-                return Optional.of(
-                        count == 1 ? Lanes.SINGLE : new Lanes(count, levels, new LaneMap.ByServiceLevel(count)));
+                return Optional.of(count == 1 ? Lanes.SINGLE : Lanes.layered(count, levels));
             }
             if (giveUpEarly && pairs.length > 2L * (before - pairs.length) * (limit - lane - 1)) {
                 break;

@@ -24,16 +24,12 @@ public record Priorities(Set<Guid> computeNodes, Set<Guid> ioNodes) {
         int[] sizes = new int[groups.length];
         for (int destination : destinations.adapters()) {
             EndPort adapter = destinations.endPort(destination);
-            int kind = isIn(computeNodes, adapter) ? 0 : isIn(ioNodes, adapter) ? 1 : 2;
+            int kind = adapter.isIn(computeNodes) ? 0 : adapter.isIn(ioNodes) ? 1 : 2;
             groups[kind][sizes[kind]++] = destination;
         }
         for (int kind = 0; kind < groups.length; kind++) {
             groups[kind] = Arrays.copyOf(groups[kind], sizes[kind]);
         }
         return groups;
-    }
-
-    private static boolean isIn(Set<Guid> guids, EndPort adapter) {
-        return guids.contains(adapter.guid()) || guids.contains(adapter.node().guid());
     }
 }

@@ -15,17 +15,8 @@ public final class SsspEngine implements Engine {
 
     private final Priorities priorities;
 
-    public SsspEngine() {
-        this(Priorities.NONE);
-    }
-
     public SsspEngine(Priorities priorities) {
         this.priorities = priorities;
-    }
-
-    @Override
-    public String name() {
-        return NAME;
     }
 
     @Override

@@ -37,11 +37,6 @@ public final class Torus2QosEngine implements Engine {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         return route(task, () -> MeshAnalysis.require(task));
     }
@@ -52,9 +47,7 @@ public final class Torus2QosEngine implements Engine {
     }
 
     private Routes route(RoutingTask task, Supplier<Lattice> analysis) {
-        if (task.destinations().lmc() > 0) {
-            throw new UnfitFabricException("dimension order gives one path between two switches, so LMC must be 0");
-        }
+        DimensionOrder.requireOneLidPerPort(task);
         if (task.maxLanes() < 2) {
             throw new UnfitFabricException("datelines need 2 lanes, a failed switch 4 and two QoS levels 8, but only "
                     + task.maxLanes() + " may be used");

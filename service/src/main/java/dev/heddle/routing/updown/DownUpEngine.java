@@ -12,11 +12,6 @@ public final class DownUpEngine implements Engine {
     public static final String NAME = "dnup";
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         int[] heights = Tiers.aboveHosts(task.destinations());
         int ranks = Arrays.stream(heights).max().orElse(0) + 1;

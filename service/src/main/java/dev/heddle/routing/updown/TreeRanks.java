@@ -1,5 +1,6 @@
 package dev.heddle.routing.updown;
 
+import dev.heddle.routing.BreadthFirst;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.Tiers;
 import dev.heddle.topology.HopMatrix;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
  * hosts and a leaf has none. So the well-filled leaves are found first; the backbone is what lies on shortest paths
  * between them, and all other switches hang below it.
  */
-public final class TreeRanks {
+final class TreeRanks {
     /** A leaf is well filled if it has at least this share of the hosts of a typical one. */
     private static final double WELL_FILLED = 0.25;
 
@@ -37,7 +38,7 @@ public final class TreeRanks {
      * @param hosts by switch, the hosts that mark it as a leaf
      * @param givenRoots a piece that has some of these is ranked from them instead
      */
-    public static int[] heights(RoutingTask task, int[] hosts, BitSet givenRoots) {
+    static int[] heights(RoutingTask task, int[] hosts, BitSet givenRoots) {
         TreeRanks ranks = new TreeRanks(task, hosts);
         for (int[] piece : Tiers.pieces(task.graph(), task.hops())) {
             int[] roots = Arrays.stream(piece).filter(givenRoots::get).toArray();
@@ -112,18 +113,11 @@ public final class TreeRanks {
     }
 
     private void hangBelow(int[] ranked, int[] piece) {
-        boolean[] known = new boolean[heights.length];
-        Arrays.stream(ranked).forEach(sw -> known[sw] = true);
-        int[] queue = Arrays.copyOf(ranked, piece.length);
-        int queued = ranked.length;
-        for (int i = 0; queued < piece.length; i++) {
-            for (int channel = graph.firstChannel(queue[i]); channel < graph.endChannel(queue[i]); channel++) {
-                int next = graph.target(channel);
-                if (!known[next]) {
-                    known[next] = true;
-                    heights[next] = heights[queue[i]] - 1;
-                    queue[queued++] = next;
-                }
+        BreadthFirst search = new BreadthFirst(graph);
+        for (int sw : search.from(ranked)) {
+            int parent = search.parent(sw);
+            if (parent != SwitchGraph.NONE) {
+                heights[sw] = heights[parent] - 1;
             }
         }
         int lowest = Arrays.stream(piece).map(sw -> heights[sw]).min().orElseThrow();

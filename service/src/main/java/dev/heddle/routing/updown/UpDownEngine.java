@@ -26,11 +26,6 @@ public final class UpDownEngine implements Engine {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Routes route(RoutingTask task) {
         BitSet given = Roots.named(task.destinations(), givenRoots);
         RootFinder finder = new RootFinder(task);

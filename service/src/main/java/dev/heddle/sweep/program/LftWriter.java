@@ -86,7 +86,7 @@ final class LftWriter {
             }
         });
         blocks.stream().forEach(block -> {
-            LftBlock entries = LftBlock.TYPE.decode(table.block(block), 0);
+            LftBlock entries = table.block(block);
             session.set(
                     new PortId(sw, 0),
                     entries,

@@ -1,6 +1,6 @@
 package dev.heddle.sweep.schedule;
 
-/** What a sweep sets out to do. Sweeps that wait together run as one, which goes by the last of their kinds. */
+/** What a sweep sets out to do. Sweeps that wait together run as one, named for the kind listed last. */
 public enum SweepKind {
     /** Applies a change of policy, such as a partition or a drain. */
     UPDATE,

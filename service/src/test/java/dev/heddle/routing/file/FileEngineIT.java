@@ -16,6 +16,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
 import dev.heddle.routing.repair.Changes;
+import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
 import java.io.IOException;
@@ -38,7 +39,7 @@ class FileEngineIT {
                 RoutingPolicy file = RoutingPolicy.of("file").withOptions(EngineOptions.NONE.withTables(dump));
                 RoutePlan loaded = new RoutePlanner(file).fresh(tree.topology());
                 UnicastTables theirs = dump.tablesFor(loaded.routing().tables().destinations());
-                RoutePlan adopted = new RoutePlanner(RoutingPolicy.DEFAULT).adopt(theirs);
+                RoutePlan adopted = new RoutePlanner(RoutingPolicy.DEFAULT).adopt(theirs, RouteNotes.NONE);
 
                 assertThat(Verifier.verify(theirs, Lanes.SINGLE, Scope.ALL_PORTS)
                                 .isSound())

@@ -37,7 +37,7 @@ class AdoptionTest {
     }
 
     private static Changes adopt(RoutePlanner planner, UnicastTables found) {
-        RoutePlan plan = planner.adopt(found);
+        RoutePlan plan = planner.adopt(found, RouteNotes.NONE);
         assertThat(plan.origin()).isEqualTo(Origin.ADOPTED);
         return Changes.between(found, plan.routing().tables());
     }
@@ -45,7 +45,7 @@ class AdoptionTest {
     @Test
     void ourOwnTablesAreKnownAsSuch() {
         RoutePlan before = AUTO.fresh(TREE);
-        RoutePlan after = AUTO.adopt(before.routing().tables());
+        RoutePlan after = AUTO.adopt(before.routing().tables(), RouteNotes.NONE);
         assertThat(after.origin()).isEqualTo(Origin.ADOPTED);
         assertThat(after.routing().rationale()).isEqualTo(before.routing().rationale());
     }
@@ -110,7 +110,7 @@ class AdoptionTest {
         RoutePlan first = AUTO.fresh(TREE);
         RoutePlan repaired =
                 AUTO.repair(first, TREE.without(Set.of(SwitchGraph.of(TREE).link(40)), Set.of()));
-        RoutePlan restarted = AUTO.adopt(repaired.routing().tables());
+        RoutePlan restarted = AUTO.adopt(repaired.routing().tables(), RouteNotes.NONE);
         assertThat(rows(AUTO.repair(restarted, TREE).routing().tables()))
                 .isDeepEqualTo(rows(first.routing().tables()));
     }
@@ -147,11 +147,11 @@ class AdoptionTest {
     @Test
     void blankTablesAndCreditLoopsBetweenAdaptersAreRoutedAfresh() {
         Destinations destinations = AUTO.destinations(TREE);
-        assertThat(AUTO.adopt(new UnicastTables(destinations, UnicastTables.localRows(destinations)))
+        assertThat(AUTO.adopt(new UnicastTables(destinations, UnicastTables.localRows(destinations)), RouteNotes.NONE)
                         .origin())
                 .isEqualTo(Origin.FRESH);
         UnicastTables looped = shortestPaths(generate("torus:7x7:1"));
-        assertThat(AUTO.adopt(looped).origin()).isEqualTo(Origin.FRESH);
+        assertThat(AUTO.adopt(looped, RouteNotes.NONE).origin()).isEqualTo(Origin.FRESH);
         assertThat(adopt(new RoutePlanner(RoutingPolicy.DEFAULT.withAllowCreditLoops(true)), looped)
                         .total())
                 .isZero();

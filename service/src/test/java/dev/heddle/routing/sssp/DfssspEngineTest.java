@@ -40,7 +40,7 @@ class DfssspEngineTest {
     void keepsTheRoutesOfSsspAndBreaksTheirLoopsWithLanes() {
         RoutingTask task = Fabrics.task("dragonfly:4:2:2", 8);
         Routes routes = engine.route(task);
-        UnicastTables plain = new SsspEngine().route(task).tables();
+        UnicastTables plain = new SsspEngine(Priorities.NONE).route(task).tables();
 
         ChannelLoads loads = ChannelLoads.of(routes.tables());
         ChannelLoads plainLoads = ChannelLoads.of(plain);

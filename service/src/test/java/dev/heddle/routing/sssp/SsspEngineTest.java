@@ -19,7 +19,7 @@ class SsspEngineTest {
     void takesShortestPathsToEveryAdapter() {
         for (int seed = 0; seed < 60; seed++) {
             RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, 1);
-            UnicastTables tables = new SsspEngine().route(task).tables();
+            UnicastTables tables = new SsspEngine(Priorities.NONE).route(task).tables();
             for (int destination = 0; destination < task.destinations().count(); destination++) {
                 int sink = task.destinations().switchOf(destination);
                 for (int sw = 0; sw < task.graph().switchCount(); sw++) {
@@ -43,7 +43,7 @@ class SsspEngineTest {
                 .link("quiet", "sink");
         fabric.hosts("source", 1).hosts("busy", 8).hosts("sink", 8);
         RoutingTask task = RoutingTask.of(fabric.build(), 0, 1);
-        UnicastTables tables = new SsspEngine().route(task).tables();
+        UnicastTables tables = new SsspEngine(Priorities.NONE).route(task).tables();
         int source = task.graph().indexOf(fabric.guid("source"));
         int sink = task.graph().indexOf(fabric.guid("sink"));
 
@@ -57,13 +57,14 @@ class SsspEngineTest {
     @Test
     void loadsAllChannelsOfAFullTreeAlike() {
         RoutingTask task = Fabrics.task("fattree2:12", 1);
-        ChannelLoads loads = ChannelLoads.of(new SsspEngine().route(task).tables());
+        ChannelLoads loads =
+                ChannelLoads.of(new SsspEngine(Priorities.NONE).route(task).tables());
         assertThat(loads.worst()).isEqualTo(72 - 6);
     }
 
     @Test
     void leavesTheCreditLoopOfARing() {
-        Routes routes = new SsspEngine().route(Fabrics.task("torus:7:1", 8));
+        Routes routes = new SsspEngine(Priorities.NONE).route(Fabrics.task("torus:7:1", 8));
         var verdict = Verifier.verify(routes.tables(), routes.lanes(), Scope.ADAPTERS);
         assertThat(verdict.isSound()).isFalse();
         assertThat(verdict.permits(true)).isTrue();
@@ -74,7 +75,8 @@ class SsspEngineTest {
         // Large enough that only some adapters are rebalanced.
         RoutingTask task =
                 RoutingTask.of(FabricSpec.parse("fattree3:14,fail=0.02").topology(), 1, 1);
-        assertThat(Fabrics.diversity(new SsspEngine().route(task).tables())).isEqualTo(1);
+        assertThat(Fabrics.diversity(new SsspEngine(Priorities.NONE).route(task).tables()))
+                .isEqualTo(1);
     }
 
     @Test
@@ -88,7 +90,7 @@ class SsspEngineTest {
         int io2 = task.destinations().indexOf(fabric.portGuid("io2"));
         Priorities priorities = Priorities.of(List.of(), List.of(fabric.portGuid("io1"), fabric.guid("io2")));
 
-        UnicastTables unaware = new SsspEngine().route(task).tables();
+        UnicastTables unaware = new SsspEngine(Priorities.NONE).route(task).tables();
         UnicastTables aware = new SsspEngine(priorities).route(task).tables();
 
         assertThat(unaware.port(from, io1)).isEqualTo(unaware.port(from, io2));

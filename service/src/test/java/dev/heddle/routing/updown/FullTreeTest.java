@@ -9,6 +9,7 @@ import dev.heddle.routing.Routing;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.Samples;
 import dev.heddle.routing.minhop.MinHopEngine;
+import dev.heddle.routing.sssp.Priorities;
 import dev.heddle.routing.sssp.SsspEngine;
 import dev.heddle.topology.Topology;
 import java.util.List;
@@ -23,7 +24,7 @@ class FullTreeTest {
             RoutingTask task = RoutingTask.of(tree(seed), seed % 3, 1);
             if (FullTree.of(task, NextHops.shortest(task.graph(), task.hops())).isPresent()) {
                 full++;
-                for (Engine engine : List.of(new MinHopEngine(), new SsspEngine())) {
+                for (Engine engine : List.of(new MinHopEngine(), new SsspEngine(Priorities.NONE))) {
                     Routing routing = Samples.soundly(engine, task);
                     assertThat(Samples.stretch(routing)).as("seed %d", seed).isEqualTo(1);
                 }
