@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What operators may tell engines of their fabric. Each engine takes what applies to it. Start from {@link #NONE}.
  *
  * @param roots the switches that updn and ftree rank from
- * @param computeNodes the node or port GUIDs that ftree balances first; if empty, all hosts but the I/O nodes
- * @param ioNodes those that ftree balances next, apart from the compute nodes
+ * @param computeNodes the node or port GUIDs that ftree, sssp and dfsssp balance first
+ * @param ioNodes those that they balance next, apart from the compute nodes
  * @param torus the shape and datelines for torus-2QoS, which auto then tries first; without it, they are found
  * @param tables what the file engine loads
  */
