@@ -1,11 +1,7 @@
 package dev.heddle.server;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.heddle.ib.Guid;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What values a setting may have. Messages begin with its name, to follow the prefix under which it was given. */
@@ -30,18 +26,5 @@ final class Ranges {
             throw new IllegalArgumentException(name + ": must be 0x and up to 16 hexadecimal digits");
         }
         return Guid.parse(text).value();
-    }
-
-    static String kindOf(Class<?> type) {
-        if (type.isEnum()) {
-            return Arrays.stream(type.getEnumConstants())
-                    .map(choice -> choice.toString().toLowerCase(Locale.ROOT).replace('_', '-'))
-                    .collect(joining(", ", "one of ", ""));
-        } else if (type == Duration.class) {
-            return "a span of time such as 200ms or 10s";
-        } else if (type == boolean.class || type == Boolean.class) {
-            return "true or false";
-        }
-        return type == int.class || type == Integer.class ? "a whole number" : "a valid value";
     }
 }

@@ -4,13 +4,17 @@ import com.google.common.base.Throwables;
 import dev.heddle.rpc.Subnets;
 import dev.heddle.subnet.SubnetSettings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -93,7 +97,7 @@ final class Settings {
                     .bind("logging.level", Bindable.mapOf(String.class, LogLevel.class))
                     .orElse(Map.of());
         } catch (BindException refused) {
-            throw new StartupException(refused.getName() + ": must be " + Ranges.kindOf(LogLevel.class), refused);
+            throw new StartupException(refused.getName() + ": must be " + kindOf(LogLevel.class), refused);
         }
     }
 
@@ -129,7 +133,20 @@ final class Settings {
             return name + (refused.getName().isEmpty() ? "." : ": ") + reason;
         }
         String line = ConfigFile.lineOf(property).map(place -> place + ": ").orElse("");
-        return line + name + ": '" + property.getValue() + "' is not " + Ranges.kindOf(type);
+        return line + name + ": '" + property.getValue() + "' is not " + kindOf(type);
+    }
+
+    private static String kindOf(Class<?> type) {
+        if (type.isEnum()) {
+            return Arrays.stream(type.getEnumConstants())
+                    .map(choice -> choice.toString().toLowerCase(Locale.ROOT).replace('_', '-'))
+                    .collect(Collectors.joining(", ", "one of ", ""));
+        } else if (type == Duration.class) {
+            return "a span of time such as 200ms or 10s";
+        } else if (type == boolean.class || type == Boolean.class) {
+            return "true or false";
+        }
+        return type == int.class || type == Integer.class ? "a whole number" : "a valid value";
     }
 
     /** @param ours whether the source holds nothing but settings for this program */
