@@ -28,6 +28,8 @@
     <archunit.version>1.5.1</archunit.version>
     <commons-io.version>2.20.0</commons-io.version>
     <error-prone.version>2.42.0</error-prone.version>
+    <!-- The flavour and version that grpc-java brings. -->
+    <guava.version>33.6.0-android</guava.version>
     <jmh.version>1.37</jmh.version>
     <jazzer.version>0.30.0</jazzer.version>
     <jnr-ffi.version>2.3.7</jnr-ffi.version>

@@ -1,5 +1,6 @@
 package dev.heddle.subnet;
 
+import com.google.common.collect.Comparators;
 import dev.heddle.election.Election;
 import dev.heddle.election.ManagerState;
 import dev.heddle.ib.port.Ticker;
@@ -12,6 +13,7 @@ import dev.heddle.sweep.schedule.SweepOrder;
 import dev.heddle.sweep.schedule.SweepQueue;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.PortId;
+import dev.heddle.verify.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import java.util.function.Consumer;
 final class ControlLoop {
     private static final Duration FIRST_RETRY = Duration.ofMillis(10);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
+    private static final Duration SECOND_LOOK = Duration.ofSeconds(5);
     private static final int SWEEPS_BETWEEN_CATCH_UPS = 6;
     private static final String TIMER = "the timer";
 
@@ -37,6 +40,7 @@ final class ControlLoop {
     private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
     private long lastFullLook;
     private long timedSweeps;
+    private boolean lookAgainSoon;
     private volatile long sweptTerm = -1;
     private Duration retryDelay = Duration.ZERO;
     private long retryTime;
@@ -115,6 +119,9 @@ final class ControlLoop {
     private void sweep(SweepOrder order) {
         Sweeper.Result result = sweeper.sweep(order);
         SweepReport report = result.report();
+        // A manager that has just stepped back may have read the tables before the master has put them right.
+        Verdict verdict = sweeper.snapshot().assessment().verdict();
+        lookAgainSoon = result.term() != sweptTerm && verdict != null && verdict.outcome() == Verdict.Outcome.UNSOUND;
         sweptTerm = result.term();
         long now = ticker.nanos();
         if (report.kind().compareTo(SweepKind.LIGHT) >= 0) {
@@ -144,9 +151,12 @@ final class ControlLoop {
     }
 
     private long nanosUntilTimer() {
-        Duration interval =
-                election.state() == ManagerState.MASTER ? settings.sweepInterval() : settings.surveyInterval();
+        Duration interval = election.state() == ManagerState.MASTER ? settings.sweepInterval() : surveyInterval();
         return interval.isZero() || sweptTerm < 0 ? Batching.NEVER : lastFullLook + interval.toNanos() - ticker.nanos();
+    }
+
+    private Duration surveyInterval() {
+        return lookAgainSoon ? Comparators.min(SECOND_LOOK, settings.surveyInterval()) : settings.surveyInterval();
     }
 
     private long nanosUntilRetry() {

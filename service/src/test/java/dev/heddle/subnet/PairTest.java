@@ -23,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PairTest {
     private final Bench bench = new Bench("fattree2:6");
@@ -160,6 +162,24 @@ class PairTest {
         assertThat(left.state()).isEqualTo(ManagerState.STANDBY);
         split.assertWorks(right);
         assertThat(right.snapshot().lids().ranges()).hasSize(8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3})
+    void aManagerThatStepsDownInAMergeSoonServesTheWinnersTables(int cable) {
+        Bench chain = new Bench("mesh:7:2");
+        PortId middle = chain.trunks().get(cable).a();
+        chain.sim.controls().cut(middle);
+        List<PortId> hosts = chain.hosts();
+        Subnet winner = chain.awaitUp(chain.start(hosts.get(0), withPriority(0), SubnetStores.none()));
+        Subnet loser = chain.awaitUp(chain.start(hosts.get(hosts.size() - 1), withPriority(0), SubnetStores.none()));
+
+        chain.sim.controls().restore(middle);
+        chain.sim.runFor(Duration.ofSeconds(15));
+
+        assertThat(loser.state()).isEqualTo(ManagerState.STANDBY);
+        assertThat(loser.snapshot().assessment().verdict().findings()).isEmpty();
+        assertThat(Bench.lfts(loser)).isEqualTo(Bench.lfts(winner));
     }
 
     @Test

@@ -90,7 +90,7 @@ public final class Torus2QosEngine implements Engine {
     }
 
     private static String explain(Torus torus, int lanes) {
-        return "Routed the " + torus.lattice().describe() + " in dimension order on " + lanes + " lanes, with "
+        return "Routed the " + torus.lattice().describe() + " in dimension order, with " + lanes + " lanes set up for "
                 + (lanes == DatelineMap.LANES_FOR_TWO_LEVELS ? "two QoS levels" : "one QoS level, as two need 8")
                 + ". Datelines are " + torus.origin() + ".";
     }
