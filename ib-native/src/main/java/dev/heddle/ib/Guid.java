@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record Guid(long value) implements Comparable<Guid> {
     public static final Guid ZERO = new Guid(0);
 
+    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
     private static final Pattern SPELLING = Pattern.compile("(?:0[xX])?(\\p{XDigit}{1,16})");
 
     /** Reads hexadecimal digits of either case, with or without {@code 0x}. */
@@ -40,9 +41,10 @@ public record Guid(long value) implements Comparable<Guid> {
         return other instanceof Guid that && value == that.value;
     }
 
+    /** Makers number their GUIDs in steps of a power of two, which would crowd them into few buckets. */
     @Override
     public int hashCode() {
-        return Long.hashCode(value);
+        return (int) ((value * GOLDEN_RATIO) >>> Integer.SIZE);
     }
 
     @Override

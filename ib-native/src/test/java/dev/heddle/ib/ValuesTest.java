@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.util.Comparator;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,6 +99,16 @@ class ValuesTest {
     })
     void linksHaveTheRateCodesOfTheVerbsLibrary(LinkWidth width, LinkSpeed speed, int code) {
         assertThat(Rate.of(width, speed)).isEqualTo(Rate.ofCode(code).orElseThrow());
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 4, 0x10, 0x100, 0x1_0000})
+    void guidsInEvenStepsSpreadOverAHashTable(long step) {
+        long buckets = LongStream.range(0, 1024)
+                .map(i -> new Guid(0x0002_c903_0000_0000L + i * step).hashCode() & 1023)
+                .distinct()
+                .count();
+        assertThat(buckets).isGreaterThan(256);
     }
 
     @Test
