@@ -52,6 +52,11 @@ public final class ChannelLoads {
         return loads[channel];
     }
 
+    /** By channel, in an array of the caller's own. */
+    public long[] toArray() {
+        return loads.clone();
+    }
+
     public long worst() {
         return Arrays.stream(loads).max().orElse(0);
     }

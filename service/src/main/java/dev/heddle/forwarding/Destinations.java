@@ -7,6 +7,7 @@ import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -76,6 +77,11 @@ public final class Destinations {
 
     public int count() {
         return switchOf.length;
+    }
+
+    /** Whether the same ports of as many switches have the same numbers here. */
+    public boolean hasColumnsOf(Destinations other) {
+        return lmc == other.lmc && Arrays.equals(first, other.first) && Arrays.equals(portOf, other.portOf);
     }
 
     /** The destination that is this switch itself. Its adapters follow. */

@@ -34,10 +34,15 @@ public final class UnicastTables {
     public static byte[] localRow(Destinations destinations, int sw) {
         byte[] row = new byte[destinations.count()];
         Arrays.fill(row, (byte) NO_ROUTE);
+        deliverLocally(destinations, sw, row);
+        return row;
+    }
+
+    /** Sets a switch's entries for itself and its own adapters. */
+    public static void deliverLocally(Destinations destinations, int sw, byte[] row) {
         for (int local = destinations.ofSwitch(sw); local < destinations.end(sw); local++) {
             row[local] = (byte) destinations.portOf(local);
         }
-        return row;
     }
 
     public Destinations destinations() {
@@ -55,6 +60,30 @@ public final class UnicastTables {
     /** The channel to the next switch, or {@link SwitchGraph#NONE} where the route is delivered or ends. */
     public int channel(int sw, int destination) {
         return graph().channel(sw, port(sw, destination));
+    }
+
+    /** Whether the switch at the far end of this channel sends the destination's traffic back along it. */
+    public boolean isFedBy(int channel, int destination) {
+        return rows[graph().target(channel)][destination] == (byte) graph().targetPort(channel);
+    }
+
+    /** The first destination, from the given one up, for which a switch has another port in the other tables; or -1. */
+    public int nextDifference(UnicastTables other, int sw, int from) {
+        int offset = Arrays.mismatch(rows[sw], from, rows[sw].length, other.rows[sw], from, other.rows[sw].length);
+        return offset < 0 ? offset : from + offset;
+    }
+
+    /** The hops between switches until the destination is delivered, or {@link #LOST}. */
+    public int length(int source, int destination) {
+        int sw = source;
+        for (int hops = 0; hops < rows.length && sw != SwitchGraph.NONE; hops++) {
+            int port = port(sw, destination);
+            if (sw == destinations.switchOf(destination) && port == destinations.portOf(destination)) {
+                return hops;
+            }
+            sw = graph().neighbour(sw, port);
+        }
+        return LOST;
     }
 
     /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */

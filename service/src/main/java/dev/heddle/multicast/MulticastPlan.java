@@ -4,6 +4,7 @@ import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.forwarding.MulticastTree;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.routing.usage.TurnCounts;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,16 @@ import org.jspecify.annotations.Nullable;
 public final class MulticastPlan {
     public static final MulticastPlan EMPTY = new MulticastPlan(new TreeMap<>(), Map.of(), null);
 
-    /** What the planner worked out about the routing, kept so that a join need not look at the routes again. */
-    record Groundwork(Terrain terrain, RootMeasure measure, TurnLedger ledger) {}
+    /**
+     * What the planner worked out about the routing, kept so that a join need not look at the routes again.
+     *
+     * @param turnCounts absent on several lanes; with them, a repair looks only at the routes that it moved
+     */
+    record Groundwork(
+            Terrain terrain,
+            RootMeasure measure,
+            TurnLedger ledger,
+            @Nullable TurnCounts turnCounts) {}
 
     private final SortedMap<Lid, Planted> planted;
     private final Map<Guid, MulticastTable> tables;

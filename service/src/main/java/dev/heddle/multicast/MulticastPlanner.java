@@ -10,12 +10,14 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.multicast.MulticastPlan.Groundwork;
 import dev.heddle.routing.Routing;
+import dev.heddle.routing.usage.TurnCounts;
 import dev.heddle.topology.HopMatrix;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Plans multicast as a pure function. Trees of the previous plan stay as they are for as long as they are valid. */
 public final class MulticastPlanner {
@@ -36,8 +38,8 @@ public final class MulticastPlanner {
         Groundwork before = previous.groundwork();
         Groundwork reusable = before != null && before.terrain().routing().equals(routing) ? before : null;
         Groundwork groundwork = reusable != null
-                ? new Groundwork(reusable.terrain(), measure, reusable.ledger().fork())
-                : new Groundwork(new Terrain(routing, hops), measure, new TurnLedger(RoutedTurns.of(routing, hops)));
+                ? new Groundwork(reusable.terrain(), measure, reusable.ledger().fork(), reusable.turnCounts())
+                : survey(routing, hops, measure, before == null ? null : before.turnCounts());
         Forest forest = new Forest(groundwork);
         boolean sameMeasure = before != null && before.measure() == measure;
 
@@ -59,6 +61,16 @@ public final class MulticastPlanner {
         requests.forEach((mlid, request) -> planted.computeIfAbsent(
                 mlid, key -> forest.plant(request, previous.planted().get(mlid))));
         return new MulticastPlan(planted, tables(previous, planted), groundwork);
+    }
+
+    private static Groundwork survey(
+            Routing routing, HopMatrix hops, RootMeasure measure, @Nullable TurnCounts former) {
+        Terrain terrain = new Terrain(routing, hops);
+        if (!routing.lanes().isSingle()) {
+            return new Groundwork(terrain, measure, new TurnLedger(RoutedTurns.onLanes(routing, hops)), null);
+        }
+        TurnCounts counts = former == null ? TurnCounts.of(routing.tables()) : former.after(routing.tables());
+        return new Groundwork(terrain, measure, new TurnLedger(RoutedTurns.onOneLane(routing, counts)), counts);
     }
 
     private static Map<Guid, MulticastTable> tables(MulticastPlan previous, SortedMap<Lid, Planted> planted) {

@@ -7,7 +7,7 @@ import dev.heddle.forwarding.SpanningTree;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.TurnGraph;
-import dev.heddle.routing.completion.UsedTurns;
+import dev.heddle.routing.usage.TurnCounts;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
@@ -31,16 +31,20 @@ final class RoutedTurns {
         graph = tables.graph();
         destinations = tables.destinations();
         lanes = routing.lanes();
-        // With several lanes a path may change lane at any switch, so each is followed through the lane map.
-        turns = lanes.isSingle() ? UsedTurns.of(tables, lanes) : new TurnGraph(graph, lanes.count());
-        firstLanes = new int[lanes.isSingle() ? 1 : LaneMap.SERVICE_LEVELS][graph.channelCount()];
+        turns = new TurnGraph(graph, lanes.count());
+        firstLanes = new int[LaneMap.SERVICE_LEVELS][graph.channelCount()];
     }
 
-    static TurnGraph of(Routing routing, HopMatrix hops) {
+    static TurnGraph onOneLane(Routing routing, TurnCounts counts) {
+        TurnGraph turns = counts.turns();
+        dev.heddle.routing.completion.Forest.of(routing.floodTree()).forEachTurn(turns::addUnchecked);
+        return turns;
+    }
+
+    /** A path may change lane at any switch, so each is followed through the lane map. */
+    static TurnGraph onLanes(Routing routing, HopMatrix hops) {
         RoutedTurns routed = new RoutedTurns(routing, hops);
-        if (!routing.lanes().isSingle()) {
-            IntStream.range(0, routed.graph.switchCount()).forEach(routed::addPathsTo);
-        }
+        IntStream.range(0, routed.graph.switchCount()).forEach(routed::addPathsTo);
         routed.addFloodTree(routing.floodTree());
         return routed.turns;
     }
@@ -108,8 +112,8 @@ final class RoutedTurns {
     private int firstLanes(int channel, int level) {
         if (firstLanes[level][channel] == 0) {
             int sw = graph.source(channel);
-            int end = lanes.isSingle() ? destinations.firstAdapter(sw) : destinations.end(sw);
-            for (int sender = destinations.ofSwitch(sw); sender < end; sender++) {
+
+            for (int sender = destinations.ofSwitch(sw); sender < destinations.end(sw); sender++) {
                 firstLanes[level][channel] |= 1 << lane(destinations.portOf(sender), channel, level);
             }
         }

@@ -111,6 +111,12 @@ public final class SwitchGraph {
         return portNumber < channels.length ? channels[portNumber] : NONE;
     }
 
+    /** The switch behind this port, or {@link #NONE}. */
+    public int neighbour(int sw, int portNumber) {
+        int channel = channel(sw, portNumber);
+        return channel == NONE ? NONE : target[channel];
+    }
+
     public int source(int channel) {
         return source[channel];
     }

@@ -71,19 +71,24 @@ public final class Completion {
     }
 
     private boolean fill(Mender.Mending mending, Draft draft, UnicastTables given) {
-        draft.deliverLocally();
-        BitSet gaps = Draft.gaps(draft.tables(), task.hops());
-        boolean whole = mending.fill(gaps, new Guidance(given, given, null));
+        boolean whole = mending.fill(openGaps(draft), new Guidance(given, given, null));
         // A wrong entry is for the verifier to show, and not for this pass to hide.
         draft.overlay(given);
         return whole;
     }
 
+    /** Returns the columns that have gaps, and clears their routes that do not arrive. */
+    private BitSet openGaps(Draft draft) {
+        draft.deliverLocally();
+        BitSet gaps = Draft.gaps(draft.tables(), task.hops());
+        draft.clearLost(gaps);
+        return gaps;
+    }
+
     private Routing regardless() {
         Draft draft = Draft.copyOf(routes.tables());
         Mender.Mending mending = mender.startRegardless(draft);
-        draft.deliverLocally();
-        mending.fill(Draft.gaps(draft.tables(), task.hops()), new Guidance(routes.tables(), null, null));
+        mending.fill(openGaps(draft), new Guidance(routes.tables(), null, null));
         draft.overlay(routes.tables());
         return mending.routing(routes.rationale());
     }

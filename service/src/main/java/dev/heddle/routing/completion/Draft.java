@@ -55,8 +55,8 @@ public final class Draft {
 
     /** Makes each switch deliver to itself and its own adapters. */
     public void deliverLocally() {
-        for (int destination = 0; destination < destinations.count(); destination++) {
-            rows[destinations.switchOf(destination)][destination] = (byte) destinations.portOf(destination);
+        for (int sw = 0; sw < rows.length; sw++) {
+            UnicastTables.deliverLocally(destinations, sw, rows[sw]);
         }
     }
 
@@ -111,9 +111,21 @@ public final class Draft {
         return all;
     }
 
-    /** Whether the switch at the far end of this channel sends the destination's traffic back along it. */
-    public boolean isFedBy(int channel, int destination) {
-        return rows[graph.target(channel)][destination] == (byte) graph.targetPort(channel);
+    /** Clears every entry whose route leads to a blank entry of this switch. */
+    public void clearRoutesEndingAt(int sw) {
+        byte[] row = rows[sw];
+        for (int blank = nextBlank(row, 0); blank < row.length; blank = nextBlank(row, blank + 1)) {
+            clearFeeders(sw, blank);
+        }
+    }
+
+    private void clearFeeders(int sw, int destination) {
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            if (tables.isFedBy(channel, destination)) {
+                clear(graph.target(channel), destination);
+                clearFeeders(graph.target(channel), destination);
+            }
+        }
     }
 
     /** Clears every entry of these columns whose route does not arrive. */

@@ -3,6 +3,7 @@ package dev.heddle.routing.completion;
 import static dev.heddle.forwarding.UnicastTables.LOST;
 
 import dev.heddle.forwarding.Destinations;
+import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
@@ -10,12 +11,14 @@ import java.util.Arrays;
 /** Routes the waiting switches of one column at a time, outwards from those that have a route, shortest ways first. */
 final class Frontier {
     private static final int NEVER = Integer.MAX_VALUE;
+    private static final int UNMEASURED = -1;
 
     private final Draft draft;
     private final Destinations destinations;
     private final SwitchGraph graph;
     private final HopMatrix hops;
     private final HopChoice choice;
+    /** By switch, the hops of its route. They are known only for those that wait, and for their neighbours. */
     private final int[] lengths;
 
     /** By waiting switch, the length of the next route for it to try. */
@@ -35,13 +38,13 @@ final class Frontier {
         waiting = new int[lengths.length];
     }
 
-    /** Turns to a column, clears its routes that do not arrive, and returns whether it is then blank. */
+    /** Turns to a column whose entries all arrive, and returns whether it is blank. */
     boolean survey(int column) {
-        draft.clearLost(column, lengths);
         int target = destinations.switchOf(column);
         int routed = 0;
         waitingCount = 0;
         for (int sw = 0; sw < lengths.length; sw++) {
+            lengths[sw] = draft.tables().port(sw, column) == UnicastTables.NO_ROUTE ? LOST : UNMEASURED;
             if (lengths[sw] != LOST) {
                 routed++;
             } else if (hops.connected(target, sw)) {
@@ -49,14 +52,25 @@ final class Frontier {
                 due[sw] = NEVER;
             }
         }
+        lengths[target] = 0;
         if (routed == 1) {
             offer(target);
         }
         for (int i = 0; routed > 1 && i < waitingCount; i++) {
+            measureNeighbours(waiting[i], column);
             due[waiting[i]] = nextLength(waiting[i], 0);
         }
         choice.begin(column, waiting, waitingCount);
         return routed == 1;
+    }
+
+    private void measureNeighbours(int sw, int column) {
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            int next = graph.target(channel);
+            if (lengths[next] == UNMEASURED) {
+                lengths[next] = draft.tables().length(next, column);
+            }
+        }
     }
 
     /** Routes what can be routed without moving any route, and returns the switches that are left. */

@@ -39,7 +39,7 @@ public final class Mender {
             return rule;
         }
 
-        /** Returns whether all these columns are now complete. */
+        /** Returns whether all these columns, whose entries must all arrive, are now complete. */
         public boolean fill(BitSet columns, Guidance guidance) {
             return grower(guidance).fill(columns);
         }
@@ -81,10 +81,11 @@ public final class Mender {
      * @param hints trees, or parts of trees, to try first
      */
     public Optional<Mending> start(Draft draft, List<Forest> hints) {
-        if (!understands(lanes)) {
-            return Optional.empty();
-        }
-        TurnGraph used = UsedTurns.of(draft.tables(), lanes);
+        return understands(lanes) ? start(draft, UsedTurns.of(draft.tables(), lanes), hints) : Optional.empty();
+    }
+
+    /** As above, for a draft whose turns are known. */
+    public Optional<Mending> start(Draft draft, TurnGraph used, List<Forest> hints) {
         if (!used.sort()) {
             return Optional.empty();
         }

@@ -63,7 +63,8 @@ public final class SafeTurns implements TurnRule {
         int sw = graph.source(channel);
         boolean safe = addConnection(draft, destination, channel, valleys);
         for (int out = graph.firstChannel(sw); safe && out < graph.endChannel(sw); out++) {
-            safe = !draft.isFedBy(out, destination) || addUpstream(draft, destination, graph.reverse(out), valleys);
+            safe = !draft.tables().isFedBy(out, destination)
+                    || addUpstream(draft, destination, graph.reverse(out), valleys);
         }
         return safe;
     }

@@ -15,12 +15,15 @@ public final class Traffic {
     private final long[] loads;
 
     public Traffic(Draft draft) {
+        this(draft, ChannelLoads.of(draft.tables()).toArray());
+    }
+
+    /** Takes over the loads, which are those of the draft by channel. */
+    public Traffic(Draft draft, long[] loads) {
         this.draft = draft;
+        this.loads = loads;
         destinations = draft.tables().destinations();
         graph = destinations.graph();
-        ChannelLoads counted = ChannelLoads.of(draft.tables());
-        loads = new long[graph.channelCount()];
-        Arrays.setAll(loads, counted::load);
     }
 
     /**
@@ -57,7 +60,7 @@ public final class Traffic {
     public int through(int sw, int destination) {
         int paths = destinations.adapterCount(sw);
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-            paths += draft.isFedBy(channel, destination) ? through(graph.target(channel), destination) : 0;
+            paths += draft.tables().isFedBy(channel, destination) ? through(graph.target(channel), destination) : 0;
         }
         return paths;
     }

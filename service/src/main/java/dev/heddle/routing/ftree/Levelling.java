@@ -86,7 +86,7 @@ final class Levelling {
         if (transit.get(sw)) {
             effortLeft -= graph.degree(sw);
             for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                if (draft.isFedBy(channel, destination)) {
+                if (draft.tables().isFedBy(channel, destination)) {
                     paths += shed(graph.target(channel), destination, busy, mayMoveUpstream);
                 }
             }

@@ -2,10 +2,13 @@ package dev.heddle.routing.repair;
 
 import static dev.heddle.topology.SwitchGraph.NONE;
 
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.completion.Draft;
+import dev.heddle.routing.usage.Usage;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +16,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -20,8 +24,9 @@ import java.util.stream.IntStream;
  * returns, or a new adapter in its place, gets the same one.
  *
  * @param vacated the columns of ports whose host has left, which are at most as many as there are ports
+ * @param usage worked out when it is first needed
  */
-record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
+record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> usage) {
     /** One LID at one port of a switch. */
     record Slot(int sw, int port, int lidOffset) {}
 
@@ -30,6 +35,10 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
 
     KnownRoutes(Routing routing) {
         this(routing, Map.of());
+    }
+
+    private KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
+        this(routing, vacated, Suppliers.memoize(() -> Usage.of(routing.tables())));
     }
 
     SwitchGraph graph() {
@@ -86,7 +95,7 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
      *
      * @param withVacated whether hosts that have returned get their columns back
      */
-    Draft onto(Destinations now, Rewiring rewiring, boolean withVacated) {
+    UnicastTables onto(Destinations now, Rewiring rewiring, boolean withVacated) {
         List<Run> runs = new ArrayList<>();
         Map<Integer, byte[]> returned = new HashMap<>();
         for (int destination = 0; destination < now.count(); destination++) {
@@ -100,9 +109,25 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
         }
         byte[][] rows = new byte[now.graph().switchCount()][];
         Arrays.setAll(rows, sw -> row(now, sw, rewiring, runs, returned));
-        Draft draft = new Draft(now, rows);
-        draft.deliverLocally();
+        return new UnicastTables(now, rows);
+    }
+
+    /** The routes that still arrive in a changed fabric. */
+    Draft intactIn(Destinations now, Rewiring rewiring) {
+        Draft draft = Draft.copyOf(onto(now, rewiring, false));
+        for (int sw = 0; sw < now.graph().switchCount(); sw++) {
+            if (rewiring.formerSwitch(sw) != NONE && !rewiring.lostPorts(sw).isEmpty()) {
+                draft.clearRoutesEndingAt(sw);
+            }
+        }
         return draft;
+    }
+
+    /** Where hosts or switches have come or gone, nothing can be carried over. */
+    Usage usageAfter(UnicastTables changed) {
+        return changed.destinations().hasColumnsOf(routing.tables().destinations())
+                ? Objects.requireNonNull(usage.get()).after(changed)
+                : Usage.of(changed);
     }
 
     private static void extend(List<Run> runs, int destination, int former) {
@@ -115,21 +140,29 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
     }
 
     private byte[] row(Destinations now, int sw, Rewiring rewiring, List<Run> runs, Map<Integer, byte[]> returned) {
-        byte[] row = UnicastTables.localRow(now, sw);
         int former = rewiring.formerSwitch(sw);
         if (former == NONE) {
-            return row;
+            return UnicastTables.localRow(now, sw);
         }
+        BitSet lostPorts = rewiring.lostPorts(sw);
+        byte[] formerRow = routing.tables().row(former);
+        if (lostPorts.isEmpty()
+                && runs.size() == 1
+                && runs.get(0).length == formerRow.length
+                && formerRow.length == now.count()) {
+            return formerRow;
+        }
+        byte[] row = UnicastTables.localRow(now, sw);
         for (Run run : runs) {
-            System.arraycopy(routing.tables().row(former), run.formerStart, row, run.start, run.length);
+            System.arraycopy(formerRow, run.formerStart, row, run.start, run.length);
         }
         returned.forEach((destination, column) -> row[destination] = column[former]);
-        BitSet lostPorts = rewiring.lostPorts(sw);
         for (int destination = 0; !lostPorts.isEmpty() && destination < row.length; destination++) {
             if (lostPorts.get(Byte.toUnsignedInt(row[destination]))) {
                 row[destination] = (byte) UnicastTables.NO_ROUTE;
             }
         }
+        UnicastTables.deliverLocally(now, sw, row);
         return row;
     }
 }

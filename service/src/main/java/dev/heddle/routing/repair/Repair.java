@@ -7,18 +7,19 @@ import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.RoutingTask;
-import dev.heddle.routing.Tiers;
+import dev.heddle.routing.TurnGraph;
 import dev.heddle.routing.completion.Draft;
 import dev.heddle.routing.completion.Forest;
 import dev.heddle.routing.completion.Guidance;
 import dev.heddle.routing.completion.Kept;
 import dev.heddle.routing.completion.Mender;
 import dev.heddle.routing.completion.Traffic;
+import dev.heddle.routing.completion.UsedTurns;
+import dev.heddle.routing.usage.Usage;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -65,12 +66,12 @@ public final class Repair {
             attempts.add(this::withHostsAlone);
         }
         if (hasCreditLoop) {
-            attempts.add(() -> mend(Kept.EVERYTHING, draft -> Optional.of(mender().startRegardless(draft))));
+            attempts.add(this::regardless);
         }
         if (Mender.understands(lanes)) {
             // Routes to switches can hem in a tree's one lane; on several lanes they are a small part of the trouble.
             for (Kept kept : lanes.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
-                attempts.add(() -> mend(kept, draft -> mender().start(draft, List.of(floodTreeRemains()))));
+                attempts.add(() -> around(kept));
             }
             IntStream.of(1, lanes.count())
                     .distinct()
@@ -81,8 +82,7 @@ public final class Repair {
 
     /** How many entries these tables change, or add to, those in force. */
     public long changes(UnicastTables tables) {
-        return Changes.between(
-                        memory.current().onto(destinations, sinceCurrent, false).tables(), tables)
+        return Changes.between(memory.current().onto(destinations, sinceCurrent, false), tables)
                 .total();
     }
 
@@ -107,7 +107,7 @@ public final class Repair {
     }
 
     private Optional<Routing> withHostsAlone() {
-        Draft draft = source.onto(destinations, sinceSource, true);
+        Draft draft = Draft.copyOf(source.onto(destinations, sinceSource, true));
         BitSet newcomers = Draft.gaps(draft.tables(), task.hops());
         if (!newcomers.isEmpty() && Mender.understands(lanes)) {
             return Optional.empty();
@@ -118,26 +118,30 @@ public final class Repair {
         return Optional.of(new Routing(draft.tables(), lanes, floodTree, rationale));
     }
 
-    private Optional<Routing> mend(Kept kept, Function<Draft, Optional<Mender.Mending>> start) {
-        Draft intact = source.onto(destinations, sinceSource, false);
-        BitSet broken = Draft.gaps(intact.tables(), task.hops());
-        // Entries for another piece of a split fabric are no gaps, but must go too.
-        intact.clearLost(Tiers.pieces(task.graph(), task.hops()).size() > 1 ? intact.allColumns() : broken);
+    private Optional<Routing> regardless() {
+        Draft draft = source.intactIn(destinations, sinceSource);
+        return finish(mender().startRegardless(draft), draft, new Traffic(draft));
+    }
+
+    private Optional<Routing> around(Kept kept) {
+        Draft intact = source.intactIn(destinations, sinceSource);
         Draft draft = kept == Kept.EVERYTHING ? intact : kept.of(intact.tables());
-        BitSet gaps = kept == Kept.EVERYTHING ? broken : Draft.gaps(draft.tables(), task.hops());
-        return start.apply(draft).flatMap(mending -> finish(mending, draft, gaps));
+        Usage usage = source.usageAfter(draft.tables());
+        TurnGraph turns = lanes.isSingle() ? usage.turnCounts().turns() : UsedTurns.of(draft.tables(), lanes);
+        return mender().start(draft, turns, List.of(floodTreeRemains()))
+                .flatMap(mending -> finish(mending, draft, new Traffic(draft, usage.loads())));
     }
 
     /** Where the routes leave no room for a flood tree or a detour, the tree goes first and a few routes give way. */
     private Optional<Routing> aroundFloodTree(int treeLanes) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
-        UnicastTables former = source.onto(destinations, sinceSource, true).tables();
+        UnicastTables former = source.onto(destinations, sinceSource, true);
         Mender.Mending mending = mender().startAroundTree(draft, floodTreeRemains(), former, treeLanes);
-        return finish(mending, draft, Draft.gaps(draft.tables(), task.hops()));
+        return finish(mending, draft, new Traffic(draft));
     }
 
-    private Optional<Routing> finish(Mender.Mending mending, Draft draft, BitSet gaps) {
-        Traffic traffic = new Traffic(draft);
+    private Optional<Routing> finish(Mender.Mending mending, Draft draft, Traffic traffic) {
+        BitSet gaps = Draft.gaps(draft.tables(), task.hops());
         if (!mending.fill(gaps, new Guidance(formerEntries(), null, traffic))) {
             return Optional.empty();
         }
@@ -149,14 +153,14 @@ public final class Repair {
 
     /** The entries in force, and the baseline's for switches and hosts that have returned. */
     private UnicastTables formerEntries() {
-        Draft current = memory.current().onto(destinations, sinceCurrent, true);
+        UnicastTables current = memory.current().onto(destinations, sinceCurrent, true);
         boolean nothingReturned =
                 !sinceCurrent.addsAnything() && memory.current().cover(destinations, sinceCurrent);
         if (nothingReturned || memory.current().equals(memory.baseline())) {
-            return current.tables();
+            return current;
         }
-        Draft former = memory.baseline().onto(destinations, sinceBaseline, true);
-        former.overlay(current.tables());
+        Draft former = Draft.copyOf(memory.baseline().onto(destinations, sinceBaseline, true));
+        former.overlay(current);
         return former.tables();
     }
 }

@@ -49,6 +49,12 @@ public final class RouteMemory {
                 || hosts(destinations) > MOST_GROWTH * design.hosts;
     }
 
+    /** Does now the part of the next repair that reads every entry and does not depend on what fails. */
+    public RouteMemory prepared() {
+        var unused = current.usage().get();
+        return this;
+    }
+
     KnownRoutes current() {
         return current;
     }
