@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * Reads the counters at both ends of every link. It has no thread and never waits: {@link #step} starts the polls that
@@ -43,6 +44,7 @@ public final class CounterPoller {
     private final Transport transport;
     private final Ticker ticker;
     private final long interval;
+    private final BooleanSupplier givingWay;
     private final Readings readings;
     private final Lane prompt = new Lane(PROMPT_IN_FLIGHT);
     private final Lane slow = new Lane(SLOW_IN_FLIGHT);
@@ -51,8 +53,13 @@ public final class CounterPoller {
     private long nextLook;
     private boolean sending;
 
-    /** @param interval between two polls of a port; zero for none at all */
-    public CounterPoller(Transport transport, Ticker ticker, InstantSource clock, Duration interval) {
+    /**
+     * @param interval between two polls of a port; zero for none at all
+     * @param givingWay while it holds, only {@link #step} sends, so that polls slow to a trickle but never stop
+     */
+    public CounterPoller(
+            Transport transport, Ticker ticker, InstantSource clock, Duration interval, BooleanSupplier givingWay) {
+        this.givingWay = givingWay;
         this.transport = transport;
         this.ticker = ticker;
         this.interval = interval.toNanos();
@@ -71,6 +78,11 @@ public final class CounterPoller {
      *     nothing, and two managers would lose each other's counts
      */
     public synchronized void step(Snapshot snapshot, boolean mayClear) {
+        beginDueVisits(snapshot, mayClear);
+        send();
+    }
+
+    private void beginDueVisits(Snapshot snapshot, boolean mayClear) {
         long now = ticker.nanos();
         FabricPort local = Optional.ofNullable(snapshot.fabric().local())
                 .flatMap(snapshot.fabric()::port)
@@ -86,7 +98,6 @@ public final class CounterPoller {
                 begin(agent, snapshot, local, mayClear);
             }
         }
-        send();
     }
 
     private void follow(Snapshot snapshot) {
@@ -167,6 +178,8 @@ public final class CounterPoller {
         } else {
             prompt.waiting.addFirst(visit);
         }
-        send();
+        if (!givingWay.getAsBoolean()) {
+            send();
+        }
     }
 }

@@ -4,6 +4,8 @@ import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.ib.Guid;
 import dev.heddle.topology.PortId;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,13 +40,21 @@ public record Fabric(@Nullable PortId local, Map<Guid, FabricNode> nodes, Map<Po
     }
 
     /** The nodes that the earlier fabric lacks, or that have answered otherwise since. After a repair they are few. */
+    @SuppressWarnings("ReferenceEquality") // Most nodes are the same objects in the same order, and need not be read.
     public List<FabricNode> changedSince(Fabric earlier) {
-        return nodes.values().stream()
-                .filter(node -> {
-                    FabricNode was = earlier.nodes.get(node.guid());
-                    return was == null || !node.isReadLike(was);
-                })
-                .toList();
+        List<FabricNode> changed = new ArrayList<>();
+        Iterator<FabricNode> inOrder = earlier.nodes.values().iterator();
+        for (FabricNode node : nodes.values()) {
+            if (!(inOrder.hasNext() && inOrder.next() == node) && !earlier.holdsReadLike(node)) {
+                changed.add(node);
+            }
+        }
+        return changed;
+    }
+
+    private boolean holdsReadLike(FabricNode node) {
+        FabricNode own = nodes.get(node.guid());
+        return own != null && node.isReadLike(own);
     }
 
     /** Whether all that has changed is links between switches and forwarding tables, and so nothing of any end port. */

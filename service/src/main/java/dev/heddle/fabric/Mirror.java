@@ -27,6 +27,9 @@ public final class Mirror {
 
     private boolean unlinkedSinceLastDrop;
 
+    /** The nodes as they were last frozen, unless one has changed since. */
+    private @Nullable Map<Guid, FabricNode> frozenNodes;
+
     public Mirror(Fabric fabric) {
         local = fabric.local();
         nodes = new LinkedHashMap<>(fabric.nodes());
@@ -34,10 +37,10 @@ public final class Mirror {
     }
 
     public Fabric freeze() {
-        return new Fabric(
-                local,
-                Collections.unmodifiableMap(new LinkedHashMap<>(nodes)),
-                Collections.unmodifiableMap(new LinkedHashMap<>(deadEnds)));
+        if (frozenNodes == null) {
+            frozenNodes = Collections.unmodifiableMap(new LinkedHashMap<>(nodes));
+        }
+        return new Fabric(local, frozenNodes, Collections.unmodifiableMap(new LinkedHashMap<>(deadEnds)));
     }
 
     public PortId local() {
@@ -48,6 +51,7 @@ public final class Mirror {
     public void startAt(PortId port) {
         if (!port.equals(local)) {
             nodes.clear();
+            frozenNodes = null;
             deadEnds.clear();
             paths = null;
             local = port;
@@ -88,8 +92,14 @@ public final class Mirror {
         return node != null && node.isSwitch();
     }
 
+    /** A switch, named by its port 0, answers for all its ports. Any other port answers for itself. */
+    public PortId agentOf(PortId port) {
+        return port.number() != 0 && isSwitch(port.node()) ? new PortId(port.node(), 0) : port;
+    }
+
     public void put(FabricNode node) {
         nodes.put(node.guid(), node);
+        frozenNodes = null;
     }
 
     public void updatePort(PortId id, UnaryOperator<FabricPort> change) {
@@ -215,6 +225,7 @@ public final class Mirror {
         }
         if (kept.isEmpty()) {
             nodes.remove(node.guid());
+            frozenNodes = null;
         } else {
             put(node.withPorts(kept));
         }

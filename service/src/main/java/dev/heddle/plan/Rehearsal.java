@@ -8,6 +8,7 @@ import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -15,7 +16,7 @@ import java.util.stream.LongStream;
  * this the first real failure would be repaired by the interpreter.
  */
 public final class Rehearsal {
-    private static final int MOST_CUTS = 12;
+    private static final int MOST_CUTS = 6;
 
     /** A cut costs time and memory by the entry, and on a large fabric few of them make the code hot. */
     private static final long ENTRY_BUDGET = 40_000_000;
@@ -35,9 +36,12 @@ public final class Rehearsal {
     static List<Link> cuts(Destinations destinations) {
         SwitchGraph graph = destinations.graph();
         long entries = (long) graph.switchCount() * destinations.count();
-        long cuts = graph.channelCount() == 0 ? 0 : Math.min(MOST_CUTS, ENTRY_BUDGET / entries);
+        int[] cables = IntStream.range(0, graph.channelCount())
+                .filter(channel -> channel < graph.reverse(channel))
+                .toArray();
+        long cuts = cables.length == 0 ? 0 : Math.min(MOST_CUTS, ENTRY_BUDGET / entries);
         return LongStream.range(0, cuts)
-                .mapToObj(cut -> graph.link((int) ((2 * cut + 1) * graph.channelCount() / (2 * cuts))))
+                .mapToObj(cut -> graph.link(cables[(int) (cut * cables.length / cuts)]))
                 .toList();
     }
 }

@@ -37,15 +37,25 @@ final class FirstSweeps {
         return ended;
     }
 
-    /** Rehearses repairs once, beside the sweeps, as soon as the subnet has a plan. */
-    static void rehearseRepairs(Subnet subnet) {
-        onFirstPlan(subnet, plan -> {
-            Thread thread = new Thread(
-                    () -> Rehearsal.ofRepairs(plan, subnet.settings().sweeps().rootMeasure()),
-                    "heddle-" + subnet.name() + "-rehearsal");
-            thread.setDaemon(true);
-            thread.start();
-        });
+    /** Rehearses repairs once, beside the sweeps, as soon as one of the subnets has a plan. */
+    static void rehearseRepairs(List<Subnet> subnets) {
+        AtomicBoolean drilled = new AtomicBoolean();
+        for (Subnet subnet : subnets) {
+            onFirstPlan(
+                    subnet,
+                    plan -> inBackground("heddle-" + subnet.name() + "-rehearsal", () -> {
+                        if (!drilled.getAndSet(true)) {
+                            var unused = Drill.run();
+                        }
+                        Rehearsal.ofRepairs(plan, subnet.settings().sweeps().rootMeasure());
+                    }));
+        }
+    }
+
+    private static void inBackground(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.start();
     }
 
     static void onFirstPlan(Subnet subnet, Consumer<Plan> action) {

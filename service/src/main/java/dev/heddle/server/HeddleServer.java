@@ -67,7 +67,7 @@ public final class HeddleServer implements AutoCloseable {
                     .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
                     .toList();
             FirstSweeps.giveHeadStart(live);
-            live.forEach(FirstSweeps::rehearseRepairs);
+            FirstSweeps.rehearseRepairs(live);
             serve(settings, listeners);
         } catch (StartupException | StoreException failure) {
             close();

@@ -1,6 +1,7 @@
 package dev.heddle.subnet;
 
 import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import dev.heddle.election.Election;
 import dev.heddle.election.ManagerState;
 import dev.heddle.ib.port.Ticker;
@@ -21,7 +22,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Decides what the subnet's one writing thread does next: a sweep, an update of multicast trees, or nothing. */
+/** Decides what the subnet's one writing thread does next: a sweep, an update of multicast trees, or getting ready for a repair. */
 final class ControlLoop {
     private static final Duration FIRST_RETRY = Duration.ofMillis(10);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
@@ -37,11 +38,13 @@ final class ControlLoop {
     private final SweepHistory history;
     private final SweepQueue queue;
     private final Batching joins = new Batching(Duration.ofMillis(5), Duration.ofMillis(100));
+    private final Batching lull = new Batching(Duration.ofMillis(100), Duration.ofMinutes(1));
     private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
     private long lastFullLook;
     private long timedSweeps;
     private boolean lookAgainSoon;
     private volatile long sweptTerm = -1;
+    private volatile boolean repairing;
     private Duration retryDelay = Duration.ZERO;
     private long retryTime;
     private Set<PortId> retrySuspects = Set.of();
@@ -72,6 +75,11 @@ final class ControlLoop {
         return sweptTerm >= 0;
     }
 
+    /** Any thread may ask. */
+    boolean isRepairing() {
+        return repairing;
+    }
+
     void noteGroupChange() {
         joins.note(ticker.nanos());
     }
@@ -88,9 +96,18 @@ final class ControlLoop {
             if (!failed.isEmpty()) {
                 queue.request(SweepKind.UPDATE, failed, "multicast tables could not be written");
             }
+        } else if (lull.nanosUntilDue(ticker.nanos()) <= 0) {
+            lull.clear();
+            sweeper.prepareForRepair();
         } else {
-            long untilSweep = Math.min(queue.nanosUntilDue(), Math.min(nanosUntilTimer(), nanosUntilRetry()));
-            return Math.min(untilSweep, Math.min(joins.nanosUntilDue(ticker.nanos()), sweeper.nanosUntilUpdate()));
+            long now = ticker.nanos();
+            return Longs.min(
+                    queue.nanosUntilDue(),
+                    nanosUntilTimer(),
+                    nanosUntilRetry(),
+                    sweeper.nanosUntilUpdate(),
+                    joins.nanosUntilDue(now),
+                    lull.nanosUntilDue(now));
         }
         return 0;
     }
@@ -117,13 +134,16 @@ final class ControlLoop {
     }
 
     private void sweep(SweepOrder order) {
+        repairing = order.includes(SweepKind.REPAIR);
         Sweeper.Result result = sweeper.sweep(order);
+        repairing = false;
         SweepReport report = result.report();
         // A manager that has just stepped back may have read the tables before the master has put them right.
         Verdict verdict = sweeper.snapshot().assessment().verdict();
         lookAgainSoon = result.term() != sweptTerm && verdict != null && verdict.outcome() == Verdict.Outcome.UNSOUND;
         sweptTerm = result.term();
         long now = ticker.nanos();
+        lull.note(now);
         if (report.kind().compareTo(SweepKind.LIGHT) >= 0) {
             lastFullLook = now;
         }

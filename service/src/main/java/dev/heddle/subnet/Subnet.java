@@ -99,7 +99,8 @@ public final class Subnet implements AutoCloseable {
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
         loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored, history, queue);
         leaderWatch = new LeaderWatch(transport, election, timing.ticker(), mKey(), this::ownLid);
-        counters = new CounterPoller(transport, timing.ticker(), timing.clock(), settings.counterInterval());
+        counters = new CounterPoller(
+                transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isRepairing);
         administrator = new Administrator(transport, administered(), timing.ticker());
     }
 

@@ -6,6 +6,7 @@ import dev.heddle.election.LeaderWatch;
 import dev.heddle.election.Manager;
 import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventType;
+import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
@@ -39,6 +40,11 @@ final class Elector {
     private final Election election;
     private Set<PortId> asked = Set.of();
     private Set<Guid> strangers = Set.of();
+
+    /** The ports that claim to run a manager in the fabric that was last examined. */
+    private final Set<PortId> claimants = new HashSet<>();
+
+    private Fabric examined = Fabric.EMPTY;
     private volatile List<Manager> managers = List.of();
 
     Elector(SweepContext context) {
@@ -53,6 +59,19 @@ final class Elector {
     /** Whether the same ports as last time claim to run a manager, and none of them is under suspicion. */
     boolean knowsAllManagers(Mirror mirror, Set<PortId> suspects) {
         return managerPorts(mirror).equals(asked) && asked.stream().noneMatch(suspects::contains);
+    }
+
+    /** Costs time only for the nodes that have changed since the last call. */
+    void noteClaimants(Fabric fabric) {
+        claimants.removeIf(id -> fabric.port(id).filter(Elector::isClaimant).isEmpty());
+        for (FabricNode node : fabric.changedSince(examined)) {
+            node.endPorts().stream().filter(Elector::isClaimant).forEach(port -> claimants.add(node.idOf(port)));
+        }
+        examined = fabric;
+    }
+
+    private static boolean isClaimant(FabricPort port) {
+        return port.info().has(Capability.IS_SM);
     }
 
     Outcome hold(Run run) {
@@ -154,14 +173,8 @@ final class Elector {
 
     /** An observer may share its port with the master. */
     private Set<PortId> managerPorts(Mirror mirror) {
-        Set<PortId> ports = new TreeSet<>();
-        for (FabricNode node : mirror.nodes()) {
-            for (FabricPort port : node.endPorts()) {
-                if (port.info().has(Capability.IS_SM)) {
-                    ports.add(node.idOf(port));
-                }
-            }
-        }
+        noteClaimants(mirror.freeze());
+        Set<PortId> ports = new TreeSet<>(claimants);
         if (election.state() != ManagerState.OBSERVING) {
             ports.remove(mirror.local());
         }

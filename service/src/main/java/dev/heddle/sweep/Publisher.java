@@ -57,8 +57,9 @@ final class Publisher {
             return snapshot.layout();
         }
         if (plan != null && topology.equals(plan.routing().tables().graph().topology())) {
-            return new Layout(
-                    topology, LidMap.found(topology), plan.routing().tables().graph(), plan.hops());
+            LidMap lids =
+                    fabric.differsOnlyBetweenSwitchesFrom(snapshot.fabric()) ? snapshot.lids() : LidMap.found(topology);
+            return new Layout(topology, lids, plan.routing().tables().graph(), plan.hops());
         }
         return Layout.of(topology);
     }

@@ -1,17 +1,10 @@
 package dev.heddle.sweep;
 
 import dev.heddle.fabric.Fabric;
-import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
-import dev.heddle.fabric.Problem;
-import dev.heddle.ib.mad.PortInfo;
-import dev.heddle.lid.LidAssigner;
 import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.TreeRequest;
 import dev.heddle.partition.PKeyPlan;
-import dev.heddle.partition.PKeyPlanner;
-import dev.heddle.partition.PartitionPolicy;
-import dev.heddle.partition.PortKeys;
 import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planner;
@@ -25,17 +18,12 @@ import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepPhase;
 import dev.heddle.sweep.takeover.InheritedGroups;
 import dev.heddle.sweep.takeover.Succession;
-import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Link;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchTraits;
 import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -49,25 +37,20 @@ final class Strategist {
 
     record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids) {}
 
-    /** What the end ports are to have, and the partitions that it follows from. */
-    private record EndPorts(LidMap lids, PKeyPlan pKeys, PartitionPolicy partitions) {}
-
     private final SweepContext context;
     private final SweepSettings settings;
     private final Succession succession;
+    private final EndPortPlanner endPorts;
     private final TreeRequests requests = new TreeRequests();
     private final long inheritanceEnd;
     private List<TreeRequest> inherited;
     private @Nullable Plan plan;
     private boolean plannedWithStore;
-    private @Nullable EndPorts endPorts;
-
-    /** As the last sweep left it, if that gave every end port all that was planned. */
-    private @Nullable Fabric served;
 
     Strategist(SweepContext context, Mirror mirror) {
         this.context = context;
         settings = context.settings();
+        endPorts = new EndPortPlanner(context);
         succession = new Succession(mirror, settings.subnetPrefix());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
@@ -78,9 +61,9 @@ final class Strategist {
     Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
         plannedWithStore = context.stored().isFresh();
         Fabric fabric = run.mirror().freeze();
-        EndPorts ends = planEndPorts(run, fabric, topology);
+        EndPortPlanner.Result ends = endPorts.plan(run, fabric, topology, plannedWithStore);
         LidMap lids = ends.lids();
-        context.stored().remember(lids);
+
         Set<Link> avoided = new HashSet<>(held);
         avoided.addAll(context.drained().apply(topology.without(held, Set.of())));
         Topology usable = topology.without(avoided, Set.of());
@@ -107,27 +90,7 @@ final class Strategist {
                 keepsQos() ? QosPlan.NONE : qosFor(next),
                 succession.prefix(context.stored().claims()),
                 settings.managementKey());
-        long newLids = topology.endPorts().stream()
-                .filter(endPort ->
-                        !lids.lidOf(endPort.guid()).equals(endPort.port().lid()))
-                .count();
-        return new Design(next, intent, kept(pKeys), (int) newLids);
-    }
-
-    /** Most repairs are of links between switches, which have no bearing on LIDs and P_Keys. */
-    private EndPorts planEndPorts(Run run, Fabric fabric, Topology topology) {
-        PartitionPolicy partitions = context.partitions().get();
-        Fabric earlier = served;
-        served = null;
-        if (endPorts == null
-                || earlier == null
-                || !plannedWithStore
-                || !endPorts.partitions().equals(partitions)
-                || !fabric.differsOnlyBetweenSwitchesFrom(earlier)) {
-            limitMlids(topology);
-            endPorts = new EndPorts(assignLids(run, topology), planPKeys(fabric, topology, partitions), partitions);
-        }
-        return endPorts;
+        return new Design(next, intent, kept(pKeys), ends.newLids());
     }
 
     /** The last plan with the trees that the groups now need. */
@@ -138,15 +101,9 @@ final class Strategist {
     }
 
     void noteInstalled(Design design, Fabric fabric) {
-        boolean allHaveLids = design.plan().lids().ranges().size()
-                == design.plan()
-                        .routing()
-                        .tables()
-                        .graph()
-                        .topology()
-                        .endPorts()
-                        .size();
-        served = plannedWithStore && allHaveLids && design.kept().isEmpty() ? fabric : null;
+        if (plannedWithStore && design.kept().isEmpty()) {
+            endPorts.noteServed(fabric);
+        }
         Recollection stored = context.stored();
         stored.claimInBackground(
                 succession.afterSweep(stored.claims(), design.intent().qos().writesTables()));
@@ -200,31 +157,6 @@ final class Strategist {
                 : new Basis.Scratch();
     }
 
-    private LidMap assignLids(Run run, Topology topology) {
-        LidMap lids = LidAssigner.assign(
-                topology, settings.routing().lmc(), context.stored().lids());
-
-        for (EndPort endPort : topology.endPorts()) {
-            if (!lids.lidOf(endPort.guid()).isUnicast()) {
-                run.note(new Problem(
-                        Problem.Kind.NO_LID,
-                        endPort.id(),
-                        "all " + LidAssigner.lastLid(topology) + " LIDs that the switches can forward are taken"));
-            }
-        }
-        return lids;
-    }
-
-    private void limitMlids(Topology topology) {
-        topology.nodes().stream()
-                .map(Node::switchTraits)
-                .filter(Objects::nonNull)
-                .mapToInt(SwitchTraits::multicastCapacity)
-                .filter(capacity -> capacity > 0)
-                .min()
-                .ifPresent(context.membership()::limitMlids);
-    }
-
     private List<TreeRequest> groups() {
         if (nanosUntilInheritanceEnds() <= 0) {
             inherited = List.of();
@@ -233,23 +165,6 @@ final class Strategist {
         List<TreeRequest> groups = requests.of(context.membership().groups());
         groups.addAll(inherited);
         return groups;
-    }
-
-    /** While the stored partitions cannot be read, those that we hold may be out of date, and every port stays as it is. */
-    private PKeyPlan planPKeys(Fabric fabric, Topology topology, PartitionPolicy partitions) {
-        if (plannedWithStore) {
-            return PKeyPlanner.plan(topology, fabric.local(), partitions, id -> PortKeys.in(fabric, id));
-        }
-        Set<PortId> enforcing = new HashSet<>();
-        for (FabricNode node : fabric.nodes().values()) {
-            node.ports().stream()
-                    .filter(port -> port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND)
-                            || port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_OUTBOUND))
-                    .filter(port -> port.peer() != null
-                            && !fabric.node(port.peer().node()).orElseThrow().isSwitch())
-                    .forEach(port -> enforcing.add(node.idOf(port)));
-        }
-        return new PKeyPlan(Map.of(), enforcing, List.of());
     }
 
     private List<KeptSetting> kept(PKeyPlan pKeys) {

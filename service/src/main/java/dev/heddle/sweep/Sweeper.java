@@ -219,6 +219,15 @@ public final class Sweeper {
         }
     }
 
+    /** Spends idle time on what would delay the next repair. */
+    public void prepareForRepair() {
+        elector.noteClaimants(snapshot().fabric());
+        snapshot()
+                .plan()
+                .ifPresent(plan ->
+                        context.planning().run(() -> plan.routes().memory().prepared()));
+    }
+
     /** The time until the plan needs an update although the fabric has not changed. */
     public long nanosUntilUpdate() {
         Reign ruling = reign;

@@ -89,6 +89,19 @@ public final class Topology {
         return nodes;
     }
 
+    /** The nodes that the other lacks, or has otherwise. Those that both share at the same place are not even read. */
+    public List<Node> nodesUnlike(Topology other) {
+        List<Node> unlike = new ArrayList<>();
+        for (int i = 0; i < nodes.size(); i++) {
+            Node node = nodes.get(i);
+            if (!(i < other.nodes.size() && Objects.equals(node, other.nodes.get(i)))
+                    && !node.equals(other.nodesByGuid.get(node.guid()))) {
+                unlike.add(node);
+            }
+        }
+        return unlike;
+    }
+
     public List<Node> switches() {
         return nodes.stream().filter(Node::isSwitch).toList();
     }

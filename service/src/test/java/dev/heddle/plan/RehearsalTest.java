@@ -52,7 +52,7 @@ class RehearsalTest {
 
     @Test
     void aLargerFabricGetsFewerCuts() {
-        assertThat(cuts(generate("fattree3:6"))).hasSize(12).doesNotHaveDuplicates();
+        assertThat(cuts(generate("fattree3:6"))).hasSize(6).doesNotHaveDuplicates();
         assertThat(cuts(generate("torus:30x30:20"))).hasSize(2);
     }
 

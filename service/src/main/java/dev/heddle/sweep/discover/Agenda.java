@@ -26,24 +26,20 @@ final class Agenda {
         this.mirror = mirror;
     }
 
-    PortId agentOf(PortId port) {
-        return mirror.isSwitch(port.node()) ? new PortId(port.node(), 0) : port;
-    }
-
     /** Has the port's agent read, unless that has been done as closely already. */
     void read(PortId port, Scrutiny scrutiny) {
         if (!hasRead(port, scrutiny)) {
-            toRead.merge(agentOf(port), scrutiny, (one, other) -> one.compareTo(other) >= 0 ? one : other);
+            toRead.merge(mirror.agentOf(port), scrutiny, (one, other) -> one.compareTo(other) >= 0 ? one : other);
         }
     }
 
     void readAgain(PortId port, Scrutiny scrutiny) {
-        read.remove(agentOf(port));
+        read.remove(mirror.agentOf(port));
         read(port, scrutiny);
     }
 
     boolean hasRead(PortId port, Scrutiny scrutiny) {
-        Scrutiny done = read.get(agentOf(port));
+        Scrutiny done = read.get(mirror.agentOf(port));
         return done != null && done.compareTo(scrutiny) >= 0;
     }
 

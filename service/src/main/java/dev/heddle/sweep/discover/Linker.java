@@ -60,7 +60,7 @@ final class Linker {
             mirror.put(node.withPort(new FabricPort(port.number(), info.portGuid(), UNREAD)));
         }
         admitted.add(port.node());
-        endPortsByGuid().put(info.portGuid(), agenda.agentOf(port));
+        endPortsByGuid().put(info.portGuid(), mirror.agentOf(port));
         agenda.readAgain(port, Scrutiny.NEIGHBOURS);
     }
 

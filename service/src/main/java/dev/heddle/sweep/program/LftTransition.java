@@ -26,22 +26,21 @@ final class LftTransition {
      */
     record Cabling(int[][] neighbour, boolean[][] carriesData, BitSet unread) {}
 
-    private enum Mark {
-        UNSEEN,
-        ON_PATH,
-        DONE
-    }
-
     private final Cabling cabling;
     private final LinearTable[] present;
     private final LinearTable[] wanted;
-    private final Mark[] marks;
+    /** By switch, the last search for a cycle that entered it, and the last that has left it. */
+    private final int[] enteredBy;
+
+    private final int[] clearedBy;
+    private int search;
 
     LftTransition(Cabling cabling, LinearTable[] present, LinearTable[] wanted) {
         this.cabling = cabling;
         this.present = present;
         this.wanted = wanted;
-        marks = new Mark[present.length];
+        enteredBy = new int[present.length];
+        clearedBy = new int[present.length];
     }
 
     /** The tables after the next step. A switch with nothing to do now gets its present table. */
@@ -90,7 +89,7 @@ final class LftTransition {
 
     /** Any cycle that is opened runs through a switch that changes, so the search starts only at those. */
     private boolean mixtureCanLoop(int lid, int[] changing) {
-        Arrays.fill(marks, Mark.UNSEEN);
+        search++;
         for (int sw : changing) {
             if (leadsToCycle(sw, lid, 0)) {
                 return true;
@@ -100,17 +99,17 @@ final class LftTransition {
     }
 
     private boolean leadsToCycle(int sw, int lid, int depth) {
-        if (sw == NONE || marks[sw] == Mark.DONE) {
+        if (sw == NONE || clearedBy[sw] == search) {
             return false;
         }
         // Calling a long detour a cycle only costs more steps, and keeps the recursion shallow.
-        if (marks[sw] == Mark.ON_PATH || depth > LONGEST_SEARCH) {
+        if (enteredBy[sw] == search || depth > LONGEST_SEARCH) {
             return true;
         }
-        marks[sw] = Mark.ON_PATH;
+        enteredBy[sw] = search;
         boolean cycle = leadsToCycle(behind(sw, present[sw].port(lid)), lid, depth + 1)
                 || leadsToCycle(behind(sw, wanted[sw].port(lid)), lid, depth + 1);
-        marks[sw] = Mark.DONE;
+        clearedBy[sw] = search;
         return cycle;
     }
 

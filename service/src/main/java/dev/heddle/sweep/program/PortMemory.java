@@ -8,6 +8,7 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.topology.PortId;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +45,7 @@ public final class PortMemory {
 
     void settle(Mirror mirror, Intent intent) {
         Fabric fabric = mirror.freeze();
-        Map<Guid, FabricNode> nodes = new HashMap<>(fabric.nodes());
+        Map<Guid, FabricNode> nodes = new LinkedHashMap<>(fabric.nodes());
         for (FabricNode node : fabric.changedSince(settled)) {
             if (node.ports().stream().anyMatch(port -> port.isUp() && !port.isActive())) {
                 nodes.remove(node.guid());

@@ -9,7 +9,6 @@ import dev.heddle.topology.Topology;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** What a sweep found changed, and what it changed. A link that went down and came back is in both lists. */
@@ -34,34 +33,34 @@ public record Changes(
 
     /** @param interrupted the links that were down at some time in between */
     public static Changes between(Topology before, Topology after, Set<Link> interrupted) {
+        List<Node> newer = after.nodesUnlike(before);
+        List<Node> older = before.nodesUnlike(after);
         return new Changes(
-                nodesOnlyIn(after, before),
-                nodesOnlyIn(before, after),
-                linksOnlyIn(after, before, interrupted),
-                linksOnlyIn(before, after, interrupted),
+                absent(newer, before),
+                absent(older, after),
+                linksOnlyIn(after, newer, before, interrupted),
+                linksOnlyIn(before, older, after, interrupted),
                 0,
                 0,
                 0);
     }
 
-    private static Sample<Guid> nodesOnlyIn(Topology one, Topology other) {
-        return Sample.of(one.nodes().stream()
+    private static Sample<Guid> absent(List<Node> nodes, Topology other) {
+        return Sample.of(nodes.stream()
                 .map(Node::guid)
                 .filter(guid -> other.node(guid).isEmpty())
                 .toList());
     }
 
-    private static Sample<Link> linksOnlyIn(Topology one, Topology other, Set<Link> interrupted) {
+    private static Sample<Link> linksOnlyIn(Topology one, List<Node> differing, Topology other, Set<Link> interrupted) {
         Set<Link> links = new HashSet<>(interrupted);
         links.removeIf(link -> !link.b().equals(one.peerOf(link.a())));
-        for (Node node : one.nodes()) {
-            if (!Objects.equals(node, other.node(node.guid()).orElse(null))) {
-                for (Port port : node.ports()) {
-                    PortId end = new PortId(node.guid(), port.number());
-                    PortId peer = port.peer();
-                    if (peer != null && end.compareTo(peer) < 0 && !peer.equals(other.peerOf(end))) {
-                        links.add(new Link(end, peer));
-                    }
+        for (Node node : differing) {
+            for (Port port : node.ports()) {
+                PortId end = new PortId(node.guid(), port.number());
+                PortId peer = port.peer();
+                if (peer != null && end.compareTo(peer) < 0 && !peer.equals(other.peerOf(end))) {
+                    links.add(new Link(end, peer));
                 }
             }
         }

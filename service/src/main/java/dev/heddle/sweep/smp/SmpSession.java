@@ -177,19 +177,24 @@ public final class SmpSession {
 
     private <A extends Attribute<A>> void expect(
             PortId port, Request request, AttributeType<A> type, Consumer<A> onAnswer, Consumer<Outcome> onFailure) {
-        send(agentOf(port), request, outcome -> {
-            String cause = outcome.toString();
+        send(mirror.agentOf(port), request, outcome -> {
+            String flaw = null;
             try {
                 if (outcome.isOk()) {
                     onAnswer.accept(outcome.attribute(type).orElseThrow());
                     return;
                 }
             } catch (MalformedMadException e) {
-                cause = String.valueOf(e.getMessage());
+                flaw = e.getMessage();
             }
             if (!outcome.equals(SKIPPED)) {
                 String verb = request.mad().method() == Method.SET ? "writing " : "reading ";
-                noteFailure(new Problem(Problem.Kind.REQUEST_FAILED, port, verb + type + ": " + cause), outcome);
+                noteFailure(
+                        new Problem(
+                                Problem.Kind.REQUEST_FAILED,
+                                port,
+                                verb + type + ": " + (flaw == null ? outcome : flaw)),
+                        outcome);
             }
             onFailure.accept(outcome);
         });
@@ -217,7 +222,7 @@ public final class SmpSession {
 
     private void noteFailure(Problem problem, Outcome outcome) {
         failures.putIfAbsent(problem.port(), problem);
-        PortId agent = agentOf(problem.port());
+        PortId agent = mirror.agentOf(problem.port());
         if (!(outcome instanceof Outcome.Answered)
                 && timedOut.putIfAbsent(agent, problem) == null
                 && !silentBefore.contains(agent)) {
@@ -244,7 +249,7 @@ public final class SmpSession {
 
     /** Whether every {@link #get} and {@link #set} for this port, and for its switch as a whole, has gone well. */
     public boolean isHealthy(PortId port) {
-        PortId agent = agentOf(port);
+        PortId agent = mirror.agentOf(port);
         return !failures.containsKey(port) && !failures.containsKey(agent) && !isSkipped(agent);
     }
 
@@ -273,10 +278,6 @@ public final class SmpSession {
 
     public int sets() {
         return sets;
-    }
-
-    private PortId agentOf(PortId port) {
-        return port.number() != 0 && mirror.isSwitch(port.node()) ? new PortId(port.node(), 0) : port;
     }
 
     private boolean isSkipped(PortId agent) {

@@ -1,0 +1,51 @@
+package dev.heddle.server;
+
+import dev.heddle.generate.FabricSpec;
+import dev.heddle.sim.SimSettings;
+import dev.heddle.sim.Simulator;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.subnet.SubnetStores;
+import dev.heddle.subnet.Timing;
+import dev.heddle.sweep.schedule.Sweep;
+import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Pulls and restores cables in a small simulated fabric, so that Java has linked and compiled the whole way from a trap
+ * to the last Set before the first real failure takes it.
+ */
+final class Drill {
+    /** No real subnet can have this name, and its events are not logged. */
+    static final String SUBNET = "(drill)";
+
+    private static final String FABRIC = "fattree3:8";
+    private static final int CUTS = 60;
+    private static final Duration TIME_TO_SETTLE = Duration.ofMillis(100);
+
+    private Drill() {}
+
+    /** Returns the sweeps that it took, newest first. */
+    static List<SweepReport> run() {
+        Simulator sim = new Simulator(FabricSpec.parse(FABRIC).topology(), SimSettings.simulated(1));
+        SwitchGraph graph = SwitchGraph.of(sim.topology());
+        Timing timing = Timing.stepped(sim.ticker(), sim.clock());
+        try (Subnet subnet = Subnet.open(SUBNET, sim.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), timing)) {
+            sim.addParty(subnet::stepPort);
+            sim.addParty(subnet::step);
+            sim.hosts().start();
+            sim.runFor(Duration.ofSeconds(1));
+            for (int cut = 0; cut < CUTS; cut++) {
+                PortId end = graph.sourcePort(cut * graph.channelCount() / CUTS);
+                sim.controls().cut(end);
+                sim.runFor(TIME_TO_SETTLE);
+                sim.controls().restore(end);
+                sim.runFor(TIME_TO_SETTLE);
+            }
+            return subnet.sweeps().newestFirst().stream().map(Sweep::report).toList();
+        }
+    }
+}

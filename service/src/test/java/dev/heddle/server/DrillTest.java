@@ -1,0 +1,31 @@
+package dev.heddle.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.rpc.Subnets;
+import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepReport;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DrillTest {
+    @Test
+    void trapsLeadToRepairsOfLinksThatFailAndReturn() {
+        List<SweepReport> repairs = Drill.run().stream()
+                .filter(sweep ->
+                        sweep.kind() == SweepKind.REPAIR && sweep.changes().lftEntries() > 0)
+                .toList();
+        assertThat(repairs).allMatch(sweep -> sweep.state() == SweepReport.State.SUCCEEDED);
+        assertThat(repairs)
+                .filteredOn(sweep -> sweep.changes().linksRemoved().count() == 1)
+                .hasSizeGreaterThan(50);
+        assertThat(repairs)
+                .filteredOn(sweep -> sweep.changes().linksAdded().count() == 1)
+                .hasSizeGreaterThan(50);
+    }
+
+    @Test
+    void noRealSubnetSharesItsSilentLog() {
+        assertThat(Subnets.isName(Drill.SUBNET)).isFalse();
+    }
+}
