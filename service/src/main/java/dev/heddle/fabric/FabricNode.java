@@ -8,7 +8,6 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.topology.PortId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,15 +43,19 @@ public record FabricNode(
     }
 
     public Optional<FabricPort> port(int number) {
+        return Optional.ofNullable(portOrNull(number));
+    }
+
+    @Nullable
+    FabricPort portOrNull(int number) {
         int index = position(number);
-        return index < ports.size() && ports.get(index).number() == number
-                ? Optional.of(ports.get(index))
-                : Optional.empty();
+        FabricPort port = index < ports.size() ? ports.get(index) : null;
+        return port != null && port.number() == number ? port : null;
     }
 
     /** Port 0 of a switch, every port of any other node. */
     public List<FabricPort> endPorts() {
-        return isSwitch() && !ports.isEmpty() ? ports.subList(0, 1) : ports;
+        return isSwitch() && !ports.isEmpty() ? List.of(ports.get(0)) : ports;
     }
 
     public boolean isEndPort(FabricPort port) {
@@ -96,12 +99,12 @@ public record FabricNode(
     /** Adds the port, or replaces the one with its number. */
     public FabricNode withPort(FabricPort port) {
         List<FabricPort> changed = new ArrayList<>(ports);
-        if (port(port.number()).isPresent()) {
+        if (portOrNull(port.number()) != null) {
             changed.set(position(port.number()), port);
         } else {
             changed.add(position(port.number()), port);
         }
-        return new FabricNode(guid, info, description, Collections.unmodifiableList(changed), forwarding);
+        return withPorts(changed);
     }
 
     /** Where a port with this number is or would go. */

@@ -72,19 +72,25 @@ public final class Mirror {
     }
 
     public Optional<FabricPort> findPort(PortId id) {
-        return findNode(id.node()).flatMap(node -> node.port(id.number()));
+        return Optional.ofNullable(portOrNull(id));
     }
 
     public FabricNode node(Guid guid) {
-        return findNode(guid).orElseThrow();
+        return Objects.requireNonNull(nodes.get(guid));
     }
 
     public FabricPort port(PortId id) {
-        return findPort(id).orElseThrow();
+        return Objects.requireNonNull(portOrNull(id));
     }
 
     public @Nullable PortId peerOf(PortId id) {
-        return findPort(id).map(FabricPort::peer).orElse(null);
+        FabricPort port = portOrNull(id);
+        return port == null ? null : port.peer();
+    }
+
+    private @Nullable FabricPort portOrNull(PortId id) {
+        FabricNode node = nodes.get(id.node());
+        return node == null ? null : node.portOrNull(id.number());
     }
 
     public boolean isSwitch(Guid guid) {
@@ -103,7 +109,8 @@ public final class Mirror {
     }
 
     public void updatePort(PortId id, UnaryOperator<FabricPort> change) {
-        put(node(id.node()).withPort(change.apply(port(id))));
+        FabricNode node = node(id.node());
+        put(node.withPort(change.apply(Objects.requireNonNull(node.portOrNull(id.number())))));
     }
 
     public void updateSwitch(Guid guid, UnaryOperator<FabricSwitch> change) {

@@ -67,11 +67,22 @@ public final class LinearTable {
     }
 
     public int differenceCount(LinearTable other) {
+        int common = Math.min(ports.length, other.ports.length);
         int count = 0;
-        for (int first = nextDifference(other, 0); first >= 0; first = nextDifference(other, first + BLOCK_SIZE)) {
-            for (int lid = first; lid < first + BLOCK_SIZE; lid++) {
-                count += port(lid) == other.port(lid) ? 0 : 1;
+        for (int first = nextDifference(other, 0);
+                first >= 0 && first < common;
+                first = nextDifference(other, first + BLOCK_SIZE)) {
+            for (int lid = first; lid < Math.min(first + BLOCK_SIZE, common); lid++) {
+                count += ports[lid] == other.ports[lid] ? 0 : 1;
             }
+        }
+        return count + routesFrom(common) + other.routesFrom(common);
+    }
+
+    private int routesFrom(int firstLid) {
+        int count = 0;
+        for (int lid = firstLid; lid < ports.length; lid++) {
+            count += ports[lid] == (byte) UnicastTables.NO_ROUTE ? 0 : 1;
         }
         return count;
     }

@@ -67,7 +67,7 @@ public record Node(
 
     /** The ports that take a LID: port 0 of a switch, every port of any other node. */
     public List<Port> endPorts() {
-        return isSwitch() ? ports.subList(0, 1) : ports;
+        return isSwitch() ? List.of(ports.get(0)) : ports;
     }
 
     /** The description's first word, which on Linux adapters is the host's name. */

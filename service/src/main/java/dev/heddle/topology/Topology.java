@@ -52,7 +52,7 @@ public final class Topology {
     }
 
     /**
-     * With these nodes in place of those that have their GUIDs. Only their cables are checked again.
+     * With these nodes in place of those that have their GUIDs. Only cables that have changed are checked again.
      *
      * @throws IllegalArgumentException as {@link #of} does
      */
@@ -60,16 +60,18 @@ public final class Topology {
         Topology topology = new Topology(nodes.stream()
                 .map(node -> replacements.getOrDefault(node.guid(), node))
                 .toList());
-        Set<Guid> touched = new HashSet<>(replacements.keySet());
-        for (Guid guid : replacements.keySet()) {
-            for (Port port : node(guid).orElseThrow().ports()) {
-                if (port.peer() != null) {
-                    touched.add(port.peer().node());
-                }
-            }
-        }
+        Set<Guid> touched = new HashSet<>();
+        replacements.forEach((guid, now) -> noteRecabling(node(guid).orElseThrow(), now, touched));
         touched.forEach(guid -> topology.checkCables(topology.node(guid).orElseThrow()));
         return topology;
+    }
+
+    private static void noteRecabling(Node was, Node now, Set<Guid> touched) {
+        if (!allMatch(
+                was.ports(), now.ports(), (a, b) -> a.number() == b.number() && Objects.equals(a.peer(), b.peer()))) {
+            touched.add(now.guid());
+            was.ports().stream().map(Port::peer).filter(Objects::nonNull).forEach(peer -> touched.add(peer.node()));
+        }
     }
 
     private void checkCables(Node node) {
@@ -120,11 +122,13 @@ public final class Topology {
     }
 
     public Optional<Port> port(PortId id) {
-        return node(id.node()).flatMap(node -> node.port(id.number()));
+        Node node = nodesByGuid.get(id.node());
+        return node == null ? Optional.empty() : node.port(id.number());
     }
 
     public @Nullable PortId peerOf(PortId id) {
-        return port(id).map(Port::peer).orElse(null);
+        Port port = port(id).orElse(null);
+        return port == null ? null : port.peer();
     }
 
     /** Every cable once, in order. The list is made on each call. */

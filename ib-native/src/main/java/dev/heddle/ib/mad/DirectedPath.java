@@ -33,6 +33,10 @@ public final class DirectedPath {
         return Byte.toUnsignedInt(ports[hop - 1]);
     }
 
+    void copyTo(byte[] target, int start) {
+        System.arraycopy(ports, 0, target, start, ports.length);
+    }
+
     public boolean canExtend() {
         return hops() < MAX_HOPS;
     }

@@ -48,6 +48,11 @@ public final class Editor<S extends Struct<S>> {
         return this;
     }
 
+    Editor<S> put(int start, DirectedPath path) {
+        path.copyTo(bytes, start);
+        return this;
+    }
+
     public S build() {
         S built = kind.over(bytes);
         bytes = SPENT;

@@ -22,23 +22,45 @@ public record Field<S>(int offset, int width) implements Span<S> {
         return (int) mask();
     }
 
+    // Nearly all fields lie within one byte or fill two. Without a loop they are quick even before Java optimises them.
     int read(byte[] bytes) {
+        int first = offset / Byte.SIZE;
         int bitsBelow = Byte.SIZE - offset % Byte.SIZE - width;
-        // Most fields lie within one byte.
-        return bitsBelow >= 0
-                ? bytes[offset / Byte.SIZE] >> bitsBelow & ((1 << width) - 1)
-                : (int) (coveringBytes(bytes) >>> shift() & mask());
+        if (bitsBelow >= 0) {
+            return bytes[first] >> bitsBelow & ((1 << width) - 1);
+        }
+        if (fillsTwoBytes()) {
+            return (bytes[first] & 0xFF) << Byte.SIZE | (bytes[first + 1] & 0xFF);
+        }
+        return (int) (coveringBytes(bytes) >>> shift() & mask());
     }
 
     void write(byte[] bytes, int value) {
-        long unsigned = Integer.toUnsignedLong(value);
-        if (unsigned > mask()) {
+        if (width < Integer.SIZE && value >>> width != 0) {
             throw new IllegalArgumentException(value + " does not fit in " + width + " bits");
         }
-        long word = (coveringBytes(bytes) & ~(mask() << shift())) | unsigned << shift();
+        int first = offset / Byte.SIZE;
+        int bitsBelow = Byte.SIZE - offset % Byte.SIZE - width;
+        if (bitsBelow >= 0) {
+            bytes[first] = (byte) ((bytes[first] & ~(((1 << width) - 1) << bitsBelow)) | value << bitsBelow);
+        } else if (fillsTwoBytes()) {
+            bytes[first] = (byte) (value >>> Byte.SIZE);
+            bytes[first + 1] = (byte) value;
+        } else {
+            writeCoveringBytes(
+                    bytes, (coveringBytes(bytes) & ~(mask() << shift())) | Integer.toUnsignedLong(value) << shift());
+        }
+    }
+
+    private boolean fillsTwoBytes() {
+        return width == Short.SIZE && offset % Byte.SIZE == 0;
+    }
+
+    private void writeCoveringBytes(byte[] bytes, long word) {
+        long rest = word;
         for (int i = lastByte(); i >= offset / Byte.SIZE; i--) {
-            bytes[i] = (byte) word;
-            word >>>= Byte.SIZE;
+            bytes[i] = (byte) rest;
+            rest >>>= Byte.SIZE;
         }
     }
 

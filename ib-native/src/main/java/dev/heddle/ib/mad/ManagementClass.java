@@ -1,5 +1,7 @@
 package dev.heddle.ib.mad;
 
+import org.jspecify.annotations.Nullable;
+
 /** The management classes that a subnet manager speaks. */
 public enum ManagementClass {
     SMP_LID_ROUTED(0x01, 1, 64),
@@ -7,7 +9,13 @@ public enum ManagementClass {
     SUBNET_ADMINISTRATION(0x03, 2, 56),
     PERFORMANCE(0x04, 1, 64);
 
-    private static final ManagementClass[] ALL = values();
+    private static final @Nullable ManagementClass[] BY_CODE = new ManagementClass[256];
+
+    static {
+        for (ManagementClass known : values()) {
+            BY_CODE[known.code] = known;
+        }
+    }
 
     private final int code;
     private final int version;
@@ -20,12 +28,11 @@ public enum ManagementClass {
     }
 
     static ManagementClass ofCode(int code) {
-        for (ManagementClass candidate : ALL) {
-            if (candidate.code == code) {
-                return candidate;
-            }
+        ManagementClass known = BY_CODE[code];
+        if (known == null) {
+            throw new MalformedMadException("unknown management class 0x" + Integer.toHexString(code));
         }
-        throw new MalformedMadException("unknown management class 0x" + Integer.toHexString(code));
+        return known;
     }
 
     public int code() {

@@ -1,5 +1,7 @@
 package dev.heddle.ib.mad;
 
+import org.jspecify.annotations.Nullable;
+
 /** What a MAD asks for or answers. */
 public enum Method {
     GET(0x01),
@@ -18,7 +20,13 @@ public enum Method {
     DELETE_RESPONSE(0x95);
 
     private static final int RESPONSE_BIT = 0x80;
-    private static final Method[] ALL = values();
+    private static final @Nullable Method[] BY_CODE = new Method[256];
+
+    static {
+        for (Method known : values()) {
+            BY_CODE[known.code] = known;
+        }
+    }
 
     private final int code;
 
@@ -27,12 +35,11 @@ public enum Method {
     }
 
     static Method ofCode(int code) {
-        for (Method candidate : ALL) {
-            if (candidate.code == code) {
-                return candidate;
-            }
+        Method known = BY_CODE[code];
+        if (known == null) {
+            throw new MalformedMadException("unknown method 0x" + Integer.toHexString(code));
         }
-        throw new MalformedMadException("unknown method 0x" + Integer.toHexString(code));
+        return known;
     }
 
     public int code() {

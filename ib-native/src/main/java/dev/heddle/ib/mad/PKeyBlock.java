@@ -1,8 +1,8 @@
 package dev.heddle.ib.mad;
 
 import dev.heddle.ib.PKey;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Thirty-two slots of a port's P_Key table. */
 public final class PKeyBlock extends Attribute<PKeyBlock> {
@@ -43,10 +43,13 @@ public final class PKeyBlock extends Attribute<PKeyBlock> {
     }
 
     public PKey key(int index) {
-        return new PKey(get(KEY.element(index)));
+        int value = get(KEY.element(index));
+        return value == 0 ? PKey.NONE : new PKey(value);
     }
 
     public List<PKey> keys() {
-        return IntStream.range(0, ENTRIES).mapToObj(this::key).toList();
+        PKey[] keys = new PKey[ENTRIES];
+        Arrays.setAll(keys, this::key);
+        return List.of(keys);
     }
 }

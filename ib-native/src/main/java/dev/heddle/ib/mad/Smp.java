@@ -20,6 +20,12 @@ public final class Smp {
 
     static final Field<Mad> DIRECTED_STATUS = new Field<>(33, 15);
 
+    private static final int FIRST_HOP = INITIAL_PATH.element(1).offset() / Byte.SIZE;
+    private static final Mad DIRECTED = Mad.request(ManagementClass.SMP_DIRECTED, Method.GET, 0, 0)
+            .set(DR_SLID, Lid.PERMISSIVE.value())
+            .set(DR_DLID, Lid.PERMISSIVE.value())
+            .build();
+
     private Smp() {}
 
     public static Mad get(DirectedPath path, AttributeType<?> type, int modifier) {
@@ -70,13 +76,11 @@ public final class Smp {
     }
 
     private static Editor<Mad> directed(DirectedPath path, Method method, AttributeType<?> type, int modifier) {
-        Editor<Mad> smp = Mad.request(ManagementClass.SMP_DIRECTED, method, type.id(), modifier)
+        return DIRECTED.edit()
+                .set(Mad.METHOD, method.code())
+                .set(Mad.ATTRIBUTE_ID, type.id())
+                .set(Mad.MODIFIER, modifier)
                 .set(HOP_COUNT, path.hops())
-                .set(DR_SLID, Lid.PERMISSIVE.value())
-                .set(DR_DLID, Lid.PERMISSIVE.value());
-        for (int hop = 1; hop <= path.hops(); hop++) {
-            smp.set(INITIAL_PATH.element(hop), path.port(hop));
-        }
-        return smp;
+                .put(FIRST_HOP, path);
     }
 }

@@ -85,6 +85,15 @@ public abstract class Struct<S extends Struct<S>> {
         return Arrays.equals(bytes, from, to, other.bytes, from, to);
     }
 
+    /** Whether both values hold the same in every bit that is set in the mask. */
+    public final boolean agreesUnder(S mask, S other) {
+        int differing = 0;
+        for (int i = 0; i < bytes.length; i++) {
+            differing |= (bytes[i] ^ other.bytes[i]) & mask.bytes[i];
+        }
+        return differing == 0;
+    }
+
     public final int length() {
         return bytes.length;
     }

@@ -31,6 +31,11 @@ final class Transactions {
     private final Map<Integer, Transaction> pending = new LinkedHashMap<>();
     private int lastId;
 
+    /** It may be that of a request that has ended since, which costs one early look at the others. */
+    private volatile long earliestDeadline;
+
+    private volatile boolean awaiting;
+
     private static final class Transaction {
         final Call call;
         final Window window;
@@ -95,16 +100,20 @@ final class Transactions {
                 retryUnderNewId(transaction);
             }
         }
+        awaiting = false;
+        pending.values().forEach(transaction -> noteDeadline(transaction.deadline));
     }
 
-    /** The wait, shortened so that it ends at the next deadline. */
+    /** The wait, shortened so that it ends no later than the next deadline. It needs no lock. */
     long limitWait(long waitNanos) {
-        long now = ticker.nanos();
-        long wait = waitNanos;
-        for (Transaction transaction : pending.values()) {
-            wait = Math.min(wait, transaction.deadline - now);
+        return awaiting ? Math.max(0, Math.min(waitNanos, earliestDeadline - ticker.nanos())) : waitNanos;
+    }
+
+    private void noteDeadline(long deadline) {
+        if (!awaiting || deadline - earliestDeadline < 0) {
+            earliestDeadline = deadline;
+            awaiting = true;
         }
-        return Math.max(wait, 0);
     }
 
     void abandonAll(Outcome outcome) {
@@ -114,9 +123,10 @@ final class Transactions {
     }
 
     private @Nullable Transaction take(Mad mad) {
-        Transaction transaction = pending.get(mad.get(Mad.TRANSACTION_ID_LOW));
+        Integer id = mad.get(Mad.TRANSACTION_ID_LOW);
+        Transaction transaction = pending.get(id);
         boolean sameClass = transaction != null && transaction.mad().agrees(mad, Mad.MANAGEMENT_CLASS);
-        return sameClass ? pending.remove(mad.get(Mad.TRANSACTION_ID_LOW)) : null;
+        return sameClass ? pending.remove(id) : null;
     }
 
     private static boolean answers(Mad response, Mad request) {
@@ -155,6 +165,7 @@ final class Transactions {
         counters.countSent(request.mad().method());
         transaction.deadline = ticker.nanos() + timeout.toNanos() + GRACE_NANOS;
         pending.put(transaction.id, transaction);
+        noteDeadline(transaction.deadline);
     }
 
     private void refuse(Transaction transaction, String reason) {

@@ -164,7 +164,7 @@ public final class Transport implements AutoCloseable {
     public boolean poll(Duration wait) {
         Delivery delivery = null;
         try {
-            delivery = port.receive(limitWait(wait.toNanos()));
+            delivery = port.receive(transactions.limitWait(wait.toNanos()));
             if (delivery != null) {
                 accept(delivery);
             }
@@ -213,16 +213,6 @@ public final class Transport implements AutoCloseable {
             counters.count(Counter.TIMED_OUT);
         } else {
             update(() -> transactions.timedOut(mad));
-        }
-    }
-
-    private long limitWait(long waitNanos) {
-        lock.lock();
-        try {
-            return transactions.limitWait(waitNanos);
-        } finally {
-            lock.unlock();
-            refillIfWanted();
         }
     }
 

@@ -106,6 +106,9 @@ final class LftWriter {
     }
 
     private static void requireEcho(LftBlock sent, LftBlock answer, int block, LinearTable table) {
+        if (answer.equals(sent)) {
+            return;
+        }
         int used = Math.min(LftBlock.ENTRIES, table.top().value() + 1 - block * LftBlock.ENTRIES);
         for (int index = block == 0 ? 1 : 0; index < used; index++) {
             if (sent.port(index) != answer.port(index)) {

@@ -7,9 +7,10 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.mad.Editor;
+import dev.heddle.ib.mad.Field;
+import dev.heddle.ib.mad.LongField;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
-import dev.heddle.ib.mad.Span;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.lid.LidRange;
 import dev.heddle.topology.PortId;
@@ -25,26 +26,27 @@ public final class PortSettings {
     private static final int ERROR_THRESHOLD = 8;
     private static final int POLLING = 2;
 
-    private static final List<Span<PortInfo>> MANAGED = List.of(
-            PortInfo.M_KEY,
-            PortInfo.GID_PREFIX,
-            PortInfo.LID,
-            PortInfo.MASTER_SM_LID,
-            PortInfo.M_KEY_LEASE_PERIOD,
-            PortInfo.LINK_DOWN_DEFAULT_STATE,
-            PortInfo.M_KEY_PROTECT_BITS,
-            PortInfo.LMC,
-            PortInfo.NEIGHBOR_MTU,
-            PortInfo.MASTER_SM_SL,
-            PortInfo.VL_HIGH_LIMIT,
-            PortInfo.VL_STALL_COUNT,
-            PortInfo.HOQ_LIFE,
-            PortInfo.OPERATIONAL_VLS,
-            PortInfo.PARTITION_ENFORCEMENT_INBOUND,
-            PortInfo.PARTITION_ENFORCEMENT_OUTBOUND,
-            PortInfo.SUBNET_TIMEOUT,
-            PortInfo.LOCAL_PHY_ERRORS,
-            PortInfo.OVERRUN_ERRORS);
+    /** The bits that the manager decides. */
+    private static final PortInfo MANAGED = maskOf(
+            List.of(PortInfo.M_KEY, PortInfo.GID_PREFIX),
+            List.of(
+                    PortInfo.LID,
+                    PortInfo.MASTER_SM_LID,
+                    PortInfo.M_KEY_LEASE_PERIOD,
+                    PortInfo.LINK_DOWN_DEFAULT_STATE,
+                    PortInfo.M_KEY_PROTECT_BITS,
+                    PortInfo.LMC,
+                    PortInfo.NEIGHBOR_MTU,
+                    PortInfo.MASTER_SM_SL,
+                    PortInfo.VL_HIGH_LIMIT,
+                    PortInfo.VL_STALL_COUNT,
+                    PortInfo.HOQ_LIFE,
+                    PortInfo.OPERATIONAL_VLS,
+                    PortInfo.PARTITION_ENFORCEMENT_INBOUND,
+                    PortInfo.PARTITION_ENFORCEMENT_OUTBOUND,
+                    PortInfo.SUBNET_TIMEOUT,
+                    PortInfo.LOCAL_PHY_ERRORS,
+                    PortInfo.OVERRUN_ERRORS));
 
     private final Mirror mirror;
     private final Intent intent;
@@ -58,12 +60,14 @@ public final class PortSettings {
 
     /** Whether both agree in every field that the manager decides. */
     static boolean agree(PortInfo one, PortInfo other) {
-        for (Span<PortInfo> field : MANAGED) {
-            if (!one.agrees(other, field)) {
-                return false;
-            }
-        }
-        return true;
+        return one.agreesUnder(MANAGED, other);
+    }
+
+    private static PortInfo maskOf(List<LongField<PortInfo>> wide, List<Field<PortInfo>> narrow) {
+        Editor<PortInfo> mask = PortInfo.TYPE.zero().edit();
+        wide.forEach(field -> mask.set(field, -1L));
+        narrow.forEach(field -> mask.set(field, field.max()));
+        return mask.build();
     }
 
     /** A Set that changes nothing: zero leaves the state and the enabled widths and speeds as they are. */

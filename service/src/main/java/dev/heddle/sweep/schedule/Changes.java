@@ -1,5 +1,6 @@
 package dev.heddle.sweep.schedule;
 
+import com.google.common.collect.Comparators;
 import dev.heddle.ib.Guid;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
@@ -7,6 +8,7 @@ import dev.heddle.topology.Port;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -64,7 +66,8 @@ public record Changes(
                 }
             }
         }
-        return Sample.of(links.stream().sorted().toList());
+        return new Sample<>(
+                links.size(), links.stream().collect(Comparators.least(Sample.MOST, Comparator.<Link>naturalOrder())));
     }
 
     public Changes withWrites(int lids, int entries, int blocks) {

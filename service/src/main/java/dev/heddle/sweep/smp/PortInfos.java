@@ -1,7 +1,6 @@
 package dev.heddle.sweep.smp;
 
 import dev.heddle.fabric.FabricNode;
-import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.MalformedMadException;
@@ -30,8 +29,7 @@ public final class PortInfos {
         return answer;
     }
 
-    public static FabricPort store(Mirror mirror, PortId id, PortInfo answer) {
+    public static void store(Mirror mirror, PortId id, PortInfo answer) {
         mirror.updatePort(id, port -> port.withInfo(checked(id.number(), answer)));
-        return mirror.port(id);
     }
 }

@@ -249,6 +249,9 @@ public final class SmpSession {
 
     /** Whether every {@link #get} and {@link #set} for this port, and for its switch as a whole, has gone well. */
     public boolean isHealthy(PortId port) {
+        if (failures.isEmpty() && timedOut.isEmpty()) {
+            return true;
+        }
         PortId agent = mirror.agentOf(port);
         return !failures.containsKey(port) && !failures.containsKey(agent) && !isSkipped(agent);
     }
@@ -287,7 +290,7 @@ public final class SmpSession {
     private boolean nextIsReady() {
         for (Call next = queue.peek(); next != null; next = queue.peek()) {
             PortId agent = next.agent();
-            Problem unmended = agent == null ? null : passedOver.get(agent);
+            Problem unmended = agent == null || passedOver.isEmpty() ? null : passedOver.get(agent);
             if (unmended != null) {
                 failures.putIfAbsent(unmended.port(), unmended);
             } else if (agent == null || !isSkipped(agent)) {
