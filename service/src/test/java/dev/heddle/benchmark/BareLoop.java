@@ -13,11 +13,16 @@ import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The most that ibsim can answer: a process that keeps a window of Gets in flight, and does nothing else. */
 public final class BareLoop {
     private static final int TIMEOUT_MILLIS = 1_000;
+
+    /** Of a second each, after one to warm up. */
+    private static final int ROUNDS = 5;
 
     private BareLoop() {}
 
@@ -36,19 +41,19 @@ public final class BareLoop {
             while (sent < Launch.WINDOW) {
                 port.send(Address.DIRECTED, get.toBytes(++sent), TIMEOUT_MILLIS, 0);
             }
-            long best = 0;
-            for (int round = 0; round < 4; round++) {
+            List<Double> rates = new ArrayList<>();
+            for (int round = 0; round <= ROUNDS; round++) {
                 Stopwatch watch = new Stopwatch();
                 int before = sent;
-                while (watch.seconds() < 0.4) {
+                while (watch.seconds() < 1) {
                     Delivery answer = port.receive(TimeUnit.MILLISECONDS.toNanos(TIMEOUT_MILLIS));
                     if (answer != null && answer.status() == 0) {
                         port.send(Address.DIRECTED, get.toBytes(++sent), TIMEOUT_MILLIS, 0);
                     }
                 }
-                best = Math.max(best, Math.round((sent - before) / watch.seconds()));
+                rates.add((sent - before) / watch.seconds());
             }
-            System.out.println(best + " round trips a second");
+            System.out.println(Math.round(Stopwatch.median(rates.subList(1, rates.size()))) + " round trips a second");
         }
     }
 }

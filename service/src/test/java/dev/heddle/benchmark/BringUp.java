@@ -6,12 +6,18 @@ import dev.heddle.rig.Served;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** From the start of the process to SUBNET UP, each time on a fresh ibsim and with no stored state. */
 final class BringUp {
     /** Long enough for one poll of every port's counters, which takes memory too. */
     private static final Duration FIRST_POLL = Duration.ofSeconds(11);
+
+    /** The managers take turns, since a shared machine's speed drifts. */
+    private static final int RUNS = 3;
 
     private record Start(double upSeconds, double sweepSeconds, long smps, long peakMegabytes) {}
 
@@ -28,8 +34,17 @@ final class BringUp {
         Path file = trial.file(fabric);
         OpenSmRun theirs = trial.openSm(fabric, fabric.usualOpenSmEngine());
         boolean largest = fabric == Specimen.FT_11664;
-        Start ours = start(file, Launch.LAUNCHER, largest ? FIRST_POLL : Duration.ZERO);
-        Elapsed up = theirs.up();
+        List<Start> starts = new ArrayList<>();
+        List<Double> theirTimes = new ArrayList<>(List.of(theirs.up().seconds()));
+        for (int run = 0; run < RUNS; run++) {
+            if (run > 0 && theirs.up().finished()) {
+                theirTimes.add(OpenSm.secondsToSubnetUp(file, fabric.usualOpenSmEngine()));
+            }
+            starts.add(start(file, Launch.LAUNCHER, largest ? FIRST_POLL : Duration.ZERO));
+        }
+        starts.sort(Comparator.comparingDouble(Start::upSeconds));
+        Start ours = starts.get(RUNS / 2);
+        Elapsed up = new Elapsed(Stopwatch.median(theirTimes), theirs.up().finished());
         int target = largest ? 5 : fabric == Specimen.SELENE_COMPUTE ? 1 : 0;
         table.row(
                 fabric,
@@ -39,6 +54,11 @@ final class BringUp {
                 up.ratioTo(ours.upSeconds),
                 target == 0 ? "" : "ratio " + target,
                 target == 0 ? "" : up.meets(ours.upSeconds, target));
+        table.row(
+                fabric,
+                "Fastest and slowest of " + RUNS,
+                Table.range(starts.stream().map(Start::upSeconds).toList()),
+                Table.range(theirTimes));
         Start plain = start(file, Launch.PLAIN_JAR, Duration.ZERO);
         table.row(fabric, "The same with `java -jar`", Table.time(plain.upSeconds), up, up.ratioTo(plain.upSeconds));
         double rate = BareLoop.roundTripsPerSecond(trial.file(Specimen.FT_32));

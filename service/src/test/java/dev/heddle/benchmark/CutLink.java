@@ -8,10 +8,12 @@ import dev.heddle.rig.Served;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** From the cut of a leaf's uplink in ibsim to the next SUBNET UP. */
 final class CutLink {
+    private static final int STARTS = 3;
     private static final int CUTS = 6;
     private static final int TIMES_FASTER = 20;
     private static final int MOST_CHANGED = 900;
@@ -47,27 +49,37 @@ final class CutLink {
                     .running()
                     .flatMap(OpenSmRun.Running::cut)
                     .orElseThrow(() -> new AssertionError("OpenSM's tables were not read"));
-            List<String> cuts = Sites.uplinkCuts(fabric.topology(), CUTS);
-            try (Rig rig = new Rig()) {
-                Ibsim ibsim = rig.ibsim(trial.file(fabric));
-                Served heddle = Launch.LAUNCHER.serveOn(ibsim).awaitSubnetUp();
-                Rest rest = heddle.rest();
-                Installed before = Installed.read(rig, ibsim, "before");
-                double first = time(ibsim, heddle.process(), cuts.get(0));
-                String engine =
-                        rest.get(Launch.SUBNET).json().required("engine").asString();
-                Mended ours = Mended.of(first, engine, before, Installed.read(rig, ibsim, "after"));
-                List<Double> later = new ArrayList<>();
-                for (String cut : cuts.subList(1, cuts.size())) {
-                    Stopwatch.pause(Duration.ofMillis(500));
-                    later.add(time(ibsim, heddle.process(), cut));
-                }
-                print(fabric, ours, later, theirs);
+            List<Mended> firsts = new ArrayList<>();
+            List<Double> later = new ArrayList<>();
+            for (int start = 0; start < STARTS; start++) {
+                firsts.add(startAndCut(trial, fabric, later));
             }
+            firsts.sort(Comparator.comparingDouble(Mended::seconds));
+            print(fabric, firsts, later, theirs);
         }
     }
 
-    private static void print(Specimen fabric, Mended ours, List<Double> later, Mended theirs) {
+    /** Returns the first repair of a new process, and adds the times of those that follow. */
+    private static Mended startAndCut(Trial trial, Specimen fabric, List<Double> later) throws IOException {
+        List<String> cuts = Sites.uplinkCuts(fabric.topology(), CUTS);
+        try (Rig rig = new Rig()) {
+            Ibsim ibsim = rig.ibsim(trial.file(fabric));
+            Served heddle = Launch.LAUNCHER.serveOn(ibsim).awaitSubnetUp();
+            Rest rest = heddle.rest();
+            Installed before = Installed.read(rig, ibsim, "before");
+            double seconds = time(ibsim, heddle.process(), cuts.get(0));
+            String engine = rest.get(Launch.SUBNET).json().required("engine").asString();
+            Mended first = Mended.of(seconds, engine, before, Installed.read(rig, ibsim, "after"));
+            for (String cut : cuts.subList(1, cuts.size())) {
+                Stopwatch.pause(Duration.ofMillis(500));
+                later.add(time(ibsim, heddle.process(), cut));
+            }
+            return first;
+        }
+    }
+
+    private static void print(Specimen fabric, List<Mended> firsts, List<Double> later, Mended theirs) {
+        Mended ours = firsts.get(STARTS / 2);
         Table table = Table.sideBySide("Repair of a cut uplink");
         Elapsed time = new Elapsed(theirs.seconds, true);
         double median = Stopwatch.median(later);
@@ -82,12 +94,17 @@ final class CutLink {
                 time.meets(ours.seconds, TIMES_FASTER));
         table.row(
                 fabric,
+                "Fastest and slowest of " + STARTS,
+                Table.range(firsts.stream().map(Mended::seconds).toList()));
+        table.row(
+                fabric,
                 "Median of the next " + later.size(),
                 Table.time(median),
                 time,
                 time.ratioTo(median),
                 target,
                 time.meets(median, TIMES_FASTER));
+        table.row(fabric, "Fastest and slowest of those", Table.range(later));
         table.row(fabric, "Engine after the first cut", ours.engine, theirs.engine);
         countRow(table, fabric, "Adapter entries changed", ours.changedEntries, theirs.changedEntries, MOST_CHANGED);
         countRow(table, fabric, "Worst load", ours.worstLoad, theirs.worstLoad, WORST_LOAD);

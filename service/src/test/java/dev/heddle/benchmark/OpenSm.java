@@ -71,6 +71,18 @@ final class OpenSm {
         }
     }
 
+    static double secondsToSubnetUp(Path file, String engine) throws IOException {
+        try (Rig rig = new Rig()) {
+            OpenSm openSm = new OpenSm(rig, rig.ibsim(file), "--routing_engine", engine);
+            try {
+                openSm.process.awaitOutput(UP);
+                return openSm.sinceStart.seconds();
+            } finally {
+                openSm.process.kill();
+            }
+        }
+    }
+
     Daemon process() {
         return process;
     }

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 
 /** How much heavy sweeps on ibsim slow down a client that reads over REST, one request at a time. */
 final class ReadLatency {
-    private static final int SECONDS = 6;
+    private static final int SECONDS = 15;
     private static final int MOST_TIMES = 3;
 
     private final Rest rest;

@@ -2,6 +2,7 @@ package dev.heddle.benchmark;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -52,6 +53,10 @@ final class Table {
 
     static String time(double seconds) {
         return seconds < 1 ? number(seconds * 1e3) + " ms" : number(seconds) + " s";
+    }
+
+    static String range(List<Double> seconds) {
+        return time(Collections.min(seconds)) + " to " + time(Collections.max(seconds));
     }
 
     static String met(boolean met) {
