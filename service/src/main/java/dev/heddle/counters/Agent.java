@@ -33,6 +33,7 @@ final class Agent {
     boolean silent;
 
     boolean refused;
+    private @Nullable EndPort followed;
     private double fastestBytesPerSecond;
 
     Agent(PortId id) {
@@ -40,6 +41,11 @@ final class Agent {
     }
 
     void follow(EndPort endPort) {
+        boolean unchanged = endPort.equals(followed);
+        followed = endPort;
+        if (unchanged) {
+            return;
+        }
         if (!lid.equals(endPort.port().lid())) {
             lid = endPort.port().lid();
             redirected = null;

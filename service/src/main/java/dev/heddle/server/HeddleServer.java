@@ -61,6 +61,7 @@ public final class HeddleServer implements AutoCloseable {
                     settings.subnets().stream().map(HeddleServer::prepare).toList();
             Database database = database(settings);
             stopLater(database::close);
+            database.prepareInBackground();
             stopLater(subnets::close);
             prepared.forEach(subnet -> open(subnet, database));
             List<Subnet> live = subnets.all().stream()

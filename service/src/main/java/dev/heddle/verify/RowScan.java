@@ -48,7 +48,7 @@ final class RowScan {
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
             rowBehind[graph.port(channel)] = tables.row(graph.target(channel));
         }
-        long[] nextPorts = new long[PORTS * WORDS];
+        long[] nextPorts = new long[(graph.node(sw).portCount() + 1) * WORDS];
         for (int first = 0; first < runEnd.length; first = runEnd[first]) {
             if (pieces.of(first) == pieces.of(sw)) {
                 int end = destinations.end(runEnd[first] - 1);

@@ -56,6 +56,7 @@ class StayUpIT {
         assertThat(repaired.get(LEAF)).doesNotContain(UPLINK, Dumps.NO_ROUTE);
 
         String whole = ibsim.run("dump_fts").ok();
+        assertThat(first.process().output()).doesNotContain("(drill)");
         ibsim.crash(first.process());
         Served second = ibsim.serve().awaitSubnetUp();
         assertThat(Dumps.unicast(ibsim.run("dump_fts").ok()))

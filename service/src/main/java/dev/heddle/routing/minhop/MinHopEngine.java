@@ -24,7 +24,7 @@ public final class MinHopEngine implements Engine {
     @Override
     public Routes route(RoutingTask task) {
         NextHops shortest = NextHops.shortest(task.graph(), task.hops());
-        Optional<FullTree> tree = FullTree.of(task, shortest);
+        Optional<FullTree> tree = FullTree.of(task, () -> shortest);
         UnicastTables tables = PortCounters.fill(
                 task.destinations(), tree.map(FullTree::nextHops).orElse(shortest), tree.isPresent());
         return new Routes(tables, Lanes.SINGLE, tree.map(FullTree::floodTree).orElse(null), RATIONALE);

@@ -46,7 +46,8 @@ public final class RouteMemory {
      */
     public boolean isOutgrownBy(Destinations destinations) {
         return destinations.graph().switchCount() > MOST_GROWTH * design.switches
-                || hosts(destinations) > MOST_GROWTH * design.hosts;
+                || (destinations.count() > MOST_GROWTH * design.hosts
+                        && hosts(destinations) > MOST_GROWTH * design.hosts);
     }
 
     /** Does now the part of the next repair that reads every entry and does not depend on what fails. */

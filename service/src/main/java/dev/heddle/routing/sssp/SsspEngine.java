@@ -24,7 +24,7 @@ public final class SsspEngine implements Engine {
         Rationale rationale = new Rationale(
                 NAME, "Shortest paths, balanced by the load on their whole length, with no regard to credit loops.");
         Balancer balancer = routeAdapters(task);
-        Optional<FullTree> tree = FullTree.of(task, NextHops.shortest(task.graph(), task.hops()));
+        Optional<FullTree> tree = FullTree.of(task, () -> NextHops.shortest(task.graph(), task.hops()));
         tree.ifPresent(full -> balancer.routeSwitches(full.nextHops()));
         return new Routes(
                 balancer.tables(), Lanes.SINGLE, tree.map(FullTree::floodTree).orElse(null), rationale);

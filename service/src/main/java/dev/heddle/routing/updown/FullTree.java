@@ -6,6 +6,7 @@ import dev.heddle.routing.NextHops;
 import dev.heddle.routing.RoutingTask;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
  * @param nextHops all shortest ways to switches that have adapters, and safe ways to the others
  */
 public record FullTree(NextHops nextHops, SpanningTree floodTree) {
-    public static Optional<FullTree> of(RoutingTask task, NextHops shortest) {
+    public static Optional<FullTree> of(RoutingTask task, Supplier<NextHops> shortest) {
         Destinations destinations = task.destinations();
         BitSet withAdapters = new BitSet();
         IntStream.range(0, task.graph().switchCount())
@@ -29,7 +30,8 @@ public record FullTree(NextHops nextHops, SpanningTree floodTree) {
             return Optional.empty();
         }
         Orientation orientation = new Orientation(destinations, shape.heights());
-        return shortest.fittedInto(orientation.nextHops(), withAdapters)
+        return shortest.get()
+                .fittedInto(orientation.nextHops(), withAdapters)
                 .map(nextHops -> new FullTree(nextHops, orientation.floodTree()));
     }
 }

@@ -122,7 +122,9 @@ final class MftWriter {
         SortedSet<Integer> modifiers = modifiersToWrite(sw, table, blocks);
         PortId agent = new PortId(sw.guid(), 0);
         Countdown pending = new Countdown(modifiers.size(), () -> {
-            mirror.updateSwitch(sw.guid(), tables -> tables.withMft(table, blocks));
+            if (blocks != present.multicastBlocks() || !table.equals(present.mft())) {
+                mirror.updateSwitch(sw.guid(), tables -> tables.withMft(table, blocks));
+            }
             writeTop(mirror.node(sw.guid()), blocks);
         });
         for (int modifier : modifiers) {

@@ -22,7 +22,8 @@ class FullTreeTest {
         int full = 0;
         for (int seed = 0; seed < 60; seed++) {
             RoutingTask task = RoutingTask.of(tree(seed), seed % 3, 1);
-            if (FullTree.of(task, NextHops.shortest(task.graph(), task.hops())).isPresent()) {
+            if (FullTree.of(task, () -> NextHops.shortest(task.graph(), task.hops()))
+                    .isPresent()) {
                 full++;
                 for (Engine engine : List.of(new MinHopEngine(), new SsspEngine(Priorities.NONE))) {
                     Routing routing = Samples.soundly(engine, task);
