@@ -13,13 +13,16 @@ import java.util.regex.Pattern;
 public final class EventLog {
     public static final int CAPACITY = 10_000;
 
+    /** The name for a subnet whose events are kept out of the process's log. No user can give it. */
+    public static final String UNLOGGED_SUBNET = "(unlogged)";
+
+    private static final Logger LOG = System.getLogger(EventLog.class.getName());
     private static final Pattern CONTROL_CHARACTERS = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** Scripts wait for these words, so a host must not be able to put them in the log by its description. */
     private static final String SUBNET_UP = "SUBNET UP";
 
     private final String subnet;
-    private final Logger logger;
     private final InstantSource clock;
     private final List<Event> ring = new ArrayList<>();
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
@@ -27,12 +30,7 @@ public final class EventLog {
 
     public EventLog(String subnet, InstantSource clock) {
         this.subnet = subnet;
-        logger = System.getLogger(loggerName(subnet));
         this.clock = clock;
-    }
-
-    public static String loggerName(String subnet) {
-        return EventLog.class.getName() + "." + subnet;
     }
 
     public void add(EventType type, String message, PortId... ports) {
@@ -87,8 +85,8 @@ public final class EventLog {
                     case WARNING -> Level.WARNING;
                     case ERROR -> Level.ERROR;
                 };
-        if (logger.isLoggable(level)) {
-            logger.log(level, subnet + ": " + logLine(type, message));
+        if (LOG.isLoggable(level) && !subnet.equals(UNLOGGED_SUBNET)) {
+            LOG.log(level, subnet + ": " + logLine(type, message));
         }
     }
 

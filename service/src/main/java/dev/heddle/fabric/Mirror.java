@@ -76,11 +76,11 @@ public final class Mirror {
     }
 
     public FabricNode node(Guid guid) {
-        return Objects.requireNonNull(nodes.get(guid));
+        return Objects.requireNonNull(nodes.get(guid), () -> "node " + guid + " is not known");
     }
 
     public FabricPort port(PortId id) {
-        return Objects.requireNonNull(portOrNull(id));
+        return Objects.requireNonNull(portOrNull(id), () -> "port " + id + " is not known");
     }
 
     public @Nullable PortId peerOf(PortId id) {

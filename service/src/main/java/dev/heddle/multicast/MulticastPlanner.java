@@ -40,7 +40,7 @@ public final class MulticastPlanner {
         Groundwork groundwork = reusable != null
                 ? new Groundwork(reusable.terrain(), measure, reusable.ledger().fork(), reusable.turnCounts())
                 : survey(routing, hops, measure, before == null ? null : before.turnCounts());
-        Forest forest = new Forest(groundwork);
+        Plantation plantation = new Plantation(groundwork);
         boolean sameMeasure = before != null && before.measure() == measure;
 
         // Trees that can stay claim their turns first, so that no new tree displaces them.
@@ -48,18 +48,18 @@ public final class MulticastPlanner {
         previous.planted().forEach((mlid, former) -> {
             boolean wanted = sameMeasure && former.request().equals(requests.get(mlid));
             if (reusable != null) {
-                forest.count(former);
+                plantation.count(former);
                 if (wanted) {
                     planted.put(mlid, former);
                 } else {
-                    forest.fell(former);
+                    plantation.fell(former);
                 }
             } else if (wanted) {
-                forest.transplant(former).ifPresent(tree -> planted.put(mlid, tree));
+                plantation.transplant(former).ifPresent(tree -> planted.put(mlid, tree));
             }
         });
         requests.forEach((mlid, request) -> planted.computeIfAbsent(
-                mlid, key -> forest.plant(request, previous.planted().get(mlid))));
+                mlid, key -> plantation.plant(request, previous.planted().get(mlid))));
         return new MulticastPlan(planted, tables(previous, planted), groundwork);
     }
 

@@ -7,6 +7,7 @@ import dev.heddle.forwarding.SpanningTree;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.Routing;
 import dev.heddle.routing.TurnGraph;
+import dev.heddle.routing.completion.Forest;
 import dev.heddle.routing.usage.TurnCounts;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
@@ -37,7 +38,7 @@ final class RoutedTurns {
 
     static TurnGraph onOneLane(Routing routing, TurnCounts counts) {
         TurnGraph turns = counts.turns();
-        dev.heddle.routing.completion.Forest.of(routing.floodTree()).forEachTurn(turns::addUnchecked);
+        Forest.of(routing.floodTree()).forEachTurn(turns::addUnchecked);
         return turns;
     }
 
@@ -112,7 +113,6 @@ final class RoutedTurns {
     private int firstLanes(int channel, int level) {
         if (firstLanes[level][channel] == 0) {
             int sw = graph.source(channel);
-
             for (int sender = destinations.ofSwitch(sw); sender < destinations.end(sw); sender++) {
                 firstLanes[level][channel] |= 1 << lane(destinations.portOf(sender), channel, level);
             }

@@ -34,7 +34,7 @@ final class TreeWriter {
         destinations = terrain.destinations();
     }
 
-    GroupTree write(int serviceLevel, List<Forest.Choice> choices) {
+    GroupTree write(int serviceLevel, List<Plantation.Choice> choices) {
         List<RootedTree> pieces = choices.stream().map(this::writePiece).toList();
         Map<Guid, PortSet> entries = new LinkedHashMap<>();
         ports.forEach((sw, set) -> entries.put(graph.node(sw).guid(), PortSet.of(set)));
@@ -56,7 +56,7 @@ final class TreeWriter {
                         .isPresent();
     }
 
-    private RootedTree writePiece(Forest.Choice choice) {
+    private RootedTree writePiece(Plantation.Choice choice) {
         Shape shape = choice.shape();
         Map<Integer, Integer> depths = new HashMap<>(Map.of(shape.root(), 0));
         List<RootedTree.Edge> edges = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.heddle.server;
 
+import dev.heddle.event.EventLog;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -19,9 +20,6 @@ import java.util.List;
  * to the last Set before the first real failure takes it.
  */
 final class Drill {
-    /** No real subnet can have this name, and its events are not logged. */
-    static final String SUBNET = "(drill)";
-
     private static final String FABRIC = "fattree3:8";
     private static final int CUTS = 60;
     private static final Duration TIME_TO_SETTLE = Duration.ofMillis(100);
@@ -33,7 +31,8 @@ final class Drill {
         Simulator sim = new Simulator(FabricSpec.parse(FABRIC).topology(), SimSettings.simulated(1));
         SwitchGraph graph = SwitchGraph.of(sim.topology());
         Timing timing = Timing.stepped(sim.ticker(), sim.clock());
-        try (Subnet subnet = Subnet.open(SUBNET, sim.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), timing)) {
+        try (Subnet subnet = Subnet.open(
+                EventLog.UNLOGGED_SUBNET, sim.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), timing)) {
             sim.addParty(subnet::stepPort);
             sim.addParty(subnet::step);
             sim.hosts().start();

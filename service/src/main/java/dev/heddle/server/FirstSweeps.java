@@ -1,11 +1,14 @@
 package dev.heddle.server;
 
+import com.google.common.util.concurrent.MoreExecutors;
+import dev.heddle.multicast.RootMeasure;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Rehearsal;
 import dev.heddle.subnet.Subnet;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -37,23 +40,20 @@ final class FirstSweeps {
         return ended;
     }
 
-    /** Rehearses repairs once, beside the sweeps, as soon as one of the subnets has a plan. */
+    /** Drills at once, so that a standby has done so before it takes over, and rehearses each subnet's first plan. */
     static void rehearseRepairs(List<Subnet> subnets) {
-        AtomicBoolean drilled = new AtomicBoolean();
+        Executor inTurn = MoreExecutors.newSequentialExecutor(FirstSweeps::inBackground);
+        if (subnets.stream().anyMatch(subnet -> !subnet.settings().observe())) {
+            inTurn.execute(Drill::run);
+        }
         for (Subnet subnet : subnets) {
-            onFirstPlan(
-                    subnet,
-                    plan -> inBackground("heddle-" + subnet.name() + "-rehearsal", () -> {
-                        if (!drilled.getAndSet(true)) {
-                            var unused = Drill.run();
-                        }
-                        Rehearsal.ofRepairs(plan, subnet.settings().sweeps().rootMeasure());
-                    }));
+            RootMeasure measure = subnet.settings().sweeps().rootMeasure();
+            onFirstPlan(subnet, plan -> inTurn.execute(() -> Rehearsal.ofRepairs(plan, measure)));
         }
     }
 
-    private static void inBackground(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
+    private static void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "heddle-rehearsal");
         thread.setDaemon(true);
         thread.start();
     }

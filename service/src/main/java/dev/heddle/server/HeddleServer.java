@@ -61,15 +61,14 @@ public final class HeddleServer implements AutoCloseable {
                     settings.subnets().stream().map(HeddleServer::prepare).toList();
             Database database = database(settings);
             stopLater(database::close);
-            database.prepareInBackground();
             stopLater(subnets::close);
             prepared.forEach(subnet -> open(subnet, database));
             List<Subnet> live = subnets.all().stream()
                     .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
                     .toList();
             FirstSweeps.giveHeadStart(live);
-            FirstSweeps.rehearseRepairs(live);
             serve(settings, listeners);
+            FirstSweeps.rehearseRepairs(live);
         } catch (StartupException | StoreException failure) {
             close();
             throw new StartupException(String.valueOf(failure.getMessage()), failure);
@@ -124,7 +123,6 @@ public final class HeddleServer implements AutoCloseable {
     private static Prepared prepare(Settings.OfSubnet subnet) {
         FabricSettings fabric = subnet.fabric();
         try {
-
             return new Prepared(
                     subnet.name(), fabric, subnet.resolve(), fabric.isSimulated() ? fabric.simulation() : null);
         } catch (IllegalArgumentException refused) {

@@ -9,7 +9,6 @@ import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
-import dev.heddle.event.EventLog;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
@@ -34,7 +33,6 @@ public final class Logging extends ContextAwareBase implements Configurator {
         logTo(context, "System.err");
         context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
         context.getLogger(OWN_LOGGERS).setLevel(Level.INFO);
-        context.getLogger(EventLog.loggerName(Drill.SUBNET)).setLevel(Level.OFF);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 

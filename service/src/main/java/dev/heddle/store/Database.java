@@ -99,11 +99,6 @@ public final class Database implements AutoCloseable {
         return new Database(source, source.getDatabaseName() + " on " + String.join(", ", source.getServerNames()));
     }
 
-    /** Starts to load the driver and migrate, which the first use would otherwise wait for in full. */
-    public void prepareInBackground() {
-        migration.begin();
-    }
-
     /** Saves return at once and are written in the background, so that a sweep never waits for the database. */
     public LidStore lids(String subnet) {
         return lidStores.computeIfAbsent(subnet, key -> new JdbcLidStore(this, key));

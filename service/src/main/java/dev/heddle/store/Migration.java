@@ -44,11 +44,6 @@ final class Migration {
         }
     }
 
-    /** Starts an attempt without waiting for it. */
-    void begin() {
-        var unused = currentAttempt();
-    }
-
     private synchronized CompletableFuture<Boolean> currentAttempt() {
         if (attempt == null || attempt.isCompletedExceptionally()) {
             attempt = CompletableFuture.supplyAsync(

@@ -22,11 +22,12 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Decides what the subnet's one writing thread does next: a sweep, an update of multicast trees, or getting ready for a repair. */
+/** Decides what the subnet's one writing thread does next: sweep, update multicast trees, or get ready for a repair. */
 final class ControlLoop {
     private static final Duration FIRST_RETRY = Duration.ofMillis(10);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
     private static final Duration SECOND_LOOK = Duration.ofSeconds(5);
+    private static final Duration LONGEST_HURRY = Duration.ofSeconds(1);
     private static final int SWEEPS_BETWEEN_CATCH_UPS = 6;
     private static final String TIMER = "the timer";
 
@@ -44,7 +45,7 @@ final class ControlLoop {
     private long timedSweeps;
     private boolean lookAgainSoon;
     private volatile long sweptTerm = -1;
-    private volatile boolean repairing;
+    private volatile long hurryEnd;
     private Duration retryDelay = Duration.ZERO;
     private long retryTime;
     private Set<PortId> retrySuspects = Set.of();
@@ -64,6 +65,7 @@ final class ControlLoop {
         this.stored = stored;
         this.history = history;
         this.queue = queue;
+        hurryEnd = ticker.nanos();
     }
 
     void onSweep(Consumer<SweepReport> listener) {
@@ -75,9 +77,9 @@ final class ControlLoop {
         return sweptTerm >= 0;
     }
 
-    /** Any thread may ask. */
-    boolean isRepairing() {
-        return repairing;
+    /** Whether other work should give way to a repair. One that drags on waits for timeouts. Any thread may ask. */
+    boolean isInAHurry() {
+        return ticker.nanos() - hurryEnd < 0;
     }
 
     void noteGroupChange() {
@@ -96,18 +98,17 @@ final class ControlLoop {
             if (!failed.isEmpty()) {
                 queue.request(SweepKind.UPDATE, failed, "multicast tables could not be written");
             }
-        } else if (lull.nanosUntilDue(ticker.nanos()) <= 0) {
+        } else if (nanosUntilLull() <= 0) {
             lull.clear();
             sweeper.prepareForRepair();
         } else {
-            long now = ticker.nanos();
             return Longs.min(
                     queue.nanosUntilDue(),
                     nanosUntilTimer(),
                     nanosUntilRetry(),
                     sweeper.nanosUntilUpdate(),
-                    joins.nanosUntilDue(now),
-                    lull.nanosUntilDue(now));
+                    joins.nanosUntilDue(ticker.nanos()),
+                    nanosUntilLull());
         }
         return 0;
     }
@@ -134,15 +135,17 @@ final class ControlLoop {
     }
 
     private void sweep(SweepOrder order) {
-        repairing = order.includes(SweepKind.REPAIR);
+        if (order.includes(SweepKind.REPAIR) && election.state() == ManagerState.MASTER) {
+            hurryEnd = ticker.nanos() + LONGEST_HURRY.toNanos();
+        }
         Sweeper.Result result = sweeper.sweep(order);
-        repairing = false;
+        long now = ticker.nanos();
+        hurryEnd = now;
         SweepReport report = result.report();
         // A manager that has just stepped back may have read the tables before the master has put them right.
         Verdict verdict = sweeper.snapshot().assessment().verdict();
         lookAgainSoon = result.term() != sweptTerm && verdict != null && verdict.outcome() == Verdict.Outcome.UNSOUND;
         sweptTerm = result.term();
-        long now = ticker.nanos();
         lull.note(now);
         if (report.kind().compareTo(SweepKind.LIGHT) >= 0) {
             lastFullLook = now;
@@ -177,6 +180,11 @@ final class ControlLoop {
 
     private Duration surveyInterval() {
         return lookAgainSoon ? Comparators.min(SECOND_LOOK, settings.surveyInterval()) : settings.surveyInterval();
+    }
+
+    /** Getting ready cannot be interrupted, so it does not begin while a sweep waits. */
+    private long nanosUntilLull() {
+        return queue.nanosUntilDue() == Batching.NEVER ? lull.nanosUntilDue(ticker.nanos()) : Batching.NEVER;
     }
 
     private long nanosUntilRetry() {

@@ -100,7 +100,7 @@ public final class Subnet implements AutoCloseable {
         loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored, history, queue);
         leaderWatch = new LeaderWatch(transport, election, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
-                transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isRepairing);
+                transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
         administrator = new Administrator(transport, administered(), timing.ticker());
     }
 

@@ -9,4 +9,11 @@ public interface Computation {
 
     /** Returns what the work returns, and throws what it throws. */
     <T> T run(Supplier<T> work);
+
+    default void execute(Runnable work) {
+        var unused = run(() -> {
+            work.run();
+            return true;
+        });
+    }
 }

@@ -51,7 +51,6 @@ final class EndPortPlanner {
                 && withStore
                 && last.partitions().equals(partitions)
                 && fabric.differsOnlyBetweenSwitchesFrom(earlier)) {
-
             return new Result(last.lids(), last.pKeys(), 0);
         }
         limitMlids(topology);

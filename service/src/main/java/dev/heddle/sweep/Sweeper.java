@@ -4,6 +4,7 @@ import dev.heddle.election.Manager;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.routing.repair.RouteMemory;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.discover.Discovery;
 import dev.heddle.sweep.discover.LocalPortException;
@@ -50,6 +51,7 @@ public final class Sweeper {
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
     private volatile @Nullable Reign reign;
+    private @Nullable RouteMemory prepared;
 
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
     private boolean snapshotIsTrue;
@@ -211,21 +213,29 @@ public final class Sweeper {
             return run.unfinished();
         } catch (RuntimeException | VirtualMachineError e) {
             snapshotIsTrue = false;
-            LOG.log(
-                    e instanceof CancellationException ? Level.DEBUG : Level.ERROR,
-                    "Multicast trees were not updated",
-                    e);
+            logFailure("Multicast trees were not updated", e);
             return Set.of(run.mirror().local());
         }
     }
 
-    /** Spends idle time on what would delay the next repair. */
+    /** Spends idle time on what would delay the next repair, which does it itself if this fails. */
     public void prepareForRepair() {
         elector.noteClaimants(snapshot().fabric());
-        snapshot()
-                .plan()
-                .ifPresent(plan ->
-                        context.planning().run(() -> plan.routes().memory().prepared()));
+        RouteMemory memory =
+                snapshot().plan().map(plan -> plan.routes().memory()).orElse(null);
+        if (memory == null || memory.equals(prepared)) {
+            return;
+        }
+        prepared = memory;
+        try {
+            context.planning().execute(memory::prepareForRepair);
+        } catch (RuntimeException | VirtualMachineError e) {
+            logFailure("The next repair was not prepared", e);
+        }
+    }
+
+    private static void logFailure(String message, Throwable cause) {
+        LOG.log(cause instanceof CancellationException ? Level.DEBUG : Level.ERROR, message, cause);
     }
 
     /** The time until the plan needs an update although the fabric has not changed. */

@@ -2,6 +2,7 @@ package dev.heddle.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.event.EventLog;
 import dev.heddle.rpc.Subnets;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
@@ -26,6 +27,6 @@ class DrillTest {
 
     @Test
     void noRealSubnetSharesItsSilentLog() {
-        assertThat(Subnets.isName(Drill.SUBNET)).isFalse();
+        assertThat(Subnets.isName(EventLog.UNLOGGED_SUBNET)).isFalse();
     }
 }

@@ -2,6 +2,7 @@ package dev.heddle.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.event.EventLog;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Dumps;
 import dev.heddle.rig.Ibsim;
@@ -56,7 +57,7 @@ class StayUpIT {
         assertThat(repaired.get(LEAF)).doesNotContain(UPLINK, Dumps.NO_ROUTE);
 
         String whole = ibsim.run("dump_fts").ok();
-        assertThat(first.process().output()).doesNotContain("(drill)");
+        assertThat(first.process().output()).doesNotContain(EventLog.UNLOGGED_SUBNET);
         ibsim.crash(first.process());
         Served second = ibsim.serve().awaitSubnetUp();
         assertThat(Dumps.unicast(ibsim.run("dump_fts").ok()))

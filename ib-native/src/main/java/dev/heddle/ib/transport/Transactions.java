@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The requests that await an answer. Guarded by the transport's lock.
+ * The requests that await an answer. Guarded by the transport's lock, but for {@link #limitWait}.
  *
  * <p>Retries are made here and not by the kernel, whose retries cannot be counted and which ibsim ignores.
  */
@@ -34,6 +34,7 @@ final class Transactions {
     /** It may be that of a request that has ended since, which costs one early look at the others. */
     private volatile long earliestDeadline;
 
+    /** Whether {@link #earliestDeadline} holds a value. */
     private volatile boolean awaiting;
 
     private static final class Transaction {

@@ -84,7 +84,7 @@ public final class Mender {
         return understands(lanes) ? start(draft, UsedTurns.of(draft.tables(), lanes), hints) : Optional.empty();
     }
 
-    /** As above, for a draft whose turns are known. */
+    /** The same for a draft whose turns are known, on lanes that it {@link #understands}. */
     public Optional<Mending> start(Draft draft, TurnGraph used, List<Forest> hints) {
         if (!used.sort()) {
             return Optional.empty();

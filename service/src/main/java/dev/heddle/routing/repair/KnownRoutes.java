@@ -112,7 +112,7 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
         return new UnicastTables(now, rows);
     }
 
-    /** The routes that still arrive in a changed fabric. */
+    /** The routes that still arrive in a changed fabric. All arrived before, so only lost cables can have broken any. */
     Draft intactIn(Destinations now, Rewiring rewiring) {
         Draft draft = Draft.copyOf(onto(now, rewiring, false));
         for (int sw = 0; sw < now.graph().switchCount(); sw++) {
@@ -123,7 +123,7 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
         return draft;
     }
 
-    /** Where hosts or switches have come or gone, nothing can be carried over. */
+    /** Where hosts or switches have come or gone nothing can be carried over, so the old usage is not worked out. */
     Usage usageAfter(UnicastTables changed) {
         return changed.destinations().hasColumnsOf(routing.tables().destinations())
                 ? Objects.requireNonNull(usage.get()).after(changed)

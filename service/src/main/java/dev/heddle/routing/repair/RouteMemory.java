@@ -5,6 +5,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.routing.Hosts;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routing;
+import dev.heddle.routing.completion.Mender;
 import dev.heddle.topology.Topology;
 import java.util.Arrays;
 import java.util.List;
@@ -51,9 +52,10 @@ public final class RouteMemory {
     }
 
     /** Does now the part of the next repair that reads every entry and does not depend on what fails. */
-    public RouteMemory prepared() {
-        var unused = current.usage().get();
-        return this;
+    public void prepareForRepair() {
+        if (Mender.understands(current.routing().lanes())) {
+            var unused = current.usage().get();
+        }
     }
 
     KnownRoutes current() {

@@ -4,10 +4,11 @@ import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The paths, each from a switch to a destination, that differ between two sets of tables. */
 final class MovedPaths {
-    /** With more than one entry in this many changed, it is quicker to read all of them anew. */
+    /** With more than one path in this many moved, it is quicker to read all of them anew. */
     private static final int FEW = 32;
 
     private static final int FIRST_CAPACITY = 1024;
@@ -23,25 +24,29 @@ final class MovedPaths {
         this.after = after;
     }
 
-    /** Empty unless the tables have the same rows and columns, and differ in few entries. */
+    /** Empty unless the tables are for the same switches and hosts, and differ in few paths. */
     static Optional<MovedPaths> between(UnicastTables before, UnicastTables after) {
-        if (!before.destinations().hasColumnsOf(after.destinations())) {
+        if (!areComparable(before, after)) {
             return Optional.empty();
         }
         MovedPaths moved = new MovedPaths(before, after);
         int switches = after.graph().switchCount();
         long most = (long) switches * after.destinations().count() / FEW;
-        for (int sw = 0; sw < switches; sw++) {
+        for (int sw = 0; sw < switches && moved.count <= most; sw++) {
             moved.addChangedEntries(sw);
-            if (moved.count > most) {
-                return Optional.empty();
-            }
         }
         // The list grows as it is read: a path that leads into a moved one has moved with it.
-        for (int path = 0; path < moved.count; path++) {
+        for (int path = 0; path < moved.count && moved.count <= most; path++) {
             moved.addFeeders(moved.sources[path], moved.destinations[path]);
         }
-        return Optional.of(moved);
+        return moved.count <= most ? Optional.of(moved) : Optional.empty();
+    }
+
+    private static boolean areComparable(UnicastTables before, UnicastTables after) {
+        return before.destinations().hasColumnsOf(after.destinations())
+                && IntStream.range(0, after.graph().switchCount())
+                        .allMatch(sw -> before.graph().node(sw).portCount()
+                                == after.graph().node(sw).portCount());
     }
 
     int count() {

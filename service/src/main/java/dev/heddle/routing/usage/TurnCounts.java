@@ -5,33 +5,32 @@ import static dev.heddle.topology.SwitchGraph.NONE;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.routing.TurnGraph;
 import dev.heddle.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 
-/** How many entries take each turn, on one lane and with every switch as a source. It is immutable. */
+/**
+ * How many entries take each turn, on one lane and with every switch as a source. The counts never change, and {@link
+ * #after} relies on the same of the tables that they were taken from.
+ */
 public final class TurnCounts {
     private static final int PORT_VALUES = 256;
+    private static final char[] NO_CHANNEL = {};
 
     private final UnicastTables tables;
 
-    /** One more than the highest port of any switch. */
-    private final int ports;
-
-    /** By switch, then by its out port and the next switch's. No count exceeds the number of LIDs. */
+    /** By channel, then by the out port of the switch that it leads to. No count exceeds the number of LIDs. */
     private final char[][] counts;
 
-    private TurnCounts(UnicastTables tables, int ports, char[][] counts) {
+    private TurnCounts(UnicastTables tables, char[][] counts) {
         this.tables = tables;
-        this.ports = ports;
         this.counts = counts;
     }
 
     public static TurnCounts of(UnicastTables tables) {
-        int ports = portRange(tables.graph());
-        char[][] counts = IntStream.range(0, tables.graph().switchCount())
-                .parallel()
-                .mapToObj(sw -> countRow(tables, sw, ports))
-                .toArray(char[][]::new);
-        return new TurnCounts(tables, ports, counts);
+        char[][] counts = new char[tables.graph().channelCount()][];
+        IntStream.range(0, tables.graph().switchCount()).parallel().forEach(sw -> countRow(tables, sw, counts));
+        return new TurnCounts(tables, counts);
     }
 
     /** The counts for other tables, at the cost of the paths that differ if those are few. */
@@ -40,23 +39,23 @@ public final class TurnCounts {
     }
 
     TurnCounts after(UnicastTables next, MovedPaths moved) {
-        if (portRange(next.graph()) != ports) {
-            return of(next);
+        char[][] staying = counts.clone();
+        book(tables, moved, staying, -1);
+        SwitchGraph graph = next.graph();
+        char[][] renumbered = new char[graph.channelCount()][];
+        for (int channel = 0; channel < renumbered.length; channel++) {
+            int former = tables.graph().channel(graph.source(channel), graph.port(channel));
+            boolean stays = former != NONE && tables.graph().target(former) == graph.target(channel);
+            renumbered[channel] = stays ? staying[former] : unused(graph, channel);
         }
-        char[][] changed = counts.clone();
-        for (int path = 0; path < moved.count(); path++) {
-            int sw = moved.source(path);
-            changed[sw] = changed[sw] == counts[sw] ? counts[sw].clone() : changed[sw];
-            count(tables, sw, moved.destination(path), changed[sw], -1);
-            count(next, sw, moved.destination(path), changed[sw], 1);
-        }
-        return new TurnCounts(next, ports, changed);
+        book(next, moved, renumbered, 1);
+        return new TurnCounts(next, renumbered);
     }
 
     /** The turns that are taken at all, not yet sorted. */
     public TurnGraph turns() {
         TurnGraph turns = new TurnGraph(tables.graph(), 1);
-        for (int channel = 0; channel < tables.graph().channelCount(); channel++) {
+        for (int channel = 0; channel < counts.length; channel++) {
             addTurnsAfter(channel, turns);
         }
         return turns;
@@ -64,48 +63,56 @@ public final class TurnCounts {
 
     private void addTurnsAfter(int in, TurnGraph turns) {
         SwitchGraph graph = tables.graph();
-        char[] taken = counts[graph.source(in)];
-        int first = graph.port(in) * ports;
+        char[] taken = counts[in];
         int end = graph.endChannel(graph.target(in));
         for (int out = graph.firstChannel(graph.target(in)); out < end; out++) {
-            if (taken[first + graph.port(out)] != 0) {
+            if (taken[graph.port(out)] != 0) {
                 turns.addUnchecked(in, out);
             }
         }
     }
 
-    private static int portRange(SwitchGraph graph) {
-        int highest = 0;
-        for (int sw = 0; sw < graph.switchCount(); sw++) {
-            highest = Math.max(highest, graph.node(sw).portCount());
-        }
-        return highest + 1;
+    private static char[] unused(SwitchGraph graph, int channel) {
+        return new char[graph.node(graph.target(channel)).portCount() + 1];
     }
 
-    private static char[] countRow(UnicastTables tables, int sw, int ports) {
+    private static void countRow(UnicastTables tables, int sw, char[][] counts) {
         SwitchGraph graph = tables.graph();
+        byte[] row = tables.row(sw);
         byte[][] rowBehind = new byte[PORT_VALUES][];
+        char[][] countsBehind = new char[PORT_VALUES][];
+        Arrays.fill(rowBehind, row);
+        Arrays.fill(countsBehind, NO_CHANNEL);
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            counts[channel] = unused(graph, channel);
+            countsBehind[graph.port(channel)] = counts[channel];
             rowBehind[graph.port(channel)] = tables.row(graph.target(channel));
         }
-        char[] counts = new char[ports * ports];
-        byte[] row = tables.row(sw);
         for (int destination = 0; destination < row.length; destination++) {
             int port = row[destination] & 0xFF;
-            int nextPort = rowBehind[port] == null ? ports : rowBehind[port][destination] & 0xFF;
-            if (nextPort < ports) {
-                counts[port * ports + nextPort]++;
+            int nextPort = rowBehind[port][destination] & 0xFF;
+            if (nextPort < countsBehind[port].length) {
+                countsBehind[port][nextPort]++;
             }
         }
-        return counts;
     }
 
-    private void count(UnicastTables from, int sw, int destination, char[] row, int change) {
-        int port = from.port(sw, destination);
-        int next = from.graph().neighbour(sw, port);
-        int nextPort = next == NONE ? ports : from.port(next, destination);
-        if (nextPort < ports) {
-            row[port * ports + nextPort] += (char) change;
+    /** A channel's counts are shared with earlier tables, and so are copied before their first change. */
+    private static void book(UnicastTables tables, MovedPaths moved, char[][] counts, int sign) {
+        BitSet copied = new BitSet(counts.length);
+        for (int path = 0; path < moved.count(); path++) {
+            int in = tables.channel(moved.source(path), moved.destination(path));
+            if (in == NONE) {
+                continue;
+            }
+            if (!copied.get(in)) {
+                copied.set(in);
+                counts[in] = counts[in].clone();
+            }
+            int nextPort = tables.port(tables.graph().target(in), moved.destination(path));
+            if (nextPort < counts[in].length) {
+                counts[in][nextPort] += (char) sign;
+            }
         }
     }
 }

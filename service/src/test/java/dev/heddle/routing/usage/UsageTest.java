@@ -5,6 +5,7 @@ import static dev.heddle.routing.Samples.rows;
 import static dev.heddle.topology.SwitchGraph.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.generate.FabricBuilder;
@@ -15,10 +16,12 @@ import dev.heddle.routing.TurnGraph;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.SwitchGraph;
 import dev.heddle.topology.Topology;
+import java.lang.management.ManagementFactory;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,10 +77,47 @@ class UsageTest {
 
     @Test
     void anEntryThatStaysHasMovedIfItsCableLeadsToAnotherSwitch() {
-        UnicastTables straight = AUTO.fresh(ring(false)).routing().tables();
-        UnicastTables crossed = new UnicastTables(AUTO.destinations(ring(true)), copy(straight));
+        UnicastTables straight = AUTO.fresh(star(false, 5)).routing().tables();
+        UnicastTables crossed = new UnicastTables(AUTO.destinations(star(true, 5)), copy(straight));
         assertThat(MovedPaths.between(straight, crossed)).isPresent();
         assertDescribes(Usage.of(straight).after(crossed), crossed);
+    }
+
+    @Test
+    void followsACableFromANarrowSwitchToAWideOne() {
+        UnicastTables straight = AUTO.fresh(star(false, 200)).routing().tables();
+        UnicastTables crossed = new UnicastTables(AUTO.destinations(star(true, 200)), copy(straight));
+        assertThat(MovedPaths.between(straight, crossed)).isPresent();
+        assertDescribes(Usage.of(straight).after(crossed), crossed);
+    }
+
+    @Test
+    void countsAnewWhenASwitchHasGrownPorts() {
+        UnicastTables narrow = AUTO.fresh(star(false, 5)).routing().tables();
+        UnicastTables wide = AUTO.fresh(star(false, 200)).routing().tables();
+        assertDescribes(Usage.of(narrow).after(wide), wide);
+    }
+
+    @Test
+    void oneWideSwitchDoesNotWidenTheCountsOfTheOthers() {
+        assertThat(bytesToCount(star(false, 254))).isLessThan(2 * bytesToCount(star(false, 5)));
+    }
+
+    private static long bytesToCount(Topology topology) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        UnicastTables tables = AUTO.fresh(topology).routing().tables();
+        // In a pool of one, the parallel stream stays on the thread that is measured.
+        ForkJoinPool alone = new ForkJoinPool(1);
+        try {
+            return alone.submit(() -> {
+                        long before = threads.getCurrentThreadAllocatedBytes();
+                        var unused = TurnCounts.of(tables);
+                        return threads.getCurrentThreadAllocatedBytes() - before;
+                    })
+                    .join();
+        } finally {
+            alone.shutdown();
+        }
     }
 
     @Test
@@ -87,18 +127,19 @@ class UsageTest {
         assertDescribes(Usage.of(small).after(large), large);
     }
 
-    /** A long ring with two chords, whose far ends can change places. */
-    private static Topology ring(boolean crossed) {
-        FabricBuilder builder = new FabricBuilder();
-        int switches = 120;
-        for (int sw = 0; sw < switches; sw++) {
-            builder.switches("s" + sw).hosts("s" + sw, 1);
-        }
-        for (int sw = 0; sw < switches; sw++) {
-            builder.link("s" + sw, "s" + (sw + 1) % switches);
+    /** Leaves on a few hubs, and two chords whose far ends can change places. One of those ends has that many ports. */
+    private static Topology star(boolean crossed, int ports) {
+        FabricBuilder builder = new FabricBuilder().switches("core");
+        for (int sw = 0; sw < 120; sw++) {
+            String hub = "hub" + sw / 10;
+            if (sw % 10 == 0) {
+                builder.switches(hub).link(hub, "core");
+            }
+            builder.switches("s" + sw).hosts("s" + sw, 1).link("s" + sw, hub);
         }
         return builder.link("s0", crossed ? "s70" : "s60")
                 .link("s10", crossed ? "s60" : "s70")
+                .link("s70", ports, "s71", 5)
                 .build();
     }
 

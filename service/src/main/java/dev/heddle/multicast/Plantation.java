@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The trees of one plan while it is made: it chooses their roots, and keeps count of what they use. */
-final class Forest {
+final class Plantation {
     /** On an irregular tree hundreds of roots may be unsafe for a large group, and repairs wait while they are tried. */
     private static final long WORK_PER_TREE = 1_000_000;
 
@@ -26,7 +26,7 @@ final class Forest {
     private final int[] treesRooted;
     private final int[] treesOnChannel;
 
-    Forest(MulticastPlan.Groundwork groundwork) {
+    Plantation(MulticastPlan.Groundwork groundwork) {
         terrain = groundwork.terrain();
         measure = groundwork.measure();
         ledger = groundwork.ledger();
