@@ -22,7 +22,7 @@ heddle:
   #sm-key: 0x1
   # A standby takes over when more than this many polls in a row have failed.
   #master-poll-interval: 500ms
-  #master-poll-misses: 2
+  #master-poll-retries: 2
 
   # --- Routing ---
   # The engines to try in turn; auto follows them in any case.

@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
 public record Guid(long value) implements Comparable<Guid> {
     public static final Guid ZERO = new Guid(0);
 
+    /** All that {@link #parse} reads. */
+    public static final Pattern SPELLING = Pattern.compile("(?:0[xX])?(\\p{XDigit}{1,16})");
+
+    /** With {@code 0x} or all 16 digits. Fewer bare digits could be a name, and OpenSM reads them as decimal. */
+    public static final Pattern CLEAR_SPELLING = Pattern.compile("0[xX]\\p{XDigit}{1,16}|\\p{XDigit}{16}");
+
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
-    private static final Pattern SPELLING = Pattern.compile("(?:0[xX])?(\\p{XDigit}{1,16})");
 
     /** Reads hexadecimal digits of either case, with or without {@code 0x}. */
     public static Guid parse(String text) {

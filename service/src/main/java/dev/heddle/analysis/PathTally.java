@@ -1,7 +1,9 @@
 package dev.heddle.analysis;
 
 import static dev.heddle.topology.SwitchGraph.NONE;
+import static java.math.RoundingMode.CEILING;
 
+import com.google.common.math.IntMath;
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.topology.SwitchGraph;
@@ -39,7 +41,7 @@ final class PathTally {
     /** @param mostHops paths that are longer may be taken for lost */
     static PathTally of(UnicastTables tables, int mostHops) {
         int[] adapters = tables.destinations().adapters();
-        return IntStream.range(0, (adapters.length + BATCH - 1) / BATCH)
+        return IntStream.range(0, IntMath.divide(adapters.length, BATCH, CEILING))
                 .parallel()
                 .mapToObj(batch ->
                         Arrays.copyOfRange(adapters, batch * BATCH, Math.min(adapters.length, (batch + 1) * BATCH)))

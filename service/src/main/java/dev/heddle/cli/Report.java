@@ -1,6 +1,7 @@
 package dev.heddle.cli;
 
 import dev.heddle.analysis.Balance;
+import dev.heddle.ib.NodeType;
 import dev.heddle.plan.Refusal;
 import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Tiers;
@@ -34,14 +35,14 @@ final class Report {
         if (!rationale.shape().isEmpty()) {
             json.put("shape", rationale.shape());
         }
-        json.put("roots", rationale.roots().size());
+        json.put("rootCount", rationale.roots().size());
         return this;
     }
 
     Report sizes() {
-        int switches = topology.switches().size();
-        json.put("switches", switches)
-                .put("adapters", topology.nodes().size() - switches)
+        json.put("switches", topology.count(NodeType.SWITCH))
+                .put("adapters", topology.count(NodeType.ADAPTER))
+                .put("routers", topology.count(NodeType.ROUTER))
                 .put("links", topology.links().size());
         return this;
     }
@@ -73,10 +74,12 @@ final class Report {
         json.put("verdict", verdict.outcome().name())
                 .put("scope", verdict.scope().name())
                 .put("lanes", totals.lanesUsed())
-                .put("pairs", totals.pairs())
-                .put("unreachablePairs", totals.unreachablePairs())
-                .put("forwardingLoops", totals.forwardingLoops())
-                .put("creditLoops", totals.creditLoops());
+                .put("pathCount", totals.pairs())
+                .put("unreachablePathCount", totals.unreachablePairs())
+                .put("forwardingLoopCount", totals.forwardingLoops())
+                .put("creditLoopCount", totals.creditLoops())
+                .put("missingLaneCount", totals.missingLanes())
+                .put("brokenTreeCount", totals.brokenTrees());
         addFindings(json, verdict);
         return this;
     }
@@ -113,21 +116,21 @@ final class Report {
             loop.loop().forEach(port -> step(witness, port));
         } else if (finding instanceof Finding.CreditLoop loop) {
             kind = "CREDIT_LOOP";
-            loop.cycle().forEach(channel -> step(witness, channel.from()).put("lane", channel.lane()));
+            loop.cycle().forEach(channel -> step(witness, channel.from()).put("virtualLane", channel.lane()));
         } else if (finding instanceof Finding.MissingLane missing) {
             kind = "MISSING_LANE";
             step(witness, missing.channel().from())
-                    .put("lane", missing.channel().lane());
+                    .put("virtualLane", missing.channel().lane());
         } else {
             kind = "BROKEN_TREE";
             step(witness, ((Finding.BrokenTree) finding).port());
         }
-        entry.put("kind", kind).put("message", finding.describe()).set("witness", witness);
+        entry.put("kind", kind).put("detail", finding.describe()).set("witness", witness);
     }
 
     private ObjectNode step(ArrayNode witness, PortId port) {
         return witness.addObject()
-                .put("node", port.node().toString())
+                .put("nodeGuid", port.node().toString())
                 .put(
                         "description",
                         topology.node(port.node()).map(Node::description).orElse(""))

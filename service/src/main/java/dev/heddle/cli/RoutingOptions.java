@@ -32,10 +32,13 @@ final class RoutingOptions {
     @Option(names = "--root-guid-file", paramLabel = "FILE", description = "The top switches, for updn and ftree.")
     private String rootGuidFile = "";
 
-    @Option(names = "--cn-guid-file", paramLabel = "FILE", description = "The compute nodes, for ftree.")
+    @Option(
+            names = "--cn-guid-file",
+            paramLabel = "FILE",
+            description = "The compute nodes, for ftree, sssp and dfsssp.")
     private String cnGuidFile = "";
 
-    @Option(names = "--io-guid-file", paramLabel = "FILE", description = "The I/O nodes, for ftree.")
+    @Option(names = "--io-guid-file", paramLabel = "FILE", description = "The I/O nodes, for ftree, sssp and dfsssp.")
     private String ioGuidFile = "";
 
     @Option(

@@ -69,7 +69,10 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--config", paramLabel = "FILE", description = "Settings, as YAML or *.properties.")
     private String config;
 
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where state is kept. Default: heddle-data.")
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Where state is kept. Default: heddle-data, or heddle-data/simulated without hardware.")
     private String dataDir;
 
     @Option(names = "--bind", paramLabel = "ADDRESS", description = "Where the API listens. Default: 127.0.0.1.")

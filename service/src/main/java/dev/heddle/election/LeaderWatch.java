@@ -86,7 +86,7 @@ public final class LeaderWatch {
                 .orElse(SmState.NOT_ACTIVE.code());
         boolean isMaster = state == SmState.MASTER.code();
         misses = isMaster || state == SmState.DISCOVERING.code() ? 0 : misses + 1;
-        if (misses > election.candidacy().missesAllowed()) {
+        if (misses > election.candidacy().pollRetries()) {
             election.discover(term, "manager " + leader + " no longer answers as master");
         } else if (isMaster && leader.trusted() && !election.isOutrankedBy(leader)) {
             claim(leader);

@@ -1,5 +1,8 @@
 package dev.heddle.fabric;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.ib.Lid;
@@ -24,7 +27,7 @@ public record FabricSwitch(SwitchInfo info, LinearTable lft, MulticastTable mft,
 
     public int multicastBlockCapacity() {
         int capacity = Math.min(info.get(SwitchInfo.MULTICAST_FDB_CAP), Lid.LAST_MULTICAST - Lid.FIRST_MULTICAST + 1);
-        return (capacity + MftBlock.ENTRIES - 1) / MftBlock.ENTRIES;
+        return IntMath.divide(capacity, MftBlock.ENTRIES, CEILING);
     }
 
     public FabricSwitch withInfo(SwitchInfo answer) {

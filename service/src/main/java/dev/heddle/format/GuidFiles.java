@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 
 /** OpenSM's small files with a GUID at the start of each line. Their errors are {@link FormatException}s. */
 public final class GuidFiles {
-    private static final Pattern LINE = Pattern.compile("(" + Place.GUID + ")(?:[\\s,;]++(.*)|#.*)?", Pattern.DOTALL);
+    private static final Pattern LINE =
+            Pattern.compile("(" + Guid.CLEAR_SPELLING + ")(?:[\\s,;]++(.*)|#.*)?", Pattern.DOTALL);
     private static final Pattern ANOTHER_GUID =
             Pattern.compile("(?:0x\\p{XDigit}{6,}|\\p{XDigit}{16})\\b", Pattern.CASE_INSENSITIVE);
 

@@ -133,7 +133,7 @@ public final class LaneReader {
     /** The words of the next line that starts with a GUID, or none at the end. Banners and comments are passed over. */
     private static String[] next(Lines lines) {
         while (lines.next()) {
-            if (Place.GUID.matcher(lines.text()).lookingAt()) {
+            if (Guid.CLEAR_SPELLING.matcher(lines.text()).lookingAt()) {
                 return BLANKS.split(lines.withoutComment(), -1);
             }
         }

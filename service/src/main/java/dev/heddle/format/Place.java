@@ -8,9 +8,6 @@ public record Place(String source, int line) {
     private static final int LONGEST_QUOTE = 60;
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
 
-    /** OpenSM reads bare digits as decimal, so its files take them as a GUID only when there are all 16. */
-    public static final Pattern GUID = Pattern.compile("0[xX]\\p{XDigit}{1,16}|\\p{XDigit}{16}");
-
     public FormatException error(String problem) {
         return new FormatException(this, problem);
     }

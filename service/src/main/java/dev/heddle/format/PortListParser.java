@@ -1,5 +1,6 @@
 package dev.heddle.format;
 
+import com.google.common.collect.Comparators;
 import dev.heddle.format.NodeDraft.Address;
 import dev.heddle.format.NodeDraft.Cable;
 import dev.heddle.ib.Guid;
@@ -105,8 +106,7 @@ final class PortListParser {
                 .filter(entry -> entry.near.type != NodeType.SWITCH)
                 .toList();
         Map<Adapter, Guid> lowest = new HashMap<>();
-        entries.forEach(
-                entry -> lowest.merge(Adapter.of(entry), entry.near.guid, (a, b) -> a.compareTo(b) < 0 ? a : b));
+        entries.forEach(entry -> lowest.merge(Adapter.of(entry), entry.near.guid, Comparators::min));
         Map<Guid, Guid> nodeOfPort = new HashMap<>();
         entries.forEach(entry -> nodeOfPort.put(entry.near.guid, lowest.get(Adapter.of(entry))));
         return nodeOfPort;

@@ -1,5 +1,8 @@
 package dev.heddle.forwarding;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.LftBlock;
 import java.util.Arrays;
@@ -34,7 +37,7 @@ public final class LinearTable {
     }
 
     public int blockCount() {
-        return (ports.length + BLOCK_SIZE - 1) / BLOCK_SIZE;
+        return IntMath.divide(ports.length, BLOCK_SIZE, CEILING);
     }
 
     /** The 64 entries of a block, with no route above the top. */

@@ -22,7 +22,7 @@ final class SaMetrics {
         for (RequestOutcome outcome : RequestOutcome.values()) {
             meters.with("outcome", outcome)
                     .counter(
-                            "sa.outcomes",
+                            "sa.requests.ended",
                             "SA requests, by how they ended",
                             () -> sa.counters().requests(outcome));
         }

@@ -80,7 +80,7 @@ public final class Importer {
                 "sminfo_polling_timeout",
                 "master-poll-interval",
                 option -> option.number(1, SECONDS_A_DAY * 1000) + "ms");
-        carry("polling_retry_number", "master-poll-misses", option -> option.number(0, 1000));
+        carry("polling_retry_number", "master-poll-retries", option -> option.number(0, 1000));
         carry("transaction_timeout", "smp-timeout", option -> option.number(1, 60_000) + "ms");
         carry("transaction_retries", "smp-retries", option -> option.number(0, TransportSettings.MOST_RETRIES));
         carry("perfmgr_sweep_time_s", "counter-interval", option -> option.number(0, SECONDS_A_DAY) + "s");

@@ -1,5 +1,7 @@
 package dev.heddle.partition;
 
+import com.google.common.collect.Comparators;
+
 /**
  * Whether a member is in effect.
  *
@@ -27,7 +29,7 @@ public record MemberStatus(State state, int ports, int applied, int unenforced) 
 
     MemberStatus plus(MemberStatus other) {
         return new MemberStatus(
-                state.compareTo(other.state) > 0 ? state : other.state,
+                Comparators.max(state, other.state),
                 ports + other.ports,
                 applied + other.applied,
                 unenforced + other.unenforced);

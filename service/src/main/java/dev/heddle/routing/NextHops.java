@@ -1,5 +1,8 @@
 package dev.heddle.routing;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.topology.HopMatrix;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
@@ -33,7 +36,7 @@ public final class NextHops {
     public static NextHops inBatches(SwitchGraph graph, IntFunction<long[]> search) {
         return new NextHops(
                 graph,
-                IntStream.range(0, (graph.switchCount() + Long.SIZE - 1) / Long.SIZE)
+                IntStream.range(0, IntMath.divide(graph.switchCount(), Long.SIZE, CEILING))
                         .parallel()
                         .mapToObj(batch -> search.apply(batch * Long.SIZE))
                         .toArray(long[][]::new));

@@ -1,5 +1,8 @@
 package dev.heddle.routing;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.topology.SwitchGraph;
 import java.util.Arrays;
 
@@ -35,7 +38,7 @@ public final class TurnGraph {
         for (int sw = 0; sw < graph.switchCount(); sw++) {
             widest = Math.max(widest, graph.degree(sw) * lanes);
         }
-        words = (widest + Long.SIZE - 1) / Long.SIZE;
+        words = IntMath.divide(widest, Long.SIZE, CEILING);
         int vertices = graph.channelCount() * lanes;
         successors = new long[vertices * words];
         predecessors = new long[vertices * words];

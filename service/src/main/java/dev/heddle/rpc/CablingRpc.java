@@ -17,6 +17,7 @@ import dev.heddle.cabling.CablingCheck;
 import dev.heddle.cabling.CablingPlan.Expected;
 import dev.heddle.change.ChangeOptions;
 import dev.heddle.format.TopologyWriter;
+import dev.heddle.ib.NodeType;
 import dev.heddle.lid.LidMap;
 import dev.heddle.topology.Topology;
 import io.grpc.stub.StreamObserver;
@@ -98,11 +99,11 @@ final class CablingRpc extends CablingServiceImplBase {
 
     private static ExpectedTopology message(View view, Expected expected) {
         Topology topology = expected.topology();
-        int switches = topology.switches().size();
         return ExpectedTopology.newBuilder()
                 .setName(view.name() + "/expectedTopology")
-                .setSwitchCount(switches)
-                .setAdapterCount(topology.nodes().size() - switches)
+                .setSwitchCount(topology.count(NodeType.SWITCH))
+                .setAdapterCount(topology.count(NodeType.ADAPTER))
+                .setRouterCount(topology.count(NodeType.ROUTER))
                 .setLinkCount(topology.links().size())
                 .setEtag(expected.etag())
                 .build();

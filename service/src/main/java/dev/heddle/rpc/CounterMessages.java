@@ -60,13 +60,13 @@ final class CounterMessages {
         higher(forth, back).ifPresent(gbps -> message.setUtilization(Math.min(1, gbps / capacity)));
         higher(rate(link.a(), PortCounter.TRANSMIT_WAIT), rate(link.b(), PortCounter.TRANSMIT_WAIT))
                 .ifPresent(message::setWaitTicksPerSecond);
-        return message.setRecentErrorCount(Stream.of(link.a(), link.b())
-                        .flatMap(end -> readings.of(end).stream())
-                        .flatMapToLong(
-                                reading -> LinkHealth.LINK_ERRORS.stream().mapToLong(reading::recentRise))
-                        .asDoubleStream()
-                        .sum())
-                .build();
+        double recentErrors = Stream.of(link.a(), link.b())
+                .flatMap(end -> readings.of(end).stream())
+                .flatMapToLong(reading -> LinkHealth.LINK_ERRORS.stream().mapToLong(reading::recentRise))
+                .asDoubleStream()
+                .sum();
+        // The cast saturates.
+        return message.setRecentErrorCount((int) recentErrors).build();
     }
 
     UnhealthyLink health(LinkHealth health) {

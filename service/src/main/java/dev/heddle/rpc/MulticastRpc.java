@@ -29,6 +29,7 @@ import dev.heddle.membership.Groups;
 import dev.heddle.membership.JoinState;
 import dev.heddle.membership.Member;
 import dev.heddle.multicast.GroupTree;
+import dev.heddle.text.Counted;
 import dev.heddle.topology.EndPort;
 import io.grpc.stub.StreamObserver;
 import java.util.HashSet;
@@ -114,7 +115,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         Edits.record(
                 view.subnet(),
                 options,
-                count(ports) + " added to multicast group " + mgid,
+                Counted.of(ports.size(), "port") + " added to multicast group " + mgid,
                 ports.stream().map(EndPort::id).toList());
         reply(caller, new MulticastMessages(view).group(group));
     }
@@ -135,7 +136,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         Edits.record(
                 view.subnet(),
                 options,
-                count(ports) + " removed from multicast group " + group.mgid(),
+                Counted.of(ports.size(), "port") + " removed from multicast group " + group.mgid(),
                 ports.stream()
                         .flatMap(guid -> view.topology().endPort(guid).stream())
                         .map(EndPort::id)
@@ -241,9 +242,5 @@ final class MulticastRpc extends MulticastServiceImplBase {
     private static Applicant applicant(View view, EndPort port) {
         FabricNode node = view.device(port.node());
         return Applicant.of(node, node.port(port.port().number()).orElseThrow());
-    }
-
-    private static String count(List<?> ports) {
-        return ports.size() == 1 ? "1 port" : ports.size() + " ports";
     }
 }

@@ -29,8 +29,6 @@ import java.util.regex.Pattern;
  */
 public final class Names {
     private static final int CANDIDATES_SHOWN = 16;
-    private static final Pattern GUID = Pattern.compile("(0[xX])?\\p{XDigit}{1,16}");
-    private static final Pattern FULL_GUID = Pattern.compile("0[xX]\\p{XDigit}{1,16}|\\p{XDigit}{16}");
     private static final Pattern HEX_LID = Pattern.compile("0[xX]\\p{XDigit}{1,4}");
     private static final Pattern PORT_IN_BRACKETS = Pattern.compile("(.+)\\[(\\d{1,3})]", Pattern.DOTALL);
     private static final Pattern PORT_ID = Pattern.compile("((?:0[xX])?\\p{XDigit}{1,16})-(\\d{1,3})");
@@ -56,12 +54,14 @@ public final class Names {
 
     /** The GUID that a text spells beyond doubt: with {@code 0x}, or with all 16 digits. */
     static Optional<Guid> asGuid(String text) {
-        return Optional.of(text.strip()).filter(FULL_GUID.asMatchPredicate()).map(Guid::parse);
+        return Optional.of(text.strip())
+                .filter(Guid.CLEAR_SPELLING.asMatchPredicate())
+                .map(Guid::parse);
     }
 
     /** The node in a resource name, which only a GUID may name. */
     Node nodeById(String field, String id) {
-        if (!GUID.matcher(id).matches()) {
+        if (!Guid.SPELLING.matcher(id).matches()) {
             throw Errors.invalid(field, "'" + id + "' is not a GUID; nodes:lookup?q= finds the GUID of any other name");
         }
         return byGuid(Guid.parse(id))
@@ -74,7 +74,7 @@ public final class Names {
         if (numbered.matches()) {
             return portOn(field, nodeById(field, numbered.group(1)), numbered.group(2));
         }
-        if (!GUID.matcher(id).matches()) {
+        if (!Guid.SPELLING.matcher(id).matches()) {
             throw Errors.invalid(
                     field,
                     "'" + id + "' is neither a node GUID and port number, such as 0x2c90300000010-1, nor a port GUID");
@@ -184,7 +184,7 @@ public final class Names {
         if (named != null && !name.isEmpty()) {
             return named;
         }
-        return List.of((GUID.matcher(name).matches() && asLid(name).isEmpty()
+        return List.of((Guid.SPELLING.matcher(name).matches() && asLid(name).isEmpty()
                         ? byGuid(Guid.parse(name))
                         : Optional.<Node>empty())
                 .orElseThrow(() ->
@@ -217,12 +217,12 @@ public final class Names {
     /** A description may itself end in brackets or look like an id, and is then meant as a whole. */
     private Optional<PortId> numberedPort(String field, String name) {
         Matcher id = PORT_ID.matcher(name);
-        if (id.matches() && FULL_GUID.matcher(id.group(1)).matches()) {
+        if (id.matches() && Guid.CLEAR_SPELLING.matcher(id.group(1)).matches()) {
             return Optional.of(portById(field, name));
         }
         Matcher brackets = PORT_IN_BRACKETS.matcher(name);
         if (brackets.matches()
-                && (FULL_GUID.matcher(brackets.group(1)).matches()
+                && (Guid.CLEAR_SPELLING.matcher(brackets.group(1)).matches()
                         || !byDescription.get().containsKey(key(name)))) {
             return Optional.of(portOn(field, node(field, brackets.group(1)), brackets.group(2)));
         }

@@ -29,6 +29,7 @@ import dev.heddle.partition.PKeyPlan;
 import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PartitionReport;
+import dev.heddle.text.Counted;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +86,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
                 messages,
                 options,
                 "partition " + made.key() + " created with "
-                        + members(made.members().size()));
+                        + Counted.of(made.members().size(), "member"));
         reply(caller, messages.changed(made));
     }
 
@@ -244,10 +245,6 @@ final class PartitionRpc extends PartitionServiceImplBase {
         return Optional.of(given.getPkey())
                 .filter(text -> !text.isEmpty())
                 .map(text -> Fields.pKey("partition.pkey", text).limited());
-    }
-
-    private static String members(int count) {
-        return count == 1 ? "1 member" : count + " members";
     }
 
     private static String listed(List<?> items) {

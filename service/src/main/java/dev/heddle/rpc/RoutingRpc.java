@@ -69,8 +69,8 @@ final class RoutingRpc extends RoutingServiceImplBase {
         ChannelLoads loads = view.snapshot().load().channels();
         return LinkLoad.newBuilder()
                 .setLink(view.nameOf(link))
-                .setAToBPaths(Ints.saturatedCast(loads.load(channel(graph, link.a()))))
-                .setBToAPaths(Ints.saturatedCast(loads.load(channel(graph, link.b()))))
+                .setAToBPathCount(Ints.saturatedCast(loads.load(channel(graph, link.a()))))
+                .setBToAPathCount(Ints.saturatedCast(loads.load(channel(graph, link.b()))))
                 .build();
     }
 

@@ -114,18 +114,12 @@ final class SubnetRpc extends SubnetServiceImplBase {
 
     private static Subnet.Counts counts(View view) {
         return Subnet.Counts.newBuilder()
-                .setSwitches(count(view, NodeType.SWITCH))
-                .setAdapters(count(view, NodeType.ADAPTER))
-                .setRouters(count(view, NodeType.ROUTER))
+                .setSwitches(view.topology().count(NodeType.SWITCH))
+                .setAdapters(view.topology().count(NodeType.ADAPTER))
+                .setRouters(view.topology().count(NodeType.ROUTER))
                 .setLinks(view.links().size())
                 .setActiveLinks(view.linksByState().getOrDefault(PortState.ACTIVE, 0))
                 .setMulticastGroups(view.subnet().membership().groups().all().size())
                 .build();
-    }
-
-    private static int count(View view, NodeType type) {
-        return (int) view.topology().nodes().stream()
-                .filter(node -> node.type() == type)
-                .count();
     }
 }

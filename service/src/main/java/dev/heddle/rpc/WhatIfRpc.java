@@ -2,6 +2,7 @@ package dev.heddle.rpc;
 
 import static dev.heddle.rpc.Replies.reply;
 
+import com.google.common.primitives.Ints;
 import dev.heddle.analysis.LinkUsers;
 import dev.heddle.analysis.WeakPoint;
 import dev.heddle.analysis.WeakPoints;
@@ -90,7 +91,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 .setCutOff(view.refs().cutOff(forecast.cutOff()))
                 .setBefore(messages.installed())
                 .setAfter(messages.supposed(forecast.plan(), forecast.balance()))
-                .setChangedLftEntryCount(forecast.rewrites().entries())
+                .setChangedLftEntryCount(Ints.saturatedCast(forecast.rewrites().entries()))
                 .setChangedAdapterLftEntryCount(forecast.rewrites().adapterEntries())
                 .setChangedSwitchCount(forecast.rewrites().switches())
                 .build();

@@ -2,7 +2,9 @@ package dev.heddle.sa;
 
 import static dev.heddle.sa.InventoryRecords.byPort;
 import static dev.heddle.sa.InventoryRecords.portsBehind;
+import static java.math.RoundingMode.CEILING;
 
+import com.google.common.math.IntMath;
 import dev.heddle.forwarding.PortSet;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Attribute;
@@ -73,8 +75,7 @@ final class TableRecords {
                 PKeyTableRecord.LID,
                 endpoint -> portsBehind(endpoint)
                         .flatMap(port -> Stream.ofNullable(port.pKeys()).flatMap(keys -> {
-                            int blocks =
-                                    (endpoint.node().pKeyCapacity(port) + PKeyBlock.ENTRIES - 1) / PKeyBlock.ENTRIES;
+                            int blocks = IntMath.divide(endpoint.node().pKeyCapacity(port), PKeyBlock.ENTRIES, CEILING);
                             return numbers(asked, PKeyTableRecord.BLOCK, blocks)
                                     .map(block -> PKeyTableRecord.of(
                                             endpoint.lid(), port.number(), block, PKeyBlock.of(keys, block)));

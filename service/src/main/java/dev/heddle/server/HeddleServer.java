@@ -2,16 +2,9 @@ package dev.heddle.server;
 
 import com.google.common.base.Throwables;
 import dev.heddle.change.StoreException;
-import dev.heddle.format.RootedTopology;
-import dev.heddle.ib.port.PortException;
 import dev.heddle.rpc.Subnets;
-import dev.heddle.sim.SimSettings;
-import dev.heddle.sim.Simulator;
 import dev.heddle.store.Database;
 import dev.heddle.subnet.Subnet;
-import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.Timing;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -32,19 +25,11 @@ import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
  */
 public final class HeddleServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HeddleServer.class);
-    private static final Path DATA = Path.of("heddle-data");
 
     private final Subnets subnets = new Subnets();
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private @Nullable ConfigurableApplicationContext api;
-
-    /** A subnet whose files have been read, and whose port has not been opened. */
-    private record Prepared(
-            String name,
-            FabricSettings fabric,
-            SubnetSettings settings,
-            @Nullable RootedTopology simulation) {}
 
     /**
      * Returns when the API listens.
@@ -57,9 +42,9 @@ public final class HeddleServer implements AutoCloseable {
             Settings settings = new Settings(flags);
             Logging.startServing(settings.logLevels());
             Listeners listeners = Listeners.check(settings.server(), settings.environment());
-            List<Prepared> prepared =
-                    settings.subnets().stream().map(HeddleServer::prepare).toList();
-            Database database = database(settings);
+            List<PreparedSubnet> prepared =
+                    settings.subnets().stream().map(PreparedSubnet::of).toList();
+            Database database = settings.database();
             stopLater(database::close);
             stopLater(subnets::close);
             prepared.forEach(subnet -> open(subnet, database));
@@ -120,67 +105,9 @@ public final class HeddleServer implements AutoCloseable {
         }
     }
 
-    private static Prepared prepare(Settings.OfSubnet subnet) {
-        FabricSettings fabric = subnet.fabric();
-        try {
-            return new Prepared(
-                    subnet.name(), fabric, subnet.resolve(), fabric.isSimulated() ? fabric.simulation() : null);
-        } catch (IllegalArgumentException refused) {
-            throw failureOf(subnet.name(), refused);
-        }
-    }
-
-    private static Database database(Settings settings) {
-        ServerSettings server = settings.server();
-        if (server.databaseUrl() != null) {
-            try {
-                return Database.postgres(server.databaseUrl().text());
-            } catch (IllegalArgumentException refused) {
-                throw new StartupException("heddle.database-url: " + refused.getMessage());
-            }
-        }
-        if (!server.dataDir().isEmpty()) {
-            return Database.sqlite(Path.of(server.dataDir()));
-        }
-        // Partitions that were tried out on a simulation must not reach the hardware at the next start.
-        boolean simulated =
-                settings.subnets().stream().allMatch(subnet -> subnet.fabric().isSimulated());
-        return Database.sqlite(simulated ? DATA.resolve("simulated") : DATA);
-    }
-
-    private synchronized void open(Prepared subnet, Database database) {
-        String name = subnet.name();
-        RootedTopology simulation = subnet.simulation();
-        try {
-            if (simulation == null) {
-                Subnet opened = Subnet.open(
-                        name, subnet.fabric().device(), subnet.settings(), database.subnet(name), Timing.REAL);
-                subnets.add(opened, null);
-                LOG.info(
-                        "{}: attached to {}, port GUID {}",
-                        name,
-                        opened.localPort(),
-                        opened.localPort().guid());
-            } else {
-                LOG.info(
-                        "{}: simulating {}; no hardware is touched",
-                        name,
-                        subnet.fabric().source());
-                Simulator simulator = new Simulator(simulation.topology(), SimSettings.REAL_TIME);
-                simulator.hosts().start();
-                simulator.traffic().startWorkload();
-                subnets.add(
-                        Subnet.open(
-                                name,
-                                simulator.opener(simulation.origin()),
-                                subnet.settings(),
-                                database.subnet(name),
-                                Timing.REAL),
-                        simulator);
-            }
-        } catch (PortException | IllegalArgumentException refused) {
-            throw failureOf(name, refused);
-        }
+    /** Under the lock, so that a close does not pass a subnet by. */
+    private synchronized void open(PreparedSubnet subnet, Database database) {
+        subnet.openInto(subnets, database);
     }
 
     private void serve(Settings settings, Listeners listeners) {
@@ -211,10 +138,5 @@ public final class HeddleServer implements AutoCloseable {
 
     private ConfigurableApplicationContext api() {
         return Objects.requireNonNull(api, "not started");
-    }
-
-    private static StartupException failureOf(String subnet, RuntimeException cause) {
-        return new StartupException(
-                (subnet.equals(Subnets.FIRST) ? "" : "subnet " + subnet + ": ") + cause.getMessage(), cause);
     }
 }

@@ -38,7 +38,7 @@ record ManagerSettings(
         @Nullable Secret smKey,
         @Nullable Secret saKey,
         @Nullable Duration masterPollInterval,
-        @Nullable Integer masterPollMisses,
+        @Nullable Integer masterPollRetries,
         @Nullable Secret mKey,
         int mKeyProtection,
         @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration mKeyLease,
@@ -89,7 +89,7 @@ record ManagerSettings(
                 priority,
                 smKey == null ? usual.smKey() : Ranges.hex("sm-key", smKey.text()),
                 or(masterPollInterval, usual.pollInterval()),
-                or(masterPollMisses, usual.missesAllowed()));
+                or(masterPollRetries, usual.pollRetries()));
     }
 
     private TransportSettings transport(TransportSettings usual) {

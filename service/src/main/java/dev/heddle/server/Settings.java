@@ -2,6 +2,7 @@ package dev.heddle.server;
 
 import com.google.common.base.Throwables;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.store.Database;
 import dev.heddle.subnet.SubnetSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,6 +42,7 @@ final class Settings {
 
     private static final ConfigurationPropertyName SUBNETS_NAME = ConfigurationPropertyName.of(SUBNETS);
 
+    private static final Path DATA = Path.of("heddle-data");
     private static final Set<String> SPRING_GROUPS = Set.of("spring", "server", "logging", "management");
     private static final Map<String, String> REPLACED = Map.of(
             "server.address", "heddle.bind",
@@ -89,6 +91,23 @@ final class Settings {
 
     List<OfSubnet> subnets() {
         return subnets;
+    }
+
+    /** It is not opened before its first use. */
+    Database database() {
+        if (server.databaseUrl() != null) {
+            try {
+                return Database.postgres(server.databaseUrl().text());
+            } catch (IllegalArgumentException refused) {
+                throw new StartupException("heddle.database-url: " + refused.getMessage());
+            }
+        }
+        if (!server.dataDir().isEmpty()) {
+            return Database.sqlite(Path.of(server.dataDir()));
+        }
+        // Partitions that were tried out on a simulation must not reach the hardware at the next start.
+        boolean simulated = subnets.stream().allMatch(subnet -> subnet.fabric().isSimulated());
+        return Database.sqlite(simulated ? DATA.resolve("simulated") : DATA);
     }
 
     Map<String, LogLevel> logLevels() {

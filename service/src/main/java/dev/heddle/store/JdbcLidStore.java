@@ -26,7 +26,7 @@ final class JdbcLidStore implements LidStore {
     private final ScheduledThreadPoolExecutor writer = new ScheduledThreadPoolExecutor(
             1,
             new ThreadFactoryBuilder()
-                    .setNameFormat("heddle-lid-store")
+                    .setNameFormat("heddle-lids")
                     .setDaemon(true)
                     .build());
     private final Object writing = new Object();

@@ -151,7 +151,7 @@ final class ControlLoop {
             lastFullLook = now;
         }
         Duration doubled = retryDelay.isZero() ? FIRST_RETRY : retryDelay.multipliedBy(2);
-        retryDelay = !result.again() ? Duration.ZERO : doubled.compareTo(LONGEST_RETRY) < 0 ? doubled : LONGEST_RETRY;
+        retryDelay = result.again() ? Comparators.min(doubled, LONGEST_RETRY) : Duration.ZERO;
         // Only a master can look at single nodes. Anyone else reads everything again, and must not do so without pause.
         long rest =
                 election.state() == ManagerState.MASTER ? 0 : report.duration().toNanos();

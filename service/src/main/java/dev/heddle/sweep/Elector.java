@@ -40,6 +40,7 @@ final class Elector {
     private final Election election;
     private Set<PortId> asked = Set.of();
     private Set<Guid> strangers = Set.of();
+    private long termOfLastWait = -1;
 
     /** The ports that claim to run a manager in the fabric that was last examined. */
     private final Set<PortId> claimants = new HashSet<>();
@@ -93,13 +94,25 @@ final class Elector {
             }
             return Outcome.READ;
         }
-        if (decision instanceof Decision.Wait) {
+        if (decision instanceof Decision.Wait wait) {
+            noteRival(run, wait.rival());
             return Outcome.WAIT;
         }
         if (run.term().state() == ManagerState.DISCOVERING) {
             election.lead(run.term()).ifPresent(run::continueIn);
         }
         return run.term().state() == ManagerState.MASTER ? Outcome.WRITE : Outcome.READ;
+    }
+
+    private void noteRival(Run run, Manager rival) {
+        if (termOfLastWait != run.term().number()) {
+            termOfLastWait = run.term().number();
+            context.events()
+                    .add(
+                            EventType.FOREIGN_MANAGER,
+                            "manager " + rival + " is master too; nothing is written until it hands over",
+                            rival.port());
+        }
     }
 
     /** Tells the manager that handed over that we have taken the fabric. OpenSM does not wait for this; others may. */

@@ -1,5 +1,6 @@
 package dev.heddle.sweep;
 
+import com.google.common.collect.Comparators;
 import dev.heddle.event.EventLog;
 import dev.heddle.event.EventType;
 import dev.heddle.ib.port.Ticker;
@@ -54,7 +55,7 @@ final class LinkHolds {
             return Duration.ZERO;
         }
         Duration doubled = FIRST_HOLD.multipliedBy(1L << Math.min(failures - FAILURES_BEFORE_HOLD, Short.SIZE));
-        return doubled.compareTo(LONGEST_HOLD) < 0 ? doubled : LONGEST_HOLD;
+        return Comparators.min(doubled, LONGEST_HOLD);
     }
 
     /** Notes the ports whose writes failed in a sweep; number 0 stands for all ports of a switch. */

@@ -34,7 +34,7 @@ final class Onlooker {
         Fabric fabric = run.mirror().freeze();
         Layout layout = publisher.layoutOf(fabric);
         Verdict verdict = null;
-        if (withTables && run.session().failures().isEmpty()) {
+        if (withTables && run.session().failures().all().isEmpty()) {
             sweep.enter(SweepPhase.VERIFY);
             verdict = ForeignVerdict.of(layout.tables(fabric::lft), layout, context.transport(), managers);
         }

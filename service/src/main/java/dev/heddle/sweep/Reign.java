@@ -92,7 +92,8 @@ final class Reign {
         }
 
         boolean complete = run.unfinished().isEmpty();
-        holds.noteFailures(run.session().failures().stream().map(Problem::port).toList());
+        holds.noteFailures(
+                run.session().failures().all().stream().map(Problem::port).toList());
         if (complete) {
             strategist.noteInstalled(design, mirror.freeze());
             programmer.noteComplete();
@@ -113,7 +114,8 @@ final class Reign {
         Fabric fabric = run.mirror().freeze();
         Plan plan = design.plan();
         Layout layout = publisher.layoutOf(fabric, plan);
-        Verdict verdict = run.session().failures().isEmpty() ? plan.verdict() : verifyAsInstalled(fabric, layout, plan);
+        Verdict verdict =
+                run.session().failures().all().isEmpty() ? plan.verdict() : verifyAsInstalled(fabric, layout, plan);
         publisher.publish(
                 fabric,
                 layout,

@@ -69,7 +69,7 @@ final class Run implements SmpSession.Mandate {
     List<Problem> problems() {
         List<Problem> problems = new ArrayList<>(notes);
         mirror.deadEnds().stream().sorted().forEach(port -> mirror.deadEnd(port).ifPresent(problems::add));
-        problems.addAll(session.failures());
+        problems.addAll(session.failures().all());
         return problems;
     }
 
@@ -80,7 +80,7 @@ final class Run implements SmpSession.Mandate {
     /** The ports that another sweep must look at before the fabric can be called up. */
     Set<PortId> unfinished() {
         Set<PortId> ports = new LinkedHashSet<>(suspects);
-        session.failures().forEach(failure -> ports.add(failure.port()));
+        session.failures().all().forEach(failure -> ports.add(failure.port()));
         return ports;
     }
 }

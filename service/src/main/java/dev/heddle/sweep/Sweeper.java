@@ -22,17 +22,18 @@ import dev.heddle.sweep.smp.SilentAgents;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
-    private static final Logger LOG = System.getLogger(Sweeper.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
 
     /**
      * How a sweep ended.
@@ -89,7 +90,7 @@ public final class Sweeper {
         try {
             complete = visit(run, order) && run.unfinished().isEmpty();
             snapshotIsTrue = true;
-            silent.learnFrom(run.session());
+            silent.learnFrom(run.session().failures());
         } catch (RuntimeException | VirtualMachineError e) {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
             if (e instanceof LocalPortException && !snapshotIsTrue) {
@@ -235,7 +236,8 @@ public final class Sweeper {
     }
 
     private static void logFailure(String message, Throwable cause) {
-        LOG.log(cause instanceof CancellationException ? Level.DEBUG : Level.ERROR, message, cause);
+        LOG.atLevel(cause instanceof CancellationException ? Level.DEBUG : Level.ERROR)
+                .log(message, cause);
     }
 
     /** The time until the plan needs an update although the fabric has not changed. */

@@ -1,5 +1,8 @@
 package dev.heddle.topology;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import java.util.stream.IntStream;
 
 /** The least hops between any two switches, a byte each. It is symmetric. */
@@ -18,7 +21,7 @@ public final class HopMatrix {
     public static HopMatrix of(SwitchGraph graph) {
         int switches = graph.switchCount();
         byte[][] rows = new byte[switches][switches];
-        IntStream.range(0, (switches + Long.SIZE - 1) / Long.SIZE)
+        IntStream.range(0, IntMath.divide(switches, Long.SIZE, CEILING))
                 .parallel()
                 .forEach(batch -> search(graph, batch * Long.SIZE, rows));
         return new HopMatrix(rows);

@@ -1,6 +1,7 @@
 package dev.heddle.topology;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -102,6 +103,10 @@ public final class Topology {
             }
         }
         return unlike;
+    }
+
+    public int count(NodeType type) {
+        return (int) nodes().stream().filter(node -> node.type() == type).count();
     }
 
     public List<Node> switches() {

@@ -1,5 +1,8 @@
 package dev.heddle.verify;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.topology.SwitchGraph;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
@@ -26,7 +29,7 @@ final class Dependencies {
         this.lanes = lanes;
         int widest =
                 IntStream.range(0, graph.switchCount()).map(graph::degree).max().orElse(0);
-        words = (widest * lanes + Long.SIZE - 1) / Long.SIZE;
+        words = IntMath.divide(widest * lanes, Long.SIZE, CEILING);
         firstAhead = new int[graph.channelCount() * lanes];
         for (int buffer = 0; buffer < firstAhead.length; buffer++) {
             firstAhead[buffer] = graph.firstChannel(graph.target(buffer / lanes)) * lanes;

@@ -1,5 +1,6 @@
 package dev.heddle.verify;
 
+import dev.heddle.text.Counted;
 import java.util.List;
 
 /**
@@ -68,6 +69,6 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
     }
 
     private static String count(long total, String noun) {
-        return total == 0 ? "" : " " + total + " " + noun + (total == 1 ? "," : "s,");
+        return total == 0 ? "" : " " + Counted.of(total, noun) + ",";
     }
 }

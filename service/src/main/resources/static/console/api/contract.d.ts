@@ -90,8 +90,8 @@ declare namespace Api {
   }
   interface LinkLoad {
     link: string;
-    aToBPaths: number;
-    bToAPaths: number;
+    aToBPathCount: number;
+    bToAPathCount: number;
   }
   interface LinkTraffic {
     link: string;

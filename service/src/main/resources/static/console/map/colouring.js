@@ -29,7 +29,7 @@ export async function readColouring(subnet, by) {
 
 /** One hue, since the most loaded link of a balanced fabric is no cause for alarm. @param {Api.LinkLoad[]} loads @returns {Colouring} */
 function byLoad(loads) {
-  const values = new Map(loads.map((load) => [load.link, Math.max(load.aToBPaths, load.bToAPaths)]));
+  const values = new Map(loads.map((load) => [load.link, Math.max(load.aToBPathCount, load.bToAPathCount)]));
   const worst = [...values.values()].reduce((a, b) => Math.max(a, b), 0);
   const bands = [0, 1, 2, 3, 4].map((i) => ({
     least: Math.floor((worst * i) / 5) + 1,

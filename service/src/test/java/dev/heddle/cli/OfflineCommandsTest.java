@@ -61,7 +61,8 @@ class OfflineCommandsTest {
         Files.writeString(levels, listed.replace("0x", ""));
         assertThat(verifyWithLanes(topology).status()).isZero();
         Files.writeString(levels, listed.replaceAll(" \\d+\n", " 0\n"));
-        assertThat(verifyWithLanes(topology).json().get("creditLoops").asInt()).isPositive();
+        assertThat(verifyWithLanes(topology).json().get("creditLoopCount").asInt())
+                .isPositive();
         Files.writeString(levels, listed.lines().findFirst().orElseThrow());
         assertThat(verifyWithLanes(topology).err()).contains("cut short");
         Files.writeString(levels, listed + listed.replaceAll(" \\d+\n", " 15\n"));
@@ -107,7 +108,7 @@ class OfflineCommandsTest {
         assertThat(route.json().get("routeSeconds").asDouble()).isPositive();
         assertThat(folder.resolve(OpenSmDumps.PATH_SLS)).doesNotExist();
         for (String field :
-                new String[] {"verdict", "pairs", "worstLinkLoad", "stretch", "effectiveBisectionBandwidth"}) {
+                new String[] {"verdict", "pathCount", "worstLinkLoad", "stretch", "effectiveBisectionBandwidth"}) {
             assertThat(verify.json().get(field))
                     .isNotNull()
                     .isEqualTo(route.json().get(field));
@@ -127,7 +128,27 @@ class OfflineCommandsTest {
         assertThat(allowed.status()).isZero();
         assertThat(allowed.json().get("engine").asString()).isEqualTo("sssp");
         assertThat(audit.status()).isOne();
-        assertThat(audit.json().get("creditLoops").asInt()).isPositive();
+        assertThat(audit.json().get("creditLoopCount").asInt()).isPositive();
+    }
+
+    @Test
+    void routersAreNotCountedAsAdapters() throws IOException {
+        Path topology = Files.writeString(folder.resolve("routed.topo"), """
+                Switch 2 "s"
+                [1] "host"[1]
+                [2] "gateway"[1]
+
+                Ca 1 "host"
+                [1] "s"[1]
+
+                Rt 1 "gateway"
+                [1] "s"[2]
+                """);
+
+        JsonNode report = run(new RouteCommand(), topology).json();
+
+        assertThat(report.get("adapters").asInt()).isOne();
+        assertThat(report.get("routers").asInt()).isOne();
     }
 
     @Test

@@ -97,7 +97,7 @@ class RouteIT {
         assertThat(ibdmchk(false).contains("no credit loops found")).isEqualTo(verdict.equals("SOUND"));
         assertThat(ofDump.get("verdict").asString()).isEqualTo(verdict);
         assertThat(ofSwitches.get("verdict").asString()).isEqualTo(verdict);
-        assertThat(ofSwitches.get("unreachablePairs").asInt()).isZero();
+        assertThat(ofSwitches.get("unreachablePathCount").asInt()).isZero();
         assertThat(ofSwitches.get("notes").toString()).contains("multiple of 64");
     }
 }

@@ -9,8 +9,6 @@ import dev.heddle.rig.Prerequisites;
 import dev.heddle.rig.Rest;
 import dev.heddle.rig.Rig;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -73,17 +71,7 @@ class PrometheusIT {
                     static_configs:
                       - targets: ['%s']
                 """.formatted(target));
-        String address;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + free.getLocalPort();
-        }
-        rig.start(
-                        "prometheus",
-                        "--config.file=prometheus.yml",
-                        "--storage.tsdb.path=tsdb",
-                        "--web.listen-address=" + address)
-                .awaitOutput("Server is ready");
-        return new Rest("http://" + address);
+        return rig.prometheus();
     }
 
     private static void awaitValue(Rest prometheus, String query, String value) {

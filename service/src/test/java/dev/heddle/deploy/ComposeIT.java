@@ -82,7 +82,7 @@ class ComposeIT {
         Path settings = rig.write(
                 "heddle.yaml",
                 Files.readString(Project.deploy("compose/heddle.yaml")).replace("database-url:", "#"));
-        int port = Project.freePort();
+        int port = Rig.freePort();
         options.add("--file=" + rig.write("host.yml", ON_THE_HOST.formatted(Images.heddle(), settings, port)));
         Rest anyone = new Rest("http://127.0.0.1:" + port);
         String sweeps = "/v1/subnets/default/sweeps";

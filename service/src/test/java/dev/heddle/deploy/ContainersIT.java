@@ -15,6 +15,7 @@ import dev.heddle.api.v1.TableServiceGrpc;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Dumps;
 import dev.heddle.rig.Rest;
+import dev.heddle.rig.Rig;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -42,8 +43,8 @@ class ContainersIT {
     @BeforeAll
     static void bringTheFabricUp() {
         String socket = "heddle-" + UUID.randomUUID();
-        int httpPort = Project.freePort();
-        int grpcPort = Project.freePort();
+        int httpPort = Rig.freePort();
+        int grpcPort = Rig.freePort();
         ibsim = confined(Images.ibsim(), socket);
         ibsim.start();
         heddle = confined(Images.heddle(), socket)

@@ -59,14 +59,7 @@ class MonitoringIT {
                                 "/secrets/viewer-token",
                                 rig.write("token", token).toString())
                         .replace("15s", "2s"));
-        String address = "127.0.0.1:" + Project.freePort();
-        rig.start(
-                        "prometheus",
-                        "--config.file=prometheus.yml",
-                        "--storage.tsdb.path=tsdb",
-                        "--web.listen-address=" + address)
-                .awaitOutput("Server is ready");
-        prometheus = new Rest("http://" + address);
+        prometheus = rig.prometheus();
     }
 
     @AfterAll

@@ -1,10 +1,6 @@
 package dev.heddle.deploy;
 
 import dev.heddle.rig.Prerequisites;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -29,11 +25,4 @@ final class Project {
     }
 
     /** For a program that cannot pick a loopback port and say which. */
-    static int freePort() {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
 }

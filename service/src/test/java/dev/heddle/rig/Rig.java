@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -86,6 +88,26 @@ public final class Rig implements AutoCloseable {
     /** Starts an installed program. */
     public Daemon start(String... command) {
         return start(Map.of(), List.of(command));
+    }
+
+    /** Starts Prometheus on the folder's {@code prometheus.yml}. */
+    public Rest prometheus() {
+        String address = "127.0.0.1:" + freePort();
+        start(
+                        "prometheus",
+                        "--config.file=prometheus.yml",
+                        "--storage.tsdb.path=tsdb",
+                        "--web.listen-address=" + address)
+                .awaitOutput("Server is ready");
+        return new Rest("http://" + address);
+    }
+
+    public static int freePort() {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     Outcome run(Map<String, String> environment, List<String> command) {

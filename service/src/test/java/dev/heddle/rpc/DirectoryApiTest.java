@@ -97,7 +97,7 @@ class DirectoryApiTest {
         assertThat(rest.get("/actuator/prometheus").text())
                 .contains(
                         "heddle_sa_requests_total{record=\"path\",subnet=\"default\"}",
-                        "heddle_sa_outcomes_total{outcome=\"malformed\",subnet=\"default\"} 0");
+                        "heddle_sa_requests_ended_total{outcome=\"malformed\",subnet=\"default\"} 0");
     }
 
     @Test

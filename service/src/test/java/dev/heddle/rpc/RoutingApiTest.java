@@ -127,8 +127,8 @@ class RoutingApiTest {
                         .map(link -> link.get("name"))
                         .toList());
         assertThat(loads).hasSize(32).allSatisfy(load -> {
-            assertThat(load.get("aToBPaths").asInt()).isEqualTo(28);
-            assertThat(load.get("bToAPaths").asInt()).isEqualTo(28);
+            assertThat(load.get("aToBPathCount").asInt()).isEqualTo(28);
+            assertThat(load.get("bToAPathCount").asInt()).isEqualTo(28);
         });
     }
 }

@@ -8,9 +8,8 @@ import dev.heddle.change.StoreException;
 import dev.heddle.ib.Guid;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.JoinState;
+import dev.heddle.rig.Rig;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -71,11 +70,8 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Test
-    void aServerThatIsAwayIsNamedWithoutItsPassword() throws IOException {
-        int unused;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            unused = socket.getLocalPort();
-        }
+    void aServerThatIsAwayIsNamedWithoutItsPassword() {
+        int unused = Rig.freePort();
         try (Database database =
                 Database.postgres("jdbc:postgresql://127.0.0.1:" + unused + "/heddle?password=hunter2")) {
             assertThatThrownBy(() -> database.write(sql -> {}))

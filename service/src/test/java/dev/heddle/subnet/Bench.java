@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.event.Event;
 import dev.heddle.event.EventType;
+import dev.heddle.fabric.Problem;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Guid;
@@ -153,6 +154,12 @@ public final class Bench {
         return subnet.snapshot().topology().switches().stream()
                 .collect(Collectors.toMap(
                         Node::guid, sw -> subnet.snapshot().fabric().lft(sw.guid())));
+    }
+
+    public static List<Problem.Kind> problems(Subnet subnet) {
+        return subnet.snapshot().assessment().problems().stream()
+                .map(Problem::kind)
+                .toList();
     }
 
     /** The messages of one type of event, or of all. */

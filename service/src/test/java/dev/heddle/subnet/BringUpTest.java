@@ -73,7 +73,7 @@ class BringUpTest {
         bench.assertWorks(subnet);
 
         bench.sim.controls().cut(bench.sim.defaultPort());
-        bench.await(subnet, () -> kinds(subnet).contains(Problem.Kind.LOCAL_PORT_DOWN));
+        bench.await(subnet, () -> Bench.problems(subnet).contains(Problem.Kind.LOCAL_PORT_DOWN));
         bench.sim.controls().restore(bench.sim.defaultPort());
         bench.assertWorks(bench.awaitUp(subnet));
     }
@@ -146,7 +146,7 @@ class BringUpTest {
                 bench.start(new PortId(fabric.guid("manager"), 1), SubnetSettings.DEFAULT, SubnetStores.none()));
 
         bench.settle();
-        assertThat(kinds(subnet)).containsExactly(Problem.Kind.DUPLICATE_GUID);
+        assertThat(Bench.problems(subnet)).containsExactly(Problem.Kind.DUPLICATE_GUID);
         assertThat(bench.sim.portInfo(new PortId(fabric.guid("x"), 1)).state()).isEqualTo(PortState.ACTIVE);
         assertThat(bench.sim.portInfo(new PortId(fabric.guid("y"), 1)).state()).isEqualTo(PortState.INIT);
 
@@ -154,7 +154,7 @@ class BringUpTest {
         bench.sim.controls().duplicateGuids(twin, twin);
         bench.sim.runFor(Duration.ofSeconds(11));
         bench.assertWorks(subnet);
-        assertThat(kinds(subnet)).isEmpty();
+        assertThat(Bench.problems(subnet)).isEmpty();
     }
 
     @Test
@@ -164,7 +164,7 @@ class BringUpTest {
         bench.sim.controls().silence(host.node(), true);
         Subnet subnet = bench.bringUp();
 
-        assertThat(kinds(subnet)).containsExactly(Problem.Kind.SILENT_NEIGHBOUR);
+        assertThat(Bench.problems(subnet)).containsExactly(Problem.Kind.SILENT_NEIGHBOUR);
         assertThat(bench.sim.portInfo(bench.sim.topology().peerOf(host)).state())
                 .isEqualTo(PortState.INIT);
 
@@ -179,7 +179,7 @@ class BringUpTest {
         Subnet subnet = bench.bringUp();
 
         assertThat(subnet.snapshot().graph().switchCount()).isEqualTo(63);
-        assertThat(kinds(subnet)).containsOnly(Problem.Kind.TOO_FAR);
+        assertThat(Bench.problems(subnet)).containsOnly(Problem.Kind.TOO_FAR);
     }
 
     @Test
@@ -254,11 +254,5 @@ class BringUpTest {
         bench.await(
                 keyless, () -> !Bench.messages(keyless, EventType.SWEEP_FAILED).isEmpty());
         assertThat(Bench.messages(keyless, EventType.SWEEP_FAILED).get(0)).contains("M_Key");
-    }
-
-    private static List<Problem.Kind> kinds(Subnet subnet) {
-        return subnet.snapshot().assessment().problems().stream()
-                .map(Problem::kind)
-                .toList();
     }
 }

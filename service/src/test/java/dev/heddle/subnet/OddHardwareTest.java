@@ -19,7 +19,6 @@ import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -59,7 +58,7 @@ class OddHardwareTest {
         assertThat(bench.hosts())
                 .filteredOn(host -> stateOf(host) == PortState.INIT)
                 .hasSize(FAR_HOSTS);
-        assertThat(kinds(subnet)).hasSize(FAR_HOSTS).containsOnly(Problem.Kind.REQUEST_FAILED);
+        assertThat(Bench.problems(subnet)).hasSize(FAR_HOSTS).containsOnly(Problem.Kind.REQUEST_FAILED);
 
         port.sent.clear();
         bench.sweep(subnet, SweepKind.UPDATE);
@@ -78,11 +77,11 @@ class OddHardwareTest {
     void anyNumberOfPortsThatBeginToAnswerAreFoundByOneLightSweep() {
         port.loses = OddHardwareTest::isOfFarHost;
         Subnet subnet = bench.awaitUp(start());
-        assertThat(kinds(subnet)).hasSize(FAR_HOSTS);
+        assertThat(Bench.problems(subnet)).hasSize(FAR_HOSTS);
 
         port.loses = mad -> false;
         bench.sweep(subnet, SweepKind.LIGHT);
-        assertThat(kinds(subnet)).isEmpty();
+        assertThat(Bench.problems(subnet)).isEmpty();
         bench.assertWorks(subnet);
     }
 
@@ -100,7 +99,7 @@ class OddHardwareTest {
     void aNodeWhoseAnswerCannotBeTrueIsLeftOut(UnaryOperator<NodeInfo> lie) {
         port.alter(NodeInfo.TYPE, OddHardwareTest::isOfFarHost, lie);
 
-        assertThat(kinds(bench.awaitUp(start()))).hasSize(FAR_HOSTS).containsOnly(Problem.Kind.INVALID_NODE);
+        assertThat(Bench.problems(bench.awaitUp(start()))).hasSize(FAR_HOSTS).containsOnly(Problem.Kind.INVALID_NODE);
     }
 
     @Test
@@ -199,12 +198,6 @@ class OddHardwareTest {
 
     private PortState stateOf(PortId id) {
         return bench.sim.portInfo(id).state();
-    }
-
-    private static List<Problem.Kind> kinds(Subnet subnet) {
-        return subnet.snapshot().assessment().problems().stream()
-                .map(Problem::kind)
-                .toList();
     }
 
     private Subnet start() {

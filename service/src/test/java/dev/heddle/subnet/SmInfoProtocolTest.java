@@ -139,6 +139,10 @@ class SmInfoProtocolTest {
         bench.sim.runFor(Duration.ofSeconds(20));
         assertThat(subnet.state()).isEqualTo(ManagerState.MASTER);
         assertThat(port.smps(Method.SET)).isEmpty();
+        assertThat(Bench.messages(subnet, EventType.FOREIGN_MANAGER))
+                .singleElement()
+                .asString()
+                .contains(names.portGuid("peer").toString(), "is master too");
 
         peersInfo = peersInfo.with(SmInfo.SM_STATE, SmState.STANDBY.code());
         bench.assertWorks(bench.awaitUp(subnet));

@@ -2,7 +2,9 @@ package dev.heddle.routing.completion;
 
 import static dev.heddle.forwarding.UnicastTables.LOST;
 import static dev.heddle.forwarding.UnicastTables.NO_ROUTE;
+import static java.math.RoundingMode.CEILING;
 
+import com.google.common.math.IntMath;
 import dev.heddle.forwarding.Destinations;
 import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.topology.HopMatrix;
@@ -131,12 +133,14 @@ public final class Draft {
     /** Clears every entry of these columns whose route does not arrive. */
     public void clearLost(BitSet columns) {
         int[] all = columns.stream().toArray();
-        IntStream.range(0, (all.length + BATCH - 1) / BATCH).parallel().forEach(batch -> {
-            int[] lengths = new int[rows.length];
-            for (int i = batch * BATCH; i < Math.min(all.length, (batch + 1) * BATCH); i++) {
-                clearLost(all[i], lengths);
-            }
-        });
+        IntStream.range(0, IntMath.divide(all.length, BATCH, CEILING))
+                .parallel()
+                .forEach(batch -> {
+                    int[] lengths = new int[rows.length];
+                    for (int i = batch * BATCH; i < Math.min(all.length, (batch + 1) * BATCH); i++) {
+                        clearLost(all[i], lengths);
+                    }
+                });
     }
 
     void clearLost(int destination, int[] lengths) {

@@ -11,6 +11,7 @@ import dev.heddle.routing.UnfitFabricException;
 import dev.heddle.routing.lattice.Lattice;
 import dev.heddle.routing.lattice.MeshAnalysis;
 import dev.heddle.routing.lattice.Trunks;
+import dev.heddle.text.Counted;
 import dev.heddle.topology.HopMatrix;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +68,7 @@ public final class LashEngine implements Engine {
             Optional<Lanes> lanes = new Layering(task, trunks, towards, paths.switches()).assign(tree, limit);
             if (lanes.isPresent()) {
                 String explanation = "Chose shortest paths " + choice.description() + ". They need "
-                        + lanes(lanes.get().count()) + ".";
+                        + Counted.of(lanes.get().count(), "lane") + ".";
                 return new Routes(
                         trunks.tables(task.destinations(), towards),
                         lanes.get(),
@@ -76,7 +77,7 @@ public final class LashEngine implements Engine {
             }
         }
         throw new UnfitFabricException("the shortest paths of this " + (shape.isEmpty() ? "fabric" : shape)
-                + " need more than " + lanes(limit) + " to be free of credit loops");
+                + " need more than " + Counted.of(limit, "lane") + " to be free of credit loops");
     }
 
     private static void requireKnownDistances(RoutingTask task) {
@@ -87,9 +88,5 @@ public final class LashEngine implements Engine {
                 }
             }
         }
-    }
-
-    private static String lanes(int count) {
-        return count == 1 ? "1 lane" : count + " lanes";
     }
 }

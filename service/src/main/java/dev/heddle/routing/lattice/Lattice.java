@@ -2,6 +2,7 @@ package dev.heddle.routing.lattice;
 
 import static dev.heddle.topology.SwitchGraph.NONE;
 
+import dev.heddle.text.Counted;
 import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -142,8 +143,8 @@ public final class Lattice {
     public String describe() {
         int switches = switchAt.length - siteOf.length;
         long links = shape.links() - trunks.count();
-        String lostSwitches = switches == 0 ? "" : switches + (switches == 1 ? " switch and " : " switches and ");
-        return links == 0 ? name() : name() + " less " + lostSwitches + links + (links == 1 ? " link" : " links");
+        String lostSwitches = switches == 0 ? "" : Counted.of(switches, "switch") + " and ";
+        return links == 0 ? name() : name() + " less " + lostSwitches + Counted.of(links, "link");
     }
 
     public boolean isIntact() {

@@ -32,6 +32,22 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
         RouteNotes load();
 
         void save(RouteNotes notes);
+
+        static Store inMemory() {
+            return new Store() {
+                private volatile RouteNotes notes = RouteNotes.NONE;
+
+                @Override
+                public RouteNotes load() {
+                    return notes;
+                }
+
+                @Override
+                public void save(RouteNotes latest) {
+                    notes = latest;
+                }
+            };
+        }
     }
 
     public static RouteNotes of(Routing routing) {

@@ -104,7 +104,7 @@ final class TorusConfigParser {
 
     private Guid guid(int index) {
         String word = word(index, "the node GUIDs of two switches");
-        if (!Place.GUID.matcher(word).matches()) {
+        if (!Guid.CLEAR_SPELLING.matcher(word).matches()) {
             throw lines.error("expected a GUID like 0x0002c90200001234, not " + Place.quote(word));
         }
         return Guid.parse(word);

@@ -5,6 +5,7 @@ import dev.heddle.routing.Rationale;
 import dev.heddle.routing.Routes;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.routing.Tiers;
+import dev.heddle.text.Counted;
 import java.util.Arrays;
 
 /** Up/down routing with no roots: a switch is as high as it is far from the nearest host. */
@@ -15,8 +16,7 @@ public final class DownUpEngine implements Engine {
     public Routes route(RoutingTask task) {
         int[] heights = Tiers.aboveHosts(task.destinations());
         int ranks = Arrays.stream(heights).max().orElse(0) + 1;
-        String explanation =
-                "Ranked switches by their distance from hosts, in " + ranks + (ranks == 1 ? " rank." : " ranks.");
+        String explanation = "Ranked switches by their distance from hosts, in " + Counted.of(ranks, "rank") + ".";
         return UpDownEngine.route(task, heights, new Rationale(NAME, explanation));
     }
 }

@@ -1,5 +1,8 @@
 package dev.heddle.routing.updown;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.routing.Hosts;
 import dev.heddle.routing.RoutingTask;
 import dev.heddle.topology.HopMatrix;
@@ -34,7 +37,7 @@ public final class TreeShape {
         Arrays.setAll(
                 levels, height -> switches().filter(sw -> heights[sw] == height).toArray());
         roots = switches().filter(this::isRoot).toArray();
-        rootsAbove = new long[heights.length][(roots.length + Long.SIZE - 1) / Long.SIZE];
+        rootsAbove = new long[heights.length][IntMath.divide(roots.length, Long.SIZE, CEILING)];
         for (int root = 0; root < roots.length; root++) {
             rootsAbove[roots[root]][root / Long.SIZE] = 1L << root;
         }

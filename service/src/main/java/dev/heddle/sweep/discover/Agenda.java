@@ -1,5 +1,6 @@
 package dev.heddle.sweep.discover;
 
+import com.google.common.collect.Comparators;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.topology.PortId;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ final class Agenda {
     /** Has the port's agent read, unless that has been done as closely already. */
     void read(PortId port, Scrutiny scrutiny) {
         if (!hasRead(port, scrutiny)) {
-            toRead.merge(mirror.agentOf(port), scrutiny, (one, other) -> one.compareTo(other) >= 0 ? one : other);
+            toRead.merge(mirror.agentOf(port), scrutiny, Comparators::max);
         }
     }
 

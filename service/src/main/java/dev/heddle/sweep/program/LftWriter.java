@@ -71,7 +71,7 @@ final class LftWriter {
         FabricSwitch present = tablesOf(sw);
         boolean isWritten = table.equals(present.lft())
                 && present.info().get(SwitchInfo.LINEAR_FDB_TOP) == table.top().value();
-        return !isWritten && session.isHealthy(new PortId(sw, 0));
+        return !isWritten && session.failures().isHealthy(new PortId(sw, 0));
     }
 
     private void writeTable(Guid sw, LinearTable table) {

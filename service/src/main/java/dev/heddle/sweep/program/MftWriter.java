@@ -70,7 +70,7 @@ final class MftWriter {
                         (key, ports) -> ports.intersection(sw.asSwitch().mft().ports(mlid))));
                 table = new MulticastTable(entries);
             }
-            if (session.isHealthy(new PortId(sw.guid(), 0))) {
+            if (session.failures().isHealthy(new PortId(sw.guid(), 0))) {
                 writeTable(sw, table);
             }
         });

@@ -1,5 +1,8 @@
 package dev.heddle.sweep.program;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
@@ -40,7 +43,7 @@ final class PKeyWriter {
     private void writeTable(FabricNode node, FabricPort port, List<PKey> present, List<PKey> table) {
         PortId id = node.idOf(port);
         int slots = Math.max(present.size(), table.size());
-        int[] blocks = IntStream.range(0, (slots + PKeyBlock.ENTRIES - 1) / PKeyBlock.ENTRIES)
+        int[] blocks = IntStream.range(0, IntMath.divide(slots, PKeyBlock.ENTRIES, CEILING))
                 .filter(block -> !PKeyBlock.of(table, block).equals(PKeyBlock.of(present, block)))
                 .toArray();
         Countdown pending = new Countdown(blocks.length, () -> mirror.updatePort(id, known -> known.withPKeys(table)));

@@ -48,7 +48,7 @@ final class PortWriter {
     private void configure(PortId id) {
         FabricNode node = mirror.node(id.node());
         FabricPort port = mirror.port(id);
-        if (!settings.appliesTo(node, port) || !session.isHealthy(id)) {
+        if (!settings.appliesTo(node, port) || !session.failures().isHealthy(id)) {
             return;
         }
         PortInfo wanted = settings.wanted(node, port);
@@ -141,7 +141,7 @@ final class PortWriter {
                 if (outcome instanceof Outcome.Answered) {
                     session.get(id, PortInfo.TYPE, modifier, answer -> {
                         reached(id, answer, to);
-                        session.forgive(id);
+                        session.failures().forgive(id);
                     });
                 }
             });
@@ -163,11 +163,13 @@ final class PortWriter {
         }
         PortId peer = port.peer();
         if (peer == null) {
-            return node.isSwitch() && node.asSwitch().info().hasEnhancedPort0() && session.isHealthy(node.idOf(port));
+            return node.isSwitch()
+                    && node.asSwitch().info().hasEnhancedPort0()
+                    && session.failures().isHealthy(node.idOf(port));
         }
         FabricPort far = mirror.port(peer);
-        return session.isHealthy(node.idOf(port))
-                && session.isHealthy(peer)
+        return session.failures().isHealthy(node.idOf(port))
+                && session.failures().isHealthy(peer)
                 && settings.appliesTo(mirror.node(peer.node()), far)
                 && far.state().compareTo(state) >= 0;
     }
@@ -194,7 +196,7 @@ final class PortWriter {
         session.forEach(memory.owedReregistration().stream().sorted().toList(), id -> {
             FabricNode node = mirror.node(id.node());
             FabricPort port = mirror.port(id);
-            if (session.isHealthy(id) && settings.appliesTo(node, port)) {
+            if (session.failures().isHealthy(id) && settings.appliesTo(node, port)) {
                 PortInfo request = settings.wanted(node, port).with(PortInfo.CLIENT_REREGISTER, true);
                 write(id, request, answer -> memory.owedReregistration().remove(id));
             }

@@ -45,7 +45,7 @@ final class QosWriter {
     private void writePort(FabricNode node, FabricPort port, PortQos tables) {
         PortId id = node.idOf(port);
         PortQos present = port.qos();
-        if (tables.equals(present) || !session.isHealthy(id)) {
+        if (tables.equals(present) || !session.failures().isHealthy(id)) {
             return;
         }
         List<Write<?>> writes = slToVlWrites(node, port.number(), tables.slToVl(), present);

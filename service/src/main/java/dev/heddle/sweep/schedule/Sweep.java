@@ -1,5 +1,6 @@
 package dev.heddle.sweep.schedule;
 
+import com.google.common.collect.Comparators;
 import dev.heddle.fabric.Problem;
 import dev.heddle.ib.port.Ticker;
 import java.time.Duration;
@@ -73,7 +74,7 @@ public final class Sweep {
     }
 
     public synchronized void addCause(SweepKind asked, String cause) {
-        kind = asked.compareTo(kind) > 0 ? asked : kind;
+        kind = Comparators.max(kind, asked);
         if (causes.size() < MOST_CAUSES) {
             causes.add(cause);
         }

@@ -29,11 +29,11 @@ public final class SilentAgents {
     }
 
     /** Takes in how a sweep went. One that gave up has cleared nobody. */
-    public void learnFrom(SmpSession session) {
-        if (!session.hasGivenUp()) {
-            known.keySet().removeIf(session::isHealthy);
+    public void learnFrom(Failures failures) {
+        if (!failures.areTooMany()) {
+            known.keySet().removeIf(failures::isHealthy);
         }
-        known.keySet().removeAll(session.timedOut().keySet());
-        known.putAll(session.timedOut());
+        known.keySet().removeAll(failures.timedOut().keySet());
+        known.putAll(failures.timedOut());
     }
 }

@@ -15,12 +15,10 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.topology.PortId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -36,9 +34,6 @@ public final class SmpSession {
     /** The outcome of a request that was never sent, and so certainly had no effect. */
     public static final Outcome SKIPPED = new Outcome.SendFailed("its target has stopped answering");
 
-    /** This many newly silent agents mean that the routes to them are broken, and that the fabric must be read again. */
-    private static final int MOST_SILENT_AGENTS = 8;
-
     /** What the election allows the sweep, asked again before every request. */
     public interface Mandate {
         boolean mayWrite();
@@ -51,13 +46,9 @@ public final class SmpSession {
     private final long mKey;
     private final Mandate mandate;
     private final Deque<Call> queue = new ArrayDeque<>();
-    private final SilentAgents silentBefore;
-    private final Map<PortId, Problem> passedOver;
-    private final Map<PortId, Problem> timedOut = new LinkedHashMap<>();
-    private final Map<PortId, Problem> failures = new LinkedHashMap<>();
+    private final Failures failures;
     private final RouteDoubts doubts = new RouteDoubts();
     private final Map<PortId, List<Call>> awaitingConfirmation = new HashMap<>();
-    private int newlySilent;
     private int gets;
     private int sets;
 
@@ -66,8 +57,7 @@ public final class SmpSession {
         this.mirror = mirror;
         this.mKey = mKey;
         this.mandate = mandate;
-        this.silentBefore = silentBefore;
-        passedOver = silentBefore.passedOver(mirror);
+        failures = new Failures(mirror, silentBefore);
     }
 
     /** Runs the step for each item as the window has room, and returns when all that was queued has ended. */
@@ -189,7 +179,7 @@ public final class SmpSession {
             }
             if (!outcome.equals(SKIPPED)) {
                 String verb = request.mad().method() == Method.SET ? "writing " : "reading ";
-                noteFailure(
+                failures.note(
                         new Problem(
                                 Problem.Kind.REQUEST_FAILED,
                                 port,
@@ -220,16 +210,6 @@ public final class SmpSession {
         }));
     }
 
-    private void noteFailure(Problem problem, Outcome outcome) {
-        failures.putIfAbsent(problem.port(), problem);
-        PortId agent = mirror.agentOf(problem.port());
-        if (!(outcome instanceof Outcome.Answered)
-                && timedOut.putIfAbsent(agent, problem) == null
-                && !silentBefore.contains(agent)) {
-            newlySilent++;
-        }
-    }
-
     /** Whether the route still leads to the node, and no link of a switch has come up unnoticed, as after a restart. */
     private void ifUndisturbed(PortId agent, Runnable then, Runnable otherwise) {
         FabricNode node = mirror.node(agent.node());
@@ -247,31 +227,9 @@ public final class SmpSession {
                 outcome -> (outcome.attribute(type).filter(test).isPresent() ? then : otherwise).run()));
     }
 
-    /** Whether every {@link #get} and {@link #set} for this port, and for its switch as a whole, has gone well. */
-    public boolean isHealthy(PortId port) {
-        if (failures.isEmpty() && timedOut.isEmpty()) {
-            return true;
-        }
-        PortId agent = mirror.agentOf(port);
-        return !failures.containsKey(port) && !failures.containsKey(agent) && !isSkipped(agent);
-    }
-
-    /** Takes back a port's failure, once a further look has shown that it did no harm. */
-    public void forgive(PortId port) {
-        failures.remove(port);
-    }
-
-    public Collection<Problem> failures() {
-        return List.copyOf(failures.values());
-    }
-
-    /** Whether so many agents fell silent that nothing more is sent. */
-    boolean hasGivenUp() {
-        return newlySilent >= MOST_SILENT_AGENTS;
-    }
-
-    Map<PortId, Problem> timedOut() {
-        return timedOut;
+    /** Those of {@link #get} and {@link #set}. */
+    public Failures failures() {
+        return failures;
     }
 
     /** Requests, not counting their retries. */
@@ -283,24 +241,16 @@ public final class SmpSession {
         return sets;
     }
 
-    private boolean isSkipped(PortId agent) {
-        return !timedOut.isEmpty() && (hasGivenUp() || timedOut.containsKey(agent));
-    }
-
     private boolean nextIsReady() {
         for (Call next = queue.peek(); next != null; next = queue.peek()) {
             PortId agent = next.agent();
-            Problem unmended = agent == null || passedOver.isEmpty() ? null : passedOver.get(agent);
-            if (unmended != null) {
-                failures.putIfAbsent(unmended.port(), unmended);
-            } else if (agent == null || !isSkipped(agent)) {
-                if (agent == null || !mustWait(agent, next)) {
-                    return true;
-                }
+            if (agent != null && failures.skip(agent)) {
+                queue.remove().onEnd().accept(SKIPPED);
+            } else if (agent != null && mustWait(agent, next)) {
                 holdBack(agent, queue.remove());
-                continue;
+            } else {
+                return true;
             }
-            queue.remove().onEnd().accept(SKIPPED);
         }
         return false;
     }

@@ -34,7 +34,7 @@ public final class Succession {
     public void examineQos(SmpSession session, Mirror mirror, QosPlan plan, Claims claims) {
         if (!qosExamined && !claims.qos() && plan.writesTables()) {
             otherQos = ForeignSettings.portsWithOtherQos(session, mirror, plan);
-            qosExamined = !otherQos.isEmpty() || session.failures().isEmpty();
+            qosExamined = !otherQos.isEmpty() || session.failures().all().isEmpty();
         }
     }
 

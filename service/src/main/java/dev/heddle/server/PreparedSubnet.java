@@ -1,0 +1,65 @@
+package dev.heddle.server;
+
+import dev.heddle.format.RootedTopology;
+import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.PortException;
+import dev.heddle.rpc.Subnets;
+import dev.heddle.sim.SimSettings;
+import dev.heddle.sim.Simulator;
+import dev.heddle.store.Database;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.subnet.Timing;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A subnet whose files have been read, and whose port has not been opened. */
+record PreparedSubnet(
+        String name,
+        FabricSettings fabric,
+        SubnetSettings settings,
+        @Nullable RootedTopology simulation) {
+    private static final Logger LOG = LoggerFactory.getLogger(PreparedSubnet.class);
+
+    static PreparedSubnet of(Settings.OfSubnet subnet) {
+        FabricSettings fabric = subnet.fabric();
+        try {
+            return new PreparedSubnet(
+                    subnet.name(), fabric, subnet.resolve(), fabric.isSimulated() ? fabric.simulation() : null);
+        } catch (IllegalArgumentException refused) {
+            throw failureOf(subnet.name(), refused);
+        }
+    }
+
+    void openInto(Subnets subnets, Database database) {
+        try {
+            if (simulation == null) {
+                Subnet opened = open(fabric.device(), database);
+                subnets.add(opened, null);
+                LOG.info(
+                        "{}: attached to {}, port GUID {}",
+                        name,
+                        opened.localPort(),
+                        opened.localPort().guid());
+            } else {
+                LOG.info("{}: simulating {}; no hardware is touched", name, fabric.source());
+                Simulator simulator = new Simulator(simulation.topology(), SimSettings.REAL_TIME);
+                simulator.hosts().start();
+                simulator.traffic().startWorkload();
+                subnets.add(open(simulator.opener(simulation.origin()), database), simulator);
+            }
+        } catch (PortException | IllegalArgumentException refused) {
+            throw failureOf(name, refused);
+        }
+    }
+
+    private Subnet open(MadPort.Opener port, Database database) {
+        return Subnet.open(name, port, settings, database.subnet(name), Timing.REAL);
+    }
+
+    private static StartupException failureOf(String subnet, RuntimeException cause) {
+        return new StartupException(
+                (subnet.equals(Subnets.FIRST) ? "" : "subnet " + subnet + ": ") + cause.getMessage(), cause);
+    }
+}
