@@ -32,6 +32,6 @@ public record Manager(
 
     @Override
     public String toString() {
-        return guid + " (LID " + lid + ", priority " + priority + ")";
+        return guid + " (" + (lid.isUnicast() ? "LID " + lid + ", " : "") + "priority " + priority + ")";
     }
 }

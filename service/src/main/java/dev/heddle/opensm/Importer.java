@@ -138,7 +138,13 @@ public final class Importer {
 
     /** A file that sets the tables but not {@code qos} belongs to an OpenSM that is started with -Q. */
     private void qos(boolean forced) {
-        boolean wanted = forced || file.stated("qos").map(Option::isOn).orElseGet(() -> QosOptions.areSet(file));
+        boolean inferred = !forced && file.stated("qos").isEmpty() && QosOptions.areSet(file);
+        boolean wanted =
+                forced || inferred || file.stated("qos").filter(Option::isOn).isPresent();
+        if (inferred) {
+            notes.add("The file sets QoS tables but not 'qos', so OpenSM is taken to run with -Q. If it does not,"
+                    + " remove the qos settings.");
+        }
         file.take("qos");
         if (wanted) {
             settings.putAll(QosOptions.settings(file));

@@ -42,6 +42,7 @@ public final class Partitions {
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile PartitionPolicy policy = PartitionPolicy.INITIAL;
     private volatile @Nullable Reported reported;
+    private volatile boolean everLoaded;
     private boolean loaded;
 
     public Partitions(PartitionStore store, Membership membership) {
@@ -57,6 +58,11 @@ public final class Partitions {
     /** For those who must not mistake the policy that stands in before the store has been read for the real one. */
     public PartitionPolicy storedPolicy() {
         return turn.take(this::load);
+    }
+
+    /** As {@link #policy}, but throws {@link StoreException} where that would be only a stand-in. */
+    public PartitionPolicy knownPolicy() {
+        return everLoaded ? policy : storedPolicy();
     }
 
     /** The listener is called after each change, on the thread that made it. It must not block. */
@@ -175,6 +181,7 @@ public final class Partitions {
         if (!stored.equals(policy)) {
             publish(stored);
         }
+        everLoaded = true;
         return policy;
     }
 

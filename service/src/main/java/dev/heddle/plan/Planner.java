@@ -82,7 +82,7 @@ public final class Planner {
         RoutePlanner planner = new RoutePlanner(policy, timer, Progress.IGNORED);
         if (basis instanceof Basis.Previous previous) {
             RoutePlan routes = previous.plan().routes();
-            boolean stillFits = routes.policy().equals(policy)
+            boolean stillFits = routes.mayStayUnder(policy)
                     && routes.routing().tables().graph().topology().isCabledLike(topology);
             return stillFits ? routes : planner.repair(routes, topology);
         }

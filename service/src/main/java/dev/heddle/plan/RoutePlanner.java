@@ -75,11 +75,11 @@ public final class RoutePlanner {
 
     /**
      * Routes a changed fabric, moving as few routes as it can. If no repair is sound the same engine routes afresh, and
-     * only then the others. A plan that was made under another policy is not repaired but replaced.
+     * only then the others. A plan that the policy no longer allows is not repaired but replaced.
      */
     public RoutePlan repair(RoutePlan previous, Topology topology) {
         RoutingTask task = task(topology).withPreviousLanes(previous.routing().lanes());
-        if (!previous.policy().equals(policy) || previous.memory().isOutgrownBy(task.destinations())) {
+        if (!previous.mayStayUnder(policy) || previous.memory().isOutgrownBy(task.destinations())) {
             return fresh(task);
         }
         Repair repair = timer.time(ROUTING, () -> new Repair(task, previous.memory()));

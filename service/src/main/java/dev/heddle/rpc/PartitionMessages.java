@@ -32,7 +32,7 @@ record PartitionMessages(View view) {
     }
 
     PartitionReport report() {
-        return report(owner().policy());
+        return report(owner().knownPolicy());
     }
 
     PartitionReport report(PartitionPolicy policy) {

@@ -32,7 +32,8 @@ record RoutingMessages(View view) {
             judge(verdict, snapshot.load().balance(), routing);
             if (snapshot.plan().isEmpty()) {
                 routing.setOrigin(Routing.Origin.OBSERVED)
-                        .setExplanation("These routes were read back from the switches.");
+                        .setExplanation("These routes were read back from the switches. The verdict covers static"
+                                + " tables only: a switch that was left routing adaptively may forward otherwise.");
             }
         }
         return routing.build();

@@ -17,12 +17,13 @@ import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Verdict;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -85,7 +86,7 @@ final class Chronicle {
         }
         routing(before, after);
         Assessment now = after.assessment();
-        added(before.assessment().problems(), now.problems())
+        added(before.assessment().problems(), now.problems(), problem -> List.of(problem.kind(), problem.port()))
                 .forEach(problem -> events.add(
                         EventType.FABRIC_PROBLEM,
                         name(after.topology(), problem.port()) + ": " + problem.detail(),
@@ -156,9 +157,13 @@ final class Chronicle {
     }
 
     private static <T> List<T> added(List<T> before, List<T> after) {
-        Set<T> known = new HashSet<>(before);
+        return added(before, after, item -> item);
+    }
+
+    private static <T> List<T> added(List<T> before, List<T> after, Function<T, Object> identity) {
+        Set<Object> known = before.stream().map(identity).collect(Collectors.toSet());
         return after.stream()
-                .filter(item -> !known.contains(item))
+                .filter(item -> !known.contains(identity.apply(item)))
                 .limit(MOST_PER_KIND)
                 .toList();
     }

@@ -6,8 +6,8 @@ import dev.heddle.fabric.Problem;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.lid.LidAssigner;
 import dev.heddle.lid.LidMap;
+import dev.heddle.partition.KeptKeys;
 import dev.heddle.partition.PKeyPlan;
-import dev.heddle.partition.PKeyPlanner;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PortKeys;
 import dev.heddle.topology.EndPort;
@@ -31,6 +31,7 @@ final class EndPortPlanner {
     private record Planned(LidMap lids, PKeyPlan pKeys, PartitionPolicy partitions, boolean complete) {}
 
     private final SweepContext context;
+    private final KeptKeys keptKeys = new KeptKeys();
     private @Nullable Planned last;
 
     /** As the last sweep left it, if that gave every end port all that was planned. */
@@ -57,7 +58,7 @@ final class EndPortPlanner {
         LidMap lids = assignLids(run, topology);
         context.stored().remember(lids);
         PKeyPlan pKeys = withStore
-                ? PKeyPlanner.plan(topology, fabric.local(), partitions, id -> PortKeys.in(fabric, id))
+                ? keptKeys.plan(topology, fabric.local(), partitions, id -> PortKeys.in(fabric, id))
                 : asFound(fabric);
         last = new Planned(
                 lids,

@@ -39,7 +39,11 @@ final class ForeignVerdict {
                         .filter(Manager::isMaster)
                         .map(master -> sampleServiceLevels(layout, transport, master.lid()))
                         .noneMatch(levels -> levels.size() == 1);
-        return lanesMayHelp ? Verifier.verifyWithUnknownLanes(tables, Scope.ALL_PORTS) : onOneLane;
+        Verdict verdict = lanesMayHelp ? Verifier.verifyWithUnknownLanes(tables, Scope.ALL_PORTS) : onOneLane;
+        // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
+        boolean sparesAdapters = verdict.outcome() == Verdict.Outcome.UNSOUND
+                && Verifier.verify(tables, Lanes.SINGLE, Scope.ADAPTERS).isSound();
+        return sparesAdapters ? verdict.sparingAdapters() : verdict;
     }
 
     private static boolean runsSeveralLanes(SwitchGraph graph) {

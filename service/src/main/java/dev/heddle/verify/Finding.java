@@ -36,7 +36,10 @@ public sealed interface Finding {
 
         @Override
         public String describe() {
-            return source + " cannot reach " + destination + ": the last switch of " + chain(path) + " " + cause.text;
+            PortId last = path.get(path.size() - 1);
+            String way = path.size() == 1 ? "" : " after " + chain(path.subList(0, path.size() - 1)) + ",";
+            return source + " cannot reach " + destination + ":" + way + " switch " + last.node() + " " + cause.text
+                    + (cause == Cause.NO_ENTRY ? "" : " (" + last.number() + ")");
         }
     }
 

@@ -7,8 +7,9 @@ import java.util.List;
  * What the verifier concluded of static forwarding tables.
  *
  * @param findings at most {@link #FINDINGS_PER_KIND} of each kind; the totals count them all
+ * @param sparesAdapters whether the findings are known to concern only traffic from or to the switches themselves
  */
-public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding> findings) {
+public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding> findings, boolean sparesAdapters) {
     public static final int FINDINGS_PER_KIND = 10;
 
     public enum Outcome {
@@ -44,6 +45,14 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
         findings = List.copyOf(findings);
     }
 
+    Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding> findings) {
+        this(outcome, scope, totals, findings, false);
+    }
+
+    public Verdict sparingAdapters() {
+        return new Verdict(outcome, scope, totals, findings, true);
+    }
+
     public boolean isSound() {
         return outcome == Outcome.SOUND;
     }
@@ -56,10 +65,11 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
     /** One line for a log or an error. */
     public String summary() {
         return switch (outcome) {
-            case SOUND -> "sound: all " + totals.pairs() + " paths arrive, and there is no credit loop";
+            case SOUND -> "sound: all " + totals.pairs() + " paths arrive, and the static tables hold no credit loop";
             case UNKNOWN -> "unknown: all " + totals.pairs() + " paths arrive, but their SLs are not known";
             case UNSOUND ->
-                "unsound:" + count(totals.unreachablePairs(), "unreachable pair")
+                (sparesAdapters ? "sound between adapters, but unsound with the switches' own LIDs:" : "unsound:")
+                        + count(totals.unreachablePairs(), "unreachable pair")
                         + count(totals.forwardingLoops(), "forwarding loop")
                         + count(totals.creditLoops(), "credit loop")
                         + count(totals.missingLanes(), "missing lane")

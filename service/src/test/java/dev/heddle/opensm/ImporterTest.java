@@ -99,6 +99,7 @@ class ImporterTest {
         assertThat(stock.settings()).isEmpty();
         assertThat(stock.unhonoured()).isEmpty();
         assertThat(qos.unhonoured()).isEmpty();
+        assertThat(qos.notes()).anyMatch(note -> note.contains("taken to run with -Q"));
         assertThat(qos.settings())
                 .containsEntry("qos.all.high-limit", "255")
                 .containsEntry("qos.all.vlarb-low", "1:128,1:128,1:128,1:128,1:128,1:128,2:64,2:64");

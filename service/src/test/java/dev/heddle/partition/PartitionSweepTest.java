@@ -90,6 +90,36 @@ class PartitionSweepTest {
     }
 
     @Test
+    void aTenantsHostThatRestartsGetsItsKeptKeysBack() {
+        bench.kill(subnet);
+        subnet = start(SubnetStores.none());
+
+        bench.sim.controls().powerOff(host.node());
+        bench.settle();
+        bench.sim.controls().powerOn(host.node());
+        bench.settle();
+
+        assertThat(keys(host)).isEqualTo(TENANT_TABLE);
+        assertThat(keys(bench.sim.topology().peerOf(host))).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);
+        assertThat(report().plan().disputed()).contains(TENANT);
+    }
+
+    @Test
+    void aHostThatWasOffDuringTheConfirmationDoesNotGetThemBack() {
+        bench.kill(subnet);
+        subnet = start(SubnetStores.none());
+        Set<PKey> disputed = report().plan().disputed();
+        bench.sim.controls().powerOff(host.node());
+        bench.settle();
+
+        subnet.partitions().confirm(disputed, APPLY);
+        bench.sim.controls().powerOn(host.node());
+        bench.settle();
+
+        assertThat(keys(host)).containsOnly(PKey.DEFAULT);
+    }
+
+    @Test
     void confirmingErasesThem() {
         bench.kill(subnet);
         subnet = start(SubnetStores.none());

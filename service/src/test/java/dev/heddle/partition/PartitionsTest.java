@@ -25,10 +25,14 @@ class PartitionsTest {
     private final PartitionStore memory = PartitionStore.inMemory();
     private final Membership membership = new Membership(GroupStore.NONE, false);
     private boolean storeFails;
+    private boolean storeIsAway;
     private final Partitions partitions = new Partitions(
             new PartitionStore() {
                 @Override
                 public PartitionPolicy load() {
+                    if (storeIsAway) {
+                        throw new StoreException("the server is away");
+                    }
                     return memory.load();
                 }
 
@@ -68,6 +72,18 @@ class PartitionsTest {
 
         assertThat(partitions.policy()).isEqualTo(PartitionPolicy.INITIAL);
         assertThat(membership.groups().all()).hasSize(1);
+    }
+
+    @Test
+    void partitionsThatWereNeverReadAreNotPassedOffAsNone() {
+        storeIsAway = true;
+        assertThatExceptionOfType(StoreException.class).isThrownBy(partitions::knownPolicy);
+
+        storeIsAway = false;
+        create(APPLY);
+        storeIsAway = true;
+        assertThatExceptionOfType(StoreException.class).isThrownBy(partitions::reload);
+        assertThat(partitions.knownPolicy().find(KEY)).isPresent();
     }
 
     @Test

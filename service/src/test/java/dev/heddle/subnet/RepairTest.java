@@ -168,6 +168,12 @@ class RepairTest {
         bench.settle();
         assertThat(bench.sim.audit().brokenHostPaths()).isEmpty();
 
+        bench.sweep(subnet, SweepKind.LIGHT);
+        assertThat(Bench.messages(subnet, EventType.FABRIC_PROBLEM))
+                .extracting(message -> message.substring(0, message.indexOf(": the link")))
+                .isNotEmpty()
+                .doesNotHaveDuplicates();
+
         bench.sim.controls().silence(spine, false);
         bench.sim.runFor(Duration.ofSeconds(11));
         bench.assertWorks(subnet);

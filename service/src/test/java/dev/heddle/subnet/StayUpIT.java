@@ -112,6 +112,11 @@ class StayUpIT {
         JsonNode verdict = observed.get(SUBNET + "/routing").json().path("verdict");
         // OpenSM's ftree leaves its spines without routes to one another.
         assertThat(verdict.path("outcome").asString()).isEqualTo("UNSOUND");
+        assertThat(verdict.path("summary").asString())
+                .startsWith("sound between adapters, but")
+                .doesNotContain("[255]");
+        assertThat(observed.get(SUBNET + "/routing").json().path("explanation").asString())
+                .contains("static tables only");
         assertThat(observed.list(SUBNET + "/managers", "managers"))
                 .extracting(manager -> manager.path("state").asString())
                 .containsExactlyInAnyOrder("MASTER", "OBSERVING");

@@ -131,7 +131,9 @@ class TakeoverTest {
         Subnet foreign = start(
                 SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("minhop").withAllowCreditLoops(true)),
                 SubnetStores.none());
-        assertThat(observe().totals().creditLoops()).isPositive();
+        Verdict verdict = observe();
+        assertThat(verdict.totals().creditLoops()).isPositive();
+        assertThat(verdict.summary()).startsWith("unsound:");
         bench.kill(foreign);
 
         bench.assertWorks(start(SubnetSettings.DEFAULT, stores));
@@ -174,12 +176,7 @@ class TakeoverTest {
 
     @Test
     void foreignQosTablesStayAndConfineRoutingToOneLaneUntilTheyAreGivenUp() {
-        QosPolicy theirs =
-                new QosPolicy(Map.of(NodeType.SWITCH, QosTables.even(3), NodeType.ADAPTER, QosTables.even(3)));
-        bench.kill(start(
-                SubnetSettings.DEFAULT.withSweeps(
-                        SubnetSettings.DEFAULT.sweeps().withQos(theirs)),
-                SubnetStores.none()));
+        bench.kill(start(withQos(3), SubnetStores.none()));
         Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
 
         bench.sweep(subnet, SweepKind.REROUTE);
@@ -190,7 +187,33 @@ class TakeoverTest {
                 .containsExactly(KeptSetting.Kind.QOS);
 
         bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        bench.sweep(subnet, SweepKind.REROUTE);
         assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("torus-2QoS");
+    }
+
+    @Test
+    void neitherKeepingForeignQosTablesNorGivingThemUpMovesARoute() {
+        Subnet foreign = start(withQos(3).withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Map<Guid, LinearTable> tables = Bench.lfts(foreign);
+        bench.kill(foreign);
+        Subnet subnet = start(withQos(2), stores);
+        assertThat(subnet.snapshot().assessment().kept()).isNotEmpty();
+
+        bench.sweep(subnet, SweepKind.HEAVY);
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+        bench.sim.controls().reboot(bench.hosts().get(4).node());
+        bench.settle();
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+
+        bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        assertThat(subnet.snapshot().assessment().kept()).isEmpty();
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+    }
+
+    private static SubnetSettings withQos(int lanes) {
+        QosTables tables = QosTables.even(lanes);
+        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
+        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy));
     }
 
     @Test
