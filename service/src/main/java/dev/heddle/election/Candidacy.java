@@ -18,8 +18,7 @@ public record Candidacy(int priority, long smKey, Duration pollInterval, int pol
             throw new IllegalArgumentException("the priority runs from 0 to 15, not " + priority);
         }
         if (pollInterval.isNegative() || pollInterval.isZero() || pollRetries < 0) {
-            throw new IllegalArgumentException(
-                    "the poll interval must be positive, and the misses allowed not negative");
+            throw new IllegalArgumentException("the poll interval must be positive, and the retries not negative");
         }
     }
 

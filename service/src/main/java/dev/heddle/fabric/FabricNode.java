@@ -34,6 +34,13 @@ public record FabricNode(
         return forwarding != null;
     }
 
+    /** Whether this is a switch with routes and an Active link. */
+    public boolean carriesTraffic() {
+        return isSwitch()
+                && asSwitch().linearTop() > 0
+                && ports.stream().anyMatch(port -> port.peer() != null && port.isActive());
+    }
+
     public FabricSwitch asSwitch() {
         return Objects.requireNonNull(forwarding, "not a switch");
     }

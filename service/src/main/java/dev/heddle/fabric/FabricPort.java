@@ -44,6 +44,11 @@ public record FabricPort(
         return state() == PortState.ACTIVE;
     }
 
+    /** Whether some manager has set this end port up since it started. That outlasts the loss of its link. */
+    public boolean isManaged() {
+        return info.get(PortInfo.MASTER_SM_LID) != 0;
+    }
+
     /**
      * Drops two things that tell of the request and not of the port: the port by which it arrived, and the echo of
      * ClientReregister, which a later Set must not send again.

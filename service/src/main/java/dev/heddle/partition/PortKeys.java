@@ -25,6 +25,11 @@ public record PortKeys(int capacity, List<PKey> table, boolean enforcing, boolea
                                         node.pKeyCapacity(port),
                                         table,
                                         port.info().isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND),
-                                        port.info().get(PortInfo.MASTER_SM_LID) != 0))));
+                                        port.isManaged()))));
+    }
+
+    /** As if the port had never lost this table. */
+    public PortKeys holding(List<PKey> former) {
+        return new PortKeys(capacity, former, enforcing, true);
     }
 }

@@ -118,7 +118,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
         PartitionMessages messages = on(name);
         var members = new PartitionMembers(messages.view().names())
-                .in(find(messages.owner().policy(), name), "ports", request.getPortsList());
+                .in(find(messages.owner().knownPolicy(), name), "ports", request.getPortsList());
         String what = "lost " + listed(List.copyOf(members));
         reply(
                 caller,

@@ -92,7 +92,8 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 .setBefore(messages.installed())
                 .setAfter(messages.supposed(forecast.plan(), forecast.balance()))
                 .setChangedLftEntryCount(Ints.saturatedCast(forecast.rewrites().entries()))
-                .setChangedAdapterLftEntryCount(forecast.rewrites().adapterEntries())
+                .setChangedAdapterLftEntryCount(
+                        Ints.saturatedCast(forecast.rewrites().adapterEntries()))
                 .setChangedSwitchCount(forecast.rewrites().switches())
                 .build();
     }

@@ -3,11 +3,13 @@ package dev.heddle.sweep;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Problem;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.lid.LidAssigner;
 import dev.heddle.lid.LidMap;
-import dev.heddle.partition.KeptKeys;
+import dev.heddle.partition.LastKeys;
 import dev.heddle.partition.PKeyPlan;
+import dev.heddle.partition.PKeyPlanner;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PortKeys;
 import dev.heddle.topology.EndPort;
@@ -19,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +34,15 @@ final class EndPortPlanner {
     private record Planned(LidMap lids, PKeyPlan pKeys, PartitionPolicy partitions, boolean complete) {}
 
     private final SweepContext context;
-    private final KeptKeys keptKeys = new KeptKeys();
+    private final LastKeys lastKeys;
     private @Nullable Planned last;
 
     /** As the last sweep left it, if that gave every end port all that was planned. */
     private @Nullable Fabric served;
 
-    EndPortPlanner(SweepContext context) {
+    EndPortPlanner(SweepContext context, LastKeys lastKeys) {
         this.context = context;
+        this.lastKeys = lastKeys;
     }
 
     /** @param withStore whether what is stored has been read */
@@ -57,9 +61,10 @@ final class EndPortPlanner {
         limitMlids(topology);
         LidMap lids = assignLids(run, topology);
         context.stored().remember(lids);
+        Map<PortId, List<PKey>> lost = lastKeys.lostIn(fabric);
         PKeyPlan pKeys = withStore
-                ? keptKeys.plan(topology, fabric.local(), partitions, id -> PortKeys.in(fabric, id))
-                : asFound(fabric);
+                ? PKeyPlanner.plan(topology, fabric.local(), partitions, id -> keysOf(id, fabric, lost))
+                : asFound(fabric, lost);
         last = new Planned(
                 lids,
                 pKeys,
@@ -75,6 +80,11 @@ final class EndPortPlanner {
     /** Notes that the end ports of this fabric hold all that was last planned. */
     void noteServed(Fabric fabric) {
         served = fabric;
+    }
+
+    private static Optional<PortKeys> keysOf(PortId id, Fabric fabric, Map<PortId, List<PKey>> lost) {
+        List<PKey> former = lost.get(id);
+        return PortKeys.in(fabric, id).map(keys -> former == null ? keys : keys.holding(former));
     }
 
     private LidMap assignLids(Run run, Topology topology) {
@@ -101,8 +111,8 @@ final class EndPortPlanner {
                 .ifPresent(context.membership()::limitMlids);
     }
 
-    /** While the stored partitions cannot be read, those that we hold may be out of date, and every port stays as it is. */
-    private static PKeyPlan asFound(Fabric fabric) {
+    /** While the stored partitions cannot be read, those that we hold may be out of date, and every port stays as it was. */
+    private static PKeyPlan asFound(Fabric fabric, Map<PortId, List<PKey>> lost) {
         Set<PortId> enforcing = new HashSet<>();
         for (FabricNode node : fabric.nodes().values()) {
             node.ports().stream()
@@ -112,6 +122,6 @@ final class EndPortPlanner {
                             && !fabric.node(port.peer().node()).orElseThrow().isSwitch())
                     .forEach(port -> enforcing.add(node.idOf(port)));
         }
-        return new PKeyPlan(Map.of(), enforcing, List.of());
+        return new PKeyPlan(lost, enforcing, List.of());
     }
 }

@@ -1,9 +1,11 @@
 package dev.heddle.sweep;
 
 import dev.heddle.fabric.Fabric;
+import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.TreeRequest;
+import dev.heddle.partition.LastKeys;
 import dev.heddle.partition.PKeyPlan;
 import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
@@ -47,10 +49,10 @@ final class Strategist {
     private @Nullable Plan plan;
     private boolean plannedWithStore;
 
-    Strategist(SweepContext context, Mirror mirror) {
+    Strategist(SweepContext context, Mirror mirror, LastKeys lastKeys) {
         this.context = context;
         settings = context.settings();
-        endPorts = new EndPortPlanner(context);
+        endPorts = new EndPortPlanner(context, lastKeys);
         succession = new Succession(mirror, settings.subnetPrefix());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
@@ -60,6 +62,8 @@ final class Strategist {
 
     Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
         plannedWithStore = context.stored().isFresh();
+        context.stored()
+                .claimInBackground(succession.beforeSweep(context.stored().claims()));
         Fabric fabric = run.mirror().freeze();
         EndPortPlanner.Result ends = endPorts.plan(run, fabric, topology, plannedWithStore);
         LidMap lids = ends.lids();
@@ -91,6 +95,14 @@ final class Strategist {
                 succession.prefix(context.stored().claims()),
                 settings.managementKey());
         return new Design(next, intent, kept(pKeys), ends.newLids());
+    }
+
+    /** Whether the plan is for a corner of a running fabric, whose routes the next plan would replace and not adopt. */
+    boolean plannedForACornerOf(Fabric fabric) {
+        long running = fabric.nodes().values().stream()
+                .filter(FabricNode::carriesTraffic)
+                .count();
+        return plan != null && plan.routes().memory().isOutgrownBy(running);
     }
 
     /** The last plan with the trees that the groups now need. */
@@ -148,10 +160,7 @@ final class Strategist {
         if (plan != null) {
             return afresh ? new Basis.Rebalanced(plan) : new Basis.Previous(plan);
         }
-        boolean inUse = fabric.nodes().values().stream()
-                .filter(node -> node.isSwitch() && node.asSwitch().linearTop() > 0)
-                .flatMap(sw -> sw.ports().stream())
-                .anyMatch(port -> port.peer() != null && port.isActive());
+        boolean inUse = fabric.nodes().values().stream().anyMatch(FabricNode::carriesTraffic);
         return inUse && !afresh
                 ? new Basis.Installed(fabric::lft, context.stored().routeNotes())
                 : new Basis.Scratch();

@@ -4,6 +4,7 @@ import dev.heddle.election.Manager;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.partition.LastKeys;
 import dev.heddle.routing.repair.RouteMemory;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.discover.Discovery;
@@ -34,6 +35,7 @@ import org.slf4j.event.Level;
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+    private static final int MOST_REIGNS_PUT_OFF = 2;
 
     /**
      * How a sweep ended.
@@ -51,7 +53,9 @@ public final class Sweeper {
     private final Chronicle chronicle;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
+    private final LastKeys lastKeys = new LastKeys();
     private volatile @Nullable Reign reign;
+    private int reignsPutOff;
     private @Nullable RouteMemory prepared;
 
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
@@ -106,6 +110,7 @@ public final class Sweeper {
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
         chronicle.end(report, before, snapshot());
+        lastKeys.note(snapshot().fabric());
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 
@@ -162,11 +167,20 @@ public final class Sweeper {
                 && snapshot().assessment().up()
                 && !order.includes(SweepKind.UPDATE)
                 && !order.includes(SweepKind.REROUTE);
-        if (!idle) {
-            Reign master = prepare(run, sweep, ruling, thorough);
-            master.holds().noteInterruptions(interrupted);
-            sweep.record(master.configure(run, order, topology, changes));
+        if (idle) {
+            return true;
         }
+        if (ruling != null && ruling.strategist().plannedForACornerOf(found)) {
+            context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
+            return false;
+        }
+        readTables(run, sweep, ruling == null, thorough);
+        if (ruling == null && putsOffReign(mirror)) {
+            return false;
+        }
+        Reign master = ruling == null ? beginReign(run) : ruling;
+        master.holds().noteInterruptions(interrupted);
+        sweep.record(master.configure(run, order, topology, changes));
         return true;
     }
 
@@ -176,26 +190,33 @@ public final class Sweeper {
                 : new Scope(null, order.suspects());
     }
 
-    /** Reads the tables that a master has to know, and begins a reign if this is its first sweep. */
-    private Reign prepare(Run run, Sweep sweep, @Nullable Reign ruling, boolean thorough) {
-        if (ruling == null) {
+    private void readTables(Run run, Sweep sweep, boolean asNewMaster, boolean thorough) {
+        if (asNewMaster) {
             elector.acknowledgeHandover(run.term());
             context.stored().restart();
         }
         sweep.enter(SweepPhase.READ_TABLES);
         TableReader tables = new TableReader(run.session(), run.mirror());
-        if (ruling == null || !snapshotIsTrue) {
+        if (asNewMaster || !snapshotIsTrue) {
             tables.forgetQos();
         }
         if (thorough) {
             tables.distrustAll();
         }
         tables.readUncertain();
-        if (ruling != null) {
-            return ruling;
-        }
+    }
+
+    /** Routes in use that could not be read would be replaced, so they get another try. A switch may never answer. */
+    private boolean putsOffReign(Mirror mirror) {
+        boolean unread =
+                mirror.switches().stream().anyMatch(sw -> !sw.asSwitch().certain() && sw.carriesTraffic());
+        reignsPutOff = unread && reignsPutOff < MOST_REIGNS_PUT_OFF ? reignsPutOff + 1 : 0;
+        return reignsPutOff > 0;
+    }
+
+    private Reign beginReign(Run run) {
         context.stored().await();
-        Reign begun = new Reign(run, context, publisher);
+        Reign begun = new Reign(run, context, publisher, lastKeys);
         reign = begun;
         chronicle.beginReign();
         return begun;

@@ -3,16 +3,25 @@ package dev.heddle.partition;
 import static dev.heddle.change.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.change.StoreException;
+import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.DirectedPath;
+import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.Smp;
 import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.subnet.Bench;
+import dev.heddle.subnet.QuirkyPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.PortId;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,6 +111,79 @@ class PartitionSweepTest {
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);
         assertThat(keys(bench.sim.topology().peerOf(host))).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);
         assertThat(report().plan().disputed()).contains(TENANT);
+    }
+
+    @Test
+    void aStandbyThatTakesOverKnowsTheKeysOfAHostThatIsOff() {
+        Subnet standby = bench.start(bench.hosts().get(2), SubnetSettings.DEFAULT, SubnetStores.none());
+        bench.await(standby, () -> standby.snapshot().assessment().verdict() != null);
+        bench.sim.controls().powerOff(host.node());
+        bench.kill(subnet);
+        bench.awaitUp(standby);
+
+        bench.sim.controls().powerOn(host.node());
+        bench.settle();
+
+        assertThat(keys(host)).isEqualTo(TENANT_TABLE);
+    }
+
+    @Test
+    void aHostThatRestartsWhileTheDatabaseIsAwayGetsTheKeysThatItHad() {
+        bench.kill(subnet);
+        PartitionStore away = new PartitionStore() {
+            @Override
+            public PartitionPolicy load() {
+                throw new StoreException("the server is away");
+            }
+
+            @Override
+            public void save(PartitionPolicy before, PartitionPolicy after) {
+                throw new StoreException("the server is away");
+            }
+        };
+        subnet = start(new SubnetStores(
+                stores.lids(),
+                stores.claims(),
+                stores.routeNotes(),
+                stores.groups(),
+                stores.services(),
+                stores.drains(),
+                away,
+                stores.cabling()));
+
+        bench.sim.controls().reboot(host.node());
+        bench.settle();
+
+        assertThat(keys(host)).isEqualTo(TENANT_TABLE);
+    }
+
+    @Test
+    void aHostWhoseKeysCannotBeReadStaysPoliced() {
+        bench.kill(subnet);
+        QuirkyPort port = bench.quirkyPort();
+        subnet = bench.bringUp(port);
+        PortId facing = bench.sim.topology().peerOf(host);
+        DirectedPath toHost = new Mirror(subnet.snapshot().fabric()).pathTo(host);
+        port.loses = mad -> mad.carries(PKeyBlock.TYPE) && Smp.initialPath(mad).equals(toHost);
+
+        assertThat(bench.sweep(subnet, SweepKind.HEAVY).state()).isEqualTo(SweepReport.State.INCOMPLETE);
+
+        assertThat(bench.sim.portInfo(facing).isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND))
+                .isTrue();
+    }
+
+    @Test
+    void aKeyThatAHostGaveItselfIsNotGivenBack() {
+        Mirror mirror = new Mirror(subnet.snapshot().fabric());
+        mirror.updatePort(
+                host, port -> port.withPKeys(List.of(TENANT.full(), new PKey(0x8055), Partition.DEFAULT_KEY)));
+        LastKeys last = new LastKeys();
+        last.note(mirror.freeze());
+
+        mirror.updatePort(host, port -> port.withInfo(port.info().with(PortInfo.MASTER_SM_LID, 0)));
+
+        assertThat(last.lostIn(mirror.freeze()))
+                .isEqualTo(Map.of(host, List.of(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY)));
     }
 
     @Test

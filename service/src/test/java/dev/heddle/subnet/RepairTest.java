@@ -147,6 +147,19 @@ class RepairTest {
     }
 
     @Test
+    void aNodeThatStaysSilentIsReportedOnce() {
+        Bench bench = new Bench("fattree2:4");
+        Subnet subnet = bench.bringUp();
+        Guid host = bench.hosts().get(5).node();
+        bench.sim.controls().describe(host, "its last words");
+        bench.sim.controls().silence(host, true);
+
+        bench.sim.runFor(Duration.ofSeconds(30));
+
+        assertThat(Bench.messages(subnet, EventType.FABRIC_PROBLEM)).hasSize(1);
+    }
+
+    @Test
     void aSilentSwitchIsShutOutAndHoldsUpNoRepair() {
         Bench bench = new Bench("fattree2:16");
         Subnet subnet = bench.bringUp();
@@ -167,12 +180,6 @@ class RepairTest {
         bench.sim.controls().cut(bench.trunks().get(1).a());
         bench.settle();
         assertThat(bench.sim.audit().brokenHostPaths()).isEmpty();
-
-        bench.sweep(subnet, SweepKind.LIGHT);
-        assertThat(Bench.messages(subnet, EventType.FABRIC_PROBLEM))
-                .extracting(message -> message.substring(0, message.indexOf(": the link")))
-                .isNotEmpty()
-                .doesNotHaveDuplicates();
 
         bench.sim.controls().silence(spine, false);
         bench.sim.runFor(Duration.ofSeconds(11));

@@ -8,7 +8,11 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.SlToVlTable;
+import dev.heddle.ib.mad.Smp;
 import dev.heddle.lid.LidMap;
 import dev.heddle.membership.Group;
 import dev.heddle.plan.RoutePlan;
@@ -18,7 +22,10 @@ import dev.heddle.qos.QosTables;
 import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.sa.RecordKind;
 import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.sweep.Computation;
+import dev.heddle.sweep.SweepSettings;
 import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.verify.Verdict;
 import java.time.Duration;
@@ -208,6 +215,71 @@ class TakeoverTest {
         bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
         assertThat(subnet.snapshot().assessment().kept()).isEmpty();
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+    }
+
+    @Test
+    void aRestartOfTheManagersOwnSwitchLosesNeitherRoutesNorKeptSettings() {
+        SweepSettings theirs = withQos(3).sweeps().withSubnetPrefix(OTHER_PREFIX);
+        Subnet foreign = start(
+                SubnetSettings.DEFAULT.withSweeps(theirs).withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        bench.kill(foreign);
+        Subnet subnet = start(withQos(2), stores);
+        Guid own = bench.sim.topology().peerOf(bench.sim.defaultPort()).node();
+        List<Link> uplinks = bench.trunks().stream()
+                .filter(link -> link.a().node().equals(own) || link.b().node().equals(own))
+                .toList();
+
+        bench.sim.controls().powerOff(own);
+        uplinks.forEach(link -> bench.sim.controls().cut(link.a()));
+        bench.sim.runFor(Duration.ofSeconds(11));
+        bench.sim.controls().powerOn(own);
+        bench.await(subnet, () -> subnet.snapshot().assessment().up());
+        assertThat(subnet.snapshot().topology().switches()).hasSize(1);
+        uplinks.forEach(link -> bench.sim.controls().restore(link.a()));
+        bench.sim.runFor(Duration.ofSeconds(11));
+
+        bench.assertWorks(subnet);
+        assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("adopted");
+        assertThat(prefixes()).containsOnly(OTHER_PREFIX);
+        assertThat(subnet.snapshot().assessment().kept())
+                .extracting(KeptSetting::kind)
+                .containsExactly(KeptSetting.Kind.SUBNET_PREFIX, KeptSetting.Kind.QOS);
+    }
+
+    @Test
+    void tablesThatCouldNotBeReadAtFirstAreStillAdopted() {
+        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Map<Guid, LinearTable> tables = Bench.lfts(foreign);
+        bench.kill(foreign);
+        QuirkyPort port = bench.quirkyPort();
+        port.loses = mad -> mad.carries(LftBlock.TYPE);
+        Subnet subnet = bench.start(port, SubnetSettings.DEFAULT);
+        subnet.onSweep(report -> port.loses = mad -> false);
+
+        assertThat(Bench.lfts(bench.awaitUp(subnet))).isEqualTo(tables);
+    }
+
+    @Test
+    void aTableThatCanNeverBeReadDoesNotKeepAMasterFromTheRest() {
+        bench.kill(start(SubnetSettings.DEFAULT, stores));
+        QuirkyPort port = bench.quirkyPort();
+        port.loses = mad -> mad.carries(LftBlock.TYPE) && mad.get(Smp.HOP_COUNT) == 1;
+        Subnet subnet = bench.start(port, SubnetSettings.DEFAULT);
+
+        bench.await(subnet, () -> subnet.snapshot().plan().isPresent());
+
+        assertThat(subnet.sweeps().newestFirst()).hasSizeLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void aCrashInTheFirstSweepOfANewFabricLeavesNothingThatLooksForeign() {
+        QuirkyPort port = bench.quirkyPort();
+        port.loses = mad -> mad.carries(SlToVlTable.TYPE) && mad.method() == Method.SET;
+        Subnet first = bench.start(bench.sim.defaultPort(), role -> port, withQos(2), stores, Computation.DIRECT);
+        bench.await(first, () -> !port.smps(Method.SET, SlToVlTable.TYPE).isEmpty());
+        bench.kill(first);
+
+        assertThat(start(withQos(2), stores).snapshot().assessment().kept()).isEmpty();
     }
 
     private static SubnetSettings withQos(int lanes) {

@@ -46,9 +46,13 @@ public final class RouteMemory {
      * could not see its shape then, so patching those routes would serve it badly for good.
      */
     public boolean isOutgrownBy(Destinations destinations) {
-        return destinations.graph().switchCount() > MOST_GROWTH * design.switches
+        return isOutgrownBy(destinations.graph().switchCount())
                 || (destinations.count() > MOST_GROWTH * design.hosts
                         && hosts(destinations) > MOST_GROWTH * design.hosts);
+    }
+
+    public boolean isOutgrownBy(long switches) {
+        return switches > (long) MOST_GROWTH * design.switches;
     }
 
     /** Does now the part of the next repair that reads every entry and does not depend on what fails. */

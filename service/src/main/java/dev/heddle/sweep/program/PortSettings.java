@@ -148,8 +148,8 @@ public final class PortSettings {
         boolean towardsSwitch = mirror.isSwitch(peer.node());
         info.set(PortInfo.HOQ_LIFE, towardsSwitch ? HOQ_LIFE_TOWARDS_SWITCH : HOQ_LIFE_TOWARDS_ADAPTER)
                 .set(PortInfo.VL_STALL_COUNT, VL_STALL_COUNT);
-        // Enforcement follows the keys: a port whose table is in doubt stays as it is.
-        if (towardsSwitch || port.pKeys() != null) {
+        // Enforcement follows the keys: a port stays as it is while its table, or its host's, is in doubt.
+        if (towardsSwitch || (port.pKeys() != null && mirror.port(peer).pKeys() != null)) {
             boolean enforced = intent.enforcing().contains(sw.idOf(port));
             SwitchInfo abilities = sw.asSwitch().info();
             info.set(

@@ -23,7 +23,7 @@ public final class Failures {
     Failures(Mirror mirror, SilentAgents silentBefore) {
         this.mirror = mirror;
         this.silentBefore = silentBefore;
-        passedOver = silentBefore.passedOver(mirror);
+        passedOver = silentBefore.passedOver();
     }
 
     /** The first failure of each port. */

@@ -1,6 +1,5 @@
 package dev.heddle.sweep.smp;
 
-import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
 import dev.heddle.topology.PortId;
 import java.util.LinkedHashMap;
@@ -20,10 +19,10 @@ public final class SilentAgents {
         return known.containsKey(agent);
     }
 
-    /** The adapters whose turn has not come, so that their timeouts do not delay a repair. */
-    Map<PortId, Problem> passedOver(Mirror mirror) {
+    /** The adapters whose turn has not come, so that their timeouts do not delay a repair. A switch's agent is port 0. */
+    Map<PortId, Problem> passedOver() {
         return known.entrySet().stream()
-                .filter(entry -> !mirror.isSwitch(entry.getKey().node()))
+                .filter(entry -> entry.getKey().number() != 0)
                 .skip(ADAPTERS_RETRIED_PER_SWEEP)
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }

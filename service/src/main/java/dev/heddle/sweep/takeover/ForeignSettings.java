@@ -17,19 +17,19 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Finds what an earlier manager set on the ports that are in use. */
+/** Finds what an earlier manager set. An adapter keeps that while its link is down, as when its switch restarts. */
 public final class ForeignSettings {
     private static final int ENOUGH_EXAMPLES = 16;
 
     private ForeignSettings() {}
 
-    /** The subnet prefix that most working adapter ports have. */
+    /** The subnet prefix that most adapter ports were given. */
     public static OptionalLong prefixInUse(Mirror mirror) {
         Map<Long, Integer> counts = new TreeMap<>();
         for (FabricNode node : mirror.nodes()) {
             for (FabricPort port : node.endPorts()) {
                 long prefix = port.info().get(PortInfo.GID_PREFIX);
-                if (!node.isSwitch() && port.isActive() && prefix != 0) {
+                if (!node.isSwitch() && port.isManaged() && prefix != 0) {
                     counts.merge(prefix, 1, Integer::sum);
                 }
             }
@@ -40,12 +40,13 @@ public final class ForeignSettings {
                 .orElse(OptionalLong.empty());
     }
 
-    /** Some of the working ports whose QoS tables the plan would change. One input of each switch port is compared. */
+    /** Some of the ports in use whose QoS tables the plan would change. One input of each switch port is compared. */
     public static List<PortId> portsWithOtherQos(SmpSession session, Mirror mirror, QosPlan plan) {
         Set<PortId> differing = new LinkedHashSet<>();
         session.forEach(mirror.nodes(), node -> {
             for (FabricPort port : node.ports()) {
-                if (port.isActive() && differing.size() < ENOUGH_EXAMPLES) {
+                boolean inUse = port.isActive() || (!node.isSwitch() && port.isManaged());
+                if (inUse && differing.size() < ENOUGH_EXAMPLES) {
                     plan.tablesFor(node, port)
                             .ifPresent(wanted ->
                                     compare(session, node, port, wanted, () -> differing.add(node.idOf(port))));

@@ -60,12 +60,15 @@ public final class Succession {
         return kept;
     }
 
-    /** What is ours once a sweep has been completed. QoS tables are so only if we wrote them, or found no port in use. */
+    /** Where no manager has been, all is ours before the first write, so that a crash leaves nothing that looks foreign. */
+    public Claims beforeSweep(Claims claims) {
+        return foundInUse ? claims : new Claims(wantedPrefix, true);
+    }
+
+    /** What is ours once a sweep has been completed. */
     public Claims afterSweep(Claims claims, boolean wroteQos) {
         foundPrefix = prefix(claims);
-        return new Claims(
-                foundPrefix == wantedPrefix ? wantedPrefix : claims.subnetPrefix(),
-                claims.qos() || wroteQos || !foundInUse);
+        return new Claims(foundPrefix == wantedPrefix ? wantedPrefix : claims.subnetPrefix(), claims.qos() || wroteQos);
     }
 
     /** The claims by which everything that is kept is given up. */
