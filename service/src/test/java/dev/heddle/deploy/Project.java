@@ -23,6 +23,4 @@ final class Project {
     static String java() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
-
-    /** For a program that cannot pick a loopback port and say which. */
 }

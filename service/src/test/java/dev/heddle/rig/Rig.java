@@ -102,6 +102,7 @@ public final class Rig implements AutoCloseable {
         return new Rest("http://" + address);
     }
 
+    /** For a program that cannot pick a loopback port and say which. */
     public static int freePort() {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return free.getLocalPort();
