@@ -51,6 +51,20 @@ class ArchitectureTest {
                 .check(product);
     }
 
+    /** The fault simulation and the fuzzers find the defects that Heddle survives by listening to the JDK's log. */
+    @Test
+    void theControlLoopLogsThroughTheJdk() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(EDGE)
+                .and()
+                .resideOutsideOfPackages(packages("store"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.slf4j..")
+                .check(product);
+    }
+
     @Test
     void nothingInsideKnowsTheEdge() {
         noClasses()

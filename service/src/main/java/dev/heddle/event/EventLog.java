@@ -1,14 +1,13 @@
 package dev.heddle.event;
 
 import dev.heddle.topology.PortId;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** A subnet's latest events. Any thread may add to it and read it, and none of them waits for a reader. */
 public final class EventLog {
@@ -17,7 +16,7 @@ public final class EventLog {
     /** The name for a subnet whose events are kept out of the process's log. No user can give it. */
     public static final String UNLOGGED_SUBNET = "(unlogged)";
 
-    private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+    private static final Logger LOG = System.getLogger(EventLog.class.getName());
     private static final Pattern CONTROL_CHARACTERS = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** Scripts wait for these words, so a host must not be able to put them in the log by its description. */
@@ -83,11 +82,11 @@ public final class EventLog {
                 switch (type.severity()) {
                     case DEBUG -> Level.DEBUG;
                     case INFO -> Level.INFO;
-                    case WARNING -> Level.WARN;
+                    case WARNING -> Level.WARNING;
                     case ERROR -> Level.ERROR;
                 };
-        if (LOG.isEnabledForLevel(level) && !subnet.equals(UNLOGGED_SUBNET)) {
-            LOG.atLevel(level).log("{}: {}", subnet, logLine(type, message));
+        if (LOG.isLoggable(level) && !subnet.equals(UNLOGGED_SUBNET)) {
+            LOG.log(level, subnet + ": " + logLine(type, message));
         }
     }
 

@@ -15,6 +15,8 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.membership.GroupChange;
 import dev.heddle.sa.SaCounters.RequestOutcome;
 import dev.heddle.snapshot.Snapshot;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,15 +27,13 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A subnet's SA. The transport's thread only queues requests, and the work is done by {@link #step}: on a thread of its
  * own after {@link #start}, and otherwise by whoever drives simulated time.
  */
 public final class Administrator implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Administrator.class);
+    private static final Logger LOG = System.getLogger(Administrator.class.getName());
     private static final Duration IDLE_WAIT = Duration.ofMillis(100);
     private static final int REQUESTS_PER_STEP = 64;
 
@@ -226,7 +226,7 @@ public final class Administrator implements AutoCloseable {
             } catch (RuntimeException e) {
                 // A fault that a host can repeat at will must not fill the log: report the 1st, 2nd, 4th and so on.
                 if (Long.bitCount(++failures) == 1) {
-                    LOG.error("The SA failed on a request ({} failures so far)", failures, e);
+                    LOG.log(Level.ERROR, "The SA failed on a request (" + failures + " failures so far)", e);
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
             }

@@ -1,5 +1,7 @@
 package dev.heddle.subnet;
 
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,12 +11,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The threads of one subnet, apart from its port's and its SA's: the control loop, the tick and one for the database. */
 final class Workers {
-    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+    private static final Logger LOG = System.getLogger(Workers.class.getName());
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration LONGEST_SLEEP = Duration.ofSeconds(1);
     private static final Duration TIME_TO_END = Duration.ofSeconds(5);
@@ -96,7 +96,7 @@ final class Workers {
         try {
             turn.take();
         } catch (RuntimeException | VirtualMachineError e) {
-            LOG.error("The {} thread of subnet {} met a defect in Heddle", job, subnet, e);
+            LOG.log(Level.ERROR, "The " + job + " thread of subnet " + subnet + " met a defect in Heddle", e);
             Thread.sleep(LONGEST_SLEEP.toMillis());
         }
     }

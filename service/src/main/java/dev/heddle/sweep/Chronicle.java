@@ -17,6 +17,8 @@ import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Verdict;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,12 +26,10 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Tells in events how each sweep went, and how its snapshot differs from the one before. */
 final class Chronicle {
-    private static final Logger LOG = LoggerFactory.getLogger(Chronicle.class);
+    private static final Logger LOG = System.getLogger(Chronicle.class.getName());
     private static final int MOST_PER_KIND = 50;
 
     private final EventLog events;
@@ -57,7 +57,7 @@ final class Chronicle {
         String reason = expected ? String.valueOf(failure.getMessage()) : failure.toString();
         events.add(EventType.SWEEP_FAILED, "sweep " + sweep.id() + " failed: " + reason);
         if (!expected) {
-            LOG.error("Sweep {} met a defect in Heddle", sweep.id(), failure);
+            LOG.log(Level.ERROR, "Sweep " + sweep.id() + " met a defect in Heddle", failure);
         }
         return reason;
     }

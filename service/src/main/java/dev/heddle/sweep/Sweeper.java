@@ -23,18 +23,17 @@ import dev.heddle.sweep.smp.SilentAgents;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
-    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+    private static final Logger LOG = System.getLogger(Sweeper.class.getName());
     private static final int MOST_REIGNS_PUT_OFF = 2;
 
     /**
@@ -257,8 +256,7 @@ public final class Sweeper {
     }
 
     private static void logFailure(String message, Throwable cause) {
-        LOG.atLevel(cause instanceof CancellationException ? Level.DEBUG : Level.ERROR)
-                .log(message, cause);
+        LOG.log(cause instanceof CancellationException ? Level.DEBUG : Level.ERROR, message, cause);
     }
 
     /** The time until the plan needs an update although the fabric has not changed. */
