@@ -7,6 +7,7 @@ import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.UnroutableException;
 import dev.heddle.snapshot.Assessment;
+import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.discover.LocalPortException;
 import dev.heddle.sweep.schedule.Changes;
@@ -91,7 +92,7 @@ final class Chronicle {
                         EventType.FABRIC_PROBLEM,
                         name(after.topology(), problem.port()) + ": " + problem.detail(),
                         problem.port()));
-        added(before.assessment().kept(), now.kept())
+        added(before.assessment().kept(), now.kept(), KeptSetting::kind)
                 .forEach(kept -> events.add(
                         EventType.SETTINGS_KEPT,
                         "another manager's settings are kept until they are imported or confirmed: " + kept.detail(),

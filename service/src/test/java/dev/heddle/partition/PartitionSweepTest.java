@@ -4,6 +4,7 @@ import static dev.heddle.change.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.change.StoreException;
+import dev.heddle.event.EventType;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
@@ -111,6 +112,19 @@ class PartitionSweepTest {
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);
         assertThat(keys(bench.sim.topology().peerOf(host))).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);
         assertThat(report().plan().disputed()).contains(TENANT);
+    }
+
+    @Test
+    void keptKeysAreAnnouncedOnceThoughHostsComeAndGo() {
+        bench.kill(subnet);
+        subnet = start(SubnetStores.none());
+
+        bench.sim.controls().powerOff(host.node());
+        bench.settle();
+        bench.sim.controls().powerOn(host.node());
+        bench.settle();
+
+        assertThat(Bench.messages(subnet, EventType.SETTINGS_KEPT)).hasSize(1);
     }
 
     @Test
