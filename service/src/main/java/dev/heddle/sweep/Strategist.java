@@ -11,7 +11,6 @@ import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planner;
 import dev.heddle.plan.Planner.Basis;
-import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPlan;
 import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.sweep.program.Intent;
@@ -140,8 +139,7 @@ final class Strategist {
     }
 
     private Planner planner(PhaseTimer timer) {
-        RoutingPolicy policy = keepsQos() ? settings.routing().withMaxVls(1) : settings.routing();
-        return new Planner(policy, settings.rootMeasure(), timer);
+        return new Planner(settings.routingInForce(keepsQos()), settings.rootMeasure(), timer);
     }
 
     private boolean keepsQos() {

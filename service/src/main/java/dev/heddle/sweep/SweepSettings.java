@@ -28,6 +28,11 @@ public record SweepSettings(
             ManagementKey.NONE,
             Map.of());
 
+    /** Routes cannot take up lanes through another manager's SL2VL tables. */
+    public RoutingPolicy routingInForce(boolean keepsQos) {
+        return keepsQos ? routing.withMaxVls(1) : routing;
+    }
+
     public SweepSettings withRouting(RoutingPolicy policy) {
         return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey, nodeNames);
     }

@@ -13,6 +13,7 @@ import dev.heddle.plan.Planner;
 import dev.heddle.plan.Planner.Basis;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.routing.repair.RouteNotes;
+import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.SweepSettings;
 import dev.heddle.topology.Link;
@@ -43,9 +44,8 @@ public record Forecast(Isolation cutOff, Plan plan, Balance balance, Rewrites re
                 whole, damaged, Objects.requireNonNull(snapshot.fabric().local()));
         Topology remaining = damaged.without(Set.of(), new HashSet<>(cutOff.switches()));
 
-        RoutingPolicy policy = Objects.requireNonNullElse(
-                scenario.policy(),
-                snapshot.plan().map(plan -> plan.routes().policy()).orElse(settings.routing()));
+        boolean keepsQos = snapshot.assessment().kept().stream().anyMatch(kept -> kept.kind() == KeptSetting.Kind.QOS);
+        RoutingPolicy policy = Objects.requireNonNullElse(scenario.policy(), settings.routingInForce(keepsQos));
         Plan plan = new Planner(policy, settings.rootMeasure(), new PhaseTimer(() -> 0))
                 .plan(
                         usable(remaining, snapshot.assessment().heldLinks(), drains),

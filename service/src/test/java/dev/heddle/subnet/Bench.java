@@ -8,8 +8,11 @@ import dev.heddle.fabric.Problem;
 import dev.heddle.forwarding.LinearTable;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
+import dev.heddle.qos.QosPolicy;
+import dev.heddle.qos.QosTables;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -148,6 +151,12 @@ public final class Bench {
                 .filter(link -> topology.node(link.a().node()).orElseThrow().isSwitch()
                         && topology.node(link.b().node()).orElseThrow().isSwitch())
                 .toList();
+    }
+
+    public static SubnetSettings withQos(int lanes) {
+        QosTables tables = QosTables.even(lanes);
+        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
+        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy));
     }
 
     public static Map<Guid, LinearTable> lfts(Subnet subnet) {

@@ -1,5 +1,6 @@
 package dev.heddle.subnet;
 
+import static dev.heddle.subnet.Bench.withQos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.event.EventType;
@@ -7,7 +8,6 @@ import dev.heddle.forwarding.LinearTable;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
@@ -17,8 +17,6 @@ import dev.heddle.lid.LidMap;
 import dev.heddle.membership.Group;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.qos.QosPolicy;
-import dev.heddle.qos.QosTables;
 import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.sa.RecordKind;
 import dev.heddle.snapshot.KeptSetting;
@@ -280,12 +278,6 @@ class TakeoverTest {
         bench.kill(first);
 
         assertThat(start(withQos(2), stores).snapshot().assessment().kept()).isEmpty();
-    }
-
-    private static SubnetSettings withQos(int lanes) {
-        QosTables tables = QosTables.even(lanes);
-        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
-        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
+import dev.heddle.topology.Link;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,26 @@ class ForecastTest {
         assertThat(cut.plan().verdict().isSound()).isTrue();
         assertThat(cut.rewrites().adapterEntries()).isPositive();
         assertThat(cut.balance().worstLoad()).isGreaterThan(unchanged.balance().worstLoad());
+    }
+
+    @Test
+    void routesKeepToOneLaneExactlyWhileForeignQosTablesAreKept() {
+        Bench bench = new Bench("fattree2:6");
+        bench.kill(bench.bringUp(Bench.withQos(3)));
+        Subnet subnet = bench.bringUp(Bench.withQos(2));
+
+        assertForetellsThePolicy(bench, subnet, bench.trunks().get(0));
+        bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        assertForetellsThePolicy(bench, subnet, bench.trunks().get(7));
+    }
+
+    private static void assertForetellsThePolicy(Bench bench, Subnet subnet, Link lost) {
+        Forecast forecast = forecast(subnet, new Scenario(Set.of(lost), Set.of(), null));
+        bench.sim.controls().cut(lost.a());
+        bench.settle();
+
+        assertThat(forecast.plan().routes().policy())
+                .isEqualTo(subnet.snapshot().plan().orElseThrow().routes().policy());
     }
 
     private static Forecast forecast(Subnet subnet, Scenario scenario) {
