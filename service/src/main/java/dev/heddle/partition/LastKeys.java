@@ -12,16 +12,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The P_Key table that each end port last held. Nothing stored says who belongs to another manager's partitions, so only
  * this brings a host that restarts back into them. It goes by port GUID, as a stranger on the same cable must not inherit.
  */
 public final class LastKeys {
-    private final Map<Guid, List<PKey>> tables = CacheBuilder.newBuilder()
+    private record Held(List<PKey> table, @Nullable PortId peer) {}
+
+    private final Map<Guid, Held> held = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(Lid.LAST_UNICAST)
-            .<Guid, List<PKey>>build()
+            .<Guid, Held>build()
             .asMap();
     private Fabric noted = Fabric.EMPTY;
 
@@ -31,7 +34,7 @@ public final class LastKeys {
             for (FabricPort port : node.endPorts()) {
                 List<PKey> table = port.pKeys();
                 if (table != null && port.isManaged()) {
-                    tables.put(port.guid(), letThrough(table, fabric, port));
+                    held.put(port.guid(), new Held(letThrough(table, fabric, port), port.peer()));
                 }
             }
         }
@@ -49,17 +52,30 @@ public final class LastKeys {
                 .orElse(table);
     }
 
-    /** The tables that the ports which have restarted held before. */
+    /** The tables that restarted ports held before, and that switch ports lack because a host has moved to them. */
     public Map<PortId, List<PKey>> lostIn(Fabric fabric) {
         Map<PortId, List<PKey>> lost = new HashMap<>();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
-                List<PKey> table = port.isManaged() ? null : tables.get(port.guid());
-                if (table != null && table.size() <= node.pKeyCapacity(port)) {
-                    lost.put(node.idOf(port), table);
+                Held last = held.get(port.guid());
+                if (last == null) {
+                    continue;
+                }
+                if (!port.isManaged() && last.table().size() <= node.pKeyCapacity(port)) {
+                    lost.put(node.idOf(port), last.table());
+                }
+                PortId peer = port.peer();
+                if (peer != null && !peer.equals(last.peer()) && polices(fabric, peer, last.table())) {
+                    lost.put(peer, last.table());
                 }
             }
         }
         return lost;
+    }
+
+    private static boolean polices(Fabric fabric, PortId switchPort, List<PKey> table) {
+        return PortKeys.in(fabric, switchPort)
+                .filter(keys -> keys.enforcing() && table.size() <= keys.capacity())
+                .isPresent();
     }
 }

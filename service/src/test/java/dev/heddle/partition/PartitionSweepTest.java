@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.change.StoreException;
 import dev.heddle.event.EventType;
 import dev.heddle.fabric.Mirror;
+import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.DirectedPath;
@@ -20,19 +21,25 @@ import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
+import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
+import dev.heddle.topology.Topology;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Partitions on the simulator's ports, through sweeps, restarts and a change of manager. */
 class PartitionSweepTest {
     private static final PKey TENANT = new PKey(0x44);
     private static final List<PKey> TENANT_TABLE = List.of(TENANT.full(), Partition.DEFAULT_KEY);
+    private static final Topology TREE = FabricSpec.parse("fattree2:4").topology();
+    private static final Link MISSING_CABLE = new Bench(TREE).trunks().get(0);
 
-    private final Bench bench = new Bench("fattree2:4");
+    private final Bench bench = new Bench(TREE.without(Set.of(MISSING_CABLE), Set.of()));
     private final SubnetStores stores = SubnetStores.none();
     private final PortId host = bench.hosts().get(5);
     private final Guid hostGuid = bench.sim.topology().port(host).orElseThrow().guid();
@@ -112,6 +119,25 @@ class PartitionSweepTest {
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);
         assertThat(keys(bench.sim.topology().peerOf(host))).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);
         assertThat(report().plan().disputed()).contains(TENANT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void keptKeysFollowAHostToTheSwitchPortOfAnother(boolean restarts) {
+        bench.kill(subnet);
+        subnet = start(SubnetStores.none());
+        PortId home = bench.sim.topology().peerOf(host);
+        PortId other = bench.sim.topology().peerOf(bench.hosts().get(2));
+
+        bench.sim.controls().move(other, MISSING_CABLE.a());
+        bench.sim.controls().move(home, other);
+        if (restarts) {
+            bench.sim.controls().reboot(host.node());
+        }
+        bench.settle();
+
+        assertThat(keys(host)).isEqualTo(TENANT_TABLE);
+        assertThat(keys(other)).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);
     }
 
     @Test
