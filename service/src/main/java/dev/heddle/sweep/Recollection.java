@@ -30,6 +30,9 @@ public final class Recollection {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final Duration LONGEST_MIGRATION = Duration.ofMinutes(2);
 
+    /** What a master is left by the one before, and replaces with its own. */
+    record Legacy(Claims claims, RouteNotes notes) {}
+
     private final LidStore lidStore;
     private final ClaimStore claimStore;
     private final RouteNotes.Store noteStore;
@@ -166,12 +169,24 @@ public final class Recollection {
     /** Only the latest routes wait to be noted. Notes that are lost make the next master search for what they held. */
     void noteInBackground(Routing latest) {
         if (unnoted.getAndSet(latest) == null) {
-            background.execute(() -> attempt(this::saveNotes));
+            background.execute(() -> attempt(this::saveUnnoted));
         }
     }
 
-    private void saveNotes() {
-        RouteNotes notes = RouteNotes.of(Objects.requireNonNull(unnoted.getAndSet(null)));
+    Legacy legacy() {
+        return new Legacy(claims, routeNotes);
+    }
+
+    void restoreInBackground(Legacy legacy) {
+        claimInBackground(legacy.claims());
+        background.execute(() -> attempt(() -> save(legacy.notes())));
+    }
+
+    private void saveUnnoted() {
+        save(RouteNotes.of(Objects.requireNonNull(unnoted.getAndSet(null))));
+    }
+
+    private void save(RouteNotes notes) {
         if (!notes.equals(routeNotes)) {
             noteStore.save(notes);
             routeNotes = notes;

@@ -3,6 +3,8 @@ package dev.heddle.sweep;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
+import dev.heddle.ib.Guid;
+import dev.heddle.lid.LidAssigner;
 import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.TreeRequest;
 import dev.heddle.partition.LastKeys;
@@ -20,6 +22,7 @@ import dev.heddle.sweep.schedule.SweepPhase;
 import dev.heddle.sweep.takeover.InheritedGroups;
 import dev.heddle.sweep.takeover.Succession;
 import dev.heddle.topology.Link;
+import dev.heddle.topology.Node;
 import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +30,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the pure planners need from a master's state, and turns their results into what is to be written. */
@@ -47,6 +51,7 @@ final class Strategist {
     private List<TreeRequest> inherited;
     private @Nullable Plan plan;
     private boolean plannedWithStore;
+    private Recollection.@Nullable Legacy legacy;
 
     Strategist(SweepContext context, Mirror mirror, LastKeys lastKeys) {
         this.context = context;
@@ -61,6 +66,9 @@ final class Strategist {
 
     Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
         plannedWithStore = context.stored().isFresh();
+        if (plannedWithStore && legacy == null) {
+            legacy = context.stored().legacy();
+        }
         context.stored()
                 .claimInBackground(succession.beforeSweep(context.stored().claims()));
         Fabric fabric = run.mirror().freeze();
@@ -102,6 +110,19 @@ final class Strategist {
                 .filter(FabricNode::carriesTraffic)
                 .count();
         return plan != null && plan.routes().memory().isOutgrownBy(running);
+    }
+
+    /** What was claimed, noted and assigned for a corner must not bind the rest, which the next term takes over. */
+    void yieldCorner(Topology whole) {
+        Recollection stored = context.stored();
+        if (legacy != null) {
+            stored.restoreInBackground(legacy);
+        }
+        Set<Guid> corner = Objects.requireNonNull(plan).routing().tables().graph().topology().nodes().stream()
+                .map(Node::guid)
+                .collect(Collectors.toSet());
+        stored.remember(LidAssigner.assign(
+                whole.without(Set.of(), corner), settings.routing().lmc(), stored.lids()));
     }
 
     /** The last plan with the trees that the groups now need. */

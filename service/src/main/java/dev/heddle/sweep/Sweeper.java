@@ -170,6 +170,7 @@ public final class Sweeper {
             return true;
         }
         if (ruling != null && ruling.strategist().plannedForACornerOf(found)) {
+            ruling.strategist().yieldCorner(topology);
             context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
             return false;
         }

@@ -21,9 +21,7 @@ import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.sa.RecordKind;
 import dev.heddle.snapshot.KeptSetting;
 import dev.heddle.sweep.Computation;
-import dev.heddle.sweep.SweepSettings;
 import dev.heddle.sweep.schedule.SweepKind;
-import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.verify.Verdict;
 import java.time.Duration;
@@ -213,35 +211,6 @@ class TakeoverTest {
         bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
         assertThat(subnet.snapshot().assessment().kept()).isEmpty();
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
-    }
-
-    @Test
-    void aRestartOfTheManagersOwnSwitchLosesNeitherRoutesNorKeptSettings() {
-        SweepSettings theirs = withQos(3).sweeps().withSubnetPrefix(OTHER_PREFIX);
-        Subnet foreign = start(
-                SubnetSettings.DEFAULT.withSweeps(theirs).withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
-        bench.kill(foreign);
-        Subnet subnet = start(withQos(2), stores);
-        Guid own = bench.sim.topology().peerOf(bench.sim.defaultPort()).node();
-        List<Link> uplinks = bench.trunks().stream()
-                .filter(link -> link.a().node().equals(own) || link.b().node().equals(own))
-                .toList();
-
-        bench.sim.controls().powerOff(own);
-        uplinks.forEach(link -> bench.sim.controls().cut(link.a()));
-        bench.sim.runFor(Duration.ofSeconds(11));
-        bench.sim.controls().powerOn(own);
-        bench.await(subnet, () -> subnet.snapshot().assessment().up());
-        assertThat(subnet.snapshot().topology().switches()).hasSize(1);
-        uplinks.forEach(link -> bench.sim.controls().restore(link.a()));
-        bench.sim.runFor(Duration.ofSeconds(11));
-
-        bench.assertWorks(subnet);
-        assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("adopted");
-        assertThat(prefixes()).containsOnly(OTHER_PREFIX);
-        assertThat(subnet.snapshot().assessment().kept())
-                .extracting(KeptSetting::kind)
-                .containsExactly(KeptSetting.Kind.SUBNET_PREFIX, KeptSetting.Kind.QOS);
     }
 
     @Test

@@ -72,6 +72,9 @@ public final class Adoption {
         if (noted.isSingle() ? notes.areFor(found) : noted.count() <= task.maxLanes()) {
             attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, noted)));
         }
+        if (lacksOnlyEntriesOf(fresh.tables())) {
+            attempts.add(() -> Optional.of(fresh));
+        }
         // Without notes, lanes are assumed only where the policy's own routes use them.
         if (!fresh.lanes().isSingle()) {
             attempts.add(this::withFreshLanes);
@@ -85,6 +88,18 @@ public final class Adoption {
         attempts.add(() -> around(Kept.ADAPTER_PATHS, oneLane));
         attempts.add(allowCreditLoops ? () -> regardless(oneLane) : () -> aroundFloodTree(oneLane));
         return attempts;
+    }
+
+    /** So it is after a switch has restarted under the engine's own routes. */
+    private boolean lacksOnlyEntriesOf(UnicastTables tables) {
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            for (int at = tables.nextDifference(found, sw, 0); at >= 0; at = tables.nextDifference(found, sw, at + 1)) {
+                if (found.port(sw, at) != UnicastTables.NO_ROUTE) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private Optional<Routing> withFreshLanes() {
