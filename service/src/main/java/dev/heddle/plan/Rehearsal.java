@@ -23,10 +23,12 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    public static void ofRepairs(Plan plan, RootMeasure measure) {
+    /** Calls {@code giveWay}, which may block, before each cut. */
+    public static void ofRepairs(Plan plan, RootMeasure measure, Runnable giveWay) {
         UnicastTables tables = plan.routing().tables();
         Planner planner = new Planner(plan.routes().policy(), measure, new PhaseTimer(() -> 0));
         for (Link cut : cuts(tables.destinations())) {
+            giveWay.run();
             Topology worn = tables.graph().topology().without(Set.of(cut), Set.of());
             var unused = planner.plan(worn, plan.lids(), List.of(), new Planner.Basis.Previous(plan));
         }

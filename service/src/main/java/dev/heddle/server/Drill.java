@@ -26,8 +26,8 @@ final class Drill {
 
     private Drill() {}
 
-    /** Returns the sweeps that it took, newest first. */
-    static List<SweepReport> run() {
+    /** Returns the sweeps that it took, newest first. Calls {@code giveWay}, which may block, before each repair. */
+    static List<SweepReport> run(Runnable giveWay) {
         Simulator sim = new Simulator(FabricSpec.parse(FABRIC).topology(), SimSettings.simulated(1));
         SwitchGraph graph = SwitchGraph.of(sim.topology());
         Timing timing = Timing.stepped(sim.ticker(), sim.clock());
@@ -39,8 +39,10 @@ final class Drill {
             sim.runFor(Duration.ofSeconds(1));
             for (int cut = 0; cut < CUTS; cut++) {
                 PortId end = graph.sourcePort(cut * graph.channelCount() / CUTS);
+                giveWay.run();
                 sim.controls().cut(end);
                 sim.runFor(TIME_TO_SETTLE);
+                giveWay.run();
                 sim.controls().restore(end);
                 sim.runFor(TIME_TO_SETTLE);
             }

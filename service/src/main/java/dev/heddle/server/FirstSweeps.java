@@ -11,12 +11,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** Shares the processors out at the start: first the fabric, then the API, then getting ready for the first failure. */
+/** Shares the processors out at the start: first the fabric, then the API and getting ready for the first failure. */
 final class FirstSweeps {
     private static final int PROCESSORS_FOR_BOTH = 4;
     private static final Duration LONGEST_HEAD_START = Duration.ofSeconds(20);
+    private static final Duration PAUSE_FOR_A_REPAIR = Duration.ofMillis(20);
 
     private FirstSweeps() {}
 
@@ -43,12 +45,19 @@ final class FirstSweeps {
     /** Drills at once, so that a standby has done so before it takes over, and rehearses each subnet's first plan. */
     static void rehearseRepairs(List<Subnet> subnets) {
         Executor inTurn = MoreExecutors.newSequentialExecutor(FirstSweeps::inBackground);
+        Runnable giveWay = () -> waitForRepairs(subnets);
         if (subnets.stream().anyMatch(subnet -> !subnet.settings().observe())) {
-            inTurn.execute(Drill::run);
+            inTurn.execute(() -> Drill.run(giveWay));
         }
         for (Subnet subnet : subnets) {
             RootMeasure measure = subnet.settings().sweeps().rootMeasure();
-            onFirstPlan(subnet, plan -> inTurn.execute(() -> Rehearsal.ofRepairs(plan, measure)));
+            onFirstPlan(subnet, plan -> inTurn.execute(() -> Rehearsal.ofRepairs(plan, measure, giveWay)));
+        }
+    }
+
+    private static void waitForRepairs(List<Subnet> subnets) {
+        while (subnets.stream().anyMatch(Subnet::isInAHurry)) {
+            LockSupport.parkNanos(PAUSE_FOR_A_REPAIR.toNanos());
         }
     }
 

@@ -52,8 +52,8 @@ public final class HeddleServer implements AutoCloseable {
                     .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
                     .toList();
             FirstSweeps.giveHeadStart(live);
-            serve(settings, listeners);
             FirstSweeps.rehearseRepairs(live);
+            serve(settings, listeners);
         } catch (StartupException | StoreException failure) {
             close();
             throw new StartupException(String.valueOf(failure.getMessage()), failure);

@@ -237,6 +237,11 @@ public final class Subnet implements AutoCloseable {
         return history;
     }
 
+    /** Whether work that can wait should leave the processors to a repair. */
+    public boolean isInAHurry() {
+        return loop.isInAHurry();
+    }
+
     /** The listener hears of each sweep's end on the sweep's thread, and must not block. */
     public void onSweep(Consumer<SweepReport> listener) {
         loop.onSweep(listener);

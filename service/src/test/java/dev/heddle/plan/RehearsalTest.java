@@ -18,6 +18,7 @@ import dev.heddle.topology.Topology;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,8 +42,10 @@ class RehearsalTest {
         Plan unrehearsed = planner.plan(worn, plan.lids(), groups, new Planner.Basis.Previous(plan));
         byte[][] inForce = rows(plan.routing().tables());
 
-        Rehearsal.ofRepairs(plan, RootMeasure.MAX_HOPS);
+        AtomicInteger pauses = new AtomicInteger();
+        Rehearsal.ofRepairs(plan, RootMeasure.MAX_HOPS, pauses::incrementAndGet);
 
+        assertThat(pauses).hasValue(cuts(topology).size());
         Plan rehearsed = planner.plan(worn, plan.lids(), groups, new Planner.Basis.Previous(plan));
         assertThat(rows(plan.routing().tables())).isDeepEqualTo(inForce);
         assertThat(rows(rehearsed.routing().tables()))

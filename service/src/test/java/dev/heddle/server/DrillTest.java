@@ -7,15 +7,18 @@ import dev.heddle.rpc.Subnets;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class DrillTest {
     @Test
     void trapsLeadToRepairsOfLinksThatFailAndReturn() {
-        List<SweepReport> repairs = Drill.run().stream()
+        AtomicInteger pauses = new AtomicInteger();
+        List<SweepReport> repairs = Drill.run(pauses::incrementAndGet).stream()
                 .filter(sweep ->
                         sweep.kind() == SweepKind.REPAIR && sweep.changes().lftEntries() > 0)
                 .toList();
+        assertThat(pauses).hasValueGreaterThanOrEqualTo(repairs.size());
         assertThat(repairs).allMatch(sweep -> sweep.state() == SweepReport.State.SUCCEEDED);
         assertThat(repairs)
                 .filteredOn(sweep -> sweep.changes().linksRemoved().count() == 1)
