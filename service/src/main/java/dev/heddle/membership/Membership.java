@@ -11,12 +11,10 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.membership.GroupDefinition.Origin;
 import dev.heddle.membership.GroupStore.StoredGroup;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -33,14 +31,14 @@ public final class Membership {
     private final GroupTable table;
     private final HostJoins hosts;
     private final WriteTurn turn = new WriteTurn();
-    private Map<Gid, GroupParameters> permanent = Map.of();
+    private final PermanentGroups permanent;
 
     /** Starts with the broadcast group alone: {@link #reload} brings in what is stored. */
     public Membership(GroupStore store, boolean shareSolicitedNodeMlid) {
         this.store = store;
         this.table = new GroupTable(new MlidPool(shareSolicitedNodeMlid));
         this.hosts = new HostJoins(table);
-        setPermanent(Map.of());
+        this.permanent = new PermanentGroups(table);
     }
 
     public Groups groups() {
@@ -70,23 +68,8 @@ public final class Membership {
         }
     }
 
-    /**
-     * Names all groups that the policy keeps, such as partitions' broadcast groups. The default broadcast group is
-     * always among them. Those that exist keep their MLID and members, and those no longer named are deleted.
-     *
-     * @return the groups that found no free MLID, which the next call tries again
-     */
-    public List<Gid> setPermanent(Map<Gid, GroupParameters> groups) {
-        synchronized (table) {
-            permanent = new TreeMap<>(groups);
-            permanent.putIfAbsent(BROADCAST, GroupParameters.DEFAULT);
-            for (Group group : groups().all()) {
-                if (group.origin() == Origin.PERMANENT && !permanent.containsKey(group.mgid())) {
-                    table.put(redefine(group, group.parameters(), Origin.HOST).withoutHosts(port -> true));
-                }
-            }
-            return placePermanent();
-        }
+    public PermanentGroups permanent() {
+        return permanent;
     }
 
     /** Makes what operators did agree with the store, which the other manager of a pair may have changed. */
@@ -95,7 +78,7 @@ public final class Membership {
             List<StoredGroup> stored = store.load();
             synchronized (table) {
                 hosts.noteDisplaced(new Reload(table, stored).apply());
-                return placePermanent();
+                return permanent.place();
             }
         });
     }
@@ -216,24 +199,5 @@ public final class Membership {
                             .plus(state));
         }
         return states;
-    }
-
-    private List<Gid> placePermanent() {
-        List<Gid> unplaced = new ArrayList<>();
-        permanent.forEach((mgid, parameters) -> {
-            try {
-                table.put(groups().find(mgid)
-                        .map(group -> redefine(group, parameters, Origin.PERMANENT))
-                        .orElseGet(
-                                () -> table.draft(mgid, GroupDefinition.SUBNET_SCOPE, parameters, Origin.PERMANENT)));
-            } catch (RefusedException e) {
-                unplaced.add(mgid);
-            }
-        });
-        return unplaced;
-    }
-
-    private static Group redefine(Group group, GroupParameters parameters, Origin origin) {
-        return group.redefined(new GroupDefinition(group.mgid(), group.mlid(), parameters, origin));
     }
 }

@@ -187,7 +187,7 @@ public final class Partitions {
 
     private void publish(PartitionPolicy next) {
         policy = next;
-        membership.setPermanent(next.groups());
+        membership.permanent().define(next.groups());
         listeners.forEach(Runnable::run);
     }
 

@@ -149,7 +149,7 @@ class MembershipTest {
         assertThat(createByHost(A).mlid()).isEqualTo(new Lid(0xC002));
         assertThat(createByHost(B).mlid()).isEqualTo(new Lid(0xC001));
         assertRefused(Reason.EXHAUSTED, "all 3 multicast LIDs", () -> createByHost(C));
-        assertThat(membership.setPermanent(Map.of(C, DEFAULT))).containsExactly(C);
+        assertThat(membership.permanent().define(Map.of(C, DEFAULT))).containsExactly(C);
     }
 
     @Test
@@ -199,7 +199,7 @@ class MembershipTest {
     @Test
     void aReloadFollowsTheOtherManagerAndMovesGroupsThatAreInTheWay() {
         Membership standby = new Membership(store, true);
-        standby.setPermanent(Map.of(C, DEFAULT));
+        standby.permanent().define(Map.of(C, DEFAULT));
         Lid mlid = membership.create(A, DEFAULT, List.of(), APPLY).mlid();
         standby.reload();
         assertThat(standby.groups().all())
@@ -263,14 +263,14 @@ class MembershipTest {
 
     @Test
     void aPartitionsGroupKeepsItsMembersThroughAChangeAndEndsWithThePartition() {
-        membership.setPermanent(Map.of(A, DEFAULT));
+        membership.permanent().define(Map.of(A, DEFAULT));
         hosts.join(A, port(1), FULL, false);
         membership.join(A, List.of(port(2)), FULL, APPLY);
-        membership.setPermanent(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)));
+        membership.permanent().define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)));
         assertThat(group(A))
                 .returns(1, group -> group.parameters().sl())
                 .returns(2, group -> group.members().size());
-        membership.setPermanent(Map.of());
+        membership.permanent().define(Map.of());
         assertThat(group(A).members()).extracting(Member::port).containsExactly(new Guid(2));
         membership.leave(A, List.of(new Guid(2)), APPLY);
         assertThat(membership.groups().find(A)).isEmpty();
