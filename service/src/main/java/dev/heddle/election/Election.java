@@ -1,9 +1,16 @@
 package dev.heddle.election;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.DirectedPath;
+import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.SmControl;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
+import dev.heddle.ib.mad.Smp;
+import dev.heddle.ib.port.Address;
+import dev.heddle.ib.transport.Outcome;
+import dev.heddle.ib.transport.Request;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -11,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +41,8 @@ public final class Election {
     private final BiConsumer<Term, String> onChange;
     private final AtomicReference<Term> term;
     private final AtomicInteger activity = new AtomicInteger();
+    private volatile Supplier<StoreTag> ownTag = () -> StoreTag.UNKNOWN;
+    private volatile PeerListener peers = (manager, state, tag) -> {};
 
     /** @param onChange hears each new term and its reason, on the thread that began it */
     public Election(Guid self, Candidacy candidacy, boolean observer, BiConsumer<Term, String> onChange) {
@@ -58,6 +68,39 @@ public final class Election {
     /** Our SMInfo. Its activity count rises with every use, which shows others that we are alive. */
     public SmInfo info() {
         return SmInfo.of(self, candidacy.smKey(), activity.incrementAndGet(), candidacy.priority(), state().reported());
+    }
+
+    /** From now on our SMInfo carries the supplier's tag. The port's thread calls both, so neither may block. */
+    public void exchangeTags(Supplier<StoreTag> own, PeerListener listener) {
+        ownTag = own;
+        peers = listener;
+    }
+
+    /** Adds the marker and our tag to an SMP that carries our SMInfo. */
+    public Mad mark(Mad smp) {
+        return ownTag.get().mark(smp);
+    }
+
+    /** A Get of SMInfo that carries our own, by which a master learns of a manager whose trap was lost. */
+    public Request question(DirectedPath path) {
+        return new Request(Address.DIRECTED, mark(Smp.set(path, info(), 0).with(Mad.METHOD, Method.GET.code())));
+    }
+
+    /** Takes note of an SMP that carries another manager's SMInfo. Returns whether that manager is a Heddle. */
+    public boolean hear(Mad smp) {
+        SmInfo info = smp.attribute(SmInfo.TYPE);
+        Optional<StoreTag> tag = StoreTag.of(smp);
+        // An observer may share its port, and so its GUID, with the master.
+        boolean isOwn = info.guid().equals(self) && state() != ManagerState.OBSERVING;
+        if (tag.isPresent() && !isOwn && trusts(info) && info.get(SmInfo.SM_STATE) <= SmState.MASTER.code()) {
+            peers.heard(info.guid(), info.state(), tag.get());
+        }
+        return tag.isPresent();
+    }
+
+    /** As {@link #hear(Mad)}, for the outcome of a Get or Set of SMInfo. */
+    public boolean hear(Outcome outcome) {
+        return outcome instanceof Outcome.Answered answered && outcome.isOk() && hear(answered.response());
     }
 
     /** Our SMInfo and that of others, in which the SM_Key is known only where it is ours. */

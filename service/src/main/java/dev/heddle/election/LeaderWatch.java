@@ -3,9 +3,6 @@ package dev.heddle.election;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Capability;
-import dev.heddle.ib.mad.DirectedPath;
-import dev.heddle.ib.mad.Mad;
-import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.Notice;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
@@ -14,7 +11,6 @@ import dev.heddle.ib.mad.Trap;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Outcome;
-import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import java.util.function.Supplier;
 
@@ -41,11 +37,6 @@ public final class LeaderWatch {
         this.ownLid = ownLid;
     }
 
-    /** A Get of SMInfo that carries the asker's own, by which a master learns of a manager whose trap was lost. */
-    public static Request question(DirectedPath path, SmInfo asker) {
-        return new Request(Address.DIRECTED, Smp.set(path, asker, 0).with(Mad.METHOD, Method.GET.code()));
-    }
-
     /** Sends a poll if one is due. It never waits. */
     public void step() {
         Election.Term term = election.term();
@@ -56,8 +47,10 @@ public final class LeaderWatch {
         if (leader == null) {
             election.discover(term, "it has yet to find the master");
         } else {
-            transport.submit(
-                    question(leader.path(), election.info()).withMKey(mKey), outcome -> hear(term, leader, outcome));
+            transport.submit(election.question(leader.path()).withMKey(mKey), outcome -> {
+                election.hear(outcome);
+                hear(term, leader, outcome);
+            });
         }
     }
 

@@ -11,6 +11,7 @@ import dev.heddle.topology.PortId;
  *
  * @param guid its port's GUID
  * @param trusted whether it showed our SM_Key
+ * @param heddle whether its SMInfo bore Heddle's marker
  */
 public record Manager(
         Guid guid,
@@ -20,7 +21,8 @@ public record Manager(
         int priority,
         SmState state,
         int activity,
-        boolean trusted) {
+        boolean trusted,
+        boolean heddle) {
 
     public boolean isMaster() {
         return state == SmState.MASTER;

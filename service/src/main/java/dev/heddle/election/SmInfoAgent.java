@@ -31,12 +31,15 @@ public final class SmInfoAgent {
         if (mKey == 0 || mad.get(Smp.M_KEY) == mKey) {
             transport.reply(request, serve(mad));
         } else if (mad.method() == Method.GET) {
-            transport.reply(request, mad.response(MadStatus.OK, election.info().with(SmInfo.SM_KEY, 0)));
+            SmInfo withoutKey = election.info().with(SmInfo.SM_KEY, 0);
+            transport.reply(request, StoreTag.erase(mad.response(MadStatus.OK, withoutKey)));
         }
     }
 
     private Mad serve(Mad mad) {
         SmInfo caller = mad.attribute(SmInfo.TYPE);
+        // The tag comes first, so that a handover's is known when the term as master begins.
+        election.hear(mad);
         MadStatus status = MadStatus.OK;
         if (mad.method() == Method.SET) {
             boolean obeyed = SmControl.ofModifier(mad.modifier())
@@ -47,6 +50,6 @@ public final class SmInfoAgent {
             onCaller.accept(caller);
         }
         // OpenSM ignores a manager that does not show its key, so the asker need not show it first.
-        return mad.response(status, election.info());
+        return election.mark(mad.response(status, election.info()));
     }
 }

@@ -2,7 +2,6 @@ package dev.heddle.sweep;
 
 import dev.heddle.election.Decision;
 import dev.heddle.election.Election;
-import dev.heddle.election.LeaderWatch;
 import dev.heddle.election.Manager;
 import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventType;
@@ -13,9 +12,12 @@ import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.DirectedPath;
+import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.SmControl;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
+import dev.heddle.ib.mad.Smp;
+import dev.heddle.ib.port.Address;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.topology.PortId;
 import java.util.ArrayList;
@@ -130,7 +132,8 @@ final class Elector {
     }
 
     private Request control(Manager to, SmControl control, SmState claimed) {
-        return Request.set(to.path(), election.info().with(SmInfo.SM_STATE, claimed.code()), control.modifier())
+        Mad set = Smp.set(to.path(), election.info().with(SmInfo.SM_STATE, claimed.code()), control.modifier());
+        return new Request(Address.DIRECTED, election.mark(set))
                 .withMKey(context.settings().managementKey().value());
     }
 
@@ -142,13 +145,13 @@ final class Elector {
             DirectedPath path = mirror.pathTo(id);
             Request question = run.term().state() == ManagerState.OBSERVING
                     ? Request.get(path, SmInfo.TYPE, 0)
-                    : LeaderWatch.question(path, election.info());
-            run.session()
-                    .ask(
-                            question,
-                            outcome -> outcome.attribute(SmInfo.TYPE)
-                                    .filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code())
-                                    .ifPresent(info -> found.add(describe(id, mirror.port(id), path, info))));
+                    : election.question(path);
+            run.session().ask(question, outcome -> {
+                boolean heddle = election.hear(outcome);
+                outcome.attribute(SmInfo.TYPE)
+                        .filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code())
+                        .ifPresent(info -> found.add(describe(id, mirror.port(id), path, info, heddle)));
+            });
         });
         found.sort(Comparator.comparing(Manager::guid));
         managers = List.copyOf(found);
@@ -157,7 +160,7 @@ final class Elector {
         }
     }
 
-    private Manager describe(PortId id, FabricPort port, DirectedPath path, SmInfo info) {
+    private Manager describe(PortId id, FabricPort port, DirectedPath path, SmInfo info, boolean heddle) {
         return new Manager(
                 port.guid(),
                 id,
@@ -166,7 +169,8 @@ final class Elector {
                 info.priority(),
                 info.state(),
                 info.get(SmInfo.ACT_COUNT),
-                election.trusts(info));
+                election.trusts(info),
+                heddle);
     }
 
     private void reportStrangers() {

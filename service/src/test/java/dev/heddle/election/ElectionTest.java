@@ -111,6 +111,7 @@ class ElectionTest {
                 priority,
                 state,
                 0,
-                trusted);
+                trusted,
+                false);
     }
 }

@@ -3,7 +3,9 @@ package dev.heddle.subnet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.election.Candidacy;
+import dev.heddle.election.Manager;
 import dev.heddle.election.ManagerState;
+import dev.heddle.election.StoreTag;
 import dev.heddle.event.EventType;
 import dev.heddle.generate.FabricBuilder;
 import dev.heddle.ib.Lid;
@@ -23,6 +25,7 @@ import dev.heddle.ib.port.Role;
 import dev.heddle.membership.Membership;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +64,31 @@ class SmInfoProtocolTest {
 
         assertThat(bench.awaitUp(start()).managers()).isEmpty();
         assertThat(port.smps(Method.GET, SmInfo.TYPE)).isNotEmpty();
+    }
+
+    @Test
+    void aManagerThatEchoesOurMarkerIsNoHeddle() {
+        startPeer(9, SmState.MASTER);
+        Subnet subnet = start();
+
+        bench.settle();
+
+        assertThat(subnet.managers()).map(Manager::heddle).containsExactly(false);
+    }
+
+    @Test
+    void twoHeddlesKnowEachOtherAndMarkTheirGetsAndSets() {
+        Subnet earlier = bench.awaitUp(bench.start(peer, SubnetSettings.DEFAULT, SubnetStores.none()));
+        Subnet subnet = bench.awaitUp(start());
+        bench.settle();
+
+        assertThat(earlier.managers()).map(Manager::heddle).containsExactly(true);
+        assertThat(subnet.managers()).map(Manager::heddle).containsExactly(true);
+        for (Method method : List.of(Method.GET, Method.SET)) {
+            assertThat(port.smps(method, SmInfo.TYPE))
+                    .isNotEmpty()
+                    .allSatisfy(smp -> assertThat(StoreTag.of(smp)).contains(StoreTag.UNKNOWN));
+        }
     }
 
     @Test
@@ -185,9 +213,9 @@ class SmInfoProtocolTest {
                     Mad reply = port.repliesOf(subnet, from, request).get(0).mad();
                     int activity = reply.attribute(SmInfo.TYPE).get(SmInfo.ACT_COUNT);
                     assertThat(reply)
-                            .isEqualTo(request.response(
+                            .isEqualTo(StoreTag.UNKNOWN.mark(request.response(
                                     MadStatus.OK,
-                                    SmInfo.of(names.portGuid("sm"), OPENSM_KEY, activity, OWN_PRIORITY, state)));
+                                    SmInfo.of(names.portGuid("sm"), OPENSM_KEY, activity, OWN_PRIORITY, state))));
                 });
     }
 

@@ -3,6 +3,7 @@ package dev.heddle.subnet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.election.Candidacy;
+import dev.heddle.election.StoreTag;
 import dev.heddle.event.EventType;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
@@ -44,6 +45,18 @@ class SmpListenerTest {
         assertThat(toStranger.get(SmInfo.SM_KEY)).isZero();
         assertThat(toStranger.state()).isEqualTo(SmState.MASTER);
         assertThat(toStranger.guid()).isEqualTo(subnet.localPort().guid());
+    }
+
+    @Test
+    void onlyACallerWithTheManagementKeyGetsTheStoreTag() {
+        Mad question = Smp.get(SmInfo.TYPE, 0);
+        Mad toFriend = port.repliesOf(subnet, STRANGER, question.with(Smp.M_KEY, M_KEY))
+                .get(0)
+                .mad();
+        Mad toStranger = port.repliesOf(subnet, STRANGER, question).get(0).mad();
+
+        assertThat(StoreTag.of(toFriend)).isPresent();
+        assertThat(toStranger).isEqualTo(question.response(MadStatus.OK, toStranger.attribute(SmInfo.TYPE)));
     }
 
     @Test
