@@ -4,7 +4,7 @@ import dev.heddle.change.StoreException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** One subnet's memory of its expected topology. Each call is atomic and durable, or throws {@link StoreException}. */
+/** One subnet's memory of its expected topology. Any method may throw {@link StoreException}. */
 public interface CablingStore {
     /** For subnets whose plan ends with the process. */
     static CablingStore inMemory() {

@@ -1,7 +1,10 @@
 package dev.heddle.change;
 
-/** The database is full, locked or away. The change was not applied, and may be tried again. */
-public final class StoreException extends RuntimeException {
+import java.util.Objects;
+
+/** The database cannot be used, or what it holds is not known. Nothing was changed, unless a subclass says otherwise. */
+public sealed class StoreException extends RuntimeException
+        permits ConflictException, DamagedRowException, UnknownOutcomeException {
     private static final long serialVersionUID = 1L;
 
     public StoreException(String message) {
@@ -10,5 +13,10 @@ public final class StoreException extends RuntimeException {
 
     public StoreException(String message, Throwable cause) {
         super(message, cause);
+    }
+
+    @Override
+    public String getMessage() {
+        return Objects.requireNonNull(super.getMessage());
     }
 }

@@ -1,4 +1,4 @@
-/** What all stored changes share: how they are asked for, and the two ways in which they fail. */
+/** What all stored changes share: how they are asked for, how the database arbitrates them, and how they fail. */
 @NullMarked
 package dev.heddle.change;
 

@@ -1,15 +1,12 @@
 package dev.heddle.cli;
 
-import dev.heddle.change.ChangeOptions;
-import dev.heddle.change.StoreException;
-import dev.heddle.membership.GroupStore;
-import dev.heddle.membership.Membership;
 import dev.heddle.opensm.Importer;
 import dev.heddle.opensm.Installation;
-import dev.heddle.partition.PartitionStore;
-import dev.heddle.partition.Partitions;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.state.OfflineImport;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.store.Database;
+import dev.heddle.store.LocalRecordFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -73,7 +70,7 @@ final class ImportCommand extends OfflineCommand {
     int run(PrintWriter out) throws IOException {
         Installation found = Importer.read(conf, new Importer.Flags(partitions, guid2lid, qos));
         if (dryRun) {
-            replacePartitions(found, PartitionStore.inMemory(), ChangeOptions.VALIDATE);
+            OfflineImport.check(found.partitions());
         } else {
             write(found);
         }
@@ -122,33 +119,14 @@ final class ImportCommand extends OfflineCommand {
 
     private void store(Installation found) {
         try (Database database = openDatabase()) {
-            PartitionStore store = database.partitions(Subnets.FIRST);
-            if (!force
-                    && !store.load().claimed().isEmpty()
-                    && !found.partitions().isEmpty()) {
+            SubnetStores stores = database.subnet(Subnets.FIRST, new LocalRecordFile(dataDir, Subnets.FIRST));
+            if (!OfflineImport.store(stores, found.partitions(), found.lids(), force)) {
                 throw new IllegalArgumentException(database + " already holds partitions: use --force to replace them");
-            }
-            replacePartitions(found, store, ChangeOptions.APPLY);
-            database.lids(Subnets.FIRST).save(found.lids());
-        }
-        // LIDs are written in the background, so only another connection can tell that they are in.
-        try (Database database = openDatabase()) {
-            if (!database.lids(Subnets.FIRST)
-                    .load()
-                    .entrySet()
-                    .containsAll(found.lids().entrySet())) {
-                throw new StoreException(database + " did not take the LIDs");
             }
         }
     }
 
     private Database openDatabase() {
         return databaseUrl == null ? Database.sqlite(dataDir) : Database.postgres(databaseUrl);
-    }
-
-    private static void replacePartitions(Installation found, PartitionStore store, ChangeOptions options) {
-        if (!found.partitions().isEmpty()) {
-            new Partitions(store, new Membership(GroupStore.NONE, false)).replaceAll(found.partitions(), options);
-        }
     }
 }

@@ -1,10 +1,12 @@
 package dev.heddle.directory;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.Resource;
 import dev.heddle.change.StoreException;
-import dev.heddle.change.WriteTurn;
+import dev.heddle.change.Transaction;
 import dev.heddle.directory.Service.Announced;
 import dev.heddle.directory.Service.Registered;
 import dev.heddle.ib.Guid;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The owner of one subnet's services. Readers take a view and never wait. An operator's change is stored before it
  * takes effect, and hosts go on announcing meanwhile.
  *
- * <p>Changes throw {@link RefusedException} or {@link StoreException}, and have then changed nothing.
+ * <p>Changes fail as {@link PolicyReplica#change} says.
  */
 public final class Directory {
     /** For operators and for hosts each, so that neither can crowd out the other. */
@@ -38,13 +40,15 @@ public final class Directory {
 
     private final ServiceStore store;
     private final InstantSource clock;
-    private final WriteTurn turn = new WriteTurn();
+    private final PolicyReplica replica;
     private final ServiceTable table = new ServiceTable();
 
-    /** Starts empty: {@link #reload} brings in what is stored. */
-    public Directory(ServiceStore store, InstantSource clock) {
+    /** Starts empty: the replica brings in what is stored. */
+    public Directory(ServiceStore store, PolicyReplica replica, InstantSource clock) {
         this.store = store;
+        this.replica = replica;
         this.clock = clock;
+        replica.follow(Resource.SERVICES, (revision, whole) -> table.replaceRegistered(store.load(), clock.instant()));
     }
 
     /** Entries stay until {@link #expire} has been called after the end of their lease. */
@@ -52,12 +56,10 @@ public final class Directory {
         return table.view();
     }
 
-    /** Makes the registered services agree with the store, which the other manager of a pair may have changed. */
-    public void reload() {
-        turn.take(() -> {
-            table.replaceRegistered(store.load(), clock.instant());
-            return services();
-        });
+    /** As {@link #services}, but throws {@link StoreException} unless the registered ones are known to be current. */
+    public Services knownServices() {
+        replica.requireKnown(Resource.SERVICES);
+        return services();
     }
 
     /**
@@ -75,7 +77,7 @@ public final class Directory {
             boolean validateOnly) {
         requireName(name);
         requireOwner(owner);
-        Registered wanted = new Registered(port, id, pKey, name, owner, 1, expiryOf(lease));
+        Registered wanted = new Registered(port, id, pKey, name, owner, 1, expiryOf(lease), 0);
         return change(validateOnly, () -> {
             Optional<Registered> present = services().registered(port, id);
             if (present.isPresent()) {
@@ -164,17 +166,17 @@ public final class Directory {
     }
 
     private Registered change(boolean validateOnly, Supplier<Registered> plan) {
-        return turn.take(() -> {
+        return replica.change(Resource.SERVICES, Transaction.Basis.EDIT, transaction -> {
             expire();
-            Registered service = plan.get();
+            Registered service = plan.get().withRevision(transaction.revision());
             if (validateOnly) {
                 return service;
             }
             if (service.holders() == 0) {
-                store.delete(service.port(), service.id());
+                transaction.commit(() -> store.delete(service.port(), service.id()));
                 table.remove(service);
             } else {
-                store.save(service, clock.instant());
+                transaction.commit(() -> store.save(service, clock.instant()));
                 table.put(service);
             }
             return service;

@@ -1,6 +1,6 @@
 package dev.heddle.directory;
 
-import dev.heddle.change.Etags;
+import dev.heddle.change.Revisions;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.ServiceRecord;
@@ -27,6 +27,7 @@ public sealed interface Service {
      * Made through the API, and stored. A port has one for each ID.
      *
      * @param holders how many more times its owner has registered it than left it
+     * @param revision of its last stored change
      */
     record Registered(
             Guid port,
@@ -35,13 +36,19 @@ public sealed interface Service {
             String name,
             String owner,
             int holders,
-            @Nullable Instant expiry) implements Service {
+            @Nullable Instant expiry,
+            long revision)
+            implements Service {
         public String etag() {
-            return Etags.of(toString());
+            return Revisions.etag(revision);
+        }
+
+        Registered withRevision(long newRevision) {
+            return new Registered(port, id, pKey, name, owner, holders, expiry, newRevision);
         }
 
         Registered held(int count, @Nullable Instant until) {
-            return new Registered(port, id, pKey, name, owner, count, until);
+            return new Registered(port, id, pKey, name, owner, count, until, revision);
         }
     }
 

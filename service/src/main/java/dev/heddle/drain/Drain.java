@@ -1,5 +1,6 @@
 package dev.heddle.drain;
 
+import dev.heddle.change.Revisions;
 import dev.heddle.topology.PortId;
 import java.time.Instant;
 
@@ -9,16 +10,25 @@ import java.time.Instant;
  * @param place port 0 for a whole switch; otherwise a port, so that the drain also covers a replacement cable
  * @param forced whether it holds even where it cuts off hosts
  * @param reason the operator's own words
+ * @param revision at which it was stored
  */
-public record Drain(PortId place, boolean forced, String reason, String creator, Instant createTime) {
+public record Drain(PortId place, boolean forced, String reason, String creator, Instant createTime, long revision) {
     public static final int LONGEST_REASON = 500;
 
     public boolean isSwitch() {
         return place.number() == 0;
     }
 
-    /** A drain is never edited, so its time tells it from another at the same place. */
+    /** One of which only the effect is known. */
+    public static Drain unnamed(PortId place, boolean forced) {
+        return new Drain(place, forced, "", "", Instant.EPOCH, 0);
+    }
+
     public String etag() {
-        return Long.toHexString(createTime.toEpochMilli());
+        return Revisions.etag(revision);
+    }
+
+    Drain withRevision(long newRevision) {
+        return new Drain(place, forced, reason, creator, createTime, newRevision);
     }
 }

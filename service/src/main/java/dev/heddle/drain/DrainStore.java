@@ -2,27 +2,36 @@ package dev.heddle.drain;
 
 import dev.heddle.topology.PortId;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Keeps one subnet's drains across restarts. Any method may throw a {@code StoreException}. */
 public interface DrainStore {
-    DrainStore NONE = new DrainStore() {
-        @Override
-        public Optional<List<Drain>> load() {
-            return Optional.empty();
-        }
 
-        @Override
-        public void save(Drain drain) {}
-
-        @Override
-        public void delete(PortId place) {}
-    };
-
-    /** Absent if this store keeps nothing, so that what is in memory stands. */
-    Optional<List<Drain>> load();
+    List<Drain> load();
 
     void save(Drain drain);
 
     void delete(PortId place);
+
+    /** For subnets whose drains end with the process. */
+    static DrainStore inMemory() {
+        Map<PortId, Drain> drains = new ConcurrentSkipListMap<>();
+        return new DrainStore() {
+            @Override
+            public List<Drain> load() {
+                return List.copyOf(drains.values());
+            }
+
+            @Override
+            public void save(Drain drain) {
+                drains.put(drain.place(), drain);
+            }
+
+            @Override
+            public void delete(PortId place) {
+                drains.remove(place);
+            }
+        };
+    }
 }

@@ -9,12 +9,16 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.heddle.analysis.Isolation;
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
-import dev.heddle.change.WriteTurn;
+import dev.heddle.change.Resource;
+import dev.heddle.change.StoreException;
+import dev.heddle.change.Transaction;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -29,17 +33,16 @@ public final class Drains {
     private static final int HOSTS_NAMED = 5;
 
     private final DrainStore store;
-    private final WriteTurn turn = new WriteTurn();
+    private final PolicyReplica replica;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-    private volatile List<Drain> drains = List.of();
+    private volatile List<Drain> drains;
 
-    public Drains(DrainStore store) {
+    /** @param lastSeen the drains that hold until the store has been read */
+    public Drains(DrainStore store, PolicyReplica replica, List<Drain> lastSeen) {
         this.store = store;
-    }
-
-    /** Reads the store again, as at start and on becoming master. */
-    public void reload() {
-        turn.take(() -> store.load().map(this::publish));
+        this.replica = replica;
+        drains = lastSeen;
+        replica.follow(Resource.DRAINS, (revision, whole) -> publish(store.load()));
     }
 
     /** The listener runs after each change, and must not block. */
@@ -47,14 +50,28 @@ public final class Drains {
         listeners.add(listener);
     }
 
-    /** By place. */
+    /** By place, as last read. */
     public List<Drain> all() {
+        return drains;
+    }
+
+    /** As {@link #all}, but throws {@link StoreException} unless they are known to be current. */
+    public List<Drain> known() {
+        replica.requireKnown(Resource.DRAINS);
         return drains;
     }
 
     /** The links that routing must not use in this fabric. They may include the links of hosts. */
     public Set<Link> avoidedLinks(Topology topology) {
-        return Detour.avoidedLinks(topology, drains);
+        return avoidedLinks(topology, List.of());
+    }
+
+    /** @param suspected links that may have been drained, and are avoided unless they are needed */
+    public Set<Link> avoidedLinks(Topology topology, Collection<Link> suspected) {
+        return Detour.avoidedLinks(
+                topology,
+                Stream.concat(drains.stream(), suspected.stream().map(link -> Drain.unnamed(link.a(), false)))
+                        .toList());
     }
 
     /** The links that a drain is about, avoided or not. */
@@ -74,8 +91,9 @@ public final class Drains {
      * @param manager the end port of this manager
      * @throws RefusedException if it would cut off the manager, or a host without being forced
      */
-    public Effect add(Drain drain, Topology topology, PortId manager, ChangeOptions options) {
-        return turn.take(() -> {
+    public Effect add(Drain wanted, Topology topology, PortId manager, ChangeOptions options) {
+        return replica.change(Resource.DRAINS, Transaction.Basis.EDIT, transaction -> {
+            Drain drain = wanted.withRevision(transaction.revision());
             if (find(drain.place(), topology).isPresent()) {
                 throw new RefusedException(ALREADY_EXISTS, drain.place() + " is already drained");
             }
@@ -89,23 +107,23 @@ public final class Drains {
             refuseHarm(drain, lost);
             List<Drain> next = with(drain);
             if (!options.validateOnly()) {
-                store.save(drain);
+                transaction.commit(() -> store.save(drain));
                 publish(next);
             }
-            return new Effect(lost, Detour.avoidedLinks(topology, next));
+            return new Effect(drain, lost, Detour.avoidedLinks(topology, next));
         });
     }
 
     /** @param avoidedLinks by all drains together */
-    public record Effect(Isolation cutOff, Set<Link> avoidedLinks) {}
+    public record Effect(Drain drain, Isolation cutOff, Set<Link> avoidedLinks) {}
 
     public Drain remove(PortId place, Topology topology, ChangeOptions options) {
-        return turn.take(() -> {
+        return replica.change(Resource.DRAINS, Transaction.Basis.EDIT, transaction -> {
             Drain drain =
                     find(place, topology).orElseThrow(() -> new RefusedException(NOT_FOUND, place + " is not drained"));
             options.requireCurrent(drain::etag);
             if (!options.validateOnly()) {
-                store.delete(drain.place());
+                transaction.commit(() -> store.delete(drain.place()));
                 publish(drains.stream().filter(other -> !other.equals(drain)).toList());
             }
             return drain;
@@ -149,15 +167,12 @@ public final class Drains {
         return next;
     }
 
-    /** Returns whether anything changed. */
-    private boolean publish(List<Drain> next) {
+    private void publish(List<Drain> next) {
         List<Drain> sorted =
                 next.stream().sorted(Comparator.comparing(Drain::place)).toList();
-        boolean changed = !sorted.equals(drains);
-        if (changed) {
+        if (!sorted.equals(drains)) {
             drains = sorted;
             listeners.forEach(Runnable::run);
         }
-        return changed;
     }
 }

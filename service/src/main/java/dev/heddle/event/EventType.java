@@ -22,6 +22,8 @@ public enum EventType {
     SETTINGS_KEPT(Severity.WARNING),
     JOIN_REFUSED(Severity.WARNING),
     STORE_FAILED(Severity.ERROR),
+    POLICY_IN_DOUBT(Severity.ERROR),
+    STORE_RECOVERED(Severity.INFO),
     /** Somebody changed something through the API. */
     CHANGE(Severity.INFO);
 

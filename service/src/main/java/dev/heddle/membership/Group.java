@@ -1,6 +1,6 @@
 package dev.heddle.membership;
 
-import dev.heddle.change.Etags;
+import dev.heddle.change.Revisions;
 import dev.heddle.collect.SortedTree;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -19,14 +20,22 @@ public final class Group {
     private final SortedTree<Guid, Member> members;
     private final int sustainers;
 
+    /** The stored revision, or a number drawn at random where the last change was not stored with the group. */
+    private final long version;
+
     Group(GroupDefinition definition) {
-        this(definition, SortedTree.empty(), 0);
+        this(definition, SortedTree.empty(), 0, randomVersion());
     }
 
-    private Group(GroupDefinition definition, SortedTree<Guid, Member> members, int sustainers) {
+    private Group(GroupDefinition definition, SortedTree<Guid, Member> members, int sustainers, long version) {
         this.definition = definition;
         this.members = members;
         this.sustainers = sustainers;
+        this.version = version;
+    }
+
+    private static long randomVersion() {
+        return ThreadLocalRandom.current().nextLong();
     }
 
     public GroupDefinition definition() {
@@ -60,7 +69,14 @@ public final class Group {
 
     /** Covers what the API can change. Hosts come and go without making an operator's etag stale. */
     public String etag() {
-        return Etags.of(definition + operatorMembers().toString());
+        return Revisions.etag(version);
+    }
+
+    /** A partition's group also changes with its partition, so the revision of its stored members does not name it. */
+    Group storedAt(long revision) {
+        return version == revision || origin() == GroupDefinition.Origin.PERMANENT
+                ? this
+                : new Group(definition, members, sustainers, revision);
     }
 
     SortedMap<Guid, JoinState> operatorMembers() {
@@ -77,7 +93,7 @@ public final class Group {
     }
 
     Group redefined(GroupDefinition newDefinition) {
-        return definition.equals(newDefinition) ? this : new Group(newDefinition, members, sustainers);
+        return definition.equals(newDefinition) ? this : new Group(newDefinition, members, sustainers, randomVersion());
     }
 
     /** This very group if the change leaves the member as it was. */
@@ -90,7 +106,8 @@ public final class Group {
         return new Group(
                 definition,
                 after.state().isNone() ? members.without(port) : members.with(port, after),
-                sustainers + weight(after) - weight(before));
+                sustainers + weight(after) - weight(before),
+                after.byOperator().equals(before.byOperator()) ? version : randomVersion());
     }
 
     Group withOperatorStates(Map<Guid, JoinState> states) {

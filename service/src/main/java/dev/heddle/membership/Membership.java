@@ -1,10 +1,12 @@
 package dev.heddle.membership;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.Resource;
 import dev.heddle.change.StoreException;
-import dev.heddle.change.WriteTurn;
+import dev.heddle.change.Transaction;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
@@ -22,7 +24,7 @@ import java.util.function.Supplier;
  * The owner of one subnet's multicast groups. Readers take a view and never wait. An operator's change is stored
  * before it takes effect, and hosts go on joining meanwhile.
  *
- * <p>Changes throw {@link RefusedException} or {@link StoreException}, and have then changed nothing.
+ * <p>Changes fail as {@link PolicyReplica#change} says.
  */
 public final class Membership {
     public static final Gid BROADCAST = Gid.ipoibBroadcast(PKey.DEFAULT);
@@ -30,19 +32,29 @@ public final class Membership {
     private final GroupStore store;
     private final GroupTable table;
     private final HostJoins hosts;
-    private final WriteTurn turn = new WriteTurn();
+    private final PolicyReplica replica;
     private final PermanentGroups permanent;
 
-    /** Starts with the broadcast group alone: {@link #reload} brings in what is stored. */
-    public Membership(GroupStore store, boolean shareSolicitedNodeMlid) {
+    /** Starts with the broadcast group alone: the replica brings in what is stored. */
+    public Membership(GroupStore store, PolicyReplica replica, boolean shareSolicitedNodeMlid) {
         this.store = store;
+        this.replica = replica;
         this.table = new GroupTable(new MlidPool(shareSolicitedNodeMlid));
         this.hosts = new HostJoins(table);
         this.permanent = new PermanentGroups(table);
+        replica.follow(Resource.GROUPS, (revision, whole) -> reload());
     }
 
     public Groups groups() {
         return table.view();
+    }
+
+    /** As {@link #groups}, but throws {@link StoreException} while the outcome of the last change is not known. */
+    public Groups settledGroups() {
+        if (replica.isUnsettled(Resource.GROUPS)) {
+            replica.requireKnown(Resource.GROUPS);
+        }
+        return groups();
     }
 
     public HostJoins hosts() {
@@ -73,14 +85,12 @@ public final class Membership {
     }
 
     /** Makes what operators did agree with the store, which the other manager of a pair may have changed. */
-    public void reload() {
-        turn.take(() -> {
-            List<StoredGroup> stored = store.load();
-            synchronized (table) {
-                hosts.noteDisplaced(new Reload(table, stored).apply());
-                return permanent.place();
-            }
-        });
+    private void reload() {
+        List<StoredGroup> stored = store.load();
+        synchronized (table) {
+            hosts.noteDisplaced(new Reload(table, stored).apply());
+            permanent.place();
+        }
     }
 
     /** Makes a group that lasts until it is deleted. A zero MGID is replaced by a fresh one. */
@@ -133,7 +143,7 @@ public final class Membership {
     private record Edit(Group group, Map<Guid, JoinState> states, boolean deletes) {}
 
     private Group change(ChangeOptions options, Supplier<Edit> plan) {
-        return turn.take(() -> {
+        return replica.change(Resource.GROUPS, Transaction.Basis.EDIT, transaction -> {
             Edit edit;
             synchronized (table) {
                 edit = plan.get();
@@ -144,8 +154,8 @@ public final class Membership {
                 if (options.validateOnly()) {
                     return expected;
                 }
-                save(edit, expected);
-                return commit(edit);
+                transaction.commit(() -> save(edit, expected, transaction.revision()));
+                return publish(edit, transaction.revision());
             } finally {
                 synchronized (table) {
                     table.unpin();
@@ -154,20 +164,22 @@ public final class Membership {
         });
     }
 
-    private void save(Edit edit, Group expected) {
+    private void save(Edit edit, Group expected, long revision) {
         boolean worthKeeping = expected.origin() == Origin.OPERATOR
                 || !expected.operatorMembers().isEmpty();
         if (edit.deletes() || !worthKeeping) {
             store.delete(expected.mgid());
         } else {
-            store.save(expected.definition(), edit.states());
+            store.save(expected.definition(), edit.states(), revision);
         }
     }
 
-    private Group commit(Edit edit) {
+    private Group publish(Edit edit, long revision) {
         synchronized (table) {
-            Group group =
-                    groups().find(edit.group().mgid()).orElse(edit.group()).withOperatorStates(edit.states());
+            Group group = groups().find(edit.group().mgid())
+                    .orElse(edit.group())
+                    .withOperatorStates(edit.states())
+                    .storedAt(revision);
             if (edit.deletes()) {
                 table.remove(group.mgid());
             } else {

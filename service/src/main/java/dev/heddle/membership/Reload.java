@@ -67,8 +67,9 @@ final class Reload {
         GroupDefinition restored =
                 new GroupDefinition(definition.mgid(), definition.mlid(), definition.parameters(), origin);
         Group present = table.view().find(definition.mgid()).orElseGet(() -> new Group(restored));
-        table.put(withOnly(
-                present.origin() == Origin.PERMANENT ? present : present.redefined(restored), group.members()));
+        table.put(
+                withOnly(present.origin() == Origin.PERMANENT ? present : present.redefined(restored), group.members())
+                        .storedAt(group.revision()));
     }
 
     private static Group withOnly(Group group, Map<Guid, JoinState> operatorMembers) {

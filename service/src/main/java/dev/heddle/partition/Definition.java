@@ -152,7 +152,8 @@ final class Definition {
             }
         }
         try {
-            return new Partition(key, definitions.get(0).name, members, parameters, scopes, others);
+            return new Partition(
+                    key, definitions.get(0).name, Members.of(members), parameters, scopes, others, PathLimits.NONE, 0);
         } catch (IllegalArgumentException e) {
             throw definitions.get(0).place.error(String.valueOf(e.getMessage()));
         }

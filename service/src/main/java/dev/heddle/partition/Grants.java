@@ -4,12 +4,14 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.partition.Selector.Keyword;
 import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A policy turned round: for a port, the member that decides its place in each partition. */
 final class Grants {
@@ -27,16 +29,25 @@ final class Grants {
     private final List<Grant> byKeyword = new ArrayList<>();
     private final Map<Guid, List<Grant>> byPort = new HashMap<>();
 
-    Grants(PartitionPolicy policy) {
+    Grants(PartitionPolicy policy, Topology topology) {
         byKeyword.add(new Grant(Partition.DEFAULT_KEY, Member.of(Keyword.ALL, Access.LIMITED)));
         for (Partition partition : policy.partitions().values()) {
-            for (Member member : partition.members()) {
-                List<Grant> list = member.ports() instanceof Selector.Port port
-                        ? byPort.computeIfAbsent(port.guid(), guid -> new ArrayList<>())
-                        : byKeyword;
-                list.add(new Grant(partition.key(), member));
-            }
+            partition.members().keywords().forEach(member -> byKeyword.add(new Grant(partition.key(), member)));
+            candidates(partition.members(), topology).forEach(member -> {
+                if (member.ports() instanceof Selector.Port port
+                        && topology.endPort(port.guid()).isPresent()) {
+                    byPort.computeIfAbsent(port.guid(), guid -> new ArrayList<>())
+                            .add(new Grant(partition.key(), member));
+                }
+            });
         }
+    }
+
+    /** Most members of a large partition are not in the fabric, so the search goes from the smaller side. */
+    private static Stream<Member> candidates(Members members, Topology topology) {
+        return members.size() <= topology.endPorts().size()
+                ? members.stream()
+                : topology.endPorts().stream().flatMap(port -> members.find(new Selector.Port(port.guid())).stream());
     }
 
     /** Every port is in the default partition, and the manager's is a full member whatever the policy says. */

@@ -1,6 +1,7 @@
 package dev.heddle.partition;
 
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Sets;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
@@ -9,33 +10,79 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.topology.PortId;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The P_Key table that each end port last held. Nothing stored says who belongs to another manager's partitions, so only
- * this brings a host that restarts back into them. It goes by port GUID, as a stranger on the same cable must not inherit.
+ * The P_Key table that each end port last held. The policy does not say who belongs to another manager's partitions, so
+ * only this brings a host that restarts back into them. It goes by port GUID, as a stranger on the same cable must not
+ * inherit. Its monitor guards it.
  */
 public final class LastKeys {
     private record Held(List<PKey> table, @Nullable PortId peer) {}
 
-    private final Map<Guid, Held> held = CacheBuilder.newBuilder()
+    private record Inherited(Set<PKey> claimed, Set<PKey> partitions, Map<Guid, List<PKey>> tables) {}
+
+    private final Map<Guid, Held> seen = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(Lid.LAST_UNICAST)
             .<Guid, Held>build()
             .asMap();
+    private Map<Guid, List<PKey>> stored = Map.of();
+    private boolean limitsDefault;
     private Fabric noted = Fabric.EMPTY;
+    private Fabric examined = Fabric.EMPTY;
+    private @Nullable Inherited inherited;
+
+    /** Takes what an earlier master saw. What this process has seen of a port comes first. */
+    public synchronized void restore(Map<Guid, List<PKey>> tables) {
+        stored = tables;
+        inherited = null;
+    }
+
+    /** From now on a port that is new is a limited member of the default partition, until the operator decides that. */
+    public synchronized void limitDefault() {
+        limitsDefault = true;
+        inherited = null;
+    }
+
+    /** Whether that is so, and the policy has not claimed the default partition. */
+    public synchronized boolean limitsDefault(PartitionPolicy policy) {
+        return limitsDefault && !policy.claimed().contains(Partition.DEFAULT_KEY);
+    }
+
+    /** Looks for a host that was made a limited member of the default partition. A host can write only its own table. */
+    public synchronized void examine(Fabric fabric) {
+        if (limitsDefault) {
+            return;
+        }
+        for (FabricNode node : fabric.changedSince(examined)) {
+            for (FabricPort port : node.isSwitch() ? List.<FabricPort>of() : node.ports()) {
+                enforcing(fabric, port.peer())
+                        .or(() -> PortKeys.of(node, port).filter(PortKeys::managed))
+                        .filter(PortKeys::limitsDefault)
+                        .ifPresent(keys -> limitDefault());
+            }
+        }
+        examined = fabric;
+    }
 
     /** Costs time only for the nodes that have changed since the last call. */
-    public void note(Fabric fabric) {
+    public synchronized void note(Fabric fabric) {
+        examine(fabric);
         for (FabricNode node : fabric.changedSince(noted)) {
             for (FabricPort port : node.endPorts()) {
-                List<PKey> table = port.pKeys();
-                if (table != null && port.isManaged()) {
-                    held.put(port.guid(), new Held(letThrough(table, fabric, port), port.peer()));
-                }
+                PortKeys.of(node, port).filter(PortKeys::managed).ifPresent(keys -> {
+                    Held now = new Held(letThrough(keys.table(), fabric, port), port.peer());
+                    if (!now.equals(seen.put(port.guid(), now))) {
+                        inherited = null;
+                    }
+                });
             }
         }
         noted = fabric;
@@ -43,9 +90,8 @@ public final class LastKeys {
 
     /** A host can write its own table, and a key that its switch port stops is not one that it was given. */
     private static List<PKey> letThrough(List<PKey> table, Fabric fabric, FabricPort port) {
-        return Optional.ofNullable(port.peer())
-                .flatMap(peer -> PortKeys.in(fabric, peer))
-                .filter(facing -> facing.enforcing() && !facing.table().containsAll(table))
+        return enforcing(fabric, port.peer())
+                .filter(facing -> !facing.table().containsAll(table))
                 .map(facing -> Slots.normalized(table.stream()
                         .map(key -> facing.table().contains(key) ? key : PKey.NONE)
                         .toList()))
@@ -53,29 +99,78 @@ public final class LastKeys {
     }
 
     /** The tables that restarted ports held before, and that switch ports lack because a host has moved to them. */
-    public Map<PortId, List<PKey>> lostIn(Fabric fabric) {
+    public synchronized Map<PortId, List<PKey>> lostIn(Fabric fabric) {
         Map<PortId, List<PKey>> lost = new HashMap<>();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
-                Held last = held.get(port.guid());
+                Held last = held(port.guid());
                 if (last == null) {
                     continue;
                 }
-                if (!port.isManaged() && last.table().size() <= node.pKeyCapacity(port)) {
+                boolean reset =
+                        PortKeys.of(node, port).filter(keys -> !keys.managed()).isPresent();
+                if (reset && last.table().size() <= node.pKeyCapacity(port)) {
                     lost.put(node.idOf(port), last.table());
                 }
                 PortId peer = port.peer();
-                if (peer != null && !peer.equals(last.peer()) && polices(fabric, peer, last.table())) {
-                    lost.put(peer, last.table());
-                }
+                enforcing(fabric, peer)
+                        .filter(facing -> facing.table().isEmpty() || !Objects.equals(peer, last.peer()))
+                        .filter(facing -> last.table().size() <= facing.capacity())
+                        .ifPresent(facing -> lost.put(Objects.requireNonNull(peer), last.table()));
             }
         }
         return lost;
     }
 
-    private static boolean polices(Fabric fabric, PortId switchPort, List<PKey> table) {
-        return PortKeys.in(fabric, switchPort)
-                .filter(keys -> keys.enforcing() && table.size() <= keys.capacity())
-                .isPresent();
+    /** A table without any key tells nothing, not even how the port belonged to the default partition. */
+    private @Nullable Held held(Guid port) {
+        Held own = seen.get(port);
+        List<PKey> earlier = stored.get(port);
+        return own != null && !own.table().isEmpty() ? own : earlier == null ? null : new Held(earlier, null);
+    }
+
+    private static Optional<PortKeys> enforcing(Fabric fabric, @Nullable PortId switchPort) {
+        return Optional.ofNullable(switchPort)
+                .flatMap(id -> PortKeys.in(fabric, id))
+                .filter(PortKeys::enforcing);
+    }
+
+    /**
+     * The partitions, by their low 15 bits, that the policy has not claimed and in which ports have been seen. The
+     * default partition is among them only if it has limited members.
+     */
+    public Set<PKey> inheritedPartitions(PartitionPolicy policy) {
+        return inherited(policy).partitions();
+    }
+
+    /** The tables that say more than the policy does. The same object until they change. */
+    public Map<Guid, List<PKey>> inheritedTables(PartitionPolicy policy) {
+        return inherited(policy).tables();
+    }
+
+    private synchronized Inherited inherited(PartitionPolicy policy) {
+        Inherited known = inherited;
+        if (known != null && known.claimed().equals(policy.claimed())) {
+            return known;
+        }
+        boolean keepsDefault = limitsDefault(policy);
+        Set<PKey> partitions = new HashSet<>(keepsDefault ? Set.of(Partition.DEFAULT_KEY) : Set.of());
+        Map<Guid, List<PKey>> tables = new HashMap<>();
+        for (Guid port : Sets.union(seen.keySet(), stored.keySet())) {
+            Held last = held(port);
+            for (PKey key : last == null ? List.<PKey>of() : last.table()) {
+                PKey partition = key.limited();
+                if (key.isValid()
+                        && (partition.equals(Partition.DEFAULT_KEY)
+                                ? keepsDefault
+                                : !policy.claimed().contains(partition))) {
+                    partitions.add(partition);
+                    tables.put(port, Objects.requireNonNull(last).table());
+                }
+            }
+        }
+        known = new Inherited(policy.claimed(), Set.copyOf(partitions), Map.copyOf(tables));
+        inherited = known;
+        return known;
     }
 }

@@ -8,7 +8,7 @@ import com.google.common.collect.Comparators;
  * @param state the worst among its ports
  * @param ports the ports in the fabric whose place this member decides
  * @param applied those of them that have acknowledged the key
- * @param unenforced those of them whose switch port cannot check packets, having too few slots
+ * @param unenforced those of them whose switch port does not check packets both ways: it cannot, or has too few slots
  */
 public record MemberStatus(State state, int ports, int applied, int unenforced) {
     static final MemberStatus ABSENT = new MemberStatus(State.ABSENT, 0, 0, 0);

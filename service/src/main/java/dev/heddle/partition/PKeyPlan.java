@@ -15,9 +15,11 @@ import java.util.TreeSet;
  * @param tables by index, less their empty end; a port that is not here is left as it is
  * @param enforcing the switch ports that are to check packets both ways once their table is written; no other does
  * @param kept the end ports where another manager's keys stand against the policy
+ * @param inherited the partitions in which another manager's choice awaits ports that are absent or new
  */
-public record PKeyPlan(Map<PortId, List<PKey>> tables, Set<PortId> enforcing, List<Difference> kept) {
-    public static final PKeyPlan EMPTY = new PKeyPlan(Map.of(), Set.of(), List.of());
+public record PKeyPlan(
+        Map<PortId, List<PKey>> tables, Set<PortId> enforcing, List<Difference> kept, Set<PKey> inherited) {
+    public static final PKeyPlan EMPTY = new PKeyPlan(Map.of(), Set.of(), List.of(), Set.of());
 
     /** @param wanted the table that the port gets once the operator confirms */
     public record Difference(PortId port, Guid portGuid, List<PKey> table, List<PKey> wanted) {}
@@ -28,9 +30,9 @@ public record PKeyPlan(Map<PortId, List<PKey>> tables, Set<PortId> enforcing, Li
         kept = List.copyOf(kept);
     }
 
-    /** The partitions in which the kept tables differ from the policy, by their low 15 bits. */
+    /** The partitions in which what is kept differs from the policy, by their low 15 bits. */
     public Set<PKey> disputed() {
-        Set<PKey> keys = new TreeSet<>();
+        Set<PKey> keys = new TreeSet<>(inherited);
         for (Difference difference : kept) {
             addMissing(difference.table, difference.wanted, keys);
             addMissing(difference.wanted, difference.table, keys);

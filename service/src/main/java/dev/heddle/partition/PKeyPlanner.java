@@ -4,7 +4,6 @@ import dev.heddle.ib.PKey;
 import dev.heddle.partition.Grants.Grant;
 import dev.heddle.partition.PKeyPlan.Difference;
 import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ public final class PKeyPlanner {
     private final Topology topology;
     private final @Nullable PortId manager;
     private final PartitionPolicy policy;
+    private final boolean limitsDefault;
     private final Function<PortId, Optional<PortKeys>> present;
     private final Map<PortId, List<PKey>> tables = new HashMap<>();
     private final Set<PortId> enforcing = new HashSet<>();
@@ -32,37 +32,41 @@ public final class PKeyPlanner {
             Topology topology,
             @Nullable PortId manager,
             PartitionPolicy policy,
+            boolean limitsDefault,
             Function<PortId, Optional<PortKeys>> present) {
+        this.limitsDefault = limitsDefault;
         this.topology = topology;
         this.manager = manager;
         this.policy = policy;
         this.present = present;
     }
 
-    /** @param present gives nothing for a port whose table has not been read, and that port is left out of the plan */
+    /**
+     * @param inherited as {@link LastKeys#inheritedPartitions} gives them
+     * @param present gives nothing for a port whose table has not been read, and that port is left out of the plan
+     */
     public static PKeyPlan plan(
             Topology topology,
             @Nullable PortId manager,
             PartitionPolicy policy,
+            Set<PKey> inherited,
             Function<PortId, Optional<PortKeys>> present) {
-        PKeyPlanner planner = new PKeyPlanner(topology, manager, policy, present);
-        Grants grants = new Grants(policy);
+        PKeyPlanner planner =
+                new PKeyPlanner(topology, manager, policy, inherited.contains(Partition.DEFAULT_KEY), present);
+        Grants grants = new Grants(policy, topology);
         for (EndPort port : topology.endPorts()) {
             present.apply(port.id())
                     .ifPresent(keys ->
                             planner.plan(port, keys, grants.of(port, port.id().equals(manager))));
         }
-        return new PKeyPlan(planner.tables, planner.enforcing, planner.kept);
+        return new PKeyPlan(planner.tables, planner.enforcing, planner.kept, inherited);
     }
 
     private void plan(EndPort port, PortKeys keys, List<Grant> grants) {
         List<PKey> table = table(keys, grants, Set.of());
         PortId switchPort = port.port().peer();
-        Optional<PortKeys> facing = Optional.ofNullable(switchPort)
-                .filter(peer ->
-                        topology.node(peer.node()).filter(Node::isSwitch).isPresent())
-                .flatMap(present);
-        Set<PKey> foreign = keys.managed() ? foreignKeys(port, keys.table()) : inheritedKeys(port, facing);
+        Optional<PortKeys> facing = PortKeys.facing(port, topology, present);
+        Set<PKey> foreign = keys.managed() ? foreignKeys(port, keys.table()) : inheritedKeys(port);
         if (!foreign.isEmpty()) {
             List<PKey> wanted = table;
             table = table(keys, leavesDefault(port) ? grants.subList(1, grants.size()) : grants, foreign);
@@ -76,12 +80,9 @@ public final class PKeyPlanner {
         }
     }
 
-    /** A port that restarts has lost its table, but does not become a full member where another manager barred that. */
-    private Set<PKey> inheritedKeys(EndPort port, Optional<PortKeys> facing) {
-        List<PKey> passed =
-                facing.filter(PortKeys::enforcing).map(PortKeys::table).orElse(List.of());
-        boolean wasLimited = passed.contains(Partition.DEFAULT_KEY) && !passed.contains(PKey.DEFAULT);
-        return wasLimited && leavesDefault(port) ? Set.of(Partition.DEFAULT_KEY) : Set.of();
+    /** A port that is new or has lost its table does not become a full member where another manager barred that. */
+    private Set<PKey> inheritedKeys(EndPort port) {
+        return limitsDefault && leavesDefault(port) ? Set.of(Partition.DEFAULT_KEY) : Set.of();
     }
 
     /** The keys of partitions that the operator has not claimed. The full default key alone is what ports start with. */
@@ -134,11 +135,9 @@ public final class PKeyPlanner {
                         && foreign.contains(key)
                         && !isDefault(key)
                         && !facing.table().contains(key)));
-        if (facing.capacity() > 0 && passed.size() <= facing.capacity()) {
-            Slots slots = new Slots(facing.capacity(), facing.table(), passed);
-            passed.forEach(slots::add);
-            tables.put(switchPort, slots.table());
+        facing.passing(passed).ifPresent(table -> {
+            tables.put(switchPort, table);
             enforcing.add(switchPort);
-        }
+        });
     }
 }

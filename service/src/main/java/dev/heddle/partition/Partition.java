@@ -1,6 +1,6 @@
 package dev.heddle.partition;
 
-import dev.heddle.change.Etags;
+import dev.heddle.change.Revisions;
 import dev.heddle.format.PlainText;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Mtu;
@@ -9,30 +9,31 @@ import dev.heddle.ib.Rate;
 import dev.heddle.membership.GroupParameters;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * One partition, as the operator wants it.
  *
  * @param key its low 15 bits
- * @param members one for each selector, widest first; of two with one selector, the later is kept
+ *
  * @param parameters those of its IPoIB broadcast groups; the SL is also that of its paths
  * @param ipoibScopes the scopes that have a broadcast group; empty without IPoIB
  * @param otherGroups further multicast groups that last as long as the partition
+ * @param revision of its last stored change
  */
 public record Partition(
         PKey key,
         String name,
-        List<Member> members,
+        Members members,
         GroupParameters parameters,
         Set<Integer> ipoibScopes,
-        Map<Gid, GroupParameters> otherGroups) {
+        Map<Gid, GroupParameters> otherGroups,
+        PathLimits limits,
+        long revision) {
     public static final PKey DEFAULT_KEY = PKey.DEFAULT.limited();
     public static final String DEFAULT_NAME = "Default";
     public static final int LINK_LOCAL = 2;
@@ -58,9 +59,6 @@ public record Partition(
         if (ipoibScopes.stream().anyMatch(scope -> scope < 1 || scope > LARGEST_SCOPE)) {
             throw new IllegalArgumentException("a scope is a number from 1 to " + LARGEST_SCOPE);
         }
-        Map<Selector, Member> distinct = new TreeMap<>(Selector.WIDEST_FIRST);
-        members.forEach(member -> distinct.put(member.ports(), member));
-        members = List.copyOf(distinct.values());
         Set<Integer> scopes = new TreeSet<>(ipoibScopes);
         if (key.equals(DEFAULT_KEY)) {
             scopes.add(LINK_LOCAL);
@@ -73,7 +71,7 @@ public record Partition(
     public static Partition of(PKey key, String name) {
         GroupParameters usual = GroupParameters.DEFAULT;
         GroupParameters parameters = GroupParameters.ipoib(key, usual.mtu(), usual.rate(), usual.sl());
-        return new Partition(key, name, List.of(), parameters, Set.of(), Map.of());
+        return new Partition(key, name, Members.NONE, parameters, Set.of(), Map.of(), PathLimits.NONE, 0);
     }
 
     public boolean isDefault() {
@@ -104,41 +102,54 @@ public record Partition(
         return new Gid(unscoped | (long) scope << SCOPE_SHIFT, mgid.low());
     }
 
-    /** Depends on the content alone, so it holds across restarts and on both managers of a pair. */
     public String etag() {
-        return Etags.of(toString());
+        return Revisions.etag(revision);
+    }
+
+    public Partition withRevision(long newRevision) {
+        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, limits, newRevision);
     }
 
     public Partition withName(String newName) {
-        return new Partition(key, newName, members, parameters, ipoibScopes, otherGroups);
+        return new Partition(key, newName, members, parameters, ipoibScopes, otherGroups, limits, revision);
     }
 
+    /** Of two with one selector, the later is kept. */
     public Partition withMembers(Collection<Member> newMembers) {
-        return new Partition(key, name, List.copyOf(newMembers), parameters, ipoibScopes, otherGroups);
+        return new Partition(key, name, Members.of(newMembers), parameters, ipoibScopes, otherGroups, limits, revision);
     }
 
     /** Adds these members, or changes those with the same selector. */
     public Partition plus(Collection<Member> added) {
-        return withMembers(Stream.concat(members.stream(), added.stream()).toList());
+        return withMembers(members.plus(added));
     }
 
     public Partition minus(Set<Selector> removed) {
-        return withMembers(members.stream()
-                .filter(member -> !removed.contains(member.ports()))
-                .toList());
+        return withMembers(members.minus(removed));
+    }
+
+    public Partition withLimits(PathLimits newLimits) {
+        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, newLimits, revision);
     }
 
     public Partition withIpoib(boolean wanted) {
-        return wanted == hasIpoib()
-                ? this
-                : new Partition(key, name, members, parameters, wanted ? Set.of(LINK_LOCAL) : Set.of(), otherGroups);
+        Set<Integer> scopes = wanted == hasIpoib() ? ipoibScopes : wanted ? Set.of(LINK_LOCAL) : Set.of();
+        return new Partition(key, name, members, parameters, scopes, otherGroups, limits, revision);
     }
 
     /** Further IP groups follow, since hosts can join only those that match the broadcast group. */
     public Partition withQos(Mtu mtu, Rate rate, int serviceLevel) {
         Map<Gid, GroupParameters> others = new TreeMap<>(otherGroups);
         others.replaceAll((mgid, group) -> isIpGroup(mgid) ? withQos(group, mtu, rate, group.sl()) : group);
-        return new Partition(key, name, members, withQos(parameters, mtu, rate, serviceLevel), ipoibScopes, others);
+        return new Partition(
+                key,
+                name,
+                members,
+                withQos(parameters, mtu, rate, serviceLevel),
+                ipoibScopes,
+                others,
+                limits,
+                revision);
     }
 
     private static GroupParameters withQos(GroupParameters group, Mtu mtu, Rate rate, int sl) {

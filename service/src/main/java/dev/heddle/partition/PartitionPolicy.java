@@ -1,6 +1,6 @@
 package dev.heddle.partition;
 
-import dev.heddle.change.Etags;
+import dev.heddle.change.Revisions;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.membership.GroupParameters;
@@ -14,15 +14,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * All partitions of a subnet. The default partition is always one of them.
  *
  * @param claimed the partitions that the operator has ever defined or given up, by their low 15 bits. Any other key in
  *     a port's table was put there by another manager, and is left alone.
+ * @param revision of the last stored change of any partition
  */
-public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> claimed) {
+public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> claimed, long revision) {
     private static final Partition OPEN_DEFAULT = Partition.of(Partition.DEFAULT_KEY, Partition.DEFAULT_NAME)
             .withMembers(List.of(Member.of(Keyword.ALL, Access.FULL)));
 
@@ -42,7 +42,7 @@ public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> c
         partitions.forEach(partition -> byKey.put(partition.key(), partition));
         Set<PKey> claimed = new HashSet<>(alsoClaimed);
         claimed.addAll(byKey.keySet());
-        return new PartitionPolicy(byKey, claimed);
+        return new PartitionPolicy(byKey, claimed, 0);
     }
 
     /** The partition that a full or limited key names. */
@@ -63,25 +63,57 @@ public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> c
         return groups;
     }
 
+    /** The default partition exists without being stored, until it is claimed. */
+    public Optional<Partition> stored(PKey key) {
+        return find(key).filter(partition -> claimed.contains(partition.key()));
+    }
+
+    public PathLimits limits(PKey key) {
+        Partition partition = partitions.get(key.limited());
+        return partition == null ? PathLimits.NONE : partition.limits();
+    }
+
+    /** Whether it gives every port what a port starts with: the full default key, and no other. */
+    public boolean isOpen() {
+        Members members =
+                partitions.getOrDefault(Partition.DEFAULT_KEY, OPEN_DEFAULT).members();
+        return partitions.size() == 1
+                && members.find(Keyword.ALL).isPresent()
+                && members.stream().allMatch(member -> member.access() == Access.FULL);
+    }
+
     public String etag() {
-        return Etags.of(partitions.values().stream().map(Partition::etag).collect(Collectors.joining()));
+        return Revisions.etag(revision);
+    }
+
+    PartitionPolicy withRevision(long newRevision) {
+        return new PartitionPolicy(partitions, claimed, newRevision);
+    }
+
+    /** This policy as a change of an earlier one: the partitions that differ from it get the new revision. */
+    PartitionPolicy succeeding(PartitionPolicy before, long newRevision) {
+        SortedMap<PKey, Partition> stamped = new TreeMap<>(partitions);
+        stamped.replaceAll((key, partition) -> before.find(key)
+                .filter(old -> old.equals(partition) || old.equals(partition.withRevision(old.revision())))
+                .orElseGet(() -> partition.withRevision(newRevision)));
+        return new PartitionPolicy(stamped, claimed, newRevision);
     }
 
     public PartitionPolicy with(Partition partition) {
         SortedMap<PKey, Partition> changed = new TreeMap<>(partitions);
         changed.put(partition.key(), partition);
-        return new PartitionPolicy(changed, claimed).claiming(Set.of(partition.key()));
+        return new PartitionPolicy(changed, claimed, revision).claiming(Set.of(partition.key()));
     }
 
     PartitionPolicy without(PKey key) {
         SortedMap<PKey, Partition> changed = new TreeMap<>(partitions);
         changed.remove(key.limited());
-        return new PartitionPolicy(changed, claimed);
+        return new PartitionPolicy(changed, claimed, revision);
     }
 
     public PartitionPolicy claiming(Set<PKey> keys) {
         Set<PKey> more = new HashSet<>(claimed);
         keys.forEach(key -> more.add(key.limited()));
-        return new PartitionPolicy(partitions, more);
+        return new PartitionPolicy(partitions, more, revision);
     }
 }

@@ -1,5 +1,9 @@
 package dev.heddle.partition;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multiset;
 import dev.heddle.ib.PKey;
 import dev.heddle.partition.Grants.Grant;
 import dev.heddle.partition.MemberStatus.State;
@@ -8,11 +12,14 @@ import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How far a policy is in effect on a fabric, going by the tables that ports have acknowledged. */
@@ -23,24 +30,32 @@ public final class PartitionReport {
     private final PKeyPlan plan;
     private final Map<MemberId, MemberStatus> statuses = new HashMap<>();
     private final Map<PortId, Difference> differences = new HashMap<>();
+    private final Multiset<PKey> appliedMembers = HashMultiset.create();
+    private final ListMultimap<PKey, PortId> pendingRemovals = ArrayListMultimap.create();
 
     public PartitionReport(
             Topology topology,
             @Nullable PortId manager,
             PartitionPolicy policy,
+            Set<PKey> inherited,
             Function<PortId, Optional<PortKeys>> present) {
         this.policy = policy;
-        plan = PKeyPlanner.plan(topology, manager, policy, present);
+        plan = PKeyPlanner.plan(topology, manager, policy, inherited, present);
         plan.kept().forEach(difference -> differences.put(difference.port(), difference));
-        Grants grants = new Grants(policy);
+        Grants grants = new Grants(policy, topology);
         for (EndPort port : topology.endPorts()) {
             PortId peer = port.port().peer();
             boolean facesSwitch = peer != null
                     && topology.node(peer.node()).filter(Node::isSwitch).isPresent();
-            int unenforced = facesSwitch && !plan.enforcing().contains(peer) ? 1 : 0;
+            Optional<PortKeys> facing = PortKeys.facing(port, topology, present);
+            boolean enforced = plan.enforcing().contains(peer)
+                    && facing.filter(PortKeys::canEnforce).isPresent();
+            int unenforced = facesSwitch && !enforced ? 1 : 0;
             List<PKey> held = present.apply(port.id()).map(PortKeys::table).orElse(List.of());
             boolean switchIsReady = peer == null || isReady(peer, present.apply(peer));
-            for (Grant grant : grants.of(port, port.id().equals(manager))) {
+            List<Grant> granted = grants.of(port, port.id().equals(manager));
+            noteRemovals(port, granted, present, facing);
+            for (Grant grant : granted) {
                 State state = state(port.id(), grant, held, switchIsReady);
                 int applied = state == State.APPLIED || state == State.INDEX0_TAKEN ? 1 : 0;
                 statuses.merge(
@@ -49,6 +64,40 @@ public final class PartitionReport {
                         MemberStatus::plus);
             }
         }
+        statuses.forEach((member, status) -> {
+            if (status.state() == State.APPLIED
+                    && policy.find(member.partition())
+                            .flatMap(partition -> partition.members().find(member.ports()))
+                            .isPresent()) {
+                appliedMembers.add(member.partition());
+            }
+        });
+    }
+
+    /** A port whose table could not be read back may hold anything that its switch port passes. */
+    private void noteRemovals(
+            EndPort port,
+            List<Grant> granted,
+            Function<PortId, Optional<PortKeys>> present,
+            Optional<PortKeys> facing) {
+        Stream.concat(present.apply(port.id()).stream(), facing.filter(PortKeys::enforcing).stream())
+                .flatMap(keys -> keys.table().stream())
+                .filter(key -> key.isValid() && policy.claimed().contains(key.limited()))
+                .filter(key -> granted.stream().noneMatch(grant -> covers(grant, key)))
+                .map(PKey::limited)
+                .distinct()
+                .forEach(partition -> pendingRemovals.put(partition, port.id()));
+    }
+
+    /** A member that has only yet to change between full and limited is pending itself, unless it was never listed. */
+    private boolean covers(Grant grant, PKey key) {
+        return grant.partition().equals(key.limited())
+                && (!key.isFull()
+                        || grant.keys().contains(key)
+                        || policy.find(key)
+                                .flatMap(partition ->
+                                        partition.members().find(grant.member().ports()))
+                                .isPresent());
     }
 
     private boolean isReady(PortId switchPort, Optional<PortKeys> keys) {
@@ -82,5 +131,19 @@ public final class PartitionReport {
 
     public MemberStatus status(Partition partition, Member member) {
         return statuses.getOrDefault(new MemberId(partition.key(), member.ports()), MemberStatus.ABSENT);
+    }
+
+    public int unappliedMembers(Partition partition) {
+        return partition.members().size() - appliedMembers.count(partition.key());
+    }
+
+    /** The ports that still hold a key of this partition, or whose switch port does, though the policy gives them none. */
+    public List<PortId> pendingRemovals(PKey partition) {
+        return Collections.unmodifiableList(pendingRemovals.get(partition.limited()));
+    }
+
+    /** Over all partitions, deleted ones too. */
+    public int pendingRemovalCount() {
+        return pendingRemovals.size();
     }
 }

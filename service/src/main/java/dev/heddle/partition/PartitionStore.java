@@ -1,28 +1,39 @@
 package dev.heddle.partition;
 
 import dev.heddle.change.StoreException;
+import java.util.List;
 
-/** One subnet's memory of its partitions. Each call is atomic and durable, or throws {@link StoreException}. */
+/** One subnet's memory of its partitions. Any method may throw {@link StoreException}. */
 public interface PartitionStore {
+
+    /** @param known partitions that need not be read again if their revision is still the stored one */
+    PartitionPolicy load(PartitionPolicy known);
+
+    /** @param before what is stored now, so that only the difference needs writing */
+    void save(PartitionPolicy before, PartitionPolicy after);
+
+    /** Deletes all partitions, readable or not. Their keys stay claimed. */
+    void clear();
+
     /** For subnets whose partitions end with the process. */
     static PartitionStore inMemory() {
         return new PartitionStore() {
             private volatile PartitionPolicy stored = PartitionPolicy.INITIAL;
 
             @Override
-            public PartitionPolicy load() {
+            public PartitionPolicy load(PartitionPolicy known) {
                 return stored;
             }
 
             @Override
-            public void save(PartitionPolicy before, PartitionPolicy after) {
-                stored = after;
+            public synchronized void save(PartitionPolicy before, PartitionPolicy after) {
+                stored = after.claiming(stored.claimed());
+            }
+
+            @Override
+            public synchronized void clear() {
+                stored = PartitionPolicy.of(List.of(), stored.claimed());
             }
         };
     }
-
-    PartitionPolicy load();
-
-    /** @param before what is stored now, so that only the difference needs writing */
-    void save(PartitionPolicy before, PartitionPolicy after);
 }

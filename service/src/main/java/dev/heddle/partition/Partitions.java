@@ -1,31 +1,36 @@
 package dev.heddle.partition;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.Resource;
 import dev.heddle.change.StoreException;
-import dev.heddle.change.WriteTurn;
+import dev.heddle.change.Transaction;
+import dev.heddle.change.Transaction.Basis;
 import dev.heddle.fabric.Fabric;
-import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
-import dev.heddle.membership.Membership;
+import dev.heddle.membership.PermanentGroups;
 import dev.heddle.topology.Topology;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The owner of one subnet's partitions. Readers take the policy and never wait. A change is stored before it takes
- * effect; one that throws {@link RefusedException} or {@link StoreException} has changed nothing.
- *
- * <p>Until the store has been read nothing is claimed, so the planner leaves every tenant's keys where they are.
+ * effect, and fails as {@link PolicyReplica#change} says.
  */
 public final class Partitions {
     public static final int MOST_PARTITIONS = 4096;
@@ -34,35 +39,37 @@ public final class Partitions {
     /** Each is looked at for every port of the fabric. */
     public static final int MOST_KEYWORD_MEMBERS = 512;
 
-    private record Reported(Fabric fabric, PartitionPolicy policy, PartitionReport report) {}
+    private record Reported(Fabric fabric, PartitionPolicy policy, Set<PKey> inherited, PartitionReport report) {}
 
     private final PartitionStore store;
-    private final Membership membership;
-    private final WriteTurn turn = new WriteTurn();
+    private final PolicyReplica replica;
+    private final PermanentGroups groups;
+    private final LastKeys lastKeys = new LastKeys();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile PartitionPolicy policy = PartitionPolicy.INITIAL;
     private volatile @Nullable Reported reported;
-    private volatile boolean everLoaded;
-    private boolean loaded;
+    private boolean inDoubt;
 
-    public Partitions(PartitionStore store, Membership membership) {
+    public Partitions(PartitionStore store, PolicyReplica replica, PermanentGroups groups) {
         this.store = store;
-        this.membership = membership;
+        this.replica = replica;
+        this.groups = groups;
+        replica.follow(Resource.PARTITIONS, this::load);
     }
 
-    /** The same object until the next change. */
+    /** As last read, which may not be current, or {@link PartitionPolicy#INITIAL}. The same object until it changes. */
     public PartitionPolicy policy() {
         return policy;
     }
 
-    /** For those who must not mistake the policy that stands in before the store has been read for the real one. */
-    public PartitionPolicy storedPolicy() {
-        return turn.take(this::load);
+    /** As {@link #policy}, but throws {@link StoreException} unless that is known to be current. */
+    public PartitionPolicy knownPolicy() {
+        replica.requireKnown(Resource.PARTITIONS);
+        return policy;
     }
 
-    /** As {@link #policy}, but throws {@link StoreException} where that would be only a stand-in. */
-    public PartitionPolicy knownPolicy() {
-        return everLoaded ? policy : storedPolicy();
+    public LastKeys lastKeys() {
+        return lastKeys;
     }
 
     /** The listener is called after each change, on the thread that made it. It must not block. */
@@ -70,17 +77,27 @@ public final class Partitions {
         listeners.add(listener);
     }
 
-    /** Takes what is stored, which the other manager of a pair may have changed. */
-    public void reload() {
-        turn.take(this::load);
+    /** A policy in doubt refuses no host its broadcast group. */
+    public synchronized void noteDoubt(boolean doubted) {
+        if (doubted != inDoubt) {
+            inDoubt = doubted;
+            defineGroups();
+        }
     }
 
     /** How far a policy is in effect. Asking again about the same fabric and policy costs nothing. */
     public PartitionReport report(Fabric fabric, Topology topology, PartitionPolicy now) {
         Reported last = reported;
-        if (last == null || !isSame(last.fabric, fabric) || !isSame(last.policy, now)) {
+        Set<PKey> inherited = lastKeys.inheritedPartitions(now);
+        if (last == null
+                || !isSame(last.fabric, fabric)
+                || !isSame(last.policy, now)
+                || !last.inherited.equals(inherited)) {
             last = new Reported(
-                    fabric, now, new PartitionReport(topology, fabric.local(), now, id -> PortKeys.in(fabric, id)));
+                    fabric,
+                    now,
+                    inherited,
+                    new PartitionReport(topology, fabric.local(), now, inherited, id -> PortKeys.in(fabric, id)));
             reported = last;
         }
         return last.report;
@@ -116,8 +133,30 @@ public final class Partitions {
                 disputed, ChangeOptions.APPLY, now -> edit.apply(now.find(key).orElseGet(() -> Partition.of(key, ""))));
     }
 
+    /**
+     * Removes those of a partition's members that fit, and succeeds if there are none.
+     *
+     * @param ends whether the partition is deleted if this takes its last member
+     * @return how many were removed
+     */
+    public int removeMembers(PKey key, Predicate<Member> leaves, Predicate<Partition> ends, Set<PKey> disputed) {
+        AtomicInteger removed = new AtomicInteger();
+        change(Basis.EDIT, ChangeOptions.APPLY, now -> {
+            requireUndisputed(key, now, disputed);
+            Partition before = now.find(key).orElseGet(() -> Partition.of(key, ""));
+            Partition rest = before.minus(
+                    before.members().stream().filter(leaves).map(Member::ports).collect(Collectors.toSet()));
+            removed.set(before.members().size() - rest.members().size());
+            if (removed.get() == 0) {
+                return now;
+            }
+            return rest.members().isEmpty() && ends.test(rest) ? now.without(key) : now.with(rest);
+        });
+        return removed.get();
+    }
+
     public PartitionPolicy delete(PKey key, ChangeOptions options) {
-        return change(options, now -> {
+        return change(Basis.EDIT, options, now -> {
             if (current(now, key, options).isDefault()) {
                 throw new RefusedException(
                         Reason.NOT_ALLOWED,
@@ -127,69 +166,101 @@ public final class Partitions {
         });
     }
 
-    /** Replaces all partitions, and takes charge of any other manager's keys for them. */
+    /**
+     * Replaces all partitions, and takes charge of any other manager's keys for them. One that stays keeps its limits,
+     * which a file cannot hold.
+     */
     public PartitionPolicy replaceAll(Collection<Partition> partitions, ChangeOptions options) {
-        return change(options, now -> {
-            options.requireCurrent(now::etag);
-            return PartitionPolicy.of(partitions, now.claimed());
+        return replica.change(Resource.PARTITIONS, Basis.REPLACE, transaction -> {
+            PartitionPolicy now = transaction.isBlind() ? PartitionPolicy.INITIAL : policy;
+            options.requireCurrent(policy::etag);
+            List<Partition> limited = partitions.stream()
+                    .map(partition -> partition.withLimits(now.limits(partition.key())))
+                    .toList();
+            return commit(transaction, now, PartitionPolicy.of(limited, now.claimed()), options, () -> {
+                if (transaction.isBlind()) {
+                    store.clear();
+                }
+            });
         });
     }
 
     /** Lets the policy overwrite what another manager wrote for these partitions. */
     public PartitionPolicy confirm(Set<PKey> keys, ChangeOptions options) {
-        return change(options, now -> now.claiming(keys));
+        return change(Basis.CONFIRM, options, now -> now.claiming(keys));
+    }
+
+    /** As {@link #confirm}, within a change that has more to write. */
+    public void confirm(Set<PKey> keys, Transaction transaction, Runnable moreWrites) {
+        commit(transaction, policy, policy.claiming(keys), ChangeOptions.APPLY, moreWrites);
     }
 
     private Partition put(Set<PKey> disputed, ChangeOptions options, Function<PartitionPolicy, Partition> make) {
-        return turn.take(() -> {
-            PartitionPolicy now = loaded ? policy : load();
+        AtomicReference<PKey> key = new AtomicReference<>(PKey.NONE);
+        PartitionPolicy after = change(Basis.EDIT, options, now -> {
             Partition partition = make.apply(now);
-            if (disputed.contains(partition.key()) && !now.claimed().contains(partition.key())) {
-                throw new RefusedException(
-                        Reason.NOT_ALLOWED,
-                        "ports hold another manager's keys for partition " + partition.key()
-                                + ", which this would overwrite: import its partitions.conf, or confirm the differences");
+            requireUndisputed(partition.key(), now, disputed);
+            key.set(partition.key());
+            return now.with(partition);
+        });
+        return after.find(Objects.requireNonNull(key.get())).orElseThrow();
+    }
+
+    private static void requireUndisputed(PKey key, PartitionPolicy now, Set<PKey> disputed) {
+        if (disputed.contains(key) && !now.claimed().contains(key)) {
+            throw new RefusedException(
+                    Reason.NOT_ALLOWED,
+                    "ports hold another manager's keys for partition " + key
+                            + ", which Heddle does not change: import its partitions.conf, or confirm the differences");
+        }
+    }
+
+    private PartitionPolicy change(Basis basis, ChangeOptions options, UnaryOperator<PartitionPolicy> edit) {
+        return replica.change(Resource.PARTITIONS, basis, transaction -> {
+            PartitionPolicy now = policy;
+            PartitionPolicy next = edit.apply(now);
+            return basis == Basis.EDIT && next.equals(now) ? now : commit(transaction, now, next, options, () -> {});
+        });
+    }
+
+    private PartitionPolicy commit(
+            Transaction transaction,
+            PartitionPolicy now,
+            PartitionPolicy wanted,
+            ChangeOptions options,
+            Runnable firstWrites) {
+        checkLimits(wanted);
+        groups.requireRoomFor(wanted.groups());
+        PartitionPolicy next = wanted.succeeding(now, transaction.revision());
+        if (!options.validateOnly()) {
+            transaction.commit(() -> {
+                firstWrites.run();
+                store.save(now, next);
+            });
+            if (!transaction.isBlind()) {
+                publish(next);
             }
-            commit(now, now.with(partition), options);
-            return partition;
-        });
-    }
-
-    private PartitionPolicy change(ChangeOptions options, UnaryOperator<PartitionPolicy> edit) {
-        return turn.take(() -> {
-            PartitionPolicy now = loaded ? policy : load();
-            return commit(now, edit.apply(now), options);
-        });
-    }
-
-    private PartitionPolicy commit(PartitionPolicy now, PartitionPolicy next, ChangeOptions options) {
-        checkLimits(next);
-        membership.permanent().requireRoomFor(next.groups());
-        if (!options.validateOnly() && !next.equals(now)) {
-            // A save that fails may still have been committed, so the next change starts from what the store holds.
-            loaded = false;
-            store.save(now, next);
-            loaded = true;
-            publish(next);
         }
         return next;
     }
 
-    private PartitionPolicy load() {
-        loaded = false;
-        PartitionPolicy stored = store.load();
-        loaded = true;
+    private void load(long revision, boolean whole) {
+        PartitionPolicy stored =
+                store.load(whole ? PartitionPolicy.INITIAL : policy).withRevision(revision);
         if (!stored.equals(policy)) {
             publish(stored);
         }
-        everLoaded = true;
-        return policy;
     }
 
     private void publish(PartitionPolicy next) {
         policy = next;
-        membership.permanent().define(next.groups(), next.claimed());
+        defineGroups();
         listeners.forEach(Runnable::run);
+    }
+
+    private synchronized void defineGroups() {
+        PartitionPolicy now = policy;
+        groups.define(now.groups(), inDoubt ? Set.of() : now.claimed());
     }
 
     private static Partition current(PartitionPolicy now, PKey key, ChangeOptions options) {
@@ -213,12 +284,9 @@ public final class Partitions {
         limit(all.size(), MOST_PARTITIONS, "partitions");
         limit(all.stream().mapToLong(partition -> partition.members().size()).sum(), MOST_MEMBERS, "members");
         long byKeyword = all.stream()
-                .mapToLong(partition -> partition.members().stream()
-                        .takeWhile(member -> member.ports() instanceof Selector.Keyword)
-                        .count())
+                .mapToLong(partition -> partition.members().keywords().size())
                 .sum();
         limit(byKeyword, MOST_KEYWORD_MEMBERS, "members that are keywords");
-        limit(policy.groups().size(), Lid.LAST_MULTICAST - Lid.FIRST_MULTICAST + 1, "multicast groups");
     }
 
     private static void limit(long count, int most, String what) {

@@ -120,7 +120,9 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     @Override
     public void reachService(ReachServiceRequest request, StreamObserver<ReachServiceResponse> caller) {
         View view = subnets.view(ResourceName.parent(request.getParent()));
-        Services services = services(view);
+        // Reachability is a matter of the fabric, and is wanted most when other things are broken.
+        view.subnet().directory().expire();
+        Services services = view.subnet().directory().services();
         ServiceId id = serviceId("service_id", request.getServiceId());
         List<Guid> clients = portsOfOneHost(view, "from", request.getFrom());
         List<Guid> servers =
@@ -135,7 +137,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     private static Services services(View view) {
         Directory directory = view.subnet().directory();
         directory.expire();
-        return directory.services();
+        return directory.knownServices();
     }
 
     private static Registered registered(View view, ResourceName name) {

@@ -50,13 +50,14 @@ record DrainMessages(View view) {
                 asked.getForce(),
                 reason,
                 Caller.name(),
-                view.subnet().clock().instant().truncatedTo(ChronoUnit.MILLIS));
+                view.subnet().clock().instant().truncatedTo(ChronoUnit.MILLIS),
+                0);
     }
 
     /** A drain outlives what it drains, so its name need not be that of a port in the fabric. */
     Drain find(ResourceName name) {
         Drains drains = view.subnet().drains();
-        return drains.all().stream()
+        return drains.known().stream()
                 .filter(drain -> ResourceName.idOf(drain.place()).equalsIgnoreCase(name.id()))
                 .findFirst()
                 .or(() -> drains.find(view.names().portById("name", name.id()), view.topology()))

@@ -9,6 +9,7 @@ import com.google.rpc.Status;
 import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.StoreException;
+import dev.heddle.change.UnknownOutcomeException;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status.Code;
@@ -82,7 +83,7 @@ public final class Errors {
             case NOT_ALLOWED, NOT_MASTER, NOT_DISCOVERED -> Code.FAILED_PRECONDITION;
             case STALE_ETAG, STALE_PAGE_TOKEN -> Code.ABORTED;
             case LIMIT_REACHED, BUSY, SLOW_READER -> Code.RESOURCE_EXHAUSTED;
-            case STORE_FAILED, DEVICE_FAILED, STOPPING -> Code.UNAVAILABLE;
+            case STORE_FAILED, OUTCOME_UNKNOWN, DEVICE_FAILED, STOPPING -> Code.UNAVAILABLE;
             case UNAUTHENTICATED -> Code.UNAUTHENTICATED;
             case PERMISSION_DENIED -> Code.PERMISSION_DENIED;
             case WRONG_METHOD -> Code.UNIMPLEMENTED;
@@ -117,8 +118,14 @@ public final class Errors {
         if (failure instanceof RefusedException refusal) {
             return refused(refusal, null);
         }
+        if (failure instanceof UnknownOutcomeException unknown) {
+            return of(
+                    ErrorReason.OUTCOME_UNKNOWN,
+                    "the change may or may not have been stored: " + unknown.getMessage()
+                            + ". To find out, read the resource from the master, which answers 503 until it knows");
+        }
         if (failure instanceof StoreException away) {
-            return of(ErrorReason.STORE_FAILED, "nothing was changed: " + away.getMessage());
+            return of(ErrorReason.STORE_FAILED, away.getMessage());
         }
         if ((failure instanceof ExecutionException || failure instanceof CompletionException)
                 && failure.getCause() != null) {

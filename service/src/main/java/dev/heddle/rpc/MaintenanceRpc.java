@@ -65,7 +65,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
                     () -> subnet.drains().add(drain, view.topology(), view.localPort(), options));
             apply(subnet, options, (drain.forced() ? "drained by force " : "drained ") + describe(drain), drain);
             outlet.send(new DrainMessages(subnets.view(parent))
-                    .message(drain, effect.avoidedLinks())
+                    .message(effect.drain(), effect.avoidedLinks())
                     .setCutOff(view.refs().cutOff(effect.cutOff()))
                     .build());
         });
@@ -83,7 +83,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
     @Override
     public void listDrains(ListDrainsRequest request, StreamObserver<ListDrainsResponse> caller) {
         View view = subnets.view(ResourceName.parent(request.getParent()));
-        List<Drain> all = view.subnet().drains().all();
+        List<Drain> all = view.subnet().drains().known();
         Set<Link> avoided = view.subnet().drains().avoidedLinks(view.topology());
         reply(
                 caller,

@@ -189,7 +189,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
     }
 
     private static Groups groups(View view) {
-        return view.subnet().membership().groups();
+        return view.subnet().membership().settledGroups();
     }
 
     private static Group find(Groups groups, ResourceName name) {

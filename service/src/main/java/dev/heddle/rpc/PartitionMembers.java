@@ -1,5 +1,6 @@
 package dev.heddle.rpc;
 
+import com.google.common.base.Suppliers;
 import dev.heddle.partition.Access;
 import dev.heddle.partition.Member;
 import dev.heddle.partition.Partition;
@@ -12,6 +13,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -35,20 +38,21 @@ public record PartitionMembers(Names names) {
 
     /** The members that these names stand for; each must stand for at least one. */
     public Set<Selector> in(Partition partition, String field, List<String> texts) {
-        Set<Selector> present = partition.members().stream().map(Member::ports).collect(Collectors.toSet());
-        Map<String, List<Selector>> byHost = partition.members().stream()
+        Predicate<Selector> present = ports -> partition.members().find(ports).isPresent();
+        Supplier<Map<String, List<Selector>>> byHost = Suppliers.memoize(() -> partition.members().stream()
                 .filter(member -> !member.host().isEmpty())
                 .collect(Collectors.groupingBy(
-                        member -> key(member.host()), Collectors.mapping(Member::ports, Collectors.toList())));
+                        member -> key(member.host()), Collectors.mapping(Member::ports, Collectors.toList()))))::get;
         Set<Selector> found = new HashSet<>();
         Fields.each(field, texts, (item, text) -> {
             Optional<Selector> literal = literal(item, text);
-            List<Selector> fitting = literal.filter(present::contains)
+            List<Selector> fitting = literal.filter(present)
                     .map(List::of)
-                    .or(() -> Optional.ofNullable(literal.isEmpty() ? byHost.get(key(text)) : null))
+                    .or(() ->
+                            Optional.ofNullable(literal.isEmpty() ? byHost.get().get(key(text)) : null))
                     .orElseGet(() -> named(item, text, Access.FULL, false).stream()
                             .map(Member::ports)
-                            .filter(present::contains)
+                            .filter(present)
                             .toList());
             if (fitting.isEmpty()) {
                 throw Errors.notFound(item, "'" + text + "' is not a member of partition " + partition.key());

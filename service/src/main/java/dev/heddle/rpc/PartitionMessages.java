@@ -14,7 +14,9 @@ import dev.heddle.partition.Partition;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PartitionReport;
 import dev.heddle.partition.Partitions;
+import dev.heddle.partition.PathLimits;
 import dev.heddle.partition.Selector;
+import dev.heddle.topology.PortId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -24,8 +26,9 @@ import java.util.stream.Collectors;
 
 /** Partitions to messages and back, on one view of the fabric. */
 record PartitionMessages(View view) {
-    private static final List<String> CHANGEABLE =
-            List.of("display_name", "ipoib", "mtu", "rate_gbps", "service_level", "members");
+    private static final List<String> CHANGEABLE = List.of(
+            "display_name", "ipoib", "mtu", "rate_gbps", "service_level", "mtu_limit", "rate_limit_gbps", "members");
+    private static final int MAX_REMOVALS_SHOWN = 100;
 
     Partitions owner() {
         return view.subnet().partitions();
@@ -47,9 +50,8 @@ record PartitionMessages(View view) {
     }
 
     dev.heddle.api.v1.Partition partition(Partition partition, PartitionReport report) {
-        long unapplied = partition.members().stream()
-                .filter(member -> report.status(partition, member).state() != MemberStatus.State.APPLIED)
-                .count();
+        List<PortId> removals = report.pendingRemovals(partition.key());
+        PathLimits limits = partition.limits();
         return dev.heddle.api.v1.Partition.newBuilder()
                 .setName(view.name() + "/partitions/" + partition.key())
                 .setPkey(partition.key().toString())
@@ -59,7 +61,14 @@ record PartitionMessages(View view) {
                 .setRateGbps(partition.parameters().rate().gbps())
                 .setServiceLevel(partition.serviceLevel())
                 .setMemberCount(partition.members().size())
-                .setUnappliedMemberCount((int) unapplied)
+                .setMtuLimit(limits.mtu() == null ? 0 : limits.mtu().bytes())
+                .setRateLimitGbps(limits.rate() == null ? 0 : limits.rate().gbps())
+                .setUnappliedMemberCount(report.unappliedMembers(partition) + removals.size())
+                .setPendingRemovalCount(removals.size())
+                .addAllPendingRemovals(removals.stream()
+                        .limit(MAX_REMOVALS_SHOWN)
+                        .map(view.refs()::port)
+                        .toList())
                 .addAllMulticastGroups(spelled(partition.groups().keySet()))
                 .setEtag(partition.etag())
                 .build();
@@ -123,6 +132,10 @@ record PartitionMessages(View view) {
         Mtu mtu = given.getMtu() == 0 ? usual.mtu() : Fields.mtu("partition.mtu", given.getMtu());
         Rate rate = given.getRateGbps() == 0 ? usual.rate() : Fields.rate("partition.rate_gbps", given.getRateGbps());
         int level = Fields.serviceLevel("partition.service_level", given.getServiceLevel());
+        Mtu mtuLimit = given.getMtuLimit() == 0 ? null : Fields.mtu("partition.mtu_limit", given.getMtuLimit());
+        Rate rateLimit = given.getRateLimitGbps() == 0
+                ? null
+                : Fields.rate("partition.rate_limit_gbps", given.getRateLimitGbps());
         List<Member> members = members("partition.members", given.getMembersList());
         return old -> {
             if (old.isDefault() && given.hasIpoib() && !given.getIpoib()) {
@@ -137,6 +150,13 @@ record PartitionMessages(View view) {
                                     ? rate
                                     : old.parameters().rate(),
                             fields.contains("service_level") ? level : old.serviceLevel())
+                    .withLimits(new PathLimits(
+                            fields.contains("mtu_limit")
+                                    ? mtuLimit
+                                    : old.limits().mtu(),
+                            fields.contains("rate_limit_gbps")
+                                    ? rateLimit
+                                    : old.limits().rate()))
                     .withMembers(fields.contains("members") ? members : old.members());
         };
     }

@@ -9,6 +9,7 @@ import dev.heddle.api.v1.ConfirmPartitionsRequest;
 import dev.heddle.api.v1.ConfirmPartitionsResponse;
 import dev.heddle.api.v1.CreatePartitionRequest;
 import dev.heddle.api.v1.DeletePartitionRequest;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetPartitionRequest;
 import dev.heddle.api.v1.ImportPartitionsRequest;
 import dev.heddle.api.v1.ImportPartitionsResponse;
@@ -29,12 +30,14 @@ import dev.heddle.partition.PKeyPlan;
 import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PartitionReport;
+import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.text.Counted;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
 
@@ -44,24 +47,27 @@ final class PartitionRpc extends PartitionServiceImplBase {
     private static final String PARTITIONS = "partitions";
 
     private final Subnets subnets;
+    private final Streams streams;
 
-    PartitionRpc(Subnets subnets) {
+    PartitionRpc(Subnets subnets, Streams streams) {
         this.subnets = subnets;
+        this.streams = streams;
     }
 
     @Override
     public void listPartitions(ListPartitionsRequest request, StreamObserver<ListPartitionsResponse> caller) {
         PartitionMessages messages = on(ResourceName.parent(request.getParent()));
         PartitionReport report = messages.report();
-        String etag = report.policy().etag();
+
         reply(
                 caller,
                 Page.of(
                                 request,
-                                etag.hashCode(),
+                                report.policy().revision(),
                                 List.copyOf(report.policy().partitions().values()))
                         .into(ListPartitionsResponse.newBuilder(), partition -> messages.partition(partition, report))
-                        .setEtag(etag)
+                        .setEtag(report.policy().etag())
+                        .setPendingRemovalCount(report.pendingRemovalCount())
                         .build());
     }
 
@@ -75,19 +81,22 @@ final class PartitionRpc extends PartitionServiceImplBase {
 
     @Override
     public void createPartition(CreatePartitionRequest request, StreamObserver<Partition> caller) {
-        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        ResourceName parent = ResourceName.parent(request.getParent());
+        PartitionMessages messages = on(parent);
         Optional<PKey> key = statedKey(request.getPartition());
         var content = messages.edit(request.getPartition(), FieldMask.getDefaultInstance());
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
-        var made = Errors.checking(
-                "partition.pkey",
-                () -> messages.owner().create(key, content, messages.view().disputedKeys(), options));
-        record(
-                messages,
-                options,
-                "partition " + made.key() + " created with "
-                        + Counted.of(made.members().size(), "member"));
-        reply(caller, messages.changed(made));
+        change(caller, parent, options, request.getWait(), () -> {
+            var made = Errors.checking(
+                    "partition.pkey",
+                    () -> messages.owner().create(key, content, messages.view().disputedKeys(), options));
+            record(
+                    messages,
+                    options,
+                    "partition " + made.key() + " created with "
+                            + Counted.of(made.members().size(), "member"));
+            return after -> after.changed(made);
+        });
     }
 
     @Override
@@ -99,7 +108,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
             throw Errors.invalid("partition.pkey", "cannot be changed");
         }
         var edit = messages.edit(given, request.getUpdateMask());
-        reply(caller, update(messages, name, edit, request.getValidateOnly(), given.getEtag(), "changed"));
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), given.getEtag());
+        change(caller, name, options, request.getWait(), () -> update(messages, name, edit, options, "changed"));
     }
 
     @Override
@@ -108,21 +118,29 @@ final class PartitionRpc extends PartitionServiceImplBase {
         PartitionMessages messages = on(name);
         List<Member> members = messages.members("members", request.getMembersList());
         String what = "gained " + listed(members.stream().map(Member::ports).toList());
-        reply(
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        change(
                 caller,
-                update(messages, name, old -> old.plus(members), request.getValidateOnly(), request.getEtag(), what));
+                name,
+                options,
+                request.getWait(),
+                () -> update(messages, name, old -> old.plus(members), options, what));
     }
 
     @Override
     public void removePartitionMembers(RemovePartitionMembersRequest request, StreamObserver<Partition> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
         PartitionMessages messages = on(name);
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         var members = new PartitionMembers(messages.view().names())
                 .in(find(messages.owner().knownPolicy(), name), "ports", request.getPortsList());
         String what = "lost " + listed(List.copyOf(members));
-        reply(
+        change(
                 caller,
-                update(messages, name, old -> old.minus(members), request.getValidateOnly(), request.getEtag(), what));
+                name,
+                options,
+                request.getWait(),
+                () -> update(messages, name, old -> old.minus(members), options, what));
     }
 
     @Override
@@ -130,9 +148,24 @@ final class PartitionRpc extends PartitionServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
         PartitionMessages messages = on(name);
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
-        Errors.checking("name", () -> messages.owner().delete(key(name), options));
-        record(messages, options, "partition " + key(name) + " deleted");
-        reply(caller, Empty.getDefaultInstance());
+        boolean waits = request.getWait() && !options.validateOnly();
+        change(caller, name, options, waits, () -> {
+            Errors.checking("name", () -> messages.owner().delete(key(name), options));
+            record(messages, options, "partition " + key(name) + " deleted");
+            return after -> waits ? requireRemoved(after, key(name)) : Empty.getDefaultInstance();
+        });
+    }
+
+    /** An empty answer has no room to say that keys are still in place. */
+    private static Empty requireRemoved(PartitionMessages after, PKey key) {
+        int holders = after.report(after.owner().policy()).pendingRemovals(key).size();
+        if (holders > 0) {
+            throw Errors.of(
+                    ErrorReason.DEVICE_FAILED,
+                    "the partition is deleted, but its key is still in " + Counted.of(holders, "port")
+                            + "; Heddle goes on trying");
+        }
+        return Empty.getDefaultInstance();
     }
 
     @Override
@@ -144,7 +177,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
         var partition = find(report.policy(), parent);
         reply(
                 caller,
-                Page.of(request, partition.etag().hashCode(), partition.members())
+                Page.of(request, partition.revision(), partition.members())
                         .into(
                                 ListPartitionMembersResponse.newBuilder(),
                                 member -> messages.member(member, report.status(partition, member)))
@@ -153,25 +186,33 @@ final class PartitionRpc extends PartitionServiceImplBase {
 
     @Override
     public void importPartitions(ImportPartitionsRequest request, StreamObserver<ImportPartitionsResponse> caller) {
-        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        ResourceName parent = ResourceName.parent(request.getParent());
+        PartitionMessages messages = on(parent);
         String text = Uploads.text(request.getFile());
         PartitionFile file = Errors.checking("file", () -> PartitionFile.parse("partitions.conf", text));
         if (file.isEmpty()) {
             throw Errors.invalid("file", "is empty, which would delete every partition");
         }
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
-        PartitionPolicy policy = Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
-        record(
-                messages,
-                options,
-                "partitions replaced by those of a file: "
-                        + listed(List.copyOf(policy.partitions().keySet())));
-        PartitionReport report = messages.report(policy);
-        ImportPartitionsResponse.Builder answer = ImportPartitionsResponse.newBuilder()
-                .addAllWarnings(file.warnings())
-                .setEtag(policy.etag());
-        policy.partitions().values().forEach(partition -> answer.addPartitions(messages.partition(partition, report)));
-        reply(caller, answer.build());
+        change(caller, parent, options, request.getWait(), () -> {
+            PartitionPolicy policy =
+                    Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
+            record(
+                    messages,
+                    options,
+                    "partitions replaced by those of a file: "
+                            + listed(List.copyOf(policy.partitions().keySet())));
+            return after -> {
+                PartitionReport report = after.report(policy);
+                return ImportPartitionsResponse.newBuilder()
+                        .addAllWarnings(file.warnings())
+                        .setEtag(policy.etag())
+                        .addAllPartitions(policy.partitions().values().stream()
+                                .map(partition -> after.partition(partition, report))
+                                .toList())
+                        .build();
+            };
+        });
     }
 
     @Override
@@ -189,7 +230,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
 
     @Override
     public void confirmPartitions(ConfirmPartitionsRequest request, StreamObserver<ConfirmPartitionsResponse> caller) {
-        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        ResourceName parent = ResourceName.parent(request.getParent());
+        PartitionMessages messages = on(parent);
         Set<PKey> keys = request.getPkeysList().isEmpty()
                 ? messages.view().disputedKeys()
                 : new TreeSet<>(Fields.each(
@@ -197,35 +239,56 @@ final class PartitionRpc extends PartitionServiceImplBase {
                         request.getPkeysList(),
                         (field, text) -> Fields.pKey(field, text).limited()));
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
-        messages.owner().confirm(keys, options);
-        record(
-                messages,
-                options,
-                "another manager's keys may be overwritten for partitions: " + listed(List.copyOf(keys)));
-        reply(
-                caller,
-                ConfirmPartitionsResponse.newBuilder()
-                        .addAllPkeys(PartitionMessages.spelled(keys))
-                        .build());
+        change(caller, parent, options, request.getWait(), () -> {
+            messages.owner().confirm(keys, options);
+            record(
+                    messages,
+                    options,
+                    "another manager's keys may be overwritten for partitions: " + listed(List.copyOf(keys)));
+            return after -> ConfirmPartitionsResponse.newBuilder()
+                    .addAllPkeys(PartitionMessages.spelled(keys))
+                    .build();
+        });
     }
 
     private PartitionMessages on(ResourceName name) {
         return new PartitionMessages(subnets.view(name));
     }
 
-    private static Partition update(
+    /** Makes the answer to a change that has been stored, from the subnet as it is by then. */
+    private interface Answer<T> {
+        T from(PartitionMessages after);
+    }
+
+    /** One that is to wait is made only once its call has a place to do so. */
+    private <T> void change(
+            StreamObserver<T> caller,
+            ResourceName name,
+            ChangeOptions options,
+            boolean wait,
+            Supplier<Answer<T>> change) {
+        if (!wait || options.validateOnly()) {
+            reply(caller, change.get().from(on(name)));
+            return;
+        }
+        streams.open(caller, outlet -> {
+            Answer<T> answer = change.get();
+            Streams.await(subnets.get(name).requestSweep(SweepKind.UPDATE, Caller.name()));
+            outlet.send(answer.from(on(name)));
+        });
+    }
+
+    private static Answer<Partition> update(
             PartitionMessages messages,
             ResourceName name,
             UnaryOperator<dev.heddle.partition.Partition> edit,
-            boolean validateOnly,
-            String etag,
+            ChangeOptions options,
             String what) {
-        ChangeOptions options = Edits.begin(messages.view().subnet(), validateOnly, etag);
         var changed = Errors.checking(
                 name.field(),
                 () -> messages.owner().update(key(name), edit, messages.view().disputedKeys(), options));
         record(messages, options, "partition " + changed.key() + " " + what);
-        return messages.changed(changed);
+        return after -> after.changed(changed);
     }
 
     private static void record(PartitionMessages messages, ChangeOptions options, String change) {

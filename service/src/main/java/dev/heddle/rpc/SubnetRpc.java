@@ -8,6 +8,8 @@ import dev.heddle.api.v1.ListManagersResponse;
 import dev.heddle.api.v1.ListSubnetsRequest;
 import dev.heddle.api.v1.ListSubnetsResponse;
 import dev.heddle.api.v1.Manager;
+import dev.heddle.api.v1.PortRef;
+import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.Subnet;
 import dev.heddle.api.v1.SubnetServiceGrpc.SubnetServiceImplBase;
 import dev.heddle.api.v1.Verdict;
@@ -20,6 +22,7 @@ import dev.heddle.topology.PortId;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Subnets as a whole, and their managers. */
@@ -84,9 +87,10 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .setSubnetPrefix(new Guid(snapshot.subnetPrefix()).toString())
                 .setCounts(counts(view))
                 .setEngine(snapshot.plan().map(plan -> plan.routes().engine()).orElse(""))
-                .addAllProblems(assessment.problems().stream()
+                .addAllProblems(Stream.concat(
+                                policyProblems(view),
+                                assessment.problems().stream().map(refs::problem))
                         .limit(PROBLEMS_SHOWN)
-                        .map(refs::problem)
                         .toList())
                 .addAllHeldLinks(
                         assessment.heldLinks().stream().sorted().map(refs::link).toList())
@@ -100,6 +104,19 @@ final class SubnetRpc extends SubnetServiceImplBase {
             subnet.setVerdict(Enums.like(assessment.verdict().outcome(), Verdict.Outcome.class));
         }
         return subnet.build();
+    }
+
+    /** They show at the manager's own port, since clients expect every problem to have one. */
+    private static Stream<Problem> policyProblems(View view) {
+        PortId local = view.snapshot().fabric().local();
+        PortRef port =
+                local == null ? PortRef.getDefaultInstance() : view.refs().port(local);
+        return view.subnet().policyProblems().stream()
+                .map(problem -> Problem.newBuilder()
+                        .setKind(problem.kind().name())
+                        .setPort(port)
+                        .setDetail(problem.detail())
+                        .build());
     }
 
     private static Manager local(View view) {

@@ -29,13 +29,12 @@ final class TakeoverRpc extends TakeoverServiceImplBase {
         List<KeptSetting> kept = view.snapshot().assessment().kept();
         ConfirmTakeoverResponse.Builder answer = ConfirmTakeoverResponse.newBuilder()
                 .addAllKeptSettings(kept.stream().map(view.refs()::kept).toList());
-        if (!kept.isEmpty() && !options.validateOnly()) {
-            subnet.partitions().confirm(view.disputedKeys(), options);
-            long sweep = subnet.giveUpKeptSettings(Caller.name()).report().id();
+        if (subnet.awaitsConfirmation() && !options.validateOnly()) {
+            long sweep = subnet.confirmTakeover(Caller.name()).report().id();
             Edits.record(
                     subnet,
                     options,
-                    "another manager's settings may be overwritten: "
+                    "this manager's database is declared right, and another manager's settings may be overwritten: "
                             + kept.stream().map(KeptSetting::kind).toList(),
                     List.of());
             answer.setSweep(view.name() + "/sweeps/" + sweep);

@@ -2,7 +2,6 @@ package dev.heddle.rpc;
 
 import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.change.ChangeOptions;
-import dev.heddle.change.Etags;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.sim.Controls;
 import dev.heddle.subnet.Subnet;
@@ -18,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
@@ -42,7 +42,7 @@ final class Twins implements AutoCloseable {
     }
 
     /** @param life tells it from another twin of the same name */
-    record Entry(Order order, Twin twin, UUID life) {
+    record Entry(Order order, Twin twin, UUID life, AtomicLong changes) {
         Subnet subnet() {
             return twin.subnet();
         }
@@ -57,23 +57,23 @@ final class Twins implements AutoCloseable {
         }
 
         dev.heddle.api.v1.Twin message() {
-            return message(controls().cuts());
+            return message(controls().cuts(), changes.get());
         }
 
-        private dev.heddle.api.v1.Twin message(List<Link> cuts) {
+        private dev.heddle.api.v1.Twin message(List<Link> cuts, long changeCount) {
             Refs refs = new Refs(order.fabric().topology(), subnet().snapshot().lids());
             return order.message()
                     .addAllCutLinks(cuts.stream().map(refs::link).toList())
-                    .setEtag(etag(cuts))
+                    .setEtag(etag(changeCount))
                     .build();
         }
 
-        private String etag(List<Link> cuts) {
-            return Etags.of(life.toString() + cuts);
+        private String etag(long changeCount) {
+            return life + "-" + changeCount;
         }
 
         private void requireCurrent(ChangeOptions options) {
-            options.requireCurrent(() -> etag(controls().cuts()));
+            options.requireCurrent(() -> etag(changes.get()));
         }
     }
 
@@ -102,7 +102,7 @@ final class Twins implements AutoCloseable {
     synchronized Entry add(Order order) {
         requireRoom(order.id(), TwinSize.of(order.fabric().topology()));
         Twin twin = Errors.checking("twin", () -> Twin.open(order.id(), order.fabric(), order.settings(), pool));
-        Entry entry = new Entry(order, twin, UUID.randomUUID());
+        Entry entry = new Entry(order, twin, UUID.randomUUID(), new AtomicLong());
         subnets.add(twin.subnet(), twin.simulator());
         byId.put(order.id(), entry);
         return entry;
@@ -112,16 +112,14 @@ final class Twins implements AutoCloseable {
     synchronized dev.heddle.api.v1.Twin recable(Entry entry, Link link, boolean cut, ChangeOptions options) {
         entry.requireCurrent(options);
         Set<Link> cuts = new TreeSet<>(entry.controls().cuts());
-        if (cut) {
-            cuts.add(link);
-        } else {
-            cuts.remove(link);
-        }
+        boolean differs = cut ? cuts.add(link) : cuts.remove(link);
+        long changes = entry.changes().get() + (differs ? 1 : 0);
         if (!options.validateOnly()) {
+            entry.changes().set(changes);
             Consumer<PortId> action = cut ? entry.controls()::cut : entry.controls()::restore;
             action.accept(link.a());
         }
-        return entry.message(List.copyOf(cuts));
+        return entry.message(List.copyOf(cuts), changes);
     }
 
     synchronized void remove(Entry entry, ChangeOptions options) {

@@ -3,7 +3,9 @@ package dev.heddle.server;
 import com.google.common.base.Throwables;
 import dev.heddle.change.StoreException;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.store.Database;
+import dev.heddle.store.LocalRecordFile;
 import dev.heddle.subnet.Subnet;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -47,7 +49,9 @@ public final class HeddleServer implements AutoCloseable {
             Database database = settings.database();
             stopLater(database::close);
             stopLater(subnets::close);
-            prepared.forEach(subnet -> open(subnet, database));
+            prepared.forEach(subnet -> open(
+                    subnet,
+                    database.subnet(subnet.name(), new LocalRecordFile(settings.dataDirectory(), subnet.name()))));
             List<Subnet> live = subnets.all().stream()
                     .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
                     .toList();
@@ -106,8 +110,8 @@ public final class HeddleServer implements AutoCloseable {
     }
 
     /** Under the lock, so that a close does not pass a subnet by. */
-    private synchronized void open(PreparedSubnet subnet, Database database) {
-        subnet.openInto(subnets, database);
+    private synchronized void open(PreparedSubnet subnet, SubnetStores stores) {
+        subnet.openInto(subnets, stores);
     }
 
     private void serve(Settings settings, Listeners listeners) {

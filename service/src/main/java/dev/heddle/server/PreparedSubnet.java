@@ -6,7 +6,7 @@ import dev.heddle.ib.port.PortException;
 import dev.heddle.rpc.Subnets;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
-import dev.heddle.store.Database;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.Timing;
@@ -32,10 +32,10 @@ record PreparedSubnet(
         }
     }
 
-    void openInto(Subnets subnets, Database database) {
+    void openInto(Subnets subnets, SubnetStores stores) {
         try {
             if (simulation == null) {
-                Subnet opened = open(fabric.device(), database);
+                Subnet opened = open(fabric.device(), stores);
                 subnets.add(opened, null);
                 LOG.info(
                         "{}: attached to {}, port GUID {}",
@@ -47,15 +47,15 @@ record PreparedSubnet(
                 Simulator simulator = new Simulator(simulation.topology(), SimSettings.REAL_TIME);
                 simulator.hosts().start();
                 simulator.traffic().startWorkload();
-                subnets.add(open(simulator.opener(simulation.origin()), database), simulator);
+                subnets.add(open(simulator.opener(simulation.origin()), stores), simulator);
             }
         } catch (PortException | IllegalArgumentException refused) {
             throw failureOf(name, refused);
         }
     }
 
-    private Subnet open(MadPort.Opener port, Database database) {
-        return Subnet.open(name, port, settings, database.subnet(name), Timing.REAL);
+    private Subnet open(MadPort.Opener port, SubnetStores stores) {
+        return Subnet.open(name, port, settings, stores, Timing.REAL);
     }
 
     private static StartupException failureOf(String subnet, RuntimeException cause) {

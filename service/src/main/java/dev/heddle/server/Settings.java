@@ -102,12 +102,16 @@ final class Settings {
                 throw new StartupException("heddle.database-url: " + refused.getMessage());
             }
         }
+        return Database.sqlite(dataDirectory());
+    }
+
+    Path dataDirectory() {
         if (!server.dataDir().isEmpty()) {
-            return Database.sqlite(Path.of(server.dataDir()));
+            return Path.of(server.dataDir());
         }
         // Partitions that were tried out on a simulation must not reach the hardware at the next start.
         boolean simulated = subnets.stream().allMatch(subnet -> subnet.fabric().isSimulated());
-        return Database.sqlite(simulated ? DATA.resolve("simulated") : DATA);
+        return simulated ? DATA.resolve("simulated") : DATA;
     }
 
     Map<String, LogLevel> logLevels() {

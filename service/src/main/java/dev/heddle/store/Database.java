@@ -1,22 +1,20 @@
 package dev.heddle.store;
 
-import dev.heddle.cabling.CablingStore;
+import dev.heddle.change.ConflictException;
 import dev.heddle.change.StoreException;
+import dev.heddle.change.UnknownOutcomeException;
 import dev.heddle.change.WriteTurn;
-import dev.heddle.directory.ServiceStore;
-import dev.heddle.drain.DrainStore;
-import dev.heddle.lid.LidStore;
-import dev.heddle.membership.GroupStore;
-import dev.heddle.partition.PartitionStore;
-import dev.heddle.subnet.SubnetStores;
+import dev.heddle.state.LocalRecord;
+import dev.heddle.state.SubnetStores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +22,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /**
  * One connection to the database. It is opened and migrated at first use and again after any failure, so a database
@@ -34,6 +34,12 @@ public final class Database implements AutoCloseable {
     private static final int LOCK_WAIT_MILLIS = 1000;
     private static final int CONNECT_WAIT_SECONDS = 2;
     private static final int ANSWER_WAIT_SECONDS = 5;
+
+    /** A manager that is frozen inside a transaction must not keep its successor from the rows that it has locked. */
+    private static final int IDLE_TRANSACTION_MILLIS = 5000;
+
+    /** PostgreSQL's class of states for a transaction that it has rolled back in favour of another. */
+    private static final String ROLLED_BACK = "40";
 
     /** The work of one transaction. */
     @FunctionalInterface
@@ -51,18 +57,18 @@ public final class Database implements AutoCloseable {
     private final Migration migration;
     private final String name;
     private final WriteTurn turn = new WriteTurn();
-    private final Map<String, JdbcLidStore> lidStores = new ConcurrentHashMap<>();
+    private final @Nullable Path file;
     private @Nullable Connection connection;
+    private @Nullable Object openedFile;
+    private volatile @Nullable Thread inTransaction;
     private volatile boolean closed;
 
-    private Database(DataSource source, String name) {
-        this(source, Migration.of(source), name);
-    }
-
-    Database(DataSource source, Migration migration, String name) {
+    /** @param file absent unless the database is one */
+    Database(DataSource source, Migration migration, String name, @Nullable Path file) {
         this.source = source;
         this.migration = migration;
         this.name = name;
+        this.file = file;
     }
 
     /** A file in a directory, which is made if it is missing. */
@@ -81,7 +87,7 @@ public final class Database implements AutoCloseable {
         SQLiteDataSource source = new SQLiteDataSource(config);
         Path file = directory.resolve(SQLITE_FILE).toAbsolutePath();
         source.setUrl("jdbc:sqlite:" + file.toUri());
-        return new Database(source, file.toString());
+        return new Database(source, Migration.of(source), file.toString(), file);
     }
 
     /** The URL may carry {@code user} and {@code password}, so no message repeats it. */
@@ -89,82 +95,104 @@ public final class Database implements AutoCloseable {
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setConnectTimeout(CONNECT_WAIT_SECONDS);
         source.setSocketTimeout(ANSWER_WAIT_SECONDS);
-        source.setOptions("-c lock_timeout=" + LOCK_WAIT_MILLIS);
+        source.setOptions("-c lock_timeout=" + LOCK_WAIT_MILLIS + " -c idle_in_transaction_session_timeout="
+                + IDLE_TRANSACTION_MILLIS);
         try {
             source.setUrl(jdbcUrl);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "the database URL must look like jdbc:postgresql://HOST/DATABASE?user=NAME");
         }
-        return new Database(source, source.getDatabaseName() + " on " + String.join(", ", source.getServerNames()));
+        String name = source.getDatabaseName() + " on " + String.join(", ", source.getServerNames());
+        return new Database(source, Migration.of(source), name, null);
     }
 
-    /** Saves return at once and are written in the background, so that a sweep never waits for the database. */
-    public LidStore lids(String subnet) {
-        return lidStores.computeIfAbsent(subnet, key -> new JdbcLidStore(this, key));
-    }
-
-    public GroupStore groups(String subnet) {
-        return new JdbcGroupStore(this, subnet);
-    }
-
-    public ServiceStore services(String subnet) {
-        return new JdbcServiceStore(this, subnet);
-    }
-
-    public DrainStore drains(String subnet) {
-        return new JdbcDrainStore(this, subnet);
-    }
-
-    public PartitionStore partitions(String subnet) {
-        return new JdbcPartitionStore(this, subnet);
-    }
-
-    public CablingStore cabling(String subnet) {
-        return new JdbcCablingStore(this, subnet);
-    }
-
-    public SubnetStores subnet(String subnet) {
+    /** @param local where the manager keeps what it must know while the database is away */
+    public SubnetStores subnet(String subnet, LocalRecord.Store local) {
         return new SubnetStores(
-                lids(subnet),
+                new JdbcHeadStore(this, subnet),
+                new JdbcLidStore(this, subnet),
                 new JdbcClaimStore(this, subnet),
                 new JdbcRouteNoteStore(this, subnet),
-                groups(subnet),
-                services(subnet),
-                drains(subnet),
-                partitions(subnet),
-                cabling(subnet));
+                new JdbcInheritedStore(this, subnet),
+                new JdbcGroupStore(this, subnet),
+                new JdbcServiceStore(this, subnet),
+                new JdbcDrainStore(this, subnet),
+                new JdbcPartitionStore(this, subnet),
+                new JdbcCablingStore(this, subnet),
+                local);
     }
 
     <T> T read(Query<T> query) {
+        return transact(query, false);
+    }
+
+    /** A call from within another is part of that one's transaction. */
+    private <T> T transact(Query<T> work, boolean writes) {
+        if (Thread.currentThread().equals(inTransaction)) {
+            return run(work, Objects.requireNonNull(connection));
+        }
         migrate();
         return turn.take(() -> {
+            inTransaction = Thread.currentThread();
             try {
                 Connection open = connect();
-                T result = query.run(new Sql(open));
-                open.commit();
+                T result = run(work, open);
+                commit(open, writes);
                 return result;
-            } catch (SQLException e) {
-                disconnect();
-                throw unusable(e);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 disconnect();
                 throw e;
+            } finally {
+                inTransaction = null;
             }
         });
     }
 
-    void write(Update update) {
-        read(sql -> {
-            update.run(sql);
-            return true;
-        });
+    private <T> T run(Query<T> work, Connection open) {
+        try {
+            return work.run(new Sql(open));
+        } catch (SQLException e) {
+            throw wasRolledBack(e) ? new ConflictException() : unusable(e);
+        }
     }
 
-    /** Writes the LIDs that are still waiting, if the database lets it. */
+    private void commit(Connection open, boolean writes) {
+        try {
+            open.commit();
+            requireSameFile();
+        } catch (SQLException | IOException e) {
+            StoreException failure = unusable(e);
+            throw !writes || (e instanceof SQLException refusal && isRefusal(refusal))
+                    ? failure
+                    : new UnknownOutcomeException(failure.getMessage(), e);
+        }
+    }
+
+    private static boolean wasRolledBack(SQLException failure) {
+        return String.valueOf(failure.getSQLState()).startsWith(ROLLED_BACK);
+    }
+
+    /** Whether a commit that failed has certainly not happened. A timeout or a lost connection does not tell. */
+    private static boolean isRefusal(SQLException failure) {
+        return wasRolledBack(failure)
+                || (failure instanceof SQLiteException sqlite
+                        && Set.of(SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_BUSY)
+                                .contains(sqlite.getResultCode()));
+    }
+
+    void write(Update update) {
+        transact(
+                sql -> {
+                    update.run(sql);
+                    return true;
+                },
+                true);
+    }
+
     @Override
     public void close() {
-        lidStores.values().forEach(JdbcLidStore::close);
+
         closed = true;
         turn.take(() -> {
             disconnect();
@@ -197,16 +225,40 @@ public final class Database implements AutoCloseable {
         return new StoreException("the database " + name + " cannot be used: " + cause(failure), failure);
     }
 
-    private Connection connect() throws SQLException {
+    private Connection connect() {
         requireOpen();
-        if (connection != null && connection.isValid(CONNECT_WAIT_SECONDS)) {
-            return connection;
+        try {
+            if (connection != null && connection.isValid(CONNECT_WAIT_SECONDS)) {
+                requireSameFile();
+                return connection;
+            }
+            disconnect();
+            openedFile = fileKey();
+            Connection opened = source.getConnection();
+            connection = opened;
+            // The several queries of one reading must see one state.
+            opened.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            opened.setAutoCommit(false);
+            return opened;
+        } catch (SQLException | IOException e) {
+            throw unusable(e);
         }
-        disconnect();
-        Connection opened = source.getConnection();
-        connection = opened;
-        opened.setAutoCommit(false);
-        return opened;
+    }
+
+    /** SQLite goes on writing to a file that has been deleted, and no later process would find those changes. */
+    private void requireSameFile() throws IOException {
+        if (!Objects.equals(openedFile, fileKey())) {
+            throw new IOException("its file has been replaced");
+        }
+    }
+
+    private @Nullable Object fileKey() throws IOException {
+        if (file != null && Files.notExists(file)) {
+            throw new IOException("its file is gone");
+        }
+        return file == null
+                ? null
+                : Files.readAttributes(file, BasicFileAttributes.class).fileKey();
     }
 
     /** Closing rolls back whatever was begun. */

@@ -8,21 +8,19 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /** The links and switches that are out of service. */
 record JdbcDrainStore(Database database, String subnet) implements DrainStore {
     private static final String SAVE = """
-            INSERT INTO drain (subnet, node_guid, port, forced, reason, creator, create_millis)
-            VALUES (?, ?, ?, ?, ?, ?, ?)
+            INSERT INTO drain (subnet, node_guid, port, forced, reason, creator, create_millis, revision)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (subnet, node_guid, port) DO UPDATE SET
                 forced = excluded.forced, reason = excluded.reason, creator = excluded.creator,
-                create_millis = excluded.create_millis""";
+                create_millis = excluded.create_millis, revision = excluded.revision""";
 
     @Override
-    public Optional<List<Drain>> load() {
-        return Optional.of(
-                database.read(sql -> sql.query("SELECT * FROM drain WHERE subnet = ?", JdbcDrainStore::drain, subnet)));
+    public List<Drain> load() {
+        return database.read(sql -> sql.query("SELECT * FROM drain WHERE subnet = ?", JdbcDrainStore::drain, subnet));
     }
 
     @Override
@@ -35,7 +33,8 @@ record JdbcDrainStore(Database database, String subnet) implements DrainStore {
                 drain.forced(),
                 drain.reason(),
                 drain.creator(),
-                drain.createTime().toEpochMilli()));
+                drain.createTime().toEpochMilli(),
+                drain.revision()));
     }
 
     @Override
@@ -53,6 +52,7 @@ record JdbcDrainStore(Database database, String subnet) implements DrainStore {
                 row.getBoolean("forced"),
                 row.getString("reason"),
                 row.getString("creator"),
-                Instant.ofEpochMilli(row.getLong("create_millis")));
+                Instant.ofEpochMilli(row.getLong("create_millis")),
+                row.getLong("revision"));
     }
 }

@@ -1,13 +1,10 @@
 package dev.heddle.store;
 
+import com.google.common.base.Preconditions;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.Mtu;
-import dev.heddle.ib.PKey;
-import dev.heddle.ib.Rate;
 import dev.heddle.membership.GroupDefinition;
-import dev.heddle.membership.GroupParameters;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.JoinState;
 import java.sql.ResultSet;
@@ -19,14 +16,12 @@ import java.util.stream.Collectors;
 /** Multicast groups and the members that operators gave them. */
 record JdbcGroupStore(Database database, String subnet) implements GroupStore {
     private static final String SAVE_GROUP = """
-            INSERT INTO multicast_group (subnet, mgid, mlid, origin, p_key, q_key, mtu_code, rate_code, sl,
-                                         traffic_class, flow_label, hop_limit, packet_life)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            INSERT INTO multicast_group (subnet, mgid, mlid, origin, revision, %s) VALUES (?, ?, ?, ?, ?, %s)
             ON CONFLICT (subnet, mgid) DO UPDATE SET
-                mlid = excluded.mlid, origin = excluded.origin, p_key = excluded.p_key, q_key = excluded.q_key,
-                mtu_code = excluded.mtu_code, rate_code = excluded.rate_code, sl = excluded.sl,
-                traffic_class = excluded.traffic_class, flow_label = excluded.flow_label,
-                hop_limit = excluded.hop_limit, packet_life = excluded.packet_life""";
+                mlid = excluded.mlid, origin = excluded.origin, revision = excluded.revision, p_key = excluded.p_key,
+                q_key = excluded.q_key, mtu_code = excluded.mtu_code, rate_code = excluded.rate_code,
+                sl = excluded.sl, traffic_class = excluded.traffic_class, flow_label = excluded.flow_label,
+                hop_limit = excluded.hop_limit, packet_life = excluded.packet_life""".formatted(GroupColumns.NAMES, GroupColumns.PLACES);
 
     private record MemberRow(String mgid, Guid port, JoinState state) {}
 
@@ -41,31 +36,22 @@ record JdbcGroupStore(Database database, String subnet) implements GroupStore {
                                     MemberRow::mgid, Collectors.toMap(MemberRow::port, MemberRow::state)));
             return sql.query(
                     "SELECT * FROM multicast_group WHERE subnet = ? ORDER BY mlid",
-                    row -> new StoredGroup(definition(row), members.getOrDefault(row.getString("mgid"), Map.of())),
+                    row -> new StoredGroup(
+                            definition(row),
+                            members.getOrDefault(row.getString("mgid"), Map.of()),
+                            row.getLong("revision")),
                     subnet);
         });
     }
 
     @Override
-    public void save(GroupDefinition group, Map<Guid, JoinState> changedMembers) {
+    public void save(GroupDefinition group, Map<Guid, JoinState> changedMembers, long revision) {
         String mgid = group.mgid().toString();
-        GroupParameters parameters = group.parameters();
+        List<Object> identity =
+                List.of(subnet, mgid, group.mlid().value(), group.origin().name(), revision);
         database.write(sql -> {
             sql.update(
-                    SAVE_GROUP,
-                    subnet,
-                    mgid,
-                    group.mlid().value(),
-                    group.origin().name(),
-                    parameters.pKey().value(),
-                    parameters.qKey(),
-                    parameters.mtu().code(),
-                    parameters.rate().code(),
-                    parameters.sl(),
-                    parameters.trafficClass(),
-                    parameters.flowLabel(),
-                    parameters.hopLimit(),
-                    parameters.packetLife());
+                    SAVE_GROUP, GroupColumns.after(identity, group.parameters()).toArray());
             sql.batch(
                     "DELETE FROM multicast_member WHERE subnet = ? AND mgid = ? AND port_guid = ?",
                     changedMembers.keySet(),
@@ -95,20 +81,12 @@ record JdbcGroupStore(Database database, String subnet) implements GroupStore {
     }
 
     private static GroupDefinition definition(ResultSet row) throws SQLException {
-        GroupParameters parameters = new GroupParameters(
-                new PKey(row.getInt("p_key")),
-                row.getInt("q_key"),
-                Mtu.ofCode(row.getInt("mtu_code")).orElseThrow(),
-                Rate.ofCode(row.getInt("rate_code")).orElseThrow(),
-                row.getInt("sl"),
-                row.getInt("traffic_class"),
-                row.getInt("flow_label"),
-                row.getInt("hop_limit"),
-                row.getInt("packet_life"));
-        return new GroupDefinition(
+        GroupDefinition group = new GroupDefinition(
                 Gid.parse(row.getString("mgid")),
                 new Lid(row.getInt("mlid")),
-                parameters,
+                GroupColumns.read(row),
                 GroupDefinition.Origin.valueOf(row.getString("origin")));
+        Preconditions.checkArgument(group.mgid().isMulticast() && group.mlid().isMulticast());
+        return group;
     }
 }

@@ -1,56 +1,93 @@
 package dev.heddle.store;
 
+import com.google.common.base.Preconditions;
+import com.google.common.collect.Sets;
+import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.Rate;
 import dev.heddle.partition.Access;
 import dev.heddle.partition.Member;
+import dev.heddle.partition.Members;
 import dev.heddle.partition.Partition;
 import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionFileWriter;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.PartitionStore;
+import dev.heddle.partition.PathLimits;
 import dev.heddle.partition.Selector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collection;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Partitions, with a row for each member, so that adding one to a large partition writes one row. */
 record JdbcPartitionStore(Database database, String subnet) implements PartitionStore {
-    private record MemberRow(int key, Member member) {}
+    private static final int NO_LIMIT = 0;
 
     @Override
-    public PartitionPolicy load() {
+    public PartitionPolicy load(PartitionPolicy known) {
         return database.read(sql -> {
-            Map<Integer, List<Member>> members = sql
-                    .query("SELECT * FROM partition_member WHERE subnet = ?", JdbcPartitionStore::member, subnet)
-                    .stream()
-                    .collect(Collectors.groupingBy(
-                            MemberRow::key, Collectors.mapping(MemberRow::member, Collectors.toList())));
-            List<Partition> partitions = sql.query(
-                    "SELECT * FROM partition_definition WHERE subnet = ?",
-                    row -> PartitionFile.parse("stored partition", row.getString("definition"))
-                            .partitions()
-                            .get(0)
-                            .withMembers(members.getOrDefault(row.getInt("p_key"), List.of())),
-                    subnet);
-            List<PKey> claimed = sql.query(
-                    "SELECT p_key FROM partition_claim WHERE subnet = ?", row -> new PKey(row.getInt("p_key")), subnet);
-            return PartitionPolicy.of(partitions, Set.copyOf(claimed));
+            List<Partition> partitions = new ArrayList<>();
+            for (Partition defined : sql.query(
+                    "SELECT * FROM partition_definition WHERE subnet = ?", row -> definition(row, known), subnet)) {
+                partitions.add(
+                        isUnchanged(defined.key(), defined.revision(), known) ? defined : withMembers(sql, defined));
+            }
+            return PartitionPolicy.of(partitions, claimed(sql));
         });
     }
 
-    private static MemberRow member(ResultSet row) throws SQLException {
-        return new MemberRow(
-                row.getInt("p_key"),
-                new Member(
+    private static boolean isUnchanged(PKey key, long revision, PartitionPolicy known) {
+        return known.stored(key).filter(held -> held.revision() == revision).isPresent();
+    }
+
+    private static Partition definition(ResultSet row, PartitionPolicy known) throws SQLException {
+        PKey key = new PKey(row.getInt("p_key"));
+        long revision = row.getLong("revision");
+        if (isUnchanged(key, revision, known)) {
+            return known.stored(key).orElseThrow();
+        }
+        PartitionFile file = PartitionFile.parse("stored partition", row.getString("definition"));
+        Preconditions.checkArgument(
+                !file.isEmpty() && file.partitions().get(0).key().equals(key));
+        int mtu = row.getInt("mtu_limit_code");
+        int rate = row.getInt("rate_limit_code");
+        return file.partitions()
+                .get(0)
+                .withLimits(new PathLimits(
+                        mtu == NO_LIMIT ? null : Mtu.ofCode(mtu).orElseThrow(),
+                        rate == NO_LIMIT ? null : Rate.ofCode(rate).orElseThrow()))
+                .withRevision(revision);
+    }
+
+    private Partition withMembers(Sql sql, Partition partition) throws SQLException {
+        return partition.withMembers(sql.query(
+                "SELECT * FROM partition_member WHERE subnet = ? AND p_key = ?",
+                row -> new Member(
                         Selector.parse(row.getString("ports")),
                         Access.valueOf(row.getString("access")),
                         row.getBoolean("index0"),
-                        row.getString("host")));
+                        row.getString("host")),
+                subnet,
+                partition.key().value()));
+    }
+
+    private Set<PKey> claimed(Sql sql) throws SQLException {
+        return Set.copyOf(sql.query(
+                "SELECT * FROM partition_claim WHERE subnet = ?", row -> new PKey(row.getInt("p_key")), subnet));
+    }
+
+    @Override
+    public void clear() {
+        database.write(sql -> {
+            sql.update("DELETE FROM partition_definition WHERE subnet = ?", subnet);
+            sql.update(
+                    "DELETE FROM partition_claim WHERE subnet = ? AND p_key NOT BETWEEN 1 AND ?",
+                    subnet,
+                    Partition.DEFAULT_KEY.value());
+        });
     }
 
     @Override
@@ -58,39 +95,45 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
         database.write(sql -> {
             sql.batch(
                     "INSERT INTO partition_claim (subnet, p_key) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                    less(after.claimed(), before.claimed()),
+                    Sets.difference(after.claimed(), before.claimed()),
                     key -> List.of(subnet, key.value()));
             sql.batch(
                     "DELETE FROM partition_definition WHERE subnet = ? AND p_key = ?",
-                    less(before.partitions().keySet(), after.partitions().keySet()),
+                    Sets.difference(
+                            before.partitions().keySet(), after.partitions().keySet()),
                     key -> List.of(subnet, key.value()));
             for (Partition partition : after.partitions().values()) {
-                // The default partition exists without being stored, until it is claimed.
-                PKey key = partition.key();
-                Partition stored =
-                        before.claimed().contains(key) ? before.partitions().get(key) : null;
-                if (after.claimed().contains(key) && !partition.equals(stored)) {
-                    save(sql, partition, stored == null ? List.of() : stored.members());
+                Optional<Partition> stored = before.stored(partition.key());
+                if (after.claimed().contains(partition.key()) && !stored.equals(Optional.of(partition))) {
+                    save(sql, partition, stored.map(Partition::members).orElse(Members.NONE));
                 }
             }
         });
     }
 
-    private void save(Sql sql, Partition partition, List<Member> storedMembers) throws SQLException {
+    private void save(Sql sql, Partition partition, Members stored) throws SQLException {
         int key = partition.key().value();
+        PathLimits limits = partition.limits();
         sql.update(
-                "INSERT INTO partition_definition (subnet, p_key, definition) VALUES (?, ?, ?)"
-                        + " ON CONFLICT (subnet, p_key) DO UPDATE SET definition = excluded.definition",
+                """
+                INSERT INTO partition_definition (subnet, p_key, definition, mtu_limit_code, rate_limit_code, revision)
+                VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (subnet, p_key) DO UPDATE SET
+                    definition = excluded.definition, mtu_limit_code = excluded.mtu_limit_code,
+                    rate_limit_code = excluded.rate_limit_code, revision = excluded.revision""",
                 subnet,
                 key,
-                PartitionFileWriter.write(partition.withMembers(List.of())));
+                PartitionFileWriter.write(partition.withMembers(List.of())),
+                limits.mtu() == null ? NO_LIMIT : limits.mtu().code(),
+                limits.rate() == null ? NO_LIMIT : limits.rate().code(),
+                partition.revision());
         sql.batch(
                 "DELETE FROM partition_member WHERE subnet = ? AND p_key = ? AND ports = ?",
-                less(storedMembers, partition.members()),
+                stored.notIn(partition.members()),
                 member -> List.of(subnet, key, member.ports().toString()));
         sql.batch(
                 "INSERT INTO partition_member (subnet, p_key, ports, access, index0, host) VALUES (?, ?, ?, ?, ?, ?)",
-                less(partition.members(), storedMembers),
+                partition.members().notIn(stored),
                 member -> List.of(
                         subnet,
                         key,
@@ -98,10 +141,5 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
                         member.access().name(),
                         member.index0(),
                         member.host()));
-    }
-
-    private static <T> List<T> less(Collection<T> all, Collection<T> others) {
-        Set<T> excluded = new HashSet<>(others);
-        return all.stream().filter(item -> !excluded.contains(item)).toList();
     }
 }

@@ -8,7 +8,7 @@ record JdbcRouteNoteStore(Database database, String subnet) implements RouteNote
     @Override
     public RouteNotes load() {
         return database
-                .read(sql -> sql.query(
+                .read(sql -> sql.queryHints(
                         "SELECT engine, checksum, flood_tree, lanes, service_levels FROM route_note WHERE subnet = ?",
                         row -> new RouteNotes(
                                 row.getString(1),

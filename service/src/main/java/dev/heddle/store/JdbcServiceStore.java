@@ -29,8 +29,8 @@ record JdbcServiceStore(Database database, String subnet) implements ServiceStor
             sql.update(DELETE, subnet, service.port().value(), service.id().value());
             sql.update(
                     """
-                    INSERT INTO service (subnet, port_guid, service_id, p_key, name, owner, holders, expiry_millis)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+                    INSERT INTO service (subnet, port_guid, service_id, p_key, name, owner, holders, expiry_millis, revision)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                     subnet,
                     service.port().value(),
                     service.id().value(),
@@ -38,7 +38,8 @@ record JdbcServiceStore(Database database, String subnet) implements ServiceStor
                     service.name(),
                     service.owner(),
                     service.holders(),
-                    expiry == null ? NEVER : expiry.toEpochMilli());
+                    expiry == null ? NEVER : expiry.toEpochMilli(),
+                    service.revision());
         });
     }
 
@@ -56,6 +57,7 @@ record JdbcServiceStore(Database database, String subnet) implements ServiceStor
                 row.getString("name"),
                 row.getString("owner"),
                 row.getInt("holders"),
-                expiry == NEVER ? null : Instant.ofEpochMilli(expiry));
+                expiry == NEVER ? null : Instant.ofEpochMilli(expiry),
+                row.getLong("revision"));
     }
 }

@@ -5,7 +5,7 @@ import com.google.common.primitives.Longs;
 import dev.heddle.election.Election;
 import dev.heddle.election.ManagerState;
 import dev.heddle.ib.port.Ticker;
-import dev.heddle.sweep.Recollection;
+import dev.heddle.state.StorePoller;
 import dev.heddle.sweep.Sweeper;
 import dev.heddle.sweep.schedule.Batching;
 import dev.heddle.sweep.schedule.SweepHistory;
@@ -28,21 +28,21 @@ final class ControlLoop {
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
     private static final Duration SECOND_LOOK = Duration.ofSeconds(5);
     private static final Duration LONGEST_HURRY = Duration.ofSeconds(1);
-    private static final int SWEEPS_BETWEEN_CATCH_UPS = 6;
+
     private static final String TIMER = "the timer";
 
     private final SubnetSettings settings;
     private final Ticker ticker;
     private final Election election;
     private final Sweeper sweeper;
-    private final Recollection stored;
+    private final StorePoller stored;
     private final SweepHistory history;
     private final SweepQueue queue;
     private final Batching joins = new Batching(Duration.ofMillis(5), Duration.ofMillis(100));
     private final Batching lull = new Batching(Duration.ofMillis(100), Duration.ofMinutes(1));
     private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
     private long lastFullLook;
-    private long timedSweeps;
+
     private boolean lookAgainSoon;
     private volatile long sweptTerm = -1;
     private volatile long hurryEnd;
@@ -55,7 +55,7 @@ final class ControlLoop {
             Ticker ticker,
             Election election,
             Sweeper sweeper,
-            Recollection stored,
+            StorePoller stored,
             SweepHistory history,
             SweepQueue queue) {
         this.settings = settings;
@@ -123,11 +123,9 @@ final class ControlLoop {
         }
         if (nanosUntilTimer() <= 0) {
             queue.request(term.state() == ManagerState.MASTER ? SweepKind.LIGHT : SweepKind.HEAVY, TIMER);
-            if (!stored.isFresh()) {
-                stored.refresh();
-            } else if (term.state() == ManagerState.MASTER && ++timedSweeps % SWEEPS_BETWEEN_CATCH_UPS == 0) {
-                stored.catchUp();
-            }
+        }
+        if (stored.takeElectionRequest()) {
+            queue.request(SweepKind.LIGHT, "another manager has claimed the database");
         }
         if (sweeper.nanosUntilUpdate() <= 0) {
             queue.request(SweepKind.UPDATE, "a hold or a grace period ran out, or the database is back");

@@ -13,6 +13,8 @@ import dev.heddle.election.ManagerState;
 import dev.heddle.event.EventLog;
 import dev.heddle.event.EventType;
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
@@ -24,7 +26,9 @@ import dev.heddle.partition.Partitions;
 import dev.heddle.sa.Administered;
 import dev.heddle.sa.Administrator;
 import dev.heddle.snapshot.Snapshot;
-import dev.heddle.sweep.Recollection;
+import dev.heddle.state.PersistentState;
+import dev.heddle.state.PolicyProblem;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.SweepContext;
 import dev.heddle.sweep.Sweeper;
 import dev.heddle.sweep.schedule.PortCommand;
@@ -35,9 +39,11 @@ import dev.heddle.sweep.schedule.SweepQueue;
 import dev.heddle.sweep.schedule.SweepReport;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A subnet under management. Any thread may ask it anything, and none waits for a sweep. */
@@ -49,19 +55,15 @@ public final class Subnet implements AutoCloseable {
     private final Transport transport;
     private final EventLog events;
     private final Election election;
-    private final Membership membership;
-    private final Drains drains;
-    private final Partitions partitions;
-    private final CablingPlan cabling;
-    private final Directory directory;
     private final Administrator administrator;
-    private final Recollection stored;
+    private final PersistentState stored;
     private final Sweeper sweeper;
     private final SweepHistory history;
     private final SweepQueue queue;
     private final ControlLoop loop;
     private final LeaderWatch leaderWatch;
     private final CounterPoller counters;
+    private volatile boolean wasMaster;
 
     private Subnet(String name, MadPort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
         this.name = name;
@@ -71,18 +73,18 @@ public final class Subnet implements AutoCloseable {
         transport = new Transport(port, timing.ticker(), settings.transport());
         events = new EventLog(name, timing.clock());
         election = new Election(port.local().guid(), settings.candidacy(), settings.observe(), this::announceTerm);
-        membership = new Membership(stores.groups(), settings.shareSolicitedNodeMlid());
-        drains = new Drains(stores.drains());
-        partitions = new Partitions(stores.partitions(), membership);
-        cabling = new CablingPlan(stores.cabling());
-        directory = new Directory(stores.services(), timing.clock());
-        stored = new Recollection(
-                stores.lids(),
-                stores.claims(),
-                stores.routeNotes(),
-                List.of(membership::reload, partitions::reload, drains::reload, directory::reload),
-                workers.background(),
-                events);
+        stored = new PersistentState(
+                stores,
+                new PersistentState.Owner(
+                        port.local().guid(),
+                        settings.observe(),
+                        timing.ticker(),
+                        timing.clock(),
+                        workers.background(),
+                        timing.threaded(),
+                        events,
+                        workers::wake),
+                settings.shareSolicitedNodeMlid());
         sweeper = new Sweeper(new SweepContext(
                 settings.sweeps(),
                 transport,
@@ -91,13 +93,10 @@ public final class Subnet implements AutoCloseable {
                 timing.ticker(),
                 timing.clock(),
                 timing.planning(),
-                stored,
-                membership,
-                partitions::policy,
-                drains::avoidedLinks));
+                stored));
         history = new SweepHistory(timing.ticker());
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
-        loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored, history, queue);
+        loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored.poller(), history, queue);
         leaderWatch = new LeaderWatch(transport, election, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
@@ -123,13 +122,14 @@ public final class Subnet implements AutoCloseable {
     }
 
     private void start() {
-        membership.onChange(change -> {
+        membership().onChange(change -> {
             loop.noteGroupChange();
             workers.wake();
         });
-        partitions.onChange(() -> applyPolicy("the partitions changed"));
-        drains.onChange(() -> applyPolicy("the drains changed"));
+        partitions().onChange(() -> applyPolicy("the partitions changed"));
+        drains().onChange(() -> applyPolicy("the drains changed"));
         if (!settings.observe()) {
+            election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
                     .listen(administrator::forward);
             transport.port().announce();
@@ -157,6 +157,7 @@ public final class Subnet implements AutoCloseable {
     /** The work that runs beside sweeps. None of it waits. */
     private void tick() {
         leaderWatch.step();
+        stored.poller().tick();
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
             counters.step(snapshot(), state() == ManagerState.MASTER);
@@ -202,11 +203,11 @@ public final class Subnet implements AutoCloseable {
     }
 
     public Membership membership() {
-        return membership;
+        return stored.membership();
     }
 
     public Directory directory() {
-        return directory;
+        return stored.directory();
     }
 
     public Administrator administrator() {
@@ -214,15 +215,15 @@ public final class Subnet implements AutoCloseable {
     }
 
     public Partitions partitions() {
-        return partitions;
+        return stored.partitions();
     }
 
     public CablingPlan cabling() {
-        return cabling;
+        return stored.cabling();
     }
 
     public Drains drains() {
-        return drains;
+        return stored.drains();
     }
 
     public Readings portCounters() {
@@ -261,10 +262,40 @@ public final class Subnet implements AutoCloseable {
         return queue.request(command, cause);
     }
 
-    /** Lets the configuration overwrite the subnet prefix and QoS tables that another manager left. */
-    public Sweep giveUpKeptSettings(String cause) {
+    /** What is wrong with the stored policy, or with this manager's knowledge of it. */
+    public List<PolicyProblem> policyProblems() {
+        List<PolicyProblem> problems = new ArrayList<>(stored.problems());
+        if (state() == ManagerState.MASTER && !partitions().policy().isOpen()) {
+            managers().stream()
+                    .filter(other -> !other.heddle() && other.state() != SmState.NOT_ACTIVE)
+                    .forEach(
+                            other -> problems.add(
+                                    new PolicyProblem(
+                                            PolicyProblem.Kind.STORE_NOT_SHARED,
+                                            "manager " + other
+                                                    + " is no Heddle, and would replace the partitions with its own if it became master")));
+        }
+        return problems;
+    }
+
+    /** Whether {@link #confirmTakeover} would settle anything. */
+    public boolean awaitsConfirmation() {
+        return !snapshot().assessment().kept().isEmpty() || stored.awaitsConfirmation();
+    }
+
+    /**
+     * Lets the policy overwrite all that another manager left, as {@link PersistentState#confirm} says.
+     *
+     * @return the sweep that does so
+     */
+    public Sweep confirmTakeover(String cause) {
         requireMaster();
-        sweeper.giveUpKeptSettings();
+        Snapshot now = snapshot();
+        Set<PKey> disputed = partitions()
+                .report(now.fabric(), now.topology(), partitions().policy())
+                .plan()
+                .disputed();
+        stored.confirm(disputed, sweeper.claimsGivingUpAll());
         return queue.request(SweepKind.UPDATE, cause);
     }
 
@@ -293,6 +324,7 @@ public final class Subnet implements AutoCloseable {
         workers.stop();
         administrator.close();
         transport.close();
+        stored.poller().pollSoon();
         workers.awaitEnd();
         loop.stop();
     }
@@ -306,6 +338,13 @@ public final class Subnet implements AutoCloseable {
     private void announceTerm(Election.Term term, String reason) {
         events.add(
                 EventType.MANAGER_STATE_CHANGED, "this manager is now " + describe(term.state()) + ", since " + reason);
+        if (term.state() != ManagerState.MASTER) {
+            stored.poller().noteDeposed();
+        } else if (term.predecessor() != null || !wasMaster) {
+            // A master that begins a new term by itself may have been deposed, and waits for its next election.
+            stored.poller().noteElected(term.number());
+        }
+        wasMaster = term.state() == ManagerState.MASTER;
         workers.wake();
     }
 
@@ -317,10 +356,10 @@ public final class Subnet implements AutoCloseable {
         return new Administered(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
-                key -> partitions.policy().serviceLevel(key),
+                key -> partitions().policy().serviceLevel(key),
                 () -> election.infos(managers()),
-                membership,
-                directory,
+                membership(),
+                directory(),
                 events,
                 settings.saKey());
     }

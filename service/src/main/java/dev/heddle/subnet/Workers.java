@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -29,7 +30,14 @@ final class Workers {
     Workers(String subnet, boolean threaded) {
         this.subnet = subnet;
         this.threaded = threaded;
-        database = Executors.newSingleThreadExecutor(task -> daemon("store", task));
+        database = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> daemon("store", task),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Without threads, tasks run at once. */

@@ -2,6 +2,7 @@ package dev.heddle.sweep;
 
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
@@ -10,11 +11,14 @@ import dev.heddle.ib.transport.Request;
 import dev.heddle.sweep.program.PortSettings;
 import dev.heddle.sweep.schedule.PortCommand;
 import dev.heddle.sweep.smp.PortInfos;
+import dev.heddle.sweep.smp.SmpSession;
 import dev.heddle.topology.PortId;
 import java.util.List;
 
 /** Carries out operators' orders to switch ports, one after another, ahead of the discovery that finds their effect. */
 final class PortCommands {
+    private static final int MAX_ATTEMPTS = 4;
+
     private PortCommands() {}
 
     static void carryOut(Run run, List<PortCommand> commands) {
@@ -48,16 +52,27 @@ final class PortCommands {
         detour.unlink(port);
         detour.dropUnreachable();
         boolean hasDetour = detour.findPort(port).isPresent();
-        Request request =
-                Request.set((hasDetour ? detour : mirror).pathTo(port), info, PortInfos.modifier(mirror, port));
-        run.session()
-                .forEach(
-                        List.of(request),
-                        set -> run.session().ask(hasDetour ? set : set.withRetries(0), outcome -> {
-                            if (!outcome.isOk() && (hasDetour || outcome instanceof Outcome.Answered)) {
-                                run.note(failure(port, outcome.toString()));
-                            }
-                        }));
+        DirectedPath path = (hasDetour ? detour : mirror).pathTo(port);
+        Request request = Request.set(path, info, PortInfos.modifier(mirror, port));
+        run.session().forEach(List.of(request), set -> attempt(run, port, path, set, hasDetour ? MAX_ATTEMPTS : 0));
+    }
+
+    /**
+     * An order goes out before discovery, by a route that may be seconds old. A cable that has been moved since would
+     * take it to another switch, so each attempt confirms the route first.
+     *
+     * @param attempts 0 for a single one, whose answer is not expected
+     */
+    private static void attempt(Run run, PortId port, DirectedPath path, Request set, int attempts) {
+        run.session().setConfirmed(port.node(), path, set, outcome -> {
+            if (outcome.equals(SmpSession.SKIPPED)) {
+                run.note(failure(port, "the route to its switch is broken, or leads elsewhere"));
+            } else if (outcome instanceof Outcome.TimedOut && attempts > 1) {
+                attempt(run, port, path, set, attempts - 1);
+            } else if (!outcome.isOk() && (attempts > 0 || outcome instanceof Outcome.Answered)) {
+                run.note(failure(port, outcome.toString()));
+            }
+        });
     }
 
     private static Problem failure(PortId port, String cause) {

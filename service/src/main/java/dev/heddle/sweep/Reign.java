@@ -3,7 +3,6 @@ package dev.heddle.sweep;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
-import dev.heddle.partition.LastKeys;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.UnroutableException;
 import dev.heddle.snapshot.Assessment;
@@ -34,11 +33,11 @@ final class Reign {
     private final PortMemory ports = new PortMemory();
     private final Registrations registrations;
 
-    Reign(Run run, SweepContext context, Publisher publisher, LastKeys lastKeys) {
+    Reign(Run run, SweepContext context, Publisher publisher) {
         term = run.term().number();
         registrations = new Registrations(context.membership(), ports);
         this.publisher = publisher;
-        strategist = new Strategist(context, run.mirror(), lastKeys);
+        strategist = new Strategist(context, run.mirror());
         holds = new LinkHolds(context.events(), context.ticker());
     }
 

@@ -1,25 +1,33 @@
 package dev.heddle.sweep;
 
+import com.google.common.base.Suppliers;
+import dev.heddle.drain.UnusedLinks;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.lid.LidAssigner;
 import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.TreeRequest;
-import dev.heddle.partition.LastKeys;
+import dev.heddle.partition.KeyFence;
 import dev.heddle.partition.PKeyPlan;
+import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planner;
 import dev.heddle.plan.Planner.Basis;
 import dev.heddle.qos.QosPlan;
 import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.state.PolicyStanding;
+import dev.heddle.state.TakeoverState;
 import dev.heddle.sweep.program.Intent;
 import dev.heddle.sweep.schedule.Batching;
 import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.sweep.takeover.Claims;
 import dev.heddle.sweep.takeover.InheritedGroups;
+import dev.heddle.sweep.takeover.Predecessor;
 import dev.heddle.sweep.takeover.Succession;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
@@ -30,6 +38,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +49,8 @@ final class Strategist {
 
     private static final int KEPT_EXAMPLES = 16;
 
-    record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids) {}
+    /** @param claims those by which it was planned */
+    record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids, Claims claims) {}
 
     private final SweepContext context;
     private final SweepSettings settings;
@@ -50,13 +60,26 @@ final class Strategist {
     private final long inheritanceEnd;
     private List<TreeRequest> inherited;
     private @Nullable Plan plan;
+    private final TakeoverState takeover;
+    private final PolicyStanding standing;
+    private final Predecessor predecessor;
     private boolean plannedWithStore;
-    private Recollection.@Nullable Legacy legacy;
+    private boolean plannedWithKeys;
+    private boolean keepsQos;
+    private TakeoverState.@Nullable Legacy legacy;
 
-    Strategist(SweepContext context, Mirror mirror, LastKeys lastKeys) {
+    /** Absent once the drains have been known in this term. */
+    private @Nullable Supplier<UnusedLinks> unusedLinks;
+
+    Strategist(SweepContext context, Mirror mirror) {
         this.context = context;
         settings = context.settings();
-        endPorts = new EndPortPlanner(context, lastKeys);
+        takeover = context.stored().takeover();
+        standing = context.stored().standing();
+        Fabric found = mirror.freeze();
+        predecessor = Predecessor.of(found);
+        unusedLinks = Suppliers.memoize(() -> new UnusedLinks(found))::get;
+        endPorts = new EndPortPlanner(context);
         succession = new Succession(mirror, settings.subnetPrefix());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
@@ -65,31 +88,37 @@ final class Strategist {
     }
 
     Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
-        plannedWithStore = context.stored().isFresh();
+        plannedWithStore = takeover.isLoaded();
         if (plannedWithStore && legacy == null) {
-            legacy = context.stored().legacy();
+            legacy = takeover.legacy();
+            predecessor.port(takeover::ownerOf).ifPresent(context.stored()::noteLastMaster);
         }
-        context.stored()
-                .claimInBackground(succession.beforeSweep(context.stored().claims()));
+        Claims found = takeover.claims();
+        takeover.claim(found, succession.beforeSweep(found));
+        // An operator may confirm a takeover at any moment, and one plan must not follow two sets of claims.
+        Claims claims = takeover.claims();
         Fabric fabric = run.mirror().freeze();
-        EndPortPlanner.Result ends = endPorts.plan(run, fabric, topology, plannedWithStore);
+        context.stored().partitions().lastKeys().examine(fabric);
+        PartitionPolicy partitions = standing.keyPolicy().orElse(null);
+        plannedWithKeys = partitions != null;
+        EndPortPlanner.Result ends = endPorts.plan(run, fabric, topology, partitions);
         LidMap lids = ends.lids();
-
         Set<Link> avoided = new HashSet<>(held);
-        avoided.addAll(context.drained().apply(topology.without(held, Set.of())));
+        avoided.addAll(drained(topology.without(held, Set.of())));
         Topology usable = topology.without(avoided, Set.of());
 
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
         Basis basis = basis(fabric, afresh);
+        keepsQos = succession.keepsQos(claims);
         Plan next = context.planning().run(() -> planner(timer).plan(usable, lids, groups(), basis));
-        succession.examineQos(
-                run.session(), run.mirror(), qosFor(next), context.stored().claims());
-        if (keepsQos() && !next.routing().lanes().isSingle()) {
+        succession.examineQos(run.session(), run.mirror(), qosFor(next), claims);
+        keepsQos = succession.keepsQos(claims);
+        if (keepsQos && !next.routing().lanes().isSingle()) {
             next = context.planning().run(() -> planner(timer).plan(usable, lids, groups(), basis));
         }
         sweep.book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
         plan = next;
-        context.stored().noteInBackground(next.routing());
+        takeover.note(next.routing());
 
         PKeyPlan pKeys = ends.pKeys();
         Intent intent = new Intent(
@@ -98,10 +127,20 @@ final class Strategist {
                 next::mft,
                 pKeys.tables(),
                 pKeys.enforcing(),
-                keepsQos() ? QosPlan.NONE : qosFor(next),
-                succession.prefix(context.stored().claims()),
+                new KeyFence(topology, fabric.local(), partitions, standing::keyPolicy),
+                keepsQos ? QosPlan.NONE : qosFor(next),
+                succession.prefix(claims),
                 settings.managementKey());
-        return new Design(next, intent, kept(pKeys), ends.newLids());
+        return new Design(next, intent, kept(pKeys, claims), ends.newLids(), claims);
+    }
+
+    private Set<Link> drained(Topology topology) {
+        if (standing.knowsDrains()) {
+            unusedLinks = null;
+        }
+        List<Link> suspected =
+                unusedLinks == null ? List.of() : unusedLinks.get().in(topology);
+        return context.stored().drains().avoidedLinks(topology, suspected);
     }
 
     /** Whether the plan is for a corner of a running fabric, whose routes the next plan would replace and not adopt. */
@@ -114,15 +153,14 @@ final class Strategist {
 
     /** What was claimed, noted and assigned for a corner must not bind the rest, which the next term takes over. */
     void yieldCorner(Topology whole) {
-        Recollection stored = context.stored();
         if (legacy != null) {
-            stored.restoreInBackground(legacy);
+            takeover.restore(legacy);
         }
         Set<Guid> corner = Objects.requireNonNull(plan).routing().tables().graph().topology().nodes().stream()
                 .map(Node::guid)
                 .collect(Collectors.toSet());
-        stored.remember(LidAssigner.assign(
-                whole.without(Set.of(), corner), settings.routing().lmc(), stored.lids()));
+        takeover.remember(LidAssigner.assign(
+                whole.without(Set.of(), corner), settings.routing().lmc(), takeover.lids()));
     }
 
     /** The last plan with the trees that the groups now need. */
@@ -136,19 +174,21 @@ final class Strategist {
         if (plannedWithStore && design.kept().isEmpty()) {
             endPorts.noteServed(fabric);
         }
-        Recollection stored = context.stored();
-        stored.claimInBackground(
-                succession.afterSweep(stored.claims(), design.intent().qos().writesTables()));
+        takeover.claim(
+                design.claims(),
+                succession.afterSweep(design.claims(), design.intent().qos().writesTables()));
     }
 
-    /** Lets the policy overwrite the subnet prefix and QoS tables that were found. Any thread may call it. */
-    void giveUpKeptSettings() {
-        context.stored().claimNow(succession.givingUpAll());
+    /** Any thread may call it. */
+    Claims claimsGivingUpAll() {
+        return succession.givingUpAll();
     }
 
-    /** A plan is outdated when inherited groups expire, or when the store is back or has displaced hosts' groups. */
+    /** A plan is outdated when inherited groups expire, when a doubt has ended, or when hosts' groups were displaced. */
     long nanosUntilOutdated() {
-        boolean storeHasNews = (!plannedWithStore && context.stored().isFresh())
+        boolean storeHasNews = (!plannedWithStore && takeover.isLoaded())
+                || (!plannedWithKeys && standing.keyPolicy().isPresent())
+                || (unusedLinks != null && standing.knowsDrains())
                 || context.membership().hosts().anyDisplaced();
         return storeHasNews ? 0 : nanosUntilInheritanceEnds();
     }
@@ -160,11 +200,7 @@ final class Strategist {
     }
 
     private Planner planner(PhaseTimer timer) {
-        return new Planner(settings.routingInForce(keepsQos()), settings.rootMeasure(), timer);
-    }
-
-    private boolean keepsQos() {
-        return succession.keepsQos(context.stored().claims());
+        return new Planner(settings.routingInForce(keepsQos), settings.rootMeasure(), timer);
     }
 
     private QosPlan qosFor(Plan routed) {
@@ -180,9 +216,7 @@ final class Strategist {
             return afresh ? new Basis.Rebalanced(plan) : new Basis.Previous(plan);
         }
         boolean inUse = fabric.nodes().values().stream().anyMatch(FabricNode::carriesTraffic);
-        return inUse && !afresh
-                ? new Basis.Installed(fabric::lft, context.stored().routeNotes())
-                : new Basis.Scratch();
+        return inUse && !afresh ? new Basis.Installed(fabric::lft, takeover.routeNotes()) : new Basis.Scratch();
     }
 
     private List<TreeRequest> groups() {
@@ -195,14 +229,16 @@ final class Strategist {
         return groups;
     }
 
-    private List<KeptSetting> kept(PKeyPlan pKeys) {
-        List<KeptSetting> kept =
-                new ArrayList<>(succession.kept(context.stored().claims()));
-        if (!pKeys.kept().isEmpty()) {
+    private List<KeptSetting> kept(PKeyPlan pKeys, Claims claims) {
+        List<KeptSetting> kept = new ArrayList<>(succession.kept(claims));
+        Set<PKey> disputed = pKeys.disputed();
+        if (!disputed.isEmpty()) {
+            String holders = pKeys.kept().isEmpty()
+                    ? "ports that are absent or new get"
+                    : pKeys.kept().size() + " ports hold";
             kept.add(new KeptSetting(
                     KeptSetting.Kind.PKEYS,
-                    pKeys.kept().size() + " ports hold other keys than the policy gives them, in partitions "
-                            + pKeys.disputed(),
+                    holders + " other keys than the policy gives them, in partitions " + disputed,
                     pKeys.kept().stream()
                             .limit(KEPT_EXAMPLES)
                             .map(PKeyPlan.Difference::port)

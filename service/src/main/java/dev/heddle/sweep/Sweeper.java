@@ -4,7 +4,6 @@ import dev.heddle.election.Manager;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
-import dev.heddle.partition.LastKeys;
 import dev.heddle.routing.repair.RouteMemory;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.sweep.discover.Discovery;
@@ -20,12 +19,14 @@ import dev.heddle.sweep.schedule.SweepOrder;
 import dev.heddle.sweep.schedule.SweepPhase;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.sweep.smp.SilentAgents;
+import dev.heddle.sweep.takeover.Claims;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -52,7 +53,7 @@ public final class Sweeper {
     private final Chronicle chronicle;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
-    private final LastKeys lastKeys = new LastKeys();
+
     private volatile @Nullable Reign reign;
     private int reignsPutOff;
     private @Nullable RouteMemory prepared;
@@ -109,7 +110,7 @@ public final class Sweeper {
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
         chronicle.end(report, before, snapshot());
-        lastKeys.note(snapshot().fabric());
+        context.stored().partitions().lastKeys().note(snapshot().fabric());
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 
@@ -121,9 +122,6 @@ public final class Sweeper {
         boolean thorough = ruling == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
         if (thorough && !order.includes(SweepKind.HEAVY)) {
             sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
-        }
-        if (ruling == null) {
-            context.stored().refresh();
         }
 
         sweep.enter(SweepPhase.DISCOVER);
@@ -158,8 +156,12 @@ public final class Sweeper {
         run.allowWrites(outcome == Elector.Outcome.WRITE);
         if (outcome != Elector.Outcome.WRITE) {
             reign = null;
+            context.stored().poller().refreshTakeoverState();
             onlooker.observe(run, sweep, managers(), outcome == Elector.Outcome.READ);
             return outcome == Elector.Outcome.READ;
+        }
+        if (!undisputed) {
+            context.stored().poller().noteUndisputed(topology.endPorts().size());
         }
         boolean idle = unchanged
                 && !thorough
@@ -193,7 +195,7 @@ public final class Sweeper {
     private void readTables(Run run, Sweep sweep, boolean asNewMaster, boolean thorough) {
         if (asNewMaster) {
             elector.acknowledgeHandover(run.term());
-            context.stored().restart();
+            context.stored().poller().noteElected(run.term().number());
         }
         sweep.enter(SweepPhase.READ_TABLES);
         TableReader tables = new TableReader(run.session(), run.mirror());
@@ -215,8 +217,8 @@ public final class Sweeper {
     }
 
     private Reign beginReign(Run run) {
-        context.stored().await();
-        Reign begun = new Reign(run, context, publisher, lastKeys);
+        context.stored().poller().awaitReading();
+        Reign begun = new Reign(run, context, publisher);
         reign = begun;
         chronicle.beginReign();
         return begun;
@@ -271,12 +273,9 @@ public final class Sweeper {
                         ruling.holds().nanosUntilRelease(), ruling.strategist().nanosUntilOutdated());
     }
 
-    /** Lets the next sweep overwrite the subnet prefix and QoS tables that another manager left. */
-    public void giveUpKeptSettings() {
-        Reign ruling = reign;
-        if (ruling != null) {
-            ruling.strategist().giveUpKeptSettings();
-        }
+    /** The claims by which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */
+    public Optional<Claims> claimsGivingUpAll() {
+        return Optional.ofNullable(reign).map(ruling -> ruling.strategist().claimsGivingUpAll());
     }
 
     private @Nullable Reign rulingIn(Run run) {

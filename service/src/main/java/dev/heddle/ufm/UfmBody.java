@@ -4,9 +4,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
-import dev.heddle.membership.GroupParameters;
 import dev.heddle.partition.Access;
-import dev.heddle.partition.Partition;
 import dev.heddle.partition.Selector;
 import dev.heddle.rest.Bodies;
 import dev.heddle.rpc.Errors;
@@ -15,6 +13,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -82,23 +82,30 @@ record UfmBody(JsonNode json) {
         return flag("ip_over_ib", true);
     }
 
-    /** The partition with whichever QoS fields were given. */
-    Partition applyQos(Partition partition) {
-        GroupParameters now = partition.parameters();
-        Mtu mtu =
-                switch (word("mtu_limit", "")) {
-                    case "" -> now.mtu();
-                    case "2" -> Mtu.BYTES_2048;
-                    case "4" -> Mtu.BYTES_4096;
-                    default -> throw Errors.invalid("mtu_limit", "must be 2 or 4, in KB");
-                };
-        JsonNode gbps = json.path("rate_limit");
-        Rate rate = json.hasNonNull("rate_limit") ? Fields.rate("rate_limit", gbps.asDouble(Double.NaN)) : now.rate();
-        String level = word("service_level", Integer.toString(now.sl()));
+    Optional<Mtu> mtuLimit() {
+        return switch (word("mtu_limit", "")) {
+            case "" -> Optional.empty();
+            case "2" -> Optional.of(Mtu.BYTES_2048);
+            case "4" -> Optional.of(Mtu.BYTES_4096);
+            default -> throw Errors.invalid("mtu_limit", "must be 2 or 4, in KB");
+        };
+    }
+
+    Optional<Rate> rateLimit() {
+        return json.hasNonNull("rate_limit")
+                ? Optional.of(Fields.rate("rate_limit", json.path("rate_limit").asDouble(Double.NaN)))
+                : Optional.empty();
+    }
+
+    OptionalInt serviceLevel() {
+        if (!json.hasNonNull("service_level")) {
+            return OptionalInt.empty();
+        }
+        String level = word("service_level", "");
         if (!level.matches("\\d{1,2}")) {
             throw Errors.invalid("service_level", "must be from 0 to 15");
         }
-        return partition.withQos(mtu, rate, Fields.serviceLevel("service_level", Integer.parseInt(level)));
+        return OptionalInt.of(Fields.serviceLevel("service_level", Integer.parseInt(level)));
     }
 
     private boolean flag(String field, boolean usual) {

@@ -2,7 +2,9 @@ package dev.heddle.ufm;
 
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.Rate;
 import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.partition.Access;
 import dev.heddle.partition.Member;
@@ -13,6 +15,7 @@ import dev.heddle.rpc.Names;
 import dev.heddle.rpc.View;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.topology.Node;
+import java.util.Objects;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -53,9 +56,14 @@ final class UfmJson {
             }
         }
         if (withQos) {
+            // UFM has no word for "no limit", and its clients fail on a value that they do not know.
+            Mtu mtu = Objects.requireNonNullElse(
+                    partition.limits().mtu(), partition.parameters().mtu());
+            Rate rate = Objects.requireNonNullElse(
+                    partition.limits().rate(), partition.parameters().rate());
             json.putObject("qos_conf")
-                    .put("mtu_limit", partition.parameters().mtu().bytes() / KILOBYTE)
-                    .put("rate_limit", partition.parameters().rate().gbps())
+                    .put("mtu_limit", mtu.bytes() / KILOBYTE)
+                    .put("rate_limit", rate.gbps())
                     .put("service_level", partition.serviceLevel());
         }
         return json;

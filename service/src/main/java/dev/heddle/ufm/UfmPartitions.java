@@ -1,21 +1,25 @@
 package dev.heddle.ufm;
 
 import dev.heddle.change.ChangeOptions;
-import dev.heddle.change.RefusedException;
+import dev.heddle.fabric.FabricPort;
+import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.Rate;
+import dev.heddle.membership.Applicant;
+import dev.heddle.membership.GroupParameters;
 import dev.heddle.partition.Member;
 import dev.heddle.partition.Partition;
 import dev.heddle.partition.Partitions;
-import dev.heddle.partition.Selector;
+import dev.heddle.partition.PathLimits;
 import dev.heddle.rpc.Edits;
 import dev.heddle.rpc.Errors;
 import dev.heddle.rpc.View;
+import dev.heddle.topology.Node;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** UFM's changes, made to our partitions. */
 record UfmPartitions(View view) {
@@ -28,7 +32,7 @@ record UfmPartitions(View view) {
 
     void create(PKey key, UfmBody body) {
         UnaryOperator<Partition> content = empty ->
-                body.applyQos(empty.withName("pkey_" + UfmJson.key(key)).withIpoib(body.ipoib()));
+                applyQos(body, empty.withName("pkey_" + UfmJson.key(key)).withIpoib(body.ipoib()));
         Errors.checking(
                 "pkey", () -> owner().create(Optional.of(key), content, view.disputedKeys(), ChangeOptions.APPLY));
         record(key, "created");
@@ -45,8 +49,10 @@ record UfmPartitions(View view) {
                                     boolean isNew = owner().policy().find(key).isEmpty();
                                     Partition named =
                                             isNew ? partition.withName(PASSING + UfmJson.key(key)) : partition;
-                                    return body.applyQos(named.withIpoib(ipoib || partition.hasIpoib())
-                                            .plus(members));
+                                    return applyQos(
+                                            body,
+                                            named.withIpoib(ipoib || partition.hasIpoib())
+                                                    .plus(members));
                                 },
                                 view.disputedKeys()));
         record(key, "gained or changed " + members.size() + " of its members");
@@ -54,39 +60,59 @@ record UfmPartitions(View view) {
 
     /** Clients repeat a removal until it succeeds, so one that finds nothing to remove does. */
     void remove(PKey key, Predicate<Member> leaves) {
-        Set<Selector> leaving = owner().storedPolicy().find(key).stream()
-                .flatMap(partition -> partition.members().stream())
-                .filter(leaves)
-                .map(Member::ports)
-                .collect(Collectors.toSet());
-        if (leaving.isEmpty()) {
-            return;
-        }
-        try {
-            Partition rest = owner().update(
-                            key, partition -> partition.minus(leaving), view.disputedKeys(), ChangeOptions.APPLY);
-            record(key, "lost " + leaving.size() + " of its members");
-            if (rest.members().isEmpty() && rest.name().startsWith(PASSING)) {
-                owner().delete(key, new ChangeOptions(false, rest.etag()));
-                record(key, "deleted with its last member");
-            }
-        } catch (RefusedException overtaken) {
-            // Another caller has deleted the partition meanwhile, or has given it a new member.
-            if (overtaken.reason() != RefusedException.Reason.NOT_FOUND
-                    && overtaken.reason() != RefusedException.Reason.STALE) {
-                throw overtaken;
-            }
+        int removed = Errors.checking(
+                "pkey",
+                () -> owner().removeMembers(key, leaves, rest -> rest.name().startsWith(PASSING), view.disputedKeys()));
+        if (removed > 0) {
+            boolean ended = owner().policy().find(key).isEmpty();
+            record(key, "lost " + removed + " of its members" + (ended ? ", and ended with the last" : ""));
         }
     }
 
     void setQos(PKey key, UfmBody body) {
-        Errors.checking("pkey", () -> owner().update(key, body::applyQos, view.disputedKeys(), ChangeOptions.APPLY));
-        record(key, "had its MTU, rate and SL set");
+        Errors.checking(
+                "pkey",
+                () -> owner().update(
+                                key, partition -> applyQos(body, partition), view.disputedKeys(), ChangeOptions.APPLY));
+        record(key, "had its limits and SL set");
     }
 
     void delete(PKey key) {
         Errors.checking("pkey", () -> owner().delete(key, ChangeOptions.APPLY));
         record(key, "deleted");
+    }
+
+    /**
+     * UFM's values are limits, and a group's are what every member must reach. So the broadcast group gets the largest
+     * MTU that all hosts can carry, and keeps the rate that any link has.
+     */
+    private Partition applyQos(UfmBody body, Partition partition) {
+        Optional<Mtu> mtu = body.mtuLimit();
+        Optional<Rate> rate = body.rateLimit();
+        PathLimits limits = new PathLimits(
+                mtu.orElse(partition.limits().mtu()),
+                rate.orElse(partition.limits().rate()));
+        GroupParameters group = partition.parameters();
+        return partition
+                .withLimits(limits)
+                .withQos(
+                        mtu.isPresent() ? limits.cap(smallestHostMtu()) : group.mtu(),
+                        rate.isPresent() ? limits.cap(GroupParameters.DEFAULT.rate()) : group.rate(),
+                        body.serviceLevel().orElse(group.sl()));
+    }
+
+    /** No less than the usual group's, or one odd port would lower it for all. */
+    private Mtu smallestHostMtu() {
+        Mtu usual = GroupParameters.DEFAULT.mtu();
+        return view.topology().nodes().stream()
+                .filter(Node::isHost)
+                .map(view::device)
+                .flatMap(host -> host.ports().stream()
+                        .filter(FabricPort::isActive)
+                        .map(port -> Applicant.of(host, port).mtu()))
+                .filter(mtu -> mtu.compareTo(usual) >= 0)
+                .min(Comparator.naturalOrder())
+                .orElse(usual);
     }
 
     private Partitions owner() {

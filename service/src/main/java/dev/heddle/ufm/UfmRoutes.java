@@ -227,7 +227,7 @@ final class UfmRoutes {
 
     /** Clients hand out the GUIDs that they do not find here, so a policy that is not yet read must not pass for empty. */
     private PartitionPolicy policy() {
-        return view().subnet().partitions().storedPolicy();
+        return view().subnet().partitions().knownPolicy();
     }
 
     private View view() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.RefusedException;
+import dev.heddle.change.Replicas;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
@@ -23,7 +24,7 @@ class DirectoryTest {
     private static final ServiceId NVME = ServiceId.parse("tcp:4420");
 
     private Instant now = Instant.parse("2025-01-01T00:00:00Z");
-    private final Directory directory = new Directory(ServiceStore.NONE, () -> now);
+    private final Directory directory = new Directory(ServiceStore.inMemory(), Replicas.inMemory(), () -> now);
 
     private Service.Registered register(Guid port, ServiceId id, String owner, Duration lease) {
         return directory.register(port, id, PKey.NONE, "", owner, lease, false);

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.analysis.Isolation;
 import dev.heddle.change.ChangeOptions;
 import dev.heddle.change.RefusedException;
+import dev.heddle.change.Replicas;
 import dev.heddle.change.StoreException;
 import dev.heddle.generate.FabricBuilder;
+import dev.heddle.state.LocalRecord;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.store.Database;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
@@ -37,10 +40,10 @@ class DrainsTest {
 
     private final Topology topology = fabric.build();
     private final PortId manager = fabric.portId("a-h0", 1);
-    private Drains drains = new Drains(DrainStore.NONE);
+    private Drains drains = new Drains(DrainStore.inMemory(), Replicas.inMemory(), List.of());
 
     private Drain order(String node, int port, boolean forced) {
-        return new Drain(fabric.portId(node, port), forced, "new cable", "ops", Instant.ofEpochMilli(1234));
+        return new Drain(fabric.portId(node, port), forced, "new cable", "ops", Instant.ofEpochMilli(1234), 0);
     }
 
     private Drains.Effect drain(String node, int port, boolean forced) {
@@ -122,7 +125,7 @@ class DrainsTest {
     @Test
     void drainsOutliveTheProcessAndNeedTheDatabase(@TempDir Path directory) {
         try (Database database = Database.sqlite(directory)) {
-            drains = new Drains(database.drains("default"));
+            drains = drainsIn(database, "default");
             drain("b", 0, true);
             drain("c", 1, false);
             drains.remove(fabric.portId("c", 1), topology, APPLY);
@@ -131,11 +134,15 @@ class DrainsTest {
         assertThat(drains.all()).hasSize(1);
 
         try (Database database = Database.sqlite(directory)) {
-            drains = new Drains(database.drains("default"));
-            drains.reload();
-            assertThat(drains.all()).containsExactly(order("b", 0, true));
-            assertThat(database.drains("other").load()).hasValue(List.of());
+            drains = drainsIn(database, "default");
+            assertThat(drains.known()).map(drain -> drain.withRevision(0)).containsExactly(order("b", 0, true));
+            assertThat(drainsIn(database, "other").known()).isEmpty();
         }
+    }
+
+    private static Drains drainsIn(Database database, String subnet) {
+        SubnetStores stores = database.subnet(subnet, LocalRecord.Store.inMemory());
+        return new Drains(stores.drains(), Replicas.on(stores.head()), List.of());
     }
 
     @Test

@@ -11,7 +11,6 @@ import dev.heddle.topology.Link;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,7 +36,7 @@ class HitlessDrainTest {
         });
 
         for (PortId place : places(bench)) {
-            Drain drain = new Drain(place, false, "", "", Instant.EPOCH);
+            Drain drain = Drain.unnamed(place, false);
             subnet.drains().add(drain, topology, bench.sim.defaultPort(), APPLY);
             bench.sweep(subnet, SweepKind.UPDATE);
             assertThat(DrainState.of(drain, subnet.drains().avoidedLinks(topology), subnet.snapshot()))

@@ -18,14 +18,14 @@ class StoreTagTest {
     private static final Guid SELF = new Guid(50);
     private static final Guid PEER = new Guid(60);
     private static final long SM_KEY = Candidacy.DEFAULT.smKey();
-    private static final StoreTag TAG = new StoreTag(-2, 77, true, false);
+    private static final StoreTag TAG = new StoreTag(-2, 77, -5, true, false);
 
     private final Election election = new Election(SELF, Candidacy.DEFAULT, false, (term, reason) -> {});
 
     @Test
     void aTagSurvivesTheWireAndLeavesSmInfoAlone() {
         Mad plain = smp(PEER, SM_KEY);
-        for (StoreTag tag : List.of(TAG, StoreTag.UNKNOWN, new StoreTag(1, Long.MAX_VALUE, false, true))) {
+        for (StoreTag tag : List.of(TAG, StoreTag.UNKNOWN, new StoreTag(1, Long.MAX_VALUE, 9, false, true))) {
             Mad marked = Mad.wrap(tag.mark(plain).toBytes());
 
             assertThat(StoreTag.of(marked)).contains(tag);

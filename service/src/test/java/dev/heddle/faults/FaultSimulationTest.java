@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.state.FaultyDatabase;
+import dev.heddle.state.LocalRecord;
 import dev.heddle.store.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,7 +87,9 @@ class FaultSimulationTest {
     }
 
     private static Scenario scenario(long seed) {
-        return new Scenario(seed, new SharedDatabase(database, "run" + RUNS.incrementAndGet()));
+        return new Scenario(
+                seed,
+                new FaultyDatabase(database.subnet("run" + RUNS.incrementAndGet(), LocalRecord.Store.inMemory())));
     }
 
     /** Heddle survives its own defects and logs them, so here each counts as a violation. */

@@ -3,6 +3,7 @@ package dev.heddle.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.Replicas;
 import dev.heddle.election.Candidacy;
 import dev.heddle.event.EventType;
 import dev.heddle.generate.FabricBuilder;
@@ -25,12 +26,13 @@ import dev.heddle.sim.AppliedSet;
 import dev.heddle.sim.Audit;
 import dev.heddle.sim.Controls;
 import dev.heddle.sim.Faults;
+import dev.heddle.state.LocalRecord;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.store.Database;
 import dev.heddle.subnet.Bench;
 import dev.heddle.subnet.QuirkyPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.PortId;
@@ -122,11 +124,11 @@ class FindingsTest {
     @Test
     void aChangeThatTheOtherMasterAcknowledgedIsTakenUpAndHostsFollowTheirGroupsToNewMlids(@TempDir Path folder) {
         try (Database database = Database.sqlite(folder)) {
+            SubnetStores stores = database.subnet("pair", LocalRecord.Store.inMemory());
             bench.sim.hosts().start();
-            Subnet subnet = bench.awaitUp(
-                    bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, database.subnet("pair")));
+            Subnet subnet = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
             bench.sim.runFor(Duration.ofSeconds(5));
-            Lid disputed = new Membership(database.groups("pair"), false)
+            Lid disputed = new Membership(stores.groups(), Replicas.on(stores.head()), false)
                     .create(GROUP, GroupParameters.DEFAULT, List.of(), ChangeOptions.APPLY)
                     .mlid();
             assertThat(bench.sim.hosts().groups()).extracting(Audit.Group::mlid).contains(disputed);

@@ -52,7 +52,7 @@ final class ManagerProcess {
                     "manager" + at,
                     role -> port = sim.open(at, role),
                     settings,
-                    scenario.database.stores(() -> life == born),
+                    scenario.database.storesOf(at, () -> life == born),
                     Timing.stepped(sim.ticker(), sim.clock()));
         } catch (PortException hostIsOff) {
             sim.schedule(RESTART_DELAY, this::start);

@@ -6,6 +6,7 @@ import dev.heddle.sim.AppliedSet;
 import dev.heddle.sim.Refusal;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
+import dev.heddle.state.FaultyDatabase;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.sweep.SweepSettings;
@@ -31,7 +32,7 @@ final class Scenario {
             List.of("auto", "auto", "auto", "updn", "minhop", "nue", "dfsssp", "lash");
 
     final Simulator sim;
-    final SharedDatabase database;
+    final FaultyDatabase database;
     final Operator operator;
     final List<ManagerProcess> managers = new ArrayList<>();
 
@@ -41,7 +42,7 @@ final class Scenario {
     /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */
     private boolean contested;
 
-    Scenario(long seed, SharedDatabase database) {
+    Scenario(long seed, FaultyDatabase database) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.database = database;
         Topology topology = Fabrics.random(random);

@@ -9,8 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.HeadStore;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.Replicas;
+import dev.heddle.change.Resource;
 import dev.heddle.change.StoreException;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
@@ -19,7 +23,6 @@ import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,33 +39,31 @@ class MembershipTest {
 
     /** A store in memory, in which a test can make something happen during each write. */
     private static final class Memory implements GroupStore {
-        final Map<Gid, StoredGroup> rows = new HashMap<>();
+        private final GroupStore rows = GroupStore.inMemory();
         Runnable duringWrite = () -> {};
 
         @Override
         public List<StoredGroup> load() {
-            return List.copyOf(rows.values());
+            return rows.load();
         }
 
         @Override
-        public void save(GroupDefinition group, Map<Guid, JoinState> changed) {
+        public void save(GroupDefinition group, Map<Guid, JoinState> changed, long revision) {
             duringWrite.run();
-            Map<Guid, JoinState> members = new HashMap<>(
-                    rows.containsKey(group.mgid()) ? rows.get(group.mgid()).members() : Map.of());
-            members.putAll(changed);
-            members.values().removeIf(JoinState::isNone);
-            rows.put(group.mgid(), new StoredGroup(group, members));
+            rows.save(group, changed, revision);
         }
 
         @Override
         public void delete(Gid mgid) {
             duringWrite.run();
-            rows.remove(mgid);
+            rows.delete(mgid);
         }
     }
 
     private final Memory store = new Memory();
-    private final Membership membership = new Membership(store, true);
+    private final HeadStore head = HeadStore.inMemory();
+    private final PolicyReplica other = Replicas.on(head);
+    private final Membership membership = new Membership(store, Replicas.on(head), true);
     private final HostJoins hosts = membership.hosts();
 
     private static Applicant port(int number) {
@@ -164,7 +165,7 @@ class MembershipTest {
         assertThat(createByHost(Gid.parse("ff12:601b:8001::1:ff00:2")).mlid()).isNotEqualTo(shared);
         assertThat(createByHost(Gid.parse("ff12:601b:ffff::1")).mlid()).isNotEqualTo(shared);
 
-        HostJoins apart = new Membership(GroupStore.NONE, false).hosts();
+        HostJoins apart = new Membership(GroupStore.inMemory(), Replicas.inMemory(), false).hosts();
         assertThat(Stream.of(first, Gid.parse("ff12:601b:ffff::1:ff00:2"))
                         .map(mgid -> apart.create(mgid, 2, DEFAULT, port(1), FULL, false)
                                 .mlid()))
@@ -181,8 +182,8 @@ class MembershipTest {
         membership.create(C, DEFAULT, List.of(), APPLY);
         membership.delete(C, APPLY);
 
-        Membership restarted = new Membership(store, true);
-        restarted.reload();
+        Membership restarted = new Membership(store, other, true);
+        other.refresh();
         assertThat(restarted.groups().all())
                 .extracting(
                         Group::mgid,
@@ -195,22 +196,23 @@ class MembershipTest {
                         tuple(B, made.mlid(), List.of(2L)),
                         tuple(BROADCAST, new Lid(0xC000), List.of(5L)));
         Groups view = restarted.groups();
-        restarted.reload();
+        other.invalidate(Resource.GROUPS);
+        other.refresh();
         assertThat(restarted.groups()).isSameAs(view);
     }
 
     @Test
     void aReloadFollowsTheOtherManagerAndMovesGroupsThatAreInTheWay() {
-        Membership standby = new Membership(store, true);
+        Membership standby = new Membership(store, other, true);
         standby.permanent().define(Map.of(C, DEFAULT), GOVERNED);
         Lid mlid = membership.create(A, DEFAULT, List.of(), APPLY).mlid();
-        standby.reload();
+        other.refresh();
         assertThat(standby.groups().all())
                 .filteredOn(group -> group.mlid().equals(mlid))
                 .extracting(Group::mgid)
                 .containsExactly(A);
         membership.delete(A, APPLY);
-        standby.reload();
+        other.refresh();
         assertThat(standby.groups().all()).extracting(Group::mgid).containsExactly(C, BROADCAST);
     }
 
@@ -261,7 +263,7 @@ class MembershipTest {
                 Reason.STALE,
                 "etag",
                 () -> membership.join(BROADCAST, List.of(port(1)), FULL, new ChangeOptions(false, etag)));
-        assertThat(store.rows).isEmpty();
+        assertThat(store.load()).isEmpty();
     }
 
     @Test
@@ -269,7 +271,9 @@ class MembershipTest {
         membership.permanent().define(Map.of(A, DEFAULT), GOVERNED);
         hosts.join(A, port(1), FULL, false);
         membership.join(A, List.of(port(2)), FULL, APPLY);
-        membership.permanent().define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)), GOVERNED);
+        membership
+                .permanent()
+                .define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)), GOVERNED);
         assertThat(group(A))
                 .returns(1, group -> group.parameters().sl())
                 .returns(2, group -> group.members().size());

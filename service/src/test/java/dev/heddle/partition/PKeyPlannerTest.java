@@ -29,6 +29,8 @@ class PKeyPlannerTest {
     private final Map<PortId, Integer> capacities = new HashMap<>();
     private Set<PortId> enforcing = Set.of();
     private Set<PortId> restarted = Set.of();
+    private Set<PKey> inherited = Set.of();
+    private boolean canEnforce = true;
     private PartitionPolicy policy = PartitionPolicy.INITIAL;
 
     private static List<PKey> keys(int... values) {
@@ -50,10 +52,12 @@ class PKeyPlannerTest {
                 topology,
                 manager,
                 policy,
+                inherited,
                 id -> Optional.of(new PortKeys(
                         capacities.getOrDefault(id, 8),
                         tables.getOrDefault(id, keys(0xFFFF)),
                         enforcing.contains(id),
+                        canEnforce,
                         !restarted.contains(id))));
     }
 
@@ -175,6 +179,7 @@ class PKeyPlannerTest {
 
     @Test
     void aRestartDoesNotLiftAnotherManagersLimit() {
+        inherited = Set.of(Partition.DEFAULT_KEY);
         tables.put(host, keys(0x7FFF));
         apply();
         restarted = Set.of(host);
@@ -223,5 +228,32 @@ class PKeyPlannerTest {
 
     private Member hostAtIndex0() {
         return new Member(hostAs(Access.FULL).ports(), Access.FULL, true, "");
+    }
+
+    @Test
+    void aSwitchThatHasTablesButChecksNoPacketLeavesItsMembersUnenforced() {
+        Partition partition = define(0x10, hostAs(Access.FULL));
+        apply();
+        assertThat(report().status(partition, partition.members().get(0)).unenforced())
+                .isZero();
+
+        canEnforce = false;
+
+        assertThat(report().status(partition, partition.members().get(0)).unenforced())
+                .isOne();
+    }
+
+    @Test
+    void aRemovalIsPendingUntilBothThePortAndItsSwitchPortHaveLostTheKey() {
+        PKey key = define(0x10, hostAs(Access.FULL)).key();
+        apply();
+        define(0x10);
+        assertThat(report().pendingRemovals(key)).containsExactly(host);
+
+        tables.put(host, keys(0xFFFF));
+        assertThat(report().pendingRemovals(key)).containsExactly(host);
+
+        apply();
+        assertThat(report().pendingRemovalCount()).isZero();
     }
 }

@@ -48,7 +48,8 @@ class PartitionFileIT {
                 rooted.topology(),
                 rooted.origin(),
                 policy,
-                id -> Optional.of(new PortKeys(64, List.of(PKey.DEFAULT), false, true)));
+                Set.of(),
+                id -> Optional.of(new PortKeys(64, List.of(PKey.DEFAULT), false, true, true)));
         StringBuilder topology = new StringBuilder();
         TopologyWriter.write(rooted, topology);
 

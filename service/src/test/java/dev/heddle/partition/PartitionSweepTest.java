@@ -3,7 +3,6 @@ package dev.heddle.partition;
 import static dev.heddle.change.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.change.StoreException;
 import dev.heddle.event.EventType;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.generate.FabricSpec;
@@ -14,11 +13,11 @@ import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Bench;
 import dev.heddle.subnet.QuirkyPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.Link;
@@ -162,36 +161,6 @@ class PartitionSweepTest {
         bench.awaitUp(standby);
 
         bench.sim.controls().powerOn(host.node());
-        bench.settle();
-
-        assertThat(keys(host)).isEqualTo(TENANT_TABLE);
-    }
-
-    @Test
-    void aHostThatRestartsWhileTheDatabaseIsAwayGetsTheKeysThatItHad() {
-        bench.kill(subnet);
-        PartitionStore away = new PartitionStore() {
-            @Override
-            public PartitionPolicy load() {
-                throw new StoreException("the server is away");
-            }
-
-            @Override
-            public void save(PartitionPolicy before, PartitionPolicy after) {
-                throw new StoreException("the server is away");
-            }
-        };
-        subnet = start(new SubnetStores(
-                stores.lids(),
-                stores.claims(),
-                stores.routeNotes(),
-                stores.groups(),
-                stores.services(),
-                stores.drains(),
-                away,
-                stores.cabling()));
-
-        bench.sim.controls().reboot(host.node());
         bench.settle();
 
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);

@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
+import dev.heddle.change.Replicas;
 import dev.heddle.change.StoreException;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
-import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.Membership;
+import dev.heddle.state.FaultyDatabase;
+import dev.heddle.state.SubnetStores;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,29 +25,12 @@ import org.junit.jupiter.api.Test;
 class PartitionsTest {
     private static final PKey KEY = new PKey(0x10);
 
-    private final PartitionStore memory = PartitionStore.inMemory();
-    private final Membership membership = new Membership(GroupStore.NONE, false);
-    private boolean storeFails;
-    private boolean storeIsAway;
-    private final Partitions partitions = new Partitions(
-            new PartitionStore() {
-                @Override
-                public PartitionPolicy load() {
-                    if (storeIsAway) {
-                        throw new StoreException("the server is away");
-                    }
-                    return memory.load();
-                }
-
-                @Override
-                public void save(PartitionPolicy before, PartitionPolicy after) {
-                    if (storeFails) {
-                        throw new StoreException("the disk is full");
-                    }
-                    memory.save(before, after);
-                }
-            },
-            membership);
+    private final FaultyDatabase database = new FaultyDatabase();
+    private final SubnetStores stores = database.storesOf("manager");
+    private final PartitionStore memory = database.contents().partitions();
+    private final PolicyReplica replica = Replicas.on(stores.head());
+    private final Membership membership = new Membership(stores.groups(), replica, false);
+    private final Partitions partitions = new Partitions(stores.partitions(), replica, membership.permanent());
 
     private Partition create(ChangeOptions options) {
         return partitions.create(Optional.of(KEY), empty -> empty.withIpoib(true), Set.of(), options);
@@ -61,13 +47,13 @@ class PartitionsTest {
 
         partitions.delete(KEY.full(), APPLY);
         assertThat(membership.groups().find(Gid.ipoibBroadcast(KEY))).isEmpty();
-        assertThat(memory.load().claimed()).containsExactly(KEY);
+        assertThat(memory.load(PartitionPolicy.INITIAL).claimed()).containsExactly(KEY);
     }
 
     @Test
     void whatIsOnlyValidatedOrCannotBeStoredChangesNothing() {
         assertThat(create(VALIDATE).hasIpoib()).isTrue();
-        storeFails = true;
+        database.away = true;
         assertThatExceptionOfType(StoreException.class).isThrownBy(() -> create(APPLY));
 
         assertThat(partitions.policy()).isEqualTo(PartitionPolicy.INITIAL);
@@ -75,15 +61,15 @@ class PartitionsTest {
     }
 
     @Test
-    void partitionsThatWereNeverReadAreNotPassedOffAsNone() {
-        storeIsAway = true;
+    void partitionsThatCannotBeReadAreNotPassedOffAsCurrent() {
+        database.away = true;
         assertThatExceptionOfType(StoreException.class).isThrownBy(partitions::knownPolicy);
 
-        storeIsAway = false;
+        database.away = false;
         create(APPLY);
-        storeIsAway = true;
-        assertThatExceptionOfType(StoreException.class).isThrownBy(partitions::reload);
-        assertThat(partitions.knownPolicy().find(KEY)).isPresent();
+        database.away = true;
+        assertThatExceptionOfType(StoreException.class).isThrownBy(replica::refresh);
+        assertThatExceptionOfType(StoreException.class).isThrownBy(partitions::knownPolicy);
     }
 
     @Test
@@ -103,7 +89,7 @@ class PartitionsTest {
 
         create(APPLY);
 
-        assertThat(memory.load().partitions()).containsKeys(new PKey(7), KEY);
+        assertThat(memory.load(PartitionPolicy.INITIAL).partitions()).containsKeys(new PKey(7), KEY);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.heddle.sa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.change.Replicas;
 import dev.heddle.directory.Directory;
 import dev.heddle.directory.ServiceStore;
 import dev.heddle.event.EventLog;
@@ -36,9 +37,9 @@ import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
 import dev.heddle.snapshot.Layout;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.SubnetStores;
 import dev.heddle.subnet.Timing;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Topology;
@@ -60,7 +61,7 @@ final class Desk {
     /** A MAD that the SA sent. */
     record Sent(Address to, Mad mad) {}
 
-    final Membership membership = new Membership(GroupStore.NONE, false);
+    final Membership membership = new Membership(GroupStore.inMemory(), Replicas.inMemory(), false);
     final List<Sent> sent = new ArrayList<>();
     final Map<Integer, Integer> partitionLevels = new HashMap<>();
     final Directory directory;
@@ -78,7 +79,7 @@ final class Desk {
 
     Desk(Snapshot snapshot) {
         this.snapshot = snapshot;
-        directory = new Directory(ServiceStore.NONE, () -> now);
+        directory = new Directory(ServiceStore.inMemory(), Replicas.inMemory(), () -> now);
         events = new EventLog("test", () -> now);
         Guid own =
                 snapshot.fabric().port(snapshot.fabric().local()).orElseThrow().guid();

@@ -3,10 +3,10 @@ package dev.heddle.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.plan.Plan;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Bench;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,10 +17,13 @@ class KillIT {
 
     /** Adds two members at a time, and prints each count that the store has acknowledged. */
     public static void main(String[] arguments) {
-        GroupStore groups = Database.sqlite(Path.of(arguments[0])).groups("a");
+        GroupStore groups = StoreContract.stores(Database.sqlite(Path.of(arguments[0])), "a")
+                .groups();
         for (int count = 2; count < 1_000_000; count += 2) {
             groups.save(
-                    StoreContract.GROUP, Map.of(new Guid(count - 1), JoinState.FULL, new Guid(count), JoinState.FULL));
+                    StoreContract.GROUP,
+                    Map.of(new Guid(count - 1), JoinState.FULL, new Guid(count), JoinState.FULL),
+                    count);
             System.out.println(STORED + count);
         }
     }
@@ -46,7 +49,12 @@ class KillIT {
             writer.destroyForcibly().waitFor();
         }
         try (Database database = Database.sqlite(folder)) {
-            assertThat(database.groups("a").load().get(0).members().size())
+            assertThat(StoreContract.stores(database, "a")
+                            .groups()
+                            .load()
+                            .get(0)
+                            .members()
+                            .size())
                     .isGreaterThanOrEqualTo(200)
                     .isEven();
         }

@@ -16,7 +16,7 @@ import org.sqlite.SQLiteDataSource;
 class MigrationTest {
     private final CompletableFuture<Boolean> migrated = new CompletableFuture<>();
     private final AtomicInteger attempts = new AtomicInteger();
-    private final Database database = new Database(new SQLiteDataSource(), new Migration(this::migrate), "test");
+    private final Database database = new Database(new SQLiteDataSource(), new Migration(this::migrate), "test", null);
 
     private void migrate() {
         if (attempts.incrementAndGet() == 1 && !migrated.join()) {

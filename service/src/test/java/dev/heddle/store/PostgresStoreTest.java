@@ -58,8 +58,8 @@ class PostgresStoreTest extends StoreContract {
             int backend = database.read(sql -> sql.query("SELECT pg_backend_pid()", row -> row.getInt(1)))
                     .get(0);
             execute("SELECT pg_terminate_backend(" + backend + ", 10000)");
-            database.groups("a").save(GROUP, Map.of());
-            assertThat(database.groups("a").load()).hasSize(1);
+            stores(database, "a").groups().save(GROUP, Map.of(), 7);
+            assertThat(stores(database, "a").groups().load()).hasSize(1);
         }
     }
 }

@@ -46,15 +46,16 @@ class SqliteStoreTest extends StoreContract {
     @Test
     void aFullDiskFailsTheChangeAndLosesNothing() {
         try (Database database = open()) {
-            database.groups("a").save(GROUP, Map.of());
+            stores(database, "a").groups().save(GROUP, Map.of(), 7);
             database.read(sql -> sql.query("PRAGMA max_page_count = 1", row -> row.getInt(1)));
             Map<Guid, JoinState> many = LongStream.range(0, 2000)
                     .mapToObj(Guid::new)
                     .collect(Collectors.toMap(port -> port, port -> JoinState.FULL));
-            assertThatThrownBy(() -> database.groups("a").save(GROUP, many))
+            assertThatThrownBy(() -> stores(database, "a").groups().save(GROUP, many, 7))
                     .isInstanceOf(StoreException.class)
                     .hasMessageContaining("full");
-            assertThat(database.groups("a").load()).containsExactly(new GroupStore.StoredGroup(GROUP, Map.of()));
+            assertThat(stores(database, "a").groups().load())
+                    .containsExactly(new GroupStore.StoredGroup(GROUP, Map.of(), 7));
         }
     }
 

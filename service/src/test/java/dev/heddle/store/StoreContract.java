@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.Replicas;
 import dev.heddle.change.StoreException;
 import dev.heddle.directory.Directory;
 import dev.heddle.directory.Service;
@@ -26,6 +27,8 @@ import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.Selector;
 import dev.heddle.routing.repair.RouteNotes;
+import dev.heddle.state.LocalRecord;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.PortId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,36 +56,40 @@ abstract class StoreContract {
     /** Keeps all others from writing, until it is closed. */
     abstract Connection lock() throws SQLException;
 
+    static SubnetStores stores(Database database, String subnet) {
+        return database.subnet(subnet, LocalRecord.Store.inMemory());
+    }
+
     @Test
     void lidsOutliveTheProcessAndHaveOneOwnerInEachSubnet() {
         try (Database database = open()) {
-            database.lids("a").save(Map.of(HIGH, new Lid(1), LOW, new Lid(2), new Guid(3), new Lid(3)));
-            database.lids("b").save(Map.of(HIGH, new Lid(3)));
+            stores(database, "a").lids().save(Map.of(HIGH, new Lid(1), LOW, new Lid(2), new Guid(3), new Lid(3)));
+            stores(database, "b").lids().save(Map.of(HIGH, new Lid(3)));
         }
         Map<Guid, Lid> expected = Map.of(HIGH, new Lid(2), LOW, new Lid(1), new Guid(4), new Lid(3));
         try (Database database = open()) {
-            database.lids("a").save(expected);
-            assertThat(database.lids("a").load()).isEqualTo(expected);
+            stores(database, "a").lids().save(expected);
+            assertThat(stores(database, "a").lids().load()).isEqualTo(expected);
         }
         try (Database database = open()) {
-            assertThat(database.lids("a").load()).isEqualTo(expected);
-            assertThat(database.lids("b").load()).isEqualTo(Map.of(HIGH, new Lid(3)));
+            assertThat(stores(database, "a").lids().load()).isEqualTo(expected);
+            assertThat(stores(database, "b").lids().load()).isEqualTo(Map.of(HIGH, new Lid(3)));
         }
     }
 
     @Test
     void drainsKeepAllTheirFields() {
-        Drain ofSwitch = new Drain(new PortId(HIGH, 0), true, "o'clock", "ops", NOW);
-        Drain ofLink = new Drain(new PortId(HIGH, 7), false, "", "ops", NOW);
+        Drain ofSwitch = new Drain(new PortId(HIGH, 0), true, "o'clock", "ops", NOW, 7);
+        Drain ofLink = new Drain(new PortId(HIGH, 7), false, "", "ops", NOW, 7);
         try (Database database = open()) {
-            database.drains("a").save(ofSwitch);
-            database.drains("a").save(ofLink);
-            database.drains("b").save(ofLink);
-            database.drains("a").delete(ofLink.place());
+            stores(database, "a").drains().save(ofSwitch);
+            stores(database, "a").drains().save(ofLink);
+            stores(database, "b").drains().save(ofLink);
+            stores(database, "a").drains().delete(ofLink.place());
         }
         try (Database database = open()) {
-            assertThat(database.drains("a").load()).hasValue(List.of(ofSwitch));
-            assertThat(database.drains("b").load()).hasValue(List.of(ofLink));
+            assertThat(stores(database, "a").drains().load()).isEqualTo(List.of(ofSwitch));
+            assertThat(stores(database, "b").drains().load()).isEqualTo(List.of(ofLink));
         }
     }
 
@@ -90,12 +97,12 @@ abstract class StoreContract {
     void theLatestRouteNotesOutliveTheProcess() {
         RouteNotes notes = new RouteNotes("nue", 0xFFFF_FFFFL, new byte[] {-1, 0, 7}, 4, new byte[] {3});
         try (Database database = open()) {
-            database.subnet("a").routeNotes().save(new RouteNotes("updn", 1, new byte[9], 1, new byte[0]));
-            database.subnet("a").routeNotes().save(notes);
+            stores(database, "a").routeNotes().save(new RouteNotes("updn", 1, new byte[9], 1, new byte[0]));
+            stores(database, "a").routeNotes().save(notes);
         }
         try (Database database = open()) {
-            assertThat(database.subnet("a").routeNotes().load()).isEqualTo(notes);
-            assertThat(database.subnet("b").routeNotes().load()).isEqualTo(RouteNotes.NONE);
+            assertThat(stores(database, "a").routeNotes().load()).isEqualTo(notes);
+            assertThat(stores(database, "b").routeNotes().load()).isEqualTo(RouteNotes.NONE);
         }
     }
 
@@ -113,34 +120,40 @@ abstract class StoreContract {
         PartitionPolicy second =
                 PartitionPolicy.of(List.of(changed, file.partitions().get(2)), first.claimed());
         try (Database database = open()) {
-            database.partitions("a").save(PartitionPolicy.INITIAL, first);
-            assertThat(database.partitions("a").load()).isEqualTo(first);
-            database.partitions("a").save(first, second);
-            database.cabling("a").save("old");
-            database.cabling("a").save("new");
+            stores(database, "a").partitions().save(PartitionPolicy.INITIAL, first);
+            assertThat(stores(database, "a").partitions().load(PartitionPolicy.INITIAL))
+                    .isEqualTo(first);
+            stores(database, "a").partitions().save(first, second);
+            stores(database, "a").cabling().save("old");
+            stores(database, "a").cabling().save("new");
         }
         try (Database database = open()) {
-            assertThat(database.partitions("a").load()).isEqualTo(second);
-            assertThat(database.partitions("b").load()).isEqualTo(PartitionPolicy.INITIAL);
-            assertThat(database.cabling("a").load()).isEqualTo("new");
-            assertThat(database.cabling("b").load()).isEmpty();
+            assertThat(stores(database, "a").partitions().load(PartitionPolicy.INITIAL))
+                    .isEqualTo(second);
+            assertThat(stores(database, "b").partitions().load(PartitionPolicy.INITIAL))
+                    .isEqualTo(PartitionPolicy.INITIAL);
+            assertThat(stores(database, "a").cabling().load()).isEqualTo("new");
+            assertThat(stores(database, "b").cabling().load()).isEmpty();
         }
     }
 
     @Test
     void groupsKeepEveryParameterAndTheMembersThatAreNotNamed() {
         try (Database database = open()) {
-            database.groups("a").save(GROUP, Map.of(HIGH, JoinState.FULL, LOW, JoinState.FULL));
-            database.groups("a").save(GROUP, Map.of(LOW, JoinState.NONE, new Guid(3), JoinState.SEND_ONLY_FULL));
-            database.groups("b").save(GROUP, Map.of(LOW, JoinState.FULL));
-            database.groups("b").delete(GROUP.mgid());
-            database.groups("b").save(GROUP, Map.of());
+            stores(database, "a").groups().save(GROUP, Map.of(HIGH, JoinState.FULL, LOW, JoinState.FULL), 7);
+            stores(database, "a")
+                    .groups()
+                    .save(GROUP, Map.of(LOW, JoinState.NONE, new Guid(3), JoinState.SEND_ONLY_FULL), 7);
+            stores(database, "b").groups().save(GROUP, Map.of(LOW, JoinState.FULL), 7);
+            stores(database, "b").groups().delete(GROUP.mgid());
+            stores(database, "b").groups().save(GROUP, Map.of(), 7);
         }
         try (Database database = open()) {
-            assertThat(database.groups("a").load())
+            assertThat(stores(database, "a").groups().load())
                     .containsExactly(new GroupStore.StoredGroup(
-                            GROUP, Map.of(HIGH, JoinState.FULL, new Guid(3), JoinState.SEND_ONLY_FULL)));
-            assertThat(database.groups("b").load()).containsExactly(new GroupStore.StoredGroup(GROUP, Map.of()));
+                            GROUP, Map.of(HIGH, JoinState.FULL, new Guid(3), JoinState.SEND_ONLY_FULL), 7));
+            assertThat(stores(database, "b").groups().load())
+                    .containsExactly(new GroupStore.StoredGroup(GROUP, Map.of(), 7));
         }
     }
 
@@ -148,7 +161,10 @@ abstract class StoreContract {
     void servicesComeBackUntilTheirLeaseEnds() {
         List<Service> kept;
         try (Database database = open()) {
-            Directory directory = new Directory(database.services("a"), () -> NOW);
+            Directory directory = new Directory(
+                    stores(database, "a").services(),
+                    Replicas.on(stores(database, "a").head()),
+                    () -> NOW);
             directory.register(HIGH, new ServiceId(-1), PKey.DEFAULT, "né'; --", "x", null, false);
             directory.register(HIGH, new ServiceId(-1), PKey.DEFAULT, "", "x", null, false);
             directory.register(LOW, new ServiceId(1), PKey.NONE, "", "x", Duration.ofSeconds(61), false);
@@ -158,12 +174,14 @@ abstract class StoreContract {
             directory.unregister(LOW, new ServiceId(3), "x", ChangeOptions.APPLY);
         }
         try (Database database = open()) {
-            Directory directory = new Directory(database.services("a"), () -> NOW.plusSeconds(60));
-            directory.reload();
-            assertThat(directory.services().all()).containsExactlyElementsOf(kept);
+            Directory directory = new Directory(
+                    stores(database, "a").services(),
+                    Replicas.on(stores(database, "a").head()),
+                    () -> NOW.plusSeconds(60));
+            assertThat(directory.knownServices().all()).containsExactlyElementsOf(kept);
             directory.renew(LOW, new ServiceId(1), "x", null, ChangeOptions.APPLY);
-            assertThat(database.services("a").load()).hasSize(2);
-            assertThat(database.services("b").load()).isEmpty();
+            assertThat(stores(database, "a").services().load()).hasSize(2);
+            assertThat(stores(database, "b").services().load()).isEmpty();
         }
     }
 
@@ -173,26 +191,25 @@ abstract class StoreContract {
             assertThatThrownBy(() -> database.write(
                             sql -> sql.batch("INSERT INTO port_lid VALUES ('a', ?, 1)", List.of(1, 2), List::of)))
                     .isInstanceOf(StoreException.class);
-            assertThat(database.lids("a").load()).isEmpty();
+            assertThat(stores(database, "a").lids().load()).isEmpty();
         }
     }
 
     @Test
-    void aLockFailsChangesButOnlyDelaysLids() throws SQLException {
+    void aLockFailsAChangeAndNotTheNext() throws SQLException {
         try (Database database = open()) {
             database.write(sql -> {});
             try (Connection holder = lock()) {
-                database.lids("a").save(Map.of(LOW, new Lid(1)));
-                assertThatThrownBy(() -> database.groups("a").save(GROUP, Map.of()))
+                assertThatThrownBy(() -> stores(database, "a").groups().save(GROUP, Map.of(), 7))
                         .isInstanceOf(StoreException.class)
                         .hasMessageContaining("lock")
                         .hasMessageNotContaining("\n");
                 holder.rollback();
             }
-            database.groups("a").save(GROUP, Map.of());
+            stores(database, "a").groups().save(GROUP, Map.of(), 7);
         }
         try (Database database = open()) {
-            assertThat(database.lids("a").load()).containsKey(LOW);
+            assertThat(stores(database, "a").groups().load()).hasSize(1);
         }
     }
 }

@@ -16,6 +16,7 @@ import dev.heddle.qos.QosTables;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepKind;

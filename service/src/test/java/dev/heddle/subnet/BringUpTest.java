@@ -15,6 +15,7 @@ import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.program.ManagementKey;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.Node;

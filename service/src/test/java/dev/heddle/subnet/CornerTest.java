@@ -12,6 +12,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.qos.QosTables;
 import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import java.time.Duration;

@@ -13,6 +13,7 @@ import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.sim.Faults;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.heddle.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.heddle.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;

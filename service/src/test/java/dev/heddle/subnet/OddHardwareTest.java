@@ -14,6 +14,7 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;

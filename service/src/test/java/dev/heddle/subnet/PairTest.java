@@ -16,6 +16,7 @@ import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.qos.QosTables;
 import dev.heddle.sim.AppliedSet;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.PortId;
 import java.time.Duration;

@@ -18,6 +18,7 @@ import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.sim.SimSettings;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchTraits;
 import dev.heddle.topology.Topology;

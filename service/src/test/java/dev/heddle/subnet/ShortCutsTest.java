@@ -14,6 +14,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.routing.Samples;
 import dev.heddle.sim.Controls;
 import dev.heddle.sim.SimSettings;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import java.time.Duration;

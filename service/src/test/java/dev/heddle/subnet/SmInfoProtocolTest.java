@@ -23,6 +23,7 @@ import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
 import dev.heddle.membership.Membership;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.List;

@@ -19,6 +19,7 @@ import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.qos.QosPolicy;
 import dev.heddle.qos.QosTables;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.SweepKind;
 import java.time.Duration;

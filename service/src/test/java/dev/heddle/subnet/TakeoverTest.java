@@ -20,6 +20,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.routing.repair.RouteNotes;
 import dev.heddle.sa.RecordKind;
 import dev.heddle.snapshot.KeptSetting;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.Computation;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.PortId;
@@ -164,7 +165,7 @@ class TakeoverTest {
                 .asString()
                 .contains("fe80:0:0:7::");
 
-        bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
         assertThat(prefixes()).containsOnly(Gid.DEFAULT_PREFIX);
         assertThat(subnet.snapshot().assessment().kept()).isEmpty();
     }
@@ -189,7 +190,7 @@ class TakeoverTest {
                 .extracting(KeptSetting::kind)
                 .containsExactly(KeptSetting.Kind.QOS);
 
-        bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
         bench.sweep(subnet, SweepKind.REROUTE);
         assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("torus-2QoS");
     }
@@ -208,7 +209,7 @@ class TakeoverTest {
         bench.settle();
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
 
-        bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
         assertThat(subnet.snapshot().assessment().kept()).isEmpty();
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
     }

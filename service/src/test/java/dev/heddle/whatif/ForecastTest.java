@@ -2,10 +2,10 @@ package dev.heddle.whatif;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Bench;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.Link;
 import java.util.Set;
@@ -35,7 +35,7 @@ class ForecastTest {
         Subnet subnet = bench.bringUp(Bench.withQos(2));
 
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(0));
-        bench.finish(subnet, subnet.giveUpKeptSettings("a test"));
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(7));
     }
 

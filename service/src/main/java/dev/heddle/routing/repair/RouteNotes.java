@@ -10,6 +10,7 @@ import dev.heddle.topology.SwitchGraph;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,14 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
     public static final RouteNotes NONE = new RouteNotes("", -1, new byte[0], 1, new byte[0]);
 
     private static final int BYTES_PER_SWITCH = Long.BYTES + 1;
+
+    public RouteNotes {
+        boolean levelsFit = IntStream.range(0, serviceLevels.length)
+                .allMatch(pair -> serviceLevels[pair] >= 0 && serviceLevels[pair] <= Lanes.MOST);
+        if (lanes < 1 || lanes > Lanes.MOST || !levelsFit) {
+            throw new IllegalArgumentException("the notes name a lane or SL that does not exist");
+        }
+    }
 
     /** Where notes outlive the process. */
     public interface Store {

@@ -5,6 +5,7 @@ import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.lid.LidMap;
+import dev.heddle.partition.KeyFence;
 import dev.heddle.qos.QosPlan;
 import dev.heddle.topology.PortId;
 import java.util.List;
@@ -24,6 +25,7 @@ public record Intent(
         Function<Guid, MulticastTable> mfts,
         Map<PortId, List<PKey>> pKeys,
         Set<PortId> enforcing,
+        KeyFence keyFence,
         QosPlan qos,
         long subnetPrefix,
         ManagementKey managementKey) {

@@ -10,6 +10,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.partition.KeyFence;
 import dev.heddle.sweep.smp.Countdown;
 import dev.heddle.sweep.smp.SmpSession;
 import dev.heddle.topology.PortId;
@@ -21,8 +22,12 @@ import java.util.stream.IntStream;
 final class PKeyWriter {
     private final SmpSession session;
     private final Mirror mirror;
+    private final KeyFence fence;
+    private final PortMemory memory;
 
-    PKeyWriter(SmpSession session, Mirror mirror) {
+    PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory memory) {
+        this.fence = fence;
+        this.memory = memory;
         this.session = session;
         this.mirror = mirror;
     }
@@ -34,7 +39,11 @@ final class PKeyWriter {
                 List<PKey> present = port.pKeys();
                 List<PKey> table = present == null ? null : intended.get(node.idOf(port));
                 if (present != null && table != null && !table.equals(present)) {
-                    writeTable(node, port, present, table);
+                    List<PKey> permitted = fence.permitted(node.idOf(port), table);
+                    if (!permitted.equals(table)) {
+                        memory.noteUnserved(guid);
+                    }
+                    writeTable(node, port, present, permitted);
                 }
             }
         });
@@ -49,7 +58,8 @@ final class PKeyWriter {
         Countdown pending = new Countdown(blocks.length, () -> mirror.updatePort(id, known -> known.withPKeys(table)));
         for (int block : blocks) {
             PKeyBlock keys = PKeyBlock.of(table, block);
-            session.set(
+            session.setWhile(
+                    () -> fence.permitted(id, table).equals(table),
                     id,
                     keys,
                     PKeyBlock.modifier(node.isSwitch() ? port.number() : 0, block),

@@ -27,6 +27,9 @@ public final class PortMemory {
 
     private @Nullable Intent settledIntent;
 
+    /** The nodes that this sweep has given less than it intended. */
+    private final Set<Guid> unserved = new HashSet<>();
+
     /**
      * The nodes whose ports may need a write. A repair leaves most of them as the last complete sweep did, and asks the
      * same of them. What is settled is forgotten here, in case this sweep does not complete.
@@ -38,6 +41,7 @@ public final class PortMemory {
         }
         owedReregistration.removeIf(port -> mirror.findPort(port).isEmpty());
         settledIntent = null;
+        unserved.clear();
         return mirror.freeze().changedSince(settled).stream()
                 .map(FabricNode::guid)
                 .toList();
@@ -51,8 +55,13 @@ public final class PortMemory {
                 nodes.remove(node.guid());
             }
         }
+        nodes.keySet().removeAll(unserved);
         settled = new Fabric(fabric.local(), nodes, Map.of());
         settledIntent = intent;
+    }
+
+    void noteUnserved(Guid node) {
+        unserved.add(node);
     }
 
     /** Notes that the manager does not know this port's memberships and subscriptions, so it must make them again. */

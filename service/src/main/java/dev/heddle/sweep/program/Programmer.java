@@ -42,7 +42,7 @@ public final class Programmer {
         session.confirmRoutes();
         ports.shutOutDeadEnds();
         ports.restartMismatchedLinks();
-        new PKeyWriter(session, mirror).write(unsettled, intent.pKeys());
+        new PKeyWriter(session, mirror, intent.keyFence(), memory).write(unsettled, intent.pKeys());
         ports.configureEndPorts();
         ports.configureSwitchPorts();
     }

@@ -3,8 +3,10 @@ package dev.heddle.sweep.smp;
 import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
+import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.NodeInfo;
@@ -22,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class SmpSession {
     /** The outcome of a request that was never sent, and so certainly had no effect. */
     public static final Outcome SKIPPED = new Outcome.SendFailed("its target has stopped answering");
+
+    private static final BooleanSupplier ALWAYS = () -> true;
 
     /** What the election allows the sweep, asked again before every request. */
     public interface Mandate {
@@ -99,6 +104,7 @@ public final class SmpSession {
     private void confirmRoute(PortId agent, Runnable then, Runnable unanswered) {
         Runnable confirmation = doubts.confirmation(agent);
         expect(
+                ALWAYS,
                 agent,
                 Request.get(mirror.pathTo(agent), NodeInfo.TYPE, 0),
                 NodeInfo.TYPE,
@@ -152,7 +158,7 @@ public final class SmpSession {
     }
 
     public <A extends Attribute<A>> void get(PortId port, AttributeType<A> type, int modifier, Consumer<A> onAnswer) {
-        expect(port, Request.get(mirror.pathTo(port), type, modifier), type, onAnswer, outcome -> {});
+        expect(ALWAYS, port, Request.get(mirror.pathTo(port), type, modifier), type, onAnswer, outcome -> {});
     }
 
     public <A extends Attribute<A>> void set(PortId port, A value, int modifier, Consumer<A> onAnswer) {
@@ -162,12 +168,46 @@ public final class SmpSession {
     /** {@code onAnswer} may throw {@link MalformedMadException} to say that the answer is not acceptable. */
     public <A extends Attribute<A>> void set(
             PortId port, A value, int modifier, Consumer<A> onAnswer, Consumer<Outcome> onFailure) {
-        expect(port, Request.set(mirror.pathTo(port), value, modifier), value.type(), onAnswer, onFailure);
+        setWhile(ALWAYS, port, value, modifier, onAnswer, onFailure);
+    }
+
+    /** As {@link #set}, but ends the sweep unless the Set is still allowed at each moment at which it would be sent. */
+    public <A extends Attribute<A>> void setWhile(
+            BooleanSupplier allowed,
+            PortId port,
+            A value,
+            int modifier,
+            Consumer<A> onAnswer,
+            Consumer<Outcome> onFailure) {
+        expect(allowed, port, Request.set(mirror.pathTo(port), value, modifier), value.type(), onAnswer, onFailure);
+    }
+
+    /**
+     * Queues a Set that takes a link down, unless the route no longer leads to the node. It is not repeated, since its
+     * answer may be lost with the link.
+     *
+     * @param onEnd is given {@link #SKIPPED} if it was not sent
+     */
+    public void setConfirmed(Guid node, DirectedPath path, Request request, Consumer<Outcome> onEnd) {
+        ask(Request.get(path, NodeInfo.TYPE, 0), found -> {
+            if (found.attribute(NodeInfo.TYPE)
+                    .filter(info -> info.nodeGuid().equals(node))
+                    .isPresent()) {
+                ask(request.withRetries(0), onEnd);
+            } else {
+                onEnd.accept(SKIPPED);
+            }
+        });
     }
 
     private <A extends Attribute<A>> void expect(
-            PortId port, Request request, AttributeType<A> type, Consumer<A> onAnswer, Consumer<Outcome> onFailure) {
-        send(mirror.agentOf(port), request, outcome -> {
+            BooleanSupplier allowed,
+            PortId port,
+            Request request,
+            AttributeType<A> type,
+            Consumer<A> onAnswer,
+            Consumer<Outcome> onFailure) {
+        send(allowed, mirror.agentOf(port), request, outcome -> {
             String flaw = null;
             try {
                 if (outcome.isOk()) {
@@ -191,23 +231,26 @@ public final class SmpSession {
     }
 
     /** A Set may have been lost because a cable was moved, and repeating it blindly would write to another node. */
-    private void send(PortId agent, Request request, Consumer<Outcome> onEnd) {
+    private void send(BooleanSupplier allowed, PortId agent, Request request, Consumer<Outcome> onEnd) {
         if (request.mad().method() != Method.SET) {
             queue.add(new Call(agent, request, onEnd));
             return;
         }
-        queue.add(new Call(agent, request.withRetries(0), first -> {
+        // The kernel's own repetitions would not ask whether the Set is still allowed.
+        Request repeated = ALWAYS.equals(allowed) ? request : request.withRetries(0);
+        Consumer<Outcome> afterFirst = first -> {
             if (first instanceof Outcome.TimedOut) {
                 // The Set may have been applied, so it must not end as skipped.
                 Consumer<Outcome> ending = outcome -> onEnd.accept(outcome.equals(SKIPPED) ? first : outcome);
                 ifUndisturbed(
                         agent,
-                        () -> queue.add(new Call(agent, request, ending).asConfirmed()),
+                        () -> queue.add(new Call(agent, repeated, ending, true, allowed)),
                         () -> onEnd.accept(first));
             } else {
                 onEnd.accept(first);
             }
-        }));
+        };
+        queue.add(new Call(agent, request.withRetries(0), afterFirst, false, allowed));
     }
 
     /** Whether the route still leads to the node, and no link of a switch has come up unnoticed, as after a restart. */
@@ -259,6 +302,9 @@ public final class SmpSession {
         if (mandate.isRevoked()) {
             throw new CancellationException("the manager's state has changed");
         }
+        if (!call.allowed().getAsBoolean()) {
+            throw new CancellationException("the policy has changed");
+        }
         if (call.request().mad().method() != Method.SET) {
             gets++;
         } else if (mandate.mayWrite()) {
@@ -269,13 +315,18 @@ public final class SmpSession {
         return call.request().withMKey(mKey);
     }
 
-    private record Call(@Nullable PortId agent, Request request, Consumer<Outcome> onEnd, boolean confirmed) {
+    private record Call(
+            @Nullable PortId agent,
+            Request request,
+            Consumer<Outcome> onEnd,
+            boolean confirmed,
+            BooleanSupplier allowed) {
         Call(@Nullable PortId agent, Request request, Consumer<Outcome> onEnd) {
-            this(agent, request, onEnd, false);
+            this(agent, request, onEnd, false, ALWAYS);
         }
 
         Call asConfirmed() {
-            return new Call(agent, request, onEnd, true);
+            return new Call(agent, request, onEnd, true, allowed);
         }
     }
 }
