@@ -39,6 +39,7 @@ public final class Election {
     private final Guid self;
     private final Candidacy candidacy;
     private final BiConsumer<Term, String> onChange;
+    private final Liveness liveness;
     private final AtomicReference<Term> term;
     private final AtomicInteger activity = new AtomicInteger();
     private volatile Supplier<StoreTag> ownTag = () -> StoreTag.UNKNOWN;
@@ -49,6 +50,7 @@ public final class Election {
         this.self = self;
         this.candidacy = candidacy;
         this.onChange = onChange;
+        liveness = new Liveness(candidacy);
         term = new AtomicReference<>(
                 new Term(0, observer ? ManagerState.OBSERVING : ManagerState.DISCOVERING, null, null));
     }
@@ -63,6 +65,10 @@ public final class Election {
 
     public Candidacy candidacy() {
         return candidacy;
+    }
+
+    public Liveness liveness() {
+        return liveness;
     }
 
     /** Our SMInfo. Its activity count rises with every use, which shows others that we are alive. */
@@ -126,10 +132,10 @@ public final class Election {
     }
 
     /** Empty in the states in which there is nothing to decide. */
-    public Optional<Decision> decide(Term during, List<Manager> others) {
+    public Optional<Decision> decide(Term during, List<Manager> others, List<SilentManager> silent) {
         return switch (during.state()) {
-            case DISCOVERING -> Optional.of(Decision.whileDiscovering(candidacy.priority(), self, others));
-            case MASTER -> Optional.of(Decision.asMaster(candidacy.priority(), self, others));
+            case DISCOVERING -> Optional.of(Decision.whileDiscovering(candidacy.priority(), self, others, silent));
+            case MASTER -> Optional.of(Decision.asMaster(candidacy.priority(), self, others, silent));
             case STANDBY, NOT_ACTIVE, OBSERVING -> Optional.empty();
         };
     }
@@ -167,6 +173,10 @@ public final class Election {
             return true;
         }
         Guid predecessor = control == SmControl.HANDOVER ? sender.guid() : null;
+        if (predecessor != null) {
+            // Its port names it as master until we have written to it.
+            liveness.giveUp(predecessor);
+        }
         String reason = sender.guid() + " sent " + control.name().toLowerCase(Locale.ROOT);
         return move(now, next, null, predecessor, reason).isPresent() || obey(control, sender);
     }

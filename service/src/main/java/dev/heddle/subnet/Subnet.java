@@ -98,7 +98,7 @@ public final class Subnet implements AutoCloseable {
         history = new SweepHistory(timing.ticker());
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
         loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored, history, queue);
-        leaderWatch = new LeaderWatch(transport, election, timing.ticker(), mKey(), this::ownLid);
+        leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
         administrator = new Administrator(transport, administered(), timing.ticker());

@@ -2,8 +2,10 @@ package dev.heddle.sweep;
 
 import dev.heddle.election.Decision;
 import dev.heddle.election.Election;
+import dev.heddle.election.Liveness;
 import dev.heddle.election.Manager;
 import dev.heddle.election.ManagerState;
+import dev.heddle.election.SilentManager;
 import dev.heddle.event.EventType;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.FabricNode;
@@ -34,7 +36,7 @@ final class Elector {
     enum Outcome {
         WRITE,
         READ,
-        /** A second master has yet to hand over. */
+        /** A second master has yet to hand over, or one that is silent to answer. */
         WAIT
     }
 
@@ -78,8 +80,8 @@ final class Elector {
     }
 
     Outcome hold(Run run) {
-        poll(run);
-        Optional<Decision> decided = election.decide(run.term(), managers);
+        List<SilentManager> silent = poll(run);
+        Optional<Decision> decided = election.decide(run.term(), managers, silent);
         if (decided.isEmpty()) {
             return Outcome.READ;
         }
@@ -100,6 +102,10 @@ final class Elector {
             noteRival(run, wait.rival());
             return Outcome.WAIT;
         }
+        if (decision instanceof Decision.AwaitAnswer await) {
+            noteWait(await.manager());
+            return Outcome.WAIT;
+        }
         if (run.term().state() == ManagerState.DISCOVERING) {
             election.lead(run.term()).ifPresent(run::continueIn);
         }
@@ -114,6 +120,12 @@ final class Elector {
                             EventType.FOREIGN_MANAGER,
                             "manager " + rival + " is master too; nothing is written until it hands over",
                             rival.port());
+        }
+    }
+
+    private void noteWait(SilentManager manager) {
+        if (election.liveness().beginsWait(manager.guid())) {
+            context.events().add(EventType.FOREIGN_MANAGER, manager.explanation(), manager.port());
         }
     }
 
@@ -137,27 +149,52 @@ final class Elector {
                 .withMKey(context.settings().managementKey().value());
     }
 
-    private void poll(Run run) {
+    /** Returns the managers that gave no answer and must be waited for. */
+    private List<SilentManager> poll(Run run) {
         Mirror mirror = run.mirror();
+        Liveness liveness = election.liveness();
         List<Manager> found = new ArrayList<>();
+        List<SilentManager> silent = new ArrayList<>();
+        Set<Guid> present = new HashSet<>();
         asked = managerPorts(mirror);
         run.session().forEach(asked, id -> {
+            FabricPort port = mirror.port(id);
             DirectedPath path = mirror.pathTo(id);
             Request question = run.term().state() == ManagerState.OBSERVING
                     ? Request.get(path, SmInfo.TYPE, 0)
                     : election.question(path);
             run.session().ask(question, outcome -> {
-                boolean heddle = election.hear(outcome);
-                outcome.attribute(SmInfo.TYPE)
-                        .filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code())
-                        .ifPresent(info -> found.add(describe(id, mirror.port(id), path, info, heddle)));
+                if (Liveness.isRefusal(outcome)) {
+                    return;
+                }
+                present.add(port.guid());
+                Optional<SmInfo> answer = outcome.attribute(SmInfo.TYPE).filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code());
+                if (answer.isPresent()) {
+                    Manager manager = describe(id, port, path, answer.get(), election.hear(outcome));
+                    liveness.noteAnswer(manager.guid(), manager.isMaster(), manager.heddle());
+                    found.add(manager);
+                } else {
+                    liveness.noteSilence(port.guid(), id, isItsOwnMaster(port), context.ticker().nanos())
+                            .ifPresent(silent::add);
+                }
             });
         });
+        liveness.retainAll(present);
         found.sort(Comparator.comparing(Manager::guid));
         managers = List.copyOf(found);
         if (run.term().state() != ManagerState.OBSERVING) {
             reportStrangers();
         }
+        silent.sort(Comparator.comparing(SilentManager::guid));
+        return silent;
+    }
+
+    /**
+     * A master writes its own port before it routes. A standby's port names another LID, as does that of a master that
+     * has been replaced, and a port on a cold fabric names none.
+     */
+    private static boolean isItsOwnMaster(FabricPort port) {
+        return port.isManaged() && port.info().masterSmLid().equals(port.info().lid());
     }
 
     private Manager describe(PortId id, FabricPort port, DirectedPath path, SmInfo info, boolean heddle) {

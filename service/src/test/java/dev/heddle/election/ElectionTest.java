@@ -9,6 +9,7 @@ import dev.heddle.ib.mad.SmControl;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.topology.PortId;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,9 +39,9 @@ class ElectionTest {
             int priority, long guid, SmState state, boolean trusted, String newcomer, String master) {
         List<Manager> others = List.of(manager(priority, guid, state, trusted));
 
-        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others).getClass().getSimpleName())
+        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others, List.of()).getClass().getSimpleName())
                 .isEqualTo(newcomer);
-        assertThat(Decision.asMaster(PRIORITY, SELF, others).getClass().getSimpleName())
+        assertThat(Decision.asMaster(PRIORITY, SELF, others, List.of()).getClass().getSimpleName())
                 .isEqualTo(master);
     }
 
@@ -65,6 +66,26 @@ class ElectionTest {
 
         assertThat(election.obey(control, sender(1, senderState))).isEqualTo(to != null);
         assertThat(election.state()).isEqualTo(to == null ? from : to);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, MASTER,  true,  Follow,      Wait",
+        "9, MASTER,  true,  Follow,      HandOver",
+        "9, MASTER,  false, Follow,      AwaitAnswer",
+        "9, STANDBY, true,  AwaitAnswer, AwaitAnswer",
+        "1, STANDBY, true,  AwaitAnswer, AwaitAnswer",
+    })
+    void onlyAMasterThatAnswersGoesBeforeOneThatIsSilent(
+            int priority, SmState state, boolean trusted, String newcomer, String master) {
+        List<Manager> others = List.of(manager(priority, 60, state, trusted));
+        List<SilentManager> silent =
+                List.of(new SilentManager(new Guid(70), new PortId(new Guid(70), 1), Duration.ofSeconds(40)));
+
+        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others, silent).getClass().getSimpleName())
+                .isEqualTo(newcomer);
+        assertThat(Decision.asMaster(PRIORITY, SELF, others, silent).getClass().getSimpleName())
+                .isEqualTo(master);
     }
 
     @Test

@@ -113,6 +113,19 @@ public final class Daemon implements AutoCloseable {
         return awaitExit();
     }
 
+    /** Sends a signal, such as {@code STOP} or {@code CONT}. */
+    public void signal(String name) {
+        try {
+            // The shell's own kill, as a small system may have no program of that name.
+            Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
+            if (kill.onExit().join().exitValue() != 0) {
+                throw new AssertionError("SIG" + name + " did not reach process " + pid());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Sends SIGKILL. */
     public void kill() {
         process.destroyForcibly().onExit().join();
