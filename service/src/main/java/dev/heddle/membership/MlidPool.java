@@ -35,6 +35,10 @@ final class MlidPool {
         capacity = Math.min(count, MOST);
     }
 
+    int capacity() {
+        return capacity;
+    }
+
     void avoid(Collection<Lid> mlids) {
         avoided.clear();
         mlids.stream().filter(Lid::isMulticast).forEach(mlid -> avoided.set(index(mlid)));

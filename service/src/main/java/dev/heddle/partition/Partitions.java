@@ -164,6 +164,7 @@ public final class Partitions {
 
     private PartitionPolicy commit(PartitionPolicy now, PartitionPolicy next, ChangeOptions options) {
         checkLimits(next);
+        membership.permanent().requireRoomFor(next.groups());
         if (!options.validateOnly() && !next.equals(now)) {
             // A save that fails may still have been committed, so the next change starts from what the store holds.
             loaded = false;
@@ -187,7 +188,7 @@ public final class Partitions {
 
     private void publish(PartitionPolicy next) {
         policy = next;
-        membership.permanent().define(next.groups());
+        membership.permanent().define(next.groups(), next.claimed());
         listeners.forEach(Runnable::run);
     }
 

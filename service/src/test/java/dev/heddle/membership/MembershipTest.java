@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ class MembershipTest {
     private static final Gid A = Gid.parse("ff12::a");
     private static final Gid B = Gid.parse("ff12::b");
     private static final Gid C = Gid.parse("ff12::c");
+    private static final Set<PKey> GOVERNED = Set.of(PKey.DEFAULT.limited());
 
     /** A store in memory, in which a test can make something happen during each write. */
     private static final class Memory implements GroupStore {
@@ -149,7 +151,8 @@ class MembershipTest {
         assertThat(createByHost(A).mlid()).isEqualTo(new Lid(0xC002));
         assertThat(createByHost(B).mlid()).isEqualTo(new Lid(0xC001));
         assertRefused(Reason.EXHAUSTED, "all 3 multicast LIDs", () -> createByHost(C));
-        assertThat(membership.permanent().define(Map.of(C, DEFAULT))).containsExactly(C);
+        membership.permanent().define(Map.of(C, DEFAULT), GOVERNED);
+        assertThat(membership.permanent().unplaced()).containsExactly(C);
     }
 
     @Test
@@ -199,7 +202,7 @@ class MembershipTest {
     @Test
     void aReloadFollowsTheOtherManagerAndMovesGroupsThatAreInTheWay() {
         Membership standby = new Membership(store, true);
-        standby.permanent().define(Map.of(C, DEFAULT));
+        standby.permanent().define(Map.of(C, DEFAULT), GOVERNED);
         Lid mlid = membership.create(A, DEFAULT, List.of(), APPLY).mlid();
         standby.reload();
         assertThat(standby.groups().all())
@@ -263,14 +266,14 @@ class MembershipTest {
 
     @Test
     void aPartitionsGroupKeepsItsMembersThroughAChangeAndEndsWithThePartition() {
-        membership.permanent().define(Map.of(A, DEFAULT));
+        membership.permanent().define(Map.of(A, DEFAULT), GOVERNED);
         hosts.join(A, port(1), FULL, false);
         membership.join(A, List.of(port(2)), FULL, APPLY);
-        membership.permanent().define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)));
+        membership.permanent().define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)), GOVERNED);
         assertThat(group(A))
                 .returns(1, group -> group.parameters().sl())
                 .returns(2, group -> group.members().size());
-        membership.permanent().define(Map.of());
+        membership.permanent().define(Map.of(), GOVERNED);
         assertThat(group(A).members()).extracting(Member::port).containsExactly(new Guid(2));
         membership.leave(A, List.of(new Guid(2)), APPLY);
         assertThat(membership.groups().find(A)).isEmpty();
