@@ -2,54 +2,49 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
-import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.ClassPortInfo;
-import dev.heddle.ib.mad.Mad;
-import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
-import dev.heddle.ib.sa.Sa;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The IPoIB interface of a Linux host, on the partition at index 0 of its port. */
+/** A Linux host, with an IPoIB interface on the partition at index 0 of its port, and child interfaces on others. */
 final class SimHost {
     private static final Duration SECOND = Duration.ofSeconds(1);
-    private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(3);
-    private static final int LONGEST_BACKOFF_SECONDS = 16;
     private static final int RETRIES = 3;
     private static final int OFFERS_SEND_ONLY_FULL = 1 << 12;
-    private static final long IPV4 = 0xFF12_401B_0000_0000L;
-    private static final long IPV6 = 0xFF12_601B_0000_0000L;
 
     final SimPort port;
     final SaClient sa;
-    /** What the SA answered to each join that this host still believes in. */
-    final Map<Gid, McMemberRecord> joined = new TreeMap<>();
-
-    final List<PathRecord> paths = new ArrayList<>();
+    final boolean ipv6;
+    final @Nullable SimPort partner;
 
     private final SimFabric fabric;
-    private final boolean ipv6;
-    private final @Nullable SimPort partner;
+    private final Predicate<PKey> hasChild;
+
     /** The groups of its programs, each with its JoinState. */
     private final Map<Gid, Integer> subscriptions = new TreeMap<>();
 
+    /** By full key. There are none while the port is not Active. */
+    private final Map<PKey, IpoibInterface> interfaces = new TreeMap<>();
+
     private int epoch;
     private boolean sendOnlyFull;
-    private PKey key = PKey.NONE;
+    private PKey parentKey = PKey.NONE;
 
-    SimHost(SimFabric fabric, SimPort port, boolean ipv6, @Nullable SimPort partner) {
+    SimHost(SimFabric fabric, SimPort port, boolean ipv6, @Nullable SimPort partner, Predicate<PKey> hasChild) {
         this.fabric = fabric;
         this.port = port;
         this.ipv6 = ipv6;
         this.partner = partner;
+        this.hasChild = hasChild;
         this.sa = new SaClient(fabric, port);
     }
 
@@ -57,59 +52,89 @@ final class SimHost {
     void restart() {
         epoch++;
         sa.cancelAll();
-        joined.clear();
-        paths.clear();
-        key = port.key(0).full();
-        if (port.isActive() && key.isValid()) {
+        interfaces.values().forEach(IpoibInterface::stop);
+        interfaces.clear();
+        parentKey = port.key(0).full();
+        if (!keysInUse().isEmpty()) {
             managerChanged();
-            later(Duration.ZERO, () -> join(Gid.ipoibBroadcast(key), 1));
         }
+        keysChanged();
     }
 
     /** A new manager alone does not make a host join again. */
     void managerChanged() {
-        later(SECOND, () -> askClassPortInfo(RETRIES));
+        later(() -> askClassPortInfo(RETRIES));
     }
 
+    /** A child interface starts as soon as its key is in the table, and stops when that is gone. */
     void keysChanged() {
-        if (!port.key(0).full().equals(key)) {
+        if (!port.key(0).full().equals(parentKey)) {
             restart();
+            return;
         }
+        Set<PKey> keys = keysInUse();
+        for (PKey key : List.copyOf(interfaces.keySet())) {
+            if (!keys.contains(key)) {
+                interfaces.remove(key).stop();
+            }
+        }
+        keys.forEach(key -> interfaces.computeIfAbsent(key, any -> IpoibInterface.start(fabric, this, key)));
+    }
+
+    private Set<PKey> keysInUse() {
+        Set<PKey> keys = new TreeSet<>();
+        for (int slot = 0; port.isActive() && slot < port.keySlots(); slot++) {
+            PKey key = port.key(slot);
+            if (key.isValid() && (slot == 0 || hasChild.test(key.limited()))) {
+                keys.add(key.full());
+            }
+        }
+        return keys;
+    }
+
+    Collection<IpoibInterface> interfaces() {
+        return interfaces.values();
     }
 
     boolean isSettled() {
-        return !port.isActive() || !key.isValid() || joined.keySet().containsAll(wanted().keySet());
+        return interfaces().stream().allMatch(IpoibInterface::isSettled);
+    }
+
+    /** What the SA answered to each join that this host still believes in. */
+    Map<Gid, McMemberRecord> joined() {
+        Map<Gid, McMemberRecord> joined = new TreeMap<>();
+        interfaces().forEach(each -> joined.putAll(each.joined));
+        return joined;
+    }
+
+    List<PathRecord> paths() {
+        return interfaces().stream().flatMap(each -> each.paths.stream()).toList();
     }
 
     void subscribe(Gid group, int joinState) {
         subscriptions.put(group, joinState);
-        joined.remove(group);
-        if (joined.containsKey(Gid.ipoibBroadcast(key))) {
-            join(group, 1);
-        }
+        interfaces().forEach(each -> each.joinAnew(group));
     }
 
     void unsubscribe(Gid group) {
-        McMemberRecord held = subscriptions.remove(group) == null ? null : joined.remove(group);
-        if (held != null) {
-            leave(group, held.get(McMemberRecord.JOIN_STATE), RETRIES);
+        if (subscriptions.remove(group) != null) {
+            interfaces().forEach(each -> each.unsubscribe(group));
         }
     }
 
-    /** Broadcast and all hosts; with IPv6 also all nodes, its solicited-node group, and all routers to send to. */
-    private Map<Gid, Integer> wanted() {
+    /** A program uses the child interface whose key is in the MGID, and otherwise the parent. */
+    Map<Gid, Integer> subscriptionsOn(PKey key) {
         Map<Gid, Integer> groups = new TreeMap<>(subscriptions);
-        long partition = (long) key.value() << Short.SIZE;
-        groups.put(Gid.ipoibBroadcast(key), HostRequests.FULL_MEMBER);
-        groups.put(new Gid(IPV4 | partition, 1), HostRequests.FULL_MEMBER);
-        if (ipv6) {
-            groups.put(new Gid(IPV6 | partition, 1), HostRequests.FULL_MEMBER);
-            groups.put(
-                    new Gid(IPV6 | partition, 0x1_FF00_0000L | (port.guid.value() & 0xFF_FFFF)),
-                    HostRequests.FULL_MEMBER);
-            groups.put(new Gid(IPV6 | partition, 2), HostRequests.SEND_ONLY_FULL_MEMBER);
-        }
+        groups.keySet().removeIf(group -> {
+            PKey named = new PKey((int) (group.high() >>> Short.SIZE) & 0xFFFF);
+            return !key.equals(named.isValid() && hasChild.test(named.limited()) ? named.full() : parentKey);
+        });
         return groups;
+    }
+
+    /** Whether the SA has said that it knows send-only full members. */
+    boolean maySendOnly() {
+        return sendOnlyFull;
     }
 
     private void askClassPortInfo(int retries) {
@@ -118,85 +143,15 @@ final class SimHost {
                 int offers = response.get().attribute(ClassPortInfo.TYPE).get(ClassPortInfo.CAPABILITY_MASK_2);
                 sendOnlyFull = (offers & OFFERS_SEND_ONLY_FULL) != 0;
             } else if (retries > 0) {
-                later(SECOND, () -> askClassPortInfo(retries - 1));
+                later(() -> askClassPortInfo(retries - 1));
             }
         });
     }
 
-    private void join(Gid group, int backoffSeconds) {
-        Integer joinState = wanted().get(group);
-        if (joinState == null || joined.containsKey(group)) {
-            return;
-        }
-        McMemberRecord broadcast = joined.get(Gid.ipoibBroadcast(key));
-        Mad request = broadcast == null
-                ? HostRequests.joinBroadcast(sa.gid(), key)
-                : HostRequests.join(group, sa.gid(), sendOnlyFull ? joinState : HostRequests.FULL_MEMBER, broadcast);
-        sa.ask(request, JOIN_TIMEOUT, response -> {
-            Optional<McMemberRecord> record = response.map(mad -> mad.attribute(McMemberRecord.TYPE))
-                    .filter(reply ->
-                            check(HostRequests.isUsable(reply, request.attribute(McMemberRecord.TYPE)), reply));
-            if (record.isPresent()) {
-                adopt(group, record.get());
-            } else {
-                int longer = Math.min(2 * backoffSeconds, LONGEST_BACKOFF_SECONDS);
-                later(Duration.ofSeconds(backoffSeconds), () -> join(group, longer));
-            }
-        });
-    }
-
-    private void adopt(Gid group, McMemberRecord record) {
-        if (!wanted().containsKey(group)) {
-            leave(group, record.get(McMemberRecord.JOIN_STATE), RETRIES);
-            return;
-        }
-        joined.put(group, record);
-        if (group.equals(Gid.ipoibBroadcast(key))) {
-            // A send-only join comes with the first packet for the group, which is later than the others.
-            wanted().forEach((other, joinState) -> later(
-                    joinState == HostRequests.FULL_MEMBER ? Duration.ZERO : SECOND.multipliedBy(2),
-                    () -> join(other, 1)));
-            later(SECOND, this::askPaths);
-        }
-    }
-
-    private void leave(Gid group, int joinState, int retries) {
-        sa.ask(HostRequests.leave(group, sa.gid(), joinState), JOIN_TIMEOUT, response -> {
-            if (response.isEmpty() && retries > 0 && !wanted().containsKey(group)) {
-                leave(group, joinState, retries - 1);
-            }
-        });
-    }
-
-    private void askPaths() {
-        if (partner == null) {
-            return;
-        }
-        for (Mad request : HostRequests.paths(sa.gid(), Gid.of(sa.gid().high(), partner.guid), key)) {
-            PathRecord asked = request.attribute(PathRecord.TYPE);
-            sa.ask(
-                    request,
-                    SECOND,
-                    response -> response.stream()
-                            .flatMap(mad -> mad.method() == Method.GET_RESPONSE
-                                    ? Stream.of(mad.attribute(PathRecord.TYPE))
-                                    : Sa.records(mad, PathRecord.TYPE).stream())
-                            .filter(reply -> check(HostRequests.isUsable(reply, asked), reply))
-                            .forEach(paths::add));
-        }
-    }
-
-    private boolean check(boolean usable, Attribute<?> reply) {
-        if (!usable) {
-            fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, port, "Linux could not use " + reply);
-        }
-        return usable;
-    }
-
-    /** Runs an action unless the host restarts first. */
-    private void later(Duration delay, Runnable action) {
+    /** Runs an action in a second, unless the host restarts first. */
+    private void later(Runnable action) {
         int scheduledIn = epoch;
-        fabric.time.schedule(delay.toNanos(), () -> {
+        fabric.time.schedule(SECOND.toNanos(), () -> {
             if (epoch == scheduledIn) {
                 action.run();
             }

@@ -2,14 +2,19 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.topology.PortId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The Linux hosts behind a simulated fabric's adapters. They do nothing until they are started. */
 public final class SimHosts {
@@ -19,6 +24,7 @@ public final class SimHosts {
 
     private final SimFabric fabric;
     private final List<SimHost> hosts = new ArrayList<>();
+    private Predicate<PKey> children = key -> false;
 
     SimHosts(SimFabric fabric) {
         this.fabric = fabric;
@@ -31,11 +37,23 @@ public final class SimHosts {
             for (int i = hosts.size(); i < ports.size(); i++) {
                 boolean ipv6 = i % ONE_IPV6_HOST_IN == 0 && i / ONE_IPV6_HOST_IN < MOST_IPV6_HOSTS;
                 SimPort partner = ports.size() == 1 ? null : ports.get((i + ports.size() / 2) % ports.size());
-                SimHost host = new SimHost(fabric, ports.get(i), ipv6, partner);
+                SimHost host = new SimHost(fabric, ports.get(i), ipv6, partner, key -> children.test(key));
                 hosts.add(host);
                 host.port.host = host;
                 host.restart();
             }
+        });
+    }
+
+    /**
+     * From now on each host also runs a child interface in those of these partitions that its port holds.
+     *
+     * @param partitions is given the low 15 bits of a key
+     */
+    public void runChildInterfaces(Predicate<PKey> partitions) {
+        fabric.time.run(() -> {
+            children = partitions;
+            hosts.forEach(SimHost::keysChanged);
         });
     }
 
@@ -49,7 +67,7 @@ public final class SimHosts {
         fabric.time.run(() -> host(port).unsubscribe(group));
     }
 
-    /** The hosts whose port is Active and that still wait for a join. */
+    /** The hosts whose port is Active and that still wait for a join, on any interface. */
     public List<PortId> unsettled() {
         return fabric.time.call(() -> hosts.stream()
                 .filter(host -> !host.isSettled())
@@ -59,12 +77,39 @@ public final class SimHosts {
 
     /** The groups that a host believes it is in, as the SA described them. */
     public Map<Gid, McMemberRecord> memberships(PortId port) {
-        return fabric.time.call(() -> new TreeMap<>(host(port).joined));
+        return fabric.time.call(() -> host(port).joined());
     }
 
-    /** The paths that the SA has given a host since its interface came up. */
+    /**
+     * How a host's groups differ from the broadcast group of their interface, and from what the SA serves now. A host
+     * without ClientReregister cannot be told of a change, and differs until its link has been down.
+     */
+    public List<String> disagreements(PortId port, Function<Gid, Optional<GroupValues>> served) {
+        return fabric.time.call(() -> host(port).interfaces().stream()
+                .flatMap(each -> each.joined.keySet().stream().flatMap(mgid -> disagreement(each, mgid, served).stream()))
+                .map(text -> port + " " + text)
+                .toList());
+    }
+
+    private static Optional<String> disagreement(
+            IpoibInterface on, Gid mgid, Function<Gid, Optional<GroupValues>> served) {
+        GroupValues held = GroupValues.of(Objects.requireNonNull(on.joined.get(mgid)));
+        GroupValues broadcast = Optional.ofNullable(on.joined.get(Gid.ipoibBroadcast(on.key)))
+                .map(GroupValues::of)
+                .orElse(held);
+        String claim = "holds " + mgid + " as " + held + ", but ";
+        if (!held.fitsInterfaceOf(broadcast)) {
+            return Optional.of(claim + "its broadcast group as " + broadcast);
+        }
+        Optional<GroupValues> now = served.apply(mgid);
+        return now.equals(Optional.of(held))
+                ? Optional.empty()
+                : Optional.of(claim + "the SA has " + now.map(GroupValues::toString).orElse("no such group"));
+    }
+
+    /** The paths that the SA has given a host since its interfaces came up. */
     public List<PathRecord> paths(PortId port) {
-        return fabric.time.call(() -> List.copyOf(host(port).paths));
+        return fabric.time.call(() -> host(port).paths());
     }
 
     /** The groups as the hosts believe them to be, for {@link Audit#withGroups}. */
@@ -72,7 +117,7 @@ public final class SimHosts {
         return fabric.time.call(() -> {
             Map<Lid, Audit.Group> groups = new TreeMap<>();
             for (SimHost host : hosts) {
-                for (McMemberRecord record : host.joined.values()) {
+                for (McMemberRecord record : host.joined().values()) {
                     Audit.Group group = groups.computeIfAbsent(
                             new Lid(record.get(McMemberRecord.MLID)),
                             mlid -> new Audit.Group(
