@@ -36,7 +36,8 @@ public final class LeaderWatch {
     private int misses;
     private boolean leaderIsHeddle;
 
-    public LeaderWatch(Transport transport, Election election, EventLog events, Ticker ticker, long mKey, Supplier<Lid> ownLid) {
+    public LeaderWatch(
+            Transport transport, Election election, EventLog events, Ticker ticker, long mKey, Supplier<Lid> ownLid) {
         this.transport = transport;
         this.election = election;
         this.events = events;
@@ -55,7 +56,9 @@ public final class LeaderWatch {
         if (leader == null) {
             election.discover(term, "it has yet to find the master");
         } else {
-            transport.submit(election.question(leader.path()).withMKey(mKey), outcome -> hear(term, leader, outcome, election.hear(outcome)));
+            transport.submit(
+                    election.question(leader.path()).withMKey(mKey),
+                    outcome -> hear(term, leader, outcome, election.hear(outcome)));
         }
     }
 
@@ -79,7 +82,8 @@ public final class LeaderWatch {
             return;
         }
         awaitingAnswer = false;
-        Optional<SmInfo> answer = outcome.attribute(SmInfo.TYPE).filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code());
+        Optional<SmInfo> answer =
+                outcome.attribute(SmInfo.TYPE).filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code());
         if (answer.isEmpty() && !Liveness.isRefusal(outcome)) {
             hearSilence(term, leader);
             return;
@@ -109,7 +113,8 @@ public final class LeaderWatch {
             leave(term, leader);
         } else {
             awaitingAnswer = true;
-            Request get = Request.get(leader.path(), PortInfo.TYPE, leader.port().number());
+            Request get =
+                    Request.get(leader.path(), PortInfo.TYPE, leader.port().number());
             transport.submit(get.withMKey(mKey), outcome -> hearPortInfo(term, leader, awaited.get(), outcome));
         }
     }
@@ -120,7 +125,9 @@ public final class LeaderWatch {
             return;
         }
         awaitingAnswer = false;
-        if (outcome.attribute(PortInfo.TYPE).filter(info -> info.has(Capability.IS_SM)).isEmpty()) {
+        if (outcome.attribute(PortInfo.TYPE)
+                .filter(info -> info.has(Capability.IS_SM))
+                .isEmpty()) {
             leave(term, leader);
         } else if (election.liveness().beginsWait(leader.guid())) {
             events.add(EventType.FOREIGN_MANAGER, awaited.explanation(), awaited.port());

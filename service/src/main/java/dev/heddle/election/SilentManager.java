@@ -13,7 +13,8 @@ import java.time.Duration;
 public record SilentManager(Guid guid, PortId port, Duration timeout) {
     /** The text of the event that begins the wait. */
     public String explanation() {
-        return "manager " + guid + " shows IsSM but does not answer, and may be a busy master; this manager waits up to "
+        return "manager " + guid
+                + " shows IsSM but does not answer, and may be a busy master; this manager waits up to "
                 + timeout.toSeconds() + " s for it, and writes nothing";
     }
 }

@@ -168,13 +168,18 @@ final class Elector {
                     return;
                 }
                 present.add(port.guid());
-                Optional<SmInfo> answer = outcome.attribute(SmInfo.TYPE).filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code());
+                Optional<SmInfo> answer = outcome.attribute(SmInfo.TYPE)
+                        .filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code());
                 if (answer.isPresent()) {
                     Manager manager = describe(id, port, path, answer.get(), election.hear(outcome));
                     liveness.noteAnswer(manager.guid(), manager.isMaster(), manager.heddle());
                     found.add(manager);
                 } else {
-                    liveness.noteSilence(port.guid(), id, isItsOwnMaster(port), context.ticker().nanos())
+                    liveness.noteSilence(
+                                    port.guid(),
+                                    id,
+                                    isItsOwnMaster(port),
+                                    context.ticker().nanos())
                             .ifPresent(silent::add);
                 }
             });

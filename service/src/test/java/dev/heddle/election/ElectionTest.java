@@ -39,9 +39,13 @@ class ElectionTest {
             int priority, long guid, SmState state, boolean trusted, String newcomer, String master) {
         List<Manager> others = List.of(manager(priority, guid, state, trusted));
 
-        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others, List.of()).getClass().getSimpleName())
+        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others, List.of())
+                        .getClass()
+                        .getSimpleName())
                 .isEqualTo(newcomer);
-        assertThat(Decision.asMaster(PRIORITY, SELF, others, List.of()).getClass().getSimpleName())
+        assertThat(Decision.asMaster(PRIORITY, SELF, others, List.of())
+                        .getClass()
+                        .getSimpleName())
                 .isEqualTo(master);
     }
 
@@ -82,7 +86,9 @@ class ElectionTest {
         List<SilentManager> silent =
                 List.of(new SilentManager(new Guid(70), new PortId(new Guid(70), 1), Duration.ofSeconds(40)));
 
-        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others, silent).getClass().getSimpleName())
+        assertThat(Decision.whileDiscovering(PRIORITY, SELF, others, silent)
+                        .getClass()
+                        .getSimpleName())
                 .isEqualTo(newcomer);
         assertThat(Decision.asMaster(PRIORITY, SELF, others, silent).getClass().getSimpleName())
                 .isEqualTo(master);
