@@ -165,6 +165,11 @@ public final class Importer {
             return List.of();
         }
         PartitionFile conf = PartitionFile.read(path);
+        if (conf.isEmpty()) {
+            notes.add(path + " has no rules, so it counts as no file, as in OpenSM, where every port is then a full"
+                    + " member. No partitions are imported.");
+            return List.of();
+        }
         notes.add("Partitions from " + path + ": " + conf.partitions().size() + ".");
         conf.warnings().forEach(warning -> notes.add("Warning: " + warning + "."));
         return allowsBoth

@@ -10,7 +10,7 @@ import java.util.Map;
  * An OpenSM installation in Heddle's terms.
  *
  * @param settings by their names under {@code heddle}; they may hold keys
- * @param partitions empty if the site has no partitions.conf
+ * @param partitions empty if the site has no partitions.conf, or one without rules
  * @param lids base LIDs by port GUID
  * @param notes what was read, and what now works otherwise
  * @param unhonoured each option that is not at its default and has no effect in Heddle, with the reason

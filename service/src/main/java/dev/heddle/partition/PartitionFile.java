@@ -8,9 +8,9 @@ import java.util.List;
 /**
  * What an OpenSM partitions.conf says. A file with any fault gives nothing at all.
  *
- * @param partitions by P_Key, the default partition included
+ * @param partitions by P_Key, the default partition included; none if the file has no rules
  * @param warnings what OpenSM's manual lets pass, but may not be what was meant
- * @param isEmpty whether it has nothing but comments and blank lines
+ * @param isEmpty whether it has no rules
  */
 public record PartitionFile(List<Partition> partitions, List<String> warnings, boolean isEmpty) {
     /** @throws FormatException with the line at fault */

@@ -44,7 +44,8 @@ final class PartitionFileParser {
             throw open.place.error("this partition has no closing semicolon; is the file cut short?");
         }
         close();
-        List<Partition> partitions = merge();
+        // OpenSM limits the default partition only where a file has rules for others.
+        List<Partition> partitions = definitions.isEmpty() ? List.of() : merge();
         return new PartitionFile(partitions, List.copyOf(warnings), definitions.isEmpty());
     }
 

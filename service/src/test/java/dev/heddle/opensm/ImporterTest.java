@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImporterTest {
     @TempDir
@@ -55,6 +56,30 @@ class ImporterTest {
                         "line 7: subnet_timeout '20': Heddle has no such setting",
                         "line 10: vs_key: Heddle has no such setting")
                 .anyMatch(line -> line.startsWith("line 12: qos_sl2vl") && line.contains("--qos"));
+    }
+
+    /** Under OpenSM 3.3.23, such files make every port a full member. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "# No tenants yet.\n#birch=0x10, ipoib : ALL=full ;\n",
+                "\uFEFF",
+                "\uFEFF# none\n",
+                "# none\r\n\r\n",
+                " \t\n\n",
+                ";",
+                " ; ; # none\n"
+            })
+    void aPartitionFileWithoutRulesIsNoFile(String text) throws IOException {
+        Files.writeString(folder.resolve("partitions.conf"), text);
+
+        Installation found = read("sm_priority 3");
+
+        assertThat(found.partitions()).isEmpty();
+        assertThat(found.notes())
+                .anyMatch(note -> note.contains("partitions.conf has no rules"))
+                .noneMatch(note -> note.contains("limited"));
     }
 
     @Test

@@ -44,6 +44,15 @@ class PartitionFileTest {
     }
 
     @Test
+    void aFileWithoutRulesDefinesNotEvenTheDefaultPartition() {
+        PartitionFile file = PartitionFile.parse("text", "# none\n;");
+
+        assertThat(file.isEmpty()).isTrue();
+        assertThat(file.partitions()).isEmpty();
+        assertThat(file.warnings()).isEmpty();
+    }
+
+    @Test
     void definitionsWithOneKeyAreMerged() {
         Partition storage = partition(EVERYTHING, 1);
 
