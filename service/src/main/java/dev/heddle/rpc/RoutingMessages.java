@@ -5,6 +5,7 @@ import dev.heddle.analysis.Balance;
 import dev.heddle.analysis.PathTrace;
 import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.Routing;
+import dev.heddle.directory.Reach;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.plan.Plan;
@@ -53,10 +54,15 @@ record RoutingMessages(View view) {
         int level = view.snapshot().lanes().isSingle() && partition.isValid()
                 ? view.subnet().partitions().policy().serviceLevel(partition)
                 : trace.summary().serviceLevel();
+        List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
+        Path.Disposition disposition = trace.summary().isDelivered() && keys.isEmpty()
+                ? Path.Disposition.NO_SHARED_PARTITION
+                : Enums.like(trace.summary().disposition(), Path.Disposition.class);
         Path.Builder path = Path.newBuilder()
                 .setSource(refs.port(source.id()))
                 .setDestination(refs.port(destination.id()).toBuilder().setLid(lid.value()))
-                .setDisposition(Enums.like(trace.summary().disposition(), Path.Disposition.class))
+                .setDisposition(disposition)
+                .addAllPkeys(keys.stream().map(PKey::toString).toList())
                 .setEnd(refs.port(trace.end()))
                 .setServiceLevel(level)
                 .setMtu(trace.summary().mtu().bytes())

@@ -170,6 +170,7 @@ declare namespace Api {
     serviceLevel: number;
     mtu: number;
     rateGbps: number;
+    pkeys: string[];
   }
   interface MulticastGroup {
     mgid: string;

@@ -59,10 +59,17 @@ function pathOverlay(path) {
     { node: path.source.nodeGuid, text: `from ${nodeName(nodeOf(path.source))}`, colour },
     { node: path.destination.nodeGuid, text: `to ${nodeName(nodeOf(path.destination))}`, colour },
   ];
-  const outcome = delivered ? "Delivered" : words(path.disposition) + (path.end ? ` at ${portName(path.end)}` : "");
+  const routed = delivered || path.disposition === "NO_SHARED_PARTITION";
+  const outcome = words(path.disposition) + (!routed && path.end ? ` at ${portName(path.end)}` : "");
   const figures =
-    delivered &&
-    facts({ Hops: path.hops.length, SL: path.serviceLevel, MTU: path.mtu, Rate: `${number(path.rateGbps)} Gb/s` });
+    routed &&
+    facts({
+      Hops: path.hops.length,
+      SL: path.serviceLevel,
+      MTU: path.mtu,
+      Rate: `${number(path.rateGbps)} Gb/s`,
+      P_Keys: path.pkeys.join(", "),
+    });
   return {
     title: "Path",
     route: { steps: drawn(path.hops, colour), directed: true, marks },

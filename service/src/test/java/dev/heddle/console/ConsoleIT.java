@@ -178,7 +178,8 @@ class ConsoleIT {
         assertThat(map.pixels("--route")).isZero();
 
         browser.fill("[name=from]", "gpu01 mlx5_0", Keys.ENTER);
-        browser.awaitText("#overlay", "Delivered", "gpu01 mlx5_0[1] → leaf01[1]", "leaf04[8] → cpu20 mlx5_0[1]");
+        browser.awaitText(
+                "#overlay", "Delivered", "0xffff", "gpu01 mlx5_0[1] → leaf01[1]", "leaf04[8] → cpu20 mlx5_0[1]");
         browser.eventually(() -> assertThat(map.pixels("--route")).isPositive());
 
         browser.click("Clear");
