@@ -70,6 +70,12 @@ public final class KeyFence {
                 .toList());
     }
 
+    /** As {@link #permitted}, for a table that must stay as it is. */
+    public boolean permits(PortId port, List<PKey> table) {
+        List<PKey> permitted = permitted(port, table);
+        return permitted.equals(table) || permitted.equals(Slots.normalized(table));
+    }
+
     private EndPort holder(PortId port) {
         boolean external =
                 port.number() != 0 && topology.node(port.node()).orElseThrow().isSwitch();

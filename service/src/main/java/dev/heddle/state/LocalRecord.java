@@ -57,11 +57,6 @@ public record LocalRecord(
         }
     }
 
-    /** Whether a database that lacks what this one held would open tenants or end drains. */
-    boolean hasMuchToLose() {
-        return storeId != 0 && (!open || !drains.isEmpty());
-    }
-
     LocalRecord at(Head head) {
         return new LocalRecord(
                 head.storeId(),

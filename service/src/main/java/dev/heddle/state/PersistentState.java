@@ -13,6 +13,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.membership.Membership;
+import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.Partitions;
 import dev.heddle.state.PolicyProblem.Kind;
 import dev.heddle.sweep.takeover.Claims;
@@ -138,7 +139,7 @@ public final class PersistentState {
             if (replica.objection().isEmpty()) {
                 throw new StoreException(replica.damageOf(Resource.PARTITIONS).orElseThrow());
             }
-            InheritedState limit = new InheritedState(standing.wasClosed(), Map.of(), Map.of());
+            InheritedState limit = new InheritedState(standing.keyPolicy().filter(PartitionPolicy::isOpen).isEmpty(), Map.of(), Map.of());
             transaction.commit(() -> stores.inherited().save(InheritedState.NONE, limit));
             return false;
         });

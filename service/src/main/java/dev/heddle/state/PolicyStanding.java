@@ -149,10 +149,6 @@ public final class PolicyStanding implements ReplicaGuard {
         peers.allStandingBy(record).ifPresent(lease::extend);
     }
 
-    boolean wasClosed() {
-        return !record.open();
-    }
-
     Set<Guid> otherStores() {
         return peers.otherStores(record).keySet();
     }
@@ -186,7 +182,8 @@ public final class PolicyStanding implements ReplicaGuard {
     @Override
     public String objectionTo(Head head) {
         LocalRecord own = record;
-        if (!own.hasMuchToLose() || head.confirmed() > own.revision()) {
+        boolean nothingToLose = own.storeId() == 0 || (own.open() && own.drains().isEmpty() && peers.allSayOpen(own));
+ if (nothingToLose || head.confirmed() > own.revision()) {
             return "";
         }
         if (head.storeId() != own.storeId()) {

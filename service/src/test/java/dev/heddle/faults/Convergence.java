@@ -7,7 +7,9 @@ import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.membership.Group;
+import dev.heddle.membership.GroupParameters;
 import dev.heddle.sim.Audit;
+import dev.heddle.sim.GroupValues;
 import dev.heddle.sim.Simulator;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.subnet.Subnet;
@@ -47,7 +49,7 @@ final class Convergence {
         Subnet master = masters.get(0);
         return Stream.<Supplier<List<String>>>of(
                         () -> view(master),
-                        () -> scenario.operator.losses(master),
+                        () -> new PolicyAudit(scenario, master).differences(),
                         () -> hosts(master),
                         () -> hardware(master))
                 .map(Supplier::get)
@@ -84,6 +86,9 @@ final class Convergence {
             boolean isHost =
                     port.node().type() == NodeType.ADAPTER && !port.node().isAggregationNode();
             if (isHost && sim.portInfo(port.id()).has(Capability.CLIENT_REREGISTRATION)) {
+                sim.hosts()
+                        .disagreements(port.id(), mgid -> master.membership().groups().find(mgid).map(Convergence::values))
+                        .forEach(disagreement -> wrong.add("groups: " + port.id() + ": " + disagreement));
                 sim.hosts().memberships(port.id()).forEach((mgid, record) -> {
                     if (master.membership()
                             .groups()
@@ -98,6 +103,11 @@ final class Convergence {
             }
         }
         return wrong;
+    }
+
+    private static GroupValues values(Group group) {
+        GroupParameters parameters = group.parameters();
+        return new GroupValues(group.mlid(), parameters.mtu(), parameters.rate(), parameters.qKey());
     }
 
     private List<String> hardware(Subnet master) {

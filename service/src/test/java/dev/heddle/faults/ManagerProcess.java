@@ -1,9 +1,11 @@
 package dev.heddle.faults;
 
 import dev.heddle.election.ManagerState;
+import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
 import dev.heddle.sim.SimulatedPort;
 import dev.heddle.sim.Simulator;
+import dev.heddle.state.FaultyDatabase;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.Timing;
@@ -12,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** One manager's machine: the real {@link Subnet}, which can crash and be started again like a process. */
 final class ManagerProcess {
@@ -20,13 +23,19 @@ final class ManagerProcess {
     final PortId at;
     private final Scenario scenario;
     private final SubnetSettings settings;
+ private final FaultyDatabase database;
+ private final UnaryOperator<MadPort> wrapper;
     private final List<Runnable> parties = new ArrayList<>();
     private Subnet subnet;
     private SimulatedPort port;
     private boolean frozen;
+ private boolean pausedInAChange;
+ private boolean wanted;
     private int life;
 
-    ManagerProcess(Scenario scenario, PortId at, SubnetSettings settings) {
+    ManagerProcess(Scenario scenario, PortId at, SubnetSettings settings, FaultyDatabase database, UnaryOperator<MadPort> wrapper) {
+ this.database = database;
+ this.wrapper = wrapper;
         this.scenario = scenario;
         this.at = at;
         this.settings = settings;
@@ -42,7 +51,18 @@ final class ManagerProcess {
     }
 
     void start() {
-        if (subnet != null) {
+        wanted = true;
+        restart();
+    }
+
+    /** Unlike after a crash, nothing starts it again. */
+    void stop() {
+        wanted = false;
+        crash();
+    }
+
+    private void restart() {
+        if (subnet != null || !wanted) {
             return;
         }
         Simulator sim = scenario.sim;
@@ -50,12 +70,15 @@ final class ManagerProcess {
         try {
             subnet = Subnet.open(
                     "manager" + at,
-                    role -> port = sim.open(at, role),
+                    role -> {
+ port = sim.open(at, role);
+ return wrapper.apply(port);
+ },
                     settings,
-                    scenario.database.storesOf(at, () -> life == born),
+                    database.storesOf(at, () -> life == born),
                     Timing.stepped(sim.ticker(), sim.clock()));
         } catch (PortException hostIsOff) {
-            sim.schedule(RESTART_DELAY, this::start);
+            sim.schedule(RESTART_DELAY, this::restart);
             return;
         }
         Subnet started = subnet;
@@ -73,7 +96,7 @@ final class ManagerProcess {
         } catch (PortException hostWentOff) {
             if (life == born) {
                 crash();
-                scenario.sim.schedule(RESTART_DELAY, this::start);
+                scenario.sim.schedule(RESTART_DELAY, this::restart);
             }
         }
     }
@@ -84,7 +107,8 @@ final class ManagerProcess {
             life++;
             subnet = null;
             frozen = false;
-            port.close();
+ pausedInAChange = false;
+ port.close();
             parties.forEach(Runnable::run);
             parties.clear();
         }
@@ -92,9 +116,21 @@ final class ManagerProcess {
 
     /** As in a long pause of the garbage collector, or a suspended virtual machine. */
     void freeze(boolean stopped) {
-        if (subnet != null) {
+        if (subnet != null && !pausedInAChange) {
             frozen = stopped;
             port.freeze(stopped);
+        }
+    }
+
+    /** Freezes it within the call that it is making, while all else goes on. */
+    void pause(Duration length) {
+        int born = life;
+        freeze(true);
+        pausedInAChange = true;
+        scenario.sim.runFor(length);
+        if (life == born) {
+            pausedInAChange = false;
+            freeze(false);
         }
     }
 

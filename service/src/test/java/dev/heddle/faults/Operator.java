@@ -1,8 +1,13 @@
 package dev.heddle.faults;
 
-import dev.heddle.change.ChangeOptions;
+import static dev.heddle.change.ChangeOptions.APPLY;
+
 import dev.heddle.change.RefusedException;
 import dev.heddle.change.StoreException;
+import dev.heddle.change.UnknownOutcomeException;
+import dev.heddle.directory.ServiceId;
+import dev.heddle.drain.Drain;
+import dev.heddle.election.ManagerState;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
@@ -11,101 +16,204 @@ import dev.heddle.ib.Rate;
 import dev.heddle.membership.Applicant;
 import dev.heddle.membership.GroupParameters;
 import dev.heddle.membership.JoinState;
+import dev.heddle.membership.Membership;
 import dev.heddle.partition.Access;
 import dev.heddle.partition.Member;
+import dev.heddle.partition.Partition;
+import dev.heddle.partition.Partitions;
+import dev.heddle.partition.Selector;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.topology.EndPort;
-import java.util.ArrayList;
+import dev.heddle.topology.PortId;
+import dev.heddle.topology.SwitchGraph;
+import dev.heddle.topology.Topology;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
-/** Changes groups and partitions through whichever manager accepts, and remembers what was acknowledged. */
+/** Changes stored resources through whichever manager accepts, and remembers what was acknowledged. */
 final class Operator {
-    private static final int MOST_PARTITIONS = 4;
+    private static final int MAX_PARTITIONS = 4;
+
+    /** A change of the manager, and the same change of a copy of the policy. */
+    private record Change(String what, Runnable make, UnaryOperator<Policy> after) {}
 
     private final Scenario scenario;
     private final Random random;
     private final List<EndPort> hosts;
-    /** The members that each must have; empty for one that was deleted. */
-    private final Map<Gid, Set<Guid>> groups = new TreeMap<>();
+    private final NavigableMap<Long, Policy> history = new TreeMap<>();
+    private Policy policy = Policy.open();
 
-    private final Map<PKey, Set<Guid>> partitions = new TreeMap<>();
+    /** The change whose outcome was reported as not known. */
+    private UnaryOperator<Policy> undecided;
 
     Operator(Scenario scenario, Random random) {
         this.scenario = scenario;
         this.random = random;
-        this.hosts = scenario.sim.topology().endPorts().stream()
-                .filter(port -> !port.node().isSwitch())
-                .toList();
+        this.hosts = scenario.sim.topology().endPorts().stream().filter(port -> !port.node().isSwitch()).toList();
+        acknowledge(policy);
+    }
+
+    Policy policy() {
+        return policy;
+    }
+
+    /** The policies that have been the last acknowledged one at some time since then. */
+    Collection<Policy> policiesSince(long nanos) {
+        return history.tailMap(Objects.requireNonNullElse(history.lowerKey(nanos), Long.MIN_VALUE), true).values();
+    }
+
+    void acknowledge(Policy next) {
+        policy = next;
+        // Of several changes in one instant, a Set may have been sent between any two.
+        history.put(Math.max(scenario.sim.ticker().nanos(), history.isEmpty() ? 0 : history.lastKey() + 1), next);
+    }
+
+    /** The database has decided a commit that had stalled. */
+    void settle(boolean committed) {
+        if (undecided != null && committed) {
+            acknowledge(undecided.apply(policy));
+        }
+        undecided = null;
     }
 
     void changeSomething() {
-        pick(scenario.managers).subnet().ifPresent(subnet -> {
-            try {
-                subnet.requireMaster();
-                scenario.note(random.nextBoolean() ? changeGroup(subnet) : changePartition(subnet));
-            } catch (RefusedException | StoreException refused) {
-                scenario.note("a change is refused: " + refused.getMessage());
-            }
+        pick(scenario.managers).subnet().ifPresent(this::changeThrough);
+    }
+
+    void changeThrough(Subnet subnet) {
+        if (subnet.state() != ManagerState.MASTER) {
+            return;
+        }
+        Change change = choose(subnet);
+        try {
+            change.make().run();
+            scenario.note(subnet.name() + " " + change.what());
+            acknowledge(change.after().apply(policy));
+        } catch (UnknownOutcomeException unknown) {
+            scenario.note(subnet.name() + " perhaps " + change.what());
+            undecided = change.after();
+        } catch (RefusedException | StoreException refused) {
+            scenario.note("refused: " + subnet.name() + " " + change.what() + ": " + refused.getMessage());
+        }
+    }
+
+    private Change choose(Subnet subnet) {
+        return switch (random.nextInt(10)) {
+            case 0, 1 -> changeGroup(subnet);
+            case 2 -> changeDrain(subnet);
+            case 3 -> changeService(subnet);
+            case 4 -> changeDefault(subnet);
+            case 5 -> changeMtu(subnet);
+            default -> changeTenant(subnet);
+        };
+    }
+
+    private static Change change(String what, Runnable make, Consumer<Policy> effect) {
+        return new Change(what, make, before -> {
+            Policy after = before.with(before.others());
+            effect.accept(after);
+            return after;
         });
     }
 
-    private String changeGroup(Subnet subnet) {
-        Gid mgid = new Gid(0xFF12_0000_0000_0000L, 1 + random.nextInt(groups.size() + 1));
+    private Change changeGroup(Subnet subnet) {
+        Gid mgid = new Gid(0xFF12_0000_0000_0000L, 1 + random.nextInt(policy.groups().size() + 1));
         Guid member = pick(hosts).guid();
         List<Applicant> applicant = List.of(new Applicant(member, Mtu.BYTES_2048, Rate.GBPS_10, List.of(PKey.DEFAULT)));
-        if (subnet.membership().groups().find(mgid).isEmpty()) {
-            subnet.membership().create(mgid, GroupParameters.DEFAULT, applicant, ChangeOptions.APPLY);
-        } else if (random.nextInt(4) > 0) {
-            subnet.membership().join(mgid, applicant, JoinState.FULL, ChangeOptions.APPLY);
-        } else {
-            subnet.membership().delete(mgid, ChangeOptions.APPLY);
-            groups.put(mgid, new TreeSet<>());
-            return subnet.name() + " deletes group " + mgid;
+        Membership owner = subnet.membership();
+        boolean exists = policy.groups().containsKey(mgid);
+        if (exists && random.nextInt(4) == 0) {
+            return change("deletes group " + mgid, () -> owner.delete(mgid, APPLY), after -> after.groups().remove(mgid));
         }
-        groups.computeIfAbsent(mgid, key -> new TreeSet<>()).add(member);
-        return subnet.name() + " adds " + member + " to group " + mgid;
+        return change(
+                "adds " + member + " to group " + mgid,
+                exists ? () -> owner.join(mgid, applicant, JoinState.FULL, APPLY) : () -> owner.create(mgid, GroupParameters.DEFAULT, applicant, APPLY),
+                after -> after.groups().computeIfAbsent(mgid, key -> new TreeSet<>()).add(member));
     }
 
-    private String changePartition(Subnet subnet) {
-        PKey key = new PKey(1 + random.nextInt(Math.min(partitions.size() + 1, MOST_PARTITIONS)));
-        if (partitions.containsKey(key) && random.nextInt(4) == 0) {
-            subnet.partitions().delete(key, ChangeOptions.APPLY);
-            partitions.put(key, new TreeSet<>());
-            return subnet.name() + " deletes partition " + key;
+    private Change changeDrain(Subnet subnet) {
+        Topology topology = subnet.snapshot().topology();
+        if (!policy.drains().isEmpty() && random.nextBoolean()) {
+            PortId place = pick(List.copyOf(policy.drains()));
+            return change("ends the drain of " + place, () -> subnet.drains().remove(place, Topology.EMPTY, APPLY), after -> after.drains().remove(place));
+        }
+        SwitchGraph graph = subnet.snapshot().graph();
+        if (graph.channelCount() == 0) {
+            return changeTenant(subnet);
+        }
+        PortId place = graph.sourcePort(random.nextInt(graph.channelCount()));
+        PortId manager = subnet.snapshot().fabric().local();
+        return change("drains " + place, () -> subnet.drains().add(Drain.unnamed(place, false), topology, manager, APPLY), after -> after.drains().add(place));
+    }
+
+    private Change changeService(Subnet subnet) {
+        Guid port = pick(hosts).guid();
+        ServiceId id = new ServiceId(1);
+        return policy.services().contains(port)
+                ? change("deletes the service of " + port, () -> subnet.directory().unregister(port, id, "ops", APPLY), after -> after.services().remove(port))
+                : change("registers a service of " + port, () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, false), after -> after.services().add(port));
+    }
+
+    private Change changeDefault(Subnet subnet) {
+        Access others = random.nextInt(4) == 0 ? Access.FULL : Access.LIMITED;
+        Guid server = pick(hosts).guid();
+        List<Member> members = List.of(Member.of(Selector.Keyword.ALL, others), Member.of(server, Access.FULL));
+        return new Change(
+                "makes the default partition " + others + " but for " + server,
+                () -> subnet.partitions().update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), APPLY),
+                before -> {
+                    Policy after = before.with(others);
+                    after.fullByDefault().clear();
+                    after.fullByDefault().add(server);
+                    return after;
+                });
+    }
+
+    /** Every simulated link can carry both. */
+    private Change changeMtu(Subnet subnet) {
+        PKey key = new PKey(1 + random.nextInt(MAX_PARTITIONS));
+        PKey changed = policy.tenants().containsKey(key) || scenario.foreign != null ? key : Partition.DEFAULT_KEY;
+        Mtu mtu = random.nextBoolean() ? Mtu.BYTES_1024 : Mtu.BYTES_2048;
+        Rate rate = random.nextBoolean() ? Rate.GBPS_5 : Rate.GBPS_10;
+        return change(
+                "gives partition " + changed + " " + mtu + " and " + rate,
+                () -> subnet.partitions().update(changed, old -> old.withQos(mtu, rate, 0), Set.of(), APPLY),
+                after -> after.mtus().put(changed, mtu));
+    }
+
+    private Change changeTenant(Subnet subnet) {
+        PKey key = new PKey(1 + random.nextInt(Math.min(policy.tenants().size() + 1, MAX_PARTITIONS)));
+        Partitions owner = subnet.partitions();
+        List<Guid> members = List.copyOf(policy.tenants().getOrDefault(key, Map.of()).keySet());
+        int choice = random.nextInt(6);
+        if (choice == 0) {
+            return change("deletes partition " + key, () -> owner.delete(key, APPLY), after -> {
+                after.tenants().remove(key);
+                after.mtus().remove(key);
+            });
+        }
+        if (choice <= 2 && !members.isEmpty()) {
+            Guid leaving = pick(members);
+            return change(
+                    "removes " + leaving + " from partition " + key,
+                    () -> owner.update(key, old -> old.minus(Set.of(new Selector.Port(leaving))), Set.of(), APPLY),
+                    after -> after.tenants().get(key).remove(leaving));
         }
         Guid member = pick(hosts).guid();
-        subnet.partitions().createOrUpdate(key, old -> old.plus(List.of(Member.of(member, Access.FULL))), Set.of());
-        partitions.computeIfAbsent(key, unused -> new TreeSet<>()).add(member);
-        return subnet.name() + " adds " + member + " to partition " + key;
-    }
-
-    /** What was acknowledged and is not so. Groups are compared with the master, whose trees the audit checks. */
-    List<String> losses(Subnet master) {
-        List<String> losses = new ArrayList<>();
-        groups.forEach((mgid, members) -> {
-            Set<Guid> found = master.membership().groups().find(mgid).stream()
-                    .flatMap(group -> group.members().stream().map(member -> member.port()))
-                    .collect(Collectors.toSet());
-            if (!found.equals(members)) {
-                losses.add("acknowledged: group " + mgid + " has " + found + ", not " + members);
-            }
-        });
-        partitions.forEach((key, members) -> {
-            Set<Guid> found = hosts.stream()
-                    .filter(host -> scenario.sim.keys(host.id()).contains(key.full()))
-                    .map(EndPort::guid)
-                    .collect(Collectors.toSet());
-            if (!found.equals(members)) {
-                losses.add("acknowledged: key " + key + " is in " + found + ", not " + members);
-            }
-        });
-        return losses;
+        Access access = random.nextInt(4) == 0 ? Access.LIMITED : Access.FULL;
+        return change(
+                "adds " + member + " to partition " + key + " as " + access,
+                () -> owner.createOrUpdate(key, old -> old.withIpoib(true).plus(List.of(Member.of(member, access))), Set.of()),
+                after -> after.tenants().computeIfAbsent(key, unused -> new TreeMap<>()).put(member, access));
     }
 
     private <T> T pick(List<T> choices) {

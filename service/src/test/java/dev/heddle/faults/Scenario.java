@@ -1,6 +1,9 @@
 package dev.heddle.faults;
 
 import dev.heddle.election.Candidacy;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.partition.Access;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.sim.AppliedSet;
 import dev.heddle.sim.Refusal;
@@ -14,6 +17,8 @@ import dev.heddle.sweep.program.ManagementKey;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import dev.heddle.topology.EndPort;
+import dev.heddle.topology.Node;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,11 +27,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 
 /** One seed's fabric, managers and storm. The same seed gives the same run, down to every MAD. */
 final class Scenario {
     private static final Duration STORM = Duration.ofSeconds(20);
-    private static final int SECONDS_TO_CONVERGE = 150;
+    private static final Duration CALM_BEFORE = Duration.ofSeconds(8);
+ private static final int SECONDS_TO_CONVERGE = 150;
     private static final boolean NOTES_SETS = Boolean.getBoolean("heddle.faults.sets");
     private static final List<String> ENGINES =
             List.of("auto", "auto", "auto", "updn", "minhop", "nue", "dfsssp", "lash");
@@ -34,6 +41,11 @@ final class Scenario {
     final Simulator sim;
     final FaultyDatabase database;
     final Operator operator;
+ final GrantWatch grants;
+
+ /** Null in most scenarios. */
+ final ForeignMaster foreign;
+
     final List<ManagerProcess> managers = new ArrayList<>();
 
     private final Random random;
@@ -41,6 +53,8 @@ final class Scenario {
     private final List<String> violations = new ArrayList<>();
     /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */
     private boolean contested;
+
+ private long foreignSeenAt = Long.MIN_VALUE;
 
     Scenario(long seed, FaultyDatabase database) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -56,10 +70,14 @@ final class Scenario {
         Collections.shuffle(places, random);
         for (EndPort place : places.subList(0, 1 + random.nextInt(2))) {
             Candidacy candidacy = Candidacy.DEFAULT.withPriority(random.nextInt(2));
-            managers.add(new ManagerProcess(this, place.id(), policy.withCandidacy(candidacy)));
+            managers.add(new ManagerProcess(this, place.id(), policy.withCandidacy(candidacy), database, UnaryOperator.identity()));
         }
+        this.grants = new GrantWatch(this);
+        this.foreign = places.size() > managers.size() && random.nextInt(5) == 0
+                ? new ForeignMaster(this, places.get(managers.size()).id(), policy.withCandidacy(Candidacy.DEFAULT.withPriority(random.nextInt(3))), random)
+                : null;
         note(sim.topology().nodes().size() + " nodes, " + managers + ", "
-                + policy.sweeps().routing().engines() + (settings.mixed() ? ", mixed hardware" : ""));
+                + policy.sweeps().routing().engines() + (settings.mixed() ? ", mixed hardware" : "") + (foreign == null ? "" : ", foreign " + foreign.process));
     }
 
     private SubnetSettings policy() {
@@ -74,10 +92,18 @@ final class Scenario {
     /** Returns what went wrong, or nothing. */
     List<String> run() {
         sim.onSet(this::checkForLoop);
+        sim.onSet(grants::check);
+        sim.hosts().runChildInterfaces(key -> true);
         sim.hosts().start();
-        managers.forEach(manager ->
-                sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
+        if (foreign != null) {
+            takeOver();
+        } else if (random.nextBoolean()) {
+            settleIn();
+        } else {
+            managers.forEach(manager -> sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
+        }
         new Storm(this, random).rage(STORM);
+
         Convergence convergence = new Convergence(this);
         List<String> shortcomings = List.of();
         // Twice in a row, since the first calm may be one before the last repair has been noticed.
@@ -91,6 +117,52 @@ final class Scenario {
                 .filter(refusal -> refusal.kind() == Refusal.Kind.BAD_RESPONSE || refusal.kind() == Refusal.Kind.KERNEL)
                 .forEach(refusal -> violations.add("refusal " + refusal));
         return violations;
+    }
+
+    /** Gives the storm a policy to undo. */
+    private void settleIn() {
+        managers.forEach(ManagerProcess::start);
+        sim.runFor(CALM_BEFORE);
+        for (int i = random.nextInt(12); i > 0; i--) {
+            operator.changeSomething();
+        }
+    }
+
+    /** The foreign master ends before ours start, or after they have met it. Some hosts are off meanwhile. */
+    private void takeOver() {
+        operator.acknowledge(operator.policy().with(Access.LIMITED));
+        List<Guid> hosts = sim.topology().nodes().stream()
+                .filter(node -> node.isHost() && node.ports().stream().noneMatch(port -> runsManager(new PortId(node.guid(), port.number()))))
+                .map(Node::guid)
+                .toList();
+        // One stays on: a fabric of nothing but managers does not show how the default partition was meant.
+        List<Guid> off = hosts.stream().skip(1).filter(host -> random.nextInt(4) == 0).toList();
+        off.forEach(sim.controls()::powerOff);
+        foreign.process.start();
+        sim.runFor(Duration.ofSeconds(3));
+        if (random.nextBoolean()) {
+            foreign.process.stop();
+        }
+        managers.forEach(ManagerProcess::start);
+        sim.runFor(Duration.ofSeconds(3));
+        foreign.process.stop();
+        off.forEach(host -> sim.schedule(Duration.ofMillis(random.nextInt(15_000)), () -> sim.controls().powerOn(host)));
+    }
+
+    boolean runsManager(PortId port) {
+        return managers.stream().anyMatch(manager -> manager.at.equals(port)) || (foreign != null && foreign.process.at.equals(port));
+    }
+
+    /** What another make of manager writes is not ours to answer for, and its last Sets arrive after its end. */
+    boolean foreignIsWriting() {
+        if (foreign != null && foreign.process.believesItIsMaster()) {
+            foreignSeenAt = sim.ticker().nanos();
+        }
+        return foreignSeenAt + Duration.ofMillis(6).toNanos() > sim.ticker().nanos();
+    }
+
+    boolean foreignAllows(Guid port, PKey key) {
+        return foreign != null && key.limited().equals(ForeignMaster.TENANT) && foreign.members.contains(port);
     }
 
     private void checkForLoop(AppliedSet set) {
@@ -110,7 +182,7 @@ final class Scenario {
     }
 
     private long masters() {
-        return managers.stream().filter(ManagerProcess::believesItIsMaster).count();
+        return managers.stream().filter(ManagerProcess::believesItIsMaster).count() + (foreign != null && foreign.process.believesItIsMaster() ? 1 : 0);
     }
 
     void violate(String what) {

@@ -5,6 +5,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.sim.Controls;
 import dev.heddle.sim.Faults;
 import dev.heddle.sim.Simulator;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.Node;
 import dev.heddle.topology.PortId;
@@ -36,6 +37,7 @@ final class Storm {
     private final List<Runnable> incidents;
     private int setsUntilIncident;
     private boolean over;
+ private boolean databaseIsBusy;
 
     Storm(Scenario scenario, Random random) {
         this.scenario = scenario;
@@ -58,7 +60,13 @@ final class Storm {
                 this::spoilMads,
                 this::crash,
                 this::freeze,
-                this::loseDatabase,
+                this::pauseInAChange,
+ this::loseDatabase,
+ this::cutOffFromDatabase,
+ this::stallDatabase,
+ this::emptyDatabase,
+ this::cutPower,
+ this::bringForeignMaster,
                 this::sweep,
                 scenario.operator::changeSomething,
                 scenario.operator::changeSomething));
@@ -76,6 +84,9 @@ final class Storm {
         setsUntilIncident = random.nextInt(150);
         for (int i = 3 + random.nextInt(20); i > 0; i--) {
             sim.schedule(Duration.ofNanos(random.nextLong(length.toNanos())), this::strike);
+        }
+        for (int i = random.nextInt(3) * random.nextInt(10); i > 0; i--) {
+            sim.schedule(Duration.ofNanos(random.nextLong(length.toNanos())), scenario.operator::changeSomething);
         }
         sim.runFor(length);
         over = true;
@@ -138,13 +149,29 @@ final class Storm {
 
     private void powerOff() {
         Guid node = pick(nodes).guid();
-        outage("power off " + node, () -> controls.powerOff(node), () -> controls.powerOn(node));
+        outage("power off " + node, () -> switchOff(node), () -> controls.powerOn(node));
+    }
+
+    private void switchOff(Guid node) {
+        controls.powerOff(node);
+        scenario.grants.noteReset(node);
+    }
+
+    /** The database's machine often takes longer to return than the managers'. */
+    private void cutPower() {
+        if (random.nextBoolean()) {
+            loseDatabase();
+        }
+        scenario.note("power cut");
+        nodes.forEach(node -> switchOff(node.guid()));
+        nodes.forEach(node -> sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(1500)), () -> controls.powerOn(node.guid())));
     }
 
     private void reboot() {
         Guid node = pick(nodes).guid();
         scenario.note("reboot " + node);
         controls.reboot(node);
+ scenario.grants.noteReset(node);
     }
 
     private void silenceNode() {
@@ -163,7 +190,8 @@ final class Storm {
                         .filter(node -> node.type() == copy.type())
                         .toList())
                 .guid();
-        if (scenario.managers.stream().noneMatch(manager -> manager.at.node().equals(copy.guid()))) {
+        if (copy.ports().stream().noneMatch(port -> scenario.runsManager(new PortId(copy.guid(), port.number())))) {
+ scenario.grants.notePose(copy.guid(), original);
             outage(
                     copy.guid() + " poses as " + original,
                     () -> controls.duplicateGuids(copy.guid(), original),
@@ -202,6 +230,69 @@ final class Storm {
 
     private void loseDatabase() {
         outage("the database is away", () -> scenario.database.away = true, () -> scenario.database.away = false);
+    }
+
+    /** A manager that has never read the database has nothing to hold against what it finds. */
+    private boolean databaseIsKnown() {
+        return scenario.managers.stream().allMatch(manager -> scenario.database.isKnownTo(manager.at));
+    }
+
+    private void cutOffFromDatabase() {
+        ManagerProcess manager = pick(scenario.managers);
+        if (databaseIsKnown()) {
+            outage(manager + " cannot reach the database", () -> scenario.database.cutOff(manager.at, true), () -> scenario.database.cutOff(manager.at, false));
+        }
+    }
+
+    private void stallDatabase() {
+        if (!databaseIsBusy) {
+            boolean commits = random.nextBoolean();
+            databaseOutage("the next commit stalls, and then " + (commits ? "succeeds" : "fails"), scenario.database::stall, () -> {
+                scenario.database.endStall(commits);
+                scenario.operator.settle(commits);
+            });
+            scenario.operator.changeSomething();
+        }
+    }
+
+    /** A site without partitions accepts an empty database, and what it stored there would be lost with it. */
+    private void emptyDatabase() {
+        SubnetStores contents = scenario.database.contents();
+        if (!databaseIsBusy && databaseIsKnown() && !scenario.operator.policy().isOpen()) {
+            databaseOutage("the database is empty", () -> scenario.database.replaceBy(SubnetStores.none()), () -> scenario.database.replaceBy(contents));
+        }
+    }
+
+    private void databaseOutage(String what, Runnable begin, Runnable end) {
+        databaseIsBusy = true;
+        outage(what, begin, () -> {
+            end.run();
+            databaseIsBusy = false;
+        });
+    }
+
+    /** The change goes on to the database afterwards, by when another manager may have taken over. */
+    private void pauseInAChange() {
+        ManagerProcess manager = pick(scenario.managers);
+        Duration length = Duration.ofMillis(random.nextInt(LONGEST_OUTAGE_MILLIS));
+        if (!databaseIsBusy) {
+            databaseIsBusy = true;
+            scenario.database.beforeCommit = () -> {
+                scenario.database.beforeCommit = () -> {};
+                scenario.note("pause " + manager + " in a change");
+                manager.pause(length);
+                scenario.note("end of the pause of " + manager);
+            };
+            manager.subnet().ifPresent(scenario.operator::changeThrough);
+            scenario.database.beforeCommit = () -> {};
+            databaseIsBusy = false;
+        }
+    }
+
+    private void bringForeignMaster() {
+        if (scenario.foreign != null) {
+            outage("foreign " + scenario.foreign.process + " runs", scenario.foreign.process::start, scenario.foreign.process::stop);
+        }
     }
 
     private void sweep() {

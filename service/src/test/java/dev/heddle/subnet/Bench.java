@@ -75,6 +75,11 @@ public final class Bench {
         return subnet;
     }
 
+    /** One that the others cannot tell from a manager of another make. */
+    public Subnet startForeign(PortId at, SubnetSettings settings, SubnetStores stores) {
+        return start(at, role -> new ForeignPort(sim.open(at, role)), settings, stores, Computation.DIRECT);
+    }
+
     /** The default port, for {@link #start(QuirkyPort, SubnetSettings)}. */
     public QuirkyPort quirkyPort() {
         return new QuirkyPort(sim.open(sim.defaultPort(), Role.MANAGER));

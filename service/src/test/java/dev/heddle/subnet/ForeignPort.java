@@ -2,6 +2,7 @@ package dev.heddle.subnet;
 
 import dev.heddle.election.StoreTag;
 import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
@@ -9,7 +10,7 @@ import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
 
-/** Makes the Heddle on this port pass for another make of manager: its SMInfo leaves without the marker and the tag. */
+/** Makes the Heddle on this port pass for another make of manager: SMInfo passes it without the marker and the tag. */
 public final class ForeignPort implements MadPort {
     private final MadPort port;
 
@@ -19,14 +20,22 @@ public final class ForeignPort implements MadPort {
 
     @Override
     public void send(Address to, byte[] bytes, int timeoutMillis, int retries) {
-        Mad mad = Mad.wrap(bytes);
-        boolean isSmInfo = mad.managementClass().isSmp() && mad.carries(SmInfo.TYPE);
-        port.send(to, isSmInfo ? StoreTag.erase(mad).toBytes() : bytes, timeoutMillis, retries);
+        port.send(to, unmarked(bytes), timeoutMillis, retries);
     }
 
     @Override
     public Delivery receive(long waitNanos) {
-        return port.receive(waitNanos);
+        Delivery next = port.receive(waitNanos);
+        return next == null || next.status() != 0 ? next : Delivery.of(next.from(), unmarked(next.mad()));
+    }
+
+    private static byte[] unmarked(byte[] bytes) {
+        try {
+            Mad mad = Mad.wrap(bytes);
+            return mad.managementClass().isSmp() && mad.carries(SmInfo.TYPE) ? StoreTag.erase(mad).toBytes() : bytes;
+        } catch (MalformedMadException garbled) {
+            return bytes;
+        }
     }
 
     @Override

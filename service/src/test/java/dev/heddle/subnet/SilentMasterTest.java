@@ -12,6 +12,7 @@ import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
 import dev.heddle.sim.SimulatedPort;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.List;

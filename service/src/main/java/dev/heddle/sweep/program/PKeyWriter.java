@@ -59,7 +59,7 @@ final class PKeyWriter {
         for (int block : blocks) {
             PKeyBlock keys = PKeyBlock.of(table, block);
             session.setWhile(
-                    () -> fence.permitted(id, table).equals(table),
+                    () -> fence.permits(id, table),
                     id,
                     keys,
                     PKeyBlock.modifier(node.isSwitch() ? port.number() : 0, block),

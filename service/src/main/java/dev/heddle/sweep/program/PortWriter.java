@@ -4,6 +4,7 @@ import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PortInfo;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Gives ports their addresses and link parameters, and takes them through Armed to Active. */
@@ -26,6 +28,7 @@ final class PortWriter {
     private final PortMemory memory;
     private final PortSettings settings;
     private final List<Guid> unsettled;
+ private final Intent intent;
 
     PortWriter(SmpSession session, Mirror mirror, PortMemory memory, Intent intent, List<Guid> unsettled) {
         this.session = session;
@@ -33,6 +36,7 @@ final class PortWriter {
         this.memory = memory;
         settings = new PortSettings(mirror, intent);
         this.unsettled = unsettled;
+ this.intent = intent;
     }
 
     /** The manager's own port goes first, since the others are told its LID. */
@@ -48,10 +52,10 @@ final class PortWriter {
     private void configure(PortId id) {
         FabricNode node = mirror.node(id.node());
         FabricPort port = mirror.port(id);
-        if (!settings.appliesTo(node, port) || !session.failures().isHealthy(id)) {
-            return;
-        }
-        PortInfo wanted = settings.wanted(node, port);
+        if (!settings.appliesTo(node, port) || !session.failures().isHealthy(id) || !mayUseKeys(id)) {
+ return;
+ }
+ PortInfo wanted = settings.wanted(node, port);
         if (memory.isSettled(id, port.info(), wanted)) {
             return;
         }
@@ -60,7 +64,7 @@ final class PortWriter {
         }
         // A port that is not Active has nothing to register yet, so it is told at no extra cost.
         boolean reregister = !port.isActive() && port.info().has(Capability.CLIENT_REREGISTRATION) && !node.isSwitch();
-        write(id, wanted.with(PortInfo.CLIENT_REREGISTER, reregister), answer -> {
+        write(id, wanted.with(PortInfo.CLIENT_REREGISTER, reregister), whileKeysHold(id), answer -> {
             if (node.isEndPort(port) && !answer.lid().equals(wanted.lid())) {
                 throw new MalformedMadException("the port did not take LID " + wanted.lid());
             }
@@ -136,7 +140,7 @@ final class PortWriter {
         List<PortId> ready = portsWhere((node, port) -> isReady(node, port, from));
         session.forEach(ready, id -> {
             int modifier = PortInfos.modifier(mirror, id);
-            session.set(id, stateChange(mirror.port(id), to), modifier, answer -> reached(id, answer, to), outcome -> {
+            session.setWhile(whileKeysHold(id), id, stateChange(mirror.port(id), to), modifier, answer -> reached(id, answer, to), outcome -> {
                 // A port refuses the state that it has, so a Set that was repeated fails although it worked.
                 if (outcome instanceof Outcome.Answered) {
                     session.get(id, PortInfo.TYPE, modifier, answer -> {
@@ -171,7 +175,26 @@ final class PortWriter {
         return session.failures().isHealthy(node.idOf(port))
                 && session.failures().isHealthy(peer)
                 && settings.appliesTo(mirror.node(peer.node()), far)
-                && far.state().compareTo(state) >= 0;
+                && far.state().compareTo(state) >= 0
+                && mayUseKeys(node.idOf(port))
+                && mayUseKeys(peer);
+    }
+
+    /** A port that is not in use yet waits for the next sweep if one of its keys has been revoked during this one. */
+    private boolean mayUseKeys(PortId id) {
+        boolean allowed = whileKeysHold(id).getAsBoolean();
+        if (!allowed) {
+            memory.noteUnserved(id.node());
+        }
+        return allowed;
+    }
+
+    private BooleanSupplier whileKeysHold(PortId id) {
+        FabricPort port = mirror.port(id);
+        List<PKey> table = port.pKeys();
+        return table == null || !mirror.node(id.node()).isEndPort(port) || (port.isActive() && port.isManaged())
+                ? SmpSession.ALWAYS
+                : () -> intent.keyFence().permits(id, table);
     }
 
     boolean hasArmedAdapter() {
@@ -208,10 +231,14 @@ final class PortWriter {
     }
 
     private void write(PortId id, PortInfo request, Consumer<PortInfo> onAnswer) {
-        session.set(id, request, PortInfos.modifier(mirror, id), answer -> {
+        write(id, request, SmpSession.ALWAYS, onAnswer);
+    }
+
+    private void write(PortId id, PortInfo request, BooleanSupplier allowed, Consumer<PortInfo> onAnswer) {
+        session.setWhile(allowed, id, request, PortInfos.modifier(mirror, id), answer -> {
             PortInfos.store(mirror, id, answer);
             onAnswer.accept(answer);
-        });
+        }, outcome -> {});
     }
 
     private List<PortId> portsWhere(BiPredicate<FabricNode, FabricPort> condition) {

@@ -37,9 +37,12 @@ public final class SmpSession {
     /** The outcome of a request that was never sent, and so certainly had no effect. */
     public static final Outcome SKIPPED = new Outcome.SendFailed("its target has stopped answering");
 
-    private static final BooleanSupplier ALWAYS = () -> true;
+    /** For a Set that no change of policy can forbid. */
+ public static final BooleanSupplier ALWAYS = () -> true;
 
-    /** What the election allows the sweep, asked again before every request. */
+    private static final int MAX_REPETITIONS = 4;
+
+ /** What the election allows the sweep, asked again before every request. */
     public interface Mandate {
         boolean mayWrite();
 
@@ -236,21 +239,23 @@ public final class SmpSession {
             queue.add(new Call(agent, request, onEnd));
             return;
         }
-        // The kernel's own repetitions would not ask whether the Set is still allowed.
-        Request repeated = ALWAYS.equals(allowed) ? request : request.withRetries(0);
-        Consumer<Outcome> afterFirst = first -> {
-            if (first instanceof Outcome.TimedOut) {
-                // The Set may have been applied, so it must not end as skipped.
-                Consumer<Outcome> ending = outcome -> onEnd.accept(outcome.equals(SKIPPED) ? first : outcome);
-                ifUndisturbed(
-                        agent,
-                        () -> queue.add(new Call(agent, repeated, ending, true, allowed)),
-                        () -> onEnd.accept(first));
-            } else {
-                onEnd.accept(first);
+        queue.add(new Call(agent, request.withRetries(0), repeating(allowed, agent, request, MAX_REPETITIONS, onEnd), false, allowed));
+    }
+
+    /** The kernel makes further repetitions by itself, except of a Set that must be allowed anew each time. */
+    private Consumer<Outcome> repeating(BooleanSupplier allowed, PortId agent, Request request, int left, Consumer<Outcome> onEnd) {
+        return last -> {
+            if (!(last instanceof Outcome.TimedOut) || left == 0) {
+                onEnd.accept(last);
+                return;
             }
+            // The Set may have been applied, so it must not end as skipped.
+            Consumer<Outcome> ending = outcome -> onEnd.accept(outcome.equals(SKIPPED) ? last : outcome);
+            Call again = ALWAYS.equals(allowed)
+                    ? new Call(agent, request, ending, true, allowed)
+                    : new Call(agent, request.withRetries(0), repeating(allowed, agent, request, left - 1, ending), true, allowed);
+            ifUndisturbed(agent, () -> queue.add(again), () -> onEnd.accept(last));
         };
-        queue.add(new Call(agent, request.withRetries(0), afterFirst, false, allowed));
     }
 
     /** Whether the route still leads to the node, and no link of a switch has come up unnoticed, as after a restart. */

@@ -1,0 +1,88 @@
+package dev.heddle.faults;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.sim.AppliedSet;
+import dev.heddle.sim.Simulator;
+import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Checks after every Set that no end port has been given a key that the last acknowledged policy denies it. */
+final class GrantWatch {
+    /** A Set that has left the manager cannot be called back by a change that is acknowledged while it travels. */
+    private static final Duration MAX_FLIGHT = Duration.ofMillis(6);
+
+    private final Scenario scenario;
+    private final Simulator sim;
+
+    /** The keys that each port has been given since it was reset. It is given its factory key with its first LID. */
+    private final Map<PortId, Set<PKey>> given = new HashMap<>();
+
+    /** The nodes whose GUIDs each has shown, besides its own. */
+    private final SetMultimap<Guid, Guid> poses = HashMultimap.create();
+
+    GrantWatch(Scenario scenario) {
+        this.scenario = scenario;
+        this.sim = scenario.sim;
+    }
+
+    void noteReset(Guid node) {
+        given.keySet().removeIf(port -> port.node().equals(node));
+    }
+
+    void notePose(Guid node, Guid original) {
+        poses.put(node, original);
+    }
+
+    void check(AppliedSet set) {
+        boolean ofKeys = set.attributeId() == PKeyBlock.TYPE.id();
+        if (!ofKeys && set.attributeId() != PortInfo.TYPE.id()) {
+            return;
+        }
+        for (EndPort port : sim.topology().endPorts()) {
+            if (port.node().guid().equals(set.node())) {
+                check(port, set);
+            }
+        }
+    }
+
+    private void check(EndPort port, AppliedSet set) {
+        Set<PKey> now = sim.keys(port.id()).stream().filter(PKey::isValid).collect(Collectors.toCollection(TreeSet::new));
+        PortInfo info = sim.portInfo(port.id());
+        boolean inUse = info.get(PortInfo.MASTER_SM_LID) != 0 || (port.id().number() != 0 && info.state() == PortState.ACTIVE);
+        if (!inUse && !given.containsKey(port.id()) && now.equals(Set.of(PKey.DEFAULT))) {
+            return;
+        }
+        Set<PKey> before = Objects.requireNonNullElse(given.put(port.id(), now), Set.of());
+        for (PKey key : now) {
+            boolean isNew = !before.contains(key) && !before.contains(key.full());
+            if (isNew && !scenario.foreignIsWriting() && !isAllowed(port, key)) {
+                scenario.violate("grant: " + port.id() + " was given " + key + " by " + set);
+            }
+        }
+    }
+
+    private boolean isAllowed(EndPort port, PKey key) {
+        if (key.equals(PKey.DEFAULT) && scenario.runsManager(port.id())) {
+            return true;
+        }
+        List<Guid> shown = new ArrayList<>(List.of(port.guid()));
+        poses.get(port.node().guid()).forEach(original -> sim.topology().port(new PortId(original, port.id().number())).ifPresent(same -> shown.add(same.guid())));
+        return scenario.operator.policiesSince(sim.ticker().nanos() - MAX_FLIGHT.toNanos()).stream()
+                .anyMatch(policy -> shown.stream().anyMatch(guid -> policy.allows(guid, key) || scenario.foreignAllows(guid, key)));
+    }
+}
