@@ -30,6 +30,6 @@ WORKDIR /var/lib/heddle
 VOLUME /var/lib/heddle
 EXPOSE 8080 9090
 HEALTHCHECK --interval=5s --start-period=2m \
-    CMD curl -fs --noproxy '*' "http://127.0.0.1:${HEDDLE_HTTP_PORT:-8080}/actuator/health" || exit 1
+    CMD curl -fs --noproxy '*' "http://127.0.0.1:${HEDDLE_HTTP_PORT:-8080}/actuator/health/liveness" || exit 1
 ENTRYPOINT ["heddle"]
 CMD ["serve"]

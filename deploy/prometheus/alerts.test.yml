@@ -27,6 +27,29 @@ tests:
               description: Traffic flows on, but no fault is repaired and no new host comes up.
       - {alertname: HeddleNoMaster, eval_time: 0m, exp_alerts: []}
 
+  - name: the database goes away, and then the master
+    interval: 1m
+    input_series:
+      - {series: 'heddle_policy_problems{instance="b", subnet="lost", kind="store_unavailable"}', values: 1+0x30}
+      - {series: 'heddle_policy_problems{instance="b", subnet="lost", kind="policy_in_doubt"}', values: 0+0x4 1+0x20}
+      - {series: 'heddle_policy_problems{instance="b", subnet="blip", kind="store_unavailable"}', values: 0 1 0+0x28}
+    alert_rule_test:
+      - alertname: HeddleStoreProblem
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: b, subnet: lost, kind: store_unavailable}
+            exp_annotations:
+              summary: The stored policy of subnet lost has a problem on b (store_unavailable).
+              description: /v1/subnets/lost explains it.
+      - {alertname: HeddlePolicyInDoubt, eval_time: 3m, exp_alerts: []}
+      - alertname: HeddlePolicyInDoubt
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: lost}
+            exp_annotations:
+              summary: The master of subnet lost does not know the current partitions.
+              description: Keys in place stay, but a host that restarts gets none. /v1/subnets/lost says why.
+
   - name: one manager stops, and then the other
     interval: 1m
     input_series:

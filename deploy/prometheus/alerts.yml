@@ -60,6 +60,25 @@ groups:
           summary: The master of subnet {{ $labels.subnet }} cannot bring all of it up.
           description: /v1/subnets/{{ $labels.subnet }} lists the problems.
 
+      - alert: HeddlePolicyInDoubt
+        expr: >
+          max by (cluster, subnet) (
+            heddle_policy_problems{kind="policy_in_doubt"} unless on (instance, subnet) heddle:rehearsal
+          ) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The master of subnet {{ $labels.subnet }} does not know the current partitions.
+          description: Keys in place stay, but a host that restarts gets none. /v1/subnets/{{ $labels.subnet }} says why.
+
+      - alert: HeddleStoreProblem
+        expr: heddle_policy_problems{kind!="policy_in_doubt"} > 0 unless on (instance, subnet) heddle:rehearsal
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The stored policy of subnet {{ $labels.subnet }} has a problem on {{ $labels.instance }} ({{ $labels.kind }}).
+          description: /v1/subnets/{{ $labels.subnet }} explains it.
+
       - alert: HeddleSweepsFailing
         expr: >
           sum by (cluster, instance, subnet) (increase(heddle_sweeps_total{outcome=~"failed|incomplete"}[10m])) >= 3

@@ -17,6 +17,7 @@ import dev.heddle.plan.EngineCatalogue;
 import dev.heddle.routing.repair.Adoption;
 import dev.heddle.rpc.Subnets;
 import dev.heddle.snapshot.Assessment;
+import dev.heddle.state.PolicyProblem;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.verify.Verdict;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -82,8 +83,14 @@ final class SubnetMetrics implements Subnets.Listener {
                                     .filter(other -> other.state() == state)
                                     .count());
         }
-        meters.gauge(
-                "kept.settings",
+        for (PolicyProblem.Kind kind : PolicyProblem.Kind.values()) {
+            meters.with("kind", kind)
+                    .gauge(
+                            "policy.problems",
+                            "What is wrong with the stored policy, or with this manager's knowledge of it",
+                            () -> subnet.policyProblems().stream().filter(problem -> problem.kind() == kind).count());
+        }
+        meters.gauge("kept.settings",
                 "Another manager's settings that wait for an operator",
                 () -> assessment(subnet).kept().size());
     }

@@ -66,7 +66,7 @@ public final class PKeyPlanner {
         List<PKey> table = table(keys, grants, Set.of());
         PortId switchPort = port.port().peer();
         Optional<PortKeys> facing = PortKeys.facing(port, topology, present);
-        Set<PKey> foreign = keys.managed() ? foreignKeys(port, keys.table()) : inheritedKeys(port);
+        Set<PKey> foreign = keys.managed() ? foreignKeys(port, keys.table(), facing) : inheritedKeys(port);
         if (!foreign.isEmpty()) {
             List<PKey> wanted = table;
             table = table(keys, leavesDefault(port) ? grants.subList(1, grants.size()) : grants, foreign);
@@ -86,13 +86,22 @@ public final class PKeyPlanner {
     }
 
     /** The keys of partitions that the operator has not claimed. The full default key alone is what ports start with. */
-    private Set<PKey> foreignKeys(EndPort port, List<PKey> table) {
+    private Set<PKey> foreignKeys(EndPort port, List<PKey> table, Optional<PortKeys> facing) {
         Set<PKey> foreign = new HashSet<>();
         for (PKey key : table) {
-            if (key.isValid()
-                    && (isDefault(key) ? leavesDefault(port) : !policy.claimed().contains(key.limited()))) {
+            if (key.isValid() && !isDefault(key) && !policy.claimed().contains(key.limited())) {
                 foreign.add(key);
             }
+        }
+        if (leavesDefault(port)) {
+            // A host can write its own table, or lose it unseen, so a switch port that checks packets knows better.
+            facing.filter(PortKeys::enforcing)
+                    .map(PortKeys::table)
+                    .filter(passed -> passed.stream().anyMatch(PKeyPlanner::isDefault))
+                    .orElse(table)
+                    .stream()
+                    .filter(PKeyPlanner::isDefault)
+                    .forEach(foreign::add);
         }
         return foreign.equals(Set.of(PKey.DEFAULT)) ? Set.of() : foreign;
     }

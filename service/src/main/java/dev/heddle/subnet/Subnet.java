@@ -262,7 +262,12 @@ public final class Subnet implements AutoCloseable {
         return queue.request(command, cause);
     }
 
-    /** What is wrong with the stored policy, or with this manager's knowledge of it. */
+    /** False once a thread has died, which only a restart mends. */
+ public boolean isRunning() {
+ return workers.areAlive();
+ }
+
+ /** What is wrong with the stored policy, or with this manager's knowledge of it. */
     public List<PolicyProblem> policyProblems() {
         List<PolicyProblem> problems = new ArrayList<>(stored.problems());
         if (state() == ManagerState.MASTER && !partitions().policy().isOpen()) {

@@ -57,7 +57,12 @@ final class Workers {
         });
     }
 
-    /** Ends the control loop's sleep. */
+    /** Whether none of its threads has died. */
+ boolean areAlive() {
+ return threads.stream().allMatch(Thread::isAlive);
+ }
+
+ /** Ends the control loop's sleep. */
     void wake() {
         if (news.availablePermits() == 0) {
             news.release();

@@ -29,10 +29,13 @@ final class GrantWatch {
     private final Scenario scenario;
     private final Simulator sim;
 
-    /** The keys that each port has been given since it was reset. It is given its factory key with its first LID. */
+    /** The keys that each port has been given since it was reset. Its factory key counts once it is Active. */
     private final Map<PortId, Set<PKey>> given = new HashMap<>();
 
-    /** The nodes whose GUIDs each has shown, besides its own. */
+    /** When each port that still has its factory key was first set up, which is when that key was chosen for it. */
+ private final Map<PortId, Long> setUpAt = new HashMap<>();
+
+ /** The nodes whose GUIDs each has shown, besides its own. */
     private final SetMultimap<Guid, Guid> poses = HashMultimap.create();
 
     GrantWatch(Scenario scenario) {
@@ -42,6 +45,7 @@ final class GrantWatch {
 
     void noteReset(Guid node) {
         given.keySet().removeIf(port -> port.node().equals(node));
+ setUpAt.keySet().removeIf(port -> port.node().equals(node));
     }
 
     void notePose(Guid node, Guid original) {
@@ -63,26 +67,33 @@ final class GrantWatch {
     private void check(EndPort port, AppliedSet set) {
         Set<PKey> now = sim.keys(port.id()).stream().filter(PKey::isValid).collect(Collectors.toCollection(TreeSet::new));
         PortInfo info = sim.portInfo(port.id());
-        boolean inUse = info.get(PortInfo.MASTER_SM_LID) != 0 || (port.id().number() != 0 && info.state() == PortState.ACTIVE);
-        if (!inUse && !given.containsKey(port.id()) && now.equals(Set.of(PKey.DEFAULT))) {
-            return;
+        long chosenAt = sim.ticker().nanos();
+        boolean untouched = !given.containsKey(port.id()) && now.size() == 1 && now.iterator().next().limited().equals(PKey.DEFAULT.limited());
+ if (untouched) {
+            if (info.get(PortInfo.MASTER_SM_LID) != 0) {
+                setUpAt.putIfAbsent(port.id(), chosenAt);
+            }
+            if (port.node().isSwitch() || info.state() != PortState.ACTIVE) {
+                return;
+            }
+            chosenAt = setUpAt.getOrDefault(port.id(), chosenAt);
         }
         Set<PKey> before = Objects.requireNonNullElse(given.put(port.id(), now), Set.of());
         for (PKey key : now) {
             boolean isNew = !before.contains(key) && !before.contains(key.full());
-            if (isNew && !scenario.foreignIsWriting() && !isAllowed(port, key)) {
+            if (isNew && !scenario.foreignIsWriting() && !isAllowed(port, key, chosenAt)) {
                 scenario.violate("grant: " + port.id() + " was given " + key + " by " + set);
             }
         }
     }
 
-    private boolean isAllowed(EndPort port, PKey key) {
+    private boolean isAllowed(EndPort port, PKey key, long chosenAt) {
         if (key.equals(PKey.DEFAULT) && scenario.runsManager(port.id())) {
             return true;
         }
         List<Guid> shown = new ArrayList<>(List.of(port.guid()));
         poses.get(port.node().guid()).forEach(original -> sim.topology().port(new PortId(original, port.id().number())).ifPresent(same -> shown.add(same.guid())));
-        return scenario.operator.policiesSince(sim.ticker().nanos() - MAX_FLIGHT.toNanos()).stream()
+        return scenario.operator.policiesSince(chosenAt - MAX_FLIGHT.toNanos()).stream()
                 .anyMatch(policy -> shown.stream().anyMatch(guid -> policy.allows(guid, key) || scenario.foreignAllows(guid, key)));
     }
 }

@@ -3,6 +3,7 @@ package dev.heddle.faults;
 import dev.heddle.election.Candidacy;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.partition.Access;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.sim.AppliedSet;
@@ -167,12 +168,20 @@ final class Scenario {
 
     private void checkForLoop(AppliedSet set) {
         if (NOTES_SETS) {
-            note("    set 0x%02x/0x%x on %s".formatted(set.attributeId(), set.modifier(), set.node()));
+            note("    set 0x%02x/0x%x on %s%s".formatted(set.attributeId(), set.modifier(), set.node(), keysAfter(set)));
         }
         contested |= masters() > 1;
         if (!contested) {
             sim.audit().loopAfter(set).ifPresent(loop -> violate("loop: " + loop + ", after " + set));
         }
+    }
+
+    private String keysAfter(AppliedSet set) {
+        Node node = sim.topology().node(set.node()).orElseThrow();
+        int port = node.isSwitch() ? PKeyBlock.portOf(set.modifier()) : node.ports().get(0).number();
+        return set.attributeId() != PKeyBlock.TYPE.id()
+                ? ""
+                : ", keys " + sim.keys(new PortId(set.node(), port)).stream().filter(PKey::isValid).toList();
     }
 
     void swept(SweepReport sweep) {

@@ -256,4 +256,14 @@ class PKeyPlannerTest {
         apply();
         assertThat(report().pendingRemovalCount()).isZero();
     }
+
+    @Test
+    void aHostCannotLiftAnotherManagersLimitByWritingItsOwnTable() {
+        tables.put(host, keys(0x7FFF));
+        apply();
+
+        tables.put(host, keys(0xFFFF));
+
+        assertThat(apply()).isEqualTo(keys(0x7FFF));
+    }
 }

@@ -10,10 +10,12 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.ib.mad.PortState;
 import dev.heddle.partition.KeyFence;
 import dev.heddle.sweep.smp.Countdown;
 import dev.heddle.sweep.smp.SmpSession;
 import dev.heddle.topology.PortId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -47,6 +49,35 @@ final class PKeyWriter {
                 }
             }
         });
+    }
+
+    /**
+     * An adapter that restarts during a sweep takes its LID like any other, and would go Active with its factory's
+     * keys. One that restarts later is no longer Armed, so a look at the Armed ones closes the gap.
+     */
+    void restoreRestarted(List<Guid> nodes, Map<PortId, List<PKey>> intended) {
+        List<Guid> restarted = new ArrayList<>();
+        session.forEach(nodes, guid -> {
+            FabricNode node = mirror.node(guid);
+            for (FabricPort port : node.isSwitch() ? List.<FabricPort>of() : node.ports()) {
+                List<PKey> believed = port.pKeys();
+                int slots = Math.min(PKeyBlock.ENTRIES, node.pKeyCapacity(port));
+                if (believed != null && slots > 0 && port.state() == PortState.ARMED) {
+                    session.get(node.idOf(port), PKeyBlock.TYPE, 0, block -> {
+                        List<PKey> held = block.keys().subList(0, slots);
+                        if (!validIn(held).equals(validIn(believed.subList(0, Math.min(slots, believed.size()))))) {
+                            mirror.updatePort(node.idOf(port), known -> known.withPKeys(held));
+                            restarted.add(guid);
+                        }
+                    });
+                }
+            }
+        });
+        write(restarted.stream().distinct().toList(), intended);
+    }
+
+    private static List<PKey> validIn(List<PKey> table) {
+        return table.stream().filter(PKey::isValid).toList();
     }
 
     private void writeTable(FabricNode node, FabricPort port, List<PKey> present, List<PKey> table) {

@@ -16,6 +16,7 @@ public final class Programmer {
     private final PortMemory memory;
     private final List<Guid> unsettled;
     private final PortWriter ports;
+ private final PKeyWriter keys;
     private final LftWriter lfts;
     private final MftWriter mfts;
 
@@ -26,7 +27,8 @@ public final class Programmer {
         this.memory = memory;
         unsettled = memory.takeUnsettled(mirror, intent);
         ports = new PortWriter(session, mirror, memory, intent, unsettled);
-        lfts = new LftWriter(session, mirror, intent.lfts());
+        keys = new PKeyWriter(session, mirror, intent.keyFence(), memory);
+ lfts = new LftWriter(session, mirror, intent.lfts());
         mfts = new MftWriter(session, mirror, intent.mfts());
     }
 
@@ -42,7 +44,7 @@ public final class Programmer {
         session.confirmRoutes();
         ports.shutOutDeadEnds();
         ports.restartMismatchedLinks();
-        new PKeyWriter(session, mirror, intent.keyFence(), memory).write(unsettled, intent.pKeys());
+        keys.write(unsettled, intent.pKeys());
         ports.configureEndPorts();
         ports.configureSwitchPorts();
     }
@@ -58,6 +60,7 @@ public final class Programmer {
     public void arm() {
         ports.noticeRestarts();
         ports.advance(PortState.INIT, PortState.ARMED);
+ keys.restoreRestarted(unsettled, intent.pKeys());
     }
 
     public boolean hasArmedAdapter() {
