@@ -1,7 +1,10 @@
 package dev.heddle.metrics;
 
 import dev.heddle.counters.PortMetrics;
+import dev.heddle.rest.BufferedResponse;
+import dev.heddle.rpc.ClientOutput;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.rpc.Ticket;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,6 +23,9 @@ import org.springframework.web.bind.annotation.RestController;
 final class PortMetricsController {
     private static final String GZIP = "gzip";
 
+    /** A scrape keeps each port's labels and totals until its last line has left. */
+    private static final long BYTES_PER_PORT = 400;
+
     private final Subnets subnets;
 
     PortMetricsController(Subnets subnets) {
@@ -31,15 +37,20 @@ final class PortMetricsController {
             @RequestHeader(name = HttpHeaders.ACCEPT_ENCODING, defaultValue = "") String accepted,
             HttpServletResponse response)
             throws IOException {
+        Ticket ticket = Ticket.current();
+        List<PortMetrics.Source> sources = sources();
+        ticket.hold(BYTES_PER_PORT * portCount(sources));
+        ticket.startTransfer();
         response.setContentType(PortMetrics.CONTENT_TYPE);
         response.addHeader(HttpHeaders.VARY, HttpHeaders.ACCEPT_ENCODING);
-        OutputStream out = response.getOutputStream();
+        OutputStream out =
+                new ClientOutput(ticket, BufferedResponse.bypass(response).getOutputStream());
         if (AcceptEncoding.parse(new StringReader(accepted)).stream()
                 .anyMatch(coding -> coding.getEncoding().equalsIgnoreCase(GZIP))) {
             response.setHeader(HttpHeaders.CONTENT_ENCODING, GZIP);
             out = new QuickGzip(out);
         }
-        PortMetrics.write(sources(), out);
+        PortMetrics.write(sources, out);
         // Only now, so that a scrape that failed does not end like a whole one.
         out.close();
     }
@@ -49,6 +60,13 @@ final class PortMetricsController {
                 .map(subnet ->
                         new PortMetrics.Source(subnet.name(), subnet.snapshot().topology(), subnet.portCounters()))
                 .toList();
+    }
+
+    private static long portCount(List<PortMetrics.Source> sources) {
+        return sources.stream()
+                .flatMap(source -> source.topology().nodes().stream())
+                .mapToLong(node -> node.ports().size())
+                .sum();
     }
 
     /** Prometheus asks for gzip. At Tomcat's level, which cannot be set, that takes longer than all the rest. */

@@ -29,7 +29,7 @@ final class LocalCall implements AutoCloseable {
     record End(Status status, Metadata trailers) implements Reply {}
 
     private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
-    private final Context.CancellableContext context = Context.ROOT.withCancellation();
+    private final Context.CancellableContext context = Context.current().withCancellation();
     private final ServerCall.Listener<Message> service;
     private volatile boolean ended;
 
@@ -46,6 +46,10 @@ final class LocalCall implements AutoCloseable {
 
     boolean hasEnded() {
         return ended;
+    }
+
+    boolean hasReply() {
+        return !replies.isEmpty();
     }
 
     void send(Message request) {

@@ -63,6 +63,9 @@ public record Problem(HttpStatus status, ErrorReason reason, String detail, List
         if (status == HttpStatus.UNAUTHORIZED) {
             response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer realm=\"Heddle\"");
         }
+        if (reason == ErrorReason.BUSY) {
+            response.setHeader(HttpHeaders.RETRY_AFTER, "1");
+        }
         response.getOutputStream().write((toJson() + "\n").getBytes(StandardCharsets.UTF_8));
     }
 

@@ -7,45 +7,77 @@ import com.google.protobuf.util.JsonFormat;
 import dev.heddle.rest.LocalCall.Answer;
 import dev.heddle.rest.LocalCall.End;
 import dev.heddle.rest.LocalCall.Reply;
+import dev.heddle.rpc.ClientOutput;
+import dev.heddle.rpc.Ticket;
+import io.grpc.StatusRuntimeException;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 
 /** Writes a call's replies as one JSON object, a plain file, or server-sent events. */
 final class ResponseWriter {
-    /** Keeps proxies from closing a quiet stream, and finds out that a reader has left. */
-    private static final Duration KEEP_ALIVE = Duration.ofSeconds(5);
+    /** How soon a quiet call finds out that its client has gone. */
+    private static final Duration POLL = Duration.ofMillis(250);
+
+    /** A comment every 5 s keeps proxies from closing a quiet stream. */
+    private static final int POLLS_PER_KEEP_ALIVE = 20;
 
     private static final JsonFormat.Printer JSON =
             JsonFormat.printer().alwaysPrintFieldsWithNoPresence().omittingInsignificantWhitespace();
 
     private final Route route;
     private final HttpServletResponse response;
+    private final Ticket ticket;
     private boolean streamingEvents;
 
-    ResponseWriter(Route route, HttpServletResponse response) {
+    ResponseWriter(Route route, HttpServletResponse response, Ticket ticket) {
         this.route = route;
-        this.response = response;
+        this.response = route.rpc().isServerStreaming() ? BufferedResponse.bypass(response) : response;
+        this.ticket = ticket;
     }
 
     void relay(LocalCall call) throws IOException, InterruptedException {
+        try {
+            relayReplies(call);
+        } catch (StatusRuntimeException refusal) {
+            if (response.isCommitted() && !streamingEvents) {
+                throw refusal;
+            }
+            fail(Problem.of(refusal));
+        }
+    }
+
+    private void relayReplies(LocalCall call) throws IOException, InterruptedException {
         if (route.answersWithEvents() && !call.hasEnded()) {
             sendEvent(": open");
         }
+        int quietPolls = 0;
         while (true) {
-            Reply reply = call.poll(KEEP_ALIVE);
+            if (!call.hasReply()) {
+                ticket.stopWork();
+            }
+            Reply reply = call.poll(POLL);
+            quietPolls = reply == null ? quietPolls + 1 : 0;
             if (reply instanceof Answer answer) {
                 write(answer.message());
             } else if (reply instanceof End end) {
                 if (!end.status().isOk()) {
-                    fail(Problem.of(end.status().asRuntimeException(end.trailers())));
+                    throw end.status().asRuntimeException(end.trailers());
                 }
                 return;
-            } else if (streamingEvents) {
-                sendEvent(": keep-alive");
+            } else {
+                ticket.checkpoint();
+                if (streamingEvents && quietPolls % POLLS_PER_KEEP_ALIVE == 0) {
+                    sendEvent(": keep-alive");
+                }
             }
         }
     }
@@ -55,22 +87,35 @@ final class ResponseWriter {
             if (!chunk.getContentType().isEmpty()) {
                 response.setContentType(chunk.getContentType());
             }
-            chunk.getData().writeTo(response.getOutputStream());
+            ticket.stopWork();
+            chunk.getData().writeTo(new ClientOutput(ticket, response.getOutputStream()));
         } else if (route.answersWithEvents()) {
+            ticket.resumeWork();
             FieldDescriptor id = message.getDescriptorForType().findFieldByName("id");
             sendEvent((id == null ? "" : "id: " + message.getField(id) + "\n") + "data: " + JSON.print(message));
         } else {
+            ticket.resumeWork();
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-            response.getOutputStream().write((JSON.print(message) + "\n").getBytes(StandardCharsets.UTF_8));
+            print(message);
         }
+    }
+
+    /** Printing a large page takes longer than making it, so it has checkpoints too. */
+    private void print(Message message) throws IOException {
+        OutputStream out = new ProxyOutputStream(response.getOutputStream()) {
+            @Override
+            protected void beforeWrite(int count) {
+                ticket.checkpoint();
+            }
+        };
+        Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
+        JSON.appendTo(message, text);
+        text.append('\n').flush();
     }
 
     private void fail(Problem problem) throws IOException {
         if (streamingEvents) {
             sendEvent("event: problem\ndata: " + problem.toJson());
-        } else if (response.isCommitted()) {
-            // Tomcat then breaks the connection, so that half a file does not pass for a whole one.
-            throw new IOException(route + " was cut short: " + problem.detail());
         } else {
             response.resetBuffer();
             problem.writeTo(response);
@@ -78,6 +123,7 @@ final class ResponseWriter {
     }
 
     private void sendEvent(String lines) throws IOException {
+        ticket.stopWork();
         if (!streamingEvents) {
             streamingEvents = true;
             response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);

@@ -7,6 +7,8 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.util.function.Supplier;
 import org.apache.catalina.core.StandardHost;
 import org.springframework.boot.tomcat.TomcatContextCustomizer;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
@@ -57,6 +59,12 @@ final class RestConfiguration {
                                 .contentType(MediaType.TEXT_HTML)
                                 .body(new ClassPathResource("static/docs/index.html")))
                 .build();
+    }
+
+    /** On the engine, so that it also follows the errors that Tomcat answers by itself. */
+    @Bean
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> connections() {
+        return tomcat -> tomcat.addEngineValves(new ConnectionValve());
     }
 
     @Bean

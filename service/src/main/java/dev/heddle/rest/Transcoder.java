@@ -2,6 +2,7 @@ package dev.heddle.rest;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.heddle.rpc.Ticket;
 import io.grpc.StatusRuntimeException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -25,7 +26,11 @@ final class Transcoder extends HttpServlet {
         try {
             call(route(request, response), request, response);
         } catch (StatusRuntimeException refusal) {
-            Problem.of(refusal).writeTo(response);
+            if (response.isCommitted()) {
+                ConnectionValve.of(request).breakOff();
+            } else {
+                Problem.of(refusal).writeTo(response);
+            }
         } catch (ProblemException refusal) {
             refusal.problem().writeTo(response);
         } catch (InterruptedException stopping) {
@@ -58,7 +63,7 @@ final class Transcoder extends HttpServlet {
             if (!call.hasEnded()) {
                 call.send(RequestReader.read(route, request));
             }
-            new ResponseWriter(route, response).relay(call);
+            new ResponseWriter(route, response, Ticket.current()).relay(call);
         }
     }
 }

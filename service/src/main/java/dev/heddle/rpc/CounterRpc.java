@@ -51,7 +51,8 @@ final class CounterRpc extends CounterServiceImplBase {
                         .filter(port -> port.peer() != null)
                         .map(port -> new PortId(node.guid(), port.number())))
                 .toList();
-        Page<PortId> page = Page.of(request, view.revision(), ports);
+        // Counters change with every poll, so a token holds as long as the same ports are listed.
+        Page<PortId> page = Page.ofKeys(request, ports, port -> port);
         reply(
                 caller,
                 page.into(ListPortCountersResponse.newBuilder(), new CounterMessages(view)::counters)
@@ -61,7 +62,7 @@ final class CounterRpc extends CounterServiceImplBase {
     @Override
     public void listLinkTraffic(ListLinkTrafficRequest request, StreamObserver<ListLinkTrafficResponse> caller) {
         View view = subnets.view(ResourceName.parent(request.getParent()));
-        Page<Link> page = Page.of(request, view.revision(), view.links());
+        Page<Link> page = Page.ofKeys(request, view.links(), link -> link);
         reply(
                 caller,
                 page.into(ListLinkTrafficResponse.newBuilder(), new CounterMessages(view)::traffic)

@@ -70,6 +70,7 @@ final class EventRpc extends EventServiceImplBase {
                         continue;
                     }
                     requireNoGap(seen, batch.get(0));
+                    Ticket.current().resumeWork();
                     Refs refs = subnets.view(parent).refs();
                     for (Event event : batch) {
                         if (wanted.test(event)) {
@@ -77,6 +78,7 @@ final class EventRpc extends EventServiceImplBase {
                         }
                         seen = event.sequence();
                     }
+                    Ticket.current().stopWork();
                 }
             } finally {
                 log.unwatch(watcher);

@@ -45,11 +45,9 @@ final class InventoryRpc extends InventoryServiceImplBase {
                 .filter(node -> Enums.admits(request.getType(), node.type()))
                 .filter(search(view, request.getQ()))
                 .toList();
-        Page<Node> page = Page.of(request, view.revision(), nodes);
-        reply(
-                caller,
-                page.into(ListNodesResponse.newBuilder(), new InventoryMessages(view)::node)
-                        .build());
+        InventoryMessages messages = new InventoryMessages(view);
+        Page<Node> page = Page.ofContent(request, view, nodes, messages::node);
+        reply(caller, page.into(ListNodesResponse.newBuilder(), messages::node).build());
     }
 
     @Override
@@ -72,11 +70,11 @@ final class InventoryRpc extends InventoryServiceImplBase {
                 .filter(search(view, request.getQ()))
                 .map(view::device)
                 .toList();
-        Page<FabricNode> page = Page.of(request, view.revision(), switches);
+        InventoryMessages messages = new InventoryMessages(view);
+        Page<FabricNode> page = Page.ofContent(request, view, switches, messages::aSwitch);
         reply(
                 caller,
-                page.into(ListSwitchesResponse.newBuilder(), new InventoryMessages(view)::aSwitch)
-                        .build());
+                page.into(ListSwitchesResponse.newBuilder(), messages::aSwitch).build());
     }
 
     @Override
@@ -100,7 +98,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
                         .filter(port -> Enums.admits(request.getState(), port.state()))
                         .map(node::idOf))
                 .toList();
-        Page<PortId> page = Page.of(request, view.revision(), ports);
+        Page<PortId> page = Page.ofContent(request, view, ports, messages::port);
         reply(caller, page.into(ListPortsResponse.newBuilder(), messages::port).build());
     }
 
@@ -131,7 +129,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
                 .filter(link -> request.getState() == Port.State.STATE_UNSPECIFIED
                         || Enums.admits(request.getState(), view.state(link)))
                 .toList();
-        Page<Link> page = Page.of(request, view.revision(), links);
+        Page<Link> page = Page.ofContent(request, view, links, messages::link);
         reply(caller, page.into(ListLinksResponse.newBuilder(), messages::link).build());
     }
 

@@ -7,9 +7,11 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.heddle.api.v1.ErrorReason;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 
 /**
@@ -20,12 +22,28 @@ import java.util.function.ToLongFunction;
  * @param totalSize the size of the whole collection, after filtering
  */
 record Page<T>(List<T> items, String nextToken, int totalSize) {
+    static final int ITEMS_PER_CHECKPOINT = 32;
+
     /** Cuts a page from a collection whose content and order stay the same as long as {@code revision} does. */
     static <T> Page<T> of(Message request, long revision, List<T> all) {
+        return cut(Query.of(request), () -> revision, all);
+    }
+
+    /** Cuts a page from a collection whose revision is that of the messages that it shows. */
+    static <T> Page<T> ofContent(Message request, List<T> all, Function<? super T, ? extends Message> toMessage) {
+        return cut(Query.of(request), () -> Revisions.ofMessages(all, toMessage), all);
+    }
+
+    /** The same for a collection that {@link View#revisionOf} can remember. */
+    static <T> Page<T> ofContent(
+            Message request, View view, List<T> all, Function<? super T, ? extends Message> toMessage) {
+        return ofView(request, view, () -> Revisions.ofMessages(all, toMessage), all);
+    }
+
+    /** The same for a collection that has a quicker way to its revision than making every message. */
+    static <T> Page<T> ofView(Message request, View view, LongSupplier revision, List<T> all) {
         Query query = Query.of(request);
-        int start = (int) Math.min(query.position(revision), all.size());
-        int end = Math.min(start + query.size(), all.size());
-        return new Page<>(all.subList(start, end), end < all.size() ? query.token(revision, end) : "", all.size());
+        return cut(query, () -> view.revisionOf(query.filter(), revision), all);
     }
 
     /** Cuts a page from a collection whose items change often, while which ones there are seldom does. */
@@ -50,14 +68,48 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
         return new Page<>(rest.subList(0, query.size()), query.token(0, last), newestFirst.size());
     }
 
+    /** What a filtered list takes: a reference for each item, and for some collections a small key. */
+    static long listBytes(int size) {
+        return 16L * size;
+    }
+
+    /** A collection that fits on one page needs no revision. */
+    private static <T> Page<T> cut(Query query, LongSupplier revisionSource, List<T> all) {
+        if (query.token().isEmpty() && all.size() <= query.size()) {
+            return new Page<>(all, "", all.size());
+        }
+        long revision = revisionSource.getAsLong();
+        int start = (int) Math.min(query.position(revision), all.size());
+        int end = Math.min(start + query.size(), all.size());
+        return new Page<>(all.subList(start, end), end < all.size() ? query.token(revision, end) : "", all.size());
+    }
+
     /** Fills a list response, whose field 1 holds the items. Only this page's items are made into messages. */
     <B extends Message.Builder> B into(B response, Function<? super T, ? extends Message> toMessage) {
         Descriptor type = response.getDescriptorForType();
-        response.setField(
-                type.findFieldByNumber(1), items.stream().map(toMessage).toList());
+        response.setField(type.findFieldByNumber(1), messages(toMessage));
         response.setField(type.findFieldByName("next_page_token"), nextToken);
         response.setField(type.findFieldByName("total_size"), totalSize);
         return response;
+    }
+
+    /** The first items tell whether the page is large, so that one which must wait or is refused has cost little. */
+    private List<Message> messages(Function<? super T, ? extends Message> toMessage) {
+        Ticket ticket = Ticket.current();
+        List<Message> messages = new ArrayList<>();
+        long bytes = 0;
+        for (List<T> batch : Lists.partition(items, ITEMS_PER_CHECKPOINT)) {
+            if (bytes * items.size() > (long) Limits.MAX_SMALL_CALL_BYTES * messages.size()) {
+                ticket.startLargeWork(listBytes(totalSize));
+            }
+            ticket.checkpoint();
+            for (T item : batch) {
+                Message message = toMessage.apply(item);
+                bytes += message.getSerializedSize();
+                messages.add(message);
+            }
+        }
+        return messages;
     }
 
     private record Query(int size, String token, long filter) {

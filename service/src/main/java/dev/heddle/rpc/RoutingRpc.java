@@ -57,7 +57,7 @@ final class RoutingRpc extends RoutingServiceImplBase {
         List<Link> links = view.links().stream()
                 .filter(link -> channel(graph, link.a()) != SwitchGraph.NONE)
                 .toList();
-        Page<Link> page = Page.of(request, view.revision(), links);
+        Page<Link> page = Page.ofContent(request, view, links, link -> load(view, link));
         reply(
                 caller,
                 page.into(ListLinkLoadsResponse.newBuilder(), link -> load(view, link))

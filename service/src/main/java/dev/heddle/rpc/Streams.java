@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
@@ -25,13 +24,14 @@ import org.springframework.stereotype.Component;
 
 /**
  * Runs the calls that last: streams, files, and calls that wait. Each gets a thread, which writes only as fast as the
- * caller reads and is interrupted when the caller leaves. The number of threads is the limit on open streams.
+ * caller reads and is interrupted when the caller leaves. The number of threads is the limit on open streams, and
+ * changes have threads of their own, so that open streams cannot keep an operator out.
  */
 @Component
 final class Streams {
 
-    private final ExecutorService threads;
-    private final int limit;
+    private final ThreadPoolExecutor reads;
+    private final ThreadPoolExecutor changes;
     private final Duration maxStall;
 
     /** Produces a call's answers. The call ends when this returns or throws. */
@@ -50,40 +50,39 @@ final class Streams {
         this(Limits.MAX_OPEN_STREAMS, Limits.MAX_STALL);
     }
 
-    Streams(int limit, Duration maxStall) {
-        this.limit = limit;
+    Streams(int maxReads, Duration maxStall) {
         this.maxStall = maxStall;
-        this.threads = new ThreadPoolExecutor(
-                0,
-                limit,
-                10,
-                TimeUnit.SECONDS,
-                new SynchronousQueue<>(),
-                new ThreadFactoryBuilder()
-                        .setNameFormat("stream-%d")
-                        .setDaemon(true)
-                        .build());
+        this.reads = pool("stream-%d", maxReads);
+        this.changes = pool("change-%d", Limits.MAX_WAITING_CHANGES);
     }
 
-    /** Call this from the service method itself, after checking the request. */
+    /** Call this from the service method itself, after checking the request. The producer starts without a turn. */
     <T> void open(StreamObserver<T> caller, Producer<T> producer) {
         ServerCallStreamObserver<T> call = (ServerCallStreamObserver<T>) caller;
+        Ticket ticket = Ticket.current();
+        boolean isChange = ticket.type() == CallClass.CHANGE;
+        ThreadPoolExecutor threads = isChange ? changes : reads;
         Semaphore readiness = new Semaphore(0);
         call.setOnReadyHandler(readiness::release);
         try {
-            Future<?> task = threads.submit(Context.current().wrap(() -> run(call, readiness, producer)));
+            Future<?> task = threads.submit(Context.current().wrap(() -> run(call, ticket, readiness, producer)));
             call.setOnCancelHandler(() -> task.cancel(true));
         } catch (RejectedExecutionException full) {
             throw threads.isShutdown()
                     ? Errors.stopping()
                     : Errors.of(
                             ErrorReason.BUSY,
-                            limit + " streams and waiting calls are open already; try again when one has ended");
+                            threads.getMaximumPoolSize()
+                                    + (isChange ? " changes are waiting" : " streams and waiting reads are open")
+                                    + " already; try again when one has ended");
         }
     }
 
     void sendFile(StreamObserver<HttpBody> caller, String mediaType, Content content) {
-        open(caller, outlet -> Chunks.send(content, mediaType, outlet));
+        open(caller, outlet -> {
+            Ticket.current().resumeWork();
+            Chunks.send(content, mediaType, outlet);
+        });
     }
 
     /** For a producer: waits until the sweep has ended. */
@@ -94,13 +93,29 @@ final class Streams {
     /** Ends the open streams, for which the servers would otherwise wait. */
     @EventListener(ContextClosedEvent.class)
     void stop() {
-        threads.shutdownNow();
+        reads.shutdownNow();
+        changes.shutdownNow();
     }
 
-    private <T> void run(ServerCallStreamObserver<T> call, Semaphore readiness, Producer<T> producer) {
+    private static ThreadPoolExecutor pool(String names, int size) {
+        return new ThreadPoolExecutor(
+                0,
+                size,
+                10,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                new ThreadFactoryBuilder().setNameFormat(names).setDaemon(true).build());
+    }
+
+    private <T> void run(ServerCallStreamObserver<T> call, Ticket ticket, Semaphore readiness, Producer<T> producer) {
         try {
             producer.produce(answer -> {
+                boolean wasWorking = ticket.isWorking();
+                ticket.stopWork();
                 awaitReader(call, readiness);
+                if (wasWorking) {
+                    ticket.resumeWork();
+                }
                 call.onNext(answer);
             });
             call.onCompleted();
@@ -108,6 +123,8 @@ final class Streams {
             call.onError(Errors.stopping());
         } catch (IOException | ExecutionException | RuntimeException | OutOfMemoryError failure) {
             call.onError(Errors.explain(failure));
+        } finally {
+            ticket.stopWork();
         }
     }
 

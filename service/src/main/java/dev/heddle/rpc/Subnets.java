@@ -116,6 +116,8 @@ public final class Subnets implements AutoCloseable {
         final Subnet subnet;
         final @Nullable Simulator simulator;
 
+        private final Revisions revisions = new Revisions();
+
         /** Weak, so that an old snapshot does not live on for the sake of its indexes. */
         private volatile WeakReference<View> latest = new WeakReference<>(null);
 
@@ -128,7 +130,7 @@ public final class Subnets implements AutoCloseable {
             Snapshot now = subnet.snapshot();
             View view = latest.get();
             if (view == null || !view.snapshot().equals(now)) {
-                view = new View(subnet, now);
+                view = new View(subnet, now, revisions);
                 latest = new WeakReference<>(view);
             }
             return view;

@@ -3,8 +3,7 @@ package dev.heddle.rpc;
 import static dev.heddle.rpc.Replies.reply;
 
 import com.google.common.primitives.Ints;
-import dev.heddle.analysis.HopTable;
-import dev.heddle.api.v1.HopEntry;
+import com.google.protobuf.Message;
 import dev.heddle.api.v1.LftEntry;
 import dev.heddle.api.v1.ListHopEntriesRequest;
 import dev.heddle.api.v1.ListHopEntriesResponse;
@@ -24,6 +23,8 @@ import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Node;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -53,7 +54,7 @@ final class TableRpc extends TableServiceImplBase {
                 .toArray();
         reply(
                 caller,
-                Page.of(request, view.revision(), Ints.asList(lids))
+                tablePage(request, view, Ints.asList(lids), lft::fingerprint)
                         .into(ListLftEntriesResponse.newBuilder(), lft::entry)
                         .setDifferingCount((int) lft.lids().filter(lft::differs).count())
                         .setCertain(sw.asSwitch().certain())
@@ -65,16 +66,20 @@ final class TableRpc extends TableServiceImplBase {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
         View view = subnets.view(parent);
         Node sw = view.topology().node(view.aSwitch(parent).guid()).orElseThrow();
-        HopTable table = new HopTable(view.snapshot().tracer(), view.snapshot().hops(), sw);
+        HopMessages hops = new HopMessages(view, sw);
         String only = request.getDestination();
         List<EndPort> destinations =
                 only.isEmpty() ? view.endPortsByLid() : List.of(view.names().endPort("destination", only));
         reply(
                 caller,
-                Page.of(request, view.revision(), destinations)
+                tablePage(
+                                request,
+                                view,
+                                destinations,
+                                port -> hops.fingerprint(port, view.names().lidOf(port, only)))
                         .into(
                                 ListHopEntriesResponse.newBuilder(),
-                                port -> hops(table, port, view.names().lidOf(port, only), view.refs()))
+                                port -> hops.entry(port, view.names().lidOf(port, only)))
                         .build());
     }
 
@@ -90,38 +95,31 @@ final class TableRpc extends TableServiceImplBase {
                 .distinct()
                 .sorted()
                 .toList();
+        Function<Lid, MftEntry> entry = mlid -> MftEntry.newBuilder()
+                .setMlid(mlid.toString())
+                .addAllPorts(acknowledged.ports(mlid).stream().boxed().toList())
+                .addAllIntendedPorts(intended.ports(mlid).stream().boxed().toList())
+                .build();
         reply(
                 caller,
-                Page.of(request, view.revision(), mlids)
-                        .into(
-                                ListMftEntriesResponse.newBuilder(),
-                                mlid -> MftEntry.newBuilder()
-                                        .setMlid(mlid.toString())
-                                        .addAllPorts(acknowledged.ports(mlid).stream()
-                                                .boxed()
-                                                .toList())
-                                        .addAllIntendedPorts(intended.ports(mlid).stream()
-                                                .boxed()
-                                                .toList())
-                                        .build())
+                Page.ofContent(request, mlids, entry)
+                        .into(ListMftEntriesResponse.newBuilder(), entry)
                         .build());
+    }
+
+    /** Every switch's tables name the same destinations, so those are fingerprinted once for all. */
+    private static <T> Page<T> tablePage(Message request, View view, List<T> entries, ToLongFunction<T> fingerprint) {
+        return Page.ofView(
+                request,
+                view,
+                () -> Revisions.combine(view.destinationsRevision(), Revisions.of(entries, fingerprint)),
+                entries);
     }
 
     private static IntStream lidsOf(View view, String name) {
         EndPort port = view.names().endPort("destination", name);
         LidRange range = view.lids().ranges().get(port.guid());
         return range == null ? IntStream.empty() : IntStream.range(range.base().value(), range.end());
-    }
-
-    private static HopEntry hops(HopTable table, EndPort destination, Lid lid, Refs refs) {
-        HopTable.Entry hops = table.to(destination, lid);
-        HopEntry.Builder entry = HopEntry.newBuilder().setLid(lid.value()).setDestination(refs.port(destination.id()));
-        hops.least().ifPresent(entry::setLeastHops);
-        hops.installed().ifPresent(entry::setRouteHops);
-        hops.throughPorts()
-                .forEach((port, count) -> entry.addPorts(
-                        HopEntry.ThroughPort.newBuilder().setPort(port).setHops(count)));
-        return entry.build();
     }
 
     private record Lft(LinearTable acknowledged, LinearTable intended, View view) {
@@ -132,6 +130,10 @@ final class TableRpc extends TableServiceImplBase {
 
         boolean differs(int lid) {
             return acknowledged.port(lid) != intended.port(lid);
+        }
+
+        long fingerprint(int lid) {
+            return (long) lid << 16 | acknowledged.port(lid) << 8 | intended.port(lid);
         }
 
         LftEntry entry(int lid) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -33,13 +34,15 @@ import org.springframework.util.function.SingletonSupplier;
 public final class View {
     private final Subnet subnet;
     private final Snapshot snapshot;
+    private final Revisions revisions;
     private final Names names;
     private final Supplier<List<Link>> links;
     private final Supplier<List<EndPort>> endPortsByLid;
     private final Supplier<Map<PortState, Integer>> linksByState;
 
-    View(Subnet subnet, Snapshot snapshot) {
+    View(Subnet subnet, Snapshot snapshot, Revisions revisions) {
         this.subnet = subnet;
+        this.revisions = revisions;
         this.snapshot = snapshot;
         this.names = new Names(snapshot.topology(), snapshot.lids());
         this.links = SingletonSupplier.of(snapshot.topology()::links);
@@ -68,6 +71,18 @@ public final class View {
     /** Revisions start anew with the process, and a page token must not outlive that. */
     long revision() {
         return snapshot.revision() << Integer.SIZE ^ snapshot.time().toEpochMilli();
+    }
+
+    /** The revision of a collection that follows from this snapshot alone, and not from its multicast tables. */
+    long revisionOf(Object collection, LongSupplier revision) {
+        return revisions.remember(snapshot, collection, revision);
+    }
+
+    /** The revision of the names and LIDs of all end ports, which the tables of every switch show. */
+    long destinationsRevision() {
+        return revisionOf(
+                EndPort.class,
+                () -> Revisions.of(endPortsByLid(), port -> Revisions.fingerprint(refs().port(port.id()))));
     }
 
     public Topology topology() {

@@ -32,12 +32,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
     /** Each forecast holds a whole set of tables. */
-    private static final int MOST_FORECASTS = 4;
+    private static final int MAX_FORECASTS = 4;
 
     private final Subnets subnets;
     private final Streams streams;
     private final SidePool pool = new SidePool();
-    private final Semaphore places = new Semaphore(MOST_FORECASTS);
+    private final Semaphore places = new Semaphore(MAX_FORECASTS);
 
     WhatIfRpc(Subnets subnets, Streams streams) {
         this.subnets = subnets;
@@ -49,15 +49,19 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
         View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
         view.requireDiscovered();
         Scenario scenario = scenario(request, view);
+        Ticket ticket = Ticket.current();
         streams.open(caller, outlet -> {
             if (!places.tryAcquire()) {
                 throw Errors.of(
                         ErrorReason.BUSY,
-                        MOST_FORECASTS + " forecasts are under way already; try again when one has ended");
+                        MAX_FORECASTS + " forecasts are under way already; try again when one has ended");
             }
             Forecast forecast;
             try {
-                forecast = pool.run(() -> forecast(scenario, view));
+                forecast = pool.run(() -> {
+                    ticket.checkpoint();
+                    return forecast(scenario, view);
+                });
             } catch (CancellationException left) {
                 throw new InterruptedException();
             } finally {
@@ -106,7 +110,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 .toList();
         reply(
                 caller,
-                Page.of(request, view.revision(), points)
+                Page.ofContent(request, view, points, point -> message(point, view.refs()))
                         .into(ListWeakPointsResponse.newBuilder(), point -> message(point, view.refs()))
                         .build());
     }
@@ -129,18 +133,22 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
         View view = subnets.view(parent);
         Refs refs = view.refs();
         Link link = view.names().linkById("parent", parent.id());
+        // Even a short page has to search the routes to every adapter.
+        Ticket.current().startLargeWork(0);
+        List<LinkUsers.Pair> users = LinkUsers.of(view.snapshot().installedTables(), link);
         reply(
                 caller,
-                Page.of(request, view.revision(), LinkUsers.of(view.snapshot().installedTables(), link))
-                        .into(
-                                ListLinkUsersResponse.newBuilder(),
-                                pair -> LinkUser.newBuilder()
-                                        .setSource(refs.port(pair.source().id()))
-                                        .setDestination(
-                                                refs.port(pair.destination().id()))
-                                        .setEntry(refs.port(pair.entry()))
-                                        .build())
+                Page.ofContent(request, view, users, pair -> message(pair, refs))
+                        .into(ListLinkUsersResponse.newBuilder(), pair -> message(pair, refs))
                         .build());
+    }
+
+    private static LinkUser message(LinkUsers.Pair pair, Refs refs) {
+        return LinkUser.newBuilder()
+                .setSource(refs.port(pair.source().id()))
+                .setDestination(refs.port(pair.destination().id()))
+                .setEntry(refs.port(pair.entry()))
+                .build();
     }
 
     @Override

@@ -1,10 +1,17 @@
 package dev.heddle.security;
 
+import dev.heddle.rest.AdmissionFilter;
 import dev.heddle.rest.Problem;
+import dev.heddle.rest.RouteTable;
+import dev.heddle.rpc.Admission;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.cert.Certificate;
 import java.util.stream.Stream;
 import org.apache.catalina.Globals;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
@@ -15,6 +22,7 @@ import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.access.intercept.AuthorizationFilter;
 import org.springframework.security.web.authentication.AuthenticationFilter;
@@ -27,7 +35,7 @@ import org.springframework.security.web.util.matcher.RequestMatcher;
 @Configuration(proxyBeanMethods = false)
 @EnableWebSecurity
 final class HttpAccess {
-    /** Pages that are the same in every jar, and the probe that a supervisor calls. */
+    /** Pages that are the same in every jar, and the probes that a supervisor calls. */
     private static final RequestMatcher OPEN = new OrRequestMatcher(Stream.of(
                     "/",
                     "/index.html",
@@ -36,7 +44,7 @@ final class HttpAccess {
                     "/docs/**",
                     "/webjars/**",
                     "/openapi.json",
-                    "/actuator/health")
+                    "/actuator/health/**")
             .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
             .toList());
 
@@ -76,6 +84,30 @@ final class HttpAccess {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .sessionManagement(AbstractHttpConfigurer::disable)
                 .build();
+    }
+
+    /** A request with a body is dispatched again once that has arrived, and its caller must be known then too. */
+    @Bean
+    FilterRegistrationBean<Filter> accessFirst(@Qualifier("springSecurityFilterChain") Filter access) {
+        return onEveryDispatch(access, 0);
+    }
+
+    /** After the rules, so that a stranger takes nothing of any budget. */
+    @Bean
+    FilterRegistrationBean<Filter> admissionSecond(Admission admission, RouteTable routes) {
+        return onEveryDispatch(new AdmissionFilter(admission, routes, HttpAccess::callerIsOperator), 1);
+    }
+
+    private static FilterRegistrationBean<Filter> onEveryDispatch(Filter filter, int order) {
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(filter);
+        registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
+        registration.setOrder(order);
+        return registration;
+    }
+
+    private static boolean callerIsOperator() {
+        Authentication caller = SecurityContextHolder.getContext().getAuthentication();
+        return caller != null && Role.OPERATOR.isHeldBy(caller);
     }
 
     private static AuthenticationFilter signIn(AuthenticationManager keyring) {

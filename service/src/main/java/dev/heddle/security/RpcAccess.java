@@ -1,20 +1,15 @@
 package dev.heddle.security;
 
-import com.google.api.AnnotationsProto;
-import com.google.protobuf.DescriptorProtos.MethodOptions;
-import com.google.protobuf.DescriptorProtos.MethodOptions.IdempotencyLevel;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.rpc.CallClass;
 import dev.heddle.rpc.Caller;
 import dev.heddle.rpc.Errors;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
-import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
-import io.grpc.health.v1.HealthGrpc;
-import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.security.cert.Certificate;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
@@ -47,7 +42,8 @@ final class RpcAccess implements ServerInterceptor {
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-        if (HealthGrpc.SERVICE_NAME.equals(call.getMethodDescriptor().getServiceName())) {
+        CallClass type = CallClass.of(call.getMethodDescriptor());
+        if (type == CallClass.HEALTH) {
             return next.startCall(call, headers);
         }
         Authentication caller;
@@ -56,21 +52,10 @@ final class RpcAccess implements ServerInterceptor {
         } catch (AuthenticationException unknown) {
             return refuse(call, ErrorReason.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
         }
-        Role needed = roleFor(call.getMethodDescriptor());
+        Role needed = type == CallClass.READ ? Role.VIEWER : Role.OPERATOR;
         return needed.isHeldBy(caller)
                 ? Contexts.interceptCall(Caller.known(caller.getName()), call, headers, next)
                 : refuse(call, ErrorReason.PERMISSION_DENIED, needed.demand());
-    }
-
-    private static Role roleFor(MethodDescriptor<?, ?> method) {
-        if (!(method.getSchemaDescriptor() instanceof ProtoMethodDescriptorSupplier schema)) {
-            return Role.OPERATOR;
-        }
-        MethodOptions options = schema.getMethodDescriptor().getOptions();
-        boolean onlyReads = options.getExtension(AnnotationsProto.http).hasGet()
-                || options.getIdempotencyLevel() == IdempotencyLevel.NO_SIDE_EFFECTS
-                || method.getFullMethodName().startsWith("grpc.reflection.");
-        return onlyReads ? Role.VIEWER : Role.OPERATOR;
     }
 
     /** A REST call starts on the HTTP thread, where the filter chain has asked the same keyring already. */

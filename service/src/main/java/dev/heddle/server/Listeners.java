@@ -42,8 +42,9 @@ record Listeners(InetAddress address, ServerSettings settings) {
                 "spring.grpc.server.address", address.getHostAddress(),
                 "spring.grpc.server.port", settings.grpcPort(),
                 "spring.grpc.server.inbound.message.max-size", Limits.MAX_REQUEST_BYTES + "B",
-                // A caller that is still sending a body sees its refusal only if the rest is read.
-                "server.tomcat.max-swallow-size", 2L * Limits.MAX_REQUEST_BYTES + "B",
+                "server.tomcat.threads.max", Limits.MAX_THREADS,
+                // A connection that finds the kernel's queue full tries again only after a second.
+                "server.tomcat.accept-count", Limits.MAX_THREADS,
                 "server.tomcat.connection-timeout", Limits.MAX_STALL.toString()));
         String bundle = settings.security().tlsBundle();
         if (bundle != null) {

@@ -29,6 +29,7 @@ public final class Snapshot {
     public record Load(ChannelLoads channels, Balance balance) {}
 
     private final long revision;
+    private final long unicastRevision;
     private final Instant time;
     private final Fabric fabric;
     private final Layout layout;
@@ -43,6 +44,7 @@ public final class Snapshot {
     public Snapshot(
             long revision, Instant time, Fabric fabric, Layout layout, @Nullable Plan plan, Assessment assessment) {
         this.revision = revision;
+        this.unicastRevision = revision;
         this.time = time;
         this.fabric = fabric;
         this.layout = layout;
@@ -59,6 +61,7 @@ public final class Snapshot {
     /** The next snapshot after a change of multicast alone, which keeps what was worked out from the unicast tables. */
     public Snapshot(Snapshot previous, Instant time, Fabric fabric, Plan plan) {
         revision = previous.revision + 1;
+        unicastRevision = previous.unicastRevision;
         this.time = time;
         this.fabric = fabric;
         this.plan = plan;
@@ -71,6 +74,11 @@ public final class Snapshot {
     /** Rises whenever anything in the snapshot has changed, and starts anew with the process. */
     public long revision() {
         return revision;
+    }
+
+    /** The revision of the last snapshot that changed more than multicast. */
+    public long unicastRevision() {
+        return unicastRevision;
     }
 
     public Instant time() {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.api.HttpBody;
 import com.google.protobuf.ByteString;
+import io.grpc.Context;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -21,8 +23,18 @@ import org.junit.jupiter.api.Timeout;
 class StreamsTest {
     private Streams streams = new Streams(2, Duration.ofMinutes(1));
 
+    private final Admission admission = new Admission(new Subnets());
+    private final Context call = admission.issue(CallClass.READ, () -> false).context();
+
+    @BeforeEach
+    void serveACall() {
+        var unused = call.attach();
+    }
+
     @AfterEach
     void stop() {
+        call.detach(Context.ROOT);
+        admission.close();
         streams.stop();
     }
 
@@ -59,7 +71,9 @@ class StreamsTest {
                 .hasMessageStartingWith("RESOURCE_EXHAUSTED");
 
         first.onCancel.run();
-        await().ignoreExceptions().untilAsserted(() -> streams.open(new Reader<Integer>(0), StreamsTest::countForEver));
+        await().pollInSameThread()
+                .ignoreExceptions()
+                .untilAsserted(() -> streams.open(new Reader<Integer>(0), StreamsTest::countForEver));
     }
 
     @Test
