@@ -9,6 +9,7 @@ import java.util.Locale;
 enum Section {
     BRINGUP(BringUp::measure),
     REPAIR(CutLink::measure),
+    FLOOD(ReaderFlood::measure),
     LARGE(LargestFabric::measure),
     LATENCY(ReadLatency::measure),
     SCRAPE(Scrape::measure),

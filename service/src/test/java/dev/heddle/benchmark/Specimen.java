@@ -17,6 +17,7 @@ import picocli.CommandLine;
 enum Specimen {
     FT_32("fattree2:8"),
     FT_648("fattree2:36"),
+    FT_2048("fattree2:64"),
     FT_3456("fattree3:24"),
     FT_3456_WORN("fattree3:24,fail=0.02,shuffle"),
     FT_11664("fattree3:36"),
