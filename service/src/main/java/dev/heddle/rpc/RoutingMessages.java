@@ -8,6 +8,7 @@ import dev.heddle.api.v1.Routing;
 import dev.heddle.directory.Reach;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
+import dev.heddle.partition.PathLimits;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RoutePlan;
@@ -47,14 +48,15 @@ record RoutingMessages(View view) {
         return routing.build();
     }
 
-    /** The route with the SL that the SA gives for it: on one lane, that of the partition. */
+    /** The route with the SL, MTU and rate that the SA gives for it in a partition. */
     Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
         Refs refs = view.refs();
         PathTrace trace = view.snapshot().tracer().trace(source, lid);
         int level = view.snapshot().lanes().isSingle() && partition.isValid()
                 ? view.subnet().partitions().policy().serviceLevel(partition)
                 : trace.summary().serviceLevel();
-        List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
+        PathLimits limits = view.subnet().partitions().policy().limits(partition);
+ List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
         Path.Disposition disposition = trace.summary().isDelivered() && keys.isEmpty()
                 ? Path.Disposition.NO_SHARED_PARTITION
                 : Enums.like(trace.summary().disposition(), Path.Disposition.class);
@@ -65,8 +67,7 @@ record RoutingMessages(View view) {
                 .addAllPkeys(keys.stream().map(PKey::toString).toList())
                 .setEnd(refs.port(trace.end()))
                 .setServiceLevel(level)
-                .setMtu(trace.summary().mtu().bytes())
-                .setRateGbps(trace.summary().rate().gbps());
+                .setMtu(limits.cap(trace.summary().mtu()).bytes()).setRateGbps(limits.cap(trace.summary().rate()).gbps());
         for (PathTrace.Hop hop : trace.hops()) {
             path.addHopsBuilder()
                     .setFrom(refs.port(hop.from()))

@@ -3,6 +3,7 @@ package dev.heddle.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.rig.Prerequisites;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -61,5 +62,11 @@ class PostgresStoreTest extends StoreContract {
             stores(database, "a").groups().save(GROUP, Map.of(), 7);
             assertThat(stores(database, "a").groups().load()).hasSize(1);
         }
+    }
+
+    @Override
+    Map<String, String> restoreSchema8() throws IOException, SQLException {
+        execute(schema8("postgresql.sql"));
+        return Map.of("heddle.database-url", url);
     }
 }

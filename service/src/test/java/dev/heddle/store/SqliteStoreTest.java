@@ -5,21 +5,29 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.change.StoreException;
+import dev.heddle.drain.Drain;
+import dev.heddle.election.StoreTag;
 import dev.heddle.ib.Guid;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.JoinState;
 import dev.heddle.rig.Rig;
+import dev.heddle.state.LocalRecord;
+import dev.heddle.topology.PortId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.FileSystemUtils;
 
 class SqliteStoreTest extends StoreContract {
     @TempDir
@@ -86,5 +94,45 @@ class SqliteStoreTest extends StoreContract {
                 .isThrownBy(() -> Database.postgres("postgres://x:hunter2@db"))
                 .withMessageNotContaining("hunter2")
                 .withNoCause();
+    }
+
+    @Override
+    Map<String, String> restoreSchema8() throws IOException, SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("heddle.db").toUri());
+                Statement script = connection.createStatement()) {
+            script.executeUpdate(schema8("sqlite.sql"));
+        }
+        return Map.of("heddle.data-dir", folder.toString());
+    }
+
+    @Test
+    void noChangeIsAcknowledgedIntoAFileThatHasBeenDeleted() throws IOException {
+        try (Database database = open()) {
+            GroupStore groups = stores(database, "a").groups();
+            groups.save(GROUP, Map.of(), 7);
+
+            FileSystemUtils.deleteRecursively(directory());
+
+            for (int attempt = 0; attempt < 2; attempt++) {
+                assertThatThrownBy(() -> groups.save(GROUP, Map.of(), 8)).isExactlyInstanceOf(StoreException.class).hasMessageContaining("its file is gone");
+            }
+        }
+    }
+
+    @Test
+    void theLocalRecordOutlivesTheProcessAndItsDirectoryAndADamagedOneSaysNothing() throws IOException {
+        LocalRecord record = new LocalRecord(
+                5, 6, 4, true, Set.of(new Guid(-1)), Map.of(new Guid(2), new StoreTag(7, 8, 9, false, true)), Set.of(new Guid(2)),
+                List.of(Drain.unnamed(new PortId(new Guid(3), 4), true)));
+        LocalRecordFile file = new LocalRecordFile(directory(), "a");
+        file.save(record);
+        FileSystemUtils.deleteRecursively(directory());
+        file.save(record);
+        assertThat(new LocalRecordFile(directory(), "a").load()).hasValue(record);
+
+        for (String damaged : List.of("", "null", "{\"open\": true}", "{\"storeId\": 5,")) {
+            Files.writeString(directory().resolve("a.last-seen.json"), damaged);
+            assertThat(file.load()).isEmpty();
+        }
     }
 }

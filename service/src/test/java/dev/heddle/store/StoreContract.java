@@ -3,7 +3,11 @@ package dev.heddle.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.Resources;
 import dev.heddle.change.ChangeOptions;
+import dev.heddle.change.ConflictException;
+import dev.heddle.change.Head;
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.Replicas;
 import dev.heddle.change.StoreException;
 import dev.heddle.directory.Directory;
@@ -16,28 +20,43 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
+import dev.heddle.ib.port.Ticker;
 import dev.heddle.membership.GroupDefinition;
 import dev.heddle.membership.GroupParameters;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.JoinState;
+import dev.heddle.membership.Membership;
 import dev.heddle.partition.Access;
 import dev.heddle.partition.Member;
 import dev.heddle.partition.Partition;
 import dev.heddle.partition.PartitionFile;
 import dev.heddle.partition.PartitionPolicy;
+import dev.heddle.partition.Partitions;
 import dev.heddle.partition.Selector;
+import dev.heddle.rig.LocalHeddle;
+import dev.heddle.rig.Rest;
 import dev.heddle.routing.repair.RouteNotes;
+import dev.heddle.state.InheritedState;
 import dev.heddle.state.LocalRecord;
 import dev.heddle.state.SubnetStores;
+import dev.heddle.subnet.Bench;
+import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.topology.PortId;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What the stores do on any database. */
 abstract class StoreContract {
@@ -55,6 +74,13 @@ abstract class StoreContract {
 
     /** Keeps all others from writing, until it is closed. */
     abstract Connection lock() throws SQLException;
+
+    /** Fills the empty database as release 3be5c9f left it, and returns the settings that name it. */
+    abstract Map<String, String> restoreSchema8() throws IOException, SQLException;
+
+    static String schema8(String file) throws IOException {
+        return Resources.toString(Resources.getResource("schema-8/" + file), StandardCharsets.UTF_8);
+    }
 
     static SubnetStores stores(Database database, String subnet) {
         return database.subnet(subnet, LocalRecord.Store.inMemory());
@@ -210,6 +236,128 @@ abstract class StoreContract {
         }
         try (Database database = open()) {
             assertThat(stores(database, "a").groups().load()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aDatabaseOfSchema8OpensWholeAndTakesChanges() throws IOException, SQLException {
+        Map<String, String> settings = new HashMap<>(restoreSchema8());
+        settings.put("heddle.generate", "fattree2:4");
+        try (LocalHeddle heddle = new LocalHeddle(settings)) {
+            heddle.sweep(LocalHeddle.DEFAULT);
+            Rest rest = heddle.rest();
+            JsonMapper.shared().readTree(schema8("answers.json")).forEachEntry((path, released) ->
+                    assertHolds(rest.get(LocalHeddle.DEFAULT + "/" + path).json(), released, path));
+            assertThat(rest.get(LocalHeddle.DEFAULT).json().path("problems")).isEmpty();
+
+            String blue = LocalHeddle.DEFAULT + "/partitions/0x10";
+            String change = "{\"members\": [{\"ports\": \"node00005\"}], \"etag\": " + rest.get(blue).json().path("etag") + "}";
+            assertThat(rest.post(blue + ":addMembers", change).json().path("memberCount").asInt()).isEqualTo(4);
+            rest.post(blue + ":addMembers", change).problem(409);
+        }
+    }
+
+    /** Later releases may add fields. */
+    private static void assertHolds(JsonNode answer, JsonNode released, String path) {
+        if (released.isObject()) {
+            released.forEachEntry((field, value) -> assertHolds(answer.path(field), value, path + "." + field));
+        } else if (released.isArray()) {
+            assertThat(answer.size()).as(path).isEqualTo(released.size());
+            IntStream.range(0, released.size()).forEach(i -> assertHolds(answer.get(i), released.get(i), path + "." + i));
+        } else if (released.isNumber()) {
+ assertThat(answer.asDouble(Double.NaN)).as(path).isEqualTo(released.asDouble());
+ } else {
+ assertThat(answer).as(path).isEqualTo(released);
+        }
+    }
+
+    @Test
+    void aCommitFromAnOldHeadWritesNothing() {
+        try (Database one = open(); Database other = open()) {
+            SubnetStores deposed = stores(one, "a");
+            Head old = deposed.head().read();
+            PolicyReplica successor = new PolicyReplica(stores(other, "a").head(), LOW, Ticker.SYSTEM, () -> NOW);
+            successor.claimSoon(1);
+            successor.refresh();
+
+            assertThatThrownBy(() -> deposed.head().commit(old, old, () -> deposed.cabling().save("lost")))
+                    .isInstanceOf(ConflictException.class);
+
+            assertThat(deposed.cabling().load()).isEmpty();
+            assertThat(deposed.head().read()).returns(old.storeId(), Head::storeId).returns(1L, Head::epoch).returns(Set.of(LOW), Head::managers);
+        }
+    }
+
+    private static Partitions partitionsOf(SubnetStores stores) {
+        PolicyReplica replica = Replicas.on(stores.head());
+        return new Partitions(stores.partitions(), replica, new Membership(stores.groups(), replica, false).permanent());
+    }
+
+    @Test
+    void aChangeReadsAndWritesOnlyWhatItTouches() {
+        try (Database database = open()) {
+            Partitions master = partitionsOf(stores(database, "a"));
+            Partitions standby = partitionsOf(stores(database, "a"));
+            master.replaceAll(PartitionFile.parse("text", "A=1 : 0x5, 0x6; B=2 : 0x5;").partitions(), ChangeOptions.APPLY);
+            standby.knownPolicy();
+            // Reading this row would fail, and writing it anew would mend it.
+            String marked = "SELECT 1 FROM partition_member WHERE access = '?'";
+            database.write(sql -> sql.update("UPDATE partition_member SET access = '?' WHERE p_key = 1 AND ports LIKE '%5'"));
+
+            master.update(new PKey(2), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
+            assertThat(standby.knownPolicy()).isEqualTo(master.policy());
+            master.update(new PKey(1), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
+
+            assertThat(database.<List<Boolean>>read(sql -> sql.query(marked, row -> true))).hasSize(1);
+        }
+    }
+
+    @Test
+    void damagedHintsAreDroppedAndDamagedPolicyIsNamedUntilItIsReplaced() {
+        Bench bench = new Bench("fattree2:4");
+        List<Partition> tenants = PartitionFile.parse("text", "A=1 : 0x5;").partitions();
+        try (Database database = open()) {
+            SubnetStores stores = stores(database, "a");
+            Subnet first = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
+            first.partitions().replaceAll(tenants, ChangeOptions.APPLY);
+            bench.settle();
+            bench.kill(first);
+            for (String damage : List.of(
+                    "UPDATE route_note SET flood_tree = '!'",
+                    "UPDATE port_lid SET lid = -lid",
+                    "INSERT INTO inherited_keys VALUES ('a', 1, 'junk')",
+                    "INSERT INTO service VALUES ('a', 1, 1, -1, '', '', 1, 1, 0)",
+                    "UPDATE partition_definition SET definition = '' WHERE p_key = 1")) {
+                database.write(sql -> sql.update(damage));
+            }
+
+            Subnet second = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
+
+            assertThat(second.policyProblems())
+                    .map(problem -> problem.kind() + " " + problem.detail())
+                    .satisfiesExactly(
+                            text -> assertThat(text).contains("POLICY_DAMAGED", "partition_definition", "p_key=1"),
+                            text -> assertThat(text).contains("POLICY_DAMAGED", "table service"),
+                            text -> assertThat(text).contains("POLICY_IN_DOUBT"));
+            second.partitions().replaceAll(tenants, ChangeOptions.APPLY);
+            database.write(sql -> sql.update("DELETE FROM service"));
+            bench.sim.runFor(Duration.ofSeconds(11));
+            assertThat(second.policyProblems()).isEmpty();
+            assertThat(second.partitions().knownPolicy().partitions()).containsKey(new PKey(1));
+        }
+    }
+
+    @Test
+    void whatIsInheritedOutlivesTheProcess() {
+        InheritedState first = new InheritedState(true, Map.of(HIGH, List.of(new PKey(0x8044), PKey.NONE, PKey.DEFAULT), LOW, List.of(PKey.DEFAULT)), Map.of(GROUP.mgid(), GroupParameters.DEFAULT));
+        InheritedState second = new InheritedState(true, Map.of(HIGH, first.tables().get(HIGH)), Map.of(GROUP.mgid(), GROUP.parameters()));
+        try (Database database = open()) {
+            stores(database, "a").inherited().save(InheritedState.NONE, first);
+            stores(database, "a").inherited().save(first, second);
+        }
+        try (Database database = open()) {
+            assertThat(stores(database, "a").inherited().load()).isEqualTo(second);
+            assertThat(stores(database, "b").inherited().load()).isEqualTo(InheritedState.NONE);
         }
     }
 }
