@@ -83,7 +83,7 @@ heddle:
   #  rail2: {umad: "mlx5_1:1", subnet-prefix: 0xfe80000000000001}  # example
 
   # --- State ---
-  # The folder of the SQLite database. The systemd unit sets it to /var/lib/heddle.
+  # The folder of the local record, and of the SQLite database. The systemd unit sets it to /var/lib/heddle.
   #data-dir: /var/lib/heddle  # example
   # PostgreSQL in its place, which a pair of managers shares.
   #database-url: jdbc:postgresql://db.example.org/heddle?user=heddle&password=${DATABASE_PASSWORD}  # example

@@ -42,7 +42,8 @@ public final class PermanentGroups {
     /** @throws RefusedException if these groups cannot all have an MLID, unless none of them is new */
     public void requireRoomFor(Map<Gid, GroupParameters> groups) {
         synchronized (table) {
-            if (!defined.keySet().containsAll(groups.keySet()) && groups.size() > table.mlids().capacity()) {
+            if (!defined.keySet().containsAll(groups.keySet())
+                    && groups.size() > table.mlids().capacity()) {
                 throw new RefusedException(RefusedException.Reason.EXHAUSTED, "the switches hold too few MLIDs");
             }
         }

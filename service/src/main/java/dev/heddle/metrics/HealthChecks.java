@@ -11,6 +11,8 @@ import org.springframework.boot.health.contributor.Status;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.PropertySource;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * What {@code /actuator/health} and gRPC health say. A manager without its database still repairs the fabric, and
@@ -32,6 +34,15 @@ final class HealthChecks {
         this.subnets = subnets;
     }
 
+    /** Without one, Spring never brings gRPC's statuses up to date. */
+    @Bean
+    TaskScheduler taskScheduler() {
+        ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
+        scheduler.setThreadNamePrefix("heddle-health-");
+        scheduler.setDaemon(true);
+        return scheduler;
+    }
+
     @Bean
     HealthIndicator policy() {
         return all(subnet -> subnet.policyProblems().isEmpty(), DEGRADED);
@@ -45,13 +56,12 @@ final class HealthChecks {
     /** A twin comes and goes with its user, and has no say in whether the manager is ready. */
     @Bean
     HealthIndicator serving() {
-        return all(
-                subnet -> isRehearsal(subnet) || isReady(subnet),
-                NOT_READY);
+        return all(subnet -> isRehearsal(subnet) || isReady(subnet), NOT_READY);
     }
 
     private boolean isRehearsal(Subnet subnet) {
-        return !subnet.name().equals(Subnets.FIRST) && subnets.simulator(subnet.name()).isPresent();
+        return !subnet.name().equals(Subnets.FIRST)
+                && subnets.simulator(subnet.name()).isPresent();
     }
 
     private static boolean isReady(Subnet subnet) {
@@ -60,6 +70,7 @@ final class HealthChecks {
     }
 
     private HealthIndicator all(Predicate<Subnet> well, Status otherwise) {
-        return () -> Health.status(subnets.all().stream().allMatch(well) ? Status.UP : otherwise).build();
+        return () -> Health.status(subnets.all().stream().allMatch(well) ? Status.UP : otherwise)
+                .build();
     }
 }

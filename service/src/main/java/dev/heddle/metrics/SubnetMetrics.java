@@ -88,9 +88,12 @@ final class SubnetMetrics implements Subnets.Listener {
                     .gauge(
                             "policy.problems",
                             "What is wrong with the stored policy, or with this manager's knowledge of it",
-                            () -> subnet.policyProblems().stream().filter(problem -> problem.kind() == kind).count());
+                            () -> subnet.policyProblems().stream()
+                                    .filter(problem -> problem.kind() == kind)
+                                    .count());
         }
-        meters.gauge("kept.settings",
+        meters.gauge(
+                "kept.settings",
                 "Another manager's settings that wait for an operator",
                 () -> assessment(subnet).kept().size());
     }

@@ -95,7 +95,8 @@ public final class PKeyPlanner {
         }
         if (leavesDefault(port)) {
             // A host can write its own table, or lose it unseen, so a switch port that checks packets knows better.
-            facing.filter(PortKeys::enforcing)
+            facing
+                    .filter(PortKeys::enforcing)
                     .map(PortKeys::table)
                     .filter(passed -> passed.stream().anyMatch(PKeyPlanner::isDefault))
                     .orElse(table)

@@ -56,7 +56,7 @@ record RoutingMessages(View view) {
                 ? view.subnet().partitions().policy().serviceLevel(partition)
                 : trace.summary().serviceLevel();
         PathLimits limits = view.subnet().partitions().policy().limits(partition);
- List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
+        List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
         Path.Disposition disposition = trace.summary().isDelivered() && keys.isEmpty()
                 ? Path.Disposition.NO_SHARED_PARTITION
                 : Enums.like(trace.summary().disposition(), Path.Disposition.class);
@@ -67,7 +67,8 @@ record RoutingMessages(View view) {
                 .addAllPkeys(keys.stream().map(PKey::toString).toList())
                 .setEnd(refs.port(trace.end()))
                 .setServiceLevel(level)
-                .setMtu(limits.cap(trace.summary().mtu()).bytes()).setRateGbps(limits.cap(trace.summary().rate()).gbps());
+                .setMtu(limits.cap(trace.summary().mtu()).bytes())
+                .setRateGbps(limits.cap(trace.summary().rate()).gbps());
         for (PathTrace.Hop hop : trace.hops()) {
             path.addHopsBuilder()
                     .setFrom(refs.port(hop.from()))

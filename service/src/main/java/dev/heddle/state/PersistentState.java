@@ -139,7 +139,8 @@ public final class PersistentState {
             if (replica.objection().isEmpty()) {
                 throw new StoreException(replica.damageOf(Resource.PARTITIONS).orElseThrow());
             }
-            InheritedState limit = new InheritedState(standing.keyPolicy().filter(PartitionPolicy::isOpen).isEmpty(), Map.of(), Map.of());
+            InheritedState limit = new InheritedState(
+                    standing.keyPolicy().filter(PartitionPolicy::isOpen).isEmpty(), Map.of(), Map.of());
             transaction.commit(() -> stores.inherited().save(InheritedState.NONE, limit));
             return false;
         });

@@ -182,8 +182,9 @@ public final class PolicyStanding implements ReplicaGuard {
     @Override
     public String objectionTo(Head head) {
         LocalRecord own = record;
-        boolean nothingToLose = own.storeId() == 0 || (own.open() && own.drains().isEmpty() && peers.allSayOpen(own));
- if (nothingToLose || head.confirmed() > own.revision()) {
+        boolean nothingToLose =
+                own.storeId() == 0 || (own.open() && own.drains().isEmpty() && peers.allSayOpen(own));
+        if (nothingToLose || head.confirmed() > own.revision()) {
             return "";
         }
         if (head.storeId() != own.storeId()) {

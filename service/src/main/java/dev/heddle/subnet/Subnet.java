@@ -263,11 +263,11 @@ public final class Subnet implements AutoCloseable {
     }
 
     /** False once a thread has died, which only a restart mends. */
- public boolean isRunning() {
- return workers.areAlive();
- }
+    public boolean isRunning() {
+        return workers.areAlive();
+    }
 
- /** What is wrong with the stored policy, or with this manager's knowledge of it. */
+    /** What is wrong with the stored policy, or with this manager's knowledge of it. */
     public List<PolicyProblem> policyProblems() {
         List<PolicyProblem> problems = new ArrayList<>(stored.problems());
         if (state() == ManagerState.MASTER && !partitions().policy().isOpen()) {

@@ -58,11 +58,11 @@ final class Workers {
     }
 
     /** Whether none of its threads has died. */
- boolean areAlive() {
- return threads.stream().allMatch(Thread::isAlive);
- }
+    boolean areAlive() {
+        return threads.stream().allMatch(Thread::isAlive);
+    }
 
- /** Ends the control loop's sleep. */
+    /** Ends the control loop's sleep. */
     void wake() {
         if (news.availablePermits() == 0) {
             news.release();

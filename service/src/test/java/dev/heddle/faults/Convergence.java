@@ -87,7 +87,9 @@ final class Convergence {
                     port.node().type() == NodeType.ADAPTER && !port.node().isAggregationNode();
             if (isHost && sim.portInfo(port.id()).has(Capability.CLIENT_REREGISTRATION)) {
                 sim.hosts()
-                        .disagreements(port.id(), mgid -> master.membership().groups().find(mgid).map(Convergence::values))
+                        .disagreements(
+                                port.id(),
+                                mgid -> master.membership().groups().find(mgid).map(Convergence::values))
                         .forEach(disagreement -> wrong.add("groups: " + port.id() + ": " + disagreement));
                 sim.hosts().memberships(port.id()).forEach((mgid, record) -> {
                     if (master.membership()

@@ -33,7 +33,9 @@ final class ForeignMaster {
         Partition tenant = Partition.of(TENANT, "theirs")
                 .withIpoib(true)
                 .withQos(Mtu.BYTES_1024, Rate.GBPS_10, 0)
-                .withMembers(members.stream().map(port -> Member.of(port, Access.FULL)).toList());
+                .withMembers(members.stream()
+                        .map(port -> Member.of(port, Access.FULL))
+                        .toList());
         Partition closed = Partition.of(PKey.DEFAULT, Partition.DEFAULT_NAME)
                 .withMembers(List.of(Member.of(Selector.Keyword.ALL, Access.LIMITED)));
         FaultyDatabase own = new FaultyDatabase();

@@ -33,9 +33,9 @@ final class GrantWatch {
     private final Map<PortId, Set<PKey>> given = new HashMap<>();
 
     /** When each port that still has its factory key was first set up, which is when that key was chosen for it. */
- private final Map<PortId, Long> setUpAt = new HashMap<>();
+    private final Map<PortId, Long> setUpAt = new HashMap<>();
 
- /** The nodes whose GUIDs each has shown, besides its own. */
+    /** The nodes whose GUIDs each has shown, besides its own. */
     private final SetMultimap<Guid, Guid> poses = HashMultimap.create();
 
     GrantWatch(Scenario scenario) {
@@ -45,7 +45,7 @@ final class GrantWatch {
 
     void noteReset(Guid node) {
         given.keySet().removeIf(port -> port.node().equals(node));
- setUpAt.keySet().removeIf(port -> port.node().equals(node));
+        setUpAt.keySet().removeIf(port -> port.node().equals(node));
     }
 
     void notePose(Guid node, Guid original) {
@@ -65,11 +65,14 @@ final class GrantWatch {
     }
 
     private void check(EndPort port, AppliedSet set) {
-        Set<PKey> now = sim.keys(port.id()).stream().filter(PKey::isValid).collect(Collectors.toCollection(TreeSet::new));
+        Set<PKey> now =
+                sim.keys(port.id()).stream().filter(PKey::isValid).collect(Collectors.toCollection(TreeSet::new));
         PortInfo info = sim.portInfo(port.id());
         long chosenAt = sim.ticker().nanos();
-        boolean untouched = !given.containsKey(port.id()) && now.size() == 1 && now.iterator().next().limited().equals(PKey.DEFAULT.limited());
- if (untouched) {
+        boolean untouched = !given.containsKey(port.id())
+                && now.size() == 1
+                && now.iterator().next().limited().equals(PKey.DEFAULT.limited());
+        if (untouched) {
             if (info.get(PortInfo.MASTER_SM_LID) != 0) {
                 setUpAt.putIfAbsent(port.id(), chosenAt);
             }
@@ -92,8 +95,12 @@ final class GrantWatch {
             return true;
         }
         List<Guid> shown = new ArrayList<>(List.of(port.guid()));
-        poses.get(port.node().guid()).forEach(original -> sim.topology().port(new PortId(original, port.id().number())).ifPresent(same -> shown.add(same.guid())));
+        poses.get(port.node().guid())
+                .forEach(original -> sim.topology()
+                        .port(new PortId(original, port.id().number()))
+                        .ifPresent(same -> shown.add(same.guid())));
         return scenario.operator.policiesSince(chosenAt - MAX_FLIGHT.toNanos()).stream()
-                .anyMatch(policy -> shown.stream().anyMatch(guid -> policy.allows(guid, key) || scenario.foreignAllows(guid, key)));
+                .anyMatch(policy ->
+                        shown.stream().anyMatch(guid -> policy.allows(guid, key) || scenario.foreignAllows(guid, key)));
     }
 }

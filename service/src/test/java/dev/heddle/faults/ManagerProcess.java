@@ -23,19 +23,24 @@ final class ManagerProcess {
     final PortId at;
     private final Scenario scenario;
     private final SubnetSettings settings;
- private final FaultyDatabase database;
- private final UnaryOperator<MadPort> wrapper;
+    private final FaultyDatabase database;
+    private final UnaryOperator<MadPort> wrapper;
     private final List<Runnable> parties = new ArrayList<>();
     private Subnet subnet;
     private SimulatedPort port;
     private boolean frozen;
- private boolean pausedInAChange;
- private boolean wanted;
+    private boolean pausedInAChange;
+    private boolean wanted;
     private int life;
 
-    ManagerProcess(Scenario scenario, PortId at, SubnetSettings settings, FaultyDatabase database, UnaryOperator<MadPort> wrapper) {
- this.database = database;
- this.wrapper = wrapper;
+    ManagerProcess(
+            Scenario scenario,
+            PortId at,
+            SubnetSettings settings,
+            FaultyDatabase database,
+            UnaryOperator<MadPort> wrapper) {
+        this.database = database;
+        this.wrapper = wrapper;
         this.scenario = scenario;
         this.at = at;
         this.settings = settings;
@@ -71,9 +76,9 @@ final class ManagerProcess {
             subnet = Subnet.open(
                     "manager" + at,
                     role -> {
- port = sim.open(at, role);
- return wrapper.apply(port);
- },
+                        port = sim.open(at, role);
+                        return wrapper.apply(port);
+                    },
                     settings,
                     database.storesOf(at, () -> life == born),
                     Timing.stepped(sim.ticker(), sim.clock()));
@@ -107,8 +112,8 @@ final class ManagerProcess {
             life++;
             subnet = null;
             frozen = false;
- pausedInAChange = false;
- port.close();
+            pausedInAChange = false;
+            port.close();
             parties.forEach(Runnable::run);
             parties.clear();
         }

@@ -58,7 +58,9 @@ final class Operator {
     Operator(Scenario scenario, Random random) {
         this.scenario = scenario;
         this.random = random;
-        this.hosts = scenario.sim.topology().endPorts().stream().filter(port -> !port.node().isSwitch()).toList();
+        this.hosts = scenario.sim.topology().endPorts().stream()
+                .filter(port -> !port.node().isSwitch())
+                .toList();
         acknowledge(policy);
     }
 
@@ -68,7 +70,8 @@ final class Operator {
 
     /** The policies that have been the last acknowledged one at some time since then. */
     Collection<Policy> policiesSince(long nanos) {
-        return history.tailMap(Objects.requireNonNullElse(history.lowerKey(nanos), Long.MIN_VALUE), true).values();
+        return history.tailMap(Objects.requireNonNullElse(history.lowerKey(nanos), Long.MIN_VALUE), true)
+                .values();
     }
 
     void acknowledge(Policy next) {
@@ -126,25 +129,36 @@ final class Operator {
     }
 
     private Change changeGroup(Subnet subnet) {
-        Gid mgid = new Gid(0xFF12_0000_0000_0000L, 1 + random.nextInt(policy.groups().size() + 1));
+        Gid mgid = new Gid(
+                0xFF12_0000_0000_0000L, 1 + random.nextInt(policy.groups().size() + 1));
         Guid member = pick(hosts).guid();
         List<Applicant> applicant = List.of(new Applicant(member, Mtu.BYTES_2048, Rate.GBPS_10, List.of(PKey.DEFAULT)));
         Membership owner = subnet.membership();
         boolean exists = policy.groups().containsKey(mgid);
         if (exists && random.nextInt(4) == 0) {
-            return change("deletes group " + mgid, () -> owner.delete(mgid, APPLY), after -> after.groups().remove(mgid));
+            return change(
+                    "deletes group " + mgid,
+                    () -> owner.delete(mgid, APPLY),
+                    after -> after.groups().remove(mgid));
         }
         return change(
                 "adds " + member + " to group " + mgid,
-                exists ? () -> owner.join(mgid, applicant, JoinState.FULL, APPLY) : () -> owner.create(mgid, GroupParameters.DEFAULT, applicant, APPLY),
-                after -> after.groups().computeIfAbsent(mgid, key -> new TreeSet<>()).add(member));
+                exists
+                        ? () -> owner.join(mgid, applicant, JoinState.FULL, APPLY)
+                        : () -> owner.create(mgid, GroupParameters.DEFAULT, applicant, APPLY),
+                after -> after.groups()
+                        .computeIfAbsent(mgid, key -> new TreeSet<>())
+                        .add(member));
     }
 
     private Change changeDrain(Subnet subnet) {
         Topology topology = subnet.snapshot().topology();
         if (!policy.drains().isEmpty() && random.nextBoolean()) {
             PortId place = pick(List.copyOf(policy.drains()));
-            return change("ends the drain of " + place, () -> subnet.drains().remove(place, Topology.EMPTY, APPLY), after -> after.drains().remove(place));
+            return change(
+                    "ends the drain of " + place,
+                    () -> subnet.drains().remove(place, Topology.EMPTY, APPLY),
+                    after -> after.drains().remove(place));
         }
         SwitchGraph graph = subnet.snapshot().graph();
         if (graph.channelCount() == 0) {
@@ -152,15 +166,24 @@ final class Operator {
         }
         PortId place = graph.sourcePort(random.nextInt(graph.channelCount()));
         PortId manager = subnet.snapshot().fabric().local();
-        return change("drains " + place, () -> subnet.drains().add(Drain.unnamed(place, false), topology, manager, APPLY), after -> after.drains().add(place));
+        return change(
+                "drains " + place,
+                () -> subnet.drains().add(Drain.unnamed(place, false), topology, manager, APPLY),
+                after -> after.drains().add(place));
     }
 
     private Change changeService(Subnet subnet) {
         Guid port = pick(hosts).guid();
         ServiceId id = new ServiceId(1);
         return policy.services().contains(port)
-                ? change("deletes the service of " + port, () -> subnet.directory().unregister(port, id, "ops", APPLY), after -> after.services().remove(port))
-                : change("registers a service of " + port, () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, false), after -> after.services().add(port));
+                ? change(
+                        "deletes the service of " + port,
+                        () -> subnet.directory().unregister(port, id, "ops", APPLY),
+                        after -> after.services().remove(port))
+                : change(
+                        "registers a service of " + port,
+                        () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, false),
+                        after -> after.services().add(port));
     }
 
     private Change changeDefault(Subnet subnet) {
@@ -193,7 +216,8 @@ final class Operator {
     private Change changeTenant(Subnet subnet) {
         PKey key = new PKey(1 + random.nextInt(Math.min(policy.tenants().size() + 1, MAX_PARTITIONS)));
         Partitions owner = subnet.partitions();
-        List<Guid> members = List.copyOf(policy.tenants().getOrDefault(key, Map.of()).keySet());
+        List<Guid> members =
+                List.copyOf(policy.tenants().getOrDefault(key, Map.of()).keySet());
         int choice = random.nextInt(6);
         if (choice == 0) {
             return change("deletes partition " + key, () -> owner.delete(key, APPLY), after -> {
@@ -212,8 +236,11 @@ final class Operator {
         Access access = random.nextInt(4) == 0 ? Access.LIMITED : Access.FULL;
         return change(
                 "adds " + member + " to partition " + key + " as " + access,
-                () -> owner.createOrUpdate(key, old -> old.withIpoib(true).plus(List.of(Member.of(member, access))), Set.of()),
-                after -> after.tenants().computeIfAbsent(key, unused -> new TreeMap<>()).put(member, access));
+                () -> owner.createOrUpdate(
+                        key, old -> old.withIpoib(true).plus(List.of(Member.of(member, access))), Set.of()),
+                after -> after.tenants()
+                        .computeIfAbsent(key, unused -> new TreeMap<>())
+                        .put(member, access));
     }
 
     private <T> T pick(List<T> choices) {

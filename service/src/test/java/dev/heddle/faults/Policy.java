@@ -22,7 +22,14 @@ record Policy(
         Set<Guid> services) {
 
     static Policy open() {
-        return new Policy(new TreeMap<>(), Access.FULL, new TreeSet<>(), new TreeMap<>(), new TreeMap<>(), new TreeSet<>(), new TreeSet<>());
+        return new Policy(
+                new TreeMap<>(),
+                Access.FULL,
+                new TreeSet<>(),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                new TreeSet<>(),
+                new TreeSet<>());
     }
 
     /** A copy that can be changed without changing this one. */
@@ -31,7 +38,14 @@ record Policy(
         newTenants.replaceAll((key, members) -> new TreeMap<>(members));
         Map<Gid, Set<Guid>> newGroups = new TreeMap<>(groups);
         newGroups.replaceAll((mgid, members) -> new TreeSet<>(members));
-        return new Policy(newTenants, newOthers, new TreeSet<>(fullByDefault), new TreeMap<>(mtus), newGroups, new TreeSet<>(drains), new TreeSet<>(services));
+        return new Policy(
+                newTenants,
+                newOthers,
+                new TreeSet<>(fullByDefault),
+                new TreeMap<>(mtus),
+                newGroups,
+                new TreeSet<>(drains),
+                new TreeSet<>(services));
     }
 
     boolean isOpen() {

@@ -30,11 +30,30 @@ record PolicyAudit(Scenario scenario, Subnet master) {
         Policy policy = scenario.operator.policy();
         List<String> wrong = new ArrayList<>();
         compare(wrong, "groups", operatorsGroups(), policy.groups());
-        compare(wrong, "drains", master.drains().all().stream().map(Drain::place).collect(Collectors.toSet()), policy.drains());
-        compare(wrong, "services", master.directory().services().all().stream().map(Service::port).collect(Collectors.toSet()), policy.services());
-        compare(wrong, "partitions", Sets.difference(master.partitions().policy().partitions().keySet(), Set.of(Partition.DEFAULT_KEY)), policy.tenants().keySet());
-        policy.mtus().forEach((key, mtu) -> compare(
-                wrong, "the MTUs of " + key, master.membership().groups().find(Gid.ipoibBroadcast(key)).map(group -> group.parameters().mtu()), Optional.of(mtu)));
+        compare(
+                wrong,
+                "drains",
+                master.drains().all().stream().map(Drain::place).collect(Collectors.toSet()),
+                policy.drains());
+        compare(
+                wrong,
+                "services",
+                master.directory().services().all().stream().map(Service::port).collect(Collectors.toSet()),
+                policy.services());
+        compare(
+                wrong,
+                "partitions",
+                Sets.difference(master.partitions().policy().partitions().keySet(), Set.of(Partition.DEFAULT_KEY)),
+                policy.tenants().keySet());
+        policy.mtus()
+                .forEach((key, mtu) -> compare(
+                        wrong,
+                        "the MTUs of " + key,
+                        master.membership()
+                                .groups()
+                                .find(Gid.ipoibBroadcast(key))
+                                .map(group -> group.parameters().mtu()),
+                        Optional.of(mtu)));
         scenario.sim.topology().endPorts().forEach(port -> compareKeys(wrong, port, policy));
         return wrong;
     }
@@ -43,7 +62,9 @@ record PolicyAudit(Scenario scenario, Subnet master) {
     private Map<Gid, Set<Guid>> operatorsGroups() {
         return master.membership().groups().all().stream()
                 .filter(group -> group.origin() == GroupDefinition.Origin.OPERATOR)
-                .collect(Collectors.toMap(Group::mgid, group -> group.members().stream().map(Member::port).collect(Collectors.toSet())));
+                .collect(Collectors.toMap(
+                        Group::mgid,
+                        group -> group.members().stream().map(Member::port).collect(Collectors.toSet())));
     }
 
     private void compareKeys(List<String> wrong, EndPort port, Policy policy) {

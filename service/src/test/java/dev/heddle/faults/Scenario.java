@@ -34,7 +34,7 @@ import java.util.function.UnaryOperator;
 final class Scenario {
     private static final Duration STORM = Duration.ofSeconds(20);
     private static final Duration CALM_BEFORE = Duration.ofSeconds(8);
- private static final int SECONDS_TO_CONVERGE = 150;
+    private static final int SECONDS_TO_CONVERGE = 150;
     private static final boolean NOTES_SETS = Boolean.getBoolean("heddle.faults.sets");
     private static final List<String> ENGINES =
             List.of("auto", "auto", "auto", "updn", "minhop", "nue", "dfsssp", "lash");
@@ -42,10 +42,10 @@ final class Scenario {
     final Simulator sim;
     final FaultyDatabase database;
     final Operator operator;
- final GrantWatch grants;
+    final GrantWatch grants;
 
- /** Null in most scenarios. */
- final ForeignMaster foreign;
+    /** Null in most scenarios. */
+    final ForeignMaster foreign;
 
     final List<ManagerProcess> managers = new ArrayList<>();
 
@@ -55,7 +55,7 @@ final class Scenario {
     /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */
     private boolean contested;
 
- private long foreignSeenAt = Long.MIN_VALUE;
+    private long foreignSeenAt = Long.MIN_VALUE;
 
     Scenario(long seed, FaultyDatabase database) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -71,14 +71,20 @@ final class Scenario {
         Collections.shuffle(places, random);
         for (EndPort place : places.subList(0, 1 + random.nextInt(2))) {
             Candidacy candidacy = Candidacy.DEFAULT.withPriority(random.nextInt(2));
-            managers.add(new ManagerProcess(this, place.id(), policy.withCandidacy(candidacy), database, UnaryOperator.identity()));
+            managers.add(new ManagerProcess(
+                    this, place.id(), policy.withCandidacy(candidacy), database, UnaryOperator.identity()));
         }
         this.grants = new GrantWatch(this);
         this.foreign = places.size() > managers.size() && random.nextInt(5) == 0
-                ? new ForeignMaster(this, places.get(managers.size()).id(), policy.withCandidacy(Candidacy.DEFAULT.withPriority(random.nextInt(3))), random)
+                ? new ForeignMaster(
+                        this,
+                        places.get(managers.size()).id(),
+                        policy.withCandidacy(Candidacy.DEFAULT.withPriority(random.nextInt(3))),
+                        random)
                 : null;
         note(sim.topology().nodes().size() + " nodes, " + managers + ", "
-                + policy.sweeps().routing().engines() + (settings.mixed() ? ", mixed hardware" : "") + (foreign == null ? "" : ", foreign " + foreign.process));
+                + policy.sweeps().routing().engines() + (settings.mixed() ? ", mixed hardware" : "")
+                + (foreign == null ? "" : ", foreign " + foreign.process));
     }
 
     private SubnetSettings policy() {
@@ -101,7 +107,8 @@ final class Scenario {
         } else if (random.nextBoolean()) {
             settleIn();
         } else {
-            managers.forEach(manager -> sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
+            managers.forEach(manager ->
+                    sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
         }
         new Storm(this, random).rage(STORM);
 
@@ -133,11 +140,13 @@ final class Scenario {
     private void takeOver() {
         operator.acknowledge(operator.policy().with(Access.LIMITED));
         List<Guid> hosts = sim.topology().nodes().stream()
-                .filter(node -> node.isHost() && node.ports().stream().noneMatch(port -> runsManager(new PortId(node.guid(), port.number()))))
+                .filter(node -> node.isHost()
+                        && node.ports().stream().noneMatch(port -> runsManager(new PortId(node.guid(), port.number()))))
                 .map(Node::guid)
                 .toList();
         // One stays on: a fabric of nothing but managers does not show how the default partition was meant.
-        List<Guid> off = hosts.stream().skip(1).filter(host -> random.nextInt(4) == 0).toList();
+        List<Guid> off =
+                hosts.stream().skip(1).filter(host -> random.nextInt(4) == 0).toList();
         off.forEach(sim.controls()::powerOff);
         foreign.process.start();
         sim.runFor(Duration.ofSeconds(3));
@@ -147,11 +156,13 @@ final class Scenario {
         managers.forEach(ManagerProcess::start);
         sim.runFor(Duration.ofSeconds(3));
         foreign.process.stop();
-        off.forEach(host -> sim.schedule(Duration.ofMillis(random.nextInt(15_000)), () -> sim.controls().powerOn(host)));
+        off.forEach(host -> sim.schedule(
+                Duration.ofMillis(random.nextInt(15_000)), () -> sim.controls().powerOn(host)));
     }
 
     boolean runsManager(PortId port) {
-        return managers.stream().anyMatch(manager -> manager.at.equals(port)) || (foreign != null && foreign.process.at.equals(port));
+        return managers.stream().anyMatch(manager -> manager.at.equals(port))
+                || (foreign != null && foreign.process.at.equals(port));
     }
 
     /** What another make of manager writes is not ours to answer for, and its last Sets arrive after its end. */
@@ -168,7 +179,8 @@ final class Scenario {
 
     private void checkForLoop(AppliedSet set) {
         if (NOTES_SETS) {
-            note("    set 0x%02x/0x%x on %s%s".formatted(set.attributeId(), set.modifier(), set.node(), keysAfter(set)));
+            note("    set 0x%02x/0x%x on %s%s"
+                    .formatted(set.attributeId(), set.modifier(), set.node(), keysAfter(set)));
         }
         contested |= masters() > 1;
         if (!contested) {
@@ -178,10 +190,15 @@ final class Scenario {
 
     private String keysAfter(AppliedSet set) {
         Node node = sim.topology().node(set.node()).orElseThrow();
-        int port = node.isSwitch() ? PKeyBlock.portOf(set.modifier()) : node.ports().get(0).number();
+        int port = node.isSwitch()
+                ? PKeyBlock.portOf(set.modifier())
+                : node.ports().get(0).number();
         return set.attributeId() != PKeyBlock.TYPE.id()
                 ? ""
-                : ", keys " + sim.keys(new PortId(set.node(), port)).stream().filter(PKey::isValid).toList();
+                : ", keys "
+                        + sim.keys(new PortId(set.node(), port)).stream()
+                                .filter(PKey::isValid)
+                                .toList();
     }
 
     void swept(SweepReport sweep) {
@@ -191,7 +208,8 @@ final class Scenario {
     }
 
     private long masters() {
-        return managers.stream().filter(ManagerProcess::believesItIsMaster).count() + (foreign != null && foreign.process.believesItIsMaster() ? 1 : 0);
+        return managers.stream().filter(ManagerProcess::believesItIsMaster).count()
+                + (foreign != null && foreign.process.believesItIsMaster() ? 1 : 0);
     }
 
     void violate(String what) {

@@ -37,7 +37,7 @@ final class Storm {
     private final List<Runnable> incidents;
     private int setsUntilIncident;
     private boolean over;
- private boolean databaseIsBusy;
+    private boolean databaseIsBusy;
 
     Storm(Scenario scenario, Random random) {
         this.scenario = scenario;
@@ -61,12 +61,12 @@ final class Storm {
                 this::crash,
                 this::freeze,
                 this::pauseInAChange,
- this::loseDatabase,
- this::cutOffFromDatabase,
- this::stallDatabase,
- this::emptyDatabase,
- this::cutPower,
- this::bringForeignMaster,
+                this::loseDatabase,
+                this::cutOffFromDatabase,
+                this::stallDatabase,
+                this::emptyDatabase,
+                this::cutPower,
+                this::bringForeignMaster,
                 this::sweep,
                 scenario.operator::changeSomething,
                 scenario.operator::changeSomething));
@@ -164,14 +164,16 @@ final class Storm {
         }
         scenario.note("power cut");
         nodes.forEach(node -> switchOff(node.guid()));
-        nodes.forEach(node -> sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(1500)), () -> controls.powerOn(node.guid())));
+        nodes.forEach(node -> sim.schedule(
+                Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(1500)),
+                () -> controls.powerOn(node.guid())));
     }
 
     private void reboot() {
         Guid node = pick(nodes).guid();
         scenario.note("reboot " + node);
         controls.reboot(node);
- scenario.grants.noteReset(node);
+        scenario.grants.noteReset(node);
     }
 
     private void silenceNode() {
@@ -191,7 +193,7 @@ final class Storm {
                         .toList())
                 .guid();
         if (copy.ports().stream().noneMatch(port -> scenario.runsManager(new PortId(copy.guid(), port.number())))) {
- scenario.grants.notePose(copy.guid(), original);
+            scenario.grants.notePose(copy.guid(), original);
             outage(
                     copy.guid() + " poses as " + original,
                     () -> controls.duplicateGuids(copy.guid(), original),
@@ -240,17 +242,23 @@ final class Storm {
     private void cutOffFromDatabase() {
         ManagerProcess manager = pick(scenario.managers);
         if (databaseIsKnown()) {
-            outage(manager + " cannot reach the database", () -> scenario.database.cutOff(manager.at, true), () -> scenario.database.cutOff(manager.at, false));
+            outage(
+                    manager + " cannot reach the database",
+                    () -> scenario.database.cutOff(manager.at, true),
+                    () -> scenario.database.cutOff(manager.at, false));
         }
     }
 
     private void stallDatabase() {
         if (!databaseIsBusy) {
             boolean commits = random.nextBoolean();
-            databaseOutage("the next commit stalls, and then " + (commits ? "succeeds" : "fails"), scenario.database::stall, () -> {
-                scenario.database.endStall(commits);
-                scenario.operator.settle(commits);
-            });
+            databaseOutage(
+                    "the next commit stalls, and then " + (commits ? "succeeds" : "fails"),
+                    scenario.database::stall,
+                    () -> {
+                        scenario.database.endStall(commits);
+                        scenario.operator.settle(commits);
+                    });
             scenario.operator.changeSomething();
         }
     }
@@ -259,7 +267,10 @@ final class Storm {
     private void emptyDatabase() {
         SubnetStores contents = scenario.database.contents();
         if (!databaseIsBusy && databaseIsKnown() && !scenario.operator.policy().isOpen()) {
-            databaseOutage("the database is empty", () -> scenario.database.replaceBy(SubnetStores.none()), () -> scenario.database.replaceBy(contents));
+            databaseOutage(
+                    "the database is empty",
+                    () -> scenario.database.replaceBy(SubnetStores.none()),
+                    () -> scenario.database.replaceBy(contents));
         }
     }
 
@@ -291,7 +302,10 @@ final class Storm {
 
     private void bringForeignMaster() {
         if (scenario.foreign != null) {
-            outage("foreign " + scenario.foreign.process + " runs", scenario.foreign.process::start, scenario.foreign.process::stop);
+            outage(
+                    "foreign " + scenario.foreign.process + " runs",
+                    scenario.foreign.process::start,
+                    scenario.foreign.process::stop);
         }
     }
 

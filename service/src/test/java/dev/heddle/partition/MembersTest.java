@@ -14,7 +14,9 @@ class MembersTest {
 
     private static List<Member> some(Random random) {
         return Stream.generate(() -> Member.of(
-                        random.nextInt(8) == 0 ? Selector.Keyword.values()[random.nextInt(5)] : new Selector.Port(new Guid(1 + random.nextInt(30))),
+                        random.nextInt(8) == 0
+                                ? Selector.Keyword.values()[random.nextInt(5)]
+                                : new Selector.Port(new Guid(1 + random.nextInt(30))),
                         Access.values()[random.nextInt(3)]))
                 .limit(random.nextInt(20))
                 .toList();
@@ -31,9 +33,18 @@ class MembersTest {
 
             Members after = before.plus(added).minus(removed);
 
-            assertThat(after).isEqualTo(Members.of(Stream.concat(first.stream(), added.stream()).filter(member -> !removed.contains(member.ports())).toList()));
-            assertThat(after.notIn(before)).isEqualTo(after.stream().filter(member -> !before.contains(member)).toList());
-            assertThat(before.notIn(after)).isEqualTo(before.stream().filter(member -> !after.contains(member)).toList());
+            assertThat(after)
+                    .isEqualTo(Members.of(Stream.concat(first.stream(), added.stream())
+                            .filter(member -> !removed.contains(member.ports()))
+                            .toList()));
+            assertThat(after.notIn(before))
+                    .isEqualTo(after.stream()
+                            .filter(member -> !before.contains(member))
+                            .toList());
+            assertThat(before.notIn(after))
+                    .isEqualTo(before.stream()
+                            .filter(member -> !after.contains(member))
+                            .toList());
         }
     }
 }

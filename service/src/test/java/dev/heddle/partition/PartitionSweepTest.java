@@ -55,7 +55,7 @@ class PartitionSweepTest {
 
     private Subnet start(SubnetStores with) {
         return bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, with));
- }
+    }
 
     private List<PKey> keys(PortId port) {
         return Slots.normalized(bench.sim.keys(port));
@@ -155,8 +155,8 @@ class PartitionSweepTest {
     @Test
     void aStandbyThatTakesOverKnowsTheKeysOfAHostThatIsOff() {
         bench.kill(subnet);
- subnet = bench.awaitUp(bench.startForeign(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
- Subnet standby = bench.start(bench.hosts().get(2), SubnetSettings.DEFAULT, SubnetStores.none());
+        subnet = bench.awaitUp(bench.startForeign(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
+        Subnet standby = bench.start(bench.hosts().get(2), SubnetSettings.DEFAULT, SubnetStores.none());
         bench.await(standby, () -> standby.snapshot().assessment().verdict() != null);
         bench.sim.controls().powerOff(host.node());
         bench.kill(subnet);

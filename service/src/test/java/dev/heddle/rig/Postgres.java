@@ -47,7 +47,8 @@ public final class Postgres {
 
     /** PostgreSQL refuses to run as root. */
     private String[] command(String program, String... arguments) {
-        List<String> asOwner = isRoot() ? List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups") : List.of();
+        List<String> asOwner =
+                isRoot() ? List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups") : List.of();
         List<String> own = List.of(programs.resolve(program).toString(), "-D", data.toString());
         return Rig.concat(Rig.concat(asOwner, own), List.of(arguments)).toArray(String[]::new);
     }

@@ -61,7 +61,9 @@ class ArbitrationTest {
 
         site.freeze(deposed, false);
         site.settle();
-        assertThat(deposed.partitions().knownPolicy().partitions().values()).map(Partition::name).containsExactly("blue", "Default");
+        assertThat(deposed.partitions().knownPolicy().partitions().values())
+                .map(Partition::name)
+                .containsExactly("blue", "Default");
         assertThat(create(deposed, "red").key()).isEqualTo(new PKey(2));
     }
 
@@ -74,13 +76,16 @@ class ArbitrationTest {
         assertThatThrownBy(() -> site.grant(master, site.bystander)).isInstanceOf(UnknownOutcomeException.class);
         site.settle();
         assertThatThrownBy(master.partitions()::knownPolicy).hasMessageNotContaining("nothing was changed");
-        assertThatThrownBy(() -> site.revoke(master)).isExactlyInstanceOf(StoreException.class).hasMessageStartingWith("nothing was changed");
+        assertThatThrownBy(() -> site.revoke(master))
+                .isExactlyInstanceOf(StoreException.class)
+                .hasMessageStartingWith("nothing was changed");
         assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
 
         site.database.endStall(commits);
         site.settle();
 
-        assertThat(master.partitions().knownPolicy().find(TENANT).orElseThrow().members()).hasSize(commits ? 2 : 1);
+        assertThat(master.partitions().knownPolicy().find(TENANT).orElseThrow().members())
+                .hasSize(commits ? 2 : 1);
         assertThat(site.keys(site.bystander).contains(TENANT.full())).isEqualTo(commits);
     }
 
@@ -95,10 +100,20 @@ class ArbitrationTest {
         for (int round = 0; round < 2; round++) {
             Map<String, String> now = new TreeMap<>();
             site.grant(master, site.member);
-            now.put("partition", master.partitions().policy().find(TENANT).orElseThrow().etag());
+            now.put(
+                    "partition",
+                    master.partitions().policy().find(TENANT).orElseThrow().etag());
             now.put("partitions", master.partitions().policy().etag());
-            now.put("group", master.membership().create(group, GroupParameters.DEFAULT, List.of(), APPLY).etag());
-            now.put("service", master.directory().register(port, service, PKey.NONE, "", "ops", null, false).etag());
+            now.put(
+                    "group",
+                    master.membership()
+                            .create(group, GroupParameters.DEFAULT, List.of(), APPLY)
+                            .etag());
+            now.put(
+                    "service",
+                    master.directory()
+                            .register(port, service, PKey.NONE, "", "ops", null, false)
+                            .etag());
             site.drainSpine(master);
             now.put("drain", master.drains().all().get(0).etag());
             now.put("plan", master.cabling().replace(plan, APPLY).etag());
@@ -122,8 +137,10 @@ class ArbitrationTest {
 
         create(master, "other");
 
-        assertThat(standby.partitions().knownPolicy()).isEqualTo(master.partitions().policy());
-        assertThat(standby.partitions().policy().find(TENANT).orElseThrow().etag()).isEqualTo(before);
+        assertThat(standby.partitions().knownPolicy())
+                .isEqualTo(master.partitions().policy());
+        assertThat(standby.partitions().policy().find(TENANT).orElseThrow().etag())
+                .isEqualTo(before);
     }
 
     @Test
@@ -131,7 +148,9 @@ class ArbitrationTest {
         Subnet master = site.startWithTenant();
         Subnet standby = site.start(site.second);
         site.bench.trunks().stream()
-                .filter(link -> link.a().node().equals(site.bench.sim.topology().peerOf(site.second).node()))
+                .filter(link -> link.a()
+                        .node()
+                        .equals(site.bench.sim.topology().peerOf(site.second).node()))
                 .forEach(link -> site.bench.sim.controls().cut(link.a()));
         site.bench.sim.runFor(Duration.ofSeconds(20));
 
@@ -145,7 +164,8 @@ class ArbitrationTest {
 
     @Test
     void aConfirmationInTheMiddleOfASweepIsNotLost() {
-        SubnetSettings theirs = SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withSubnetPrefix(0xFE80_0000_0000_0007L));
+        SubnetSettings theirs = SubnetSettings.DEFAULT.withSweeps(
+                SubnetSettings.DEFAULT.sweeps().withSubnetPrefix(0xFE80_0000_0000_0007L));
         site.bench.kill(site.bench.awaitUp(site.bench.start(site.first, theirs, SubnetStores.none())));
         Subnet master = site.start(site.first);
         AtomicBoolean confirmed = new AtomicBoolean();
@@ -161,13 +181,16 @@ class ArbitrationTest {
 
         site.start(site.first);
 
-        assertThat(site.bench.sim.portInfo(site.member).get(PortInfo.GID_PREFIX)).isEqualTo(Gid.DEFAULT_PREFIX);
+        assertThat(site.bench.sim.portInfo(site.member).get(PortInfo.GID_PREFIX))
+                .isEqualTo(Gid.DEFAULT_PREFIX);
     }
 
     @Test
     void aSubnetWithoutADatabaseKeepsAnOperatorsGroupAndService() {
         Subnet twin = site.bench.bringUp();
-        Gid group = twin.membership().create(Gid.ZERO, GroupParameters.DEFAULT, List.of(), APPLY).mgid();
+        Gid group = twin.membership()
+                .create(Gid.ZERO, GroupParameters.DEFAULT, List.of(), APPLY)
+                .mgid();
         twin.directory().register(site.guid(site.member), new ServiceId(7), PKey.NONE, "", "ops", null, false);
 
         site.bench.sim.runFor(Duration.ofMinutes(2));

@@ -52,12 +52,16 @@ class FailClosedIT {
     }
 
     private Served serve(Ibsim at, int priority) {
-        return at.serve("--priority=" + priority, "--data-dir=data" + priority, "--heddle.database-url=" + postgres.url());
+        return at.serve(
+                "--priority=" + priority, "--data-dir=data" + priority, "--heddle.database-url=" + postgres.url());
     }
 
     private Served startWithTenant() {
         Served master = serve(ibsim, 5).awaitSubnetUp();
-        master.rest().withHeader("Content-Type", "text/plain").post(SUBNET + "/partitions:import", "T=0x44 : 0x0002c90300000031=full;").json();
+        master.rest()
+                .withHeader("Content-Type", "text/plain")
+                .post(SUBNET + "/partitions:import", "T=0x44 : 0x0002c90300000031=full;")
+                .json();
         eventually(() -> assertThat(keys(master, "node00002")).containsOnly("0x7fff", "0x8044"));
         return master;
     }
@@ -70,7 +74,11 @@ class FailClosedIT {
     }
 
     private Set<String> keys(Served manager, String host) {
-        String lid = manager.rest().get(SUBNET + "/nodes:lookup?q=" + host).json().findValue("lid").asString();
+        String lid = manager.rest()
+                .get(SUBNET + "/nodes:lookup?q=" + host)
+                .json()
+                .findValue("lid")
+                .asString();
         return Pattern.compile("0x[0-9a-f]{4}\\b")
                 .matcher(ibsim.run("smpquery", "pkeys", lid).ok())
                 .results()
@@ -93,16 +101,23 @@ class FailClosedIT {
     void aStalledCommitIsReportedAsUnknownAndCanBeLookedUpOnceItIsKnown() throws SQLException {
         Served master = startWithTenant();
         Rest rest = master.rest();
-        postgres.execute("ALTER SYSTEM SET synchronous_standby_names = 'absent'", "SELECT pg_reload_conf()", "SELECT pg_sleep(1)");
+        postgres.execute(
+                "ALTER SYSTEM SET synchronous_standby_names = 'absent'",
+                "SELECT pg_reload_conf()",
+                "SELECT pg_sleep(1)");
 
-        JsonNode answer = rest.post(TENANT + ":addMembers", "{\"members\": [{\"ports\": \"node00003\"}]}").problem(503);
+        JsonNode answer = rest.post(TENANT + ":addMembers", "{\"members\": [{\"ports\": \"node00003\"}]}")
+                .problem(503);
 
         assertThat(answer.path("reason").asString()).isEqualTo("OUTCOME_UNKNOWN");
-        assertThat(answer.path("detail").asString()).contains("read the resource").doesNotContain("nothing was changed");
+        assertThat(answer.path("detail").asString())
+                .contains("read the resource")
+                .doesNotContain("nothing was changed");
         rest.get(TENANT).problem(503);
 
         postgres.execute("ALTER SYSTEM RESET synchronous_standby_names", "SELECT pg_reload_conf()");
-        eventually(() -> assertThat(rest.get(TENANT).json().path("memberCount").asInt()).isEqualTo(2));
+        eventually(() ->
+                assertThat(rest.get(TENANT).json().path("memberCount").asInt()).isEqualTo(2));
         eventually(() -> assertThat(keys(master, "node00003")).contains("0x8044"));
     }
 
@@ -111,7 +126,9 @@ class FailClosedIT {
         Served master = startWithTenant();
         Served standby = startStandby();
         standby.process().signal("STOP");
-        master.rest().post(TENANT + ":removeMembers", "{\"ports\": [\"node00002\"]}").json();
+        master.rest()
+                .post(TENANT + ":removeMembers", "{\"ports\": [\"node00002\"]}")
+                .json();
         master.rest().post(SUBNET + "/drains", "{\"switch\": \"spine1\"}").json();
         postgres.stop();
         ibsim.crash(master.process());
@@ -120,12 +137,16 @@ class FailClosedIT {
         rest.post(SUBNET + "/sweeps", "{\"kind\": \"REROUTE\", \"wait\": true}").json();
 
         assertThat(keys(standby, "node00002")).containsOnly("0x7fff");
-        assertThat(rest.get(SUBNET + "/paths?from=node00000&to=node00007").text() + rest.get(SUBNET + "/paths?from=node00000&to=node00006").text())
+        assertThat(rest.get(SUBNET + "/paths?from=node00000&to=node00007").text()
+                        + rest.get(SUBNET + "/paths?from=node00000&to=node00006")
+                                .text())
                 .contains("spine0")
                 .doesNotContain("spine1");
         rest.get(SUBNET + "/drains").problem(503);
-        assertThat(rest.get(SUBNET).json().path("problems").findValuesAsString("kind")).containsExactly("STORE_UNAVAILABLE", "POLICY_IN_DOUBT");
-        assertThat(rest.get("/actuator/prometheus").text()).containsPattern("heddle_policy_problems\\{kind=\"policy_in_doubt\".*} 1");
+        assertThat(rest.get(SUBNET).json().path("problems").findValuesAsString("kind"))
+                .containsExactly("STORE_UNAVAILABLE", "POLICY_IN_DOUBT");
+        assertThat(rest.get("/actuator/prometheus").text())
+                .containsPattern("heddle_policy_problems\\{kind=\"policy_in_doubt\".*} 1");
         assertThat(health(standby, "", 200)).isEqualTo("DEGRADED");
         assertThat(health(standby, "/readiness", 503)).isEqualTo("NOT_READY");
         assertThat(health(standby, "/liveness", 200)).isEqualTo("UP");
@@ -144,18 +165,27 @@ class FailClosedIT {
                 Statement statement = holder.createStatement()) {
             holder.setAutoCommit(false);
             statement.execute("LOCK TABLE partition_claim IN EXCLUSIVE MODE");
-            red = CompletableFuture.supplyAsync(() -> master.rest().post(SUBNET + "/partitions", "{\"displayName\": \"red\"}"));
-            await().pollInterval(Duration.ofMillis(5)).atMost(Daemon.PATIENCE).until(() -> red.isDone() || statement.executeQuery("SELECT 1 FROM pg_locks WHERE NOT granted").next());
+            red = CompletableFuture.supplyAsync(
+                    () -> master.rest().post(SUBNET + "/partitions", "{\"displayName\": \"red\"}"));
+            await().pollInterval(Duration.ofMillis(5))
+                    .atMost(Daemon.PATIENCE)
+                    .until(() -> red.isDone()
+                            || statement
+                                    .executeQuery("SELECT 1 FROM pg_locks WHERE NOT granted")
+                                    .next());
             master.process().signal("STOP");
         }
         // ibsim never times out a MAD that it has handed to a stopped client, so the master also loses its link.
         ibsim.console("Unlink \"H-0002c90300000010\"[1]");
         standby.awaitSubnetUp();
-        eventually(() -> standby.rest().post(SUBNET + "/partitions", "{\"displayName\": \"blue\"}").json());
+        eventually(() -> standby.rest()
+                .post(SUBNET + "/partitions", "{\"displayName\": \"blue\"}")
+                .json());
         master.process().signal("CONT");
 
         assertThat(red.join().status()).isIn(400, 503);
-        assertThat(standby.rest().get(SUBNET + "/partitions").json().findValuesAsString("displayName")).containsExactly("blue", "T", "Default");
+        assertThat(standby.rest().get(SUBNET + "/partitions").json().findValuesAsString("displayName"))
+                .containsExactly("blue", "T", "Default");
     }
 
     @Test
@@ -185,6 +215,10 @@ class FailClosedIT {
 
         assertThat(keys(master, "node00003")).containsOnly("0x7fff");
         assertThat(keys(master, "node00002")).containsOnly("0x7fff", "0x8044");
-        master.rest().post("/ufmRest/actions/remove_guids_from_pkey", "{\"pkey\": \"0x44\", \"guids\": [\"0002c90300000031\"]}").problem(400);
+        master.rest()
+                .post(
+                        "/ufmRest/actions/remove_guids_from_pkey",
+                        "{\"pkey\": \"0x44\", \"guids\": [\"0002c90300000031\"]}")
+                .problem(400);
     }
 }

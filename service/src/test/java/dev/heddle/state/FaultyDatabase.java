@@ -40,8 +40,8 @@ public final class FaultyDatabase {
 
     public boolean away;
 
- /** Runs before each commit is sent, as the last moment at which its manager can be paused. */
- public Runnable beforeCommit = () -> {};
+    /** Runs before each commit is sent, as the last moment at which its manager can be paused. */
+    public Runnable beforeCommit = () -> {};
 
     public FaultyDatabase() {
         this(SubnetStores.none());
@@ -62,11 +62,11 @@ public final class FaultyDatabase {
     }
 
     /** Whether this manager has ever read a database. */
- public boolean isKnownTo(Object manager) {
- return records.containsKey(manager) && records.get(manager).load().isPresent();
- }
+    public boolean isKnownTo(Object manager) {
+        return records.containsKey(manager) && records.get(manager).load().isPresent();
+    }
 
- /** Only this manager loses its way to the database. */
+    /** Only this manager loses its way to the database. */
     public void cutOff(Object manager, boolean cut) {
         if (cut) {
             cutOff.add(manager);
@@ -152,7 +152,8 @@ public final class FaultyDatabase {
         @Override
         public void commit(Head from, Head to, Runnable writes) {
             beforeCommit.run();
- if (stalled != null) { throw new StoreException("the head is locked");
+            if (stalled != null) {
+                throw new StoreException("the head is locked");
             }
             if (!stalling) {
                 head.commit(from, to, writes);

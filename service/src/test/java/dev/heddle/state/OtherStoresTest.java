@@ -27,7 +27,9 @@ class OtherStoresTest {
     private static int removeMembers(Subnet master) {
         Snapshot now = master.snapshot();
         Partitions owner = master.partitions();
-        Set<PKey> disputed = owner.report(now.fabric(), now.topology(), owner.policy()).plan().disputed();
+        Set<PKey> disputed = owner.report(now.fabric(), now.topology(), owner.policy())
+                .plan()
+                .disputed();
         return owner.removeMembers(TENANT, member -> true, rest -> false, disputed);
     }
 
@@ -48,7 +50,8 @@ class OtherStoresTest {
         site.settle();
 
         assertThat(problems(standby)).contains(Kind.POLICY_IN_DOUBT);
-        assertThatThrownBy(() -> removeMembers(standby)).hasMessageContaining("newer partitions in a database of its own");
+        assertThatThrownBy(() -> removeMembers(standby))
+                .hasMessageContaining("newer partitions in a database of its own");
     }
 
     @ParameterizedTest
@@ -132,7 +135,8 @@ class OtherStoresTest {
         site.settle();
 
         assertThat(site.keys(site.member)).containsOnly(TENANT.full(), LIMITED);
-        assertThat(site.bench.sim.keys(site.bench.sim.topology().peerOf(site.member))).contains(TENANT.full());
+        assertThat(site.bench.sim.keys(site.bench.sim.topology().peerOf(site.member)))
+                .contains(TENANT.full());
     }
 
     @Test

@@ -159,7 +159,11 @@ class PolicyInDoubtTest {
         site.revoke(master);
         site.settle();
         site.kill(master);
-        contents.head().commit(contents.head().read(), head, () -> contents.partitions().save(policy, policy));
+        contents.head()
+                .commit(
+                        contents.head().read(),
+                        head,
+                        () -> contents.partitions().save(policy, policy));
 
         Subnet restarted = site.start(site.first);
 
@@ -260,9 +264,14 @@ class PolicyInDoubtTest {
 
     @Test
     void aHostThatRestartsAfterItsKeysWereWrittenDoesNotGoActiveWithTheFactorys() {
-        Bench bench = new Bench(site.bench.sim.topology(), SimSettings.simulated(1).withTraining(Duration.ZERO));
+        Bench bench =
+                new Bench(site.bench.sim.topology(), SimSettings.simulated(1).withTraining(Duration.ZERO));
         SubnetStores stores = SubnetStores.none();
-        OfflineImport.store(stores, PartitionFile.parse("text", "Default=0x7fff : ALL=limited;").partitions(), Map.of(), false);
+        OfflineImport.store(
+                stores,
+                PartitionFile.parse("text", "Default=0x7fff : ALL=limited;").partitions(),
+                Map.of(),
+                false);
         AtomicBoolean restarted = new AtomicBoolean();
         bench.sim.onSet(set -> {
             if (set.attributeId() == LftBlock.TYPE.id() && restarted.compareAndSet(false, true)) {

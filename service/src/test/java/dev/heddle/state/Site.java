@@ -68,13 +68,15 @@ final class Site {
                 with.storesOf(at),
                 Timing.stepped(bench.sim.ticker(), bench.sim.clock()));
         ports.put(subnet, port);
-        parties.put(subnet, Stream.<Runnable>of(subnet::stepPort, subnet::step)
-                .map(step -> bench.sim.addParty(() -> {
-                    if (!frozen.contains(subnet)) {
-                        step.run();
-                    }
-                }))
-                .toList());
+        parties.put(
+                subnet,
+                Stream.<Runnable>of(subnet::stepPort, subnet::step)
+                        .map(step -> bench.sim.addParty(() -> {
+                            if (!frozen.contains(subnet)) {
+                                step.run();
+                            }
+                        }))
+                        .toList());
         settle();
         return subnet;
     }
@@ -88,7 +90,9 @@ final class Site {
 
     void importTenant(Subnet master, boolean withMember) {
         String members = withMember ? guid(member) + "=full" : "";
-        master.partitions().replaceAll(PartitionFile.parse("text", "T=0x44 : " + members + ";").partitions(), APPLY);
+        master.partitions()
+                .replaceAll(
+                        PartitionFile.parse("text", "T=0x44 : " + members + ";").partitions(), APPLY);
         settle();
     }
 
@@ -97,19 +101,29 @@ final class Site {
     }
 
     void grant(Subnet master, PortId host) {
-        master.partitions().update(TENANT, old -> old.plus(List.of(Member.of(guid(host), Access.FULL))), Set.of(), APPLY);
+        master.partitions()
+                .update(TENANT, old -> old.plus(List.of(Member.of(guid(host), Access.FULL))), Set.of(), APPLY);
     }
 
     void drainSpine(Subnet master) {
-        master.drains().add(Drain.unnamed(new PortId(spine, 0), false), master.snapshot().topology(), first, APPLY);
+        master.drains()
+                .add(
+                        Drain.unnamed(new PortId(spine, 0), false),
+                        master.snapshot().topology(),
+                        first,
+                        APPLY);
     }
 
     /** Whether any host's packets to another are sent to the spine. */
     boolean spineCarriesTraffic() {
         Topology topology = bench.sim.topology();
-        return bench.hosts().stream().map(host -> topology.peerOf(host).node()).anyMatch(leaf -> bench.hosts().stream()
-                .map(host -> topology.peerOf(new PortId(leaf, bench.sim.route(leaf, bench.sim.portInfo(host).lid()))))
-                .anyMatch(next -> next.node().equals(spine)));
+        return bench.hosts().stream()
+                .map(host -> topology.peerOf(host).node())
+                .anyMatch(leaf -> bench.hosts().stream()
+                        .map(host -> topology.peerOf(new PortId(
+                                leaf,
+                                bench.sim.route(leaf, bench.sim.portInfo(host).lid()))))
+                        .anyMatch(next -> next.node().equals(spine)));
     }
 
     void kill(Subnet subnet) {

@@ -98,7 +98,8 @@ class SqliteStoreTest extends StoreContract {
 
     @Override
     Map<String, String> restoreSchema8() throws IOException, SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("heddle.db").toUri());
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:sqlite:" + folder.resolve("heddle.db").toUri());
                 Statement script = connection.createStatement()) {
             script.executeUpdate(schema8("sqlite.sql"));
         }
@@ -114,7 +115,9 @@ class SqliteStoreTest extends StoreContract {
             FileSystemUtils.deleteRecursively(directory());
 
             for (int attempt = 0; attempt < 2; attempt++) {
-                assertThatThrownBy(() -> groups.save(GROUP, Map.of(), 8)).isExactlyInstanceOf(StoreException.class).hasMessageContaining("its file is gone");
+                assertThatThrownBy(() -> groups.save(GROUP, Map.of(), 8))
+                        .isExactlyInstanceOf(StoreException.class)
+                        .hasMessageContaining("its file is gone");
             }
         }
     }
@@ -122,7 +125,13 @@ class SqliteStoreTest extends StoreContract {
     @Test
     void theLocalRecordOutlivesTheProcessAndItsDirectoryAndADamagedOneSaysNothing() throws IOException {
         LocalRecord record = new LocalRecord(
-                5, 6, 4, true, Set.of(new Guid(-1)), Map.of(new Guid(2), new StoreTag(7, 8, 9, false, true)), Set.of(new Guid(2)),
+                5,
+                6,
+                4,
+                true,
+                Set.of(new Guid(-1)),
+                Map.of(new Guid(2), new StoreTag(7, 8, 9, false, true)),
+                Set.of(new Guid(2)),
                 List.of(Drain.unnamed(new PortId(new Guid(3), 4), true)));
         LocalRecordFile file = new LocalRecordFile(directory(), "a");
         file.save(record);

@@ -246,13 +246,20 @@ abstract class StoreContract {
         try (LocalHeddle heddle = new LocalHeddle(settings)) {
             heddle.sweep(LocalHeddle.DEFAULT);
             Rest rest = heddle.rest();
-            JsonMapper.shared().readTree(schema8("answers.json")).forEachEntry((path, released) ->
-                    assertHolds(rest.get(LocalHeddle.DEFAULT + "/" + path).json(), released, path));
+            JsonMapper.shared()
+                    .readTree(schema8("answers.json"))
+                    .forEachEntry((path, released) -> assertHolds(
+                            rest.get(LocalHeddle.DEFAULT + "/" + path).json(), released, path));
             assertThat(rest.get(LocalHeddle.DEFAULT).json().path("problems")).isEmpty();
 
             String blue = LocalHeddle.DEFAULT + "/partitions/0x10";
-            String change = "{\"members\": [{\"ports\": \"node00005\"}], \"etag\": " + rest.get(blue).json().path("etag") + "}";
-            assertThat(rest.post(blue + ":addMembers", change).json().path("memberCount").asInt()).isEqualTo(4);
+            String change = "{\"members\": [{\"ports\": \"node00005\"}], \"etag\": "
+                    + rest.get(blue).json().path("etag") + "}";
+            assertThat(rest.post(blue + ":addMembers", change)
+                            .json()
+                            .path("memberCount")
+                            .asInt())
+                    .isEqualTo(4);
             rest.post(blue + ":addMembers", change).problem(409);
         }
     }
@@ -263,34 +270,41 @@ abstract class StoreContract {
             released.forEachEntry((field, value) -> assertHolds(answer.path(field), value, path + "." + field));
         } else if (released.isArray()) {
             assertThat(answer.size()).as(path).isEqualTo(released.size());
-            IntStream.range(0, released.size()).forEach(i -> assertHolds(answer.get(i), released.get(i), path + "." + i));
+            IntStream.range(0, released.size())
+                    .forEach(i -> assertHolds(answer.get(i), released.get(i), path + "." + i));
         } else if (released.isNumber()) {
- assertThat(answer.asDouble(Double.NaN)).as(path).isEqualTo(released.asDouble());
- } else {
- assertThat(answer).as(path).isEqualTo(released);
+            assertThat(answer.asDouble(Double.NaN)).as(path).isEqualTo(released.asDouble());
+        } else {
+            assertThat(answer).as(path).isEqualTo(released);
         }
     }
 
     @Test
     void aCommitFromAnOldHeadWritesNothing() {
-        try (Database one = open(); Database other = open()) {
+        try (Database one = open();
+                Database other = open()) {
             SubnetStores deposed = stores(one, "a");
             Head old = deposed.head().read();
             PolicyReplica successor = new PolicyReplica(stores(other, "a").head(), LOW, Ticker.SYSTEM, () -> NOW);
             successor.claimSoon(1);
             successor.refresh();
 
-            assertThatThrownBy(() -> deposed.head().commit(old, old, () -> deposed.cabling().save("lost")))
+            assertThatThrownBy(() -> deposed.head()
+                            .commit(old, old, () -> deposed.cabling().save("lost")))
                     .isInstanceOf(ConflictException.class);
 
             assertThat(deposed.cabling().load()).isEmpty();
-            assertThat(deposed.head().read()).returns(old.storeId(), Head::storeId).returns(1L, Head::epoch).returns(Set.of(LOW), Head::managers);
+            assertThat(deposed.head().read())
+                    .returns(old.storeId(), Head::storeId)
+                    .returns(1L, Head::epoch)
+                    .returns(Set.of(LOW), Head::managers);
         }
     }
 
     private static Partitions partitionsOf(SubnetStores stores) {
         PolicyReplica replica = Replicas.on(stores.head());
-        return new Partitions(stores.partitions(), replica, new Membership(stores.groups(), replica, false).permanent());
+        return new Partitions(
+                stores.partitions(), replica, new Membership(stores.groups(), replica, false).permanent());
     }
 
     @Test
@@ -298,17 +312,22 @@ abstract class StoreContract {
         try (Database database = open()) {
             Partitions master = partitionsOf(stores(database, "a"));
             Partitions standby = partitionsOf(stores(database, "a"));
-            master.replaceAll(PartitionFile.parse("text", "A=1 : 0x5, 0x6; B=2 : 0x5;").partitions(), ChangeOptions.APPLY);
+            master.replaceAll(
+                    PartitionFile.parse("text", "A=1 : 0x5, 0x6; B=2 : 0x5;").partitions(), ChangeOptions.APPLY);
             standby.knownPolicy();
             // Reading this row would fail, and writing it anew would mend it.
             String marked = "SELECT 1 FROM partition_member WHERE access = '?'";
-            database.write(sql -> sql.update("UPDATE partition_member SET access = '?' WHERE p_key = 1 AND ports LIKE '%5'"));
+            database.write(
+                    sql -> sql.update("UPDATE partition_member SET access = '?' WHERE p_key = 1 AND ports LIKE '%5'"));
 
-            master.update(new PKey(2), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
+            master.update(
+                    new PKey(2), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
             assertThat(standby.knownPolicy()).isEqualTo(master.policy());
-            master.update(new PKey(1), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
+            master.update(
+                    new PKey(1), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
 
-            assertThat(database.<List<Boolean>>read(sql -> sql.query(marked, row -> true))).hasSize(1);
+            assertThat(database.<List<Boolean>>read(sql -> sql.query(marked, row -> true)))
+                    .hasSize(1);
         }
     }
 
@@ -349,8 +368,12 @@ abstract class StoreContract {
 
     @Test
     void whatIsInheritedOutlivesTheProcess() {
-        InheritedState first = new InheritedState(true, Map.of(HIGH, List.of(new PKey(0x8044), PKey.NONE, PKey.DEFAULT), LOW, List.of(PKey.DEFAULT)), Map.of(GROUP.mgid(), GroupParameters.DEFAULT));
-        InheritedState second = new InheritedState(true, Map.of(HIGH, first.tables().get(HIGH)), Map.of(GROUP.mgid(), GROUP.parameters()));
+        InheritedState first = new InheritedState(
+                true,
+                Map.of(HIGH, List.of(new PKey(0x8044), PKey.NONE, PKey.DEFAULT), LOW, List.of(PKey.DEFAULT)),
+                Map.of(GROUP.mgid(), GroupParameters.DEFAULT));
+        InheritedState second = new InheritedState(
+                true, Map.of(HIGH, first.tables().get(HIGH)), Map.of(GROUP.mgid(), GROUP.parameters()));
         try (Database database = open()) {
             stores(database, "a").inherited().save(InheritedState.NONE, first);
             stores(database, "a").inherited().save(first, second);

@@ -32,7 +32,9 @@ public final class ForeignPort implements MadPort {
     private static byte[] unmarked(byte[] bytes) {
         try {
             Mad mad = Mad.wrap(bytes);
-            return mad.managementClass().isSmp() && mad.carries(SmInfo.TYPE) ? StoreTag.erase(mad).toBytes() : bytes;
+            return mad.managementClass().isSmp() && mad.carries(SmInfo.TYPE)
+                    ? StoreTag.erase(mad).toBytes()
+                    : bytes;
         } catch (MalformedMadException garbled) {
             return bytes;
         }

@@ -214,9 +214,12 @@ class SmInfoProtocolTest {
                     Mad reply = port.repliesOf(subnet, from, request).get(0).mad();
                     int activity = reply.attribute(SmInfo.TYPE).get(SmInfo.ACT_COUNT);
                     assertThat(reply)
-                            .isEqualTo(StoreTag.of(reply).orElseThrow().mark(request.response(
-                                    MadStatus.OK,
-                                    SmInfo.of(names.portGuid("sm"), OPENSM_KEY, activity, OWN_PRIORITY, state))));
+                            .isEqualTo(StoreTag.of(reply)
+                                    .orElseThrow()
+                                    .mark(request.response(
+                                            MadStatus.OK,
+                                            SmInfo.of(
+                                                    names.portGuid("sm"), OPENSM_KEY, activity, OWN_PRIORITY, state))));
                 });
     }
 

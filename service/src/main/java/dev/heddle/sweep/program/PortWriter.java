@@ -28,7 +28,7 @@ final class PortWriter {
     private final PortMemory memory;
     private final PortSettings settings;
     private final List<Guid> unsettled;
- private final Intent intent;
+    private final Intent intent;
 
     PortWriter(SmpSession session, Mirror mirror, PortMemory memory, Intent intent, List<Guid> unsettled) {
         this.session = session;
@@ -36,7 +36,7 @@ final class PortWriter {
         this.memory = memory;
         settings = new PortSettings(mirror, intent);
         this.unsettled = unsettled;
- this.intent = intent;
+        this.intent = intent;
     }
 
     /** The manager's own port goes first, since the others are told its LID. */
@@ -53,9 +53,9 @@ final class PortWriter {
         FabricNode node = mirror.node(id.node());
         FabricPort port = mirror.port(id);
         if (!settings.appliesTo(node, port) || !session.failures().isHealthy(id) || !mayUseKeys(id)) {
- return;
- }
- PortInfo wanted = settings.wanted(node, port);
+            return;
+        }
+        PortInfo wanted = settings.wanted(node, port);
         if (memory.isSettled(id, port.info(), wanted)) {
             return;
         }
@@ -140,15 +140,21 @@ final class PortWriter {
         List<PortId> ready = portsWhere((node, port) -> isReady(node, port, from));
         session.forEach(ready, id -> {
             int modifier = PortInfos.modifier(mirror, id);
-            session.setWhile(whileKeysHold(id), id, stateChange(mirror.port(id), to), modifier, answer -> reached(id, answer, to), outcome -> {
-                // A port refuses the state that it has, so a Set that was repeated fails although it worked.
-                if (outcome instanceof Outcome.Answered) {
-                    session.get(id, PortInfo.TYPE, modifier, answer -> {
-                        reached(id, answer, to);
-                        session.failures().forgive(id);
+            session.setWhile(
+                    whileKeysHold(id),
+                    id,
+                    stateChange(mirror.port(id), to),
+                    modifier,
+                    answer -> reached(id, answer, to),
+                    outcome -> {
+                        // A port refuses the state that it has, so a Set that was repeated fails although it worked.
+                        if (outcome instanceof Outcome.Answered) {
+                            session.get(id, PortInfo.TYPE, modifier, answer -> {
+                                reached(id, answer, to);
+                                session.failures().forgive(id);
+                            });
+                        }
                     });
-                }
-            });
         });
         return !ready.isEmpty();
     }
@@ -235,10 +241,16 @@ final class PortWriter {
     }
 
     private void write(PortId id, PortInfo request, BooleanSupplier allowed, Consumer<PortInfo> onAnswer) {
-        session.setWhile(allowed, id, request, PortInfos.modifier(mirror, id), answer -> {
-            PortInfos.store(mirror, id, answer);
-            onAnswer.accept(answer);
-        }, outcome -> {});
+        session.setWhile(
+                allowed,
+                id,
+                request,
+                PortInfos.modifier(mirror, id),
+                answer -> {
+                    PortInfos.store(mirror, id, answer);
+                    onAnswer.accept(answer);
+                },
+                outcome -> {});
     }
 
     private List<PortId> portsWhere(BiPredicate<FabricNode, FabricPort> condition) {

@@ -16,7 +16,7 @@ public final class Programmer {
     private final PortMemory memory;
     private final List<Guid> unsettled;
     private final PortWriter ports;
- private final PKeyWriter keys;
+    private final PKeyWriter keys;
     private final LftWriter lfts;
     private final MftWriter mfts;
 
@@ -28,7 +28,7 @@ public final class Programmer {
         unsettled = memory.takeUnsettled(mirror, intent);
         ports = new PortWriter(session, mirror, memory, intent, unsettled);
         keys = new PKeyWriter(session, mirror, intent.keyFence(), memory);
- lfts = new LftWriter(session, mirror, intent.lfts());
+        lfts = new LftWriter(session, mirror, intent.lfts());
         mfts = new MftWriter(session, mirror, intent.mfts());
     }
 
@@ -60,7 +60,7 @@ public final class Programmer {
     public void arm() {
         ports.noticeRestarts();
         ports.advance(PortState.INIT, PortState.ARMED);
- keys.restoreRestarted(unsettled, intent.pKeys());
+        keys.restoreRestarted(unsettled, intent.pKeys());
     }
 
     public boolean hasArmedAdapter() {

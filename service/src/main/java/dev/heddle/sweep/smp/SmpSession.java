@@ -38,11 +38,11 @@ public final class SmpSession {
     public static final Outcome SKIPPED = new Outcome.SendFailed("its target has stopped answering");
 
     /** For a Set that no change of policy can forbid. */
- public static final BooleanSupplier ALWAYS = () -> true;
+    public static final BooleanSupplier ALWAYS = () -> true;
 
     private static final int MAX_REPETITIONS = 4;
 
- /** What the election allows the sweep, asked again before every request. */
+    /** What the election allows the sweep, asked again before every request. */
     public interface Mandate {
         boolean mayWrite();
 
@@ -239,11 +239,17 @@ public final class SmpSession {
             queue.add(new Call(agent, request, onEnd));
             return;
         }
-        queue.add(new Call(agent, request.withRetries(0), repeating(allowed, agent, request, MAX_REPETITIONS, onEnd), false, allowed));
+        queue.add(new Call(
+                agent,
+                request.withRetries(0),
+                repeating(allowed, agent, request, MAX_REPETITIONS, onEnd),
+                false,
+                allowed));
     }
 
     /** The kernel makes further repetitions by itself, except of a Set that must be allowed anew each time. */
-    private Consumer<Outcome> repeating(BooleanSupplier allowed, PortId agent, Request request, int left, Consumer<Outcome> onEnd) {
+    private Consumer<Outcome> repeating(
+            BooleanSupplier allowed, PortId agent, Request request, int left, Consumer<Outcome> onEnd) {
         return last -> {
             if (!(last instanceof Outcome.TimedOut) || left == 0) {
                 onEnd.accept(last);
@@ -253,7 +259,12 @@ public final class SmpSession {
             Consumer<Outcome> ending = outcome -> onEnd.accept(outcome.equals(SKIPPED) ? last : outcome);
             Call again = ALWAYS.equals(allowed)
                     ? new Call(agent, request, ending, true, allowed)
-                    : new Call(agent, request.withRetries(0), repeating(allowed, agent, request, left - 1, ending), true, allowed);
+                    : new Call(
+                            agent,
+                            request.withRetries(0),
+                            repeating(allowed, agent, request, left - 1, ending),
+                            true,
+                            allowed);
             ifUndisturbed(agent, () -> queue.add(again), () -> onEnd.accept(last));
         };
     }
