@@ -15,13 +15,15 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.servlet.function.RequestPredicates;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
 import org.springframework.web.servlet.function.ServerResponse;
 
-/** Puts the API under {@code /v1}, its description at {@code /openapi.json}, and a page to browse it at {@code /docs}. */
+/** Puts the API under {@code /v1}, its description at {@code /openapi.json}, a page to browse it at {@code /docs}, and the console at the root. */
 @Configuration(proxyBeanMethods = false)
 final class RestConfiguration {
     @Bean
@@ -53,12 +55,16 @@ final class RestConfiguration {
                         request -> ServerResponse.ok()
                                 .contentType(MediaType.APPLICATION_JSON)
                                 .body(document.get()))
-                .GET(
-                        "/docs",
-                        request -> ServerResponse.ok()
-                                .contentType(MediaType.TEXT_HTML)
-                                .body(new ClassPathResource("static/docs/index.html")))
+                .add(page("/docs", "static/docs/index.html"))
+                // Spring's own welcome page is a forward, which ends the response before a buffered answer is sent.
+                .add(page("/", "static/index.html"))
                 .build();
+    }
+
+    private static RouterFunction<ServerResponse> page(String path, String file) {
+        return RouterFunctions.route(
+                RequestPredicates.methods(HttpMethod.GET, HttpMethod.HEAD).and(RequestPredicates.path(path)),
+                request -> ServerResponse.ok().contentType(MediaType.TEXT_HTML).body(new ClassPathResource(file)));
     }
 
     /** On the engine, so that it also follows the errors that Tomcat answers by itself. */

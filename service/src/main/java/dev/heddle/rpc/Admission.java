@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.heddle.subnet.Subnet;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
@@ -83,9 +84,9 @@ public final class Admission implements AutoCloseable {
         int quarter = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
         long bytes = Longs.constrainToRange(Runtime.getRuntime().maxMemory() / 16, MIN_BYTES, MAX_BYTES);
         return switch (type) {
-            case READ -> new Budget.Size(Math.max(2, quarter), quarter, bytes, Limits.MAX_QUEUE_TIME);
-            case CHANGE -> new Budget.Size(MAX_SMALL_CHANGES, 1, bytes, Limits.MAX_QUEUE_TIME);
-            case HEALTH -> new Budget.Size(0, 0, 0, Limits.MAX_QUEUE_TIME);
+            case READ -> new Budget.Size(Math.max(2, quarter), quarter, bytes, Limits.MAX_READ_QUEUE_TIME);
+            case CHANGE -> new Budget.Size(MAX_SMALL_CHANGES, 1, bytes, Limits.MAX_CHANGE_QUEUE_TIME);
+            case HEALTH -> new Budget.Size(0, 0, 0, Duration.ZERO);
         };
     }
 

@@ -40,8 +40,11 @@ public final class Limits {
     /** The threads of either server: more than admitted calls can hold, so that health and refusals find one. */
     public static final int MAX_THREADS = 2 * MAX_CALLS + MAX_DISCARDED_BODIES + 64;
 
-    /** A call that gets no processor within this is refused. */
-    public static final Duration MAX_QUEUE_TIME = Duration.ofSeconds(10);
+    /** A read that gets no processor within this is refused. */
+    public static final Duration MAX_READ_QUEUE_TIME = Duration.ofSeconds(10);
+
+    /** Changes are stored one at a time, and a job fails if its prolog's is refused. */
+    public static final Duration MAX_CHANGE_QUEUE_TIME = Duration.ofSeconds(30);
 
     /** A reader that takes nothing for this long is dropped. */
     public static final Duration MAX_STALL = Duration.ofSeconds(30);
