@@ -19,4 +19,9 @@ public record Applicant(Guid port, Mtu mtu, Rate rate, List<PKey> pKeys) {
         return new Applicant(
                 port.guid(), mtu, node.rate(port), Objects.requireNonNullElse(port.pKeys(), List.of(PKey.DEFAULT)));
     }
+
+    /** Whether the port is a member of a key's partition, full or limited. */
+    public boolean isIn(PKey partition) {
+        return pKeys.stream().anyMatch(key -> key.isValid() && key.partition() == partition.partition());
+    }
 }

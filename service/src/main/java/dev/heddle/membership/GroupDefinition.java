@@ -9,7 +9,7 @@ public record GroupDefinition(Gid mgid, Lid mlid, GroupParameters parameters, Or
 
     /** Who made a group, which decides when it ends. */
     public enum Origin {
-        /** The broadcast group, or one of a partition. It lasts as long as the policy names it. */
+        /** The broadcast group, or one of a partition. It lasts as long as its partition. */
         PERMANENT,
         /** It lasts until it is deleted through the API. */
         OPERATOR,

@@ -37,9 +37,42 @@ public record GroupParameters(
         return new GroupParameters(pKey.full(), IPOIB_Q_KEY, mtu, rate, sl, 0, 0, 0, DEFAULT_PACKET_LIFE);
     }
 
+    /** With all that Linux copies from a broadcast group into its requests for the partition's other IP groups. */
+    GroupParameters following(GroupParameters broadcast) {
+        return new GroupParameters(
+                pKey,
+                broadcast.qKey,
+                broadcast.mtu,
+                broadcast.rate,
+                broadcast.sl,
+                broadcast.trafficClass,
+                broadcast.flowLabel,
+                broadcast.hopLimit,
+                packetLife);
+    }
+
+    /** With no higher MTU or rate than a port's link can carry. */
+    GroupParameters loweredFor(Applicant port) {
+        return new GroupParameters(
+                pKey,
+                qKey,
+                mtu.min(port.mtu()),
+                rate.min(port.rate()),
+                sl,
+                trafficClass,
+                flowLabel,
+                hopLimit,
+                packetLife);
+    }
+
+    /** Whether a port's link has the MTU and the rate. */
+    public boolean isCarriedBy(Applicant port) {
+        return equals(loweredFor(port));
+    }
+
     /** Why a port cannot be a member, if it cannot. */
     public Optional<String> objectionTo(Applicant applicant) {
-        if (applicant.pKeys().stream().noneMatch(key -> key.partition() == pKey.partition())) {
+        if (!applicant.isIn(pKey)) {
             return Optional.of("port is not in the group's partition " + pKey.limited());
         }
         if (applicant.mtu().compareTo(mtu) < 0) {

@@ -4,17 +4,50 @@ import dev.heddle.change.RefusedException;
 import dev.heddle.change.RefusedException.Reason;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 
 /** What hosts do to groups through the SA. Nothing here is stored or waits; a refusal is a {@link RefusedException}. */
 public final class HostJoins {
     private final GroupTable table;
-    private final Set<Guid> displaced = ConcurrentHashMap.newKeySet();
+    private final PermanentGroups permanent;
 
-    HostJoins(GroupTable table) {
+    HostJoins(GroupTable table, PermanentGroups permanent) {
         this.table = table;
+        this.permanent = permanent;
+    }
+
+    /** The group that a port asks to join. It is made now if it is the broadcast group of a partition that is not governed. */
+    public Optional<Group> findOrSupply(Gid mgid, Applicant applicant) {
+        synchronized (table) {
+            permanent.supply(mgid, applicant);
+            return table.view().find(mgid);
+        }
+    }
+
+    /** What a new group would get for these parameters: an IP group has those of its broadcast group. */
+    public GroupParameters parametersFor(Gid mgid, GroupParameters asked) {
+        return table.aligned(mgid, asked);
+    }
+
+    /** Whether a host asks for an IP group with values from before the last change of its broadcast group. */
+    public boolean isOutdated(Gid mgid, Guid port) {
+        synchronized (table) {
+            return IpGroups.broadcastOf(mgid)
+                    .filter(broadcast ->
+                            !broadcast.equals(mgid) && table.outdated().contains(broadcast, port))
+                    .isPresent();
+        }
+    }
+
+    /** Ends the broadcast groups that were made on demand in other partitions than these, given by their low 15 bits. */
+    public void endGroupsOutside(Supplier<Set<PKey>> heldKeys) {
+        synchronized (table) {
+            permanent.endUnheld(heldKeys);
+        }
     }
 
     /** Adds to the ways in which a port belongs to a group. Repeating a join changes nothing. */
@@ -50,24 +83,27 @@ public final class HostJoins {
     /** Ends the memberships that hosts no longer have, such as those of ports that have left the fabric. */
     public void forget(BiPredicate<Group, Guid> gone) {
         synchronized (table) {
-            table.view().all().forEach(group -> table.put(group.withoutHosts(port -> gone.test(group, port))));
+            for (Group group : table.view().all()) {
+                Group rest = group.withoutHosts(port -> gone.test(group, port));
+                if (!rest.equals(group)) {
+                    table.put(rest);
+                }
+            }
         }
     }
 
     void noteDisplaced(Set<Guid> ports) {
-        displaced.addAll(ports);
+        table.outdated().askToRegisterAgain(ports);
     }
 
-    /** Whether a stored group has taken an MLID that hosts still use. They learn of it only by joining again. */
+    /** Whether a group that hosts use has lost its MLID or changed its parameters. They learn of it only by joining again. */
     public boolean anyDisplaced() {
-        return !displaced.isEmpty();
+        return table.outdated().anyToAsk();
     }
 
     /** The ports of those hosts, each of which is returned once. */
     public Set<Guid> takeDisplaced() {
-        Set<Guid> ports = Set.copyOf(displaced);
-        displaced.removeAll(ports);
-        return ports;
+        return table.outdated().takeToAsk();
     }
 
     private Group admit(Group group, Applicant applicant, JoinState state, boolean proxied) {
@@ -83,6 +119,7 @@ public final class HostJoins {
                         proxied && (member.proxied() || member.byHost().isNone())));
         table.requireRoomFor(joined.members().size() - group.members().size());
         table.put(joined);
+        table.outdated().noteJoin(group.mgid(), applicant.port());
         return joined;
     }
 }

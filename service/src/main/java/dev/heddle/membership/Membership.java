@@ -32,13 +32,15 @@ public final class Membership {
     private final HostJoins hosts;
     private final WriteTurn turn = new WriteTurn();
     private final PermanentGroups permanent;
+    private final GroupTakeover takeover;
 
     /** Starts with the broadcast group alone: {@link #reload} brings in what is stored. */
     public Membership(GroupStore store, boolean shareSolicitedNodeMlid) {
         this.store = store;
         this.table = new GroupTable(new MlidPool(shareSolicitedNodeMlid));
-        this.hosts = new HostJoins(table);
         this.permanent = new PermanentGroups(table);
+        this.hosts = new HostJoins(table, permanent);
+        this.takeover = new GroupTakeover(table, permanent);
     }
 
     public Groups groups() {
@@ -58,6 +60,7 @@ public final class Membership {
     public void limitMlids(int capacity) {
         synchronized (table) {
             table.mlids().limit(capacity);
+            permanent.place();
         }
     }
 
@@ -70,6 +73,10 @@ public final class Membership {
 
     public PermanentGroups permanent() {
         return permanent;
+    }
+
+    public GroupTakeover takeover() {
+        return takeover;
     }
 
     /** Makes what operators did agree with the store, which the other manager of a pair may have changed. */

@@ -6,8 +6,11 @@ import dev.heddle.ib.Lid;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Hands out multicast LIDs, lowest first. The first is always the default broadcast group's. */
 final class MlidPool {
@@ -25,6 +28,8 @@ final class MlidPool {
     private final BitSet avoided = new BitSet();
     private final Map<Lid, Integer> users = new HashMap<>();
     private final Map<Family, Lid> shared = new HashMap<>();
+    private final BitSet preferredByAny = new BitSet();
+    private Map<Gid, Lid> preferred = Map.of();
     private int capacity = MOST;
 
     MlidPool(boolean shareSolicitedNode) {
@@ -39,17 +44,53 @@ final class MlidPool {
         return capacity;
     }
 
+    /** Whether all switches can hold an MLID. */
+    boolean fits(Lid mlid) {
+        return index(mlid) < capacity;
+    }
+
+    /** How many MLIDs these groups take together. */
+    int countFor(Map<Gid, GroupParameters> groups) {
+        Set<Object> trees = new HashSet<>();
+        groups.forEach((mgid, parameters) ->
+                trees.add(family(mgid, parameters).<Object>map(family -> family).orElse(mgid)));
+        return trees.size();
+    }
+
+    /** These groups get these MLIDs if they are free, and other groups get them last. */
+    void prefer(Map<Gid, Lid> mlids) {
+        preferred = Map.copyOf(mlids);
+        preferredByAny.clear();
+        mlids.values().forEach(mlid -> preferredByAny.set(index(mlid)));
+    }
+
+    boolean hasPreference(Gid mgid) {
+        return preferred.containsKey(mgid);
+    }
+
+    boolean isPreferred(GroupDefinition group) {
+        return group.mlid().equals(preferred.get(group.mgid()));
+    }
+
     void avoid(Collection<Lid> mlids) {
         avoided.clear();
         mlids.stream().filter(Lid::isMulticast).forEach(mlid -> avoided.set(index(mlid)));
     }
 
-    /** The MLID that a new group would get. It stays free until {@link #hold}. */
-    Lid choose(Gid mgid, GroupParameters parameters) {
+    /**
+     * The MLID that a new group would get. It stays free until {@link #hold}.
+     *
+     * @param hasTree the MLIDs that are free but still carry packets, which are given out last
+     */
+    Lid choose(Gid mgid, GroupParameters parameters, Predicate<Lid> hasTree) {
         if (mgid.equals(Membership.BROADCAST)) {
             return new Lid(Lid.FIRST_MULTICAST);
         }
-        return family(mgid, parameters).map(shared::get).orElseGet(this::lowestFree);
+        return family(mgid, parameters)
+                .map(shared::get)
+                .or(() -> Optional.ofNullable(preferred.get(mgid))
+                        .filter(mlid -> index(mlid) > 0 && fits(mlid) && !used.get(index(mlid))))
+                .orElseGet(() -> lowestFree(hasTree));
     }
 
     void hold(GroupDefinition group) {
@@ -73,7 +114,7 @@ final class MlidPool {
                 && (family.isEmpty() || !family.equals(family(other.mgid(), other.parameters())));
     }
 
-    private Lid lowestFree() {
+    private Lid lowestFree(Predicate<Lid> hasTree) {
         int lowest = used.nextClearBit(1);
         if (lowest >= capacity) {
             throw new RefusedException(
@@ -81,8 +122,11 @@ final class MlidPool {
                     "all " + capacity + " multicast LIDs that the switches can hold are in use");
         }
         int unseen = lowest;
-        while (avoided.get(unseen)) {
-            unseen = used.nextClearBit(avoided.nextClearBit(unseen));
+        while (unseen < capacity
+                && (avoided.get(unseen)
+                        || preferredByAny.get(unseen)
+                        || hasTree.test(new Lid(Lid.FIRST_MULTICAST + unseen)))) {
+            unseen = used.nextClearBit(unseen + 1);
         }
         return new Lid(Lid.FIRST_MULTICAST + (unseen < capacity ? unseen : lowest));
     }

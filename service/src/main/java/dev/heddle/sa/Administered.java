@@ -6,7 +6,9 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.membership.Membership;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.PortId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -15,12 +17,14 @@ import java.util.function.ToIntFunction;
  * The subnet that an SA serves.
  *
  * @param master while this is false, the SA stays silent
+ * @param newKeys the P_Keys that a sweep is giving to ports, until a snapshot tells how that went
  * @param partitionLevels the SL of each partition's paths, where the routing does not dictate one
  * @param managers this manager and the others that it knows of
  */
 public record Administered(
         BooleanSupplier master,
         Supplier<Snapshot> snapshots,
+        Supplier<Map<PortId, List<PKey>>> newKeys,
         ToIntFunction<PKey> partitionLevels,
         Supplier<List<SmInfo>> managers,
         Membership membership,

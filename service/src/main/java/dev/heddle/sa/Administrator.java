@@ -2,6 +2,7 @@ package dev.heddle.sa;
 
 import dev.heddle.change.RefusedException;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.MalformedMadException;
@@ -15,11 +16,13 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.membership.GroupChange;
 import dev.heddle.sa.SaCounters.RequestOutcome;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.PortId;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +50,7 @@ public final class Administrator implements AutoCloseable {
     private final Reports reports;
     private final Responder responder;
     private @Nullable Snapshot snapshot;
+    private Map<PortId, List<PKey>> newKeys = Map.of();
     private Endpoints endpoints = Endpoints.NONE;
     private long failures;
     private volatile @Nullable Thread worker;
@@ -160,15 +164,18 @@ public final class Administrator implements AutoCloseable {
 
     /** A master whose latest fabric could not be routed goes on answering from the last that could. */
     private void follow() {
+        // The keys are withdrawn after the snapshot that has them is out, so in this order none is missed.
+        Map<PortId, List<PKey>> keys = subnet.newKeys().get();
         Snapshot published = subnet.snapshots().get();
         Snapshot latest =
                 !subnet.master().getAsBoolean() ? null : published.plan().isPresent() ? published : snapshot;
-        if (Objects.equals(latest, snapshot)) {
+        if (Objects.equals(latest, snapshot) && keys.equals(newKeys)) {
             return;
         }
         Endpoints before = endpoints;
         snapshot = latest;
-        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest);
+        newKeys = keys;
+        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest, keys);
         portsChanged(before);
         if (latest == null) {
             searches.clear();
@@ -202,6 +209,7 @@ public final class Administrator implements AutoCloseable {
                 return gone.contains(port)
                         || (now != null && !now.isIn(group.parameters().pKey()));
             });
+            subnet.membership().hosts().endGroupsOutside(endpoints::partitions);
         }
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * An end port with a LID, as hosts may ask about it. It holds all that a path query needs, since on a large fabric
@@ -27,9 +28,12 @@ record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, Lis
         private final Map<List<PKey>, List<PKey>> tables = new HashMap<>();
         private final Map<Long, Set<Rate>> ratesByCapabilities = new HashMap<>();
 
-        Endpoint make(FabricNode node, FabricPort port) {
+        Endpoint make(FabricNode node, FabricPort port, List<PKey> newKeys) {
             PortInfo info = port.info();
-            List<PKey> keys = Objects.requireNonNullElse(port.pKeys(), List.of(PKey.DEFAULT));
+            List<PKey> held = Objects.requireNonNullElse(port.pKeys(), List.of(PKey.DEFAULT));
+            List<PKey> keys = newKeys.isEmpty()
+                    ? held
+                    : Stream.concat(held.stream(), newKeys.stream()).toList();
             long capabilities =
                     (long) info.get(PortInfo.CAPABILITY_MASK) << Short.SIZE | info.get(PortInfo.CAPABILITY_MASK_2);
             return new Endpoint(
@@ -118,7 +122,8 @@ record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, Lis
     }
 
     Applicant asApplicant() {
-        return Applicant.of(node, port);
+        Applicant link = Applicant.of(node, port);
+        return new Applicant(link.port(), link.mtu(), link.rate(), pKeys);
     }
 
     @Override

@@ -5,18 +5,23 @@ import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.PortId;
 import dev.heddle.verify.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The end ports of a fabric that have a LID, by LID and by GUID. */
 final class Endpoints {
-    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY);
+    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of());
 
     /** Spreads GUIDs, which differ in few bits, over the table. */
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
@@ -31,13 +36,14 @@ final class Endpoints {
     private final @Nullable Endpoint local;
     private final long prefix;
 
-    Endpoints(Snapshot snapshot) {
+    /** @param newKeys count as held, since a host acts on a key the moment that it is in the port's table */
+    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys) {
         Fabric fabric = snapshot.fabric();
         Endpoint.Maker maker = new Endpoint.Maker();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.info().lid().isUnicast()) {
-                    all.add(maker.make(node, port));
+                    all.add(maker.make(node, port, newKeys.getOrDefault(node.idOf(port), List.of())));
                 }
             }
         }
@@ -87,6 +93,14 @@ final class Endpoints {
     /** In LID order. */
     List<Endpoint> all() {
         return all;
+    }
+
+    /** The partitions that any port is in, by their low 15 bits. */
+    Set<PKey> partitions() {
+        return all.stream()
+                .flatMap(endpoint -> endpoint.pKeys().stream())
+                .map(PKey::limited)
+                .collect(Collectors.toSet());
     }
 
     /** The manager's own port. */

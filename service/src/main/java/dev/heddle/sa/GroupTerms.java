@@ -41,7 +41,13 @@ final class GroupTerms {
      * @param slInUse the SL that members are told, which the routing may have overruled
      */
     Optional<String> mismatch(GroupDefinition group, int slInUse) {
-        GroupParameters has = group.parameters();
+        return mismatch(group.parameters(), slInUse)
+                .or(() -> differs("MLID", McMemberRecord.MLID, group.mlid().value()))
+                .or(() -> differs("scope", McMemberRecord.SCOPE, group.scope()));
+    }
+
+    /** The same for a group that has no MLID yet. */
+    Optional<String> mismatch(GroupParameters has, int slInUse) {
         if (!mtu.accepts(has.mtu())) {
             return Optional.of("host asks for an MTU of " + mtu + ", group has "
                     + has.mtu().bytes());
@@ -61,11 +67,9 @@ final class GroupTerms {
                 .or(() -> asked.allows(McMemberRecord.SL, has.sl())
                         ? Optional.empty()
                         : differs("SL", McMemberRecord.SL, slInUse))
-                .or(() -> differs("MLID", McMemberRecord.MLID, group.mlid().value()))
                 .or(() -> differs("traffic class", McMemberRecord.TRAFFIC_CLASS, has.trafficClass()))
                 .or(() -> differs("flow label", McMemberRecord.FLOW_LABEL, has.flowLabel()))
-                .or(() -> differs("hop limit", McMemberRecord.HOP_LIMIT, has.hopLimit()))
-                .or(() -> differs("scope", McMemberRecord.SCOPE, group.scope()));
+                .or(() -> differs("hop limit", McMemberRecord.HOP_LIMIT, has.hopLimit()));
     }
 
     /** The parameters of a new group. Where the host leaves a choice, it gets the best that its link can carry. */

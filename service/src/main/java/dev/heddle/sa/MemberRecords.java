@@ -2,6 +2,7 @@ package dev.heddle.sa;
 
 import dev.heddle.change.RefusedException;
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Span;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.Sa;
@@ -9,11 +10,14 @@ import dev.heddle.ib.sa.Selector;
 import dev.heddle.membership.Group;
 import dev.heddle.membership.GroupDefinition;
 import dev.heddle.membership.GroupParameters;
+import dev.heddle.membership.HostJoins;
+import dev.heddle.membership.IpGroups;
 import dev.heddle.membership.JoinState;
 import dev.heddle.membership.Member;
 import dev.heddle.membership.Membership;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** MCMemberRecord requests: joins, leaves and searches. */
 final class MemberRecords {
@@ -121,34 +125,56 @@ final class MemberRecords {
         Gid mgid = asked.values().get(McMemberRecord.MGID);
         JoinState state = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
         GroupTerms terms = new GroupTerms(asked);
-        Group group = membership.groups().find(mgid).orElse(null);
+        HostJoins hosts = membership.hosts();
+        // A host that cannot be asked to register again would never get in with its old values. It adopts the reply's.
+        boolean outdated = hosts.isOutdated(mgid, port.guid());
         try {
+            Group group = (state.sustainsGroup()
+                                    && IpGroups.keyOf(mgid)
+                                            .filter(query.requester()::isIn)
+                                            .isPresent()
+                            ? hosts.findOrSupply(mgid, port.asApplicant())
+                            : membership.groups().find(mgid))
+                    .orElse(null);
             if (group != null) {
-                terms.mismatch(group.definition(), query.levelOf(group)).ifPresent(cause -> {
-                    throw SaException.invalid(cause);
-                });
+                if (!outdated) {
+                    requireMatch(terms.mismatch(group.definition(), query.levelOf(group)));
+                }
                 requireProxyInPartition(query, port, group.parameters());
-                return membership.hosts().join(mgid, port.asApplicant(), state, isProxy(query, port));
+                return hosts.join(mgid, port.asApplicant(), state, isProxy(query, port));
             }
+
             state.requireCreator();
-            GroupParameters parameters = terms.forNewGroup(port);
-            requireCreatable(mgid);
+            GroupParameters own = terms.forNewGroup(port);
+            requireCreatable(mgid, own.pKey());
+            GroupParameters parameters = hosts.parametersFor(mgid, own);
+            if (!outdated && !parameters.equals(own)) {
+                requireMatch(terms.mismatch(parameters, query.snapshot().lanes().multicastLevel(parameters.sl())));
+            }
             requireProxyInPartition(query, port, parameters);
-            return membership
-                    .hosts()
-                    .create(
-                            mgid,
-                            asked.getOr(McMemberRecord.SCOPE, GroupDefinition.SUBNET_SCOPE),
-                            parameters,
-                            port.asApplicant(),
-                            state,
-                            isProxy(query, port));
+            return hosts.create(
+                    mgid,
+                    asked.getOr(McMemberRecord.SCOPE, GroupDefinition.SUBNET_SCOPE),
+                    parameters,
+                    port.asApplicant(),
+                    state,
+                    isProxy(query, port));
         } catch (RefusedException e) {
             throw SaException.of(e);
         }
     }
 
-    private static void requireCreatable(Gid mgid) {
+    private static void requireMatch(Optional<String> mismatch) {
+        if (mismatch.isPresent()) {
+            throw SaException.invalid(mismatch.get());
+        }
+    }
+
+    private static void requireCreatable(Gid mgid, PKey key) {
+        // A port could otherwise take the MGIDs that another partition's hosts need.
+        if (IpGroups.keyOf(mgid).filter(named -> !named.equals(key)).isPresent()) {
+            throw SaException.invalid("the MGID is that of an IP group in another partition than " + key.limited());
+        }
         if (mgid.high() >>> 32 == ASSIGNED_HERE) {
             throw SaException.invalid(
                     "the group does not exist, and only the SA gives out MGIDs that start with ff12:a01b");

@@ -98,7 +98,8 @@ final class IpoibInterface {
         McMemberRecord broadcast = joined.get(Gid.ipoibBroadcast(key));
         Mad request = broadcast == null
                 ? HostRequests.joinBroadcast(host.sa.gid(), key)
-                : HostRequests.join(group, host.sa.gid(), host.maySendOnly() ? joinState : HostRequests.FULL_MEMBER, broadcast);
+                : HostRequests.join(
+                        group, host.sa.gid(), host.maySendOnly() ? joinState : HostRequests.FULL_MEMBER, broadcast);
         ask(request, JOIN_TIMEOUT, response -> {
             Optional<McMemberRecord> record = response.map(mad -> mad.attribute(McMemberRecord.TYPE))
                     .filter(reply ->
@@ -140,7 +141,8 @@ final class IpoibInterface {
         if (partner == null) {
             return;
         }
-        for (Mad request : HostRequests.paths(host.sa.gid(), Gid.of(host.sa.gid().high(), partner.guid), key)) {
+        for (Mad request :
+                HostRequests.paths(host.sa.gid(), Gid.of(host.sa.gid().high(), partner.guid), key)) {
             PathRecord asked = request.attribute(PathRecord.TYPE);
             ask(
                     request,

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -75,7 +76,7 @@ final class SimHost {
         Set<PKey> keys = keysInUse();
         for (PKey key : List.copyOf(interfaces.keySet())) {
             if (!keys.contains(key)) {
-                interfaces.remove(key).stop();
+                Objects.requireNonNull(interfaces.remove(key)).stop();
             }
         }
         keys.forEach(key -> interfaces.computeIfAbsent(key, any -> IpoibInterface.start(fabric, this, key)));

@@ -86,7 +86,8 @@ public final class SimHosts {
      */
     public List<String> disagreements(PortId port, Function<Gid, Optional<GroupValues>> served) {
         return fabric.time.call(() -> host(port).interfaces().stream()
-                .flatMap(each -> each.joined.keySet().stream().flatMap(mgid -> disagreement(each, mgid, served).stream()))
+                .flatMap(each ->
+                        each.joined.keySet().stream().flatMap(mgid -> disagreement(each, mgid, served).stream()))
                 .map(text -> port + " " + text)
                 .toList());
     }
@@ -104,7 +105,8 @@ public final class SimHosts {
         Optional<GroupValues> now = served.apply(mgid);
         return now.equals(Optional.of(held))
                 ? Optional.empty()
-                : Optional.of(claim + "the SA has " + now.map(GroupValues::toString).orElse("no such group"));
+                : Optional.of(
+                        claim + "the SA has " + now.map(GroupValues::toString).orElse("no such group"));
     }
 
     /** The paths that the SA has given a host since its interfaces came up. */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * How a subnet stands.
  *
  * @param up whether this manager has made the fabric work: all its plan is installed, and every link is Active
- * @param verdict on the tables that the switches acknowledged; absent until they have been read or written
+ * @param verdict on the tables that the switches acknowledged; absent until they have been read or written,
+ *     and while a sweep is part of the way through changing them
  * @param refusals the engines whose tables were not installed, in the order in which they were tried
  * @param heldLinks links that are kept out of routing because they flap or cannot be configured
  */

@@ -132,6 +132,7 @@ public final class Subnet implements AutoCloseable {
         if (!settings.observe()) {
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
                     .listen(administrator::forward);
+            sweeper.surveyBeforeHandover();
             transport.port().announce();
         }
         if (timing.threaded()) {
@@ -317,6 +318,7 @@ public final class Subnet implements AutoCloseable {
         return new Administered(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
+                sweeper::newKeys,
                 key -> partitions.policy().serviceLevel(key),
                 () -> election.infos(managers()),
                 membership,

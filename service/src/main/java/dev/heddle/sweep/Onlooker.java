@@ -8,6 +8,7 @@ import dev.heddle.snapshot.Layout;
 import dev.heddle.sweep.discover.TableReader;
 import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.sweep.takeover.GroupReader;
 import dev.heddle.verify.Verdict;
 import java.util.List;
 import java.util.Set;
@@ -23,13 +24,19 @@ final class Onlooker {
         this.publisher = publisher;
     }
 
-    /** Publishes the fabric, with the verdict on its tables if they are worth reading. */
+    /** Publishes the fabric, with the verdict on its tables if they are worth reading. The master's groups are read with them. */
     void observe(Run run, Sweep sweep, List<Manager> managers, boolean withTables) {
         if (withTables) {
             sweep.enter(SweepPhase.READ_TABLES);
             TableReader tables = new TableReader(run.session(), run.mirror());
             tables.distrustAll();
             tables.readUncertain();
+            managers.stream()
+                    .filter(manager -> manager.isMaster() && manager.lid().isUnicast())
+                    .findFirst()
+                    .ifPresent(
+                            master -> new GroupReader(context.transport(), run.mirror(), master.lid(), run::isRevoked)
+                                    .readInto(context.membership()));
         }
         Fabric fabric = run.mirror().freeze();
         Layout layout = publisher.layoutOf(fabric);

@@ -3,16 +3,21 @@ package dev.heddle.sweep;
 import dev.heddle.fabric.Describer;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.lid.LidMap;
 import dev.heddle.multicast.GroupTree;
 import dev.heddle.plan.Plan;
 import dev.heddle.snapshot.Assessment;
 import dev.heddle.snapshot.Layout;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.time.InstantSource;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -25,6 +30,7 @@ final class Publisher {
     private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
     private final Describer describer = new Describer();
     private volatile Snapshot snapshot = Snapshot.EMPTY;
+    private volatile Map<PortId, List<PKey>> newKeys = Map.of();
 
     Publisher(InstantSource clock, Map<Guid, String> nodeNames) {
         this.clock = clock;
@@ -33,6 +39,27 @@ final class Publisher {
 
     Snapshot snapshot() {
         return snapshot;
+    }
+
+    /** By end port, the P_Keys that are being written and that the snapshot does not show yet. */
+    Map<PortId, List<PKey>> newKeys() {
+        return newKeys;
+    }
+
+    /** Makes known which P_Key tables are about to be written, in place of those that were. */
+    void expectKeys(Map<PortId, List<PKey>> tables) {
+        Fabric shown = snapshot.fabric();
+        Map<PortId, List<PKey>> added = new HashMap<>();
+        tables.forEach((id, table) -> shown.node(id.node())
+                .flatMap(node -> node.port(id.number()).filter(node::isEndPort))
+                .map(port -> Objects.requireNonNullElse(port.pKeys(), List.<PKey>of()))
+                .filter(held -> !held.equals(table))
+                .map(held -> table.stream()
+                        .filter(key -> key.isValid() && !held.contains(key))
+                        .toList())
+                .filter(keys -> !keys.isEmpty())
+                .ifPresent(keys -> added.put(id, keys)));
+        newKeys = Collections.unmodifiableMap(added);
     }
 
     void listen(Consumer<Snapshot> listener) {

@@ -5,14 +5,22 @@ import dev.heddle.fabric.FabricNode;
 import dev.heddle.fabric.FabricPort;
 import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.membership.Applicant;
+import dev.heddle.membership.Group;
 import dev.heddle.membership.Membership;
 import dev.heddle.sweep.program.PortMemory;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which hosts must be asked to join their groups again, and forgets the joins of those that are gone. */
 final class Registrations {
@@ -39,15 +47,46 @@ final class Registrations {
             }
         }
         registered = fabric;
-        membership
-                .hosts()
-                .takeDisplaced()
-                .forEach(guid -> portAtLeast(PortState.ACTIVE, topology, guid).ifPresent(ports::oweReregistration));
+        Map<Guid, Applicant> asked = new HashMap<>();
+        for (Guid guid : membership.hosts().takeDisplaced()) {
+            portAtLeast(PortState.ACTIVE, topology, guid).ifPresent(id -> {
+                ports.oweReregistration(id);
+                FabricPort port = fabric.port(id).orElseThrow();
+                if (port.info().has(Capability.CLIENT_REREGISTRATION)) {
+                    asked.put(guid, Applicant.of(fabric.node(id.node()).orElseThrow(), port));
+                }
+            });
+        }
+        forgetFormerMembers(topology);
         // A port that we know as Armed may have gone Active without an answer, and its host may have joined since.
         membership
                 .hosts()
                 .forget((group, member) ->
-                        portAtLeast(PortState.ARMED, topology, member).isEmpty());
+                        portAtLeast(PortState.ARMED, topology, member).isEmpty()
+                                || cannotRejoin(asked.get(member), group));
+    }
+
+    /** A host that registers again forgets its groups without leaving them, so one that will be refused is taken out. */
+    private static boolean cannotRejoin(@Nullable Applicant port, Group group) {
+        return port != null && !group.parameters().isCarriedBy(port);
+    }
+
+    /**
+     * Takes a port off the trees that were kept for it once it has lost its link or any key, since the partitions of those
+     * trees are not known. Returns whether a tree has changed.
+     */
+    boolean forgetFormerMembers(Topology topology) {
+        return membership
+                .takeover()
+                .forget(was -> portAtLeast(PortState.ACTIVE, topology, was.port())
+                        .flatMap(registered::port)
+                        .filter(now -> now.pKeys() == null || keepsPartitions(was.pKeys(), now.pKeys()))
+                        .isEmpty());
+    }
+
+    private static boolean keepsPartitions(List<PKey> before, List<PKey> now) {
+        List<PKey> partitions = now.stream().map(PKey::limited).toList();
+        return before.stream().filter(PKey::isValid).map(PKey::limited).allMatch(partitions::contains);
     }
 
     /** Where a port is cabled tells it from a twin with its GUID. */

@@ -3,6 +3,7 @@ package dev.heddle.sweep;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.ib.PKey;
 import dev.heddle.partition.LastKeys;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.UnroutableException;
@@ -16,16 +17,26 @@ import dev.heddle.sweep.schedule.Sweep;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepOrder;
 import dev.heddle.sweep.schedule.SweepPhase;
+import dev.heddle.sweep.takeover.InheritedGroups;
 import dev.heddle.topology.Link;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** One unbroken term as master: the second half of each sweep, which plans, writes and publishes. */
 final class Reign {
+    /** The plan's verdict holds only once the switches have acknowledged all of the plan. */
+    private enum VerdictSource {
+        PLAN,
+        TABLES,
+        NONE
+    }
+
     private final long term;
 
     private final Publisher publisher;
@@ -34,11 +45,15 @@ final class Reign {
     private final PortMemory ports = new PortMemory();
     private final Registrations registrations;
 
+    /** The P_Key tables of the last sweep, if that was complete. Most repairs want the very same. */
+    private Map<PortId, List<PKey>> writtenKeys = Map.of();
+
     Reign(Run run, SweepContext context, Publisher publisher, LastKeys lastKeys) {
         term = run.term().number();
         registrations = new Registrations(context.membership(), ports);
         this.publisher = publisher;
         strategist = new Strategist(context, run.mirror(), lastKeys);
+        InheritedGroups.takeOver(run.mirror(), context.membership());
         holds = new LinkHolds(context.events(), context.ticker());
     }
 
@@ -76,6 +91,10 @@ final class Reign {
         sweep.enter(SweepPhase.CONFIGURE_PORTS);
         run.suspect(ChangeFlags.clear(run.session(), mirror));
         Programmer programmer = new Programmer(run.session(), mirror, ports, design.intent());
+        Map<PortId, List<PKey>> keys = design.intent().pKeys();
+        // A host joins the moment that it has a key, which is long before the next snapshot.
+        publisher.expectKeys(keys.equals(writtenKeys) ? Map.of() : keys);
+        writtenKeys = Map.of();
         programmer.configurePorts();
         sweep.enter(SweepPhase.WRITE_TABLES);
         programmer.writeTables();
@@ -84,23 +103,29 @@ final class Reign {
         boolean wasUp = publisher.snapshot().assessment().up();
         if (programmer.hasArmedAdapter()) {
             // A host turns to the SA the moment that its port is Active, so the SA must know of it before.
-            publish(run, design, held, wasUp);
+            publishEarly(run, design, held, wasUp, programmer);
         }
         programmer.activate();
         if (programmer.owesReregistration()) {
-            publish(run, design, held, wasUp);
+            publishEarly(run, design, held, wasUp, programmer);
             programmer.requestReregistration();
         }
 
-        boolean complete = run.unfinished().isEmpty();
+        boolean installed = programmer.hasInstalledRoutes();
+        boolean complete = installed && run.unfinished().isEmpty();
         holds.noteFailures(
                 run.session().failures().all().stream().map(Problem::port).toList());
         if (complete) {
             strategist.noteInstalled(design, mirror.freeze());
             programmer.noteComplete();
+            writtenKeys = keys;
         }
         registrations.noteRegistered(mirror.freeze());
-        publish(run, design, held, complete);
+        boolean asPlanned = installed && run.session().failures().all().isEmpty();
+        publish(run, design, held, complete, asPlanned ? VerdictSource.PLAN : VerdictSource.TABLES);
+        if (registrations.forgetFormerMembers(topology)) {
+            updateMulticast(run);
+        }
         return found.withWrites(design.newLids(), programmer.changedLftEntries(), programmer.writtenMftBlocks());
     }
 
@@ -111,20 +136,32 @@ final class Reign {
         publisher.publishMulticast(run.mirror().freeze(), plan);
     }
 
-    private void publish(Run run, Strategist.Design design, Set<Link> held, boolean up) {
+    /** Tables that are about to change again are not verified, since hosts and links would wait for that. */
+    private void publishEarly(Run run, Strategist.Design design, Set<Link> held, boolean up, Programmer programmer) {
+        boolean asPlanned = programmer.hasInstalledRoutes()
+                && run.session().failures().all().isEmpty();
+        publish(run, design, held, up, asPlanned ? VerdictSource.PLAN : VerdictSource.NONE);
+    }
+
+    private void publish(Run run, Strategist.Design design, Set<Link> held, boolean up, VerdictSource source) {
         Fabric fabric = run.mirror().freeze();
         Plan plan = design.plan();
         Layout layout = publisher.layoutOf(fabric, plan);
         Verdict verdict =
-                run.session().failures().all().isEmpty() ? plan.verdict() : verifyAsInstalled(fabric, layout, plan);
+                switch (source) {
+                    case PLAN -> plan.verdict();
+                    case TABLES -> verifyAsInstalled(fabric, layout, plan);
+                    case NONE -> null;
+                };
         publisher.publish(
                 fabric,
                 layout,
                 plan,
                 new Assessment(up, verdict, plan.routes().refusals(), run.problems(), held, design.kept()));
+        publisher.expectKeys(Map.of());
     }
 
-    /** After a failed write the switches hold a mixture of plans, which no proof covers. */
+    /** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
     private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan) {
         return Verifier.verify(layout.tables(fabric::lft), plan.routing().lanes(), Scope.ALL_PORTS);
     }

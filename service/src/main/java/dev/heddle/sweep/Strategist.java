@@ -192,6 +192,7 @@ final class Strategist {
         }
         List<TreeRequest> groups = requests.of(context.membership().groups());
         groups.addAll(inherited);
+        groups.addAll(InheritedGroups.kept(context.membership()));
         return groups;
     }
 

@@ -4,6 +4,7 @@ import dev.heddle.election.Manager;
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
+import dev.heddle.ib.PKey;
 import dev.heddle.partition.LastKeys;
 import dev.heddle.routing.repair.RouteMemory;
 import dev.heddle.snapshot.Snapshot;
@@ -26,6 +27,7 @@ import dev.heddle.topology.Topology;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -70,6 +72,16 @@ public final class Sweeper {
 
     public Snapshot snapshot() {
         return publisher.snapshot();
+    }
+
+    /** By end port, the P_Keys that a sweep is writing and that the snapshot does not show yet. */
+    public Map<PortId, List<PKey>> newKeys() {
+        return publisher.newKeys();
+    }
+
+    /** Reads the groups of a master that will hand over. It must be called before the port shows IsSM. */
+    public void surveyBeforeHandover() {
+        HandoverSurvey.run(context);
     }
 
     /** The listener is called on the sweep's thread, and must not block. */

@@ -24,6 +24,10 @@ final class ManagerProcess {
     private Subnet subnet;
     private SimulatedPort port;
     private boolean frozen;
+
+    /** Time passes while a manager opens its port, and another start may fall due. */
+    private boolean opening;
+
     private int life;
 
     ManagerProcess(Scenario scenario, PortId at, SubnetSettings settings) {
@@ -42,9 +46,10 @@ final class ManagerProcess {
     }
 
     void start() {
-        if (subnet != null) {
+        if (subnet != null || opening) {
             return;
         }
+        opening = true;
         Simulator sim = scenario.sim;
         int born = ++life;
         try {
@@ -57,6 +62,8 @@ final class ManagerProcess {
         } catch (PortException hostIsOff) {
             sim.schedule(RESTART_DELAY, this::start);
             return;
+        } finally {
+            opening = false;
         }
         Subnet started = subnet;
         started.onSweep(scenario::swept);

@@ -18,6 +18,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
+import dev.heddle.membership.GroupStore.StoredGroup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -151,8 +152,6 @@ class MembershipTest {
         assertThat(createByHost(A).mlid()).isEqualTo(new Lid(0xC002));
         assertThat(createByHost(B).mlid()).isEqualTo(new Lid(0xC001));
         assertRefused(Reason.EXHAUSTED, "all 3 multicast LIDs", () -> createByHost(C));
-        membership.permanent().define(Map.of(C, DEFAULT), GOVERNED);
-        assertThat(membership.permanent().unplaced()).containsExactly(C);
     }
 
     @Test
@@ -269,7 +268,9 @@ class MembershipTest {
         membership.permanent().define(Map.of(A, DEFAULT), GOVERNED);
         hosts.join(A, port(1), FULL, false);
         membership.join(A, List.of(port(2)), FULL, APPLY);
-        membership.permanent().define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)), GOVERNED);
+        membership
+                .permanent()
+                .define(Map.of(A, GroupParameters.ipoib(PKey.DEFAULT, Mtu.BYTES_4096, Rate.GBPS_40, 1)), GOVERNED);
         assertThat(group(A))
                 .returns(1, group -> group.parameters().sl())
                 .returns(2, group -> group.members().size());

@@ -41,6 +41,7 @@ import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.SubnetStores;
 import dev.heddle.subnet.Timing;
 import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,6 +68,7 @@ final class Desk {
     final EventLog events;
     final Administrator sa;
     Snapshot snapshot;
+    Map<PortId, List<PKey>> newKeys = Map.of();
     boolean master = true;
     int refusedLid = -1;
     Instant now = Instant.EPOCH;
@@ -87,6 +89,7 @@ final class Desk {
                 new Administered(
                         () -> master,
                         () -> this.snapshot,
+                        () -> newKeys,
                         key -> partitionLevels.getOrDefault(key.partition(), 0),
                         () -> List.of(SmInfo.of(own, 99, 1, 0, SmState.MASTER)),
                         membership,

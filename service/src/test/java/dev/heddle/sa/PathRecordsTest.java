@@ -24,6 +24,7 @@ import dev.heddle.ib.sa.Selector;
 import dev.heddle.membership.Membership;
 import dev.heddle.plan.RoutingPolicy;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -197,10 +198,10 @@ class PathRecordsTest {
     @ValueSource(ints = {0, 1})
     void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
         desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
-        assertThat(new Endpoints(desk.snapshot).allPathsArrive()).isTrue();
+        assertThat(new Endpoints(desk.snapshot, Map.of()).allPathsArrive()).isTrue();
         List<PathRecord> proven = desk.table("a", PATHS);
         desk.changeNode("a", node -> node);
-        assertThat(new Endpoints(desk.snapshot).allPathsArrive()).isFalse();
+        assertThat(new Endpoints(desk.snapshot, Map.of()).allPathsArrive()).isFalse();
         assertThat(desk.table("a", PATHS)).isEqualTo(proven);
     }
 

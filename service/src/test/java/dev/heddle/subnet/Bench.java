@@ -41,6 +41,9 @@ public final class Bench {
     private final Map<Subnet, Runnable> killers = new HashMap<>();
     private final List<Defect> loops = new ArrayList<>();
 
+    /** A manager reads its port as it opens it. Another's whole sweep would fit into that wait, so none begins. */
+    private boolean opening;
+
     public Bench(String spec) {
         this(FabricSpec.parse(spec).topology());
     }
@@ -60,13 +63,23 @@ public final class Bench {
 
     public Subnet start(
             PortId at, MadPort.Opener opener, SubnetSettings settings, SubnetStores stores, Computation planning) {
-        Subnet subnet = Subnet.open(
-                "test",
-                opener,
-                settings,
-                stores,
-                Timing.stepped(sim.ticker(), sim.clock()).planningOn(planning));
-        List<Runnable> parties = List.of(sim.addParty(subnet::stepPort), sim.addParty(subnet::step));
+        opening = true;
+        Subnet subnet;
+        try {
+            subnet = Subnet.open(
+                    "test",
+                    opener,
+                    settings,
+                    stores,
+                    Timing.stepped(sim.ticker(), sim.clock()).planningOn(planning));
+        } finally {
+            opening = false;
+        }
+        List<Runnable> parties = List.of(sim.addParty(subnet::stepPort), sim.addParty(() -> {
+            if (!opening) {
+                subnet.step();
+            }
+        }));
         killers.put(subnet, () -> {
             parties.forEach(Runnable::run);
             sim.kill(at);

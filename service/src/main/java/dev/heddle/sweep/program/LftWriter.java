@@ -48,6 +48,12 @@ final class LftWriter {
         return changedEntries;
     }
 
+    /** Whether every switch has acknowledged its intended table. */
+    boolean isInstalled() {
+        return IntStream.range(0, wanted.length)
+                .allMatch(sw -> wanted[sw].equals(tablesOf(switches.get(sw)).lft()));
+    }
+
     /** Writes all that can be written now. Routes that must wait for a link to be Active need a second call. */
     void write() {
         LftTransition.Cabling cabling = cabling();

@@ -83,6 +83,11 @@ public final class Programmer {
         memory.settle(mirror, intent);
     }
 
+    /** False while entries wait for a link to be Active, or for a switch that could not be written. */
+    public boolean hasInstalledRoutes() {
+        return lfts.isInstalled();
+    }
+
     public int changedLftEntries() {
         return lfts.changedEntries();
     }
