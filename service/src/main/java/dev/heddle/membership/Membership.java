@@ -34,14 +34,16 @@ public final class Membership {
     private final HostJoins hosts;
     private final PolicyReplica replica;
     private final PermanentGroups permanent;
+    private final GroupTakeover takeover;
 
     /** Starts with the broadcast group alone: the replica brings in what is stored. */
     public Membership(GroupStore store, PolicyReplica replica, boolean shareSolicitedNodeMlid) {
         this.store = store;
         this.replica = replica;
         this.table = new GroupTable(new MlidPool(shareSolicitedNodeMlid));
-        this.hosts = new HostJoins(table);
         this.permanent = new PermanentGroups(table);
+        this.hosts = new HostJoins(table, permanent);
+        this.takeover = new GroupTakeover(table, permanent);
         replica.follow(Resource.GROUPS, (revision, whole) -> reload());
     }
 
@@ -70,6 +72,7 @@ public final class Membership {
     public void limitMlids(int capacity) {
         synchronized (table) {
             table.mlids().limit(capacity);
+            permanent.place();
         }
     }
 
@@ -82,6 +85,10 @@ public final class Membership {
 
     public PermanentGroups permanent() {
         return permanent;
+    }
+
+    public GroupTakeover takeover() {
+        return takeover;
     }
 
     /** Makes what operators did agree with the store, which the other manager of a pair may have changed. */

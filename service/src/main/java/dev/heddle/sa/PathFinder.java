@@ -118,11 +118,10 @@ final class PathFinder {
             route = query.snapshot().tracer().summarize(slid, dlid);
         }
         int sl = serviceLevel(route, key);
-        Optional<Mtu> pathMtu = Demand.bestMtu(mtu, route.mtu());
+        PathLimits limits = query.partitions().limits(key);
+ Optional<Mtu> pathMtu = Demand.bestMtu(mtu, limits.cap(route.mtu()));
         Optional<Rate> pathRate = Demand.bestRate(
-                rate,
-                route.rate(),
-                code -> source.port().knows(code) && destination.port().knows(code));
+                rate, limits.cap(route.rate()), code -> source.port().knows(code) && destination.port().knows(code));
         boolean loopback = source.port().baseLid() == destination.port().baseLid();
         Optional<Integer> pathLife = Demand.bestLife(life, loopback ? 0 : PACKET_LIFE);
         if (!route.isDelivered()
@@ -152,6 +151,6 @@ final class PathFinder {
     private int serviceLevel(PathSummary route, PKey key) {
         return query.routingOwnsLevels()
                 ? route.serviceLevel()
-                : asked.getOr(PathRecord.SL, query.partitionLevels().applyAsInt(key));
+                : asked.getOr(PathRecord.SL, query.partitions().serviceLevel(key));
     }
 }

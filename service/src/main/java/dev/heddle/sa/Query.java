@@ -22,7 +22,7 @@ record Query(
         boolean trusted,
         Snapshot snapshot,
         Endpoints endpoints,
-        ToIntFunction<PKey> partitionLevels) {
+        PartitionPolicy partitions) {
     Mad mad() {
         return incoming.mad();
     }

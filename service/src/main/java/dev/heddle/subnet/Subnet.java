@@ -132,6 +132,7 @@ public final class Subnet implements AutoCloseable {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
                     .listen(administrator::forward);
+            sweeper.surveyBeforeHandover();
             transport.port().announce();
         }
         if (timing.threaded()) {
@@ -361,7 +362,8 @@ public final class Subnet implements AutoCloseable {
         return new Administered(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
-                key -> partitions().policy().serviceLevel(key),
+                sweeper::newKeys,
+                () -> partitions().policy(),
                 () -> election.infos(managers()),
                 membership(),
                 directory(),

@@ -31,6 +31,10 @@ final class ManagerProcess {
     private boolean frozen;
     private boolean pausedInAChange;
     private boolean wanted;
+
+    /** Time passes while a manager opens its port, and another start may fall due. */
+    private boolean opening;
+
     private int life;
 
     ManagerProcess(
@@ -67,9 +71,10 @@ final class ManagerProcess {
     }
 
     private void restart() {
-        if (subnet != null || !wanted) {
+        if (subnet != null || opening || !wanted) {
             return;
         }
+        opening = true;
         Simulator sim = scenario.sim;
         int born = ++life;
         try {
@@ -85,8 +90,14 @@ final class ManagerProcess {
         } catch (PortException hostIsOff) {
             sim.schedule(RESTART_DELAY, this::restart);
             return;
+        } finally {
+            opening = false;
         }
-        Subnet started = subnet;
+        if (!wanted) {
+ crash();
+ return;
+ }
+ Subnet started = subnet;
         started.onSweep(scenario::swept);
         started.events().watch(() -> scenario.heard(this, started, life == born));
         parties.add(sim.addParty(() -> step(born, started::stepPort)));

@@ -22,6 +22,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
+import dev.heddle.membership.GroupStore.StoredGroup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -152,8 +153,6 @@ class MembershipTest {
         assertThat(createByHost(A).mlid()).isEqualTo(new Lid(0xC002));
         assertThat(createByHost(B).mlid()).isEqualTo(new Lid(0xC001));
         assertRefused(Reason.EXHAUSTED, "all 3 multicast LIDs", () -> createByHost(C));
-        membership.permanent().define(Map.of(C, DEFAULT), GOVERNED);
-        assertThat(membership.permanent().unplaced()).containsExactly(C);
     }
 
     @Test

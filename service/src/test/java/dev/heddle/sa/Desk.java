@@ -42,6 +42,7 @@ import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
 import dev.heddle.subnet.Timing;
 import dev.heddle.topology.EndPort;
+import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,11 +64,12 @@ final class Desk {
 
     final Membership membership = new Membership(GroupStore.inMemory(), Replicas.inMemory(), false);
     final List<Sent> sent = new ArrayList<>();
-    final Map<Integer, Integer> partitionLevels = new HashMap<>();
+    PartitionPolicy partitions = PartitionPolicy.INITIAL;
     final Directory directory;
     final EventLog events;
     final Administrator sa;
     Snapshot snapshot;
+    Map<PortId, List<PKey>> newKeys = Map.of();
     boolean master = true;
     int refusedLid = -1;
     Instant now = Instant.EPOCH;
@@ -88,7 +90,8 @@ final class Desk {
                 new Administered(
                         () -> master,
                         () -> this.snapshot,
-                        key -> partitionLevels.getOrDefault(key.partition(), 0),
+                        () -> newKeys,
+                        () -> partitions,
                         () -> List.of(SmInfo.of(own, 99, 1, 0, SmState.MASTER)),
                         membership,
                         directory,

@@ -1,4 +1,5 @@
 package dev.heddle.sa;
+import dev.heddle.partition.Partition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -24,6 +25,7 @@ import dev.heddle.ib.sa.Selector;
 import dev.heddle.membership.Membership;
 import dev.heddle.plan.RoutingPolicy;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -129,7 +131,7 @@ class PathRecordsTest {
         desk.setKeys("a", 0x7FFF, 0x0001);
         desk.setKeys("b", 0x7FFF, 0x8001);
         desk.setKeys("c", 0x7FFF, 0x0001);
-        desk.partitionLevels.put(1, 3);
+        desk.partitions = desk.partitions.with(Partition.of(new PKey(1), "").withQos(Mtu.BYTES_2048, Rate.GBPS_10, 3));
         assertThat(desk.table("a", between("a", "b")))
                 .extracting(path -> path.get(PathRecord.P_KEY), path -> path.get(PathRecord.SL))
                 .containsExactly(tuple(1, 3));
@@ -197,10 +199,10 @@ class PathRecordsTest {
     @ValueSource(ints = {0, 1})
     void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
         desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
-        assertThat(new Endpoints(desk.snapshot).allPathsArrive()).isTrue();
+        assertThat(new Endpoints(desk.snapshot, Map.of()).allPathsArrive()).isTrue();
         List<PathRecord> proven = desk.table("a", PATHS);
         desk.changeNode("a", node -> node);
-        assertThat(new Endpoints(desk.snapshot).allPathsArrive()).isFalse();
+        assertThat(new Endpoints(desk.snapshot, Map.of()).allPathsArrive()).isFalse();
         assertThat(desk.table("a", PATHS)).isEqualTo(proven);
     }
 
