@@ -74,7 +74,7 @@ public final class PartitionReport {
         });
     }
 
-    /** A port whose table could not be read back may hold anything that its switch port passes. */
+    /** A host can write its own table, so a key is not gone while its switch port passes it. */
     private void noteRemovals(
             EndPort port,
             List<Grant> granted,
@@ -89,7 +89,7 @@ public final class PartitionReport {
                 .forEach(partition -> pendingRemovals.put(partition, port.id()));
     }
 
-    /** A member that has only yet to change between full and limited is pending itself, unless it was never listed. */
+    /** A member that has yet to become limited is pending itself. A port that has left the default partition is no member. */
     private boolean covers(Grant grant, PKey key) {
         return grant.partition().equals(key.limited())
                 && (!key.isFull()

@@ -5,13 +5,13 @@ import dev.heddle.event.EventLog;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.membership.Membership;
+import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.topology.PortId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 
 /**
  * The subnet that an SA serves.

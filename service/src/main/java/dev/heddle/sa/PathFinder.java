@@ -10,6 +10,7 @@ import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Selector;
 import dev.heddle.membership.Group;
 import dev.heddle.membership.GroupParameters;
+import dev.heddle.partition.PathLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.heddle.sa;
 
-import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Mad;
@@ -8,8 +7,8 @@ import dev.heddle.ib.sa.Components;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Incoming;
 import dev.heddle.membership.Group;
+import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.snapshot.Snapshot;
-import java.util.function.ToIntFunction;
 
 /**
  * A request, with who made it and the subnet that it is about.

@@ -4,7 +4,6 @@ import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Mirror;
 import dev.heddle.fabric.Problem;
 import dev.heddle.ib.PKey;
-import dev.heddle.partition.LastKeys;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.UnroutableException;
 import dev.heddle.snapshot.Assessment;

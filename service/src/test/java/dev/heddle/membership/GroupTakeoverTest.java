@@ -7,7 +7,6 @@ import static dev.heddle.membership.IpoibBench.group;
 import static dev.heddle.membership.Membership.BROADCAST;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.change.StoreException;
 import dev.heddle.forwarding.PortSet;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.Gid;
@@ -16,20 +15,18 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.mad.Method;
-import dev.heddle.partition.PartitionPolicy;
-import dev.heddle.partition.PartitionStore;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.state.FaultyDatabase;
+import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Bench;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.SubnetStores;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** Hosts keep IP under a new master that does not know their partitions. */
@@ -129,12 +126,13 @@ class GroupTakeoverTest {
     void aRestartWithTheDatabaseAwayKeepsIpAndItsReturnRestoresTheParameters() {
         Subnet old = oldMaster();
         bench.kill(old);
-        AtomicBoolean away = new AtomicBoolean(true);
+        FaultyDatabase database = new FaultyDatabase(stores);
+ database.away = true;
 
-        Subnet next = site.bringUp(withPartitionsAway(away));
+        Subnet next = site.bringUp(database.storesOf("restarted"));
         site.assertHostsHaveIp(next);
 
-        away.set(false);
+        database.away = false;
         bench.sim.runFor(Duration.ofSeconds(20));
         site.assertHostsHaveIp(next);
         assertSameGroups(next, old);
@@ -204,29 +202,4 @@ class GroupTakeoverTest {
                 .toList();
     }
 
-    private SubnetStores withPartitionsAway(AtomicBoolean away) {
-        PartitionStore partitions = new PartitionStore() {
-            @Override
-            public PartitionPolicy load() {
-                if (away.get()) {
-                    throw new StoreException("the server is away");
-                }
-                return stores.partitions().load();
-            }
-
-            @Override
-            public void save(PartitionPolicy before, PartitionPolicy after) {
-                throw new StoreException("the server takes no writes");
-            }
-        };
-        return new SubnetStores(
-                stores.lids(),
-                stores.claims(),
-                stores.routeNotes(),
-                stores.groups(),
-                stores.services(),
-                stores.drains(),
-                partitions,
-                stores.cabling());
     }
-}

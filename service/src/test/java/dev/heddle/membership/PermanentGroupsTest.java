@@ -7,15 +7,16 @@ import static dev.heddle.membership.Membership.BROADCAST;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.change.PolicyReplica;
 import dev.heddle.change.RefusedException;
+import dev.heddle.change.Replicas;
+import dev.heddle.change.Resource;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
-import dev.heddle.membership.GroupStore.StoredGroup;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,27 +33,10 @@ class PermanentGroupsTest {
     private static final Gid B = Gid.parse("ff12::b");
     private static final Set<PKey> ALL = Set.of(PKey.DEFAULT.limited(), BLUE, RED);
 
-    private final List<GroupStore.StoredGroup> rows = new ArrayList<>();
-    private final Membership membership = new Membership(new Rows(), false);
+    private final PolicyReplica replica = Replicas.inMemory();
+ private final Membership membership = new Membership(GroupStore.inMemory(), replica, false);
     private final PermanentGroups permanent = membership.permanent();
     private final HostJoins hosts = membership.hosts();
-
-    private final class Rows implements GroupStore {
-        @Override
-        public List<StoredGroup> load() {
-            return List.copyOf(rows);
-        }
-
-        @Override
-        public void save(GroupDefinition group, Map<Guid, JoinState> members) {
-            rows.add(new StoredGroup(group, members));
-        }
-
-        @Override
-        public void delete(Gid mgid) {
-            rows.removeIf(row -> row.definition().mgid().equals(mgid));
-        }
-    }
 
     private static GroupParameters usual(PKey key) {
         return GroupParameters.ipoib(key, DEFAULT.mtu(), DEFAULT.rate(), 0);
@@ -132,7 +116,8 @@ class PermanentGroupsTest {
         assertThat(hosts.takeDisplaced()).containsExactly(new Guid(1));
 
         Groups before = membership.groups();
-        membership.reload();
+        replica.invalidate(Resource.GROUPS);
+ replica.refresh();
         assertThat(membership.groups()).isSameAs(before);
         assertThat(hosts.anyDisplaced()).isFalse();
     }

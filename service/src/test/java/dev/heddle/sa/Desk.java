@@ -32,6 +32,7 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.membership.GroupStore;
 import dev.heddle.membership.Membership;
+import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;

@@ -1,5 +1,4 @@
 package dev.heddle.sa;
-import dev.heddle.partition.Partition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,6 +9,7 @@ import dev.heddle.generate.FabricSpec;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.ib.mad.Editor;
 import dev.heddle.ib.mad.Field;
@@ -23,6 +23,8 @@ import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.Selector;
 import dev.heddle.membership.Membership;
+import dev.heddle.partition.Partition;
+import dev.heddle.partition.PathLimits;
 import dev.heddle.plan.RoutingPolicy;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +144,14 @@ class PathRecordsTest {
         assertThat(desk.ask("manager", between("a", "c").by(Method.GET)).status())
                 .isEqualTo(Sa.NO_RECORDS);
         assertThat(desk.table("a", between("b", "c"))).as("c is hidden from a").isEmpty();
+    }
+
+    @Test
+    void aPartitionsLimitsCapItsPaths() {
+        desk.partitions = desk.partitions.with(Partition.of(PKey.DEFAULT, "").withLimits(new PathLimits(Mtu.BYTES_512, Rate.GBPS_5)));
+
+        assertThat(values(between("a", "b"), PathRecord.MTU)).containsExactly(Mtu.BYTES_512.code());
+        assertThat(values(between("a", "b"), PathRecord.RATE)).containsExactly(Rate.GBPS_5.code());
     }
 
     @Test
