@@ -32,6 +32,8 @@ public final class PolicyReplica {
         void load(long revision, boolean whole);
     }
 
+    private record Claim(int reach) {}
+
     private record Damage(String message, long foundAt) {}
 
     private final HeadStore heads;
@@ -45,7 +47,7 @@ public final class PolicyReplica {
     private final Map<Resource, Long> loaded = new ConcurrentHashMap<>();
 
     private final Map<Resource, Damage> damage = new ConcurrentHashMap<>();
-    private final AtomicReference<@Nullable Integer> dueClaim = new AtomicReference<>();
+    private final AtomicReference<@Nullable Claim> dueClaim = new AtomicReference<>();
     private volatile ReplicaGuard guard = ReplicaGuard.NONE;
     private volatile @Nullable Head head;
     private volatile long heldEpoch = -1;
@@ -74,7 +76,7 @@ public final class PolicyReplica {
 
     /** Has the next reading take the epoch, for a master that sees this many end ports. */
     public void claimSoon(int reach) {
-        dueClaim.set(reach);
+        dueClaim.set(new Claim(reach));
     }
 
     public void cancelClaim() {
@@ -239,7 +241,7 @@ public final class PolicyReplica {
         loaded.clear();
         damage.remove(resource);
         if (manager != null && !objection.isEmpty()) {
-            dueClaim.compareAndSet(null, 0);
+            dueClaim.compareAndSet(null, new Claim(0));
         }
         try {
             var unused = sync();
@@ -299,11 +301,11 @@ public final class PolicyReplica {
     }
 
     private Head claimIfDue(Head found) {
-        Integer reach = dueClaim.get();
-        if (reach == null) {
+        Claim due = dueClaim.get();
+        if (due == null) {
             return found;
         }
-        Head claimed = found.claimed(reach);
+        Head claimed = found.claimed(due.reach());
         write(() -> heads.commit(found, claimed, () -> {}));
         if (found.epoch() != heldEpoch) {
             guard.afterClaim(claimed);
@@ -311,7 +313,7 @@ public final class PolicyReplica {
         heldEpoch = claimed.epoch();
         head = claimed;
         loaded.clear();
-        dueClaim.compareAndSet(reach, null);
+        dueClaim.compareAndSet(due, null);
         return claimed;
     }
 

@@ -64,12 +64,23 @@ public final class LastKeys {
         for (FabricNode node : fabric.changedSince(examined)) {
             for (FabricPort port : node.isSwitch() ? List.<FabricPort>of() : node.ports()) {
                 enforcing(fabric, port.peer())
-                        .or(() -> PortKeys.of(node, port).filter(PortKeys::managed))
+                        .or(() -> PortKeys.of(node, port).filter(keys -> keys.managed() && !wasLeftFull(port, fabric)))
                         .filter(PortKeys::limitsDefault)
                         .ifPresent(keys -> limitDefault());
             }
         }
         examined = fabric;
+    }
+
+    /** Some adapters start with the limited key, and one may have restarted between the readings of its LID and its keys. */
+    private boolean wasLeftFull(FabricPort port, Fabric fabric) {
+        Held last = seen.get(port.guid());
+        return last != null
+                && last.table().contains(PKey.DEFAULT)
+                && Optional.ofNullable(fabric.local())
+                        .flatMap(fabric::port)
+                        .filter(own -> own.info().lid().equals(port.info().masterSmLid()))
+                        .isPresent();
     }
 
     /** Costs time only for the nodes that have changed since the last call. */

@@ -133,7 +133,13 @@ public final class Administrator implements AutoCloseable {
         } else if (key != 0 && key != subnet.saKey().value()) {
             counters.count(RequestOutcome.DROPPED_WRONG_KEY);
         } else {
-            answer(new Query(request, requester, key != 0, snapshot, endpoints, subnet.partitions().get()));
+            answer(new Query(
+                    request,
+                    requester,
+                    key != 0,
+                    snapshot,
+                    endpoints,
+                    subnet.partitions().get()));
         }
     }
 

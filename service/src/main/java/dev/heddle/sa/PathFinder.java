@@ -120,9 +120,11 @@ final class PathFinder {
         }
         int sl = serviceLevel(route, key);
         PathLimits limits = query.partitions().limits(key);
- Optional<Mtu> pathMtu = Demand.bestMtu(mtu, limits.cap(route.mtu()));
+        Optional<Mtu> pathMtu = Demand.bestMtu(mtu, limits.cap(route.mtu()));
         Optional<Rate> pathRate = Demand.bestRate(
-                rate, limits.cap(route.rate()), code -> source.port().knows(code) && destination.port().knows(code));
+                rate,
+                limits.cap(route.rate()),
+                code -> source.port().knows(code) && destination.port().knows(code));
         boolean loopback = source.port().baseLid() == destination.port().baseLid();
         Optional<Integer> pathLife = Demand.bestLife(life, loopback ? 0 : PACKET_LIFE);
         if (!route.isDelivered()

@@ -94,10 +94,10 @@ final class ManagerProcess {
             opening = false;
         }
         if (!wanted) {
- crash();
- return;
- }
- Subnet started = subnet;
+            crash();
+            return;
+        }
+        Subnet started = subnet;
         started.onSweep(scenario::swept);
         started.events().watch(() -> scenario.heard(this, started, life == born));
         parties.add(sim.addParty(() -> step(born, started::stepPort)));

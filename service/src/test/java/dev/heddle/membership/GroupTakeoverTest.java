@@ -127,7 +127,7 @@ class GroupTakeoverTest {
         Subnet old = oldMaster();
         bench.kill(old);
         FaultyDatabase database = new FaultyDatabase(stores);
- database.away = true;
+        database.away = true;
 
         Subnet next = site.bringUp(database.storesOf("restarted"));
         site.assertHostsHaveIp(next);
@@ -201,5 +201,4 @@ class GroupTakeoverTest {
                 .map(EndPort::guid)
                 .toList();
     }
-
-    }
+}

@@ -34,7 +34,7 @@ class PermanentGroupsTest {
     private static final Set<PKey> ALL = Set.of(PKey.DEFAULT.limited(), BLUE, RED);
 
     private final PolicyReplica replica = Replicas.inMemory();
- private final Membership membership = new Membership(GroupStore.inMemory(), replica, false);
+    private final Membership membership = new Membership(GroupStore.inMemory(), replica, false);
     private final PermanentGroups permanent = membership.permanent();
     private final HostJoins hosts = membership.hosts();
 
@@ -117,7 +117,7 @@ class PermanentGroupsTest {
 
         Groups before = membership.groups();
         replica.invalidate(Resource.GROUPS);
- replica.refresh();
+        replica.refresh();
         assertThat(membership.groups()).isSameAs(before);
         assertThat(hosts.anyDisplaced()).isFalse();
     }

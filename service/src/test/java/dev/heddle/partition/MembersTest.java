@@ -15,9 +15,9 @@ class MembersTest {
     private static List<Member> some(Random random) {
         return Stream.generate(() -> Member.of(
                         random.nextInt(8) == 0
-                                ? Selector.Keyword.values()[random.nextInt(5)]
+                                ? List.of(Selector.Keyword.values()).get(random.nextInt(5))
                                 : new Selector.Port(new Guid(1 + random.nextInt(30))),
-                        Access.values()[random.nextInt(3)]))
+                        List.of(Access.values()).get(random.nextInt(3))))
                 .limit(random.nextInt(20))
                 .toList();
     }

@@ -259,6 +259,7 @@ class PKeyPlannerTest {
 
     @Test
     void aHostCannotLiftAnotherManagersLimitByWritingItsOwnTable() {
+        inherited = Set.of(Partition.DEFAULT_KEY);
         tables.put(host, keys(0x7FFF));
         apply();
 

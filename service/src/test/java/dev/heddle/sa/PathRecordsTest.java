@@ -148,7 +148,8 @@ class PathRecordsTest {
 
     @Test
     void aPartitionsLimitsCapItsPaths() {
-        desk.partitions = desk.partitions.with(Partition.of(PKey.DEFAULT, "").withLimits(new PathLimits(Mtu.BYTES_512, Rate.GBPS_5)));
+        desk.partitions = desk.partitions.with(
+                Partition.of(PKey.DEFAULT, "").withLimits(new PathLimits(Mtu.BYTES_512, Rate.GBPS_5)));
 
         assertThat(values(between("a", "b"), PathRecord.MTU)).containsExactly(Mtu.BYTES_512.code());
         assertThat(values(between("a", "b"), PathRecord.RATE)).containsExactly(Rate.GBPS_5.code());

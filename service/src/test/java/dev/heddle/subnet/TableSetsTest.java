@@ -183,11 +183,15 @@ class TableSetsTest {
     }
 
     /** Simulated ports start with the key that they are to have, so none would be written. */
+    /** Ports show no keys, until they are Armed and read back. */
     private void startWithoutKeys() {
+
         port.alter(
                 PKeyBlock.TYPE,
-                answer -> port.smps(Method.GET, PKeyBlock.TYPE).stream()
-                        .anyMatch(get -> get.agrees(answer, Mad.TRANSACTION_ID_LOW)),
+                answer -> port.smps(Method.SET, PortInfo.TYPE).stream()
+                                .noneMatch(set -> set.attribute(PortInfo.TYPE).isSet(PortInfo.PORT_STATE))
+                        && port.smps(Method.GET, PKeyBlock.TYPE).stream()
+                                .anyMatch(get -> get.agrees(answer, Mad.TRANSACTION_ID_LOW)),
                 keys -> PKeyBlock.TYPE.zero());
     }
 
