@@ -64,7 +64,7 @@ public final class LastKeys {
         for (FabricNode node : fabric.changedSince(examined)) {
             for (FabricPort port : node.isSwitch() ? List.<FabricPort>of() : node.ports()) {
                 enforcing(fabric, port.peer())
-                        .or(() -> PortKeys.of(node, port).filter(keys -> keys.managed() && !wasLeftFull(port, fabric)))
+                        .or(() -> PortKeys.of(node, port).filter(keys -> !hasRestarted(port, keys, fabric)))
                         .filter(PortKeys::limitsDefault)
                         .ifPresent(keys -> limitDefault());
             }
@@ -72,15 +72,23 @@ public final class LastKeys {
         examined = fabric;
     }
 
-    /** Some adapters start with the limited key, and one may have restarted between the readings of its LID and its keys. */
-    private boolean wasLeftFull(FabricPort port, Fabric fabric) {
-        Held last = seen.get(port.guid());
-        return last != null
-                && last.table().contains(PKey.DEFAULT)
-                && Optional.ofNullable(fabric.local())
-                        .flatMap(fabric::port)
-                        .filter(own -> own.info().lid().equals(port.info().masterSmLid()))
-                        .isPresent();
+    /**
+     * A port that restarts during a sweep may still take its LID, and then looks set up. It shows by the lone default key,
+     * full or limited as its maker chose, where this manager left another table.
+     */
+    private boolean hasRestarted(FabricPort port, PortKeys keys, Fabric fabric) {
+        Held last = held(port.guid());
+        return !keys.managed()
+                || (last != null
+                        && keys.table().size() == 1
+                        && keys.table().get(0).limited().equals(Partition.DEFAULT_KEY)
+                        && !keys.table().equals(last.table())
+                        && Optional.ofNullable(fabric.local()).flatMap(fabric::port).filter(own -> own.info().lid().equals(port.info().masterSmLid())).isPresent());
+    }
+
+    /** Whether an end port, whose table has been read, is new or has lost its table. */
+    synchronized boolean hasRestarted(PortId id, PortKeys keys, Fabric fabric) {
+        return hasRestarted(fabric.port(id).orElseThrow(), keys, fabric);
     }
 
     /** Costs time only for the nodes that have changed since the last call. */
@@ -119,7 +127,7 @@ public final class LastKeys {
                     continue;
                 }
                 boolean reset =
-                        PortKeys.of(node, port).filter(keys -> !keys.managed()).isPresent();
+                        PortKeys.of(node, port).filter(keys -> hasRestarted(port, keys, fabric)).isPresent();
                 if (reset && last.table().size() <= node.pKeyCapacity(port)) {
                     lost.put(node.idOf(port), last.table());
                 }

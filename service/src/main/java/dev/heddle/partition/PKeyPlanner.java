@@ -93,7 +93,7 @@ public final class PKeyPlanner {
                 foreign.add(key);
             }
         }
-        if (leavesDefault(port) && (limitsDefault || port.node().isSwitch() || !foreign.isEmpty())) {
+        if (leavesDefault(port) && (limitsDefault || !foreign.isEmpty())) {
             // A host can write its own table, or lose it unseen, so a switch port that checks packets knows better.
             facing
                     .filter(PortKeys::enforcing)

@@ -32,25 +32,25 @@ public final class ProvisionalKeys {
         return Collections.nCopies(Math.min(COPIES, capacity), Partition.DEFAULT_KEY);
     }
 
-    public static PKeyPlan plan(Topology topology, Fabric fabric) {
+    public static PKeyPlan plan(Topology topology, Fabric fabric, LastKeys last) {
         ProvisionalKeys plan = new ProvisionalKeys();
         for (EndPort port : topology.endPorts()) {
             Optional<PortKeys> facing = PortKeys.facing(port, topology, id -> PortKeys.in(fabric, id));
             PortKeys.in(fabric, port.id()).ifPresent(keys -> {
                 boolean active = fabric.port(port.id()).orElseThrow().isActive();
-                plan.plan(port, keys, facing, port.id().equals(fabric.local()), active);
+                boolean isNew = last.hasRestarted(port.id(), keys, fabric) || (!active && comesFromElsewhere(keys, facing));
+ plan.plan(port, keys, facing, port.id().equals(fabric.local()), isNew);
             });
         }
         return new PKeyPlan(plan.tables, plan.enforcing, List.of(), Set.of());
     }
 
-    private void plan(EndPort port, PortKeys keys, Optional<PortKeys> facing, boolean isManager, boolean active) {
-        // A port that comes up with keys which its switch port does not pass has brought them from elsewhere.
-        boolean isNew = !keys.managed()
-                || (!active
-                        && facing.filter(PortKeys::enforcing)
-                                .filter(own -> !own.table().containsAll(valid(keys.table())))
-                                .isPresent());
+    /** Whether a port has keys that its switch port does not pass. */
+    private static boolean comesFromElsewhere(PortKeys keys, Optional<PortKeys> facing) {
+        return facing.filter(PortKeys::enforcing).filter(own -> !own.table().containsAll(valid(keys.table()))).isPresent();
+    }
+
+    private void plan(EndPort port, PortKeys keys, Optional<PortKeys> facing, boolean isManager, boolean isNew) {
         List<PKey> table = isManager
                 ? withFullDefault(isNew ? List.of() : keys.table())
                 : isNew ? table(keys.capacity()) : keys.table();

@@ -74,7 +74,7 @@ final class CablingRpc extends CablingServiceImplBase {
                 .toList();
         reply(
                 caller,
-                Page.of(request, view.revision() ^ expected.etag().hashCode(), faults)
+                Page.ofContent(request, faults, fault -> message(fault, planned, view.refs()))
                         .into(ListCablingFaultsResponse.newBuilder(), fault -> message(fault, planned, view.refs()))
                         .build());
     }

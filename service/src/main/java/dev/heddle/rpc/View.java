@@ -68,11 +68,6 @@ public final class View {
         return snapshot;
     }
 
-    /** Revisions start anew with the process, and a page token must not outlive that. */
-    long revision() {
-        return snapshot.revision() << Integer.SIZE ^ snapshot.time().toEpochMilli();
-    }
-
     /** The revision of a collection that follows from this snapshot alone, and not from its multicast tables. */
     long revisionOf(Object collection, LongSupplier revision) {
         return revisions.remember(snapshot, collection, revision);

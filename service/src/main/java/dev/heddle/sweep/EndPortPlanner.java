@@ -58,7 +58,7 @@ final class EndPortPlanner {
         LidMap lids = assignLids(run, topology);
         context.stored().takeover().remember(lids);
         PKeyPlan pKeys =
-                partitions == null ? ProvisionalKeys.plan(topology, fabric) : planKeys(fabric, topology, partitions);
+                partitions == null ? ProvisionalKeys.plan(topology, fabric, lastKeys) : planKeys(fabric, topology, partitions);
         last = new Planned(
                 lids,
                 pKeys,

@@ -19,6 +19,7 @@ import dev.heddle.rpc.Errors;
 import dev.heddle.rpc.Names;
 import dev.heddle.rpc.PartitionMembers;
 import dev.heddle.rpc.Subnets;
+import dev.heddle.rpc.Ticket;
 import dev.heddle.rpc.View;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Node;
@@ -79,7 +80,10 @@ final class UfmRoutes {
         }
         View view = view();
         ArrayNode ports = UfmJson.array();
-        for (Node node : view.topology().nodes()) {
+        Ticket ticket = Ticket.current();
+ ticket.startLargeWork(0);
+ for (Node node : view.topology().nodes()) {
+ ticket.checkpoint();
             boolean computer = node.type() == NodeType.ADAPTER && !node.isAggregationNode();
             if ((computer || node.isSwitch()) && !type.equalsIgnoreCase(computer ? "switch" : "computer")) {
                 view.device(node).ports().stream()

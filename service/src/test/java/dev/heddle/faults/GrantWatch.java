@@ -12,7 +12,6 @@ import dev.heddle.sim.Simulator;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.PortId;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks after every Set that no end port has been given a key that the last acknowledged policy denies it. */
 final class GrantWatch {
@@ -91,16 +91,26 @@ final class GrantWatch {
     }
 
     private boolean isAllowed(EndPort port, PKey key, long chosenAt) {
-        if (key.equals(PKey.DEFAULT) && scenario.runsManager(port.id())) {
+        List<PortId> shown = Stream.concat(Stream.of(port.node().guid()), poses.get(port.node().guid()).stream())
+                .map(node -> new PortId(node, port.id().number()))
+                .toList();
+        if (mayHaveForeignKey(port, key) || (key.equals(PKey.DEFAULT) && shown.stream().anyMatch(scenario::runsManager))) {
             return true;
         }
-        List<Guid> shown = new ArrayList<>(List.of(port.guid()));
-        poses.get(port.node().guid())
-                .forEach(original -> sim.topology()
-                        .port(new PortId(original, port.id().number()))
-                        .ifPresent(same -> shown.add(same.guid())));
-        return scenario.operator.policiesSince(chosenAt - MAX_FLIGHT.toNanos()).stream()
-                .anyMatch(policy ->
-                        shown.stream().anyMatch(guid -> policy.allows(guid, key) || scenario.foreignAllows(guid, key)));
+        return shown.stream()
+                .flatMap(id -> sim.topology().port(id).stream())
+                .anyMatch(same -> scenario.operator.policiesSince(chosenAt - MAX_FLIGHT.toNanos()).stream()
+                        .anyMatch(policy -> policy.allows(same.guid(), key)));
+    }
+
+    /** Another manager's keys are remembered by GUID, so nodes that have shown the same GUID share them. */
+    boolean mayHaveForeignKey(EndPort port, PKey key) {
+        Guid node = port.node().guid();
+        Stream<Guid> twins = poses.entries().stream()
+                .filter(pose -> pose.getKey().equals(node) || pose.getValue().equals(node))
+                .flatMap(pose -> Stream.of(pose.getKey(), pose.getValue()));
+        return Stream.concat(Stream.of(node), twins)
+                .flatMap(twin -> sim.topology().port(new PortId(twin, port.id().number())).stream())
+                .anyMatch(same -> scenario.foreignAllows(same.guid(), key));
     }
 }

@@ -69,7 +69,7 @@ record PolicyAudit(Scenario scenario, Subnet master) {
 
     private void compareKeys(List<String> wrong, EndPort port, Policy policy) {
         Set<PKey> held = scenario.sim.keys(port.id()).stream()
-                .filter(key -> key.isValid() && !scenario.foreignAllows(port.guid(), key))
+                .filter(key -> key.isValid() && !scenario.grants.mayHaveForeignKey(port, key))
                 .collect(Collectors.toCollection(TreeSet::new));
         Set<PKey> granted = policy.keysOf(port.guid());
         // A port that was once master's stays full for as long as the default partition is another manager's.
