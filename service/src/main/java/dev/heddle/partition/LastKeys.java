@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,17 +74,27 @@ public final class LastKeys {
     }
 
     /**
-     * A port that restarts during a sweep may still take its LID, and then looks set up. It shows by the lone default key,
-     * full or limited as its maker chose, where this manager left another table.
+     * A port that restarts during a sweep may still take its LID, and then looks set up. It shows by a lone default key,
+     * full or limited as its maker chose, where another table was left. Only on a working adapter may another manager
+     * have chosen that since.
      */
     private boolean hasRestarted(FabricPort port, PortKeys keys, Fabric fabric) {
+        if (!keys.managed() || !isLoneDefault(keys)) {
+            return !keys.managed();
+        }
         Held last = held(port.guid());
-        return !keys.managed()
-                || (last != null
-                        && keys.table().size() == 1
-                        && keys.table().get(0).limited().equals(Partition.DEFAULT_KEY)
-                        && !keys.table().equals(last.table())
-                        && Optional.ofNullable(fabric.local()).flatMap(fabric::port).filter(own -> own.info().lid().equals(port.info().masterSmLid())).isPresent());
+        if (last == null) {
+            return !port.isActive() && !keys.limitsDefault() && enforcing(fabric, port.peer()).isEmpty();
+        }
+        boolean ours = Optional.ofNullable(fabric.local())
+                .flatMap(fabric::port)
+                .filter(own -> own.info().lid().equals(port.info().masterSmLid()))
+                .isPresent();
+        return !keys.table().equals(last.table()) && (ours || port.number() == 0 || !port.isActive());
+    }
+
+    private static boolean isLoneDefault(PortKeys keys) {
+        return keys.table().size() == 1 && keys.table().get(0).limited().equals(Partition.DEFAULT_KEY);
     }
 
     /** Whether an end port, whose table has been read, is new or has lost its table. */
@@ -96,7 +107,7 @@ public final class LastKeys {
         examine(fabric);
         for (FabricNode node : fabric.changedSince(noted)) {
             for (FabricPort port : node.endPorts()) {
-                PortKeys.of(node, port).filter(PortKeys::managed).ifPresent(keys -> {
+                PortKeys.of(node, port).filter(keys -> keys.managed() && (port.isActive() || !isLoneDefault(keys))).ifPresent(keys -> {
                     Held now = new Held(letThrough(keys.table(), fabric, port), port.peer());
                     if (!now.equals(seen.put(port.guid(), now))) {
                         inherited = null;
@@ -117,28 +128,29 @@ public final class LastKeys {
                 .orElse(table);
     }
 
-    /** The tables that restarted ports held before, and that switch ports lack because a host has moved to them. */
-    public synchronized Map<PortId, List<PKey>> lostIn(Fabric fabric) {
-        Map<PortId, List<PKey>> lost = new HashMap<>();
+    /**
+     * The tables from which to plan: those that ports hold, but for the ones that restarted ports held before, and that
+     * switch ports lack because a host has moved to them.
+     */
+    public synchronized Function<PortId, Optional<PortKeys>> restoredIn(Fabric fabric) {
+        Map<PortId, PortKeys> restored = new HashMap<>();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 Held last = held(port.guid());
-                if (last == null) {
-                    continue;
-                }
-                boolean reset =
-                        PortKeys.of(node, port).filter(keys -> hasRestarted(port, keys, fabric)).isPresent();
-                if (reset && last.table().size() <= node.pKeyCapacity(port)) {
-                    lost.put(node.idOf(port), last.table());
-                }
+                PortKeys.of(node, port)
+                        .filter(keys -> hasRestarted(port, keys, fabric))
+                        .map(keys -> last == null || last.table().size() > keys.capacity() ? keys.unmanaged() : keys.holding(last.table()))
+                        .ifPresent(keys -> restored.put(node.idOf(port), keys));
                 PortId peer = port.peer();
-                enforcing(fabric, peer)
-                        .filter(facing -> facing.table().isEmpty() || !Objects.equals(peer, last.peer()))
-                        .filter(facing -> last.table().size() <= facing.capacity())
-                        .ifPresent(facing -> lost.put(Objects.requireNonNull(peer), last.table()));
+                if (last != null && peer != null) {
+                    enforcing(fabric, peer)
+                            .filter(facing -> facing.table().isEmpty() || !peer.equals(last.peer()))
+                            .filter(facing -> last.table().size() <= facing.capacity())
+                            .ifPresent(facing -> restored.put(peer, facing.holding(last.table())));
+                }
             }
         }
-        return lost;
+        return id -> Optional.ofNullable(restored.get(id)).or(() -> PortKeys.in(fabric, id));
     }
 
     /** A table without any key tells nothing, not even how the port belonged to the default partition. */

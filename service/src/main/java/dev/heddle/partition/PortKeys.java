@@ -58,11 +58,15 @@ public record PortKeys(int capacity, List<PKey> table, boolean enforcing, boolea
     }
 
     /** As if the port had never lost this table. */
-    public PortKeys holding(List<PKey> former) {
+    PortKeys holding(List<PKey> former) {
         return new PortKeys(capacity, former, enforcing, canEnforce, true);
     }
 
-    boolean limitsDefault() {
+    PortKeys unmanaged() {
+ return new PortKeys(capacity, table, enforcing, canEnforce, false);
+ }
+
+ boolean limitsDefault() {
         return table.contains(Partition.DEFAULT_KEY) && !table.contains(PKey.DEFAULT);
     }
 

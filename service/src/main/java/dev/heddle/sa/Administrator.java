@@ -181,7 +181,7 @@ public final class Administrator implements AutoCloseable {
         Endpoints before = endpoints;
         snapshot = latest;
         newKeys = keys;
-        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest, keys);
+        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest, keys, before::withGuid);
         portsChanged(before);
         if (latest == null) {
             searches.clear();

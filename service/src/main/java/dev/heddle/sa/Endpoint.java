@@ -14,7 +14,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -28,12 +27,12 @@ record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, Lis
         private final Map<List<PKey>, List<PKey>> tables = new HashMap<>();
         private final Map<Long, Set<Rate>> ratesByCapabilities = new HashMap<>();
 
-        Endpoint make(FabricNode node, FabricPort port, List<PKey> newKeys) {
+        Endpoint make(FabricNode node, FabricPort port, List<PKey> held, List<PKey> newKeys) {
             PortInfo info = port.info();
-            List<PKey> held = Objects.requireNonNullElse(port.pKeys(), List.of(PKey.DEFAULT));
+            
             List<PKey> keys = newKeys.isEmpty()
                     ? held
-                    : Stream.concat(held.stream(), newKeys.stream()).toList();
+                    : Stream.concat(held.stream(), newKeys.stream()).distinct().toList();
             long capabilities =
                     (long) info.get(PortInfo.CAPABILITY_MASK) << Short.SIZE | info.get(PortInfo.CAPABILITY_MASK_2);
             return new Endpoint(

@@ -16,12 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The end ports of a fabric that have a LID, by LID and by GUID. */
 final class Endpoints {
-    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of());
+    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null);
 
     /** Spreads GUIDs, which differ in few bits, over the table. */
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
@@ -36,14 +37,17 @@ final class Endpoints {
     private final @Nullable Endpoint local;
     private final long prefix;
 
-    /** @param newKeys count as held, since a host acts on a key the moment that it is in the port's table */
-    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys) {
+    /**
+     * @param newKeys count as held, since a host acts on a key the moment that it is in the port's table
+     * @param earlier gives a port as it was, whose keys stand while a failed write has left its table unknown
+     */
+    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys, Function<Guid, @Nullable Endpoint> earlier) {
         Fabric fabric = snapshot.fabric();
         Endpoint.Maker maker = new Endpoint.Maker();
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.info().lid().isUnicast()) {
-                    all.add(maker.make(node, port, newKeys.getOrDefault(node.idOf(port), List.of())));
+                    all.add(maker.make(node, port, keysOf(port, earlier), newKeys.getOrDefault(node.idOf(port), List.of())));
                 }
             }
         }
@@ -61,6 +65,16 @@ final class Endpoints {
         local = own.map(port -> withGuid(port.guid())).orElse(null);
         prefix = snapshot.subnetPrefix();
         allPathsArrive = coversEveryPair(snapshot.assessment().verdict(), all);
+    }
+
+    /** A port whose keys were never read is shown no more than any port may see. */
+    private static List<PKey> keysOf(FabricPort port, Function<Guid, @Nullable Endpoint> earlier) {
+        List<PKey> held = port.pKeys();
+        if (held != null) {
+            return held;
+        }
+        Endpoint was = earlier.apply(port.guid());
+        return was == null ? List.of(PKey.DEFAULT.limited()) : was.pKeys();
     }
 
     /** A sound verdict alone is not enough: it leaves out pairs that a drain has cut apart. */

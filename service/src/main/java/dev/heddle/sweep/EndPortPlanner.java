@@ -2,24 +2,18 @@ package dev.heddle.sweep;
 
 import dev.heddle.fabric.Fabric;
 import dev.heddle.fabric.Problem;
-import dev.heddle.ib.PKey;
 import dev.heddle.lid.LidAssigner;
 import dev.heddle.lid.LidMap;
 import dev.heddle.partition.LastKeys;
 import dev.heddle.partition.PKeyPlan;
 import dev.heddle.partition.PKeyPlanner;
 import dev.heddle.partition.PartitionPolicy;
-import dev.heddle.partition.PortKeys;
 import dev.heddle.partition.ProvisionalKeys;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Node;
-import dev.heddle.topology.PortId;
 import dev.heddle.topology.SwitchTraits;
 import dev.heddle.topology.Topology;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the LIDs and P_Keys of end ports. Most repairs are of links between switches, and keep the last result. */
@@ -58,7 +52,7 @@ final class EndPortPlanner {
         LidMap lids = assignLids(run, topology);
         context.stored().takeover().remember(lids);
         PKeyPlan pKeys =
-                partitions == null ? ProvisionalKeys.plan(topology, fabric, lastKeys) : planKeys(fabric, topology, partitions);
+                partitions == null ? ProvisionalKeys.plan(topology, fabric, lastKeys) : PKeyPlanner.plan(topology, fabric.local(), partitions, lastKeys.inheritedPartitions(partitions), lastKeys.restoredIn(fabric));
         last = new Planned(
                 lids,
                 pKeys,
@@ -74,19 +68,6 @@ final class EndPortPlanner {
     /** Notes that the end ports of this fabric hold all that was last planned. */
     void noteServed(Fabric fabric) {
         served = fabric;
-    }
-
-    private PKeyPlan planKeys(Fabric fabric, Topology topology, PartitionPolicy partitions) {
-        Map<PortId, List<PKey>> lost = lastKeys.lostIn(fabric);
-        return PKeyPlanner.plan(
-                topology,
-                fabric.local(),
-                partitions,
-                lastKeys.inheritedPartitions(partitions),
-                id -> PortKeys.in(fabric, id)
-                        .map(keys -> Optional.ofNullable(lost.get(id))
-                                .map(keys::holding)
-                                .orElse(keys)));
     }
 
     private LidMap assignLids(Run run, Topology topology) {

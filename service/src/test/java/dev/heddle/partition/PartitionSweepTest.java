@@ -24,7 +24,6 @@ import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
 import dev.heddle.topology.Topology;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -193,8 +192,7 @@ class PartitionSweepTest {
 
         mirror.updatePort(host, port -> port.withInfo(port.info().with(PortInfo.MASTER_SM_LID, 0)));
 
-        assertThat(last.lostIn(mirror.freeze()))
-                .isEqualTo(Map.of(host, List.of(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY)));
+        assertThat(last.restoredIn(mirror.freeze()).apply(host).orElseThrow().table()).containsExactly(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY);
     }
 
     @Test

@@ -210,10 +210,10 @@ class PathRecordsTest {
     @ValueSource(ints = {0, 1})
     void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
         desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
-        assertThat(new Endpoints(desk.snapshot, Map.of()).allPathsArrive()).isTrue();
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive()).isTrue();
         List<PathRecord> proven = desk.table("a", PATHS);
         desk.changeNode("a", node -> node);
-        assertThat(new Endpoints(desk.snapshot, Map.of()).allPathsArrive()).isFalse();
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive()).isFalse();
         assertThat(desk.table("a", PATHS)).isEqualTo(proven);
     }
 
