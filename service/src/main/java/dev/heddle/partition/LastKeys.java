@@ -57,20 +57,28 @@ public final class LastKeys {
         return limitsDefault && !policy.claimed().contains(Partition.DEFAULT_KEY);
     }
 
-    /** Looks for a host that was made a limited member of the default partition. A host can write only its own table. */
+    /** Looks for a host that was made a limited member of the default partition. */
     public synchronized void examine(Fabric fabric) {
         if (limitsDefault) {
             return;
         }
         for (FabricNode node : fabric.changedSince(examined)) {
             for (FabricPort port : node.isSwitch() ? List.<FabricPort>of() : node.ports()) {
-                enforcing(fabric, port.peer())
-                        .or(() -> PortKeys.of(node, port).filter(keys -> !hasRestarted(port, keys, fabric)))
-                        .filter(PortKeys::limitsDefault)
-                        .ifPresent(keys -> limitDefault());
+                if (PortKeys.of(node, port).filter(own -> wasLimited(port, own, fabric)).isPresent()) {
+                    limitDefault();
+                }
             }
         }
         examined = fabric;
+    }
+
+    /** A host can write its own table, and a switch that restarts may be left with the limited key, so both must agree. */
+    private boolean wasLimited(FabricPort port, PortKeys own, Fabric fabric) {
+        Optional<PortKeys> facing = enforcing(fabric, port.peer());
+        if (!own.managed()) {
+            return held(port.guid()) == null && facing.filter(PortKeys::limitsDefault).isPresent();
+        }
+        return own.limitsDefault() && !hasRestarted(port, own, fabric) && facing.map(PortKeys::limitsDefault).orElse(true);
     }
 
     /**

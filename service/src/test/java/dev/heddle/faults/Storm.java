@@ -25,6 +25,9 @@ import java.util.stream.IntStream;
 final class Storm {
     private static final int LONGEST_OUTAGE_MILLIS = 8000;
 
+ /** No packet outlives a power cut. */
+ private static final int MIN_POWER_CUT_MILLIS = 10;
+
     private final Scenario scenario;
     private final Random random;
     private final Simulator sim;
@@ -165,7 +168,7 @@ final class Storm {
         scenario.note("power cut");
         nodes.forEach(node -> switchOff(node.guid()));
         nodes.forEach(node -> sim.schedule(
-                Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(1500)),
+                Duration.ofMillis(MIN_POWER_CUT_MILLIS + random.nextInt(2) * (long) random.nextInt(1500)),
                 () -> controls.powerOn(node.guid())));
     }
 
