@@ -129,7 +129,7 @@ public final class LastKeys {
     /** A host can write its own table, and a key that its switch port stops is not one that it was given. */
     private static List<PKey> letThrough(List<PKey> table, Fabric fabric, FabricPort port) {
         return enforcing(fabric, port.peer())
-                .filter(facing -> !facing.table().containsAll(table))
+                .filter(facing -> !facing.passesAll(table))
                 .map(facing -> Slots.normalized(table.stream()
                         .map(key -> facing.table().contains(key) ? key : PKey.NONE)
                         .toList()))
@@ -138,7 +138,7 @@ public final class LastKeys {
 
     /**
      * The tables from which to plan: those that ports hold, but for the ones that restarted ports held before, and that
-     * switch ports lack because a host has moved to them.
+     * switch ports lack because a host has moved or returned to them.
      */
     public synchronized Function<PortId, Optional<PortKeys>> restoredIn(Fabric fabric) {
         Map<PortId, PortKeys> restored = new HashMap<>();
@@ -152,7 +152,7 @@ public final class LastKeys {
                 PortId peer = port.peer();
                 if (last != null && peer != null) {
                     enforcing(fabric, peer)
-                            .filter(facing -> facing.table().isEmpty() || !peer.equals(last.peer()))
+                            .filter(facing -> !peer.equals(last.peer()) || !facing.passesAll(last.table()))
                             .filter(facing -> last.table().size() <= facing.capacity())
                             .ifPresent(facing -> restored.put(peer, facing.holding(last.table())));
                 }

@@ -66,6 +66,10 @@ public record PortKeys(int capacity, List<PKey> table, boolean enforcing, boolea
  return new PortKeys(capacity, table, enforcing, canEnforce, false);
  }
 
+ boolean passesAll(List<PKey> keys) {
+ return keys.stream().filter(PKey::isValid).allMatch(table::contains);
+ }
+
  boolean limitsDefault() {
         return table.contains(Partition.DEFAULT_KEY) && !table.contains(PKey.DEFAULT);
     }

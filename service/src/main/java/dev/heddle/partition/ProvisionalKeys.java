@@ -47,7 +47,7 @@ public final class ProvisionalKeys {
 
     /** Whether a port has keys that its switch port does not pass. */
     private static boolean comesFromElsewhere(PortKeys keys, Optional<PortKeys> facing) {
-        return facing.filter(PortKeys::enforcing).filter(own -> !own.table().containsAll(valid(keys.table()))).isPresent();
+        return facing.filter(PortKeys::enforcing).filter(own -> !own.passesAll(keys.table())).isPresent();
     }
 
     private void plan(EndPort port, PortKeys keys, Optional<PortKeys> facing, boolean isManager, boolean isNew) {
