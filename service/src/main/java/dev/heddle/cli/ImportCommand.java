@@ -2,11 +2,11 @@ package dev.heddle.cli;
 
 import dev.heddle.opensm.Importer;
 import dev.heddle.opensm.Installation;
-import dev.heddle.rpc.Subnets;
 import dev.heddle.state.OfflineImport;
 import dev.heddle.state.SubnetStores;
 import dev.heddle.store.Database;
 import dev.heddle.store.LocalRecordFile;
+import dev.heddle.subnet.Subnets;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

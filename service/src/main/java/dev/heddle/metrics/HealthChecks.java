@@ -1,8 +1,8 @@
 package dev.heddle.metrics;
 
-import dev.heddle.rpc.Subnets;
 import dev.heddle.state.PolicyProblem;
 import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.Subnets;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.springframework.boot.health.contributor.Health;
@@ -56,12 +56,7 @@ final class HealthChecks {
     /** A twin comes and goes with its user, and has no say in whether the manager is ready. */
     @Bean
     HealthIndicator serving() {
-        return all(subnet -> isRehearsal(subnet) || isReady(subnet), NOT_READY);
-    }
-
-    private boolean isRehearsal(Subnet subnet) {
-        return !subnet.name().equals(Subnets.FIRST)
-                && subnets.simulator(subnet.name()).isPresent();
+        return all(subnet -> subnets.isRehearsal(subnet) || isReady(subnet), NOT_READY);
     }
 
     private static boolean isReady(Subnet subnet) {

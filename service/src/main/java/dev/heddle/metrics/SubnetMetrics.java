@@ -15,10 +15,11 @@ import dev.heddle.membership.Group;
 import dev.heddle.membership.GroupDefinition.Origin;
 import dev.heddle.plan.EngineCatalogue;
 import dev.heddle.routing.repair.Adoption;
-import dev.heddle.rpc.Subnets;
+import dev.heddle.rpc.Views;
 import dev.heddle.snapshot.Assessment;
 import dev.heddle.state.PolicyProblem;
 import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.verify.Verdict;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -34,10 +35,12 @@ import org.springframework.stereotype.Component;
 final class SubnetMetrics implements Subnets.Listener {
     private final MeterRegistry registry;
     private final Subnets subnets;
+    private final Views views;
 
-    SubnetMetrics(MeterRegistry registry, Subnets subnets) {
+    SubnetMetrics(MeterRegistry registry, Views views) {
         this.registry = registry;
-        this.subnets = subnets;
+        this.subnets = views.subnets();
+        this.views = views;
         subnets.listen(this);
     }
 
@@ -104,7 +107,7 @@ final class SubnetMetrics implements Subnets.Listener {
             inState.gauge(
                     "links",
                     "Links, by the lower state of their ends",
-                    () -> subnets.view(subnet.name())
+                    () -> views.of(subnet.name())
                             .map(view -> view.linksByState().get(state))
                             .orElse(0));
             for (NodeType type : NodeType.values()) {

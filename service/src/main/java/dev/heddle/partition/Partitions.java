@@ -8,10 +8,8 @@ import dev.heddle.change.Resource;
 import dev.heddle.change.StoreException;
 import dev.heddle.change.Transaction;
 import dev.heddle.change.Transaction.Basis;
-import dev.heddle.fabric.Fabric;
 import dev.heddle.ib.PKey;
 import dev.heddle.membership.PermanentGroups;
-import dev.heddle.topology.Topology;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +24,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The owner of one subnet's partitions. Readers take the policy and never wait. A change is stored before it takes
@@ -39,15 +36,13 @@ public final class Partitions {
     /** Each is looked at for every port of the fabric. */
     public static final int MOST_KEYWORD_MEMBERS = 512;
 
-    private record Reported(Fabric fabric, PartitionPolicy policy, Set<PKey> inherited, PartitionReport report) {}
-
     private final PartitionStore store;
     private final PolicyReplica replica;
     private final PermanentGroups groups;
-    private final LastKeys lastKeys = new LastKeys();
+    
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile PartitionPolicy policy = PartitionPolicy.INITIAL;
-    private volatile @Nullable Reported reported;
+    
     private boolean inDoubt;
 
     public Partitions(PartitionStore store, PolicyReplica replica, PermanentGroups groups) {
@@ -68,10 +63,6 @@ public final class Partitions {
         return policy;
     }
 
-    public LastKeys lastKeys() {
-        return lastKeys;
-    }
-
     /** The listener is called after each change, on the thread that made it. It must not block. */
     public void onChange(Runnable listener) {
         listeners.add(listener);
@@ -85,32 +76,9 @@ public final class Partitions {
         }
     }
 
-    /** How far a policy is in effect. Asking again about the same fabric and policy costs nothing. */
-    public PartitionReport report(Fabric fabric, Topology topology, PartitionPolicy now) {
-        Reported last = reported;
-        Set<PKey> inherited = lastKeys.inheritedPartitions(now);
-        if (last == null
-                || !isSame(last.fabric, fabric)
-                || !isSame(last.policy, now)
-                || !last.inherited.equals(inherited)) {
-            last = new Reported(
-                    fabric,
-                    now,
-                    inherited,
-                    new PartitionReport(topology, fabric.local(), now, inherited, id -> PortKeys.in(fabric, id)));
-            reported = last;
-        }
-        return last.report;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // Both are immutable, and comparing their content costs as much as planning.
-    private static boolean isSame(Object a, Object b) {
-        return a == b;
-    }
-
     /**
      * @param key absent for the lowest that was never used, or else that is free
-     * @param disputed the keys that another manager's tenants use, as {@link PKeyPlan#disputed} gives them
+     * @param disputed the keys that another manager's tenants use
      */
     public Partition create(
             Optional<PKey> key, UnaryOperator<Partition> content, Set<PKey> disputed, ChangeOptions options) {

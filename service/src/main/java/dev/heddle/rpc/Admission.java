@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.Subnets;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;

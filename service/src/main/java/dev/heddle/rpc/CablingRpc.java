@@ -27,10 +27,10 @@ import org.springframework.stereotype.Component;
 /** The expected topology, and how the fabric differs from it. */
 @Component
 final class CablingRpc extends CablingServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
 
-    CablingRpc(Subnets subnets) {
-        this.subnets = subnets;
+    CablingRpc(Views views) {
+        this.views = views;
     }
 
     @Override
@@ -65,7 +65,7 @@ final class CablingRpc extends CablingServiceImplBase {
 
     @Override
     public void listCablingFaults(ListCablingFaultsRequest request, StreamObserver<ListCablingFaultsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         Expected expected = view.subnet().cabling().expected();
         view.requireDiscovered();
         Refs planned = new Refs(expected.topology(), LidMap.EMPTY);
@@ -80,7 +80,7 @@ final class CablingRpc extends CablingServiceImplBase {
     }
 
     private View view(String name) {
-        return subnets.view(ResourceName.matching("name", name, "subnets/*/expectedTopology"));
+        return views.of(ResourceName.matching("name", name, "subnets/*/expectedTopology"));
     }
 
     /** An observer is never master, and checking cables is one of the things that it is for. */

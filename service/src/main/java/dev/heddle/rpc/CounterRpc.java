@@ -22,16 +22,16 @@ import org.springframework.stereotype.Component;
 /** Port counters, the traffic on links, and their health. */
 @Component
 final class CounterRpc extends CounterServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
 
-    CounterRpc(Subnets subnets) {
-        this.subnets = subnets;
+    CounterRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void getPortCounters(GetPortCountersRequest request, StreamObserver<PortCounters> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "portCounters");
-        View view = subnets.view(name);
+        View view = views.of(name);
         PortId port = view.names().portById("name", name.id());
         if (view.topology().peerOf(port) == null
                 && view.subnet().portCounters().of(port).isEmpty()) {
@@ -42,7 +42,7 @@ final class CounterRpc extends CounterServiceImplBase {
 
     @Override
     public void listPortCounters(ListPortCountersRequest request, StreamObserver<ListPortCountersResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<Node> nodes = request.getNode().isEmpty()
                 ? view.topology().nodes()
                 : List.of(view.names().node("node", request.getNode()));
@@ -61,7 +61,7 @@ final class CounterRpc extends CounterServiceImplBase {
 
     @Override
     public void listLinkTraffic(ListLinkTrafficRequest request, StreamObserver<ListLinkTrafficResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         Page<Link> page = Page.ofKeys(request, view.links(), link -> link);
         reply(
                 caller,
@@ -72,7 +72,7 @@ final class CounterRpc extends CounterServiceImplBase {
     @Override
     public void listUnhealthyLinks(
             ListUnhealthyLinksRequest request, StreamObserver<ListUnhealthyLinksResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<LinkHealth> links = LinkHealth.survey(
                         view.snapshot(), view.subnet().portCounters())
                 .stream()

@@ -36,15 +36,15 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     private static final String SERVICES = "services";
     private static final int MOST_PORTS_OF_A_HOST = 64;
 
-    private final Subnets subnets;
+    private final Views views;
 
-    DirectoryRpc(Subnets subnets) {
-        this.subnets = subnets;
+    DirectoryRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void listServices(ListServicesRequest request, StreamObserver<ListServicesResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         Services services = services(view);
         var atPorts = request.getPort().isEmpty()
                 ? services.all().stream()
@@ -62,13 +62,13 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     @Override
     public void getService(GetServiceRequest request, StreamObserver<Service> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), SERVICES);
-        View view = subnets.view(name);
+        View view = views.of(name);
         reply(caller, new DirectoryMessages(view).service(DirectoryMessages.find(services(view), name)));
     }
 
     @Override
     public void createService(CreateServiceRequest request, StreamObserver<Service> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         Service wanted = request.getService();
         Guid port = absentPort(view, wanted.getPort())
                 .orElseGet(() ->
@@ -93,7 +93,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     @Override
     public void renewService(RenewServiceRequest request, StreamObserver<Service> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), SERVICES);
-        View view = subnets.view(name);
+        View view = views.of(name);
         String owner = owner("owner", request.getOwner());
         Duration lease = lease("lease_seconds", request.getLeaseSeconds());
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
@@ -107,7 +107,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     @Override
     public void deleteService(DeleteServiceRequest request, StreamObserver<Empty> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), SERVICES);
-        View view = subnets.view(name);
+        View view = views.of(name);
         String owner = owner("owner", request.getOwner());
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Registered before = registered(view, name);
@@ -119,7 +119,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
 
     @Override
     public void reachService(ReachServiceRequest request, StreamObserver<ReachServiceResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         // Reachability is a matter of the fabric, and is wanted most when other things are broken.
         view.subnet().directory().expire();
         Services services = view.subnet().directory().services();

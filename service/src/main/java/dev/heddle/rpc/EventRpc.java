@@ -30,17 +30,17 @@ final class EventRpc extends EventServiceImplBase {
     /** How soon a quiet stream notices that its subnet was deleted. */
     private static final int RECHECK_SECONDS = 5;
 
-    private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
 
-    EventRpc(Subnets subnets, Streams streams) {
-        this.subnets = subnets;
+    EventRpc(Views views, Streams streams) {
+        this.views = views;
         this.streams = streams;
     }
 
     @Override
     public void listEvents(ListEventsRequest request, StreamObserver<ListEventsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<Event> events = view.subnet().events().after(0, EventLog.CAPACITY).stream()
                 .filter(filter(request.getTypesList(), request.getMinSeverity()))
                 .toList();
@@ -54,7 +54,7 @@ final class EventRpc extends EventServiceImplBase {
     @Override
     public void watchEvents(WatchEventsRequest request, StreamObserver<dev.heddle.api.v1.Event> caller) {
         ResourceName parent = ResourceName.parent(request.getParent());
-        EventLog log = subnets.get(parent).events();
+        EventLog log = views.subnet(parent).events();
         Predicate<Event> wanted = filter(request.getTypesList(), request.getMinSeverity());
         long start = start(request, log);
         streams.open(caller, outlet -> {
@@ -62,7 +62,7 @@ final class EventRpc extends EventServiceImplBase {
             Runnable watcher = () -> release(news);
             log.watch(watcher);
             try {
-                for (long seen = start; subnets.get(parent).events().equals(log); ) {
+                for (long seen = start; views.subnet(parent).events().equals(log); ) {
                     news.drainPermits();
                     List<Event> batch = log.after(seen, BATCH);
                     if (batch.isEmpty()) {
@@ -71,7 +71,7 @@ final class EventRpc extends EventServiceImplBase {
                     }
                     requireNoGap(seen, batch.get(0));
                     Ticket.current().resumeWork();
-                    Refs refs = subnets.view(parent).refs();
+                    Refs refs = views.of(parent).refs();
                     for (Event event : batch) {
                         if (wanted.test(event)) {
                             outlet.send(message(event, refs));

@@ -18,17 +18,17 @@ import org.springframework.stereotype.Component;
 final class ExportRpc extends ExportServiceImplBase {
     private static final List<ExportFormat> FORMATS = List.of(ExportFormat.values());
 
-    private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
 
-    ExportRpc(Subnets subnets, Streams streams) {
-        this.subnets = subnets;
+    ExportRpc(Views views, Streams streams) {
+        this.views = views;
         this.streams = streams;
     }
 
     @Override
     public void listExports(ListExportsRequest request, StreamObserver<ListExportsResponse> caller) {
-        String subnet = subnets.view(ResourceName.parent(request.getParent())).name();
+        String subnet = views.of(ResourceName.parent(request.getParent())).name();
         reply(
                 caller,
                 Page.of(request, 0, FORMATS)
@@ -45,7 +45,7 @@ final class ExportRpc extends ExportServiceImplBase {
     @Override
     public void downloadExport(DownloadExportRequest request, StreamObserver<HttpBody> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "exports");
-        View view = subnets.view(name);
+        View view = views.of(name);
         ExportFormat format = FORMATS.stream()
                 .filter(known -> known.id().equals(name.id()))
                 .findFirst()

@@ -32,15 +32,15 @@ import org.springframework.stereotype.Component;
 /** Nodes, switches, ports and links. */
 @Component
 final class InventoryRpc extends InventoryServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
 
-    InventoryRpc(Subnets subnets) {
-        this.subnets = subnets;
+    InventoryRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void listNodes(ListNodesRequest request, StreamObserver<ListNodesResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<Node> nodes = view.topology().nodes().stream()
                 .filter(node -> Enums.admits(request.getType(), node.type()))
                 .filter(search(view, request.getQ()))
@@ -53,19 +53,19 @@ final class InventoryRpc extends InventoryServiceImplBase {
     @Override
     public void getNode(GetNodeRequest request, StreamObserver<dev.heddle.api.v1.Node> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "nodes");
-        View view = subnets.view(name);
+        View view = views.of(name);
         reply(caller, new InventoryMessages(view).node(view.names().nodeById("name", name.id())));
     }
 
     @Override
     public void lookupNode(LookupNodeRequest request, StreamObserver<dev.heddle.api.v1.Node> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         reply(caller, new InventoryMessages(view).node(view.names().node("q", request.getQ())));
     }
 
     @Override
     public void listSwitches(ListSwitchesRequest request, StreamObserver<ListSwitchesResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<FabricNode> switches = view.topology().switches().stream()
                 .filter(search(view, request.getQ()))
                 .map(view::device)
@@ -80,13 +80,13 @@ final class InventoryRpc extends InventoryServiceImplBase {
     @Override
     public void getSwitch(GetSwitchRequest request, StreamObserver<Switch> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "switches");
-        View view = subnets.view(name);
+        View view = views.of(name);
         reply(caller, new InventoryMessages(view).aSwitch(view.aSwitch(name)));
     }
 
     @Override
     public void listPorts(ListPortsRequest request, StreamObserver<ListPortsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         InventoryMessages messages = new InventoryMessages(view);
         List<Node> nodes = request.getNode().isEmpty()
                 ? view.topology().nodes()
@@ -105,7 +105,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
     @Override
     public void getPort(GetPortRequest request, StreamObserver<Port> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "ports");
-        View view = subnets.view(name);
+        View view = views.of(name);
         PortId port = view.names().portById("name", name.id());
         if (view.snapshot().fabric().port(port).isEmpty()) {
             throw Errors.notFound("name", "port " + port + " cannot be reached from this subnet");
@@ -115,7 +115,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
 
     @Override
     public void listLinks(ListLinksRequest request, StreamObserver<ListLinksResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         InventoryMessages messages = new InventoryMessages(view);
         Guid node = request.getNode().isEmpty()
                 ? null
@@ -136,7 +136,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
     @Override
     public void getLink(GetLinkRequest request, StreamObserver<dev.heddle.api.v1.Link> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "links");
-        View view = subnets.view(name);
+        View view = views.of(name);
         reply(caller, new InventoryMessages(view).link(view.names().linkById("name", name.id())));
     }
 

@@ -43,19 +43,19 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
     /** So many that two subnets hardly ever share one. */
     private static final int LOCKS = 1024;
 
-    private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
     private final Striped<Lock> turns = Striped.lazyWeakLock(LOCKS);
 
-    MaintenanceRpc(Subnets subnets, Streams streams) {
-        this.subnets = subnets;
+    MaintenanceRpc(Views views, Streams streams) {
+        this.views = views;
         this.streams = streams;
     }
 
     @Override
     public void createDrain(CreateDrainRequest request, StreamObserver<dev.heddle.api.v1.Drain> caller) {
         ResourceName parent = ResourceName.parent(request.getParent());
-        View view = subnets.view(parent);
+        View view = views.of(parent);
         Subnet subnet = view.subnet();
         ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), "");
         Drain drain = new DrainMessages(view).read(request.getDrain());
@@ -64,7 +64,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
                     drain.isSwitch() ? "drain.switch" : "drain.link",
                     () -> subnet.drains().add(drain, view.topology(), view.localPort(), options));
             apply(subnet, options, (drain.forced() ? "drained by force " : "drained ") + describe(drain), drain);
-            outlet.send(new DrainMessages(subnets.view(parent))
+            outlet.send(new DrainMessages(views.of(parent))
                     .message(effect.drain(), effect.avoidedLinks())
                     .setCutOff(view.refs().cutOff(effect.cutOff()))
                     .build());
@@ -74,7 +74,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
     @Override
     public void getDrain(GetDrainRequest request, StreamObserver<dev.heddle.api.v1.Drain> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "drains");
-        View view = subnets.view(name);
+        View view = views.of(name);
         DrainMessages messages = new DrainMessages(view);
         Set<Link> avoided = view.subnet().drains().avoidedLinks(view.topology());
         reply(caller, messages.message(messages.find(name), avoided).build());
@@ -82,7 +82,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
 
     @Override
     public void listDrains(ListDrainsRequest request, StreamObserver<ListDrainsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<Drain> all = view.subnet().drains().known();
         Set<Link> avoided = view.subnet().drains().avoidedLinks(view.topology());
         reply(
@@ -99,7 +99,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
     @Override
     public void deleteDrain(DeleteDrainRequest request, StreamObserver<Empty> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "drains");
-        View view = subnets.view(name);
+        View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         PortId place = new DrainMessages(view).find(name).place();
         streams.open(caller, outlet -> {
@@ -139,7 +139,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
 
     private void order(String text, Action action, boolean validateOnly, StreamObserver<PortChange> caller) {
         ResourceName name = ResourceName.of("name", text, "ports");
-        View named = subnets.view(name);
+        View named = views.of(name);
         ChangeOptions options = Edits.begin(named.subnet(), validateOnly, "");
         PortId port = Errors.checking(
                 "name", () -> PortGuard.switchPort(named.names().portById("name", name.id()), named.topology()));
@@ -149,7 +149,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
             turn.lockInterruptibly();
             PortChange change;
             try {
-                change = carryOut(new PortCommand(port, action), options, subnets.view(name));
+                change = carryOut(new PortCommand(port, action), options, views.of(name));
             } finally {
                 turn.unlock();
             }

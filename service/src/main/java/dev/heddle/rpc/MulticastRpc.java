@@ -44,16 +44,16 @@ import org.springframework.stereotype.Component;
 final class MulticastRpc extends MulticastServiceImplBase {
     private static final String GROUPS = "multicastGroups";
 
-    private final Subnets subnets;
+    private final Views views;
 
-    MulticastRpc(Subnets subnets) {
-        this.subnets = subnets;
+    MulticastRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void listMulticastGroups(
             ListMulticastGroupsRequest request, StreamObserver<ListMulticastGroupsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<EndPort> ports =
                 request.getMember().isEmpty() ? List.of() : view.names().endPorts("member", request.getMember());
         List<Group> groups = groups(view).all().stream()
@@ -71,13 +71,13 @@ final class MulticastRpc extends MulticastServiceImplBase {
     @Override
     public void getMulticastGroup(GetMulticastGroupRequest request, StreamObserver<MulticastGroup> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
-        View view = subnets.view(name);
+        View view = views.of(name);
         reply(caller, new MulticastMessages(view).group(find(groups(view), name)));
     }
 
     @Override
     public void createMulticastGroup(CreateMulticastGroupRequest request, StreamObserver<MulticastGroup> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         Gid mgid = MulticastMessages.mgidOf(request.getMulticastGroup());
         GroupParameters parameters = MulticastMessages.parametersOf(request.getMulticastGroup());
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
@@ -90,7 +90,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
     @Override
     public void deleteMulticastGroup(DeleteMulticastGroupRequest request, StreamObserver<Empty> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
-        View view = subnets.view(name);
+        View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Gid mgid = find(groups(view), name).mgid();
         Errors.checking("name", () -> view.subnet().membership().delete(mgid, options));
@@ -101,7 +101,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
     @Override
     public void joinMulticastGroup(JoinMulticastGroupRequest request, StreamObserver<MulticastGroup> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
-        View view = subnets.view(name);
+        View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Gid mgid = find(groups(view), name).mgid();
         List<EndPort> ports = Fields.each("ports", request.getPortsList(), view.names()::endPorts).stream()
@@ -123,7 +123,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
     @Override
     public void leaveMulticastGroup(LeaveMulticastGroupRequest request, StreamObserver<MulticastGroup> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
-        View view = subnets.view(name);
+        View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Group before = find(groups(view), name);
         List<Guid> ports =
@@ -148,7 +148,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
     public void listMulticastMembers(
             ListMulticastMembersRequest request, StreamObserver<ListMulticastMembersResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), GROUPS);
-        View view = subnets.view(parent);
+        View view = views.of(parent);
         List<Member> members = List.copyOf(find(groups(view), parent).members());
         reply(
                 caller,
@@ -160,7 +160,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
     @Override
     public void getMulticastTree(GetMulticastTreeRequest request, StreamObserver<MulticastTree> caller) {
         ResourceName name = ResourceName.matching("name", request.getName(), "subnets/*/multicastGroups/*/tree");
-        View view = subnets.view(name);
+        View view = views.of(name);
         Groups groups = groups(view);
         Group group = find(groups, name);
         MulticastMessages messages = new MulticastMessages(view);

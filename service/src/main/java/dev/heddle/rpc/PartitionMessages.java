@@ -39,7 +39,7 @@ record PartitionMessages(View view) {
     }
 
     PartitionReport report(PartitionPolicy policy) {
-        return owner().report(view.snapshot().fabric(), view.topology(), policy);
+        return view.subnet().partitionReport(view.snapshot(), policy);
     }
 
     /** The answer to a change, which may only have been validated. */

@@ -46,11 +46,11 @@ import org.springframework.stereotype.Component;
 final class PartitionRpc extends PartitionServiceImplBase {
     private static final String PARTITIONS = "partitions";
 
-    private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
 
-    PartitionRpc(Subnets subnets, Streams streams) {
-        this.subnets = subnets;
+    PartitionRpc(Views views, Streams streams) {
+        this.views = views;
         this.streams = streams;
     }
 
@@ -252,7 +252,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
     }
 
     private PartitionMessages on(ResourceName name) {
-        return new PartitionMessages(subnets.view(name));
+        return new PartitionMessages(views.of(name));
     }
 
     /** Makes the answer to a change that has been stored, from the subnet as it is by then. */
@@ -273,7 +273,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
         }
         streams.open(caller, outlet -> {
             Answer<T> answer = change.get();
-            Streams.await(subnets.get(name).requestSweep(SweepKind.UPDATE, Caller.name()));
+            Streams.await(views.subnet(name).requestSweep(SweepKind.UPDATE, Caller.name()));
             outlet.send(answer.from(on(name)));
         });
     }

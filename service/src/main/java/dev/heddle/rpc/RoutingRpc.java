@@ -26,21 +26,21 @@ import org.springframework.stereotype.Component;
 /** The routing report, path traces and the loads of links. */
 @Component
 final class RoutingRpc extends RoutingServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
 
-    RoutingRpc(Subnets subnets) {
-        this.subnets = subnets;
+    RoutingRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void getRouting(GetRoutingRequest request, StreamObserver<Routing> caller) {
-        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*/routing"));
+        View view = views.of(ResourceName.matching("name", request.getName(), "subnets/*/routing"));
         reply(caller, new RoutingMessages(view).installed());
     }
 
     @Override
     public void tracePath(TracePathRequest request, StreamObserver<Path> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         EndPort source = view.names().endPort("from", request.getFrom());
         EndPort destination = view.names().endPort("to", request.getTo());
         Lid lid = view.names().lidOf(destination, request.getTo());
@@ -52,7 +52,7 @@ final class RoutingRpc extends RoutingServiceImplBase {
 
     @Override
     public void listLinkLoads(ListLinkLoadsRequest request, StreamObserver<ListLinkLoadsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         SwitchGraph graph = view.snapshot().graph();
         List<Link> links = view.links().stream()
                 .filter(link -> channel(graph, link.a()) != SwitchGraph.NONE)

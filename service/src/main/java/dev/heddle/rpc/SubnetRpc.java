@@ -18,6 +18,7 @@ import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.snapshot.Assessment;
 import dev.heddle.snapshot.Snapshot;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.topology.PortId;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayList;
@@ -31,32 +32,34 @@ final class SubnetRpc extends SubnetServiceImplBase {
     private static final int PROBLEMS_SHOWN = 100;
 
     private final Subnets subnets;
+    private final Views views;
 
-    SubnetRpc(Subnets subnets) {
-        this.subnets = subnets;
+    SubnetRpc(Views views) {
+        this.subnets = views.subnets();
+        this.views = views;
     }
 
     @Override
     public void listSubnets(ListSubnetsRequest request, StreamObserver<ListSubnetsResponse> caller) {
         long revision = subnets.revision();
-        List<View> views = subnets.all().stream()
-                .flatMap(subnet -> subnets.view(subnet.name()).stream())
+        List<View> all = subnets.all().stream()
+                .flatMap(subnet -> views.of(subnet.name()).stream())
                 .toList();
         reply(
                 caller,
-                Page.of(request, revision, views)
+                Page.of(request, revision, all)
                         .into(ListSubnetsResponse.newBuilder(), this::message)
                         .build());
     }
 
     @Override
     public void getSubnet(GetSubnetRequest request, StreamObserver<Subnet> caller) {
-        reply(caller, message(subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"))));
+        reply(caller, message(views.of(ResourceName.matching("name", request.getName(), "subnets/*"))));
     }
 
     @Override
     public void listManagers(ListManagersRequest request, StreamObserver<ListManagersResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<Manager> managers = new ArrayList<>(List.of(local(view)));
         for (var other : view.subnet().managers()) {
             managers.add(Manager.newBuilder()

@@ -22,18 +22,18 @@ import org.springframework.stereotype.Component;
 /** Starts sweeps, waits for them, and tells what they did. */
 @Component
 final class SweepRpc extends SweepServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
 
-    SweepRpc(Subnets subnets, Streams streams) {
-        this.subnets = subnets;
+    SweepRpc(Views views, Streams streams) {
+        this.views = views;
         this.streams = streams;
     }
 
     @Override
     public void startSweep(StartSweepRequest request, StreamObserver<Sweep> caller) {
         ResourceName parent = ResourceName.parent(request.getParent());
-        Subnet subnet = subnets.get(parent);
+        Subnet subnet = views.subnet(parent);
         SweepKind kind =
                 switch (request.getKind()) {
                     case LIGHT -> SweepKind.LIGHT;
@@ -49,7 +49,7 @@ final class SweepRpc extends SweepServiceImplBase {
     @Override
     public void getSweep(GetSweepRequest request, StreamObserver<Sweep> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), "sweeps");
-        Subnet subnet = subnets.get(name);
+        Subnet subnet = views.subnet(name);
         Long id = Longs.tryParse(name.id());
         if (id == null) {
             throw Errors.invalid("name", "must end in a sweep's number, not '" + name.id() + "'");
@@ -62,7 +62,7 @@ final class SweepRpc extends SweepServiceImplBase {
 
     @Override
     public void listSweeps(ListSweepsRequest request, StreamObserver<ListSweepsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<SweepReport> reports = view.subnet().sweeps().newestFirst().stream()
                 .map(sweep -> sweep.report())
                 .filter(report -> Enums.admits(request.getKind(), report.kind())
@@ -88,9 +88,9 @@ final class SweepRpc extends SweepServiceImplBase {
             Supplier<dev.heddle.sweep.schedule.Sweep> sweep,
             StreamObserver<Sweep> caller) {
         if (wait) {
-            streams.open(caller, outlet -> outlet.send(message(Streams.await(sweep.get()), subnets.view(subnet))));
+            streams.open(caller, outlet -> outlet.send(message(Streams.await(sweep.get()), views.of(subnet))));
         } else {
-            reply(caller, message(sweep.get().report(), subnets.view(subnet)));
+            reply(caller, message(sweep.get().report(), views.of(subnet)));
         }
     }
 

@@ -32,16 +32,16 @@ import org.springframework.stereotype.Component;
 /** The forwarding and hop tables of one switch. */
 @Component
 final class TableRpc extends TableServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
 
-    TableRpc(Subnets subnets) {
-        this.subnets = subnets;
+    TableRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void listLftEntries(ListLftEntriesRequest request, StreamObserver<ListLftEntriesResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
-        View view = subnets.view(parent);
+        View view = views.of(parent);
         FabricNode sw = view.aSwitch(parent);
         Lft lft = new Lft(sw.asSwitch().lft(), view.intendedLft(sw), view);
         if (request.hasPort()) {
@@ -64,7 +64,7 @@ final class TableRpc extends TableServiceImplBase {
     @Override
     public void listHopEntries(ListHopEntriesRequest request, StreamObserver<ListHopEntriesResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
-        View view = subnets.view(parent);
+        View view = views.of(parent);
         Node sw = view.topology().node(view.aSwitch(parent).guid()).orElseThrow();
         HopMessages hops = new HopMessages(view, sw);
         String only = request.getDestination();
@@ -86,7 +86,7 @@ final class TableRpc extends TableServiceImplBase {
     @Override
     public void listMftEntries(ListMftEntriesRequest request, StreamObserver<ListMftEntriesResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "switches");
-        View view = subnets.view(parent);
+        View view = views.of(parent);
         FabricNode sw = view.aSwitch(parent);
         MulticastTable acknowledged = sw.asSwitch().mft();
         MulticastTable intended = view.intendedMft(sw);

@@ -15,15 +15,15 @@ import org.springframework.stereotype.Component;
 /** Gives up what was kept of another manager's settings. */
 @Component
 final class TakeoverRpc extends TakeoverServiceImplBase {
-    private final Subnets subnets;
+    private final Views views;
 
-    TakeoverRpc(Subnets subnets) {
-        this.subnets = subnets;
+    TakeoverRpc(Views views) {
+        this.views = views;
     }
 
     @Override
     public void confirmTakeover(ConfirmTakeoverRequest request, StreamObserver<ConfirmTakeoverResponse> caller) {
-        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
+        View view = views.of(ResourceName.matching("name", request.getName(), "subnets/*"));
         Subnet subnet = view.subnet();
         ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), "");
         List<KeptSetting> kept = view.snapshot().assessment().kept();

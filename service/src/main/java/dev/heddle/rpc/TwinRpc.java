@@ -18,6 +18,7 @@ import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.sweep.SweepSettings;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.topology.Link;
@@ -30,11 +31,13 @@ import org.springframework.stereotype.Component;
 @Component
 final class TwinRpc extends TwinServiceImplBase {
     private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
     private final Twins twins;
 
-    TwinRpc(Subnets subnets, Streams streams, Twins twins) {
-        this.subnets = subnets;
+    TwinRpc(Views views, Streams streams, Twins twins) {
+        this.subnets = views.subnets();
+        this.views = views;
         this.streams = streams;
         this.twins = twins;
     }
@@ -61,7 +64,7 @@ final class TwinRpc extends TwinServiceImplBase {
     }
 
     private Twins.Order copied(String id, Twin asked) {
-        View source = subnets.view(ResourceName.matching("twin.copy_of", asked.getCopyOf(), "subnets/*"));
+        View source = views.of(ResourceName.matching("twin.copy_of", asked.getCopyOf(), "subnets/*"));
         return new Twins.Order(
                 id,
                 asked,
@@ -129,7 +132,7 @@ final class TwinRpc extends TwinServiceImplBase {
 
     /** A twin's own events end with it. */
     private void recordOnFirstSubnet(ChangeOptions options, String what) {
-        subnets.view(Subnets.FIRST).ifPresent(view -> Edits.record(view.subnet(), options, what, List.of()));
+        views.of(Subnets.FIRST).ifPresent(view -> Edits.record(view.subnet(), options, what, List.of()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.heddle.change.ChangeOptions;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.sim.Controls;
 import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.sweep.SweepSettings;
 import dev.heddle.topology.Link;
 import dev.heddle.topology.PortId;
@@ -78,11 +79,13 @@ final class Twins implements AutoCloseable {
     }
 
     private final Subnets subnets;
+    private final Views views;
     private final SidePool pool = new SidePool();
     private final NavigableMap<String, Entry> byId = new ConcurrentSkipListMap<>();
 
-    Twins(Subnets subnets) {
-        this.subnets = subnets;
+    Twins(Views views) {
+        this.subnets = views.subnets();
+        this.views = views;
     }
 
     /** Refuses a twin whose name is bad or taken, or that does not fit beside the others. */
@@ -90,7 +93,7 @@ final class Twins implements AutoCloseable {
         if (!Subnets.isName(id)) {
             throw Errors.invalid("twin_id", Subnets.NAME_RULE);
         }
-        if (subnets.view(id).isPresent()) {
+        if (views.of(id).isPresent()) {
             throw Errors.of(ErrorReason.ALREADY_EXISTS, "twin_id", "there is a subnet '" + id + "' already");
         }
         byId.values().stream()

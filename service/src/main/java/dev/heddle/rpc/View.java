@@ -8,7 +8,6 @@ import dev.heddle.forwarding.MulticastTable;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.lid.LidMap;
-import dev.heddle.partition.Partitions;
 import dev.heddle.snapshot.Snapshot;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.topology.EndPort;
@@ -117,14 +116,10 @@ public final class View {
 
     /** The partitions in which ports keep another manager's keys. */
     public Set<PKey> disputedKeys() {
-        Partitions partitions = subnet.partitions();
-        return partitions
-                .report(snapshot.fabric(), topology(), partitions.policy())
-                .plan()
-                .disputed();
-    }
+        return subnet.disputedKeys(snapshot);
+ }
 
-    List<Link> links() {
+List<Link> links() {
         return links.get();
     }
 

@@ -34,19 +34,19 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
     /** Each forecast holds a whole set of tables. */
     private static final int MAX_FORECASTS = 4;
 
-    private final Subnets subnets;
+    private final Views views;
     private final Streams streams;
     private final SidePool pool = new SidePool();
     private final Semaphore places = new Semaphore(MAX_FORECASTS);
 
-    WhatIfRpc(Subnets subnets, Streams streams) {
-        this.subnets = subnets;
+    WhatIfRpc(Views views, Streams streams) {
+        this.views = views;
         this.streams = streams;
     }
 
     @Override
     public void whatIf(WhatIfRequest request, StreamObserver<Forecast> caller) {
-        View view = subnets.view(ResourceName.matching("name", request.getName(), "subnets/*"));
+        View view = views.of(ResourceName.matching("name", request.getName(), "subnets/*"));
         view.requireDiscovered();
         Scenario scenario = scenario(request, view);
         Ticket ticket = Ticket.current();
@@ -104,7 +104,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
 
     @Override
     public void listWeakPoints(ListWeakPointsRequest request, StreamObserver<ListWeakPointsResponse> caller) {
-        View view = subnets.view(ResourceName.parent(request.getParent()));
+        View view = views.of(ResourceName.parent(request.getParent()));
         List<WeakPoint> points = WeakPoints.of(view.snapshot().graph()).stream()
                 .filter(point -> !request.getIndirectOnly() || point.hosts() > point.attachedHosts())
                 .toList();
@@ -130,7 +130,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
     @Override
     public void listLinkUsers(ListLinkUsersRequest request, StreamObserver<ListLinkUsersResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), "links");
-        View view = subnets.view(parent);
+        View view = views.of(parent);
         Refs refs = view.refs();
         Link link = view.names().linkById("parent", parent.id());
         // Even a short page has to search the routes to every adapter.

@@ -2,11 +2,11 @@ package dev.heddle.server;
 
 import com.google.common.base.Throwables;
 import dev.heddle.change.StoreException;
-import dev.heddle.rpc.Subnets;
 import dev.heddle.state.SubnetStores;
 import dev.heddle.store.Database;
 import dev.heddle.store.LocalRecordFile;
 import dev.heddle.subnet.Subnet;
+import dev.heddle.subnet.Subnets;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;

@@ -1,9 +1,9 @@
 package dev.heddle.server;
 
 import com.google.common.base.Throwables;
-import dev.heddle.rpc.Subnets;
 import dev.heddle.store.Database;
 import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.subnet.Subnets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

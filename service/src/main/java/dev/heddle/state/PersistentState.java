@@ -13,6 +13,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.membership.Membership;
+import dev.heddle.partition.LastKeys;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.Partitions;
 import dev.heddle.state.PolicyProblem.Kind;
@@ -33,7 +34,8 @@ public final class PersistentState {
     private final PolicyReplica replica;
     private final Membership membership;
     private final Partitions partitions;
-    private final Drains drains;
+    private final LastKeys lastKeys = new LastKeys();
+ private final Drains drains;
     private final Directory directory;
     private final CablingPlan cabling;
     private final PolicyStanding standing;
@@ -68,8 +70,8 @@ public final class PersistentState {
         directory = new Directory(stores.services(), replica, owner.clock());
         cabling = new CablingPlan(stores.cabling(), replica);
         standing = new PolicyStanding(
-                owner.port(), replica, partitions, drains, stores.local(), record, owner.ticker(), owner.threaded());
-        takeover = new TakeoverState(stores, partitions, membership.permanent(), this::pollSoon);
+                owner.port(), replica, partitions, lastKeys, drains, stores.local(), record, owner.ticker(), owner.threaded());
+        takeover = new TakeoverState(stores, partitions, lastKeys, membership.permanent(), this::pollSoon);
         poller = new StorePoller(owner, replica, standing, takeover, partitions, this::problems);
         replica.guardBy(standing);
     }
@@ -86,7 +88,11 @@ public final class PersistentState {
         return partitions;
     }
 
-    public Drains drains() {
+    public LastKeys lastKeys() {
+ return lastKeys;
+ }
+
+ public Drains drains() {
         return drains;
     }
 
@@ -116,7 +122,7 @@ public final class PersistentState {
      */
     public void noteLastMaster(Guid port) {
         if (!standing.noteLastMaster(port)) {
-            partitions.lastKeys().restore(Map.of());
+            lastKeys.restore(Map.of());
         }
     }
 

@@ -13,6 +13,7 @@ import dev.heddle.election.StoreTag;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.partition.LastKeys;
 import dev.heddle.partition.PartitionFileWriter;
 import dev.heddle.partition.PartitionPolicy;
 import dev.heddle.partition.Partitions;
@@ -31,6 +32,7 @@ public final class PolicyStanding implements ReplicaGuard {
 
     private final PolicyReplica replica;
     private final Partitions partitions;
+ private final LastKeys lastKeys;
     private final Drains drains;
     private final LocalRecord.Store records;
     private final Lease lease;
@@ -48,7 +50,7 @@ public final class PolicyStanding implements ReplicaGuard {
     PolicyStanding(
             Guid self,
             PolicyReplica replica,
-            Partitions partitions,
+            Partitions partitions, LastKeys lastKeys,
             Drains drains,
             LocalRecord.Store records,
             LocalRecord record,
@@ -57,6 +59,7 @@ public final class PolicyStanding implements ReplicaGuard {
         this.self = self;
         this.replica = replica;
         this.partitions = partitions;
+ this.lastKeys = lastKeys;
         this.drains = drains;
         this.records = records;
         this.record = record;
@@ -176,7 +179,7 @@ public final class PolicyStanding implements ReplicaGuard {
     }
 
     private boolean inheritsLimit() {
-        return partitions.lastKeys().limitsDefault(partitions.policy());
+        return lastKeys.limitsDefault(partitions.policy());
     }
 
     @Override

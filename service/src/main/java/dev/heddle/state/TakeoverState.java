@@ -33,6 +33,7 @@ public final class TakeoverState {
 
     private final SubnetStores stores;
     private final Partitions partitions;
+ private final LastKeys lastKeys;
     private final PermanentGroups groups;
     private final Runnable onChange;
     private final BiMap<Guid, Lid> lids = HashBiMap.create();
@@ -45,9 +46,10 @@ public final class TakeoverState {
     private @Nullable Supplier<RouteNotes> unwrittenNotes;
     private InheritedState storedInheritance = InheritedState.NONE;
 
-    TakeoverState(SubnetStores stores, Partitions partitions, PermanentGroups groups, Runnable onChange) {
+    TakeoverState(SubnetStores stores, Partitions partitions, LastKeys lastKeys, PermanentGroups groups, Runnable onChange) {
         this.stores = stores;
         this.partitions = partitions;
+ this.lastKeys = lastKeys;
         this.groups = groups;
         this.onChange = onChange;
     }
@@ -72,9 +74,9 @@ public final class TakeoverState {
         Claims latestClaims = stores.claims().load();
         RouteNotes latestNotes = stores.routeNotes().load();
         InheritedState inherited = stores.inherited().load();
-        partitions.lastKeys().restore(inherited.tables());
+        lastKeys.restore(inherited.tables());
         if (inherited.limitsDefault()) {
-            partitions.lastKeys().limitDefault();
+            lastKeys.limitDefault();
         }
         groups.inherit(inherited.groups());
         synchronized (this) {
@@ -210,11 +212,11 @@ public final class TakeoverState {
             return;
         }
         PartitionPolicy policy = partitions.policy();
-        LastKeys keys = partitions.lastKeys();
+        
         InheritedState before = storedInheritance();
         InheritedState now = new InheritedState(
-                before.limitsDefault() || keys.limitsDefault(policy),
-                asMaster ? keys.inheritedTables(policy) : before.tables(),
+                before.limitsDefault() || lastKeys.limitsDefault(policy),
+                asMaster ? lastKeys.inheritedTables(policy) : before.tables(),
                 groups.inherited());
         if (now.equals(before)
                 || replica.writeHints(asMaster, () -> stores.inherited().save(before, now))) {

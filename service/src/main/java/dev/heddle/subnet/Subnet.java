@@ -22,6 +22,9 @@ import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
 import dev.heddle.membership.Membership;
+import dev.heddle.partition.PartitionPolicy;
+import dev.heddle.partition.PartitionReport;
+import dev.heddle.partition.PartitionReports;
 import dev.heddle.partition.Partitions;
 import dev.heddle.sa.Administered;
 import dev.heddle.sa.Administrator;
@@ -57,7 +60,8 @@ public final class Subnet implements AutoCloseable {
     private final Election election;
     private final Administrator administrator;
     private final PersistentState stored;
-    private final Sweeper sweeper;
+    private final PartitionReports partitionReports;
+ private final Sweeper sweeper;
     private final SweepHistory history;
     private final SweepQueue queue;
     private final ControlLoop loop;
@@ -85,7 +89,8 @@ public final class Subnet implements AutoCloseable {
                         events,
                         workers::wake),
                 settings.shareSolicitedNodeMlid());
-        sweeper = new Sweeper(new SweepContext(
+        partitionReports = new PartitionReports(stored.lastKeys());
+ sweeper = new Sweeper(new SweepContext(
                 settings.sweeps(),
                 transport,
                 election,
@@ -219,6 +224,16 @@ public final class Subnet implements AutoCloseable {
         return stored.partitions();
     }
 
+    /** How far a policy is in effect in a snapshot. */
+    public PartitionReport partitionReport(Snapshot snapshot, PartitionPolicy policy) {
+        return partitionReports.of(snapshot.fabric(), snapshot.topology(), policy);
+    }
+
+    /** The partitions in which ports keep another manager's keys. */
+    public Set<PKey> disputedKeys(Snapshot snapshot) {
+        return partitionReport(snapshot, partitions().policy()).plan().disputed();
+    }
+
     public CablingPlan cabling() {
         return stored.cabling();
     }
@@ -296,12 +311,7 @@ public final class Subnet implements AutoCloseable {
      */
     public Sweep confirmTakeover(String cause) {
         requireMaster();
-        Snapshot now = snapshot();
-        Set<PKey> disputed = partitions()
-                .report(now.fabric(), now.topology(), partitions().policy())
-                .plan()
-                .disputed();
-        stored.confirm(disputed, sweeper.claimsGivingUpAll());
+        stored.confirm(disputedKeys(snapshot()), sweeper.claimsGivingUpAll());
         return queue.request(SweepKind.UPDATE, cause);
     }
 

@@ -34,7 +34,7 @@ final class EndPortPlanner {
 
     EndPortPlanner(SweepContext context) {
         this.context = context;
-        lastKeys = context.stored().partitions().lastKeys();
+        lastKeys = context.stored().lastKeys();
     }
 
     /** @param partitions absent while the policy is in doubt */

@@ -98,7 +98,7 @@ final class Strategist {
         // An operator may confirm a takeover at any moment, and one plan must not follow two sets of claims.
         Claims claims = takeover.claims();
         Fabric fabric = run.mirror().freeze();
-        context.stored().partitions().lastKeys().examine(fabric);
+        context.stored().lastKeys().examine(fabric);
         PartitionPolicy partitions = standing.keyPolicy().orElse(null);
         plannedWithKeys = partitions != null;
         EndPortPlanner.Result ends = endPorts.plan(run, fabric, topology, partitions);

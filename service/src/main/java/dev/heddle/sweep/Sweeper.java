@@ -122,7 +122,7 @@ public final class Sweeper {
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
         chronicle.end(report, before, snapshot());
-        context.stored().partitions().lastKeys().note(snapshot().fabric());
+        context.stored().lastKeys().note(snapshot().fabric());
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 

@@ -18,9 +18,10 @@ import dev.heddle.rpc.Caller;
 import dev.heddle.rpc.Errors;
 import dev.heddle.rpc.Names;
 import dev.heddle.rpc.PartitionMembers;
-import dev.heddle.rpc.Subnets;
 import dev.heddle.rpc.Ticket;
 import dev.heddle.rpc.View;
+import dev.heddle.rpc.Views;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.topology.EndPort;
 import dev.heddle.topology.Node;
 import io.grpc.StatusRuntimeException;
@@ -56,10 +57,10 @@ final class UfmRoutes {
     /** The first release of UFM that gives the default partition's membership, as these routes do. */
     private static final String RELEASE = "6.19.0-heddle";
 
-    private final Subnets subnets;
+    private final Views views;
 
-    UfmRoutes(Subnets subnets) {
-        this.subnets = subnets;
+    UfmRoutes(Views views) {
+        this.views = views;
     }
 
     @GetMapping("/app/ufm_version")
@@ -235,6 +236,6 @@ final class UfmRoutes {
     }
 
     private View view() {
-        return subnets.view(Subnets.FIRST).orElseThrow(Errors::stopping);
+        return views.of(Subnets.FIRST).orElseThrow(Errors::stopping);
     }
 }

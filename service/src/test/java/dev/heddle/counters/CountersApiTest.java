@@ -8,7 +8,7 @@ import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
-import dev.heddle.rpc.Subnets;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.topology.PortId;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

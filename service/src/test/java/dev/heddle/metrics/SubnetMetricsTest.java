@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.generate.FabricSpec;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.ScratchTwin;
-import dev.heddle.rpc.Subnets;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
 import dev.heddle.state.SubnetStores;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.subnet.SubnetSettings;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.subnet.Timing;
 import dev.heddle.sweep.schedule.SweepKind;
 import java.io.IOException;
@@ -70,9 +70,7 @@ class SubnetMetricsTest {
         try (ScratchTwin twin = ScratchTwin.generate("late", "fattree2:4")) {
             Subnet subnet = heddle.server()
                     .bean(Subnets.class)
-                    .view("late")
-                    .orElseThrow()
-                    .subnet();
+                    .find("late").orElseThrow();
             heddle.server().bean(SubnetMetrics.class).removed(subnet);
 
             heddle.sweep(twin.path());

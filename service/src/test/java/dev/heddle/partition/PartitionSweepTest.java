@@ -61,11 +61,10 @@ class PartitionSweepTest {
     }
 
     private PartitionReport report() {
-        Partitions owner = subnet.partitions();
-        return owner.report(subnet.snapshot().fabric(), subnet.snapshot().topology(), owner.policy());
-    }
+        return subnet.partitionReport(subnet.snapshot(), subnet.partitions().policy());
+ }
 
-    @Test
+@Test
     void theKeyReachesThePortAndItsSwitchPortAndThenNothingIsWritten() {
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);
         assertThat(keys(bench.sim.topology().peerOf(host))).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);

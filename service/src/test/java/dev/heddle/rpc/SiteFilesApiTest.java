@@ -9,6 +9,7 @@ import dev.heddle.generate.FabricSpec;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.sim.Simulator;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.topology.Link;
 import java.util.List;
 import org.junit.jupiter.api.Test;

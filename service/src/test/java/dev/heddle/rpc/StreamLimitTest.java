@@ -13,6 +13,7 @@ import dev.heddle.event.EventType;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
+import dev.heddle.subnet.Subnets;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

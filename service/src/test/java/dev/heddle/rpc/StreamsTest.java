@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.api.HttpBody;
 import com.google.protobuf.ByteString;
+import dev.heddle.subnet.Subnets;
 import io.grpc.Context;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;

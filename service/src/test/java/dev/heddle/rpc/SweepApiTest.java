@@ -15,6 +15,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.sim.Controls;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.topology.PortId;
 import io.grpc.Context;
 import java.net.http.HttpResponse;

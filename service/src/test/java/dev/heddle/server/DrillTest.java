@@ -3,7 +3,7 @@ package dev.heddle.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.event.EventLog;
-import dev.heddle.rpc.Subnets;
+import dev.heddle.subnet.Subnets;
 import dev.heddle.sweep.schedule.SweepKind;
 import dev.heddle.sweep.schedule.SweepReport;
 import java.util.List;

@@ -7,14 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.election.ManagerState;
-import dev.heddle.ib.PKey;
-import dev.heddle.partition.Partitions;
-import dev.heddle.snapshot.Snapshot;
 import dev.heddle.state.PolicyProblem.Kind;
 import dev.heddle.subnet.ForeignPort;
 import dev.heddle.subnet.Subnet;
 import dev.heddle.sweep.schedule.SweepKind;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,15 +21,10 @@ class OtherStoresTest {
     private final FaultyDatabase other = new FaultyDatabase();
 
     private static int removeMembers(Subnet master) {
-        Snapshot now = master.snapshot();
-        Partitions owner = master.partitions();
-        Set<PKey> disputed = owner.report(now.fabric(), now.topology(), owner.policy())
-                .plan()
-                .disputed();
-        return owner.removeMembers(TENANT, member -> true, rest -> false, disputed);
-    }
+        return master.partitions().removeMembers(TENANT, member -> true, rest -> false, master.disputedKeys(master.snapshot()));
+ }
 
-    private Subnet startForeign() {
+private Subnet startForeign() {
         Subnet foreign = site.start(site.second, other, ForeignPort::new);
         site.importTenant(foreign, true);
         return foreign;

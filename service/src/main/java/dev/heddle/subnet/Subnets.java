@@ -1,10 +1,8 @@
-package dev.heddle.rpc;
+package dev.heddle.subnet;
 
-import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.change.RefusedException;
 import dev.heddle.sim.Simulator;
-import dev.heddle.snapshot.Snapshot;
 import dev.heddle.subnet.Subnet;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -38,7 +36,7 @@ public final class Subnets implements AutoCloseable {
     /** Takes over a subnet, and closes it when it is removed. */
     public synchronized void add(Subnet subnet, @Nullable Simulator simulator) {
         if (byName.putIfAbsent(subnet.name(), new Entry(subnet, simulator)) != null) {
-            throw Errors.of(ErrorReason.ALREADY_EXISTS, "there is a subnet '" + subnet.name() + "' already");
+            throw new RefusedException(RefusedException.Reason.ALREADY_EXISTS, "there is a subnet '" + subnet.name() + "' already");
         }
         changed();
         listeners.forEach(listener -> listener.added(subnet));
@@ -63,18 +61,9 @@ public final class Subnets implements AutoCloseable {
         all().forEach(listener::added);
     }
 
-    Subnet get(ResourceName name) {
-        return entry(name).subnet;
-    }
-
-    /** The subnet as it is now. */
-    View view(ResourceName name) {
-        return entry(name).view();
-    }
-
-    /** Absent once the subnet has been removed. */
-    public Optional<View> view(String name) {
-        return Optional.ofNullable(byName.get(name)).map(Entry::view);
+    /** Absent once it has been removed. */
+    public Optional<Subnet> find(String name) {
+        return Optional.ofNullable(byName.get(name)).map(Entry::subnet);
     }
 
     /** By name. */
@@ -87,8 +76,13 @@ public final class Subnets implements AutoCloseable {
         return Optional.ofNullable(byName.get(name)).map(entry -> entry.simulator);
     }
 
+    /** Whether a subnet is a simulation beside the first, in which faults are made on purpose. */
+    public boolean isRehearsal(Subnet subnet) {
+        return !subnet.name().equals(FIRST) && simulator(subnet.name()).isPresent();
+    }
+
     /** Rises when a subnet comes or goes. */
-    long revision() {
+    public long revision() {
         return revision;
     }
 
@@ -101,39 +95,5 @@ public final class Subnets implements AutoCloseable {
         revision++;
     }
 
-    private Entry entry(ResourceName name) {
-        Entry entry = byName.get(name.subnet());
-        if (entry == null) {
-            throw Errors.notFound(
-                    name.field(),
-                    "there is no subnet '" + name.subnet() + "'; the subnets are "
-                            + String.join(", ", byName.keySet()));
-        }
-        return entry;
-    }
-
-    private static final class Entry {
-        final Subnet subnet;
-        final @Nullable Simulator simulator;
-
-        private final Revisions revisions = new Revisions();
-
-        /** Weak, so that an old snapshot does not live on for the sake of its indexes. */
-        private volatile WeakReference<View> latest = new WeakReference<>(null);
-
-        Entry(Subnet subnet, @Nullable Simulator simulator) {
-            this.subnet = subnet;
-            this.simulator = simulator;
-        }
-
-        View view() {
-            Snapshot now = subnet.snapshot();
-            View view = latest.get();
-            if (view == null || !view.snapshot().equals(now)) {
-                view = new View(subnet, now, revisions);
-                latest = new WeakReference<>(view);
-            }
-            return view;
-        }
-    }
+    private record Entry(Subnet subnet, @Nullable Simulator simulator) {}
 }
