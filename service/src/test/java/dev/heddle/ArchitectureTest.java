@@ -1,20 +1,32 @@
 package dev.heddle;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.InstantSource;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final String[] EDGE = packages("rpc", "rest", "ufm", "metrics", "cli", "server", "security");
-    private static final String[] PLANNING =
-            packages("topology", "forwarding", "routing", "plan", "multicast", "verify", "analysis");
+    /** From the bottom up. */
+    private static final List<String> PARTS =
+            List.of("util", "model", "format", "verify", "sim", "analysis", "policy", "plan", "manager", "store", "web", "app");
+
+    /** A defect in what they judge must not be able to hide in them. */
+    private static final List<String> JUDGES = List.of("verify", "sim");
+
+    private static final String[] EDGE = packages("web", "app");
 
     private static JavaClasses product;
 
@@ -66,35 +78,31 @@ class ArchitectureTest {
     }
 
     @Test
-    void nothingInsideKnowsTheEdge() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackages(EDGE)
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(EDGE)
-                .check(product);
+    void everyClassIsInAPartAndImportsOnlyFromThoseBelow() {
+        classes().that().resideOutsideOfPackages(packages("ib")).should().resideInAnyPackage(packages(PARTS.toArray(String[]::new))).check(product);
+        for (String part : PARTS.subList(0, PARTS.size() - 1)) {
+            List<String> barred = PARTS.stream()
+                    .skip(PARTS.indexOf(JUDGES.contains(part) ? "model" : part) + 1L)
+                    .filter(other -> !other.equals(part))
+                    .toList();
+            noClasses().that().resideInAnyPackage(packages(part)).should().dependOnClassesThat().resideInAnyPackage(packages(barred.toArray(String[]::new))).check(product);
+        }
     }
 
     @Test
-    void theVerifierSharesNothingWithTheEngines() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(packages("verify"))
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages("routing", "plan", "multicast"))
-                .check(product);
+    void noTwoClassesHaveOneName() {
+        assertThat(product.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test
-    void planningKnowsNoFabricAndNoStore() {
+    void planningSendsNothingAndKnowsNoClockOrStore() {
         noClasses()
                 .that()
-                .resideInAnyPackage(PLANNING)
+                .resideInAnyPackage(packages("model", "verify", "analysis", "plan"))
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages("ib.port", "ib.transport", "ib.umad", "sim", "store", "sweep", "subnet"))
+                .dependOnClassesThat(resideInAnyPackage(packages("ib.port", "ib.transport", "ib.umad", "sim", "util.change"))
+                        .or(assignableTo(InstantSource.class)))
                 .check(product);
     }
 

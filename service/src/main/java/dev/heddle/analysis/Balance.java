@@ -1,7 +1,7 @@
 package dev.heddle.analysis;
 
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.topology.HopMatrix;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.HopMatrix;
 
 /**
  * How well tables spread the traffic between adapters, counting the paths to base LIDs that arrive.

@@ -1,9 +1,9 @@
 package dev.heddle.analysis;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.topology.HopMatrix;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

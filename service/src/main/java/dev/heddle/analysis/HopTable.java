@@ -1,12 +1,12 @@
 package dev.heddle.analysis;
 
 import dev.heddle.ib.Lid;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.HopMatrix;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.Collections;
 import java.util.OptionalInt;
 import java.util.SortedMap;

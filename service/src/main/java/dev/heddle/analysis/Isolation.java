@@ -1,12 +1,12 @@
 package dev.heddle.analysis;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.heddle.analysis;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.heddle.analysis;
 
-import dev.heddle.forwarding.LaneMap;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
+import dev.heddle.model.forwarding.LaneMap;
 
 /** What a path record needs to know of a path. The MTU and the rate are the least along as much of it as exists. */
 public record PathSummary(Disposition disposition, int serviceLevel, Mtu mtu, Rate rate) {

@@ -1,12 +1,12 @@
 package dev.heddle.analysis;
 
-import static dev.heddle.topology.SwitchGraph.NONE;
+import static dev.heddle.model.topology.SwitchGraph.NONE;
 import static java.math.RoundingMode.CEILING;
 
 import com.google.common.math.IntMath;
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -2,7 +2,7 @@ package dev.heddle.analysis;
 
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.util.List;
 
 /**

@@ -1,17 +1,17 @@
 package dev.heddle.analysis;
 
 import dev.heddle.analysis.Wiring.Socket;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.LinearTable;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.lid.LidMap;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

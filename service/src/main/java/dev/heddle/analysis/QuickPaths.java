@@ -1,11 +1,11 @@
 package dev.heddle.analysis;
 
 import dev.heddle.analysis.Wiring.Socket;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.LinearTable;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.heddle.analysis;
 
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 
 /**
  * A single link or switch whose loss would cut off hosts.

@@ -1,9 +1,9 @@
 package dev.heddle.analysis;
 
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

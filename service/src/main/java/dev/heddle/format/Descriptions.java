@@ -1,6 +1,6 @@
 package dev.heddle.format;
 
-import dev.heddle.topology.Node;
+import dev.heddle.model.topology.Node;
 import java.util.regex.Pattern;
 
 /** Node descriptions made safe for files whose readers know no escapes. A host's owner chooses them. */

@@ -1,13 +1,13 @@
 package dev.heddle.format;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.MulticastTree;
-import dev.heddle.forwarding.PortSet;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.topology.HopMatrix;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.PortSet;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.SwitchGraph;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -1,12 +1,12 @@
 package dev.heddle.format;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.LaneMap;
-import dev.heddle.forwarding.Lanes;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.topology.SwitchGraph;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;

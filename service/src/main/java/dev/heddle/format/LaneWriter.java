@@ -1,12 +1,12 @@
 package dev.heddle.format;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.LaneMap;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.SwitchGraph;
 import java.io.IOException;
 import java.util.List;
 

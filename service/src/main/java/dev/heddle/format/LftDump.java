@@ -1,14 +1,14 @@
 package dev.heddle.format;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.LinearTable;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.lid.LidMap;
-import dev.heddle.lid.LidRange;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.lid.LidRange;
+import dev.heddle.model.topology.Topology;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

@@ -2,12 +2,12 @@ package dev.heddle.format;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
-import dev.heddle.forwarding.LinearTable;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.lid.LidMap;
-import dev.heddle.lid.LidRange;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.lid.LidRange;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -2,14 +2,14 @@ package dev.heddle.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.heddle.forwarding.LinearTable;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.lid.LidMap;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Topology;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

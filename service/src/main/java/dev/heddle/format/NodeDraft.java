@@ -3,7 +3,7 @@ package dev.heddle.format;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
-import dev.heddle.topology.Hardware;
+import dev.heddle.model.topology.Hardware;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;

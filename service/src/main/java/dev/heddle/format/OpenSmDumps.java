@@ -1,13 +1,13 @@
 package dev.heddle.format;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.MulticastTree;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.lid.LidMap;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

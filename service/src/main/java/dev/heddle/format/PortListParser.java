@@ -6,7 +6,7 @@ import dev.heddle.format.NodeDraft.Cable;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
-import dev.heddle.topology.Node;
+import dev.heddle.model.topology.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,8 +5,8 @@ import static java.util.regex.Pattern.DOTALL;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
-import dev.heddle.topology.Hardware;
-import dev.heddle.topology.Node;
+import dev.heddle.model.topology.Hardware;
+import dev.heddle.model.topology.Node;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;

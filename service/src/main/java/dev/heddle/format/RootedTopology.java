@@ -1,7 +1,7 @@
 package dev.heddle.format;
 
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 
 /**
  * A topology and the place from which it is seen.

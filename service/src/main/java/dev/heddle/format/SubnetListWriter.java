@@ -2,12 +2,12 @@ package dev.heddle.format;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
-import dev.heddle.lid.LidMap;
-import dev.heddle.topology.Hardware;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.Hardware;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Locale;

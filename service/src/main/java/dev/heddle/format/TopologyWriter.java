@@ -2,12 +2,12 @@ package dev.heddle.format;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.lid.LidMap;
-import dev.heddle.lid.LidRange;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.lid.LidRange;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Comparator;

@@ -1,15 +1,15 @@
 package dev.heddle.plan;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.LinearTable;
-import dev.heddle.forwarding.MulticastTable;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
-import dev.heddle.lid.LidMap;
-import dev.heddle.multicast.MulticastPlan;
-import dev.heddle.routing.Routing;
-import dev.heddle.topology.HopMatrix;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.MulticastTable;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.multicast.MulticastPlan;
+import dev.heddle.plan.routing.Routing;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Verdict;
 

@@ -1,16 +1,16 @@
 package dev.heddle.plan;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.LinearTable;
 import dev.heddle.ib.Guid;
-import dev.heddle.lid.LidMap;
-import dev.heddle.multicast.MulticastPlan;
-import dev.heddle.multicast.MulticastPlanner;
-import dev.heddle.multicast.RootMeasure;
-import dev.heddle.multicast.TreeRequest;
-import dev.heddle.routing.Progress;
-import dev.heddle.routing.repair.RouteNotes;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.multicast.MulticastPlan;
+import dev.heddle.plan.multicast.MulticastPlanner;
+import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.plan.multicast.TreeRequest;
+import dev.heddle.plan.routing.Progress;
+import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.verify.Proof;
 import java.util.Collection;
 import java.util.List;

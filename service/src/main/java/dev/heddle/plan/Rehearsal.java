@@ -1,11 +1,11 @@
 package dev.heddle.plan;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.multicast.RootMeasure;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.multicast.RootMeasure;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -1,8 +1,8 @@
 package dev.heddle.plan;
 
-import dev.heddle.routing.Routing;
-import dev.heddle.routing.repair.RouteMemory;
-import dev.heddle.topology.HopMatrix;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.repair.RouteMemory;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Verdict;
 import java.util.List;

@@ -1,8 +1,10 @@
 package dev.heddle.plan;
 
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.lid.LidRange;
-import dev.heddle.routing.auto.AutoEngine;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.lid.LidRange;
+import dev.heddle.plan.routing.engine.EngineCatalogue;
+import dev.heddle.plan.routing.engine.EngineOptions;
+import dev.heddle.plan.routing.engine.auto.AutoEngine;
 import java.util.List;
 import java.util.OptionalInt;
 

@@ -6,7 +6,7 @@ import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SwitchInfo;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -4,8 +4,8 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.mad.Trap;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
 import java.util.List;
 
 /**

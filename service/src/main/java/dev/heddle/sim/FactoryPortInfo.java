@@ -8,7 +8,7 @@ import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
-import dev.heddle.topology.Port;
+import dev.heddle.model.topology.Port;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -7,7 +7,7 @@ import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MlnxExtendedPortInfo;
 import dev.heddle.ib.mad.NodeDescription;
 import dev.heddle.ib.mad.NodeInfo;
-import dev.heddle.topology.Hardware;
+import dev.heddle.model.topology.Hardware;
 
 /** Answers for the attributes that say what a node is, and that no Set changes. */
 final class NodeIdentity {

@@ -1,6 +1,6 @@
 package dev.heddle.sim;
 
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 
 /** Something that a client asked for and that real hardware or the kernel would not do. */
 public record Refusal(Kind kind, PortId where, String reason) {

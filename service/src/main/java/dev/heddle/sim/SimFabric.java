@@ -2,9 +2,9 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.PortInfo;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

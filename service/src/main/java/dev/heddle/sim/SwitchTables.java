@@ -5,7 +5,7 @@ import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.SwitchInfo;
-import dev.heddle.topology.SwitchTraits;
+import dev.heddle.model.topology.SwitchTraits;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.heddle.sim;
 
 import dev.heddle.ib.perf.PortCounter;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.heddle.store;
 
-import dev.heddle.change.ConflictException;
-import dev.heddle.change.StoreException;
-import dev.heddle.change.UnknownOutcomeException;
-import dev.heddle.change.WriteTurn;
-import dev.heddle.state.LocalRecord;
-import dev.heddle.state.SubnetStores;
+import dev.heddle.manager.state.LocalRecord;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.util.change.ConflictException;
+import dev.heddle.util.change.StoreException;
+import dev.heddle.util.change.UnknownOutcomeException;
+import dev.heddle.util.change.WriteTurn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.heddle.store;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
-import dev.heddle.membership.GroupParameters;
+import dev.heddle.policy.groups.GroupParameters;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

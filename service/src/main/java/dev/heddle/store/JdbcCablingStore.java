@@ -1,6 +1,6 @@
 package dev.heddle.store;
 
-import dev.heddle.cabling.CablingStore;
+import dev.heddle.policy.cabling.CablingStore;
 
 /** The expected topology, as the file that it came in. */
 record JdbcCablingStore(Database database, String subnet) implements CablingStore {

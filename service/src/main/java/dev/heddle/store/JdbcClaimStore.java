@@ -1,7 +1,7 @@
 package dev.heddle.store;
 
-import dev.heddle.sweep.takeover.ClaimStore;
-import dev.heddle.sweep.takeover.Claims;
+import dev.heddle.manager.sweep.takeover.ClaimStore;
+import dev.heddle.manager.sweep.takeover.Claims;
 
 /** The settings of a fabric that this installation may overwrite. */
 record JdbcClaimStore(Database database, String subnet) implements ClaimStore {

@@ -1,9 +1,9 @@
 package dev.heddle.store;
 
-import dev.heddle.drain.Drain;
-import dev.heddle.drain.DrainStore;
 import dev.heddle.ib.Guid;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.drain.DrainStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.heddle.store;
 
 import com.google.common.collect.Sets;
-import dev.heddle.change.ConflictException;
-import dev.heddle.change.Head;
-import dev.heddle.change.HeadStore;
-import dev.heddle.change.Resource;
 import dev.heddle.ib.Guid;
+import dev.heddle.util.change.ConflictException;
+import dev.heddle.util.change.Head;
+import dev.heddle.util.change.HeadStore;
+import dev.heddle.util.change.Resource;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.EnumMap;

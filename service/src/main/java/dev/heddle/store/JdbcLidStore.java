@@ -4,7 +4,7 @@ import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableMap;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.lid.LidStore;
+import dev.heddle.manager.state.LidStore;
 import java.util.List;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.heddle.store;
 
-import dev.heddle.routing.repair.RouteNotes;
+import dev.heddle.plan.routing.repair.RouteNotes;
 import java.util.Base64;
 
 /** The notes on a subnet's latest routes. Bytes are stored as Base64, since the two databases share no binary type. */

@@ -1,10 +1,10 @@
 package dev.heddle.store;
 
-import dev.heddle.directory.Service;
-import dev.heddle.directory.ServiceId;
-import dev.heddle.directory.ServiceStore;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.policy.services.Service;
+import dev.heddle.policy.services.ServiceId;
+import dev.heddle.policy.services.ServiceStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

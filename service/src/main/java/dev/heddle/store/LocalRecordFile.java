@@ -1,11 +1,11 @@
 package dev.heddle.store;
 
-import dev.heddle.change.StoreException;
-import dev.heddle.drain.Drain;
-import dev.heddle.election.StoreTag;
 import dev.heddle.ib.Guid;
-import dev.heddle.state.LocalRecord;
-import dev.heddle.topology.PortId;
+import dev.heddle.manager.election.StoreTag;
+import dev.heddle.manager.state.LocalRecord;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.util.change.StoreException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.heddle.store;
 
 import com.google.common.base.Ascii;
-import dev.heddle.change.DamagedRowException;
-import dev.heddle.text.Counted;
+import dev.heddle.util.change.DamagedRowException;
+import dev.heddle.util.text.Counted;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

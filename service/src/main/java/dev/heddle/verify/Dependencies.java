@@ -3,7 +3,7 @@ package dev.heddle.verify;
 import static java.math.RoundingMode.CEILING;
 
 import com.google.common.math.IntMath;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.heddle.verify;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.LaneMap;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.heddle.verify;
 
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 

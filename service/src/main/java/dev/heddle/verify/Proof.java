@@ -1,7 +1,7 @@
 package dev.heddle.verify;
 
-import dev.heddle.forwarding.MulticastTree;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.forwarding.MulticastTree;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.heddle.verify;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

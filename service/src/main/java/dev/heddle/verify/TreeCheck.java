@@ -1,14 +1,14 @@
 package dev.heddle.verify;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.MulticastTree;
-import dev.heddle.forwarding.PortSet;
-import dev.heddle.forwarding.SpanningTree;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.PortSet;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Finding.BrokenTree;
 import dev.heddle.verify.Finding.BrokenTree.Cause;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package dev.heddle.verify;
 
-import dev.heddle.text.Counted;
+import dev.heddle.util.text.Counted;
 import java.util.List;
 
 /**

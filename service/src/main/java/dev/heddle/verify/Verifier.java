@@ -1,8 +1,8 @@
 package dev.heddle.verify;
 
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.SpanningTree;
-import dev.heddle.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.UnicastTables;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,15 @@
 package dev.heddle.analysis;
 
-import static dev.heddle.routing.Samples.generate;
-import static dev.heddle.routing.Samples.rows;
+import static dev.heddle.plan.routing.Samples.generate;
+import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.routing.RoutingTask;
-import dev.heddle.routing.minhop.MinHopEngine;
-import dev.heddle.topology.HopMatrix;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.engine.minhop.MinHopEngine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

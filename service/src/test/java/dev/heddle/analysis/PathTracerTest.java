@@ -2,19 +2,19 @@ package dev.heddle.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.forwarding.Addressing;
-import dev.heddle.forwarding.LaneMap;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.lid.LidAssigner;
-import dev.heddle.lid.LidMap;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Addressing;
+import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.verify.SampleRoutes;
 import java.util.Map;
 import java.util.OptionalInt;

@@ -2,13 +2,13 @@ package dev.heddle.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.verify.SampleRoutes;
 import java.util.HashMap;
 import java.util.Map;

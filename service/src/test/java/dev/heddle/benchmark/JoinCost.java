@@ -1,15 +1,15 @@
 package dev.heddle.benchmark;
 
 import dev.heddle.ib.Gid;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.Timing;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
-import dev.heddle.snapshot.Snapshot;
-import dev.heddle.state.SubnetStores;
-import dev.heddle.subnet.Subnet;
-import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.Timing;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package dev.heddle.benchmark;
 
+import dev.heddle.model.topology.Node;
 import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
-import dev.heddle.topology.Node;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.heddle.benchmark;
 
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Prerequisites;
 import dev.heddle.rig.Rig;
-import dev.heddle.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

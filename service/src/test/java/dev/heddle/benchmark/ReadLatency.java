@@ -1,11 +1,11 @@
 package dev.heddle.benchmark;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Rest;
 import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Topology;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

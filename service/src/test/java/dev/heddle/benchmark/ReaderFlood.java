@@ -2,11 +2,11 @@ package dev.heddle.benchmark;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rest;
 import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
-import dev.heddle.topology.Topology;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;

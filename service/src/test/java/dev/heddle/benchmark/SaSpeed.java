@@ -1,9 +1,9 @@
 package dev.heddle.benchmark;
 
+import dev.heddle.manager.sa.PathQueries;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
-import dev.heddle.sa.PathQueries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

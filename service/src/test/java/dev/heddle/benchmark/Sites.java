@@ -1,10 +1,10 @@
 package dev.heddle.benchmark;
 
-import dev.heddle.forwarding.Destinations;
 import dev.heddle.ib.Guid;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
 import java.util.List;
 import java.util.stream.IntStream;
 

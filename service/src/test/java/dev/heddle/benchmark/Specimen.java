@@ -2,9 +2,9 @@ package dev.heddle.benchmark;
 
 import dev.heddle.format.TopologyReader;
 import dev.heddle.format.TopologyWriter;
-import dev.heddle.generate.FabricSpec;
+import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Prerequisites;
-import dev.heddle.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class LauncherIT {
     private static final String CACHE = "HEDDLE_CACHE=cache";
     private static final String TELL_CLASSES = "HEDDLE_JAVA_OPTS=-Xlog:class+load";
-    private static final String FROM_ARCHIVE = "dev.heddle.cli.Heddle source: shared objects file";
+    private static final String FROM_ARCHIVE = "dev.heddle.app.cli.Heddle source: shared objects file";
 
     private final Rig rig = new Rig();
     private Path jar;

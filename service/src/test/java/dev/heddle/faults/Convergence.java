@@ -1,20 +1,20 @@
 package dev.heddle.faults;
 
 import dev.heddle.analysis.PathTracer;
-import dev.heddle.election.ManagerState;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.sa.McMemberRecord;
-import dev.heddle.membership.Group;
-import dev.heddle.membership.GroupParameters;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.sim.Audit;
 import dev.heddle.sim.GroupValues;
 import dev.heddle.sim.Simulator;
-import dev.heddle.snapshot.Snapshot;
-import dev.heddle.subnet.Subnet;
-import dev.heddle.topology.EndPort;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,12 +1,12 @@
 package dev.heddle.faults;
 
-import dev.heddle.generate.FabricBuilder;
-import dev.heddle.generate.FabricSpec;
+import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.ib.Lid;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.SwitchTraits;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.SwitchTraits;
+import dev.heddle.model.topology.Topology;
 import java.util.List;
 import java.util.Random;
 

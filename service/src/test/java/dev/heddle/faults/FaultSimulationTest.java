@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
 import dev.heddle.ib.port.PortException;
-import dev.heddle.state.FaultyDatabase;
-import dev.heddle.state.LocalRecord;
+import dev.heddle.manager.state.FaultyDatabase;
+import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.store.Database;
 import java.io.IOException;
 import java.nio.file.Files;

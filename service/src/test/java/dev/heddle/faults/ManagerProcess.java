@@ -1,15 +1,15 @@
 package dev.heddle.faults;
 
-import dev.heddle.election.ManagerState;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.state.FaultyDatabase;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.Timing;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.SimulatedPort;
 import dev.heddle.sim.Simulator;
-import dev.heddle.state.FaultyDatabase;
-import dev.heddle.subnet.Subnet;
-import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.Timing;
-import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.heddle.faults;
 
 import com.google.common.collect.Sets;
-import dev.heddle.directory.Service;
-import dev.heddle.drain.Drain;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
-import dev.heddle.membership.Group;
-import dev.heddle.membership.GroupDefinition;
-import dev.heddle.membership.Member;
-import dev.heddle.partition.Partition;
-import dev.heddle.subnet.Subnet;
-import dev.heddle.topology.EndPort;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupDefinition;
+import dev.heddle.policy.groups.Member;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.services.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

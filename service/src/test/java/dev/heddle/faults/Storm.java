@@ -1,14 +1,14 @@
 package dev.heddle.faults;
 
-import dev.heddle.election.ManagerState;
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.Controls;
 import dev.heddle.sim.Faults;
 import dev.heddle.sim.Simulator;
-import dev.heddle.state.SubnetStores;
-import dev.heddle.sweep.schedule.SweepKind;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.PortId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

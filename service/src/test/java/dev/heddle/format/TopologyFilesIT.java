@@ -2,14 +2,14 @@ package dev.heddle.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.NodeType;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

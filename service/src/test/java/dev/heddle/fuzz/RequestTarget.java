@@ -1,7 +1,6 @@
 package dev.heddle.fuzz;
 
 import com.google.common.primitives.Bytes;
-import dev.heddle.election.ManagerState;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
@@ -19,6 +18,7 @@ import dev.heddle.ib.sa.MultiPathRecord;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.ServiceRecord;
+import dev.heddle.manager.election.ManagerState;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.heddle.fuzz;
 
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.port.Role;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.subnet.QuirkyPort;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.Timing;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
-import dev.heddle.state.SubnetStores;
-import dev.heddle.subnet.QuirkyPort;
-import dev.heddle.subnet.Subnet;
-import dev.heddle.subnet.SubnetSettings;
-import dev.heddle.subnet.Timing;
-import dev.heddle.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,16 @@
 package dev.heddle.plan;
 
-import static dev.heddle.routing.Samples.generate;
-import static dev.heddle.routing.Samples.rows;
+import static dev.heddle.plan.routing.Samples.generate;
+import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.generate.FabricBuilder;
-import dev.heddle.routing.Routing;
-import dev.heddle.routing.file.FileEngine;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Topology;
+import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.engine.EngineCatalogue;
+import dev.heddle.plan.routing.engine.file.FileEngine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

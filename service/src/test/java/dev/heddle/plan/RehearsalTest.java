@@ -1,20 +1,20 @@
 package dev.heddle.plan;
 
-import static dev.heddle.routing.Samples.generate;
-import static dev.heddle.routing.Samples.rows;
+import static dev.heddle.plan.routing.Samples.generate;
+import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.lid.LidAssigner;
-import dev.heddle.multicast.RootMeasure;
-import dev.heddle.multicast.TreeRequest;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.Link;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.lid.LidAssigner;
+import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.plan.multicast.TreeRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

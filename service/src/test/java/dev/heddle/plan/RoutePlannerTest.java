@@ -1,21 +1,22 @@
 package dev.heddle.plan;
 
-import static dev.heddle.routing.Samples.generate;
-import static dev.heddle.routing.Samples.rows;
+import static dev.heddle.plan.routing.Samples.generate;
+import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.generate.FabricBuilder;
-import dev.heddle.routing.Engine;
-import dev.heddle.routing.Progress;
-import dev.heddle.routing.Routes;
-import dev.heddle.routing.RoutingTask;
-import dev.heddle.routing.repair.RouteNotes;
-import dev.heddle.routing.sssp.Fabrics;
-import dev.heddle.routing.updown.DownUpEngine;
-import dev.heddle.topology.Topology;
+import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.routing.Engine;
+import dev.heddle.plan.routing.Progress;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.engine.EngineCatalogue;
+import dev.heddle.plan.routing.engine.sssp.Fabrics;
+import dev.heddle.plan.routing.engine.updown.DownUpEngine;
+import dev.heddle.plan.routing.repair.RouteNotes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -115,7 +116,7 @@ class RoutePlannerTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.heddle.routing.Samples#seeds")
+    @MethodSource("dev.heddle.plan.routing.Samples#seeds")
     void enginesThatClaimSoundnessAreSoundOnAnyFabricThatTheyAccept(int seed) {
         Topology topology = Fabrics.arbitrary(seed);
         for (String engine : List.of("updn", "dnup", "ftree", "auto")) {

@@ -2,10 +2,10 @@ package dev.heddle.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.routing.Routing;
-import dev.heddle.routing.lattice.Grid;
-import dev.heddle.topology.SwitchGraph;
-import dev.heddle.topology.Topology;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.engine.lattice.Grid;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;

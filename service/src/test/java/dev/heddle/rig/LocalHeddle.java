@@ -1,6 +1,6 @@
 package dev.heddle.rig;
 
-import dev.heddle.server.HeddleServer;
+import dev.heddle.app.server.HeddleServer;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;

@@ -137,7 +137,7 @@ public final class Rig implements AutoCloseable {
                     "-XX:TieredStopAtLevel=1",
                     "-cp",
                     System.getProperty("java.class.path"),
-                    "dev.heddle.cli.Heddle");
+                    "dev.heddle.app.cli.Heddle");
         }
         Path jar = Path.of("target", "heddle.jar").toAbsolutePath();
         if (!Files.exists(jar)) {

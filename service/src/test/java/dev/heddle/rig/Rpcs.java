@@ -1,7 +1,7 @@
 package dev.heddle.rig;
 
 import com.google.protobuf.Message;
-import dev.heddle.rest.Route;
+import dev.heddle.web.rest.Route;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;

@@ -2,7 +2,7 @@ package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.LftBlock;

@@ -2,7 +2,7 @@ package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.mad.Attribute;
@@ -19,9 +19,9 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
-import dev.heddle.topology.Node;
-import dev.heddle.topology.Port;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

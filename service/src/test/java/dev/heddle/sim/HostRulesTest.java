@@ -17,7 +17,7 @@ import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -25,7 +25,7 @@ import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package dev.heddle.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.perf.NarrowCounters;
@@ -11,7 +11,7 @@ import dev.heddle.ib.perf.Perf;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.perf.WideCounters;
 import dev.heddle.ib.port.Address;
-import dev.heddle.topology.PortId;
+import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.ToLongFunction;

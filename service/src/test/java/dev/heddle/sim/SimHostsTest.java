@@ -2,17 +2,17 @@ package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.change.ChangeOptions;
-import dev.heddle.generate.FabricSpec;
+import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.McMemberRecord;
-import dev.heddle.partition.PartitionFile;
-import dev.heddle.subnet.Bench;
-import dev.heddle.subnet.QuirkyPort;
-import dev.heddle.subnet.Subnet;
-import dev.heddle.topology.PortId;
+import dev.heddle.manager.subnet.Bench;
+import dev.heddle.manager.subnet.QuirkyPort;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.util.change.ChangeOptions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

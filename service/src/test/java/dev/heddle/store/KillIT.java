@@ -3,8 +3,8 @@ package dev.heddle.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.membership.GroupStore;
-import dev.heddle.membership.JoinState;
+import dev.heddle.policy.groups.GroupStore;
+import dev.heddle.policy.groups.JoinState;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.heddle.stress;
 
-import dev.heddle.snapshot.Snapshot;
-import dev.heddle.subnet.Subnet;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.subnet.Subnet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;

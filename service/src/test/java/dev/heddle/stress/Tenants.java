@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
-import dev.heddle.topology.EndPort;
+import dev.heddle.model.topology.EndPort;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

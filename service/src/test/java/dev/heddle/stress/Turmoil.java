@@ -3,10 +3,10 @@ package dev.heddle.stress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Gid;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.sim.SimHosts;
-import dev.heddle.topology.EndPort;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

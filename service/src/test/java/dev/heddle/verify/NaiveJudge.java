@@ -1,12 +1,12 @@
 package dev.heddle.verify;
 
-import dev.heddle.forwarding.Destinations;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.MulticastTree;
-import dev.heddle.forwarding.UnicastTables;
 import dev.heddle.ib.Guid;
-import dev.heddle.topology.PortId;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Finding.Channel;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,12 +2,12 @@ package dev.heddle.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.MulticastTree;
-import dev.heddle.forwarding.PortSet;
-import dev.heddle.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.verify.Finding.BrokenTree;
 import dev.heddle.verify.Finding.BrokenTree.Cause;
 import java.util.HashMap;

@@ -2,12 +2,12 @@ package dev.heddle.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.forwarding.LaneMap;
-import dev.heddle.forwarding.Lanes;
-import dev.heddle.forwarding.SpanningTree;
-import dev.heddle.forwarding.UnicastTables;
-import dev.heddle.generate.FabricBuilder;
-import dev.heddle.topology.SwitchGraph;
+import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Finding.DeadEnd;
 import java.util.ArrayList;
 import java.util.List;

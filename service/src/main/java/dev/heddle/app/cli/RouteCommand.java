@@ -1,0 +1,163 @@
+package dev.heddle.app.cli;
+
+import dev.heddle.analysis.Balance;
+import dev.heddle.format.OpenSmDumps;
+import dev.heddle.format.TopologyReader;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.PhaseTimer;
+import dev.heddle.plan.PhaseTimer.Phase;
+import dev.heddle.plan.RoutePlan;
+import dev.heddle.plan.RoutePlanner;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.UnroutableException;
+import dev.heddle.plan.lid.LidAssigner;
+import dev.heddle.plan.multicast.MulticastPlan;
+import dev.heddle.plan.multicast.MulticastPlanner;
+import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.plan.multicast.TreeRequest;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.verify.Verdict;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code heddle route}: the planner of a live subnet, run on a file. */
+@Command(
+        name = "route",
+        sortOptions = false,
+        description = "Route a topology file, verify the tables, and print a report as JSON.",
+        footer = "%nExit status: 0 with tables that may be installed, 1 without, 2 for bad input.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class RouteCommand extends OfflineCommand {
+    private static final int MOST_REPEATS = 10_000;
+    private static final String HOST_ORDER = "host-order.dump";
+
+    @Parameters(paramLabel = "FILE", description = "The output of ibnetdiscover, or an ibsim file.")
+    private Path file;
+
+    @Mixin
+    private RoutingOptions options;
+
+    @Option(names = "--repeat", paramLabel = "N", description = "Route N times, and report the median times.")
+    private int repeat = 1;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Write the tables there, as OpenSM dumps them.")
+    private @Nullable Path folder;
+
+    @Override
+    int run(PrintWriter out) throws IOException {
+        if (repeat < 1 || repeat > MOST_REPEATS) {
+            throw new IllegalArgumentException("--repeat must be from 1 to " + MOST_REPEATS + ", not " + repeat);
+        }
+        RoutingPolicy policy = options.policy();
+        Topology topology = TopologyReader.read(file).topology();
+        LidMap lids = assignLids(topology, policy.lmc());
+        if (folder != null) {
+            Files.createDirectories(folder);
+        }
+        Report report = new Report(topology);
+        boolean permitted;
+        try (TerminalProgress progress = TerminalProgress.on(err())) {
+            List<PhaseTimer> timers = new ArrayList<>();
+            for (int round = 1; round < repeat; round++) {
+                plan(topology, policy, timers, progress);
+            }
+            RoutePlan plan = plan(topology, policy, timers, progress);
+            report.rationale(plan.routing().rationale())
+                    .sizes()
+                    .seconds("routeSeconds", median(timers, Phase.ROUTING))
+                    .seconds("verifySeconds", median(timers, Phase.VERIFYING));
+            permitted = complete(plan, lids, report, progress);
+        } catch (UnroutableException e) {
+            warn(String.valueOf(e.getMessage()));
+            return UNSOUND;
+        }
+        report.print(out);
+        return permitted ? ExitCode.OK : UNSOUND;
+    }
+
+    private static LidMap assignLids(Topology topology, int lmc) {
+        LidMap lids = LidAssigner.assign(topology, lmc, Map.of());
+        int without = topology.endPorts().size() - lids.ranges().size();
+        if (without > 0) {
+            throw new IllegalArgumentException("with an LMC of " + lmc + " no LID is left for " + without + " ports");
+        }
+        return lids;
+    }
+
+    private static RoutePlan plan(
+            Topology topology, RoutingPolicy policy, List<PhaseTimer> timers, TerminalProgress progress) {
+        PhaseTimer timer = new PhaseTimer(System::nanoTime);
+        timers.add(timer);
+        progress.begin("routing");
+        return new RoutePlanner(policy, timer, progress).fresh(topology);
+    }
+
+    private static Duration median(List<PhaseTimer> timers, Phase phase) {
+        List<Duration> times =
+                timers.stream().map(timer -> timer.elapsed(phase)).sorted().toList();
+        return times.get((times.size() - 1) / 2)
+                .plus(times.get(times.size() / 2))
+                .dividedBy(2);
+    }
+
+    /** Adds the broadcast group, so that the verdict covers all that is written. */
+    private boolean complete(RoutePlan plan, LidMap lids, Report report, TerminalProgress progress) throws IOException {
+        Routing routing = plan.routing();
+        HopMatrix hops = plan.hops();
+        progress.begin("planning the broadcast tree");
+        List<MulticastTree> trees = broadcastTree(routing, hops);
+        Verdict verdict = plan.proof().withTrees(trees).verdict();
+        progress.begin("measuring the balance");
+        report.pieces(routing.tables().graph(), hops)
+                .balance(Balance.of(routing.tables(), hops))
+                .verdict(verdict)
+                .refusals(plan.refusals());
+        boolean permitted = verdict.permits(plan.policy().allowCreditLoops());
+        if (permitted && folder != null) {
+            progress.begin("writing the tables");
+            new OpenSmDumps(routing.tables(), routing.lanes(), lids, trees).writeTo(folder);
+            writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
+        }
+        return permitted;
+    }
+
+    private static List<MulticastTree> broadcastTree(Routing routing, HopMatrix hops) {
+        Set<Guid> adapters = routing.tables().graph().topology().endPorts().stream()
+                .filter(port -> !port.node().isSwitch())
+                .map(EndPort::guid)
+                .collect(Collectors.toSet());
+        TreeRequest all =
+                new TreeRequest(new Lid(Lid.FIRST_MULTICAST), Lanes.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
+        return MulticastPlanner.plan(routing, hops, List.of(all), RootMeasure.MAX_HOPS, MulticastPlan.EMPTY)
+                .forwarding();
+    }
+
+    private static void writeHostOrder(Path file, List<Guid> order) throws IOException {
+        if (order.isEmpty()) {
+            Files.deleteIfExists(file);
+        } else {
+            Files.write(file, order.stream().map(Guid::toString).toList());
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.heddle.app.server;
+
+import com.google.common.base.Throwables;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.store.Database;
+import dev.heddle.store.LocalRecordFile;
+import dev.heddle.util.change.StoreException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
+
+/**
+ * One running Heddle. It checks all settings, sets the subnets sweeping, and only then starts Spring, so that a fabric
+ * does not wait for the API.
+ */
+public final class HeddleServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HeddleServer.class);
+
+    private final Subnets subnets = new Subnets();
+    private final Deque<Runnable> stops = new ArrayDeque<>();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private @Nullable ConfigurableApplicationContext api;
+
+    /**
+     * Returns when the API listens.
+     *
+     * @param flags properties that win over every other source
+     * @throws StartupException after closing whatever had been started
+     */
+    public void start(Map<String, String> flags) {
+        try {
+            Settings settings = new Settings(flags);
+            Logging.startServing(settings.logLevels());
+            Listeners listeners = Listeners.check(settings.server(), settings.environment());
+            List<PreparedSubnet> prepared =
+                    settings.subnets().stream().map(PreparedSubnet::of).toList();
+            Database database = settings.database();
+            stopLater(database::close);
+            stopLater(subnets::close);
+            prepared.forEach(subnet -> open(
+                    subnet,
+                    database.subnet(subnet.name(), new LocalRecordFile(settings.dataDirectory(), subnet.name()))));
+            List<Subnet> live = subnets.all().stream()
+                    .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
+                    .toList();
+            FirstSweeps.giveHeadStart(live);
+            FirstSweeps.rehearseRepairs(live);
+            serve(settings, listeners);
+        } catch (StartupException | StoreException failure) {
+            close();
+            throw new StartupException(String.valueOf(failure.getMessage()), failure);
+        } catch (RuntimeException | OutOfMemoryError defect) {
+            close();
+            throw defect;
+        }
+    }
+
+    public int httpPort() {
+        return Objects.requireNonNull(((WebServerApplicationContext) api()).getWebServer())
+                .getPort();
+    }
+
+    public int grpcPort() {
+        return bean(GrpcServerLifecycle.class).getPort();
+    }
+
+    public <T> T bean(Class<T> type) {
+        return api().getBean(type);
+    }
+
+    public <T> Collection<T> beans(Class<T> type) {
+        return api().getBeansOfType(type).values();
+    }
+
+    public void awaitClose() throws InterruptedException {
+        closed.await();
+    }
+
+    /** Stops the API, then the subnets, then the database. The fabric keeps its tables and goes on forwarding. */
+    @Override
+    public synchronized void close() {
+        while (!stops.isEmpty()) {
+            try {
+                stops.pop().run();
+            } catch (RuntimeException failure) {
+                LOG.warn("A part did not stop cleanly: {}", failure.getMessage());
+            }
+        }
+        closed.countDown();
+    }
+
+    /** A signal may close the server while it starts, and what has just been started must then stop too. */
+    private synchronized void stopLater(Runnable stop) {
+        stops.push(stop);
+        if (closed.getCount() == 0) {
+            throw new StartupException("stopped while starting");
+        }
+    }
+
+    /** Under the lock, so that a close does not pass a subnet by. */
+    private synchronized void open(PreparedSubnet subnet, SubnetStores stores) {
+        subnet.openInto(subnets, stores);
+    }
+
+    private void serve(Settings settings, Listeners listeners) {
+        ConfigurableApplicationContext context;
+        try {
+            context = ApiApplication.start(
+                    settings.environment(),
+                    listeners,
+                    List.of(subnets, settings.server().security()));
+        } catch (RuntimeException failure) {
+            LOG.debug("Spring did not start", failure);
+            throw new StartupException(
+                    "the API cannot start: " + Throwables.getRootCause(failure).getMessage(), failure);
+        }
+        api = context;
+        stopLater(context::close);
+        stopLater(() -> LOG.info("Stopping; the fabric keeps its tables"));
+        String scheme = listeners.usesTls() ? "https" : "http";
+        LOG.info(
+                "Serving REST on {}://{} and gRPC on {} (browse /docs)",
+                scheme,
+                listeners.at(httpPort()),
+                listeners.at(grpcPort()));
+        if (!listeners.usesTls() && !listeners.address().isLoopbackAddress()) {
+            LOG.warn("Tokens cross the network unencrypted: set heddle.security.tls-bundle");
+        }
+    }
+
+    private ConfigurableApplicationContext api() {
+        return Objects.requireNonNull(api, "not started");
+    }
+}

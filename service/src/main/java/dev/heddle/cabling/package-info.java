@@ -1,5 +1,0 @@
-/** How a fabric's cables differ from the plan. */
-@NullMarked
-package dev.heddle.cabling;
-
-import org.jspecify.annotations.NullMarked;

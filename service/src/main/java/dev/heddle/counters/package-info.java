@@ -1,5 +1,0 @@
-/** Polls every port's counters, keeps their totals, and judges the health of links by them. */
-@NullMarked
-package dev.heddle.counters;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The bounded, numbered history of what happened on a subnet. */
-@NullMarked
-package dev.heddle.event;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the fabric's devices last reported or acknowledged, as immutable values. */
-@NullMarked
-package dev.heddle.fabric;
-
-import org.jspecify.annotations.NullMarked;

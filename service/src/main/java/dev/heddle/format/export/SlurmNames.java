@@ -1,0 +1,55 @@
+package dev.heddle.format.export;
+
+import dev.heddle.ib.NodeType;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.SwitchGraph;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The names that Slurm gets. A description that is not a plain word never reaches its configuration. */
+final class SlurmNames {
+    /** No description can give a name with this in it, so made-up names cannot clash with real ones. */
+    static final String MADE_UP = "ib_";
+
+    private static final Pattern WORD = Pattern.compile("(?!" + MADE_UP + ")[A-Za-z0-9][\\w-]{0,62}");
+
+    private SlurmNames() {}
+
+    static boolean isHostAdapter(Node node) {
+        return node.type() == NodeType.ADAPTER && !node.isAggregationNode();
+    }
+
+    /** The host's name without its domain; nothing while the adapter still has its maker's description. */
+    static Optional<String> host(Node adapter) {
+        String name = adapter.hostName().split("\\.", 2)[0];
+        boolean unnamed = adapter.description().contains("Mellanox Technologies") || name.equals("localhost");
+        return Optional.of(name).filter(WORD.asMatchPredicate()).filter(word -> !unnamed);
+    }
+
+    /** What follows the host's name, such as {@code mlx5_0} or {@code HCA-1}. */
+    static String adapter(Node adapter) {
+        return adapter.description()
+                .strip()
+                .substring(adapter.hostName().length())
+                .strip();
+    }
+
+    /** By switch: its own name where that is a plain word and unique, else one made of its GUID. */
+    static List<String> switches(SwitchGraph graph) {
+        List<Node> switches =
+                IntStream.range(0, graph.switchCount()).mapToObj(graph::node).toList();
+        Map<String, Long> uses = switches.stream()
+                .map(Node::shortName)
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        return switches.stream()
+                .map(sw -> WORD.matcher(sw.shortName()).matches() && uses.getOrDefault(sw.shortName(), 0L) == 1
+                        ? sw.shortName()
+                        : MADE_UP + sw.guid().digits())
+                .toList();
+    }
+}

@@ -1,5 +1,0 @@
-/** Forwarding state as plain data, shared by the engines that make it and the verifier that judges it. */
-@NullMarked
-package dev.heddle.forwarding;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,185 @@
+package dev.heddle.manager.counters;
+
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.ib.transport.Outcome;
+import dev.heddle.ib.transport.Transport;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.PortId;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Reads the counters at both ends of every link. It has no thread and never waits: {@link #step} starts the polls that
+ * are due, and each answer sends the next request. Requests that go unanswered move to a small lane of their own, so
+ * dead nodes hold up only each other.
+ */
+public final class CounterPoller {
+    public static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(10);
+
+    private static final int PROMPT_IN_FLIGHT = 12;
+    private static final int SLOW_IN_FLIGHT = 4;
+    private static final int ATTEMPTS = 3;
+    private static final long LOOK_EVERY = Duration.ofMillis(500).toNanos();
+
+    private static final class Lane {
+        final Deque<Visit> waiting = new ArrayDeque<>();
+        int room;
+
+        Lane(int room) {
+            this.room = room;
+        }
+    }
+
+    private final Transport transport;
+    private final Ticker ticker;
+    private final long interval;
+    private final BooleanSupplier givingWay;
+    private final Readings readings;
+    private final Lane prompt = new Lane(PROMPT_IN_FLIGHT);
+    private final Lane slow = new Lane(SLOW_IN_FLIGHT);
+    private Map<PortId, Agent> agents = Map.of();
+    private long followedRevision = -1;
+    private long nextLook;
+    private boolean sending;
+
+    /**
+     * @param interval between two polls of a port; zero for none at all
+     * @param givingWay while it holds, only {@link #step} sends, so that polls slow to a trickle but never stop
+     */
+    public CounterPoller(
+            Transport transport, Ticker ticker, InstantSource clock, Duration interval, BooleanSupplier givingWay) {
+        this.givingWay = givingWay;
+        this.transport = transport;
+        this.ticker = ticker;
+        this.interval = interval.toNanos();
+        this.readings = new Readings(ticker, clock);
+        this.nextLook = ticker.nanos();
+    }
+
+    public Readings readings() {
+        return readings;
+    }
+
+    /**
+     * Call it at least twice a second.
+     *
+     * @param mayClear true for the master alone: a counter that is never cleared stays full, but an observer must change
+     *     nothing, and two managers would lose each other's counts
+     */
+    public synchronized void step(Snapshot snapshot, boolean mayClear) {
+        beginDueVisits(snapshot, mayClear);
+        send();
+    }
+
+    private void beginDueVisits(Snapshot snapshot, boolean mayClear) {
+        long now = ticker.nanos();
+        FabricPort local = Optional.ofNullable(snapshot.fabric().local())
+                .flatMap(snapshot.fabric()::port)
+                .orElse(null);
+        if (interval == 0 || now - nextLook < 0 || local == null) {
+            return;
+        }
+        nextLook = now + Math.min(LOOK_EVERY, interval);
+        follow(snapshot);
+        readings.countFailures(agents.values());
+        for (Agent agent : agents.values()) {
+            if (!agent.busy && (!agent.polledOnce || now - agent.lastPolled >= agent.period(interval, mayClear))) {
+                begin(agent, snapshot, local, mayClear);
+            }
+        }
+    }
+
+    private void follow(Snapshot snapshot) {
+        if (snapshot.revision() == followedRevision) {
+            return;
+        }
+        followedRevision = snapshot.revision();
+        Map<PortId, Agent> found = new LinkedHashMap<>();
+        for (EndPort endPort : snapshot.topology().endPorts()) {
+            Agent agent = Objects.requireNonNullElseGet(agents.get(endPort.id()), () -> new Agent(endPort.id()));
+            agent.follow(endPort);
+            found.put(agent.id, agent);
+        }
+        agents = found;
+        readings.forgetAllBut(snapshot.topology());
+    }
+
+    private void begin(Agent agent, Snapshot snapshot, FabricPort local, boolean mayClear) {
+        boolean reachable = local.isActive()
+                && agent.lid.isUnicast()
+                && snapshot.fabric().port(agent.id).filter(FabricPort::isActive).isPresent();
+        if (!reachable || agent.ports.isEmpty()) {
+            agent.ports.forEach(readings.ledger::missed);
+            return;
+        }
+        int sl = snapshot.lanes().count() == 1
+                ? 0
+                : snapshot.tracer()
+                        .summarize(local.info().lid().value(), agent.lid.value())
+                        .serviceLevel();
+        List<PKey> keys = Objects.requireNonNullElse(local.pKeys(), List.of());
+        agent.busy = true;
+        agent.polledOnce = true;
+        agent.lastPolled = ticker.nanos();
+        Visit visit = new Visit(agent, sl, keys, mayClear, readings.ledger);
+        visit.timeoutsInARow = agent.silent ? ATTEMPTS - 1 : 0;
+        (agent.silent ? slow : prompt).waiting.add(visit);
+    }
+
+    /** A request may end within the call that submits it, which must not lead to a call in a call without end. */
+    private void send() {
+        if (sending) {
+            return;
+        }
+        sending = true;
+        try {
+            while (sendNext(prompt) || sendNext(slow)) {
+                // Each turn has sent one request.
+            }
+        } finally {
+            sending = false;
+        }
+    }
+
+    private boolean sendNext(Lane lane) {
+        Visit visit = lane.room == 0 ? null : lane.waiting.poll();
+        if (visit == null) {
+            return false;
+        }
+        lane.room--;
+        transport.submit(visit.request(), outcome -> ended(lane, visit, outcome));
+        return true;
+    }
+
+    private synchronized void ended(Lane lane, Visit visit, Outcome outcome) {
+        lane.room++;
+        if (outcome instanceof Outcome.Answered answer) {
+            visit.timeoutsInARow = 0;
+            visit.answered(answer.response());
+        } else if (++visit.timeoutsInARow == ATTEMPTS) {
+            visit.abandon();
+        }
+        if (visit.isDone()) {
+            visit.agent.busy = false;
+            visit.agent.silent = visit.timeoutsInARow > 0;
+        } else if (visit.timeoutsInARow > 0) {
+            slow.waiting.add(visit);
+        } else {
+            prompt.waiting.addFirst(visit);
+        }
+        if (!givingWay.getAsBoolean()) {
+            send();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.heddle.manager.counters;
+
+import dev.heddle.ib.perf.NarrowCounters;
+import dev.heddle.ib.perf.PerfCapabilities;
+import dev.heddle.ib.perf.PortCounter;
+import dev.heddle.ib.perf.WideCounters;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one poll of a port brought. Of each counter it uses the widest form that the agent has. */
+record Sample(
+        PerfCapabilities capabilities,
+        @Nullable NarrowCounters narrow,
+        @Nullable WideCounters wide) {
+    boolean isWide(PortCounter counter) {
+        return wide != null && capabilities.hasWide(counter);
+    }
+
+    boolean has(PortCounter counter) {
+        return isWide(counter) || (narrow != null && capabilities.hasNarrow(counter));
+    }
+
+    long value(PortCounter counter) {
+        if (wide != null && capabilities.hasWide(counter)) {
+            return wide.value(counter);
+        }
+        return narrow == null ? 0 : narrow.value(counter);
+    }
+
+    boolean isFull(PortCounter counter) {
+        return has(counter) && value(counter) == (isWide(counter) ? -1 : counter.narrowMax());
+    }
+
+    /**
+     * The narrow counters that could fill before the next poll. Traffic counters that have a wide form are never among
+     * them, because some devices would clear both.
+     */
+    Set<PortCounter> nearlyFull() {
+        Set<PortCounter> counters = EnumSet.noneOf(PortCounter.class);
+        for (PortCounter counter : PortCounter.ALL) {
+            int quarters = counter.kind() == PortCounter.Kind.ERROR ? 3 : 1;
+            if (has(counter) && !capabilities.hasWide(counter) && value(counter) > counter.narrowMax() / 4 * quarters) {
+                counters.add(counter);
+            }
+        }
+        return counters;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.heddle.manager.counters;
+
+import dev.heddle.model.topology.PortId;
+import java.util.Comparator;
+
+/**
+ * One thing that is wrong with a link.
+ *
+ * @param port the end that shows it
+ * @param amount larger is worse, among symptoms of one kind
+ */
+public record Symptom(Kind kind, PortId port, double amount, String detail) {
+    static final Comparator<Symptom> WORST_FIRST =
+            Comparator.comparing(Symptom::kind).thenComparing(Symptom::amount, Comparator.reverseOrder());
+
+    /** From worst to mildest. */
+    public enum Kind {
+        /** The amount is how often the link went down recently. */
+        FLAPPING,
+        /** The amount is the recent errors. */
+        ERRORS,
+        /** The amount is the share of its rate that the link has lost. */
+        DEGRADED,
+        /** The amount is PortXmitWait ticks a second. */
+        CONGESTED
+    }
+}

@@ -1,0 +1,47 @@
+package dev.heddle.manager.event;
+
+/** The kinds of event, each with its severity. */
+public enum EventType {
+    MANAGER_STATE_CHANGED(Severity.INFO),
+    FOREIGN_MANAGER(Severity.WARNING),
+    SWEEP_STARTED(Severity.DEBUG),
+    SWEEP_FINISHED(Severity.DEBUG),
+    SWEEP_FAILED(Severity.ERROR),
+    SUBNET_UP(Severity.INFO),
+    NODE_ADDED(Severity.INFO),
+    NODE_REMOVED(Severity.WARNING),
+    LINK_UP(Severity.INFO),
+    LINK_DOWN(Severity.WARNING),
+    LINK_HELD(Severity.WARNING),
+    LINK_RELEASED(Severity.INFO),
+    FABRIC_PROBLEM(Severity.WARNING),
+    TRAP(Severity.WARNING),
+    ROUTING_CHANGED(Severity.INFO),
+    ROUTING_REFUSED(Severity.WARNING),
+    ROUTING_UNSOUND(Severity.ERROR),
+    SETTINGS_KEPT(Severity.WARNING),
+    JOIN_REFUSED(Severity.WARNING),
+    STORE_FAILED(Severity.ERROR),
+    POLICY_IN_DOUBT(Severity.ERROR),
+    STORE_RECOVERED(Severity.INFO),
+    /** Somebody changed something through the API. */
+    CHANGE(Severity.INFO);
+
+    /** Events above DEBUG are also logged. */
+    public enum Severity {
+        DEBUG,
+        INFO,
+        WARNING,
+        ERROR
+    }
+
+    private final Severity severity;
+
+    EventType(Severity severity) {
+        this.severity = severity;
+    }
+
+    public Severity severity() {
+        return severity;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.heddle.manager.sa;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.verify.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The end ports of a fabric that have a LID, by LID and by GUID. */
+final class Endpoints {
+    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null);
+
+    /** Spreads GUIDs, which differ in few bits, over the table. */
+    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+
+    private final List<Endpoint> all = new ArrayList<>();
+    /** A hash table with open addressing, at most half full, which finds a port without following a pointer. */
+    private final long[] guids;
+
+    private final @Nullable Endpoint[] byGuid;
+    private final boolean allPathsArrive;
+    private final @Nullable Endpoint[] byLid;
+    private final @Nullable Endpoint local;
+    private final long prefix;
+
+    /**
+     * @param newKeys count as held, since a host acts on a key the moment that it is in the port's table
+     * @param earlier gives a port as it was, whose keys stand while a failed write has left its table unknown
+     */
+    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys, Function<Guid, @Nullable Endpoint> earlier) {
+        Fabric fabric = snapshot.fabric();
+        Endpoint.Maker maker = new Endpoint.Maker();
+        for (FabricNode node : fabric.nodes().values()) {
+            for (FabricPort port : node.endPorts()) {
+                if (port.info().lid().isUnicast()) {
+                    all.add(maker.make(node, port, keysOf(port, earlier), newKeys.getOrDefault(node.idOf(port), List.of())));
+                }
+            }
+        }
+        all.sort(Comparator.comparingInt(Endpoint::baseLid));
+        byLid = new Endpoint[all.stream().mapToInt(Endpoints::end).max().orElse(0)];
+        guids = new long[4 * Integer.highestOneBit(all.size() + 1)];
+        byGuid = new Endpoint[guids.length];
+        for (Endpoint endpoint : all) {
+            int slot = slotOf(endpoint.guid().value());
+            guids[slot] = endpoint.guid().value();
+            byGuid[slot] = endpoint;
+            Arrays.fill(byLid, endpoint.baseLid(), end(endpoint), endpoint);
+        }
+        Optional<FabricPort> own = Optional.ofNullable(fabric.local()).flatMap(fabric::port);
+        local = own.map(port -> withGuid(port.guid())).orElse(null);
+        prefix = snapshot.subnetPrefix();
+        allPathsArrive = coversEveryPair(snapshot.assessment().verdict(), all);
+    }
+
+    /** A port whose keys were never read is shown no more than any port may see. */
+    private static List<PKey> keysOf(FabricPort port, Function<Guid, @Nullable Endpoint> earlier) {
+        List<PKey> held = port.pKeys();
+        if (held != null) {
+            return held;
+        }
+        Endpoint was = earlier.apply(port.guid());
+        return was == null ? List.of(PKey.DEFAULT.limited()) : was.pKeys();
+    }
+
+    /** A sound verdict alone is not enough: it leaves out pairs that a drain has cut apart. */
+    private static boolean coversEveryPair(@Nullable Verdict verdict, List<Endpoint> ports) {
+        long pairs = (ports.size() - 1L)
+                * ports.stream().mapToInt(Endpoint::lidCount).sum();
+        return verdict != null
+                && verdict.totals().unreachablePairs() == 0
+                && verdict.totals().pairs() == pairs;
+    }
+
+    /** Where a GUID is, or would go. */
+    private int slotOf(long guid) {
+        int slot = (int) ((guid * GOLDEN_RATIO) >>> Integer.SIZE) & (guids.length - 1);
+        while (guids[slot] != guid && byGuid[slot] != null) {
+            slot = (slot + 1) & (guids.length - 1);
+        }
+        return slot;
+    }
+
+    /** Whether the acknowledged tables have been proved to take every port to every LID. */
+    boolean allPathsArrive() {
+        return allPathsArrive;
+    }
+
+    private static int end(Endpoint endpoint) {
+        return endpoint.baseLid() + endpoint.lidCount();
+    }
+
+    /** In LID order. */
+    List<Endpoint> all() {
+        return all;
+    }
+
+    /** The partitions that any port is in, by their low 15 bits. */
+    Set<PKey> partitions() {
+        return all.stream()
+                .flatMap(endpoint -> endpoint.pKeys().stream())
+                .map(PKey::limited)
+                .collect(Collectors.toSet());
+    }
+
+    /** The manager's own port. */
+    @Nullable
+    Endpoint local() {
+        return local;
+    }
+
+    @Nullable
+    Endpoint withLid(int lid) {
+        return lid < byLid.length ? byLid[lid] : null;
+    }
+
+    @Nullable
+    Endpoint withGuid(Guid guid) {
+        return byGuid[slotOf(guid.value())];
+    }
+
+    /** The link-local prefix is always accepted, beside the subnet's own. */
+    boolean isInSubnet(Gid gid) {
+        return gid.high() == prefix || gid.high() == Gid.DEFAULT_PREFIX;
+    }
+
+    @Nullable
+    Endpoint withGid(Gid gid) {
+        return isInSubnet(gid) ? withGuid(gid.guid()) : null;
+    }
+
+    Gid gidOf(Guid port) {
+        return Gid.of(prefix, port);
+    }
+}

@@ -1,0 +1,237 @@
+package dev.heddle.manager.sa;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.Span;
+import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.ib.sa.Sa;
+import dev.heddle.ib.sa.Selector;
+import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupDefinition;
+import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.groups.HostJoins;
+import dev.heddle.policy.groups.IpGroups;
+import dev.heddle.policy.groups.JoinState;
+import dev.heddle.policy.groups.Member;
+import dev.heddle.policy.groups.Membership;
+import dev.heddle.util.change.RefusedException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** MCMemberRecord requests: joins, leaves and searches. */
+final class MemberRecords {
+    private static final List<Span<McMemberRecord>> NEEDED =
+            List.of(McMemberRecord.MGID, McMemberRecord.PORT_GID, McMemberRecord.JOIN_STATE);
+    /** Of the four flag bits in an MGID, only the one that marks a group as transient has a meaning here. */
+    private static final long RESERVED_FLAGS = 0x00E0L << 48;
+    /** The first 32 bits of the MGIDs that the SA makes up for this subnet. */
+    private static final long ASSIGNED_HERE = 0xFF12_A01BL;
+
+    private final Membership membership;
+    private final JoinRefusals refusals;
+
+    MemberRecords(Membership membership, JoinRefusals refusals) {
+        this.membership = membership;
+        this.refusals = refusals;
+    }
+
+    Search<McMemberRecord> serve(Query query) {
+        return switch (query.mad().method()) {
+            case SET -> join(query);
+            case DELETE -> leave(query);
+            default -> find(query);
+        };
+    }
+
+    private Search<McMemberRecord> join(Query query) {
+        Template<McMemberRecord> asked = query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
+        Endpoint port = query.requester();
+        try {
+            port = subject(query, asked);
+            Group group = admit(query, asked, port);
+            Member member = group.member(port.guid()).orElseThrow();
+            return Search.of(describe(
+                    query, group, asked.values().get(McMemberRecord.PORT_GID), member.byHost(), member.proxied()));
+        } catch (SaException e) {
+            refusals.report(port, asked.values().get(McMemberRecord.MGID), String.valueOf(e.getMessage()));
+            throw e;
+        }
+    }
+
+    private Search<McMemberRecord> leave(Query query) {
+        Template<McMemberRecord> asked = query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
+        Endpoint port = subject(query, asked);
+        Gid mgid = asked.values().get(McMemberRecord.MGID);
+        Group group = membership.groups().find(mgid).orElseThrow(() -> SaException.invalid("no such group"));
+        boolean proxied = group.member(port.guid()).map(Member::proxied).orElse(false);
+        if (isProxy(query, port)
+                && !query.trusted()
+                && !(proxied && query.requester().isIn(group.parameters().pKey()))) {
+            throw SaException.invalid("only the port itself can end a membership that it asked for");
+        }
+        JoinState dropped = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
+        JoinState left = membership
+                .hosts()
+                .leave(mgid, port.guid(), dropped)
+                .member(port.guid())
+                .map(Member::byHost)
+                .orElse(JoinState.NONE);
+        return Search.of(describe(query, group, asked.values().get(McMemberRecord.PORT_GID), left, proxied));
+    }
+
+    private Search<McMemberRecord> find(Query query) {
+        Template<McMemberRecord> asked = query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS);
+        GroupTerms terms = new GroupTerms(asked);
+        Gid mgid = asked.values().get(McMemberRecord.MGID);
+        Collection<Group> groups = asked.has(McMemberRecord.MGID)
+                ? membership.groups().find(mgid).stream().toList()
+                : membership.groups().all();
+        return Search.over(
+                McMemberRecord.TYPE,
+                groups,
+                group -> query.requester().isIn(group.parameters().pKey())
+                                && terms.mismatch(group.definition(), query.levelOf(group))
+                                        .isEmpty()
+                        ? records(query, asked, group)
+                        : List.of());
+    }
+
+    /** Who belongs to a group is told only to trusted requests. */
+    private static List<McMemberRecord> records(Query query, Template<McMemberRecord> asked, Group group) {
+        Collection<Member> members = group.members();
+        if (asked.has(McMemberRecord.PORT_GID)) {
+            Endpoint port = query.endpoints().withGid(asked.values().get(McMemberRecord.PORT_GID));
+            members = port == null || !query.requester().sees(port)
+                    ? List.of()
+                    : group.member(port.guid()).stream().toList();
+            if (members.isEmpty()) {
+                return List.of();
+            }
+        }
+        if (!query.trusted() || members.isEmpty()) {
+            return List.of(describe(query, group, Gid.ZERO, JoinState.NONE, false));
+        }
+        return members.stream()
+                .filter(member ->
+                        asked.allows(McMemberRecord.JOIN_STATE, member.state().bits()))
+                .filter(member -> asked.allows(McMemberRecord.PROXY_JOIN, member.proxied() ? 1 : 0))
+                .map(member -> describe(
+                        query, group, query.endpoints().gidOf(member.port()), member.state(), member.proxied()))
+                .toList();
+    }
+
+    private Group admit(Query query, Template<McMemberRecord> asked, Endpoint port) {
+        Gid mgid = asked.values().get(McMemberRecord.MGID);
+        JoinState state = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
+        GroupTerms terms = new GroupTerms(asked);
+        HostJoins hosts = membership.hosts();
+        // A host that cannot be asked to register again would never get in with its old values. It adopts the reply's.
+        boolean outdated = hosts.isOutdated(mgid, port.guid());
+        try {
+            Group group = (state.sustainsGroup()
+                                    && IpGroups.keyOf(mgid)
+                                            .filter(query.requester()::isIn)
+                                            .isPresent()
+                            ? hosts.findOrSupply(mgid, port.asApplicant())
+                            : membership.groups().find(mgid))
+                    .orElse(null);
+            if (group != null) {
+                if (!outdated) {
+                    requireMatch(terms.mismatch(group.definition(), query.levelOf(group)));
+                }
+                requireProxyInPartition(query, port, group.parameters());
+                return hosts.join(mgid, port.asApplicant(), state, isProxy(query, port));
+            }
+
+            state.requireCreator();
+            GroupParameters own = terms.forNewGroup(port);
+            requireCreatable(mgid, own.pKey());
+            GroupParameters parameters = hosts.parametersFor(mgid, own);
+            if (!outdated && !parameters.equals(own)) {
+                requireMatch(terms.mismatch(parameters, query.snapshot().lanes().multicastLevel(parameters.sl())));
+            }
+            requireProxyInPartition(query, port, parameters);
+            return hosts.create(
+                    mgid,
+                    asked.getOr(McMemberRecord.SCOPE, GroupDefinition.SUBNET_SCOPE),
+                    parameters,
+                    port.asApplicant(),
+                    state,
+                    isProxy(query, port));
+        } catch (RefusedException e) {
+            throw SaException.of(e);
+        }
+    }
+
+    private static void requireMatch(Optional<String> mismatch) {
+        if (mismatch.isPresent()) {
+            throw SaException.invalid(mismatch.get());
+        }
+    }
+
+    private static void requireCreatable(Gid mgid, PKey key) {
+        // A port could otherwise take the MGIDs that another partition's hosts need.
+        if (IpGroups.keyOf(mgid).filter(named -> !named.equals(key)).isPresent()) {
+            throw SaException.invalid("the MGID is that of an IP group in another partition than " + key.limited());
+        }
+        if (mgid.high() >>> 32 == ASSIGNED_HERE) {
+            throw SaException.invalid(
+                    "the group does not exist, and only the SA gives out MGIDs that start with ff12:a01b");
+        }
+        if (mgid.isMulticast() && (mgid.high() & RESERVED_FLAGS) != 0) {
+            throw SaException.invalid("the MGID of a new group must start with ff0 or ff1");
+        }
+    }
+
+    private static void requireProxyInPartition(Query query, Endpoint port, GroupParameters group) {
+        if (isProxy(query, port) && !query.trusted() && !query.requester().isIn(group.pKey())) {
+            throw SaException.invalid(
+                    "the request came from " + query.requester() + ", which is not in the group's partition");
+        }
+    }
+
+    /** The port that joins or leaves, which need not be the requester. */
+    private static Endpoint subject(Query query, Template<McMemberRecord> asked) {
+        if (!asked.hasAll(NEEDED)) {
+            throw new SaException(
+                    Sa.INSUFFICIENT_COMPONENTS, "the request lacks the MGID, the port's GID or the join state");
+        }
+        Endpoint port = query.endpoints().withGid(asked.values().get(McMemberRecord.PORT_GID));
+        if (port == null || !query.requester().sees(port)) {
+            throw SaException.invalid(
+                    "the request names a port that is unknown, or in none of the requester's partitions");
+        }
+        return port;
+    }
+
+    private static boolean isProxy(Query query, Endpoint port) {
+        return !query.requester().guid().equals(port.guid());
+    }
+
+    private static McMemberRecord describe(Query query, Group group, Gid port, JoinState state, boolean proxied) {
+        GroupParameters parameters = group.parameters();
+        return McMemberRecord.TYPE
+                .zero()
+                .edit()
+                .set(McMemberRecord.MGID, group.mgid())
+                .set(McMemberRecord.PORT_GID, port)
+                .set(McMemberRecord.Q_KEY, parameters.qKey())
+                .set(McMemberRecord.MLID, group.mlid().value())
+                .set(McMemberRecord.MTU_SELECTOR, Selector.EXACTLY.code())
+                .set(McMemberRecord.MTU, parameters.mtu().code())
+                .set(McMemberRecord.TRAFFIC_CLASS, parameters.trafficClass())
+                .set(McMemberRecord.P_KEY, parameters.pKey().value())
+                .set(McMemberRecord.RATE_SELECTOR, Selector.EXACTLY.code())
+                .set(McMemberRecord.RATE, parameters.rate().code())
+                .set(McMemberRecord.PACKET_LIFE_SELECTOR, Selector.EXACTLY.code())
+                .set(McMemberRecord.PACKET_LIFE, parameters.packetLife())
+                .set(McMemberRecord.SL, query.levelOf(group))
+                .set(McMemberRecord.FLOW_LABEL, parameters.flowLabel())
+                .set(McMemberRecord.HOP_LIMIT, parameters.hopLimit())
+                .set(McMemberRecord.SCOPE, group.definition().scope())
+                .set(McMemberRecord.JOIN_STATE, state.bits())
+                .set(McMemberRecord.PROXY_JOIN, proxied)
+                .build();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.heddle.manager.snapshot;
+
+import dev.heddle.model.fabric.Problem;
+import dev.heddle.model.topology.Link;
+import dev.heddle.plan.Refusal;
+import dev.heddle.verify.Verdict;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a subnet stands.
+ *
+ * @param up whether this manager has made the fabric work: all its plan is installed, and every link is Active
+ * @param verdict on the tables that the switches acknowledged; absent until they have been read or written,
+ *     and while a sweep is part of the way through changing them
+ * @param refusals the engines whose tables were not installed, in the order in which they were tried
+ * @param heldLinks links that are kept out of routing because they flap or cannot be configured
+ */
+public record Assessment(
+        boolean up,
+        @Nullable Verdict verdict,
+        List<Refusal> refusals,
+        List<Problem> problems,
+        Set<Link> heldLinks,
+        List<KeptSetting> kept) {
+    public static final Assessment NONE = new Assessment(false, null, List.of(), List.of(), Set.of(), List.of());
+
+    public Assessment withVerdict(@Nullable Verdict latest) {
+        return new Assessment(up, latest, refusals, problems, heldLinks, kept);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.heddle.manager.snapshot;
+
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import dev.heddle.analysis.Balance;
+import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.analysis.PathTracer;
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Plan;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A subnet at one moment: what its devices acknowledged, what this manager intends, and how the two stand. */
+public final class Snapshot {
+    public static final Snapshot EMPTY =
+            new Snapshot(0, Instant.EPOCH, Fabric.EMPTY, Layout.EMPTY, null, Assessment.NONE);
+
+    /** The paths between adapters on each channel of {@link #graph}, and the figures that sum them up. */
+    public record Load(ChannelLoads channels, Balance balance) {}
+
+    private final long revision;
+    private final long unicastRevision;
+    private final Instant time;
+    private final Fabric fabric;
+    private final Layout layout;
+    private final @Nullable Plan plan;
+    private final Assessment assessment;
+
+    // The first reader works these out, so that a sweep does not pay for what nobody asks.
+    private final Supplier<PathTracer> tracer;
+    private final Supplier<Load> load;
+
+    /** @param plan absent unless this manager is master; it is for the same switches as the layout */
+    public Snapshot(
+            long revision, Instant time, Fabric fabric, Layout layout, @Nullable Plan plan, Assessment assessment) {
+        this.revision = revision;
+        this.unicastRevision = revision;
+        this.time = time;
+        this.fabric = fabric;
+        this.layout = layout;
+        this.plan = plan;
+        this.assessment = assessment;
+        tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, lanes()));
+        load = Suppliers.memoize(() -> {
+            UnicastTables tables = installedTables();
+            ChannelLoads channels = ChannelLoads.of(tables);
+            return new Load(channels, Balance.of(tables, layout.hops(), channels));
+        });
+    }
+
+    /** The next snapshot after a change of multicast alone, which keeps what was worked out from the unicast tables. */
+    public Snapshot(Snapshot previous, Instant time, Fabric fabric, Plan plan) {
+        revision = previous.revision + 1;
+        unicastRevision = previous.unicastRevision;
+        this.time = time;
+        this.fabric = fabric;
+        this.plan = plan;
+        layout = previous.layout;
+        assessment = previous.assessment.up() ? previous.assessment.withVerdict(plan.verdict()) : previous.assessment;
+        tracer = previous.tracer;
+        load = previous.load;
+    }
+
+    /** Rises whenever anything in the snapshot has changed, and starts anew with the process. */
+    public long revision() {
+        return revision;
+    }
+
+    /** The revision of the last snapshot that changed more than multicast. */
+    public long unicastRevision() {
+        return unicastRevision;
+    }
+
+    public Instant time() {
+        return time;
+    }
+
+    public Fabric fabric() {
+        return fabric;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    /** All links, including those that routing avoids. */
+    public Topology topology() {
+        return layout.topology();
+    }
+
+    public LidMap lids() {
+        return layout.lids();
+    }
+
+    public SwitchGraph graph() {
+        return layout.graph();
+    }
+
+    public HopMatrix hops() {
+        return layout.hops();
+    }
+
+    public Optional<Plan> plan() {
+        return Optional.ofNullable(plan);
+    }
+
+    public Assessment assessment() {
+        return assessment;
+    }
+
+    /** The SLs of another manager's paths are not known, and show as 0. */
+    public Lanes lanes() {
+        return plan == null ? Lanes.SINGLE : plan.routing().lanes();
+    }
+
+    /** The prefix that the manager's own port has. */
+    public long subnetPrefix() {
+        return Optional.ofNullable(fabric.local())
+                .flatMap(fabric::port)
+                .map(port -> port.info().get(PortInfo.GID_PREFIX))
+                .filter(prefix -> prefix != 0)
+                .orElse(Gid.DEFAULT_PREFIX);
+    }
+
+    /** Follows packets through the acknowledged tables. */
+    public PathTracer tracer() {
+        return Objects.requireNonNull(tracer.get());
+    }
+
+    /** Worked out from the acknowledged tables when first asked for. */
+    public Load load() {
+        return Objects.requireNonNull(load.get());
+    }
+
+    /** The acknowledged unicast tables by destination, made on each call. */
+    public UnicastTables installedTables() {
+        return layout.tables(fabric::lft);
+    }
+}

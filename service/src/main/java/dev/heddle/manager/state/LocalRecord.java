@@ -1,0 +1,80 @@
+package dev.heddle.manager.state;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.election.StoreTag;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.util.change.Head;
+import dev.heddle.util.change.Resource;
+import dev.heddle.util.change.StoreException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a manager last saw of its database, kept on its own disk. It tells a lost database from a fresh one, and a site
+ * without partitions from one whose partitions cannot be read. No key is ever granted from it but the full default key.
+ *
+ * @param storeId 0 if it has never seen one
+ * @param open whether every port was to be a full member of the default partition, and of no other
+ * @param managers all that share the database
+ * @param otherStores the Heddles that do not, as they last spoke
+ * @param awaited those of them that may have changed their partitions since
+ */
+public record LocalRecord(
+        long storeId,
+        long revision,
+        long partitionsRevision,
+        boolean open,
+        Set<Guid> managers,
+        Map<Guid, StoreTag> otherStores,
+        Set<Guid> awaited,
+        List<Drain> drains) {
+    public static final LocalRecord NONE = new LocalRecord(0, 0, 0, false, Set.of(), Map.of(), Set.of(), List.of());
+
+    /** Where it outlives the process. */
+    public interface Store {
+        Optional<LocalRecord> load();
+
+        /** Is durable on return, and cheap if nothing has changed. Throws {@link StoreException} if it fails. */
+        void save(LocalRecord record);
+
+        static Store inMemory() {
+            AtomicReference<@Nullable LocalRecord> saved = new AtomicReference<>();
+            return new Store() {
+                @Override
+                public Optional<LocalRecord> load() {
+                    return Optional.ofNullable(saved.get());
+                }
+
+                @Override
+                public void save(LocalRecord record) {
+                    saved.set(record);
+                }
+            };
+        }
+    }
+
+    LocalRecord at(Head head) {
+        return new LocalRecord(
+                head.storeId(),
+                head.revision(),
+                head.revision(Resource.PARTITIONS),
+                open,
+                head.managers(),
+                otherStores,
+                awaited,
+                drains);
+    }
+
+    LocalRecord withPolicy(boolean isOpen, List<Drain> newDrains) {
+        return new LocalRecord(
+                storeId, revision, partitionsRevision, isOpen, managers, otherStores, awaited, newDrains);
+    }
+
+    LocalRecord withOtherStores(Map<Guid, StoreTag> tags, Set<Guid> newAwaited) {
+        return new LocalRecord(storeId, revision, partitionsRevision, open, managers, tags, newAwaited, drains);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.heddle.manager.state;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.policy.groups.GroupStore;
+import dev.heddle.policy.groups.Membership;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.partition.Partitions;
+import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.util.change.PolicyReplica;
+import dev.heddle.util.change.RefusedException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+
+/** Stores another manager's partitions and LIDs while no Heddle manages the subnet. */
+public final class OfflineImport {
+    private final PolicyReplica replica;
+    private final Partitions partitions;
+
+    private OfflineImport(SubnetStores stores) {
+        replica = new PolicyReplica(stores.head(), null, Ticker.SYSTEM, InstantSource.system());
+        partitions = new Partitions(
+                stores.partitions(), replica, new Membership(GroupStore.inMemory(), replica, false).permanent());
+    }
+
+    /** @throws RefusedException if the partitions are past a limit */
+    public static void check(List<Partition> partitions) {
+        new OfflineImport(SubnetStores.none()).partitions.replaceAll(partitions, ChangeOptions.VALIDATE);
+    }
+
+    /**
+     * @param partitions empty to leave the stored ones
+     * @return false, having changed nothing, if that would replace partitions without {@code force}
+     */
+    public static boolean store(SubnetStores stores, List<Partition> partitions, Map<Guid, Lid> lids, boolean force) {
+        OfflineImport target = new OfflineImport(stores);
+        target.replica.refresh();
+        if (!partitions.isEmpty()) {
+            if (!force && !target.partitions.knownPolicy().claimed().isEmpty()) {
+                return false;
+            }
+            // A record that still said "open" would open the fabric at a first start without the database.
+            stores.local().load().ifPresent(record -> stores.local().save(record.withPolicy(false, record.drains())));
+            target.partitions.replaceAll(partitions, ChangeOptions.APPLY);
+        }
+        return target.replica.writeHints(false, () -> stores.lids().save(lids));
+    }
+}

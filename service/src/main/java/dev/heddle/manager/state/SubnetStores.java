@@ -1,0 +1,41 @@
+package dev.heddle.manager.state;
+
+import dev.heddle.manager.sweep.takeover.ClaimStore;
+import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.cabling.CablingStore;
+import dev.heddle.policy.drain.DrainStore;
+import dev.heddle.policy.groups.GroupStore;
+import dev.heddle.policy.partition.PartitionStore;
+import dev.heddle.policy.services.ServiceStore;
+import dev.heddle.util.change.HeadStore;
+
+/** Where one subnet's state outlives the process. All but {@code local} are written within {@link HeadStore#commit}. */
+public record SubnetStores(
+        HeadStore head,
+        LidStore lids,
+        ClaimStore claims,
+        RouteNotes.Store routeNotes,
+        InheritedState.Store inherited,
+        GroupStore groups,
+        ServiceStore services,
+        DrainStore drains,
+        PartitionStore partitions,
+        CablingStore cabling,
+        LocalRecord.Store local) {
+
+    /** For a subnet that need not outlive it. */
+    public static SubnetStores none() {
+        return new SubnetStores(
+                HeadStore.inMemory(),
+                LidStore.inMemory(),
+                ClaimStore.inMemory(),
+                RouteNotes.Store.inMemory(),
+                InheritedState.Store.inMemory(),
+                GroupStore.inMemory(),
+                ServiceStore.inMemory(),
+                DrainStore.inMemory(),
+                PartitionStore.inMemory(),
+                CablingStore.inMemory(),
+                LocalRecord.Store.inMemory());
+    }
+}

@@ -1,0 +1,391 @@
+package dev.heddle.manager.subnet;
+
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.SmState;
+import dev.heddle.ib.port.LocalPort;
+import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.Role;
+import dev.heddle.ib.transport.Transport;
+import dev.heddle.ib.transport.TransportCounters;
+import dev.heddle.manager.counters.CounterPoller;
+import dev.heddle.manager.counters.Readings;
+import dev.heddle.manager.election.Election;
+import dev.heddle.manager.election.LeaderWatch;
+import dev.heddle.manager.election.Manager;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.sa.Administered;
+import dev.heddle.manager.sa.Administrator;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.state.PersistentState;
+import dev.heddle.manager.state.PolicyProblem;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.sweep.SweepContext;
+import dev.heddle.manager.sweep.Sweeper;
+import dev.heddle.manager.sweep.schedule.PortCommand;
+import dev.heddle.manager.sweep.schedule.Sweep;
+import dev.heddle.manager.sweep.schedule.SweepHistory;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.manager.sweep.schedule.SweepQueue;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.plan.keys.PartitionReport;
+import dev.heddle.plan.keys.PartitionReports;
+import dev.heddle.policy.cabling.CablingPlan;
+import dev.heddle.policy.drain.Drains;
+import dev.heddle.policy.groups.Membership;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.services.Directory;
+import dev.heddle.util.change.RefusedException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A subnet under management. Any thread may ask it anything, and none waits for a sweep. */
+public final class Subnet implements AutoCloseable {
+    private final String name;
+    private final SubnetSettings settings;
+    private final Timing timing;
+    private final Workers workers;
+    private final Transport transport;
+    private final EventLog events;
+    private final Election election;
+    private final Administrator administrator;
+    private final PersistentState stored;
+    private final PartitionReports partitionReports;
+ private final Sweeper sweeper;
+    private final SweepHistory history;
+    private final SweepQueue queue;
+    private final ControlLoop loop;
+    private final LeaderWatch leaderWatch;
+    private final CounterPoller counters;
+    private volatile boolean wasMaster;
+
+    private Subnet(String name, MadPort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
+        this.name = name;
+        this.settings = settings;
+        this.timing = timing;
+        workers = new Workers(name, timing.threaded());
+        transport = new Transport(port, timing.ticker(), settings.transport());
+        events = new EventLog(name, timing.clock());
+        election = new Election(port.local().guid(), settings.candidacy(), settings.observe(), this::announceTerm);
+        stored = new PersistentState(
+                stores,
+                new PersistentState.Owner(
+                        port.local().guid(),
+                        settings.observe(),
+                        timing.ticker(),
+                        timing.clock(),
+                        workers.background(),
+                        timing.threaded(),
+                        events,
+                        workers::wake),
+                settings.shareSolicitedNodeMlid());
+        partitionReports = new PartitionReports(stored.lastKeys());
+ sweeper = new Sweeper(new SweepContext(
+                settings.sweeps(),
+                transport,
+                election,
+                events,
+                timing.ticker(),
+                timing.clock(),
+                timing.planning(),
+                stored));
+        history = new SweepHistory(timing.ticker());
+        queue = new SweepQueue(history, timing.ticker(), workers::wake);
+        loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored.poller(), history, queue);
+        leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
+        counters = new CounterPoller(
+                transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
+        administrator = new Administrator(transport, administered(), timing.ticker());
+    }
+
+    /**
+     * Opens the port and starts to manage what is behind it.
+     *
+     * @throws PortException if the port cannot be opened, or another manager holds it
+     */
+    public static Subnet open(
+            String name, MadPort.Opener opener, SubnetSettings settings, SubnetStores stores, Timing timing) {
+        MadPort port = opener.open(settings.observe() ? Role.OBSERVER : Role.MANAGER);
+        Subnet subnet = new Subnet(name, port, settings, stores, timing);
+        try {
+            subnet.start();
+        } catch (RuntimeException e) {
+            subnet.close();
+            throw e;
+        }
+        return subnet;
+    }
+
+    private void start() {
+        membership().onChange(change -> {
+            loop.noteGroupChange();
+            workers.wake();
+        });
+        partitions().onChange(() -> applyPolicy("the partitions changed"));
+        drains().onChange(() -> applyPolicy("the drains changed"));
+        if (!settings.observe()) {
+            election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
+            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
+                    .listen(administrator::forward);
+            sweeper.surveyBeforeHandover();
+            transport.port().announce();
+        }
+        if (timing.threaded()) {
+            transport.start("heddle-" + name + "-port");
+            workers.start(loop::step, this::tick);
+            administrator.start("heddle-" + name + "-sa");
+        }
+    }
+
+    /** Without threads: does one piece of the control loop's work, such as a whole sweep, if any is due. */
+    public void step() {
+        var unused = loop.step();
+    }
+
+    /** Without threads: takes in what has arrived, and does all that must go on during a sweep. */
+    public void stepPort() {
+        while (transport.poll(Duration.ZERO) || administrator.step()) {
+            // Each call deals with one delivery, or with a few SA requests.
+        }
+        tick();
+    }
+
+    /** The work that runs beside sweeps. None of it waits. */
+    private void tick() {
+        leaderWatch.step();
+        stored.poller().tick();
+        // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
+        if (loop.hasSwept()) {
+            counters.step(snapshot(), state() == ManagerState.MASTER);
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public SubnetSettings settings() {
+        return settings;
+    }
+
+    public InstantSource clock() {
+        return timing.clock();
+    }
+
+    public LocalPort localPort() {
+        return transport.port().local();
+    }
+
+    public ManagerState state() {
+        return election.state();
+    }
+
+    /** The other managers, as they last answered. */
+    public List<Manager> managers() {
+        return sweeper.managers();
+    }
+
+    public Snapshot snapshot() {
+        return sweeper.snapshot();
+    }
+
+    /** The listener is called on the sweep's thread, and must not block. */
+    public void onSnapshot(Consumer<Snapshot> listener) {
+        sweeper.onSnapshot(listener);
+    }
+
+    public EventLog events() {
+        return events;
+    }
+
+    public Membership membership() {
+        return stored.membership();
+    }
+
+    public Directory directory() {
+        return stored.directory();
+    }
+
+    public Administrator administrator() {
+        return administrator;
+    }
+
+    public Partitions partitions() {
+        return stored.partitions();
+    }
+
+    /** How far a policy is in effect in a snapshot. */
+    public PartitionReport partitionReport(Snapshot snapshot, PartitionPolicy policy) {
+        return partitionReports.of(snapshot.fabric(), snapshot.topology(), policy);
+    }
+
+    /** The partitions in which ports keep another manager's keys. */
+    public Set<PKey> disputedKeys(Snapshot snapshot) {
+        return partitionReport(snapshot, partitions().policy()).plan().disputed();
+    }
+
+    public CablingPlan cabling() {
+        return stored.cabling();
+    }
+
+    public Drains drains() {
+        return stored.drains();
+    }
+
+    public Readings portCounters() {
+        return counters.readings();
+    }
+
+    public TransportCounters madCounters() {
+        return transport.counters();
+    }
+
+    public SweepHistory sweeps() {
+        return history;
+    }
+
+    /** Whether work that can wait should leave the processors to a repair. */
+    public boolean isInAHurry() {
+        return loop.isInAHurry();
+    }
+
+    /** The listener hears of each sweep's end on the sweep's thread, and must not block. */
+    public void onSweep(Consumer<SweepReport> listener) {
+        loop.onSweep(listener);
+    }
+
+    /** Returns the sweep that will serve the request. A manager that is not master only reads. */
+    public Sweep requestSweep(SweepKind kind, String cause) {
+        if (kind == SweepKind.REROUTE) {
+            requireMaster();
+        }
+        return queue.request(kind, cause);
+    }
+
+    /** Returns the sweep that will carry the order out. It lists a problem at the port if that fails. */
+    public Sweep command(PortCommand command, String cause) {
+        requireMaster();
+        return queue.request(command, cause);
+    }
+
+    /** False once a thread has died, which only a restart mends. */
+    public boolean isRunning() {
+        return workers.areAlive();
+    }
+
+    /** What is wrong with the stored policy, or with this manager's knowledge of it. */
+    public List<PolicyProblem> policyProblems() {
+        List<PolicyProblem> problems = new ArrayList<>(stored.problems());
+        if (state() == ManagerState.MASTER && !partitions().policy().isOpen()) {
+            managers().stream()
+                    .filter(other -> !other.heddle() && other.state() != SmState.NOT_ACTIVE)
+                    .forEach(
+                            other -> problems.add(
+                                    new PolicyProblem(
+                                            PolicyProblem.Kind.STORE_NOT_SHARED,
+                                            "manager " + other
+                                                    + " is no Heddle, and would replace the partitions with its own if it became master")));
+        }
+        return problems;
+    }
+
+    /** Whether {@link #confirmTakeover} would settle anything. */
+    public boolean awaitsConfirmation() {
+        return !snapshot().assessment().kept().isEmpty() || stored.awaitsConfirmation();
+    }
+
+    /**
+     * Lets the policy overwrite all that another manager left, as {@link PersistentState#confirm} says.
+     *
+     * @return the sweep that does so
+     */
+    public Sweep confirmTakeover(String cause) {
+        requireMaster();
+        stored.confirm(disputedKeys(snapshot()), sweeper.claimsGivingUpAll());
+        return queue.request(SweepKind.UPDATE, cause);
+    }
+
+    /** @throws RefusedException naming the master, unless this manager is it */
+    public void requireMaster() {
+        Election.Term term = election.term();
+        if (term.state() == ManagerState.MASTER) {
+            return;
+        }
+        String master = Optional.ofNullable(term.leader())
+                .or(() -> managers().stream().filter(Manager::isMaster).findFirst())
+                .map(manager -> "the master is " + manager
+                        + snapshot()
+                                .topology()
+                                .node(manager.port().node())
+                                .map(node -> " on '" + node.description() + "'")
+                                .orElse(""))
+                .orElse("no master is known");
+        throw new RefusedException(
+                RefusedException.Reason.NOT_MASTER,
+                "this manager is " + describe(term.state()) + " and makes no changes; " + master);
+    }
+
+    @Override
+    public void close() {
+        workers.stop();
+        administrator.close();
+        transport.close();
+        stored.poller().pollSoon();
+        workers.awaitEnd();
+        loop.stop();
+    }
+
+    private void applyPolicy(String cause) {
+        if (state() == ManagerState.MASTER) {
+            queue.request(SweepKind.UPDATE, cause);
+        }
+    }
+
+    private void announceTerm(Election.Term term, String reason) {
+        events.add(
+                EventType.MANAGER_STATE_CHANGED, "this manager is now " + describe(term.state()) + ", since " + reason);
+        if (term.state() != ManagerState.MASTER) {
+            stored.poller().noteDeposed();
+        } else if (term.predecessor() != null || !wasMaster) {
+            // A master that begins a new term by itself may have been deposed, and waits for its next election.
+            stored.poller().noteElected(term.number());
+        }
+        wasMaster = term.state() == ManagerState.MASTER;
+        workers.wake();
+    }
+
+    private static String describe(ManagerState state) {
+        return state.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    private Administered administered() {
+        return new Administered(
+                () -> state() == ManagerState.MASTER,
+                sweeper::snapshot,
+                sweeper::newKeys,
+                () -> partitions().policy(),
+                () -> election.infos(managers()),
+                membership(),
+                directory(),
+                events,
+                settings.saKey());
+    }
+
+    private long mKey() {
+        return settings.sweeps().managementKey().value();
+    }
+
+    private Lid ownLid() {
+        return snapshot().lids().lidOf(localPort().guid());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.heddle.manager.sweep;
+
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.ManagementClass;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.port.Address;
+import dev.heddle.ib.sa.PathRecord;
+import dev.heddle.ib.sa.Sa;
+import dev.heddle.ib.transport.Request;
+import dev.heddle.ib.transport.Transport;
+import dev.heddle.manager.election.Manager;
+import dev.heddle.manager.snapshot.Layout;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.verify.Scope;
+import dev.heddle.verify.Verdict;
+import dev.heddle.verify.Verifier;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Judges tables that another manager wrote. Tables without a credit loop on one lane have none on any. Where they have
+ * one, lanes may break it, so the master's SA is asked whether it gives different paths different SLs.
+ */
+final class ForeignVerdict {
+    private static final int PATHS_SAMPLED = 128;
+
+    private ForeignVerdict() {}
+
+    static Verdict of(UnicastTables tables, Layout layout, Transport transport, List<Manager> managers) {
+        Verdict onOneLane = Verifier.verify(tables, Lanes.SINGLE, Scope.ALL_PORTS);
+        boolean lanesMayHelp = onOneLane.totals().creditLoops() > 0
+                && runsSeveralLanes(layout.graph())
+                && managers.stream()
+                        .filter(Manager::isMaster)
+                        .map(master -> sampleServiceLevels(layout, transport, master.lid()))
+                        .noneMatch(levels -> levels.size() == 1);
+        Verdict verdict = lanesMayHelp ? Verifier.verifyWithUnknownLanes(tables, Scope.ALL_PORTS) : onOneLane;
+        // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
+        boolean sparesAdapters = verdict.outcome() == Verdict.Outcome.UNSOUND
+                && Verifier.verify(tables, Lanes.SINGLE, Scope.ADAPTERS).isSound();
+        return sparesAdapters ? verdict.sparingAdapters() : verdict;
+    }
+
+    private static boolean runsSeveralLanes(SwitchGraph graph) {
+        return IntStream.range(0, graph.channelCount()).anyMatch(channel -> graph.virtualLanes(channel) > 1);
+    }
+
+    /** Empty if the SA does not tell. */
+    private static Set<Integer> sampleServiceLevels(Layout layout, Transport transport, Lid master) {
+        List<Lid> lids = layout.topology().endPorts().stream()
+                .filter(endPort -> !endPort.node().isSwitch())
+                .map(endPort -> endPort.port().lid())
+                .filter(Lid::isUnicast)
+                .toList();
+        Set<Integer> levels = new HashSet<>();
+        if (lids.isEmpty() || !master.isUnicast()) {
+            return levels;
+        }
+        Random random = new Random(0);
+        transport.exchange(
+                ManagementClass.SUBNET_ADMINISTRATION,
+                IntStream.range(0, PATHS_SAMPLED).iterator(),
+                sample -> query(master, lids.get(random.nextInt(lids.size())), lids.get(random.nextInt(lids.size()))),
+                (sample, outcome) ->
+                        outcome.attribute(PathRecord.TYPE).ifPresent(path -> levels.add(path.get(PathRecord.SL))));
+        return levels;
+    }
+
+    private static Request query(Lid master, Lid source, Lid destination) {
+        PathRecord path =
+                PathRecord.TYPE.zero().with(PathRecord.SLID, source.value()).with(PathRecord.DLID, destination.value());
+        long mask = PathRecord.COMPONENTS.mask(PathRecord.SLID) | PathRecord.COMPONENTS.mask(PathRecord.DLID);
+        return new Request(Address.gsi(master, 0), Sa.request(Method.GET, path, mask)).withRetries(0);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.heddle.manager.sweep;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.sweep.program.ManagementKey;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.policy.qos.QosPolicy;
+import java.util.Map;
+
+/**
+ * What the operator wants a master to make of the fabric.
+ *
+ * @param nodeNames by node GUID, names that stand in for the nodes' own descriptions
+ */
+public record SweepSettings(
+        RoutingPolicy routing,
+        RootMeasure rootMeasure,
+        QosPolicy qos,
+        long subnetPrefix,
+        ManagementKey managementKey,
+        Map<Guid, String> nodeNames) {
+    public static final SweepSettings DEFAULT = new SweepSettings(
+            RoutingPolicy.DEFAULT,
+            RootMeasure.MAX_HOPS,
+            QosPolicy.NONE,
+            Gid.DEFAULT_PREFIX,
+            ManagementKey.NONE,
+            Map.of());
+
+    /** Routes cannot take up lanes through another manager's SL2VL tables. */
+    public RoutingPolicy routingInForce(boolean keepsQos) {
+        return keepsQos ? routing.withMaxVls(1) : routing;
+    }
+
+    public SweepSettings withRouting(RoutingPolicy policy) {
+        return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey, nodeNames);
+    }
+
+    public SweepSettings withQos(QosPolicy policy) {
+        return new SweepSettings(routing, rootMeasure, policy, subnetPrefix, managementKey, nodeNames);
+    }
+
+    public SweepSettings withSubnetPrefix(long prefix) {
+        return new SweepSettings(routing, rootMeasure, qos, prefix, managementKey, nodeNames);
+    }
+
+    public SweepSettings withManagementKey(ManagementKey key) {
+        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key, nodeNames);
+    }
+}

@@ -1,0 +1,217 @@
+package dev.heddle.manager.sweep.program;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.MalformedMadException;
+import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.manager.sweep.smp.Countdown;
+import dev.heddle.manager.sweep.smp.SmpSession;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.model.fabric.FabricSwitch;
+import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.topology.PortId;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Moves the switches' linear tables to the intended ones, step by safe step, writing only the blocks that differ. */
+final class LftWriter {
+    private static final int SWITCH_LIFE_TIME = 18;
+
+    private final SmpSession session;
+    private final Mirror mirror;
+    private final List<Guid> switches;
+    private final LinearTable[] wanted;
+    private int changedEntries;
+
+    LftWriter(SmpSession session, Mirror mirror, Function<Guid, LinearTable> intended) {
+        this.session = session;
+        this.mirror = mirror;
+        switches = mirror.switches().stream().map(FabricNode::guid).toList();
+        wanted = switches.parallelStream()
+                .map(sw -> {
+                    LinearTable table = intended.apply(sw);
+                    LinearTable present = tablesOf(sw).lft();
+                    return table.equals(present) ? present : table;
+                })
+                .toArray(LinearTable[]::new);
+    }
+
+    /** Entries that were acknowledged with another port than they had. */
+    int changedEntries() {
+        return changedEntries;
+    }
+
+    /** Whether every switch has acknowledged its intended table. */
+    boolean isInstalled() {
+        return IntStream.range(0, wanted.length)
+                .allMatch(sw -> wanted[sw].equals(tablesOf(switches.get(sw)).lft()));
+    }
+
+    /** Writes all that can be written now. Routes that must wait for a link to be Active need a second call. */
+    void write() {
+        LftTransition.Cabling cabling = cabling();
+        while (true) {
+            LinearTable[] present =
+                    switches.stream().map(sw -> tablesOf(sw).lft()).toArray(LinearTable[]::new);
+            LinearTable[] next = new LftTransition(cabling, present, wanted).nextStep();
+            List<Integer> behind = IntStream.range(0, next.length)
+                    .filter(sw -> needsWrite(switches.get(sw), next[sw]))
+                    .boxed()
+                    .toList();
+            if (behind.isEmpty()) {
+                return;
+            }
+            session.confirmRoutes();
+            session.forEach(behind, sw -> writeTable(switches.get(sw), next[sw]));
+        }
+    }
+
+    private boolean needsWrite(Guid sw, LinearTable table) {
+        FabricSwitch present = tablesOf(sw);
+        boolean isWritten = table.equals(present.lft())
+                && present.info().get(SwitchInfo.LINEAR_FDB_TOP) == table.top().value();
+        return !isWritten && session.failures().isHealthy(new PortId(sw, 0));
+    }
+
+    private void writeTable(Guid sw, LinearTable table) {
+        LinearTable present = tablesOf(sw).lft();
+        BitSet blocks = differingBlocks(present, table);
+        BitSet unacknowledged = (BitSet) blocks.clone();
+        Countdown pending = new Countdown(blocks.cardinality(), () -> {
+            if (unacknowledged.isEmpty()) {
+                writeTop(sw, table);
+            } else {
+                acknowledge(sw, mixture(present, table, unacknowledged));
+            }
+        });
+        blocks.stream().forEach(block -> {
+            LftBlock entries = table.block(block);
+            session.set(
+                    new PortId(sw, 0),
+                    entries,
+                    block,
+                    answer -> {
+                        requireEcho(entries, answer, block, table);
+                        unacknowledged.clear(block);
+                        pending.ended();
+                    },
+                    outcome -> {
+                        if (!outcome.equals(SmpSession.SKIPPED)) {
+                            mirror.updateSwitch(sw, tables -> tables.withCertainty(false));
+                        }
+                        pending.ended();
+                    });
+        });
+    }
+
+    private static void requireEcho(LftBlock sent, LftBlock answer, int block, LinearTable table) {
+        if (answer.equals(sent)) {
+            return;
+        }
+        int used = Math.min(LftBlock.ENTRIES, table.top().value() + 1 - block * LftBlock.ENTRIES);
+        for (int index = block == 0 ? 1 : 0; index < used; index++) {
+            if (sent.port(index) != answer.port(index)) {
+                throw new MalformedMadException("block " + block + " holds other entries than were written");
+            }
+        }
+    }
+
+    /** What lies above the present top is unknown, so it is written whatever it should hold. */
+    private static BitSet differingBlocks(LinearTable present, LinearTable table) {
+        BitSet blocks = new BitSet();
+        int top = table.top().value();
+        for (int lid = present.nextDifference(table, 1); lid > 0 && lid <= top; ) {
+            int block = LftBlock.blockOf(lid);
+            blocks.set(block);
+            lid = present.nextDifference(table, (block + 1) * LftBlock.ENTRIES);
+        }
+        if (top > present.top().value()) {
+            blocks.set(LftBlock.blockOf(present.top().value() + 1), table.blockCount());
+        }
+        return blocks;
+    }
+
+    /** The top moves last, once the entries that it uncovers are right. */
+    private void writeTop(Guid sw, LinearTable table) {
+        FabricSwitch present = tablesOf(sw);
+        SwitchInfo info = switchInfoFor(present, table);
+        if (info.equals(present.info().forSet())) {
+            acknowledge(sw, table);
+            return;
+        }
+        session.set(
+                new PortId(sw, 0),
+                info,
+                0,
+                answer -> {
+                    if (!answer.agrees(info, SwitchInfo.LINEAR_FDB_TOP)) {
+                        throw new MalformedMadException("the switch does not keep LinearFDBTop");
+                    }
+                    mirror.updateSwitch(sw, tables -> tables.withInfo(answer));
+                    acknowledge(sw, table);
+                },
+                outcome -> {
+                    acknowledge(sw, mixture(present.lft(), table, new BitSet()));
+                    mirror.updateSwitch(sw, tables -> tables.withCertainty(false));
+                });
+    }
+
+    /** The life time goes along with a new top, so that a switch which does not keep it is not told again and again. */
+    private static SwitchInfo switchInfoFor(FabricSwitch present, LinearTable table) {
+        SwitchInfo info = present.info().forSet();
+        int top = table.top().value();
+        return info.get(SwitchInfo.LINEAR_FDB_TOP) == top
+                ? info
+                : info.with(SwitchInfo.LINEAR_FDB_TOP, top).with(SwitchInfo.LIFE_TIME_VALUE, SWITCH_LIFE_TIME);
+    }
+
+    /** The table under the old top after some blocks were not written. */
+    private static LinearTable mixture(LinearTable present, LinearTable table, BitSet unacknowledged) {
+        byte[] ports = present.copyUpTo(present.top().value());
+        for (int lid = 1; lid < ports.length && LftBlock.blockOf(lid) < table.blockCount(); lid++) {
+            if (!unacknowledged.get(LftBlock.blockOf(lid))) {
+                ports[lid] = (byte) table.port(lid);
+            }
+        }
+        return new LinearTable(ports);
+    }
+
+    private void acknowledge(Guid sw, LinearTable table) {
+        changedEntries += tablesOf(sw).lft().differenceCount(table);
+        mirror.updateSwitch(sw, tables -> tables.withLft(table));
+    }
+
+    private FabricSwitch tablesOf(Guid sw) {
+        return mirror.node(sw).asSwitch();
+    }
+
+    private LftTransition.Cabling cabling() {
+        Map<Guid, Integer> indexes = new HashMap<>();
+        switches.forEach(sw -> indexes.put(sw, indexes.size()));
+        int[][] neighbour = new int[switches.size()][];
+        boolean[][] carriesData = new boolean[switches.size()][];
+        BitSet unread = new BitSet();
+        for (int sw = 0; sw < switches.size(); sw++) {
+            List<FabricPort> ports = mirror.node(switches.get(sw)).ports();
+            unread.set(sw, !tablesOf(switches.get(sw)).certain());
+            neighbour[sw] = new int[ports.size()];
+            carriesData[sw] = new boolean[ports.size()];
+            Arrays.fill(neighbour[sw], LftTransition.NONE);
+            for (FabricPort port : ports) {
+                PortId peer = port.peer();
+                if (peer != null) {
+                    neighbour[sw][port.number()] = indexes.getOrDefault(peer.node(), LftTransition.NONE);
+                    carriesData[sw][port.number()] = port.isActive();
+                }
+            }
+        }
+        return new LftTransition.Cabling(neighbour, carriesData, unread);
+    }
+}

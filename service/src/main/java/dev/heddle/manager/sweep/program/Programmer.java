@@ -1,0 +1,101 @@
+package dev.heddle.manager.sweep.program;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.manager.sweep.smp.SmpSession;
+import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.forwarding.MulticastTable;
+import java.util.List;
+import java.util.function.Function;
+
+/** The steps that bring a fabric in line with a plan, in the order in which they must be taken. */
+public final class Programmer {
+    private final SmpSession session;
+    private final Mirror mirror;
+    private final Intent intent;
+    private final PortMemory memory;
+    private final List<Guid> unsettled;
+    private final PortWriter ports;
+    private final PKeyWriter keys;
+    private final LftWriter lfts;
+    private final MftWriter mfts;
+
+    public Programmer(SmpSession session, Mirror mirror, PortMemory memory, Intent intent) {
+        this.session = session;
+        this.mirror = mirror;
+        this.intent = intent;
+        this.memory = memory;
+        unsettled = memory.takeUnsettled(mirror, intent);
+        ports = new PortWriter(session, mirror, memory, intent, unsettled);
+        keys = new PKeyWriter(session, mirror, intent.keyFence(), memory);
+        lfts = new LftWriter(session, mirror, intent.lfts());
+        mfts = new MftWriter(session, mirror, intent.mfts());
+    }
+
+    /** Writes only multicast tables, which is all that a join changes. Returns the blocks written. */
+    public static int writeMulticast(SmpSession session, Mirror mirror, Function<Guid, MulticastTable> intended) {
+        MftWriter writer = new MftWriter(session, mirror, intended);
+        writer.write();
+        return writer.blocksWritten();
+    }
+
+    /** P_Keys come first, so that no port is ever usable with keys that it should not have. */
+    public void configurePorts() {
+        session.confirmRoutes();
+        ports.shutOutDeadEnds();
+        ports.restartMismatchedLinks();
+        keys.write(unsettled, intent.pKeys());
+        ports.configureEndPorts();
+        ports.configureSwitchPorts();
+    }
+
+    /** Lanes go before the routes that need them. */
+    public void writeTables() {
+        session.confirmRoutes();
+        new QosWriter(session, mirror).write(intent.qos());
+        lfts.write();
+        mfts.write();
+    }
+
+    public void arm() {
+        ports.noticeRestarts();
+        ports.advance(PortState.INIT, PortState.ARMED);
+        keys.restoreRestarted(unsettled, intent.pKeys());
+    }
+
+    public boolean hasArmedAdapter() {
+        return ports.hasArmedAdapter();
+    }
+
+    public void activate() {
+        if (ports.advance(PortState.ARMED, PortState.ACTIVE)) {
+            lfts.write();
+        }
+    }
+
+    public boolean owesReregistration() {
+        return ports.owesReregistration();
+    }
+
+    public void requestReregistration() {
+        ports.requestReregistration();
+    }
+
+    /** Notes that nothing failed, so that the next sweep can pass over the ports that stay as they are. */
+    public void noteComplete() {
+        memory.settle(mirror, intent);
+    }
+
+    /** False while entries wait for a link to be Active, or for a switch that could not be written. */
+    public boolean hasInstalledRoutes() {
+        return lfts.isInstalled();
+    }
+
+    public int changedLftEntries() {
+        return lfts.changedEntries();
+    }
+
+    public int writtenMftBlocks() {
+        return mfts.blocksWritten();
+    }
+}

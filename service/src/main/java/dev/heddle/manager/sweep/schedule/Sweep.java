@@ -1,0 +1,126 @@
+package dev.heddle.manager.sweep.schedule;
+
+import com.google.common.collect.Comparators;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.model.fabric.Problem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** One sweep from its request to its end. The control loop writes its record, and any thread may read it. */
+public final class Sweep {
+    private static final int MOST_CAUSES = 16;
+    private static final int MOST_PROBLEMS = 100;
+
+    private final long id;
+    private final Ticker ticker;
+    private final Set<String> causes = new LinkedHashSet<>();
+    private final Map<SweepPhase, Duration> phases = new EnumMap<>(SweepPhase.class);
+    private final CompletableFuture<SweepReport> ended = new CompletableFuture<>();
+    private SweepKind kind = SweepKind.UPDATE;
+    private SweepReport.State state = SweepReport.State.QUEUED;
+    private @Nullable SweepPhase phase;
+    private @Nullable Instant startTime;
+    private long phaseStart;
+    private int gets;
+    private int sets;
+    private Changes changes = Changes.NONE;
+    private List<Problem> problems = List.of();
+    private String failure = "";
+
+    Sweep(long id, Ticker ticker) {
+        this.id = id;
+        this.ticker = ticker;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    /** Completes with the final report, whether the sweep succeeds or fails. */
+    public CompletionStage<SweepReport> ended() {
+        return ended.minimalCompletionStage();
+    }
+
+    public synchronized SweepReport report() {
+        Map<SweepPhase, Duration> times = new EnumMap<>(phases);
+        if (phase != null) {
+            times.merge(phase, Duration.ofNanos(ticker.nanos() - phaseStart), Duration::plus);
+        }
+        Duration total = times.values().stream().reduce(Duration.ZERO, Duration::plus);
+        return new SweepReport(
+                id,
+                kind,
+                List.copyOf(causes),
+                state,
+                phase,
+                startTime,
+                total,
+                Collections.unmodifiableMap(times),
+                gets,
+                sets,
+                changes,
+                problems,
+                failure);
+    }
+
+    public synchronized void addCause(SweepKind asked, String cause) {
+        kind = Comparators.max(kind, asked);
+        if (causes.size() < MOST_CAUSES) {
+            causes.add(cause);
+        }
+    }
+
+    public synchronized void start(Instant now) {
+        state = SweepReport.State.RUNNING;
+        startTime = now;
+    }
+
+    /** Ends the phase under way, and begins another unless that is null. */
+    public synchronized void enter(@Nullable SweepPhase next) {
+        long now = ticker.nanos();
+        if (phase != null) {
+            phases.merge(phase, Duration.ofNanos(now - phaseStart), Duration::plus);
+        }
+        phase = next;
+        phaseStart = now;
+    }
+
+    /** Books time that has just been spent under another phase than the one under way. */
+    public synchronized void book(SweepPhase other, Duration spent) {
+        phases.merge(other, spent, Duration::plus);
+        phaseStart += spent.toNanos();
+    }
+
+    public synchronized void record(Changes found) {
+        changes = found;
+    }
+
+    public synchronized void record(int getCount, int setCount, Collection<Problem> met) {
+        gets = getCount;
+        sets = setCount;
+        problems = met.stream().limit(MOST_PROBLEMS).toList();
+    }
+
+    /** @param reason why it failed; empty otherwise */
+    public synchronized SweepReport end(SweepReport.State outcome, String reason) {
+        enter(null);
+        state = outcome;
+        failure = reason;
+        return report();
+    }
+
+    /** Wakes those who wait. It is apart from {@link #end} so that they find events and metrics in place. */
+    public void release() {
+        ended.complete(report());
+    }
+}

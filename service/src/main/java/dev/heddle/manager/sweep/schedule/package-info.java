@@ -1,0 +1,5 @@
+/** When sweeps run, why, and what became of them. */
+@NullMarked
+package dev.heddle.manager.sweep.schedule;
+
+import org.jspecify.annotations.NullMarked;

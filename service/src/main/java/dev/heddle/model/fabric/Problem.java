@@ -1,0 +1,32 @@
+package dev.heddle.model.fabric;
+
+import dev.heddle.model.topology.PortId;
+
+/**
+ * Something wrong with the fabric that an operator may have to mend.
+ *
+ * @param port where it shows; number 0 stands for a switch as a whole
+ */
+public record Problem(Kind kind, PortId port, String detail) {
+    public enum Kind {
+        /** The manager's own port has no link. */
+        LOCAL_PORT_DOWN,
+        /** A link is up, but nothing answers behind it. */
+        SILENT_NEIGHBOUR,
+        /** The node behind a port claims a GUID that is in use elsewhere, and is left out. */
+        DUPLICATE_GUID,
+        /** The node behind a port gives answers that cannot be true, and is left out. */
+        INVALID_NODE,
+        /** What is behind a port lies beyond the 63 hops of a directed route. */
+        TOO_FAR,
+        /** No LID is left for a port. */
+        NO_LID,
+        /** A read or write was refused or went unanswered. */
+        REQUEST_FAILED
+    }
+
+    @Override
+    public String toString() {
+        return port + ": " + detail;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.heddle.model.forwarding;
+
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.model.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The out port of every switch for every destination. Once made, nobody writes to the rows, so plans may share them. */
+public final class UnicastTables {
+    public static final int NO_ROUTE = LftBlock.NO_ROUTE;
+
+    /** The length of a route that does not arrive. */
+    public static final int LOST = Integer.MAX_VALUE;
+
+    private static final int UNSEEN = -1;
+
+    private final Destinations destinations;
+    private final byte[][] rows;
+
+    /** Takes over the rows, which are by switch and then destination. */
+    public UnicastTables(Destinations destinations, byte[][] rows) {
+        this.destinations = destinations;
+        this.rows = rows;
+    }
+
+    /** Rows to fill in: each switch delivers to itself and its own adapters, and has no other route. */
+    public static byte[][] localRows(Destinations destinations) {
+        return IntStream.range(0, destinations.graph().switchCount())
+                .parallel()
+                .mapToObj(sw -> localRow(destinations, sw))
+                .toArray(byte[][]::new);
+    }
+
+    public static byte[] localRow(Destinations destinations, int sw) {
+        byte[] row = new byte[destinations.count()];
+        Arrays.fill(row, (byte) NO_ROUTE);
+        deliverLocally(destinations, sw, row);
+        return row;
+    }
+
+    /** Sets a switch's entries for itself and its own adapters. */
+    public static void deliverLocally(Destinations destinations, int sw, byte[] row) {
+        for (int local = destinations.ofSwitch(sw); local < destinations.end(sw); local++) {
+            row[local] = (byte) destinations.portOf(local);
+        }
+    }
+
+    public Destinations destinations() {
+        return destinations;
+    }
+
+    public SwitchGraph graph() {
+        return destinations.graph();
+    }
+
+    public int port(int sw, int destination) {
+        return Byte.toUnsignedInt(rows[sw][destination]);
+    }
+
+    /** The channel to the next switch, or {@link SwitchGraph#NONE} where the route is delivered or ends. */
+    public int channel(int sw, int destination) {
+        return graph().channel(sw, port(sw, destination));
+    }
+
+    /** Whether the switch at the far end of this channel sends the destination's traffic back along it. */
+    public boolean isFedBy(int channel, int destination) {
+        return rows[graph().target(channel)][destination] == (byte) graph().targetPort(channel);
+    }
+
+    /** The first destination, from the given one up, for which a switch has another port in the other tables; or -1. */
+    public int nextDifference(UnicastTables other, int sw, int from) {
+        int offset = Arrays.mismatch(rows[sw], from, rows[sw].length, other.rows[sw], from, other.rows[sw].length);
+        return offset < 0 ? offset : from + offset;
+    }
+
+    /** The hops between switches until the destination is delivered, or {@link #LOST}. */
+    public int length(int source, int destination) {
+        int sw = source;
+        for (int hops = 0; hops < rows.length && sw != SwitchGraph.NONE; hops++) {
+            int port = port(sw, destination);
+            if (sw == destinations.switchOf(destination) && port == destinations.portOf(destination)) {
+                return hops;
+            }
+            sw = graph().neighbour(sw, port);
+        }
+        return LOST;
+    }
+
+    /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */
+    public void measure(int destination, int[] lengths) {
+        Arrays.fill(lengths, UNSEEN);
+        lengths[destinations.switchOf(destination)] = 0;
+        for (int sw = 0; sw < lengths.length; sw++) {
+            if (lengths[sw] == UNSEEN) {
+                measureFrom(sw, destination, lengths);
+            }
+        }
+    }
+
+    private void measureFrom(int start, int destination, int[] lengths) {
+        int steps = 0;
+        int sw = start;
+        // A switch counts as lost until its route is known to arrive, which also ends a loop.
+        for (; lengths[sw] == UNSEEN; steps++) {
+            lengths[sw] = LOST;
+            int channel = channel(sw, destination);
+            if (channel == SwitchGraph.NONE) {
+                return;
+            }
+            sw = graph().target(channel);
+        }
+        int rest = lengths[sw];
+        for (sw = start; rest != LOST && steps > 0; steps--) {
+            lengths[sw] = rest + steps;
+            sw = steps > 1 ? graph().target(channel(sw, destination)) : sw;
+        }
+    }
+
+    /** One switch's ports as unsigned bytes, for hot loops. The array is shared: do not write to it. */
+    public byte[] row(int sw) {
+        return rows[sw];
+    }
+}

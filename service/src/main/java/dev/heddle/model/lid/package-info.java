@@ -1,0 +1,5 @@
+/** Which port has which LID. */
+@NullMarked
+package dev.heddle.model.lid;
+
+import org.jspecify.annotations.NullMarked;

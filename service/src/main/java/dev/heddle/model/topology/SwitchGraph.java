@@ -1,0 +1,155 @@
+package dev.heddle.model.topology;
+
+import dev.heddle.ib.Guid;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The switches of a topology as dense indexes in GUID order, joined by channels. A channel is one direction of a
+ * cable between two different switches; those that leave one switch are numbered consecutively, by port.
+ */
+public final class SwitchGraph {
+    public static final int NONE = -1;
+
+    private final Topology topology;
+    private final List<Node> switches;
+    private final Map<Guid, Integer> indexes = new HashMap<>();
+    private final int[] firstChannel;
+    private final int[][] channelByPort;
+    private final int[] source;
+    private final int[] port;
+    private final int[] target;
+    private final int[] targetPort;
+    private final int[] reverse;
+
+    private SwitchGraph(Topology topology) {
+        this.topology = topology;
+        switches = topology.switches();
+        int ports = 0;
+        for (Node node : switches) {
+            indexes.put(node.guid(), indexes.size());
+            ports += node.ports().size();
+        }
+        firstChannel = new int[switches.size() + 1];
+        channelByPort = new int[switches.size()][];
+        source = new int[ports];
+        port = new int[ports];
+        target = new int[ports];
+        targetPort = new int[ports];
+        for (int sw = 0; sw < switches.size(); sw++) {
+            firstChannel[sw + 1] = addChannels(sw);
+        }
+        reverse = new int[channelCount()];
+        Arrays.setAll(reverse, channel -> channelByPort[target[channel]][targetPort[channel]]);
+    }
+
+    public static SwitchGraph of(Topology topology) {
+        return new SwitchGraph(topology);
+    }
+
+    private int addChannels(int sw) {
+        Node node = switches.get(sw);
+        channelByPort[sw] = new int[node.portCount() + 1];
+        Arrays.fill(channelByPort[sw], NONE);
+        int channel = firstChannel[sw];
+        for (Port out : node.ports()) {
+            PortId peer = out.peer();
+            if (peer == null) {
+                continue;
+            }
+            int neighbour = indexOf(peer.node());
+            if (neighbour != NONE && neighbour != sw) {
+                source[channel] = sw;
+                port[channel] = out.number();
+                target[channel] = neighbour;
+                targetPort[channel] = peer.number();
+                channelByPort[sw][out.number()] = channel++;
+            }
+        }
+        return channel;
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    public int switchCount() {
+        return switches.size();
+    }
+
+    public Node node(int sw) {
+        return switches.get(sw);
+    }
+
+    /** The index of the switch with this node GUID, or {@link #NONE}. */
+    public int indexOf(Guid node) {
+        return indexes.getOrDefault(node, NONE);
+    }
+
+    public int channelCount() {
+        return firstChannel[switches.size()];
+    }
+
+    public int firstChannel(int sw) {
+        return firstChannel[sw];
+    }
+
+    /** One past the last channel that leaves this switch. */
+    public int endChannel(int sw) {
+        return firstChannel[sw + 1];
+    }
+
+    public int degree(int sw) {
+        return endChannel(sw) - firstChannel(sw);
+    }
+
+    /** The channel that leaves by this port, or {@link #NONE} if no other switch is behind it. */
+    public int channel(int sw, int portNumber) {
+        int[] channels = channelByPort[sw];
+        return portNumber < channels.length ? channels[portNumber] : NONE;
+    }
+
+    /** The switch behind this port, or {@link #NONE}. */
+    public int neighbour(int sw, int portNumber) {
+        int channel = channel(sw, portNumber);
+        return channel == NONE ? NONE : target[channel];
+    }
+
+    public int source(int channel) {
+        return source[channel];
+    }
+
+    /** The port by which the channel leaves its source. */
+    public int port(int channel) {
+        return port[channel];
+    }
+
+    public int target(int channel) {
+        return target[channel];
+    }
+
+    /** The port by which the channel enters its target. */
+    public int targetPort(int channel) {
+        return targetPort[channel];
+    }
+
+    /** The other direction of the same cable. */
+    public int reverse(int channel) {
+        return reverse[channel];
+    }
+
+    /** The data lanes that the port by which the channel leaves can run. */
+    public int virtualLanes(int channel) {
+        return node(source[channel]).port(port[channel]).orElseThrow().virtualLanes();
+    }
+
+    public PortId sourcePort(int channel) {
+        return new PortId(node(source[channel]).guid(), port[channel]);
+    }
+
+    public Link link(int channel) {
+        return new Link(sourcePort(channel), sourcePort(reverse[channel]));
+    }
+}

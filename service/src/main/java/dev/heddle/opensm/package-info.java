@@ -1,5 +1,0 @@
-/** Carries an OpenSM installation's options and files over to Heddle. */
-@NullMarked
-package dev.heddle.opensm;
-
-import org.jspecify.annotations.NullMarked;

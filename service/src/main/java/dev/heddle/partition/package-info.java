@@ -1,5 +1,0 @@
-/** Partitions: who may talk to whom, and the P_Key tables that make it so. */
-@NullMarked
-package dev.heddle.partition;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package dev.heddle.plan.keys;
+
+import dev.heddle.ib.PKey;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.partition.PartitionPolicy;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says how far a policy is in effect. Asking again about the same fabric and policy costs nothing. Any thread may ask. */
+public final class PartitionReports {
+    private record Reported(Fabric fabric, Set<PKey> inherited, PartitionReport report) {}
+
+    private final LastKeys lastKeys;
+    private volatile @Nullable Reported last;
+
+    public PartitionReports(LastKeys lastKeys) {
+        this.lastKeys = lastKeys;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Both are immutable, and comparing their content costs as much as planning.
+    public PartitionReport of(Fabric fabric, Topology topology, PartitionPolicy policy) {
+        Reported known = last;
+        Set<PKey> inherited = lastKeys.inheritedPartitions(policy);
+        if (known == null || known.fabric != fabric || known.report.policy() != policy || !known.inherited.equals(inherited)) {
+            known = new Reported(fabric, inherited, new PartitionReport(topology, fabric.local(), policy, inherited, id -> PortKeys.in(fabric, id)));
+            last = known;
+        }
+        return known.report;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.heddle.plan.multicast;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.MulticastTree;
+import java.util.List;
+
+/**
+ * The plan for one MLID.
+ *
+ * @param forwarding its SL is the one asked for, unless the routing uses several lanes
+ * @param pieces one for each connected piece of the fabric that has members; usually one
+ * @param unserved the members that are absent or uncabled, or behind switches that cannot forward this MLID
+ */
+public record GroupTree(MulticastTree forwarding, List<RootedTree> pieces, List<Guid> unserved) {
+    public GroupTree {
+        pieces = List.copyOf(pieces);
+        unserved = List.copyOf(unserved);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.heddle.plan.multicast;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.model.forwarding.MulticastTable;
+import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.plan.routing.usage.TurnCounts;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The tree of every MLID and the table of every switch. What did not change is the same object as in the last plan. */
+public final class MulticastPlan {
+    public static final MulticastPlan EMPTY = new MulticastPlan(new TreeMap<>(), Map.of(), null);
+
+    /**
+     * What the planner worked out about the routing, kept so that a join need not look at the routes again.
+     *
+     * @param turnCounts absent on several lanes; with them, a repair looks only at the routes that it moved
+     */
+    record Groundwork(
+            Terrain terrain,
+            RootMeasure measure,
+            TurnLedger ledger,
+            @Nullable TurnCounts turnCounts) {}
+
+    private final SortedMap<Lid, Planted> planted;
+    private final Map<Guid, MulticastTable> tables;
+    private final @Nullable Groundwork groundwork;
+
+    MulticastPlan(SortedMap<Lid, Planted> planted, Map<Guid, MulticastTable> tables, @Nullable Groundwork groundwork) {
+        this.planted = planted;
+        this.tables = Collections.unmodifiableMap(tables);
+        this.groundwork = groundwork;
+    }
+
+    public Optional<GroupTree> tree(Lid mlid) {
+        return Optional.ofNullable(planted.get(mlid)).map(Planted::tree);
+    }
+
+    /** By MLID. */
+    public List<GroupTree> trees() {
+        return planted.values().stream().map(Planted::tree).toList();
+    }
+
+    /** What was asked for, with one request for each MLID. */
+    public List<TreeRequest> requests() {
+        return planted.values().stream().map(Planted::request).toList();
+    }
+
+    /** The trees as the verifier takes them. */
+    public List<MulticastTree> forwarding() {
+        return planted.values().stream().map(entry -> entry.tree().forwarding()).toList();
+    }
+
+    public MulticastTable table(Guid switchGuid) {
+        return tables.getOrDefault(switchGuid, MulticastTable.EMPTY);
+    }
+
+    /** By node GUID, for the switches that forward any MLID. */
+    public Map<Guid, MulticastTable> tables() {
+        return tables;
+    }
+
+    SortedMap<Lid, Planted> planted() {
+        return planted;
+    }
+
+    @Nullable
+    Groundwork groundwork() {
+        return groundwork;
+    }
+}

@@ -1,0 +1,9 @@
+package dev.heddle.plan.routing;
+
+/** Hears how far a long computation has come. It may be called from several threads. */
+@FunctionalInterface
+public interface Progress {
+    Progress IGNORED = (stage, done, total) -> {};
+
+    void report(String stage, int done, int total);
+}

@@ -1,0 +1,14 @@
+package dev.heddle.plan.routing;
+
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an engine makes: routes between all adapters, and as many other entries as it cares to fill.
+ *
+ * @param floodTree a tree that the engine left room to flood in both directions; without one, the shared pass seeks it
+ */
+public record Routes(
+        UnicastTables tables, Lanes lanes, @Nullable SpanningTree floodTree, Rationale rationale) {}

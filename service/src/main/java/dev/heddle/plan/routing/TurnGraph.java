@@ -1,0 +1,262 @@
+package dev.heddle.plan.routing;
+
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
+import dev.heddle.model.topology.SwitchGraph;
+import java.util.Arrays;
+
+/**
+ * The turns that traffic takes from one channel into the next, kept free of cycles and so of credit loops. A vertex is
+ * a channel on a lane; with one lane it is the channel's own number.
+ *
+ * <p>The graph keeps a topological order of its vertices and mends it as turns are added, so most additions cost one
+ * comparison. The others search from both ends of the turn at once, between their ranks, until the searches meet or
+ * one runs out (after Haeupler, Kavitha, Mathew, Sen and Tarjan, 2012). It is not safe for use by several threads.
+ */
+public final class TurnGraph {
+    private final SwitchGraph graph;
+    private final int lanes;
+    private final int words;
+
+    /** For each vertex, a bit for each vertex that leaves the switch that it enters. */
+    private final long[] successors;
+
+    /** For each vertex, a bit for the reverse of each vertex that enters the switch that it leaves. */
+    private final long[] predecessors;
+
+    private final int[] rank;
+    private final int[] byRank;
+    private final Search forwards;
+    private final Search backwards;
+    private long searched;
+
+    public TurnGraph(SwitchGraph graph, int lanes) {
+        this.graph = graph;
+        this.lanes = lanes;
+        int widest = 0;
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            widest = Math.max(widest, graph.degree(sw) * lanes);
+        }
+        words = IntMath.divide(widest, Long.SIZE, CEILING);
+        int vertices = graph.channelCount() * lanes;
+        successors = new long[vertices * words];
+        predecessors = new long[vertices * words];
+        rank = new int[vertices];
+        byRank = new int[vertices];
+        for (int vertex = 0; vertex < vertices; vertex++) {
+            place(vertex, vertex);
+        }
+        forwards = new Search(true);
+        backwards = new Search(false);
+    }
+
+    public TurnGraph copy() {
+        TurnGraph copy = new TurnGraph(graph, lanes);
+        System.arraycopy(successors, 0, copy.successors, 0, successors.length);
+        System.arraycopy(predecessors, 0, copy.predecessors, 0, predecessors.length);
+        System.arraycopy(rank, 0, copy.rank, 0, rank.length);
+        System.arraycopy(byRank, 0, copy.byRank, 0, rank.length);
+        copy.searched = searched;
+        return copy;
+    }
+
+    public int vertex(int channel, int lane) {
+        return channel * lanes + lane;
+    }
+
+    /** The vertex's place in the present order. A turn towards a higher rank can always be added. */
+    public int rank(int vertex) {
+        return rank[vertex];
+    }
+
+    /** How many vertices the searches for cycles have visited: a measure of work that is the same on every machine. */
+    public long searched() {
+        return searched;
+    }
+
+    /** Starts from this order of all vertices. It may be called only while there are no turns. */
+    public void order(int[] vertices) {
+        for (int place = 0; place < vertices.length; place++) {
+            place(vertices[place], place);
+        }
+    }
+
+    public boolean contains(int from, int to) {
+        int bit = to - firstSuccessor(from);
+        return (successors[from * words + (bit >>> 6)] & 1L << bit) != 0;
+    }
+
+    /** Adds the turn unless it would close a cycle. {@code to} must leave the switch that {@code from} enters. */
+    public boolean tryAdd(int from, int to) {
+        if (rank[from] > rank[to] && !reorder(from, to)) {
+            return false;
+        }
+        addUnchecked(from, to);
+        return true;
+    }
+
+    /** Adds a turn in bulk. Until {@link #sort} has succeeded, ranks and {@link #tryAdd} mean nothing. */
+    public void addUnchecked(int from, int to) {
+        int forward = to - firstSuccessor(from);
+        int backward = reverse(from) - firstSuccessor(from);
+        successors[from * words + (forward >>> 6)] |= 1L << forward;
+        predecessors[to * words + (backward >>> 6)] |= 1L << backward;
+    }
+
+    public void remove(int from, int to) {
+        int forward = to - firstSuccessor(from);
+        int backward = reverse(from) - firstSuccessor(from);
+        successors[from * words + (forward >>> 6)] &= ~(1L << forward);
+        predecessors[to * words + (backward >>> 6)] &= ~(1L << backward);
+    }
+
+    /** Orders all vertices afresh. Returns false, and leaves the order unusable, if the turns hold a cycle. */
+    public boolean sort() {
+        int[] waiting = new int[rank.length];
+        int[] queue = byRank;
+        int queued = 0;
+        for (int vertex = 0; vertex < rank.length; vertex++) {
+            for (int word = 0; word < words; word++) {
+                waiting[vertex] += Long.bitCount(predecessors[vertex * words + word]);
+            }
+            if (waiting[vertex] == 0) {
+                queue[queued++] = vertex;
+            }
+        }
+        for (int place = 0; place < queued; place++) {
+            int vertex = queue[place];
+            rank[vertex] = place;
+            int first = firstSuccessor(vertex);
+            for (int word = 0; word < words; word++) {
+                for (long bits = successors[vertex * words + word]; bits != 0; bits &= bits - 1) {
+                    int next = first + word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                    if (--waiting[next] == 0) {
+                        queue[queued++] = next;
+                    }
+                }
+            }
+        }
+        return queued == rank.length;
+    }
+
+    /** Puts {@code from} ahead of {@code to}, unless {@code to} leads to {@code from}. */
+    private boolean reorder(int from, int to) {
+        int low = rank[to];
+        int high = rank[from];
+        forwards.start(to);
+        backwards.start(from);
+        boolean met = false;
+        while (!met && !forwards.isOver() && !backwards.isOver()) {
+            met = forwards.size <= backwards.size
+                    ? forwards.advance(low, high, backwards)
+                    : backwards.advance(low, high, forwards);
+        }
+        if (!met && forwards.isOver()) {
+            forwards.moveFound(low, high, 1);
+        } else if (!met) {
+            backwards.moveFound(high, low, -1);
+        }
+        searched += forwards.size + backwards.size;
+        forwards.clear();
+        backwards.clear();
+        return !met;
+    }
+
+    private void place(int vertex, int place) {
+        rank[vertex] = place;
+        byRank[place] = vertex;
+    }
+
+    /** A breadth-first search along the turns or against them. */
+    private final class Search {
+        private final boolean along;
+        private final long[] edges;
+        private final int[] queue = new int[rank.length];
+        private final boolean[] found = new boolean[rank.length];
+
+        /** By switch, the bits of {@link #edges} that were looked at, so that each vertex is looked at once. */
+        private final long[] seen = new long[graph.switchCount() * words];
+
+        private int head;
+        private int size;
+
+        Search(boolean along) {
+            this.along = along;
+            edges = along ? successors : predecessors;
+        }
+
+        void start(int vertex) {
+            found[vertex] = true;
+            queue[0] = vertex;
+            head = 0;
+            size = 1;
+        }
+
+        boolean isOver() {
+            return head == size;
+        }
+
+        /** Follows the turns of one vertex, within these ranks. Returns whether it met the other search. */
+        boolean advance(int low, int high, Search other) {
+            int vertex = queue[head++];
+            int sw = switchAfter(vertex);
+            int first = graph.firstChannel(sw) * lanes;
+            for (int word = 0; word < words; word++) {
+                long bits = edges[vertex * words + word] & ~seen[sw * words + word];
+                seen[sw * words + word] |= bits;
+                for (; bits != 0; bits &= bits - 1) {
+                    int neighbour = first + word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                    int next = along ? neighbour : reverse(neighbour);
+                    if (other.found[next]) {
+                        return true;
+                    } else if (rank[next] > low && rank[next] < high) {
+                        found[next] = true;
+                        queue[size++] = next;
+                    }
+                }
+            }
+            return false;
+        }
+
+        /** Moves what it found to the far end of a range of ranks, and keeps all else in order. */
+        void moveFound(int near, int far, int step) {
+            int moved = 0;
+            int free = near;
+            for (int place = near; place != far + step; place += step) {
+                int vertex = byRank[place];
+                if (found[vertex]) {
+                    queue[moved++] = vertex;
+                } else {
+                    place(vertex, free);
+                    free += step;
+                }
+            }
+            for (int i = 0; i < moved; i++) {
+                place(queue[i], free + i * step);
+            }
+        }
+
+        void clear() {
+            for (int i = 0; i < size; i++) {
+                found[queue[i]] = false;
+            }
+            Arrays.fill(seen, 0);
+        }
+
+        private int switchAfter(int vertex) {
+            int channel = lanes == 1 ? vertex : vertex / lanes;
+            return along ? graph.target(channel) : graph.source(channel);
+        }
+    }
+
+    private int firstSuccessor(int vertex) {
+        return lanes == 1
+                ? graph.firstChannel(graph.target(vertex))
+                : graph.firstChannel(graph.target(vertex / lanes)) * lanes;
+    }
+
+    private int reverse(int vertex) {
+        return lanes == 1 ? graph.reverse(vertex) : vertex(graph.reverse(vertex / lanes), vertex % lanes);
+    }
+}

@@ -1,0 +1,7 @@
+package dev.heddle.plan.routing;
+
+/** Hears of a turn from one channel into the next. */
+@FunctionalInterface
+public interface TurnSink {
+    void accept(int in, int out);
+}

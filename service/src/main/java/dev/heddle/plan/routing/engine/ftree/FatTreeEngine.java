@@ -1,0 +1,115 @@
+package dev.heddle.plan.routing.engine.ftree;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.plan.routing.Engine;
+import dev.heddle.plan.routing.NextHops;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.UnfitFabricException;
+import dev.heddle.plan.routing.completion.Draft;
+import dev.heddle.plan.routing.engine.updown.Orientation;
+import dev.heddle.plan.routing.engine.updown.Roots;
+import dev.heddle.plan.routing.engine.updown.TreeShape;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Routes trees, full or worn, on one lane. It is sound wherever it accepts the fabric. */
+public final class FatTreeEngine implements Engine {
+    public static final String NAME = "ftree";
+
+    private final List<Guid> givenRoots;
+    private final Set<Guid> computeNodes;
+    private final Set<Guid> ioNodes;
+
+    /** Each list may be empty, and may hold node or port GUIDs. */
+    public FatTreeEngine(List<Guid> givenRoots, List<Guid> computeNodes, List<Guid> ioNodes) {
+        this.givenRoots = List.copyOf(givenRoots);
+        this.computeNodes = Set.copyOf(computeNodes);
+        this.ioNodes = Set.copyOf(ioNodes);
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        Survey survey = survey(task);
+        survey.shape.objection().ifPresent(objection -> {
+            throw new UnfitFabricException("the fabric is not a tree: " + objection);
+        });
+        return survey.route();
+    }
+
+    /** Ranks the fabric, which costs little, without routing it yet. */
+    public Survey survey(RoutingTask task) {
+        return new Survey(task);
+    }
+
+    /** A fabric as this engine sees it. */
+    public final class Survey {
+        private final RoutingTask task;
+        private final Roles roles;
+        private final BitSet listedRoots;
+        private final TreeShape shape;
+
+        private Survey(RoutingTask task) {
+            this.task = task;
+            roles = new Roles(task.destinations(), computeNodes, ioNodes);
+            listedRoots = Roots.named(task.destinations(), givenRoots);
+            shape = TreeShape.of(task, roles.computeNodesPerSwitch(), listedRoots);
+        }
+
+        public TreeShape shape() {
+            return shape;
+        }
+
+        public Routes route() {
+            Destinations destinations = task.destinations();
+            Orientation orientation = new Orientation(destinations, shape.heights());
+            NextHops nextHops = orientation.nextHops();
+            Planes planes = new Planes(shape, destinations.lmc() > 0);
+            int[] adapters = roles.inTreeOrder(shape);
+            MainPaths paths = new MainPaths(destinations, shape, planes, adapters);
+            byte[][] rows = IntStream.range(0, task.graph().switchCount())
+                    .parallel()
+                    .mapToObj(sw -> new TreeRow(destinations, planes, paths, shape.heights(), sw).fill(nextHops))
+                    .toArray(byte[][]::new);
+            // With several LIDs a port, moving one of them could put it on the path of another.
+            if (planes.isUneven() && destinations.lmc() == 0) {
+                new Levelling(new Draft(destinations, rows), nextHops).level();
+            }
+            return new Routes(
+                    new UnicastTables(destinations, rows), Lanes.SINGLE, orientation.floodTree(), rationale(adapters));
+        }
+
+        private Rationale rationale(int[] adapters) {
+            List<Guid> hostOrder = Arrays.stream(adapters)
+                    .filter(roles::isCompute)
+                    .mapToObj(adapter -> task.destinations().endPort(adapter).guid())
+                    .toList();
+            String levels = IntStream.range(0, shape.levelCount())
+                    .mapToObj(height -> Integer.toString(shape.level(height).length))
+                    .collect(Collectors.joining(", "));
+            String ranking = !listedRoots.isEmpty()
+                    ? "Ranked from the root list"
+                    : givenRoots.isEmpty()
+                            ? "Ranked from the cabling"
+                            : "No listed root is in the fabric, so ranked from the cabling";
+            String explanation = levels.isEmpty()
+                    ? "There is no switch to route."
+                    : ranking + ". Switches by level, from the bottom: " + levels + ". Compute nodes: "
+                            + hostOrder.size() + ".";
+            return new Rationale(
+                    NAME,
+                    explanation,
+                    shape.levelCount() + "-level tree",
+                    Roots.guids(task.graph(), shape.roots()),
+                    hostOrder);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Layered shortest paths: any fabric, with as many lanes as its cycles need. */
+@NullMarked
+package dev.heddle.plan.routing.engine.lash;
+
+import org.jspecify.annotations.NullMarked;

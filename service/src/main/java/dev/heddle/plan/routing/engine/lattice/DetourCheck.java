@@ -1,0 +1,99 @@
+package dev.heddle.plan.routing.engine.lattice;
+
+import static dev.heddle.model.topology.SwitchGraph.NONE;
+
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.TurnGraph;
+import dev.heddle.plan.routing.UnfitFabricException;
+import java.util.Arrays;
+
+/**
+ * Dimension order is free of credit loops by construction, also round one missing switch. Whether it stays so when
+ * further failures lie near that switch depends on where they are, so those routes are checked turn by turn.
+ */
+public final class DetourCheck {
+    private final Trunks trunks;
+    private final SwitchGraph graph;
+    private final Lanes lanes;
+    private final TurnGraph turns;
+
+    private DetourCheck(Trunks trunks, Lanes lanes) {
+        this.trunks = trunks;
+        this.graph = trunks.graph();
+        this.lanes = lanes;
+        turns = new TurnGraph(graph, lanes.count());
+    }
+
+    /**
+     * @param lanes at most eight, for path SLs below eight
+     * @throws UnfitFabricException if the routes and the flooded tree close a credit loop
+     */
+    public static void require(Lattice lattice, int[][] towards, SpanningTree tree, Lanes lanes) {
+        if (lattice.holes().isEmpty()) {
+            return;
+        }
+        DetourCheck check = new DetourCheck(lattice.trunks(), lanes);
+        for (int to = 0; to < towards.length; to++) {
+            check.addRoutes(to, towards[to]);
+        }
+        check.addFlood(tree);
+        if (!check.turns.sort()) {
+            throw new UnfitFabricException("the detours in this " + lattice.describe()
+                    + " would close a credit loop on " + lanes.count() + (lanes.isSingle() ? " lane" : " lanes"));
+        }
+    }
+
+    /** Follows each route until it joins one that has been followed on the same SL and lane. */
+    private void addRoutes(int to, int[] next) {
+        long[] followed = new long[next.length];
+        for (int from = 0; from < next.length; from++) {
+            int level = lanes.serviceLevel(from, to);
+            int held = NONE;
+            int heldLane = 0;
+            for (int sw = from; sw != to; sw = graph.target(held)) {
+                int lane = lane(held, next[sw], level);
+                if (held != NONE) {
+                    turns.addUnchecked(turns.vertex(held, heldLane), turns.vertex(next[sw], lane));
+                }
+                long state = 1L << (level * Byte.SIZE + lane);
+                if ((followed[sw] & state) != 0) {
+                    break;
+                }
+                followed[sw] |= state;
+                held = next[sw];
+                heldLane = lane;
+            }
+        }
+    }
+
+    private void addFlood(SpanningTree tree) {
+        int[][] branches = new int[graph.switchCount()][];
+        Arrays.setAll(branches, sw -> trunks.branches(tree, sw));
+        for (int[] outs : branches) {
+            for (int out : outs) {
+                floodOnwards(NONE, out, branches);
+                for (int other : outs) {
+                    if (other != out) {
+                        floodOnwards(trunks.reverse(other), out, branches);
+                    }
+                }
+            }
+        }
+    }
+
+    private void floodOnwards(int before, int held, int[][] branches) {
+        int vertex = turns.vertex(held, lane(before, held, Lanes.MULTICAST_SERVICE_LEVEL));
+        for (int out : branches[graph.target(held)]) {
+            if (out != trunks.reverse(held)) {
+                turns.addUnchecked(vertex, turns.vertex(out, lane(held, out, Lanes.MULTICAST_SERVICE_LEVEL)));
+            }
+        }
+    }
+
+    private int lane(int in, int out, int level) {
+        int inPort = in == NONE ? 0 : graph.targetPort(in);
+        return lanes.map().lane(graph.source(out), inPort, graph.port(out), level);
+    }
+}

@@ -1,0 +1,5 @@
+/** Shortest paths, balanced by each switch on its own. */
+@NullMarked
+package dev.heddle.plan.routing.engine.minhop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,99 @@
+package dev.heddle.plan.routing.engine.nue;
+
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.TurnGraph;
+import dev.heddle.plan.routing.TurnSink;
+import dev.heddle.plan.routing.completion.Forest;
+import dev.heddle.plan.routing.engine.sssp.CentralTree;
+
+/**
+ * The complete channel dependency graph of each lane. A turn is unused, used or blocked there. The used ones hold no
+ * cycle, and start as those of the escape tree. A turn is blocked once it is found to close a cycle, so none is tried
+ * twice.
+ */
+final class Layers implements TurnSink {
+    private final SwitchGraph graph;
+    private final TurnGraph[] orders;
+
+    /** By out channel: added to the reverse of an in channel, it gives the number of that turn. */
+    private final int[] offsets;
+
+    /** By turn, a bit for each lane. */
+    private final short[] used;
+
+    private final short[] blocked;
+
+    Layers(CentralTree escape, int lanes) {
+        graph = escape.tree().graph();
+        offsets = new int[graph.channelCount()];
+        int turns = 0;
+        for (int out = 0; out < offsets.length; out++) {
+            offsets[out] = turns - graph.firstChannel(graph.source(out));
+            turns += graph.degree(graph.source(out));
+        }
+        used = new short[turns];
+        blocked = new short[turns];
+        orders = new TurnGraph[lanes];
+        int[] channels = upThenDown(escape.order());
+        for (int lane = 0; lane < lanes; lane++) {
+            orders[lane] = new TurnGraph(graph, 1);
+            orders[lane].order(channels);
+        }
+        Forest.of(escape.tree()).forEachTurn(this);
+    }
+
+    /** Channels towards the root come first. Most turns agree with this order, and so need no search for a cycle. */
+    private int[] upThenDown(int[] nearestFirst) {
+        int[] channels = new int[graph.channelCount()];
+        boolean[] passed = new boolean[graph.switchCount()];
+        int down = channels.length / 2;
+        for (int sw : nearestFirst) {
+            passed[sw] = true;
+            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+                if (!passed[graph.target(channel)]) {
+                    channels[channels.length - 1 - down] = graph.reverse(channel);
+                    channels[down++] = channel;
+                }
+            }
+        }
+        return channels;
+    }
+
+    /** Reserves a turn of the escape tree on every lane. It always agrees with the first order. */
+    @Override
+    public void accept(int in, int out) {
+        for (int lane = 0; lane < orders.length; lane++) {
+            tryUse(lane, in, out);
+        }
+    }
+
+    /** For hot loops: at {@link #offset} of an out channel plus the reverse of an in channel, a bit for each lane. */
+    short[] blockedLanes() {
+        return blocked;
+    }
+
+    int offset(int out) {
+        return offsets[out];
+    }
+
+    boolean isBlocked(int lane, int in, int out) {
+        return (blocked[offsets[out] + graph.reverse(in)] >> lane & 1) != 0;
+    }
+
+    /** Whether the turn agrees with the present order of the lane's channels, as all used ones do. */
+    boolean isOpen(int lane, int in, int out) {
+        return orders[lane].rank(in) < orders[lane].rank(out);
+    }
+
+    boolean tryUse(int lane, int in, int out) {
+        int turn = offsets[out] + graph.reverse(in);
+        return (used[turn] >> lane & 1) != 0 || ((blocked[turn] >> lane & 1) == 0 && decide(lane, turn, in, out));
+    }
+
+    private boolean decide(int lane, int turn, int in, int out) {
+        boolean acyclic = orders[lane].tryAdd(in, out);
+        short[] state = acyclic ? used : blocked;
+        state[turn] = (short) (state[turn] | 1 << lane);
+        return acyclic;
+    }
+}

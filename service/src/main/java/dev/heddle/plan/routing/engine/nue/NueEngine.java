@@ -1,0 +1,84 @@
+package dev.heddle.plan.routing.engine.nue;
+
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.plan.routing.Engine;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.engine.sssp.Balancer;
+import dev.heddle.plan.routing.engine.sssp.CentralTree;
+
+/**
+ * Routes within each lane's channel dependency graph, so that no credit loop can arise (Domke, Hoefler and Matsuoka,
+ * 2016). A spanning tree's turns are reserved on every lane. They give each switch an escape path to each destination,
+ * so the engine never fails, and they make that tree safe to flood.
+ */
+public final class NueEngine implements Engine {
+    public static final String NAME = "nue";
+
+    @Override
+    public Routes route(RoutingTask task) {
+        int lanes = Math.max(1, Math.min(task.maxLanes(), task.graph().switchCount()));
+        Attempt attempt = attempt(task, lanes);
+        // One table must suit the senders of all lanes. Where paths are long, that can cost more than the lanes give.
+        if (lanes > 1 && attempt.impasses() > task.destinations().count()) {
+            Attempt single = attempt(task, 1);
+            return single.worstLoad() <= attempt.worstLoad() ? single.routes() : attempt.routes();
+        }
+        return attempt.routes();
+    }
+
+    record Attempt(Routes routes, long worstLoad, int impasses) {}
+
+    static Attempt attempt(RoutingTask task, int laneCount) {
+        int switches = task.graph().switchCount();
+        byte[][] lanesOfPairs = Regions.lanesOfPairs(task.hops(), switches, laneCount);
+        CentralTree escape = CentralTree.of(task);
+        boolean[] busy = CentralTree.busySwitches(task.destinations());
+        Claims claims = new Claims(task.graph(), new Layers(escape, laneCount), lanesOfPairs, busy);
+        Impasses impasses = new Impasses(claims, escape.tree(), task.hops());
+
+        Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost(task)));
+        int[] adapters = new DestinationOrder(task.destinations(), busy).adapters();
+        balancer.route(adapters);
+        for (int sw = 0; sw < switches; sw++) {
+            balancer.routeSwitch(sw);
+        }
+        Lanes lanes = laneCount == 1 ? Lanes.SINGLE : Lanes.layered(laneCount, lanesOfPairs);
+        Routes routes = new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
+        return new Attempt(routes, balancer.worstLoad(), impasses.detours() + impasses.escapes());
+    }
+
+    /** Half the mean load that shortest paths would give: a route takes a hop more only to avoid a real peak. */
+    private static long hopCost(RoutingTask task) {
+        Destinations destinations = task.destinations();
+        long hops = 0;
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            hops += destinations.adapterCount(sw) * hopsToAdapters(task.hops().row(sw), destinations);
+        }
+        return 1 + hops / Math.max(1, task.graph().channelCount()) / 2;
+    }
+
+    private static long hopsToAdapters(byte[] row, Destinations destinations) {
+        long sum = 0;
+        for (int sw = 0; sw < row.length; sw++) {
+            int hops = Byte.toUnsignedInt(row[sw]);
+            sum += hops == HopMatrix.UNREACHABLE ? 0 : (long) hops * destinations.adapterCount(sw);
+        }
+        return sum;
+    }
+
+    private static Rationale rationale(Lanes lanes, Impasses impasses) {
+        StringBuilder text = new StringBuilder("Balanced paths among the turns that close no credit loop, on ");
+        if (lanes.isSingle()) {
+            text.append("one lane.");
+        } else {
+            text.append(lanes.count()).append(" lanes.");
+        }
+        text.append(" Impasses solved by a detour: ").append(impasses.detours());
+        text.append("; by an escape path: ").append(impasses.escapes()).append('.');
+        return new Rationale(NAME, text.toString());
+    }
+}

@@ -1,0 +1,40 @@
+package dev.heddle.plan.routing.engine.sssp;
+
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.plan.routing.Engine;
+import dev.heddle.plan.routing.NextHops;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.engine.updown.FullTree;
+import java.util.Optional;
+
+/** Shortest paths, balanced over all channels of the fabric at once. It does nothing to avoid credit loops. */
+public final class SsspEngine implements Engine {
+    public static final String NAME = "sssp";
+
+    private final Priorities priorities;
+
+    public SsspEngine(Priorities priorities) {
+        this.priorities = priorities;
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        Rationale rationale = new Rationale(
+                NAME, "Shortest paths, balanced by the load on their whole length, with no regard to credit loops.");
+        Balancer balancer = routeAdapters(task);
+        Optional<FullTree> tree = FullTree.of(task, () -> NextHops.shortest(task.graph(), task.hops()));
+        tree.ifPresent(full -> balancer.routeSwitches(full.nextHops()));
+        return new Routes(
+                balancer.tables(), Lanes.SINGLE, tree.map(FullTree::floodTree).orElse(null), rationale);
+    }
+
+    Balancer routeAdapters(RoutingTask task) {
+        Balancer balancer = new Balancer(task, new ShortestPaths(task.graph()));
+        for (int[] adapters : priorities.groups(task.destinations())) {
+            balancer.route(adapters);
+        }
+        return balancer;
+    }
+}

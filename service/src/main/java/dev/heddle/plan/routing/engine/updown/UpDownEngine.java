@@ -1,0 +1,67 @@
+package dev.heddle.plan.routing.engine.updown;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.plan.routing.Engine;
+import dev.heddle.plan.routing.PortCounters;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Tiers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Up/down routing (Schroeder et al., 1991), ranked from root switches. It is sound on any fabric, on one lane. */
+public final class UpDownEngine implements Engine {
+    public static final String NAME = "updn";
+
+    private final List<Guid> givenRoots;
+
+    /** @param givenRoots a piece of the fabric that has none of these finds its own roots */
+    public UpDownEngine(List<Guid> givenRoots) {
+        this.givenRoots = List.copyOf(givenRoots);
+    }
+
+    @Override
+    public Routes route(RoutingTask task) {
+        BitSet given = Roots.named(task.destinations(), givenRoots);
+        RootFinder finder = new RootFinder(task);
+        List<RootFinder.Found> found = new ArrayList<>();
+        for (int[] piece : Tiers.pieces(task.graph(), task.hops())) {
+            int[] listed = Arrays.stream(piece).filter(given::get).toArray();
+            found.add(listed.length > 0 ? new RootFinder.Found(listed, "in the root list") : finder.find(piece));
+        }
+        int[] roots = found.stream()
+                .flatMapToInt(piece -> IntStream.of(piece.roots()))
+                .toArray();
+        String explanation =
+                (given.isEmpty() && !givenRoots.isEmpty() ? "No listed root is in the fabric. " : "") + explain(found);
+        return route(
+                task,
+                Tiers.belowRoots(task.graph(), roots),
+                new Rationale(NAME, explanation, "", Roots.guids(task.graph(), roots), List.of()));
+    }
+
+    private static String explain(List<RootFinder.Found> found) {
+        if (found.size() != 1) {
+            return found.isEmpty()
+                    ? "There is no switch to route."
+                    : "Ranked each of the fabric's " + found.size() + " pieces from its own roots.";
+        }
+        int count = found.get(0).roots().length;
+        return "Ranked from the " + (count == 1 ? "switch " : count + " switches ")
+                + found.get(0).reason() + ".";
+    }
+
+    static Routes route(RoutingTask task, int[] heights, Rationale rationale) {
+        Orientation orientation = new Orientation(task.destinations(), heights);
+        return new Routes(
+                PortCounters.fill(task.destinations(), orientation.nextHops(), true),
+                Lanes.SINGLE,
+                orientation.floodTree(),
+                rationale);
+    }
+}

@@ -1,0 +1,184 @@
+package dev.heddle.plan.routing.repair;
+
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.completion.Draft;
+import dev.heddle.plan.routing.completion.Forest;
+import dev.heddle.plan.routing.completion.Guidance;
+import dev.heddle.plan.routing.completion.Kept;
+import dev.heddle.plan.routing.completion.Mender;
+import dev.heddle.plan.routing.completion.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Makes a routing of the tables that switches were found with. Those hold neither a flood tree nor path SLs, which come from
+ * the last manager's notes; failing those, the routes that the policy would make now serve as a guess at both.
+ */
+public final class Adoption {
+    /** Stands for the engine where the tables are not those that one of ours makes. */
+    public static final String ENGINE = "adopted";
+
+    /** With fewer of the routes between adapters arriving, the tables are not worth building on. */
+    private static final double LEAST_INTACT = 0.75;
+
+    /** The most routes between adapters that may be moved to open a credit loop. */
+    private static final double MOST_MOVED = 0.02;
+
+    private final RoutingTask task;
+    private final Destinations destinations;
+    private final UnicastTables found;
+    private final RouteNotes notes;
+    private final Routing fresh;
+    private final UnicastTables intact;
+    private final List<Forest> hints;
+
+    /** @param task its lanes are the most that may be used */
+    public Adoption(RoutingTask task, UnicastTables found, RouteNotes notes, Routing fresh) {
+        this.notes = notes;
+        this.task = task;
+        this.destinations = task.destinations();
+        this.found = found;
+        this.fresh = fresh;
+        Draft draft = Draft.copyOf(found);
+        draft.deliverLocally();
+        draft.clearLost(draft.allColumns());
+        intact = draft.tables();
+        Forest guess = Forest.of(fresh.floodTree());
+        hints = notes.floodTree().length == 0 ? List.of(guess) : List.of(notes.floodTreeIn(task.graph()), guess);
+    }
+
+    /** Whether the tables found are just what the policy makes now, and no notes give them other SLs. */
+    public static boolean isFresh(UnicastTables found, RouteNotes notes, Routing fresh) {
+        return found.graph().switchCount() > 0
+                && Changes.between(found, fresh.tables()).total() == 0
+                && (!notes.areFor(found) || notes.equals(RouteNotes.of(fresh)));
+    }
+
+    /** Ways to keep the tables, from the one that keeps most; none if they are blank or badly broken. */
+    public List<Attempt> attempts(boolean allowCreditLoops) {
+        List<Attempt> attempts = new ArrayList<>();
+        if (changedShare(intact) > 1 - LEAST_INTACT) {
+            return attempts;
+        }
+        Mender oneLane = new Mender(task, Lanes.SINGLE);
+        Lanes noted = notes.lanesIn(task.graph());
+        if (noted.isSingle() ? notes.areFor(found) : noted.count() <= task.maxLanes()) {
+            attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, noted)));
+        }
+        if (lacksOnlyEntriesOf(fresh.tables())) {
+            attempts.add(() -> Optional.of(fresh));
+        }
+        // Without notes, lanes are assumed only where the policy's own routes use them.
+        if (!fresh.lanes().isSingle()) {
+            attempts.add(this::withFreshLanes);
+            attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, fresh.lanes())));
+        }
+        attempts.add(() -> around(Kept.EVERYTHING, oneLane));
+        if (!fresh.lanes().isSingle()) {
+            attempts.add(this::withNewLanes);
+        }
+        attempts.add(() -> around(Kept.ADAPTER_ENTRIES, oneLane));
+        attempts.add(() -> around(Kept.ADAPTER_PATHS, oneLane));
+        attempts.add(allowCreditLoops ? () -> regardless(oneLane) : () -> aroundFloodTree(oneLane));
+        return attempts;
+    }
+
+    /** So it is after a switch has restarted under the engine's own routes. */
+    private boolean lacksOnlyEntriesOf(UnicastTables tables) {
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            for (int at = tables.nextDifference(found, sw, 0); at >= 0; at = tables.nextDifference(found, sw, at + 1)) {
+                if (found.port(sw, at) != UnicastTables.NO_ROUTE) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private Optional<Routing> withFreshLanes() {
+        SpanningTree floodTree = fresh.floodTree();
+        return Optional.of(new Routing(intact, fresh.lanes(), floodTree, rationale(intact)));
+    }
+
+    private Optional<Routing> withNewLanes() {
+        return LaneRecovery.assign(task, intact, fresh)
+                .flatMap(lanes -> around(Kept.EVERYTHING, new Mender(task, lanes)))
+                .map(routing -> {
+                    Rationale rationale = routing.rationale();
+                    String explanation =
+                            rationale.explanation() + " Path SLs cannot be read back, and were assigned anew.";
+                    return new Routing(
+                            routing.tables(),
+                            routing.lanes(),
+                            routing.floodTree(),
+                            rationale.withExplanation(explanation));
+                });
+    }
+
+    private Optional<Routing> around(Kept kept, Mender mender) {
+        Draft draft = kept.of(intact);
+        UnicastTables fixed = Draft.copyOf(draft.tables()).tables();
+        return mender.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
+    }
+
+    private Optional<Routing> regardless(Mender mender) {
+        Draft draft = Draft.copyOf(intact);
+        return finish(mender.startRegardless(draft), draft, Optional.empty());
+    }
+
+    private Optional<Routing> aroundFloodTree(Mender mender) {
+        Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
+        return finish(mender.startAroundTree(draft, Forest.of(fresh.floodTree()), intact, 1), draft, Optional.empty())
+                .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MOST_MOVED);
+    }
+
+    private Optional<Routing> finish(Mender.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
+        Guidance guidance = new Guidance(found, fixed.orElse(null), new Traffic(draft));
+        return mending.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
+                ? Optional.of(mending.routing(rationale(draft.tables())))
+                : Optional.empty();
+    }
+
+    /** Of the first hops of all routes between adapters, the share that these tables lack or do not have as found. */
+    private double changedShare(UnicastTables tables) {
+        long routes = 0;
+        long changed = 0;
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            for (int destination = 0;
+                    destinations.adapterCount(sw) > 0 && destination < destinations.count();
+                    destination++) {
+                if (!destinations.isSwitch(destination)
+                        && task.hops().connected(sw, destinations.switchOf(destination))) {
+                    int port = tables.port(sw, destination);
+                    routes++;
+                    changed += port == UnicastTables.NO_ROUTE || port != found.port(sw, destination) ? 1 : 0;
+                }
+            }
+        }
+        return routes == 0 ? 1 : (double) changed / routes;
+    }
+
+    private Rationale rationale(UnicastTables tables) {
+        Changes changes = Changes.between(found, tables);
+        if (changes.total() == 0 && notes.areFor(found)) {
+            Rationale like = fresh.rationale();
+            String explanation = "Kept the tables that the last master left in the switches.";
+            return like.engine().equals(notes.engine())
+                    ? new Rationale(like.engine(), explanation, like.shape(), like.roots(), List.of())
+                    : new Rationale(notes.engine(), explanation);
+        }
+        return new Rationale(
+                ENGINE,
+                changes.total() == 0
+                        ? "Kept the tables that the switches had."
+                        : "Kept the tables that the switches had, but for " + changes.forAdapters()
+                                + " entries for adapters and " + changes.forSwitches() + " for switches.");
+    }
+}

@@ -1,0 +1,166 @@
+package dev.heddle.plan.routing.repair;
+
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.TurnGraph;
+import dev.heddle.plan.routing.completion.Draft;
+import dev.heddle.plan.routing.completion.Forest;
+import dev.heddle.plan.routing.completion.Guidance;
+import dev.heddle.plan.routing.completion.Kept;
+import dev.heddle.plan.routing.completion.Mender;
+import dev.heddle.plan.routing.completion.Traffic;
+import dev.heddle.plan.routing.completion.UsedTurns;
+import dev.heddle.plan.routing.usage.Usage;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Fits known routes to a changed fabric, whichever engine made them. Routes that still arrive stay, and every path
+ * keeps its SL. When a cable returns, the work starts from the baseline instead, so its old routes return with it.
+ */
+public final class Repair {
+    private final RoutingTask task;
+    private final Destinations destinations;
+    private final RouteMemory memory;
+    private final Rewiring sinceCurrent;
+    private final Rewiring sinceBaseline;
+    private final KnownRoutes source;
+    private final Rewiring sinceSource;
+    private final Lanes lanes;
+    private final Rationale rationale;
+
+    public Repair(RoutingTask task, RouteMemory memory) {
+        this.task = task;
+        this.memory = memory;
+        destinations = task.destinations();
+        sinceCurrent = new Rewiring(memory.current().graph(), task.graph());
+        sinceBaseline = new Rewiring(memory.baseline().graph(), task.graph());
+        boolean restores = sinceCurrent.addsAnything() && !hasUnknownCables();
+        source = restores ? memory.baseline() : memory.current();
+        sinceSource = restores ? sinceBaseline : sinceCurrent;
+        lanes = sinceSource.carryOver(source.routing().lanes());
+        rationale = memory.rationaleFor(task.graph().topology());
+    }
+
+    /** Whether there are cables that no remembered routes have used. */
+    public boolean hasUnknownCables() {
+        return !sinceBaseline.gained().isEmpty();
+    }
+
+    /**
+     * Ways to repair, from the one that changes least.
+     *
+     * @param hasCreditLoop whether the known routes hold one that the operator accepts
+     */
+    public List<Attempt> attempts(boolean hasCreditLoop) {
+        List<Attempt> attempts = new ArrayList<>();
+        if (sinceSource.isNone()) {
+            attempts.add(this::withHostsAlone);
+        }
+        if (hasCreditLoop) {
+            attempts.add(this::regardless);
+        }
+        if (Mender.understands(lanes)) {
+            // Routes to switches can hem in a tree's one lane; on several lanes they are a small part of the trouble.
+            for (Kept kept : lanes.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
+                attempts.add(() -> around(kept));
+            }
+            IntStream.of(1, lanes.count())
+                    .distinct()
+                    .forEach(treeLanes -> attempts.add(() -> aroundFloodTree(treeLanes)));
+        }
+        return attempts;
+    }
+
+    /** How many entries these tables change, or add to, those in force. */
+    public long changes(UnicastTables tables) {
+        return Changes.between(memory.current().onto(destinations, sinceCurrent, false), tables)
+                .total();
+    }
+
+    /** What to remember once one of the attempts has passed. */
+    public RouteMemory remember(Routing repaired) {
+        KnownRoutes current =
+                sinceCurrent.isNone() ? memory.current().succeededBy(repaired) : new KnownRoutes(repaired);
+        if (sinceBaseline.isNone()) {
+            KnownRoutes both =
+                    sinceCurrent.isNone() ? current : memory.baseline().succeededBy(repaired);
+            return memory.with(both, both);
+        }
+        return memory.with(current, hasUnknownCables() ? current : memory.baseline());
+    }
+
+    private Mender mender() {
+        return new Mender(task, lanes);
+    }
+
+    private Forest floodTreeRemains() {
+        return sinceSource.remainsOf(source.routing().floodTree());
+    }
+
+    private Optional<Routing> withHostsAlone() {
+        Draft draft = Draft.copyOf(source.onto(destinations, sinceSource, true));
+        BitSet newcomers = Draft.gaps(draft.tables(), task.hops());
+        if (!newcomers.isEmpty() && Mender.understands(lanes)) {
+            return Optional.empty();
+        }
+        newcomers.stream().forEach(host -> draft.copyColumn(destinations.ofSwitch(destinations.switchOf(host)), host));
+        SpanningTree floodTree =
+                new SpanningTree(task.graph(), source.routing().floodTree().towardsRoot());
+        return Optional.of(new Routing(draft.tables(), lanes, floodTree, rationale));
+    }
+
+    private Optional<Routing> regardless() {
+        Draft draft = source.intactIn(destinations, sinceSource);
+        return finish(mender().startRegardless(draft), draft, new Traffic(draft));
+    }
+
+    private Optional<Routing> around(Kept kept) {
+        Draft intact = source.intactIn(destinations, sinceSource);
+        Draft draft = kept == Kept.EVERYTHING ? intact : kept.of(intact.tables());
+        Usage usage = source.usageAfter(draft.tables());
+        TurnGraph turns = lanes.isSingle() ? usage.turnCounts().turns() : UsedTurns.of(draft.tables(), lanes);
+        return mender().start(draft, turns, List.of(floodTreeRemains()))
+                .flatMap(mending -> finish(mending, draft, new Traffic(draft, usage.loads())));
+    }
+
+    /** Where the routes leave no room for a flood tree or a detour, the tree goes first and a few routes give way. */
+    private Optional<Routing> aroundFloodTree(int treeLanes) {
+        Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
+        UnicastTables former = source.onto(destinations, sinceSource, true);
+        Mender.Mending mending = mender().startAroundTree(draft, floodTreeRemains(), former, treeLanes);
+        return finish(mending, draft, new Traffic(draft));
+    }
+
+    private Optional<Routing> finish(Mender.Mending mending, Draft draft, Traffic traffic) {
+        BitSet gaps = Draft.gaps(draft.tables(), task.hops());
+        if (!mending.fill(gaps, new Guidance(formerEntries(), null, traffic))) {
+            return Optional.empty();
+        }
+        if (hasUnknownCables()) {
+            new Sharing(draft, mending.rule(), new Traffic(draft), sinceCurrent.gained()).share();
+        }
+        return Optional.of(mending.routing(rationale));
+    }
+
+    /** The entries in force, and the baseline's for switches and hosts that have returned. */
+    private UnicastTables formerEntries() {
+        UnicastTables current = memory.current().onto(destinations, sinceCurrent, true);
+        boolean nothingReturned =
+                !sinceCurrent.addsAnything() && memory.current().cover(destinations, sinceCurrent);
+        if (nothingReturned || memory.current().equals(memory.baseline())) {
+            return current;
+        }
+        Draft former = Draft.copyOf(memory.baseline().onto(destinations, sinceBaseline, true));
+        former.overlay(current);
+        return former.tables();
+    }
+}

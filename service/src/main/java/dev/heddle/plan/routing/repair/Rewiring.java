@@ -1,0 +1,104 @@
+package dev.heddle.plan.routing.repair;
+
+import static dev.heddle.model.topology.SwitchGraph.NONE;
+
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.completion.Forest;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/** How the switches and cables of a fabric correspond to those that it had before. */
+final class Rewiring {
+    private final SwitchGraph before;
+    private final SwitchGraph now;
+    private final int[] formerSwitch;
+    private final int[] formerChannel;
+    private final BitSet gained = new BitSet();
+    private final BitSet lost = new BitSet();
+
+    Rewiring(SwitchGraph before, SwitchGraph now) {
+        this.before = before;
+        this.now = now;
+        formerSwitch = new int[now.switchCount()];
+        Arrays.setAll(formerSwitch, sw -> before.indexOf(now.node(sw).guid()));
+        formerChannel = new int[now.channelCount()];
+        lost.set(0, before.channelCount());
+        for (int channel = 0; channel < formerChannel.length; channel++) {
+            formerChannel[channel] = match(channel);
+            if (formerChannel[channel] == NONE) {
+                gained.set(channel);
+            } else {
+                lost.clear(formerChannel[channel]);
+            }
+        }
+    }
+
+    private int match(int channel) {
+        int source = formerSwitch[now.source(channel)];
+        int former = source == NONE ? NONE : before.channel(source, now.port(channel));
+        return former != NONE
+                        && before.target(former) == formerSwitch[now.target(channel)]
+                        && before.targetPort(former) == now.targetPort(channel)
+                ? former
+                : NONE;
+    }
+
+    /** Whether at most hosts came and went, so that switches and channels have the numbers that they had. */
+    boolean isNone() {
+        return gained.isEmpty() && lost.isEmpty() && hasSameSwitches();
+    }
+
+    boolean addsAnything() {
+        return !gained.isEmpty() || Arrays.stream(formerSwitch).anyMatch(former -> former == NONE);
+    }
+
+    private boolean hasSameSwitches() {
+        return before.switchCount() == now.switchCount()
+                && Arrays.stream(formerSwitch).noneMatch(former -> former == NONE);
+    }
+
+    /** {@link SwitchGraph#NONE} for a new switch. */
+    int formerSwitch(int sw) {
+        return formerSwitch[sw];
+    }
+
+    /** The channels that are new. */
+    BitSet gained() {
+        return gained;
+    }
+
+    /** The ports of a switch that no longer lead where they did. */
+    BitSet lostPorts(int sw) {
+        BitSet ports = new BitSet();
+        for (int channel = before.firstChannel(formerSwitch[sw]);
+                channel < before.endChannel(formerSwitch[sw]);
+                channel++) {
+            ports.set(before.port(channel), lost.get(channel));
+        }
+        return ports;
+    }
+
+    Forest remainsOf(SpanningTree tree) {
+        return Forest.of(now, channel -> formerChannel[channel] != NONE && tree.contains(formerChannel[channel]));
+    }
+
+    /** Every path keeps its SL; those of a new switch get SL 0. */
+    Lanes carryOver(Lanes lanes) {
+        if (lanes.serviceLevels().length == 0 || hasSameSwitches()) {
+            return lanes;
+        }
+        byte[][] levels = new byte[formerSwitch.length][formerSwitch.length];
+        int[] known = IntStream.range(0, levels.length)
+                .filter(sw -> formerSwitch[sw] != NONE)
+                .toArray();
+        for (int from : known) {
+            for (int to : known) {
+                levels[from][to] = lanes.serviceLevels()[formerSwitch[from]][formerSwitch[to]];
+            }
+        }
+        return new Lanes(lanes.count(), levels, lanes.map());
+    }
+}

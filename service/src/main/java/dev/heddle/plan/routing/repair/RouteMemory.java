@@ -1,0 +1,88 @@
+package dev.heddle.plan.routing.repair;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.routing.Hosts;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.completion.Mender;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What repairs need to know of the past: the routes in force, and the baseline, which is those from when every known
+ * cable was last in place. It is immutable, and holds at most these two sets of tables.
+ */
+public final class RouteMemory {
+    private static final int MOST_GROWTH = 2;
+
+    /** The fabric as the engine saw it, and what the engine said. */
+    private record Design(int switches, int hosts, Rationale rationale) {}
+
+    private final Design design;
+    private final KnownRoutes current;
+    private final KnownRoutes baseline;
+
+    private RouteMemory(Design design, KnownRoutes current, KnownRoutes baseline) {
+        this.design = design;
+        this.current = current;
+        this.baseline = baseline;
+    }
+
+    public static RouteMemory of(Routing routing) {
+        Destinations destinations = routing.tables().destinations();
+        KnownRoutes known = new KnownRoutes(routing);
+        return new RouteMemory(
+                new Design(destinations.graph().switchCount(), hosts(destinations), routing.rationale()), known, known);
+    }
+
+    private static int hosts(Destinations destinations) {
+        return Arrays.stream(Hosts.perSwitch(destinations)).sum();
+    }
+
+    /**
+     * Whether most of the fabric was not there when it was routed, as when a cluster is being switched on. The engine
+     * could not see its shape then, so patching those routes would serve it badly for good.
+     */
+    public boolean isOutgrownBy(Destinations destinations) {
+        return isOutgrownBy(destinations.graph().switchCount())
+                || (destinations.count() > MOST_GROWTH * design.hosts
+                        && hosts(destinations) > MOST_GROWTH * design.hosts);
+    }
+
+    public boolean isOutgrownBy(long switches) {
+        return switches > (long) MOST_GROWTH * design.switches;
+    }
+
+    /** Does now the part of the next repair that reads every entry and does not depend on what fails. */
+    public void prepareForRepair() {
+        if (Mender.understands(current.routing().lanes())) {
+            var unused = current.usage().get();
+        }
+    }
+
+    KnownRoutes current() {
+        return current;
+    }
+
+    KnownRoutes baseline() {
+        return baseline;
+    }
+
+    RouteMemory with(KnownRoutes newCurrent, KnownRoutes newBaseline) {
+        return new RouteMemory(design, newCurrent, newBaseline);
+    }
+
+    /** The engine's account, less the switches and hosts that are gone. */
+    Rationale rationaleFor(Topology topology) {
+        Rationale original = design.rationale;
+        List<Guid> roots = original.roots().stream()
+                .filter(root -> topology.node(root).isPresent())
+                .toList();
+        List<Guid> hostOrder = original.hostOrder().stream()
+                .filter(host -> topology.endPort(host).isPresent())
+                .toList();
+        return new Rationale(original.engine(), original.explanation(), original.shape(), roots, hostOrder);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.heddle.plan.routing.repair;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.completion.Forest;
+import dev.heddle.plan.routing.completion.Mender;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a manager must leave to its successor, because switches do not hold it: the flood tree and the SLs of paths. A
+ * search may not find either again, and hosts go on using the old SLs. Notes are hints, and are verified like any.
+ *
+ * @param checksum of the tables, which tells whether they are still this engine's
+ * @param floodTree for each switch, its GUID and then its port towards the root, or 0
+ * @param serviceLevels a byte for each pair of those switches; empty on one lane
+ */
+public record RouteNotes(String engine, long checksum, byte[] floodTree, int lanes, byte[] serviceLevels) {
+    public static final RouteNotes NONE = new RouteNotes("", -1, new byte[0], 1, new byte[0]);
+
+    private static final int BYTES_PER_SWITCH = Long.BYTES + 1;
+
+    public RouteNotes {
+        boolean levelsFit = IntStream.range(0, serviceLevels.length)
+                .allMatch(pair -> serviceLevels[pair] >= 0 && serviceLevels[pair] <= Lanes.MOST);
+        if (lanes < 1 || lanes > Lanes.MOST || !levelsFit) {
+            throw new IllegalArgumentException("the notes name a lane or SL that does not exist");
+        }
+    }
+
+    /** Where notes outlive the process. */
+    public interface Store {
+        /** {@link #NONE} if none were saved. */
+        RouteNotes load();
+
+        void save(RouteNotes notes);
+
+        static Store inMemory() {
+            return new Store() {
+                private volatile RouteNotes notes = RouteNotes.NONE;
+
+                @Override
+                public RouteNotes load() {
+                    return notes;
+                }
+
+                @Override
+                public void save(RouteNotes latest) {
+                    notes = latest;
+                }
+            };
+        }
+    }
+
+    public static RouteNotes of(Routing routing) {
+        SwitchGraph graph = routing.tables().graph();
+        ByteBuffer tree = ByteBuffer.allocate(graph.switchCount() * BYTES_PER_SWITCH);
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            int channel = routing.floodTree().towardsRoot()[sw];
+            tree.putLong(graph.node(sw).guid().value())
+                    .put((byte) (channel == SwitchGraph.NONE ? 0 : graph.port(channel)));
+        }
+        Lanes lanes = Mender.understands(routing.lanes()) ? routing.lanes() : Lanes.SINGLE;
+        ByteBuffer levels = ByteBuffer.allocate(lanes.serviceLevels().length * graph.switchCount());
+        Arrays.stream(lanes.serviceLevels()).forEach(levels::put);
+        return new RouteNotes(
+                routing.rationale().engine(), checksum(routing.tables()), tree.array(), lanes.count(), levels.array());
+    }
+
+    private static long checksum(UnicastTables tables) {
+        CRC32C sum = new CRC32C();
+        for (int sw = 0; sw < tables.graph().switchCount(); sw++) {
+            sum.update(tables.row(sw));
+        }
+        return sum.getValue();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RouteNotes notes
+                && engine.equals(notes.engine)
+                && checksum == notes.checksum
+                && lanes == notes.lanes
+                && Arrays.equals(floodTree, notes.floodTree)
+                && Arrays.equals(serviceLevels, notes.serviceLevels);
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(checksum);
+    }
+
+    boolean areFor(UnicastTables tables) {
+        return checksum == checksum(tables);
+    }
+
+    /** By noted switch, its index in this graph, or NONE. */
+    private int[] switchesIn(SwitchGraph graph) {
+        int[] switches = new int[floodTree.length / BYTES_PER_SWITCH];
+        Arrays.setAll(
+                switches, i -> graph.indexOf(new Guid(ByteBuffer.wrap(floodTree).getLong(i * BYTES_PER_SWITCH))));
+        return switches;
+    }
+
+    Forest floodTreeIn(SwitchGraph graph) {
+        int[] switches = switchesIn(graph);
+        BitSet upwards = new BitSet();
+        for (int i = 0; i < switches.length; i++) {
+            int port = Byte.toUnsignedInt(floodTree[i * BYTES_PER_SWITCH + Long.BYTES]);
+            if (switches[i] != SwitchGraph.NONE && graph.channel(switches[i], port) != SwitchGraph.NONE) {
+                upwards.set(graph.channel(switches[i], port));
+            }
+        }
+        return Forest.of(graph, channel -> upwards.get(channel) || upwards.get(graph.reverse(channel)));
+    }
+
+    Lanes lanesIn(SwitchGraph graph) {
+        int[] switches = switchesIn(graph);
+        if (lanes <= 1 || serviceLevels.length != switches.length * switches.length) {
+            return Lanes.SINGLE;
+        }
+        byte[][] levels = new byte[graph.switchCount()][graph.switchCount()];
+        for (int pair = 0; pair < serviceLevels.length; pair++) {
+            int from = switches[pair / switches.length];
+            int to = switches[pair % switches.length];
+            if (from != SwitchGraph.NONE && to != SwitchGraph.NONE) {
+                levels[from][to] = serviceLevels[pair];
+            }
+        }
+        return Lanes.layered(lanes, levels);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.heddle.policy.drain;
+
+import dev.heddle.model.topology.PortId;
+import dev.heddle.util.change.Revisions;
+import java.time.Instant;
+
+/**
+ * An order to keep traffic off a link or a switch.
+ *
+ * @param place port 0 for a whole switch; otherwise a port, so that the drain also covers a replacement cable
+ * @param forced whether it holds even where it cuts off hosts
+ * @param reason the operator's own words
+ * @param revision at which it was stored
+ */
+public record Drain(PortId place, boolean forced, String reason, String creator, Instant createTime, long revision) {
+    public static final int LONGEST_REASON = 500;
+
+    public boolean isSwitch() {
+        return place.number() == 0;
+    }
+
+    /** One of which only the effect is known. */
+    public static Drain unnamed(PortId place, boolean forced) {
+        return new Drain(place, forced, "", "", Instant.EPOCH, 0);
+    }
+
+    public String etag() {
+        return Revisions.etag(revision);
+    }
+
+    Drain withRevision(long newRevision) {
+        return new Drain(place, forced, reason, creator, createTime, newRevision);
+    }
+}

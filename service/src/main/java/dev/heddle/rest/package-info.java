@@ -1,5 +1,0 @@
-/** REST and OpenAPI, derived from the HTTP bindings of whichever gRPC services are registered. */
-@NullMarked
-package dev.heddle.rest;
-
-import org.jspecify.annotations.NullMarked;

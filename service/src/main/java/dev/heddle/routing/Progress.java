@@ -1,9 +1,0 @@
-package dev.heddle.routing;
-
-/** Hears how far a long computation has come. It may be called from several threads. */
-@FunctionalInterface
-public interface Progress {
-    Progress IGNORED = (stage, done, total) -> {};
-
-    void report(String stage, int done, int total);
-}

@@ -1,7 +1,0 @@
-package dev.heddle.routing;
-
-/** Hears of a turn from one channel into the next. */
-@FunctionalInterface
-public interface TurnSink {
-    void accept(int in, int out);
-}

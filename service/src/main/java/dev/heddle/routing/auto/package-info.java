@@ -1,5 +1,0 @@
-/** The engine that recognises a fabric and hands it to the engine that suits it. */
-@NullMarked
-package dev.heddle.routing.auto;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Fills in missing entries and finds a flood tree, within the turns that existing routes leave safe. */
-@NullMarked
-package dev.heddle.routing.completion;
-
-import org.jspecify.annotations.NullMarked;

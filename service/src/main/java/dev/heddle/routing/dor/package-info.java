@@ -1,5 +1,0 @@
-/** Dimension-order routing on one lane. */
-@NullMarked
-package dev.heddle.routing.dor;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Mesh analysis, which recognises a lattice from its cabling, and what the engines for lattices share. */
-@NullMarked
-package dev.heddle.routing.lattice;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Keeps the routes that a fabric already has: after it changed, or after they were read back from its switches. */
-@NullMarked
-package dev.heddle.routing.repair;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Dimension-order routing of a torus with datelines, two QoS levels and path SLs that survive failures. */
-@NullMarked
-package dev.heddle.routing.torus;
-
-import org.jspecify.annotations.NullMarked;

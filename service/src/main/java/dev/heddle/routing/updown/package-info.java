@@ -1,5 +1,0 @@
-/** Up/down routing, and the engines that differ only in how they rank switches: updn and dnup. */
-@NullMarked
-package dev.heddle.routing.updown;
-
-import org.jspecify.annotations.NullMarked;

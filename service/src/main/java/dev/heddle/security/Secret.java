@@ -1,9 +1,0 @@
-package dev.heddle.security;
-
-/** A setting that must never show in a log, an error or an ordinary answer. */
-public record Secret(String text) {
-    @Override
-    public String toString() {
-        return "(secret)";
-    }
-}

@@ -1,5 +1,0 @@
-/** Who may call what: one set of credentials and roles for REST, gRPC, the UFM routes and metrics. */
-@NullMarked
-package dev.heddle.security;
-
-import org.jspecify.annotations.NullMarked;

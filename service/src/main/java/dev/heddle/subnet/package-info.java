@@ -1,5 +1,0 @@
-/** One subnet under management: its port, its owners of state and the threads that run them. */
-@NullMarked
-package dev.heddle.subnet;
-
-import org.jspecify.annotations.NullMarked;

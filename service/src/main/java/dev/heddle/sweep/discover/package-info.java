@@ -1,5 +1,0 @@
-/** Reading the fabric: what is cabled to what, and what its tables hold. */
-@NullMarked
-package dev.heddle.sweep.discover;
-
-import org.jspecify.annotations.NullMarked;

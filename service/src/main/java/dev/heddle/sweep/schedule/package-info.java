@@ -1,5 +1,0 @@
-/** When sweeps run, why, and what became of them. */
-@NullMarked
-package dev.heddle.sweep.schedule;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The conversation of one sweep with the fabric's management agents. */
-@NullMarked
-package dev.heddle.sweep.smp;
-
-import org.jspecify.annotations.NullMarked;

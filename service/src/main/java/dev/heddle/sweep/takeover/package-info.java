@@ -1,5 +1,0 @@
-/** What a new master keeps of its predecessor's work. */
-@NullMarked
-package dev.heddle.sweep.takeover;
-
-import org.jspecify.annotations.NullMarked;

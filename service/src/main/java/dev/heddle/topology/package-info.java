@@ -1,5 +1,0 @@
-/** What is cabled to what: immutable nodes and links, and the dense switch graph that algorithms walk. */
-@NullMarked
-package dev.heddle.topology;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The REST routes that NVIDIA UFM's open-source clients call, as a thin layer over the first subnet's partitions. */
-@NullMarked
-package dev.heddle.ufm;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Collections that the JDK lacks. */
+@NullMarked
+package dev.heddle.util.collect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package dev.heddle.web.metrics;
+
+import dev.heddle.manager.sa.Administrator;
+import dev.heddle.manager.sa.RecordKind;
+import dev.heddle.manager.sa.SaCounters.ReportOutcome;
+import dev.heddle.manager.sa.SaCounters.RequestOutcome;
+import dev.heddle.manager.subnet.Subnet;
+
+/** The meters of a subnet's SA and service directory. */
+final class SaMetrics {
+    private SaMetrics() {}
+
+    static void register(Meters meters, Subnet subnet) {
+        Administrator sa = subnet.administrator();
+        for (RecordKind kind : RecordKind.values()) {
+            meters.with("record", kind)
+                    .counter(
+                            "sa.requests",
+                            "SA requests that were taken up, by the record that they ask for",
+                            () -> sa.counters().requests(kind));
+        }
+        for (RequestOutcome outcome : RequestOutcome.values()) {
+            meters.with("outcome", outcome)
+                    .counter(
+                            "sa.requests.ended",
+                            "SA requests, by how they ended",
+                            () -> sa.counters().requests(outcome));
+        }
+        for (ReportOutcome outcome : ReportOutcome.values()) {
+            meters.with("outcome", outcome)
+                    .counter(
+                            "sa.reports",
+                            "Reports to subscribers, by how they ended",
+                            () -> sa.counters().reports(outcome));
+        }
+        meters.gauge("sa.waiting.requests", "SA requests that wait to be taken up", sa::waitingRequests);
+        meters.gauge("sa.subscriptions", "Hosts' subscriptions to notices", sa::subscriptionCount);
+        meters.gauge(
+                "services",
+                "Entries of the service directory",
+                () -> subnet.directory().services().all().size());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.heddle.web.rpc;
+
+import com.google.common.base.CaseFormat;
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.format.LftWriter;
+import dev.heddle.format.RootedTopology;
+import dev.heddle.format.TopologyWriter;
+import dev.heddle.format.export.Csv;
+import dev.heddle.format.export.GraphvizWriter;
+import dev.heddle.format.export.SlurmTree;
+import dev.heddle.policy.partition.PartitionFileWriter;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The files under {@code exports}, in the order in which they are listed. */
+enum ExportFormat {
+    EXPECTED_TOPOLOGY("text/plain", "The expected topology, as it was uploaded or saved."),
+    GRAPHVIZ("text/vnd.graphviz", "The nodes and cables in Graphviz's DOT language."),
+    IBNETDISCOVER(
+            "text/plain",
+            "The topology, as ibnetdiscover prints it. ibsim, heddle route and heddle serve --topology read it."),
+    LFTS(
+            "text/plain",
+            "The acknowledged unicast tables, as OpenSM's opensm-lfts.dump. The file engine and heddle verify read it."),
+    LINKS_CSV("text/csv", "A row for each link, with both ends, its state and its rate."),
+    PARTITIONS("text/plain", "The partitions, as OpenSM's partitions.conf."),
+    PORTS_CSV("text/csv", "A row for each port, cabled or not, with its peer."),
+    SLURM("text/plain", "Slurm's topology.conf for topology/tree. It takes the adapter filter."),
+    SLURM_YAML("application/yaml", "Slurm's topology.yaml with one tree topology. It takes the adapter filter.");
+
+    final String mediaType;
+    final String description;
+
+    ExportFormat(String mediaType, String description) {
+        this.mediaType = mediaType;
+        this.description = description;
+    }
+
+    /** The last part of its resource name. */
+    String id() {
+        return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, name());
+    }
+
+    /** Refuses a request at once. The file is written later, from the same view. */
+    Content content(View view, String adapter) {
+        if (!adapter.isEmpty() && this != SLURM && this != SLURM_YAML) {
+            throw Errors.invalid("adapter", "applies to slurm and slurm-yaml, not to " + id());
+        }
+        return switch (this) {
+            case EXPECTED_TOPOLOGY -> text(view.subnet().cabling().text());
+            case GRAPHVIZ -> Content.ofText(out -> GraphvizWriter.write(view.topology(), out));
+            case IBNETDISCOVER -> {
+                RootedTopology fabric = view.rootedTopology();
+                yield Content.ofText(out -> TopologyWriter.write(fabric, view.lids(), out));
+            }
+            case LFTS ->
+                out -> LftWriter.write(
+                        view.topology(), view.lids(), view.snapshot().fabric()::lft, out);
+            case LINKS_CSV -> Content.ofText(csv(view)::writeLinks);
+            case PARTITIONS ->
+                text(PartitionFileWriter.write(view.subnet().partitions().knownPolicy()));
+            case PORTS_CSV -> Content.ofText(csv(view)::writePorts);
+            case SLURM -> Content.ofText(slurmTree(view, adapter)::writeConf);
+            case SLURM_YAML -> Content.ofText(slurmTree(view, adapter)::writeYaml);
+        };
+    }
+
+    private static Content text(String text) {
+        return Content.ofText(out -> out.append(text));
+    }
+
+    private static Csv csv(View view) {
+        return new Csv(view.snapshot().fabric(), view.topology(), view.lids());
+    }
+
+    /** An empty file would replace a site's working one, so it is an error instead. */
+    private static SlurmTree slurmTree(View view, String adapter) {
+        SlurmTree tree = new SlurmTree(view.topology(), adapterFilter(adapter));
+        if (tree.isEmpty()) {
+            throw adapter.isBlank()
+                    ? Errors.of(ErrorReason.NOT_ALLOWED, "no adapter on a switch has a host's name in its description")
+                    : Errors.notFound("adapter", "no host has an adapter named '" + adapter + "'");
+        }
+        return tree;
+    }
+
+    /** Names between commas, each matching exactly or, with a star at its end, as a prefix. */
+    private static Predicate<String> adapterFilter(String text) {
+        List<String> wanted = Stream.of(text.split(",", -1)).map(String::strip).toList();
+        if (wanted.size() > 64) {
+            throw Errors.invalid("adapter", "can list 64 names at most");
+        }
+        return adapter -> text.isBlank()
+                || wanted.stream()
+                        .anyMatch(name -> name.endsWith("*")
+                                ? adapter.regionMatches(true, 0, name, 0, name.length() - 1)
+                                : adapter.equalsIgnoreCase(name));
+    }
+}

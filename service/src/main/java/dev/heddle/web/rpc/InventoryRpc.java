@@ -1,0 +1,155 @@
+package dev.heddle.web.rpc;
+
+import static dev.heddle.web.rpc.Replies.reply;
+
+import dev.heddle.api.v1.GetLinkRequest;
+import dev.heddle.api.v1.GetNodeRequest;
+import dev.heddle.api.v1.GetPortRequest;
+import dev.heddle.api.v1.GetSwitchRequest;
+import dev.heddle.api.v1.InventoryServiceGrpc.InventoryServiceImplBase;
+import dev.heddle.api.v1.ListLinksRequest;
+import dev.heddle.api.v1.ListLinksResponse;
+import dev.heddle.api.v1.ListNodesRequest;
+import dev.heddle.api.v1.ListNodesResponse;
+import dev.heddle.api.v1.ListPortsRequest;
+import dev.heddle.api.v1.ListPortsResponse;
+import dev.heddle.api.v1.ListSwitchesRequest;
+import dev.heddle.api.v1.ListSwitchesResponse;
+import dev.heddle.api.v1.LookupNodeRequest;
+import dev.heddle.api.v1.Port;
+import dev.heddle.api.v1.Switch;
+import dev.heddle.ib.Guid;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import org.springframework.stereotype.Component;
+
+/** Nodes, switches, ports and links. */
+@Component
+final class InventoryRpc extends InventoryServiceImplBase {
+    private final Views views;
+
+    InventoryRpc(Views views) {
+        this.views = views;
+    }
+
+    @Override
+    public void listNodes(ListNodesRequest request, StreamObserver<ListNodesResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        List<Node> nodes = view.topology().nodes().stream()
+                .filter(node -> Enums.admits(request.getType(), node.type()))
+                .filter(search(view, request.getQ()))
+                .toList();
+        InventoryMessages messages = new InventoryMessages(view);
+        Page<Node> page = Page.ofContent(request, view, nodes, messages::node);
+        reply(caller, page.into(ListNodesResponse.newBuilder(), messages::node).build());
+    }
+
+    @Override
+    public void getNode(GetNodeRequest request, StreamObserver<dev.heddle.api.v1.Node> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), "nodes");
+        View view = views.of(name);
+        reply(caller, new InventoryMessages(view).node(view.names().nodeById("name", name.id())));
+    }
+
+    @Override
+    public void lookupNode(LookupNodeRequest request, StreamObserver<dev.heddle.api.v1.Node> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        reply(caller, new InventoryMessages(view).node(view.names().node("q", request.getQ())));
+    }
+
+    @Override
+    public void listSwitches(ListSwitchesRequest request, StreamObserver<ListSwitchesResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        List<FabricNode> switches = view.topology().switches().stream()
+                .filter(search(view, request.getQ()))
+                .map(view::device)
+                .toList();
+        InventoryMessages messages = new InventoryMessages(view);
+        Page<FabricNode> page = Page.ofContent(request, view, switches, messages::aSwitch);
+        reply(
+                caller,
+                page.into(ListSwitchesResponse.newBuilder(), messages::aSwitch).build());
+    }
+
+    @Override
+    public void getSwitch(GetSwitchRequest request, StreamObserver<Switch> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), "switches");
+        View view = views.of(name);
+        reply(caller, new InventoryMessages(view).aSwitch(view.aSwitch(name)));
+    }
+
+    @Override
+    public void listPorts(ListPortsRequest request, StreamObserver<ListPortsResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        InventoryMessages messages = new InventoryMessages(view);
+        List<Node> nodes = request.getNode().isEmpty()
+                ? view.topology().nodes()
+                : List.of(view.names().node("node", request.getNode()));
+        List<PortId> ports = nodes.stream()
+                .filter(node -> Enums.admits(request.getNodeType(), node.type()))
+                .map(view::device)
+                .flatMap(node -> node.ports().stream()
+                        .filter(port -> Enums.admits(request.getState(), port.state()))
+                        .map(node::idOf))
+                .toList();
+        Page<PortId> page = Page.ofContent(request, view, ports, messages::port);
+        reply(caller, page.into(ListPortsResponse.newBuilder(), messages::port).build());
+    }
+
+    @Override
+    public void getPort(GetPortRequest request, StreamObserver<Port> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), "ports");
+        View view = views.of(name);
+        PortId port = view.names().portById("name", name.id());
+        if (view.snapshot().fabric().port(port).isEmpty()) {
+            throw Errors.notFound("name", "port " + port + " cannot be reached from this subnet");
+        }
+        reply(caller, new InventoryMessages(view).port(port));
+    }
+
+    @Override
+    public void listLinks(ListLinksRequest request, StreamObserver<ListLinksResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        InventoryMessages messages = new InventoryMessages(view);
+        Guid node = request.getNode().isEmpty()
+                ? null
+                : view.names().node("node", request.getNode()).guid();
+        List<Link> links = view.links().stream()
+                .filter(link -> node == null
+                        || link.a().node().equals(node)
+                        || link.b().node().equals(node))
+                .filter(link -> !request.getBetweenSwitchesOnly()
+                        || (messages.isOnSwitch(link.a()) && messages.isOnSwitch(link.b())))
+                .filter(link -> request.getState() == Port.State.STATE_UNSPECIFIED
+                        || Enums.admits(request.getState(), view.state(link)))
+                .toList();
+        Page<Link> page = Page.ofContent(request, view, links, messages::link);
+        reply(caller, page.into(ListLinksResponse.newBuilder(), messages::link).build());
+    }
+
+    @Override
+    public void getLink(GetLinkRequest request, StreamObserver<dev.heddle.api.v1.Link> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), "links");
+        View view = views.of(name);
+        reply(caller, new InventoryMessages(view).link(view.names().linkById("name", name.id())));
+    }
+
+    private static Predicate<Node> search(View view, String q) {
+        String text = q.strip().toLowerCase(Locale.ROOT);
+        // A few digits are part of nearly every GUID, and are meant as a LID or a part of a name.
+        boolean maybeGuid = text.length() > 5;
+        return node -> text.isEmpty()
+                || node.description().toLowerCase(Locale.ROOT).contains(text)
+                || (maybeGuid && node.guid().toString().contains(text))
+                || node.endPorts().stream()
+                        .anyMatch(port ->
+                                view.lids().lidOf(port.guid()).toString().equals(text)
+                                        || (maybeGuid && port.guid().toString().contains(text)));
+    }
+}

@@ -1,0 +1,318 @@
+package dev.heddle.web.rpc;
+
+import static dev.heddle.web.rpc.Replies.reply;
+
+import com.google.protobuf.Empty;
+import com.google.protobuf.FieldMask;
+import dev.heddle.api.v1.AddPartitionMembersRequest;
+import dev.heddle.api.v1.ConfirmPartitionsRequest;
+import dev.heddle.api.v1.ConfirmPartitionsResponse;
+import dev.heddle.api.v1.CreatePartitionRequest;
+import dev.heddle.api.v1.DeletePartitionRequest;
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.api.v1.GetPartitionRequest;
+import dev.heddle.api.v1.ImportPartitionsRequest;
+import dev.heddle.api.v1.ImportPartitionsResponse;
+import dev.heddle.api.v1.ListPartitionDifferencesRequest;
+import dev.heddle.api.v1.ListPartitionDifferencesResponse;
+import dev.heddle.api.v1.ListPartitionMembersRequest;
+import dev.heddle.api.v1.ListPartitionMembersResponse;
+import dev.heddle.api.v1.ListPartitionsRequest;
+import dev.heddle.api.v1.ListPartitionsResponse;
+import dev.heddle.api.v1.Partition;
+import dev.heddle.api.v1.PartitionServiceGrpc.PartitionServiceImplBase;
+import dev.heddle.api.v1.RemovePartitionMembersRequest;
+import dev.heddle.api.v1.UpdatePartitionRequest;
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.plan.keys.PKeyPlan;
+import dev.heddle.plan.keys.PartitionReport;
+import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.util.text.Counted;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.springframework.stereotype.Component;
+
+/** Partitions. They have an owner of their own, and the ports' tables follow in the next sweep. */
+@Component
+final class PartitionRpc extends PartitionServiceImplBase {
+    private static final String PARTITIONS = "partitions";
+
+    private final Views views;
+    private final Streams streams;
+
+    PartitionRpc(Views views, Streams streams) {
+        this.views = views;
+        this.streams = streams;
+    }
+
+    @Override
+    public void listPartitions(ListPartitionsRequest request, StreamObserver<ListPartitionsResponse> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        PartitionReport report = messages.report();
+
+        reply(
+                caller,
+                Page.of(
+                                request,
+                                report.policy().revision(),
+                                List.copyOf(report.policy().partitions().values()))
+                        .into(ListPartitionsResponse.newBuilder(), partition -> messages.partition(partition, report))
+                        .setEtag(report.policy().etag())
+                        .setPendingRemovalCount(report.pendingRemovalCount())
+                        .build());
+    }
+
+    @Override
+    public void getPartition(GetPartitionRequest request, StreamObserver<Partition> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        PartitionReport report = messages.report();
+        reply(caller, messages.partition(find(report.policy(), name), report));
+    }
+
+    @Override
+    public void createPartition(CreatePartitionRequest request, StreamObserver<Partition> caller) {
+        ResourceName parent = ResourceName.parent(request.getParent());
+        PartitionMessages messages = on(parent);
+        Optional<PKey> key = statedKey(request.getPartition());
+        var content = messages.edit(request.getPartition(), FieldMask.getDefaultInstance());
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
+        change(caller, parent, options, request.getWait(), () -> {
+            var made = Errors.checking(
+                    "partition.pkey",
+                    () -> messages.owner().create(key, content, messages.view().disputedKeys(), options));
+            record(
+                    messages,
+                    options,
+                    "partition " + made.key() + " created with "
+                            + Counted.of(made.members().size(), "member"));
+            return after -> after.changed(made);
+        });
+    }
+
+    @Override
+    public void updatePartition(UpdatePartitionRequest request, StreamObserver<Partition> caller) {
+        Partition given = request.getPartition();
+        ResourceName name = ResourceName.of("partition.name", given.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        if (statedKey(given).filter(stated -> !stated.equals(key(name))).isPresent()) {
+            throw Errors.invalid("partition.pkey", "cannot be changed");
+        }
+        var edit = messages.edit(given, request.getUpdateMask());
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), given.getEtag());
+        change(caller, name, options, request.getWait(), () -> update(messages, name, edit, options, "changed"));
+    }
+
+    @Override
+    public void addPartitionMembers(AddPartitionMembersRequest request, StreamObserver<Partition> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        List<Member> members = messages.members("members", request.getMembersList());
+        String what = "gained " + listed(members.stream().map(Member::ports).toList());
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        change(
+                caller,
+                name,
+                options,
+                request.getWait(),
+                () -> update(messages, name, old -> old.plus(members), options, what));
+    }
+
+    @Override
+    public void removePartitionMembers(RemovePartitionMembersRequest request, StreamObserver<Partition> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        var members = new PartitionMembers(messages.view().names())
+                .in(find(messages.owner().knownPolicy(), name), "ports", request.getPortsList());
+        String what = "lost " + listed(List.copyOf(members));
+        change(
+                caller,
+                name,
+                options,
+                request.getWait(),
+                () -> update(messages, name, old -> old.minus(members), options, what));
+    }
+
+    @Override
+    public void deletePartition(DeletePartitionRequest request, StreamObserver<Empty> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        boolean waits = request.getWait() && !options.validateOnly();
+        change(caller, name, options, waits, () -> {
+            Errors.checking("name", () -> messages.owner().delete(key(name), options));
+            record(messages, options, "partition " + key(name) + " deleted");
+            return after -> waits ? requireRemoved(after, key(name)) : Empty.getDefaultInstance();
+        });
+    }
+
+    /** An empty answer has no room to say that keys are still in place. */
+    private static Empty requireRemoved(PartitionMessages after, PKey key) {
+        int holders = after.report(after.owner().policy()).pendingRemovals(key).size();
+        if (holders > 0) {
+            throw Errors.of(
+                    ErrorReason.DEVICE_FAILED,
+                    "the partition is deleted, but its key is still in " + Counted.of(holders, "port")
+                            + "; Heddle goes on trying");
+        }
+        return Empty.getDefaultInstance();
+    }
+
+    @Override
+    public void listPartitionMembers(
+            ListPartitionMembersRequest request, StreamObserver<ListPartitionMembersResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), PARTITIONS);
+        PartitionMessages messages = on(parent);
+        PartitionReport report = messages.report();
+        var partition = find(report.policy(), parent);
+        reply(
+                caller,
+                Page.of(request, partition.revision(), partition.members())
+                        .into(
+                                ListPartitionMembersResponse.newBuilder(),
+                                member -> messages.member(member, report.status(partition, member)))
+                        .build());
+    }
+
+    @Override
+    public void importPartitions(ImportPartitionsRequest request, StreamObserver<ImportPartitionsResponse> caller) {
+        ResourceName parent = ResourceName.parent(request.getParent());
+        PartitionMessages messages = on(parent);
+        String text = Uploads.text(request.getFile());
+        PartitionFile file = Errors.checking("file", () -> PartitionFile.parse("partitions.conf", text));
+        if (file.isEmpty()) {
+            throw Errors.invalid("file", "is empty, which would delete every partition");
+        }
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        change(caller, parent, options, request.getWait(), () -> {
+            PartitionPolicy policy =
+                    Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
+            record(
+                    messages,
+                    options,
+                    "partitions replaced by those of a file: "
+                            + listed(List.copyOf(policy.partitions().keySet())));
+            return after -> {
+                PartitionReport report = after.report(policy);
+                return ImportPartitionsResponse.newBuilder()
+                        .addAllWarnings(file.warnings())
+                        .setEtag(policy.etag())
+                        .addAllPartitions(policy.partitions().values().stream()
+                                .map(partition -> after.partition(partition, report))
+                                .toList())
+                        .build();
+            };
+        });
+    }
+
+    @Override
+    public void listPartitionDifferences(
+            ListPartitionDifferencesRequest request, StreamObserver<ListPartitionDifferencesResponse> caller) {
+        PartitionMessages messages = on(ResourceName.parent(request.getParent()));
+        PKeyPlan plan = messages.report().plan();
+        reply(
+                caller,
+                Page.of(request, plan.kept().hashCode(), plan.kept())
+                        .into(ListPartitionDifferencesResponse.newBuilder(), messages::difference)
+                        .addAllPkeys(PartitionMessages.spelled(plan.disputed()))
+                        .build());
+    }
+
+    @Override
+    public void confirmPartitions(ConfirmPartitionsRequest request, StreamObserver<ConfirmPartitionsResponse> caller) {
+        ResourceName parent = ResourceName.parent(request.getParent());
+        PartitionMessages messages = on(parent);
+        Set<PKey> keys = request.getPkeysList().isEmpty()
+                ? messages.view().disputedKeys()
+                : new TreeSet<>(Fields.each(
+                        "pkeys",
+                        request.getPkeysList(),
+                        (field, text) -> Fields.pKey(field, text).limited()));
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
+        change(caller, parent, options, request.getWait(), () -> {
+            messages.owner().confirm(keys, options);
+            record(
+                    messages,
+                    options,
+                    "another manager's keys may be overwritten for partitions: " + listed(List.copyOf(keys)));
+            return after -> ConfirmPartitionsResponse.newBuilder()
+                    .addAllPkeys(PartitionMessages.spelled(keys))
+                    .build();
+        });
+    }
+
+    private PartitionMessages on(ResourceName name) {
+        return new PartitionMessages(views.of(name));
+    }
+
+    /** Makes the answer to a change that has been stored, from the subnet as it is by then. */
+    private interface Answer<T> {
+        T from(PartitionMessages after);
+    }
+
+    /** One that is to wait is made only once its call has a place to do so. */
+    private <T> void change(
+            StreamObserver<T> caller,
+            ResourceName name,
+            ChangeOptions options,
+            boolean wait,
+            Supplier<Answer<T>> change) {
+        if (!wait || options.validateOnly()) {
+            reply(caller, change.get().from(on(name)));
+            return;
+        }
+        streams.open(caller, outlet -> {
+            Answer<T> answer = change.get();
+            Streams.await(views.subnet(name).requestSweep(SweepKind.UPDATE, Caller.name()));
+            outlet.send(answer.from(on(name)));
+        });
+    }
+
+    private static Answer<Partition> update(
+            PartitionMessages messages,
+            ResourceName name,
+            UnaryOperator<dev.heddle.policy.partition.Partition> edit,
+            ChangeOptions options,
+            String what) {
+        var changed = Errors.checking(
+                name.field(),
+                () -> messages.owner().update(key(name), edit, messages.view().disputedKeys(), options));
+        record(messages, options, "partition " + changed.key() + " " + what);
+        return after -> after.changed(changed);
+    }
+
+    private static void record(PartitionMessages messages, ChangeOptions options, String change) {
+        Edits.record(messages.view().subnet(), options, change, List.of());
+    }
+
+    private static dev.heddle.policy.partition.Partition find(PartitionPolicy policy, ResourceName name) {
+        return policy.find(key(name))
+                .orElseThrow(() -> Errors.notFound(name.field(), "there is no partition " + key(name)));
+    }
+
+    private static PKey key(ResourceName name) {
+        return Fields.pKey(name.field(), name.id()).limited();
+    }
+
+    private static Optional<PKey> statedKey(Partition given) {
+        return Optional.of(given.getPkey())
+                .filter(text -> !text.isEmpty())
+                .map(text -> Fields.pKey("partition.pkey", text).limited());
+    }
+
+    private static String listed(List<?> items) {
+        int shown = Math.min(items.size(), 8);
+        String first = items.isEmpty() ? "none" : String.join(", ", PartitionMessages.spelled(items.subList(0, shown)));
+        return shown == items.size() ? first : first + " and " + (items.size() - shown) + " more";
+    }
+}

@@ -1,0 +1,117 @@
+package dev.heddle.web.rpc;
+
+import com.google.common.primitives.Ints;
+import dev.heddle.analysis.Balance;
+import dev.heddle.analysis.PathTrace;
+import dev.heddle.api.v1.Path;
+import dev.heddle.api.v1.Routing;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.snapshot.Reach;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.plan.Plan;
+import dev.heddle.plan.Refusal;
+import dev.heddle.plan.RoutePlan;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.policy.partition.PathLimits;
+import dev.heddle.verify.Verdict;
+import java.util.List;
+
+/** Routes and paths as messages, for a live subnet and for one that is only supposed. */
+record RoutingMessages(View view) {
+    /** The routes that the switches acknowledged. */
+    Routing installed() {
+        Snapshot snapshot = view.snapshot();
+        Routing.Builder routing = routing(
+                        view.subnet().settings().sweeps().routing(),
+                        snapshot.assessment().refusals())
+                .setName(view.name() + "/routing");
+        snapshot.plan().ifPresent(plan -> describe(plan.routes(), routing));
+        Verdict verdict = snapshot.assessment().verdict();
+        if (verdict != null) {
+            judge(verdict, snapshot.load().balance(), routing);
+            if (snapshot.plan().isEmpty()) {
+                routing.setOrigin(Routing.Origin.OBSERVED)
+                        .setExplanation("These routes were read back from the switches. The verdict covers static"
+                                + " tables only: a switch that was left routing adaptively may forward otherwise.");
+            }
+        }
+        return routing.build();
+    }
+
+    Routing supposed(Plan plan, Balance balance) {
+        Routing.Builder routing = routing(plan.routes().policy(), plan.routes().refusals());
+        describe(plan.routes(), routing);
+        judge(plan.verdict(), balance, routing);
+        return routing.build();
+    }
+
+    /** The route with the SL, MTU and rate that the SA gives for it in a partition. */
+    Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
+        Refs refs = view.refs();
+        PathTrace trace = view.snapshot().tracer().trace(source, lid);
+        int level = view.snapshot().lanes().isSingle() && partition.isValid()
+                ? view.subnet().partitions().policy().serviceLevel(partition)
+                : trace.summary().serviceLevel();
+        PathLimits limits = view.subnet().partitions().policy().limits(partition);
+        List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
+        Path.Disposition disposition = trace.summary().isDelivered() && keys.isEmpty()
+                ? Path.Disposition.NO_SHARED_PARTITION
+                : Enums.like(trace.summary().disposition(), Path.Disposition.class);
+        Path.Builder path = Path.newBuilder()
+                .setSource(refs.port(source.id()))
+                .setDestination(refs.port(destination.id()).toBuilder().setLid(lid.value()))
+                .setDisposition(disposition)
+                .addAllPkeys(keys.stream().map(PKey::toString).toList())
+                .setEnd(refs.port(trace.end()))
+                .setServiceLevel(level)
+                .setMtu(limits.cap(trace.summary().mtu()).bytes())
+                .setRateGbps(limits.cap(trace.summary().rate()).gbps());
+        for (PathTrace.Hop hop : trace.hops()) {
+            path.addHopsBuilder()
+                    .setFrom(refs.port(hop.from()))
+                    .setTo(refs.port(hop.to()))
+                    .setVirtualLane(hop.lane())
+                    .setMtu(hop.mtu().bytes())
+                    .setRateGbps(hop.rate().gbps());
+        }
+        return path.build();
+    }
+
+    private Routing.Builder routing(RoutingPolicy policy, List<Refusal> refusals) {
+        return Routing.newBuilder()
+                .addAllRequestedEngines(policy.engines())
+                .setLmc(policy.lmc())
+                .setAllowCreditLoops(policy.allowCreditLoops())
+                .addAllRefusals(refusals.stream().map(this::refusal).toList());
+    }
+
+    private void describe(RoutePlan plan, Routing.Builder routing) {
+        Rationale rationale = plan.routing().rationale();
+        routing.setEngine(plan.engine())
+                .setExplanation(rationale.explanation())
+                .setOrigin(Enums.like(plan.origin(), Routing.Origin.class))
+                .setShape(rationale.shape())
+                .addAllRoots(rationale.roots().stream().map(view.refs()::node).toList())
+                .setVirtualLanes(plan.routing().lanes().count());
+    }
+
+    private void judge(Verdict verdict, Balance balance, Routing.Builder routing) {
+        routing.setVerdict(new VerdictMessages(view.refs()).verdict(verdict))
+                .getBalanceBuilder()
+                .setWorstLinkLoad(Ints.saturatedCast(balance.worstLoad()))
+                .setStretch(balance.stretch())
+                .setEffectiveBisectionBandwidth(balance.bisection());
+    }
+
+    private Routing.Refusal refusal(Refusal refusal) {
+        Routing.Refusal.Builder message =
+                Routing.Refusal.newBuilder().setEngine(refusal.engine()).setReason(refusal.reason());
+        if (refusal.verdict() != null) {
+            message.setVerdict(new VerdictMessages(view.refs()).verdict(refusal.verdict()));
+        }
+        return message.build();
+    }
+}

@@ -1,0 +1,166 @@
+package dev.heddle.web.rpc;
+
+import static dev.heddle.web.rpc.Replies.reply;
+
+import com.google.protobuf.Empty;
+import dev.heddle.api.v1.CreateTwinRequest;
+import dev.heddle.api.v1.CutLinkRequest;
+import dev.heddle.api.v1.DeleteTwinRequest;
+import dev.heddle.api.v1.GetTwinRequest;
+import dev.heddle.api.v1.ListTwinsRequest;
+import dev.heddle.api.v1.ListTwinsResponse;
+import dev.heddle.api.v1.RestoreLinkRequest;
+import dev.heddle.api.v1.Twin;
+import dev.heddle.api.v1.TwinServiceGrpc.TwinServiceImplBase;
+import dev.heddle.api.v1.UploadTwinRequest;
+import dev.heddle.format.RootedTopology;
+import dev.heddle.format.TopologyReader;
+import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.manager.sweep.SweepSettings;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.manager.whatif.TwinSize;
+import dev.heddle.model.topology.Link;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.util.change.ChangeOptions;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Makes twins, and cuts and mends their cables. */
+@Component
+final class TwinRpc extends TwinServiceImplBase {
+    private final Subnets subnets;
+    private final Views views;
+    private final Streams streams;
+    private final Twins twins;
+
+    TwinRpc(Views views, Streams streams, Twins twins) {
+        this.subnets = views.subnets();
+        this.views = views;
+        this.streams = streams;
+        this.twins = twins;
+    }
+
+    @Override
+    public void createTwin(CreateTwinRequest request, StreamObserver<Twin> caller) {
+        Twin asked = request.getTwin();
+        String id = request.getTwinId();
+        Twins.Order order =
+                switch (asked.getSourceCase()) {
+                    case GENERATE -> generated(id, asked);
+                    case COPY_OF -> copied(id, asked);
+                    case SOURCE_NOT_SET ->
+                        throw Errors.invalid("twin", "must have generate or copyOf; upload a file with twins:upload");
+                };
+        create(order, request.getValidateOnly(), caller);
+    }
+
+    private Twins.Order generated(String id, Twin asked) {
+        FabricSpec spec = Errors.checking("twin.generate", () -> FabricSpec.parse(asked.getGenerate()));
+        SweepSettings settings = settings(SweepSettings.DEFAULT, "twin.", asked);
+        twins.requireRoom(id, TwinSize.atLeast(spec));
+        return new Twins.Order(id, asked, Errors.checking("twin.generate", spec::generate), settings);
+    }
+
+    private Twins.Order copied(String id, Twin asked) {
+        View source = views.of(ResourceName.matching("twin.copy_of", asked.getCopyOf(), "subnets/*"));
+        return new Twins.Order(
+                id,
+                asked,
+                source.rootedTopology(),
+                settings(source.subnet().settings().sweeps(), "twin.", asked));
+    }
+
+    @Override
+    public void uploadTwin(UploadTwinRequest request, StreamObserver<Twin> caller) {
+        Twin.Builder asked = Twin.newBuilder().addAllEngines(request.getEnginesList());
+        if (request.hasMaxVls()) {
+            asked.setMaxVls(request.getMaxVls());
+        }
+        SweepSettings settings = settings(SweepSettings.DEFAULT, "", asked.build());
+        RootedTopology fabric =
+                Errors.checking("file", () -> TopologyReader.parse("the upload", Uploads.text(request.getFile())));
+        create(
+                new Twins.Order(request.getTwinId(), asked.build(), fabric, settings),
+                request.getValidateOnly(),
+                caller);
+    }
+
+    private static SweepSettings settings(SweepSettings present, String path, Twin asked) {
+        RoutingPolicy policy = Fields.policy(
+                present.routing(), path, asked.getEnginesList(), asked.hasMaxVls() ? asked.getMaxVls() : null);
+        return present.withRouting(policy);
+    }
+
+    private void create(Twins.Order order, boolean validateOnly, StreamObserver<Twin> caller) {
+        twins.requireRoom(order.id(), TwinSize.of(order.fabric().topology()));
+        if (validateOnly) {
+            reply(caller, order.message().build());
+            return;
+        }
+        streams.open(caller, outlet -> {
+            Twins.Entry twin = twins.add(order);
+            recordOnFirstSubnet(ChangeOptions.APPLY, "made the twin " + order.id());
+            Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
+            outlet.send(twin.message());
+        });
+    }
+
+    @Override
+    public void getTwin(GetTwinRequest request, StreamObserver<Twin> caller) {
+        reply(caller, twins.get(request.getName()).message());
+    }
+
+    @Override
+    public void listTwins(ListTwinsRequest request, StreamObserver<ListTwinsResponse> caller) {
+        reply(
+                caller,
+                Page.of(request, subnets.revision(), twins.all())
+                        .into(ListTwinsResponse.newBuilder(), Twins.Entry::message)
+                        .build());
+    }
+
+    @Override
+    public void deleteTwin(DeleteTwinRequest request, StreamObserver<Empty> caller) {
+        Twins.Entry twin = twins.get(request.getName());
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        twins.remove(twin, options);
+        recordOnFirstSubnet(options, "deleted the twin " + twin.order().id());
+        reply(caller, Empty.getDefaultInstance());
+    }
+
+    /** A twin's own events end with it. */
+    private void recordOnFirstSubnet(ChangeOptions options, String what) {
+        views.of(Subnets.FIRST).ifPresent(view -> Edits.record(view.subnet(), options, what, List.of()));
+    }
+
+    @Override
+    public void cutLink(CutLinkRequest request, StreamObserver<Twin> caller) {
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        recable(twins.get(request.getName()), request.getLink(), /* cut= */ true, options, caller);
+    }
+
+    @Override
+    public void restoreLink(RestoreLinkRequest request, StreamObserver<Twin> caller) {
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        recable(twins.get(request.getName()), request.getLink(), /* cut= */ false, options, caller);
+    }
+
+    private void recable(
+            Twins.Entry twin, String end, boolean cut, ChangeOptions options, StreamObserver<Twin> caller) {
+        Link link = twin.names().link("link", end);
+        streams.open(caller, outlet -> {
+            Twin changed = twins.recable(twin, link, cut, options);
+            Edits.record(
+                    twin.subnet(),
+                    options,
+                    (cut ? "cut" : "restored") + " the cable " + link,
+                    List.of(link.a(), link.b()));
+            if (!options.validateOnly()) {
+                Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
+            }
+            outlet.send(changed);
+        });
+    }
+}

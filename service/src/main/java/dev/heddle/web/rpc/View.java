@@ -1,0 +1,182 @@
+package dev.heddle.web.rpc;
+
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.format.RootedTopology;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.MulticastTable;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * A subnet held at one snapshot, with the indexes that calls need. A call takes one view and asks nothing else, so its
+ * answer cannot mix two moments.
+ */
+public final class View {
+    private final Subnet subnet;
+    private final Snapshot snapshot;
+    private final Revisions revisions;
+    private final Names names;
+    private final Supplier<List<Link>> links;
+    private final Supplier<List<EndPort>> endPortsByLid;
+    private final Supplier<Map<PortState, Integer>> linksByState;
+
+    View(Subnet subnet, Snapshot snapshot, Revisions revisions) {
+        this.subnet = subnet;
+        this.revisions = revisions;
+        this.snapshot = snapshot;
+        this.names = new Names(snapshot.topology(), snapshot.lids());
+        this.links = SingletonSupplier.of(snapshot.topology()::links);
+        this.endPortsByLid = SingletonSupplier.of(this::sortEndPorts);
+        this.linksByState = SingletonSupplier.of(this::countLinks);
+    }
+
+    /** The subnet's resource name. */
+    String name() {
+        return "subnets/" + subnet.name();
+    }
+
+    String nameOf(Link link) {
+        return name() + "/links/" + ResourceName.idOf(link.a());
+    }
+
+    /** For changes, and for what has an owner and a revision of its own, such as groups and events. */
+    public Subnet subnet() {
+        return subnet;
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    /** The revision of a collection that follows from this snapshot alone, and not from its multicast tables. */
+    long revisionOf(Object collection, LongSupplier revision) {
+        return revisions.remember(snapshot, collection, revision);
+    }
+
+    /** The revision of the names and LIDs of all end ports, which the tables of every switch show. */
+    long destinationsRevision() {
+        return revisionOf(
+                EndPort.class,
+                () -> Revisions.of(endPortsByLid(), port -> Revisions.fingerprint(refs().port(port.id()))));
+    }
+
+    public Topology topology() {
+        return snapshot.topology();
+    }
+
+    public LidMap lids() {
+        return snapshot.lids();
+    }
+
+    public Names names() {
+        return names;
+    }
+
+    Refs refs() {
+        return new Refs(topology(), lids());
+    }
+
+    /** Refuses a call that makes no sense before the first sweep. */
+    void requireDiscovered() {
+        if (snapshot.fabric().local() == null) {
+            throw Errors.of(
+                    ErrorReason.NOT_DISCOVERED, "the fabric has not been discovered yet; wait for the first sweep");
+        }
+    }
+
+    /** The manager's own port. */
+    PortId localPort() {
+        requireDiscovered();
+        return Objects.requireNonNull(snapshot.fabric().local());
+    }
+
+    /** The topology as seen from this manager. */
+    RootedTopology rootedTopology() {
+        return new RootedTopology(topology(), localPort());
+    }
+
+    /** The partitions in which ports keep another manager's keys. */
+    public Set<PKey> disputedKeys() {
+        return subnet.disputedKeys(snapshot);
+ }
+
+List<Link> links() {
+        return links.get();
+    }
+
+    public Map<PortState, Integer> linksByState() {
+        return linksByState.get();
+    }
+
+    /** A link is only as far up as its lower end. */
+    PortState state(Link link) {
+        return Collections.min(List.of(state(link.a()), state(link.b())));
+    }
+
+    /** The end ports that have a LID. */
+    List<EndPort> endPortsByLid() {
+        return endPortsByLid.get();
+    }
+
+    public FabricNode device(Node node) {
+        return snapshot.fabric().node(node.guid()).orElseThrow();
+    }
+
+    /** The switch in a resource name. */
+    FabricNode aSwitch(ResourceName name) {
+        Node node = names.nodeById(name.field(), name.id());
+        if (!node.isSwitch()) {
+            throw Errors.notFound(name.field(), node.guid() + " is not a switch");
+        }
+        return device(node);
+    }
+
+    /** A manager without a plan intends no change. */
+    LinearTable intendedLft(FabricNode sw) {
+        return snapshot.plan()
+                .map(plan -> plan.lft(sw.guid()))
+                .orElse(sw.asSwitch().lft());
+    }
+
+    MulticastTable intendedMft(FabricNode sw) {
+        return snapshot.plan()
+                .map(plan -> plan.mft(sw.guid()))
+                .orElse(sw.asSwitch().mft());
+    }
+
+    private PortState state(PortId port) {
+        return snapshot.fabric().port(port).orElseThrow().state();
+    }
+
+    private List<EndPort> sortEndPorts() {
+        return topology().endPorts().stream()
+                .filter(port -> lids().lidOf(port.guid()).isUnicast())
+                .sorted(Comparator.comparing(port -> lids().lidOf(port.guid())))
+                .toList();
+    }
+
+    private Map<PortState, Integer> countLinks() {
+        Map<PortState, Integer> counts = new EnumMap<>(PortState.class);
+        links().forEach(link -> counts.merge(state(link), 1, Integer::sum));
+        return counts;
+    }
+}

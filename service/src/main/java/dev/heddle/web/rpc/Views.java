@@ -1,0 +1,64 @@
+package dev.heddle.web.rpc;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.Subnets;
+import java.lang.ref.WeakReference;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+
+/** Gives calls their {@link View} of a subnet. Calls on one snapshot share a view, and so its indexes. */
+@Component
+public final class Views {
+    private final Subnets subnets;
+
+    private final LoadingCache<Subnet, Latest> latest = CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Latest::new));
+
+    private static final class Latest {
+        final Revisions revisions = new Revisions();
+
+        /** Weak, so that an old snapshot does not live on for the sake of its indexes. */
+        volatile WeakReference<View> view = new WeakReference<>(null);
+    }
+
+    public Views(Subnets subnets) {
+        this.subnets = subnets;
+    }
+
+    public Subnets subnets() {
+        return subnets;
+    }
+
+    Subnet subnet(ResourceName name) {
+        return subnets.find(name.subnet())
+                .orElseThrow(() -> Errors.notFound(
+                        name.field(),
+                        "there is no subnet '" + name.subnet() + "'; the subnets are "
+                                + subnets.all().stream().map(Subnet::name).collect(Collectors.joining(", "))));
+    }
+
+    /** The subnet as it is now. */
+    View of(ResourceName name) {
+        return of(subnet(name));
+    }
+
+    /** Absent once the subnet has been removed. */
+    public Optional<View> of(String name) {
+        return subnets.find(name).map(this::of);
+    }
+
+    private View of(Subnet subnet) {
+        Snapshot now = subnet.snapshot();
+        Latest last = latest.getUnchecked(subnet);
+ View view = last.view.get();
+ if (view == null || !view.snapshot().equals(now)) {
+            view = new View(subnet, now, last.revisions);
+ last.view = new WeakReference<>(view);
+        }
+        return view;
+    }
+}

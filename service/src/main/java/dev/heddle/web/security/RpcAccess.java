@@ -1,0 +1,82 @@
+package dev.heddle.web.security;
+
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.web.rpc.CallClass;
+import dev.heddle.web.rpc.Caller;
+import dev.heddle.web.rpc.Errors;
+import io.grpc.Contexts;
+import io.grpc.Grpc;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import java.security.cert.Certificate;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.Order;
+import org.springframework.grpc.server.GlobalServerInterceptor;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.stereotype.Component;
+
+/**
+ * Decides on every RPC, whether it came over gRPC or REST. A viewer may call what is bound to GET or marked
+ * {@code NO_SIDE_EFFECTS}; anything else needs an operator, so a new method is closed until its contract opens it.
+ */
+@Component
+@GlobalServerInterceptor
+@Order(0)
+final class RpcAccess implements ServerInterceptor {
+    private static final Metadata.Key<String> AUTHORIZATION =
+            Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+
+    private final AuthenticationManager keyring;
+
+    RpcAccess(AuthenticationManager keyring) {
+        this.keyring = keyring;
+    }
+
+    @Override
+    public <Q, A> ServerCall.Listener<Q> interceptCall(
+            ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+        CallClass type = CallClass.of(call.getMethodDescriptor());
+        if (type == CallClass.HEALTH) {
+            return next.startCall(call, headers);
+        }
+        Authentication caller;
+        try {
+            caller = identify(call, headers);
+        } catch (AuthenticationException unknown) {
+            return refuse(call, ErrorReason.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
+        }
+        Role needed = type == CallClass.READ ? Role.VIEWER : Role.OPERATOR;
+        return needed.isHeldBy(caller)
+                ? Contexts.interceptCall(Caller.known(caller.getName()), call, headers, next)
+                : refuse(call, ErrorReason.PERMISSION_DENIED, needed.demand());
+    }
+
+    /** A REST call starts on the HTTP thread, where the filter chain has asked the same keyring already. */
+    private Authentication identify(ServerCall<?, ?> call, Metadata headers) {
+        Authentication overHttp = SecurityContextHolder.getContext().getAuthentication();
+        return overHttp != null
+                ? overHttp
+                : keyring.authenticate(Credentials.presented(headers.get(AUTHORIZATION), certificates(call)));
+    }
+
+    private static Certificate @Nullable [] certificates(ServerCall<?, ?> call) {
+        SSLSession tls = call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION);
+        try {
+            return tls == null ? null : tls.getPeerCertificates();
+        } catch (SSLPeerUnverifiedException none) {
+            return null;
+        }
+    }
+
+    private static <Q> ServerCall.Listener<Q> refuse(ServerCall<Q, ?> call, ErrorReason reason, String message) {
+        Errors.close(call, Errors.of(reason, message));
+        return new ServerCall.Listener<>() {};
+    }
+}

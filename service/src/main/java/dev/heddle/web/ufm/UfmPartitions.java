@@ -1,0 +1,129 @@
+package dev.heddle.web.ufm;
+
+import dev.heddle.ib.Mtu;
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.Rate;
+import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.model.topology.Node;
+import dev.heddle.policy.groups.Applicant;
+import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.partition.PathLimits;
+import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.web.rpc.Edits;
+import dev.heddle.web.rpc.Errors;
+import dev.heddle.web.rpc.View;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** UFM's changes, made to our partitions. */
+record UfmPartitions(View view) {
+    /** How UFM names a partition that came into being with its first member, and ends with its last. */
+    private static final String PASSING = "api_pkey_";
+
+    UfmPartitions {
+        view.subnet().requireMaster();
+    }
+
+    void create(PKey key, UfmBody body) {
+        UnaryOperator<Partition> content = empty ->
+                applyQos(body, empty.withName("pkey_" + UfmJson.key(key)).withIpoib(body.ipoib()));
+        Errors.checking(
+                "pkey", () -> owner().create(Optional.of(key), content, view.disputedKeys(), ChangeOptions.APPLY));
+        record(key, "created");
+    }
+
+    /** One job's request may turn IPoIB on, but never off under the other members. */
+    void add(PKey key, List<Member> members, UfmBody body) {
+        boolean ipoib = body.ipoib();
+        Errors.checking(
+                "pkey",
+                () -> owner().createOrUpdate(
+                                key,
+                                partition -> {
+                                    boolean isNew = owner().policy().find(key).isEmpty();
+                                    Partition named =
+                                            isNew ? partition.withName(PASSING + UfmJson.key(key)) : partition;
+                                    return applyQos(
+                                            body,
+                                            named.withIpoib(ipoib || partition.hasIpoib())
+                                                    .plus(members));
+                                },
+                                view.disputedKeys()));
+        record(key, "gained or changed " + members.size() + " of its members");
+    }
+
+    /** Clients repeat a removal until it succeeds, so one that finds nothing to remove does. */
+    void remove(PKey key, Predicate<Member> leaves) {
+        int removed = Errors.checking(
+                "pkey",
+                () -> owner().removeMembers(key, leaves, rest -> rest.name().startsWith(PASSING), view.disputedKeys()));
+        if (removed > 0) {
+            boolean ended = owner().policy().find(key).isEmpty();
+            record(key, "lost " + removed + " of its members" + (ended ? ", and ended with the last" : ""));
+        }
+    }
+
+    void setQos(PKey key, UfmBody body) {
+        Errors.checking(
+                "pkey",
+                () -> owner().update(
+                                key, partition -> applyQos(body, partition), view.disputedKeys(), ChangeOptions.APPLY));
+        record(key, "had its limits and SL set");
+    }
+
+    void delete(PKey key) {
+        Errors.checking("pkey", () -> owner().delete(key, ChangeOptions.APPLY));
+        record(key, "deleted");
+    }
+
+    /**
+     * UFM's values are limits, and a group's are what every member must reach. So the broadcast group gets the largest
+     * MTU that all hosts can carry, and keeps the rate that any link has.
+     */
+    private Partition applyQos(UfmBody body, Partition partition) {
+        Optional<Mtu> mtu = body.mtuLimit();
+        Optional<Rate> rate = body.rateLimit();
+        PathLimits limits = new PathLimits(
+                mtu.orElse(partition.limits().mtu()),
+                rate.orElse(partition.limits().rate()));
+        GroupParameters group = partition.parameters();
+        return partition
+                .withLimits(limits)
+                .withQos(
+                        mtu.isPresent() ? limits.cap(smallestHostMtu()) : group.mtu(),
+                        rate.isPresent() ? limits.cap(GroupParameters.DEFAULT.rate()) : group.rate(),
+                        body.serviceLevel().orElse(group.sl()));
+    }
+
+    /** No less than the usual group's, or one odd port would lower it for all. */
+    private Mtu smallestHostMtu() {
+        Mtu usual = GroupParameters.DEFAULT.mtu();
+        return view.topology().nodes().stream()
+                .filter(Node::isHost)
+                .map(view::device)
+                .flatMap(host -> host.ports().stream()
+                        .filter(FabricPort::isActive)
+                        .map(port -> Applicant.of(host, port).mtu()))
+                .filter(mtu -> mtu.compareTo(usual) >= 0)
+                .min(Comparator.naturalOrder())
+                .orElse(usual);
+    }
+
+    private Partitions owner() {
+        return view.subnet().partitions();
+    }
+
+    private void record(PKey key, String what) {
+        Edits.record(
+                view.subnet(),
+                ChangeOptions.APPLY,
+                "partition " + key + " " + what + ", through the UFM routes",
+                List.of());
+    }
+}

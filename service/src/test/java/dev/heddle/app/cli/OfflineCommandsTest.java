@@ -1,0 +1,195 @@
+package dev.heddle.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.format.OpenSmDumps;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class OfflineCommandsTest {
+    @TempDir
+    Path folder;
+
+    private record Run(int status, String out, String err) {
+        JsonNode json() {
+            return JsonMapper.shared().readTree(out);
+        }
+    }
+
+    private static Run run(Object command, Object... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = new CommandLine(command)
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        return new Run(status, out.toString(), err.toString());
+    }
+
+    private Path generate(String spec) throws IOException {
+        return Files.writeString(
+                folder.resolve("fabric.topo"), run(new GenerateCommand(), spec).out());
+    }
+
+    @Test
+    void verifyProvesTablesOnSeveralLanesFromTheirLaneFiles() throws IOException {
+        Path topology = generate("torus:6x5:1");
+        for (String engine : List.of("torus-2QoS", "lash")) {
+            run(new RouteCommand(), topology, "--engine", engine, "--out", folder);
+            assertThat(verifyWithLanes(topology).status()).isZero();
+        }
+        Path levels = folder.resolve("path-sl.dump");
+        Path maps = folder.resolve("sl2vl.dump");
+        String listed = Files.readString(levels);
+
+        Files.writeString(
+                levels, "$ cat path-sl.dump\r\n" + listed.replace(" ", "\t").replace("\n", " \r\n"));
+        assertThat(verifyWithLanes(topology).status()).isZero();
+        Files.writeString(levels, listed.replace("0x", ""));
+        assertThat(verifyWithLanes(topology).status()).isZero();
+        Files.writeString(levels, listed.replaceAll(" \\d+\n", " 0\n"));
+        assertThat(verifyWithLanes(topology).json().get("creditLoopCount").asInt())
+                .isPositive();
+        Files.writeString(levels, listed.lines().findFirst().orElseThrow());
+        assertThat(verifyWithLanes(topology).err()).contains("cut short");
+        Files.writeString(levels, listed + listed.replaceAll(" \\d+\n", " 15\n"));
+        assertThat(verifyWithLanes(topology).err()).contains("only one SL for two switches");
+
+        Files.writeString(levels, listed);
+        Files.write(maps, Files.readAllLines(maps).subList(0, 100));
+        assertThat(verifyWithLanes(topology).err()).contains("has no table from port");
+    }
+
+    @Test
+    void aSplitShowsAlthoughEachPieceIsSound() throws IOException {
+        Path line = generate("mesh:5:1,fail=0.5");
+        Run routed = run(new RouteCommand(), line, "--out", folder);
+        Run verified = run(new VerifyCommand(), line, folder.resolve("opensm-lfts.dump"));
+
+        for (Run each : List.of(routed, verified)) {
+            assertThat(each.status()).isZero();
+            assertThat(each.json().get("pieces").asInt()).isEqualTo(3);
+        }
+    }
+
+    private Run verifyWithLanes(Path topology) {
+        return run(
+                new VerifyCommand(),
+                topology,
+                folder.resolve("opensm-lfts.dump"),
+                "--path-sl",
+                folder.resolve("path-sl.dump"),
+                "--sl2vl",
+                folder.resolve("sl2vl.dump"));
+    }
+
+    @Test
+    void verifyAgreesWithRouteOnItsTables() throws IOException {
+        Path topology = generate("fattree2:8");
+
+        Run route = run(new RouteCommand(), topology, "--engine=updn", "--lmc=1", "--repeat=2", "--out", folder);
+        Run verify = run(new VerifyCommand(), topology, folder.resolve(OpenSmDumps.LFTS));
+
+        assertThat(route.status()).as(route.err()).isZero();
+        assertThat(verify.status()).as(verify.err()).isZero();
+        assertThat(route.json().get("routeSeconds").asDouble()).isPositive();
+        assertThat(folder.resolve(OpenSmDumps.PATH_SLS)).doesNotExist();
+        for (String field :
+                new String[] {"verdict", "pathCount", "worstLinkLoad", "stretch", "effectiveBisectionBandwidth"}) {
+            assertThat(verify.json().get(field))
+                    .isNotNull()
+                    .isEqualTo(route.json().get(field));
+        }
+    }
+
+    @Test
+    void aCreditLoopIsRefusedWithItsWitnessUnlessAllowed() throws IOException {
+        Path ring = generate("torus:7:1");
+
+        JsonNode refusal = run(new RouteCommand(), ring, "--engine=sssp").json().at("/refusals/0");
+        Run allowed = run(new RouteCommand(), ring, "--engine=sssp", "--allow-credit-loops", "--out", folder);
+        Run audit = run(new VerifyCommand(), ring, folder.resolve(OpenSmDumps.LFTS));
+
+        assertThat(refusal.at("/findings/0/kind").asString()).isEqualTo("CREDIT_LOOP");
+        assertThat(refusal.at("/findings/0/witness").size()).isGreaterThanOrEqualTo(7);
+        assertThat(allowed.status()).isZero();
+        assertThat(allowed.json().get("engine").asString()).isEqualTo("sssp");
+        assertThat(audit.status()).isOne();
+        assertThat(audit.json().get("creditLoopCount").asInt()).isPositive();
+    }
+
+    @Test
+    void routersAreNotCountedAsAdapters() throws IOException {
+        Path topology = Files.writeString(folder.resolve("routed.topo"), """
+                Switch 2 "s"
+                [1] "host"[1]
+                [2] "gateway"[1]
+
+                Ca 1 "host"
+                [1] "s"[1]
+
+                Rt 1 "gateway"
+                [1] "s"[2]
+                """);
+
+        JsonNode report = run(new RouteCommand(), topology).json();
+
+        assertThat(report.get("adapters").asInt()).isOne();
+        assertThat(report.get("routers").asInt()).isOne();
+    }
+
+    @Test
+    void tablesThatStopBetweenTwoSwitchesAreBadInput() throws IOException {
+        Path topology = generate("mesh:2:1");
+        run(new RouteCommand(), topology, "--out", folder);
+        String whole = Files.readString(folder.resolve(OpenSmDumps.LFTS));
+        Path cut = Files.writeString(folder.resolve("cut"), whole.substring(0, whole.lastIndexOf("Unicast")));
+
+        Run verify = run(new VerifyCommand(), topology, cut);
+
+        assertThat(verify.status()).isEqualTo(2);
+        assertThat(verify.err()).contains("has no table");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--engine=best, no routing engine 'best'",
+        "--max-vls=0, from 1 to 15",
+        "--repeat=0, --repeat must be",
+        "--root-guid-file=absent, absent: no such file"
+    })
+    void badInputIsOneLine(String flag, String cause) throws IOException {
+        Run route = run(new RouteCommand(), generate("mesh:2:1"), flag);
+
+        assertThat(route.status()).isEqualTo(2);
+        assertThat(route.out()).isEmpty();
+        assertThat(route.err()).hasLineCount(1).contains(cause);
+    }
+
+    @Test
+    void progressShowsOnlyOnceARunIsLong() {
+        StringWriter terminal = new StringWriter();
+        AtomicLong nanos = new AtomicLong();
+        try (TerminalProgress progress = new TerminalProgress(new PrintWriter(terminal), true, nanos::get)) {
+            progress.report("layers", 1, 4);
+            nanos.set(1_000_000_000);
+            progress.report("layers", 2, 4);
+            progress.report("layers", 3, 4);
+        }
+
+        assertThat(terminal.toString()).isEqualTo("\r\033[Klayers 50%\r\033[K");
+    }
+}

@@ -1,0 +1,297 @@
+package dev.heddle.manager.subnet;
+
+import static dev.heddle.manager.subnet.Bench.withQos;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.SlToVlTable;
+import dev.heddle.ib.mad.Smp;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.sa.RecordKind;
+import dev.heddle.manager.snapshot.KeptSetting;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.sweep.Computation;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.plan.RoutePlan;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.groups.Group;
+import dev.heddle.verify.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TakeoverTest {
+    private static final long OTHER_PREFIX = 0xFE80_0000_0000_0007L;
+
+    private final Bench bench = new Bench("torus:5x4:1");
+    private final SubnetStores stores = SubnetStores.none();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "updn", "lash", "dfsssp", "torus-2QoS"})
+    void aRestartAfterARepairChangesNoLidAndNoEntry(String engine) {
+        SubnetSettings settings = SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of(engine));
+        Subnet first = start(settings, stores);
+        bench.sim.controls().cut(bench.trunks().get(7).a());
+        bench.settle();
+        Map<Guid, LinearTable> tables = Bench.lfts(first);
+        LidMap lids = first.snapshot().lids();
+        RouteNotes notes = RouteNotes.of(first.snapshot().plan().orElseThrow().routing());
+        bench.kill(first);
+
+        Subnet second = start(settings, stores);
+
+        RouteNotes kept = RouteNotes.of(second.snapshot().plan().orElseThrow().routing());
+        assertThat(kept.engine()).isEqualTo(notes.engine());
+        assertThat(kept.serviceLevels()).isEqualTo(notes.serviceLevels());
+        assertThat(second.snapshot().lids()).isEqualTo(lids);
+        assertThat(Bench.lfts(second)).isEqualTo(tables);
+        assertThat(second.snapshot().assessment().kept()).isEmpty();
+        assertThat(second.snapshot().assessment().verdict().isSound()).isTrue();
+    }
+
+    @Test
+    void lidsComeBackFromTheStoreAfterAPowerCut() {
+        PortId latecomer = bench.hosts().get(1);
+        bench.sim.controls().powerOff(latecomer.node());
+        Subnet first = start(SubnetSettings.DEFAULT, stores);
+        bench.sim.controls().powerOn(latecomer.node());
+        bench.settle();
+        LidMap lids = first.snapshot().lids();
+        bench.kill(first);
+        bench.sim.topology().nodes().forEach(node -> bench.sim.controls().reboot(node.guid()));
+        bench.settle();
+
+        Subnet second = start(SubnetSettings.DEFAULT, stores);
+
+        bench.assertWorks(second);
+        assertThat(second.snapshot().lids()).isEqualTo(lids);
+        assertThat(bench.sim.portInfo(latecomer).lid()).isEqualTo(lids.top());
+    }
+
+    @Test
+    void multicastFlowsThroughARestartAndHostsJoinAgain() {
+        bench.sim.hosts().start();
+        Subnet first = start(SubnetSettings.DEFAULT, stores);
+        Gid group = Gid.parse("ff12:401b:ffff::77");
+        PortId sender = bench.hosts().get(3);
+        PortId receiver = bench.hosts().get(17);
+        List.of(sender, receiver).forEach(host -> bench.sim.hosts().join(host, group, false));
+        bench.sim.runFor(Duration.ofSeconds(5));
+        Lid mlid = first.membership().groups().find(group).orElseThrow().mlid();
+        Guid receiverGuid = bench.sim.topology().port(receiver).orElseThrow().guid();
+        bench.kill(first);
+
+        List<Integer> copies = new ArrayList<>();
+        Runnable unhook = bench.sim.onSet(
+                set -> copies.add(bench.sim.audit().flood(sender, mlid).getOrDefault(receiverGuid, 0)));
+        Subnet second = start(SubnetSettings.DEFAULT, stores);
+        bench.sim.runFor(Duration.ofSeconds(10));
+        unhook.run();
+
+        assertThat(copies).containsOnly(1);
+        assertThat(second.membership().groups().find(group).orElseThrow().members())
+                .hasSize(2);
+        bench.sim.runFor(Duration.ofSeconds(30));
+        assertThat(bench.sim.audit().withGroups(bench.sim.hosts().groups()).defects())
+                .isEmpty();
+        assertThat(second.snapshot().plan().orElseThrow().multicast().trees())
+                .extracting(tree -> tree.forwarding().mlid())
+                .isSubsetOf(second.membership().groups().all().stream()
+                        .map(Group::mlid)
+                        .toList());
+    }
+
+    @Test
+    void soundForeignRoutesStayUntilAReroute() {
+        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Map<Guid, LinearTable> tables = Bench.lfts(foreign);
+        bench.kill(foreign);
+
+        Subnet subnet =
+                start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("nue").withMaxVls(1)), stores);
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+        assertThat(subnet.snapshot().plan().orElseThrow().routes().origin()).isEqualTo(RoutePlan.Origin.ADOPTED);
+
+        assertThat(bench.sweep(subnet, SweepKind.REROUTE).changes().lftEntries())
+                .isPositive();
+        bench.assertWorks(subnet);
+    }
+
+    @Test
+    void anObserverFindsACreditLoopAndATakeoverRemovesIt() {
+        Subnet foreign = start(
+                SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("minhop").withAllowCreditLoops(true)),
+                SubnetStores.none());
+        Verdict verdict = observe();
+        assertThat(verdict.totals().creditLoops()).isPositive();
+        assertThat(verdict.summary()).startsWith("unsound:");
+        bench.kill(foreign);
+
+        bench.assertWorks(start(SubnetSettings.DEFAULT, stores));
+    }
+
+    @Test
+    void anObserverCannotJudgeRoutesThatUseLanes() {
+        start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("lash")), stores);
+
+        assertThat(observe().outcome()).isEqualTo(Verdict.Outcome.UNKNOWN);
+    }
+
+    @Test
+    void aForeignPrefixStaysAcrossRestartsUntilItIsGivenUp() {
+        bench.kill(start(withPrefix(OTHER_PREFIX), SubnetStores.none()));
+        bench.kill(start(SubnetSettings.DEFAULT, stores));
+        Subnet subnet = start(SubnetSettings.DEFAULT, stores);
+
+        assertThat(prefixes()).containsOnly(OTHER_PREFIX);
+        assertThat(subnet.snapshot().assessment().kept())
+                .extracting(KeptSetting::kind)
+                .containsExactly(KeptSetting.Kind.SUBNET_PREFIX);
+        assertThat(Bench.messages(subnet, EventType.SETTINGS_KEPT))
+                .singleElement()
+                .asString()
+                .contains("fe80:0:0:7::");
+
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        assertThat(prefixes()).containsOnly(Gid.DEFAULT_PREFIX);
+        assertThat(subnet.snapshot().assessment().kept()).isEmpty();
+    }
+
+    @Test
+    void ourOwnPrefixChangesWithTheConfiguration() {
+        bench.kill(start(SubnetSettings.DEFAULT, stores));
+        start(withPrefix(OTHER_PREFIX), stores);
+
+        assertThat(prefixes()).containsOnly(OTHER_PREFIX);
+    }
+
+    @Test
+    void foreignQosTablesStayAndConfineRoutingToOneLaneUntilTheyAreGivenUp() {
+        bench.kill(start(withQos(3), SubnetStores.none()));
+        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
+
+        bench.sweep(subnet, SweepKind.REROUTE);
+        bench.assertWorks(subnet);
+        assertThat(subnet.snapshot().lanes().isSingle()).isTrue();
+        assertThat(subnet.snapshot().assessment().kept())
+                .extracting(KeptSetting::kind)
+                .containsExactly(KeptSetting.Kind.QOS);
+
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        bench.sweep(subnet, SweepKind.REROUTE);
+        assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("torus-2QoS");
+    }
+
+    @Test
+    void neitherKeepingForeignQosTablesNorGivingThemUpMovesARoute() {
+        Subnet foreign = start(withQos(3).withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Map<Guid, LinearTable> tables = Bench.lfts(foreign);
+        bench.kill(foreign);
+        Subnet subnet = start(withQos(2), stores);
+        assertThat(subnet.snapshot().assessment().kept()).isNotEmpty();
+
+        bench.sweep(subnet, SweepKind.HEAVY);
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+        bench.sim.controls().reboot(bench.hosts().get(4).node());
+        bench.settle();
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+
+        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        assertThat(subnet.snapshot().assessment().kept()).isEmpty();
+        assertThat(Bench.lfts(subnet)).isEqualTo(tables);
+    }
+
+    @Test
+    void tablesThatCouldNotBeReadAtFirstAreStillAdopted() {
+        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Map<Guid, LinearTable> tables = Bench.lfts(foreign);
+        bench.kill(foreign);
+        QuirkyPort port = bench.quirkyPort();
+        port.loses = mad -> mad.carries(LftBlock.TYPE);
+        Subnet subnet = bench.start(port, SubnetSettings.DEFAULT);
+        subnet.onSweep(report -> port.loses = mad -> false);
+
+        assertThat(Bench.lfts(bench.awaitUp(subnet))).isEqualTo(tables);
+    }
+
+    @Test
+    void aTableThatCanNeverBeReadDoesNotKeepAMasterFromTheRest() {
+        bench.kill(start(SubnetSettings.DEFAULT, stores));
+        QuirkyPort port = bench.quirkyPort();
+        port.loses = mad -> mad.carries(LftBlock.TYPE) && mad.get(Smp.HOP_COUNT) == 1;
+        Subnet subnet = bench.start(port, SubnetSettings.DEFAULT);
+
+        bench.await(subnet, () -> subnet.snapshot().plan().isPresent());
+
+        assertThat(subnet.sweeps().newestFirst()).hasSizeLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void aCrashInTheFirstSweepOfANewFabricLeavesNothingThatLooksForeign() {
+        QuirkyPort port = bench.quirkyPort();
+        port.loses = mad -> mad.carries(SlToVlTable.TYPE) && mad.method() == Method.SET;
+        Subnet first = bench.start(bench.sim.defaultPort(), role -> port, withQos(2), stores, Computation.DIRECT);
+        bench.await(first, () -> !port.smps(Method.SET, SlToVlTable.TYPE).isEmpty());
+        bench.kill(first);
+
+        assertThat(start(withQos(2), stores).snapshot().assessment().kept()).isEmpty();
+    }
+
+    @Test
+    void hostsJoinAgainWhenTheRoutingTakesUpSeveralLanes() {
+        bench.sim.hosts().start();
+        bench.kill(start(
+                SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn").withMaxVls(8)), stores));
+        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
+        bench.settle();
+        assertThat(subnet.snapshot().lanes().isSingle()).isTrue();
+        long before = joins(subnet);
+
+        bench.sweep(subnet, SweepKind.REROUTE);
+        bench.settle();
+        long after = joins(subnet);
+        assertThat(subnet.snapshot().lanes().isSingle()).isFalse();
+        assertThat(after - before).isGreaterThanOrEqualTo(bench.hosts().size());
+
+        bench.sweep(subnet, SweepKind.REROUTE);
+        bench.settle();
+        assertThat(joins(subnet)).isEqualTo(after);
+    }
+
+    private static long joins(Subnet subnet) {
+        return subnet.administrator().counters().requests(RecordKind.MULTICAST_MEMBER);
+    }
+
+    private Verdict observe() {
+        Subnet observer = bench.start(bench.hosts().get(9), SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        bench.await(observer, () -> observer.snapshot().assessment().verdict() != null);
+        return observer.snapshot().assessment().verdict();
+    }
+
+    private List<Long> prefixes() {
+        return bench.hosts().stream()
+                .map(host -> bench.sim.portInfo(host).get(PortInfo.GID_PREFIX))
+                .toList();
+    }
+
+    private static SubnetSettings withPrefix(long prefix) {
+        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withSubnetPrefix(prefix));
+    }
+
+    private Subnet start(SubnetSettings settings, SubnetStores storage) {
+        return bench.awaitUp(bench.start(bench.sim.defaultPort(), settings, storage));
+    }
+}

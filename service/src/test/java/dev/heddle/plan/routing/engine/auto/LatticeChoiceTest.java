@@ -1,0 +1,45 @@
+package dev.heddle.plan.routing.engine.auto;
+
+import static dev.heddle.plan.routing.engine.lattice.Grid.assertSound;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LatticeChoiceTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "mesh:5x4:1 | 8 | dor",
+                "hyperx:6x5:1,fail=0.05 | 1 | dor",
+                "torus:4x4x3:1 | 8 | dor",
+                "torus:6x5:1 | 1 | dor",
+                "torus:6x5:1 | 2 | torus-2QoS",
+                "torus:5x3x3x3:1 | 8 | lash",
+                "mesh:6x6:1,fail=0.04 | 8 | lash"
+            })
+    void usesLanesOnlyWhereTheyHelp(String spec, int lanes, String engine) {
+        RoutingTask task = task(spec, 0, lanes);
+        Routes routes = LatticeChoice.route(task, LatticeChoice.recognise(task).orElseThrow())
+                .orElseThrow();
+        assertThat(routes.rationale().engine()).isEqualTo(engine);
+        assertThat(routes.lanes().count()).isLessThanOrEqualTo(lanes);
+        assertSound(routes);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"fattree3:6 | 0", "dragonfly:4:2:1 | 0", "torus:5x5:1 | 1"})
+    void leavesOtherFabricsAndLmcToOtherEngines(String spec, int lmc) {
+        assertThat(LatticeChoice.recognise(task(spec, lmc, 8))).isEmpty();
+    }
+
+    private static RoutingTask task(String spec, int lmc, int lanes) {
+        return RoutingTask.of(FabricSpec.parse(spec + ",shuffle").topology(), lmc, lanes);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.heddle.plan.routing.engine.nue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.engine.sssp.DfssspEngine;
+import dev.heddle.plan.routing.engine.sssp.Fabrics;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class NueEngineTest {
+    private final NueEngine engine = new NueEngine();
+
+    @Test
+    void isSoundOnAnyFabricWithAnyLanes() {
+        for (int seed = 0; seed < 300; seed++) {
+            int lanes = new int[] {1, 1, 2, 3, 8, 5, 1}[seed % 7];
+            Routes routes = engine.route(RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, lanes));
+            assertThat(Fabrics.verdict(routes).findings()).as("seed %d", seed).isEmpty();
+            assertThat(routes.lanes().count()).isBetween(1, lanes);
+        }
+    }
+
+    @Test
+    void routesFabricsWithNoSwitch() {
+        Topology backToBack =
+                new FabricBuilder().adapter("a").adapter("b").link("a", "b").build();
+        for (Topology topology : List.of(Topology.EMPTY, backToBack)) {
+            assertThat(Fabrics.verdict(engine.route(RoutingTask.of(topology, 0, 8)))
+                            .isSound())
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void lengthensPathsWhereShortestOnesNeedMoreLanes() {
+        RoutingTask task = Fabrics.task("torus:6x6:2", 1);
+        Routes routes = engine.route(task);
+
+        assertThat(new DfssspEngine().tryRoute(task)).isEmpty();
+        assertThat(Fabrics.verdict(routes).isSound()).isTrue();
+        assertThat(ChannelLoads.of(routes.tables()).stretch(task.hops())).isStrictlyBetween(1.0, 1.2);
+    }
+
+    @Test
+    void turnsMoreLanesIntoShorterPathsAndLessLoad() {
+        RoutingTask task = Fabrics.task("random:80:6:3", 1);
+        ChannelLoads one = ChannelLoads.of(engine.route(task).tables());
+        ChannelLoads eight = ChannelLoads.of(engine.route(task.withMaxLanes(8)).tables());
+
+        assertThat(eight.stretch(task.hops())).isLessThan(one.stretch(task.hops()));
+        assertThat(eight.worst()).isLessThan(one.worst());
+    }
+
+    @Test
+    void getsOutOfImpassesByDetoursAndEscapePaths() {
+        Routes routes = NueEngine.attempt(Fabrics.task("torus:6x6x6:2", 8), 8).routes();
+
+        assertThat(routes.rationale().explanation()).containsPattern("detour: [1-9].*escape path: [1-9]");
+        assertThat(Fabrics.verdict(routes).findings()).isEmpty();
+    }
+
+    @Test
+    void leavesLanesUnusedWhereTheyWouldRaiseTheLoad() {
+        RoutingTask task = Fabrics.task("torus:8x8x8:1", 8);
+        Routes routes = engine.route(task);
+
+        assertThat(routes.lanes().isSingle()).isTrue();
+        assertThat(ChannelLoads.of(routes.tables()).worst())
+                .isLessThan(NueEngine.attempt(task, 8).worstLoad());
+    }
+
+    @Test
+    void givesTheSameTablesEveryTime() {
+        RoutingTask task = Fabrics.task("random:40:4:2", 3);
+        Routes first = engine.route(task);
+        Routes second = engine.route(task);
+        for (int sw = 0; sw < task.graph().switchCount(); sw++) {
+            assertThat(second.tables().row(sw)).isEqualTo(first.tables().row(sw));
+        }
+    }
+
+    @Test
+    void keepsToShortestPathsInATree() {
+        RoutingTask task = Fabrics.task("fattree3:8,shuffle", 1);
+        assertThat(ChannelLoads.of(engine.route(task).tables()).stretch(task.hops()))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void sendsTheLidsOfOnePortDifferentWays() {
+        assertThat(diversity("fattree3:6")).isEqualTo(1);
+        // Here blocked turns leave some switches only one way.
+        assertThat(diversity("random:40:6:2")).isGreaterThan(0.6);
+    }
+
+    private double diversity(String spec) {
+        RoutingTask task = RoutingTask.of(FabricSpec.parse(spec).topology(), 1, 1);
+        return Fabrics.diversity(engine.route(task).tables());
+    }
+}

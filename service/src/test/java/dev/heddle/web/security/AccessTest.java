@@ -1,0 +1,231 @@
+package dev.heddle.web.security;
+
+import static dev.heddle.rig.LocalHeddle.DEFAULT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.DescriptorProtos.MethodOptions.IdempotencyLevel;
+import com.google.protobuf.Message;
+import dev.heddle.rig.LocalHeddle;
+import dev.heddle.rig.Rest;
+import dev.heddle.rig.Rpcs;
+import dev.heddle.web.rest.Route;
+import dev.heddle.web.rest.RouteTable;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.MethodDescriptor.PrototypeMarshaller;
+import io.grpc.Status.Code;
+import io.grpc.health.v1.HealthGrpc;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.grpc.server.service.GrpcServiceDiscoverer;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
+
+/** Walks every route and RPC that the running server has, with no token, a wrong one, a viewer's and an operator's. */
+class AccessTest {
+    private static final String VIEWER = "a-viewer-token-for-this-test";
+    private static final String OPERATOR = "an-operator-token-for-this-test";
+    private static final List<String> STRANGERS =
+            List.of("", "Bearer " + OPERATOR + "x", "Bearer", "Basic !", "Digest " + OPERATOR, basic(OPERATOR + ":"));
+
+    private static LocalHeddle heddle;
+
+    record Endpoint(String method, String path, Role needs) {}
+
+    @BeforeAll
+    static void start() {
+        heddle = new LocalHeddle(Map.of(
+                "heddle.generate",
+                "fattree2:4",
+                "heddle.security.tokens.grafana.secret",
+                VIEWER,
+                "heddle.security.tokens.night-shift.secret",
+                OPERATOR,
+                "heddle.security.tokens.night-shift.role",
+                "operator"));
+        rest("Bearer " + OPERATOR).post(DEFAULT + "/sweeps", "{\"wait\": true}").json();
+    }
+
+    @AfterAll
+    static void stop() {
+        heddle.close();
+    }
+
+    /** The subnet does not exist, so a caller who is let in changes nothing. */
+    static Stream<Endpoint> endpoints() {
+        Stream<Endpoint> transcoded = routes().map(
+                        route -> new Endpoint(route.httpMethod(), Rpcs.path(route, "nowhere", "1"), roleFor(route)));
+        Stream<Endpoint> others = heddle.server().beans(RequestMappingInfoHandlerMapping.class).stream()
+                .flatMap(mapping -> mapping.getHandlerMethods().keySet().stream())
+                .flatMap(info -> info.getPatternValues().stream()
+                        .filter(pattern -> !pattern.startsWith("/actuator/health"))
+                        .flatMap(pattern -> info.getMethodsCondition().getMethods().stream()
+                                .map(method -> new Endpoint(
+                                        method.name(),
+                                        pattern.replaceAll("\\{[^}]*}", "nothing"),
+                                        method.name().equals("GET") && !pattern.contains("smconf")
+                                                ? Role.VIEWER
+                                                : Role.OPERATOR))));
+        return Stream.concat(transcoded, others);
+    }
+
+    static Stream<MethodDescriptor<?, ?>> rpcs() {
+        return heddle.server().bean(GrpcServiceDiscoverer.class).findServices().stream()
+                .flatMap(service -> service.service().bindService().getServiceDescriptor().getMethods().stream())
+                .filter(method -> !HealthGrpc.SERVICE_NAME.equals(method.getServiceName()));
+    }
+
+    @Test
+    void theWalkFindsEveryKindOfEndpoint() {
+        assertThat(endpoints())
+                .contains(
+                        new Endpoint("POST", "/v1/subnets/nowhere/sweeps", Role.OPERATOR),
+                        new Endpoint("GET", "/v1/subnets/nowhere/events:watch", Role.VIEWER),
+                        new Endpoint("GET", "/ufmRestV3/app/smconf", Role.OPERATOR),
+                        new Endpoint("DELETE", "/ufmRest/resources/pkeys/nothing", Role.OPERATOR),
+                        new Endpoint("GET", "/actuator/prometheus", Role.VIEWER));
+        assertThat(rpcs().map(MethodDescriptor::getServiceName))
+                .contains(
+                        "heddle.v1.SweepService",
+                        "grpc.reflection.v1.ServerReflection",
+                        "grpc.reflection.v1alpha.ServerReflection");
+    }
+
+    @ParameterizedTest
+    @MethodSource("endpoints")
+    void noRouteLetsInACallerWithoutItsRole(Endpoint endpoint) {
+        for (String stranger : STRANGERS) {
+            Rest.Answer answer = rest(stranger).send(endpoint.method(), endpoint.path(), "");
+            assertThat(answer.problem(401).get("code").asString()).isEqualTo("UNAUTHENTICATED");
+            assertThat(answer.header("WWW-Authenticate")).startsWith("Bearer");
+        }
+        int asViewer = rest("Bearer " + VIEWER)
+                .send(endpoint.method(), endpoint.path(), "")
+                .status();
+        int asOperator = rest("Bearer " + OPERATOR)
+                .send(endpoint.method(), endpoint.path(), "")
+                .status();
+
+        assertThat(asOperator).isNotIn(401, 403).isLessThan(500);
+        assertThat(asViewer).isEqualTo(endpoint.needs() == Role.VIEWER ? asOperator : 403);
+    }
+
+    @ParameterizedTest
+    @MethodSource("rpcs")
+    void noRpcLetsInACallerWithoutItsRole(MethodDescriptor<Message, Message> method) {
+        Role needs = method.getFullMethodName().startsWith("grpc.reflection.")
+                ? Role.VIEWER
+                : routes().filter(route -> route.rpc()
+                                .getFullName()
+                                .equals(method.getFullMethodName().replace('/', '.')))
+                        .map(AccessTest::roleFor)
+                        .findFirst()
+                        .orElseThrow();
+
+        STRANGERS.forEach(stranger -> assertThat(call(method, stranger)).isEqualTo(Code.UNAUTHENTICATED));
+        Code asOperator = call(method, "Bearer " + OPERATOR);
+        assertThat(asOperator).isIn(Code.OK, Code.INVALID_ARGUMENT);
+        assertThat(call(method, "Bearer " + VIEWER))
+                .isEqualTo(needs == Role.VIEWER ? asOperator : Code.PERMISSION_DENIED);
+    }
+
+    @Test
+    void aTokenMayComeAsBearerAsABasicPasswordOrBare() {
+        for (String header :
+                List.of("bearer  " + VIEWER, basic("anyone:" + VIEWER), basic(":" + VIEWER), "Basic " + VIEWER)) {
+            assertThat(rest(header).get(DEFAULT).status()).as(header).isEqualTo(200);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/docs", "/openapi.json", "/actuator/health"})
+    void pagesAndProbesNeedNoToken(String path) {
+        assertThat(rest("").get(path).status()).isEqualTo(200);
+    }
+
+    @Test
+    void theGrpcProbeNeedsNoToken() {
+        assertThat(call(HealthGrpc.getCheckMethod(), "")).isEqualTo(Code.OK);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/nonesuch",
+                "/v1/nonesuch",
+                "/actuator",
+                "/docs/%2e%2e/v1/subnets",
+                "/docs/../v1/subnets",
+                "/docs;/../actuator/prometheus"
+            })
+    void anyOtherPathIsClosed(String path) {
+        assertThat(rest("").get(path).status()).isIn(400, 401);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"smconf", "smconf/", "smcon%66", "./smconf", "smconf;a", "smconf?a=b"})
+    void noSpellingGivesAViewerTheKeys(String path) {
+        assertThat(rest("Bearer " + VIEWER).get("/ufmRest/app/" + path).status())
+                .isIn(400, 403);
+    }
+
+    @Test
+    void aUfmClientsChangeNamesItToo() {
+        Rest slurm = rest("Basic " + OPERATOR);
+
+        slurm.post("/ufmRestV3/resources/pkeys/add", "{\"pkey\": \"0x77\"}").json();
+
+        assertThat(slurm.get(DEFAULT + "/events?types=CHANGE")
+                        .json()
+                        .at("/events/0")
+                        .toString())
+                .contains("0x0077", "\"actor\":\"night-shift\"");
+    }
+
+    @Test
+    void aChangeIsAnEventThatNamesWhoMadeIt() {
+        Rest operator = rest("Bearer " + OPERATOR);
+
+        operator.post(DEFAULT + "/multicastGroups", "{\"mgid\": \"ff12::77\"}").json();
+
+        var event = operator.get(DEFAULT + "/events?types=CHANGE").json().at("/events/0");
+        assertThat(event.get("message").asString()).contains("ff12::77");
+        assertThat(event.get("actor").asString()).isEqualTo("night-shift");
+    }
+
+    private static Stream<Route> routes() {
+        return heddle.server().bean(RouteTable.class).all().stream();
+    }
+
+    private static Role roleFor(Route route) {
+        boolean harmless = route.rpc().getOptions().getIdempotencyLevel() == IdempotencyLevel.NO_SIDE_EFFECTS;
+        return route.httpMethod().equals("GET") || harmless ? Role.VIEWER : Role.OPERATOR;
+    }
+
+    private static Rest rest(String authorization) {
+        return authorization.isEmpty() ? heddle.rest() : heddle.rest().withHeader("Authorization", authorization);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Code call(MethodDescriptor<?, ?> method, String authorization) {
+        Metadata headers = new Metadata();
+        if (!authorization.isEmpty()) {
+            headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), authorization);
+        }
+        Message empty = ((PrototypeMarshaller<Message>) method.getRequestMarshaller()).getMessagePrototype();
+        return Rpcs.call(heddle.channel(), (MethodDescriptor<Message, Message>) method, headers, empty)
+                .getCode();
+    }
+
+    private static String basic(String pair) {
+        return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+    }
+}
