@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     /** From the bottom up. */
-    private static final List<String> PARTS =
-            List.of("util", "model", "format", "verify", "sim", "analysis", "policy", "plan", "manager", "store", "web", "app");
+    private static final List<String> PARTS = List.of(
+            "util", "model", "format", "verify", "sim", "analysis", "policy", "plan", "manager", "store", "web", "app");
 
     /** A defect in what they judge must not be able to hide in them. */
     private static final List<String> JUDGES = List.of("verify", "sim");
@@ -79,19 +79,33 @@ class ArchitectureTest {
 
     @Test
     void everyClassIsInAPartAndImportsOnlyFromThoseBelow() {
-        classes().that().resideOutsideOfPackages(packages("ib")).should().resideInAnyPackage(packages(PARTS.toArray(String[]::new))).check(product);
+        classes()
+                .that()
+                .resideOutsideOfPackages(packages("ib"))
+                .should()
+                .resideInAnyPackage(packages(PARTS.toArray(String[]::new)))
+                .check(product);
         for (String part : PARTS.subList(0, PARTS.size() - 1)) {
             List<String> barred = PARTS.stream()
                     .skip(PARTS.indexOf(JUDGES.contains(part) ? "model" : part) + 1L)
                     .filter(other -> !other.equals(part))
                     .toList();
-            noClasses().that().resideInAnyPackage(packages(part)).should().dependOnClassesThat().resideInAnyPackage(packages(barred.toArray(String[]::new))).check(product);
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(part))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(barred.toArray(String[]::new)))
+                    .check(product);
         }
     }
 
     @Test
     void noTwoClassesHaveOneName() {
-        assertThat(product.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info")))
+        assertThat(product.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
                 .doesNotHaveDuplicates();
     }
 
@@ -101,8 +115,9 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(packages("model", "verify", "analysis", "plan"))
                 .should()
-                .dependOnClassesThat(resideInAnyPackage(packages("ib.port", "ib.transport", "ib.umad", "sim", "util.change"))
-                        .or(assignableTo(InstantSource.class)))
+                .dependOnClassesThat(
+                        resideInAnyPackage(packages("ib.port", "ib.transport", "ib.umad", "sim", "util.change"))
+                                .or(assignableTo(InstantSource.class)))
                 .check(product);
     }
 

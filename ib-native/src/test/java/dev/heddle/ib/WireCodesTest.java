@@ -96,7 +96,7 @@ class WireCodesTest {
                                 .zero()
                                 .with(PortInfo.LINK_WIDTH_ACTIVE, code)
                                 .width()
-                                .lanes()))
+                                .vls()))
                 .containsExactly(1, 4, 8, 12, 2);
         assertThat(IntStream.rangeClosed(1, 5)
                         .map(code -> Mtu.ofCode(code).orElseThrow().bytes()))
@@ -159,7 +159,7 @@ class WireCodesTest {
     }
 
     @Test
-    void optimizedLaneMappingIsTheLowestBitOfItsByte() {
+    void optimizedVlMappingIsTheLowestBitOfItsByte() {
         assertThat(Stream.of("01", "02")
                         .map(flags -> Hex.decode(SwitchInfo.TYPE, "00".repeat(11) + flags)
                                 .isSet(SwitchInfo.OPTIMIZED_SL_TO_VL_MAPPING)))

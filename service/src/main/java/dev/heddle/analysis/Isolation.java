@@ -14,14 +14,14 @@ import java.util.Queue;
 import java.util.Set;
 
 /**
- * Who is cut off when a fabric loses cables or switches: all that is not in the remaining piece with most hosts.
+ * Who is cut off when a fabric loses cables or switches: all that is not in the remaining component with most hosts.
  *
  * @param hosts ports of adapters and routers; aggregation nodes are no hosts
  * @param switches node GUIDs, without the removed switches themselves
  * @param manager whether the manager is among those cut off
  */
 public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manager) {
-    /** @param managerPort an end port; of equal pieces, its own is the one that remains */
+    /** @param managerPort an end port; of equal components, its own is the one that remains */
     public static Isolation of(Topology before, Topology after, PortId managerPort) {
         Set<PortId> served = reachedFrom(before, managerPort);
         Set<PortId> main = reachedFrom(after, managerPort);
@@ -30,12 +30,12 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
         for (Node node : after.switches()) {
             PortId start = new PortId(node.guid(), 0);
             if (served.contains(start) && !seen.contains(start)) {
-                Set<PortId> piece = reachedFrom(after, start);
-                seen.addAll(piece);
-                long hosts = hostsIn(piece, after);
+                Set<PortId> component = reachedFrom(after, start);
+                seen.addAll(component);
+                long hosts = hostsIn(component, after);
                 // A manager that is left alone has lost the fabric, however few hosts that has.
                 if (hosts > mostHosts || main.size() <= 1) {
-                    main = piece;
+                    main = component;
                     mostHosts = hosts;
                 }
             }
@@ -64,8 +64,8 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
         return topology.node(port.node()).filter(Node::isSwitch).isPresent() ? new PortId(port.node(), 0) : port;
     }
 
-    private static long hostsIn(Set<PortId> piece, Topology topology) {
-        return piece.stream()
+    private static long hostsIn(Set<PortId> component, Topology topology) {
+        return component.stream()
                 .filter(port -> topology.node(port.node()).orElseThrow().isHost())
                 .count();
     }

@@ -2,7 +2,7 @@ package dev.heddle.analysis;
 
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.SlToVlMap;
 
 /** What a path record needs to know of a path. The MTU and the rate are the least along as much of it as exists. */
 public record PathSummary(Disposition disposition, int serviceLevel, Mtu mtu, Rate rate) {
@@ -13,9 +13,9 @@ public record PathSummary(Disposition disposition, int serviceLevel, Mtu mtu, Ra
     private static final PathSummary[] ALL = all();
 
     private static PathSummary[] all() {
-        PathSummary[] all = new PathSummary[Disposition.values().length * LaneMap.SERVICE_LEVELS * MTUS * RATES];
+        PathSummary[] all = new PathSummary[Disposition.values().length * SlToVlMap.SERVICE_LEVELS * MTUS * RATES];
         for (Disposition disposition : Disposition.values()) {
-            for (int level = 0; level < LaneMap.SERVICE_LEVELS; level++) {
+            for (int level = 0; level < SlToVlMap.SERVICE_LEVELS; level++) {
                 for (Mtu mtu : Mtu.values()) {
                     for (Rate rate : Rate.values()) {
                         all[index(disposition, level, mtu, rate)] = new PathSummary(disposition, level, mtu, rate);
@@ -28,7 +28,7 @@ public record PathSummary(Disposition disposition, int serviceLevel, Mtu mtu, Ra
 
     @SuppressWarnings("EnumOrdinal") // The index never leaves this class.
     private static int index(Disposition disposition, int serviceLevel, Mtu mtu, Rate rate) {
-        return ((disposition.ordinal() * LaneMap.SERVICE_LEVELS + serviceLevel) * MTUS + mtu.ordinal()) * RATES
+        return ((disposition.ordinal() * SlToVlMap.SERVICE_LEVELS + serviceLevel) * MTUS + mtu.ordinal()) * RATES
                 + rate.ordinal();
     }
 

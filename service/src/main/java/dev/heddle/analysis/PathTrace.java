@@ -13,7 +13,7 @@ import java.util.List;
  *     entered a switch that has no entry or that it had passed before
  */
 public record PathTrace(PathSummary summary, List<Hop> hops, PortId end) {
-    public record Hop(PortId from, PortId to, int lane, Mtu mtu, Rate rate) {}
+    public record Hop(PortId from, PortId to, int vl, Mtu mtu, Rate rate) {}
 
     public PathTrace {
         hops = List.copyOf(hops);

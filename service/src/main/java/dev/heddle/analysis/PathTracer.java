@@ -5,9 +5,9 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
@@ -27,7 +27,7 @@ public final class PathTracer {
 
     private final SwitchGraph graph;
 
-    private final Lanes lanes;
+    private final VlAssignment vls;
     private final Wiring wiring;
     private final LinearTable[] tables;
     private final @Nullable Socket[] byLid;
@@ -35,12 +35,12 @@ public final class PathTracer {
 
     /**
      * @param tableOfSwitch gives the table of the switch with that node GUID
-     * @param lanes in the indexes of this graph
+     * @param vls in the indexes of this graph
      */
-    public PathTracer(SwitchGraph graph, LidMap lids, Function<Guid, LinearTable> tableOfSwitch, Lanes lanes) {
+    public PathTracer(SwitchGraph graph, LidMap lids, Function<Guid, LinearTable> tableOfSwitch, VlAssignment vls) {
         this.graph = graph;
 
-        this.lanes = lanes;
+        this.vls = vls;
         wiring = new Wiring(graph);
         tables = new LinearTable[graph.switchCount()];
         Arrays.setAll(tables, sw -> tableOfSwitch.apply(graph.node(sw).guid()));
@@ -50,7 +50,7 @@ public final class PathTracer {
                         .endPort(port)
                         .ifPresent(found ->
                                 Arrays.fill(byLid, range.base().value(), range.end(), wiring.socket(found.id()))));
-        quick = new QuickPaths(graph, wiring, tables, byLid, lanes);
+        quick = new QuickPaths(graph, wiring, tables, byLid, vls);
     }
 
     /** The path between two LIDs. It allocates nothing. */
@@ -106,7 +106,7 @@ public final class PathTracer {
         }
         int level = source.homeSwitch() == SwitchGraph.NONE || target.homeSwitch() == SwitchGraph.NONE
                 ? 0
-                : lanes.serviceLevel(source.homeSwitch(), target.homeSwitch());
+                : vls.serviceLevel(source.homeSwitch(), target.homeSwitch());
         Mtu mtu = source.mtu.min(target.mtu);
         Rate rate = source.rate.min(target.rate);
         Socket at = source;
@@ -123,7 +123,7 @@ public final class PathTracer {
             mtu = mtu.min(out.mtu);
             rate = rate.min(out.rate);
             if (trail != null) {
-                trail.go(out, next, lane(at, out, level));
+                trail.go(out, next, vl(at, out, level));
             }
             if (next != target && (port == 0 || next.sw == SwitchGraph.NONE)) {
                 return PathSummary.of(Disposition.WRONG_PORT, level, mtu, rate);
@@ -143,10 +143,10 @@ public final class PathTracer {
         return Disposition.NO_CABLE;
     }
 
-    /** A link to an adapter may run fewer lanes than the routing uses; they then wrap round. */
-    private int lane(Socket in, Socket out, int level) {
-        int lane = in.sw == SwitchGraph.NONE ? level : lanes.map().lane(in.sw, in.id.number(), out.id.number(), level);
-        return lane % Math.min(lanes.count(), out.lanes);
+    /** A link to an adapter may run fewer VLs than the routing uses; they then wrap round. */
+    private int vl(Socket in, Socket out, int level) {
+        int vl = in.sw == SwitchGraph.NONE ? level : vls.map().vl(in.sw, in.id.number(), out.id.number(), level);
+        return vl % Math.min(vls.count(), out.vls);
     }
 
     SwitchGraph graph() {
@@ -166,10 +166,10 @@ public final class PathTracer {
             return !passed.add(at.id.node());
         }
 
-        void go(Socket out, Socket next, int lane) {
+        void go(Socket out, Socket next, int vl) {
             end = next.id;
             if (out.id.number() != 0) {
-                hops.add(new PathTrace.Hop(out.id, next.id, lane, out.mtu, out.rate));
+                hops.add(new PathTrace.Hop(out.id, next.id, vl, out.mtu, out.rate));
             }
         }
     }

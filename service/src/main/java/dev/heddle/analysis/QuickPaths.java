@@ -3,8 +3,8 @@ package dev.heddle.analysis;
 import dev.heddle.analysis.Wiring.Socket;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +27,16 @@ final class QuickPaths {
     private static final int RATE_BITS = 0x1F;
 
     private final LinearTable[] tables;
-    private final Lanes lanes;
+    private final VlAssignment vls;
     private final int stride;
     private final int[] bySwitchPort;
     private final int[] byLid;
     private final int leastTrunkMtu;
     private final int leastTrunkRate;
 
-    QuickPaths(SwitchGraph graph, Wiring wiring, LinearTable[] tables, @Nullable Socket[] owners, Lanes lanes) {
+    QuickPaths(SwitchGraph graph, Wiring wiring, LinearTable[] tables, @Nullable Socket[] owners, VlAssignment vls) {
         this.tables = tables;
-        this.lanes = lanes;
+        this.vls = vls;
         stride = 1
                 + IntStream.range(0, tables.length)
                         .map(sw -> graph.node(sw).portCount())
@@ -91,7 +91,7 @@ final class QuickPaths {
         if (tables[sw].port(destinationLid) != (last >>> PORT_SHIFT & 0xFF)) {
             return null;
         }
-        int level = lanes.serviceLevel(switchOf(first), sw);
+        int level = vls.serviceLevel(switchOf(first), sw);
         return PathSummary.of(Disposition.DELIVERED, level, MTUS[mtu >>> MTU_SHIFT], RATES[rate]);
     }
 
@@ -105,7 +105,7 @@ final class QuickPaths {
         if (first == 0 || last == 0 || mtu > leastTrunkMtu || rate > leastTrunkRate) {
             return null;
         }
-        int level = lanes.serviceLevel(switchOf(first), switchOf(last));
+        int level = vls.serviceLevel(switchOf(first), switchOf(last));
         return PathSummary.of(Disposition.DELIVERED, level, MTUS[mtu >>> MTU_SHIFT], RATES[rate]);
     }
 

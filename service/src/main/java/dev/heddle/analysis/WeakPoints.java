@@ -50,7 +50,7 @@ public final class WeakPoints {
         graph.topology().endPorts().forEach(search::addHostLink);
         for (int sw = 0; sw < graph.switchCount(); sw++) {
             if (search.place[sw] == 0) {
-                search.searchPiece(sw);
+                search.searchComponent(sw);
             }
         }
         return search.found.stream()
@@ -74,7 +74,7 @@ public final class WeakPoints {
         }
     }
 
-    private void searchPiece(int root) {
+    private void searchComponent(int root) {
         order.clear();
         enter(root, SwitchGraph.NONE);
         int sw = root;

@@ -22,7 +22,7 @@ final class Wiring {
 
         Mtu mtu;
         Rate rate;
-        int lanes;
+        int vls;
 
         @Nullable
         Socket peer;
@@ -32,14 +32,14 @@ final class Wiring {
             id = new PortId(node.guid(), port.number());
             mtu = port.mtuCap();
             rate = port.rate();
-            lanes = port.virtualLanes();
+            vls = port.virtualLanes();
         }
 
         private void plug(Socket far) {
             peer = far;
             mtu = mtu.min(far.mtu);
             rate = rate.min(far.rate);
-            lanes = Math.min(lanes, far.lanes);
+            vls = Math.min(vls, far.vls);
         }
 
         /** The switch at which this end port's packets enter the fabric, or {@link SwitchGraph#NONE}. */

@@ -9,14 +9,14 @@ final class Descriptions {
     private static final Pattern STRUCTURE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\"'{}=]");
 
     /** NodeDescription holds no more, and other programs have buffers to match. */
-    private static final int LONGEST = 64;
+    private static final int MAX = 64;
 
     private Descriptions() {}
 
     static String plain(Node node) {
         String text = node.description();
         return STRUCTURE
-                .matcher(text.substring(0, Math.min(LONGEST, text.length())))
+                .matcher(text.substring(0, Math.min(MAX, text.length())))
                 .replaceAll("_");
     }
 }

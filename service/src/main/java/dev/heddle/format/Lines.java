@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** A text file a numbered line at a time, without the blanks around each, whatever ends its lines. */
 public final class Lines {
-    private static final int LONGEST_LINE = 1 << 22;
+    private static final int MAX_LINE = 1 << 22;
 
     /** What surrounds a file that was copied from a terminal or a page. No statement of any format can match. */
     private static final Pattern SURROUNDINGS = Pattern.compile(String.join(
@@ -94,8 +94,8 @@ public final class Lines {
                 position++;
             }
             pending.append(buffer, start, position - start);
-            if (pending.length() > LONGEST_LINE) {
-                throw error("the line is longer than " + LONGEST_LINE + " characters");
+            if (pending.length() > MAX_LINE) {
+                throw error("the line is longer than " + MAX_LINE + " characters");
             }
             if (position < limit) {
                 skipLineEnd();

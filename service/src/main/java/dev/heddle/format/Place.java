@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** A line of a file, or with line 0 the whole file. */
 public record Place(String source, int line) {
-    private static final int LONGEST_QUOTE = 60;
+    private static final int MAX_QUOTE = 60;
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
 
     public FormatException error(String problem) {
@@ -14,7 +14,7 @@ public record Place(String source, int line) {
 
     /** Text from a file, cut to a length that suits a message, and with invisible characters named. */
     public static String quote(String text) {
-        String start = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        String start = text.length() > MAX_QUOTE ? text.substring(0, MAX_QUOTE) + "..." : text;
         return INVISIBLE
                 .matcher("'" + start.replace('\t', ' ') + "'")
                 .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));

@@ -33,7 +33,7 @@ record PortLine(int port, Cable cable, boolean namesRate) {
     private static final Pattern OPTION = Pattern.compile("(?<![a-z])([wsev])\\s*+=\\s*+(\\d++)", CASE_INSENSITIVE);
 
     /** By PortInfo's VLCap code. */
-    private static final int[] LANES = {TopologyDraft.USUAL_LANES, 1, 2, 4, 8, 15};
+    private static final int[] VLS = {TopologyDraft.USUAL_VLS, 1, 2, 4, 8, 15};
 
     static PortLine parse(Place place, String text) {
         Matcher line = LINE.matcher(text);
@@ -50,7 +50,7 @@ record PortLine(int port, Cable cable, boolean namesRate) {
                 place.number(line.group(4), "a port", 1, Node.MAX_PORTS),
                 guidIn(line.group(5)),
                 named != null ? named : LinkRate.ofOptions(options),
-                LANES[place.number(options.getOrDefault("v", 0).toString(), "v", 0, LANES.length - 1)]);
+                VLS[place.number(options.getOrDefault("v", 0).toString(), "v", 0, VLS.length - 1)]);
         return new PortLine(place.number(line.group(1), "a port", 1, Node.MAX_PORTS), cable, named != null);
     }
 

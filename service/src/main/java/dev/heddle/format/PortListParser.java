@@ -94,7 +94,7 @@ final class PortListParser {
                     far.port,
                     far.guid,
                     entry.rate,
-                    TopologyDraft.USUAL_LANES);
+                    TopologyDraft.USUAL_VLS);
             node(entry.place, near, nodeOfPort.getOrDefault(near.guid, near.guid), entry.description)
                     .addCable(near.port, cable);
         }

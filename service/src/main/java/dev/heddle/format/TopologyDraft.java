@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * shows a file to be whole.
  */
 final class TopologyDraft {
-    /** Files do not say how many lanes a port has, except with {@code ibnetdiscover -f}. */
-    static final int USUAL_LANES = 8;
+    /** Files do not say how many VLs a port has, except with {@code ibnetdiscover -f}. */
+    static final int USUAL_VLS = 8;
 
-    private static final int MOST_NODES = 1 << 16;
+    private static final int MAX_NODES = 1 << 16;
     private static final String CUT_SHORT = "; is the file cut short?";
 
     private record Origin(Place place, Guid node, Guid port) {}
@@ -44,8 +44,8 @@ final class TopologyDraft {
         if (earlier != null) {
             throw node.place.error(node + " is already described on line " + earlier.place.line());
         }
-        if (nodes.size() > MOST_NODES) {
-            throw node.place.error("a topology can have at most " + MOST_NODES + " nodes");
+        if (nodes.size() > MAX_NODES) {
+            throw node.place.error("a topology can have at most " + MAX_NODES + " nodes");
         }
     }
 
@@ -89,7 +89,7 @@ final class TopologyDraft {
         Guid guid = switchPortGuid(node);
         claim(portGuids, guid, node.place, "port");
         Address own = node.portZero;
-        return new Port(0, guid, own.lid(), own.lmc(), Mtu.BYTES_4096, USUAL_LANES, rate.width(), rate.speed(), null);
+        return new Port(0, guid, own.lid(), own.lmc(), Mtu.BYTES_4096, USUAL_VLS, rate.width(), rate.speed(), null);
     }
 
     private static Guid switchPortGuid(NodeDraft node) {

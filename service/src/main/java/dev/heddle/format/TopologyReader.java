@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * write it for ibsim. Its origin is where the file says that discovery began, or else its first node.
  */
 public final class TopologyReader {
-    private static final int MOST_INCLUDES = 1000;
+    private static final int MAX_INCLUDES = 1000;
     private static final int DEEPEST_INCLUDE = 16;
     private static final Pattern INCLUDE =
             Pattern.compile("include\\s++(?:\"([^\"]++)\"|([^\\s#]++))\\s*+(?:#.*)?", Pattern.CASE_INSENSITIVE);
@@ -71,8 +71,8 @@ public final class TopologyReader {
         if (file == null) {
             throw lines.error("only a file on disk can include another: paste its text here instead");
         }
-        if (depth == DEEPEST_INCLUDE || ++includes > MOST_INCLUDES) {
-            throw lines.error("more than " + MOST_INCLUDES + " includes, or more than " + DEEPEST_INCLUDE
+        if (depth == DEEPEST_INCLUDE || ++includes > MAX_INCLUDES) {
+            throw lines.error("more than " + MAX_INCLUDES + " includes, or more than " + DEEPEST_INCLUDE
                     + " deep; does a file include itself?");
         }
         try {

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 /** Adds up the time that planning takes, on its caller's clock. No result depends on it. It serves one thread. */
 public final class PhaseTimer {
     public enum Phase {
-        /** From the topology to all tables and lanes, the work of refused engines included. */
+        /** From the topology to all tables and VLs, the work of refused engines included. */
         ROUTING,
         VERIFYING
     }

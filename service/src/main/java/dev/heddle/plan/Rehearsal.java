@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
  * this the first real failure would be repaired by the interpreter.
  */
 public final class Rehearsal {
-    private static final int MOST_CUTS = 6;
+    private static final int MAX_CUTS = 6;
 
     /** A cut costs time and memory by the entry, and on a large fabric few of them make the code hot. */
     private static final long ENTRY_BUDGET = 40_000_000;
@@ -29,8 +29,8 @@ public final class Rehearsal {
         Planner planner = new Planner(plan.routes().policy(), measure, new PhaseTimer(() -> 0));
         for (Link cut : cuts(tables.destinations())) {
             giveWay.run();
-            Topology worn = tables.graph().topology().without(Set.of(cut), Set.of());
-            var unused = planner.plan(worn, plan.lids(), List.of(), new Planner.Basis.Previous(plan));
+            Topology degraded = tables.graph().topology().without(Set.of(cut), Set.of());
+            var unused = planner.plan(degraded, plan.lids(), List.of(), new Planner.Basis.Previous(plan));
         }
     }
 
@@ -41,7 +41,7 @@ public final class Rehearsal {
         int[] cables = IntStream.range(0, graph.channelCount())
                 .filter(channel -> channel < graph.reverse(channel))
                 .toArray();
-        long cuts = cables.length == 0 ? 0 : Math.min(MOST_CUTS, ENTRY_BUDGET / entries);
+        long cuts = cables.length == 0 ? 0 : Math.min(MAX_CUTS, ENTRY_BUDGET / entries);
         return LongStream.range(0, cuts)
                 .mapToObj(cut -> graph.link(cables[(int) (cut * cables.length / cuts)]))
                 .toList();

@@ -39,10 +39,10 @@ public record RoutePlan(
         return proof.verdict();
     }
 
-    /** Whether these routes may stay under a policy. Those on one lane fit any limit on lanes. */
+    /** Whether these routes may stay under a policy. Those on one VL fit any limit on VLs. */
     boolean mayStayUnder(RoutingPolicy other) {
         return policy.equals(other)
-                || (routing.lanes().isSingle() && policy.withMaxVls(1).equals(other.withMaxVls(1)));
+                || (routing.vls().isSingle() && policy.withMaxVls(1).equals(other.withMaxVls(1)));
     }
 
     /** The name of the algorithm that made the routes, which is never auto; "adopted" for another manager's. */

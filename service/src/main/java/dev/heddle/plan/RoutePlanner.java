@@ -4,8 +4,8 @@ import static dev.heddle.plan.PhaseTimer.Phase.ROUTING;
 import static dev.heddle.plan.PhaseTimer.Phase.VERIFYING;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.SwitchGraph;
@@ -71,7 +71,7 @@ public final class RoutePlanner {
 
     /** As {@link #fresh}, for a fabric that is running: an engine that can keep the SLs of paths does. */
     public RoutePlan reroute(RoutePlan previous, Topology topology) {
-        return fresh(task(topology).withPreviousLanes(previous.routing().lanes()));
+        return fresh(task(topology).withPreviousVls(previous.routing().vls()));
     }
 
     /**
@@ -79,7 +79,7 @@ public final class RoutePlanner {
      * only then the others. A plan that the policy no longer allows is not repaired but replaced.
      */
     public RoutePlan repair(RoutePlan previous, Topology topology) {
-        RoutingTask task = task(topology).withPreviousLanes(previous.routing().lanes());
+        RoutingTask task = task(topology).withPreviousVls(previous.routing().vls());
         if (!previous.mayStayUnder(policy) || previous.memory().isOutgrownBy(task.destinations())) {
             return fresh(task);
         }
@@ -96,7 +96,7 @@ public final class RoutePlanner {
                         policy,
                         repair.remember(kept.routing)));
         if (repaired.isPresent()
-                && !(repair.hasUnknownCables() && previous.routing().lanes().isSingle())) {
+                && !(repair.hasUnknownCables() && previous.routing().vls().isSingle())) {
             return repaired.get();
         }
         Stream<String> sameEngine = Stream.of(previous.engine()).filter(EngineCatalogue.names()::contains);
@@ -110,7 +110,7 @@ public final class RoutePlanner {
      * loss. They beat a repair if they move about as few entries.
      */
     private static boolean isCloseEnough(RoutePlan fresh, RoutePlan repaired, Repair repair) {
-        return fresh.routing().lanes().isSingle()
+        return fresh.routing().vls().isSingle()
                 && (fresh.engine().equals(repaired.engine())
                         || repaired.engine().equals(Adoption.ENGINE))
                 && repair.changes(fresh.routing().tables())
@@ -136,10 +136,10 @@ public final class RoutePlanner {
                     policy,
                     fresh.memory());
         }
-        int lanes = policy.lanesFor(fresh.engine(), task.maxLanes());
+        int vls = policy.vlsFor(fresh.engine(), task.maxVls());
         List<Attempt> attempts = timer.time(
                 ROUTING,
-                () -> new Adoption(task.withMaxLanes(lanes), found, notes, fresh.routing())
+                () -> new Adoption(task.withMaxVls(vls), found, notes, fresh.routing())
                         .attempts(policy.allowCreditLoops()));
         List<Refusal> failures = new ArrayList<>(fresh.refusals());
         return firstPermitted(Adoption.ENGINE, attempts, failures)
@@ -202,29 +202,28 @@ public final class RoutePlanner {
 
     private RoutingTask task(Destinations destinations) {
         SwitchGraph graph = destinations.graph();
-        return new RoutingTask(destinations, HopMatrix.of(graph), offeredLanes(graph), progress);
+        return new RoutingTask(destinations, HopMatrix.of(graph), offeredVls(graph), progress);
     }
 
-    private static int offeredLanes(SwitchGraph graph) {
-        int lanes = Lanes.MOST;
+    private static int offeredVls(SwitchGraph graph) {
+        int vls = VlAssignment.MAX;
         for (int sw = 0; sw < graph.switchCount(); sw++) {
             for (Port port : graph.node(sw).ports()) {
                 if (graph.channel(sw, port.number()) != SwitchGraph.NONE) {
-                    lanes = Math.min(lanes, port.virtualLanes());
+                    vls = Math.min(vls, port.virtualLanes());
                 }
             }
         }
-        return graph.channelCount() == 0 ? 1 : Math.max(lanes, 1);
+        return graph.channelCount() == 0 ? 1 : Math.max(vls, 1);
     }
 
     private Routing route(String name, RoutingTask task) {
-        RoutingTask limited = task.withMaxLanes(policy.lanesFor(name, task.maxLanes()));
+        RoutingTask limited = task.withMaxVls(policy.vlsFor(name, task.maxVls()));
         return Completion.complete(limited, engines.apply(name).route(limited));
     }
 
     private Proof prove(Routing routing) {
         return timer.time(
-                VERIFYING,
-                () -> Verifier.prove(routing.tables(), routing.lanes(), routing.floodTree(), Scope.ALL_PORTS));
+                VERIFYING, () -> Verifier.prove(routing.tables(), routing.vls(), routing.floodTree(), Scope.ALL_PORTS));
     }
 }

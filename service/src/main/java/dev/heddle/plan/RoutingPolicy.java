@@ -1,6 +1,6 @@
 package dev.heddle.plan;
 
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidRange;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
 import dev.heddle.plan.routing.engine.EngineOptions;
@@ -30,9 +30,9 @@ public record RoutingPolicy(
                         .map(EngineCatalogue::canonicalName)
                         .distinct()
                         .toList();
-        if (maxVls.orElse(1) < 1 || maxVls.orElse(1) > Lanes.MOST) {
+        if (maxVls.orElse(1) < 1 || maxVls.orElse(1) > VlAssignment.MAX) {
             throw new IllegalArgumentException(
-                    "max VLs must be from 1 to " + Lanes.MOST + ", not " + maxVls.getAsInt());
+                    "max VLs must be from 1 to " + VlAssignment.MAX + ", not " + maxVls.getAsInt());
         }
         if (lmc < 0 || lmc > LidRange.MAX_LMC) {
             throw new IllegalArgumentException("LMC must be from 0 to " + LidRange.MAX_LMC + ", not " + lmc);
@@ -51,8 +51,8 @@ public record RoutingPolicy(
         return new RoutingPolicy(engines, newOptions, maxVls, allowCreditLoops, lmc);
     }
 
-    public RoutingPolicy withMaxVls(int lanes) {
-        return new RoutingPolicy(engines, options, OptionalInt.of(lanes), allowCreditLoops, lmc);
+    public RoutingPolicy withMaxVls(int vls) {
+        return new RoutingPolicy(engines, options, OptionalInt.of(vls), allowCreditLoops, lmc);
     }
 
     public RoutingPolicy withAllowCreditLoops(boolean allow) {
@@ -63,8 +63,8 @@ public record RoutingPolicy(
         return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, newLmc);
     }
 
-    /** Much traffic never asks the SA for its SL, so auto and its choices use lanes only when told to. */
-    int lanesFor(String engine, int offered) {
+    /** Much traffic never asks the SA for its SL, so auto and its choices use VLs only when told to. */
+    int vlsFor(String engine, int offered) {
         boolean askedFor = engines.contains(engine) && !engine.equals(AutoEngine.NAME);
         return Math.min(offered, maxVls.orElse(askedFor ? offered : 1));
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * shares no code with the routing engines or the verifier. Its cost grows with the square of the end ports.
  */
 public final class Audit {
-    private static final int MOST_DEFECTS = 32;
+    private static final int MAX_DEFECTS = 32;
 
     /** The service level that a source uses for a destination. */
     @FunctionalInterface
@@ -104,7 +104,7 @@ public final class Audit {
         return fabric.time.call(() -> {
             Set<Defect> defects = new LinkedHashSet<>();
             checks.accept(linkedPorts(), defect -> {
-                if (defects.size() < MOST_DEFECTS) {
+                if (defects.size() < MAX_DEFECTS) {
                     defects.add(defect);
                 }
             });

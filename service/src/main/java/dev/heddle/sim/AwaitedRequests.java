@@ -53,7 +53,7 @@ final class AwaitedRequests {
             return false;
         }
         if ((request.packet.grh() == null) != (response.grh() == null)) {
-            fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, port, "a reply has a GRH exactly if its request had");
+            fabric.journal.refuse(SimRefusal.Kind.BAD_RESPONSE, port, "a reply has a GRH exactly if its request had");
             return false;
         }
         end(request);

@@ -156,7 +156,7 @@ public final class Controls {
     }
 
     public void inject(Faults faults) {
-        fabric.time.run(() -> fabric.mischief.faults = faults);
+        fabric.time.run(() -> fabric.faultInjector.faults = faults);
     }
 
     private static SimPort farEnd(SimPort port) {

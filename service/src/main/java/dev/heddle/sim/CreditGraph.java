@@ -8,31 +8,31 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Which lane of which link waits for which: a packet holds a buffer on one while it needs a buffer on the next. */
+/** Which VL of which link waits for which: a packet holds a buffer on one while it needs a buffer on the next. */
 final class CreditGraph {
     static final int NONE = -1;
-    private static final int LANES = 16;
+    private static final int VLS = 16;
 
     private final List<SimPort> ports;
-    /** For each channel, the next ones, by port number and lane at the switch that it leads to. */
+    /** For each channel, the next ones, by port number and VL at the switch that it leads to. */
     private final @Nullable BitSet[] waitsFor;
 
     CreditGraph(List<SimPort> ports) {
         this.ports = ports;
-        this.waitsFor = new BitSet[ports.size() * LANES];
+        this.waitsFor = new BitSet[ports.size() * VLS];
     }
 
     /** Notes that a packet moves on from the channel that it holds, and returns the new one. */
-    int depend(int held, SimPort exit, int lane) {
+    int depend(int held, SimPort exit, int vl) {
         if (held != NONE) {
             BitSet next = waitsFor[held];
             if (next == null) {
                 next = new BitSet();
                 waitsFor[held] = next;
             }
-            next.set(exit.number * LANES + lane);
+            next.set(exit.number * VLS + vl);
         }
-        return exit.index * LANES + lane;
+        return exit.index * VLS + vl;
     }
 
     /** A depth-first search that uses the graph up. */
@@ -59,8 +59,8 @@ final class CreditGraph {
             int edge = edges == null ? NONE : edges.nextSetBit(0);
             if (edges != null && edge != NONE) {
                 edges.clear(edge);
-                SimNode node = Objects.requireNonNull(ports.get(channel / LANES).peer).node;
-                return node.port(edge / LANES).index * LANES + edge % LANES;
+                SimNode node = Objects.requireNonNull(ports.get(channel / VLS).peer).node;
+                return node.port(edge / VLS).index * VLS + edge % VLS;
             }
             onPath.clear(channel);
             path.remove(path.size() - 1);
@@ -72,7 +72,7 @@ final class CreditGraph {
         return new Defect(
                 Defect.Kind.CREDIT_CYCLE,
                 cycle.stream()
-                        .map(channel -> ports.get(channel / LANES) + " VL " + channel % LANES)
+                        .map(channel -> ports.get(channel / VLS) + " VL " + channel % VLS)
                         .collect(Collectors.joining(" -> ")));
     }
 }

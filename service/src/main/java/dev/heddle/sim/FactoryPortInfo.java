@@ -22,7 +22,7 @@ final class FactoryPortInfo {
     /** A switch's port 0 has the capabilities for the fastest of its ports. */
     static PortInfo of(SimPort port, LinkSpeed fastestServed) {
         Port spec = port.spec;
-        int lanes = PortInfo.vlCode(spec.virtualLanes());
+        int vls = PortInfo.vlCode(spec.virtualLanes());
         int widths = supportedWidths(spec);
         PortInfo fastest = PortInfo.TYPE.zero().withSpeed(spec.speed());
         int basic = upTo(fastest.get(PortInfo.LINK_SPEED_ACTIVE));
@@ -44,10 +44,10 @@ final class FactoryPortInfo {
                 .set(PortInfo.LINK_DOWN_DEFAULT_STATE, PhysicalState.POLLING.code())
                 .set(PortInfo.NEIGHBOR_MTU, Mtu.BYTES_256.code())
                 .set(PortInfo.MTU_CAP, spec.mtuCap().code())
-                .set(PortInfo.VL_CAP, lanes)
-                .set(PortInfo.OPERATIONAL_VLS, lanes)
-                .set(PortInfo.VL_ARBITRATION_HIGH_CAP, lanes > 1 ? ARBITRATION_ENTRIES : 0)
-                .set(PortInfo.VL_ARBITRATION_LOW_CAP, lanes > 1 ? ARBITRATION_ENTRIES : 0)
+                .set(PortInfo.VL_CAP, vls)
+                .set(PortInfo.OPERATIONAL_VLS, vls)
+                .set(PortInfo.VL_ARBITRATION_HIGH_CAP, vls > 1 ? ARBITRATION_ENTRIES : 0)
+                .set(PortInfo.VL_ARBITRATION_LOW_CAP, vls > 1 ? ARBITRATION_ENTRIES : 0)
                 .set(PortInfo.GUID_CAP, port.isEndPort())
                 .set(PortInfo.RESP_TIME_VALUE, RESPONSE_TIME)
                 .set(PortInfo.GID_PREFIX, port.isEndPort() ? Gid.DEFAULT_PREFIX : 0)

@@ -55,11 +55,11 @@ final class Flood {
             Copy copy = copies.remove();
             for (SimPort exit : exits(copy, mlid)) {
                 SimPort next = UnicastWalk.activePeer(exit);
-                int lane = exit.laneOut(copy.entry.number, sl);
+                int vl = exit.vlOut(copy.entry.number, sl);
                 if (exit.number == 0) {
                     received.merge(exit.guid, 1, Integer::sum);
-                } else if (next != null && lane >= 0) {
-                    int held = credits.depend(copy.held, exit, lane);
+                } else if (next != null && vl >= 0) {
+                    int held = credits.depend(copy.held, exit, vl);
                     if (!next.node.isSwitch()) {
                         received.merge(next.guid, 1, Integer::sum);
                     } else if (entered.get(next.index)) {

@@ -22,7 +22,7 @@ final class HostRequests {
 
     private static final int EXACTLY = 2;
     private static final long NVME_OVER_FABRICS = 0x0106_0000L + 4420;
-    private static final int SHORTEST_SAFE_PACKET_LIFE = 12;
+    private static final int MIN_SAFE_PACKET_LIFE = 12;
 
     private HostRequests() {}
 
@@ -98,7 +98,7 @@ final class HostRequests {
                 && reply.get(PathRecord.RATE_SELECTOR) == EXACTLY
                 && reply.get(PathRecord.REVERSIBLE) >= asked.get(PathRecord.REVERSIBLE)
                 && !reply.isSet(PathRecord.HOP_LIMIT)
-                && (reply.get(PathRecord.PACKET_LIFE) >= SHORTEST_SAFE_PACKET_LIFE
+                && (reply.get(PathRecord.PACKET_LIFE) >= MIN_SAFE_PACKET_LIFE
                         || asked.get(PathRecord.SGID).equals(asked.get(PathRecord.DGID)))
                 && (!asked.isSet(PathRecord.P_KEY) || reply.agrees(asked, PathRecord.P_KEY));
     }

@@ -158,7 +158,7 @@ final class IpoibInterface {
 
     private boolean check(boolean usable, Attribute<?> reply) {
         if (!usable) {
-            fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, host.port, "Linux could not use " + reply);
+            fabric.journal.refuse(SimRefusal.Kind.BAD_RESPONSE, host.port, "Linux could not use " + reply);
         }
         return usable;
     }

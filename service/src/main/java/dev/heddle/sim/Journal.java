@@ -8,9 +8,9 @@ import java.util.function.Consumer;
 
 /** Counts what happens, and keeps the first refusals: later ones tend to be their consequences. */
 final class Journal {
-    static final int MOST_REFUSALS = 256;
+    static final int MAX_REFUSALS = 256;
 
-    private final List<Refusal> refusals = new ArrayList<>();
+    private final List<SimRefusal> refusals = new ArrayList<>();
     private final List<Consumer<AppliedSet>> hooks = new CopyOnWriteArrayList<>();
     private long refused;
     long gets;
@@ -21,14 +21,14 @@ final class Journal {
     long traps;
     long repressedTraps;
 
-    void refuse(Refusal.Kind kind, SimPort where, String reason) {
+    void refuse(SimRefusal.Kind kind, SimPort where, String reason) {
         refused++;
-        if (refusals.size() < MOST_REFUSALS) {
-            refusals.add(new Refusal(kind, where.id(), reason));
+        if (refusals.size() < MAX_REFUSALS) {
+            refusals.add(new SimRefusal(kind, where.id(), reason));
         }
     }
 
-    List<Refusal> refusals() {
+    List<SimRefusal> refusals() {
         return List.copyOf(refusals);
     }
 

@@ -43,7 +43,7 @@ final class ManagementAgent {
             entry.meter().add(PortCounter.VL15_DROPPED, 1);
             // Represses come as fast as the node's own traps did, which is no fault of their sender.
             if (packet.mad().method() != Method.TRAP_REPRESS) {
-                fabric.journal.refuse(Refusal.Kind.SMP_OVERFLOW, entry, "the node has no buffer for another SMP");
+                fabric.journal.refuse(SimRefusal.Kind.SMP_OVERFLOW, entry, "the node has no buffer for another SMP");
             }
             return;
         }
@@ -85,7 +85,7 @@ final class ManagementAgent {
             port.leaseEnds = fabric.time.nanos() + TimeUnit.SECONDS.toNanos(info.get(PortInfo.M_KEY_LEASE_PERIOD));
         }
         port.count(PortInfo.M_KEY_VIOLATIONS);
-        fabric.journal.refuse(Refusal.Kind.M_KEY, port, "wrong M_Key in " + request);
+        fabric.journal.refuse(SimRefusal.Kind.M_KEY, port, "wrong M_Key in " + request);
         // A trap about a bad repress would bring another bad repress, without end.
         if (request.method() != Method.TRAP_REPRESS) {
             fabric.traps.raise(port, Trap.BAD_M_KEY);
@@ -107,7 +107,7 @@ final class ManagementAgent {
         }
         try {
             if (!request.hasKnownVersion()) {
-                throw new Refused(Refusal.Kind.UNSUPPORTED, MadStatus.BAD_VERSION, "unknown version in " + request);
+                throw new Refused(SimRefusal.Kind.UNSUPPORTED, MadStatus.BAD_VERSION, "unknown version in " + request);
             }
             Attribute<?> value = attribute(entry, request, set);
             if (set) {
@@ -133,7 +133,7 @@ final class ManagementAgent {
         } else if (request.carries(PKeyBlock.TYPE)) {
             return PortTables.keys(entry, request, set);
         } else if (request.carries(SlToVlTable.TYPE)) {
-            return PortTables.laneMap(entry, request, set);
+            return PortTables.vlMap(entry, request, set);
         } else if (request.carries(VlArbitrationBlock.TYPE)) {
             return PortTables.arbitration(entry, request, set);
         } else if (set) {

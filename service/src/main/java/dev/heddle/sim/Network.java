@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries packets: along their directed route, or wherever the forwarding tables take them. */
 final class Network {
-    private static final int MOST_HOPS = 256;
+    private static final int MAX_HOPS = 256;
 
     private final SimFabric fabric;
 
@@ -43,8 +43,8 @@ final class Network {
             return;
         }
         Method method = packet.mad().method();
-        long delay = fabric.mischief.delay(method);
-        for (int copies = fabric.mischief.copies(method); copies > 0; copies--) {
+        long delay = fabric.faultInjector.delay(method);
+        for (int copies = fabric.faultInjector.copies(method); copies > 0; copies--) {
             fabric.time.after(delay, () -> arrive(entry, packet));
         }
     }
@@ -68,7 +68,7 @@ final class Network {
         boolean administration = mad.managementClass() == ManagementClass.SUBNET_ADMINISTRATION;
         String objection = administration && mad.method().isResponse() ? SaRules.objection(mad) : null;
         if (objection != null) {
-            fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, port, objection);
+            fabric.journal.refuse(SimRefusal.Kind.BAD_RESPONSE, port, objection);
         } else if (!administration && isGetOrSet(mad)) {
             fabric.pma.receive(port, packet);
         } else if (port.host == null || !port.host.sa.accept(packet)) {
@@ -81,7 +81,7 @@ final class Network {
             return true;
         }
         port.count(PortInfo.P_KEY_VIOLATIONS);
-        fabric.journal.refuse(Refusal.Kind.P_KEY, port, "no key of the port admits " + packet.key());
+        fabric.journal.refuse(SimRefusal.Kind.P_KEY, port, "no key of the port admits " + packet.key());
         return false;
     }
 
@@ -116,11 +116,11 @@ final class Network {
         for (int hop = 1; hop <= hops && at != null; hop++) {
             int exit = smp.get(Smp.INITIAL_PATH.element(hop));
             if (hop > 1 && !at.node.isSwitch()) {
-                fabric.journal.refuse(Refusal.Kind.DIRECTED_ROUTE, at, "only switches pass SMPs on");
+                fabric.journal.refuse(SimRefusal.Kind.DIRECTED_ROUTE, at, "only switches pass SMPs on");
                 return null;
             }
             if (exit == 0 || !at.node.hasPort(exit)) {
-                fabric.journal.refuse(Refusal.Kind.DIRECTED_ROUTE, at, "no SMP can leave by port " + exit);
+                fabric.journal.refuse(SimRefusal.Kind.DIRECTED_ROUTE, at, "no SMP can leave by port " + exit);
                 return null;
             }
             at = cross(at.node.port(exit), true);
@@ -148,7 +148,7 @@ final class Network {
             return null;
         }
         SimPort at = from.node.isSwitch() || from.owns(lid) ? from : leave(from, from, packet);
-        for (int hop = 0; hop < MOST_HOPS && at != null; hop++) {
+        for (int hop = 0; hop < MAX_HOPS && at != null; hop++) {
             boolean forwards = at.node.isSwitch() && !(hop == 0 && from.owns(lid));
             int exit = forwards ? at.node.tables().route(lid) : 0;
             if (exit == 0) {
@@ -164,7 +164,7 @@ final class Network {
         if (next == null || packet.isSmp()) {
             return next;
         }
-        boolean passes = exit.laneOut(entry.number, packet.sl()) >= 0
+        boolean passes = exit.vlOut(entry.number, packet.sl()) >= 0
                 && passesFilter(exit, PortInfo.PARTITION_ENFORCEMENT_OUTBOUND, packet.key())
                 && passesFilter(next, PortInfo.PARTITION_ENFORCEMENT_INBOUND, packet.key());
         return passes ? next : null;
@@ -181,7 +181,7 @@ final class Network {
         if (port.findKey(match) < 0) {
             port.meter()
                     .add(outbound ? PortCounter.TRANSMIT_CONSTRAINT_ERRORS : PortCounter.RECEIVE_CONSTRAINT_ERRORS, 1);
-            fabric.journal.refuse(Refusal.Kind.P_KEY, port, "the switch port filters out " + key);
+            fabric.journal.refuse(SimRefusal.Kind.P_KEY, port, "the switch port filters out " + key);
             return false;
         }
         return true;

@@ -41,7 +41,7 @@ final class PortAgent {
             if (!qibLike) {
                 throw Refused.invalid(reason);
             }
-            fabric.journal.refuse(Refusal.Kind.ILL_ADVISED, entry, reason);
+            fabric.journal.refuse(SimRefusal.Kind.ILL_ADVISED, entry, reason);
             return get(entry, request);
         }
         PortInfo wanted = request.attribute(PortInfo.TYPE);
@@ -60,14 +60,14 @@ final class PortAgent {
         PortInfo before = port.info();
         port.update(change.result());
         if (wanted.isSet(PortInfo.CLIENT_REREGISTER) && !before.has(Capability.CLIENT_REREGISTRATION)) {
-            fabric.journal.refuse(Refusal.Kind.ILL_ADVISED, port, "the port does not offer ClientReregister");
+            fabric.journal.refuse(SimRefusal.Kind.ILL_ADVISED, port, "the port does not offer ClientReregister");
         }
         boolean disturbed = port.number != 0
                 && before.state() == PortState.ACTIVE
                 && !(before.agrees(port.info(), PortInfo.NEIGHBOR_MTU)
                         && before.agrees(port.info(), PortInfo.OPERATIONAL_VLS));
         if (disturbed && !change.restartsLink()) {
-            fabric.journal.refuse(Refusal.Kind.ILL_ADVISED, port, "a new MTU or lane count took an Active link down");
+            fabric.journal.refuse(SimRefusal.Kind.ILL_ADVISED, port, "a new MTU or VL count took an Active link down");
         }
         if (port.number == 0 && change.restartsLink()) {
             port.update(port.info().with(PortInfo.PORT_STATE, PortState.INIT.code()));

@@ -78,9 +78,9 @@ final class PortInfoChange {
     private void linkParameters() {
         int mtu = wanted.get(PortInfo.NEIGHBOR_MTU);
         takeIf(mtu >= 1 && mtu <= now.get(PortInfo.MTU_CAP), PortInfo.NEIGHBOR_MTU, "NeighborMTU");
-        int lanes = wanted.get(PortInfo.OPERATIONAL_VLS);
-        if (lanes != 0) {
-            takeIf(lanes <= now.get(PortInfo.VL_CAP), PortInfo.OPERATIONAL_VLS, "OperationalVLs");
+        int vls = wanted.get(PortInfo.OPERATIONAL_VLS);
+        if (vls != 0) {
+            takeIf(vls <= now.get(PortInfo.VL_CAP), PortInfo.OPERATIONAL_VLS, "OperationalVLs");
         }
         int whenDown = wanted.get(PortInfo.LINK_DOWN_DEFAULT_STATE);
         if (whenDown != 0) {
@@ -144,7 +144,7 @@ final class PortInfoChange {
             if (obstacle == null) {
                 take(PortInfo.PORT_STATE);
             } else {
-                refuse(Refusal.Kind.PORT_STATE, "cannot become " + wanted.state() + ": " + obstacle);
+                refuse(SimRefusal.Kind.PORT_STATE, "cannot become " + wanted.state() + ": " + obstacle);
             }
         } else if (state != 0) {
             takeIf(false, PortInfo.PORT_STATE, "PortState");
@@ -161,7 +161,7 @@ final class PortInfoChange {
         }
         if (!result.agrees(peer.info(), PortInfo.NEIGHBOR_MTU)
                 || !result.agrees(peer.info(), PortInfo.OPERATIONAL_VLS)) {
-            return "the ends of its link disagree on the MTU or the lanes";
+            return "the ends of its link disagree on the MTU or the VLs";
         }
         return state == PortState.ACTIVE && peer.state == PortState.INIT ? "its peer is not Armed" : null;
     }
@@ -176,11 +176,11 @@ final class PortInfoChange {
         if (valid) {
             take(field);
         } else {
-            refuse(Refusal.Kind.INVALID_VALUE, "cannot take " + name + " " + wanted.get(field));
+            refuse(SimRefusal.Kind.INVALID_VALUE, "cannot take " + name + " " + wanted.get(field));
         }
     }
 
-    private void refuse(Refusal.Kind kind, String reason) {
+    private void refuse(SimRefusal.Kind kind, String reason) {
         if (refusal == null) {
             refusal = new Refused(kind, MadStatus.INVALID_VALUE, "port " + port.number + " " + reason);
         }

@@ -8,7 +8,7 @@ import dev.heddle.ib.mad.VlArbitrationBlock;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Reads and writes a port's P_Keys, SL-to-VL maps and lane arbitration. An adapter serves the port it is asked by. */
+/** Reads and writes a port's P_Keys, SL-to-VL maps and VL arbitration. An adapter serves the port it is asked by. */
 final class PortTables {
     private PortTables() {}
 
@@ -35,7 +35,7 @@ final class PortTables {
                 IntStream.range(first, first + slots).mapToObj(port::key).toList(), 0);
     }
 
-    static SlToVlTable laneMap(SimPort entry, Mad request, boolean set) {
+    static SlToVlTable vlMap(SimPort entry, Mad request, boolean set) {
         SimNode node = entry.node;
         int modifier = request.modifier();
         SimPort output = select(entry, SlToVlTable.outputOf(modifier));
@@ -45,25 +45,25 @@ final class PortTables {
             throw Refused.invalid("the node has no SL-to-VL table 0x" + Integer.toHexString(modifier));
         }
         if (!set) {
-            long map = node.isSwitch() ? node.tables().laneMap(input.number, output.number) : entry.laneMap;
+            long map = node.isSwitch() ? node.tables().vlMap(input.number, output.number) : entry.vlMap;
             return SlToVlTable.TYPE.zero().with(SlToVlTable.ALL_VLS, map);
         }
         SlToVlTable table = request.attribute(SlToVlTable.TYPE);
         List<SimPort> outputs = (wildcards & SlToVlTable.ALL_OUTPUTS) != 0 ? node.ports() : List.of(output);
-        int lanes = outputs.stream().mapToInt(port -> port.info().vlCap()).max().orElseThrow();
+        int vls = outputs.stream().mapToInt(port -> port.info().vlCap()).max().orElseThrow();
         for (int sl = 0; sl < SlToVlTable.SERVICE_LEVELS; sl++) {
-            if (table.vl(sl) >= lanes && table.vl(sl) != SlToVlTable.DROP) {
+            if (table.vl(sl) >= vls && table.vl(sl) != SlToVlTable.DROP) {
                 throw Refused.invalid("port " + output.number + " has no VL " + table.vl(sl));
             }
         }
         long map = table.get(SlToVlTable.ALL_VLS);
         for (SimPort port : outputs) {
             if (!node.isSwitch()) {
-                port.laneMap = map;
+                port.vlMap = map;
             } else if ((wildcards & SlToVlTable.ALL_INPUTS) != 0) {
-                node.tables().writeLaneMapOfAllInputs(port.number, map);
+                node.tables().writeVlMapOfAllInputs(port.number, map);
             } else {
-                node.tables().writeLaneMap(input.number, port.number, map);
+                node.tables().writeVlMap(input.number, port.number, map);
             }
         }
         return table;
@@ -73,7 +73,7 @@ final class PortTables {
         SimPort port = select(entry, VlArbitrationBlock.portOf(request.modifier()));
         int block = VlArbitrationBlock.blockOf(request.modifier());
         if (port.info().vlCap() == 1 || port.isBasePort0()) {
-            throw Refused.unsupported("port " + port.number + " has no lanes to arbitrate between");
+            throw Refused.unsupported("port " + port.number + " has no VLs to arbitrate between");
         }
         if (block != VlArbitrationBlock.FIRST_LOW_BLOCK && block != VlArbitrationBlock.FIRST_HIGH_BLOCK) {
             throw Refused.invalid("arbitration block " + block + " is beyond the table");
@@ -85,7 +85,7 @@ final class PortTables {
                 boolean fits = i < FactoryPortInfo.ARBITRATION_ENTRIES
                         && entries.get(i).vl() < port.info().vlCap();
                 if (entries.get(i).weight() != 0 && !fits) {
-                    throw Refused.invalid("arbitration entry " + i + " is beyond the port's table or lanes");
+                    throw Refused.invalid("arbitration entry " + i + " is beyond the port's table or VLs");
                 }
             }
             port.arbitration()

@@ -6,11 +6,11 @@ import dev.heddle.ib.mad.MadStatus;
 final class Refused extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    final Refusal.Kind kind;
+    final SimRefusal.Kind kind;
     final String reason;
     private final int status;
 
-    Refused(Refusal.Kind kind, MadStatus status, String reason) {
+    Refused(SimRefusal.Kind kind, MadStatus status, String reason) {
         super(reason, null, false, false);
         this.kind = kind;
         this.reason = reason;
@@ -18,11 +18,11 @@ final class Refused extends RuntimeException {
     }
 
     static Refused invalid(String reason) {
-        return new Refused(Refusal.Kind.INVALID_VALUE, MadStatus.INVALID_VALUE, reason);
+        return new Refused(SimRefusal.Kind.INVALID_VALUE, MadStatus.INVALID_VALUE, reason);
     }
 
     static Refused unsupported(String reason) {
-        return new Refused(Refusal.Kind.UNSUPPORTED, MadStatus.UNSUPPORTED_ATTRIBUTE, reason);
+        return new Refused(SimRefusal.Kind.UNSUPPORTED, MadStatus.UNSUPPORTED_ATTRIBUTE, reason);
     }
 
     MadStatus status() {

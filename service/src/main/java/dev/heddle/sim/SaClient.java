@@ -59,7 +59,7 @@ final class SaClient {
         }
         String objection = objection(query.packet, response);
         if (objection != null) {
-            fabric.journal.refuse(Refusal.Kind.BAD_RESPONSE, port, "an SA response must echo " + objection);
+            fabric.journal.refuse(SimRefusal.Kind.BAD_RESPONSE, port, "an SA response must echo " + objection);
         } else {
             end(
                     mad.transactionId(),

@@ -15,7 +15,7 @@ final class SimFabric {
     final SimSettings settings;
     final Timeline time;
     final Journal journal = new Journal();
-    final Mischief mischief;
+    final FaultInjector faultInjector;
     final List<SimNode> nodes = new ArrayList<>();
     final List<SimPort> ports = new ArrayList<>();
     final Traps traps = new Traps(this);
@@ -23,7 +23,7 @@ final class SimFabric {
     final Network network = new Network(this);
     final ManagementAgent sma = new ManagementAgent(this);
     final PerfAgent pma = new PerfAgent(this);
-    final Traffic traffic = new Traffic(this);
+    final SimTraffic traffic = new SimTraffic(this);
     final SimHosts hosts = new SimHosts(this);
 
     private final Map<Guid, SimNode> nodesByGuid = new HashMap<>();
@@ -32,7 +32,7 @@ final class SimFabric {
     SimFabric(Topology topology, SimSettings settings) {
         this.settings = settings;
         this.time = new Timeline(settings.simulatedTime());
-        this.mischief = new Mischief(settings.seed());
+        this.faultInjector = new FaultInjector(settings.seed());
         for (Node spec : topology.nodes()) {
             SimNode node = new SimNode(spec, nodes.size(), settings);
             nodes.add(node);

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 public final class SimHosts {
     private static final int ONE_IPV6_HOST_IN = 6;
     /** Each takes an MLID for its solicited-node group, so a large fabric could not have IPv6 everywhere. */
-    private static final int MOST_IPV6_HOSTS = 16;
+    private static final int MAX_IPV6_HOSTS = 16;
 
     private final SimFabric fabric;
     private final List<SimHost> hosts = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class SimHosts {
         fabric.time.run(() -> {
             List<SimPort> ports = fabric.ports.stream().filter(SimPort::isHost).toList();
             for (int i = hosts.size(); i < ports.size(); i++) {
-                boolean ipv6 = i % ONE_IPV6_HOST_IN == 0 && i / ONE_IPV6_HOST_IN < MOST_IPV6_HOSTS;
+                boolean ipv6 = i % ONE_IPV6_HOST_IN == 0 && i / ONE_IPV6_HOST_IN < MAX_IPV6_HOSTS;
                 SimPort partner = ports.size() == 1 ? null : ports.get((i + ports.size() / 2) % ports.size());
                 SimHost host = new SimHost(fabric, ports.get(i), ipv6, partner, key -> children.test(key));
                 hosts.add(host);

@@ -121,10 +121,10 @@ final class SimNode {
     /** Never below what the default broadcast group needs. */
     private static UnaryOperator<Port> mixedHardware(SplittableRandom random) {
         Mtu mtu = random.nextInt(3) == 0 ? Mtu.BYTES_2048 : Mtu.BYTES_4096;
-        int lanes = 2 << random.nextInt(3);
+        int vls = 2 << random.nextInt(3);
         LinkSpeed speed = MIXED_SPEEDS[random.nextInt(MIXED_SPEEDS.length)];
         LinkWidth width = speed.compareTo(LinkSpeed.HDR) >= 0 && random.nextInt(4) == 0 ? LinkWidth.X2 : LinkWidth.X4;
         return port ->
-                new Port(port.number(), port.guid(), port.lid(), port.lmc(), mtu, lanes, width, speed, port.peer());
+                new Port(port.number(), port.guid(), port.lid(), port.lmc(), mtu, vls, width, speed, port.peer());
     }
 }

@@ -48,7 +48,7 @@ final class SimPort {
     /** Where a manager or observer has opened this port, in the order of opening. */
     List<SimulatedPort> clients = List.of();
     /** The SL-to-VL table of an adapter or router. */
-    long laneMap;
+    long vlMap;
 
     @Nullable
     SimHost host;
@@ -77,7 +77,7 @@ final class SimPort {
         keys = new short[] {(short) node.firmware.firstKey().value()};
         arbitration = null;
         meter = null;
-        laneMap = 0;
+        vlMap = 0;
         leaseEnds = 0;
     }
 
@@ -177,11 +177,11 @@ final class SimPort {
         return arbitration;
     }
 
-    /** The lane on which a packet leaves by this port, or -1 if it is discarded. Only a switch minds the input. */
-    int laneOut(int inputPort, int sl) {
-        long map = node.isSwitch() ? node.tables().laneMap(inputPort, number) : laneMap;
-        int lane = (int) (map >>> (60 - 4 * sl)) & 0xF;
-        return lane == 0 || lane < info.operationalVls() ? lane : -1;
+    /** The VL on which a packet leaves by this port, or -1 if it is discarded. Only a switch minds the input. */
+    int vlOut(int inputPort, int sl) {
+        long map = node.isSwitch() ? node.tables().vlMap(inputPort, number) : vlMap;
+        int vl = (int) (map >>> (60 - 4 * sl)) & 0xF;
+        return vl == 0 || vl < info.operationalVls() ? vl : -1;
     }
 
     @Override

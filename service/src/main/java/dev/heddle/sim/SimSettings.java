@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param seed decides everything that varies: stale tables, mixed hardware and faults
  * @param simulatedTime whether waiting moves a virtual clock instead of taking time
  * @param keepLids whether end ports start with the LIDs that the topology gives them
- * @param mixed whether capabilities, quirks, MTUs, lanes, widths and speeds vary from node to node
+ * @param mixed whether capabilities, quirks, MTUs, VLs, widths and speeds vary from node to node
  * @param training how long a link takes to come up
  * @param smpService how long a node works on one SMP
  * @param smpQueue how many SMPs a node holds while it works; it drops the rest

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A process's handle on an end port of the simulated fabric. It behaves as libibumad and the kernel do. */
 public final class SimulatedPort implements MadPort {
-    private static final int MOST_QUEUED = 200_000;
+    private static final int MAX_QUEUED = 200_000;
     private static final Set<Method> SA_REQUESTS =
             EnumSet.of(Method.GET, Method.SET, Method.GET_TABLE, Method.GET_MULTI, Method.DELETE);
 
@@ -159,7 +159,7 @@ public final class SimulatedPort implements MadPort {
             }
             mad = mad.isDirected() ? mad.with(Smp.HOP_POINTER, 0) : mad;
         }
-        enqueue(Delivery.of(senderOf(packet), fabric.mischief.garble(mad)));
+        enqueue(Delivery.of(senderOf(packet), fabric.faultInjector.garble(mad)));
     }
 
     private Mad checked(Address to, byte[] bytes) {
@@ -210,7 +210,7 @@ public final class SimulatedPort implements MadPort {
     }
 
     private void enqueue(Delivery delivery) {
-        if (inbox.size() < MOST_QUEUED) {
+        if (inbox.size() < MAX_QUEUED) {
             inbox.add(delivery);
             fabric.time.wake(id);
         }
@@ -233,7 +233,7 @@ public final class SimulatedPort implements MadPort {
     }
 
     private PortException refuse(String reason) {
-        fabric.journal.refuse(Refusal.Kind.KERNEL, port, reason);
+        fabric.journal.refuse(SimRefusal.Kind.KERNEL, port, reason);
         return new PortException("simulated port " + port + ": " + reason);
     }
 }

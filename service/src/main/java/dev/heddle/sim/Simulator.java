@@ -81,7 +81,7 @@ public final class Simulator {
         return fabric.hosts;
     }
 
-    public Traffic traffic() {
+    public SimTraffic traffic() {
         return fabric.traffic;
     }
 
@@ -163,7 +163,7 @@ public final class Simulator {
     }
 
     /** The first 256 refusals since the log was last cleared. A correct manager on a calm fabric causes none. */
-    public List<Refusal> refusals() {
+    public List<SimRefusal> refusals() {
         return fabric.time.call(fabric.journal::refusals);
     }
 

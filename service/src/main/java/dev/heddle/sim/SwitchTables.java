@@ -22,9 +22,9 @@ final class SwitchTables {
     private final long seed;
     private final boolean hasMulticastTop;
     private final Map<Integer, MftBlock> multicast = new HashMap<>();
-    private final Map<Integer, Long> laneMaps = new HashMap<>();
+    private final Map<Integer, Long> vlMaps = new HashMap<>();
     /** The map for every input of an output that has no map of its own for that input. */
-    private final long[] laneMapOfOutput;
+    private final long[] vlMapOfOutput;
 
     private SwitchInfo info;
     private int linearTop;
@@ -34,7 +34,7 @@ final class SwitchTables {
         this.portCount = portCount;
         this.seed = seed;
         this.hasMulticastTop = firmware.multicastTop();
-        this.laneMapOfOutput = new long[portCount + 1];
+        this.vlMapOfOutput = new long[portCount + 1];
         this.info = SwitchInfo.TYPE
                 .zero()
                 .edit()
@@ -123,19 +123,19 @@ final class SwitchTables {
         return ports;
     }
 
-    long laneMap(int input, int output) {
-        Long own = laneMaps.isEmpty() ? null : laneMaps.get(SlToVlTable.modifier(input, output));
-        return own != null ? own : laneMapOfOutput[output];
+    long vlMap(int input, int output) {
+        Long own = vlMaps.isEmpty() ? null : vlMaps.get(SlToVlTable.modifier(input, output));
+        return own != null ? own : vlMapOfOutput[output];
     }
 
-    void writeLaneMap(int input, int output, long map) {
-        laneMaps.put(SlToVlTable.modifier(input, output), map);
+    void writeVlMap(int input, int output, long map) {
+        vlMaps.put(SlToVlTable.modifier(input, output), map);
     }
 
-    void writeLaneMapOfAllInputs(int output, long map) {
-        laneMapOfOutput[output] = map;
-        for (int input = 0; input <= portCount && !laneMaps.isEmpty(); input++) {
-            laneMaps.remove(SlToVlTable.modifier(input, output));
+    void writeVlMapOfAllInputs(int output, long map) {
+        vlMapOfOutput[output] = map;
+        for (int input = 0; input <= portCount && !vlMaps.isEmpty(); input++) {
+            vlMaps.remove(SlToVlTable.modifier(input, output));
         }
     }
 

@@ -52,7 +52,7 @@ final class Traps {
         SimNode node = port.node;
         long serial = repress.transactionId() - transactionId(node, 0);
         if (serial < 1 || serial > node.trapsRaised || !repress.status().isOk() || !repress.carries(Notice.TYPE)) {
-            fabric.journal.refuse(Refusal.Kind.REPRESS, port, "a TrapRepress must echo its trap, with status 0");
+            fabric.journal.refuse(SimRefusal.Kind.REPRESS, port, "a TrapRepress must echo its trap, with status 0");
         } else if (serial > node.trapsRepressed) {
             node.trapsRepressed = serial;
             fabric.journal.repressedTraps++;

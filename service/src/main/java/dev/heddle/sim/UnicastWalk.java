@@ -52,13 +52,13 @@ final class UnicastWalk {
             }
             SimPort exit = number != 0 && at.node.hasPort(number) ? at.node.port(number) : null;
             SimPort next = exit == null ? null : activePeer(exit);
-            int lane = exit == null ? -1 : exit.laneOut(at.number, sl);
-            if (exit == null || next == null || lane < 0) {
+            int vl = exit == null ? -1 : exit.vlOut(at.number, sl);
+            if (exit == null || next == null || vl < 0) {
                 report.accept(new Defect(Defect.Kind.DEAD_END, journey(source, lid, sl) + " ends at " + at));
                 return;
             }
-            held = credits.depend(held, exit, lane);
-            // An earlier walk knows the rest, but the lane on which this one joined it made one more dependency.
+            held = credits.depend(held, exit, vl);
+            // An earlier walk knows the rest, but the VL on which this one joined it made one more dependency.
             if (known) {
                 return;
             }

@@ -7,7 +7,7 @@ import java.util.List;
 final class Workload {
     private static final int PARTNERS = 4;
     private static final int HOSTS_PER_JOB = 8;
-    private static final int MOST_HOPS = 64;
+    private static final int MAX_HOPS = 64;
     private static final double PEAK_SHARE = 0.6;
 
     private record Flow(List<SimPort> exits, double bytesPerSecond) {}
@@ -21,7 +21,7 @@ final class Workload {
     }
 
     /** A flow that meets an overloaded link is slowed along its whole path, so switches send what they receive. */
-    void plan(double seconds, Traffic traffic) {
+    void plan(double seconds, SimTraffic traffic) {
         List<Flow> flows = flows(seconds);
         double[] offeredShare = new double[fabric.ports.size()];
         for (Flow flow : flows) {
@@ -55,7 +55,7 @@ final class Workload {
     /** Empty if the packets would not arrive. */
     private static List<SimPort> route(SimPort source, SimPort target) {
         List<SimPort> exits = new ArrayList<>();
-        for (SimPort exit = source; exits.size() < MOST_HOPS; ) {
+        for (SimPort exit = source; exits.size() < MAX_HOPS; ) {
             exits.add(exit);
             SimPort next = UnicastWalk.activePeer(exit);
             if (next == null || !next.node.isSwitch()) {

@@ -112,7 +112,7 @@ public final class Database implements AutoCloseable {
         return new SubnetStores(
                 new JdbcHeadStore(this, subnet),
                 new JdbcLidStore(this, subnet),
-                new JdbcClaimStore(this, subnet),
+                new JdbcOwnedSettingsStore(this, subnet),
                 new JdbcRouteNoteStore(this, subnet),
                 new JdbcInheritedStore(this, subnet),
                 new JdbcGroupStore(this, subnet),

@@ -14,7 +14,7 @@ import dev.heddle.policy.partition.PartitionFileWriter;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PartitionStore;
 import dev.heddle.policy.partition.PathLimits;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
         return partition.withMembers(sql.query(
                 "SELECT * FROM partition_member WHERE subnet = ? AND p_key = ?",
                 row -> new Member(
-                        Selector.parse(row.getString("ports")),
+                        PortSelector.parse(row.getString("ports")),
                         Access.valueOf(row.getString("access")),
                         row.getBoolean("index0"),
                         row.getString("host")),

@@ -32,7 +32,7 @@ record JdbcRouteNoteStore(Database database, String subnet) implements RouteNote
                     notes.engine(),
                     notes.checksum(),
                     Base64.getEncoder().encodeToString(notes.floodTree()),
-                    notes.lanes(),
+                    notes.vls(),
                     Base64.getEncoder().encodeToString(notes.serviceLevels()));
         });
     }

@@ -8,14 +8,14 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
 /**
- * The channel dependency graph (Dally and Seitz, 1987). A buffer is one lane of one channel; it waits for another if
+ * The channel dependency graph (Dally and Seitz, 1987). A buffer is one VL of one channel; it waits for another if
  * some packet leaves it for that one. Threads may add to the graph at the same time.
  */
 final class Dependencies {
     static final int END = -1;
 
     private final SwitchGraph graph;
-    private final int lanes;
+    private final int vls;
     private final int words;
 
     /** For each buffer, the first buffer that leaves the switch that it enters. */
@@ -24,22 +24,22 @@ final class Dependencies {
     /** For each buffer, a bit for each buffer ahead of it. */
     private final AtomicLongArray waits;
 
-    Dependencies(SwitchGraph graph, int lanes) {
+    Dependencies(SwitchGraph graph, int vls) {
         this.graph = graph;
-        this.lanes = lanes;
+        this.vls = vls;
         int widest =
                 IntStream.range(0, graph.switchCount()).map(graph::degree).max().orElse(0);
-        words = IntMath.divide(widest * lanes, Long.SIZE, CEILING);
-        firstAhead = new int[graph.channelCount() * lanes];
+        words = IntMath.divide(widest * vls, Long.SIZE, CEILING);
+        firstAhead = new int[graph.channelCount() * vls];
         for (int buffer = 0; buffer < firstAhead.length; buffer++) {
-            firstAhead[buffer] = graph.firstChannel(graph.target(buffer / lanes)) * lanes;
+            firstAhead[buffer] = graph.firstChannel(graph.target(buffer / vls)) * vls;
         }
         waits = new AtomicLongArray(firstAhead.length * words);
     }
 
     private Dependencies(Dependencies original) {
         graph = original.graph;
-        lanes = original.lanes;
+        vls = original.vls;
         words = original.words;
         firstAhead = original.firstAhead;
         waits = new AtomicLongArray(original.waits.length());
@@ -56,13 +56,13 @@ final class Dependencies {
         return firstAhead.length;
     }
 
-    int buffer(int channel, int lane) {
-        return channel * lanes + lane;
+    int buffer(int channel, int vl) {
+        return channel * vls + vl;
     }
 
     Finding.Channel describe(int buffer) {
-        int channel = buffer / lanes;
-        return new Finding.Channel(graph.sourcePort(channel), graph.sourcePort(graph.reverse(channel)), buffer % lanes);
+        int channel = buffer / vls;
+        return new Finding.Channel(graph.sourcePort(channel), graph.sourcePort(graph.reverse(channel)), buffer % vls);
     }
 
     boolean contains(int from, int to) {

@@ -65,12 +65,11 @@ public sealed interface Finding {
         }
     }
 
-    /** Traffic is mapped to a lane that its link does not run, so it is dropped. */
-    record MissingLane(Channel channel, int serviceLevel, int lanesRunning) implements Finding {
+    /** Traffic is mapped to a VL that its link does not run, so it is dropped. */
+    record MissingVl(Channel channel, int serviceLevel, int vlsRunning) implements Finding {
         @Override
         public String describe() {
-            return "SL " + serviceLevel + " is mapped to " + channel + ", where only lanes below " + lanesRunning
-                    + " run";
+            return "SL " + serviceLevel + " is mapped to " + channel + ", where only VLs below " + vlsRunning + " run";
         }
     }
 
@@ -100,11 +99,11 @@ public sealed interface Finding {
         }
     }
 
-    /** One lane of one direction of a cable. */
-    record Channel(PortId from, PortId to, int lane) {
+    /** One VL of one direction of a cable. */
+    record Channel(PortId from, PortId to, int vl) {
         @Override
         public String toString() {
-            return from + " VL" + lane;
+            return from + " VL" + vl;
         }
     }
 

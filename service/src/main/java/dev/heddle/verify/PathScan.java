@@ -1,15 +1,15 @@
 package dev.heddle.verify;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Finds the turns of a routing by following its paths lane by lane. A path is followed only until it meets an earlier
- * one to the same destination on the same SL and lane, so the cost is by table entry and not by pair.
+ * Finds the turns of a routing by following its paths VL by VL. A path is followed only until it meets an earlier
+ * one to the same destination on the same SL and VL, so the cost is by table entry and not by pair.
  */
 final class PathScan {
     private static final int KNOWN = 1 << 16;
@@ -18,29 +18,30 @@ final class PathScan {
     private final SwitchGraph graph;
     private final Destinations destinations;
     private final Scope scope;
-    private final Pieces pieces;
-    private final LaneUse laneUse;
+    private final ConnectedComponents components;
+    private final VlUse vlUse;
     private final Dependencies dependencies;
 
     /** By channel and SL, filled on demand. Threads that race to fill a place write the same value. */
-    private final int[] firstLanes;
+    private final int[] firstVls;
 
-    private PathScan(UnicastTables tables, Scope scope, Pieces pieces, LaneUse laneUse, Dependencies dependencies) {
+    private PathScan(
+            UnicastTables tables, Scope scope, ConnectedComponents components, VlUse vlUse, Dependencies dependencies) {
         this.tables = tables;
         this.scope = scope;
-        this.pieces = pieces;
-        this.laneUse = laneUse;
+        this.components = components;
+        this.vlUse = vlUse;
         this.dependencies = dependencies;
         graph = tables.graph();
         destinations = tables.destinations();
-        firstLanes = new int[graph.channelCount() * LaneMap.SERVICE_LEVELS];
+        firstVls = new int[graph.channelCount() * SlToVlMap.SERVICE_LEVELS];
     }
 
     static void markTurns(
-            UnicastTables tables, Scope scope, Pieces pieces, LaneUse laneUse, Dependencies dependencies) {
+            UnicastTables tables, Scope scope, ConnectedComponents components, VlUse vlUse, Dependencies dependencies) {
         IntStream.range(0, tables.graph().switchCount())
                 .parallel()
-                .forEach(new PathScan(tables, scope, pieces, laneUse, dependencies)::scanTowards);
+                .forEach(new PathScan(tables, scope, components, vlUse, dependencies)::scanTowards);
     }
 
     private void scanTowards(int last) {
@@ -63,8 +64,8 @@ final class PathScan {
             for (int sw = 0; sw < switches; sw++) {
                 for (int bits = out[sw] == SwitchGraph.NONE ? 0 : levels[sw]; bits != 0; bits &= bits - 1) {
                     int level = Integer.numberOfTrailingZeros(bits);
-                    for (int lanes = firstLanes(out[sw], level); lanes != 0; lanes &= lanes - 1) {
-                        follow(sw, Integer.numberOfTrailingZeros(lanes), level, out, followed);
+                    for (int vls = firstVls(out[sw], level); vls != 0; vls &= vls - 1) {
+                        follow(sw, Integer.numberOfTrailingZeros(vls), level, out, followed);
                     }
                 }
             }
@@ -74,40 +75,38 @@ final class PathScan {
     /** A bit for each SL on which the switch's end ports send to those of the last switch: their own, and to answer. */
     private int serviceLevels(int sw, int last) {
         int othersNeeded = sw == last ? 2 : 1;
-        if (pieces.of(sw) != pieces.of(last)
+        if (components.of(sw) != components.of(last)
                 || (scope == Scope.ADAPTERS && destinations.adapterCount(sw) < othersNeeded)) {
             return 0;
         }
-        return 1 << laneUse.lanes().serviceLevel(sw, last)
-                | 1 << laneUse.lanes().serviceLevel(last, sw);
+        return 1 << vlUse.vls().serviceLevel(sw, last) | 1 << vlUse.vls().serviceLevel(last, sw);
     }
 
-    private int firstLanes(int channel, int level) {
+    private int firstVls(int channel, int level) {
         int place = level * graph.channelCount() + channel;
-        int lanes = firstLanes[place];
-        if (lanes == 0) {
-            lanes = KNOWN | laneUse.firstLanes(channel, level, scope);
-            firstLanes[place] = lanes;
+        int vls = firstVls[place];
+        if (vls == 0) {
+            vls = KNOWN | vlUse.firstVls(channel, level, scope);
+            firstVls[place] = vls;
         }
-        return lanes & ~KNOWN;
+        return vls & ~KNOWN;
     }
 
-    /** @param followed by SL and switch, a bit for each lane on which the rest of the way has been followed */
-    private void follow(int source, int firstLane, int level, int[] out, short[] followed) {
+    /** @param followed by SL and switch, a bit for each VL on which the rest of the way has been followed */
+    private void follow(int source, int firstVl, int level, int[] out, short[] followed) {
         int sw = source;
-        int lane = firstLane;
-        while ((followed[level * out.length + sw] & 1 << lane) == 0) {
-            followed[level * out.length + sw] |= (short) (1 << lane);
+        int vl = firstVl;
+        while ((followed[level * out.length + sw] & 1 << vl) == 0) {
+            followed[level * out.length + sw] |= (short) (1 << vl);
             int channel = out[sw];
             sw = graph.target(channel);
-            int nextLane = out[sw] == SwitchGraph.NONE
-                    ? LaneUse.DROPPED
-                    : laneUse.lane(graph.targetPort(channel), out[sw], level);
-            if (nextLane == LaneUse.DROPPED) {
+            int nextVl =
+                    out[sw] == SwitchGraph.NONE ? VlUse.DROPPED : vlUse.vl(graph.targetPort(channel), out[sw], level);
+            if (nextVl == VlUse.DROPPED) {
                 return;
             }
-            dependencies.add(dependencies.buffer(channel, lane), dependencies.buffer(out[sw], nextLane));
-            lane = nextLane;
+            dependencies.add(dependencies.buffer(channel, vl), dependencies.buffer(out[sw], nextVl));
+            vl = nextVl;
         }
     }
 }

@@ -15,8 +15,8 @@ public final class Proof {
     record Unicast(
             Scope scope,
             Reachability reachability,
-            List<Finding.MissingLane> missingLanes,
-            int lanesUsed,
+            List<Finding.MissingVl> missingVls,
+            int vlsUsed,
             TreeCheck.Result flood,
             Dependencies dependencies,
             Cycles cycles) {}
@@ -91,14 +91,14 @@ public final class Proof {
         List<TreeCheck.Result> faulty = Stream.concat(
                         Stream.of(unicast.flood()), trees.stream().map(Checked::result))
                 .filter(result ->
-                        !result.faults().isEmpty() || !result.missingLanes().isEmpty())
+                        !result.faults().isEmpty() || !result.missingVls().isEmpty())
                 .toList();
         List<Finding.BrokenTree> broken = faulty.stream()
                 .flatMap(result -> result.faults().stream().limit(1))
                 .toList();
         Map<Finding.Channel, Finding> missing = new LinkedHashMap<>();
-        Stream.concat(unicast.missingLanes().stream(), faulty.stream().flatMap(tree -> tree.missingLanes().stream()))
-                .forEach(lane -> missing.putIfAbsent(lane.channel(), lane));
+        Stream.concat(unicast.missingVls().stream(), faulty.stream().flatMap(tree -> tree.missingVls().stream()))
+                .forEach(vl -> missing.putIfAbsent(vl.channel(), vl));
 
         Reachability reachability = unicast.reachability();
         List<Finding> findings = new ArrayList<>(reachability.findings());
@@ -112,7 +112,7 @@ public final class Proof {
                 cycles.count(),
                 missing.size(),
                 broken.size(),
-                unicast.lanesUsed());
+                unicast.vlsUsed());
         return new Verdict(
                 findings.isEmpty() ? Verdict.Outcome.SOUND : Verdict.Outcome.UNSOUND,
                 unicast.scope(),

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 /** Which paths do not arrive, with a witness for the first few destinations. */
 record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List<Finding> findings) {
     /** @param suspects the destinations to follow; all others are known to be reached from everywhere */
-    static Reachability of(UnicastTables tables, Scope scope, Pieces pieces, BitSet suspects) {
-        Walker walker = new Walker(tables, scope, pieces);
+    static Reachability of(UnicastTables tables, Scope scope, ConnectedComponents components, BitSet suspects) {
+        Walker walker = new Walker(tables, scope, components);
         List<Loss> losses = IntStream.of(
                         suspects.stream().filter(walker::inScope).toArray())
                 .parallel()
@@ -52,13 +52,13 @@ record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List
         private final SwitchGraph graph;
         private final Destinations destinations;
         private final Scope scope;
-        private final Pieces pieces;
+        private final ConnectedComponents components;
         private final int[] sources;
 
-        Walker(UnicastTables tables, Scope scope, Pieces pieces) {
+        Walker(UnicastTables tables, Scope scope, ConnectedComponents components) {
             this.tables = tables;
             this.scope = scope;
-            this.pieces = pieces;
+            this.components = components;
             graph = tables.graph();
             destinations = tables.destinations();
             sources = new int[graph.switchCount()];
@@ -70,14 +70,14 @@ record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List
         }
 
         long pairs() {
-            long[] sourcesInPiece = new long[sources.length];
+            long[] sourcesInComponent = new long[sources.length];
             for (int sw = 0; sw < sources.length; sw++) {
-                sourcesInPiece[pieces.of(sw)] += sources[sw];
+                sourcesInComponent[components.of(sw)] += sources[sw];
             }
             long pairs = 0;
             for (int sw = 0; sw < sources.length; sw++) {
                 int lids = destinations.end(sw) - destinations.ofSwitch(sw) - (scope == Scope.ALL_PORTS ? 0 : 1);
-                pairs += lids * (sourcesInPiece[pieces.of(sw)] - 1);
+                pairs += lids * (sourcesInComponent[components.of(sw)] - 1);
             }
             return pairs;
         }
@@ -93,7 +93,9 @@ record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List
             int loopsFrom = SwitchGraph.NONE;
             for (int sw = sources.length - 1; sw >= 0; sw--) {
                 int others = sw == last ? sources[sw] - 1 : sources[sw];
-                if (others > 0 && pieces.of(sw) == pieces.of(last) && settle(sw, destination, fates) != ARRIVES) {
+                if (others > 0
+                        && components.of(sw) == components.of(last)
+                        && settle(sw, destination, fates) != ARRIVES) {
                     lost += others;
                     endsFrom = fates[sw] == ENDS ? sw : endsFrom;
                     loopsFrom = fates[sw] == LOOPS ? sw : loopsFrom;

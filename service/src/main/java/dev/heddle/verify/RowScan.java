@@ -7,7 +7,7 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
- * Finds the turns of a routing on one lane in one linear pass. Every switch is a source, so every entry is used, and
+ * Finds the turns of a routing on one VL in one linear pass. Every switch is a source, so every entry is used, and
  * the turn after it is the next switch's entry for the same destination.
  */
 final class RowScan {
@@ -17,27 +17,27 @@ final class RowScan {
     private final UnicastTables tables;
     private final SwitchGraph graph;
     private final Destinations destinations;
-    private final Pieces pieces;
+    private final ConnectedComponents components;
     private final Dependencies dependencies;
 
-    /** For each switch, one past the last of the consecutive switches in its piece. */
+    /** For each switch, one past the last of the consecutive switches in its component. */
     private final int[] runEnd;
 
-    private RowScan(UnicastTables tables, Pieces pieces, Dependencies dependencies) {
+    private RowScan(UnicastTables tables, ConnectedComponents components, Dependencies dependencies) {
         this.tables = tables;
-        this.pieces = pieces;
+        this.components = components;
         this.dependencies = dependencies;
         graph = tables.graph();
         destinations = tables.destinations();
         runEnd = new int[graph.switchCount()];
         for (int sw = runEnd.length - 1; sw >= 0; sw--) {
-            runEnd[sw] = sw + 1 < runEnd.length && pieces.of(sw + 1) == pieces.of(sw) ? runEnd[sw + 1] : sw + 1;
+            runEnd[sw] = sw + 1 < runEnd.length && components.of(sw + 1) == components.of(sw) ? runEnd[sw + 1] : sw + 1;
         }
     }
 
     /** Returns the destinations for which some entry neither leads to a switch nor delivers rightly. */
-    static BitSet markTurns(UnicastTables tables, Pieces pieces, Dependencies dependencies) {
-        RowScan scan = new RowScan(tables, pieces, dependencies);
+    static BitSet markTurns(UnicastTables tables, ConnectedComponents components, Dependencies dependencies) {
+        RowScan scan = new RowScan(tables, components, dependencies);
         return IntStream.range(0, tables.graph().switchCount())
                 .parallel()
                 .collect(BitSet::new, (suspects, sw) -> scan.scanSwitch(sw, suspects), BitSet::or);
@@ -50,7 +50,7 @@ final class RowScan {
         }
         long[] nextPorts = new long[(graph.node(sw).portCount() + 1) * WORDS];
         for (int first = 0; first < runEnd.length; first = runEnd[first]) {
-            if (pieces.of(first) == pieces.of(sw)) {
+            if (components.of(first) == components.of(sw)) {
                 int end = destinations.end(runEnd[first] - 1);
                 int stop = follow(tables.row(sw), destinations.ofSwitch(first), end, rowBehind, nextPorts);
                 for (; stop < end; stop = follow(tables.row(sw), stop + 1, end, rowBehind, nextPorts)) {

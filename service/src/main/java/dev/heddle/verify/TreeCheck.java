@@ -3,10 +3,10 @@ package dev.heddle.verify;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Finding.BrokenTree;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks that a multicast tree is a tree and serves its members, and floods it to find its turns. */
 final class TreeCheck {
     /** @param turns each holds the buffer that waits above the buffer that it waits for */
-    record Result(List<BrokenTree> faults, List<Finding.MissingLane> missingLanes, long[] turns) {
+    record Result(List<BrokenTree> faults, List<Finding.MissingVl> missingVls, long[] turns) {
         static final Result EMPTY = new Result(List.of(), List.of(), new long[0]);
 
         boolean hasTurns() {
@@ -45,7 +45,7 @@ final class TreeCheck {
         Result beyond(Dependencies known) {
             return new Result(
                     faults,
-                    missingLanes,
+                    missingVls,
                     Arrays.stream(turns)
                             .filter(turn -> !known.contains((int) (turn >>> Integer.SIZE), (int) turn))
                             .toArray());
@@ -60,16 +60,16 @@ final class TreeCheck {
 
     private final Destinations destinations;
     private final SwitchGraph graph;
-    private final LaneUse routedLanes;
+    private final VlUse routedVls;
     private final int[] capacities;
 
-    /** By how many of the distinct table sizes are too small: the pieces that the remaining switches form. */
-    private final Map<Long, Pieces> capablePieces = new ConcurrentHashMap<>();
+    /** By how many of the distinct table sizes are too small: the components that the remaining switches form. */
+    private final Map<Long, ConnectedComponents> capableComponents = new ConcurrentHashMap<>();
 
-    TreeCheck(Destinations destinations, LaneUse routedLanes) {
+    TreeCheck(Destinations destinations, VlUse routedVls) {
         this.destinations = destinations;
         graph = destinations.graph();
-        this.routedLanes = routedLanes;
+        this.routedVls = routedVls;
         capacities = IntStream.range(0, graph.switchCount())
                 .map(this::capacity)
                 .distinct()
@@ -80,8 +80,8 @@ final class TreeCheck {
         return Objects.requireNonNull(graph.node(sw).switchTraits()).multicastCapacity();
     }
 
-    Result check(SpanningTree tree, Pieces pieces) {
-        Flood flood = new Flood(null, Lanes.MULTICAST_SERVICE_LEVEL, pieces);
+    Result check(SpanningTree tree, ConnectedComponents components) {
+        Flood flood = new Flood(null, VlAssignment.MULTICAST_SERVICE_LEVEL, components);
         for (int sw = 0; sw < graph.switchCount(); sw++) {
             int channel = tree.towardsRoot()[sw];
             if (channel != SwitchGraph.NONE) {
@@ -98,11 +98,11 @@ final class TreeCheck {
 
     Result check(MulticastTree tree) {
         int entry = tree.mlid().value() - Lid.FIRST_MULTICAST;
-        Pieces pieces = capablePieces.computeIfAbsent(
+        ConnectedComponents components = capableComponents.computeIfAbsent(
                 Arrays.stream(capacities).filter(size -> size <= entry).count(),
-                tooSmall -> new Pieces(graph, sw -> capacity(sw) > entry));
-        Flood flood = new Flood(tree.mlid(), tree.serviceLevel(), pieces);
-        int[] receivers = served(tree.receivers(), pieces);
+                tooSmall -> new ConnectedComponents(graph, sw -> capacity(sw) > entry));
+        Flood flood = new Flood(tree.mlid(), tree.serviceLevel(), components);
+        int[] receivers = served(tree.receivers(), components);
         Map<Integer, BitSet> deliveries = new HashMap<>();
         for (int receiver : receivers) {
             deliveries
@@ -111,7 +111,7 @@ final class TreeCheck {
         }
         tree.ports().forEach((guid, ports) -> {
             int sw = graph.indexOf(guid);
-            if (sw != SwitchGraph.NONE && pieces.of(sw) != SwitchGraph.NONE) {
+            if (sw != SwitchGraph.NONE && components.of(sw) != SwitchGraph.NONE) {
                 checkEntry(tree, sw, ports, deliveries.getOrDefault(sw, new BitSet()), flood);
             } else if (!ports.isEmpty()) {
                 flood.fault(sw == SwitchGraph.NONE ? Cause.STRAY_PORT : Cause.BEYOND_CAPACITY, new PortId(guid, 0));
@@ -124,16 +124,16 @@ final class TreeCheck {
             }
             flood.send(receiver);
         }
-        Arrays.stream(served(tree.sendOnly(), pieces)).forEach(flood::send);
+        Arrays.stream(served(tree.sendOnly(), components)).forEach(flood::send);
         return flood.finish();
     }
 
     /** The members that hang on a switch that can forward the group. No tree can serve the others. */
-    private int[] served(Set<Guid> members, Pieces pieces) {
+    private int[] served(Set<Guid> members, ConnectedComponents components) {
         return members.stream()
                 .mapToInt(destinations::indexOf)
                 .filter(member ->
-                        member != Destinations.NONE && pieces.of(destinations.switchOf(member)) != SwitchGraph.NONE)
+                        member != Destinations.NONE && components.of(destinations.switchOf(member)) != SwitchGraph.NONE)
                 .toArray();
     }
 
@@ -158,21 +158,21 @@ final class TreeCheck {
     private final class Flood {
         private final @Nullable Lid mlid;
         private final int serviceLevel;
-        private final Pieces pieces;
-        private final LaneUse laneUse = routedLanes.fresh();
-        private final int lanes = routedLanes.lanes().count();
+        private final ConnectedComponents components;
+        private final VlUse vlUse = routedVls.fresh();
+        private final int vls = routedVls.vls().count();
         private final List<BrokenTree> faults = new ArrayList<>();
         private final Map<Integer, List<Integer>> channelsOut = new HashMap<>();
         private final Map<Integer, Integer> joinedTo = new HashMap<>();
-        private final Map<Integer, Integer> partOfPiece = new HashMap<>();
+        private final Map<Integer, Integer> partOfComponent = new HashMap<>();
         private final Set<Integer> filled = new HashSet<>();
         private final Queue<Integer> pending = new ArrayDeque<>();
         private int lastSendersSwitch = SwitchGraph.NONE;
 
-        Flood(@Nullable Lid mlid, int serviceLevel, Pieces pieces) {
+        Flood(@Nullable Lid mlid, int serviceLevel, ConnectedComponents components) {
             this.mlid = mlid;
             this.serviceLevel = serviceLevel;
-            this.pieces = pieces;
+            this.components = components;
         }
 
         void fault(Cause cause, PortId port) {
@@ -209,12 +209,12 @@ final class TreeCheck {
         /** Lets a member send, once all cables are joined. */
         void send(int member) {
             int sw = destinations.switchOf(member);
-            if (sw == lastSendersSwitch && laneUse.ignoresPorts()) {
+            if (sw == lastSendersSwitch && vlUse.ignoresPorts()) {
                 return;
             }
             lastSendersSwitch = sw;
             int part = part(sw);
-            if (partOfPiece.computeIfAbsent(pieces.of(sw), piece -> part) != part) {
+            if (partOfComponent.computeIfAbsent(components.of(sw), component -> part) != part) {
                 fault(Cause.MEMBER_MISSED, destinations.endPort(member).id());
             }
             for (int channel : channelsOut.getOrDefault(sw, List.of())) {
@@ -223,11 +223,11 @@ final class TreeCheck {
         }
 
         private int fill(int inPort, int channel) {
-            int lane = laneUse.lane(inPort, channel, serviceLevel);
-            if (lane == LaneUse.DROPPED) {
-                return LaneUse.DROPPED;
+            int vl = vlUse.vl(inPort, channel, serviceLevel);
+            if (vl == VlUse.DROPPED) {
+                return VlUse.DROPPED;
             }
-            int buffer = channel * lanes + lane;
+            int buffer = channel * vls + vl;
             if (filled.add(buffer)) {
                 pending.add(buffer);
             }
@@ -238,15 +238,15 @@ final class TreeCheck {
             LongStream.Builder turns = LongStream.builder();
             while (!pending.isEmpty()) {
                 int buffer = pending.remove();
-                int back = graph.reverse(buffer / lanes);
+                int back = graph.reverse(buffer / vls);
                 for (int channel : channelsOut.getOrDefault(graph.source(back), List.of())) {
-                    int next = channel == back ? LaneUse.DROPPED : fill(graph.port(back), channel);
-                    if (next != LaneUse.DROPPED) {
+                    int next = channel == back ? VlUse.DROPPED : fill(graph.port(back), channel);
+                    if (next != VlUse.DROPPED) {
                         turns.add((long) buffer << Integer.SIZE | next);
                     }
                 }
             }
-            return new Result(faults, laneUse.missing(), turns.build().toArray());
+            return new Result(faults, vlUse.missing(), turns.build().toArray());
         }
     }
 }

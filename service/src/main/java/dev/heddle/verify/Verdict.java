@@ -15,7 +15,7 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
     public enum Outcome {
         SOUND,
         UNSOUND,
-        /** Every path arrives, but lanes are in use and the SLs of paths are not known. */
+        /** Every path arrives, but VLs are in use and the SLs of paths are not known. */
         UNKNOWN
     }
 
@@ -24,20 +24,20 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
      * @param unreachablePairs those whose path ends nowhere or never ends
      * @param forwardingLoops the destination LIDs with a loop
      * @param creditLoops the separate knots of channels that wait for one another; each may hold many cycles
-     * @param missingLanes the lanes of channels that traffic is mapped to but that do not run
+     * @param missingVls the VLs of channels that traffic is mapped to but that do not run
      * @param brokenTrees the multicast trees with a fault
-     * @param lanesUsed the lanes that unicast traffic takes between switches; 0 if not known
+     * @param vlsUsed the VLs that unicast traffic takes between switches; 0 if not known
      */
     public record Totals(
             long pairs,
             long unreachablePairs,
             int forwardingLoops,
             int creditLoops,
-            int missingLanes,
+            int missingVls,
             int brokenTrees,
-            int lanesUsed) {
+            int vlsUsed) {
         boolean losesPackets() {
-            return unreachablePairs > 0 || missingLanes > 0 || brokenTrees > 0;
+            return unreachablePairs > 0 || missingVls > 0 || brokenTrees > 0;
         }
     }
 
@@ -72,7 +72,7 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
                         + count(totals.unreachablePairs(), "unreachable pair")
                         + count(totals.forwardingLoops(), "forwarding loop")
                         + count(totals.creditLoops(), "credit loop")
-                        + count(totals.missingLanes(), "missing lane")
+                        + count(totals.missingVls(), "missing VL")
                         + count(totals.brokenTrees(), "broken multicast tree")
                         + " such as: " + findings.get(0).describe();
         };

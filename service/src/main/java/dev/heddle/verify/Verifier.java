@@ -1,61 +1,60 @@
 package dev.heddle.verify;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sound means that every connected pair of end ports is reachable, with no forwarding loop and no credit loop on any
- * lane, multicast included. A path counts on its own SL and on that of its reverse, since a connection uses one SL both
+ * VL, multicast included. A path counts on its own SL and on that of its reverse, since a connection uses one SL both
  * ways.
  */
 public final class Verifier {
     private Verifier() {}
 
     /** The full verdict on a routing, before any multicast group has a tree. */
-    public static Verdict verify(UnicastTables tables, Lanes lanes, SpanningTree floodTree) {
-        return prove(tables, lanes, floodTree, Scope.ALL_PORTS).verdict();
+    public static Verdict verify(UnicastTables tables, VlAssignment vls, SpanningTree floodTree) {
+        return prove(tables, vls, floodTree, Scope.ALL_PORTS).verdict();
     }
 
     /** The verdict on unicast tables alone. */
-    public static Verdict verify(UnicastTables tables, Lanes lanes, Scope scope) {
-        return prove(tables, lanes, null, scope).verdict();
+    public static Verdict verify(UnicastTables tables, VlAssignment vls, Scope scope) {
+        return prove(tables, vls, null, scope).verdict();
     }
 
     /** A verdict that multicast trees can then be added to: see {@link Proof#withTrees}. */
-    public static Proof prove(UnicastTables tables, Lanes lanes, @Nullable SpanningTree floodTree, Scope scope) {
-        Pieces pieces = new Pieces(tables.graph());
-        Dependencies dependencies = new Dependencies(tables.graph(), lanes.count());
-        LaneUse laneUse = new LaneUse(tables.destinations(), lanes);
+    public static Proof prove(UnicastTables tables, VlAssignment vls, @Nullable SpanningTree floodTree, Scope scope) {
+        ConnectedComponents components = new ConnectedComponents(tables.graph());
+        Dependencies dependencies = new Dependencies(tables.graph(), vls.count());
+        VlUse vlUse = new VlUse(tables.destinations(), vls);
         BitSet suspects = new BitSet();
-        boolean everyEntryIsUsed = scope == Scope.ALL_PORTS && lanes.map().equals(Lanes.SINGLE.map());
+        boolean everyEntryIsUsed = scope == Scope.ALL_PORTS && vls.map().equals(VlAssignment.SINGLE.map());
         if (everyEntryIsUsed) {
-            suspects = RowScan.markTurns(tables, pieces, dependencies);
+            suspects = RowScan.markTurns(tables, components, dependencies);
         } else {
-            PathScan.markTurns(tables, scope, pieces, laneUse, dependencies);
+            PathScan.markTurns(tables, scope, components, vlUse, dependencies);
         }
-        int lanesUsed = laneUse.lanesUsed();
-        TreeCheck trees = new TreeCheck(tables.destinations(), laneUse);
-        TreeCheck.Result flood = floodTree == null ? TreeCheck.Result.EMPTY : trees.check(floodTree, pieces);
+        int vlsUsed = vlUse.vlsUsed();
+        TreeCheck trees = new TreeCheck(tables.destinations(), vlUse);
+        TreeCheck.Result flood = floodTree == null ? TreeCheck.Result.EMPTY : trees.check(floodTree, components);
         flood.addTo(dependencies);
         Cycles cycles = Cycles.in(dependencies);
         // A forwarding loop is a cycle of channels too, so without a cycle only entries that lead nowhere are suspect.
         if (!everyEntryIsUsed || cycles.count() > 0) {
             suspects.set(0, tables.destinations().count());
         }
-        Reachability reachability = Reachability.of(tables, scope, pieces, suspects);
+        Reachability reachability = Reachability.of(tables, scope, components, suspects);
         return new Proof(
-                new Proof.Unicast(scope, reachability, laneUse.missing(), lanesUsed, flood, dependencies, cycles),
-                trees);
+                new Proof.Unicast(scope, reachability, vlUse.missing(), vlsUsed, flood, dependencies, cycles), trees);
     }
 
-    /** For tables that were read from a fabric that runs several lanes: the outcome is unsound or unknown. */
-    public static Verdict verifyWithUnknownLanes(UnicastTables tables, Scope scope) {
+    /** For tables that were read from a fabric that runs several VLs: the outcome is unsound or unknown. */
+    public static Verdict verifyWithUnknownVls(UnicastTables tables, Scope scope) {
         BitSet all = new BitSet();
         all.set(0, tables.destinations().count());
-        Reachability found = Reachability.of(tables, scope, new Pieces(tables.graph()), all);
+        Reachability found = Reachability.of(tables, scope, new ConnectedComponents(tables.graph()), all);
         return new Verdict(
                 found.unreachablePairs() > 0 ? Verdict.Outcome.UNSOUND : Verdict.Outcome.UNKNOWN,
                 scope,

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.model.forwarding.Addressing;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
@@ -27,7 +27,10 @@ class BalanceTest {
         LidMap lids = LidAssigner.assign(topology, 0, Map.of());
         Addressing addressing = new Addressing(routes.destinations, lids);
         PathTracer tracer = new PathTracer(
-                routes.graph, lids, sw -> addressing.byLid(routes.tables, routes.graph.indexOf(sw)), Lanes.SINGLE);
+                routes.graph,
+                lids,
+                sw -> addressing.byLid(routes.tables, routes.graph.indexOf(sw)),
+                VlAssignment.SINGLE);
         List<EndPort> adapters = topology.endPorts().stream()
                 .filter(port -> !port.node().isSwitch())
                 .toList();

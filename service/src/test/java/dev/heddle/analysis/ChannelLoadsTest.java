@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The loads that are summed in batches, against a walk along every path. */
 class ChannelLoadsTest {
-    /** Several batches; paths just under, just over and far over the plausible length; a fabric in pieces. */
+    /** Several batches; paths just under, just over and far over the plausible length; a fabric in components. */
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -9,8 +9,8 @@ import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.Rate;
 import dev.heddle.model.forwarding.Addressing;
-import dev.heddle.model.forwarding.LaneMap;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SlToVlMap;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Topology;
@@ -43,12 +43,11 @@ class PathTracerTest {
     private final Topology topology = fabric.build();
     private final SampleRoutes routes = SampleRoutes.upDown(topology, 0, new Random(1));
     private final LidMap lids = LidAssigner.assign(topology, 0, Map.of());
-    private Lanes lanes = Lanes.SINGLE;
+    private VlAssignment vls = VlAssignment.SINGLE;
 
     private PathTracer tracer() {
         Addressing addressing = new Addressing(routes.destinations, lids);
-        return new PathTracer(
-                routes.graph, lids, sw -> addressing.byLid(routes.tables, routes.graph.indexOf(sw)), lanes);
+        return new PathTracer(routes.graph, lids, sw -> addressing.byLid(routes.tables, routes.graph.indexOf(sw)), vls);
     }
 
     private EndPort port(String name) {
@@ -124,13 +123,13 @@ class PathTracerTest {
     }
 
     @Test
-    void lanesFollowThePathsServiceLevel() {
+    void vlsFollowThePathsServiceLevel() {
         byte[][] levels = new byte[4][4];
         levels[0][2] = 5;
-        lanes = new Lanes(4, levels, new LaneMap.ByServiceLevel(4));
+        vls = new VlAssignment(4, levels, new SlToVlMap.ByServiceLevel(4));
 
         assertThat(trace("near", "far").summary().serviceLevel()).isEqualTo(5);
-        assertThat(trace("near", "far").hops()).extracting(PathTrace.Hop::lane).containsOnly(1);
+        assertThat(trace("near", "far").hops()).extracting(PathTrace.Hop::vl).containsOnly(1);
     }
 
     @Test

@@ -45,7 +45,7 @@ class WeakPointsTest {
     }
 
     @Test
-    void theSmallerPieceIsTheOneCutOffEvenWithTheManagerInIt() {
+    void theSmallerComponentIsTheOneCutOffEvenWithTheManagerInIt() {
         Isolation isolation = without("b", "a-h0");
 
         assertThat(isolation.hosts())

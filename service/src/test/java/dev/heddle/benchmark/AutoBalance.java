@@ -10,7 +10,7 @@ final class AutoBalance {
     /** No engine of OpenSM routes Selene soundly, so its target is a fixed one. */
     private static final double SELENE_BISECTION = 0.425;
 
-    private record Contest(Specimen fabric, int lanes, String rival) {}
+    private record Contest(Specimen fabric, int vls, String rival) {}
 
     private static final List<Contest> CONTESTS = List.of(
             new Contest(Specimen.FT_648, 1, "ftree"),
@@ -33,7 +33,7 @@ final class AutoBalance {
         Table table = new Table(
                 "Balance of auto",
                 "Fabric",
-                "Lanes allowed",
+                "VLs allowed",
                 "auto chose",
                 "Heddle's balance",
                 "OpenSM's engine",
@@ -43,18 +43,18 @@ final class AutoBalance {
                 "Met");
         CONTESTS.stream()
                 .flatMap(usual -> trial.choices().among(usual.fabric).stream()
-                        .map(fabric -> new Contest(fabric, usual.lanes, usual.rival)))
+                        .map(fabric -> new Contest(fabric, usual.vls, usual.rival)))
                 .distinct()
                 .forEach(contest -> trial.attempt(contest, () -> row(trial, table, contest)));
     }
 
     private static void row(Trial trial, Table table, Contest contest) throws IOException {
-        RouteReport ours = trial.cold(contest.fabric, EngineSpeed.autoFlags(contest.lanes));
+        RouteReport ours = trial.cold(contest.fabric, EngineSpeed.autoFlags(contest.vls));
         OpenSmRun run = trial.openSm(contest.fabric, contest.rival);
         if (run.tables().isEmpty()) {
             table.row(
                     contest.fabric,
-                    contest.lanes,
+                    contest.vls,
                     ours.engine(),
                     ours.balance(),
                     run.used(),
@@ -70,7 +70,7 @@ final class AutoBalance {
         boolean light = fixed || ours.worstLoad() <= theirs.worstLoad();
         table.row(
                 contest.fabric,
-                contest.lanes,
+                contest.vls,
                 ours.engine(),
                 ours.balance(),
                 run.used(),

@@ -16,7 +16,7 @@ final class CutLink {
     private static final int STARTS = 3;
     private static final int CUTS = 6;
     private static final int TIMES_FASTER = 20;
-    private static final int MOST_CHANGED = 900;
+    private static final int MAX_CHANGED = 900;
     private static final int WORST_LOAD = 4_200;
 
     record Mended(double seconds, String engine, long changedEntries, long worstLoad) {
@@ -106,7 +106,7 @@ final class CutLink {
                 time.meets(median, TIMES_FASTER));
         table.row(fabric, "Fastest and slowest of those", Table.range(later));
         table.row(fabric, "Engine after the first cut", ours.engine, theirs.engine);
-        countRow(table, fabric, "Adapter entries changed", ours.changedEntries, theirs.changedEntries, MOST_CHANGED);
+        countRow(table, fabric, "Adapter entries changed", ours.changedEntries, theirs.changedEntries, MAX_CHANGED);
         countRow(table, fabric, "Worst load", ours.worstLoad, theirs.worstLoad, WORST_LOAD);
     }
 

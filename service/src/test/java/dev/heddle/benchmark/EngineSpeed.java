@@ -58,14 +58,14 @@ final class EngineSpeed {
                 .forEach(pairing -> trial.attempt(pairing, () -> row(trial, table, pairing.fabric, pairing.engine)));
     }
 
-    static List<String> autoFlags(int lanes) {
-        return List.of("--engine=auto", "--max-vls=" + lanes);
+    static List<String> autoFlags(int vls) {
+        return List.of("--engine=auto", "--max-vls=" + vls);
     }
 
     private static List<String> flags(String engine) {
-        // OpenSM's nue uses one lane unless it is told otherwise.
-        int lanes = engine.equals("auto") || engine.equals("nue") ? 1 : 8;
-        List<String> flags = new ArrayList<>(List.of("--engine=" + engine, "--max-vls=" + lanes));
+        // OpenSM's nue uses one VL unless it is told otherwise.
+        int vls = engine.equals("auto") || engine.equals("nue") ? 1 : 8;
+        List<String> flags = new ArrayList<>(List.of("--engine=" + engine, "--max-vls=" + vls));
         if (UNGUARDED.contains(engine)) {
             flags.add("--allow-credit-loops");
         }
@@ -80,7 +80,7 @@ final class EngineSpeed {
         int target = TREE_ENGINES.contains(engine) && LARGE_TREES.contains(fabric) ? 50 : time.seconds() > 1 ? 10 : 0;
         table.row(
                 fabric,
-                engine + ran(warm.engine(), engine) + (warm.lanes() > 1 ? ", " + warm.lanes() + " lanes" : ""),
+                engine + ran(warm.engine(), engine) + (warm.vls() > 1 ? ", " + warm.vls() + " VLs" : ""),
                 Table.time(cold.routeSeconds()),
                 Table.time(warm.routeSeconds()),
                 time + ran(theirs.used(), engine),

@@ -10,7 +10,7 @@ import java.time.Duration;
 
 /** From SIGKILL of a master to its standby's SUBNET UP, with either manager's default polling. */
 final class Failover {
-    private static final int MOST_SECONDS = 5;
+    private static final int MAX_SECONDS = 5;
 
     private Failover() {}
 
@@ -27,8 +27,8 @@ final class Failover {
                             Table.time(ours),
                             theirs,
                             theirs.ratioTo(ours),
-                            "at most " + MOST_SECONDS + " s",
-                            Table.met(ours <= MOST_SECONDS));
+                            "at most " + MAX_SECONDS + " s",
+                            Table.met(ours <= MAX_SECONDS));
         }
     }
 

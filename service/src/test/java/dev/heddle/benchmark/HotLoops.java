@@ -81,7 +81,7 @@ public class HotLoops {
 
     @Benchmark
     public Verdict verifier(Tree tree) {
-        return Verifier.verify(tree.routing.tables(), tree.routing.lanes(), tree.routing.floodTree());
+        return Verifier.verify(tree.routing.tables(), tree.routing.vls(), tree.routing.floodTree());
     }
 
     @Benchmark

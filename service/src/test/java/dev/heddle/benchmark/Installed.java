@@ -19,14 +19,10 @@ record Installed(Rig rig, Path topology, Path tables) {
                 rig.write(name + ".lfts", ibsim.run("dump_fts", "-n").ok()));
     }
 
-    /** Judges the paths between adapters. Path SLs cannot be read back, so with several lanes loops stay unknown. */
-    RouteReport verify(boolean severalLanes) {
+    /** Judges the paths between adapters. Path SLs cannot be read back, so with several VLs loops stay unknown. */
+    RouteReport verify(boolean severalVls) {
         return RouteReport.of(rig.run(Launch.LAUNCHER.command(
-                "verify",
-                topology.toString(),
-                tables.toString(),
-                "--adapters-only",
-                "--several-lanes=" + severalLanes)));
+                "verify", topology.toString(), tables.toString(), "--adapters-only", "--several-lanes=" + severalVls)));
     }
 
     long adapterEntriesChangedSince(Installed earlier) throws IOException {

@@ -23,9 +23,9 @@ import java.util.function.BooleanSupplier;
  */
 final class JoinCost implements AutoCloseable {
     private static final Duration STRIDE = Duration.ofMillis(20);
-    private static final int MOST_STRIDES = 10_000;
+    private static final int MAX_STRIDES = 10_000;
     /** A cost per join that grew with the group would be eight times as high in the largest as in the smallest. */
-    private static final int MOST_GROWTH = 2;
+    private static final int MAX_GROWTH = 2;
 
     private final Simulator simulator;
     private final Subnet subnet;
@@ -69,8 +69,8 @@ final class JoinCost implements AutoCloseable {
                     Table.time(seconds),
                     Table.time(each),
                     each / first,
-                    "at most " + MOST_GROWTH,
-                    Table.met(each <= MOST_GROWTH * first));
+                    "at most " + MAX_GROWTH,
+                    Table.met(each <= MAX_GROWTH * first));
         }
     }
 
@@ -94,7 +94,7 @@ final class JoinCost implements AutoCloseable {
 
     private void runUntil(BooleanSupplier done) {
         for (int stride = 0; !done.getAsBoolean(); stride++) {
-            if (stride == MOST_STRIDES) {
+            if (stride == MAX_STRIDES) {
                 throw new AssertionError("the simulated fabric did not settle");
             }
             simulator.runFor(STRIDE);

@@ -20,7 +20,7 @@ final class OpenSm {
     private static final String UP = "SUBNET UP";
     private static final String STAMP = "(\\d\\d:\\d\\d:\\d\\d) (\\d{6}) \\[.*";
     private static final String ROUTED = STAMP + " (\\S+) tables configured";
-    private static final int MOST_NODES_READ_BACK = 6_000;
+    private static final int MAX_NODES_READ_BACK = 6_000;
     /**
      * The routing of a first sweep also queues the Sets for its tables. Below this many seconds that would show, so the
      * time is taken from a second routing, which has nothing to send.
@@ -51,9 +51,9 @@ final class OpenSm {
     }
 
     static OpenSmRun run(Specimen fabric, Path file, String engine, Duration limit, boolean cut) throws IOException {
-        boolean lanes = engine.equals("lash") || (engine.equals("dfsssp") && !fabric.isTree());
+        boolean vls = engine.equals("lash") || (engine.equals("dfsssp") && !fabric.isTree());
         List<String> options = new ArrayList<>(List.of("--routing_engine", engine));
-        if (lanes) {
+        if (vls) {
             options.add("--qos");
         }
         if (engine.equals("lash") && fabric == Specimen.TORUS_864_SHUFFLED) {
@@ -63,7 +63,7 @@ final class OpenSm {
         try (Rig rig = new Rig()) {
             OpenSm openSm = new OpenSm(rig, rig.ibsim(file), options.toArray(String[]::new));
             try {
-                return openSm.follow(topology, engine, lanes, limit, cut);
+                return openSm.follow(topology, engine, vls, limit, cut);
             } finally {
                 // While it routes, it does not heed a request to stop.
                 openSm.process.kill();
@@ -87,7 +87,7 @@ final class OpenSm {
         return process;
     }
 
-    private OpenSmRun follow(Topology topology, String engine, boolean lanes, Duration limit, boolean cut)
+    private OpenSmRun follow(Topology topology, String engine, boolean vls, Duration limit, boolean cut)
             throws IOException {
         MatchResult began = process.awaitOutput(STAMP + "\\s+\\*+\\s+.*STARTING SWITCH TABLE CONFIG");
         Optional<MatchResult> routed = process.awaitOutput(ROUTED, 1, limit);
@@ -100,10 +100,10 @@ final class OpenSm {
         long smps = smpsOnceIdle();
         long peak = Launch.peakMegabytes(process);
         String used = routed.get().group(3);
-        Optional<Installed> installed = topology.nodes().size() > MOST_NODES_READ_BACK
+        Optional<Installed> installed = topology.nodes().size() > MAX_NODES_READ_BACK
                 ? Optional.empty()
                 : Optional.of(Installed.read(rig, ibsim, "before"));
-        Optional<RouteReport> tables = installed.map(dump -> dump.verify(lanes && used.equals(engine)));
+        Optional<RouteReport> tables = installed.map(dump -> dump.verify(vls && used.equals(engine)));
         double firstRouting = secondsBetween(began, routed.get());
         Elapsed route =
                 new Elapsed(firstRouting < REROUTE_BELOW ? Math.min(firstRouting, reroute()) : firstRouting, true);

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 /** How much heavy sweeps on ibsim slow down a client that reads over REST, one request at a time. */
 final class ReadLatency {
     private static final int SECONDS = 15;
-    private static final int MOST_TIMES = 3;
+    private static final int MAX_TIMES = 3;
 
     private final Rest rest;
     private final Random random = new Random(1);
@@ -73,8 +73,8 @@ final class ReadLatency {
                     Table.time(calm),
                     Table.time(busy),
                     busy / calm,
-                    "at most " + MOST_TIMES,
-                    Table.met(busy <= MOST_TIMES * calm));
+                    "at most " + MAX_TIMES,
+                    Table.met(busy <= MAX_TIMES * calm));
         }
     }
 

@@ -2,7 +2,7 @@ package dev.heddle.benchmark;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Topology;
@@ -60,7 +60,7 @@ final class RootMeasures {
                     Stream.of(RootMeasure.values()).collect(Collectors.toMap(measure -> measure, planner));
             for (RootMeasure measure : RootMeasure.values()) {
                 List<RootedTree> trees = plans.get(measure).trees().stream()
-                        .flatMap(tree -> tree.pieces().stream())
+                        .flatMap(tree -> tree.components().stream())
                         .toList();
                 List<Double> times = IntStream.range(0, 3)
                         .mapToObj(round ->
@@ -98,7 +98,7 @@ final class RootMeasures {
             }
             groups.add(new TreeRequest(
                     new Lid(Lid.FIRST_MULTICAST + i),
-                    Lanes.MULTICAST_SERVICE_LEVEL,
+                    VlAssignment.MULTICAST_SERVICE_LEVEL,
                     Set.copyOf(order.subList(0, size)),
                     Set.of()));
         }

@@ -36,7 +36,7 @@ record RouteReport(JsonNode json) {
         return json.required("effectiveBisectionBandwidth").asDouble();
     }
 
-    int lanes() {
+    int vls() {
         return json.required("lanes").asInt();
     }
 

@@ -82,8 +82,12 @@ final class Convergence {
     /** Nothing can make a host without ClientReregister tell a new master of its groups. */
     private List<String> hosts(Subnet master) {
         List<String> wrong = new ArrayList<>();
-        sim.hosts().unsettled().forEach(port -> wrong.add("joins: " + port + " still waits, with the keys " + sim.keys(port).stream().filter(PKey::isValid).toList() + " and the groups " + sim.hosts().memberships(port).keySet() ));
-for (EndPort port : sim.topology().endPorts()) {
+        sim.hosts()
+                .unsettled()
+                .forEach(port -> wrong.add("joins: " + port + " still waits, with the keys "
+                        + sim.keys(port).stream().filter(PKey::isValid).toList() + " and the groups "
+                        + sim.hosts().memberships(port).keySet()));
+        for (EndPort port : sim.topology().endPorts()) {
             boolean isHost =
                     port.node().type() == NodeType.ADAPTER && !port.node().isAggregationNode();
             if (isHost && sim.portInfo(port.id()).has(Capability.CLIENT_REREGISTRATION)) {

@@ -12,7 +12,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -37,7 +37,7 @@ final class ForeignMaster {
                         .map(port -> Member.of(port, Access.FULL))
                         .toList());
         Partition closed = Partition.of(PKey.DEFAULT, Partition.DEFAULT_NAME)
-                .withMembers(List.of(Member.of(Selector.Keyword.ALL, Access.LIMITED)));
+                .withMembers(List.of(Member.of(PortSelector.Keyword.ALL, Access.LIMITED)));
         FaultyDatabase own = new FaultyDatabase();
         OfflineImport.store(own.contents(), List.of(tenant, closed), Map.of(), false);
         process = new ManagerProcess(scenario, at, settings, own, ForeignPort::new);

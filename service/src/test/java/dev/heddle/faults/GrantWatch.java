@@ -91,10 +91,12 @@ final class GrantWatch {
     }
 
     private boolean isAllowed(EndPort port, PKey key, long chosenAt) {
-        List<PortId> shown = Stream.concat(Stream.of(port.node().guid()), poses.get(port.node().guid()).stream())
+        List<PortId> shown = Stream.concat(
+                        Stream.of(port.node().guid()), poses.get(port.node().guid()).stream())
                 .map(node -> new PortId(node, port.id().number()))
                 .toList();
-        if (mayHaveForeignKey(port, key) || (key.equals(PKey.DEFAULT) && shown.stream().anyMatch(scenario::runsManager))) {
+        if (mayHaveForeignKey(port, key)
+                || (key.equals(PKey.DEFAULT) && shown.stream().anyMatch(scenario::runsManager))) {
             return true;
         }
         return shown.stream()

@@ -22,7 +22,7 @@ import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.policy.services.ServiceId;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.StoreException;
@@ -189,7 +189,7 @@ final class Operator {
     private Change changeDefault(Subnet subnet) {
         Access others = random.nextInt(4) == 0 ? Access.FULL : Access.LIMITED;
         Guid server = pick(hosts).guid();
-        List<Member> members = List.of(Member.of(Selector.Keyword.ALL, others), Member.of(server, Access.FULL));
+        List<Member> members = List.of(Member.of(PortSelector.Keyword.ALL, others), Member.of(server, Access.FULL));
         return new Change(
                 "makes the default partition " + others + " but for " + server,
                 () -> subnet.partitions().update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), APPLY),
@@ -229,7 +229,7 @@ final class Operator {
             Guid leaving = pick(members);
             return change(
                     "removes " + leaving + " from partition " + key,
-                    () -> owner.update(key, old -> old.minus(Set.of(new Selector.Port(leaving))), Set.of(), APPLY),
+                    () -> owner.update(key, old -> old.minus(Set.of(new PortSelector.Port(leaving))), Set.of(), APPLY),
                     after -> after.tenants().get(key).remove(leaving));
         }
         Guid member = pick(hosts).guid();

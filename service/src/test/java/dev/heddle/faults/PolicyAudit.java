@@ -9,7 +9,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupDefinition;
-import dev.heddle.policy.groups.Member;
+import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.services.Service;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ record PolicyAudit(Scenario scenario, Subnet master) {
                 .filter(group -> group.origin() == GroupDefinition.Origin.OPERATOR)
                 .collect(Collectors.toMap(
                         Group::mgid,
-                        group -> group.members().stream().map(Member::port).collect(Collectors.toSet())));
+                        group -> group.members().stream().map(GroupMember::port).collect(Collectors.toSet())));
     }
 
     private void compareKeys(List<String> wrong, EndPort port, Policy policy) {

@@ -18,7 +18,7 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.sim.AppliedSet;
-import dev.heddle.sim.Refusal;
+import dev.heddle.sim.SimRefusal;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
 import java.time.Duration;
@@ -122,7 +122,8 @@ final class Scenario {
         }
         violations.addAll(shortcomings);
         sim.refusals().stream()
-                .filter(refusal -> refusal.kind() == Refusal.Kind.BAD_RESPONSE || refusal.kind() == Refusal.Kind.KERNEL)
+                .filter(refusal ->
+                        refusal.kind() == SimRefusal.Kind.BAD_RESPONSE || refusal.kind() == SimRefusal.Kind.KERNEL)
                 .forEach(refusal -> violations.add("refusal " + refusal));
         return violations;
     }

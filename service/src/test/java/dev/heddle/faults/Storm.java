@@ -23,10 +23,10 @@ import java.util.stream.IntStream;
 
 /** Breaks things at random moments, often in the middle of a sweep, and mends each after a while. */
 final class Storm {
-    private static final int LONGEST_OUTAGE_MILLIS = 8000;
+    private static final int MAX_OUTAGE_MILLIS = 8000;
 
- /** No packet outlives a power cut. */
- private static final int MIN_POWER_CUT_MILLIS = 10;
+    /** No packet outlives a power cut. */
+    private static final int MIN_POWER_CUT_MILLIS = 10;
 
     private final Scenario scenario;
     private final Random random;
@@ -132,7 +132,7 @@ final class Storm {
                 .toList());
     }
 
-    /** A host moves to any switch, and a trunk to another port of the same one, so the fabric stays in one piece. */
+    /** A host moves to any switch, and a trunk to another port of the same one, so the fabric stays in one component. */
     private void move() {
         PortId fixed = anyCable();
         PortId from = cables.get(fixed);
@@ -288,7 +288,7 @@ final class Storm {
     /** The change goes on to the database afterwards, by when another manager may have taken over. */
     private void pauseInAChange() {
         ManagerProcess manager = pick(scenario.managers);
-        Duration length = Duration.ofMillis(random.nextInt(LONGEST_OUTAGE_MILLIS));
+        Duration length = Duration.ofMillis(random.nextInt(MAX_OUTAGE_MILLIS));
         if (!databaseIsBusy) {
             databaseIsBusy = true;
             scenario.database.beforeCommit = () -> {
@@ -331,7 +331,7 @@ final class Storm {
             end.run();
         };
         repairs.add(repair);
-        int millis = random.nextInt(random.nextInt(4) == 0 ? 100 : LONGEST_OUTAGE_MILLIS);
+        int millis = random.nextInt(random.nextInt(4) == 0 ? 100 : MAX_OUTAGE_MILLIS);
         sim.schedule(Duration.ofMillis(millis), () -> repair(repair));
     }
 

@@ -55,7 +55,7 @@ class LftDumpTest {
         }
         ByteArrayOutputStream text = new ByteArrayOutputStream();
 
-        LftWriter.write(topology, lids, tables::get, text);
+        LftDumpWriter.write(topology, lids, tables::get, text);
         LftDump dump = LftDump.parse("text", text.toString(UTF_8));
 
         assertThat(dump.tables()).isEqualTo(tables);

@@ -7,10 +7,10 @@ import dev.heddle.app.opensm.Importer;
 import dev.heddle.app.server.SettingsFiles;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.GuidFiles;
-import dev.heddle.format.LaneReader;
 import dev.heddle.format.LftDump;
 import dev.heddle.format.PlainText;
 import dev.heddle.format.RootedTopology;
+import dev.heddle.format.SlFileReader;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.generate.FabricSpec;
@@ -43,7 +43,7 @@ public final class FileTarget {
     private static final Path EMPTY = Path.of("empty.txt");
     private static final RootedTopology FABRIC = FabricSpec.parse("mesh:2x1:1").generate();
     private static final Destinations DESTINATIONS = Destinations.of(SwitchGraph.of(FABRIC.topology()), 0);
-    private static final LaneReader LANES = new LaneReader(
+    private static final SlFileReader VLS = new SlFileReader(
             DESTINATIONS, new Addressing(DESTINATIONS, LidAssigner.assign(FABRIC.topology(), 0, Map.of())));
     private static final List<Format> FORMATS = List.of(
             text(FileTarget::topology, TopologyWriter.text(FABRIC)),
@@ -77,10 +77,10 @@ public final class FileTarget {
                     0xc000 x
                     """),
             file(
-                    levels -> LANES.read(levels, EMPTY, (from, to) -> true),
+                    levels -> VLS.read(levels, EMPTY, (from, to) -> true),
                     "0x0002c90200000010 2 1\n0x0002c90300000020 1 0\n"),
             file(
-                    maps -> LANES.read(EMPTY, maps, (from, to) -> false),
+                    maps -> VLS.read(EMPTY, maps, (from, to) -> false),
                     "0x0002c90200000010 1 2 0x01 0x23 0x45 0x67 0x01 0x23 0x45 0x6f\n".repeat(2)),
             text((source, spec) -> FabricSpec.parse(spec), "torus:6x6x6:4,fail=0.02,shuffle,seed=7"),
             file("fuzzed.yaml", SettingsFiles::read, """

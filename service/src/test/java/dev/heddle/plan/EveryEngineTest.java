@@ -68,7 +68,7 @@ class EveryEngineTest {
     private static Object[] contents(Routing routing) {
         return new Object[] {
             rows(routing.tables()),
-            routing.lanes().serviceLevels(),
+            routing.vls().serviceLevels(),
             routing.floodTree().towardsRoot()
         };
     }
@@ -78,9 +78,9 @@ class EveryEngineTest {
     void routesAnOddFabricSoundlyOrSaysWhyItDoesNotFit(String engine) {
         for (Topology topology : oddFabrics()) {
             for (int lmc : new int[] {0, 2}) {
-                for (int lanes : new int[] {1, 3, 8}) {
+                for (int vls : new int[] {1, 3, 8}) {
                     RoutePlanner planner = new RoutePlanner(
-                            RoutingPolicy.of(engine).withLmc(lmc).withMaxVls(lanes));
+                            RoutingPolicy.of(engine).withLmc(lmc).withMaxVls(vls));
                     RoutePlan plan = planner.fresh(topology);
                     assertThat(plan.verdict().isSound()).isTrue();
                     assertThat(plan.refusals())

@@ -38,15 +38,16 @@ class RehearsalTest {
         List<TreeRequest> groups = List.of(new TreeRequest(new Lid(Lid.FIRST_MULTICAST), 0, hosts, Set.of()));
         Plan plan =
                 planner.plan(topology, LidAssigner.assign(topology, 0, Map.of()), groups, new Planner.Basis.Scratch());
-        Topology worn = topology.without(Set.of(plan.routing().tables().graph().link(1)), Set.of());
-        Plan unrehearsed = planner.plan(worn, plan.lids(), groups, new Planner.Basis.Previous(plan));
+        Topology degraded =
+                topology.without(Set.of(plan.routing().tables().graph().link(1)), Set.of());
+        Plan unrehearsed = planner.plan(degraded, plan.lids(), groups, new Planner.Basis.Previous(plan));
         byte[][] inForce = rows(plan.routing().tables());
 
         AtomicInteger pauses = new AtomicInteger();
         Rehearsal.ofRepairs(plan, RootMeasure.MAX_HOPS, pauses::incrementAndGet);
 
         assertThat(pauses).hasValue(cuts(topology).size());
-        Plan rehearsed = planner.plan(worn, plan.lids(), groups, new Planner.Basis.Previous(plan));
+        Plan rehearsed = planner.plan(degraded, plan.lids(), groups, new Planner.Basis.Previous(plan));
         assertThat(rows(plan.routing().tables())).isDeepEqualTo(inForce);
         assertThat(rows(rehearsed.routing().tables()))
                 .isDeepEqualTo(rows(unrehearsed.routing().tables()));

@@ -76,7 +76,7 @@ class RoutePlannerTest {
                     rows[0][task.destinations().firstAdapter(3)] = 0;
                     return new Routes(
                             new UnicastTables(task.destinations(), rows),
-                            routes.lanes(),
+                            routes.vls(),
                             routes.floodTree(),
                             routes.rationale());
                 })
@@ -85,16 +85,16 @@ class RoutePlannerTest {
     }
 
     @Test
-    void autoUsesLanesOnlyWhenToldToAndOtherEnginesUseWhatPortsOffer() {
+    void autoUsesVlsOnlyWhenToldToAndOtherEnginesUseWhatPortsOffer() {
         Topology torus = generate("torus:5x5:1");
-        assertThat(lanes(RoutingPolicy.DEFAULT, torus)).isEqualTo(1);
-        assertThat(lanes(RoutingPolicy.DEFAULT.withMaxVls(4), torus)).isEqualTo(4);
-        assertThat(lanes(RoutingPolicy.of("torus-2QoS"), torus)).isEqualTo(8);
-        assertThat(lanes(RoutingPolicy.of("torus-2QoS").withMaxVls(15), torus)).isEqualTo(8);
+        assertThat(vls(RoutingPolicy.DEFAULT, torus)).isEqualTo(1);
+        assertThat(vls(RoutingPolicy.DEFAULT.withMaxVls(4), torus)).isEqualTo(4);
+        assertThat(vls(RoutingPolicy.of("torus-2QoS"), torus)).isEqualTo(8);
+        assertThat(vls(RoutingPolicy.of("torus-2QoS").withMaxVls(15), torus)).isEqualTo(8);
     }
 
-    private static int lanes(RoutingPolicy policy, Topology topology) {
-        return new RoutePlanner(policy).fresh(topology).routing().lanes().count();
+    private static int vls(RoutingPolicy policy, Topology topology) {
+        return new RoutePlanner(policy).fresh(topology).routing().vls().count();
     }
 
     @Test

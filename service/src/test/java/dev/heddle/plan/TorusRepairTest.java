@@ -41,7 +41,7 @@ class TorusRepairTest {
                 .map(sw -> before.tables().graph().indexOf(graph.node(sw).guid()))
                 .toArray();
         assertThat(IntStream.range(0, old.length * old.length))
-                .allMatch(pair -> after.routing().lanes().serviceLevel(pair / old.length, pair % old.length)
-                        == before.lanes().serviceLevel(old[pair / old.length], old[pair % old.length]));
+                .allMatch(pair -> after.routing().vls().serviceLevel(pair / old.length, pair % old.length)
+                        == before.vls().serviceLevel(old[pair / old.length], old[pair % old.length]));
     }
 }

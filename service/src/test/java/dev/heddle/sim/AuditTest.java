@@ -47,7 +47,7 @@ class AuditTest {
     }
 
     @Test
-    void findsAPacketThatTheLaneMapDiscards() {
+    void findsAPacketThatTheVlMapDiscards() {
         bench.bringUp().set("a", SlToVlTable.of(sl -> 2), SlToVlTable.modifier(1, 2));
 
         assertThat(kinds(bench.sim.audit())).containsOnly(Defect.Kind.DEAD_END);
@@ -74,7 +74,7 @@ class AuditTest {
     }
 
     @Test
-    void findsACreditCycleUnlessALaneBreaksIt() {
+    void findsACreditCycleUnlessAVlBreaksIt() {
         FabricBuilder ring = new FabricBuilder().switches("a", "b", "c", "d", "e");
         ring.link("a", "b")
                 .link("b", "c")

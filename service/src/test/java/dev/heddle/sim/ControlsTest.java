@@ -52,7 +52,7 @@ class ControlsTest {
                 0,
                 0);
         assertThat(nextDelivery().mad()).as("repeated").isEqualTo(first.mad());
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.REPRESS);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.REPRESS);
 
         bench.port.send(first.from(), repress.toBytes(), 0, 0);
         assertThat(nextDelivery()).isNull();
@@ -74,7 +74,7 @@ class ControlsTest {
 
         assertThat(Mad.wrap(nextDelivery().mad()).attribute(Notice.TYPE).get(Notice.PORT))
                 .isEqualTo(2);
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.M_KEY);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.M_KEY);
     }
 
     @Test

@@ -229,8 +229,9 @@ final class HandBench {
     }
 
     /** The kinds of refusal since the last call. */
-    List<Refusal.Kind> refused() {
-        List<Refusal.Kind> kinds = sim.refusals().stream().map(Refusal::kind).toList();
+    List<SimRefusal.Kind> refused() {
+        List<SimRefusal.Kind> kinds =
+                sim.refusals().stream().map(SimRefusal::kind).toList();
         sim.clearRefusals();
         return kinds;
     }

@@ -88,7 +88,7 @@ class HostRulesTest {
         reply(new Address(lid, 1, 0, 0, 1, null), granted(join));
         reply(new Address(lid, 1, 0, 0, 0, new Address.GlobalRoute(Gid.ZERO, 0, 1, 0, 0)), granted(join));
 
-        assertThat(bench.refused()).hasSize(4).containsOnly(Refusal.Kind.BAD_RESPONSE);
+        assertThat(bench.refused()).hasSize(4).containsOnly(SimRefusal.Kind.BAD_RESPONSE);
         assertThat(bench.sim.hosts().memberships(far)).isEmpty();
     }
 
@@ -108,7 +108,7 @@ class HostRulesTest {
         wrong.forEach(answer -> reply(join.from(), answer));
 
         assertThat(bench.sim.refusals())
-                .extracting(Refusal::reason)
+                .extracting(SimRefusal::reason)
                 .hasSameSizeAs(wrong)
                 .doesNotHaveDuplicates();
         assertThat(bench.sim.hosts().unsettled()).contains(far);

@@ -109,7 +109,7 @@ class KernelTest {
                 .isEmpty();
         assertThat(bench.ask(Address.DIRECTED, Smp.get(bench.path("a").then(5), NodeInfo.TYPE, 0)))
                 .isEmpty();
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.DIRECTED_ROUTE, Refusal.Kind.DIRECTED_ROUTE);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.DIRECTED_ROUTE, SimRefusal.Kind.DIRECTED_ROUTE);
 
         assertThat(bench.ask(Address.DIRECTED, Smp.get(bench.path("a").then(4), NodeInfo.TYPE, 0)))
                 .isEmpty();
@@ -127,7 +127,7 @@ class KernelTest {
         assertThat(HandBench.drain(bench.port))
                 .filteredOn(delivery -> delivery.status() == 0)
                 .hasSize(8);
-        assertThat(bench.refused()).hasSize(4).containsOnly(Refusal.Kind.SMP_OVERFLOW);
+        assertThat(bench.refused()).hasSize(4).containsOnly(SimRefusal.Kind.SMP_OVERFLOW);
     }
 
     @Test
@@ -267,6 +267,6 @@ class KernelTest {
         assertThatThrownBy(() -> bench.port.send(to, mad, 100, 0))
                 .isInstanceOf(PortException.class)
                 .hasMessageContaining(reason);
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.KERNEL);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.KERNEL);
     }
 }

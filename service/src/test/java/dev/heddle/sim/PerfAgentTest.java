@@ -57,7 +57,7 @@ class PerfAgentTest {
     void switchesSendTheWorkloadThatTheyReceive() {
         FabricBuilder names = HandBench.line().hosts("a", 2).hosts("b", 2);
         HandBench busy = new HandBench(names, SimSettings.simulated(3)).bringUp();
-        Traffic traffic = busy.sim.traffic();
+        SimTraffic traffic = busy.sim.traffic();
         traffic.startWorkload();
         traffic.total(trunk, PortCounter.TRANSMIT_DATA);
         busy.sim.runFor(HandBench.SECOND);

@@ -59,7 +59,7 @@ class PortAgentTest {
 
         assertThat(bench.setPort("far", 1, info -> info.with(field.getKey(), field.getValue())))
                 .isEqualTo(MadStatus.INVALID_VALUE);
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.INVALID_VALUE);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.INVALID_VALUE);
         assertThat(bench.info("far", 1)).isEqualTo(before);
     }
 
@@ -106,11 +106,11 @@ class PortAgentTest {
         assertThat(state("far", 1, ACTIVE)).as("again").isFalse();
         assertThat(state("far", 1, ARMED)).as("back").isFalse();
         assertThat(state("b", 4, ARMED)).as("with no link").isFalse();
-        assertThat(bench.refused()).hasSize(6).containsOnly(Refusal.Kind.PORT_STATE);
+        assertThat(bench.refused()).hasSize(6).containsOnly(SimRefusal.Kind.PORT_STATE);
     }
 
     @Test
-    void armsOnlyWhenBothEndsAgreeOnMtuAndLanes() {
+    void armsOnlyWhenBothEndsAgreeOnMtuAndVls() {
         bench.setPort("a", 2, info -> info.with(PortInfo.NEIGHBOR_MTU, 4));
         assertThat(state("a", 2, ARMED)).isFalse();
         bench.setPort("b", 1, info -> info.with(PortInfo.NEIGHBOR_MTU, 4).with(PortInfo.OPERATIONAL_VLS, 1));
@@ -123,7 +123,7 @@ class PortAgentTest {
     void aNewMtuTakesAnActiveLinkDown() {
         bench.bringUp().setPort("b", 2, info -> info.with(PortInfo.NEIGHBOR_MTU, 5));
 
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.ILL_ADVISED);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.ILL_ADVISED);
         assertThat(bench.info("far", 1).state()).isEqualTo(PortState.DOWN);
         bench.sim.runFor(HandBench.SECOND);
         assertThat(bench.info("far", 1).state()).isEqualTo(PortState.INIT);
@@ -183,7 +183,7 @@ class PortAgentTest {
                 .isFalse();
         assertThat(bench.refused()).isEmpty();
         bench.setPort("a", 0, info -> info.with(PortInfo.CLIENT_REREGISTER, true));
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.ILL_ADVISED);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.ILL_ADVISED);
     }
 
     @ParameterizedTest
@@ -197,7 +197,7 @@ class PortAgentTest {
                         .orElse(-1L))
                 .isEqualTo(keyShown);
         assertThat(bench.ask(Address.DIRECTED, set)).isEmpty();
-        assertThat(bench.refused()).containsOnly(Refusal.Kind.M_KEY);
+        assertThat(bench.refused()).containsOnly(SimRefusal.Kind.M_KEY);
         assertThat(bench.info("b", 0).get(PortInfo.M_KEY_VIOLATIONS)).isPositive();
         bench.ok(set.with(Smp.M_KEY, 42));
     }

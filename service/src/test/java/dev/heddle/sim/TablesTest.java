@@ -85,7 +85,7 @@ class TablesTest {
     }
 
     @Test
-    void laneMapsAreKeptPerPairOfPorts() {
+    void vlMapsAreKeptPerPairOfPorts() {
         SlToVlTable all = SlToVlTable.of(sl -> sl % 2);
         SlToVlTable one = SlToVlTable.of(sl -> 3);
         bench.set("a", one, SlToVlTable.modifier(3, 4));
@@ -139,7 +139,7 @@ class TablesTest {
         assertThat(bench.ask(far, get)).as("full to limited").isPresent();
         bench.set("sm", PKeyBlock.of(List.of(PKey.DEFAULT.limited()), 0), 0);
         assertThat(bench.ask(far, get)).as("limited to limited").isEmpty();
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.P_KEY);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.P_KEY);
         assertThat(bench.info("far", 1).get(PortInfo.P_KEY_VIOLATIONS)).isOne();
     }
 
@@ -153,6 +153,6 @@ class TablesTest {
         bench.setPort("b", 2, info -> info.with(PortInfo.PARTITION_ENFORCEMENT_OUTBOUND, true));
 
         assertThat(bench.ask(far, get)).isEmpty();
-        assertThat(bench.refused()).containsExactly(Refusal.Kind.P_KEY);
+        assertThat(bench.refused()).containsExactly(SimRefusal.Kind.P_KEY);
     }
 }

@@ -31,10 +31,10 @@ import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.policy.partition.Selector;
-import dev.heddle.policy.services.Directory;
+import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.policy.services.Service;
 import dev.heddle.policy.services.ServiceId;
+import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.util.change.ChangeOptions;
@@ -139,9 +139,9 @@ abstract class StoreContract {
         PartitionPolicy first = PartitionPolicy.of(file.partitions(), Set.of());
         Partition changed = file.partitions()
                 .get(0)
-                .minus(Set.of(Selector.Keyword.ALL))
+                .minus(Set.of(PortSelector.Keyword.ALL))
                 .plus(List.of(
-                        new Member(new Selector.Port(HIGH), Access.FULL, true, "o'host"),
+                        new Member(new PortSelector.Port(HIGH), Access.FULL, true, "o'host"),
                         Member.of(new Guid(5), Access.LIMITED)));
         PartitionPolicy second =
                 PartitionPolicy.of(List.of(changed, file.partitions().get(2)), first.claimed());
@@ -187,7 +187,7 @@ abstract class StoreContract {
     void servicesComeBackUntilTheirLeaseEnds() {
         List<Service> kept;
         try (Database database = open()) {
-            Directory directory = new Directory(
+            ServiceRegistry directory = new ServiceRegistry(
                     stores(database, "a").services(),
                     Replicas.on(stores(database, "a").head()),
                     () -> NOW);
@@ -200,7 +200,7 @@ abstract class StoreContract {
             directory.unregister(LOW, new ServiceId(3), "x", ChangeOptions.APPLY);
         }
         try (Database database = open()) {
-            Directory directory = new Directory(
+            ServiceRegistry directory = new ServiceRegistry(
                     stores(database, "a").services(),
                     Replicas.on(stores(database, "a").head()),
                     () -> NOW.plusSeconds(60));

@@ -9,8 +9,8 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.Groups;
-import dev.heddle.policy.groups.Member;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
@@ -115,7 +115,7 @@ final class Stage implements AutoCloseable {
     private static Set<Guid> members(Group group, boolean receiving) {
         return group.members().stream()
                 .filter(member -> member.state().receives() == receiving)
-                .map(Member::port)
+                .map(GroupMember::port)
                 .collect(Collectors.toSet());
     }
 

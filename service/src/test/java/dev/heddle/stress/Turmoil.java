@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 /** What keeps the manager sweeping: cables that come and go, hosts that join and leave, and an impatient operator. */
 final class Turmoil {
     /** Every switch has at least four cables to others, so none is ever cut off. */
-    private static final int MOST_CUT = 3;
+    private static final int MAX_CUT = 3;
 
     private static final List<Gid> GROUPS = IntStream.range(0, 6)
             .mapToObj(i -> Gid.parse("ff12:401b:ffff::b" + i))
@@ -40,7 +40,7 @@ final class Turmoil {
 
     void flap(Random random) {
         PortId cable = Stage.any(cables, random);
-        if (cut.size() == MOST_CUT || cut.contains(cable)) {
+        if (cut.size() == MAX_CUT || cut.contains(cable)) {
             stage.simulator.controls().restore(cut.remove());
         } else {
             stage.simulator.controls().cut(cable);

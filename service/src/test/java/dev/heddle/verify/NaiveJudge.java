@@ -2,9 +2,9 @@ package dev.heddle.verify;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Finding.Channel;
@@ -18,15 +18,15 @@ import java.util.Set;
 /** Sends one packet for every pair and every member, with no shortcut: slow, and too plain to be wrong in the same way. */
 public final class NaiveJudge {
     private final SampleRoutes routes;
-    private final Lanes lanes;
+    private final VlAssignment vls;
     private final Map<Channel, Set<Channel>> waits = new HashMap<>();
     long pairs;
     long unreachable;
     final Set<Integer> looping = new HashSet<>();
 
-    public NaiveJudge(SampleRoutes routes, Lanes lanes, Scope scope) {
+    public NaiveJudge(SampleRoutes routes, VlAssignment vls, Scope scope) {
         this.routes = routes;
-        this.lanes = lanes;
+        this.vls = vls;
         Destinations all = routes.destinations;
         for (int to = 0; to < all.count(); to++) {
             for (int from = 0; from < all.count(); from++) {
@@ -35,8 +35,8 @@ public final class NaiveJudge {
                         && routes.hops.connected(all.switchOf(from), all.switchOf(to))
                         && (scope == Scope.ALL_PORTS || !(all.isSwitch(from) || all.isSwitch(to)))) {
                     pairs++;
-                    unreachable += send(from, to, lanes.serviceLevel(all.switchOf(from), all.switchOf(to))) ? 0 : 1;
-                    send(from, to, lanes.serviceLevel(all.switchOf(to), all.switchOf(from)));
+                    unreachable += send(from, to, vls.serviceLevel(all.switchOf(from), all.switchOf(to))) ? 0 : 1;
+                    send(from, to, vls.serviceLevel(all.switchOf(to), all.switchOf(from)));
                 }
             }
         }
@@ -63,8 +63,8 @@ public final class NaiveJudge {
 
     private Channel cross(Channel held, int inPort, int channel, int level) {
         SwitchGraph graph = routes.graph;
-        int lane = lanes.map().lane(graph.source(channel), inPort, graph.port(channel), level);
-        Channel next = new Channel(graph.sourcePort(channel), graph.sourcePort(graph.reverse(channel)), lane);
+        int vl = vls.map().vl(graph.source(channel), inPort, graph.port(channel), level);
+        Channel next = new Channel(graph.sourcePort(channel), graph.sourcePort(graph.reverse(channel)), vl);
         if (held != null) {
             waits.computeIfAbsent(held, key -> new HashSet<>()).add(next);
         }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.PortSet;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.verify.Finding.BrokenTree;
 import dev.heddle.verify.Finding.BrokenTree.Cause;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ class ProofTest {
 
     private final FabricBuilder ring = SampleRoutes.ring(new FabricBuilder(), 5);
     private final SampleRoutes routes = SampleRoutes.upDown(ring.build(), 0, new Random(1));
-    private final Proof proof = Verifier.prove(routes.tables, Lanes.SINGLE, routes.floodTree, Scope.ALL_PORTS);
+    private final Proof proof = Verifier.prove(routes.tables, VlAssignment.SINGLE, routes.floodTree, Scope.ALL_PORTS);
 
     /** @param entries for s0, s1 and so on, each port a digit */
     private MulticastTree tree(Lid mlid, String entries, String... receivers) {
@@ -99,7 +99,7 @@ class ProofTest {
     void findsAnMlidThatASwitchCannotHold() {
         SampleRoutes small = SampleRoutes.upDown(
                 SampleRoutes.withMulticastCapacity(ring.build(), Set.of(ring.guid("s1")), 1), 0, new Random(1));
-        Proof limited = Verifier.prove(small.tables, Lanes.SINGLE, null, Scope.ALL_PORTS);
+        Proof limited = Verifier.prove(small.tables, VlAssignment.SINGLE, null, Scope.ALL_PORTS);
 
         assertThat(limited.withTrees(List.of(tree(MLID, ",3", "s1-h0")))
                         .verdict()
@@ -128,7 +128,7 @@ class ProofTest {
         MulticastTree second = treeOn(triangle, MLID.plus(1), 1);
         MulticastTree third = treeOn(triangle, MLID.plus(2), 2);
 
-        Proof two = Verifier.prove(direct.tables, Lanes.SINGLE, null, Scope.ALL_PORTS)
+        Proof two = Verifier.prove(direct.tables, VlAssignment.SINGLE, null, Scope.ALL_PORTS)
                 .withTrees(List.of(first, second));
 
         assertThat(two.verdict().isSound()).isTrue();

@@ -4,9 +4,9 @@ import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.SwitchGraph;
@@ -30,7 +30,7 @@ public final class SampleRoutes {
     public final UnicastTables tables;
     public final SpanningTree floodTree;
 
-    /** The depth of each switch below the lowest switch of its piece. */
+    /** The depth of each switch below the lowest switch of its component. */
     private final int[] depth;
 
     private SampleRoutes(Topology topology, int lmc) {
@@ -125,11 +125,11 @@ public final class SampleRoutes {
     }
 
     public Routing routing() {
-        return routing(Lanes.SINGLE);
+        return routing(VlAssignment.SINGLE);
     }
 
-    public Routing routing(Lanes lanes) {
-        return new Routing(tables, lanes, floodTree, new Rationale("sample", ""));
+    public Routing routing(VlAssignment vls) {
+        return new Routing(tables, vls, floodTree, new Rationale("sample", ""));
     }
 
     /** Switches s0, s1 and so on. Port 1 leads to the next, port 2 to the previous, and port 3 to a host. */
@@ -140,7 +140,7 @@ public final class SampleRoutes {
         return builder;
     }
 
-    /** A small fabric that may be in pieces, with parallel links, loopback cables, routers and bare switches. */
+    /** A small fabric that may be in components, with parallel links, loopback cables, routers and bare switches. */
     public static Topology randomFabric(Random random) {
         FabricBuilder builder = new FabricBuilder();
         int size = 1 + random.nextInt(9);

@@ -3,10 +3,10 @@ package dev.heddle.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.generate.FabricBuilder;
-import dev.heddle.model.forwarding.LaneMap;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Finding.DeadEnd;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ class VerifierTest {
     private final int hostOnS2 = sound.destinations.indexOf(ring.portGuid("s2-h0"));
 
     private static Verdict verify(SampleRoutes routes) {
-        return Verifier.verify(routes.tables, Lanes.SINGLE, routes.floodTree);
+        return Verifier.verify(routes.tables, VlAssignment.SINGLE, routes.floodTree);
     }
 
     @Test
@@ -92,31 +92,33 @@ class VerifierTest {
     void theAdapterScopeIgnoresSwitchLids() {
         sound.rows[0][sound.destinations.ofSwitch(2)] = (byte) UnicastTables.NO_ROUTE;
 
-        assertThat(Verifier.verify(sound.tables, Lanes.SINGLE, Scope.ADAPTERS).isSound())
+        assertThat(Verifier.verify(sound.tables, VlAssignment.SINGLE, Scope.ADAPTERS)
+                        .isSound())
                 .isTrue();
-        assertThat(Verifier.verify(sound.tables, Lanes.SINGLE, Scope.ALL_PORTS).isSound())
+        assertThat(Verifier.verify(sound.tables, VlAssignment.SINGLE, Scope.ALL_PORTS)
+                        .isSound())
                 .isFalse();
     }
 
     @Test
-    void unknownLanesLeaveOnlyReachability() {
-        assertThat(Verifier.verifyWithUnknownLanes(circular.tables, Scope.ALL_PORTS)
+    void unknownVlsLeaveOnlyReachability() {
+        assertThat(Verifier.verifyWithUnknownVls(circular.tables, Scope.ALL_PORTS)
                         .outcome())
                 .isEqualTo(Verdict.Outcome.UNKNOWN);
 
         circular.rows[1][hostOnS2] = 0;
 
-        assertThat(Verifier.verifyWithUnknownLanes(circular.tables, Scope.ALL_PORTS)
+        assertThat(Verifier.verifyWithUnknownVls(circular.tables, Scope.ALL_PORTS)
                         .outcome())
                 .isEqualTo(Verdict.Outcome.UNSOUND);
     }
 
-    private static Lanes twoLanes(IntBinaryOperator serviceLevel) {
+    private static VlAssignment twoVls(IntBinaryOperator serviceLevel) {
         byte[][] levels = new byte[5][5];
         for (int pair = 0; pair < 25; pair++) {
             levels[pair / 5][pair % 5] = (byte) serviceLevel.applyAsInt(pair / 5, pair % 5);
         }
-        return new Lanes(2, levels, new LaneMap.ByServiceLevel(2));
+        return new VlAssignment(2, levels, new SlToVlMap.ByServiceLevel(2));
     }
 
     private static int crossesDateline(int from, int to) {
@@ -125,32 +127,32 @@ class VerifierTest {
 
     @Test
     void aDatelineBreaksTheLoops() {
-        assertThat(Verifier.verify(circular.tables, twoLanes(VerifierTest::crossesDateline), Scope.ALL_PORTS)
+        assertThat(Verifier.verify(circular.tables, twoVls(VerifierTest::crossesDateline), Scope.ALL_PORTS)
                         .totals())
                 .isEqualTo(new Verdict.Totals(90, 0, 0, 0, 0, 0, 2));
     }
 
     @Test
     void aPathAlsoCountsOnTheServiceLevelOfItsReverse() {
-        // Each lane is free of cycles until answers come back on the SL of the question.
-        Lanes lanes = twoLanes((from, to) -> (from == 0 && to == 2) || (from == 3 && to == 1) ? 1 : 0);
+        // Each VL is free of cycles until answers come back on the SL of the question.
+        VlAssignment vls = twoVls((from, to) -> (from == 0 && to == 2) || (from == 3 && to == 1) ? 1 : 0);
 
-        assertThat(Verifier.verify(circular.tables, lanes, Scope.ALL_PORTS)
+        assertThat(Verifier.verify(circular.tables, vls, Scope.ALL_PORTS)
                         .totals()
                         .creditLoops())
                 .isEqualTo(2);
     }
 
     @Test
-    void aLaneThatALinkCannotRunIsShown() {
+    void aVlThatALinkCannotRunIsShown() {
         FabricBuilder narrow = SampleRoutes.ring(new FabricBuilder().virtualLanes(1), 5);
         SampleRoutes routes = SampleRoutes.shortest(narrow.build(), 0, new Random(1));
 
-        Verdict verdict = Verifier.verify(routes.tables, twoLanes(VerifierTest::crossesDateline), Scope.ALL_PORTS);
+        Verdict verdict = Verifier.verify(routes.tables, twoVls(VerifierTest::crossesDateline), Scope.ALL_PORTS);
 
         assertThat(verdict.permits(true)).isFalse();
         assertThat(verdict.findings())
-                .contains(new Finding.MissingLane(
+                .contains(new Finding.MissingVl(
                         new Finding.Channel(narrow.portId("s4", 1), narrow.portId("s0", 2), 1), 1, 1));
     }
 
@@ -162,7 +164,7 @@ class VerifierTest {
                 .map(sw -> sw == 0 ? SwitchGraph.NONE : graph.channel(sw, 2))
                 .toArray();
 
-        Verdict verdict = Verifier.verify(sound.tables, Lanes.SINGLE, new SpanningTree(graph, chain));
+        Verdict verdict = Verifier.verify(sound.tables, VlAssignment.SINGLE, new SpanningTree(graph, chain));
 
         assertThat(verdict.totals().creditLoops()).isEqualTo(2);
     }
@@ -198,12 +200,12 @@ class VerifierTest {
                 byte[] row = routes.rows[random.nextInt(routes.rows.length)];
                 row[random.nextInt(row.length)] = (byte) (random.nextInt(7) - 1);
             }
-            Lanes lanes = random.nextBoolean() ? Lanes.SINGLE : randomLanes(routes.rows.length, random);
+            VlAssignment vls = random.nextBoolean() ? VlAssignment.SINGLE : randomVls(routes.rows.length, random);
             Scope scope = random.nextBoolean() ? Scope.ALL_PORTS : Scope.ADAPTERS;
 
-            Verdict verdict = Verifier.verify(routes.tables, lanes, scope);
+            Verdict verdict = Verifier.verify(routes.tables, vls, scope);
 
-            assertAgrees(verdict, new NaiveJudge(routes, lanes, scope), "seed " + seed);
+            assertAgrees(verdict, new NaiveJudge(routes, vls, scope), "seed " + seed);
             verdicts.add(verdict);
         }
         assertThat(verdicts).filteredOn(Verdict::isSound).hasSizeGreaterThan(100);
@@ -226,15 +228,15 @@ class VerifierTest {
         }
     }
 
-    /** SLs that differ by direction, and lanes that depend on the ports. */
-    private static Lanes randomLanes(int switches, Random random) {
+    /** SLs that differ by direction, and VLs that depend on the ports. */
+    private static VlAssignment randomVls(int switches, Random random) {
         byte[][] levels = new byte[switches][switches];
         for (byte[] row : levels) {
             for (int to = 0; to < switches; to++) {
                 row[to] = (byte) (random.nextInt(4) * 5);
             }
         }
-        LaneMap byPorts = (sw, in, out, level) -> new Random(Objects.hash(sw, in, out, level)).nextInt(3);
-        return new Lanes(3, levels, random.nextBoolean() ? byPorts : new LaneMap.ByServiceLevel(3));
+        SlToVlMap byPorts = (sw, in, out, level) -> new Random(Objects.hash(sw, in, out, level)).nextInt(3);
+        return new VlAssignment(3, levels, random.nextBoolean() ? byPorts : new SlToVlMap.ByServiceLevel(3));
     }
 }

@@ -67,8 +67,8 @@ public final class PortInfo extends Attribute<PortInfo> {
     public static final Field<PortInfo> LINK_SPEED_EXT_ENABLED = Field.masked(63, 0x1F);
 
     private static final int EXTENDED_SPEEDS_UNDERSTOOD = 1 << 31;
-    private static final int MOST_DATA_VLS = 15;
-    private static final int MOST_DATA_VLS_CODE = 5;
+    private static final int MAX_DATA_VLS = 15;
+    private static final int MAX_DATA_VLS_CODE = 5;
     private static final List<LinkWidth> WIDTHS = List.of(LinkWidth.values());
 
     private PortInfo(byte[] bytes) {
@@ -91,14 +91,14 @@ public final class PortInfo extends Attribute<PortInfo> {
 
     /** The code of VLCap and OperationalVLs for the most data VLs that do not exceed {@code count}. */
     public static int vlCode(int count) {
-        return count >= MOST_DATA_VLS
-                ? MOST_DATA_VLS_CODE
+        return count >= MAX_DATA_VLS
+                ? MAX_DATA_VLS_CODE
                 : Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(count, 1));
     }
 
     /** The 1, 2, 4, 8 or 15 data VLs of a code; 1 for a code that means nothing. */
     public static int vlCount(int code) {
-        return code < 1 || code > MOST_DATA_VLS_CODE ? 1 : Math.min(1 << (code - 1), MOST_DATA_VLS);
+        return code < 1 || code > MAX_DATA_VLS_CODE ? 1 : Math.min(1 << (code - 1), MAX_DATA_VLS);
     }
 
     /** This value as the basis of a Set: it asks for no change of state, and does not echo ClientReregister. */

@@ -3,7 +3,7 @@ package dev.heddle.ib.mad;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Thirty-two turns of a port's arbitration between lanes. Blocks 1 and 2 have low priority, 3 and 4 high. */
+/** Thirty-two turns of a port's arbitration between VLs. Blocks 1 and 2 have low priority, 3 and 4 high. */
 public final class VlArbitrationBlock extends Attribute<VlArbitrationBlock> {
     public static final AttributeType<VlArbitrationBlock> TYPE =
             new AttributeType<>("VLArbitrationTable", 0x18, 64, VlArbitrationBlock::new);
@@ -13,7 +13,7 @@ public final class VlArbitrationBlock extends Attribute<VlArbitrationBlock> {
 
     private static final Field<VlArbitrationBlock> ENTRY = Field.bytes(0, 2);
 
-    /** A lane may send {@code weight} times 64 bytes in its turn. */
+    /** A VL may send {@code weight} times 64 bytes in its turn. */
     public record Entry(int vl, int weight) {
         public Entry {
             if (vl < 0 || vl > 15 || weight < 0 || weight > 255) {

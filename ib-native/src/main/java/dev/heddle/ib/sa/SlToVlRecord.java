@@ -6,7 +6,7 @@ import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.SlToVlTable;
 
-/** The lanes between two ports of a switch, or out of an adapter's port. */
+/** The VLs between two ports of a switch, or out of an adapter's port. */
 public final class SlToVlRecord extends Attribute<SlToVlRecord> {
     public static final AttributeType<SlToVlRecord> TYPE =
             new AttributeType<>("SlToVlRecord", 0x13, 16, SlToVlRecord::new);

@@ -136,7 +136,7 @@ public final class Transport implements AutoCloseable {
             refillIfWanted();
         } else {
             counters.count(Counter.SEND_FAILED);
-            callback.accept(new Outcome.SendFailed(Window.MOST_WAITING + " requests are already waiting"));
+            callback.accept(new Outcome.SendFailed(Window.MAX_WAITING + " requests are already waiting"));
         }
     }
 

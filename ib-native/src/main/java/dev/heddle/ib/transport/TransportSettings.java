@@ -11,23 +11,23 @@ import java.time.Duration;
  */
 public record TransportSettings(
         int smpWindow, int performanceWindow, int administrationWindow, Duration timeout, int retries) {
-    public static final int LARGEST_WINDOW = 1024;
-    public static final int MOST_RETRIES = 100;
-    private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
+    public static final int MAX_WINDOW = 1024;
+    public static final int MAX_RETRIES = 100;
+    private static final Duration MAX_TIMEOUT = Duration.ofMinutes(1);
 
     public static final TransportSettings DEFAULT = new TransportSettings(4, 16, 16, Duration.ofMillis(200), 3);
 
     public TransportSettings {
         for (int window : new int[] {smpWindow, performanceWindow, administrationWindow}) {
-            if (window < 1 || window > LARGEST_WINDOW) {
-                throw new IllegalArgumentException("a window holds 1 to " + LARGEST_WINDOW + " MADs, not " + window);
+            if (window < 1 || window > MAX_WINDOW) {
+                throw new IllegalArgumentException("a window holds 1 to " + MAX_WINDOW + " MADs, not " + window);
             }
         }
-        if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+        if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(MAX_TIMEOUT) > 0) {
             throw new IllegalArgumentException("the MAD timeout must be between 1 ms and 1 minute");
         }
-        if (retries < 0 || retries > MOST_RETRIES) {
-            throw new IllegalArgumentException("MAD retries run from 0 to " + MOST_RETRIES + ", not " + retries);
+        if (retries < 0 || retries > MAX_RETRIES) {
+            throw new IllegalArgumentException("MAD retries run from 0 to " + MAX_RETRIES + ", not " + retries);
         }
     }
 

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * short waits for something long. Guarded by the transport's lock, apart from {@link #offer}.
  */
 final class Window {
-    static final int MOST_WAITING = 16_384;
+    static final int MAX_WAITING = 16_384;
 
     private final int size;
-    private final Queue<Call> singles = new LinkedBlockingQueue<>(MOST_WAITING);
+    private final Queue<Call> singles = new LinkedBlockingQueue<>(MAX_WAITING);
     private final Deque<Batch<?>> batches = new ArrayDeque<>();
     private int inFlight;
 

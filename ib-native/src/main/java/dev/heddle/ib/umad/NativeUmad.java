@@ -20,7 +20,7 @@ import jnr.ffi.types.size_t;
 final class NativeUmad implements Umad {
     static final String LIBRARY = "libibumad.so.3";
 
-    private static final int MOST_DEVICES = 256;
+    private static final int MAX_DEVICES = 256;
     private static final int NAME_SIZE = 20;
     private static final int PATH_SIZE = 256;
 
@@ -113,8 +113,8 @@ final class NativeUmad implements Umad {
 
     @Override
     public List<DevicePort> ports() {
-        byte[] names = new byte[MOST_DEVICES * NAME_SIZE];
-        int devices = umad.umad_init() < 0 ? 0 : umad.umad_get_cas_names(names, MOST_DEVICES);
+        byte[] names = new byte[MAX_DEVICES * NAME_SIZE];
+        int devices = umad.umad_init() < 0 ? 0 : umad.umad_get_cas_names(names, MAX_DEVICES);
         List<DevicePort> ports = new ArrayList<>();
         for (int i = 0; i < devices; i++) {
             String device = text(names, i * NAME_SIZE);

@@ -95,7 +95,7 @@ class AttributeTest {
 
     @ParameterizedTest
     @CsvSource({"1, 1", "2, 2", "4, 3", "8, 4", "15, 5"})
-    void laneCountsHaveCodes(int count, int code) {
+    void vlCountsHaveCodes(int count, int code) {
         assertThat(PortInfo.vlCode(count)).isEqualTo(code);
         assertThat(PortInfo.vlCount(code)).isEqualTo(count);
     }

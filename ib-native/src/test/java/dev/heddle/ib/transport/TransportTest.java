@@ -197,7 +197,7 @@ class TransportTest {
     @Test
     void waitingRequestsAreBounded() {
         port.fabric = mad -> List.of();
-        IntStream.rangeClosed(0, 4 + Window.MOST_WAITING).forEach(i -> transport.submit(get(i), outcomes::add));
+        IntStream.rangeClosed(0, 4 + Window.MAX_WAITING).forEach(i -> transport.submit(get(i), outcomes::add));
         assertThat(outcomes).singleElement().isInstanceOf(Outcome.SendFailed.class);
     }
 

@@ -47,9 +47,9 @@ final class Report {
         return this;
     }
 
-    /** The verdict asks for no path between two pieces, so it alone would not show a split. */
-    Report pieces(SwitchGraph graph, HopMatrix hops) {
-        json.put("pieces", Tiers.pieces(graph, hops).size());
+    /** The verdict asks for no path between two components, so it alone would not show a split. */
+    Report components(SwitchGraph graph, HopMatrix hops) {
+        json.put("pieces", Tiers.components(graph, hops).size());
         return this;
     }
 
@@ -73,12 +73,12 @@ final class Report {
         Verdict.Totals totals = verdict.totals();
         json.put("verdict", verdict.outcome().name())
                 .put("scope", verdict.scope().name())
-                .put("lanes", totals.lanesUsed())
+                .put("lanes", totals.vlsUsed())
                 .put("pathCount", totals.pairs())
                 .put("unreachablePathCount", totals.unreachablePairs())
                 .put("forwardingLoopCount", totals.forwardingLoops())
                 .put("creditLoopCount", totals.creditLoops())
-                .put("missingLaneCount", totals.missingLanes())
+                .put("missingLaneCount", totals.missingVls())
                 .put("brokenTreeCount", totals.brokenTrees());
         addFindings(json, verdict);
         return this;
@@ -116,11 +116,11 @@ final class Report {
             loop.loop().forEach(port -> step(witness, port));
         } else if (finding instanceof Finding.CreditLoop loop) {
             kind = "CREDIT_LOOP";
-            loop.cycle().forEach(channel -> step(witness, channel.from()).put("virtualLane", channel.lane()));
-        } else if (finding instanceof Finding.MissingLane missing) {
+            loop.cycle().forEach(channel -> step(witness, channel.from()).put("virtualLane", channel.vl()));
+        } else if (finding instanceof Finding.MissingVl missing) {
             kind = "MISSING_LANE";
             step(witness, missing.channel().from())
-                    .put("virtualLane", missing.channel().lane());
+                    .put("virtualLane", missing.channel().vl());
         } else {
             kind = "BROKEN_TREE";
             step(witness, ((Finding.BrokenTree) finding).port());

@@ -5,8 +5,8 @@ import dev.heddle.format.OpenSmDumps;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.HopMatrix;
@@ -49,7 +49,7 @@ import picocli.CommandLine.Parameters;
         footer = "%nExit status: 0 with tables that may be installed, 1 without, 2 for bad input.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RouteCommand extends OfflineCommand {
-    private static final int MOST_REPEATS = 10_000;
+    private static final int MAX_REPEATS = 10_000;
     private static final String HOST_ORDER = "host-order.dump";
 
     @Parameters(paramLabel = "FILE", description = "The output of ibnetdiscover, or an ibsim file.")
@@ -66,8 +66,8 @@ final class RouteCommand extends OfflineCommand {
 
     @Override
     int run(PrintWriter out) throws IOException {
-        if (repeat < 1 || repeat > MOST_REPEATS) {
-            throw new IllegalArgumentException("--repeat must be from 1 to " + MOST_REPEATS + ", not " + repeat);
+        if (repeat < 1 || repeat > MAX_REPEATS) {
+            throw new IllegalArgumentException("--repeat must be from 1 to " + MAX_REPEATS + ", not " + repeat);
         }
         RoutingPolicy policy = options.policy();
         Topology topology = TopologyReader.read(file).topology();
@@ -129,14 +129,14 @@ final class RouteCommand extends OfflineCommand {
         List<MulticastTree> trees = broadcastTree(routing, hops);
         Verdict verdict = plan.proof().withTrees(trees).verdict();
         progress.begin("measuring the balance");
-        report.pieces(routing.tables().graph(), hops)
+        report.components(routing.tables().graph(), hops)
                 .balance(Balance.of(routing.tables(), hops))
                 .verdict(verdict)
                 .refusals(plan.refusals());
         boolean permitted = verdict.permits(plan.policy().allowCreditLoops());
         if (permitted && folder != null) {
             progress.begin("writing the tables");
-            new OpenSmDumps(routing.tables(), routing.lanes(), lids, trees).writeTo(folder);
+            new OpenSmDumps(routing.tables(), routing.vls(), lids, trees).writeTo(folder);
             writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
         }
         return permitted;
@@ -148,7 +148,7 @@ final class RouteCommand extends OfflineCommand {
                 .map(EndPort::guid)
                 .collect(Collectors.toSet());
         TreeRequest all =
-                new TreeRequest(new Lid(Lid.FIRST_MULTICAST), Lanes.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
+                new TreeRequest(new Lid(Lid.FIRST_MULTICAST), VlAssignment.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
         return MulticastPlanner.plan(routing, hops, List.of(all), RootMeasure.MAX_HOPS, MulticastPlan.EMPTY)
                 .forwarding();
     }

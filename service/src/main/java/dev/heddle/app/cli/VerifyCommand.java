@@ -1,15 +1,15 @@
 package dev.heddle.app.cli;
 
 import dev.heddle.analysis.Balance;
-import dev.heddle.format.LaneReader;
 import dev.heddle.format.LftDump;
 import dev.heddle.format.Place;
+import dev.heddle.format.SlFileReader;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.HopMatrix;
@@ -54,20 +54,20 @@ final class VerifyCommand extends OfflineCommand {
 
     @Option(
             names = "--several-lanes",
-            description = "The tables rely on lanes, as those of lash or dfsssp do: do not look for credit loops.")
-    private boolean severalLanes;
+            description = "The tables rely on VLs, as those of lash or dfsssp do: do not look for credit loops.")
+    private boolean severalVls;
 
     @Option(names = "--path-sl", paramLabel = "FILE", description = "The SL of each path, as for ibdmchk -c.")
     private @Nullable Path pathLevelsFile;
 
     @Option(names = "--sl2vl", paramLabel = "FILE", description = "The SL2VL tables, as for ibdmchk -d.")
-    private @Nullable Path laneMapsFile;
+    private @Nullable Path vlMapsFile;
 
     private final List<String> notes = new ArrayList<>();
 
     @Override
     int run(PrintWriter out) {
-        if ((pathLevelsFile == null) != (laneMapsFile == null)) {
+        if ((pathLevelsFile == null) != (vlMapsFile == null)) {
             throw new IllegalArgumentException("--path-sl and --sl2vl go together");
         }
         Topology whole = TopologyReader.read(topologyFile).topology();
@@ -81,14 +81,14 @@ final class VerifyCommand extends OfflineCommand {
             SwitchGraph graph = SwitchGraph.of(topology);
             UnicastTables tables = dump.tablesFor(Destinations.of(graph, dump.lmcIn(topology)));
             HopMatrix hops = HopMatrix.of(graph);
-            Optional<Lanes> lanes = readLanes(tables.destinations(), dump.lidsIn(topology), hops);
+            Optional<VlAssignment> vls = readVls(tables.destinations(), dump.lidsIn(topology), hops);
             progress.begin("verifying");
             long start = System.nanoTime();
-            verdict = lanes.map(known -> Verifier.verify(tables, known, scope()))
-                    .orElseGet(() -> verifyWithoutLanes(tables));
+            verdict =
+                    vls.map(known -> Verifier.verify(tables, known, scope())).orElseGet(() -> verifyWithoutVls(tables));
             report.seconds("verifySeconds", Duration.ofNanos(System.nanoTime() - start));
             progress.begin("measuring the balance");
-            report.pieces(graph, hops).balance(Balance.of(tables, hops));
+            report.components(graph, hops).balance(Balance.of(tables, hops));
         }
         report.verdict(verdict).notes(notes).print(out);
         return verdict.isSound() ? ExitCode.OK : UNSOUND;
@@ -98,31 +98,31 @@ final class VerifyCommand extends OfflineCommand {
         return adaptersOnly ? Scope.ADAPTERS : Scope.ALL_PORTS;
     }
 
-    private Optional<Lanes> readLanes(Destinations destinations, LidMap lids, HopMatrix hops) {
-        if (pathLevelsFile == null || laneMapsFile == null) {
+    private Optional<VlAssignment> readVls(Destinations destinations, LidMap lids, HopMatrix hops) {
+        if (pathLevelsFile == null || vlMapsFile == null) {
             return Optional.empty();
         }
         IntPredicate isEnd = sw -> !adaptersOnly || destinations.adapterCount(sw) > 0;
-        return Optional.of(new LaneReader(destinations, new Addressing(destinations, lids))
+        return Optional.of(new SlFileReader(destinations, new Addressing(destinations, lids))
                 .read(
                         pathLevelsFile,
-                        laneMapsFile,
+                        vlMapsFile,
                         (from, to) -> hops.connected(from, to) && isEnd.test(from) && isEnd.test(to)));
     }
 
-    private Verdict verifyWithoutLanes(UnicastTables tables) {
+    private Verdict verifyWithoutVls(UnicastTables tables) {
         Scope scope = scope();
-        if (severalLanes) {
-            return Verifier.verifyWithUnknownLanes(tables, scope);
+        if (severalVls) {
+            return Verifier.verifyWithUnknownVls(tables, scope);
         }
-        Verdict verdict = Verifier.verify(tables, Lanes.SINGLE, scope);
+        Verdict verdict = Verifier.verify(tables, VlAssignment.SINGLE, scope);
         if (verdict.totals().creditLoops() > 0) {
-            notes.add("All traffic was taken to be on one lane. If the engine spreads it over several, "
+            notes.add("All traffic was taken to be on one VL. If the engine spreads it over several, "
                     + "give --path-sl and --sl2vl, or else --several-lanes.");
         }
         if (!verdict.isSound()
                 && !adaptersOnly
-                && Verifier.verify(tables, Lanes.SINGLE, Scope.ADAPTERS).isSound()) {
+                && Verifier.verify(tables, VlAssignment.SINGLE, Scope.ADAPTERS).isSound()) {
             notes.add("The routes between adapters are sound: every fault involves a switch's own traffic.");
         }
         return verdict;

@@ -82,7 +82,7 @@ public final class Importer {
                 option -> option.number(1, SECONDS_A_DAY * 1000) + "ms");
         carry("polling_retry_number", "master-poll-retries", option -> option.number(0, 1000));
         carry("transaction_timeout", "smp-timeout", option -> option.number(1, 60_000) + "ms");
-        carry("transaction_retries", "smp-retries", option -> option.number(0, TransportSettings.MOST_RETRIES));
+        carry("transaction_retries", "smp-retries", option -> option.number(0, TransportSettings.MAX_RETRIES));
         carry("perfmgr_sweep_time_s", "counter-interval", option -> option.number(0, SECONDS_A_DAY) + "s");
         carry("consolidate_ipv6_snm_req", "share-solicited-node-mlid", Option::isOn);
         if (file.stated("max_wire_smps")
@@ -91,7 +91,7 @@ public final class Importer {
             carry(
                     "max_wire_smps",
                     "smp-window",
-                    option -> Math.min(option.number(1, Integer.MAX_VALUE), TransportSettings.LARGEST_WINDOW));
+                    option -> Math.min(option.number(1, Integer.MAX_VALUE), TransportSettings.MAX_WINDOW));
         }
         carryFile("node_name_map_name", "node-name-map", GuidFiles::readNames);
     }
@@ -105,11 +105,11 @@ public final class Importer {
             settings.put("engine", String.join(",", engines));
         }
         if (engines.contains("nue")) {
-            int lanes = file.take("nue_max_num_vls")
+            int vls = file.take("nue_max_num_vls")
                     .map(option -> option.number(0, 15))
                     .orElse(1);
-            if (lanes > 0) {
-                settings.put("max-vls", Integer.toString(lanes));
+            if (vls > 0) {
+                settings.put("max-vls", Integer.toString(vls));
             }
         }
         carry("lmc", "lmc", option -> option.number(0, 7));

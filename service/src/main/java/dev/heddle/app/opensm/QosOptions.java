@@ -47,7 +47,7 @@ final class QosOptions {
 
     private static String turns(int firstWeight, int otherWeight) {
         return IntStream.range(0, 15)
-                .mapToObj(lane -> lane + ":" + (lane == 0 ? firstWeight : otherWeight))
+                .mapToObj(vl -> vl + ":" + (vl == 0 ? firstWeight : otherWeight))
                 .collect(Collectors.joining(","));
     }
 

@@ -14,7 +14,7 @@ final class Reasons {
             new Reason("qos_sw0_.*", "a switch's own port is not given QoS tables"),
             new Reason(
                     "qos_(ca_|swe_|rtr_)?max_vls|max_op_vls",
-                    "links run the lanes that both ends offer; max-vls limits what routing uses"),
+                    "links run the VLs that both ends offer; max-vls limits what routing uses"),
             new Reason(
                     "qos_(ca_|swe_|rtr_)?(sl2vl|vlarb_.*|high_limit)",
                     "qos is FALSE; import with --qos if OpenSM is started with -Q"),

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 /** Shares the processors out at the start: first the fabric, then the API and getting ready for the first failure. */
 final class FirstSweeps {
     private static final int PROCESSORS_FOR_BOTH = 4;
-    private static final Duration LONGEST_HEAD_START = Duration.ofSeconds(20);
+    private static final Duration MAX_HEAD_START = Duration.ofSeconds(20);
     private static final Duration PAUSE_FOR_A_REPAIR = Duration.ofMillis(20);
 
     private FirstSweeps() {}
@@ -27,7 +27,7 @@ final class FirstSweeps {
         if (Runtime.getRuntime().availableProcessors() < PROCESSORS_FOR_BOTH) {
             CompletableFuture.allOf(
                             subnets.stream().map(FirstSweeps::endOfFirst).toArray(CompletableFuture[]::new))
-                    .completeOnTimeout(null, LONGEST_HEAD_START.toMillis(), TimeUnit.MILLISECONDS)
+                    .completeOnTimeout(null, MAX_HEAD_START.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         }
     }

@@ -50,13 +50,13 @@ record ManagerSettings(
         @Nullable Integer smpRetries) {
 
     private static final SubnetSettings USUAL = SubnetSettings.DEFAULT;
-    private static final Duration LONGEST_INTERVAL = Duration.ofDays(1);
+    private static final Duration MAX_INTERVAL = Duration.ofDays(1);
 
     ManagerSettings {
-        Ranges.check("sweep-interval", sweepInterval, LONGEST_INTERVAL);
-        Ranges.check("survey-interval", surveyInterval, LONGEST_INTERVAL);
-        Ranges.check("counter-interval", counterInterval, LONGEST_INTERVAL);
-        Ranges.check("master-poll-interval", masterPollInterval, LONGEST_INTERVAL);
+        Ranges.check("sweep-interval", sweepInterval, MAX_INTERVAL);
+        Ranges.check("survey-interval", surveyInterval, MAX_INTERVAL);
+        Ranges.check("counter-interval", counterInterval, MAX_INTERVAL);
+        Ranges.check("master-poll-interval", masterPollInterval, MAX_INTERVAL);
         Ranges.check("m-key-lease", mKeyLease, Duration.ofSeconds(0xFFFF));
     }
 

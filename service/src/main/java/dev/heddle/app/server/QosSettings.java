@@ -10,14 +10,14 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The QoS tables of one kind of node. What is not set comes from those for all kinds, or else shares 8 lanes evenly. */
+/** The QoS tables of one kind of node. What is not set comes from those for all kinds, or else shares 8 VLs evenly. */
 record QosSettings(
         @Nullable String sl2vl,
         @Nullable String vlarbHigh,
         @Nullable String vlarbLow,
         @Nullable Integer highLimit) {
     private static final String ALL = "all";
-    private static final int USUAL_LANES = 8;
+    private static final int USUAL_VLS = 8;
     private static final Map<String, NodeType> KINDS =
             Map.of("adapters", NodeType.ADAPTER, "switches", NodeType.SWITCH, "routers", NodeType.ROUTER);
 
@@ -25,7 +25,7 @@ record QosSettings(
     static QosPolicy policy(Map<String, QosSettings> byKind) {
         Map<NodeType, QosTables> tables = new EnumMap<>(NodeType.class);
         QosSettings all = byKind.get(ALL);
-        QosTables common = all == null ? QosTables.even(USUAL_LANES) : all.over(QosTables.even(USUAL_LANES), ALL);
+        QosTables common = all == null ? QosTables.even(USUAL_VLS) : all.over(QosTables.even(USUAL_VLS), ALL);
         if (all != null) {
             KINDS.values().forEach(type -> tables.put(type, common));
         }

@@ -10,7 +10,7 @@ import java.util.TreeSet;
 
 /** Slurm's short spelling of many names, such as {@code cpu[01-12,15],login}. */
 final class HostList {
-    private static final int MOST_DIGITS = 9;
+    private static final int MAX_DIGITS = 9;
 
     private HostList() {}
 
@@ -20,7 +20,7 @@ final class HostList {
         StringJoiner list = new StringJoiner(",");
         for (String name : new TreeSet<>(names)) {
             int start = name.length();
-            while (start > 0 && name.length() - start < MOST_DIGITS && Character.isDigit(name.charAt(start - 1))) {
+            while (start > 0 && name.length() - start < MAX_DIGITS && Character.isDigit(name.charAt(start - 1))) {
                 start--;
             }
             numbersByPrefix

@@ -121,17 +121,17 @@ public final class SlurmTree {
     }
 
     private void addMissingTops() {
-        int[] pieces = pieces();
+        int[] components = components();
         Set<String> children = new HashSet<>();
         branches.values().forEach(branch -> children.addAll(branch.children));
-        Map<Integer, Set<String>> topsByPiece = new TreeMap<>();
+        Map<Integer, Set<String>> topsByComponent = new TreeMap<>();
         branches.values().stream()
                 .filter(branch -> !children.contains(branch.name))
-                .forEach(top -> topsByPiece
-                        .computeIfAbsent(pieces[top.aSwitch], any -> new TreeSet<>())
+                .forEach(top -> topsByComponent
+                        .computeIfAbsent(components[top.aSwitch], any -> new TreeSet<>())
                         .add(top.name));
         int made = 0;
-        for (Map.Entry<Integer, Set<String>> tops : topsByPiece.entrySet()) {
+        for (Map.Entry<Integer, Set<String>> tops : topsByComponent.entrySet()) {
             Branch all = parent(SlurmNames.MADE_UP + "top" + made, tops.getValue(), tops.getKey());
             if (all.children.stream().noneMatch(top -> branch(top).leaves.equals(all.leaves))) {
                 branches.put(all.name, all);
@@ -141,22 +141,22 @@ public final class SlurmTree {
     }
 
     /** By switch, the lowest switch that it is connected to. */
-    private int[] pieces() {
-        int[] pieces = new int[graph.switchCount()];
-        Arrays.fill(pieces, SwitchGraph.NONE);
-        for (int first = 0; first < pieces.length; first++) {
+    private int[] components() {
+        int[] components = new int[graph.switchCount()];
+        Arrays.fill(components, SwitchGraph.NONE);
+        for (int first = 0; first < components.length; first++) {
             Deque<Integer> reached = new ArrayDeque<>(List.of(first));
             while (!reached.isEmpty()) {
                 int sw = reached.pop();
-                if (pieces[sw] == SwitchGraph.NONE) {
-                    pieces[sw] = first;
+                if (components[sw] == SwitchGraph.NONE) {
+                    components[sw] = first;
                     IntStream.range(graph.firstChannel(sw), graph.endChannel(sw))
                             .map(graph::target)
                             .forEach(reached::push);
                 }
             }
         }
-        return pieces;
+        return components;
     }
 
     public boolean isEmpty() {

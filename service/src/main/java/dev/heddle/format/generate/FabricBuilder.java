@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Cables a fabric by name: {@code new FabricBuilder().switches("a", "b").link("a", "b").hosts("a", 2).build()}.
  *
  * <p>A name is also the node's description. GUIDs ascend in the order in which nodes are added, switches first. Ports
- * have no LID, and unless told otherwise are 4x EDR with 8 lanes and an MTU of 4096.
+ * have no LID, and unless told otherwise are 4x EDR with 8 VLs and an MTU of 4096.
  */
 public final class FabricBuilder {
     private static final int VENDOR = 0x2C9;
@@ -49,7 +49,7 @@ public final class FabricBuilder {
     private LinkWidth width = LinkWidth.X4;
     private LinkSpeed speed = LinkSpeed.EDR;
     private Mtu mtu = Mtu.BYTES_4096;
-    private int lanes = 8;
+    private int vls = 8;
 
     /** Applies to the switches and cables that are added from now on. */
     public FabricBuilder rate(LinkWidth newWidth, LinkSpeed newSpeed) {
@@ -65,8 +65,8 @@ public final class FabricBuilder {
     }
 
     /** Applies to the switches and cables that are added from now on. */
-    public FabricBuilder virtualLanes(int newLanes) {
-        lanes = newLanes;
+    public FabricBuilder virtualLanes(int newVls) {
+        vls = newVls;
         return this;
     }
 
@@ -160,7 +160,7 @@ public final class FabricBuilder {
     }
 
     private Port port(Draft node, int number, @Nullable PortId peer) {
-        return new Port(number, portGuid(node, number), Lid.UNASSIGNED, 0, mtu, lanes, width, speed, peer);
+        return new Port(number, portGuid(node, number), Lid.UNASSIGNED, 0, mtu, vls, width, speed, peer);
     }
 
     private static Guid portGuid(Draft node, int number) {

@@ -25,9 +25,9 @@ public final class FabricSpec {
                     + " then any of ,fail=FRACTION ,shuffle ,seed=N";
 
     /** Room for the largest fat tree that the LIDs allow, and no more than a few hundred megabytes. */
-    private static final int MOST_SWITCH_PORTS = 1 << 20;
+    private static final int MAX_SWITCH_PORTS = 1 << 20;
 
-    private static final int LONGEST = 200;
+    private static final int MAX = 200;
     private static final Pattern SEPARATOR = Pattern.compile("[:,\\s]+");
 
     private final String text;
@@ -49,8 +49,8 @@ public final class FabricSpec {
      */
     public static FabricSpec parse(String text) {
         Place place = new Place("fabric " + Place.quote(text), 0);
-        if (text.length() > LONGEST) {
-            throw place.error("longer than " + LONGEST + " characters");
+        if (text.length() > MAX) {
+            throw place.error("longer than " + MAX + " characters");
         }
         String spec = text.strip().toLowerCase(Locale.ROOT);
         if (spec.equals(DEMO)) {
@@ -98,7 +98,7 @@ public final class FabricSpec {
     private static void checkSize(Place place, Shape shape) {
         limit(place, shape.radix(), Node.MAX_PORTS, "ports on a switch");
         limit(place, shape.switches() + shape.hosts(), Lid.LAST_UNICAST, "LIDs");
-        limit(place, shape.switches() * shape.radix(), MOST_SWITCH_PORTS, "switch ports");
+        limit(place, shape.switches() * shape.radix(), MAX_SWITCH_PORTS, "switch ports");
     }
 
     private static void limit(Place place, double needed, int most, String what) {

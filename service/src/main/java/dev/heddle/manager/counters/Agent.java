@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One performance agent, which is a whole switch or one port of another node, and what has been learnt of it. */
 final class Agent {
     private static final double NARROW_COUNTER_BYTES = PortCounter.BYTES_PER_WORD * Math.pow(2, Integer.SIZE);
-    private static final long SHORTEST_PERIOD = Duration.ofSeconds(1).toNanos();
+    private static final long MIN_PERIOD = Duration.ofSeconds(1).toNanos();
 
     final PortId id;
     List<PortId> ports = List.of();
@@ -69,6 +69,6 @@ final class Agent {
             return interval;
         }
         long halfFull = (long) (NARROW_COUNTER_BYTES / 2 / fastestBytesPerSecond * 1e9);
-        return Math.min(interval, Math.max(halfFull, SHORTEST_PERIOD));
+        return Math.min(interval, Math.max(halfFull, MIN_PERIOD));
     }
 }

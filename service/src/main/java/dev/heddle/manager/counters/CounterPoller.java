@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Reads the counters at both ends of every link. It has no thread and never waits: {@link #step} starts the polls that
- * are due, and each answer sends the next request. Requests that go unanswered move to a small lane of their own, so
+ * are due, and each answer sends the next request. Requests that go unanswered move to a small queue of their own, so
  * dead nodes hold up only each other.
  */
 public final class CounterPoller {
@@ -32,11 +32,11 @@ public final class CounterPoller {
     private static final int ATTEMPTS = 3;
     private static final long LOOK_EVERY = Duration.ofMillis(500).toNanos();
 
-    private static final class Lane {
+    private static final class PollQueue {
         final Deque<Visit> waiting = new ArrayDeque<>();
         int room;
 
-        Lane(int room) {
+        PollQueue(int room) {
             this.room = room;
         }
     }
@@ -46,8 +46,8 @@ public final class CounterPoller {
     private final long interval;
     private final BooleanSupplier givingWay;
     private final Readings readings;
-    private final Lane prompt = new Lane(PROMPT_IN_FLIGHT);
-    private final Lane slow = new Lane(SLOW_IN_FLIGHT);
+    private final PollQueue prompt = new PollQueue(PROMPT_IN_FLIGHT);
+    private final PollQueue slow = new PollQueue(SLOW_IN_FLIGHT);
     private Map<PortId, Agent> agents = Map.of();
     private long followedRevision = -1;
     private long nextLook;
@@ -123,7 +123,7 @@ public final class CounterPoller {
             agent.ports.forEach(readings.ledger::missed);
             return;
         }
-        int sl = snapshot.lanes().count() == 1
+        int sl = snapshot.vls().count() == 1
                 ? 0
                 : snapshot.tracer()
                         .summarize(local.info().lid().value(), agent.lid.value())
@@ -152,18 +152,18 @@ public final class CounterPoller {
         }
     }
 
-    private boolean sendNext(Lane lane) {
-        Visit visit = lane.room == 0 ? null : lane.waiting.poll();
+    private boolean sendNext(PollQueue queue) {
+        Visit visit = queue.room == 0 ? null : queue.waiting.poll();
         if (visit == null) {
             return false;
         }
-        lane.room--;
-        transport.submit(visit.request(), outcome -> ended(lane, visit, outcome));
+        queue.room--;
+        transport.submit(visit.request(), outcome -> ended(queue, visit, outcome));
         return true;
     }
 
-    private synchronized void ended(Lane lane, Visit visit, Outcome outcome) {
-        lane.room++;
+    private synchronized void ended(PollQueue queue, Visit visit, Outcome outcome) {
+        queue.room++;
         if (outcome instanceof Outcome.Answered answer) {
             visit.timeoutsInARow = 0;
             visit.answered(answer.response());

@@ -18,7 +18,7 @@ public final class Readings {
     /** A port that comes back within this time goes on from its totals, and its flaps still count. */
     private static final long KEPT_WHEN_GONE = Duration.ofHours(1).toNanos();
 
-    private static final int MOST_GONE = 65_536;
+    private static final int MAX_GONE = 65_536;
 
     /** The agents whose last poll went unanswered or was refused in part. */
     public record Failures(int timeouts, int errors) {}
@@ -85,7 +85,7 @@ public final class Readings {
             latest.computeIfPresent(
                     port,
                     (id, last) ->
-                            now - last.nanos() > KEPT_WHEN_GONE || gone.size() > MOST_GONE ? null : last.outdated());
+                            now - last.nanos() > KEPT_WHEN_GONE || gone.size() > MAX_GONE ? null : last.outdated());
         }
     }
 }

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 /** Writes Prometheus's text format. A large fabric has a million samples, so labels are encoded only once. */
 final class TextExposition {
     private static final int BUFFER = 1 << 16;
-    private static final int LONGEST_VALUE = 22;
+    private static final int MAX_VALUE = 22;
 
     private final OutputStream out;
     private final byte[] buffer = new byte[BUFFER];
@@ -45,7 +45,7 @@ final class TextExposition {
 
     /** The value is unsigned. */
     void sample(byte[] labels, long value) throws IOException {
-        if (length + header.length() + name.length + labels.length + LONGEST_VALUE > BUFFER) {
+        if (length + header.length() + name.length + labels.length + MAX_VALUE > BUFFER) {
             flush();
         }
         if (!header.isEmpty()) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One poll of one agent: a request at a time, since a switch answers them on one small processor. */
 final class Visit {
-    private static final int MOST_REDIRECTS = 2;
+    private static final int MAX_REDIRECTS = 2;
 
     /** Where a visit leaves what it reads. */
     interface Ledger {
@@ -81,7 +81,7 @@ final class Visit {
     }
 
     void answered(Mad response) {
-        if (response.status().equals(MadStatus.REDIRECT) && redirects++ < MOST_REDIRECTS) {
+        if (response.status().equals(MadStatus.REDIRECT) && redirects++ < MAX_REDIRECTS) {
             redirect(Perf.redirection(response));
             return;
         }

@@ -29,7 +29,7 @@ record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, Lis
 
         Endpoint make(FabricNode node, FabricPort port, List<PKey> held, List<PKey> newKeys) {
             PortInfo info = port.info();
-            
+
             List<PKey> keys = newKeys.isEmpty()
                     ? held
                     : Stream.concat(held.stream(), newKeys.stream()).distinct().toList();

@@ -47,7 +47,8 @@ final class Endpoints {
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 if (port.info().lid().isUnicast()) {
-                    all.add(maker.make(node, port, keysOf(port, earlier), newKeys.getOrDefault(node.idOf(port), List.of())));
+                    all.add(maker.make(
+                            node, port, keysOf(port, earlier), newKeys.getOrDefault(node.idOf(port), List.of())));
                 }
             }
         }

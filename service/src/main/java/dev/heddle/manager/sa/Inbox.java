@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that wait. Ports take turns, so one that floods the SA delays and loses only its own. */
 final class Inbox {
-    static final int MOST = 65_536;
-    static final int MOST_PER_PORT = 2048;
+    static final int MAX = 65_536;
+    static final int MAX_PER_PORT = 2048;
 
     private final Map<Lid, Queue<Incoming>> bySender = new HashMap<>();
     private final Queue<Queue<Incoming>> turns = new ArrayDeque<>();
@@ -19,7 +19,7 @@ final class Inbox {
 
     synchronized boolean offer(Incoming request) {
         Queue<Incoming> own = bySender.get(request.from().lid());
-        if (size == MOST || (own != null && own.size() == MOST_PER_PORT)) {
+        if (size == MAX || (own != null && own.size() == MAX_PER_PORT)) {
             return false;
         }
         if (own == null) {

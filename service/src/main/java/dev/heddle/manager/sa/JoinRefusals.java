@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Turns refused joins into events. Hosts retry for ever, so a port's cause is told once a minute, and only so many in all. */
 final class JoinRefusals {
-    static final int MOST_PER_PERIOD = 100;
+    static final int MAX_PER_PERIOD = 100;
 
     private static final long PERIOD_NANOS = TimeUnit.MINUTES.toNanos(1);
 
@@ -31,7 +31,7 @@ final class JoinRefusals {
             told.clear();
             periodStart = ticker.nanos();
         }
-        if (told.size() < MOST_PER_PERIOD && told.add(Map.entry(port.guid(), cause))) {
+        if (told.size() < MAX_PER_PERIOD && told.add(Map.entry(port.guid(), cause))) {
             events.add(EventType.JOIN_REFUSED, port + " cannot join " + mgid + ": " + cause, port.id());
         }
     }

@@ -8,11 +8,11 @@ import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.Selector;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupDefinition;
+import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.groups.HostJoins;
 import dev.heddle.policy.groups.IpGroups;
 import dev.heddle.policy.groups.JoinState;
-import dev.heddle.policy.groups.Member;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.util.change.RefusedException;
 import java.util.Collection;
@@ -50,7 +50,7 @@ final class MemberRecords {
         try {
             port = subject(query, asked);
             Group group = admit(query, asked, port);
-            Member member = group.member(port.guid()).orElseThrow();
+            GroupMember member = group.member(port.guid()).orElseThrow();
             return Search.of(describe(
                     query, group, asked.values().get(McMemberRecord.PORT_GID), member.byHost(), member.proxied()));
         } catch (SaException e) {
@@ -64,7 +64,7 @@ final class MemberRecords {
         Endpoint port = subject(query, asked);
         Gid mgid = asked.values().get(McMemberRecord.MGID);
         Group group = membership.groups().find(mgid).orElseThrow(() -> SaException.invalid("no such group"));
-        boolean proxied = group.member(port.guid()).map(Member::proxied).orElse(false);
+        boolean proxied = group.member(port.guid()).map(GroupMember::proxied).orElse(false);
         if (isProxy(query, port)
                 && !query.trusted()
                 && !(proxied && query.requester().isIn(group.parameters().pKey()))) {
@@ -75,7 +75,7 @@ final class MemberRecords {
                 .hosts()
                 .leave(mgid, port.guid(), dropped)
                 .member(port.guid())
-                .map(Member::byHost)
+                .map(GroupMember::byHost)
                 .orElse(JoinState.NONE);
         return Search.of(describe(query, group, asked.values().get(McMemberRecord.PORT_GID), left, proxied));
     }
@@ -99,7 +99,7 @@ final class MemberRecords {
 
     /** Who belongs to a group is told only to trusted requests. */
     private static List<McMemberRecord> records(Query query, Template<McMemberRecord> asked, Group group) {
-        Collection<Member> members = group.members();
+        Collection<GroupMember> members = group.members();
         if (asked.has(McMemberRecord.PORT_GID)) {
             Endpoint port = query.endpoints().withGid(asked.values().get(McMemberRecord.PORT_GID));
             members = port == null || !query.requester().sees(port)
@@ -149,7 +149,7 @@ final class MemberRecords {
             requireCreatable(mgid, own.pKey());
             GroupParameters parameters = hosts.parametersFor(mgid, own);
             if (!outdated && !parameters.equals(own)) {
-                requireMatch(terms.mismatch(parameters, query.snapshot().lanes().multicastLevel(parameters.sl())));
+                requireMatch(terms.mismatch(parameters, query.snapshot().vls().multicastLevel(parameters.sl())));
             }
             requireProxyInPartition(query, port, parameters);
             return hosts.create(

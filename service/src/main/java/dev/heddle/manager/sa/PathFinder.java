@@ -150,7 +150,7 @@ final class PathFinder {
                 .set(PathRecord.PACKET_LIFE, pathLife.get()));
     }
 
-    /** On one lane any SL is sound, so a host may have the one that it asks for. */
+    /** On one VL any SL is sound, so a host may have the one that it asks for. */
     private int serviceLevel(PathSummary route, PKey key) {
         return query.routingOwnsLevels()
                 ? route.serviceLevel()

@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** PathRecord and MultiPathRecord queries: which ends they mean, and how many paths between them. */
 final class PathRecords {
-    private static final int MOST_PATHS = Search.MOST_BYTES / PathRecord.TYPE.size();
+    private static final int MAX_PATHS = Search.MAX_BYTES / PathRecord.TYPE.size();
 
     private PathRecords() {}
 
@@ -84,7 +84,7 @@ final class PathRecords {
         // Counted in LIDs, since each pair of them is tried even if the query then rules it out.
         if (sources.stream().mapToLong(End::lids).sum()
                         * destinations.stream().mapToLong(End::lids).sum()
-                > MOST_PATHS) {
+                > MAX_PATHS) {
             throw new SaException(
                     Search.wantsTable(query.mad()) ? Sa.NO_RESOURCES : Sa.TOO_MANY_RECORDS, "too many pairs of LIDs");
         }

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
  * the window.
  */
 final class QosReads {
-    static final int MOST_TABLES = 16_384;
+    static final int MAX_TABLES = 16_384;
 
-    private static final int MOST_WAITING = 16;
+    private static final int MAX_WAITING = 16;
 
     private final Transport transport;
     private final Searches searches;
@@ -39,7 +39,7 @@ final class QosReads {
 
     <A extends Attribute<A>> void start(Incoming request, AttributeType<A> type, Stream<QosSlot<A>> wanted) {
         // First, since listing the tables costs far more than a join does.
-        if (jobs.size() == MOST_WAITING
+        if (jobs.size() == MAX_WAITING
                 || jobs.stream()
                         .anyMatch(job ->
                                 job.request.from().lid().equals(request.from().lid()))) {
@@ -47,7 +47,7 @@ final class QosReads {
             return;
         }
         boolean table = Search.wantsTable(request.mad());
-        int most = table ? MOST_TABLES : 1;
+        int most = table ? MAX_TABLES : 1;
         List<QosSlot<A>> slots = wanted.limit(most + 1).toList();
         if (slots.size() > most) {
             throw new SaException(table ? Sa.NO_RESOURCES : Sa.TOO_MANY_RECORDS, "too many tables");

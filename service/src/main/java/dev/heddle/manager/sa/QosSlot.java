@@ -33,19 +33,19 @@ record QosSlot<A extends Attribute<A>>(Optional<A> known, Supplier<Request> read
     private static final int ARBITRATION_BLOCKS = 4;
 
     /** An adapter has one table, which goes by input and output port 0. */
-    static Stream<QosSlot<SlToVlRecord>> lanes(Query query) {
+    static Stream<QosSlot<SlToVlRecord>> vls(Query query) {
         Template<SlToVlRecord> asked = query.template(SlToVlRecord.TYPE, SlToVlRecord.COMPONENTS);
         return ports(query, asked, SlToVlRecord.LID)
                 .filter(owner -> owner.port().info().has(Capability.SL_MAPPING))
                 .flatMap(owner -> !owner.node().isSwitch()
-                        ? Stream.of(lanes(owner, owner.port(), 0, 0))
+                        ? Stream.of(vls(owner, owner.port(), 0, 0))
                         : portsBehind(owner)
                                 .filter(out -> asked.allows(SlToVlRecord.OUTPUT_PORT, out.number()))
                                 .flatMap(out -> numbers(
                                                 asked,
                                                 SlToVlRecord.INPUT_PORT,
                                                 owner.node().info().numPorts() + 1)
-                                        .map(in -> lanes(owner, out, in, out.number()))));
+                                        .map(in -> vls(owner, out, in, out.number()))));
     }
 
     /** An adapter's LID names its port, so the port number in a query counts only on a switch. */
@@ -64,7 +64,7 @@ record QosSlot<A extends Attribute<A>>(Optional<A> known, Supplier<Request> read
         return InventoryRecords.named(query, asked, lid).stream().filter(query.requester()::sees);
     }
 
-    private static QosSlot<SlToVlRecord> lanes(Endpoint owner, FabricPort port, int input, int output) {
+    private static QosSlot<SlToVlRecord> vls(Endpoint owner, FabricPort port, int input, int output) {
         Optional<SlToVlTable> known = Optional.ofNullable(port.qos())
                 .map(PortQos::slToVl)
                 .filter(tables -> input < tables.size())
@@ -77,7 +77,7 @@ record QosSlot<A extends Attribute<A>>(Optional<A> known, Supplier<Request> read
                 table -> SlToVlRecord.of(owner.lid(), input, output, table));
     }
 
-    /** A block beyond the end of the port's table gives no lane a turn, and a port may refuse to be asked for it. */
+    /** A block beyond the end of the port's table gives no VL a turn, and a port may refuse to be asked for it. */
     private static QosSlot<VlArbitrationRecord> arbitration(Endpoint owner, FabricPort port, int block) {
         boolean high = block >= VlArbitrationBlock.FIRST_HIGH_BLOCK;
         int capacity = port.info().get(high ? PortInfo.VL_ARBITRATION_HIGH_CAP : PortInfo.VL_ARBITRATION_LOW_CAP);

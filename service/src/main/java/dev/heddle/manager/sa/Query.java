@@ -26,14 +26,14 @@ record Query(
         return incoming.mad();
     }
 
-    /** With several lanes the routing decides each SL, and not the partition or the host. */
+    /** With several VLs the routing decides each SL, and not the partition or the host. */
     boolean routingOwnsLevels() {
-        return !snapshot.lanes().isSingle();
+        return !snapshot.vls().isSingle();
     }
 
     /** The SL that a group's members are told. */
     int levelOf(Group group) {
-        return snapshot.lanes().multicastLevel(group.parameters().sl());
+        return snapshot.vls().multicastLevel(group.parameters().sl());
     }
 
     long mask() {

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells subscribers of notices. Any thread may add one; the SA's thread sends them, a few at a time. */
 final class Reports {
-    private static final int MOST_WAITING = 131_072;
-    private static final int MOST_IN_FLIGHT = 256;
+    private static final int MAX_WAITING = 131_072;
+    private static final int MAX_IN_FLIGHT = 256;
     private static final int PORTS_PER_STEP = 256;
 
     /** A notice, what it is about, and which ports may learn of it. */
@@ -35,7 +35,7 @@ final class Reports {
     private final Subscriptions subscriptions;
     private final SaCounters counters;
     private final Runnable wake;
-    private final Queue<Function<Endpoints, Optional<News>>> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+    private final Queue<Function<Endpoints, Optional<News>>> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
     private final AtomicInteger inFlight = new AtomicInteger();
     private @Nullable News current;
     private Iterator<List<Subscription>> untold = Collections.emptyIterator();
@@ -72,7 +72,7 @@ final class Reports {
     /** Returns whether there was anything to do. */
     boolean step(Endpoints endpoints) {
         int work = 0;
-        for (; work < PORTS_PER_STEP && inFlight.get() < MOST_IN_FLIGHT; work++) {
+        for (; work < PORTS_PER_STEP && inFlight.get() < MAX_IN_FLIGHT; work++) {
             if (current != null && untold.hasNext()) {
                 tell(current, untold.next(), endpoints);
             } else {

@@ -49,14 +49,14 @@ final class Responder {
             .set(ClassPortInfo.TRAP_Q_KEY, Address.GSI_Q_KEY)
             .build();
 
-    private final Administered subnet;
+    private final SaContext subnet;
     private final MemberRecords members;
     private final ServiceRecords services;
     private final Subscriptions subscriptions;
     private final Searches searches;
     private final QosReads qos;
 
-    Responder(Administered subnet, Subscriptions subscriptions, Searches searches, QosReads qos, Ticker ticker) {
+    Responder(SaContext subnet, Subscriptions subscriptions, Searches searches, QosReads qos, Ticker ticker) {
         this.searches = searches;
         this.qos = qos;
         this.subnet = subnet;
@@ -85,7 +85,7 @@ final class Responder {
             case LFT -> run.accept(TableRecords.linear(query));
             case MFT -> run.accept(TableRecords.multicast(query));
             case P_KEY_TABLE -> run.accept(TableRecords.pKeys(query));
-            case SL_TO_VL -> qos.start(query.incoming(), SlToVlRecord.TYPE, QosSlot.lanes(query));
+            case SL_TO_VL -> qos.start(query.incoming(), SlToVlRecord.TYPE, QosSlot.vls(query));
             case VL_ARBITRATION -> qos.start(query.incoming(), VlArbitrationRecord.TYPE, QosSlot.arbitration(query));
         }
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Search<A extends Attribute<A>> {
     /** A larger table is refused. This one holds 262,144 paths, or the ports of a fabric with 45,000 hosts. */
-    static final int MOST_BYTES = 16 << 20;
+    static final int MAX_BYTES = 16 << 20;
 
     private final AttributeType<A> type;
     private final Iterator<List<A>> parts;
@@ -64,7 +64,7 @@ final class Search<A extends Attribute<A>> {
     }
 
     private int limit(Mad request) {
-        return wantsTable(request) ? MOST_BYTES / Sa.stride(type) : 1;
+        return wantsTable(request) ? MAX_BYTES / Sa.stride(type) : 1;
     }
 
     private static Mad overflow(Mad request) {

@@ -15,8 +15,8 @@ import java.util.List;
  * in line goes on, so that one large table at a time is in memory.
  */
 final class Searches {
-    static final int MOST_WAITING = 1024;
-    static final int MOST_WAITING_PER_PORT = 8;
+    static final int MAX_WAITING = 1024;
+    static final int MAX_WAITING_PER_PORT = 8;
 
     private static final int PARTS_PER_SLICE = 64;
     private static final int RECORDS_PER_SLICE = 256;
@@ -43,7 +43,7 @@ final class Searches {
                 .toList();
         boolean repeated = own.stream()
                 .anyMatch(other -> other.transactionId() == request.mad().transactionId());
-        if (repeated || own.size() >= MOST_WAITING_PER_PORT || line.size() >= MOST_WAITING) {
+        if (repeated || own.size() >= MAX_WAITING_PER_PORT || line.size() >= MAX_WAITING) {
             counters.count(RequestOutcome.DROPPED_OVERLOAD);
         } else {
             line.add(new Running(request, search));

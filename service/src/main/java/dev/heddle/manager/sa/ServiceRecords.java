@@ -4,9 +4,9 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.Span;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.ServiceRecord;
-import dev.heddle.policy.services.Directory;
 import dev.heddle.policy.services.Service;
 import dev.heddle.policy.services.ServiceId;
+import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.policy.services.Services;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
@@ -20,9 +20,9 @@ final class ServiceRecords {
     private static final ServiceRecord UNSAID =
             ServiceRecord.TYPE.zero().with(ServiceRecord.LEASE, ServiceRecord.INDEFINITE_LEASE);
 
-    private final Directory directory;
+    private final ServiceRegistry directory;
 
-    ServiceRecords(Directory directory) {
+    ServiceRecords(ServiceRegistry directory) {
         this.directory = directory;
     }
 

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** InformInfo requests, and the subscriptions that they leave. Only the SA's thread uses it. */
 final class Subscriptions {
-    static final int MOST_PER_PORT = 64;
+    static final int MAX_PER_PORT = 64;
 
     private SortedTree<Guid, List<Subscription>> byPort = SortedTree.empty();
     private volatile int count;
@@ -38,7 +38,7 @@ final class Subscriptions {
         boolean hadIt = held.removeIf(subscription -> subscription.asksTheSameAs(info));
         if (info.isSet(InformInfo.SUBSCRIBE)) {
             requireVisibleSubject(query, info);
-            if (held.size() >= MOST_PER_PORT) {
+            if (held.size() >= MAX_PER_PORT) {
                 throw new SaException(Sa.NO_RESOURCES, "the port has too many subscriptions");
             }
             Address address = query.incoming().from();

@@ -8,8 +8,8 @@ import dev.heddle.analysis.PathTracer;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.model.fabric.Fabric;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
@@ -50,7 +50,7 @@ public final class Snapshot {
         this.layout = layout;
         this.plan = plan;
         this.assessment = assessment;
-        tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, lanes()));
+        tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, vls()));
         load = Suppliers.memoize(() -> {
             UnicastTables tables = installedTables();
             ChannelLoads channels = ChannelLoads.of(tables);
@@ -119,8 +119,8 @@ public final class Snapshot {
     }
 
     /** The SLs of another manager's paths are not known, and show as 0. */
-    public Lanes lanes() {
-        return plan == null ? Lanes.SINGLE : plan.routing().lanes();
+    public VlAssignment vls() {
+        return plan == null ? VlAssignment.SINGLE : plan.routing().vls();
     }
 
     /** The prefix that the manager's own port has. */

@@ -6,14 +6,14 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.state.PolicyProblem.Kind;
-import dev.heddle.manager.sweep.takeover.Claims;
+import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.plan.keys.LastKeys;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.policy.services.Directory;
+import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.Resource;
 import dev.heddle.util.change.StoreException;
@@ -35,8 +35,8 @@ public final class PersistentState {
     private final Membership membership;
     private final Partitions partitions;
     private final LastKeys lastKeys = new LastKeys();
- private final Drains drains;
-    private final Directory directory;
+    private final Drains drains;
+    private final ServiceRegistry directory;
     private final CablingPlan cabling;
     private final PolicyStanding standing;
     private final TakeoverState takeover;
@@ -67,10 +67,18 @@ public final class PersistentState {
         membership = new Membership(stores.groups(), replica, shareSolicitedNodeMlid);
         partitions = new Partitions(stores.partitions(), replica, membership.permanent());
         drains = new Drains(stores.drains(), replica, record.drains());
-        directory = new Directory(stores.services(), replica, owner.clock());
+        directory = new ServiceRegistry(stores.services(), replica, owner.clock());
         cabling = new CablingPlan(stores.cabling(), replica);
         standing = new PolicyStanding(
-                owner.port(), replica, partitions, lastKeys, drains, stores.local(), record, owner.ticker(), owner.threaded());
+                owner.port(),
+                replica,
+                partitions,
+                lastKeys,
+                drains,
+                stores.local(),
+                record,
+                owner.ticker(),
+                owner.threaded());
         takeover = new TakeoverState(stores, partitions, lastKeys, membership.permanent(), this::pollSoon);
         poller = new StorePoller(owner, replica, standing, takeover, partitions, this::problems);
         replica.guardBy(standing);
@@ -89,14 +97,14 @@ public final class PersistentState {
     }
 
     public LastKeys lastKeys() {
- return lastKeys;
- }
+        return lastKeys;
+    }
 
- public Drains drains() {
+    public Drains drains() {
         return drains;
     }
 
-    public Directory directory() {
+    public ServiceRegistry directory() {
         return directory;
     }
 
@@ -135,7 +143,7 @@ public final class PersistentState {
      * Declares this database right, and gives up these partitions and settings of another manager. A database that is
      * not the one last seen is only accepted: what it would overwrite is not known until it has been read.
      */
-    public void confirm(Set<PKey> disputed, Optional<Claims> givingUp) {
+    public void confirm(Set<PKey> disputed, Optional<OwnedSettings> givingUp) {
         var unused = replica.change(Resource.PARTITIONS, Transaction.Basis.REPLACE, transaction -> {
             if (!transaction.isBlind()) {
                 partitions.confirm(disputed, transaction, () -> givingUp.ifPresent(stores.claims()::save));

@@ -32,7 +32,7 @@ public final class PolicyStanding implements ReplicaGuard {
 
     private final PolicyReplica replica;
     private final Partitions partitions;
- private final LastKeys lastKeys;
+    private final LastKeys lastKeys;
     private final Drains drains;
     private final LocalRecord.Store records;
     private final Lease lease;
@@ -50,7 +50,8 @@ public final class PolicyStanding implements ReplicaGuard {
     PolicyStanding(
             Guid self,
             PolicyReplica replica,
-            Partitions partitions, LastKeys lastKeys,
+            Partitions partitions,
+            LastKeys lastKeys,
             Drains drains,
             LocalRecord.Store records,
             LocalRecord record,
@@ -59,7 +60,7 @@ public final class PolicyStanding implements ReplicaGuard {
         this.self = self;
         this.replica = replica;
         this.partitions = partitions;
- this.lastKeys = lastKeys;
+        this.lastKeys = lastKeys;
         this.drains = drains;
         this.records = records;
         this.record = record;

@@ -1,6 +1,6 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.manager.sweep.takeover.ClaimStore;
+import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.cabling.CablingStore;
 import dev.heddle.policy.drain.DrainStore;
@@ -13,7 +13,7 @@ import dev.heddle.util.change.HeadStore;
 public record SubnetStores(
         HeadStore head,
         LidStore lids,
-        ClaimStore claims,
+        OwnedSettingsStore claims,
         RouteNotes.Store routeNotes,
         InheritedState.Store inherited,
         GroupStore groups,
@@ -28,7 +28,7 @@ public record SubnetStores(
         return new SubnetStores(
                 HeadStore.inMemory(),
                 LidStore.inMemory(),
-                ClaimStore.inMemory(),
+                OwnedSettingsStore.inMemory(),
                 RouteNotes.Store.inMemory(),
                 InheritedState.Store.inMemory(),
                 GroupStore.inMemory(),

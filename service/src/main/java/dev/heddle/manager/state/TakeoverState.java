@@ -4,7 +4,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.manager.sweep.takeover.Claims;
+import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.plan.keys.LastKeys;
 import dev.heddle.plan.routing.Routing;
@@ -29,27 +29,28 @@ import org.jspecify.annotations.Nullable;
 public final class TakeoverState {
 
     /** What a master was left by the one before, and replaces with its own. */
-    public record Legacy(Claims claims, RouteNotes notes, int confirmations) {}
+    public record Legacy(OwnedSettings claims, RouteNotes notes, int confirmations) {}
 
     private final SubnetStores stores;
     private final Partitions partitions;
- private final LastKeys lastKeys;
+    private final LastKeys lastKeys;
     private final PermanentGroups groups;
     private final Runnable onChange;
     private final BiMap<Guid, Lid> lids = HashBiMap.create();
     private final BiMap<Guid, Lid> unwrittenLids = HashBiMap.create();
     private boolean loaded;
-    private Claims claims = Claims.NONE;
-    private Claims storedClaims = Claims.NONE;
+    private OwnedSettings claims = OwnedSettings.NONE;
+    private OwnedSettings storedClaims = OwnedSettings.NONE;
     private int confirmations;
     private RouteNotes notes = RouteNotes.NONE;
     private @Nullable Supplier<RouteNotes> unwrittenNotes;
     private InheritedState storedInheritance = InheritedState.NONE;
 
-    TakeoverState(SubnetStores stores, Partitions partitions, LastKeys lastKeys, PermanentGroups groups, Runnable onChange) {
+    TakeoverState(
+            SubnetStores stores, Partitions partitions, LastKeys lastKeys, PermanentGroups groups, Runnable onChange) {
         this.stores = stores;
         this.partitions = partitions;
- this.lastKeys = lastKeys;
+        this.lastKeys = lastKeys;
         this.groups = groups;
         this.onChange = onChange;
     }
@@ -71,7 +72,7 @@ public final class TakeoverState {
 
     void load() {
         Map<Guid, Lid> storedLids = stores.lids().load();
-        Claims latestClaims = stores.claims().load();
+        OwnedSettings latestClaims = stores.claims().load();
         RouteNotes latestNotes = stores.routeNotes().load();
         InheritedState inherited = stores.inherited().load();
         lastKeys.restore(inherited.tables());
@@ -111,12 +112,12 @@ public final class TakeoverState {
         onChange.run();
     }
 
-    public synchronized Claims claims() {
+    public synchronized OwnedSettings claims() {
         return claims;
     }
 
     /** Does nothing if the claims have changed since {@code seen}, as by an operator's confirmation during a sweep. */
-    public void claim(Claims seen, Claims latest) {
+    public void claim(OwnedSettings seen, OwnedSettings latest) {
         synchronized (this) {
             if (!loaded || !claims.equals(seen) || claims.equals(latest)) {
                 return;
@@ -127,7 +128,7 @@ public final class TakeoverState {
     }
 
     /** Takes claims that an operator's change has just stored. */
-    synchronized void noteConfirmed(Claims confirmed) {
+    synchronized void noteConfirmed(OwnedSettings confirmed) {
         claims = confirmed;
         storedClaims = confirmed;
         confirmations++;
@@ -176,7 +177,7 @@ public final class TakeoverState {
         RouteNotes latest = due == null ? routeNotes() : due.get();
         boolean notesDiffer = !latest.equals(routeNotes());
         boolean waits = !newLids.isEmpty() || notesDiffer || unwrittenClaims().isPresent();
-        AtomicReference<@Nullable Claims> written = new AtomicReference<>();
+        AtomicReference<@Nullable OwnedSettings> written = new AtomicReference<>();
         boolean done = !waits
                 || replica.writeHints(true, () -> {
                     stores.lids().save(newLids);
@@ -199,7 +200,7 @@ public final class TakeoverState {
         }
     }
 
-    private synchronized Optional<Claims> unwrittenClaims() {
+    private synchronized Optional<OwnedSettings> unwrittenClaims() {
         return Optional.of(claims).filter(now -> !now.equals(storedClaims));
     }
 
@@ -212,7 +213,7 @@ public final class TakeoverState {
             return;
         }
         PartitionPolicy policy = partitions.policy();
-        
+
         InheritedState before = storedInheritance();
         InheritedState now = new InheritedState(
                 before.limitsDefault() || lastKeys.limitsDefault(policy),

@@ -25,9 +25,9 @@ import java.util.function.Consumer;
 /** Decides what the subnet's one writing thread does next: sweep, update multicast trees, or get ready for a repair. */
 final class ControlLoop {
     private static final Duration FIRST_RETRY = Duration.ofMillis(10);
-    private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
+    private static final Duration MAX_RETRY = Duration.ofSeconds(5);
     private static final Duration SECOND_LOOK = Duration.ofSeconds(5);
-    private static final Duration LONGEST_HURRY = Duration.ofSeconds(1);
+    private static final Duration MAX_HURRY = Duration.ofSeconds(1);
 
     private static final String TIMER = "the timer";
 
@@ -39,7 +39,7 @@ final class ControlLoop {
     private final SweepHistory history;
     private final SweepQueue queue;
     private final Batching joins = new Batching(Duration.ofMillis(5), Duration.ofMillis(100));
-    private final Batching lull = new Batching(Duration.ofMillis(100), Duration.ofMinutes(1));
+    private final Batching idle = new Batching(Duration.ofMillis(100), Duration.ofMinutes(1));
     private final List<Consumer<SweepReport>> listeners = new CopyOnWriteArrayList<>();
     private long lastFullLook;
 
@@ -98,8 +98,8 @@ final class ControlLoop {
             if (!failed.isEmpty()) {
                 queue.request(SweepKind.UPDATE, failed, "multicast tables could not be written");
             }
-        } else if (nanosUntilLull() <= 0) {
-            lull.clear();
+        } else if (nanosUntilIdle() <= 0) {
+            idle.clear();
             sweeper.prepareForRepair();
         } else {
             return Longs.min(
@@ -108,7 +108,7 @@ final class ControlLoop {
                     nanosUntilRetry(),
                     sweeper.nanosUntilUpdate(),
                     joins.nanosUntilDue(ticker.nanos()),
-                    nanosUntilLull());
+                    nanosUntilIdle());
         }
         return 0;
     }
@@ -134,7 +134,7 @@ final class ControlLoop {
 
     private void sweep(SweepOrder order) {
         if (order.includes(SweepKind.REPAIR) && election.state() == ManagerState.MASTER) {
-            hurryEnd = ticker.nanos() + LONGEST_HURRY.toNanos();
+            hurryEnd = ticker.nanos() + MAX_HURRY.toNanos();
         }
         Sweeper.Result result = sweeper.sweep(order);
         long now = ticker.nanos();
@@ -144,12 +144,12 @@ final class ControlLoop {
         Verdict verdict = sweeper.snapshot().assessment().verdict();
         lookAgainSoon = result.term() != sweptTerm && verdict != null && verdict.outcome() == Verdict.Outcome.UNSOUND;
         sweptTerm = result.term();
-        lull.note(now);
+        idle.note(now);
         if (report.kind().compareTo(SweepKind.LIGHT) >= 0) {
             lastFullLook = now;
         }
         Duration doubled = retryDelay.isZero() ? FIRST_RETRY : retryDelay.multipliedBy(2);
-        retryDelay = result.again() ? Comparators.min(doubled, LONGEST_RETRY) : Duration.ZERO;
+        retryDelay = result.again() ? Comparators.min(doubled, MAX_RETRY) : Duration.ZERO;
         // Only a master can look at single nodes. Anyone else reads everything again, and must not do so without pause.
         long rest =
                 election.state() == ManagerState.MASTER ? 0 : report.duration().toNanos();
@@ -181,8 +181,8 @@ final class ControlLoop {
     }
 
     /** Getting ready cannot be interrupted, so it does not begin while a sweep waits. */
-    private long nanosUntilLull() {
-        return queue.nanosUntilDue() == Batching.NEVER ? lull.nanosUntilDue(ticker.nanos()) : Batching.NEVER;
+    private long nanosUntilIdle() {
+        return queue.nanosUntilDue() == Batching.NEVER ? idle.nanosUntilDue(ticker.nanos()) : Batching.NEVER;
     }
 
     private long nanosUntilRetry() {

@@ -17,8 +17,8 @@ import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
-import dev.heddle.manager.sa.Administered;
-import dev.heddle.manager.sa.Administrator;
+import dev.heddle.manager.sa.SaContext;
+import dev.heddle.manager.sa.SaServer;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.PolicyProblem;
@@ -38,7 +38,7 @@ import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.policy.services.Directory;
+import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.RefusedException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -58,10 +58,10 @@ public final class Subnet implements AutoCloseable {
     private final Transport transport;
     private final EventLog events;
     private final Election election;
-    private final Administrator administrator;
+    private final SaServer saServer;
     private final PersistentState stored;
     private final PartitionReports partitionReports;
- private final Sweeper sweeper;
+    private final Sweeper sweeper;
     private final SweepHistory history;
     private final SweepQueue queue;
     private final ControlLoop loop;
@@ -90,7 +90,7 @@ public final class Subnet implements AutoCloseable {
                         workers::wake),
                 settings.shareSolicitedNodeMlid());
         partitionReports = new PartitionReports(stored.lastKeys());
- sweeper = new Sweeper(new SweepContext(
+        sweeper = new Sweeper(new SweepContext(
                 settings.sweeps(),
                 transport,
                 election,
@@ -105,7 +105,7 @@ public final class Subnet implements AutoCloseable {
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
-        administrator = new Administrator(transport, administered(), timing.ticker());
+        saServer = new SaServer(transport, saContext(), timing.ticker());
     }
 
     /**
@@ -136,14 +136,14 @@ public final class Subnet implements AutoCloseable {
         if (!settings.observe()) {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
-                    .listen(administrator::forward);
+                    .listen(saServer::forward);
             sweeper.surveyBeforeHandover();
             transport.port().announce();
         }
         if (timing.threaded()) {
             transport.start("heddle-" + name + "-port");
             workers.start(loop::step, this::tick);
-            administrator.start("heddle-" + name + "-sa");
+            saServer.start("heddle-" + name + "-sa");
         }
     }
 
@@ -154,7 +154,7 @@ public final class Subnet implements AutoCloseable {
 
     /** Without threads: takes in what has arrived, and does all that must go on during a sweep. */
     public void stepPort() {
-        while (transport.poll(Duration.ZERO) || administrator.step()) {
+        while (transport.poll(Duration.ZERO) || saServer.step()) {
             // Each call deals with one delivery, or with a few SA requests.
         }
         tick();
@@ -212,12 +212,12 @@ public final class Subnet implements AutoCloseable {
         return stored.membership();
     }
 
-    public Directory directory() {
+    public ServiceRegistry directory() {
         return stored.directory();
     }
 
-    public Administrator administrator() {
-        return administrator;
+    public SaServer saServer() {
+        return saServer;
     }
 
     public Partitions partitions() {
@@ -338,7 +338,7 @@ public final class Subnet implements AutoCloseable {
     @Override
     public void close() {
         workers.stop();
-        administrator.close();
+        saServer.close();
         transport.close();
         stored.poller().pollSoon();
         workers.awaitEnd();
@@ -368,8 +368,8 @@ public final class Subnet implements AutoCloseable {
         return state.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
-    private Administered administered() {
-        return new Administered(
+    private SaContext saContext() {
+        return new SaContext(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
                 sweeper::newKeys,

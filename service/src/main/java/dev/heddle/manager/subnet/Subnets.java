@@ -35,7 +35,8 @@ public final class Subnets implements AutoCloseable {
     /** Takes over a subnet, and closes it when it is removed. */
     public synchronized void add(Subnet subnet, @Nullable Simulator simulator) {
         if (byName.putIfAbsent(subnet.name(), new Entry(subnet, simulator)) != null) {
-            throw new RefusedException(RefusedException.Reason.ALREADY_EXISTS, "there is a subnet '" + subnet.name() + "' already");
+            throw new RefusedException(
+                    RefusedException.Reason.ALREADY_EXISTS, "there is a subnet '" + subnet.name() + "' already");
         }
         changed();
         listeners.forEach(listener -> listener.added(subnet));

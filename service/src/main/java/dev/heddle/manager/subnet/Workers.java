@@ -17,7 +17,7 @@ import java.util.function.LongSupplier;
 final class Workers {
     private static final Logger LOG = System.getLogger(Workers.class.getName());
     private static final Duration TICK = Duration.ofMillis(50);
-    private static final Duration LONGEST_SLEEP = Duration.ofSeconds(1);
+    private static final Duration MAX_SLEEP = Duration.ofSeconds(1);
     private static final Duration TIME_TO_END = Duration.ofSeconds(5);
 
     private final String subnet;
@@ -49,7 +49,7 @@ final class Workers {
     void start(LongSupplier step, Runnable tick) {
         repeat("sweep", () -> {
             news.drainPermits();
-            var unused = news.tryAcquire(Math.min(step.getAsLong(), LONGEST_SLEEP.toNanos()), TimeUnit.NANOSECONDS);
+            var unused = news.tryAcquire(Math.min(step.getAsLong(), MAX_SLEEP.toNanos()), TimeUnit.NANOSECONDS);
         });
         repeat("tick", () -> {
             tick.run();
@@ -110,7 +110,7 @@ final class Workers {
             turn.take();
         } catch (RuntimeException | VirtualMachineError e) {
             LOG.log(Level.ERROR, "The " + job + " thread of subnet " + subnet + " met a defect in Heddle", e);
-            Thread.sleep(LONGEST_SLEEP.toMillis());
+            Thread.sleep(MAX_SLEEP.toMillis());
         }
     }
 

@@ -79,7 +79,7 @@ final class Elector {
         return port.info().has(Capability.IS_SM);
     }
 
-    Outcome hold(Run run) {
+    Outcome hold(SweepRun run) {
         List<SilentManager> silent = poll(run);
         Optional<Decision> decided = election.decide(run.term(), managers, silent);
         if (decided.isEmpty()) {
@@ -112,7 +112,7 @@ final class Elector {
         return run.term().state() == ManagerState.MASTER ? Outcome.WRITE : Outcome.READ;
     }
 
-    private void noteRival(Run run, Manager rival) {
+    private void noteRival(SweepRun run, Manager rival) {
         if (termOfLastWait != run.term().number()) {
             termOfLastWait = run.term().number();
             context.events()
@@ -137,7 +137,7 @@ final class Elector {
                         .submit(control(predecessor, SmControl.ACKNOWLEDGE, SmState.STANDBY), outcome -> {}));
     }
 
-    private boolean stepBack(Run run, Manager leader, String reason) {
+    private boolean stepBack(SweepRun run, Manager leader, String reason) {
         Optional<Election.Term> next = election.follow(run.term(), leader, reason);
         next.ifPresent(run::continueIn);
         return next.isPresent();
@@ -150,7 +150,7 @@ final class Elector {
     }
 
     /** Returns the managers that gave no answer and must be waited for. */
-    private List<SilentManager> poll(Run run) {
+    private List<SilentManager> poll(SweepRun run) {
         Mirror mirror = run.mirror();
         Liveness liveness = election.liveness();
         List<Manager> found = new ArrayList<>();

@@ -38,7 +38,7 @@ final class EndPortPlanner {
     }
 
     /** @param partitions absent while the policy is in doubt */
-    Result plan(Run run, Fabric fabric, Topology topology, @Nullable PartitionPolicy partitions) {
+    Result plan(SweepRun run, Fabric fabric, Topology topology, @Nullable PartitionPolicy partitions) {
         Fabric earlier = served;
         served = null;
         if (last != null
@@ -51,8 +51,14 @@ final class EndPortPlanner {
         limitMlids(topology);
         LidMap lids = assignLids(run, topology);
         context.stored().takeover().remember(lids);
-        PKeyPlan pKeys =
-                partitions == null ? ProvisionalKeys.plan(topology, fabric, lastKeys) : PKeyPlanner.plan(topology, fabric.local(), partitions, lastKeys.inheritedPartitions(partitions), lastKeys.restoredIn(fabric));
+        PKeyPlan pKeys = partitions == null
+                ? ProvisionalKeys.plan(topology, fabric, lastKeys)
+                : PKeyPlanner.plan(
+                        topology,
+                        fabric.local(),
+                        partitions,
+                        lastKeys.inheritedPartitions(partitions),
+                        lastKeys.restoredIn(fabric));
         last = new Planned(
                 lids,
                 pKeys,
@@ -70,7 +76,7 @@ final class EndPortPlanner {
         served = fabric;
     }
 
-    private LidMap assignLids(Run run, Topology topology) {
+    private LidMap assignLids(SweepRun run, Topology topology) {
         LidMap lids = LidAssigner.assign(
                 topology,
                 context.settings().routing().lmc(),

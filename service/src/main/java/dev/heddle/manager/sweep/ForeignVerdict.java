@@ -10,8 +10,8 @@ import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.snapshot.Layout;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
@@ -23,8 +23,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Judges tables that another manager wrote. Tables without a credit loop on one lane have none on any. Where they have
- * one, lanes may break it, so the master's SA is asked whether it gives different paths different SLs.
+ * Judges tables that another manager wrote. Tables without a credit loop on one VL have none on any. Where they have
+ * one, VLs may break it, so the master's SA is asked whether it gives different paths different SLs.
  */
 final class ForeignVerdict {
     private static final int PATHS_SAMPLED = 128;
@@ -32,21 +32,21 @@ final class ForeignVerdict {
     private ForeignVerdict() {}
 
     static Verdict of(UnicastTables tables, Layout layout, Transport transport, List<Manager> managers) {
-        Verdict onOneLane = Verifier.verify(tables, Lanes.SINGLE, Scope.ALL_PORTS);
-        boolean lanesMayHelp = onOneLane.totals().creditLoops() > 0
-                && runsSeveralLanes(layout.graph())
+        Verdict onOneVl = Verifier.verify(tables, VlAssignment.SINGLE, Scope.ALL_PORTS);
+        boolean vlsMayHelp = onOneVl.totals().creditLoops() > 0
+                && runsSeveralVls(layout.graph())
                 && managers.stream()
                         .filter(Manager::isMaster)
                         .map(master -> sampleServiceLevels(layout, transport, master.lid()))
                         .noneMatch(levels -> levels.size() == 1);
-        Verdict verdict = lanesMayHelp ? Verifier.verifyWithUnknownLanes(tables, Scope.ALL_PORTS) : onOneLane;
+        Verdict verdict = vlsMayHelp ? Verifier.verifyWithUnknownVls(tables, Scope.ALL_PORTS) : onOneVl;
         // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
         boolean sparesAdapters = verdict.outcome() == Verdict.Outcome.UNSOUND
-                && Verifier.verify(tables, Lanes.SINGLE, Scope.ADAPTERS).isSound();
+                && Verifier.verify(tables, VlAssignment.SINGLE, Scope.ADAPTERS).isSound();
         return sparesAdapters ? verdict.sparingAdapters() : verdict;
     }
 
-    private static boolean runsSeveralLanes(SwitchGraph graph) {
+    private static boolean runsSeveralVls(SwitchGraph graph) {
         return IntStream.range(0, graph.channelCount()).anyMatch(channel -> graph.virtualLanes(channel) > 1);
     }
 

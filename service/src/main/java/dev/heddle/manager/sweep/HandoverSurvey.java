@@ -12,8 +12,8 @@ import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.manager.sweep.discover.Discovery;
+import dev.heddle.manager.sweep.discover.DiscoveryScope;
 import dev.heddle.manager.sweep.discover.LocalPortException;
-import dev.heddle.manager.sweep.discover.Scope;
 import dev.heddle.manager.sweep.discover.TableReader;
 import dev.heddle.manager.sweep.smp.SilentAgents;
 import dev.heddle.manager.sweep.takeover.GroupReader;
@@ -36,8 +36,8 @@ final class HandoverSurvey {
     static void run(SweepContext context) {
         try {
             lowerMaster(context).ifPresent(master -> {
-                Run run = new Run(context, Fabric.EMPTY, new SilentAgents());
-                new Discovery(run.session(), run.mirror(), false).run(Scope.EVERYTHING);
+                SweepRun run = new SweepRun(context, Fabric.EMPTY, new SilentAgents());
+                new Discovery(run.session(), run.mirror(), false).run(DiscoveryScope.EVERYTHING);
                 new TableReader(run.session(), run.mirror()).readUncertain();
                 new GroupReader(context.transport(), run.mirror(), master, run::isRevoked)
                         .readInto(context.membership());

@@ -22,7 +22,7 @@ import java.util.TreeSet;
 final class LinkHolds {
     private static final int FAILURES_BEFORE_HOLD = 3;
     private static final Duration FIRST_HOLD = Duration.ofSeconds(30);
-    private static final Duration LONGEST_HOLD = Duration.ofHours(1);
+    private static final Duration MAX_HOLD = Duration.ofHours(1);
 
     /** A link that has behaved for this long after its last failure or hold starts with a clean record. */
     private static final Duration PROBATION = Duration.ofMinutes(5);
@@ -55,7 +55,7 @@ final class LinkHolds {
             return Duration.ZERO;
         }
         Duration doubled = FIRST_HOLD.multipliedBy(1L << Math.min(failures - FAILURES_BEFORE_HOLD, Short.SIZE));
-        return Comparators.min(doubled, LONGEST_HOLD);
+        return Comparators.min(doubled, MAX_HOLD);
     }
 
     /** Notes the ports whose writes failed in a sweep; number 0 stands for all ports of a switch. */
@@ -100,8 +100,8 @@ final class LinkHolds {
     }
 
     private Set<Link> dispensable(SwitchGraph graph) {
-        int[] piece = new int[graph.switchCount()];
-        Arrays.setAll(piece, sw -> sw);
+        int[] component = new int[graph.switchCount()];
+        Arrays.setAll(component, sw -> sw);
         Set<Link> suspect = new TreeSet<>();
         for (int channel = 0; channel < graph.channelCount(); channel++) {
             if (channel < graph.reverse(channel)) {
@@ -109,28 +109,30 @@ final class LinkHolds {
                 if (isFlapping(link) || isStubborn(link)) {
                     suspect.add(link);
                 } else {
-                    join(piece, graph.source(channel), graph.target(channel));
+                    join(component, graph.source(channel), graph.target(channel));
                 }
             }
         }
         suspect.removeIf(link -> join(
-                piece, graph.indexOf(link.a().node()), graph.indexOf(link.b().node())));
+                component,
+                graph.indexOf(link.a().node()),
+                graph.indexOf(link.b().node())));
         return Collections.unmodifiableSet(suspect);
     }
 
-    /** Returns whether the two switches were in separate pieces. */
-    private static boolean join(int[] piece, int one, int other) {
-        int first = root(piece, one);
-        int second = root(piece, other);
-        piece[first] = second;
+    /** Returns whether the two switches were in separate components. */
+    private static boolean join(int[] component, int one, int other) {
+        int first = root(component, one);
+        int second = root(component, other);
+        component[first] = second;
         return first != second;
     }
 
-    private static int root(int[] piece, int start) {
+    private static int root(int[] component, int start) {
         int sw = start;
-        while (piece[sw] != sw) {
-            piece[sw] = piece[piece[sw]];
-            sw = piece[sw];
+        while (component[sw] != sw) {
+            component[sw] = component[component[sw]];
+            sw = component[sw];
         }
         return sw;
     }

@@ -21,7 +21,7 @@ final class PortCommands {
 
     private PortCommands() {}
 
-    static void carryOut(Run run, List<PortCommand> commands) {
+    static void carryOut(SweepRun run, List<PortCommand> commands) {
         for (PortCommand command : commands) {
             PortId port = command.port();
             if (run.mayWrite()
@@ -34,7 +34,7 @@ final class PortCommands {
         }
     }
 
-    private static void send(Run run, PortCommand command) {
+    private static void send(SweepRun run, PortCommand command) {
         Mirror mirror = run.mirror();
         PortId port = command.port();
         PortInfo unchanged = PortSettings.unchanged(mirror.port(port));
@@ -63,7 +63,7 @@ final class PortCommands {
      *
      * @param attempts 0 for a single one, whose answer is not expected
      */
-    private static void attempt(Run run, PortId port, DirectedPath path, Request set, int attempts) {
+    private static void attempt(SweepRun run, PortId port, DirectedPath path, Request set, int attempts) {
         run.session().setConfirmed(port.node(), path, set, outcome -> {
             if (outcome.equals(SmpSession.SKIPPED)) {
                 run.note(failure(port, "the route to its switch is broken, or leads elsewhere"));

@@ -5,8 +5,8 @@ import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Assessment;
 import dev.heddle.manager.snapshot.Layout;
 import dev.heddle.manager.snapshot.Snapshot;
-import dev.heddle.model.fabric.Describer;
 import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.TopologyBuilder;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
@@ -28,7 +28,7 @@ final class Publisher {
     private final InstantSource clock;
     private final Map<Guid, String> nodeNames;
     private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
-    private final Describer describer = new Describer();
+    private final TopologyBuilder describer = new TopologyBuilder();
     private volatile Snapshot snapshot = Snapshot.EMPTY;
     private volatile Map<PortId, List<PKey>> newKeys = Map.of();
 

@@ -8,7 +8,7 @@ import dev.heddle.manager.sweep.program.PortMemory;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
@@ -30,7 +30,7 @@ final class Registrations {
     /** Its Active end ports have been so at every look since their hosts last told us of their groups, or were asked to. */
     private Fabric registered = Fabric.EMPTY;
 
-    private boolean singleLane = true;
+    private boolean singleVl = true;
 
     Registrations(Membership membership, PortMemory ports) {
         this.membership = membership;
@@ -107,10 +107,10 @@ final class Registrations {
                         .isPresent());
     }
 
-    /** Hosts keep the SLs of their groups and paths until they register again, and other lanes need other SLs. */
-    void withdrawLevels(Topology topology, Lanes lanes) {
-        if (lanes.isSingle() != singleLane) {
-            singleLane = lanes.isSingle();
+    /** Hosts keep the SLs of their groups and paths until they register again, and other VLs need other SLs. */
+    void withdrawLevels(Topology topology, VlAssignment vls) {
+        if (vls.isSingle() != singleVl) {
+            singleVl = vls.isSingle();
             topology.endPorts()
                     .forEach(port ->
                             portAtLeast(PortState.ACTIVE, topology, port.guid()).ifPresent(ports::oweReregistration));

@@ -10,10 +10,10 @@ import dev.heddle.manager.sweep.program.Intent;
 import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
-import dev.heddle.manager.sweep.takeover.Claims;
 import dev.heddle.manager.sweep.takeover.InheritedGroups;
+import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.manager.sweep.takeover.Predecessor;
-import dev.heddle.manager.sweep.takeover.Succession;
+import dev.heddle.manager.sweep.takeover.TakeoverPolicy;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.Mirror;
@@ -50,11 +50,11 @@ final class Strategist {
     private static final int KEPT_EXAMPLES = 16;
 
     /** @param claims those by which it was planned */
-    record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids, Claims claims) {}
+    record Design(Plan plan, Intent intent, List<KeptSetting> kept, int newLids, OwnedSettings claims) {}
 
     private final SweepContext context;
     private final SweepSettings settings;
-    private final Succession succession;
+    private final TakeoverPolicy takeoverPolicy;
     private final EndPortPlanner endPorts;
     private final TreeRequests requests = new TreeRequests();
     private final long inheritanceEnd;
@@ -80,23 +80,23 @@ final class Strategist {
         predecessor = Predecessor.of(found);
         unusedLinks = Suppliers.memoize(() -> new UnusedLinks(found))::get;
         endPorts = new EndPortPlanner(context);
-        succession = new Succession(mirror, settings.subnetPrefix());
+        takeoverPolicy = new TakeoverPolicy(mirror, settings.subnetPrefix());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
         context.membership()
                 .avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
     }
 
-    Design design(Run run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
+    Design design(SweepRun run, Sweep sweep, Topology topology, Set<Link> held, boolean afresh) {
         plannedWithStore = takeover.isLoaded();
         if (plannedWithStore && legacy == null) {
             legacy = takeover.legacy();
             predecessor.port(takeover::ownerOf).ifPresent(context.stored()::noteLastMaster);
         }
-        Claims found = takeover.claims();
-        takeover.claim(found, succession.beforeSweep(found));
+        OwnedSettings found = takeover.claims();
+        takeover.claim(found, takeoverPolicy.beforeSweep(found));
         // An operator may confirm a takeover at any moment, and one plan must not follow two sets of claims.
-        Claims claims = takeover.claims();
+        OwnedSettings claims = takeover.claims();
         Fabric fabric = run.mirror().freeze();
         context.stored().lastKeys().examine(fabric);
         PartitionPolicy partitions = standing.keyPolicy().orElse(null);
@@ -109,11 +109,11 @@ final class Strategist {
 
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
         Basis basis = basis(fabric, afresh);
-        keepsQos = succession.keepsQos(claims);
+        keepsQos = takeoverPolicy.keepsQos(claims);
         Plan next = context.planning().run(() -> planner(timer).plan(usable, lids, groups(), basis));
-        succession.examineQos(run.session(), run.mirror(), qosFor(next), claims);
-        keepsQos = succession.keepsQos(claims);
-        if (keepsQos && !next.routing().lanes().isSingle()) {
+        takeoverPolicy.examineQos(run.session(), run.mirror(), qosFor(next), claims);
+        keepsQos = takeoverPolicy.keepsQos(claims);
+        if (keepsQos && !next.routing().vls().isSingle()) {
             next = context.planning().run(() -> planner(timer).plan(usable, lids, groups(), basis));
         }
         sweep.book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
@@ -129,7 +129,7 @@ final class Strategist {
                 pKeys.enforcing(),
                 new KeyFence(topology, fabric.local(), partitions, standing::keyPolicy),
                 keepsQos ? QosPlan.NONE : qosFor(next),
-                succession.prefix(claims),
+                takeoverPolicy.prefix(claims),
                 settings.managementKey());
         return new Design(next, intent, kept(pKeys, claims), ends.newLids(), claims);
     }
@@ -143,24 +143,24 @@ final class Strategist {
         return context.stored().drains().avoidedLinks(topology, suspected);
     }
 
-    /** Whether the plan is for a corner of a running fabric, whose routes the next plan would replace and not adopt. */
-    boolean plannedForACornerOf(Fabric fabric) {
+    /** Whether the plan is for a fragment of a running fabric, whose routes the next plan would replace and not adopt. */
+    boolean plannedForAFragmentOf(Fabric fabric) {
         long running = fabric.nodes().values().stream()
                 .filter(FabricNode::carriesTraffic)
                 .count();
         return plan != null && plan.routes().memory().isOutgrownBy(running);
     }
 
-    /** What was claimed, noted and assigned for a corner must not bind the rest, which the next term takes over. */
-    void yieldCorner(Topology whole) {
+    /** What was claimed, noted and assigned for a fragment must not bind the rest, which the next term takes over. */
+    void yieldFragment(Topology whole) {
         if (legacy != null) {
             takeover.restore(legacy);
         }
-        Set<Guid> corner = Objects.requireNonNull(plan).routing().tables().graph().topology().nodes().stream()
+        Set<Guid> fragment = Objects.requireNonNull(plan).routing().tables().graph().topology().nodes().stream()
                 .map(Node::guid)
                 .collect(Collectors.toSet());
         takeover.remember(LidAssigner.assign(
-                whole.without(Set.of(), corner), settings.routing().lmc(), takeover.lids()));
+                whole.without(Set.of(), fragment), settings.routing().lmc(), takeover.lids()));
     }
 
     /** The last plan with the trees that the groups now need. */
@@ -176,12 +176,12 @@ final class Strategist {
         }
         takeover.claim(
                 design.claims(),
-                succession.afterSweep(design.claims(), design.intent().qos().writesTables()));
+                takeoverPolicy.afterSweep(design.claims(), design.intent().qos().writesTables()));
     }
 
     /** Any thread may call it. */
-    Claims claimsGivingUpAll() {
-        return succession.givingUpAll();
+    OwnedSettings claimsGivingUpAll() {
+        return takeoverPolicy.givingUpAll();
     }
 
     /** A plan is outdated when inherited groups expire, when a doubt has ended, or when hosts' groups were displaced. */
@@ -206,7 +206,7 @@ final class Strategist {
     private QosPlan qosFor(Plan routed) {
         return new QosPlan(
                 settings.qos(),
-                routed.routing().lanes(),
+                routed.routing().vls(),
                 routed.routing().tables().graph());
     }
 
@@ -230,8 +230,8 @@ final class Strategist {
         return groups;
     }
 
-    private List<KeptSetting> kept(PKeyPlan pKeys, Claims claims) {
-        List<KeptSetting> kept = new ArrayList<>(succession.kept(claims));
+    private List<KeptSetting> kept(PKeyPlan pKeys, OwnedSettings claims) {
+        List<KeptSetting> kept = new ArrayList<>(takeoverPolicy.kept(claims));
         Set<PKey> disputed = pKeys.disputed();
         if (!disputed.isEmpty()) {
             String holders = pKeys.kept().isEmpty()

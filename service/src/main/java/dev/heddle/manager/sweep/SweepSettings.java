@@ -28,7 +28,7 @@ public record SweepSettings(
             ManagementKey.NONE,
             Map.of());
 
-    /** Routes cannot take up lanes through another manager's SL2VL tables. */
+    /** Routes cannot take up VLs through another manager's SL2VL tables. */
     public RoutingPolicy routingInForce(boolean keepsQos) {
         return keepsQos ? routing.withMaxVls(1) : routing;
     }

@@ -4,9 +4,9 @@ import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.discover.Discovery;
+import dev.heddle.manager.sweep.discover.DiscoveryDepth;
+import dev.heddle.manager.sweep.discover.DiscoveryScope;
 import dev.heddle.manager.sweep.discover.LocalPortException;
-import dev.heddle.manager.sweep.discover.Scope;
-import dev.heddle.manager.sweep.discover.Scrutiny;
 import dev.heddle.manager.sweep.discover.TableReader;
 import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.manager.sweep.schedule.Changes;
@@ -16,7 +16,7 @@ import dev.heddle.manager.sweep.schedule.SweepOrder;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.manager.sweep.smp.SilentAgents;
-import dev.heddle.manager.sweep.takeover.Claims;
+import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.fabric.Problem;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
     private static final Logger LOG = System.getLogger(Sweeper.class.getName());
-    private static final int MOST_REIGNS_PUT_OFF = 2;
+    private static final int MAX_REIGNS_PUT_OFF = 2;
 
     /**
      * How a sweep ended.
@@ -51,12 +51,12 @@ public final class Sweeper {
     private final SweepContext context;
     private final Publisher publisher;
     private final Elector elector;
-    private final Onlooker onlooker;
-    private final Chronicle chronicle;
+    private final ReadOnlySweep readOnly;
+    private final SweepEvents sweepEvents;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
 
-    private volatile @Nullable Reign reign;
+    private volatile @Nullable MasterSweep reign;
     private int reignsPutOff;
     private @Nullable RouteMemory prepared;
 
@@ -67,8 +67,8 @@ public final class Sweeper {
         this.context = context;
         publisher = new Publisher(context.clock(), context.settings().nodeNames());
         elector = new Elector(context);
-        onlooker = new Onlooker(context, publisher);
-        chronicle = new Chronicle(context.events());
+        readOnly = new ReadOnlySweep(context, publisher);
+        sweepEvents = new SweepEvents(context.events());
     }
 
     public Snapshot snapshot() {
@@ -98,9 +98,9 @@ public final class Sweeper {
     public Result sweep(SweepOrder order) {
         Sweep sweep = order.sweep();
         Snapshot before = snapshot();
-        Run run = new Run(context, before.fabric(), silent);
+        SweepRun run = new SweepRun(context, before.fabric(), silent);
         sweep.start(context.clock().instant());
-        chronicle.begin(sweep.report());
+        sweepEvents.begin(sweep.report());
         boolean complete = false;
         String failure = "";
         try {
@@ -111,26 +111,26 @@ public final class Sweeper {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
             if (e instanceof LocalPortException && !snapshotIsTrue) {
                 reign = null;
-                onlooker.standAlone(run, snapshot().fabric(), "its own port cannot be read");
+                readOnly.standAlone(run, snapshot().fabric(), "its own port cannot be read");
             }
             snapshotIsTrue = false;
-            failure = chronicle.fail(sweep, e);
+            failure = sweepEvents.fail(sweep, e);
         }
         sweep.record(run.session().gets(), run.session().sets(), run.problems());
         SweepReport.State state = !failure.isEmpty()
                 ? SweepReport.State.FAILED
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
-        chronicle.end(report, before, snapshot());
+        sweepEvents.end(report, before, snapshot());
         context.stored().lastKeys().note(snapshot().fabric());
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 
     /** Returns false if the fabric must be visited again, although nothing failed. */
-    private boolean visit(Run run, SweepOrder order) {
+    private boolean visit(SweepRun run, SweepOrder order) {
         Sweep sweep = order.sweep();
         Mirror mirror = run.mirror();
-        Reign ruling = rulingIn(run);
+        MasterSweep ruling = rulingIn(run);
         boolean thorough = ruling == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
         if (thorough && !order.includes(SweepKind.HEAVY)) {
             sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
@@ -139,7 +139,7 @@ public final class Sweeper {
         sweep.enter(SweepPhase.DISCOVER);
         run.allowWrites(ruling != null);
         PortCommands.carryOut(run, order.commands());
-        Scope scope = thorough ? Scope.EVERYTHING : scopeOf(order);
+        DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
         Set<Link> interrupted = new Discovery(run.session(), mirror, ruling != null).run(scope);
         Fabric found = mirror.freeze();
         boolean unchanged = found.equals(snapshot().fabric());
@@ -152,7 +152,7 @@ public final class Sweeper {
                     mirror.local(),
                     "the manager's own port is down; check its cable and the switch"));
             reign = null;
-            onlooker.standAlone(run, found, "its own port is down");
+            readOnly.standAlone(run, found, "its own port is down");
             return false;
         }
 
@@ -169,7 +169,7 @@ public final class Sweeper {
         if (outcome != Elector.Outcome.WRITE) {
             reign = null;
             context.stored().poller().refreshTakeoverState();
-            onlooker.observe(run, sweep, managers(), outcome == Elector.Outcome.READ);
+            readOnly.observe(run, sweep, managers(), outcome == Elector.Outcome.READ);
             return outcome == Elector.Outcome.READ;
         }
         if (!undisputed) {
@@ -183,8 +183,8 @@ public final class Sweeper {
         if (idle) {
             return true;
         }
-        if (ruling != null && ruling.strategist().plannedForACornerOf(found)) {
-            ruling.strategist().yieldCorner(topology);
+        if (ruling != null && ruling.strategist().plannedForAFragmentOf(found)) {
+            ruling.strategist().yieldFragment(topology);
             context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
             return false;
         }
@@ -192,19 +192,20 @@ public final class Sweeper {
         if (ruling == null && putsOffReign(mirror)) {
             return false;
         }
-        Reign master = ruling == null ? beginReign(run) : ruling;
+        MasterSweep master = ruling == null ? beginReign(run) : ruling;
         master.holds().noteInterruptions(interrupted);
         sweep.record(master.configure(run, order, topology, changes));
         return true;
     }
 
-    private Scope scopeOf(SweepOrder order) {
+    private DiscoveryScope scopeOf(SweepOrder order) {
         return order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE)
-                ? new Scope(Scrutiny.GLANCE, spotChecks.addTo(order.suspects(), snapshot(), managers()))
-                : new Scope(null, order.suspects());
+                ? new DiscoveryScope(
+                        DiscoveryDepth.SWITCH_INFO, spotChecks.addTo(order.suspects(), snapshot(), managers()))
+                : new DiscoveryScope(null, order.suspects());
     }
 
-    private void readTables(Run run, Sweep sweep, boolean asNewMaster, boolean thorough) {
+    private void readTables(SweepRun run, Sweep sweep, boolean asNewMaster, boolean thorough) {
         if (asNewMaster) {
             elector.acknowledgeHandover(run.term());
             context.stored().poller().noteElected(run.term().number());
@@ -224,22 +225,22 @@ public final class Sweeper {
     private boolean putsOffReign(Mirror mirror) {
         boolean unread =
                 mirror.switches().stream().anyMatch(sw -> !sw.asSwitch().certain() && sw.carriesTraffic());
-        reignsPutOff = unread && reignsPutOff < MOST_REIGNS_PUT_OFF ? reignsPutOff + 1 : 0;
+        reignsPutOff = unread && reignsPutOff < MAX_REIGNS_PUT_OFF ? reignsPutOff + 1 : 0;
         return reignsPutOff > 0;
     }
 
-    private Reign beginReign(Run run) {
+    private MasterSweep beginReign(SweepRun run) {
         context.stored().poller().awaitReading();
-        Reign begun = new Reign(run, context, publisher);
+        MasterSweep begun = new MasterSweep(run, context, publisher);
         reign = begun;
-        chronicle.beginReign();
+        sweepEvents.beginReign();
         return begun;
     }
 
     /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */
     public Set<PortId> updateMulticast() {
-        Run run = new Run(context, snapshot().fabric(), silent);
-        Reign ruling = rulingIn(run);
+        SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
+        MasterSweep ruling = rulingIn(run);
         if (ruling == null || !snapshotIsTrue) {
             return Set.of();
         }
@@ -276,7 +277,7 @@ public final class Sweeper {
 
     /** The time until the plan needs an update although the fabric has not changed. */
     public long nanosUntilUpdate() {
-        Reign ruling = reign;
+        MasterSweep ruling = reign;
         return ruling == null
                         || !snapshotIsTrue
                         || ruling.term() != context.election().term().number()
@@ -286,12 +287,12 @@ public final class Sweeper {
     }
 
     /** The claims by which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */
-    public Optional<Claims> claimsGivingUpAll() {
+    public Optional<OwnedSettings> claimsGivingUpAll() {
         return Optional.ofNullable(reign).map(ruling -> ruling.strategist().claimsGivingUpAll());
     }
 
-    private @Nullable Reign rulingIn(Run run) {
-        Reign ruling = reign;
+    private @Nullable MasterSweep rulingIn(SweepRun run) {
+        MasterSweep ruling = reign;
         return ruling != null && ruling.term() == run.term().number() ? ruling : null;
     }
 }

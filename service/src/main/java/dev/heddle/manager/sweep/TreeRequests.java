@@ -3,8 +3,8 @@ package dev.heddle.manager.sweep;
 import dev.heddle.ib.Guid;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.Groups;
-import dev.heddle.policy.groups.Member;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -31,7 +31,7 @@ final class TreeRequests {
     private static TreeRequest describe(Group group) {
         Set<Guid> receivers = new HashSet<>();
         Set<Guid> sendOnly = new HashSet<>();
-        for (Member member : group.members()) {
+        for (GroupMember member : group.members()) {
             (member.state().receives() ? receivers : sendOnly).add(member.port());
         }
         return new TreeRequest(group.mlid(), group.parameters().sl(), receivers, sendOnly);

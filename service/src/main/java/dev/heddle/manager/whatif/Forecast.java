@@ -29,7 +29,7 @@ import java.util.Set;
 /**
  * What a scenario would do, worked out by the planner that sweeps use.
  *
- * @param plan for the piece of the fabric that remains
+ * @param plan for the component of the fabric that remains
  * @param balance of that plan
  */
 public record Forecast(Isolation cutOff, Plan plan, Balance balance, Rewrites rewrites) {

@@ -10,7 +10,7 @@ import java.util.Set;
 
 /**
  * How one MLID is forwarded. A switch copies a packet to every port of its set but the one by which it came. In a
- * fabric that is in pieces, there is a tree in each piece.
+ * fabric that is in components, there is a tree in each component.
  *
  * @param ports by the switch's node GUID
  * @param receivers the port GUIDs of the members that send and receive

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guid all ports of a switch carry the GUID of its port 0
  * @param lid the base LID that an end port had; unassigned on a switch's external ports
- * @param virtualLanes how many data lanes the port can run, from 1 to 15
+ * @param virtualLanes how many data VLs the port can run, from 1 to 15
  * @param peer the other end of its cable
  */
 public record Port(

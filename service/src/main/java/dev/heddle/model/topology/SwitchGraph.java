@@ -140,7 +140,7 @@ public final class SwitchGraph {
         return reverse[channel];
     }
 
-    /** The data lanes that the port by which the channel leaves can run. */
+    /** The data VLs that the port by which the channel leaves can run. */
     public int virtualLanes(int channel) {
         return node(source[channel]).port(port[channel]).orElseThrow().virtualLanes();
     }

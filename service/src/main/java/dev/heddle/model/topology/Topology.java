@@ -212,10 +212,10 @@ public final class Topology {
         return mine.number() == theirs.number()
                 && mine.guid().equals(theirs.guid())
                 && Objects.equals(mine.peer(), theirs.peer())
-                && (mine.virtualLanes() == theirs.virtualLanes() || lanesOfLink(mine) == other.lanesOfLink(theirs));
+                && (mine.virtualLanes() == theirs.virtualLanes() || vlsOfLink(mine) == other.vlsOfLink(theirs));
     }
 
-    private int lanesOfLink(Port end) {
+    private int vlsOfLink(Port end) {
         int atPeer =
                 Optional.ofNullable(end.peer()).flatMap(this::port).orElse(end).virtualLanes();
         return Math.min(end.virtualLanes(), atPeer);

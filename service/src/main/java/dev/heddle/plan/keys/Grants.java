@@ -9,8 +9,8 @@ import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Members;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.partition.Selector;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ final class Grants {
         for (Partition partition : policy.partitions().values()) {
             partition.members().keywords().forEach(member -> byKeyword.add(new Grant(partition.key(), member)));
             candidates(partition.members(), topology).forEach(member -> {
-                if (member.ports() instanceof Selector.Port port
+                if (member.ports() instanceof PortSelector.Port port
                         && topology.endPort(port.guid()).isPresent()) {
                     byPort.computeIfAbsent(port.guid(), guid -> new ArrayList<>())
                             .add(new Grant(partition.key(), member));
@@ -53,7 +53,8 @@ final class Grants {
     private static Stream<Member> candidates(Members members, Topology topology) {
         return members.size() <= topology.endPorts().size()
                 ? members.stream()
-                : topology.endPorts().stream().flatMap(port -> members.find(new Selector.Port(port.guid())).stream());
+                : topology.endPorts().stream()
+                        .flatMap(port -> members.find(new PortSelector.Port(port.guid())).stream());
     }
 
     /** Every port is in the default partition, and the manager's is a full member whatever the policy says. */

@@ -66,7 +66,9 @@ public final class LastKeys {
         }
         for (FabricNode node : fabric.changedSince(examined)) {
             for (FabricPort port : node.isSwitch() ? List.<FabricPort>of() : node.ports()) {
-                if (PortKeys.of(node, port).filter(own -> wasLimited(port, own, fabric)).isPresent()) {
+                if (PortKeys.of(node, port)
+                        .filter(own -> wasLimited(port, own, fabric))
+                        .isPresent()) {
                     limitDefault();
                 }
             }
@@ -78,9 +80,12 @@ public final class LastKeys {
     private boolean wasLimited(FabricPort port, PortKeys own, Fabric fabric) {
         Optional<PortKeys> facing = enforcing(fabric, port.peer());
         if (!own.managed()) {
-            return held(port.guid()) == null && facing.filter(PortKeys::limitsDefault).isPresent();
+            return held(port.guid()) == null
+                    && facing.filter(PortKeys::limitsDefault).isPresent();
         }
-        return own.limitsDefault() && !hasRestarted(port, own, fabric) && facing.map(PortKeys::limitsDefault).orElse(true);
+        return own.limitsDefault()
+                && !hasRestarted(port, own, fabric)
+                && facing.map(PortKeys::limitsDefault).orElse(true);
     }
 
     /**
@@ -94,7 +99,9 @@ public final class LastKeys {
         }
         Held last = held(port.guid());
         if (last == null) {
-            return !port.isActive() && !keys.limitsDefault() && enforcing(fabric, port.peer()).isEmpty();
+            return !port.isActive()
+                    && !keys.limitsDefault()
+                    && enforcing(fabric, port.peer()).isEmpty();
         }
         boolean ours = Optional.ofNullable(fabric.local())
                 .flatMap(fabric::port)
@@ -117,12 +124,14 @@ public final class LastKeys {
         examine(fabric);
         for (FabricNode node : fabric.changedSince(noted)) {
             for (FabricPort port : node.endPorts()) {
-                PortKeys.of(node, port).filter(keys -> keys.managed() && (port.isActive() || !isLoneDefault(keys))).ifPresent(keys -> {
-                    Held now = new Held(letThrough(keys.table(), fabric, port), port.peer());
-                    if (!now.equals(seen.put(port.guid(), now))) {
-                        inherited = null;
-                    }
-                });
+                PortKeys.of(node, port)
+                        .filter(keys -> keys.managed() && (port.isActive() || !isLoneDefault(keys)))
+                        .ifPresent(keys -> {
+                            Held now = new Held(letThrough(keys.table(), fabric, port), port.peer());
+                            if (!now.equals(seen.put(port.guid(), now))) {
+                                inherited = null;
+                            }
+                        });
             }
         }
         noted = fabric;
@@ -149,7 +158,9 @@ public final class LastKeys {
                 Held last = held(port.guid());
                 PortKeys.of(node, port)
                         .filter(keys -> hasRestarted(port, keys, fabric))
-                        .map(keys -> last == null || last.table().size() > keys.capacity() ? keys.unmanaged() : keys.holding(last.table()))
+                        .map(keys -> last == null || last.table().size() > keys.capacity()
+                                ? keys.unmanaged()
+                                : keys.holding(last.table()))
                         .ifPresent(keys -> restored.put(node.idOf(port), keys));
                 PortId peer = port.peer();
                 if (last != null && peer != null) {

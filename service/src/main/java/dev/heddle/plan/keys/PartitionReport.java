@@ -15,7 +15,7 @@ import dev.heddle.plan.keys.PKeyPlan.Difference;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a policy is in effect on a fabric, going by the tables that ports have acknowledged. */
 public final class PartitionReport {
-    private record MemberId(PKey partition, Selector ports) {}
+    private record MemberId(PKey partition, PortSelector ports) {}
 
     private final PartitionPolicy policy;
     private final PKeyPlan plan;

@@ -22,8 +22,14 @@ public final class PartitionReports {
     public PartitionReport of(Fabric fabric, Topology topology, PartitionPolicy policy) {
         Reported known = last;
         Set<PKey> inherited = lastKeys.inheritedPartitions(policy);
-        if (known == null || known.fabric != fabric || known.report.policy() != policy || !known.inherited.equals(inherited)) {
-            known = new Reported(fabric, inherited, new PartitionReport(topology, fabric.local(), policy, inherited, id -> PortKeys.in(fabric, id)));
+        if (known == null
+                || known.fabric != fabric
+                || known.report.policy() != policy
+                || !known.inherited.equals(inherited)) {
+            known = new Reported(
+                    fabric,
+                    inherited,
+                    new PartitionReport(topology, fabric.local(), policy, inherited, id -> PortKeys.in(fabric, id)));
             last = known;
         }
         return known.report;

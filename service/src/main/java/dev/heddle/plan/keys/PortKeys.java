@@ -64,14 +64,14 @@ public record PortKeys(int capacity, List<PKey> table, boolean enforcing, boolea
     }
 
     PortKeys unmanaged() {
- return new PortKeys(capacity, table, enforcing, canEnforce, false);
- }
+        return new PortKeys(capacity, table, enforcing, canEnforce, false);
+    }
 
- boolean passesAll(List<PKey> keys) {
- return keys.stream().filter(PKey::isValid).allMatch(table::contains);
- }
+    boolean passesAll(List<PKey> keys) {
+        return keys.stream().filter(PKey::isValid).allMatch(table::contains);
+    }
 
- boolean limitsDefault() {
+    boolean limitsDefault() {
         return table.contains(Partition.DEFAULT_KEY) && !table.contains(PKey.DEFAULT);
     }
 

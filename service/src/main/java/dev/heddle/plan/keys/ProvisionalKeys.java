@@ -39,8 +39,9 @@ public final class ProvisionalKeys {
             Optional<PortKeys> facing = PortKeys.facing(port, topology, id -> PortKeys.in(fabric, id));
             PortKeys.in(fabric, port.id()).ifPresent(keys -> {
                 boolean active = fabric.port(port.id()).orElseThrow().isActive();
-                boolean isNew = last.hasRestarted(port.id(), keys, fabric) || (!active && comesFromElsewhere(keys, facing));
- plan.plan(port, keys, facing, port.id().equals(fabric.local()), isNew);
+                boolean isNew =
+                        last.hasRestarted(port.id(), keys, fabric) || (!active && comesFromElsewhere(keys, facing));
+                plan.plan(port, keys, facing, port.id().equals(fabric.local()), isNew);
             });
         }
         return new PKeyPlan(plan.tables, plan.enforcing, List.of(), Set.of());
@@ -48,7 +49,9 @@ public final class ProvisionalKeys {
 
     /** Whether a port has keys that its switch port does not pass. */
     private static boolean comesFromElsewhere(PortKeys keys, Optional<PortKeys> facing) {
-        return facing.filter(PortKeys::enforcing).filter(own -> !own.passesAll(keys.table())).isPresent();
+        return facing.filter(PortKeys::enforcing)
+                .filter(own -> !own.passesAll(keys.table()))
+                .isPresent();
     }
 
     private void plan(EndPort port, PortKeys keys, Optional<PortKeys> facing, boolean isManager, boolean isNew) {

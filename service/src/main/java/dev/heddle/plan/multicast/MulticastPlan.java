@@ -20,36 +20,39 @@ public final class MulticastPlan {
     /**
      * What the planner worked out about the routing, kept so that a join need not look at the routes again.
      *
-     * @param turnCounts absent on several lanes; with them, a repair looks only at the routes that it moved
+     * @param turnCounts absent on several VLs; with them, a repair looks only at the routes that it moved
      */
-    record Groundwork(
-            Terrain terrain,
+    record RoutingIndex(
+            MulticastTopology multicastTopology,
             RootMeasure measure,
             TurnLedger ledger,
             @Nullable TurnCounts turnCounts) {}
 
-    private final SortedMap<Lid, Planted> planted;
+    private final SortedMap<Lid, PlannedTree> planted;
     private final Map<Guid, MulticastTable> tables;
-    private final @Nullable Groundwork groundwork;
+    private final @Nullable RoutingIndex routingIndex;
 
-    MulticastPlan(SortedMap<Lid, Planted> planted, Map<Guid, MulticastTable> tables, @Nullable Groundwork groundwork) {
+    MulticastPlan(
+            SortedMap<Lid, PlannedTree> planted,
+            Map<Guid, MulticastTable> tables,
+            @Nullable RoutingIndex routingIndex) {
         this.planted = planted;
         this.tables = Collections.unmodifiableMap(tables);
-        this.groundwork = groundwork;
+        this.routingIndex = routingIndex;
     }
 
     public Optional<GroupTree> tree(Lid mlid) {
-        return Optional.ofNullable(planted.get(mlid)).map(Planted::tree);
+        return Optional.ofNullable(planted.get(mlid)).map(PlannedTree::tree);
     }
 
     /** By MLID. */
     public List<GroupTree> trees() {
-        return planted.values().stream().map(Planted::tree).toList();
+        return planted.values().stream().map(PlannedTree::tree).toList();
     }
 
     /** What was asked for, with one request for each MLID. */
     public List<TreeRequest> requests() {
-        return planted.values().stream().map(Planted::request).toList();
+        return planted.values().stream().map(PlannedTree::request).toList();
     }
 
     /** The trees as the verifier takes them. */
@@ -66,12 +69,12 @@ public final class MulticastPlan {
         return tables;
     }
 
-    SortedMap<Lid, Planted> planted() {
+    SortedMap<Lid, PlannedTree> planted() {
         return planted;
     }
 
     @Nullable
-    Groundwork groundwork() {
-        return groundwork;
+    RoutingIndex routingIndex() {
+        return routingIndex;
     }
 }

@@ -9,7 +9,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.MulticastTable;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.topology.HopMatrix;
-import dev.heddle.plan.multicast.MulticastPlan.Groundwork;
+import dev.heddle.plan.multicast.MulticastPlan.RoutingIndex;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.usage.TurnCounts;
 import java.util.Collection;
@@ -35,45 +35,48 @@ public final class MulticastPlanner {
             MulticastPlan previous) {
         SortedMap<Lid, TreeRequest> requests = groups.stream()
                 .collect(groupingBy(TreeRequest::mlid, TreeMap::new, collectingAndThen(toList(), TreeRequest::merged)));
-        Groundwork before = previous.groundwork();
-        Groundwork reusable = before != null && before.terrain().routing().equals(routing) ? before : null;
-        Groundwork groundwork = reusable != null
-                ? new Groundwork(reusable.terrain(), measure, reusable.ledger().fork(), reusable.turnCounts())
+        RoutingIndex before = previous.routingIndex();
+        RoutingIndex reusable =
+                before != null && before.multicastTopology().routing().equals(routing) ? before : null;
+        RoutingIndex routingIndex = reusable != null
+                ? new RoutingIndex(
+                        reusable.multicastTopology(), measure, reusable.ledger().fork(), reusable.turnCounts())
                 : survey(routing, hops, measure, before == null ? null : before.turnCounts());
-        Plantation plantation = new Plantation(groundwork);
+        TreeSetBuilder treeSet = new TreeSetBuilder(routingIndex);
         boolean sameMeasure = before != null && before.measure() == measure;
 
         // Trees that can stay claim their turns first, so that no new tree displaces them.
-        SortedMap<Lid, Planted> planted = new TreeMap<>();
+        SortedMap<Lid, PlannedTree> planted = new TreeMap<>();
         previous.planted().forEach((mlid, former) -> {
             boolean wanted = sameMeasure && former.request().equals(requests.get(mlid));
             if (reusable != null) {
-                plantation.count(former);
+                treeSet.count(former);
                 if (wanted) {
                     planted.put(mlid, former);
                 } else {
-                    plantation.fell(former);
+                    treeSet.fell(former);
                 }
             } else if (wanted) {
-                plantation.transplant(former).ifPresent(tree -> planted.put(mlid, tree));
+                treeSet.transplant(former).ifPresent(tree -> planted.put(mlid, tree));
             }
         });
         requests.forEach((mlid, request) -> planted.computeIfAbsent(
-                mlid, key -> plantation.plant(request, previous.planted().get(mlid))));
-        return new MulticastPlan(planted, tables(previous, planted), groundwork);
+                mlid, key -> treeSet.plant(request, previous.planted().get(mlid))));
+        return new MulticastPlan(planted, tables(previous, planted), routingIndex);
     }
 
-    private static Groundwork survey(
+    private static RoutingIndex survey(
             Routing routing, HopMatrix hops, RootMeasure measure, @Nullable TurnCounts former) {
-        Terrain terrain = new Terrain(routing, hops);
-        if (!routing.lanes().isSingle()) {
-            return new Groundwork(terrain, measure, new TurnLedger(RoutedTurns.onLanes(routing, hops)), null);
+        MulticastTopology multicastTopology = new MulticastTopology(routing, hops);
+        if (!routing.vls().isSingle()) {
+            return new RoutingIndex(multicastTopology, measure, new TurnLedger(RoutedTurns.onVls(routing, hops)), null);
         }
         TurnCounts counts = former == null ? TurnCounts.of(routing.tables()) : former.after(routing.tables());
-        return new Groundwork(terrain, measure, new TurnLedger(RoutedTurns.onOneLane(routing, counts)), counts);
+        return new RoutingIndex(
+                multicastTopology, measure, new TurnLedger(RoutedTurns.onOneVl(routing, counts)), counts);
     }
 
-    private static Map<Guid, MulticastTable> tables(MulticastPlan previous, SortedMap<Lid, Planted> planted) {
+    private static Map<Guid, MulticastTable> tables(MulticastPlan previous, SortedMap<Lid, PlannedTree> planted) {
         Map<Guid, SortedMap<Lid, PortSet>> changed = new HashMap<>();
         Changes changes = (sw, mlid, ports) -> changed.computeIfAbsent(
                         sw, key -> new TreeMap<>(previous.table(sw).entries()))
@@ -84,7 +87,7 @@ public final class MulticastPlanner {
             }
         });
         planted.forEach((mlid, tree) -> {
-            Planted former = previous.planted().get(mlid);
+            PlannedTree former = previous.planted().get(mlid);
             if (!tree.equals(former)) {
                 compare(mlid, former == null ? Map.of() : portsOf(former), portsOf(tree), changes);
             }
@@ -95,7 +98,7 @@ public final class MulticastPlanner {
         return tables;
     }
 
-    private static Map<Guid, PortSet> portsOf(Planted planted) {
+    private static Map<Guid, PortSet> portsOf(PlannedTree planted) {
         return planted.tree().forwarding().ports();
     }
 

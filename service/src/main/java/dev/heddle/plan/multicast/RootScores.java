@@ -14,11 +14,11 @@ final class RootScores {
 
     private final int divisor;
 
-    RootScores(Members members, HopMatrix hops, RootMeasure measure) {
+    RootScores(TreeMembers members, HopMatrix hops, RootMeasure measure) {
         farthest = new int[hops.row(members.anySwitch()).length];
         points = measure == RootMeasure.MAX_HOPS ? farthest : new int[farthest.length];
         int count = 0;
-        for (Members.OnSwitch group : members.switches()) {
+        for (TreeMembers.OnSwitch group : members.switches()) {
             byte[] row = hops.row(group.sw());
             int reach = group.reach();
             for (int root = 0; root < row.length; root++) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A group's tree in one connected piece of the fabric.
+ * A group's tree in one connected component of the fabric.
  *
  * @param root a switch's node GUID
  * @param score the root's measure along shortest paths, when the members last changed

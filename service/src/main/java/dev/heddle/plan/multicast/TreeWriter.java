@@ -5,7 +5,7 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.topology.SwitchGraph;
-import dev.heddle.plan.multicast.Planted.Shape;
+import dev.heddle.plan.multicast.PlannedTree.Shape;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -28,14 +28,14 @@ final class TreeWriter {
     private final Set<Guid> receivers = new LinkedHashSet<>();
     private final Set<Guid> sendOnly = new LinkedHashSet<>();
 
-    TreeWriter(Terrain terrain, TreeRequest request) {
+    TreeWriter(MulticastTopology multicastTopology, TreeRequest request) {
         this.request = request;
-        graph = terrain.graph();
-        destinations = terrain.destinations();
+        graph = multicastTopology.graph();
+        destinations = multicastTopology.destinations();
     }
 
-    GroupTree write(int serviceLevel, List<Plantation.Choice> choices) {
-        List<RootedTree> pieces = choices.stream().map(this::writePiece).toList();
+    GroupTree write(int serviceLevel, List<TreeSetBuilder.Choice> choices) {
+        List<RootedTree> components = choices.stream().map(this::writeComponent).toList();
         Map<Guid, PortSet> entries = new LinkedHashMap<>();
         ports.forEach((sw, set) -> entries.put(graph.node(sw).guid(), PortSet.of(set)));
         List<Guid> unserved = Stream.concat(request.receivers().stream(), request.sendOnly().stream())
@@ -44,7 +44,7 @@ final class TreeWriter {
                 .sorted()
                 .toList();
         return new GroupTree(
-                new MulticastTree(request.mlid(), serviceLevel, entries, receivers, sendOnly), pieces, unserved);
+                new MulticastTree(request.mlid(), serviceLevel, entries, receivers, sendOnly), components, unserved);
     }
 
     /** Such a member needs no switch to hear its only neighbour. */
@@ -56,7 +56,7 @@ final class TreeWriter {
                         .isPresent();
     }
 
-    private RootedTree writePiece(Plantation.Choice choice) {
+    private RootedTree writeComponent(TreeSetBuilder.Choice choice) {
         Shape shape = choice.shape();
         Map<Integer, Integer> depths = new HashMap<>(Map.of(shape.root(), 0));
         List<RootedTree.Edge> edges = new ArrayList<>();
@@ -69,7 +69,7 @@ final class TreeWriter {
             depths.put(graph.source(up), Objects.requireNonNull(depths.get(graph.target(up))) + 1);
         }
         int depth = 0;
-        for (Members.OnSwitch group : choice.members().switches()) {
+        for (TreeMembers.OnSwitch group : choice.members().switches()) {
             Integer hops = depths.get(group.sw());
             if (hops != null) {
                 depth = Math.max(depth, hops + group.reach());
@@ -81,7 +81,7 @@ final class TreeWriter {
                 root, choice.reason(), choice.measure(), choice.score(), choice.betterRoots(), depth, edges);
     }
 
-    private void serve(Members.OnSwitch group) {
+    private void serve(TreeMembers.OnSwitch group) {
         for (int member : group.ports()) {
             Guid guid = destinations.endPort(member).guid();
             if (request.receivers().contains(guid)) {

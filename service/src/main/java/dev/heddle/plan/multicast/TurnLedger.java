@@ -62,8 +62,8 @@ final class TurnLedger {
         return new TurnLedger(this);
     }
 
-    int vertex(int channel, int lane) {
-        return routed.vertex(channel, lane);
+    int vertex(int channel, int vl) {
+        return routed.vertex(channel, vl);
     }
 
     /** Rises with the work spent on looking for loops. */

@@ -9,7 +9,7 @@ import dev.heddle.ib.mad.VlArbitrationBlock.Entry;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.PortQos;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.qos.QosPolicy;
@@ -24,20 +24,20 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 
-/** The QoS tables that ports should hold, given the operator's policy and the lanes of the routing. */
-public record QosPlan(QosPolicy policy, Lanes lanes, SwitchGraph graph) {
-    /** Leaves every port's tables as they are. Routes that are sound on one lane stay so under any mapping. */
-    public static final QosPlan NONE = new QosPlan(QosPolicy.NONE, Lanes.SINGLE, SwitchGraph.of(Topology.EMPTY));
+/** The QoS tables that ports should hold, given the operator's policy and the VLs of the routing. */
+public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
+    /** Leaves every port's tables as they are. Routes that are sound on one VL stay so under any mapping. */
+    public static final QosPlan NONE = new QosPlan(QosPolicy.NONE, VlAssignment.SINGLE, SwitchGraph.of(Topology.EMPTY));
 
     public boolean writesTables() {
-        return !lanes.isSingle() || !policy.tables().isEmpty();
+        return !vls.isSingle() || !policy.tables().isEmpty();
     }
 
     /** The SL of paths between two switches; 0 if either is none. */
     public int serviceLevel(Guid fromSwitch, Guid toSwitch) {
         int from = graph.indexOf(fromSwitch);
         int to = graph.indexOf(toSwitch);
-        return from == SwitchGraph.NONE || to == SwitchGraph.NONE ? 0 : lanes.serviceLevel(from, to);
+        return from == SwitchGraph.NONE || to == SwitchGraph.NONE ? 0 : vls.serviceLevel(from, to);
     }
 
     public OptionalInt highLimit(FabricNode node) {
@@ -48,16 +48,16 @@ public record QosPlan(QosPolicy policy, Lanes lanes, SwitchGraph graph) {
     /** Empty for a port that has no link, or whose tables are to be left alone. */
     public Optional<PortQos> tablesFor(FabricNode node, FabricPort port) {
         QosTables asked = policy.tables().get(node.info().nodeType());
-        if (port.peer() == null || (asked == null && lanes.isSingle())) {
+        if (port.peer() == null || (asked == null && vls.isSingle())) {
             return Optional.empty();
         }
-        QosTables tables = asked == null ? QosTables.even(lanes.count()) : asked;
-        return Optional.of(new PortQos(slToVl(node, port, tables), arbitration(port.info(), withEveryLane(tables))));
+        QosTables tables = asked == null ? QosTables.even(vls.count()) : asked;
+        return Optional.of(new PortQos(slToVl(node, port, tables), arbitration(port.info(), withEveryVl(tables))));
     }
 
     private List<SlToVlTable> slToVl(FabricNode node, FabricPort port, QosTables tables) {
         int running = port.info().operationalVls();
-        QosTables fixed = lanes.isSingle() ? tables : QosTables.even(lanes.count());
+        QosTables fixed = vls.isSingle() ? tables : QosTables.even(vls.count());
         if (!node.isSwitch()) {
             return port.info().has(Capability.SL_MAPPING) ? List.of(fold(fixed.slToVl()::get, running)) : List.of();
         }
@@ -65,35 +65,35 @@ public record QosPlan(QosPolicy policy, Lanes lanes, SwitchGraph graph) {
             return List.of();
         }
         int inputs = node.info().numPorts() + 1;
-        if (lanes.isSingle()) {
+        if (vls.isSingle()) {
             return Collections.nCopies(inputs, fold(fixed.slToVl()::get, running));
         }
         int sw = graph.indexOf(node.guid());
         List<SlToVlTable> byInput = new ArrayList<>();
         for (int each = 0; each < inputs; each++) {
             int in = each;
-            SlToVlTable table = fold(sl -> lanes.map().lane(sw, in, port.number(), sl), running);
+            SlToVlTable table = fold(sl -> vls.map().vl(sw, in, port.number(), sl), running);
             byInput.add(in > 0 && table.equals(byInput.get(in - 1)) ? byInput.get(in - 1) : table);
         }
         return List.copyOf(byInput);
     }
 
-    /** Lanes that a link does not run wrap round. The verifier has shown that no route between switches needs them. */
-    private static SlToVlTable fold(IntUnaryOperator laneOfLevel, int running) {
+    /** VLs that a link does not run wrap round. The verifier has shown that no route between switches needs them. */
+    private static SlToVlTable fold(IntUnaryOperator vlOfLevel, int running) {
         return SlToVlTable.of(sl -> {
-            int lane = laneOfLevel.applyAsInt(sl);
-            return lane == SlToVlTable.DROP ? lane : lane % running;
+            int vl = vlOfLevel.applyAsInt(sl);
+            return vl == SlToVlTable.DROP ? vl : vl % running;
         });
     }
 
-    /** A lane of the routing that had no turn would starve, so the policy's arbitration gives way to equal shares. */
-    private QosTables withEveryLane(QosTables tables) {
+    /** A VL of the routing that had no turn would starve, so the policy's arbitration gives way to equal shares. */
+    private QosTables withEveryVl(QosTables tables) {
         long served = Stream.concat(tables.high().stream(), tables.low().stream())
-                .filter(turn -> turn.weight() > 0 && turn.vl() < lanes.count())
+                .filter(turn -> turn.weight() > 0 && turn.vl() < vls.count())
                 .map(Entry::vl)
                 .distinct()
                 .count();
-        return lanes.isSingle() || served == lanes.count() ? tables : QosTables.even(lanes.count());
+        return vls.isSingle() || served == vls.count() ? tables : QosTables.even(vls.count());
     }
 
     private static Map<Integer, VlArbitrationBlock> arbitration(PortInfo port, QosTables tables) {

@@ -1,8 +1,8 @@
 package dev.heddle.plan.routing;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param floodTree a tree that the engine left room to flood in both directions; without one, the shared pass seeks it
  */
 public record Routes(
-        UnicastTables tables, Lanes lanes, @Nullable SpanningTree floodTree, Rationale rationale) {}
+        UnicastTables tables, VlAssignment vls, @Nullable SpanningTree floodTree, Rationale rationale) {}

@@ -1,37 +1,37 @@
 package dev.heddle.plan.routing;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 
 /**
- * A fabric to route. It may be in several pieces, or have no switch at all.
+ * A fabric to route. It may be in several components, or have no switch at all.
  *
- * @param maxLanes the data lanes that the engine may use
- * @param previousLanes those of the routing in force, for an engine that keeps path SLs as they are
+ * @param maxVls the data VLs that the engine may use
+ * @param previousVls those of the routing in force, for an engine that keeps path SLs as they are
  */
 public record RoutingTask(
-        Destinations destinations, HopMatrix hops, int maxLanes, Progress progress, Lanes previousLanes) {
-    public RoutingTask(Destinations destinations, HopMatrix hops, int maxLanes, Progress progress) {
-        this(destinations, hops, maxLanes, progress, Lanes.SINGLE);
+        Destinations destinations, HopMatrix hops, int maxVls, Progress progress, VlAssignment previousVls) {
+    public RoutingTask(Destinations destinations, HopMatrix hops, int maxVls, Progress progress) {
+        this(destinations, hops, maxVls, progress, VlAssignment.SINGLE);
     }
 
-    public static RoutingTask of(Topology topology, int lmc, int maxLanes) {
+    public static RoutingTask of(Topology topology, int lmc, int maxVls) {
         SwitchGraph graph = SwitchGraph.of(topology);
-        return new RoutingTask(Destinations.of(graph, lmc), HopMatrix.of(graph), maxLanes, Progress.IGNORED);
+        return new RoutingTask(Destinations.of(graph, lmc), HopMatrix.of(graph), maxVls, Progress.IGNORED);
     }
 
     public SwitchGraph graph() {
         return destinations.graph();
     }
 
-    public RoutingTask withMaxLanes(int lanes) {
-        return new RoutingTask(destinations, hops, lanes, progress, previousLanes);
+    public RoutingTask withMaxVls(int vls) {
+        return new RoutingTask(destinations, hops, vls, progress, previousVls);
     }
 
-    public RoutingTask withPreviousLanes(Lanes lanes) {
-        return new RoutingTask(destinations, hops, maxLanes, progress, lanes);
+    public RoutingTask withPreviousVls(VlAssignment vls) {
+        return new RoutingTask(destinations, hops, maxVls, progress, vls);
     }
 }

@@ -8,11 +8,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Sorts switches by their distance from some of them, and into connected pieces. */
+/** Sorts switches by their distance from some of them, and into connected components. */
 public final class Tiers {
     private Tiers() {}
 
-    /** By switch, the hops to the nearest of the origins; 0 in a piece of the fabric that has none of them. */
+    /** By switch, the hops to the nearest of the origins; 0 in a component of the fabric that has none of them. */
     public static int[] from(SwitchGraph graph, int[] origins) {
         int[] hops = new int[graph.switchCount()];
         BreadthFirst search = new BreadthFirst(graph);
@@ -38,20 +38,20 @@ public final class Tiers {
         return Arrays.stream(depths).map(depth -> deepest - depth).toArray();
     }
 
-    /** The switches of each connected piece of the fabric, ascending. */
-    public static List<int[]> pieces(SwitchGraph graph, HopMatrix hops) {
-        List<int[]> pieces = new ArrayList<>();
+    /** The switches of each connected component of the fabric, ascending. */
+    public static List<int[]> components(SwitchGraph graph, HopMatrix hops) {
+        List<int[]> components = new ArrayList<>();
         boolean[] placed = new boolean[graph.switchCount()];
         for (int sw = 0; sw < placed.length; sw++) {
             if (!placed[sw]) {
                 int first = sw;
-                int[] piece = IntStream.range(first, placed.length)
+                int[] component = IntStream.range(first, placed.length)
                         .filter(other -> hops.connected(first, other))
                         .toArray();
-                Arrays.stream(piece).forEach(member -> placed[member] = true);
-                pieces.add(piece);
+                Arrays.stream(component).forEach(member -> placed[member] = true);
+                components.add(component);
             }
         }
-        return pieces;
+        return components;
     }
 }

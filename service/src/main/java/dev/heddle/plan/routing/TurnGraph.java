@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /**
  * The turns that traffic takes from one channel into the next, kept free of cycles and so of credit loops. A vertex is
- * a channel on a lane; with one lane it is the channel's own number.
+ * a channel on a VL; with one VL it is the channel's own number.
  *
  * <p>The graph keeps a topological order of its vertices and mends it as turns are added, so most additions cost one
  * comparison. The others search from both ends of the turn at once, between their ranks, until the searches meet or
@@ -16,7 +16,7 @@ import java.util.Arrays;
  */
 public final class TurnGraph {
     private final SwitchGraph graph;
-    private final int lanes;
+    private final int vls;
     private final int words;
 
     /** For each vertex, a bit for each vertex that leaves the switch that it enters. */
@@ -31,15 +31,15 @@ public final class TurnGraph {
     private final Search backwards;
     private long searched;
 
-    public TurnGraph(SwitchGraph graph, int lanes) {
+    public TurnGraph(SwitchGraph graph, int vls) {
         this.graph = graph;
-        this.lanes = lanes;
+        this.vls = vls;
         int widest = 0;
         for (int sw = 0; sw < graph.switchCount(); sw++) {
-            widest = Math.max(widest, graph.degree(sw) * lanes);
+            widest = Math.max(widest, graph.degree(sw) * vls);
         }
         words = IntMath.divide(widest, Long.SIZE, CEILING);
-        int vertices = graph.channelCount() * lanes;
+        int vertices = graph.channelCount() * vls;
         successors = new long[vertices * words];
         predecessors = new long[vertices * words];
         rank = new int[vertices];
@@ -52,7 +52,7 @@ public final class TurnGraph {
     }
 
     public TurnGraph copy() {
-        TurnGraph copy = new TurnGraph(graph, lanes);
+        TurnGraph copy = new TurnGraph(graph, vls);
         System.arraycopy(successors, 0, copy.successors, 0, successors.length);
         System.arraycopy(predecessors, 0, copy.predecessors, 0, predecessors.length);
         System.arraycopy(rank, 0, copy.rank, 0, rank.length);
@@ -61,8 +61,8 @@ public final class TurnGraph {
         return copy;
     }
 
-    public int vertex(int channel, int lane) {
-        return channel * lanes + lane;
+    public int vertex(int channel, int vl) {
+        return channel * vls + vl;
     }
 
     /** The vertex's place in the present order. A turn towards a higher rank can always be added. */
@@ -201,7 +201,7 @@ public final class TurnGraph {
         boolean advance(int low, int high, Search other) {
             int vertex = queue[head++];
             int sw = switchAfter(vertex);
-            int first = graph.firstChannel(sw) * lanes;
+            int first = graph.firstChannel(sw) * vls;
             for (int word = 0; word < words; word++) {
                 long bits = edges[vertex * words + word] & ~seen[sw * words + word];
                 seen[sw * words + word] |= bits;
@@ -245,18 +245,18 @@ public final class TurnGraph {
         }
 
         private int switchAfter(int vertex) {
-            int channel = lanes == 1 ? vertex : vertex / lanes;
+            int channel = vls == 1 ? vertex : vertex / vls;
             return along ? graph.target(channel) : graph.source(channel);
         }
     }
 
     private int firstSuccessor(int vertex) {
-        return lanes == 1
+        return vls == 1
                 ? graph.firstChannel(graph.target(vertex))
-                : graph.firstChannel(graph.target(vertex / lanes)) * lanes;
+                : graph.firstChannel(graph.target(vertex / vls)) * vls;
     }
 
     private int reverse(int vertex) {
-        return lanes == 1 ? graph.reverse(vertex) : vertex(graph.reverse(vertex / lanes), vertex % lanes);
+        return vls == 1 ? graph.reverse(vertex) : vertex(graph.reverse(vertex / vls), vertex % vls);
     }
 }

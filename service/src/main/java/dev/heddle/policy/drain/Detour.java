@@ -30,7 +30,7 @@ final class Detour {
     private final SwitchGraph graph;
     private final Map<Link, List<Drain>> drained = new HashMap<>();
 
-    /** A union-find forest of the switches, with the hosts of each piece at its root. */
+    /** A union-find forest of the switches, with the hosts of each component at its root. */
     private final int[] joinedTo;
 
     private final int[] hosts;
@@ -81,8 +81,8 @@ final class Detour {
                 .toList();
         Set<Integer> unyielding = unyielding(candidates);
         for (int channel : candidates) {
-            int near = piece(graph.source(channel));
-            int far = piece(graph.target(channel));
+            int near = component(graph.source(channel));
+            int far = component(graph.target(channel));
             boolean wouldCarryTraffic = hosts[near] > 0 && hosts[far] > 0;
             if (near != far && !(wouldCarryTraffic && unyielding.contains(channel))) {
                 join(channel);
@@ -106,31 +106,31 @@ final class Detour {
     /** Hosts that a forced drain cuts off were given up knowingly, so their other drained cables do not yield either. */
     private Set<Integer> unyielding(List<Integer> cables) {
         int main = IntStream.range(0, hosts.length)
-                .map(this::piece)
+                .map(this::component)
                 .boxed()
-                .max(Comparator.comparingInt(piece -> hosts[piece]))
+                .max(Comparator.comparingInt(component -> hosts[component]))
                 .orElse(SwitchGraph.NONE);
         Set<Integer> givenUp = cables.stream()
                 .filter(channel -> isForced(graph.link(channel)))
-                .flatMap(this::piecesAt)
-                .filter(piece -> piece != main && hosts[piece] > 0)
+                .flatMap(this::componentsAt)
+                .filter(component -> component != main && hosts[component] > 0)
                 .collect(toSet());
         return cables.stream()
                 .filter(channel ->
-                        isForced(graph.link(channel)) || piecesAt(channel).anyMatch(givenUp::contains))
+                        isForced(graph.link(channel)) || componentsAt(channel).anyMatch(givenUp::contains))
                 .collect(toSet());
     }
 
-    private Stream<Integer> piecesAt(int channel) {
-        return Stream.of(piece(graph.source(channel)), piece(graph.target(channel)));
+    private Stream<Integer> componentsAt(int channel) {
+        return Stream.of(component(graph.source(channel)), component(graph.target(channel)));
     }
 
-    /** A cable that is itself drained is about to be pulled, so it is kept last; one to the main piece is kept first. */
+    /** A cable that is itself drained is about to be pulled, so it is kept last; one to the main component is kept first. */
     private Comparator<Integer> leastHarmFirst() {
         return Comparator.<Integer, Boolean>comparing(
                         channel -> drainsOn(graph.link(channel)).stream().anyMatch(drain -> !drain.isSwitch()))
-                .thenComparingInt(
-                        channel -> -Math.max(hosts[piece(graph.source(channel))], hosts[piece(graph.target(channel))]))
+                .thenComparingInt(channel ->
+                        -Math.max(hosts[component(graph.source(channel))], hosts[component(graph.target(channel))]))
                 .thenComparingInt(channel -> channel);
     }
 
@@ -143,15 +143,15 @@ final class Detour {
     }
 
     private void join(int channel) {
-        int near = piece(graph.source(channel));
-        int far = piece(graph.target(channel));
+        int near = component(graph.source(channel));
+        int far = component(graph.target(channel));
         if (near != far) {
             joinedTo[near] = far;
             hosts[far] += hosts[near];
         }
     }
 
-    private int piece(int sw) {
+    private int component(int sw) {
         int at = sw;
         while (joinedTo[at] != at) {
             joinedTo[at] = joinedTo[joinedTo[at]];

@@ -13,7 +13,7 @@ import java.time.Instant;
  * @param revision at which it was stored
  */
 public record Drain(PortId place, boolean forced, String reason, String creator, Instant createTime, long revision) {
-    public static final int LONGEST_REASON = 500;
+    public static final int MAX_REASON = 500;
 
     public boolean isSwitch() {
         return place.number() == 0;

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 
 /** One subnet's drains. A change is stored before it takes effect, and readers never wait for it. */
 public final class Drains {
-    public static final int MOST = 10_000;
+    public static final int MAX = 10_000;
 
     private static final int HOSTS_NAMED = 5;
 
@@ -97,8 +97,8 @@ public final class Drains {
             if (find(drain.place(), topology).isPresent()) {
                 throw new RefusedException(ALREADY_EXISTS, drain.place() + " is already drained");
             }
-            if (drains.size() >= MOST) {
-                throw new RefusedException(EXHAUSTED, "a subnet has at most " + MOST + " drains");
+            if (drains.size() >= MAX) {
+                throw new RefusedException(EXHAUSTED, "a subnet has at most " + MAX + " drains");
             }
             if (!drain.isSwitch() && topology.peerOf(drain.place()) == null) {
                 throw new RefusedException(NOT_FOUND, drain.place() + " has no link");

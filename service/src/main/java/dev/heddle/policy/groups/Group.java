@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 /** A multicast group at one moment. A group that has not changed is the same object in the next view. */
 public final class Group {
     private final GroupDefinition definition;
-    private final SortedTree<Guid, Member> members;
+    private final SortedTree<Guid, GroupMember> members;
     private final int sustainers;
 
     /** The stored revision, or a number drawn at random where the last change was not stored with the group. */
@@ -27,7 +27,7 @@ public final class Group {
         this(definition, SortedTree.empty(), 0, randomVersion());
     }
 
-    private Group(GroupDefinition definition, SortedTree<Guid, Member> members, int sustainers, long version) {
+    private Group(GroupDefinition definition, SortedTree<Guid, GroupMember> members, int sustainers, long version) {
         this.definition = definition;
         this.members = members;
         this.sustainers = sustainers;
@@ -59,11 +59,11 @@ public final class Group {
     }
 
     /** In GUID order. */
-    public Collection<Member> members() {
+    public Collection<GroupMember> members() {
         return members.values();
     }
 
-    public Optional<Member> member(Guid port) {
+    public Optional<GroupMember> member(Guid port) {
         return members.get(port);
     }
 
@@ -97,9 +97,9 @@ public final class Group {
     }
 
     /** This very group if the change leaves the member as it was. */
-    Group changing(Guid port, UnaryOperator<Member> change) {
-        Member before = member(port).orElse(Member.none(port));
-        Member after = change.apply(before);
+    Group changing(Guid port, UnaryOperator<GroupMember> change) {
+        GroupMember before = member(port).orElse(GroupMember.none(port));
+        GroupMember after = change.apply(before);
         if (after.equals(before)) {
             return this;
         }
@@ -120,7 +120,7 @@ public final class Group {
 
     Group withoutHosts(Predicate<Guid> gone) {
         Group group = this;
-        for (Member member : members()) {
+        for (GroupMember member : members()) {
             if (!member.byHost().isNone() && gone.test(member.port())) {
                 group = group.changing(member.port(), old -> old.withHostState(JoinState.NONE, false));
             }
@@ -129,7 +129,7 @@ public final class Group {
     }
 
     /** Whatever an operator added sustains the group, since it must not vanish once it has been acknowledged. */
-    private static int weight(Member member) {
+    private static int weight(GroupMember member) {
         return member.byHost().sustainsGroup() || !member.byOperator().isNone() ? 1 : 0;
     }
 }

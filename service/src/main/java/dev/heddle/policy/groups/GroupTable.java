@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The groups in memory. Its monitor guards every change, and is never held while a database is waited for. */
 final class GroupTable {
-    static final int MOST_GROUPS = 131_072;
-    static final int MOST_MEMBERSHIPS = 2_000_000;
+    static final int MAX_GROUPS = 131_072;
+    static final int MAX_MEMBERSHIPS = 2_000_000;
 
     private static final long ASSIGNED_MGID_PREFIX = 0xFF10_A01B_0000_0000L;
 
@@ -70,8 +70,8 @@ final class GroupTable {
         if (view.find(name).isPresent() || isPinned(name)) {
             throw new RefusedException(Reason.ALREADY_EXISTS, "group " + name + " already exists");
         }
-        if (view.all().size() >= MOST_GROUPS) {
-            throw new RefusedException(Reason.EXHAUSTED, "a subnet holds at most " + MOST_GROUPS + " groups");
+        if (view.all().size() >= MAX_GROUPS) {
+            throw new RefusedException(Reason.EXHAUSTED, "a subnet holds at most " + MAX_GROUPS + " groups");
         }
         GroupParameters served = aligned(name, parameters);
         return new Group(new GroupDefinition(name, mlids.choose(name, served, formerMembers::holds), served, origin));
@@ -135,8 +135,8 @@ final class GroupTable {
     }
 
     void requireRoomFor(int newMembers) {
-        if (memberships + newMembers > MOST_MEMBERSHIPS) {
-            throw new RefusedException(Reason.EXHAUSTED, "a subnet holds at most " + MOST_MEMBERSHIPS + " memberships");
+        if (memberships + newMembers > MAX_MEMBERSHIPS) {
+            throw new RefusedException(Reason.EXHAUSTED, "a subnet holds at most " + MAX_MEMBERSHIPS + " memberships");
         }
     }
 

@@ -134,7 +134,7 @@ public final class Membership {
             Group group = current(mgid, options);
             Map<Guid, JoinState> states = new HashMap<>();
             for (Guid port : ports) {
-                Member member = group.member(port)
+                GroupMember member = group.member(port)
                         .orElseThrow(() ->
                                 new RefusedException(Reason.NOT_FOUND, "port " + port + " is not a member of " + mgid));
                 if (member.byOperator().isNone()) {
@@ -213,7 +213,7 @@ public final class Membership {
             states.put(
                     applicant.port(),
                     group.member(applicant.port())
-                            .map(Member::byOperator)
+                            .map(GroupMember::byOperator)
                             .orElse(JoinState.NONE)
                             .plus(state));
         }

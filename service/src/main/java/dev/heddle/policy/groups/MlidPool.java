@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 
 /** Hands out multicast LIDs, lowest first. The first is always the default broadcast group's. */
 final class MlidPool {
-    static final int MOST = Lid.LAST_MULTICAST - Lid.FIRST_MULTICAST + 1;
+    static final int MAX = Lid.LAST_MULTICAST - Lid.FIRST_MULTICAST + 1;
 
     private static final long IPV6_SIGNATURE = 0xFF10_601B_0000_0000L;
     private static final long IPV6_SIGNATURE_MASK = 0xFFF0_FFFF_0000_FFFFL;
@@ -30,14 +30,14 @@ final class MlidPool {
     private final Map<Family, Lid> shared = new HashMap<>();
     private final BitSet preferredByAny = new BitSet();
     private Map<Gid, Lid> preferred = Map.of();
-    private int capacity = MOST;
+    private int capacity = MAX;
 
     MlidPool(boolean shareSolicitedNode) {
         this.shareSolicitedNode = shareSolicitedNode;
     }
 
     void limit(int count) {
-        capacity = Math.min(count, MOST);
+        capacity = Math.min(count, MAX);
     }
 
     int capacity() {

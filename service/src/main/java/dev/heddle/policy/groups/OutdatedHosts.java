@@ -57,7 +57,7 @@ final class OutdatedHosts {
     static Set<Guid> hostsOf(Group group) {
         return group.members().stream()
                 .filter(member -> !member.byHost().isNone())
-                .map(Member::port)
+                .map(GroupMember::port)
                 .collect(Collectors.toCollection(HashSet::new));
     }
 }

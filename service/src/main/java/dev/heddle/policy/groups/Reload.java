@@ -37,7 +37,7 @@ final class Reload {
     private void displace(Group group) {
         group.members().stream()
                 .filter(member -> !member.byHost().isNone())
-                .map(Member::port)
+                .map(GroupMember::port)
                 .forEach(displaced::add);
         table.remove(group.mgid());
     }

@@ -113,8 +113,9 @@ final class Definition {
         if (!item.value().matches("\\w*")) {
             throw item.place().error("expected full, limited or both and a comma, not " + Place.quote(item.value()));
         }
-        Selector ports =
-                Selector.Keyword.named(item.name()).map(Selector.class::cast).orElseGet(() -> port(item));
+        PortSelector ports = PortSelector.Keyword.named(item.name())
+                .map(PortSelector.class::cast)
+                .orElseGet(() -> port(item));
         Access access = item.value().isEmpty() ? usualAccess : access(item).orElse(null);
         if (access == null) {
             warnings.accept(
@@ -123,12 +124,12 @@ final class Definition {
         return new Member(ports, access == null ? Access.LIMITED : access, index0, "");
     }
 
-    private static Selector port(ConfItem item) {
+    private static PortSelector port(ConfItem item) {
         Guid guid = new Guid(item.parse(item.name(), "a port GUID, ALL, ALL_CAS, ALL_SWITCHES, ALL_ROUTERS or SELF"));
         if (guid.isZero()) {
             throw item.place().error("no port has the GUID 0");
         }
-        return new Selector.Port(guid);
+        return new PortSelector.Port(guid);
     }
 
     /** The first definition gives the name, and the last that has flags gives those. */

@@ -8,12 +8,12 @@ import dev.heddle.ib.Guid;
  * @param index0 whether the key is to be first in their tables, which makes it the one that software uses unasked
  * @param host the name by which the port was added, if it was. It grants nothing: a host can call itself anything.
  */
-public record Member(Selector ports, Access access, boolean index0, String host) {
-    public static Member of(Selector ports, Access access) {
+public record Member(PortSelector ports, Access access, boolean index0, String host) {
+    public static Member of(PortSelector ports, Access access) {
         return new Member(ports, access, false, "");
     }
 
     public static Member of(Guid port, Access access) {
-        return of(new Selector.Port(port), access);
+        return of(new PortSelector.Port(port), access);
     }
 }

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 public final class Members extends AbstractList<Member> implements RandomAccess {
     public static final Members NONE = new Members(List.of());
 
-    private static final Comparator<Member> ORDER = Comparator.comparing(Member::ports, Selector.WIDEST_FIRST);
+    private static final Comparator<Member> ORDER = Comparator.comparing(Member::ports, PortSelector.WIDEST_FIRST);
 
     private final List<Member> sorted;
 
@@ -32,7 +32,7 @@ public final class Members extends AbstractList<Member> implements RandomAccess 
         if (members instanceof Members same) {
             return same;
         }
-        Map<Selector, Member> distinct = new TreeMap<>(Selector.WIDEST_FIRST);
+        Map<PortSelector, Member> distinct = new TreeMap<>(PortSelector.WIDEST_FIRST);
         members.forEach(member -> distinct.put(member.ports(), member));
         return new Members(List.copyOf(distinct.values()));
     }
@@ -47,7 +47,7 @@ public final class Members extends AbstractList<Member> implements RandomAccess 
         return sorted.size();
     }
 
-    public Optional<Member> find(Selector ports) {
+    public Optional<Member> find(PortSelector ports) {
         int index = indexOf(ports);
         return index < 0 ? Optional.empty() : Optional.of(get(index));
     }
@@ -55,7 +55,7 @@ public final class Members extends AbstractList<Member> implements RandomAccess 
     /** Those that stand for many ports, or for the manager's. */
     public List<Member> keywords() {
         return sorted.stream()
-                .takeWhile(member -> member.ports() instanceof Selector.Keyword)
+                .takeWhile(member -> member.ports() instanceof PortSelector.Keyword)
                 .toList();
     }
 
@@ -73,7 +73,7 @@ public final class Members extends AbstractList<Member> implements RandomAccess 
         return new Members(merged);
     }
 
-    Members minus(Set<Selector> removed) {
+    Members minus(Set<PortSelector> removed) {
         List<Member> rest = new ArrayList<>(size());
         int copied = 0;
         for (int index : removed.stream()
@@ -107,7 +107,7 @@ public final class Members extends AbstractList<Member> implements RandomAccess 
         return missing;
     }
 
-    private int indexOf(Selector ports) {
+    private int indexOf(PortSelector ports) {
         return Collections.binarySearch(sorted, Member.of(ports, Access.FULL), ORDER);
     }
 }

@@ -39,7 +39,7 @@ public record Partition(
     public static final int LINK_LOCAL = 2;
 
     private static final int SCOPE_SHIFT = 48;
-    private static final int LARGEST_SCOPE = 0xF;
+    private static final int MAX_SCOPE = 0xF;
 
     /** Whatever partitions.conf can hold. */
     private static final Pattern NAME = Pattern.compile("[^=,:;#\\p{C}\\p{Zl}\\p{Zp}]{0,64}");
@@ -56,8 +56,8 @@ public record Partition(
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("a partition's name has up to 64 characters, and none of = , : ; #");
         }
-        if (ipoibScopes.stream().anyMatch(scope -> scope < 1 || scope > LARGEST_SCOPE)) {
-            throw new IllegalArgumentException("a scope is a number from 1 to " + LARGEST_SCOPE);
+        if (ipoibScopes.stream().anyMatch(scope -> scope < 1 || scope > MAX_SCOPE)) {
+            throw new IllegalArgumentException("a scope is a number from 1 to " + MAX_SCOPE);
         }
         Set<Integer> scopes = new TreeSet<>(ipoibScopes);
         if (key.equals(DEFAULT_KEY)) {
@@ -94,11 +94,11 @@ public record Partition(
     }
 
     static int scopeOf(Gid mgid) {
-        return (int) (mgid.high() >>> SCOPE_SHIFT) & LARGEST_SCOPE;
+        return (int) (mgid.high() >>> SCOPE_SHIFT) & MAX_SCOPE;
     }
 
     static Gid withScope(Gid mgid, int scope) {
-        long unscoped = mgid.high() & ~((long) LARGEST_SCOPE << SCOPE_SHIFT);
+        long unscoped = mgid.high() & ~((long) MAX_SCOPE << SCOPE_SHIFT);
         return new Gid(unscoped | (long) scope << SCOPE_SHIFT, mgid.low());
     }
 
@@ -124,7 +124,7 @@ public record Partition(
         return withMembers(members.plus(added));
     }
 
-    public Partition minus(Set<Selector> removed) {
+    public Partition minus(Set<PortSelector> removed) {
         return withMembers(members.minus(removed));
     }
 

@@ -4,7 +4,7 @@ import dev.heddle.format.Lines;
 import dev.heddle.format.Place;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts partitions.conf into definitions, and merges those into partitions. */
 final class PartitionFileParser {
-    private static final int MOST_WARNINGS = 100;
+    private static final int MAX_WARNINGS = 100;
 
     /** One of the manual's examples has this flag after the colon, and a second colon after it. */
     private static final Pattern LATE_FLAG =
@@ -83,7 +83,7 @@ final class PartitionFileParser {
     }
 
     private void warn(String warning) {
-        if (warnings.size() < MOST_WARNINGS) {
+        if (warnings.size() < MAX_WARNINGS) {
             warnings.add(warning);
         }
     }
@@ -126,8 +126,8 @@ final class PartitionFileParser {
                 spellings.add(definition.name);
             }
             byKey.computeIfAbsent(key, any -> new ArrayList<>()).add(definition);
-            if (byKey.size() > Partitions.MOST_PARTITIONS) {
-                throw definition.place.error("a subnet can have " + Partitions.MOST_PARTITIONS + " partitions");
+            if (byKey.size() > Partitions.MAX_PARTITIONS) {
+                throw definition.place.error("a subnet can have " + Partitions.MAX_PARTITIONS + " partitions");
             }
         }
         return byKey;

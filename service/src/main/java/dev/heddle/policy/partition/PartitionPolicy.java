@@ -3,7 +3,7 @@ package dev.heddle.policy.partition;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.groups.GroupParameters;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.util.change.Revisions;
 import java.util.Collection;
 import java.util.Collections;

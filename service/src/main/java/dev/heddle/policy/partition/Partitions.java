@@ -30,19 +30,19 @@ import java.util.stream.IntStream;
  * effect, and fails as {@link PolicyReplica#change} says.
  */
 public final class Partitions {
-    public static final int MOST_PARTITIONS = 4096;
-    public static final int MOST_MEMBERS = 500_000;
+    public static final int MAX_PARTITIONS = 4096;
+    public static final int MAX_MEMBERS = 500_000;
 
     /** Each is looked at for every port of the fabric. */
-    public static final int MOST_KEYWORD_MEMBERS = 512;
+    public static final int MAX_KEYWORD_MEMBERS = 512;
 
     private final PartitionStore store;
     private final PolicyReplica replica;
     private final PermanentGroups groups;
-    
+
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile PartitionPolicy policy = PartitionPolicy.INITIAL;
-    
+
     private boolean inDoubt;
 
     public Partitions(PartitionStore store, PolicyReplica replica, PermanentGroups groups) {
@@ -249,12 +249,12 @@ public final class Partitions {
 
     private static void checkLimits(PartitionPolicy policy) {
         Collection<Partition> all = policy.partitions().values();
-        limit(all.size(), MOST_PARTITIONS, "partitions");
-        limit(all.stream().mapToLong(partition -> partition.members().size()).sum(), MOST_MEMBERS, "members");
+        limit(all.size(), MAX_PARTITIONS, "partitions");
+        limit(all.stream().mapToLong(partition -> partition.members().size()).sum(), MAX_MEMBERS, "members");
         long byKeyword = all.stream()
                 .mapToLong(partition -> partition.members().keywords().size())
                 .sum();
-        limit(byKeyword, MOST_KEYWORD_MEMBERS, "members that are keywords");
+        limit(byKeyword, MAX_KEYWORD_MEMBERS, "members that are keywords");
     }
 
     private static void limit(long count, int most, String what) {

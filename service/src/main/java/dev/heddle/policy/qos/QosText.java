@@ -1,7 +1,7 @@
 package dev.heddle.policy.qos;
 
 import dev.heddle.ib.mad.VlArbitrationBlock.Entry;
-import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.SlToVlMap;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -11,27 +11,27 @@ import java.util.stream.Stream;
 /** QoS tables as OpenSM's options spell them. Bad text is an {@link IllegalArgumentException}. */
 public final class QosText {
     private static final Pattern TURN = Pattern.compile("(\\d{1,3})\\s*:\\s*(\\d{1,3})");
-    private static final int MOST_TURNS = 64;
+    private static final int MAX_TURNS = 64;
 
     private QosText() {}
 
-    /** Lanes by SL, such as {@code 0,1,2,3}. The SLs that are left off take lane 0. */
+    /** VLs by SL, such as {@code 0,1,2,3}. The SLs that are left off take VL 0. */
     public static List<Integer> slToVl(String text) {
-        List<String> lanes = items(text);
-        if (lanes.size() > LaneMap.SERVICE_LEVELS || !lanes.stream().allMatch(lane -> lane.matches("1[0-5]|\\d"))) {
-            throw new IllegalArgumentException("must be up to 16 lanes from 0 to 15, with commas between them");
+        List<String> vls = items(text);
+        if (vls.size() > SlToVlMap.SERVICE_LEVELS || !vls.stream().allMatch(vl -> vl.matches("1[0-5]|\\d"))) {
+            throw new IllegalArgumentException("must be up to 16 VLs from 0 to 15, with commas between them");
         }
         return Stream.concat(
-                        lanes.stream().map(Integer::valueOf),
-                        Collections.nCopies(LaneMap.SERVICE_LEVELS - lanes.size(), 0).stream())
+                        vls.stream().map(Integer::valueOf),
+                        Collections.nCopies(SlToVlMap.SERVICE_LEVELS - vls.size(), 0).stream())
                 .toList();
     }
 
     /** Turns such as {@code 0:64,1:32}. */
     public static List<Entry> arbitration(String text) {
         List<String> turns = items(text);
-        if (turns.size() > MOST_TURNS) {
-            throw new IllegalArgumentException("must have " + MOST_TURNS + " entries at most");
+        if (turns.size() > MAX_TURNS) {
+            throw new IllegalArgumentException("must have " + MAX_TURNS + " entries at most");
         }
         return turns.stream().map(QosText::turn).toList();
     }
@@ -40,7 +40,7 @@ public final class QosText {
         Matcher turn = TURN.matcher(text);
         if (!turn.matches()) {
             throw new IllegalArgumentException(
-                    "must be pairs like 0:64 of a lane and a weight, with commas between them");
+                    "must be pairs like 0:64 of a VL and a weight, with commas between them");
         }
         return new Entry(Integer.parseInt(turn.group(1)), Integer.parseInt(turn.group(2)));
     }

@@ -1,4 +1,4 @@
-/** Which lane each service level takes, and how lanes share a link. */
+/** Which VL each service level takes, and how VLs share a link. */
 @NullMarked
 package dev.heddle.policy.qos;
 

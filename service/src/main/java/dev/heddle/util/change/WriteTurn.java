@@ -7,14 +7,14 @@ import java.util.function.Supplier;
 
 /** Lets one stored change through at a time. Behind a slow database the others fail promptly instead of piling up. */
 public final class WriteTurn {
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     private final ReentrantLock lock = new ReentrantLock(true);
 
     /** @throws StoreException if the turn does not come within five seconds */
     public <T> T take(Supplier<T> change) {
         try {
-            if (!lock.tryLock(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!lock.tryLock(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new StoreException("the database is still busy with earlier changes: try again");
             }
         } catch (InterruptedException e) {

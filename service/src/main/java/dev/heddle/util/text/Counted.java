@@ -1,6 +1,6 @@
 package dev.heddle.util.text;
 
-/** A number with its noun, as in "1 lane" and "2 switches". */
+/** A number with its noun, as in "1 VL" and "2 switches". */
 public final class Counted {
     private Counted() {}
 

@@ -1,9 +1,9 @@
 package dev.heddle.web.metrics;
 
-import dev.heddle.manager.sa.Administrator;
 import dev.heddle.manager.sa.RecordKind;
 import dev.heddle.manager.sa.SaCounters.ReportOutcome;
 import dev.heddle.manager.sa.SaCounters.RequestOutcome;
+import dev.heddle.manager.sa.SaServer;
 import dev.heddle.manager.subnet.Subnet;
 
 /** The meters of a subnet's SA and service directory. */
@@ -11,7 +11,7 @@ final class SaMetrics {
     private SaMetrics() {}
 
     static void register(Meters meters, Subnet subnet) {
-        Administrator sa = subnet.administrator();
+        SaServer sa = subnet.saServer();
         for (RecordKind kind : RecordKind.values()) {
             meters.with("record", kind)
                     .counter(

@@ -163,12 +163,12 @@ final class SubnetMetrics implements Subnets.Listener {
         faults(meters, subnet, "unreachable_path", Verdict.Totals::unreachablePairs);
         faults(meters, subnet, "forwarding_loop", Verdict.Totals::forwardingLoops);
         faults(meters, subnet, "credit_loop", Verdict.Totals::creditLoops);
-        faults(meters, subnet, "missing_lane", Verdict.Totals::missingLanes);
+        faults(meters, subnet, "missing_lane", Verdict.Totals::missingVls);
         faults(meters, subnet, "broken_tree", Verdict.Totals::brokenTrees);
         meters.gauge(
                 "routing.virtual.lanes",
-                "The lanes that the routes need",
-                () -> subnet.snapshot().lanes().count());
+                "The VLs that the routes need",
+                () -> subnet.snapshot().vls().count());
     }
 
     private static void faults(Meters meters, Subnet subnet, String kind, ToLongFunction<Verdict.Totals> total) {

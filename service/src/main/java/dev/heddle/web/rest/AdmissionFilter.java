@@ -119,7 +119,7 @@ public final class AdmissionFilter extends HttpFilter {
             ConnectionValve.of(request).breakOff();
         } else {
             response.reset();
-            Problem.of(refusal).writeTo(response);
+            ProblemDetails.of(refusal).writeTo(response);
         }
     }
 }

@@ -13,7 +13,7 @@ public final class ProblemException extends RuntimeException {
         this.status = status;
     }
 
-    public Problem problem() {
-        return Problem.of(status, String.valueOf(getMessage()));
+    public ProblemDetails problem() {
+        return ProblemDetails.of(status, String.valueOf(getMessage()));
     }
 }

@@ -30,7 +30,7 @@ public final class ProblemValve extends ErrorReportValve {
             response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
             Writer body = response.getReporter();
             if (body != null) {
-                body.write(Problem.of(status, detail).toJson() + "\n");
+                body.write(ProblemDetails.of(status, detail).toJson() + "\n");
                 response.finishResponse();
             }
         } catch (IOException callerLeft) {

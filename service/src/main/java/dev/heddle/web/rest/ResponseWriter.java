@@ -51,7 +51,7 @@ final class ResponseWriter {
             if (response.isCommitted() && !streamingEvents) {
                 throw refusal;
             }
-            fail(Problem.of(refusal));
+            fail(ProblemDetails.of(refusal));
         }
     }
 
@@ -113,7 +113,7 @@ final class ResponseWriter {
         text.append('\n').flush();
     }
 
-    private void fail(Problem problem) throws IOException {
+    private void fail(ProblemDetails problem) throws IOException {
         if (streamingEvents) {
             sendEvent("event: problem\ndata: " + problem.toJson());
         } else {

@@ -29,7 +29,7 @@ final class Transcoder extends HttpServlet {
             if (response.isCommitted()) {
                 ConnectionValve.of(request).breakOff();
             } else {
-                Problem.of(refusal).writeTo(response);
+                ProblemDetails.of(refusal).writeTo(response);
             }
         } catch (ProblemException refusal) {
             refusal.problem().writeTo(response);

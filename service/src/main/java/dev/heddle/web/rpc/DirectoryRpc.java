@@ -18,9 +18,9 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.model.topology.EndPort;
-import dev.heddle.policy.services.Directory;
 import dev.heddle.policy.services.Service.Registered;
 import dev.heddle.policy.services.ServiceId;
+import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.policy.services.Services;
 import dev.heddle.util.change.ChangeOptions;
 import io.grpc.stub.StreamObserver;
@@ -34,7 +34,7 @@ import org.springframework.stereotype.Component;
 @Component
 final class DirectoryRpc extends DirectoryServiceImplBase {
     private static final String SERVICES = "services";
-    private static final int MOST_PORTS_OF_A_HOST = 64;
+    private static final int MAX_PORTS_OF_A_HOST = 64;
 
     private final Views views;
 
@@ -77,7 +77,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         PKey key = wanted.getPkey().isEmpty()
                 ? PKey.NONE
                 : Fields.pKey("service.pkey", wanted.getPkey()).full();
-        Errors.checking("service.display_name", () -> Directory.requireName(wanted.getDisplayName()));
+        Errors.checking("service.display_name", () -> ServiceRegistry.requireName(wanted.getDisplayName()));
         String owner = owner("service.owner", wanted.getOwner());
         Duration lease = lease("service.lease_seconds", wanted.getLeaseSeconds());
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
@@ -135,7 +135,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     }
 
     private static Services services(View view) {
-        Directory directory = view.subnet().directory();
+        ServiceRegistry directory = view.subnet().directory();
         directory.expire();
         return directory.knownServices();
     }
@@ -152,7 +152,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
 
     private static List<Guid> portsOfOneHost(View view, String field, String text) {
         List<Guid> ports = ports(view, field, text);
-        if (ports.size() > MOST_PORTS_OF_A_HOST) {
+        if (ports.size() > MAX_PORTS_OF_A_HOST) {
             throw Errors.invalid(
                     field, "'" + text + "' fits " + ports.size() + " ports; name one host, or one port by its GUID");
         }
@@ -179,14 +179,14 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
     }
 
     private static String owner(String field, String given) {
-        return Errors.checking(field, () -> Directory.requireOwner(given.isEmpty() ? Caller.name() : given));
+        return Errors.checking(field, () -> ServiceRegistry.requireOwner(given.isEmpty() ? Caller.name() : given));
     }
 
     private static @Nullable Duration lease(String field, int seconds) {
         return seconds == 0
                 ? null
                 : Errors.checking(
-                        field, () -> Directory.requireLease(Duration.ofSeconds(Integer.toUnsignedLong(seconds))));
+                        field, () -> ServiceRegistry.requireLease(Duration.ofSeconds(Integer.toUnsignedLong(seconds))));
     }
 
     private static void recordEdit(View view, ChangeOptions options, Registered service, String what) {

@@ -42,8 +42,8 @@ record DrainMessages(View view) {
                     case TARGET_NOT_SET -> throw Errors.invalid("drain", "must name a link or a switch");
                 };
         String reason = asked.getReason();
-        if (reason.length() > Drain.LONGEST_REASON || reason.chars().anyMatch(Character::isISOControl)) {
-            throw Errors.invalid("drain.reason", "must be one line of at most " + Drain.LONGEST_REASON + " characters");
+        if (reason.length() > Drain.MAX_REASON || reason.chars().anyMatch(Character::isISOControl)) {
+            throw Errors.invalid("drain.reason", "must be one line of at most " + Drain.MAX_REASON + " characters");
         }
         return new Drain(
                 place,

@@ -2,7 +2,7 @@ package dev.heddle.web.rpc;
 
 import com.google.common.base.CaseFormat;
 import dev.heddle.api.v1.ErrorReason;
-import dev.heddle.format.LftWriter;
+import dev.heddle.format.LftDumpWriter;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.export.Csv;
@@ -55,7 +55,7 @@ enum ExportFormat {
                 yield Content.ofText(out -> TopologyWriter.write(fabric, view.lids(), out));
             }
             case LFTS ->
-                out -> LftWriter.write(
+                out -> LftDumpWriter.write(
                         view.topology(), view.lids(), view.snapshot().fabric()::lft, out);
             case LINKS_CSV -> Content.ofText(csv(view)::writeLinks);
             case PARTITIONS ->

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
-import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.plan.RoutingPolicy;
 import java.util.Arrays;
 import java.util.List;
@@ -70,6 +70,6 @@ public final class Fields {
     }
 
     public static int serviceLevel(String field, int level) {
-        return Errors.inRange(field, level, 0, LaneMap.SERVICE_LEVELS - 1);
+        return Errors.inRange(field, level, 0, SlToVlMap.SERVICE_LEVELS - 1);
     }
 }

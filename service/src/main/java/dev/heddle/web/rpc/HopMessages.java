@@ -37,7 +37,7 @@ final class HopMessages {
 
     /** Covers all of an entry but the destination's name. */
     long fingerprint(EndPort destination, Lid lid) {
-        return Revisions.combine(
+        return Fingerprints.combine(
                 distances(destination, lid).fingerprint(), routeHops(lid).orElse(-1));
     }
 
@@ -61,6 +61,6 @@ final class HopMessages {
                 .forEach((port, count) -> entry.addPorts(
                         HopEntry.ThroughPort.newBuilder().setPort(port).setHops(count)));
         HopEntry built = entry.build();
-        return new Distances(built, Revisions.fingerprint(built));
+        return new Distances(built, Fingerprints.fingerprint(built));
     }
 }

@@ -10,9 +10,9 @@ import dev.heddle.ib.Rate;
 import dev.heddle.plan.multicast.GroupTree;
 import dev.heddle.plan.multicast.RootedTree;
 import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.groups.JoinState;
-import dev.heddle.policy.groups.Member;
 import java.util.Arrays;
 import java.util.HexFormat;
 
@@ -34,14 +34,14 @@ record MulticastMessages(View view) {
                 .setQkey("0x" + HexFormat.of().toHexDigits(parameters.qKey()))
                 .setMtu(parameters.mtu().bytes())
                 .setRateGbps(parameters.rate().gbps())
-                .setServiceLevel(view.snapshot().lanes().multicastLevel(parameters.sl()))
+                .setServiceLevel(view.snapshot().vls().multicastLevel(parameters.sl()))
                 .setOrigin(Enums.like(group.origin(), MulticastGroup.Origin.class))
                 .setMemberCount(group.members().size())
                 .setEtag(group.etag())
                 .build();
     }
 
-    MulticastMember member(Member member) {
+    MulticastMember member(GroupMember member) {
         return MulticastMember.newBuilder()
                 .setPort(view.refs().port(member.port()))
                 .addAllJoinStates(Arrays.stream(MulticastMember.JoinState.values())
@@ -52,21 +52,22 @@ record MulticastMessages(View view) {
                 .build();
     }
 
-    /** A manager sees only what is connected to it, so a live tree is in one piece. */
+    /** A manager sees only what is connected to it, so a live tree is in one component. */
     MulticastTree.Builder tree(GroupTree planned) {
         Refs refs = view.refs();
         MulticastTree.Builder tree = MulticastTree.newBuilder();
         planned.unserved().forEach(port -> tree.addUnserved(refs.port(port)));
-        planned.pieces().stream()
+        planned.components().stream()
                 .findFirst()
-                .ifPresent(piece -> tree.setRoot(refs.node(piece.root()))
-                        .setReason(Enums.like(piece.reason(), MulticastTree.Reason.class))
-                        .setExplanation(piece.explanation())
-                        .setMeasure(Enums.like(piece.measure(), MulticastTree.Measure.class))
-                        .setScore(piece.score())
-                        .setDepth(piece.depth()));
-        for (RootedTree piece : planned.pieces()) {
-            piece.edges()
+                .ifPresent(component -> tree.setRoot(refs.node(component.root()))
+                        .setReason(Enums.like(component.reason(), MulticastTree.Reason.class))
+                        .setExplanation(component.explanation())
+                        .setMeasure(Enums.like(component.measure(), MulticastTree.Measure.class))
+                        .setScore(component.score())
+                        .setDepth(component.depth()));
+        for (RootedTree component : planned.components()) {
+            component
+                    .edges()
                     .forEach(edge -> tree.addEdges(MulticastTree.Edge.newBuilder()
                             .setParent(refs.port(edge.parent()))
                             .setChild(refs.port(edge.child()))));

@@ -25,10 +25,10 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.plan.multicast.GroupTree;
 import dev.heddle.policy.groups.Applicant;
 import dev.heddle.policy.groups.Group;
+import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.groups.Groups;
 import dev.heddle.policy.groups.JoinState;
-import dev.heddle.policy.groups.Member;
 import dev.heddle.util.change.ChangeOptions;
 import dev.heddle.util.text.Counted;
 import io.grpc.stub.StreamObserver;
@@ -149,10 +149,10 @@ final class MulticastRpc extends MulticastServiceImplBase {
             ListMulticastMembersRequest request, StreamObserver<ListMulticastMembersResponse> caller) {
         ResourceName parent = ResourceName.of("parent", request.getParent(), GROUPS);
         View view = views.of(parent);
-        List<Member> members = List.copyOf(find(groups(view), parent).members());
+        List<GroupMember> members = List.copyOf(find(groups(view), parent).members());
         reply(
                 caller,
-                Page.ofKeys(request, members, Member::port)
+                Page.ofKeys(request, members, GroupMember::port)
                         .into(ListMulticastMembersResponse.newBuilder(), new MulticastMessages(view)::member)
                         .build());
     }
@@ -168,7 +168,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
                 view.snapshot().plan().flatMap(plan -> plan.multicast().tree(group.mlid()));
         Set<Guid> members = sharing(groups, group.mlid()).stream()
                 .flatMap(sharer -> sharer.members().stream())
-                .map(Member::port)
+                .map(GroupMember::port)
                 .collect(Collectors.toSet());
         reply(
                 caller,

@@ -31,13 +31,13 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
 
     /** Cuts a page from a collection whose revision is that of the messages that it shows. */
     static <T> Page<T> ofContent(Message request, List<T> all, Function<? super T, ? extends Message> toMessage) {
-        return cut(Query.of(request), () -> Revisions.ofMessages(all, toMessage), all);
+        return cut(Query.of(request), () -> Fingerprints.ofMessages(all, toMessage), all);
     }
 
     /** The same for a collection that {@link View#revisionOf} can remember. */
     static <T> Page<T> ofContent(
             Message request, View view, List<T> all, Function<? super T, ? extends Message> toMessage) {
-        return ofView(request, view, () -> Revisions.ofMessages(all, toMessage), all);
+        return ofView(request, view, () -> Fingerprints.ofMessages(all, toMessage), all);
     }
 
     /** The same for a collection that has a quicker way to its revision than making every message. */

@@ -5,8 +5,8 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.partition.Selector;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  */
 public record PartitionMembers(Names names) {
     public List<Member> named(String field, String text, Access access, boolean index0) {
-        Optional<Selector> literal = literal(field, text).filter(selector -> !isInFabric(selector));
+        Optional<PortSelector> literal = literal(field, text).filter(selector -> !isInFabric(selector));
         if (literal.isPresent()) {
             return List.of(new Member(literal.get(), access, index0, ""));
         }
@@ -33,20 +33,21 @@ public record PartitionMembers(Names names) {
     }
 
     public static Member of(EndPort port, Access access, boolean index0) {
-        return new Member(new Selector.Port(port.guid()), access, index0, label(port));
+        return new Member(new PortSelector.Port(port.guid()), access, index0, label(port));
     }
 
     /** The members that these names stand for; each must stand for at least one. */
-    public Set<Selector> in(Partition partition, String field, List<String> texts) {
-        Predicate<Selector> present = ports -> partition.members().find(ports).isPresent();
-        Supplier<Map<String, List<Selector>>> byHost = Suppliers.memoize(() -> partition.members().stream()
+    public Set<PortSelector> in(Partition partition, String field, List<String> texts) {
+        Predicate<PortSelector> present =
+                ports -> partition.members().find(ports).isPresent();
+        Supplier<Map<String, List<PortSelector>>> byHost = Suppliers.memoize(() -> partition.members().stream()
                 .filter(member -> !member.host().isEmpty())
                 .collect(Collectors.groupingBy(
                         member -> key(member.host()), Collectors.mapping(Member::ports, Collectors.toList()))))::get;
-        Set<Selector> found = new HashSet<>();
+        Set<PortSelector> found = new HashSet<>();
         Fields.each(field, texts, (item, text) -> {
-            Optional<Selector> literal = literal(item, text);
-            List<Selector> fitting = literal.filter(present)
+            Optional<PortSelector> literal = literal(item, text);
+            List<PortSelector> fitting = literal.filter(present)
                     .map(List::of)
                     .or(() ->
                             Optional.ofNullable(literal.isEmpty() ? byHost.get().get(key(text)) : null))
@@ -63,16 +64,16 @@ public record PartitionMembers(Names names) {
     }
 
     /** Keywords are in capitals, so that a host named {@code all} is not taken for every port. */
-    private static Optional<Selector> literal(String field, String text) {
+    private static Optional<PortSelector> literal(String field, String text) {
         String name = text.strip();
         return Keyword.named(name)
                 .filter(keyword -> keyword.name().equals(name))
-                .map(Selector.class::cast)
-                .or(() -> Names.asGuid(name).map(guid -> Errors.checking(field, () -> new Selector.Port(guid))));
+                .map(PortSelector.class::cast)
+                .or(() -> Names.asGuid(name).map(guid -> Errors.checking(field, () -> new PortSelector.Port(guid))));
     }
 
-    private boolean isInFabric(Selector selector) {
-        return selector instanceof Selector.Port port && names.knows(port.guid());
+    private boolean isInFabric(PortSelector selector) {
+        return selector instanceof PortSelector.Port port && names.knows(port.guid());
     }
 
     /** PostgreSQL takes no NUL in text, and a host must not be able to make a change fail. */

@@ -16,7 +16,7 @@ import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.PathLimits;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -84,7 +84,7 @@ record PartitionMessages(View view) {
                 .setPortCount(status.ports())
                 .setAppliedPortCount(status.applied())
                 .setUnenforcedPortCount(status.unenforced());
-        if (member.ports() instanceof Selector.Port port) {
+        if (member.ports() instanceof PortSelector.Port port) {
             message.setPort(view.refs().port(port.guid()));
         }
         return message.build();
@@ -118,8 +118,8 @@ record PartitionMessages(View view) {
                                     item + ".membership", Enums.expected(PartitionMember.Membership.getDescriptor()));
                     };
             members.addAll(lookup.named(item + ".ports", member.getPorts(), access, member.getIndex0()));
-            if (members.size() > Partitions.MOST_MEMBERS) {
-                throw Errors.invalid(field, "stand for more than " + Partitions.MOST_MEMBERS + " ports");
+            if (members.size() > Partitions.MAX_MEMBERS) {
+                throw Errors.invalid(field, "stand for more than " + Partitions.MAX_MEMBERS + " ports");
             }
         }
         return members;

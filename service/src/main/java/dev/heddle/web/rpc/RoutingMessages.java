@@ -52,7 +52,7 @@ record RoutingMessages(View view) {
     Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
         Refs refs = view.refs();
         PathTrace trace = view.snapshot().tracer().trace(source, lid);
-        int level = view.snapshot().lanes().isSingle() && partition.isValid()
+        int level = view.snapshot().vls().isSingle() && partition.isValid()
                 ? view.subnet().partitions().policy().serviceLevel(partition)
                 : trace.summary().serviceLevel();
         PathLimits limits = view.subnet().partitions().policy().limits(partition);
@@ -73,7 +73,7 @@ record RoutingMessages(View view) {
             path.addHopsBuilder()
                     .setFrom(refs.port(hop.from()))
                     .setTo(refs.port(hop.to()))
-                    .setVirtualLane(hop.lane())
+                    .setVirtualLane(hop.vl())
                     .setMtu(hop.mtu().bytes())
                     .setRateGbps(hop.rate().gbps());
         }
@@ -95,7 +95,7 @@ record RoutingMessages(View view) {
                 .setOrigin(Enums.like(plan.origin(), Routing.Origin.class))
                 .setShape(rationale.shape())
                 .addAllRoots(rationale.roots().stream().map(view.refs()::node).toList())
-                .setVirtualLanes(plan.routing().lanes().count());
+                .setVirtualLanes(plan.routing().vls().count());
     }
 
     private void judge(Verdict verdict, Balance balance, Routing.Builder routing) {

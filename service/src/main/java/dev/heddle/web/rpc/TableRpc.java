@@ -112,7 +112,7 @@ final class TableRpc extends TableServiceImplBase {
         return Page.ofView(
                 request,
                 view,
-                () -> Revisions.combine(view.destinationsRevision(), Revisions.of(entries, fingerprint)),
+                () -> Fingerprints.combine(view.destinationsRevision(), Fingerprints.of(entries, fingerprint)),
                 entries);
     }
 

@@ -133,7 +133,7 @@ public final class Ticket implements AutoCloseable {
         }
     }
 
-    /** Takes a turn for the next piece of an answer, unless this thread has one. */
+    /** Takes a turn for the next component of an answer, unless this thread has one. */
     public void resumeWork() {
         if (!isWorking()) {
             takeTurn(budget::takeTurnToGoOn);

@@ -20,7 +20,7 @@ record VerdictMessages(Refs refs) {
                 .setUnreachablePathCount(totals.unreachablePairs())
                 .setForwardingLoopCount(totals.forwardingLoops())
                 .setCreditLoopCount(totals.creditLoops())
-                .setMissingLaneCount(totals.missingLanes())
+                .setMissingLaneCount(totals.missingVls())
                 .setBrokenTreeCount(totals.brokenTrees())
                 .addAllFindings(verdict.findings().stream().map(this::finding).toList())
                 .build();
@@ -39,8 +39,8 @@ record VerdictMessages(Refs refs) {
         } else if (finding instanceof Finding.CreditLoop loop) {
             message.setKind(Kind.CREDIT_LOOP)
                     .addAllCycle(loop.cycle().stream().map(this::step).toList());
-        } else if (finding instanceof Finding.MissingLane lane) {
-            message.setKind(Kind.MISSING_LANE).addPath(step(lane.channel()));
+        } else if (finding instanceof Finding.MissingVl vl) {
+            message.setKind(Kind.MISSING_LANE).addPath(step(vl.channel()));
         } else if (finding instanceof Finding.BrokenTree tree) {
             message.setKind(Kind.BROKEN_TREE)
                     .addPath(step(tree.port()))
@@ -71,7 +71,7 @@ record VerdictMessages(Refs refs) {
         return Step.newBuilder()
                 .setFrom(refs.port(channel.from()))
                 .setTo(refs.port(channel.to()))
-                .setVirtualLane(channel.lane())
+                .setVirtualLane(channel.vl())
                 .build();
     }
 }

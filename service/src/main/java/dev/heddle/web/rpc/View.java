@@ -33,13 +33,13 @@ import org.springframework.util.function.SingletonSupplier;
 public final class View {
     private final Subnet subnet;
     private final Snapshot snapshot;
-    private final Revisions revisions;
+    private final Fingerprints revisions;
     private final Names names;
     private final Supplier<List<Link>> links;
     private final Supplier<List<EndPort>> endPortsByLid;
     private final Supplier<Map<PortState, Integer>> linksByState;
 
-    View(Subnet subnet, Snapshot snapshot, Revisions revisions) {
+    View(Subnet subnet, Snapshot snapshot, Fingerprints revisions) {
         this.subnet = subnet;
         this.revisions = revisions;
         this.snapshot = snapshot;
@@ -76,7 +76,7 @@ public final class View {
     long destinationsRevision() {
         return revisionOf(
                 EndPort.class,
-                () -> Revisions.of(endPortsByLid(), port -> Revisions.fingerprint(refs().port(port.id()))));
+                () -> Fingerprints.of(endPortsByLid(), port -> Fingerprints.fingerprint(refs().port(port.id()))));
     }
 
     public Topology topology() {
@@ -117,9 +117,9 @@ public final class View {
     /** The partitions in which ports keep another manager's keys. */
     public Set<PKey> disputedKeys() {
         return subnet.disputedKeys(snapshot);
- }
+    }
 
-List<Link> links() {
+    List<Link> links() {
         return links.get();
     }
 

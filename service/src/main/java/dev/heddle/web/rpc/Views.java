@@ -16,10 +16,11 @@ import org.springframework.stereotype.Component;
 public final class Views {
     private final Subnets subnets;
 
-    private final LoadingCache<Subnet, Latest> latest = CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Latest::new));
+    private final LoadingCache<Subnet, Latest> latest =
+            CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Latest::new));
 
     private static final class Latest {
-        final Revisions revisions = new Revisions();
+        final Fingerprints revisions = new Fingerprints();
 
         /** Weak, so that an old snapshot does not live on for the sake of its indexes. */
         volatile WeakReference<View> view = new WeakReference<>(null);
@@ -54,10 +55,10 @@ public final class Views {
     private View of(Subnet subnet) {
         Snapshot now = subnet.snapshot();
         Latest last = latest.getUnchecked(subnet);
- View view = last.view.get();
- if (view == null || !view.snapshot().equals(now)) {
+        View view = last.view.get();
+        if (view == null || !view.snapshot().equals(now)) {
             view = new View(subnet, now, last.revisions);
- last.view = new WeakReference<>(view);
+            last.view = new WeakReference<>(view);
         }
         return view;
     }

@@ -1,7 +1,7 @@
 package dev.heddle.web.security;
 
 import com.google.common.net.InetAddresses;
-import dev.heddle.web.rest.Problem;
+import dev.heddle.web.rest.ProblemDetails;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -58,6 +58,6 @@ final class ForeignPages extends OncePerRequestFilter {
     }
 
     private static void refuse(HttpServletResponse response, String reason) throws IOException {
-        Problem.of(HttpStatus.FORBIDDEN, reason).writeTo(response);
+        ProblemDetails.of(HttpStatus.FORBIDDEN, reason).writeTo(response);
     }
 }

@@ -1,7 +1,7 @@
 package dev.heddle.web.security;
 
 import dev.heddle.web.rest.AdmissionFilter;
-import dev.heddle.web.rest.Problem;
+import dev.heddle.web.rest.ProblemDetails;
 import dev.heddle.web.rest.RouteTable;
 import dev.heddle.web.rpc.Admission;
 import jakarta.servlet.DispatcherType;
@@ -61,8 +61,8 @@ final class HttpAccess {
 
     @Bean
     SecurityFilterChain rules(HttpSecurity http, AuthenticationManager keyring, SecuritySettings settings) {
-        String viewer = Role.VIEWER.name();
-        String operator = Role.OPERATOR.name();
+        String viewer = AccessRole.VIEWER.name();
+        String operator = AccessRole.OPERATOR.name();
         return http.authorizeHttpRequests(rules -> {
                     rules.requestMatchers(OPEN).permitAll();
                     // RpcAccess knows which of these change something.
@@ -75,7 +75,8 @@ final class HttpAccess {
                 .addFilterBefore(new ForeignPages(settings), AuthenticationFilter.class)
                 .addFilterBefore(signIn(keyring), AuthorizationFilter.class)
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler((request, response, denial) ->
-                        Problem.of(HttpStatus.FORBIDDEN, Role.OPERATOR.demand()).writeTo(response)))
+                        ProblemDetails.of(HttpStatus.FORBIDDEN, AccessRole.OPERATOR.demand())
+                                .writeTo(response)))
                 .headers(headers -> headers.addHeaderWriter((request, response) -> response.setHeader(
                         "Content-Security-Policy", API_BROWSER.matches(request) ? API_BROWSER_POLICY : PAGE_POLICY)))
                 // There are no cookies or sessions; ForeignPages does what CSRF tokens would.
@@ -107,14 +108,14 @@ final class HttpAccess {
 
     private static boolean callerIsOperator() {
         Authentication caller = SecurityContextHolder.getContext().getAuthentication();
-        return caller != null && Role.OPERATOR.isHeldBy(caller);
+        return caller != null && AccessRole.OPERATOR.isHeldBy(caller);
     }
 
     private static AuthenticationFilter signIn(AuthenticationManager keyring) {
         AuthenticationFilter filter = new AuthenticationFilter(keyring, HttpAccess::presented);
         filter.setRequestMatcher(new NegatedRequestMatcher(OPEN));
         filter.setSuccessHandler((request, response, caller) -> {});
-        filter.setFailureHandler((request, response, failure) -> Problem.of(
+        filter.setFailureHandler((request, response, failure) -> ProblemDetails.of(
                         HttpStatus.UNAUTHORIZED, String.valueOf(failure.getMessage()))
                 .writeTo(response));
         return filter;

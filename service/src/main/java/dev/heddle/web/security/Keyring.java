@@ -32,7 +32,7 @@ final class Keyring implements AuthenticationManager {
     @Override
     public Authentication authenticate(Authentication presented) {
         if (!settings.hasCredentials()) {
-            return caller(Caller.ANONYMOUS, Role.OPERATOR);
+            return caller(Caller.ANONYMOUS, AccessRole.OPERATOR);
         }
         Credentials credentials = (Credentials) Objects.requireNonNull(presented.getCredentials());
         if (credentials.authorization() != null) {
@@ -43,14 +43,14 @@ final class Keyring implements AuthenticationManager {
                     .orElseThrow(() -> new BadCredentialsException("the token is not known; " + HOW_TO_SIGN_IN));
         }
         String name = credentials.commonName().orElseThrow(() -> new BadCredentialsException(HOW_TO_SIGN_IN));
-        Role role = settings.certificates().get(name);
+        AccessRole role = settings.certificates().get(name);
         if (role == null) {
             throw new BadCredentialsException("the certificate of '" + name + "' has no role; " + HOW_TO_SIGN_IN);
         }
         return caller(name, role);
     }
 
-    private static Authentication caller(String name, Role role) {
+    private static Authentication caller(String name, AccessRole role) {
         return new PreAuthenticatedAuthenticationToken(name, null, role.authorities());
     }
 

@@ -52,7 +52,7 @@ final class RpcAccess implements ServerInterceptor {
         } catch (AuthenticationException unknown) {
             return refuse(call, ErrorReason.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
         }
-        Role needed = type == CallClass.READ ? Role.VIEWER : Role.OPERATOR;
+        AccessRole needed = type == CallClass.READ ? AccessRole.VIEWER : AccessRole.OPERATOR;
         return needed.isHeldBy(caller)
                 ? Contexts.interceptCall(Caller.known(caller.getName()), call, headers, next)
                 : refuse(call, ErrorReason.PERMISSION_DENIED, needed.demand());

@@ -16,11 +16,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record SecuritySettings(
         @DefaultValue Map<String, Token> tokens,
-        @DefaultValue Map<String, Role> certificates,
+        @DefaultValue Map<String, AccessRole> certificates,
         @Nullable String tlsBundle) {
 
     public record Token(
-            Secret secret, @DefaultValue("viewer") Role role) {
+            Secret secret, @DefaultValue("viewer") AccessRole role) {
         private static final Pattern STRONG = Pattern.compile("[!-~]{16,}");
 
         public Token {

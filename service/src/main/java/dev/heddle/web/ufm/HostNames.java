@@ -10,10 +10,10 @@ import java.util.regex.Pattern;
 
 /** Reads a list of hosts. UFM's Slurm scripts pass the job's node list as it is, ranges included: {@code a[01-04,7],b}. */
 final class HostNames {
-    private static final int MOST = Lid.LAST_UNICAST;
+    private static final int MAX_HOSTS = Lid.LAST_UNICAST;
 
     /** A node description holds 64 bytes. */
-    private static final int LONGEST = 64;
+    private static final int MAX_LENGTH = 64;
 
     private static final Pattern PART = Pattern.compile("\\G(?:(,)|([^,\\[\\]]+)|\\[([^\\[\\]]*)])");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
@@ -34,8 +34,8 @@ final class HostNames {
                 List<String> endings =
                         part.group(2) != null ? List.of(part.group(2).strip()) : numbers(part.group(3));
                 requireRoom(hosts.size() + (long) begun.size() * endings.size());
-                if (begun.get(0).length() + endings.get(0).length() > LONGEST) {
-                    throw new IllegalArgumentException("a host's name has " + LONGEST + " characters at most");
+                if (begun.get(0).length() + endings.get(0).length() > MAX_LENGTH) {
+                    throw new IllegalArgumentException("a host's name has " + MAX_LENGTH + " characters at most");
                 }
                 begun = begun.stream()
                         .flatMap(start -> endings.stream().map(start::concat))
@@ -68,8 +68,8 @@ final class HostNames {
     }
 
     private static void requireRoom(long hosts) {
-        if (hosts > MOST) {
-            throw new IllegalArgumentException("names more than the " + MOST + " hosts that a subnet can have");
+        if (hosts > MAX_HOSTS) {
+            throw new IllegalArgumentException("names more than the " + MAX_HOSTS + " hosts that a subnet can have");
         }
     }
 }

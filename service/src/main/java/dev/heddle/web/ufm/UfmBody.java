@@ -5,7 +5,7 @@ import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.policy.partition.Access;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.web.rest.Bodies;
 import dev.heddle.web.rpc.Errors;
 import dev.heddle.web.rpc.Fields;
@@ -42,9 +42,9 @@ record UfmBody(JsonNode json) {
         return Fields.pKey("pkey", text).limited();
     }
 
-    static List<Selector> ports(List<String> guids) {
+    static List<PortSelector> ports(List<String> guids) {
         return Fields.each(
-                "guids", guids, (field, text) -> Errors.checking(field, () -> new Selector.Port(Guid.parse(text))));
+                "guids", guids, (field, text) -> Errors.checking(field, () -> new PortSelector.Port(Guid.parse(text))));
     }
 
     static List<String> hosts(String list) {
@@ -55,7 +55,7 @@ record UfmBody(JsonNode json) {
         return key(text("pkey", json.path("pkey")));
     }
 
-    List<Selector> ports() {
+    List<PortSelector> ports() {
         if (!json.path("guids").isArray()) {
             throw Errors.invalid("guids", "must be an array of port GUIDs");
         }

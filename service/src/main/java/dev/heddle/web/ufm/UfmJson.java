@@ -11,8 +11,8 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.partition.Selector;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.web.rpc.Names;
 import dev.heddle.web.rpc.View;
 import java.util.Objects;
@@ -47,7 +47,7 @@ final class UfmJson {
         if (withGuids) {
             ArrayNode guids = json.putArray("guids");
             for (Member member : partition.members()) {
-                if (member.ports() instanceof Selector.Port port) {
+                if (member.ports() instanceof PortSelector.Port port) {
                     guids.addObject()
                             .put("guid", port.guid().digits())
                             .put("index0", member.index0())

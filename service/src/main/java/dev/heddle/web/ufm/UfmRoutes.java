@@ -12,10 +12,10 @@ import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.StoreException;
-import dev.heddle.web.rest.Problem;
+import dev.heddle.web.rest.ProblemDetails;
 import dev.heddle.web.rest.ProblemException;
 import dev.heddle.web.rpc.Caller;
 import dev.heddle.web.rpc.Errors;
@@ -82,9 +82,9 @@ final class UfmRoutes {
         View view = view();
         ArrayNode ports = UfmJson.array();
         Ticket ticket = Ticket.current();
- ticket.startLargeWork(0);
- for (Node node : view.topology().nodes()) {
- ticket.checkpoint();
+        ticket.startLargeWork(0);
+        for (Node node : view.topology().nodes()) {
+            ticket.checkpoint();
             boolean computer = node.type() == NodeType.ADAPTER && !node.isAggregationNode();
             if ((computer || node.isSwitch()) && !type.equalsIgnoreCase(computer ? "switch" : "computer")) {
                 view.device(node).ports().stream()
@@ -188,9 +188,9 @@ final class UfmRoutes {
         Set<String> leaving = UfmBody.hosts(hosts).stream()
                 .map(host -> host.toLowerCase(Locale.ROOT))
                 .collect(toSet());
-        Set<Selector> ports = leaving.stream()
+        Set<PortSelector> ports = leaving.stream()
                 .flatMap(host -> names.portsOfHost(host).stream())
-                .map(port -> new Selector.Port(port.guid()))
+                .map(port -> new PortSelector.Port(port.guid()))
                 .collect(toSet());
         return change(
                 request,
@@ -207,7 +207,7 @@ final class UfmRoutes {
 
     @ExceptionHandler({StatusRuntimeException.class, RefusedException.class, StoreException.class})
     void refuse(RuntimeException failure, HttpServletResponse response) throws IOException {
-        Problem.asSpelled(Errors.explain(failure)).writeTo(response);
+        ProblemDetails.asSpelled(Errors.explain(failure)).writeTo(response);
     }
 
     @ExceptionHandler
@@ -220,8 +220,8 @@ final class UfmRoutes {
         refuse(Errors.invalid(failure.getName(), "must be true or false"), response);
     }
 
-    private JsonNode remove(HttpServletRequest request, PKey key, List<Selector> ports) {
-        Set<Selector> leaving = Set.copyOf(ports);
+    private JsonNode remove(HttpServletRequest request, PKey key, List<PortSelector> ports) {
+        Set<PortSelector> leaving = Set.copyOf(ports);
         return change(request, partitions -> partitions.remove(key, member -> leaving.contains(member.ports())));
     }
 

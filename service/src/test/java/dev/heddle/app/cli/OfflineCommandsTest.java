@@ -45,11 +45,11 @@ class OfflineCommandsTest {
     }
 
     @Test
-    void verifyProvesTablesOnSeveralLanesFromTheirLaneFiles() throws IOException {
+    void verifyProvesTablesOnSeveralVlsFromTheirVlFiles() throws IOException {
         Path topology = generate("torus:6x5:1");
         for (String engine : List.of("torus-2QoS", "lash")) {
             run(new RouteCommand(), topology, "--engine", engine, "--out", folder);
-            assertThat(verifyWithLanes(topology).status()).isZero();
+            assertThat(verifyWithVls(topology).status()).isZero();
         }
         Path levels = folder.resolve("path-sl.dump");
         Path maps = folder.resolve("sl2vl.dump");
@@ -57,24 +57,24 @@ class OfflineCommandsTest {
 
         Files.writeString(
                 levels, "$ cat path-sl.dump\r\n" + listed.replace(" ", "\t").replace("\n", " \r\n"));
-        assertThat(verifyWithLanes(topology).status()).isZero();
+        assertThat(verifyWithVls(topology).status()).isZero();
         Files.writeString(levels, listed.replace("0x", ""));
-        assertThat(verifyWithLanes(topology).status()).isZero();
+        assertThat(verifyWithVls(topology).status()).isZero();
         Files.writeString(levels, listed.replaceAll(" \\d+\n", " 0\n"));
-        assertThat(verifyWithLanes(topology).json().get("creditLoopCount").asInt())
+        assertThat(verifyWithVls(topology).json().get("creditLoopCount").asInt())
                 .isPositive();
         Files.writeString(levels, listed.lines().findFirst().orElseThrow());
-        assertThat(verifyWithLanes(topology).err()).contains("cut short");
+        assertThat(verifyWithVls(topology).err()).contains("cut short");
         Files.writeString(levels, listed + listed.replaceAll(" \\d+\n", " 15\n"));
-        assertThat(verifyWithLanes(topology).err()).contains("only one SL for two switches");
+        assertThat(verifyWithVls(topology).err()).contains("only one SL for two switches");
 
         Files.writeString(levels, listed);
         Files.write(maps, Files.readAllLines(maps).subList(0, 100));
-        assertThat(verifyWithLanes(topology).err()).contains("has no table from port");
+        assertThat(verifyWithVls(topology).err()).contains("has no table from port");
     }
 
     @Test
-    void aSplitShowsAlthoughEachPieceIsSound() throws IOException {
+    void aSplitShowsAlthoughEachComponentIsSound() throws IOException {
         Path line = generate("mesh:5:1,fail=0.5");
         Run routed = run(new RouteCommand(), line, "--out", folder);
         Run verified = run(new VerifyCommand(), line, folder.resolve("opensm-lfts.dump"));
@@ -85,7 +85,7 @@ class OfflineCommandsTest {
         }
     }
 
-    private Run verifyWithLanes(Path topology) {
+    private Run verifyWithVls(Path topology) {
         return run(
                 new VerifyCommand(),
                 topology,

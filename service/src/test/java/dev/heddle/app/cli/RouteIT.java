@@ -33,7 +33,7 @@ class RouteIT {
     }
 
     /** Its exit status says nothing, as it may crash after a pass. */
-    private String ibdmchk(boolean withLanes) {
+    private String ibdmchk(boolean withVls) {
         List<String> command = new ArrayList<>(List.of(
                 "ibdmchk",
                 "-a",
@@ -44,7 +44,7 @@ class RouteIT {
                 OpenSmDumps.FDBS,
                 "-m",
                 OpenSmDumps.MULTICAST_FDBS));
-        if (withLanes) {
+        if (withVls) {
             command.addAll(List.of("-c", OpenSmDumps.PATH_SLS, "-d", OpenSmDumps.SL2VL));
         }
         return rig.run(command.toArray(String[]::new)).output();
@@ -74,7 +74,7 @@ class RouteIT {
     }
 
     @Test
-    void ibdmchkFindsTheLoopsThatLanesBreakWhenItIsNotToldOfThem() {
+    void ibdmchkFindsTheLoopsThatVlsBreakWhenItIsNotToldOfThem() {
         rig.heddle("route", generate("torus:5x5:1").toString(), "--engine", "torus-2QoS", "--out", ".")
                 .ok();
 

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.plan.multicast.RootMeasure;
-import dev.heddle.web.security.Role;
+import dev.heddle.web.security.AccessRole;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -147,7 +147,8 @@ class SettingsTest {
                 """, UTF_8));
 
         assertThat(settings.server().httpPort()).isEqualTo(81);
-        assertThat(settings.server().security().certificates()).isEqualTo(Map.of("admin.example.org", Role.OPERATOR));
+        assertThat(settings.server().security().certificates())
+                .isEqualTo(Map.of("admin.example.org", AccessRole.OPERATOR));
     }
 
     @ParameterizedTest

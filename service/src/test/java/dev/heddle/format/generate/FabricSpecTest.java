@@ -47,13 +47,13 @@ class FabricSpecTest {
 
     @Test
     void failsOnlyLinksBetweenSwitches() {
-        Topology worn = FabricSpec.parse("fattree2:8,fail=0.25").topology();
+        Topology degraded = FabricSpec.parse("fattree2:8,fail=0.25").topology();
 
-        assertThat(SwitchGraph.of(worn).channelCount()).isEqualTo(2 * 24);
+        assertThat(SwitchGraph.of(degraded).channelCount()).isEqualTo(2 * 24);
         assertThat(FabricSpec.parse("fattree2:8").topology().links())
-                .containsAll(worn.links())
+                .containsAll(degraded.links())
                 .hasSize(64);
-        assertThat(worn.links()).hasSize(56);
+        assertThat(degraded.links()).hasSize(56);
     }
 
     @Test

@@ -15,8 +15,8 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.SimSettings;
+import dev.heddle.sim.SimTraffic;
 import dev.heddle.sim.Tally;
-import dev.heddle.sim.Traffic;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +39,7 @@ class CounterPollerTest {
             .hosts("b", 3);
     private final PortId trunk = names.portId("a", 2);
     private final Bench bench = new Bench(names.build());
-    private final Traffic traffic = bench.sim.traffic();
+    private final SimTraffic traffic = bench.sim.traffic();
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
@@ -48,7 +48,7 @@ class CounterPollerTest {
                 FabricSpec.parse("fattree2:4").topology(),
                 SimSettings.simulated(seed).withMixedHardware());
         Subnet subnet = mixed.bringUp();
-        Traffic load = mixed.sim.traffic();
+        SimTraffic load = mixed.sim.traffic();
         List<PortId> ports = mixed.sim.topology().links().stream()
                 .flatMap(link -> Stream.of(link.a(), link.b()))
                 .toList();

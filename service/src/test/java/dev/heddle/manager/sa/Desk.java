@@ -29,10 +29,10 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Timing;
-import dev.heddle.model.fabric.Describer;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.model.fabric.TopologyBuilder;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
@@ -40,7 +40,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.services.Directory;
+import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.policy.services.ServiceStore;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -66,9 +66,9 @@ final class Desk {
     final Membership membership = new Membership(GroupStore.inMemory(), Replicas.inMemory(), false);
     final List<Sent> sent = new ArrayList<>();
     PartitionPolicy partitions = PartitionPolicy.INITIAL;
-    final Directory directory;
+    final ServiceRegistry directory;
     final EventLog events;
-    final Administrator sa;
+    final SaServer sa;
     Snapshot snapshot;
     Map<PortId, List<PKey>> newKeys = Map.of();
     boolean master = true;
@@ -82,13 +82,13 @@ final class Desk {
 
     Desk(Snapshot snapshot) {
         this.snapshot = snapshot;
-        directory = new Directory(ServiceStore.inMemory(), Replicas.inMemory(), () -> now);
+        directory = new ServiceRegistry(ServiceStore.inMemory(), Replicas.inMemory(), () -> now);
         events = new EventLog("test", () -> now);
         Guid own =
                 snapshot.fabric().port(snapshot.fabric().local()).orElseThrow().guid();
-        sa = new Administrator(
+        sa = new SaServer(
                 transport,
-                new Administered(
+                new SaContext(
                         () -> master,
                         () -> this.snapshot,
                         () -> newKeys,
@@ -151,7 +151,7 @@ final class Desk {
                 snapshot.revision() + 1,
                 now,
                 fabric,
-                Layout.of(new Describer().topologyOf(fabric)),
+                Layout.of(new TopologyBuilder().topologyOf(fabric)),
                 snapshot.plan().orElseThrow(),
                 snapshot.assessment().withVerdict(null));
     }

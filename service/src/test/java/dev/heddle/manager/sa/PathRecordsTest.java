@@ -184,7 +184,7 @@ class PathRecordsTest {
     }
 
     @Test
-    void aRoutingWithLanesDecidesTheSl() {
+    void aRoutingWithVlsDecidesTheSl() {
         desk = new Desk(Desk.bringUp(
                 FabricSpec.parse("torus:6x6:1").topology(),
                 RoutingPolicy.of("lash").withMaxVls(8)));
@@ -210,10 +210,12 @@ class PathRecordsTest {
     @ValueSource(ints = {0, 1})
     void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
         desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
-        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive()).isTrue();
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive())
+                .isTrue();
         List<PathRecord> proven = desk.table("a", PATHS);
         desk.changeNode("a", node -> node);
-        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive()).isFalse();
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive())
+                .isFalse();
         assertThat(desk.table("a", PATHS)).isEqualTo(proven);
     }
 

@@ -2,7 +2,7 @@ package dev.heddle.manager.state;
 
 import com.google.common.reflect.Reflection;
 import dev.heddle.ib.Guid;
-import dev.heddle.manager.sweep.takeover.ClaimStore;
+import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.cabling.CablingStore;
 import dev.heddle.policy.drain.DrainStore;
@@ -101,7 +101,7 @@ public final class FaultyDatabase {
         return new SubnetStores(
                 guard(HeadStore.class, all -> new StallingHead(all.head()), connected),
                 guard(LidStore.class, SubnetStores::lids, connected),
-                guard(ClaimStore.class, SubnetStores::claims, connected),
+                guard(OwnedSettingsStore.class, SubnetStores::claims, connected),
                 guard(RouteNotes.Store.class, SubnetStores::routeNotes, connected),
                 guard(InheritedState.Store.class, SubnetStores::inherited, connected),
                 guard(GroupStore.class, SubnetStores::groups, connected),

@@ -21,10 +21,11 @@ class OtherStoresTest {
     private final FaultyDatabase other = new FaultyDatabase();
 
     private static int removeMembers(Subnet master) {
-        return master.partitions().removeMembers(TENANT, member -> true, rest -> false, master.disputedKeys(master.snapshot()));
- }
+        return master.partitions()
+                .removeMembers(TENANT, member -> true, rest -> false, master.disputedKeys(master.snapshot()));
+    }
 
-private Subnet startForeign() {
+    private Subnet startForeign() {
         Subnet foreign = site.start(site.second, other, ForeignPort::new);
         site.importTenant(foreign, true);
         return foreign;

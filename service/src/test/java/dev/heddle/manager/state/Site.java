@@ -21,7 +21,7 @@ import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
-import dev.heddle.policy.partition.Selector;
+import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.sim.SimulatedPort;
 import java.time.Duration;
 import java.util.HashMap;
@@ -97,7 +97,8 @@ final class Site {
     }
 
     void revoke(Subnet master) {
-        master.partitions().update(TENANT, old -> old.minus(Set.of(new Selector.Port(guid(member)))), Set.of(), APPLY);
+        master.partitions()
+                .update(TENANT, old -> old.minus(Set.of(new PortSelector.Port(guid(member)))), Set.of(), APPLY);
     }
 
     void grant(Subnet master, PortId host) {

@@ -172,8 +172,8 @@ public final class Bench {
                 .toList();
     }
 
-    public static SubnetSettings withQos(int lanes) {
-        QosTables tables = QosTables.even(lanes);
+    public static SubnetSettings withQos(int vls) {
+        QosTables tables = QosTables.even(vls);
         QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
         return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy));
     }

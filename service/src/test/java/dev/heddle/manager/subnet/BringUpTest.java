@@ -205,7 +205,7 @@ class BringUpTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"lash", "dfsssp", "torus-2QoS"})
-    void programsTheLanesThatAnEngineNeeds(String engine) {
+    void programsTheVlsThatAnEngineNeeds(String engine) {
         Bench bench = new Bench("torus:5x5:1");
         Subnet subnet = bench.bringUp(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of(engine)));
         Snapshot snapshot = subnet.snapshot();

@@ -45,7 +45,7 @@ class PortParametersTest {
     private final PortId beforeFar = names.portId("b", 2);
 
     @Test
-    void bothEndsOfALinkGetTheLowerMtuAndTheFewerLanes() {
+    void bothEndsOfALinkGetTheLowerMtuAndTheFewerVls() {
         Bench bench = new Bench(
                 FabricSpec.parse("fattree2:4").topology(),
                 SimSettings.simulated(2).withMixedHardware());
@@ -63,7 +63,7 @@ class PortParametersTest {
     }
 
     @Test
-    void anActiveLinkKeepsTheMtuAndLanesThatAnEarlierManagerGaveIt() {
+    void anActiveLinkKeepsTheMtuAndVlsThatAnEarlierManagerGaveIt() {
         Bench bench = new Bench(names.build());
         QuirkyPort modest = bench.quirkyPort();
         modest.alter(

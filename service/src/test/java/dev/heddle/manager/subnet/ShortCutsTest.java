@@ -7,8 +7,8 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.state.SubnetStores;
-import dev.heddle.model.fabric.Describer;
 import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.TopologyBuilder;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.RoutingPolicy;
@@ -59,7 +59,7 @@ class ShortCutsTest {
                 bench.settle();
             }
             Fabric known = subnet.snapshot().fabric();
-            assertThat(subnet.snapshot().topology()).isEqualTo(new Describer().topologyOf(known));
+            assertThat(subnet.snapshot().topology()).isEqualTo(new TopologyBuilder().topologyOf(known));
         }
         bench.sim.runFor(Duration.ofSeconds(25));
         bench.assertWorks(subnet);

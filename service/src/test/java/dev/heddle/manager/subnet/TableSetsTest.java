@@ -42,8 +42,8 @@ class TableSetsTest {
             .sweeps()
             .withQos(new QosPolicy(Map.of(NodeType.SWITCH, TABLES, NodeType.ADAPTER, TABLES))));
     private static final DirectedPath SWITCH = DirectedPath.of(1);
-    private static final DirectedPath TWO_LANES = SWITCH.then(2);
-    private static final DirectedPath ONE_LANE = SWITCH.then(3);
+    private static final DirectedPath TWO_VLS = SWITCH.then(2);
+    private static final DirectedPath ONE_VL = SWITCH.then(3);
 
     private final Bench bench = new Bench(new FabricBuilder()
             .switches("s")
@@ -65,10 +65,10 @@ class TableSetsTest {
     }
 
     @Test
-    void lanesStayWithinThoseThatALinkRunsAndLane15StillDrops() {
+    void vlsStayWithinThoseThatALinkRunsAndVl15StillDrops() {
         bench.awaitUp(bench.start(port, WITH_QOS));
 
-        assertThat(setsAt(TWO_LANES, SlToVlTable.TYPE))
+        assertThat(setsAt(TWO_VLS, SlToVlTable.TYPE))
                 .singleElement()
                 .returns(0, Mad::modifier)
                 .returns(
@@ -78,16 +78,14 @@ class TableSetsTest {
     }
 
     @Test
-    void arbitrationIsWrittenWithinItsCapsAndNotToAPortWithOneLane() {
+    void arbitrationIsWrittenWithinItsCapsAndNotToAPortWithOneVl() {
         bench.awaitUp(bench.start(port, WITH_QOS));
 
-        assertThat(setsAt(TWO_LANES, VlArbitrationBlock.TYPE))
-                .map(Mad::modifier)
-                .containsExactly(0x1_0000, 0x3_0000);
+        assertThat(setsAt(TWO_VLS, VlArbitrationBlock.TYPE)).map(Mad::modifier).containsExactly(0x1_0000, 0x3_0000);
         assertThat(setsAt(SWITCH, VlArbitrationBlock.TYPE))
                 .map(Mad::modifier)
                 .containsExactly(0x1_0001, 0x3_0001, 0x1_0002, 0x3_0002);
-        assertThat(setsAt(ONE_LANE, VlArbitrationBlock.TYPE)).isEmpty();
+        assertThat(setsAt(ONE_VL, VlArbitrationBlock.TYPE)).isEmpty();
     }
 
     @Test
@@ -96,7 +94,7 @@ class TableSetsTest {
         // The simulator's tables are smaller, and refuse these.
         bench.sweep(bench.start(port, WITH_QOS), SweepKind.HEAVY);
 
-        assertThat(setsAt(TWO_LANES, VlArbitrationBlock.TYPE))
+        assertThat(setsAt(TWO_VLS, VlArbitrationBlock.TYPE))
                 .map(Mad::modifier)
                 .containsOnly(0x1_0000, 0x2_0000, 0x3_0000);
     }
@@ -105,11 +103,11 @@ class TableSetsTest {
     void anAdapterWithoutSlMappingGetsNoMap() {
         port.alter(
                 PortInfo.TYPE,
-                mad -> Smp.initialPath(mad).equals(TWO_LANES),
+                mad -> Smp.initialPath(mad).equals(TWO_VLS),
                 info -> info.with(PortInfo.CAPABILITY_MASK, info.get(PortInfo.CAPABILITY_MASK) & ~0x40));
         bench.awaitUp(bench.start(port, WITH_QOS));
 
-        assertThat(setsAt(TWO_LANES, SlToVlTable.TYPE)).isEmpty();
+        assertThat(setsAt(TWO_VLS, SlToVlTable.TYPE)).isEmpty();
         assertThat(setsAt(DirectedPath.LOCAL, SlToVlTable.TYPE)).hasSize(1);
     }
 
@@ -131,7 +129,7 @@ class TableSetsTest {
     }
 
     @Test
-    void keysAreInPlaceBeforeAnyPortIsAddressedOrEnforcesThemAndLanesBeforeAnyIsArmed() {
+    void keysAreInPlaceBeforeAnyPortIsAddressedOrEnforcesThemAndVlsBeforeAnyIsArmed() {
         startWithoutKeys();
         bench.awaitUp(bench.start(port, WITH_QOS));
         List<Mad> sets = port.smps(Method.SET);

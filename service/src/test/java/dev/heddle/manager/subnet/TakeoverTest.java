@@ -144,7 +144,7 @@ class TakeoverTest {
     }
 
     @Test
-    void anObserverCannotJudgeRoutesThatUseLanes() {
+    void anObserverCannotJudgeRoutesThatUseVls() {
         start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("lash")), stores);
 
         assertThat(observe().outcome()).isEqualTo(Verdict.Outcome.UNKNOWN);
@@ -179,13 +179,13 @@ class TakeoverTest {
     }
 
     @Test
-    void foreignQosTablesStayAndConfineRoutingToOneLaneUntilTheyAreGivenUp() {
+    void foreignQosTablesStayAndConfineRoutingToOneVlUntilTheyAreGivenUp() {
         bench.kill(start(withQos(3), SubnetStores.none()));
         Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
 
         bench.sweep(subnet, SweepKind.REROUTE);
         bench.assertWorks(subnet);
-        assertThat(subnet.snapshot().lanes().isSingle()).isTrue();
+        assertThat(subnet.snapshot().vls().isSingle()).isTrue();
         assertThat(subnet.snapshot().assessment().kept())
                 .extracting(KeptSetting::kind)
                 .containsExactly(KeptSetting.Kind.QOS);
@@ -251,19 +251,19 @@ class TakeoverTest {
     }
 
     @Test
-    void hostsJoinAgainWhenTheRoutingTakesUpSeveralLanes() {
+    void hostsJoinAgainWhenTheRoutingTakesUpSeveralVls() {
         bench.sim.hosts().start();
         bench.kill(start(
                 SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn").withMaxVls(8)), stores));
         Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
         bench.settle();
-        assertThat(subnet.snapshot().lanes().isSingle()).isTrue();
+        assertThat(subnet.snapshot().vls().isSingle()).isTrue();
         long before = joins(subnet);
 
         bench.sweep(subnet, SweepKind.REROUTE);
         bench.settle();
         long after = joins(subnet);
-        assertThat(subnet.snapshot().lanes().isSingle()).isFalse();
+        assertThat(subnet.snapshot().vls().isSingle()).isFalse();
         assertThat(after - before).isGreaterThanOrEqualTo(bench.hosts().size());
 
         bench.sweep(subnet, SweepKind.REROUTE);
@@ -272,7 +272,7 @@ class TakeoverTest {
     }
 
     private static long joins(Subnet subnet) {
-        return subnet.administrator().counters().requests(RecordKind.MULTICAST_MEMBER);
+        return subnet.saServer().counters().requests(RecordKind.MULTICAST_MEMBER);
     }
 
     private Verdict observe() {

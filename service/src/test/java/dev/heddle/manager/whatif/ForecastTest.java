@@ -29,7 +29,7 @@ class ForecastTest {
     }
 
     @Test
-    void routesKeepToOneLaneExactlyWhileForeignQosTablesAreKept() {
+    void routesKeepToOneVlExactlyWhileForeignQosTablesAreKept() {
         Bench bench = new Bench("fattree2:6");
         bench.kill(bench.bringUp(Bench.withQos(3)));
         Subnet subnet = bench.bringUp(Bench.withQos(2));

@@ -20,7 +20,7 @@ class MirrorTest {
         for (int seed = 0; seed < 20; seed++) {
             Random random = new Random(seed);
             Mirror mirror = new Mirror(whole);
-            Describer describer = new Describer();
+            TopologyBuilder describer = new TopologyBuilder();
             List<Link> links = describer.topologyOf(whole).links();
             while (!links.isEmpty()) {
                 Mirror afresh = new Mirror(mirror.freeze());
@@ -35,7 +35,7 @@ class MirrorTest {
 
                 assertThat(mirror.freeze()).isEqualTo(afresh.freeze());
                 Topology described = describer.topologyOf(mirror.freeze());
-                assertThat(described).isEqualTo(new Describer().topologyOf(mirror.freeze()));
+                assertThat(described).isEqualTo(new TopologyBuilder().topologyOf(mirror.freeze()));
                 described
                         .endPorts()
                         .forEach(port -> assertThat(mirror.pathTo(port.id())).isEqualTo(afresh.pathTo(port.id())));

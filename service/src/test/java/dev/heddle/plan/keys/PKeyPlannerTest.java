@@ -11,8 +11,8 @@ import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.partition.Selector;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +153,7 @@ class PKeyPlannerTest {
 
     @Test
     void aPortThatIsNotThereIsAbsent() {
-        assertThat(state(define(1, Member.of(Selector.parse("0xbeef"), Access.FULL))))
+        assertThat(state(define(1, Member.of(PortSelector.parse("0xbeef"), Access.FULL))))
                 .isEqualTo(State.ABSENT);
     }
 

@@ -64,9 +64,9 @@ class PartitionSweepTest {
 
     private PartitionReport report() {
         return subnet.partitionReport(subnet.snapshot(), subnet.partitions().policy());
- }
+    }
 
-@Test
+    @Test
     void theKeyReachesThePortAndItsSwitchPortAndThenNothingIsWritten() {
         assertThat(keys(host)).isEqualTo(TENANT_TABLE);
         assertThat(keys(bench.sim.topology().peerOf(host))).containsExactlyInAnyOrderElementsOf(TENANT_TABLE);
@@ -193,7 +193,8 @@ class PartitionSweepTest {
 
         mirror.updatePort(host, port -> port.withInfo(port.info().with(PortInfo.MASTER_SM_LID, 0)));
 
-        assertThat(last.restoredIn(mirror.freeze()).apply(host).orElseThrow().table()).containsExactly(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY);
+        assertThat(last.restoredIn(mirror.freeze()).apply(host).orElseThrow().table())
+                .containsExactly(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY);
     }
 
     @Test

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.forwarding.LaneMap;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.PortSet;
+import dev.heddle.model.forwarding.SlToVlMap;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.multicast.RootedTree.Reason;
@@ -60,7 +60,7 @@ class MulticastPlannerTest {
             route(fabric.build());
         }
         plan = MulticastPlanner.plan(routing, routes.hops, List.of(groups), measure, plan);
-        assertThat(Verifier.prove(routing.tables(), routing.lanes(), routing.floodTree(), Scope.ALL_PORTS)
+        assertThat(Verifier.prove(routing.tables(), routing.vls(), routing.floodTree(), Scope.ALL_PORTS)
                         .withTrees(plan.forwarding())
                         .verdict()
                         .findings())
@@ -69,8 +69,8 @@ class MulticastPlannerTest {
     }
 
     private RootedTree only(GroupTree tree) {
-        assertThat(tree.pieces()).hasSize(1);
-        return tree.pieces().get(0);
+        assertThat(tree.components()).hasSize(1);
+        return tree.components().get(0);
     }
 
     @Test
@@ -161,10 +161,10 @@ class MulticastPlannerTest {
     }
 
     @Test
-    void eachPieceOfASplitFabricHasItsTree() {
+    void eachComponentOfASplitFabricHasItsTree() {
         route(fabric.build().without(Set.of(), ports("x", "y", "z")));
 
-        assertThat(plan(group(0, "a-h0", "a-h1", "b-h0")).pieces())
+        assertThat(plan(group(0, "a-h0", "a-h1", "b-h0")).components())
                 .extracting(RootedTree::root)
                 .containsExactly(fabric.guid("a"), fabric.guid("b"));
     }
@@ -175,7 +175,7 @@ class MulticastPlannerTest {
 
         GroupTree tree = plan(group(0, "a", "b"));
 
-        assertThat(tree.pieces()).isEmpty();
+        assertThat(tree.components()).isEmpty();
         assertThat(tree.unserved()).isEmpty();
     }
 
@@ -203,13 +203,13 @@ class MulticastPlannerTest {
     }
 
     @Test
-    void onSeveralLanesATreeIsPlannedForTheLevelThatHostsAreTold() {
+    void onSeveralVlsATreeIsPlannedForTheLevelThatHostsAreTold() {
         fabric = SampleRoutes.ring(new FabricBuilder().virtualLanes(2), 3);
         route(fabric.build());
         TreeRequest request = new TreeRequest(MLID, 1, ports("s0-h0", "s1-h0"), Set.of());
         assertThat(plan(request).forwarding().serviceLevel()).isOne();
 
-        routing = routes.routing(new Lanes(2, new byte[0][], new LaneMap.ByServiceLevel(2)));
+        routing = routes.routing(new VlAssignment(2, new byte[0][], new SlToVlMap.ByServiceLevel(2)));
 
         assertThat(plan(request).forwarding().serviceLevel()).isZero();
     }

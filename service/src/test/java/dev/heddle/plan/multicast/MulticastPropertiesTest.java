@@ -8,8 +8,8 @@ import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
@@ -61,7 +61,7 @@ class MulticastPropertiesTest {
             MulticastPlan plan =
                     MulticastPlanner.plan(routes.routing(), routes.hops, List.of(group), measure, MulticastPlan.EMPTY);
 
-            for (RootedTree tree : plan.trees().get(0).pieces()) {
+            for (RootedTree tree : plan.trees().get(0).components()) {
                 int root = routes.graph.indexOf(tree.root());
                 double score = bruteForce(routes, group, root, measure);
                 long better = routes.switches()
@@ -112,9 +112,9 @@ class MulticastPropertiesTest {
     }
 
     private static void churn(Topology whole, Random random, Set<RootedTree.Reason> reasons, String seed) {
-        Lanes lanes = random.nextBoolean()
-                ? Lanes.SINGLE
-                : new Lanes(2, new byte[0][], (sw, in, out, level) -> (sw + in * out + level) % 2);
+        VlAssignment vls = random.nextBoolean()
+                ? VlAssignment.SINGLE
+                : new VlAssignment(2, new byte[0][], (sw, in, out, level) -> (sw + in * out + level) % 2);
         RootMeasure measure = random.nextBoolean() ? RootMeasure.MAX_HOPS : RootMeasure.AVERAGE_HOPS;
         List<TreeRequest> groups = new ArrayList<>();
         IntStream.range(0, 4).forEach(i -> groups.add(randomGroup(i, i % 2, whole, random)));
@@ -124,8 +124,8 @@ class MulticastPropertiesTest {
                     .filter(link -> random.nextInt(15) == 0)
                     .collect(toSet());
             SampleRoutes routes = SampleRoutes.upDown(whole.without(cut, Set.of()), 0, random);
-            Routing routing = routes.routing(lanes);
-            Proof proof = Verifier.prove(routing.tables(), lanes, routing.floodTree(), Scope.ALL_PORTS);
+            Routing routing = routes.routing(vls);
+            Proof proof = Verifier.prove(routing.tables(), vls, routing.floodTree(), Scope.ALL_PORTS);
             for (int change = 0; change < 4; change++) {
                 int number = random.nextInt(groups.size());
                 groups.set(number, randomGroup(number, number % 2, whole, random));
@@ -140,14 +140,14 @@ class MulticastPropertiesTest {
                                 .trees())
                         .as(seed)
                         .isEqualTo(plan.trees());
-                plan.trees().forEach(tree -> tree.pieces().forEach(piece -> reasons.add(piece.reason())));
+                plan.trees().forEach(tree -> tree.components().forEach(component -> reasons.add(component.reason())));
             }
-            assertFloodsOnce(plan, routes, lanes, seed);
+            assertFloodsOnce(plan, routes, vls, seed);
         }
     }
 
-    private static void assertFloodsOnce(MulticastPlan plan, SampleRoutes routes, Lanes lanes, String seed) {
-        NaiveJudge judge = new NaiveJudge(routes, lanes, Scope.ALL_PORTS);
+    private static void assertFloodsOnce(MulticastPlan plan, SampleRoutes routes, VlAssignment vls, String seed) {
+        NaiveJudge judge = new NaiveJudge(routes, vls, Scope.ALL_PORTS);
         for (MulticastTree tree : plan.forwarding()) {
             for (Node node : routes.graph.topology().switches()) {
                 assertThat(plan.table(node.guid()).ports(tree.mlid())).as(seed).isEqualTo(tree.portsOf(node.guid()));
@@ -155,7 +155,7 @@ class MulticastPropertiesTest {
             Stream.concat(tree.receivers().stream(), tree.sendOnly().stream()).forEach(sender -> {
                 List<Guid> copies = judge.flood(tree, sender);
                 assertThat(copies).as(seed).doesNotHaveDuplicates();
-                if (plan.tree(tree.mlid()).orElseThrow().pieces().size() == 1) {
+                if (plan.tree(tree.mlid()).orElseThrow().components().size() == 1) {
                     assertThat(Set.copyOf(copies))
                             .as(seed)
                             .isEqualTo(tree.receivers().stream()

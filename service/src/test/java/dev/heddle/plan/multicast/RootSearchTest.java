@@ -31,7 +31,7 @@ class RootSearchTest {
         MulticastPlan plan = MulticastPlanner.plan(
                 routes.routing(), routes.hops(), List.of(broadcast), RootMeasure.MAX_HOPS, MulticastPlan.EMPTY);
 
-        assertThat(plan.groundwork().ledger().work()).isBetween(1_000_000L, 2_000_000L);
+        assertThat(plan.routingIndex().ledger().work()).isBetween(1_000_000L, 2_000_000L);
         assertThat(routes.proof().withTrees(plan.forwarding()).verdict().findings())
                 .isEmpty();
     }

@@ -67,7 +67,7 @@ public final class Samples {
     }
 
     public static Verdict verdict(Routing routing) {
-        return Verifier.verify(routing.tables(), routing.lanes(), routing.floodTree());
+        return Verifier.verify(routing.tables(), routing.vls(), routing.floodTree());
     }
 
     public static ChannelLoads loads(Routing routing) {

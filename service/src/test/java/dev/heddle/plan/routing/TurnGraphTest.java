@@ -16,17 +16,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TurnGraphTest {
     private record Turn(int from, int to) {}
 
-    /** Fifteen lanes on five ports need more than one word of successors. */
+    /** Fifteen VLs on five ports need more than one word of successors. */
     @ParameterizedTest
     @CsvSource({"torus:3x3:1, 1, 1", "random:12:4:1, 1, 2", "fattree2:6, 2, 3", "hyperx:6:1, 15, 4"})
-    void agreesWithAPlainSearchForCycles(String spec, int lanes, int seed) {
+    void agreesWithAPlainSearchForCycles(String spec, int vls, int seed) {
         SwitchGraph graph = SwitchGraph.of(Samples.generate(spec));
         Random random = new Random(seed);
-        TurnGraph turns = new TurnGraph(graph, lanes);
+        TurnGraph turns = new TurnGraph(graph, vls);
         List<Turn> model = new ArrayList<>();
         int refused = 0;
         for (int step = 0; step < 1200; step++) {
-            Turn turn = anyTurn(graph, turns, lanes, random);
+            Turn turn = anyTurn(graph, turns, vls, random);
             if (model.contains(turn) && random.nextBoolean()) {
                 turns.remove(turn.from, turn.to);
                 model.remove(turn);
@@ -47,10 +47,10 @@ class TurnGraphTest {
         assertThat(refused).isPositive();
     }
 
-    private static Turn anyTurn(SwitchGraph graph, TurnGraph turns, int lanes, Random random) {
+    private static Turn anyTurn(SwitchGraph graph, TurnGraph turns, int vls, Random random) {
         int in = random.nextInt(graph.channelCount());
         int out = graph.firstChannel(graph.target(in)) + random.nextInt(graph.degree(graph.target(in)));
-        return new Turn(turns.vertex(in, random.nextInt(lanes)), turns.vertex(out, random.nextInt(lanes)));
+        return new Turn(turns.vertex(in, random.nextInt(vls)), turns.vertex(out, random.nextInt(vls)));
     }
 
     private static boolean reaches(List<Turn> turns, int from, int to) {

@@ -117,7 +117,7 @@ class MembershipTest {
         Group joined = hosts.join(BROADCAST, port(1), JoinState.SEND_ONLY_FULL, false);
         Groups view = membership.groups();
         hosts.join(BROADCAST, port(1), FULL, false);
-        assertThat(joined.members()).extracting(Member::state).containsExactly(new JoinState(9));
+        assertThat(joined.members()).extracting(GroupMember::state).containsExactly(new JoinState(9));
         assertThat(membership.groups()).isSameAs(view);
         assertRefused(
                 Reason.INVALID, "has not joined", () -> hosts.leave(BROADCAST, new Guid(1), JoinState.NON_MEMBER));
@@ -241,7 +241,7 @@ class MembershipTest {
                 .orTimeout(30, TimeUnit.SECONDS)
                 .join();
         membership.join(A, List.of(port(2)), FULL, APPLY);
-        assertThat(group(A).members()).extracting(Member::port).containsExactly(new Guid(2));
+        assertThat(group(A).members()).extracting(GroupMember::port).containsExactly(new Guid(2));
         assertThat(membership.groups().all())
                 .filteredOn(group -> group.mlid().equals(mlid))
                 .extracting(Group::mgid)
@@ -255,7 +255,7 @@ class MembershipTest {
         assertRefused(
                 Reason.NOT_ALLOWED, "only its host", () -> membership.leave(BROADCAST, List.of(new Guid(2)), APPLY));
         hosts.forget((group, port) -> true);
-        assertThat(group(BROADCAST).members()).extracting(Member::port).containsExactly(new Guid(1));
+        assertThat(group(BROADCAST).members()).extracting(GroupMember::port).containsExactly(new Guid(1));
 
         membership.leave(BROADCAST, List.of(new Guid(1)), new ChangeOptions(false, etag));
         assertRefused(
@@ -277,7 +277,7 @@ class MembershipTest {
                 .returns(1, group -> group.parameters().sl())
                 .returns(2, group -> group.members().size());
         membership.permanent().define(Map.of(), GOVERNED);
-        assertThat(group(A).members()).extracting(Member::port).containsExactly(new Guid(2));
+        assertThat(group(A).members()).extracting(GroupMember::port).containsExactly(new Guid(2));
         membership.leave(A, List.of(new Guid(2)), APPLY);
         assertThat(membership.groups().find(A)).isEmpty();
     }

@@ -15,8 +15,8 @@ class MembersTest {
     private static List<Member> some(Random random) {
         return Stream.generate(() -> Member.of(
                         random.nextInt(8) == 0
-                                ? List.of(Selector.Keyword.values()).get(random.nextInt(5))
-                                : new Selector.Port(new Guid(1 + random.nextInt(30))),
+                                ? List.of(PortSelector.Keyword.values()).get(random.nextInt(5))
+                                : new PortSelector.Port(new Guid(1 + random.nextInt(30))),
                         List.of(Access.values()).get(random.nextInt(3))))
                 .limit(random.nextInt(20))
                 .toList();
@@ -28,7 +28,7 @@ class MembersTest {
         for (int round = 0; round < 2000; round++) {
             List<Member> first = some(random);
             List<Member> added = some(random);
-            Set<Selector> removed = some(random).stream().map(Member::ports).collect(Collectors.toSet());
+            Set<PortSelector> removed = some(random).stream().map(Member::ports).collect(Collectors.toSet());
             Members before = Members.of(first);
 
             Members after = before.plus(added).minus(removed);

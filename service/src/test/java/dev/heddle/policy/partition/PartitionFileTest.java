@@ -11,7 +11,7 @@ import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.policy.groups.GroupParameters;
-import dev.heddle.policy.partition.Selector.Keyword;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.rig.Prerequisites;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

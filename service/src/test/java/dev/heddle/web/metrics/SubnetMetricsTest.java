@@ -68,9 +68,7 @@ class SubnetMetricsTest {
     @Test
     void aSweepThatEndsAfterItsSubnetWasRemovedLeavesNoMeter() {
         try (ScratchTwin twin = ScratchTwin.generate("late", "fattree2:4")) {
-            Subnet subnet = heddle.server()
-                    .bean(Subnets.class)
-                    .find("late").orElseThrow();
+            Subnet subnet = heddle.server().bean(Subnets.class).find("late").orElseThrow();
             heddle.server().bean(SubnetMetrics.class).removed(subnet);
 
             heddle.sweep(twin.path());

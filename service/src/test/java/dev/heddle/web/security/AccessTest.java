@@ -38,7 +38,7 @@ class AccessTest {
 
     private static LocalHeddle heddle;
 
-    record Endpoint(String method, String path, Role needs) {}
+    record Endpoint(String method, String path, AccessRole needs) {}
 
     @BeforeAll
     static void start() {
@@ -72,8 +72,8 @@ class AccessTest {
                                         method.name(),
                                         pattern.replaceAll("\\{[^}]*}", "nothing"),
                                         method.name().equals("GET") && !pattern.contains("smconf")
-                                                ? Role.VIEWER
-                                                : Role.OPERATOR))));
+                                                ? AccessRole.VIEWER
+                                                : AccessRole.OPERATOR))));
         return Stream.concat(transcoded, others);
     }
 
@@ -87,11 +87,11 @@ class AccessTest {
     void theWalkFindsEveryKindOfEndpoint() {
         assertThat(endpoints())
                 .contains(
-                        new Endpoint("POST", "/v1/subnets/nowhere/sweeps", Role.OPERATOR),
-                        new Endpoint("GET", "/v1/subnets/nowhere/events:watch", Role.VIEWER),
-                        new Endpoint("GET", "/ufmRestV3/app/smconf", Role.OPERATOR),
-                        new Endpoint("DELETE", "/ufmRest/resources/pkeys/nothing", Role.OPERATOR),
-                        new Endpoint("GET", "/actuator/prometheus", Role.VIEWER));
+                        new Endpoint("POST", "/v1/subnets/nowhere/sweeps", AccessRole.OPERATOR),
+                        new Endpoint("GET", "/v1/subnets/nowhere/events:watch", AccessRole.VIEWER),
+                        new Endpoint("GET", "/ufmRestV3/app/smconf", AccessRole.OPERATOR),
+                        new Endpoint("DELETE", "/ufmRest/resources/pkeys/nothing", AccessRole.OPERATOR),
+                        new Endpoint("GET", "/actuator/prometheus", AccessRole.VIEWER));
         assertThat(rpcs().map(MethodDescriptor::getServiceName))
                 .contains(
                         "heddle.v1.SweepService",
@@ -115,14 +115,14 @@ class AccessTest {
                 .status();
 
         assertThat(asOperator).isNotIn(401, 403).isLessThan(500);
-        assertThat(asViewer).isEqualTo(endpoint.needs() == Role.VIEWER ? asOperator : 403);
+        assertThat(asViewer).isEqualTo(endpoint.needs() == AccessRole.VIEWER ? asOperator : 403);
     }
 
     @ParameterizedTest
     @MethodSource("rpcs")
     void noRpcLetsInACallerWithoutItsRole(MethodDescriptor<Message, Message> method) {
-        Role needs = method.getFullMethodName().startsWith("grpc.reflection.")
-                ? Role.VIEWER
+        AccessRole needs = method.getFullMethodName().startsWith("grpc.reflection.")
+                ? AccessRole.VIEWER
                 : routes().filter(route -> route.rpc()
                                 .getFullName()
                                 .equals(method.getFullMethodName().replace('/', '.')))
@@ -134,7 +134,7 @@ class AccessTest {
         Code asOperator = call(method, "Bearer " + OPERATOR);
         assertThat(asOperator).isIn(Code.OK, Code.INVALID_ARGUMENT);
         assertThat(call(method, "Bearer " + VIEWER))
-                .isEqualTo(needs == Role.VIEWER ? asOperator : Code.PERMISSION_DENIED);
+                .isEqualTo(needs == AccessRole.VIEWER ? asOperator : Code.PERMISSION_DENIED);
     }
 
     @Test
@@ -205,9 +205,9 @@ class AccessTest {
         return heddle.server().bean(RouteTable.class).all().stream();
     }
 
-    private static Role roleFor(Route route) {
+    private static AccessRole roleFor(Route route) {
         boolean harmless = route.rpc().getOptions().getIdempotencyLevel() == IdempotencyLevel.NO_SIDE_EFFECTS;
-        return route.httpMethod().equals("GET") || harmless ? Role.VIEWER : Role.OPERATOR;
+        return route.httpMethod().equals("GET") || harmless ? AccessRole.VIEWER : AccessRole.OPERATOR;
     }
 
     private static Rest rest(String authorization) {

@@ -18,8 +18,8 @@ import java.util.Set;
  */
 final class Agenda {
     private final Mirror mirror;
-    private final Map<PortId, Scrutiny> toRead = new LinkedHashMap<>();
-    private final Map<PortId, Scrutiny> read = new HashMap<>();
+    private final Map<PortId, DiscoveryDepth> toRead = new LinkedHashMap<>();
+    private final Map<PortId, DiscoveryDepth> read = new HashMap<>();
     private final Set<PortId> toProbe = new LinkedHashSet<>();
     private final Set<PortId> probed = new HashSet<>();
 
@@ -28,32 +28,32 @@ final class Agenda {
     }
 
     /** Has the port's agent read, unless that has been done as closely already. */
-    void read(PortId port, Scrutiny scrutiny) {
-        if (!hasRead(port, scrutiny)) {
-            toRead.merge(mirror.agentOf(port), scrutiny, Comparators::max);
+    void read(PortId port, DiscoveryDepth depth) {
+        if (!hasRead(port, depth)) {
+            toRead.merge(mirror.agentOf(port), depth, Comparators::max);
         }
     }
 
-    void readAgain(PortId port, Scrutiny scrutiny) {
+    void readAgain(PortId port, DiscoveryDepth depth) {
         read.remove(mirror.agentOf(port));
-        read(port, scrutiny);
+        read(port, depth);
     }
 
-    boolean hasRead(PortId port, Scrutiny scrutiny) {
-        Scrutiny done = read.get(mirror.agentOf(port));
-        return done != null && done.compareTo(scrutiny) >= 0;
+    boolean hasRead(PortId port, DiscoveryDepth depth) {
+        DiscoveryDepth done = read.get(mirror.agentOf(port));
+        return done != null && done.compareTo(depth) >= 0;
     }
 
-    void markRead(PortId agent, Scrutiny scrutiny) {
-        read.put(agent, scrutiny);
+    void markRead(PortId agent, DiscoveryDepth depth) {
+        read.put(agent, depth);
     }
 
     /** Takes the agents nearest the manager, so that each route is checked before it is relied on. */
-    Map<PortId, Scrutiny> takeNearest() {
+    Map<PortId, DiscoveryDepth> takeNearest() {
         toRead.keySet().removeIf(agent -> mirror.findPort(agent).isEmpty());
-        Map<PortId, Scrutiny> nearest = new LinkedHashMap<>();
+        Map<PortId, DiscoveryDepth> nearest = new LinkedHashMap<>();
         int least = Integer.MAX_VALUE;
-        for (Map.Entry<PortId, Scrutiny> entry : toRead.entrySet()) {
+        for (Map.Entry<PortId, DiscoveryDepth> entry : toRead.entrySet()) {
             int hops = mirror.pathTo(entry.getKey()).hops();
             if (hops < least) {
                 nearest.clear();

@@ -20,7 +20,7 @@ import java.util.Set;
 
 /**
  * Brings a mirror in line with the fabric, wave by wave outwards from the manager. A first discovery, a light sweep and
- * the repair after a trap differ only in their {@link Scope}: each looks further wherever it finds a change.
+ * the repair after a trap differ only in their {@link DiscoveryScope}: each looks further wherever it finds a change.
  */
 public final class Discovery {
     private static final int DEAD_ENDS_RETRIED_AT_ONCE = 16;
@@ -50,11 +50,11 @@ public final class Discovery {
      *
      * @throws LocalPortException if the manager's own node cannot be read
      */
-    public Set<Link> run(Scope scope) {
+    public Set<Link> run(DiscoveryScope scope) {
         findLocalPort();
         schedule(scope);
         explore();
-        if (scope.everywhere() == Scrutiny.GLANCE) {
+        if (scope.everywhere() == DiscoveryDepth.SWITCH_INFO) {
             retryDeadEnds();
         }
         if (linker.hasOpenSightings()) {
@@ -81,8 +81,8 @@ public final class Discovery {
         }
     }
 
-    private void schedule(Scope scope) {
-        Scrutiny everywhere = scope.everywhere();
+    private void schedule(DiscoveryScope scope) {
+        DiscoveryDepth everywhere = scope.everywhere();
         List<FabricNode> switches = mirror.switches();
         if (everywhere != null) {
             switches.forEach(sw -> agenda.read(new PortId(sw.guid(), 0), everywhere));
@@ -90,10 +90,10 @@ public final class Discovery {
 
         if (!mirror.isSwitch(mirror.local().node())) {
             // Back to back there is no switch to report a change.
-            boolean inFull = switches.isEmpty() || everywhere == Scrutiny.NEIGHBOURS;
-            agenda.read(mirror.local(), inFull ? Scrutiny.NEIGHBOURS : Scrutiny.PORTS);
+            boolean inFull = switches.isEmpty() || everywhere == DiscoveryDepth.NEIGHBOURS;
+            agenda.read(mirror.local(), inFull ? DiscoveryDepth.NEIGHBOURS : DiscoveryDepth.PORTS);
         }
-        scope.suspects().forEach(suspect -> agenda.read(suspect, Scrutiny.PORTS));
+        scope.suspects().forEach(suspect -> agenda.read(suspect, DiscoveryDepth.PORTS));
     }
 
     /** Each that is still silent costs a timeout, so they are tried a few at a time, for as long as some come to life. */
@@ -120,7 +120,7 @@ public final class Discovery {
     }
 
     private void readNearest() {
-        Map<PortId, Scrutiny> wave = agenda.takeNearest();
+        Map<PortId, DiscoveryDepth> wave = agenda.takeNearest();
         List<NodeReader> readers = new ArrayList<>();
         session.forEach(wave.entrySet(), agent -> readers.add(startReading(agent.getKey(), agent.getValue())));
         // Failures are judged by the routes as they were, so before any answer changes a link.
@@ -129,24 +129,24 @@ public final class Discovery {
                 .filter(reader -> reader.failure() != null)
                 .forEach(reader -> failedRoutes.put(reader, mirror.exitsTowards(reader.target())));
         for (NodeReader reader : readers) {
-            Scrutiny scrutiny = wave.getOrDefault(reader.target(), Scrutiny.PORTS);
+            DiscoveryDepth depth = wave.getOrDefault(reader.target(), DiscoveryDepth.PORTS);
             List<PortId> route = failedRoutes.get(reader);
             if (route == null) {
-                accept(reader, scrutiny);
+                accept(reader, depth);
             } else {
-                recover(reader, scrutiny, route);
+                recover(reader, depth, route);
             }
         }
     }
 
-    private NodeReader startReading(PortId agent, Scrutiny scrutiny) {
+    private NodeReader startReading(PortId agent, DiscoveryDepth depth) {
         NodeReader reader = new NodeReader(session, mirror, agent);
         // A node that this discovery added may belong to another master, so nothing is written to it yet.
         boolean isNew = linker.isNew(agent.node());
         Runnable read = mirror.isSwitch(agent.node())
-                ? () -> reader.readSwitch(scrutiny == Scrutiny.GLANCE, clearChangeFlags && !isNew)
+                ? () -> reader.readSwitch(depth == DiscoveryDepth.SWITCH_INFO, clearChangeFlags && !isNew)
                 : reader::readAdapterPort;
-        if (isNew || scrutiny != Scrutiny.PORTS || agent.equals(mirror.local())) {
+        if (isNew || depth != DiscoveryDepth.PORTS || agent.equals(mirror.local())) {
             read.run();
         } else {
             reader.afterIdentifying(read);
@@ -154,32 +154,32 @@ public final class Discovery {
         return reader;
     }
 
-    private void accept(NodeReader reader, Scrutiny asked) {
+    private void accept(NodeReader reader, DiscoveryDepth asked) {
         PortId agent = reader.target();
         if (reader.ports().isEmpty()) {
-            agenda.markRead(agent, Scrutiny.GLANCE);
+            agenda.markRead(agent, DiscoveryDepth.SWITCH_INFO);
             return;
         }
-        Scrutiny scrutiny = asked == Scrutiny.GLANCE ? Scrutiny.PORTS : asked;
-        agenda.markRead(agent, scrutiny);
+        DiscoveryDepth depth = asked == DiscoveryDepth.SWITCH_INFO ? DiscoveryDepth.PORTS : asked;
+        agenda.markRead(agent, depth);
         FabricNode before = mirror.node(agent.node());
-        FabricNode after = Readings.merge(before, reader);
+        FabricNode after = NodeMerge.merge(before, reader);
         mirror.put(after);
         for (int number : reader.ports().keySet()) {
             if (number != 0) {
-                follow(new PortId(agent.node(), number), before.port(number).orElseThrow(), scrutiny);
+                follow(new PortId(agent.node(), number), before.port(number).orElseThrow(), depth);
             }
         }
     }
 
     /** Draws the consequences of a port's new state for its link. */
-    private void follow(PortId id, FabricPort before, Scrutiny scrutiny) {
+    private void follow(PortId id, FabricPort before, DiscoveryDepth depth) {
         FabricPort now = mirror.port(id);
         PortId peer = now.peer();
         boolean wentDown = !now.isUp() || now.state().compareTo(before.state()) < 0;
         if (peer != null && wentDown) {
             interrupted.add(new Link(id, peer));
-            agenda.read(peer, Scrutiny.PORTS);
+            agenda.read(peer, DiscoveryDepth.PORTS);
         }
         if (!now.isUp()) {
             mirror.unlink(id);
@@ -188,22 +188,22 @@ public final class Discovery {
         }
         boolean trusted = peer == null ? mirror.deadEnd(id).isPresent() : before.isActive() && now.isActive();
         boolean forwards = mirror.isSwitch(id.node()) || id.equals(mirror.local());
-        if (forwards && (scrutiny == Scrutiny.NEIGHBOURS || !trusted)) {
+        if (forwards && (depth == DiscoveryDepth.NEIGHBOURS || !trusted)) {
             agenda.probe(id);
         }
     }
 
     /** Blames an unanswered reading on the route first, then on its last link, and at last on the node. */
-    private void recover(NodeReader reader, Scrutiny scrutiny, List<PortId> route) {
+    private void recover(NodeReader reader, DiscoveryDepth depth, List<PortId> route) {
         PortId agent = reader.target();
         String cause = String.valueOf(reader.failure());
         if (route.isEmpty()) {
             throw new LocalPortException(cause);
         }
         List<PortId> unchecked = route.stream()
-                .filter(exit -> !agenda.hasRead(exit, Scrutiny.PORTS))
+                .filter(exit -> !agenda.hasRead(exit, DiscoveryDepth.PORTS))
                 .toList();
-        unchecked.forEach(exit -> agenda.read(exit, Scrutiny.PORTS));
+        unchecked.forEach(exit -> agenda.read(exit, DiscoveryDepth.PORTS));
         int failures = unchecked.isEmpty() ? failedReads.merge(agent, 1, Integer::sum) : 0;
         if (failures >= READS_BEFORE_GIVING_UP) {
             linksOf(agent).forEach(neighbour -> mirror.markDeadEnd(Prober.silence(neighbour, cause)));
@@ -213,7 +213,7 @@ public final class Discovery {
             mirror.markDeadEnd(Prober.silence(route.get(route.size() - 1), cause));
         }
         // A glance that failed half way may have cleared PortStateChange, so another glance would see nothing.
-        agenda.read(agent, scrutiny == Scrutiny.GLANCE ? Scrutiny.PORTS : scrutiny);
+        agenda.read(agent, depth == DiscoveryDepth.SWITCH_INFO ? DiscoveryDepth.PORTS : depth);
     }
 
     private List<PortId> linksOf(PortId agent) {

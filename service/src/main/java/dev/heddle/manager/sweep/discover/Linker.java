@@ -61,7 +61,7 @@ final class Linker {
         }
         admitted.add(port.node());
         endPortsByGuid().put(info.portGuid(), mirror.agentOf(port));
-        agenda.readAgain(port, Scrutiny.NEIGHBOURS);
+        agenda.readAgain(port, DiscoveryDepth.NEIGHBOURS);
     }
 
     /** Removes the links that these sightings disprove. Their nodes may then be out of reach. */
@@ -70,7 +70,7 @@ final class Linker {
             PortId formerPeer = mirror.peerOf(sighting.from());
             if (formerPeer != null && !(formerPeer.equals(sighting.to()) && matchesKnownNode(sighting))) {
                 mirror.unlink(sighting.from());
-                agenda.read(formerPeer, Scrutiny.PORTS);
+                agenda.read(formerPeer, DiscoveryDepth.PORTS);
             }
             open.put(sighting.from(), sighting);
         }
@@ -89,7 +89,7 @@ final class Linker {
         PortId from = sighting.from();
         PortId to = sighting.to();
         if (mirror.peerOf(from) != null) {
-            agenda.read(to, mirror.isSwitch(to.node()) ? Scrutiny.PORTS : Scrutiny.NEIGHBOURS);
+            agenda.read(to, mirror.isSwitch(to.node()) ? DiscoveryDepth.PORTS : DiscoveryDepth.NEIGHBOURS);
             return true;
         }
         if (from.equals(to) || !matchesKnownNode(sighting)) {
@@ -107,8 +107,8 @@ final class Linker {
             return true;
         }
         witnessOf(sighting).ifPresent(witness -> {
-            agenda.read(witness, Scrutiny.PORTS);
-            if (agenda.hasRead(witness, Scrutiny.PORTS)) {
+            agenda.read(witness, DiscoveryDepth.PORTS);
+            if (agenda.hasRead(witness, DiscoveryDepth.PORTS)) {
                 agenda.probe(witness);
             }
         });
@@ -174,7 +174,7 @@ final class Linker {
         for (PortId port : ports) {
             mirror.clearDeadEnd(port);
             agenda.forgetProbe(port);
-            agenda.readAgain(port, Scrutiny.NEIGHBOURS);
+            agenda.readAgain(port, DiscoveryDepth.NEIGHBOURS);
         }
     }
 

@@ -47,7 +47,7 @@ final class Prober {
             PortId formerPeer = mirror.peerOf(deadEnd.port());
             mirror.markDeadEnd(deadEnd);
             if (formerPeer != null) {
-                agenda.read(formerPeer, Scrutiny.PORTS);
+                agenda.read(formerPeer, DiscoveryDepth.PORTS);
             }
         }
         return List.copyOf(sightings);

@@ -30,10 +30,10 @@ public record Intent(
         long subnetPrefix,
         ManagementKey managementKey) {
 
-    /** Whether both want the same PortInfo and P_Keys of every port. On several lanes, PortInfo depends on the routes. */
+    /** Whether both want the same PortInfo and P_Keys of every port. On several VLs, PortInfo depends on the routes. */
     boolean asksOfPortsLike(Intent other) {
-        return qos.lanes().isSingle()
-                && other.qos.lanes().isSingle()
+        return qos.vls().isSingle()
+                && other.qos.vls().isSingle()
                 && qos.policy().equals(other.qos.policy())
                 && subnetPrefix == other.subnetPrefix
                 && managementKey.equals(other.managementKey)

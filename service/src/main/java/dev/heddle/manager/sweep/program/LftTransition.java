@@ -15,7 +15,7 @@ import java.util.BitSet;
 final class LftTransition {
     static final int NONE = -1;
 
-    private static final int LONGEST_SEARCH = 1000;
+    private static final int MAX_SEARCH = 1000;
 
     /**
      * The cables between switches.
@@ -103,7 +103,7 @@ final class LftTransition {
             return false;
         }
         // Calling a long detour a cycle only costs more steps, and keeps the recursion shallow.
-        if (enteredBy[sw] == search || depth > LONGEST_SEARCH) {
+        if (enteredBy[sw] == search || depth > MAX_SEARCH) {
             return true;
         }
         enteredBy[sw] = search;

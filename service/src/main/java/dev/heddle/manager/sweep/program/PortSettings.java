@@ -107,7 +107,7 @@ public final class PortSettings {
         return info.build();
     }
 
-    /** Requests to the SA travel on data lanes, so they need their path's SL like any other traffic. */
+    /** Requests to the SA travel on data VLs, so they need their path's SL like any other traffic. */
     private void address(Editor<PortInfo> info, PortId id, FabricPort port) {
         LidRange lids = Objects.requireNonNull(intent.lids().ranges().get(port.guid()));
         ManagementKey key = intent.managementKey();
@@ -126,7 +126,7 @@ public final class PortSettings {
         return Objects.requireNonNullElse(mirror.peerOf(endPort), endPort).node();
     }
 
-    /** A new MTU or lane count restarts a link, so an end that is past Init keeps its own, and the other follows it. */
+    /** A new MTU or VL count restarts a link, so an end that is past Init keeps its own, and the other follows it. */
     private static void negotiate(Editor<PortInfo> info, FabricPort port, FabricPort peer) {
         info.set(PortInfo.LINK_DOWN_DEFAULT_STATE, POLLING)
                 .set(PortInfo.LOCAL_PHY_ERRORS, ERROR_THRESHOLD)
@@ -135,12 +135,12 @@ public final class PortSettings {
             boolean peerIsSettled = peer.state() != PortState.INIT;
             Mtu peerMtu =
                     peerIsSettled ? peer.info().neighborMtu() : peer.info().mtuCap();
-            int peerLanes =
+            int peerVls =
                     peerIsSettled ? peer.info().operationalVls() : peer.info().vlCap();
             info.set(PortInfo.NEIGHBOR_MTU, port.info().mtuCap().min(peerMtu).code())
                     .set(
                             PortInfo.OPERATIONAL_VLS,
-                            PortInfo.vlCode(Math.min(port.info().vlCap(), peerLanes)));
+                            PortInfo.vlCode(Math.min(port.info().vlCap(), peerVls)));
         }
     }
 

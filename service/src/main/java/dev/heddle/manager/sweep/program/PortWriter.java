@@ -75,7 +75,7 @@ final class PortWriter {
         });
     }
 
-    /** An end that is Armed with an MTU or lanes that the other has not, or cannot have, keeps its link from ever being Active. */
+    /** An end that is Armed with an MTU or VLs that the other has not, or cannot have, keeps its link from ever being Active. */
     void restartMismatchedLinks() {
         session.forEach(
                 portsWhere(this::cannotAgree),

@@ -49,7 +49,7 @@ public final class Programmer {
         ports.configureSwitchPorts();
     }
 
-    /** Lanes go before the routes that need them. */
+    /** VLs go before the routes that need them. */
     public void writeTables() {
         session.confirmRoutes();
         new QosWriter(session, mirror).write(intent.qos());

@@ -26,10 +26,10 @@ public record Changes(
 
     /** A count with its first few items, so that a history of sweeps stays small on any fabric. */
     public record Sample<T>(int count, List<T> first) {
-        public static final int MOST = 100;
+        public static final int MAX = 100;
 
         static <T> Sample<T> of(Collection<T> items) {
-            return new Sample<>(items.size(), items.stream().limit(MOST).toList());
+            return new Sample<>(items.size(), items.stream().limit(MAX).toList());
         }
     }
 
@@ -67,7 +67,7 @@ public record Changes(
             }
         }
         return new Sample<>(
-                links.size(), links.stream().collect(Comparators.least(Sample.MOST, Comparator.<Link>naturalOrder())));
+                links.size(), links.stream().collect(Comparators.least(Sample.MAX, Comparator.<Link>naturalOrder())));
     }
 
     public Changes withWrites(int lids, int entries, int blocks) {

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One sweep from its request to its end. The control loop writes its record, and any thread may read it. */
 public final class Sweep {
-    private static final int MOST_CAUSES = 16;
-    private static final int MOST_PROBLEMS = 100;
+    private static final int MAX_CAUSES = 16;
+    private static final int MAX_PROBLEMS = 100;
 
     private final long id;
     private final Ticker ticker;
@@ -75,7 +75,7 @@ public final class Sweep {
 
     public synchronized void addCause(SweepKind asked, String cause) {
         kind = Comparators.max(kind, asked);
-        if (causes.size() < MOST_CAUSES) {
+        if (causes.size() < MAX_CAUSES) {
             causes.add(cause);
         }
     }
@@ -108,7 +108,7 @@ public final class Sweep {
     public synchronized void record(int getCount, int setCount, Collection<Problem> met) {
         gets = getCount;
         sets = setCount;
-        problems = met.stream().limit(MOST_PROBLEMS).toList();
+        problems = met.stream().limit(MAX_PROBLEMS).toList();
     }
 
     /** @param reason why it failed; empty otherwise */

@@ -18,8 +18,8 @@ public final class SweepQueue {
     private static final Duration QUIET = Duration.ofMillis(2);
 
     private static final Duration MAX_AGE = Duration.ofMillis(20);
-    private static final Duration LONGEST_RESPITE = Duration.ofSeconds(1);
-    private static final int MOST_SUSPECTS = 4096;
+    private static final Duration MAX_RESPITE = Duration.ofSeconds(1);
+    private static final int MAX_SUSPECTS = 4096;
 
     private final SweepHistory history;
     private final Ticker ticker;
@@ -58,7 +58,7 @@ public final class SweepQueue {
 
     /** Asks for a look at these ports, or at every switch if there are none, once the burst is over. */
     public synchronized void suspect(Collection<PortId> ports, String cause) {
-        boolean targeted = !ports.isEmpty() && suspects.size() < MOST_SUSPECTS;
+        boolean targeted = !ports.isEmpty() && suspects.size() < MAX_SUSPECTS;
         if (targeted) {
             suspects.addAll(ports);
         }
@@ -105,9 +105,8 @@ public final class SweepQueue {
         if (!report.wasQuiet()) {
             respiteNanos = 0;
         } else if (report.kind() == SweepKind.REPAIR || report.kind() == SweepKind.LIGHT) {
-            boolean inQuickSuccession = ticker.nanos() - respiteEnd < LONGEST_RESPITE.toNanos();
-            respiteNanos =
-                    inQuickSuccession ? Math.min(2 * respiteNanos + QUIET.toNanos(), LONGEST_RESPITE.toNanos()) : 0;
+            boolean inQuickSuccession = ticker.nanos() - respiteEnd < MAX_RESPITE.toNanos();
+            respiteNanos = inQuickSuccession ? Math.min(2 * respiteNanos + QUIET.toNanos(), MAX_RESPITE.toNanos()) : 0;
         }
         respiteEnd = ticker.nanos() + respiteNanos;
     }

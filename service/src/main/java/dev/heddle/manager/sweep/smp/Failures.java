@@ -11,7 +11,7 @@ import java.util.Map;
 /** The requests of one sweep that went wrong, and the agents that it therefore asks no more. */
 public final class Failures {
     /** This many newly silent agents mean that the routes to them are broken, and that the fabric must be read again. */
-    private static final int MOST_SILENT_AGENTS = 8;
+    private static final int MAX_SILENT_AGENTS = 8;
 
     private final Mirror mirror;
     private final SilentAgents silentBefore;
@@ -66,7 +66,7 @@ public final class Failures {
 
     /** Whether so many agents fell silent that nothing more is sent. */
     boolean areTooMany() {
-        return newlySilent >= MOST_SILENT_AGENTS;
+        return newlySilent >= MAX_SILENT_AGENTS;
     }
 
     Map<PortId, Problem> timedOut() {

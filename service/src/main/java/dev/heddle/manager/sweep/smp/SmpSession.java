@@ -43,7 +43,7 @@ public final class SmpSession {
     private static final int MAX_REPETITIONS = 4;
 
     /** What the election allows the sweep, asked again before every request. */
-    public interface Mandate {
+    public interface WriteFence {
         boolean mayWrite();
 
         boolean isRevoked();
@@ -52,7 +52,7 @@ public final class SmpSession {
     private final Transport transport;
     private final Mirror mirror;
     private final long mKey;
-    private final Mandate mandate;
+    private final WriteFence fence;
     private final Deque<Call> queue = new ArrayDeque<>();
     private final Failures failures;
     private final RouteDoubts doubts = new RouteDoubts();
@@ -60,11 +60,11 @@ public final class SmpSession {
     private int gets;
     private int sets;
 
-    public SmpSession(Transport transport, Mirror mirror, long mKey, Mandate mandate, SilentAgents silentBefore) {
+    public SmpSession(Transport transport, Mirror mirror, long mKey, WriteFence fence, SilentAgents silentBefore) {
         this.transport = transport;
         this.mirror = mirror;
         this.mKey = mKey;
-        this.mandate = mandate;
+        this.fence = fence;
         failures = new Failures(mirror, silentBefore);
     }
 
@@ -315,7 +315,7 @@ public final class SmpSession {
     }
 
     private Request admit(Call call) {
-        if (mandate.isRevoked()) {
+        if (fence.isRevoked()) {
             throw new CancellationException("the manager's state has changed");
         }
         if (!call.allowed().getAsBoolean()) {
@@ -323,7 +323,7 @@ public final class SmpSession {
         }
         if (call.request().mad().method() != Method.SET) {
             gets++;
-        } else if (mandate.mayWrite()) {
+        } else if (fence.mayWrite()) {
             sets++;
         } else {
             throw new IllegalStateException("only the master may write to the fabric");

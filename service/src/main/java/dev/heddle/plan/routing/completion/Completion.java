@@ -19,20 +19,20 @@ import java.util.stream.IntStream;
 public final class Completion {
     private final RoutingTask task;
     private final Routes routes;
-    private final Mender mender;
+    private final RouteCompleter completer;
     private final List<Forest> hints;
 
     private Completion(RoutingTask task, Routes routes) {
         this.task = task;
         this.routes = routes;
-        mender = new Mender(task, routes.lanes());
+        completer = new RouteCompleter(task, routes.vls());
         hints = routes.floodTree() == null ? List.of() : List.of(Forest.of(routes.floodTree()));
     }
 
     public static Routing complete(RoutingTask task, Routes routes) {
         SpanningTree floodTree = routes.floodTree();
         if (floodTree != null && Draft.gaps(routes.tables(), task.hops()).isEmpty()) {
-            return new Routing(routes.tables(), routes.lanes(), floodTree, routes.rationale());
+            return new Routing(routes.tables(), routes.vls(), floodTree, routes.rationale());
         }
         return new Completion(task, routes).complete();
     }
@@ -65,12 +65,13 @@ public final class Completion {
 
     private Optional<Routing> around(UnicastTables given, Rationale rationale) {
         Draft draft = Draft.copyOf(given);
-        return mender.start(draft, hints)
+        return completer
+                .start(draft, hints)
                 .filter(mending -> fill(mending, draft, given))
                 .map(mending -> mending.routing(rationale));
     }
 
-    private boolean fill(Mender.Mending mending, Draft draft, UnicastTables given) {
+    private boolean fill(RouteCompleter.Mending mending, Draft draft, UnicastTables given) {
         boolean whole = mending.fill(openGaps(draft), new Guidance(given, given, null));
         // A wrong entry is for the verifier to show, and not for this pass to hide.
         draft.overlay(given);
@@ -87,7 +88,7 @@ public final class Completion {
 
     private Routing regardless() {
         Draft draft = Draft.copyOf(routes.tables());
-        Mender.Mending mending = mender.startRegardless(draft);
+        RouteCompleter.Mending mending = completer.startRegardless(draft);
         mending.fill(openGaps(draft), new Guidance(routes.tables(), null, null));
         draft.overlay(routes.tables());
         return mending.routing(routes.rationale());

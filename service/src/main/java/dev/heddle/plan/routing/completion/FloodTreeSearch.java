@@ -22,15 +22,15 @@ final class FloodTreeSearch {
 
     private final SwitchGraph graph;
     private final SafeTurns turns;
-    private final int treeLanes;
+    private final int treeVls;
     private final boolean[] inTree;
     private final BreadthFirst joined;
     private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
     private int sequence;
 
-    /** @param turns holds the turns of the forest already, on the first {@code treeLanes} lanes */
-    FloodTreeSearch(Forest forest, SafeTurns turns, int treeLanes) {
-        this.treeLanes = treeLanes;
+    /** @param turns holds the turns of the forest already, on the first {@code treeVls} VLs */
+    FloodTreeSearch(Forest forest, SafeTurns turns, int treeVls) {
+        this.treeVls = treeVls;
         graph = forest.graph();
         this.turns = turns;
         inTree = forest.contains().clone();
@@ -69,7 +69,7 @@ final class FloodTreeSearch {
             int newTurns = newTurns(next.channel);
             if (newTurns > next.newTurns) {
                 candidates.add(new Candidate(newTurns, next.sequence, next.channel));
-            } else if (turns.admitToTree(next.channel, inTree, treeLanes)) {
+            } else if (turns.admitToTree(next.channel, inTree, treeVls)) {
                 inTree[next.channel] = true;
                 inTree[graph.reverse(next.channel)] = true;
                 join(graph.target(next.channel));

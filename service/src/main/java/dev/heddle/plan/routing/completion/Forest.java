@@ -25,9 +25,9 @@ public record Forest(SwitchGraph graph, boolean[] contains) {
         return of(tree.graph(), tree::contains);
     }
 
-    /** Adds in bulk every turn that a flood takes, on that lane. */
-    void addTurnsTo(TurnGraph turns, int lane) {
-        forEachTurn((in, out) -> turns.addUnchecked(turns.vertex(in, lane), turns.vertex(out, lane)));
+    /** Adds in bulk every turn that a flood takes, on that VL. */
+    void addTurnsTo(TurnGraph turns, int vl) {
+        forEachTurn((in, out) -> turns.addUnchecked(turns.vertex(in, vl), turns.vertex(out, vl)));
     }
 
     /** Every turn that a flood takes, from whichever switch it starts. */

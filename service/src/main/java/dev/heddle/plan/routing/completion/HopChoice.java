@@ -20,7 +20,7 @@ final class HopChoice {
     private static final double HOT = 1.1;
 
     /** Former entries that were read from switches may loop. */
-    private static final int LONGEST_ROUTE = 64;
+    private static final int MAX_ROUTE = 64;
 
     private final Draft draft;
     private final Destinations destinations;
@@ -66,7 +66,7 @@ final class HopChoice {
     /** Changes what is expected along a switch's former route, or booked where that has been routed again. */
     private void expectBeyond(int start, int paths, Traffic loads) {
         int sw = start;
-        for (int hops = 0; paths != 0 && hops < LONGEST_ROUTE; hops++) {
+        for (int hops = 0; paths != 0 && hops < MAX_ROUTE; hops++) {
             int former = guidance.former().channel(sw, destination);
             if (former == NONE || expected[graph.target(former)] < 0) {
                 return;

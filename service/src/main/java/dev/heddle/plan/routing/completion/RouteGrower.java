@@ -160,7 +160,7 @@ final class RouteGrower {
     }
 
     /**
-     * The flood tree's turns are taken already, so its path is safe on multicast's lane. Routes that ran through a
+     * The flood tree's turns are taken already, so its path is safe on multicast's VL. Routes that ran through a
      * switch on that path are grown again.
      */
     private boolean followFloodTree(int stuck, int destination) {

@@ -3,7 +3,7 @@ package dev.heddle.plan.routing.completion;
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.TurnGraph;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import java.util.Set;
 public final class SafeTurns implements TurnRule {
     private final Destinations destinations;
     private final SwitchGraph graph;
-    private final Lanes lanes;
+    private final VlAssignment vls;
     private final int[] heights;
     private final TurnGraph turns;
 
@@ -27,17 +27,17 @@ public final class SafeTurns implements TurnRule {
     private int addedCount;
 
     /** @param turns sorted; it is taken over */
-    SafeTurns(Destinations destinations, Lanes lanes, int[] heights, TurnGraph turns) {
+    SafeTurns(Destinations destinations, VlAssignment vls, int[] heights, TurnGraph turns) {
         this.destinations = destinations;
         this.graph = destinations.graph();
-        this.lanes = lanes;
+        this.vls = vls;
         this.heights = heights;
         this.turns = turns;
     }
 
     @Override
     public boolean admit(Draft draft, int destination, int channel, boolean valleys) {
-        if (lanes.isSingle()) {
+        if (vls.isSingle()) {
             // The next switch's own traffic takes all later turns already.
             int out = draft.channel(graph.target(channel), destination);
             return out == NONE
@@ -72,8 +72,8 @@ public final class SafeTurns implements TurnRule {
     private boolean addConnection(Draft draft, int destination, int channel, boolean valleys) {
         int source = graph.source(channel);
         int target = destinations.switchOf(destination);
-        int out = lanes.serviceLevel(source, target);
-        int back = lanes.serviceLevel(target, source);
+        int out = vls.serviceLevel(source, target);
+        int back = vls.serviceLevel(target, source);
         return addPath(draft, destination, channel, out, valleys)
                 && (back == out || addPath(draft, destination, channel, back, valleys));
     }
@@ -94,13 +94,13 @@ public final class SafeTurns implements TurnRule {
     }
 
     private boolean addPath(Draft draft, int destination, int first, int serviceLevel, boolean valleys) {
-        int lane = serviceLevel % lanes.count();
+        int vl = serviceLevel % vls.count();
         int in = first;
         for (int out = draft.channel(graph.target(in), destination);
                 out != NONE;
                 in = out, out = draft.channel(graph.target(in), destination)) {
-            int from = turns.vertex(in, lane);
-            int to = turns.vertex(out, lane);
+            int from = turns.vertex(in, vl);
+            int to = turns.vertex(out, vl);
             if (!turns.contains(from, to) && !((valleys || !isValley(in, out)) && add(from, to))) {
                 return false;
             }
@@ -115,7 +115,7 @@ public final class SafeTurns implements TurnRule {
 
     private boolean add(int from, int to) {
         // Not a shift: a Long's hash would then be the two vertices' exclusive or, which often collides.
-        long turn = (long) from * graph.channelCount() * lanes.count() + to;
+        long turn = (long) from * graph.channelCount() * vls.count() + to;
         if (refused.contains(turn) || !turns.tryAdd(from, to)) {
             // The cycle may run through turns that are about to be taken back.
             if (addedCount == 0) {
@@ -130,31 +130,31 @@ public final class SafeTurns implements TurnRule {
     }
 
     /** Adds the turns of a flood between a new cable and those of the tree at its two ends, or none of them. */
-    boolean admitToTree(int cable, boolean[] inTree, int treeLanes) {
+    boolean admitToTree(int cable, boolean[] inTree, int treeVls) {
         boolean safe = true;
-        for (int lane = 0; safe && lane < treeLanes; lane++) {
-            safe = addFloodTurns(cable, inTree, lane) && addFloodTurns(graph.reverse(cable), inTree, lane);
+        for (int vl = 0; safe && vl < treeVls; vl++) {
+            safe = addFloodTurns(cable, inTree, vl) && addFloodTurns(graph.reverse(cable), inTree, vl);
         }
         return settle(safe);
     }
 
-    private boolean addFloodTurns(int in, boolean[] inTree, int lane) {
+    private boolean addFloodTurns(int in, boolean[] inTree, int vl) {
         int sw = graph.target(in);
         for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
-            if (inTree[out] && !(addTurn(in, out, lane) && addTurn(graph.reverse(out), graph.reverse(in), lane))) {
+            if (inTree[out] && !(addTurn(in, out, vl) && addTurn(graph.reverse(out), graph.reverse(in), vl))) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean addTurn(int in, int out, int lane) {
-        int from = turns.vertex(in, lane);
-        int to = turns.vertex(out, lane);
+    private boolean addTurn(int in, int out, int vl) {
+        int from = turns.vertex(in, vl);
+        int to = turns.vertex(out, vl);
         return turns.contains(from, to) || add(from, to);
     }
 
-    /** Whether multicast could take this turn at no cost, as something already takes it on multicast's lane. */
+    /** Whether multicast could take this turn at no cost, as something already takes it on multicast's VL. */
     boolean floods(int in, int out) {
         return turns.contains(turns.vertex(in, 0), turns.vertex(out, 0));
     }

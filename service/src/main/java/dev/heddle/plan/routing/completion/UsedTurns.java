@@ -3,8 +3,8 @@ package dev.heddle.plan.routing.completion;
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.TurnGraph;
 import dev.heddle.plan.routing.usage.TurnCounts;
@@ -13,37 +13,37 @@ import dev.heddle.plan.routing.usage.TurnCounts;
 public final class UsedTurns {
     private UsedTurns() {}
 
-    /** The graph is not yet sorted. Each path must keep to the lane of its SL. */
-    public static TurnGraph of(UnicastTables tables, Lanes lanes) {
-        if (lanes.isSingle()) {
+    /** The graph is not yet sorted. Each path must keep to the VL of its SL. */
+    public static TurnGraph of(UnicastTables tables, VlAssignment vls) {
+        if (vls.isSingle()) {
             return TurnCounts.of(tables).turns();
         }
-        TurnGraph turns = new TurnGraph(tables.graph(), lanes.count());
+        TurnGraph turns = new TurnGraph(tables.graph(), vls.count());
         for (int destination = 0; destination < tables.destinations().count(); destination++) {
-            addPaths(tables, lanes, destination, turns);
+            addPaths(tables, vls, destination, turns);
         }
         return turns;
     }
 
-    private static void addPaths(UnicastTables tables, Lanes lanes, int destination, TurnGraph turns) {
+    private static void addPaths(UnicastTables tables, VlAssignment vls, int destination, TurnGraph turns) {
         Destinations destinations = tables.destinations();
         int target = destinations.switchOf(destination);
-        int[] lanesSeen = new int[tables.graph().switchCount()];
-        for (int source = 0; source < lanesSeen.length; source++) {
-            addPath(tables, source, destination, lanes.serviceLevel(source, target) % lanes.count(), lanesSeen, turns);
-            addPath(tables, source, destination, lanes.serviceLevel(target, source) % lanes.count(), lanesSeen, turns);
+        int[] vlsSeen = new int[tables.graph().switchCount()];
+        for (int source = 0; source < vlsSeen.length; source++) {
+            addPath(tables, source, destination, vls.serviceLevel(source, target) % vls.count(), vlsSeen, turns);
+            addPath(tables, source, destination, vls.serviceLevel(target, source) % vls.count(), vlsSeen, turns);
         }
     }
 
     private static void addPath(
-            UnicastTables tables, int source, int destination, int lane, int[] lanesSeen, TurnGraph turns) {
+            UnicastTables tables, int source, int destination, int vl, int[] vlsSeen, TurnGraph turns) {
         SwitchGraph graph = tables.graph();
         int channel = tables.channel(source, destination);
-        while (channel != NONE && (lanesSeen[graph.source(channel)] & 1 << lane) == 0) {
-            lanesSeen[graph.source(channel)] |= 1 << lane;
+        while (channel != NONE && (vlsSeen[graph.source(channel)] & 1 << vl) == 0) {
+            vlsSeen[graph.source(channel)] |= 1 << vl;
             int next = tables.channel(graph.target(channel), destination);
             if (next != NONE) {
-                turns.addUnchecked(turns.vertex(channel, lane), turns.vertex(next, lane));
+                turns.addUnchecked(turns.vertex(channel, vl), turns.vertex(next, vl));
             }
             channel = next;
         }

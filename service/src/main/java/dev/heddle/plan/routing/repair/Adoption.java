@@ -1,9 +1,9 @@
 package dev.heddle.plan.routing.repair;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
@@ -11,7 +11,7 @@ import dev.heddle.plan.routing.completion.Draft;
 import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.Guidance;
 import dev.heddle.plan.routing.completion.Kept;
-import dev.heddle.plan.routing.completion.Mender;
+import dev.heddle.plan.routing.completion.RouteCompleter;
 import dev.heddle.plan.routing.completion.Traffic;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Adoption {
     private static final double LEAST_INTACT = 0.75;
 
     /** The most routes between adapters that may be moved to open a credit loop. */
-    private static final double MOST_MOVED = 0.02;
+    private static final double MAX_MOVED = 0.02;
 
     private final RoutingTask task;
     private final Destinations destinations;
@@ -39,7 +39,7 @@ public final class Adoption {
     private final UnicastTables intact;
     private final List<Forest> hints;
 
-    /** @param task its lanes are the most that may be used */
+    /** @param task its VLs are the most that may be used */
     public Adoption(RoutingTask task, UnicastTables found, RouteNotes notes, Routing fresh) {
         this.notes = notes;
         this.task = task;
@@ -57,7 +57,7 @@ public final class Adoption {
     /** Whether the tables found are just what the policy makes now, and no notes give them other SLs. */
     public static boolean isFresh(UnicastTables found, RouteNotes notes, Routing fresh) {
         return found.graph().switchCount() > 0
-                && Changes.between(found, fresh.tables()).total() == 0
+                && RouteChanges.between(found, fresh.tables()).total() == 0
                 && (!notes.areFor(found) || notes.equals(RouteNotes.of(fresh)));
     }
 
@@ -67,26 +67,26 @@ public final class Adoption {
         if (changedShare(intact) > 1 - LEAST_INTACT) {
             return attempts;
         }
-        Mender oneLane = new Mender(task, Lanes.SINGLE);
-        Lanes noted = notes.lanesIn(task.graph());
-        if (noted.isSingle() ? notes.areFor(found) : noted.count() <= task.maxLanes()) {
-            attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, noted)));
+        RouteCompleter oneVl = new RouteCompleter(task, VlAssignment.SINGLE);
+        VlAssignment noted = notes.vlsIn(task.graph());
+        if (noted.isSingle() ? notes.areFor(found) : noted.count() <= task.maxVls()) {
+            attempts.add(() -> around(Kept.EVERYTHING, new RouteCompleter(task, noted)));
         }
         if (lacksOnlyEntriesOf(fresh.tables())) {
             attempts.add(() -> Optional.of(fresh));
         }
-        // Without notes, lanes are assumed only where the policy's own routes use them.
-        if (!fresh.lanes().isSingle()) {
-            attempts.add(this::withFreshLanes);
-            attempts.add(() -> around(Kept.EVERYTHING, new Mender(task, fresh.lanes())));
+        // Without notes, VLs are assumed only where the policy's own routes use them.
+        if (!fresh.vls().isSingle()) {
+            attempts.add(this::withFreshVls);
+            attempts.add(() -> around(Kept.EVERYTHING, new RouteCompleter(task, fresh.vls())));
         }
-        attempts.add(() -> around(Kept.EVERYTHING, oneLane));
-        if (!fresh.lanes().isSingle()) {
-            attempts.add(this::withNewLanes);
+        attempts.add(() -> around(Kept.EVERYTHING, oneVl));
+        if (!fresh.vls().isSingle()) {
+            attempts.add(this::withNewVls);
         }
-        attempts.add(() -> around(Kept.ADAPTER_ENTRIES, oneLane));
-        attempts.add(() -> around(Kept.ADAPTER_PATHS, oneLane));
-        attempts.add(allowCreditLoops ? () -> regardless(oneLane) : () -> aroundFloodTree(oneLane));
+        attempts.add(() -> around(Kept.ADAPTER_ENTRIES, oneVl));
+        attempts.add(() -> around(Kept.ADAPTER_PATHS, oneVl));
+        attempts.add(allowCreditLoops ? () -> regardless(oneVl) : () -> aroundFloodTree(oneVl));
         return attempts;
     }
 
@@ -102,44 +102,47 @@ public final class Adoption {
         return true;
     }
 
-    private Optional<Routing> withFreshLanes() {
+    private Optional<Routing> withFreshVls() {
         SpanningTree floodTree = fresh.floodTree();
-        return Optional.of(new Routing(intact, fresh.lanes(), floodTree, rationale(intact)));
+        return Optional.of(new Routing(intact, fresh.vls(), floodTree, rationale(intact)));
     }
 
-    private Optional<Routing> withNewLanes() {
-        return LaneRecovery.assign(task, intact, fresh)
-                .flatMap(lanes -> around(Kept.EVERYTHING, new Mender(task, lanes)))
+    private Optional<Routing> withNewVls() {
+        return SlRecovery.assign(task, intact, fresh)
+                .flatMap(vls -> around(Kept.EVERYTHING, new RouteCompleter(task, vls)))
                 .map(routing -> {
                     Rationale rationale = routing.rationale();
                     String explanation =
                             rationale.explanation() + " Path SLs cannot be read back, and were assigned anew.";
                     return new Routing(
                             routing.tables(),
-                            routing.lanes(),
+                            routing.vls(),
                             routing.floodTree(),
                             rationale.withExplanation(explanation));
                 });
     }
 
-    private Optional<Routing> around(Kept kept, Mender mender) {
+    private Optional<Routing> around(Kept kept, RouteCompleter completer) {
         Draft draft = kept.of(intact);
         UnicastTables fixed = Draft.copyOf(draft.tables()).tables();
-        return mender.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
+        return completer.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
     }
 
-    private Optional<Routing> regardless(Mender mender) {
+    private Optional<Routing> regardless(RouteCompleter completer) {
         Draft draft = Draft.copyOf(intact);
-        return finish(mender.startRegardless(draft), draft, Optional.empty());
+        return finish(completer.startRegardless(draft), draft, Optional.empty());
     }
 
-    private Optional<Routing> aroundFloodTree(Mender mender) {
+    private Optional<Routing> aroundFloodTree(RouteCompleter completer) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
-        return finish(mender.startAroundTree(draft, Forest.of(fresh.floodTree()), intact, 1), draft, Optional.empty())
-                .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MOST_MOVED);
+        return finish(
+                        completer.startAroundTree(draft, Forest.of(fresh.floodTree()), intact, 1),
+                        draft,
+                        Optional.empty())
+                .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MAX_MOVED);
     }
 
-    private Optional<Routing> finish(Mender.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
+    private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
         Guidance guidance = new Guidance(found, fixed.orElse(null), new Traffic(draft));
         return mending.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
                 ? Optional.of(mending.routing(rationale(draft.tables())))
@@ -166,7 +169,7 @@ public final class Adoption {
     }
 
     private Rationale rationale(UnicastTables tables) {
-        Changes changes = Changes.between(found, tables);
+        RouteChanges changes = RouteChanges.between(found, tables);
         if (changes.total() == 0 && notes.areFor(found)) {
             Rationale like = fresh.rationale();
             String explanation = "Kept the tables that the last master left in the switches.";

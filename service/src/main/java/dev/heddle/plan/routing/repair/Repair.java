@@ -1,9 +1,9 @@
 package dev.heddle.plan.routing.repair;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
@@ -12,7 +12,7 @@ import dev.heddle.plan.routing.completion.Draft;
 import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.Guidance;
 import dev.heddle.plan.routing.completion.Kept;
-import dev.heddle.plan.routing.completion.Mender;
+import dev.heddle.plan.routing.completion.RouteCompleter;
 import dev.heddle.plan.routing.completion.Traffic;
 import dev.heddle.plan.routing.completion.UsedTurns;
 import dev.heddle.plan.routing.usage.Usage;
@@ -34,7 +34,7 @@ public final class Repair {
     private final Rewiring sinceBaseline;
     private final KnownRoutes source;
     private final Rewiring sinceSource;
-    private final Lanes lanes;
+    private final VlAssignment vls;
     private final Rationale rationale;
 
     public Repair(RoutingTask task, RouteMemory memory) {
@@ -46,7 +46,7 @@ public final class Repair {
         boolean restores = sinceCurrent.addsAnything() && !hasUnknownCables();
         source = restores ? memory.baseline() : memory.current();
         sinceSource = restores ? sinceBaseline : sinceCurrent;
-        lanes = sinceSource.carryOver(source.routing().lanes());
+        vls = sinceSource.carryOver(source.routing().vls());
         rationale = memory.rationaleFor(task.graph().topology());
     }
 
@@ -68,21 +68,19 @@ public final class Repair {
         if (hasCreditLoop) {
             attempts.add(this::regardless);
         }
-        if (Mender.understands(lanes)) {
-            // Routes to switches can hem in a tree's one lane; on several lanes they are a small part of the trouble.
-            for (Kept kept : lanes.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
+        if (RouteCompleter.understands(vls)) {
+            // Routes to switches can hem in a tree's one VL; on several VLs they are a small part of the trouble.
+            for (Kept kept : vls.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
                 attempts.add(() -> around(kept));
             }
-            IntStream.of(1, lanes.count())
-                    .distinct()
-                    .forEach(treeLanes -> attempts.add(() -> aroundFloodTree(treeLanes)));
+            IntStream.of(1, vls.count()).distinct().forEach(treeVls -> attempts.add(() -> aroundFloodTree(treeVls)));
         }
         return attempts;
     }
 
     /** How many entries these tables change, or add to, those in force. */
     public long changes(UnicastTables tables) {
-        return Changes.between(memory.current().onto(destinations, sinceCurrent, false), tables)
+        return RouteChanges.between(memory.current().onto(destinations, sinceCurrent, false), tables)
                 .total();
     }
 
@@ -98,8 +96,8 @@ public final class Repair {
         return memory.with(current, hasUnknownCables() ? current : memory.baseline());
     }
 
-    private Mender mender() {
-        return new Mender(task, lanes);
+    private RouteCompleter completer() {
+        return new RouteCompleter(task, vls);
     }
 
     private Forest floodTreeRemains() {
@@ -109,38 +107,39 @@ public final class Repair {
     private Optional<Routing> withHostsAlone() {
         Draft draft = Draft.copyOf(source.onto(destinations, sinceSource, true));
         BitSet newcomers = Draft.gaps(draft.tables(), task.hops());
-        if (!newcomers.isEmpty() && Mender.understands(lanes)) {
+        if (!newcomers.isEmpty() && RouteCompleter.understands(vls)) {
             return Optional.empty();
         }
         newcomers.stream().forEach(host -> draft.copyColumn(destinations.ofSwitch(destinations.switchOf(host)), host));
         SpanningTree floodTree =
                 new SpanningTree(task.graph(), source.routing().floodTree().towardsRoot());
-        return Optional.of(new Routing(draft.tables(), lanes, floodTree, rationale));
+        return Optional.of(new Routing(draft.tables(), vls, floodTree, rationale));
     }
 
     private Optional<Routing> regardless() {
         Draft draft = source.intactIn(destinations, sinceSource);
-        return finish(mender().startRegardless(draft), draft, new Traffic(draft));
+        return finish(completer().startRegardless(draft), draft, new Traffic(draft));
     }
 
     private Optional<Routing> around(Kept kept) {
         Draft intact = source.intactIn(destinations, sinceSource);
         Draft draft = kept == Kept.EVERYTHING ? intact : kept.of(intact.tables());
         Usage usage = source.usageAfter(draft.tables());
-        TurnGraph turns = lanes.isSingle() ? usage.turnCounts().turns() : UsedTurns.of(draft.tables(), lanes);
-        return mender().start(draft, turns, List.of(floodTreeRemains()))
+        TurnGraph turns = vls.isSingle() ? usage.turnCounts().turns() : UsedTurns.of(draft.tables(), vls);
+        return completer()
+                .start(draft, turns, List.of(floodTreeRemains()))
                 .flatMap(mending -> finish(mending, draft, new Traffic(draft, usage.loads())));
     }
 
     /** Where the routes leave no room for a flood tree or a detour, the tree goes first and a few routes give way. */
-    private Optional<Routing> aroundFloodTree(int treeLanes) {
+    private Optional<Routing> aroundFloodTree(int treeVls) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
         UnicastTables former = source.onto(destinations, sinceSource, true);
-        Mender.Mending mending = mender().startAroundTree(draft, floodTreeRemains(), former, treeLanes);
+        RouteCompleter.Mending mending = completer().startAroundTree(draft, floodTreeRemains(), former, treeVls);
         return finish(mending, draft, new Traffic(draft));
     }
 
-    private Optional<Routing> finish(Mender.Mending mending, Draft draft, Traffic traffic) {
+    private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, Traffic traffic) {
         BitSet gaps = Draft.gaps(draft.tables(), task.hops());
         if (!mending.fill(gaps, new Guidance(formerEntries(), null, traffic))) {
             return Optional.empty();

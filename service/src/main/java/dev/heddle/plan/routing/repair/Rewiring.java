@@ -2,8 +2,8 @@ package dev.heddle.plan.routing.repair;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.completion.Forest;
 import java.util.Arrays;
@@ -86,9 +86,9 @@ final class Rewiring {
     }
 
     /** Every path keeps its SL; those of a new switch get SL 0. */
-    Lanes carryOver(Lanes lanes) {
-        if (lanes.serviceLevels().length == 0 || hasSameSwitches()) {
-            return lanes;
+    VlAssignment carryOver(VlAssignment vls) {
+        if (vls.serviceLevels().length == 0 || hasSameSwitches()) {
+            return vls;
         }
         byte[][] levels = new byte[formerSwitch.length][formerSwitch.length];
         int[] known = IntStream.range(0, levels.length)
@@ -96,9 +96,9 @@ final class Rewiring {
                 .toArray();
         for (int from : known) {
             for (int to : known) {
-                levels[from][to] = lanes.serviceLevels()[formerSwitch[from]][formerSwitch[to]];
+                levels[from][to] = vls.serviceLevels()[formerSwitch[from]][formerSwitch[to]];
             }
         }
-        return new Lanes(lanes.count(), levels, lanes.map());
+        return new VlAssignment(vls.count(), levels, vls.map());
     }
 }

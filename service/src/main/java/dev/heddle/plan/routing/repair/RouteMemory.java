@@ -6,7 +6,7 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Hosts;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
-import dev.heddle.plan.routing.completion.Mender;
+import dev.heddle.plan.routing.completion.RouteCompleter;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,7 +15,7 @@ import java.util.List;
  * cable was last in place. It is immutable, and holds at most these two sets of tables.
  */
 public final class RouteMemory {
-    private static final int MOST_GROWTH = 2;
+    private static final int MAX_GROWTH = 2;
 
     /** The fabric as the engine saw it, and what the engine said. */
     private record Design(int switches, int hosts, Rationale rationale) {}
@@ -47,17 +47,17 @@ public final class RouteMemory {
      */
     public boolean isOutgrownBy(Destinations destinations) {
         return isOutgrownBy(destinations.graph().switchCount())
-                || (destinations.count() > MOST_GROWTH * design.hosts
-                        && hosts(destinations) > MOST_GROWTH * design.hosts);
+                || (destinations.count() > MAX_GROWTH * design.hosts
+                        && hosts(destinations) > MAX_GROWTH * design.hosts);
     }
 
     public boolean isOutgrownBy(long switches) {
-        return switches > (long) MOST_GROWTH * design.switches;
+        return switches > (long) MAX_GROWTH * design.switches;
     }
 
     /** Does now the part of the next repair that reads every entry and does not depend on what fails. */
     public void prepareForRepair() {
-        if (Mender.understands(current.routing().lanes())) {
+        if (RouteCompleter.understands(current.routing().vls())) {
             var unused = current.usage().get();
         }
     }

@@ -1,12 +1,12 @@
 package dev.heddle.plan.routing.repair;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.completion.Forest;
-import dev.heddle.plan.routing.completion.Mender;
+import dev.heddle.plan.routing.completion.RouteCompleter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -20,18 +20,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checksum of the tables, which tells whether they are still this engine's
  * @param floodTree for each switch, its GUID and then its port towards the root, or 0
- * @param serviceLevels a byte for each pair of those switches; empty on one lane
+ * @param serviceLevels a byte for each pair of those switches; empty on one VL
  */
-public record RouteNotes(String engine, long checksum, byte[] floodTree, int lanes, byte[] serviceLevels) {
+public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls, byte[] serviceLevels) {
     public static final RouteNotes NONE = new RouteNotes("", -1, new byte[0], 1, new byte[0]);
 
     private static final int BYTES_PER_SWITCH = Long.BYTES + 1;
 
     public RouteNotes {
         boolean levelsFit = IntStream.range(0, serviceLevels.length)
-                .allMatch(pair -> serviceLevels[pair] >= 0 && serviceLevels[pair] <= Lanes.MOST);
-        if (lanes < 1 || lanes > Lanes.MOST || !levelsFit) {
-            throw new IllegalArgumentException("the notes name a lane or SL that does not exist");
+                .allMatch(pair -> serviceLevels[pair] >= 0 && serviceLevels[pair] <= VlAssignment.MAX);
+        if (vls < 1 || vls > VlAssignment.MAX || !levelsFit) {
+            throw new IllegalArgumentException("the notes name a VL or SL that does not exist");
         }
     }
 
@@ -67,11 +67,11 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
             tree.putLong(graph.node(sw).guid().value())
                     .put((byte) (channel == SwitchGraph.NONE ? 0 : graph.port(channel)));
         }
-        Lanes lanes = Mender.understands(routing.lanes()) ? routing.lanes() : Lanes.SINGLE;
-        ByteBuffer levels = ByteBuffer.allocate(lanes.serviceLevels().length * graph.switchCount());
-        Arrays.stream(lanes.serviceLevels()).forEach(levels::put);
+        VlAssignment vls = RouteCompleter.understands(routing.vls()) ? routing.vls() : VlAssignment.SINGLE;
+        ByteBuffer levels = ByteBuffer.allocate(vls.serviceLevels().length * graph.switchCount());
+        Arrays.stream(vls.serviceLevels()).forEach(levels::put);
         return new RouteNotes(
-                routing.rationale().engine(), checksum(routing.tables()), tree.array(), lanes.count(), levels.array());
+                routing.rationale().engine(), checksum(routing.tables()), tree.array(), vls.count(), levels.array());
     }
 
     private static long checksum(UnicastTables tables) {
@@ -87,7 +87,7 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
         return other instanceof RouteNotes notes
                 && engine.equals(notes.engine)
                 && checksum == notes.checksum
-                && lanes == notes.lanes
+                && vls == notes.vls
                 && Arrays.equals(floodTree, notes.floodTree)
                 && Arrays.equals(serviceLevels, notes.serviceLevels);
     }
@@ -121,10 +121,10 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
         return Forest.of(graph, channel -> upwards.get(channel) || upwards.get(graph.reverse(channel)));
     }
 
-    Lanes lanesIn(SwitchGraph graph) {
+    VlAssignment vlsIn(SwitchGraph graph) {
         int[] switches = switchesIn(graph);
-        if (lanes <= 1 || serviceLevels.length != switches.length * switches.length) {
-            return Lanes.SINGLE;
+        if (vls <= 1 || serviceLevels.length != switches.length * switches.length) {
+            return VlAssignment.SINGLE;
         }
         byte[][] levels = new byte[graph.switchCount()][graph.switchCount()];
         for (int pair = 0; pair < serviceLevels.length; pair++) {
@@ -134,6 +134,6 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int lan
                 levels[from][to] = serviceLevels[pair];
             }
         }
-        return Lanes.layered(lanes, levels);
+        return VlAssignment.layered(vls, levels);
     }
 }

@@ -18,7 +18,7 @@ import java.util.List;
  */
 final class Sharing {
     /** Each round lets the new cables draw traffic from one hop farther away. */
-    private static final int MOST_ROUNDS = 6;
+    private static final int MAX_ROUNDS = 6;
 
     private static final double SHORTER = Double.POSITIVE_INFINITY;
 
@@ -42,7 +42,7 @@ final class Sharing {
 
     void share() {
         boolean moved = true;
-        for (int round = 0; moved && round < MOST_ROUNDS; round++) {
+        for (int round = 0; moved && round < MAX_ROUNDS; round++) {
             List<Move> moves = new ArrayList<>();
             for (int destination : destinations.adapters()) {
                 propose(destination, moves);

@@ -10,7 +10,7 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
- * How many entries take each turn, on one lane and with every switch as a source. The counts never change, and {@link
+ * How many entries take each turn, on one VL and with every switch as a source. The counts never change, and {@link
  * #after} relies on the same of the tables that they were taken from.
  */
 public final class TurnCounts {

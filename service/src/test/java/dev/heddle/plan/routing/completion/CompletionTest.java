@@ -3,8 +3,8 @@ package dev.heddle.plan.routing.completion;
 import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.Routing;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CompletionTest {
     private static Routing completeAdapterPaths(RoutingTask task, Routes routes) {
         UnicastTables paths = Kept.ADAPTER_PATHS.of(routes.tables()).tables();
-        Routing routing = Completion.complete(task, new Routes(paths, routes.lanes(), null, routes.rationale()));
+        Routing routing = Completion.complete(task, new Routes(paths, routes.vls(), null, routes.rationale()));
         assertThat(rows(Kept.ADAPTER_PATHS.of(routing.tables()).tables())).isDeepEqualTo(rows(paths));
         return routing;
     }
@@ -47,10 +47,10 @@ class CompletionTest {
     }
 
     @Test
-    void completesRoutesOnSeveralLanes() {
+    void completesRoutesOnSeveralVls() {
         RoutingTask task = Fabrics.task("torus:5x5:1", 8);
         Routing routing = completeAdapterPaths(task, new DfssspEngine().route(task));
-        assertThat(routing.lanes().count()).isGreaterThan(1);
+        assertThat(routing.vls().count()).isGreaterThan(1);
         assertThat(Samples.verdict(routing).summary()).startsWith("sound");
     }
 
@@ -68,7 +68,8 @@ class CompletionTest {
     void routesAnyFabricSoundlyFromBlankTables(int seed) {
         RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), 0, 1);
         UnicastTables blank = new UnicastTables(task.destinations(), UnicastTables.localRows(task.destinations()));
-        Routing routing = Completion.complete(task, new Routes(blank, Lanes.SINGLE, null, new Rationale("none", "")));
+        Routing routing =
+                Completion.complete(task, new Routes(blank, VlAssignment.SINGLE, null, new Rationale("none", "")));
         assertThat(Samples.verdict(routing).summary()).startsWith("sound");
     }
 }

@@ -36,10 +36,10 @@ class AdoptionTest {
         return PortCounters.fill(task.destinations(), NextHops.shortest(task.graph(), task.hops()), true);
     }
 
-    private static Changes adopt(RoutePlanner planner, UnicastTables found) {
+    private static RouteChanges adopt(RoutePlanner planner, UnicastTables found) {
         RoutePlan plan = planner.adopt(found, RouteNotes.NONE);
         assertThat(plan.origin()).isEqualTo(Origin.ADOPTED);
-        return Changes.between(found, plan.routing().tables());
+        return RouteChanges.between(found, plan.routing().tables());
     }
 
     @Test
@@ -52,11 +52,11 @@ class AdoptionTest {
 
     @ParameterizedTest
     @CsvSource({"lash, torus:5x5:2", "dfsssp, dragonfly:4:2:2", "torus-2QoS, torus:5x5:2", "nue, random:30:4:2"})
-    void aRestartChangesNoEntryOfAnEngineWithLanesEvenAfterARepair(String engine, String spec) {
+    void aRestartChangesNoEntryOfAnEngineWithVlsEvenAfterARepair(String engine, String spec) {
         RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
         Topology whole = generate(spec);
         RoutePlan plan = planner.fresh(whole);
-        assertThat(plan.routing().lanes().count()).isGreaterThan(1);
+        assertThat(plan.routing().vls().count()).isGreaterThan(1);
         assertThat(adopt(planner, plan.routing().tables()).total()).isZero();
         plan = planner.repair(plan, whole.without(Set.of(SwitchGraph.of(whole).link(11)), Set.of()));
         assertThat(adopt(planner, plan.routing().tables()).total()).isZero();
@@ -72,8 +72,8 @@ class AdoptionTest {
         UnicastTables found = before.routing().tables();
         RoutePlan after = planner.adopt(found, RouteNotes.of(before.routing()));
         assertThat(rows(after.routing().tables())).isDeepEqualTo(rows(found));
-        assertThat(after.routing().lanes().serviceLevels())
-                .isDeepEqualTo(before.routing().lanes().serviceLevels());
+        assertThat(after.routing().vls().serviceLevels())
+                .isDeepEqualTo(before.routing().vls().serviceLevels());
         assertThat(after.engine()).isEqualTo(before.engine());
     }
 
@@ -90,7 +90,7 @@ class AdoptionTest {
         RoutePlan other = new RoutePlanner(RoutingPolicy.of("nue")).fresh(generate("random:90:4:1"));
         RoutePlan plan = AUTO.adopt(shortestPaths(TREE), RouteNotes.of(other.routing()));
         assertThat(plan.engine()).isEqualTo(Adoption.ENGINE);
-        assertThat(plan.routing().lanes().isSingle()).isTrue();
+        assertThat(plan.routing().vls().isSingle()).isTrue();
     }
 
     private static RoutePlan afterFailures(RoutePlanner planner, Topology whole, int seed) {
@@ -117,7 +117,7 @@ class AdoptionTest {
 
     @Test
     void missingSwitchLidsAreCompletedAroundEveryAdapterEntry() {
-        Changes changes =
+        RouteChanges changes =
                 adopt(AUTO, Kept.ADAPTER_ENTRIES.of(shortestPaths(TREE)).tables());
         assertThat(changes.forAdapters()).isZero();
         assertThat(changes.forSwitches()).isEqualTo(80 * 79);
@@ -125,7 +125,7 @@ class AdoptionTest {
 
     @Test
     void switchLidsThatCloseACreditLoopAreRoutedAgain() {
-        Changes changes = adopt(AUTO, shortestPaths(TREE));
+        RouteChanges changes = adopt(AUTO, shortestPaths(TREE));
         assertThat(changes.forAdapters()).isZero();
         assertThat(changes.forSwitches()).isPositive();
     }

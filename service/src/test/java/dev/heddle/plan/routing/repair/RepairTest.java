@@ -83,11 +83,11 @@ class RepairTest {
         for (int from = 0; from < now.switchCount(); from++) {
             for (int to = 0; to < now.switchCount(); to++) {
                 int expected = before.routing()
-                        .lanes()
+                        .vls()
                         .serviceLevel(
                                 all.indexOf(now.node(from).guid()),
                                 all.indexOf(now.node(to).guid()));
-                assertThat(after.routing().lanes().serviceLevel(from, to)).isEqualTo(expected);
+                assertThat(after.routing().vls().serviceLevel(from, to)).isEqualTo(expected);
             }
         }
     }
@@ -169,7 +169,8 @@ class RepairTest {
         assertThat(after.origin()).isEqualTo(Origin.REPAIRED);
         assertThat(loads(after.routing()).load(9)).isBetween(80L, 160L);
         assertThat(loads(after.routing()).load(GRAPH.reverse(9))).isBetween(80L, 160L);
-        assertThat(Changes.between(before.routing().tables(), after.routing().tables())
+        assertThat(RouteChanges.between(
+                                before.routing().tables(), after.routing().tables())
                         .forAdapters())
                 .isLessThan(200);
     }

@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses, among the engines that are sound by construction, the one that suits the fabric within the task's lanes.
+ * Chooses, among the engines that are sound by construction, the one that suits the fabric within the task's VLs.
  * The routes carry that engine's name, and an explanation that starts with why it was chosen.
  */
 public final class AutoEngine implements Engine {
     public static final String NAME = "auto";
 
     /** Beyond this many table entries, a second opinion from a general engine would take many seconds. */
-    private static final long MOST_ENTRIES_TO_COMPARE = 8_000_000;
+    private static final long MAX_ENTRIES_TO_COMPARE = 8_000_000;
 
     private final FatTreeEngine fatTree;
     private final @Nullable TorusConfig torus;
@@ -74,17 +74,17 @@ public final class AutoEngine implements Engine {
                                 || isTooLargeToCompare(task)
                                 || routes.rationale().engine().equals(Torus2QosEngine.NAME)
                         ? chosen(routes, "the fabric is a lattice" + within(task))
-                        : wornLattice(task, lattice, routes));
+                        : degradedLattice(task, lattice, routes));
     }
 
     /** Dimension order sends all the traffic of a failed link round one detour, where other engines spread it. */
-    private static Routes wornLattice(RoutingTask task, Lattice lattice, Routes first) {
+    private static Routes degradedLattice(RoutingTask task, Lattice lattice, Routes first) {
         Optional<Routes> layered = first.rationale().engine().equals(LashEngine.NAME)
                 ? Optional.empty()
                 : LatticeChoice.lash(task, lattice);
         Stream<Routes> others = Stream.concat(layered.stream(), Stream.of(IrregularChoice.route(task)));
         Contest contest = new Contest(Stream.concat(Stream.of(first), others));
-        return chosen(contest.winner(), "the fabric is a worn lattice, whose " + contest.describe());
+        return chosen(contest.winner(), "the fabric is a degraded lattice, whose " + contest.describe());
     }
 
     private static Routes flawedTree(RoutingTask task, Routes asTree) {
@@ -101,11 +101,11 @@ public final class AutoEngine implements Engine {
     }
 
     private static boolean isTooLargeToCompare(RoutingTask task) {
-        return (long) task.graph().switchCount() * task.destinations().count() > MOST_ENTRIES_TO_COMPARE;
+        return (long) task.graph().switchCount() * task.destinations().count() > MAX_ENTRIES_TO_COMPARE;
     }
 
     private static String within(RoutingTask task) {
-        return task.maxLanes() == 1 ? ", with one lane to use" : ", with " + task.maxLanes() + " lanes to use";
+        return task.maxVls() == 1 ? ", with one VL to use" : ", with " + task.maxVls() + " VLs to use";
     }
 
     private static Routes chosen(Routes routes, String reason) {
@@ -116,7 +116,7 @@ public final class AutoEngine implements Engine {
     private static Routes explained(Routes routes, String explanation) {
         return new Routes(
                 routes.tables(),
-                routes.lanes(),
+                routes.vls(),
                 routes.floodTree(),
                 routes.rationale().withExplanation(explanation));
     }

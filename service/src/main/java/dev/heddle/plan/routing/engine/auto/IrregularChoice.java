@@ -10,9 +10,9 @@ import java.util.Optional;
 final class IrregularChoice {
     private IrregularChoice() {}
 
-    /** Shortest paths balance best, so dfsssp wins where the lanes suffice for them. On one lane they hardly ever do. */
+    /** Shortest paths balance best, so dfsssp wins where the VLs suffice for them. On one VL they hardly ever do. */
     static Routes route(RoutingTask task) {
-        Optional<Routes> shortest = task.maxLanes() > 1 ? new DfssspEngine().tryRoute(task) : Optional.empty();
+        Optional<Routes> shortest = task.maxVls() > 1 ? new DfssspEngine().tryRoute(task) : Optional.empty();
         return shortest.isPresent() ? shortest.get() : new NueEngine().route(task);
     }
 }

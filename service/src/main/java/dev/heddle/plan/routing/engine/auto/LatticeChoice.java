@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Chooses the engine for a mesh, torus, hypercube or HyperX. Lanes are used only where they shorten paths. */
+/** Chooses the engine for a mesh, torus, hypercube or HyperX. VLs are used only where they shorten paths. */
 final class LatticeChoice {
     private LatticeChoice() {}
 
@@ -21,12 +21,12 @@ final class LatticeChoice {
         return task.destinations().lmc() > 0 ? Optional.empty() : MeshAnalysis.of(task.graph(), task.hops());
     }
 
-    /** Empty if the lattice is too worn for these engines within the task's lanes. */
+    /** Empty if the lattice is too degraded for these engines within the task's VLs. */
     static Optional<Routes> route(RoutingTask task, Lattice lattice) {
         return firstThatFits(engines(task, lattice));
     }
 
-    /** Empty if lash needs more than the task's lanes. */
+    /** Empty if lash needs more than the task's VLs. */
     static Optional<Routes> lash(RoutingTask task, Lattice lattice) {
         return firstThatFits(List.of(() -> new LashEngine().route(task, lattice)));
     }
@@ -35,10 +35,8 @@ final class LatticeChoice {
         Supplier<Routes> dor = () -> new DimensionOrderEngine().route(task, lattice);
         Supplier<Routes> lash = () -> new LashEngine().route(task, lattice);
         Supplier<Routes> datelines = () -> new Torus2QosEngine().route(task, lattice);
-        // On one lane, dimension order takes shortest paths in all but rings of five or more.
-        return lattice.shape().hasLongRing() && task.maxLanes() > 1
-                ? List.of(datelines, lash, dor)
-                : List.of(dor, lash);
+        // On one VL, dimension order takes shortest paths in all but rings of five or more.
+        return lattice.shape().hasLongRing() && task.maxVls() > 1 ? List.of(datelines, lash, dor) : List.of(dor, lash);
     }
 
     private static Optional<Routes> firstThatFits(List<Supplier<Routes>> engines) {

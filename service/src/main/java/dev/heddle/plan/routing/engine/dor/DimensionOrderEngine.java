@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.dor;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Dimension-order routing (Dally and Seitz, 1987) on the coordinates that mesh analysis finds. It needs one lane: a
+ * Dimension-order routing (Dally and Seitz, 1987) on the coordinates that mesh analysis finds. It needs one VL: a
  * ring is kept free of a credit loop by passing no route straight through one of its switches.
  */
 public final class DimensionOrderEngine implements Engine {
@@ -54,10 +54,10 @@ public final class DimensionOrderEngine implements Engine {
                 new DimensionOrder(lattice, row -> new UpDownRow(row, root[row.axis()], cuts[row.axis()]).steps());
         int[][] towards = order.routes();
         SpanningTree tree = order.comb(root);
-        DetourCheck.require(lattice, towards, tree, Lanes.SINGLE);
+        DetourCheck.require(lattice, towards, tree, VlAssignment.SINGLE);
         return new Routes(
                 lattice.trunks().tables(task.destinations(), towards),
-                Lanes.SINGLE,
+                VlAssignment.SINGLE,
                 tree,
                 new Rationale(NAME, explain(lattice), shapeName, List.of(), List.of()));
     }
@@ -67,7 +67,7 @@ public final class DimensionOrderEngine implements Engine {
     }
 
     private static String explain(Lattice lattice) {
-        return "Routed the " + lattice.describe() + " in dimension order on one lane."
+        return "Routed the " + lattice.describe() + " in dimension order on one VL."
                 + (lattice.shape().hasLongRing()
                         ? " Each ring has a switch that no route passes straight through."
                         : "");

@@ -1,4 +1,4 @@
-/** Dimension-order routing on one lane. */
+/** Dimension-order routing on one VL. */
 @NullMarked
 package dev.heddle.plan.routing.engine.dor;
 

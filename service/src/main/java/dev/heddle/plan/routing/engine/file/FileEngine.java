@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.file;
 
 import dev.heddle.format.LftDump;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
@@ -43,6 +43,7 @@ public final class FileEngine implements Engine {
                     + task.destinations().lmc());
         }
         String explanation = "Loaded the tables of " + covered + " of " + switches + " switches from the file.";
-        return new Routes(dump.tablesFor(task.destinations()), Lanes.SINGLE, null, new Rationale(NAME, explanation));
+        return new Routes(
+                dump.tablesFor(task.destinations()), VlAssignment.SINGLE, null, new Rationale(NAME, explanation));
     }
 }

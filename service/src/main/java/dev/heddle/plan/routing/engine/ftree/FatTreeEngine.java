@@ -2,8 +2,8 @@ package dev.heddle.plan.routing.engine.ftree;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.Rationale;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Routes trees, full or worn, on one lane. It is sound wherever it accepts the fabric. */
+/** Routes trees, full or degraded, on one VL. It is sound wherever it accepts the fabric. */
 public final class FatTreeEngine implements Engine {
     public static final String NAME = "ftree";
 
@@ -84,7 +84,10 @@ public final class FatTreeEngine implements Engine {
                 new Levelling(new Draft(destinations, rows), nextHops).level();
             }
             return new Routes(
-                    new UnicastTables(destinations, rows), Lanes.SINGLE, orientation.floodTree(), rationale(adapters));
+                    new UnicastTables(destinations, rows),
+                    VlAssignment.SINGLE,
+                    orientation.floodTree(),
+                    rationale(adapters));
         }
 
         private Rationale rationale(int[] adapters) {

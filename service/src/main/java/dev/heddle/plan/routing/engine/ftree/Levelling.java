@@ -11,7 +11,7 @@ import java.util.Deque;
 import java.util.stream.IntStream;
 
 /**
- * Lowers the worst load of a worn tree. Each switch balances only its own ports, so it cannot see that a link farther
+ * Lowers the worst load of a degraded tree. Each switch balances only its own ports, so it cannot see that a link farther
  * on has lost its fellows. Step by step, routes move off the busiest links, until a step fails; that one is undone.
  */
 final class Levelling {

@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.lash;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 
 /**
  * Layered shortest paths (Skeie, Lysne and Theiss, 2002). Each pair of switches gets shortest paths and a layer in
- * which they close no credit loop; a layer is an SL and a lane. In a lattice the paths follow dimension order and the
+ * which they close no credit loop; a layer is an SL and a VL. In a lattice the paths follow dimension order and the
  * pairs are taken by coordinate, so the result does not depend on GUIDs or ports.
  */
 public final class LashEngine implements Engine {
@@ -50,7 +50,7 @@ public final class LashEngine implements Engine {
         OrderedPaths paths = OrderedPaths.of(trunks, task.hops(), tiers);
         List<Choice> choices = List.of(
                 new Choice("balanced by load", () -> BalancedPaths.improve(task, trunks, paths.routes(), tiers)),
-                new Choice("by lowest GUID, as balanced ones need more lanes", paths::routes));
+                new Choice("by lowest GUID, as balanced ones need more VLs", paths::routes));
         return firstThatFits(task, trunks, paths, choices, "");
     }
 
@@ -61,23 +61,23 @@ public final class LashEngine implements Engine {
             throw new UnfitFabricException("LASH gives one path between two switches, so LMC must be 0");
         }
         requireKnownDistances(task);
-        int limit = Math.min(task.maxLanes(), Lanes.MOST);
+        int limit = Math.min(task.maxVls(), VlAssignment.MAX);
         SpanningTree tree = paths.floodTree();
         for (Choice choice : choices) {
             int[][] towards = choice.routes().get();
-            Optional<Lanes> lanes = new Layering(task, trunks, towards, paths.switches()).assign(tree, limit);
-            if (lanes.isPresent()) {
+            Optional<VlAssignment> vls = new Layering(task, trunks, towards, paths.switches()).assign(tree, limit);
+            if (vls.isPresent()) {
                 String explanation = "Chose shortest paths " + choice.description() + ". They need "
-                        + Counted.of(lanes.get().count(), "lane") + ".";
+                        + Counted.of(vls.get().count(), "VL") + ".";
                 return new Routes(
                         trunks.tables(task.destinations(), towards),
-                        lanes.get(),
+                        vls.get(),
                         tree,
                         new Rationale(NAME, explanation, shape, List.of(), List.of()));
             }
         }
         throw new UnfitFabricException("the shortest paths of this " + (shape.isEmpty() ? "fabric" : shape)
-                + " need more than " + Counted.of(limit, "lane") + " to be free of credit loops");
+                + " need more than " + Counted.of(limit, "VL") + " to be free of credit loops");
     }
 
     private static void requireKnownDistances(RoutingTask task) {

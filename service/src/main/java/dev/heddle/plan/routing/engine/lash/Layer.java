@@ -3,7 +3,7 @@ package dev.heddle.plan.routing.engine.lash;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.TurnGraph;
 
-/** The turns of the paths that share one lane, kept free of cycles. */
+/** The turns of the paths that share one VL, kept free of cycles. */
 final class Layer {
     private final TurnGraph turns;
 

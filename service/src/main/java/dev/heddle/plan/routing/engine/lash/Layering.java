@@ -1,8 +1,8 @@
 package dev.heddle.plan.routing.engine.lash;
 
-import dev.heddle.model.forwarding.LaneMap;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.RoutingTask;
@@ -30,7 +30,7 @@ final class Layering {
     private final byte[][] levels;
 
     /** By layer, the pairs of adapters in it. */
-    private final long[] traffic = new long[LaneMap.SERVICE_LEVELS];
+    private final long[] traffic = new long[SlToVlMap.SERVICE_LEVELS];
 
     Layering(RoutingTask task, Trunks trunks, int[][] towards, int[] switches) {
         this.task = task;
@@ -42,7 +42,7 @@ final class Layering {
     }
 
     /** Empty if the pairs need more layers than the limit. */
-    Optional<Lanes> assign(SpanningTree floodTree, int limit) {
+    Optional<VlAssignment> assign(SpanningTree floodTree, int limit) {
         layers.add(flooded(floodTree));
         int[] pairs = pairsInOrder();
         for (int i = 0; i < pairs.length; i++) {
@@ -54,13 +54,13 @@ final class Layering {
             }
         }
         if (layers.size() == 1) {
-            return Optional.of(Lanes.SINGLE);
+            return Optional.of(VlAssignment.SINGLE);
         }
         long fairShare = Arrays.stream(traffic).sum() / layers.size();
         for (int i = pairs.length - 1; i >= 0; i--) {
             relieve(pairs[i] / switches.length, pairs[i] % switches.length, fairShare);
         }
-        return Optional.of(Lanes.layered(layers.size(), levels));
+        return Optional.of(VlAssignment.layered(layers.size(), levels));
     }
 
     /** Multicast shares the first layer, so its turns go in before any path's. */

@@ -1,4 +1,4 @@
-/** Layered shortest paths: any fabric, with as many lanes as its cycles need. */
+/** Layered shortest paths: any fabric, with as many VLs as its cycles need. */
 @NullMarked
 package dev.heddle.plan.routing.engine.lash;
 

@@ -9,12 +9,12 @@ import java.util.List;
 /** Lists the shapes that a fabric could be, going by counts alone, with the closest fit first. */
 final class Candidates {
     /** A fabric that lacks more of a shape's links than this is not called that shape. */
-    private static final double MOST_WEAR = 0.2;
+    private static final double MAX_WEAR = 0.2;
 
-    private static final int MOST_HOLES = 4;
+    private static final int MAX_HOLES = 4;
     private static final int SWITCHES_PER_HOLE = 12;
 
-    private record Fit(Shape shape, long links, long slack) {}
+    private record Fit(LatticeShape shape, long links, long slack) {}
 
     private final int switches;
     private final int links;
@@ -33,9 +33,9 @@ final class Candidates {
      * @param degree the most neighbours that a switch has
      * @param withinHops by distance, how many switches lie that near to one switch; the last count is all of them
      */
-    static List<Shape> of(int links, int degree, int[] withinHops) {
+    static List<LatticeShape> of(int links, int degree, int[] withinHops) {
         Candidates candidates = new Candidates(links, degree, withinHops);
-        int holes = Math.max(1, Math.min(MOST_HOLES, candidates.switches / SWITCHES_PER_HOLE));
+        int holes = Math.max(1, Math.min(MAX_HOLES, candidates.switches / SWITCHES_PER_HOLE));
         for (int sites = candidates.switches; sites <= candidates.switches + holes; sites++) {
             candidates.factorise(sites, new ArrayList<>(), 0);
         }
@@ -47,11 +47,11 @@ final class Candidates {
 
     /** Lists each product once, by falling radix and then kind. */
     private void factorise(int rest, List<Dimension> chosen, double linksPerSite) {
-        if (linksPerSite * (switches - 2) * (1 - MOST_WEAR) > links) {
+        if (linksPerSite * (switches - 2) * (1 - MAX_WEAR) > links) {
             return;
         }
         if (rest == 1) {
-            consider(new Shape(chosen));
+            consider(new LatticeShape(chosen));
             return;
         }
         Dimension last = chosen.isEmpty() ? new Dimension(Kind.COMPLETE, rest) : chosen.get(chosen.size() - 1);
@@ -78,11 +78,11 @@ final class Candidates {
     }
 
     /** Failures only take away, so the shape must have at least the fabric's links and as many switches nearby. */
-    private void consider(Shape shape) {
+    private void consider(LatticeShape shape) {
         long lostWithSwitches = (long) (shape.sites() - switches) * shape.degree();
         if (shape.links() < links
                 || shape.degree() < degree
-                || (shape.links() - lostWithSwitches) * (1 - MOST_WEAR) > links) {
+                || (shape.links() - lostWithSwitches) * (1 - MAX_WEAR) > links) {
             return;
         }
         int[] atHops = sitesByDistance(shape);
@@ -99,7 +99,7 @@ final class Candidates {
     }
 
     /** How many sites lie at each distance from the middle of the shape. */
-    private int[] sitesByDistance(Shape shape) {
+    private int[] sitesByDistance(LatticeShape shape) {
         int[] counts = new int[withinHops.length];
         counts[0] = 1;
         for (Dimension dimension : shape.dimensions()) {

@@ -2,8 +2,8 @@ package dev.heddle.plan.routing.engine.lattice;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.TurnGraph;
 import dev.heddle.plan.routing.UnfitFabricException;
@@ -16,54 +16,54 @@ import java.util.Arrays;
 public final class DetourCheck {
     private final Trunks trunks;
     private final SwitchGraph graph;
-    private final Lanes lanes;
+    private final VlAssignment vls;
     private final TurnGraph turns;
 
-    private DetourCheck(Trunks trunks, Lanes lanes) {
+    private DetourCheck(Trunks trunks, VlAssignment vls) {
         this.trunks = trunks;
         this.graph = trunks.graph();
-        this.lanes = lanes;
-        turns = new TurnGraph(graph, lanes.count());
+        this.vls = vls;
+        turns = new TurnGraph(graph, vls.count());
     }
 
     /**
-     * @param lanes at most eight, for path SLs below eight
+     * @param vls at most eight, for path SLs below eight
      * @throws UnfitFabricException if the routes and the flooded tree close a credit loop
      */
-    public static void require(Lattice lattice, int[][] towards, SpanningTree tree, Lanes lanes) {
+    public static void require(Lattice lattice, int[][] towards, SpanningTree tree, VlAssignment vls) {
         if (lattice.holes().isEmpty()) {
             return;
         }
-        DetourCheck check = new DetourCheck(lattice.trunks(), lanes);
+        DetourCheck check = new DetourCheck(lattice.trunks(), vls);
         for (int to = 0; to < towards.length; to++) {
             check.addRoutes(to, towards[to]);
         }
         check.addFlood(tree);
         if (!check.turns.sort()) {
             throw new UnfitFabricException("the detours in this " + lattice.describe()
-                    + " would close a credit loop on " + lanes.count() + (lanes.isSingle() ? " lane" : " lanes"));
+                    + " would close a credit loop on " + vls.count() + (vls.isSingle() ? " VL" : " VLs"));
         }
     }
 
-    /** Follows each route until it joins one that has been followed on the same SL and lane. */
+    /** Follows each route until it joins one that has been followed on the same SL and VL. */
     private void addRoutes(int to, int[] next) {
         long[] followed = new long[next.length];
         for (int from = 0; from < next.length; from++) {
-            int level = lanes.serviceLevel(from, to);
+            int level = vls.serviceLevel(from, to);
             int held = NONE;
-            int heldLane = 0;
+            int heldVl = 0;
             for (int sw = from; sw != to; sw = graph.target(held)) {
-                int lane = lane(held, next[sw], level);
+                int vl = vl(held, next[sw], level);
                 if (held != NONE) {
-                    turns.addUnchecked(turns.vertex(held, heldLane), turns.vertex(next[sw], lane));
+                    turns.addUnchecked(turns.vertex(held, heldVl), turns.vertex(next[sw], vl));
                 }
-                long state = 1L << (level * Byte.SIZE + lane);
+                long state = 1L << (level * Byte.SIZE + vl);
                 if ((followed[sw] & state) != 0) {
                     break;
                 }
                 followed[sw] |= state;
                 held = next[sw];
-                heldLane = lane;
+                heldVl = vl;
             }
         }
     }
@@ -84,16 +84,16 @@ public final class DetourCheck {
     }
 
     private void floodOnwards(int before, int held, int[][] branches) {
-        int vertex = turns.vertex(held, lane(before, held, Lanes.MULTICAST_SERVICE_LEVEL));
+        int vertex = turns.vertex(held, vl(before, held, VlAssignment.MULTICAST_SERVICE_LEVEL));
         for (int out : branches[graph.target(held)]) {
             if (out != trunks.reverse(held)) {
-                turns.addUnchecked(vertex, turns.vertex(out, lane(held, out, Lanes.MULTICAST_SERVICE_LEVEL)));
+                turns.addUnchecked(vertex, turns.vertex(out, vl(held, out, VlAssignment.MULTICAST_SERVICE_LEVEL)));
             }
         }
     }
 
-    private int lane(int in, int out, int level) {
+    private int vl(int in, int out, int level) {
         int inPort = in == NONE ? 0 : graph.targetPort(in);
-        return lanes.map().lane(graph.source(out), inPort, graph.port(out), level);
+        return vls.map().vl(graph.source(out), inPort, graph.port(out), level);
     }
 }

@@ -47,7 +47,7 @@ public final class DimensionOrder {
     /**
      * By destination switch and then switch, the trunk to take.
      *
-     * @throws UnfitFabricException if a row is in pieces
+     * @throws UnfitFabricException if a row is in components
      */
     public int[][] routes() {
         int[][] towards = new int[lattice.graph().switchCount()][lattice.graph().switchCount()];

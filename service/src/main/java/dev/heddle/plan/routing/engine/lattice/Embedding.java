@@ -28,7 +28,7 @@ public final class Embedding {
 
     private final Trunks trunks;
     private final SwitchGraph graph;
-    private final Shape shape;
+    private final LatticeShape shape;
     private final Dimension[] dimensions;
     private final int[] order;
     private final int[] @Nullable [] places;
@@ -42,7 +42,7 @@ public final class Embedding {
 
     private int[] high;
 
-    private Embedding(Trunks trunks, Shape shape, int[] order) {
+    private Embedding(Trunks trunks, LatticeShape shape, int[] order) {
         this.trunks = trunks;
         this.graph = trunks.graph();
         this.shape = shape;
@@ -57,9 +57,9 @@ public final class Embedding {
 
     /**
      * @param pins at least one switch with its coordinates; those of open dimensions count only relative to each other
-     * @return empty if the fabric does not fit, or is in pieces
+     * @return empty if the fabric does not fit, or is in components
      */
-    public static Optional<Lattice> find(Trunks trunks, Shape shape, Map<Integer, int[]> pins) {
+    public static Optional<Lattice> find(Trunks trunks, LatticeShape shape, Map<Integer, int[]> pins) {
         int[] pinned = pins.keySet().stream().mapToInt(sw -> sw).sorted().toArray();
         int[] order = new BreadthFirst(trunks.graph()).from(pinned[0]);
         if (order.length < trunks.graph().switchCount() || order.length > shape.sites()) {

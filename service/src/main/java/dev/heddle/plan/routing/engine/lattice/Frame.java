@@ -18,7 +18,7 @@ public final class Frame {
     private static final double DISTINCT_STEP = 1.5;
 
     private final Lattice lattice;
-    private final Shape shape;
+    private final LatticeShape shape;
     private final int switches;
 
     private Frame(Lattice lattice) {
@@ -37,8 +37,8 @@ public final class Frame {
                 coordinates[sw][d] = renumbered[lattice.coordinate(sw, axes[d])];
             }
         }
-        Shape shape =
-                new Shape(Arrays.stream(axes).mapToObj(frame.shape::dimension).toList());
+        LatticeShape shape = new LatticeShape(
+                Arrays.stream(axes).mapToObj(frame.shape::dimension).toList());
         return new Lattice(lattice.trunks(), shape, coordinates);
     }
 

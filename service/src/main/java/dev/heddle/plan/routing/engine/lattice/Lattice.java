@@ -13,13 +13,13 @@ import java.util.stream.IntStream;
 /** Switches placed on the sites of a shape so that every link joins neighbouring sites. A site may be empty. */
 public final class Lattice {
     private final Trunks trunks;
-    private final Shape shape;
+    private final LatticeShape shape;
     private final int[][] coordinates;
     private final int[] siteOf;
     private final int[] switchAt;
     private final int[] dimensionOf;
 
-    Lattice(Trunks trunks, Shape shape, int[][] coordinates) {
+    Lattice(Trunks trunks, LatticeShape shape, int[][] coordinates) {
         this.trunks = trunks;
         this.shape = shape;
         this.coordinates = coordinates;
@@ -43,7 +43,7 @@ public final class Lattice {
         return trunks.graph();
     }
 
-    public Shape shape() {
+    public LatticeShape shape() {
         return shape;
     }
 
@@ -113,7 +113,7 @@ public final class Lattice {
         folded.remove(first + 1);
         folded.set(first, new Dimension(Dimension.Kind.RING, 4));
         int[][] places = Arrays.stream(coordinates).map(old -> fold(old, first)).toArray(int[][]::new);
-        return new Lattice(trunks, new Shape(folded), places).withRingsOfFour();
+        return new Lattice(trunks, new LatticeShape(folded), places).withRingsOfFour();
     }
 
     /** Two bits are a Gray code for a place on their ring. */
@@ -130,7 +130,7 @@ public final class Lattice {
         if (folded.size() == shape.rank()) {
             return shape.toString();
         }
-        Shape torus = new Shape(folded.stream()
+        LatticeShape torus = new LatticeShape(folded.stream()
                 .sorted(Comparator.comparingInt(Dimension::radix).reversed())
                 .toList());
         if (!shape.dimensions().stream().allMatch(Dimension.PAIR::equals)) {

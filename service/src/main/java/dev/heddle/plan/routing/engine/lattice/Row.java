@@ -66,7 +66,7 @@ public final class Row {
 
     UnfitFabricException split(int from, int to) {
         return new UnfitFabricException("failures have cut a row of the " + lattice.name()
-                + " into pieces: dimension order has no way from switch "
+                + " into components: dimension order has no way from switch "
                 + lattice.graph().node(members[from]).guid()
                 + (isPresent(to) ? " to " + lattice.graph().node(members[to]).guid() : " past the missing switches"));
     }

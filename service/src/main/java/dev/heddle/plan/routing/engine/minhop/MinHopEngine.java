@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.minhop;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.PortCounters;
@@ -27,6 +27,7 @@ public final class MinHopEngine implements Engine {
         Optional<FullTree> tree = FullTree.of(task, () -> shortest);
         UnicastTables tables = PortCounters.fill(
                 task.destinations(), tree.map(FullTree::nextHops).orElse(shortest), tree.isPresent());
-        return new Routes(tables, Lanes.SINGLE, tree.map(FullTree::floodTree).orElse(null), RATIONALE);
+        return new Routes(
+                tables, VlAssignment.SINGLE, tree.map(FullTree::floodTree).orElse(null), RATIONALE);
     }
 }

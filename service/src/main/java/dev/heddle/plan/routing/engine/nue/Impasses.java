@@ -22,7 +22,7 @@ final class Impasses {
     private final SinkTree tree;
     private final SpanningTree escape;
     private final HopMatrix hops;
-    private final Claims claims;
+    private final TurnClaims claims;
     private final Layers layers;
 
     /** The switches on a route that was made here, which no later detour may change. */
@@ -37,7 +37,7 @@ final class Impasses {
     private int detours;
     private int escapes;
 
-    Impasses(Claims claims, SpanningTree escape, HopMatrix hops) {
+    Impasses(TurnClaims claims, SpanningTree escape, HopMatrix hops) {
         this.claims = claims;
         this.escape = escape;
         this.hops = hops;
@@ -96,7 +96,7 @@ final class Impasses {
 
     /** Searches breadth first through channels. Returns the length of the route that it left in the path, or 0. */
     private int findDetour(int stuck) {
-        int lane = claims.lanes()[stuck];
+        int vl = claims.vls()[stuck];
         int queued = 0;
         for (int channel = graph.firstChannel(stuck); channel < graph.endChannel(stuck); channel++) {
             previous[channel] = NONE;
@@ -106,9 +106,9 @@ final class Impasses {
         for (int head = 0; head < queued && length == 0; head++) {
             int in = queue[head];
             int sw = graph.target(in);
-            length = inTree(sw) ? tryJoin(in, lane) : 0;
+            length = inTree(sw) ? tryJoin(in, vl) : 0;
             for (int out = graph.firstChannel(sw); out < graph.endChannel(sw) && sw != sink && !pinned[sw]; out++) {
-                if (previous[out] == UNSEEN && !layers.isBlocked(lane, in, out) && !revisits(in, out)) {
+                if (previous[out] == UNSEEN && !layers.isBlocked(vl, in, out) && !revisits(in, out)) {
                     previous[out] = in;
                     queue[queued++] = out;
                 }
@@ -130,9 +130,9 @@ final class Impasses {
     }
 
     /** Tries the detour that ends with this channel and goes on along the tree. */
-    private int tryJoin(int last, int lane) {
+    private int tryJoin(int last, int vl) {
         int onward = tree.next(graph.target(last));
-        if (onward != NONE && layers.isBlocked(lane, last, onward)) {
+        if (onward != NONE && layers.isBlocked(vl, last, onward)) {
             return 0;
         }
         int changed = 0;
@@ -152,12 +152,12 @@ final class Impasses {
         return tryUseTurns(changed, length) ? length : 0;
     }
 
-    /** Each switch that changes its channel needs the rest of the path on its own lane. */
+    /** Each switch that changes its channel needs the rest of the path on its own VL. */
     private boolean tryUseTurns(int changed, int length) {
         for (int first = 0; first < changed; first++) {
-            int lane = claims.lanes()[graph.source(path[first])];
+            int vl = claims.vls()[graph.source(path[first])];
             for (int i = first + 1; i < length; i++) {
-                if (!layers.tryUse(lane, path[i - 1], path[i])) {
+                if (!layers.tryUse(vl, path[i - 1], path[i])) {
                     return false;
                 }
             }

@@ -7,7 +7,7 @@ import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.engine.sssp.CentralTree;
 
 /**
- * The complete channel dependency graph of each lane. A turn is unused, used or blocked there. The used ones hold no
+ * The complete channel dependency graph of each VL. A turn is unused, used or blocked there. The used ones hold no
  * cycle, and start as those of the escape tree. A turn is blocked once it is found to close a cycle, so none is tried
  * twice.
  */
@@ -18,12 +18,12 @@ final class Layers implements TurnSink {
     /** By out channel: added to the reverse of an in channel, it gives the number of that turn. */
     private final int[] offsets;
 
-    /** By turn, a bit for each lane. */
+    /** By turn, a bit for each VL. */
     private final short[] used;
 
     private final short[] blocked;
 
-    Layers(CentralTree escape, int lanes) {
+    Layers(CentralTree escape, int vls) {
         graph = escape.tree().graph();
         offsets = new int[graph.channelCount()];
         int turns = 0;
@@ -33,11 +33,11 @@ final class Layers implements TurnSink {
         }
         used = new short[turns];
         blocked = new short[turns];
-        orders = new TurnGraph[lanes];
+        orders = new TurnGraph[vls];
         int[] channels = upThenDown(escape.order());
-        for (int lane = 0; lane < lanes; lane++) {
-            orders[lane] = new TurnGraph(graph, 1);
-            orders[lane].order(channels);
+        for (int vl = 0; vl < vls; vl++) {
+            orders[vl] = new TurnGraph(graph, 1);
+            orders[vl].order(channels);
         }
         Forest.of(escape.tree()).forEachTurn(this);
     }
@@ -59,16 +59,16 @@ final class Layers implements TurnSink {
         return channels;
     }
 
-    /** Reserves a turn of the escape tree on every lane. It always agrees with the first order. */
+    /** Reserves a turn of the escape tree on every VL. It always agrees with the first order. */
     @Override
     public void accept(int in, int out) {
-        for (int lane = 0; lane < orders.length; lane++) {
-            tryUse(lane, in, out);
+        for (int vl = 0; vl < orders.length; vl++) {
+            tryUse(vl, in, out);
         }
     }
 
-    /** For hot loops: at {@link #offset} of an out channel plus the reverse of an in channel, a bit for each lane. */
-    short[] blockedLanes() {
+    /** For hot loops: at {@link #offset} of an out channel plus the reverse of an in channel, a bit for each VL. */
+    short[] blockedVls() {
         return blocked;
     }
 
@@ -76,24 +76,24 @@ final class Layers implements TurnSink {
         return offsets[out];
     }
 
-    boolean isBlocked(int lane, int in, int out) {
-        return (blocked[offsets[out] + graph.reverse(in)] >> lane & 1) != 0;
+    boolean isBlocked(int vl, int in, int out) {
+        return (blocked[offsets[out] + graph.reverse(in)] >> vl & 1) != 0;
     }
 
-    /** Whether the turn agrees with the present order of the lane's channels, as all used ones do. */
-    boolean isOpen(int lane, int in, int out) {
-        return orders[lane].rank(in) < orders[lane].rank(out);
+    /** Whether the turn agrees with the present order of the VL's channels, as all used ones do. */
+    boolean isOpen(int vl, int in, int out) {
+        return orders[vl].rank(in) < orders[vl].rank(out);
     }
 
-    boolean tryUse(int lane, int in, int out) {
+    boolean tryUse(int vl, int in, int out) {
         int turn = offsets[out] + graph.reverse(in);
-        return (used[turn] >> lane & 1) != 0 || ((blocked[turn] >> lane & 1) == 0 && decide(lane, turn, in, out));
+        return (used[turn] >> vl & 1) != 0 || ((blocked[turn] >> vl & 1) == 0 && decide(vl, turn, in, out));
     }
 
-    private boolean decide(int lane, int turn, int in, int out) {
-        boolean acyclic = orders[lane].tryAdd(in, out);
+    private boolean decide(int vl, int turn, int in, int out) {
+        boolean acyclic = orders[vl].tryAdd(in, out);
         short[] state = acyclic ? used : blocked;
-        state[turn] = (short) (state[turn] | 1 << lane);
+        state[turn] = (short) (state[turn] | 1 << vl);
         return acyclic;
     }
 }

@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.nue;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
@@ -11,8 +11,8 @@ import dev.heddle.plan.routing.engine.sssp.Balancer;
 import dev.heddle.plan.routing.engine.sssp.CentralTree;
 
 /**
- * Routes within each lane's channel dependency graph, so that no credit loop can arise (Domke, Hoefler and Matsuoka,
- * 2016). A spanning tree's turns are reserved on every lane. They give each switch an escape path to each destination,
+ * Routes within each VL's channel dependency graph, so that no credit loop can arise (Domke, Hoefler and Matsuoka,
+ * 2016). A spanning tree's turns are reserved on every VL. They give each switch an escape path to each destination,
  * so the engine never fails, and they make that tree safe to flood.
  */
 public final class NueEngine implements Engine {
@@ -20,10 +20,10 @@ public final class NueEngine implements Engine {
 
     @Override
     public Routes route(RoutingTask task) {
-        int lanes = Math.max(1, Math.min(task.maxLanes(), task.graph().switchCount()));
-        Attempt attempt = attempt(task, lanes);
-        // One table must suit the senders of all lanes. Where paths are long, that can cost more than the lanes give.
-        if (lanes > 1 && attempt.impasses() > task.destinations().count()) {
+        int vls = Math.max(1, Math.min(task.maxVls(), task.graph().switchCount()));
+        Attempt attempt = attempt(task, vls);
+        // One table must suit the senders of all VLs. Where paths are long, that can cost more than the VLs give.
+        if (vls > 1 && attempt.impasses() > task.destinations().count()) {
             Attempt single = attempt(task, 1);
             return single.worstLoad() <= attempt.worstLoad() ? single.routes() : attempt.routes();
         }
@@ -32,12 +32,12 @@ public final class NueEngine implements Engine {
 
     record Attempt(Routes routes, long worstLoad, int impasses) {}
 
-    static Attempt attempt(RoutingTask task, int laneCount) {
+    static Attempt attempt(RoutingTask task, int vlCount) {
         int switches = task.graph().switchCount();
-        byte[][] lanesOfPairs = Regions.lanesOfPairs(task.hops(), switches, laneCount);
+        byte[][] vlsOfPairs = Regions.vlsOfPairs(task.hops(), switches, vlCount);
         CentralTree escape = CentralTree.of(task);
         boolean[] busy = CentralTree.busySwitches(task.destinations());
-        Claims claims = new Claims(task.graph(), new Layers(escape, laneCount), lanesOfPairs, busy);
+        TurnClaims claims = new TurnClaims(task.graph(), new Layers(escape, vlCount), vlsOfPairs, busy);
         Impasses impasses = new Impasses(claims, escape.tree(), task.hops());
 
         Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost(task)));
@@ -46,8 +46,8 @@ public final class NueEngine implements Engine {
         for (int sw = 0; sw < switches; sw++) {
             balancer.routeSwitch(sw);
         }
-        Lanes lanes = laneCount == 1 ? Lanes.SINGLE : Lanes.layered(laneCount, lanesOfPairs);
-        Routes routes = new Routes(balancer.tables(), lanes, escape.tree(), rationale(lanes, impasses));
+        VlAssignment vls = vlCount == 1 ? VlAssignment.SINGLE : VlAssignment.layered(vlCount, vlsOfPairs);
+        Routes routes = new Routes(balancer.tables(), vls, escape.tree(), rationale(vls, impasses));
         return new Attempt(routes, balancer.worstLoad(), impasses.detours() + impasses.escapes());
     }
 
@@ -70,12 +70,12 @@ public final class NueEngine implements Engine {
         return sum;
     }
 
-    private static Rationale rationale(Lanes lanes, Impasses impasses) {
+    private static Rationale rationale(VlAssignment vls, Impasses impasses) {
         StringBuilder text = new StringBuilder("Balanced paths among the turns that close no credit loop, on ");
-        if (lanes.isSingle()) {
-            text.append("one lane.");
+        if (vls.isSingle()) {
+            text.append("one VL.");
         } else {
-            text.append(lanes.count()).append(" lanes.");
+            text.append(vls.count()).append(" VLs.");
         }
         text.append(" Impasses solved by a detour: ").append(impasses.detours());
         text.append("; by an escape path: ").append(impasses.escapes()).append('.');

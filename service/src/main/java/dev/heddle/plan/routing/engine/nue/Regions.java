@@ -4,20 +4,20 @@ import dev.heddle.model.topology.HopMatrix;
 import java.util.Arrays;
 
 /**
- * Divides the switches into compact regions of equal size, one for each lane. Paths to and from one region mostly go
+ * Divides the switches into compact regions of equal size, one for each VL. Paths to and from one region mostly go
  * towards it and then away from it, so they block few of each other's turns.
  */
 final class Regions {
     private Regions() {}
 
     /**
-     * By switch and switch, the lane of their paths. It is the same both ways, since a connection has one SL: that of
-     * one of the two regions, chosen so that all lanes get a like share.
+     * By switch and switch, the VL of their paths. It is the same both ways, since a connection has one SL: that of
+     * one of the two regions, chosen so that all VLs get a like share.
      */
-    static byte[][] lanesOfPairs(HopMatrix hops, int switches, int lanes) {
-        int[] regions = divide(hops, switches, lanes);
-        byte[][] byRegion = new byte[lanes][switches];
-        for (int region = 0; region < lanes; region++) {
+    static byte[][] vlsOfPairs(HopMatrix hops, int switches, int vls) {
+        int[] regions = divide(hops, switches, vls);
+        byte[][] byRegion = new byte[vls][switches];
+        for (int region = 0; region < vls; region++) {
             for (int sw = 0; sw < switches; sw++) {
                 int low = Math.min(region, regions[sw]);
                 int high = Math.max(region, regions[sw]);

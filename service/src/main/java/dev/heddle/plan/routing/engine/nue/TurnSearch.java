@@ -14,7 +14,7 @@ final class TurnSearch implements Balancer.Search {
 
     private final SwitchGraph graph;
     private final SinkTree tree;
-    private final Claims claims;
+    private final TurnClaims claims;
     private final Impasses impasses;
     private final Layers layers;
     private final int[] targets;
@@ -29,7 +29,7 @@ final class TurnSearch implements Balancer.Search {
     private long[] weights = new long[0];
 
     /** @param hopCost the weight that a route will put up with to save a hop; above zero */
-    TurnSearch(Claims claims, Impasses impasses, long hopCost) {
+    TurnSearch(TurnClaims claims, Impasses impasses, long hopCost) {
         this.claims = claims;
         this.impasses = impasses;
         this.hopCost = hopCost;
@@ -145,11 +145,11 @@ final class TurnSearch implements Balancer.Search {
     private void offerToNeighbours(int sw) {
         long here = cost[sw] + hopCost;
         int offset = layers.offset(tree.next(sw));
-        short[] blocked = layers.blockedLanes();
-        byte[] lanes = claims.lanes();
+        short[] blocked = layers.blockedVls();
+        byte[] vls = claims.vls();
         for (int back = graph.firstChannel(sw), end = graph.endChannel(sw); back < end; back++) {
             int neighbour = targets[back];
-            long barred = -(blocked[offset + back] >> lanes[neighbour] & 1) & UNREACHED;
+            long barred = -(blocked[offset + back] >> vls[neighbour] & 1) & UNREACHED;
             long through = (here + weights[reverses[back]]) | barred;
             if (through < offer[neighbour]) {
                 offer[neighbour] = through;

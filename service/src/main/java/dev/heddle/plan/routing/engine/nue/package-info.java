@@ -1,4 +1,4 @@
-/** Nue: balanced routes that are sought among the turns that close no credit loop, on any fabric and any lanes. */
+/** Nue: balanced routes that are sought among the turns that close no credit loop, on any fabric and any VLs. */
 @NullMarked
 package dev.heddle.plan.routing.engine.nue;
 

@@ -6,7 +6,7 @@ import dev.heddle.plan.routing.BreadthFirst;
 import dev.heddle.plan.routing.RoutingTask;
 
 /**
- * A breadth-first tree over each piece of a fabric, from the busy switch that is nearest to all adapters. In a fat tree
+ * A breadth-first tree over each component of a fabric, from the busy switch that is nearest to all adapters. In a fat tree
  * that is a leaf, from which the tree's turns stand in the way of no route that goes up and then down.
  *
  * @param order the switches as the search reached them: each after all that are nearer to its root
@@ -51,7 +51,7 @@ public record CentralTree(SpanningTree tree, int[] order) {
         return best;
     }
 
-    /** Switches in other pieces add the same to all candidates. */
+    /** Switches in other components add the same to all candidates. */
     private static long remoteness(RoutingTask task, int sw) {
         byte[] hops = task.hops().row(sw);
         long sum = 0;

@@ -9,7 +9,7 @@ import dev.heddle.plan.routing.RoutingTask;
 import java.util.Arrays;
 
 /**
- * The pairs of switches, each with the turns of all paths between them. A pair is the least that can change lane: its
+ * The pairs of switches, each with the turns of all paths between them. A pair is the least that can change VL: its
  * paths have one SL, in both directions.
  */
 final class Connections {

@@ -4,7 +4,7 @@ import dev.heddle.plan.routing.TurnSink;
 import java.util.Arrays;
 
 /**
- * Frees one lane of credit loops: it searches the lane's channel dependency graph for cycles, and breaks each by
+ * Frees one VL of credit loops: it searches the VL's channel dependency graph for cycles, and breaks each by
  * evicting all pairs that take its weakest turn, the one that the fewest take (Domke, Hoefler and Nagel, 2011).
  */
 final class CycleBreaker implements TurnSink {
@@ -55,7 +55,7 @@ final class CycleBreaker implements TurnSink {
         stack = new int[turns.channelCount()];
     }
 
-    /** Adds a turn that cannot move to another lane. Such turns must hold no cycle by themselves. */
+    /** Adds a turn that cannot move to another VL. Such turns must hold no cycle by themselves. */
     @Override
     public void accept(int in, int out) {
         takers[turns.of(in, out)] += FIXED;

@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.sssp;
 
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
@@ -13,7 +13,7 @@ import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
 import java.util.Optional;
 
-/** The routes of {@link SsspEngine}, divided among as many lanes as it takes to leave no credit loop. */
+/** The routes of {@link SsspEngine}, divided among as many VLs as it takes to leave no credit loop. */
 public final class DfssspEngine implements Engine {
     public static final String NAME = "dfsssp";
 
@@ -29,23 +29,23 @@ public final class DfssspEngine implements Engine {
 
     @Override
     public Routes route(RoutingTask task) {
-        Routes routes = route(task, Lanes.MOST, false)
-                .orElseThrow(() -> refusal("more than " + Lanes.MOST + " lanes, which no port has", task));
-        if (routes.lanes().count() > task.maxLanes()) {
-            throw refusal(routes.lanes().count() + " lanes", task);
+        Routes routes = route(task, VlAssignment.MAX, false)
+                .orElseThrow(() -> refusal("more than " + VlAssignment.MAX + " VLs, which no port has", task));
+        if (routes.vls().count() > task.maxVls()) {
+            throw refusal(routes.vls().count() + " VLs", task);
         }
         return routes;
     }
 
-    /** Empty as soon as the task's lanes look too few, which is far quicker than counting how many it would take. */
+    /** Empty as soon as the task's VLs look too few, which is far quicker than counting how many it would take. */
     public Optional<Routes> tryRoute(RoutingTask task) {
-        return route(task, task.maxLanes(), true);
+        return route(task, task.maxVls(), true);
     }
 
-    private Optional<Routes> route(RoutingTask task, int lanes, boolean giveUpEarly) {
+    private Optional<Routes> route(RoutingTask task, int vls, boolean giveUpEarly) {
         Balancer balancer = shortestPaths.routeAdapters(task);
         UnicastTables tables = balancer.tables();
-        Optional<Routes> single = hasSpines(task) ? onOneLane(task, tables) : Optional.empty();
+        Optional<Routes> single = hasSpines(task) ? onOneVl(task, tables) : Optional.empty();
         if (single.isPresent()) {
             return single;
         }
@@ -53,8 +53,8 @@ public final class DfssspEngine implements Engine {
             balancer.routeSwitch(sw);
         }
         CentralTree floodTree = CentralTree.of(task);
-        return new Layering(task, tables, floodTree)
-                .within(lanes, giveUpEarly)
+        return new VlLayering(task, tables, floodTree)
+                .within(vls, giveUpEarly)
                 .map(used -> new Routes(tables, used, floodTree.tree(), rationale(used)));
     }
 
@@ -67,24 +67,25 @@ public final class DfssspEngine implements Engine {
         return false;
     }
 
-    /** In a tree only shortest paths to and from spines need lanes. Nothing is lost if those take a longer way. */
-    private static Optional<Routes> onOneLane(RoutingTask task, UnicastTables tables) {
-        if (!Verifier.verify(tables, Lanes.SINGLE, Scope.ADAPTERS).isSound()) {
+    /** In a tree only shortest paths to and from spines need VLs. Nothing is lost if those take a longer way. */
+    private static Optional<Routes> onOneVl(RoutingTask task, UnicastTables tables) {
+        if (!Verifier.verify(tables, VlAssignment.SINGLE, Scope.ADAPTERS).isSound()) {
             return Optional.empty();
         }
-        Routing whole = Completion.complete(task, new Routes(tables, Lanes.SINGLE, null, rationale(Lanes.SINGLE)));
-        return Verifier.verify(whole.tables(), whole.lanes(), whole.floodTree()).isSound()
-                ? Optional.of(new Routes(whole.tables(), whole.lanes(), whole.floodTree(), whole.rationale()))
+        Routing whole = Completion.complete(
+                task, new Routes(tables, VlAssignment.SINGLE, null, rationale(VlAssignment.SINGLE)));
+        return Verifier.verify(whole.tables(), whole.vls(), whole.floodTree()).isSound()
+                ? Optional.of(new Routes(whole.tables(), whole.vls(), whole.floodTree(), whole.rationale()))
                 : Optional.empty();
     }
 
-    private static Rationale rationale(Lanes lanes) {
-        String where = lanes.isSingle() ? "one lane" : lanes.count() + " lanes";
+    private static Rationale rationale(VlAssignment vls) {
+        String where = vls.isSingle() ? "one VL" : vls.count() + " VLs";
         return new Rationale(NAME, "Balanced shortest paths, free of credit loops on " + where + ".");
     }
 
     private static UnfitFabricException refusal(String need, RoutingTask task) {
-        return new UnfitFabricException("its shortest paths would need " + need + ", and it may use " + task.maxLanes()
-                + "; nue routes any fabric on any number of lanes");
+        return new UnfitFabricException("its shortest paths would need " + need + ", and it may use " + task.maxVls()
+                + "; nue routes any fabric on any number of VLs");
     }
 }

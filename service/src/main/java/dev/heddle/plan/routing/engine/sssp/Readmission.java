@@ -3,7 +3,7 @@ package dev.heddle.plan.routing.engine.sssp;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.TurnGraph;
 
-/** Takes evicted pairs back into a lane where they fit after all, because later evictions broke the same cycles. */
+/** Takes evicted pairs back into a VL where they fit after all, because later evictions broke the same cycles. */
 final class Readmission {
     private static final byte FREE = 0;
     private static final byte TAKEN = 1;
@@ -12,22 +12,22 @@ final class Readmission {
 
     private final TurnNumbers turns;
     private final Connections connections;
-    private final TurnGraph lane;
+    private final TurnGraph vl;
     private final byte[] states;
 
     Readmission(SwitchGraph graph, TurnNumbers turns, Connections connections, CycleBreaker broken) {
         this.turns = turns;
         this.connections = connections;
-        lane = new TurnGraph(graph, 1);
+        vl = new TurnGraph(graph, 1);
         states = new byte[turns.count()];
         for (int turn = 0; turn < states.length; turn++) {
             if (broken.isTaken(turn)) {
                 states[turn] = TAKEN;
-                lane.addUnchecked(turns.in(turn), turns.out(turn));
+                vl.addUnchecked(turns.in(turn), turns.out(turn));
             }
         }
-        if (!lane.sort()) {
-            throw new IllegalStateException("a cycle was left in a lane");
+        if (!vl.sort()) {
+            throw new IllegalStateException("a cycle was left in a VL");
         }
     }
 
@@ -43,7 +43,7 @@ final class Readmission {
         for (int place = start; place < end && fits; place++) {
             int turn = connections.turn(place);
             if (states[turn] == FREE) {
-                fits = lane.tryAdd(turns.in(turn), turns.out(turn));
+                fits = vl.tryAdd(turns.in(turn), turns.out(turn));
                 states[turn] = fits ? ON_TRIAL : BLOCKED;
             }
         }
@@ -57,7 +57,7 @@ final class Readmission {
         if (states[turn] == ON_TRIAL) {
             states[turn] = keep ? TAKEN : FREE;
             if (!keep) {
-                lane.remove(turns.in(turn), turns.out(turn));
+                vl.remove(turns.in(turn), turns.out(turn));
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.heddle.plan.routing.engine.sssp;
 
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.Rationale;
@@ -27,7 +27,10 @@ public final class SsspEngine implements Engine {
         Optional<FullTree> tree = FullTree.of(task, () -> NextHops.shortest(task.graph(), task.hops()));
         tree.ifPresent(full -> balancer.routeSwitches(full.nextHops()));
         return new Routes(
-                balancer.tables(), Lanes.SINGLE, tree.map(FullTree::floodTree).orElse(null), rationale);
+                balancer.tables(),
+                VlAssignment.SINGLE,
+                tree.map(FullTree::floodTree).orElse(null),
+                rationale);
     }
 
     Balancer routeAdapters(RoutingTask task) {

@@ -1,4 +1,4 @@
-/** Shortest paths balanced over the whole fabric (SSSP), and their division among lanes to avoid deadlock (DFSSSP). */
+/** Shortest paths balanced over the whole fabric (SSSP), and their division among VLs to avoid deadlock (DFSSSP). */
 @NullMarked
 package dev.heddle.plan.routing.engine.sssp;
 

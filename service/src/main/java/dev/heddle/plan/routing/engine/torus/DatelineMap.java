@@ -2,25 +2,25 @@ package dev.heddle.plan.routing.engine.torus;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
-import dev.heddle.model.forwarding.LaneMap;
+import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.plan.routing.engine.lattice.Lattice;
 
 /**
- * The SL2VL maps of torus-2QoS. Between switches, bit 0 of the lane is the SL's dateline bit for the dimension of the
+ * The SL2VL maps of torus-2QoS. Between switches, bit 0 of the VL is the SL's dateline bit for the dimension of the
  * out port, bit 1 marks the hop after a turn against dimension order, and bit 2 is the QoS level. Towards an end port
- * the lane is the QoS level.
+ * the VL is the QoS level.
  *
- * @param lanes 8; or 4 or 2, which drop the higher bits
+ * @param vls 8; or 4 or 2, which drop the higher bits
  */
-record DatelineMap(Torus torus, int lanes) implements LaneMap {
-    static final int LANES_FOR_TWO_LEVELS = 8;
+record DatelineMap(Torus torus, int vls) implements SlToVlMap {
+    static final int VLS_FOR_TWO_LEVELS = 8;
 
     private static final int QOS_BIT = 3;
 
     @Override
-    public int lane(int sw, int inPort, int outPort, int serviceLevel) {
+    public int vl(int sw, int inPort, int outPort, int serviceLevel) {
         Lattice lattice = torus.lattice();
-        int level = lanes == LANES_FOR_TWO_LEVELS ? serviceLevel >> QOS_BIT : 0;
+        int level = vls == VLS_FOR_TWO_LEVELS ? serviceLevel >> QOS_BIT : 0;
         int out = lattice.graph().channel(sw, outPort);
         if (out == NONE) {
             return level;
@@ -28,6 +28,6 @@ record DatelineMap(Torus torus, int lanes) implements LaneMap {
         int in = lattice.graph().channel(sw, inPort);
         int dateline = (serviceLevel >> torus.levelBits().get(lattice.dimensionOf(out))) & 1;
         int againstOrder = in != NONE && lattice.dimensionOf(in) > lattice.dimensionOf(out) ? 1 : 0;
-        return (level << 2 | againstOrder << 1 | dateline) % lanes;
+        return (level << 2 | againstOrder << 1 | dateline) % vls;
     }
 }

@@ -7,7 +7,7 @@ import dev.heddle.plan.routing.engine.lattice.Dimension;
 import dev.heddle.plan.routing.engine.lattice.Embedding;
 import dev.heddle.plan.routing.engine.lattice.Frame;
 import dev.heddle.plan.routing.engine.lattice.Lattice;
-import dev.heddle.plan.routing.engine.lattice.Shape;
+import dev.heddle.plan.routing.engine.lattice.LatticeShape;
 import dev.heddle.plan.routing.engine.lattice.Trunks;
 import java.util.HashMap;
 import java.util.List;
@@ -22,12 +22,12 @@ import java.util.stream.IntStream;
  * @param origin where the coordinates came from, to complete "Datelines are ..."
  */
 record Torus(Lattice lattice, List<Integer> levelBits, String origin) {
-    private static final int MOST_DIMENSIONS = 3;
+    private static final int MAX_DIMENSIONS = 3;
 
     static Torus analysed(Lattice found) {
         Lattice lattice = Frame.settle(found.withRingsOfFour());
         int rank = lattice.shape().rank();
-        if (rank > MOST_DIMENSIONS || lattice.shape().has(Dimension.Kind.COMPLETE)) {
+        if (rank > MAX_DIMENSIONS || lattice.shape().has(Dimension.Kind.COMPLETE)) {
             throw new UnfitFabricException(
                     "the fabric is a " + found.name() + ", not a torus or mesh of up to three dimensions");
         }
@@ -40,7 +40,8 @@ record Torus(Lattice lattice, List<Integer> levelBits, String origin) {
                 .filter(axis -> config.dimensions().get(axis).radix() > 1)
                 .boxed()
                 .toList();
-        Shape shape = new Shape(axes.stream().map(config.dimensions()::get).toList());
+        LatticeShape shape =
+                new LatticeShape(axes.stream().map(config.dimensions()::get).toList());
         for (int i = 0; i < config.seeds().size(); i++) {
             Map<Integer, int[]> pins = new HashMap<>();
             config.seeds()
@@ -65,7 +66,7 @@ record Torus(Lattice lattice, List<Integer> levelBits, String origin) {
 
     /** The coordinates of the previous routing, if it was of this kind and the cabling still fits them. */
     static Optional<Torus> remembered(RoutingTask task) {
-        if (!(task.previousLanes().map() instanceof DatelineMap previous)) {
+        if (!(task.previousVls().map() instanceof DatelineMap previous)) {
             return Optional.empty();
         }
         Torus old = previous.torus();

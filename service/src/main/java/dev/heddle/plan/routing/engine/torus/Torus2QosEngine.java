@@ -1,8 +1,8 @@
 package dev.heddle.plan.routing.engine.torus;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
@@ -48,22 +48,22 @@ public final class Torus2QosEngine implements Engine {
 
     private Routes route(RoutingTask task, Supplier<Lattice> analysis) {
         DimensionOrder.requireOneLidPerPort(task);
-        if (task.maxLanes() < 2) {
-            throw new UnfitFabricException("datelines need 2 lanes, a failed switch 4 and two QoS levels 8, but only "
-                    + task.maxLanes() + " may be used");
+        if (task.maxVls() < 2) {
+            throw new UnfitFabricException("datelines need 2 VLs, a failed switch 4 and two QoS levels 8, but only "
+                    + task.maxVls() + " may be used");
         }
         Torus torus = config != null
                 ? Torus.configured(task, config)
                 : Torus.remembered(task).orElseGet(() -> Torus.analysed(analysis.get()));
         Lattice lattice = torus.lattice();
-        int count = Integer.highestOneBit(Math.min(task.maxLanes(), DatelineMap.LANES_FOR_TWO_LEVELS));
+        int count = Integer.highestOneBit(Math.min(task.maxVls(), DatelineMap.VLS_FOR_TWO_LEVELS));
         int[][] towards = new DimensionOrder(lattice, RingRouter.SHORTEST).routes();
         SpanningTree tree = floodTree(lattice);
-        Lanes lanes = new Lanes(count, torus.serviceLevels(), new DatelineMap(torus, count));
-        DetourCheck.require(lattice, towards, tree, lanes);
+        VlAssignment vls = new VlAssignment(count, torus.serviceLevels(), new DatelineMap(torus, count));
+        DetourCheck.require(lattice, towards, tree, vls);
         return new Routes(
                 lattice.trunks().tables(task.destinations(), towards, sw -> adapters(task.destinations(), sw)),
-                lanes,
+                vls,
                 tree,
                 new Rationale(NAME, explain(torus, count), lattice.name(), List.of(), List.of()));
     }
@@ -89,9 +89,9 @@ public final class Torus2QosEngine implements Engine {
                 .toArray();
     }
 
-    private static String explain(Torus torus, int lanes) {
-        return "Routed the " + torus.lattice().describe() + " in dimension order, with " + lanes + " lanes set up for "
-                + (lanes == DatelineMap.LANES_FOR_TWO_LEVELS ? "two QoS levels" : "one QoS level, as two need 8")
+    private static String explain(Torus torus, int vls) {
+        return "Routed the " + torus.lattice().describe() + " in dimension order, with " + vls + " VLs set up for "
+                + (vls == DatelineMap.VLS_FOR_TWO_LEVELS ? "two QoS levels" : "one QoS level, as two need 8")
                 + ". Datelines are " + torus.origin() + ".";
     }
 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** Reads {@code torus-2QoS.conf}. As in OpenSM, whatever follows a keyword's arguments is ignored. */
 final class TorusConfigParser {
-    private static final int MOST_RADIX = 255;
+    private static final int MAX_RADIX = 255;
     private static final int LAST_PORT = 254;
     private static final Pattern BLANKS = Pattern.compile("\\s+");
 
@@ -66,7 +66,7 @@ final class TorusConfigParser {
             case "xp_link", "yp_link", "zp_link" -> seed.link(lines.place(), axis, 1, guid(1), guid(2));
             case "xm_link", "ym_link", "zm_link" -> seed.link(lines.place(), axis, -1, guid(1), guid(2));
             case "x_dateline", "y_dateline", "z_dateline" ->
-                seed.dateline(lines.place(), axis, number(1, "the position", -MOST_RADIX, MOST_RADIX));
+                seed.dateline(lines.place(), axis, number(1, "the position", -MAX_RADIX, MAX_RADIX));
             case "next_seed" -> endSeed();
             case "port_order" -> portOrder();
             // These size OpenSM's own tables and log, and have no effect on routes.
@@ -81,7 +81,7 @@ final class TorusConfigParser {
             String word = word(i, "three radices; write 1 for a dimension that is not used");
             boolean marked = word.endsWith("t") || word.endsWith("m");
             String digits = marked ? word.substring(0, word.length() - 1) : word;
-            int radix = lines.place().number(digits, "a radix", 1, MOST_RADIX);
+            int radix = lines.place().number(digits, "a radix", 1, MAX_RADIX);
             dimensions.add(new Dimension(!marked ? usual : word.endsWith("t") ? Kind.RING : Kind.OPEN, radix));
             sites *= radix;
         }

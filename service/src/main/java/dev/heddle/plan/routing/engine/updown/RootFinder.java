@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Finds the roots of one piece of a fabric from each switch's histogram of hop counts to hosts. */
+/** Finds the roots of one component of a fabric from each switch's histogram of hop counts to hosts. */
 final class RootFinder {
     private static final double ROOT_BAR = 0.90;
     private static final double STRAY_BAR = 0.05;
@@ -31,11 +31,12 @@ final class RootFinder {
         hosts = Hosts.perSwitch(task.destinations());
     }
 
-    Found find(int[] piece) {
-        int[] leaves = Arrays.stream(piece).filter(sw -> hosts[sw] > 0).toArray();
+    Found find(int[] component) {
+        int[] leaves = Arrays.stream(component).filter(sw -> hosts[sw] > 0).toArray();
         int total = Arrays.stream(leaves).map(sw -> hosts[sw]).sum();
-        List<Profile> profiles =
-                Arrays.stream(piece).mapToObj(sw -> profile(sw, leaves, total)).toList();
+        List<Profile> profiles = Arrays.stream(component)
+                .mapToObj(sw -> profile(sw, leaves, total))
+                .toList();
         List<Profile> likely =
                 profiles.stream().filter(profile -> profile.tallest > MAJORITY).toList();
         // In a large tree the leaves pass the test too, with their bar farther out.
@@ -48,9 +49,9 @@ final class RootFinder {
         }
         List<Profile> hostless =
                 likely.stream().filter(profile -> hosts[profile.sw] == 0).toList();
-        OptionalInt worn = hostless.stream().mapToInt(Profile::hops).min();
-        if (worn.isPresent()) {
-            return new Found(at(hostless, worn.getAsInt()), "without hosts that most hosts are equally far from");
+        OptionalInt degraded = hostless.stream().mapToInt(Profile::hops).min();
+        if (degraded.isPresent()) {
+            return new Found(at(hostless, degraded.getAsInt()), "without hosts that most hosts are equally far from");
         }
         Profile centre = profiles.stream()
                 .min(Comparator.comparingLong(Profile::totalHops))

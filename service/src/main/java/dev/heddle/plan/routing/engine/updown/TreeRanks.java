@@ -32,33 +32,33 @@ final class TreeRanks {
     }
 
     /**
-     * By switch, its height; the lowest in each piece of the fabric is 0. Any fabric gets an answer: see {@link
+     * By switch, its height; the lowest in each component of the fabric is 0. Any fabric gets an answer: see {@link
      * TreeShape} for whether it is a tree.
      *
      * @param hosts by switch, the hosts that mark it as a leaf
-     * @param givenRoots a piece that has some of these is ranked from them instead
+     * @param givenRoots a component that has some of these is ranked from them instead
      */
     static int[] heights(RoutingTask task, int[] hosts, BitSet givenRoots) {
         TreeRanks ranks = new TreeRanks(task, hosts);
-        for (int[] piece : Tiers.pieces(task.graph(), task.hops())) {
-            int[] roots = Arrays.stream(piece).filter(givenRoots::get).toArray();
-            ranks.hangBelow(roots.length > 0 ? roots : ranks.backbone(piece), piece);
+        for (int[] component : Tiers.components(task.graph(), task.hops())) {
+            int[] roots = Arrays.stream(component).filter(givenRoots::get).toArray();
+            ranks.hangBelow(roots.length > 0 ? roots : ranks.backbone(component), component);
         }
         return ranks.heights;
     }
 
-    private int[] wellFilledLeaves(int[] piece) {
-        int fullest = Arrays.stream(piece)
+    private int[] wellFilledLeaves(int[] component) {
+        int fullest = Arrays.stream(component)
                 .boxed()
                 .max(Comparator.comparingInt(sw -> hosts[sw]))
                 .orElseThrow();
         // Leaves are an even number of hops apart, which tells them from spines that have hosts.
         int[] onSide = new int[2];
-        for (int sw : piece) {
+        for (int sw : component) {
             onSide[hops.between(fullest, sw) % 2] += hosts[sw];
         }
         int side = onSide[0] >= onSide[1] ? 0 : 1;
-        int[] leaves = Arrays.stream(piece)
+        int[] leaves = Arrays.stream(component)
                 .filter(sw -> hosts[sw] > 0 && hops.between(fullest, sw) % 2 == side)
                 .toArray();
         double typical =
@@ -71,14 +71,14 @@ final class TreeRanks {
     }
 
     /** Sets the heights of the backbone, and returns it from the top down. */
-    private int[] backbone(int[] piece) {
-        int[] leaves = wellFilledLeaves(piece);
+    private int[] backbone(int[] component) {
+        int[] leaves = wellFilledLeaves(component);
         int[] tiers = Tiers.from(graph, leaves);
-        int top = Arrays.stream(piece).map(sw -> tiers[sw]).max().orElseThrow();
+        int top = Arrays.stream(component).map(sw -> tiers[sw]).max().orElseThrow();
         boolean[] carries = new boolean[tiers.length];
         IntStream.Builder backbone = IntStream.builder();
         for (int tier = top; tier >= 0; tier--) {
-            for (int sw : piece) {
+            for (int sw : component) {
                 if (tiers[sw] == tier && (tier == 0 || leadsUpTo(carries, sw, tiers) || joins(leaves, sw, tier))) {
                     carries[sw] = true;
                     heights[sw] = tier;
@@ -112,7 +112,7 @@ final class TreeRanks {
         return false;
     }
 
-    private void hangBelow(int[] ranked, int[] piece) {
+    private void hangBelow(int[] ranked, int[] component) {
         BreadthFirst search = new BreadthFirst(graph);
         for (int sw : search.from(ranked)) {
             int parent = search.parent(sw);
@@ -120,7 +120,7 @@ final class TreeRanks {
                 heights[sw] = heights[parent] - 1;
             }
         }
-        int lowest = Arrays.stream(piece).map(sw -> heights[sw]).min().orElseThrow();
-        Arrays.stream(piece).forEach(sw -> heights[sw] -= lowest);
+        int lowest = Arrays.stream(component).map(sw -> heights[sw]).min().orElseThrow();
+        Arrays.stream(component).forEach(sw -> heights[sw] -= lowest);
     }
 }

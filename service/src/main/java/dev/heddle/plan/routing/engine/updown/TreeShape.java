@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 
 /** A fabric seen as a tree: its levels, the roots above each switch, and how well that view fits. */
 public final class TreeShape {
-    private static final double MOST_LATERAL = 0.25;
-    private static final double MOST_UNJOINED = 0.5;
+    private static final double MAX_LATERAL = 0.25;
+    private static final double MAX_UNJOINED = 0.5;
     private static final double SLIGHT_FLAW = 0.02;
 
     private final SwitchGraph graph;
@@ -112,10 +112,10 @@ public final class TreeShape {
 
     /** Why the fabric is no tree; empty if it is one. */
     public Optional<String> objection() {
-        if (lateral > MOST_LATERAL) {
+        if (lateral > MAX_LATERAL) {
             return Optional.of(Math.round(100 * lateral) + "% of its cables join switches of the same level");
         }
-        if (unjoined > MOST_UNJOINED) {
+        if (unjoined > MAX_UNJOINED) {
             return Optional.of(Math.round(100 * unjoined) + "% of its pairs of hosts have no switch above them both");
         }
         return Optional.empty();

@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.updown;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.PortCounters;
 import dev.heddle.plan.routing.Rationale;
@@ -14,13 +14,13 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Up/down routing (Schroeder et al., 1991), ranked from root switches. It is sound on any fabric, on one lane. */
+/** Up/down routing (Schroeder et al., 1991), ranked from root switches. It is sound on any fabric, on one VL. */
 public final class UpDownEngine implements Engine {
     public static final String NAME = "updn";
 
     private final List<Guid> givenRoots;
 
-    /** @param givenRoots a piece of the fabric that has none of these finds its own roots */
+    /** @param givenRoots a component of the fabric that has none of these finds its own roots */
     public UpDownEngine(List<Guid> givenRoots) {
         this.givenRoots = List.copyOf(givenRoots);
     }
@@ -30,12 +30,12 @@ public final class UpDownEngine implements Engine {
         BitSet given = Roots.named(task.destinations(), givenRoots);
         RootFinder finder = new RootFinder(task);
         List<RootFinder.Found> found = new ArrayList<>();
-        for (int[] piece : Tiers.pieces(task.graph(), task.hops())) {
-            int[] listed = Arrays.stream(piece).filter(given::get).toArray();
-            found.add(listed.length > 0 ? new RootFinder.Found(listed, "in the root list") : finder.find(piece));
+        for (int[] component : Tiers.components(task.graph(), task.hops())) {
+            int[] listed = Arrays.stream(component).filter(given::get).toArray();
+            found.add(listed.length > 0 ? new RootFinder.Found(listed, "in the root list") : finder.find(component));
         }
         int[] roots = found.stream()
-                .flatMapToInt(piece -> IntStream.of(piece.roots()))
+                .flatMapToInt(component -> IntStream.of(component.roots()))
                 .toArray();
         String explanation =
                 (given.isEmpty() && !givenRoots.isEmpty() ? "No listed root is in the fabric. " : "") + explain(found);
@@ -49,7 +49,7 @@ public final class UpDownEngine implements Engine {
         if (found.size() != 1) {
             return found.isEmpty()
                     ? "There is no switch to route."
-                    : "Ranked each of the fabric's " + found.size() + " pieces from its own roots.";
+                    : "Ranked each of the fabric's " + found.size() + " components from its own roots.";
         }
         int count = found.get(0).roots().length;
         return "Ranked from the " + (count == 1 ? "switch " : count + " switches ")
@@ -60,7 +60,7 @@ public final class UpDownEngine implements Engine {
         Orientation orientation = new Orientation(task.destinations(), heights);
         return new Routes(
                 PortCounters.fill(task.destinations(), orientation.nextHops(), true),
-                Lanes.SINGLE,
+                VlAssignment.SINGLE,
                 orientation.floodTree(),
                 rationale);
     }

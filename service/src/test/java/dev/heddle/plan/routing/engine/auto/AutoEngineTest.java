@@ -37,34 +37,34 @@ class AutoEngineTest {
             value = {
                 "fattree2:4 | 1 | ftree | is a tree",
                 "fattree3:8,fail=0.1,shuffle | 8 | ftree | is a tree",
-                "mesh:4x5:2,shuffle | 1 | dor | is a lattice, with one lane",
-                "torus:5x5:2 | 8 | torus-2QoS | is a lattice, with 8 lanes",
+                "mesh:4x5:2,shuffle | 1 | dor | is a lattice, with one VL",
+                "torus:5x5:2 | 8 | torus-2QoS | is a lattice, with 8 VLs",
                 "dragonfly:4:2:2 | 1 | nue | is no tree",
                 "dragonfly:4:2:2 | 8 | dfsssp | is no tree"
             })
-    void recognisesTheFabricAndSaysSo(String spec, int lanes, String engine, String reason) {
-        Routing routing = soundly(AUTO, Fabrics.task(spec, lanes));
+    void recognisesTheFabricAndSaysSo(String spec, int vls, String engine, String reason) {
+        Routing routing = soundly(AUTO, Fabrics.task(spec, vls));
         assertThat(routing.rationale().engine()).isEqualTo(engine);
         assertThat(routing.rationale().explanation()).startsWith("Chose " + engine + ", as the fabric " + reason);
-        assertThat(routing.lanes().count()).isLessThanOrEqualTo(lanes);
+        assertThat(routing.vls().count()).isLessThanOrEqualTo(vls);
     }
 
     @Test
-    void takesShortestPathsOnlyWhereTheLanesSuffice() {
+    void takesShortestPathsOnlyWhereTheVlsSuffice() {
         assertThat(chosen("dragonfly:4:2:2", 8)).isEqualTo("dfsssp");
         assertThat(chosen("dragonfly:4:2:2", 1)).isEqualTo("nue");
         assertThat(chosen("random:80:6:3", 2)).isEqualTo("nue");
     }
 
-    private static String chosen(String spec, int lanes) {
-        return IrregularChoice.route(Fabrics.task(spec, lanes)).rationale().engine();
+    private static String chosen(String spec, int vls) {
+        return IrregularChoice.route(Fabrics.task(spec, vls)).rationale().engine();
     }
 
     @Test
     void leavesDimensionOrderWhereItsDetoursMakeHotSpots() {
         RoutingTask task = Fabrics.task("hyperx:4x4x4:3,fail=0.1,shuffle", 8);
         Routing routing = soundly(AUTO, task);
-        assertThat(routing.rationale().explanation()).contains("worn lattice");
+        assertThat(routing.rationale().explanation()).contains("degraded lattice");
         assertThat(loads(routing).worst())
                 .isLessThan(loads(soundly(new DimensionOrderEngine(), task)).worst() * 2 / 3);
     }
@@ -78,11 +78,11 @@ class AutoEngineTest {
     }
 
     @Test
-    void keepsDimensionOrderOnAWornTorusWhereItBalancesBetter() {
+    void keepsDimensionOrderOnADegradedTorusWhereItBalancesBetter() {
         assertThat(soundly(AUTO, Fabrics.task("torus:5x5x4:2,fail=0.01,shuffle", 1))
                         .rationale()
                         .explanation())
-                .startsWith("Chose dor, as the fabric is a worn lattice");
+                .startsWith("Chose dor, as the fabric is a degraded lattice");
     }
 
     @Test
@@ -94,8 +94,8 @@ class AutoEngineTest {
                         .guid();
         AutoEngine configured = new AutoEngine(FTREE, TorusConfig.parse("torus.conf", "torus 7 1 1\n" + seed));
         assertThat(soundly(configured, ring).rationale().explanation()).contains("placed by seed 1");
-        assertThat(soundly(configured, ring.withMaxLanes(1)).rationale().explanation())
-                .contains("Chose dor", "configuration is not used: datelines need 2 lanes");
+        assertThat(soundly(configured, ring.withMaxVls(1)).rationale().explanation())
+                .contains("Chose dor", "configuration is not used: datelines need 2 VLs");
     }
 
     @Test

@@ -22,12 +22,12 @@ class LatticeChoiceTest {
                 "torus:5x3x3x3:1 | 8 | lash",
                 "mesh:6x6:1,fail=0.04 | 8 | lash"
             })
-    void usesLanesOnlyWhereTheyHelp(String spec, int lanes, String engine) {
-        RoutingTask task = task(spec, 0, lanes);
+    void usesVlsOnlyWhereTheyHelp(String spec, int vls, String engine) {
+        RoutingTask task = task(spec, 0, vls);
         Routes routes = LatticeChoice.route(task, LatticeChoice.recognise(task).orElseThrow())
                 .orElseThrow();
         assertThat(routes.rationale().engine()).isEqualTo(engine);
-        assertThat(routes.lanes().count()).isLessThanOrEqualTo(lanes);
+        assertThat(routes.vls().count()).isLessThanOrEqualTo(vls);
         assertSound(routes);
     }
 
@@ -39,7 +39,7 @@ class LatticeChoiceTest {
         assertThat(LatticeChoice.recognise(task(spec, lmc, 8))).isEmpty();
     }
 
-    private static RoutingTask task(String spec, int lmc, int lanes) {
-        return RoutingTask.of(FabricSpec.parse(spec + ",shuffle").topology(), lmc, lanes);
+    private static RoutingTask task(String spec, int lmc, int vls) {
+        return RoutingTask.of(FabricSpec.parse(spec + ",shuffle").topology(), lmc, vls);
     }
 }

@@ -31,12 +31,12 @@ class DimensionOrderEngineTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"2M", "5M 4M", "3M 3M 3M", "4T 4T 2T", "3T 3T", "6C 4C", "5C 3M"})
-    void takesShortestPathsOnOneLaneWithoutLongRings(String radices) {
+    void takesShortestPathsOnOneVlWithoutLongRings(String radices) {
         RoutingTask task = Grid.shuffled(radices, 3).task(8);
         Routes routes = engine.route(task);
         assertSound(routes);
         assertShortest(task, routes);
-        assertThat(routes.lanes().isSingle()).isTrue();
+        assertThat(routes.vls().isSingle()).isTrue();
     }
 
     @Test
@@ -60,7 +60,7 @@ class DimensionOrderEngineTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"7T 6T", "5T 5T 3T", "8C 6C"})
-    void isSoundOnWornLatticesOrRefusesThem(String radices) {
+    void isSoundOnDegradedLatticesOrRefusesThem(String radices) {
         int routed = 0;
         for (int seed = 1; seed <= 30; seed++) {
             Grid grid = Grid.shuffled(radices, seed).cutAtRandom(1 + seed % 4, seed);
@@ -71,7 +71,7 @@ class DimensionOrderEngineTest {
                 assertSound(engine.route(grid.task(1)));
                 routed++;
             } catch (UnfitFabricException refusal) {
-                assertThat(refusal).hasMessageMatching(".*(into pieces|credit loop|no way round).*");
+                assertThat(refusal).hasMessageMatching(".*(into components|credit loop|no way round).*");
             }
         }
         assertThat(routed).isGreaterThanOrEqualTo(15);
@@ -104,6 +104,6 @@ class DimensionOrderEngineTest {
                 .hasMessageContaining("LMC must be 0");
         assertThatThrownBy(() ->
                         engine.route(Grid.planned("5M 5M").cut("1,2", "2,2").task(1)))
-                .hasMessageContaining("cut a row of the 5x5 mesh into pieces");
+                .hasMessageContaining("cut a row of the 5x5 mesh into components");
     }
 }

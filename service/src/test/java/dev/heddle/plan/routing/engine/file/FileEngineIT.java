@@ -7,13 +7,13 @@ import dev.heddle.format.OpenSmDumps;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.generate.FabricSpec;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutePlanner;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.engine.EngineOptions;
-import dev.heddle.plan.routing.repair.Changes;
+import dev.heddle.plan.routing.repair.RouteChanges;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
@@ -41,13 +41,15 @@ class FileEngineIT {
                 UnicastTables theirs = dump.tablesFor(loaded.routing().tables().destinations());
                 RoutePlan adopted = new RoutePlanner(RoutingPolicy.DEFAULT).adopt(theirs, RouteNotes.NONE);
 
-                assertThat(Verifier.verify(theirs, Lanes.SINGLE, Scope.ALL_PORTS)
+                assertThat(Verifier.verify(theirs, VlAssignment.SINGLE, Scope.ALL_PORTS)
                                 .isSound())
                         .isFalse();
                 assertThat(loaded.engine()).isEqualTo("file");
-                assertThat(Changes.between(theirs, loaded.routing().tables()).forAdapters())
+                assertThat(RouteChanges.between(theirs, loaded.routing().tables())
+                                .forAdapters())
                         .isZero();
-                assertThat(Changes.between(theirs, adopted.routing().tables()).forAdapters())
+                assertThat(RouteChanges.between(theirs, adopted.routing().tables())
+                                .forAdapters())
                         .isZero();
             }
         }

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.format.LftDump;
 import dev.heddle.format.OpenSmDumps;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.RoutePlan;
@@ -36,7 +36,8 @@ class FileEngineTest {
 
     private LftDump saved(byte[][] rows) throws IOException {
         LidMap lids = LidAssigner.assign(TREE, 0, Map.of());
-        new OpenSmDumps(new UnicastTables(tables.destinations(), rows), Lanes.SINGLE, lids, List.of()).writeTo(folder);
+        new OpenSmDumps(new UnicastTables(tables.destinations(), rows), VlAssignment.SINGLE, lids, List.of())
+                .writeTo(folder);
         return LftDump.read(folder.resolve(OpenSmDumps.LFTS));
     }
 

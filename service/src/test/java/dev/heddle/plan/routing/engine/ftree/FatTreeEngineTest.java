@@ -121,11 +121,12 @@ class FatTreeEngineTest {
     }
 
     @Test
-    void balancesAWornTreeBetterThanUpdn() {
-        Topology worn = generate("fattree3:12,fail=0.05,shuffle");
-        Routing routing = soundly(FTREE, worn);
+    void balancesADegradedTreeBetterThanUpdn() {
+        Topology degraded = generate("fattree3:12,fail=0.05,shuffle");
+        Routing routing = soundly(FTREE, degraded);
         assertThat(loads(routing).worst() * 5 / 4)
-                .isLessThan(loads(soundly(new UpDownEngine(List.of()), worn)).worst());
+                .isLessThan(
+                        loads(soundly(new UpDownEngine(List.of()), degraded)).worst());
         assertThat(stretch(routing)).isEqualTo(1);
     }
 

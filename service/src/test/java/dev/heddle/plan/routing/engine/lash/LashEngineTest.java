@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
@@ -47,7 +47,7 @@ class LashEngineTest {
     }
 
     @Test
-    void pathsBetweenTheSpinesOfAWornTreeDoNotUseUpTheLayers() {
+    void pathsBetweenTheSpinesOfADegradedTreeDoNotUseUpTheLayers() {
         assertSound(engine.route(task("fattree3:14,fail=0.02,shuffle", 6)));
     }
 
@@ -65,21 +65,21 @@ class LashEngineTest {
     @Test
     void layersAreWhatBreaksTheLoopOfARing() {
         Routes routes = engine.route(Grid.planned("9T").task(8));
-        assertThat(routes.lanes().count()).isEqualTo(2);
+        assertThat(routes.vls().count()).isEqualTo(2);
         assertSound(routes);
-        assertThat(Verifier.verify(routes.tables(), Lanes.SINGLE, Scope.ADAPTERS)
+        assertThat(Verifier.verify(routes.tables(), VlAssignment.SINGLE, Scope.ADAPTERS)
                         .isSound())
                 .isFalse();
     }
 
     @Test
     void aPairHasOneLayerBothWaysAndTheLayersAreEvenedOut() {
-        Lanes lanes = engine.route(task("dragonfly:4:2:2", 8)).lanes();
-        int[] pairs = new int[lanes.count()];
-        for (int one = 0; one < lanes.serviceLevels().length; one++) {
+        VlAssignment vls = engine.route(task("dragonfly:4:2:2", 8)).vls();
+        int[] pairs = new int[vls.count()];
+        for (int one = 0; one < vls.serviceLevels().length; one++) {
             for (int other = 0; other < one; other++) {
-                assertThat(lanes.serviceLevel(one, other)).isEqualTo(lanes.serviceLevel(other, one));
-                pairs[lanes.serviceLevel(one, other)]++;
+                assertThat(vls.serviceLevel(one, other)).isEqualTo(vls.serviceLevel(other, one));
+                pairs[vls.serviceLevel(one, other)]++;
             }
         }
         Arrays.sort(pairs);
@@ -88,27 +88,27 @@ class LashEngineTest {
     }
 
     @Test
-    void shuffledCablingNeedsNoMoreLanes() {
+    void shuffledCablingNeedsNoMoreVls() {
         Routes planned = engine.route(task("torus:6x6x6:1", 8));
         Routes shuffled = engine.route(task("torus:6x6x6:1,shuffle", 8));
-        assertThat(shuffled.lanes().count()).isEqualTo(planned.lanes().count());
+        assertThat(shuffled.vls().count()).isEqualTo(planned.vls().count());
         assertThat(shuffled.rationale().shape()).isEqualTo("6x6x6 torus");
         assertSound(shuffled);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"6M 5M", "4T 4T 3T", "6C 5C"})
-    void reducesToDimensionOrderOnOneLane(String radices) {
+    void reducesToDimensionOrderOnOneVl(String radices) {
         assertSound(engine.route(Grid.shuffled(radices, 4).task(1)));
     }
 
     @Test
-    void routesAFabricInPiecesAndOneWithoutSwitches() {
+    void routesAFabricInComponentsAndOneWithoutSwitches() {
         RoutingTask task = Grid.planned("7T 3M")
                 .remove("0,1", "1,1", "2,1", "3,1", "4,1", "5,1", "6,1")
                 .task(2);
         Routes routes = engine.route(task);
-        assertThat(routes.lanes().count()).isEqualTo(2);
+        assertThat(routes.vls().count()).isEqualTo(2);
         assertThat(IntStream.range(0, 14).filter(routes.floodTree()::isRoot)).hasSize(2);
         assertSound(routes);
         assertSound(engine.route(RoutingTask.of(Topology.EMPTY, 0, 1)));
@@ -121,8 +121,8 @@ class LashEngineTest {
         RoutingTask task = task("random:40:4:2", 8);
         Routes[] results =
                 IntStream.of(1, 5).mapToObj(threads -> routeOn(threads, task)).toArray(Routes[]::new);
-        assertThat(results[0].lanes().serviceLevels())
-                .isDeepEqualTo(results[1].lanes().serviceLevels());
+        assertThat(results[0].vls().serviceLevels())
+                .isDeepEqualTo(results[1].vls().serviceLevels());
         for (int sw = 0; sw < task.graph().switchCount(); sw++) {
             assertThat(results[0].tables().row(sw))
                     .isEqualTo(results[1].tables().row(sw));
@@ -132,7 +132,7 @@ class LashEngineTest {
     @Test
     void saysWhyAFabricDoesNotFit() {
         assertThatThrownBy(() -> engine.route(task("torus:5x5:1", 1)))
-                .hasMessageContaining("5x5 torus need more than 1 lane");
+                .hasMessageContaining("5x5 torus need more than 1 VL");
         assertThatThrownBy(() -> engine.route(Grid.planned("260M").task(8))).hasMessageContaining("254 hops or more");
         assertThatThrownBy(() -> engine.route(
                         RoutingTask.of(FabricSpec.parse("fattree2:4").topology(), 2, 8)))
@@ -148,7 +148,7 @@ class LashEngineTest {
         }
     }
 
-    private static RoutingTask task(String spec, int lanes) {
-        return RoutingTask.of(FabricSpec.parse(spec).topology(), 0, lanes);
+    private static RoutingTask task(String spec, int vls) {
+        return RoutingTask.of(FabricSpec.parse(spec).topology(), 0, vls);
     }
 }

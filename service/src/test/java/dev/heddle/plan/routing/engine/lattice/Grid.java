@@ -33,8 +33,8 @@ public final class Grid {
 
     /** @param seed shuffles GUIDs and ports unless it is 0 */
     public Grid(String radices, int parallelLinks, int hosts, long seed) {
-        Shape shape =
-                new Shape(Arrays.stream(radices.split(" ")).map(Grid::dimension).toList());
+        LatticeShape shape = new LatticeShape(
+                Arrays.stream(radices.split(" ")).map(Grid::dimension).toList());
         List<List<String>> cables = new ArrayList<>();
         for (int site = 0; site < shape.sites(); site++) {
             names.add(name(shape, site));
@@ -71,7 +71,7 @@ public final class Grid {
         return new Dimension(kind, Integer.parseInt(text.substring(0, text.length() - 1)));
     }
 
-    private static String name(Shape shape, int site) {
+    private static String name(LatticeShape shape, int site) {
         return IntStream.range(0, shape.rank())
                 .mapToObj(d -> String.valueOf(shape.coordinate(site, d)))
                 .collect(Collectors.joining(","));
@@ -117,8 +117,8 @@ public final class Grid {
         return this;
     }
 
-    public RoutingTask task(int lanes) {
-        return RoutingTask.of(whole.without(cut, removed), 0, lanes);
+    public RoutingTask task(int vls) {
+        return RoutingTask.of(whole.without(cut, removed), 0, vls);
     }
 
     /** The switches that a route visits, by name. */
@@ -142,7 +142,7 @@ public final class Grid {
 
     public static void assertSound(Routes routes) {
         assertThat(routes.floodTree()).isNotNull();
-        Verdict verdict = Verifier.verify(routes.tables(), routes.lanes(), routes.floodTree());
+        Verdict verdict = Verifier.verify(routes.tables(), routes.vls(), routes.floodTree());
         assertThat(verdict.isSound())
                 .as(() -> routes.rationale().explanation() + " " + verdict.summary())
                 .isTrue();

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Has ibdmchk judge the engines on a shuffled torus that has lost a link, and perhaps a switch. With -a it takes the SL
- * of a switch's own packet for its first lane, whatever SL2VL says, so -a cannot judge torus-2QoS's early turns.
+ * of a switch's own packet for its first VL, whatever SL2VL says, so -a cannot judge torus-2QoS's early turns.
  */
 class LatticeEnginesIT {
     @ParameterizedTest

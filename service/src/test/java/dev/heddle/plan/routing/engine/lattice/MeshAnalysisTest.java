@@ -79,9 +79,9 @@ class MeshAnalysisTest {
     }
 
     @Test
-    void aFabricInPiecesOrOfOneSwitchIsNoLattice() {
-        FabricBuilder pieces = new FabricBuilder().switches("a", "b", "c", "d");
-        assertThat(analyse(pieces.link("a", "b").link("c", "d").build())).isEmpty();
+    void aFabricInComponentsOrOfOneSwitchIsNoLattice() {
+        FabricBuilder components = new FabricBuilder().switches("a", "b", "c", "d");
+        assertThat(analyse(components.link("a", "b").link("c", "d").build())).isEmpty();
         assertThat(analyse(new FabricBuilder().switches("a").build())).isEmpty();
         assertThat(analyse(Topology.EMPTY)).isEmpty();
     }

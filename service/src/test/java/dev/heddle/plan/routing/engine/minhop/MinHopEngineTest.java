@@ -33,7 +33,7 @@ class MinHopEngineTest {
     }
 
     @Test
-    void isSoundOnAWornTreeOnceUnusedEntriesAreReplaced() {
+    void isSoundOnADegradedTreeOnceUnusedEntriesAreReplaced() {
         Routing routing = soundly(MINHOP, generate("fattree3:8,fail=0.05,shuffle"));
         assertThat(stretch(routing)).isEqualTo(1);
     }

@@ -17,12 +17,12 @@ class NueEngineTest {
     private final NueEngine engine = new NueEngine();
 
     @Test
-    void isSoundOnAnyFabricWithAnyLanes() {
+    void isSoundOnAnyFabricWithAnyVls() {
         for (int seed = 0; seed < 300; seed++) {
-            int lanes = new int[] {1, 1, 2, 3, 8, 5, 1}[seed % 7];
-            Routes routes = engine.route(RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, lanes));
+            int vls = new int[] {1, 1, 2, 3, 8, 5, 1}[seed % 7];
+            Routes routes = engine.route(RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, vls));
             assertThat(Fabrics.verdict(routes).findings()).as("seed %d", seed).isEmpty();
-            assertThat(routes.lanes().count()).isBetween(1, lanes);
+            assertThat(routes.vls().count()).isBetween(1, vls);
         }
     }
 
@@ -38,7 +38,7 @@ class NueEngineTest {
     }
 
     @Test
-    void lengthensPathsWhereShortestOnesNeedMoreLanes() {
+    void lengthensPathsWhereShortestOnesNeedMoreVls() {
         RoutingTask task = Fabrics.task("torus:6x6:2", 1);
         Routes routes = engine.route(task);
 
@@ -48,10 +48,10 @@ class NueEngineTest {
     }
 
     @Test
-    void turnsMoreLanesIntoShorterPathsAndLessLoad() {
+    void turnsMoreVlsIntoShorterPathsAndLessLoad() {
         RoutingTask task = Fabrics.task("random:80:6:3", 1);
         ChannelLoads one = ChannelLoads.of(engine.route(task).tables());
-        ChannelLoads eight = ChannelLoads.of(engine.route(task.withMaxLanes(8)).tables());
+        ChannelLoads eight = ChannelLoads.of(engine.route(task.withMaxVls(8)).tables());
 
         assertThat(eight.stretch(task.hops())).isLessThan(one.stretch(task.hops()));
         assertThat(eight.worst()).isLessThan(one.worst());
@@ -66,11 +66,11 @@ class NueEngineTest {
     }
 
     @Test
-    void leavesLanesUnusedWhereTheyWouldRaiseTheLoad() {
+    void leavesVlsUnusedWhereTheyWouldRaiseTheLoad() {
         RoutingTask task = Fabrics.task("torus:8x8x8:1", 8);
         Routes routes = engine.route(task);
 
-        assertThat(routes.lanes().isSingle()).isTrue();
+        assertThat(routes.vls().isSingle()).isTrue();
         assertThat(ChannelLoads.of(routes.tables()).worst())
                 .isLessThan(NueEngine.attempt(task, 8).worstLoad());
     }

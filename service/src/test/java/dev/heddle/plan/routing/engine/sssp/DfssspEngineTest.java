@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.model.forwarding.Lanes;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
@@ -30,14 +30,14 @@ class DfssspEngineTest {
                 assertThat(Fabrics.verdict(routes.get()).findings())
                         .as("seed %d", seed)
                         .isEmpty();
-                assertThat(routes.get().lanes().count()).isBetween(1, 8);
+                assertThat(routes.get().vls().count()).isBetween(1, 8);
             }
         }
         assertThat(accepted).isGreaterThan(130);
     }
 
     @Test
-    void keepsTheRoutesOfSsspAndBreaksTheirLoopsWithLanes() {
+    void keepsTheRoutesOfSsspAndBreaksTheirLoopsWithVls() {
         RoutingTask task = Fabrics.task("dragonfly:4:2:2", 8);
         Routes routes = engine.route(task);
         UnicastTables plain = new SsspEngine(Priorities.NONE).route(task).tables();
@@ -48,13 +48,13 @@ class DfssspEngineTest {
             assertThat(loads.load(channel)).isEqualTo(plainLoads.load(channel));
         }
         assertThat(Fabrics.verdict(routes).isSound()).isTrue();
-        assertThat(Verifier.verify(routes.tables(), Lanes.SINGLE, Scope.ADAPTERS)
+        assertThat(Verifier.verify(routes.tables(), VlAssignment.SINGLE, Scope.ADAPTERS)
                         .isSound())
                 .isFalse();
     }
 
     @Test
-    void spendsNoLanesOnRoutesBetweenSpines() {
+    void spendsNoVlsOnRoutesBetweenSpines() {
         for (String spec : List.of("fattree3:8", "fattree3:12,fail=0.02,shuffle")) {
             assertThat(Fabrics.verdict(engine.route(Fabrics.task(spec, 1))).findings())
                     .as(spec)
@@ -63,21 +63,21 @@ class DfssspEngineTest {
     }
 
     @Test
-    void saysHowManyLanesItWouldNeed() {
+    void saysHowManyVlsItWouldNeed() {
         RoutingTask task = Fabrics.task("torus:5x5:2", 15);
-        int needed = engine.route(task).lanes().count();
+        int needed = engine.route(task).vls().count();
 
-        assertThat(engine.route(task.withMaxLanes(needed)).lanes().count()).isEqualTo(needed);
-        assertThat(engine.tryRoute(task.withMaxLanes(needed - 1))).isEmpty();
-        assertThatThrownBy(() -> engine.route(task.withMaxLanes(1)))
+        assertThat(engine.route(task.withMaxVls(needed)).vls().count()).isEqualTo(needed);
+        assertThat(engine.tryRoute(task.withMaxVls(needed - 1))).isEmpty();
+        assertThatThrownBy(() -> engine.route(task.withMaxVls(1)))
                 .isInstanceOf(UnfitFabricException.class)
-                .hasMessageContaining("would need " + needed + " lanes, and it may use 1");
+                .hasMessageContaining("would need " + needed + " VLs, and it may use 1");
     }
 
     @Test
-    void saysWhenNoPortHasLanesEnough() {
+    void saysWhenNoPortHasVlsEnough() {
         assertThatThrownBy(() -> engine.route(Fabrics.task("torus:5x5x5:4", 15)))
-                .hasMessageContaining("more than 15 lanes");
+                .hasMessageContaining("more than 15 VLs");
     }
 
     @Test

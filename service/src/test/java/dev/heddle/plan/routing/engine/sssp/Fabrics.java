@@ -27,11 +27,11 @@ public final class Fabrics {
 
     private Fabrics() {}
 
-    public static RoutingTask task(String spec, int lanes) {
-        return RoutingTask.of(FabricSpec.parse(spec).topology(), 0, lanes);
+    public static RoutingTask task(String spec, int vls) {
+        return RoutingTask.of(FabricSpec.parse(spec).topology(), 0, vls);
     }
 
-    /** A regular shape that has lost up to half its cables, or a tangle. Either may be in several pieces. */
+    /** A regular shape that has lost up to half its cables, or a tangle. Either may be in several components. */
     public static Topology arbitrary(int seed) {
         Random random = new Random(seed * 7919L);
         if (seed % 2 == 0) {
@@ -56,7 +56,7 @@ public final class Fabrics {
     }
 
     public static Verdict verdict(Routes routes) {
-        return Verifier.verify(routes.tables(), routes.lanes(), routes.floodTree());
+        return Verifier.verify(routes.tables(), routes.vls(), routes.floodTree());
     }
 
     public static List<Integer> path(UnicastTables tables, int from, int destination) {

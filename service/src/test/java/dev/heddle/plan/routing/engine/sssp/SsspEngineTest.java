@@ -65,7 +65,7 @@ class SsspEngineTest {
     @Test
     void leavesTheCreditLoopOfARing() {
         Routes routes = new SsspEngine(Priorities.NONE).route(Fabrics.task("torus:7:1", 8));
-        var verdict = Verifier.verify(routes.tables(), routes.lanes(), Scope.ADAPTERS);
+        var verdict = Verifier.verify(routes.tables(), routes.vls(), Scope.ADAPTERS);
         assertThat(verdict.isSound()).isFalse();
         assertThat(verdict.permits(true)).isTrue();
     }

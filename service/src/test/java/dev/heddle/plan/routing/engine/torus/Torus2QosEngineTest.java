@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.LaneMap;
-import dev.heddle.model.forwarding.Lanes;
+import dev.heddle.model.forwarding.SlToVlMap;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
@@ -25,7 +25,7 @@ class Torus2QosEngineTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"8T", "6T 5T", "4T 4T 4T", "6T 3T 2T", "5T 4M 3M", "4M 4M"})
-    void takesShortestPathsOnTwoLanes(String radices) {
+    void takesShortestPathsOnTwoVls(String radices) {
         RoutingTask task = new Grid(radices, 2, 2, 9).task(2);
         Routes routes = engine.route(task);
         assertSound(routes);
@@ -39,24 +39,25 @@ class Torus2QosEngineTest {
         assertThat(level(grid, routes, "1,1,1", "3,3,3")).isZero();
         assertThat(level(grid, routes, "6,1,1", "1,3,3")).isEqualTo(0b001);
         assertThat(level(grid, routes, "1,0,4", "3,5,0")).isEqualTo(0b110);
-        assertThat(lanesAlong(grid, routes, "6,1,4", "0,2,0", 0)).containsExactly(1, 0, 1);
+        assertThat(vlsAlong(grid, routes, "6,1,4", "0,2,0", 0)).containsExactly(1, 0, 1);
     }
 
     @Test
-    void theSecondQosLevelHasLanesOfItsOwn() {
+    void theSecondQosLevelHasVlsOfItsOwn() {
         Grid grid = Grid.planned("6T 5T").remove("3,1");
         Routes routes = engine.route(grid.task(8));
-        assertThat(lanesAlong(grid, routes, "1,1", "3,3", 0)).containsExactly(0, 0, 2, 0);
-        assertThat(lanesAlong(grid, routes, "1,1", "3,3", 8)).containsExactly(4, 4, 6, 4);
-        LaneMap map = routes.lanes().map();
-        assertThat(IntStream.range(0, 16).map(level -> map.lane(0, 2, 1, level)))
+        assertThat(vlsAlong(grid, routes, "1,1", "3,3", 0)).containsExactly(0, 0, 2, 0);
+        assertThat(vlsAlong(grid, routes, "1,1", "3,3", 8)).containsExactly(4, 4, 6, 4);
+        SlToVlMap map = routes.vls().map();
+        assertThat(IntStream.range(0, 16).map(level -> map.vl(0, 2, 1, level)))
                 .as("towards an adapter")
                 .containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1);
-        byte[][] raised = routes.lanes().serviceLevels();
+        byte[][] raised = routes.vls().serviceLevels();
         for (byte[] row : raised) {
             IntStream.range(0, row.length).forEach(to -> row[to] |= (byte) 8);
         }
-        assertSound(new Routes(routes.tables(), new Lanes(8, raised, map), routes.floodTree(), routes.rationale()));
+        assertSound(
+                new Routes(routes.tables(), new VlAssignment(8, raised, map), routes.floodTree(), routes.rationale()));
     }
 
     @Test
@@ -92,36 +93,36 @@ class Torus2QosEngineTest {
         Grid grid = Grid.shuffled(radices, 11);
         Routes whole = engine.route(grid.task(8));
         for (String name : grid.names()) {
-            Routes failed = engine.route(grid.remove(name).task(8).withPreviousLanes(whole.lanes()));
+            Routes failed = engine.route(grid.remove(name).task(8).withPreviousVls(whole.vls()));
             assertKeepsLevels(whole, failed);
-            assertKeepsLevels(whole, engine.route(grid.repair().task(8).withPreviousLanes(failed.lanes())));
+            assertKeepsLevels(whole, engine.route(grid.repair().task(8).withPreviousVls(failed.vls())));
         }
     }
 
     @Test
     void forgetsThePreviousDatelinesOfAnotherShape() {
-        Lanes other = engine.route(Grid.planned("6T 5T").task(8)).lanes();
-        Routes routes = engine.route(Grid.planned("5T 3T 2T").task(8).withPreviousLanes(other));
+        VlAssignment other = engine.route(Grid.planned("6T 5T").task(8)).vls();
+        Routes routes = engine.route(Grid.planned("5T 3T 2T").task(8).withPreviousVls(other));
         assertThat(routes.rationale().shape()).isEqualTo("5x3x2 torus");
         assertSound(routes);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"8T 7T", "5T 5T 4T"})
-    void keepsPathLevelsOnWornToriOrRefusesThem(String radices) {
+    void keepsPathLevelsOnDegradedToriOrRefusesThem(String radices) {
         int routed = 0;
         for (int seed = 1; seed <= 24; seed++) {
             Grid grid = Grid.shuffled(radices, seed);
             Routes whole = engine.route(grid.task(8));
-            RoutingTask worn = grid.cutAtRandom(1 + seed % 5, seed).task(8);
+            RoutingTask degraded = grid.cutAtRandom(1 + seed % 5, seed).task(8);
             if (seed % 2 == 0) {
-                worn = grid.remove(grid.names().get(seed)).task(8).withPreviousLanes(whole.lanes());
+                degraded = grid.remove(grid.names().get(seed)).task(8).withPreviousVls(whole.vls());
             }
             try {
-                assertKeepsLevels(whole, engine.route(worn));
+                assertKeepsLevels(whole, engine.route(degraded));
                 routed++;
             } catch (UnfitFabricException refusal) {
-                assertThat(refusal).hasMessageMatching(".*(into pieces|credit loop|no way round).*");
+                assertThat(refusal).hasMessageMatching(".*(into components|credit loop|no way round).*");
             }
         }
         assertThat(routed).isGreaterThanOrEqualTo(12);
@@ -159,7 +160,7 @@ class Torus2QosEngineTest {
         Torus2QosEngine seeded = configured(grid, "torus 5 5 1\nxp_link <1,1> <2,1>\nyp_link <1,1> <1,2>");
         Routes whole = seeded.route(grid.task(8));
         RoutingTask failed = grid.remove("1,1").task(8);
-        assertKeepsLevels(whole, seeded.route(failed.withPreviousLanes(whole.lanes())));
+        assertKeepsLevels(whole, seeded.route(failed.withPreviousVls(whole.vls())));
         assertThatThrownBy(() -> seeded.route(failed)).hasMessageContaining("every seed");
     }
 
@@ -177,15 +178,15 @@ class Torus2QosEngineTest {
     @Test
     void saysWhyAFabricDoesNotFit() {
         Grid grid = Grid.planned("7T 6T");
-        assertRefused(engine, grid.task(1), "datelines need 2 lanes");
+        assertRefused(engine, grid.task(1), "datelines need 2 VLs");
         assertRefused(engine, RoutingTask.of(grid.task(8).graph().topology(), 1, 8), "LMC must be 0");
         assertRefused(
                 configured(grid, "torus 6 7 1\nxp_link <0,0> <1,0>\nyp_link <0,0> <0,1>"),
                 grid.task(8),
                 "does not match the configured 6x7 torus");
-        assertRefused(engine, grid.cut("2,1", "3,1").cut("3,1", "4,1").task(8), "into pieces");
-        assertRefused(engine, grid.repair().remove("3,1", "4,1").task(8), "credit loop on 8 lanes");
-        assertRefused(engine, grid.repair().remove("3,1").task(2), "credit loop on 2 lanes");
+        assertRefused(engine, grid.cut("2,1", "3,1").cut("3,1", "4,1").task(8), "into components");
+        assertRefused(engine, grid.repair().remove("3,1", "4,1").task(8), "credit loop on 8 VLs");
+        assertRefused(engine, grid.repair().remove("3,1").task(2), "credit loop on 2 VLs");
         assertRefused(engine, Grid.planned("5C 4C").task(8), "is a 5x4 HyperX");
         assertRefused(engine, Grid.planned("3T 3T 3T 3T").task(8), "up to three dimensions");
     }
@@ -212,8 +213,8 @@ class Torus2QosEngineTest {
                 .map(sw -> before.tables().graph().indexOf(graph.node(sw).guid()))
                 .toArray();
         assertThat(IntStream.range(0, old.length * old.length)
-                        .filter(pair -> after.lanes().serviceLevel(pair / old.length, pair % old.length)
-                                != before.lanes().serviceLevel(old[pair / old.length], old[pair % old.length]))
+                        .filter(pair -> after.vls().serviceLevel(pair / old.length, pair % old.length)
+                                != before.vls().serviceLevel(old[pair / old.length], old[pair % old.length]))
                         .count())
                 .as("path SLs that changed")
                 .isZero();
@@ -221,18 +222,18 @@ class Torus2QosEngineTest {
 
     private static int level(Grid grid, Routes routes, String from, String to) {
         SwitchGraph graph = routes.tables().graph();
-        return routes.lanes().serviceLevel(graph.indexOf(grid.guid(from)), graph.indexOf(grid.guid(to)));
+        return routes.vls().serviceLevel(graph.indexOf(grid.guid(from)), graph.indexOf(grid.guid(to)));
     }
 
-    private static List<Integer> lanesAlong(Grid grid, Routes routes, String from, String to, int qos) {
+    private static List<Integer> vlsAlong(Grid grid, Routes routes, String from, String to, int qos) {
         SwitchGraph graph = routes.tables().graph();
         int level = level(grid, routes, from, to) | qos;
-        List<Integer> lanes = new ArrayList<>();
+        List<Integer> vls = new ArrayList<>();
         int inPort = 1;
         for (int channel : Grid.channels(routes, graph.indexOf(grid.guid(from)), graph.indexOf(grid.guid(to)))) {
-            lanes.add(routes.lanes().map().lane(graph.source(channel), inPort, graph.port(channel), level));
+            vls.add(routes.vls().map().vl(graph.source(channel), inPort, graph.port(channel), level));
             inPort = graph.port(graph.reverse(channel));
         }
-        return lanes;
+        return vls;
     }
 }

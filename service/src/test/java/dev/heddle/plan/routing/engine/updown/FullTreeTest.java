@@ -34,7 +34,7 @@ class FullTreeTest {
         assertThat(full).isBetween(15, 59);
     }
 
-    /** Some are worn, and some have hosts on a spine, parallel cables or a leaf without hosts. */
+    /** Some are degraded, and some have hosts on a spine, parallel cables or a leaf without hosts. */
     private static Topology tree(int seed) {
         Random random = new Random(seed);
         if (seed % 2 == 0) {

@@ -45,7 +45,7 @@ class UpDownEngineTest {
     }
 
     @Test
-    void keepsWornRootsAmongTheRoots() {
+    void keepsDegradedRootsAmongTheRoots() {
         assertThat(roots(soundly(UPDN, generate("fattree2:16,fail=0.1")))).hasSize(8);
     }
 

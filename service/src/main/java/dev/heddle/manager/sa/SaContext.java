@@ -1,0 +1,33 @@
+package dev.heddle.manager.sa;
+
+import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.SmInfo;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.groups.Membership;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.services.ServiceRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The subnet that an SA serves.
+ *
+ * @param master while this is false, the SA stays silent
+ * @param newKeys the P_Keys that a sweep is giving to ports, until a snapshot tells how that went
+ * @param partitions for the SL and the limits of each partition's paths
+ * @param managers this manager and the others that it knows of
+ */
+public record SaContext(
+        BooleanSupplier master,
+        Supplier<Snapshot> snapshots,
+        Supplier<Map<PortId, List<PKey>>> newKeys,
+        Supplier<PartitionPolicy> partitions,
+        Supplier<List<SmInfo>> managers,
+        Membership membership,
+        ServiceRegistry directory,
+        EventLog events,
+        SaKey saKey) {}

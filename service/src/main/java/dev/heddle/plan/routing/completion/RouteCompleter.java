@@ -1,0 +1,148 @@
+package dev.heddle.plan.routing.completion;
+
+import dev.heddle.model.forwarding.SlToVlMap;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
+import dev.heddle.plan.routing.Rationale;
+import dev.heddle.plan.routing.Routing;
+import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.TurnGraph;
+import dev.heddle.plan.routing.engine.updown.Orientation;
+import dev.heddle.plan.routing.engine.updown.TreeShape;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Makes whole routings out of drafts of one fabric. The flood tree comes first, since its turns then promise every
+ * switch a way to every destination; the gaps are filled after it.
+ */
+public final class RouteCompleter {
+    private static final int SEARCH_STARTS = 8;
+
+    /** A draft with its flood tree, and the rule that keeps further routes safe beside both. */
+    public final class Mending {
+        private final Draft draft;
+        private final TurnRule rule;
+        private final Forest floodTree;
+
+        private Mending(Draft draft, TurnRule rule, Forest floodTree) {
+            this.draft = draft;
+            this.rule = rule;
+            this.floodTree = floodTree;
+        }
+
+        public TurnRule rule() {
+            return rule;
+        }
+
+        /** Returns whether all these columns, whose entries must all arrive, are now complete. */
+        public boolean fill(BitSet columns, Guidance guidance) {
+            return grower(guidance).fill(columns);
+        }
+
+        private RouteGrower grower(Guidance guidance) {
+            return new RouteGrower(draft, task.hops(), rule, floodTree, guidance);
+        }
+
+        public Routing routing(Rationale rationale) {
+            int highest = 0;
+            for (int sw = 0; sw < heights.length; sw++) {
+                highest = heights[sw] > heights[highest] ? sw : highest;
+            }
+            return new Routing(draft.tables(), vls, floodTree.rootedAt(highest), rationale);
+        }
+    }
+
+    private final RoutingTask task;
+    private final VlAssignment vls;
+
+    /** All 0 unless the fabric is a tree. */
+    private final int[] heights;
+
+    public RouteCompleter(RoutingTask task, VlAssignment vls) {
+        this.task = task;
+        this.vls = vls;
+        TreeShape shape = TreeShape.of(task);
+        heights = shape.objection().isEmpty() ? shape.heights() : new int[shape.heights().length];
+    }
+
+    /** Only paths that keep to one VL are mended here. An engine that moves them between VLs has its own rules. */
+    public static boolean understands(VlAssignment vls) {
+        return vls.map().equals(new SlToVlMap.ByServiceLevel(vls.count()));
+    }
+
+    /**
+     * Finds a flood tree beside the draft's routes. It is empty if these hold a credit loop, or no tree was found.
+     *
+     * @param hints trees, or parts of trees, to try first
+     */
+    public Optional<Mending> start(Draft draft, List<Forest> hints) {
+        return understands(vls) ? start(draft, UsedTurns.of(draft.tables(), vls), hints) : Optional.empty();
+    }
+
+    /** The same for a draft whose turns are known, on VLs that it {@link #understands}. */
+    public Optional<Mending> start(Draft draft, TurnGraph used, List<Forest> hints) {
+        if (!used.sort()) {
+            return Optional.empty();
+        }
+        Forest nothing = Forest.of(task.graph(), channel -> false);
+        List<Supplier<Optional<Mending>>> tries = new ArrayList<>();
+        for (Forest hint : hints) {
+            // A tree that is safe on every VL is a way out for every path, whatever its SL.
+            IntStream.of(vls.count(), 1)
+                    .distinct()
+                    .forEach(each -> tries.add(() -> growTree(draft, used, hint, 0, each)));
+        }
+        tries.add(() -> growTree(draft, used, upDownTree(), 0, 1));
+        IntStream.range(0, SEARCH_STARTS)
+                .map(i -> i * heights.length / SEARCH_STARTS)
+                .forEach(start -> tries.add(() -> growTree(draft, used, nothing, start, 1)));
+        return tries.stream().map(Supplier::get).flatMap(Optional::stream).findFirst();
+    }
+
+    /**
+     * Makes a routing in which the flood tree goes first, and former routes give way where they clash with it. With
+     * the tree safe on all VLs this cannot fail, but more routes move.
+     *
+     * @param treeVls on how many VLs to make room for the tree
+     */
+    public Mending startAroundTree(Draft blank, Forest remains, UnicastTables former, int treeVls) {
+        Mending mending = growTree(blank, new TurnGraph(task.graph(), vls.count()), remains, 0, treeVls)
+                .orElseThrow();
+        mending.grower(new Guidance(former, null, null)).readmit();
+        return mending;
+    }
+
+    /** For tables in which a credit loop is past avoiding: routes are simply shortest. */
+    public Mending startRegardless(Draft draft) {
+        return new Mending(draft, TurnRule.ANY, upDownTree());
+    }
+
+    /** Turns for routes that are to be given their SLs, beside this flood tree. */
+    public SafeTurns besideOnly(Forest floodTree) {
+        TurnGraph turns = new TurnGraph(task.graph(), vls.count());
+        floodTree.addTurnsTo(turns, 0);
+        turns.sort();
+        return new SafeTurns(task.destinations(), vls, heights, turns);
+    }
+
+    private Forest upDownTree() {
+        return Forest.of(new Orientation(task.destinations(), heights).floodTree());
+    }
+
+    private Optional<Mending> growTree(Draft draft, TurnGraph used, Forest forest, int start, int treeVls) {
+        TurnGraph turns = used.copy();
+        IntStream.range(0, treeVls).forEach(vl -> forest.addTurnsTo(turns, vl));
+        if (!turns.sort()) {
+            return Optional.empty();
+        }
+        SafeTurns safe = new SafeTurns(task.destinations(), vls, heights, turns);
+        return new FloodTreeSearch(forest, safe, treeVls)
+                .from(start, task.hops())
+                .map(tree -> new Mending(draft, safe, tree));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.heddle.store;
+
+import dev.heddle.manager.sweep.takeover.OwnedSettings;
+import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
+
+/** The settings of a fabric that this installation may overwrite. */
+record JdbcOwnedSettingsStore(Database database, String subnet) implements OwnedSettingsStore {
+    @Override
+    public OwnedSettings load() {
+        return database
+                .read(sql -> sql.query(
+                        "SELECT subnet_prefix, qos FROM claim WHERE subnet = ?",
+                        row -> new OwnedSettings(row.getLong(1), row.getBoolean(2)),
+                        subnet))
+                .stream()
+                .findFirst()
+                .orElse(OwnedSettings.NONE);
+    }
+
+    @Override
+    public void save(OwnedSettings claims) {
+        database.write(sql -> sql.update("""
+                INSERT INTO claim (subnet, subnet_prefix, qos) VALUES (?, ?, ?)
+                ON CONFLICT (subnet) DO UPDATE SET subnet_prefix = excluded.subnet_prefix, qos = excluded.qos""", subnet, claims.subnetPrefix(), claims.qos()));
+    }
+}
