@@ -44,7 +44,14 @@ final class Migration {
         }
     }
 
-    private synchronized CompletableFuture<Boolean> currentAttempt() {
+    /** The database has been emptied or replaced, so the next caller migrates it again. */
+synchronized void forget() {
+ if (attempt != null && attempt.isDone()) {
+  attempt = null;
+ }
+}
+
+private synchronized CompletableFuture<Boolean> currentAttempt() {
         if (attempt == null || attempt.isCompletedExceptionally()) {
             attempt = CompletableFuture.supplyAsync(
                     () -> {

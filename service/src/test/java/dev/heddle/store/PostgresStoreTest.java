@@ -1,13 +1,17 @@
 package dev.heddle.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.rig.Prerequisites;
+import dev.heddle.util.change.StoreException;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -69,4 +73,26 @@ class PostgresStoreTest extends StoreContract {
         execute(schema8("postgresql.sql"));
         return Map.of("heddle.database-url", url);
     }
+
+@Test
+void anEmptiedDatabaseIsMigratedAgain() throws SQLException {
+ try (Database database = open()) {
+  GroupStore groups = stores(database, "a").groups();
+  groups.save(GROUP, Map.of(), 7);
+  dropSchema();
+  execute("CREATE SCHEMA " + schema);
+
+  assertThatThrownBy(groups::load).isInstanceOf(StoreException.class);
+  assertThat(groups.load()).isEmpty();
+ }
+}
+
+@Test
+void aReadingMayPauseForLongerThanAChange() {
+ try (Database database = open()) {
+  Database.Query<List<String>> limit = sql -> sql.query("SHOW idle_in_transaction_session_timeout", row -> row.getString(1));
+  assertThat(database.read(limit)).containsExactly("5min");
+  database.write(sql -> assertThat(limit.run(sql)).containsExactly("5s"));
+ }
+}
 }

@@ -100,10 +100,9 @@ final class ImportCommand extends OfflineCommand {
                     settingsFile + " exists: choose another file with --out, or use --force");
         }
         Map<String, String> settings = new LinkedHashMap<>(found.settings());
-        if (databaseUrl == null) {
-            settings.put("data-dir", dataDir.toAbsolutePath().normalize().toString());
-        } else {
-            settings.put("database-url", databaseUrl);
+        settings.put("data-dir", dataDir.toAbsolutePath().normalize().toString());
+if (databaseUrl != null) {
+settings.put("database-url", databaseUrl);
         }
         // A temporary file can be read by its owner alone, as befits one with keys.
         Path draft = Files.createTempFile(

@@ -8,6 +8,7 @@ import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import java.time.InstantSource;
@@ -41,10 +42,20 @@ public final class OfflineImport {
             if (!force && !target.partitions.knownPolicy().claimed().isEmpty()) {
                 return false;
             }
-            // A record that still said "open" would open the fabric at a first start without the database.
-            stores.local().load().ifPresent(record -> stores.local().save(record.withPolicy(false, record.drains())));
-            target.partitions.replaceAll(partitions, ChangeOptions.APPLY);
-        }
-        return target.replica.writeHints(false, () -> stores.lids().save(lids));
+            LocalRecord last = stores.local().load().orElse(LocalRecord.NONE);
+ Head found = stores.head().read();
+ if (last.storeId() != found.storeId() || last.revision() > found.revision()) {
+  target.replica.writeHints(false, () -> last.drains().forEach(stores.drains()::save));
+ }
+ // A record that still said "open" would open the fabric at a first start without the database.
+ LocalRecord closed = last.withPolicy(false, last.drains());
+ if (last.open()) {
+  stores.local().save(closed);
+ }
+ target.partitions.replaceAll(partitions, ChangeOptions.APPLY);
+ // Without a record, the loss of this database would pass for a fresh installation.
+ stores.local().save(closed.at(stores.head().read()));
+}
+return target.replica.writeHints(false, () -> stores.lids().save(lids));
     }
 }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,7 +23,8 @@ final class Peers {
     /** A manager polls nobody while it discovers, which takes long on a large fabric. */
     private static final Duration DISCOVERY = Duration.ofMinutes(1);
 
-    private record Word(SmState state, long at) {}
+    /** @param revisedAt when the peer first named its present revision */
+private record Word(SmState state, long at, long revisedAt) {}
 
     private final Guid self;
     private final Ticker ticker;
@@ -46,8 +48,11 @@ final class Peers {
         if (tag.storeId() == 0 || manager.equals(self) || (tags.size() >= MAX_PEERS && !tags.containsKey(manager))) {
             return;
         }
-        tags.put(manager, tag);
-        words.put(manager, new Word(state, ticker.nanos()));
+        StoreTag before = tags.put(manager, tag);
+Word last = words.get(manager);
+long now = ticker.nanos();
+boolean same = last != null && before != null && before.storeId() == tag.storeId() && before.partitionsRevision() == tag.partitionsRevision();
+words.put(manager, new Word(state, now, same ? Objects.requireNonNull(last).revisedAt() : now));
         if (state == SmState.MASTER) {
             unheard.add(manager);
         } else {
@@ -72,7 +77,18 @@ final class Peers {
         return new TreeMap<>(Maps.filterValues(tags, tag -> own.storeId() != 0 && tag.storeId() != own.storeId()));
     }
 
-    /** Those with another database that may have changed it since they last spoke. */
+    /** The last revision of the partitions that a peer had seen in this database before that time, or 0. */
+synchronized long revisionSeenIn(long storeId, long before) {
+ return words.entrySet().stream().filter(word -> word.getValue().revisedAt() - before < 0)
+   .map(word -> Objects.requireNonNull(tags.get(word.getKey())))
+   .filter(tag -> tag.storeId() == storeId).mapToLong(StoreTag::partitionsRevision).max().orElse(0);
+}
+
+synchronized long highestRevision() {
+ return tags.values().stream().mapToLong(StoreTag::partitionsRevision).max().orElse(0);
+}
+
+/** Those with another database that may have changed it since they last spoke. */
     synchronized Set<Guid> awaited(LocalRecord own) {
         return new TreeSet<>(Sets.intersection(otherStores(own).keySet(), unheard));
     }

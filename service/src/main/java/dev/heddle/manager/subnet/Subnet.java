@@ -234,7 +234,16 @@ public final class Subnet implements AutoCloseable {
         return partitionReport(snapshot, partitions().policy()).plan().disputed();
     }
 
-    public CablingPlan cabling() {
+    /** Refuses while keys of another manager are kept: a file without them would open its tenants wherever it is read. */
+public PartitionPolicy wholePartitionPolicy() {
+ PartitionPolicy policy = partitions().knownPolicy();
+ if (!disputedKeys(snapshot()).isEmpty()) {
+  throw new RefusedException(RefusedException.Reason.NOT_ALLOWED, "the fabric holds another manager's keys, which the file would lack: import its partitions.conf, or confirm the differences");
+ }
+ return policy;
+}
+
+public CablingPlan cabling() {
         return stored.cabling();
     }
 

@@ -61,7 +61,12 @@ public final class Drains {
         return drains;
     }
 
-    /** The links that routing must not use in this fabric. They may include the links of hosts. */
+    /** Adds the drains in memory to a database that may lack them. */
+public void storeAll() {
+ drains.forEach(store::save);
+}
+
+/** The links that routing must not use in this fabric. They may include the links of hosts. */
     public Set<Link> avoidedLinks(Topology topology) {
         return avoidedLinks(topology, List.of());
     }

@@ -1,5 +1,6 @@
 package dev.heddle.policy.partition;
 
+import com.google.common.collect.ImmutableSet;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.groups.GroupParameters;
@@ -33,7 +34,7 @@ public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> c
         SortedMap<PKey, Partition> all = new TreeMap<>(partitions);
         all.putIfAbsent(Partition.DEFAULT_KEY, OPEN_DEFAULT);
         partitions = Collections.unmodifiableSortedMap(all);
-        claimed = Set.copyOf(claimed);
+        claimed = ImmutableSet.copyOf(claimed);
     }
 
     /** These partitions, which are claimed, with an open default partition if they have none. */

@@ -188,7 +188,7 @@ public final class PolicyReplica {
         }
         long revision = Revisions.after(Math.max(found.revision(), guard.highestRevision()), clock.instant());
         Head next = found.changed(resource, revision, basis == Basis.REPLACE);
-        return new Attempt(resource, basis, found, next, replaced || damage.containsKey(resource));
+        return new Attempt(resource, basis, found, replaced ? next.changed(Resource.DRAINS, revision, false) : next, replaced || damage.containsKey(resource));
     }
 
     private final class Attempt implements Transaction {
@@ -220,7 +220,12 @@ public final class PolicyReplica {
         public void commit(Runnable writes) {
             guard.beforeCommit(resource);
             try {
-                write(() -> heads.commit(from, to, writes));
+                write(() -> heads.commit(from, to, () -> {
+ if (!objection.isEmpty()) {
+  guard.storeWhatIsHeld();
+ }
+ writes.run();
+}));
             } catch (UnknownOutcomeException e) {
                 unsettled = resource;
                 loaded.remove(Resource.TAKEOVER);
@@ -270,7 +275,7 @@ public final class PolicyReplica {
             Head probed = found;
             write(() -> heads.commit(probed, probed, () -> {}));
         }
-        objection = guard.objectionTo(found);
+        objection = guard.objectionTo(found, askedAt);
         if (!objection.isEmpty()) {
             return found;
         }

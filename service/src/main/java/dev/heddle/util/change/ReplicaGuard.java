@@ -4,8 +4,12 @@ package dev.heddle.util.change;
 public interface ReplicaGuard {
     ReplicaGuard NONE = new ReplicaGuard() {};
 
-    /** Why the database is not the one that this manager last saw; empty if it is. */
-    default String objectionTo(Head head) {
+    /**
+ * Why the database is not the one that this manager last saw; empty if it is.
+ *
+ * @param askedAt the ticker's time before the head was read
+ */
+default String objectionTo(Head head, long askedAt) {
         return "";
     }
 
@@ -28,7 +32,10 @@ public interface ReplicaGuard {
     /** Throws {@link StoreException} to stop the change. */
     default void beforeCommit(Resource resource) {}
 
-    default void afterCommit(Head head, Transaction.Basis basis) {}
+    /** Writes the drains, which outlast a database, within the change that accepts another one. */
+default void storeWhatIsHeld() {}
+
+default void afterCommit(Head head, Transaction.Basis basis) {}
 
     /** This manager has taken the epoch from another, or from an earlier process. */
     default void afterClaim(Head head) {}
