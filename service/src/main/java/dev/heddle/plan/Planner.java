@@ -37,8 +37,14 @@ public final class Planner {
     private final RoutingPolicy policy;
     private final RootMeasure measure;
     private final PhaseTimer timer;
+private final Progress progress;
 
-    public Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer) {
+public Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer) {
+this(policy, measure, timer, Progress.IGNORED);
+}
+
+Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer, Progress progress) {
+this.progress = progress;
         this.policy = policy;
         this.measure = measure;
         this.timer = timer;
@@ -79,7 +85,7 @@ public final class Planner {
     }
 
     private RoutePlan route(Topology topology, LidMap lids, Basis basis) {
-        RoutePlanner planner = new RoutePlanner(policy, timer, Progress.IGNORED);
+        RoutePlanner planner = new RoutePlanner(policy, timer, progress);
         if (basis instanceof Basis.Previous previous) {
             RoutePlan routes = previous.plan().routes();
             boolean stillFits = routes.mayStayUnder(policy)

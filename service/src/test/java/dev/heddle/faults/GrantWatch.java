@@ -13,7 +13,6 @@ import dev.heddle.sim.AppliedSet;
 import dev.heddle.sim.Simulator;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -91,21 +90,23 @@ final class GrantWatch {
     }
 
     private boolean isAllowed(EndPort port, PKey key, long chosenAt) {
-        List<PortId> shown = Stream.concat(
-                        Stream.of(port.node().guid()), poses.get(port.node().guid()).stream())
-                .map(node -> new PortId(node, port.id().number()))
-                .toList();
-        if (mayHaveForeignKey(port, key)
-                || (key.equals(PKey.DEFAULT) && shown.stream().anyMatch(scenario::runsManager))) {
-            return true;
-        }
-        return shown.stream()
-                .flatMap(id -> sim.topology().port(id).stream())
+        if (mayHaveForeignKey(port, key) || (key.equals(PKey.DEFAULT) && hasShownAManagersGuid(port))) {
+ return true;
+}
+return shown(port).flatMap(id -> sim.topology().port(id).stream())
                 .anyMatch(same -> scenario.operator.policiesSince(chosenAt - MAX_FLIGHT.toNanos()).stream()
                         .anyMatch(policy -> policy.allows(same.guid(), key)));
     }
 
-    /** Another manager's keys are remembered by GUID, so nodes that have shown the same GUID share them. */
+    boolean hasShownAManagersGuid(EndPort port) {
+ return shown(port).anyMatch(scenario::runsManager);
+}
+
+private Stream<PortId> shown(EndPort port) {
+ return Stream.concat(Stream.of(port.node().guid()), poses.get(port.node().guid()).stream()).map(node -> new PortId(node, port.id().number()));
+}
+
+/** Another manager's keys are remembered by GUID, so nodes that have shown the same GUID share them. */
     boolean mayHaveForeignKey(EndPort port, PKey key) {
         Guid node = port.node().guid();
         Stream<Guid> twins = poses.entries().stream()

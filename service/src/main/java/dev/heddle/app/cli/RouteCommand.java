@@ -5,25 +5,22 @@ import dev.heddle.format.OpenSmDumps;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
-import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.PhaseTimer.Phase;
-import dev.heddle.plan.RoutePlan;
-import dev.heddle.plan.RoutePlanner;
+import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.SubnetPlanner;
+import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.plan.UnroutableException;
 import dev.heddle.plan.lid.LidAssigner;
-import dev.heddle.plan.multicast.MulticastPlan;
-import dev.heddle.plan.multicast.MulticastPlanner;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.routing.Routing;
-import dev.heddle.verify.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -71,46 +68,46 @@ final class RouteCommand extends OfflineCommand {
         }
         RoutingPolicy policy = options.policy();
         Topology topology = TopologyReader.read(file).topology();
-        LidMap lids = assignLids(topology, policy.lmc());
+        requireLids(topology, policy.lmc());
         if (folder != null) {
             Files.createDirectories(folder);
         }
         Report report = new Report(topology);
-        boolean permitted;
         try (TerminalProgress progress = TerminalProgress.on(err())) {
             List<PhaseTimer> timers = new ArrayList<>();
             for (int round = 1; round < repeat; round++) {
                 plan(topology, policy, timers, progress);
             }
-            RoutePlan plan = plan(topology, policy, timers, progress);
+            Plan plan = plan(topology, policy, timers, progress);
             report.rationale(plan.routing().rationale())
                     .sizes()
                     .seconds("routeSeconds", median(timers, Phase.ROUTING))
                     .seconds("verifySeconds", median(timers, Phase.VERIFYING));
-            permitted = complete(plan, lids, report, progress);
+            complete(plan, report, progress);
         } catch (UnroutableException e) {
             warn(String.valueOf(e.getMessage()));
             return UNSOUND;
         }
         report.print(out);
-        return permitted ? ExitCode.OK : UNSOUND;
+        return ExitCode.OK;
     }
 
-    private static LidMap assignLids(Topology topology, int lmc) {
+    private static void requireLids(Topology topology, int lmc) {
         LidMap lids = LidAssigner.assign(topology, lmc, Map.of());
         int without = topology.endPorts().size() - lids.ranges().size();
         if (without > 0) {
             throw new IllegalArgumentException("with an LMC of " + lmc + " no LID is left for " + without + " ports");
         }
-        return lids;
-    }
+        }
 
-    private static RoutePlan plan(
+    /** Plans the broadcast group too, so that the verdict covers all that is written. */
+private static Plan plan(
             Topology topology, RoutingPolicy policy, List<PhaseTimer> timers, TerminalProgress progress) {
         PhaseTimer timer = new PhaseTimer(System::nanoTime);
         timers.add(timer);
         progress.begin("routing");
-        return new RoutePlanner(policy, timer, progress).fresh(topology);
+        SubnetPolicy whole = SubnetPolicy.of(policy, RootMeasure.MAX_HOPS, List.of(broadcastGroup(topology)));
+return new SubnetPlanner(timer, progress).plan(Fabric.EMPTY, topology, whole, null).forwarding();
     }
 
     private static Duration median(List<PhaseTimer> timers, Phase phase) {
@@ -121,39 +118,23 @@ final class RouteCommand extends OfflineCommand {
                 .dividedBy(2);
     }
 
-    /** Adds the broadcast group, so that the verdict covers all that is written. */
-    private boolean complete(RoutePlan plan, LidMap lids, Report report, TerminalProgress progress) throws IOException {
-        Routing routing = plan.routing();
-        HopMatrix hops = plan.hops();
-        progress.begin("planning the broadcast tree");
-        List<MulticastTree> trees = broadcastTree(routing, hops);
-        Verdict verdict = plan.proof().withTrees(trees).verdict();
-        progress.begin("measuring the balance");
-        report.components(routing.tables().graph(), hops)
-                .balance(Balance.of(routing.tables(), hops))
-                .verdict(verdict)
-                .refusals(plan.refusals());
-        boolean permitted = verdict.permits(plan.policy().allowCreditLoops());
-        if (permitted && folder != null) {
-            progress.begin("writing the tables");
-            new OpenSmDumps(routing.tables(), routing.vls(), lids, trees).writeTo(folder);
-            writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
-        }
-        return permitted;
-    }
+    private void complete(Plan plan, Report report, TerminalProgress progress) throws IOException {
+ Routing routing = plan.routing();
+ progress.begin("measuring the balance");
+ report.components(routing.tables().graph(), plan.hops()).balance(Balance.of(routing.tables(), plan.hops())).verdict(plan.verdict()).refusals(plan.routes().refusals());
+ if (folder != null) {
+  progress.begin("writing the tables");
+  new OpenSmDumps(routing.tables(), routing.vls(), plan.lids(), plan.multicast().forwarding()).writeTo(folder);
+  writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
+ }
+}
 
-    private static List<MulticastTree> broadcastTree(Routing routing, HopMatrix hops) {
-        Set<Guid> adapters = routing.tables().graph().topology().endPorts().stream()
-                .filter(port -> !port.node().isSwitch())
-                .map(EndPort::guid)
-                .collect(Collectors.toSet());
-        TreeRequest all =
-                new TreeRequest(new Lid(Lid.FIRST_MULTICAST), VlAssignment.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
-        return MulticastPlanner.plan(routing, hops, List.of(all), RootMeasure.MAX_HOPS, MulticastPlan.EMPTY)
-                .forwarding();
-    }
+private static TreeRequest broadcastGroup(Topology topology) {
+ Set<Guid> adapters = topology.endPorts().stream().filter(port -> !port.node().isSwitch()).map(EndPort::guid).collect(Collectors.toSet());
+ return new TreeRequest(new Lid(Lid.FIRST_MULTICAST), VlAssignment.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
+}
 
-    private static void writeHostOrder(Path file, List<Guid> order) throws IOException {
+private static void writeHostOrder(Path file, List<Guid> order) throws IOException {
         if (order.isEmpty()) {
             Files.deleteIfExists(file);
         } else {

@@ -15,6 +15,7 @@ import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
+import dev.heddle.plan.SubnetPlan;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public final class Snapshot {
     private final Instant time;
     private final Fabric fabric;
     private final Layout layout;
-    private final @Nullable Plan plan;
+    private final @Nullable SubnetPlan plan;
     private final Assessment assessment;
 
     // The first reader works these out, so that a sweep does not pay for what nobody asks.
@@ -42,7 +43,7 @@ public final class Snapshot {
 
     /** @param plan absent unless this manager is master; it is for the same switches as the layout */
     public Snapshot(
-            long revision, Instant time, Fabric fabric, Layout layout, @Nullable Plan plan, Assessment assessment) {
+            long revision, Instant time, Fabric fabric, Layout layout, @Nullable SubnetPlan plan, Assessment assessment) {
         this.revision = revision;
         this.unicastRevision = revision;
         this.time = time;
@@ -59,14 +60,14 @@ public final class Snapshot {
     }
 
     /** The next snapshot after a change of multicast alone, which keeps what was worked out from the unicast tables. */
-    public Snapshot(Snapshot previous, Instant time, Fabric fabric, Plan plan) {
+    public Snapshot(Snapshot previous, Instant time, Fabric fabric, SubnetPlan plan) {
         revision = previous.revision + 1;
         unicastRevision = previous.unicastRevision;
         this.time = time;
         this.fabric = fabric;
         this.plan = plan;
         layout = previous.layout;
-        assessment = previous.assessment.up() ? previous.assessment.withVerdict(plan.verdict()) : previous.assessment;
+        assessment = previous.assessment.up() ? previous.assessment.withVerdict(plan.forwarding().verdict()) : previous.assessment;
         tracer = previous.tracer;
         load = previous.load;
     }
@@ -111,8 +112,12 @@ public final class Snapshot {
     }
 
     public Optional<Plan> plan() {
-        return Optional.ofNullable(plan);
-    }
+return subnetPlan().map(SubnetPlan::forwarding);
+}
+
+public Optional<SubnetPlan> subnetPlan() {
+return Optional.ofNullable(plan);
+}
 
     public Assessment assessment() {
         return assessment;
@@ -120,7 +125,7 @@ public final class Snapshot {
 
     /** The SLs of another manager's paths are not known, and show as 0. */
     public VlAssignment vls() {
-        return plan == null ? VlAssignment.SINGLE : plan.routing().vls();
+        return plan == null ? VlAssignment.SINGLE : plan.forwarding().routing().vls();
     }
 
     /** The prefix that the manager's own port has. */

@@ -2,6 +2,7 @@ package dev.heddle.manager.state;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
+import com.google.common.collect.ImmutableMap;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.manager.sweep.takeover.OwnedSettings;
@@ -14,7 +15,6 @@ import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.Resource;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class TakeoverState {
 
     /** What a master was left by the one before, and replaces with its own. */
-    public record Legacy(OwnedSettings claims, RouteNotes notes, int confirmations) {}
+    public record Checkpoint(OwnedSettings claims, RouteNotes notes, int confirmations) {}
 
     private final SubnetStores stores;
     private final Partitions partitions;
@@ -38,7 +38,8 @@ public final class TakeoverState {
     private final Runnable onChange;
     private final BiMap<Guid, Lid> lids = HashBiMap.create();
     private final BiMap<Guid, Lid> unwrittenLids = HashBiMap.create();
-    private boolean loaded;
+    private @Nullable Map<Guid, Lid> frozenLids;
+private boolean loaded;
     private OwnedSettings claims = OwnedSettings.NONE;
     private OwnedSettings storedClaims = OwnedSettings.NONE;
     private int confirmations;
@@ -81,8 +82,9 @@ public final class TakeoverState {
         }
         groups.inherit(inherited.groups());
         synchronized (this) {
-            lids.clear();
-            storedLids.forEach(lids::forcePut);
+            frozenLids = null;
+lids.clear();
+storedLids.forEach(lids::forcePut);
             unwrittenLids.forEach(lids::forcePut);
             claims = latestClaims;
             storedClaims = latestClaims;
@@ -93,7 +95,10 @@ public final class TakeoverState {
     }
 
     public synchronized Map<Guid, Lid> lids() {
-        return new HashMap<>(lids);
+        if (frozenLids == null) {
+frozenLids = ImmutableMap.copyOf(lids);
+}
+return frozenLids;
     }
 
     public synchronized Optional<Guid> ownerOf(Lid lid) {
@@ -106,6 +111,7 @@ public final class TakeoverState {
             assigned.ranges().forEach((port, range) -> {
                 if (!range.base().equals(lids.forcePut(port, range.base()))) {
                     unwrittenLids.forcePut(port, range.base());
+frozenLids = null;
                 }
             });
         }
@@ -146,15 +152,15 @@ public final class TakeoverState {
         onChange.run();
     }
 
-    public synchronized Legacy legacy() {
-        return new Legacy(claims, notes, confirmations);
+    public synchronized Checkpoint checkpoint() {
+        return new Checkpoint(claims, notes, confirmations);
     }
 
     /** An operator's confirmation since then stands. */
-    public void restore(Legacy legacy) {
+    public void restore(Checkpoint earlier) {
         synchronized (this) {
-            claims = legacy.confirmations() == confirmations ? legacy.claims() : claims;
-            unwrittenNotes = legacy::notes;
+            claims = earlier.confirmations() == confirmations ? earlier.claims() : claims;
+            unwrittenNotes = earlier::notes;
         }
         onChange.run();
     }

@@ -7,16 +7,14 @@ import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.HeldLinks;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Keeps routes off links between switches that flap, or whose ports cannot be configured, unless they are the only way. */
 final class LinkHolds {
@@ -76,19 +74,24 @@ final class LinkHolds {
                 .orElse(Batching.NEVER);
     }
 
-    /** Chooses the links to hold now, leaving as many as it takes to keep the switches connected. */
-    Set<Link> choose(Topology topology) {
-        Set<Link> chosen = flaps.keySet().stream().noneMatch(this::isFlapping) && failedSweeps.isEmpty()
-                ? Set.of()
-                : dispensable(SwitchGraph.of(topology));
-        chosen.stream().filter(link -> !held.contains(link)).forEach(this::announceHold);
+    /** The links that flap or cannot be configured. It announces those that routing now avoids, or uses again. */
+Set<Link> review(Topology topology) {
+ Set<Link> unreliable = flaps.keySet().stream().noneMatch(this::isFlapping) && failedSweeps.isEmpty()
+   ? Set.of()
+   : topology.links().stream().filter(link -> isFlapping(link) || isStubborn(link)).collect(Collectors.toSet());
+ Set<Link> chosen = HeldLinks.among(unreliable, topology);
+chosen.stream().filter(link -> !held.contains(link)).forEach(this::announceHold);
         held.stream()
                 .filter(link -> !chosen.contains(link) && link.b().equals(topology.peerOf(link.a())))
                 .forEach(link -> events.add(
                         EventType.LINK_RELEASED, "link " + link + " carries routes again", link.a(), link.b()));
         held = chosen;
-        return held;
-    }
+return unreliable;
+}
+
+Set<Link> held() {
+return held;
+}
 
     private void announceHold(Link link) {
         Flaps record = flaps.get(link);
@@ -97,44 +100,6 @@ final class LinkHolds {
                 : "for " + holdAfter(record.count()).toSeconds() + " s, as it has gone down " + record.count()
                         + " times";
         events.add(EventType.LINK_HELD, "link " + link + " is kept out of routing " + reason, link.a(), link.b());
-    }
-
-    private Set<Link> dispensable(SwitchGraph graph) {
-        int[] component = new int[graph.switchCount()];
-        Arrays.setAll(component, sw -> sw);
-        Set<Link> suspect = new TreeSet<>();
-        for (int channel = 0; channel < graph.channelCount(); channel++) {
-            if (channel < graph.reverse(channel)) {
-                Link link = graph.link(channel);
-                if (isFlapping(link) || isStubborn(link)) {
-                    suspect.add(link);
-                } else {
-                    join(component, graph.source(channel), graph.target(channel));
-                }
-            }
-        }
-        suspect.removeIf(link -> join(
-                component,
-                graph.indexOf(link.a().node()),
-                graph.indexOf(link.b().node())));
-        return Collections.unmodifiableSet(suspect);
-    }
-
-    /** Returns whether the two switches were in separate components. */
-    private static boolean join(int[] component, int one, int other) {
-        int first = root(component, one);
-        int second = root(component, other);
-        component[first] = second;
-        return first != second;
-    }
-
-    private static int root(int[] component, int start) {
-        int sw = start;
-        while (component[sw] != sw) {
-            component[sw] = component[component[sw]];
-            sw = component[sw];
-        }
-        return sw;
     }
 
     private boolean isFlapping(Link link) {

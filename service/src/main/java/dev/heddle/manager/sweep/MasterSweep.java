@@ -1,11 +1,15 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Assessment;
+import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Layout;
+import dev.heddle.manager.state.TakeoverState;
 import dev.heddle.manager.sweep.program.ChangeFlags;
 import dev.heddle.manager.sweep.program.PortMemory;
 import dev.heddle.manager.sweep.program.Programmer;
+import dev.heddle.manager.sweep.program.WriteOrder;
 import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepKind;
@@ -13,45 +17,54 @@ import dev.heddle.manager.sweep.schedule.SweepOrder;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.manager.sweep.takeover.InheritedGroups;
 import dev.heddle.model.fabric.Fabric;
-import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.Problem;
-import dev.heddle.model.topology.Link;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
+import dev.heddle.plan.SubnetPlan;
+import dev.heddle.plan.SubnetPlanner;
+import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.plan.UnroutableException;
+import dev.heddle.plan.keys.KeyFence;
+import dev.heddle.plan.lid.LidAssigner;
+import dev.heddle.plan.routing.Progress;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** One unbroken term as master: the second half of each sweep, which plans, writes and publishes. */
+/** One unbroken term as master, with the second half of each of its sweeps. The sweep's thread owns it. */
 final class MasterSweep {
     /** The plan's verdict holds only once the switches have acknowledged all of the plan. */
-    private enum VerdictSource {
-        PLAN,
-        TABLES,
-        NONE
-    }
+    private enum VerdictSource { PLAN, TABLES, NONE }
 
     private final long term;
-
+    private final SweepContext context;
     private final Publisher publisher;
-    private final Strategist strategist;
+    private final TermPolicy policies;
     private final LinkHolds holds;
     private final PortMemory ports = new PortMemory();
     private final Registrations registrations;
+    private @Nullable SubnetPlan last;
 
     /** The P_Key tables of the last sweep, if that was complete. Most repairs want the very same. */
     private Map<PortId, List<PKey>> writtenKeys = Map.of();
 
     MasterSweep(SweepRun run, SweepContext context, Publisher publisher) {
         term = run.term().number();
-        registrations = new Registrations(context.membership(), ports);
+        this.context = context;
         this.publisher = publisher;
-        strategist = new Strategist(context, run.mirror());
+        registrations = new Registrations(context.membership(), ports);
+        policies = new TermPolicy(context, run.mirror());
         InheritedGroups.takeOver(run.mirror(), context.membership());
         holds = new LinkHolds(context.events(), context.ticker());
     }
@@ -60,39 +73,96 @@ final class MasterSweep {
         return term;
     }
 
-    Strategist strategist() {
-        return strategist;
+    TermPolicy policies() {
+        return policies;
     }
 
     LinkHolds holds() {
         return holds;
     }
 
-    /** Returns the changes with what was written. */
+    /** Captures, plans and verifies, writes, persists and publishes. Returns the changes with what was written. */
     Changes configure(SweepRun run, SweepOrder order, Topology topology, Changes found) {
-        Mirror mirror = run.mirror();
         Sweep sweep = order.sweep();
         sweep.enter(SweepPhase.PLAN);
-        registrations.forgetLapsed(mirror.freeze(), topology);
-        Set<Link> held = holds.choose(topology);
-        Strategist.Design design;
+        registrations.forgetLapsed(run.mirror().freeze(), topology);
+        SubnetPlan previous = last;
+        SubnetPlan plan = captureAndPlan(run, order, topology);
+        if (policies.meetsForeignQos(run, plan)) {
+            plan = captureAndPlan(run, order, topology);
+        }
+        last = plan;
+        int newLids = remember(run, topology, plan, previous);
+        List<KeptSetting> kept = policies.kept(plan.pKeys());
+
+        Programmer programmer = write(run, sweep, topology, plan, kept);
+
+        boolean complete = programmer.hasInstalledRoutes() && run.unfinished().isEmpty();
+        holds.noteFailures(run.session().failures().all().stream().map(Problem::port).toList());
+        if (complete) {
+            last = plan.withServed(policies.capturedStore() && kept.isEmpty() ? run.mirror().freeze() : null);
+            policies.noteInstalled(plan);
+            programmer.noteComplete();
+            writtenKeys = plan.pKeys().tables();
+        }
+        registrations.noteRegistered(run.mirror().freeze());
+
+        publish(run, plan, kept, complete, isAsPlanned(run, programmer) ? VerdictSource.PLAN : VerdictSource.TABLES);
+        if (registrations.forgetFormerMembers(topology)) {
+            updateMulticast(run);
+        }
+        return found.withWrites(newLids, programmer.changedLftEntries(), programmer.writtenMftBlocks());
+    }
+
+    private SubnetPlan captureAndPlan(SweepRun run, SweepOrder order, Topology topology) {
+        Fabric fabric = run.mirror().freeze();
+        SubnetPolicy policy = policies.capture(fabric, topology, holds.review(topology), order.includes(SweepKind.REROUTE));
+        PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
+        SubnetPlan previous = last;
         try {
-            design = strategist.design(run, sweep, topology, held, order.includes(SweepKind.REROUTE));
+            SubnetPlan plan = context.planning().run(() -> new SubnetPlanner(timer, Progress.IGNORED).plan(fabric, topology, policy, previous));
+            order.sweep().book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
+            return plan;
         } catch (UnroutableException e) {
-            Fabric fabric = mirror.freeze();
-            Assessment refused = new Assessment(false, null, e.refusals(), run.problems(), held, List.of());
+            last = previous == null ? null : previous.withServed(null);
+            Assessment refused = new Assessment(false, null, e.refusals(), run.problems(), holds.held(), List.of());
             publisher.publish(fabric, publisher.layoutOf(fabric), null, refused);
             throw e;
         }
+    }
 
-        registrations.withdrawLevels(topology, design.plan().routing().vls());
+    /**
+     * Hands the LIDs and the notes on routes to the store before any is written, since the next master may find half of
+     * them installed. Returns how many ports get a new LID.
+     */
+    @SuppressWarnings("ReferenceEquality") // The planner passes on the very same LIDs when no end port has changed.
+    private int remember(SweepRun run, Topology topology, SubnetPlan plan, @Nullable SubnetPlan previous) {
+        TakeoverState takeover = context.stored().takeover();
+        takeover.note(plan.forwarding().routing());
+        LidMap lids = plan.forwarding().lids();
+        if (previous != null && previous.forwarding().lids() == lids) {
+            return 0;
+        }
+        takeover.remember(lids);
+        int changed = 0;
+        for (EndPort port : topology.endPorts()) {
+            Lid lid = lids.lidOf(port.guid());
+            changed += lid.equals(port.port().lid()) ? 0 : 1;
+            if (!lid.isUnicast()) {
+                run.note(new Problem(Problem.Kind.NO_LID, port.id(), "all " + LidAssigner.lastLid(topology) + " LIDs that the switches can forward are taken"));
+            }
+        }
+        return changed;
+    }
 
+    private Programmer write(SweepRun run, Sweep sweep, Topology topology, SubnetPlan plan, List<KeptSetting> kept) {
+        registrations.withdrawLevels(topology, plan.forwarding().routing().vls());
         sweep.enter(SweepPhase.CONFIGURE_PORTS);
-        run.suspect(ChangeFlags.clear(run.session(), mirror));
-        Programmer programmer = new Programmer(run.session(), mirror, ports, design.intent());
-        Map<PortId, List<PKey>> keys = design.intent().pKeys();
+        run.suspect(ChangeFlags.clear(run.session(), run.mirror()));
+        KeyFence fence = new KeyFence(topology, run.mirror().local(), plan.policy().endPorts().partitions(), context.stored().standing()::keyPolicy);
+        Programmer programmer = new Programmer(run.session(), run.mirror(), ports, new WriteOrder(plan, fence, policies.subnetPrefix(), context.settings().managementKey()));
         // A host joins the moment that it has a key, which is long before the next snapshot.
-        publisher.expectKeys(keys.equals(writtenKeys) ? Map.of() : keys);
+        publisher.expectKeys(plan.pKeys().tables().equals(writtenKeys) ? Map.of() : plan.pKeys().tables());
         writtenKeys = Map.of();
         programmer.configurePorts();
         sweep.enter(SweepPhase.WRITE_TABLES);
@@ -100,68 +170,60 @@ final class MasterSweep {
         sweep.enter(SweepPhase.ACTIVATE);
         programmer.arm();
         boolean wasUp = publisher.snapshot().assessment().up();
+        // A host turns to the SA the moment that its port is Active, so the SA must know of it before. Tables that are
+        // about to change again are not verified, since hosts and links would wait for that.
+        Runnable publishEarly = () -> publish(run, plan, kept, wasUp, isAsPlanned(run, programmer) ? VerdictSource.PLAN : VerdictSource.NONE);
         if (programmer.hasArmedAdapter()) {
-            // A host turns to the SA the moment that its port is Active, so the SA must know of it before.
-            publishEarly(run, design, held, wasUp, programmer);
+            publishEarly.run();
         }
         programmer.activate();
         if (programmer.owesReregistration()) {
-            publishEarly(run, design, held, wasUp, programmer);
+            publishEarly.run();
             programmer.requestReregistration();
         }
+        return programmer;
+    }
 
-        boolean installed = programmer.hasInstalledRoutes();
-        boolean complete = installed && run.unfinished().isEmpty();
-        holds.noteFailures(
-                run.session().failures().all().stream().map(Problem::port).toList());
-        if (complete) {
-            strategist.noteInstalled(design, mirror.freeze());
-            programmer.noteComplete();
-            writtenKeys = keys;
-        }
-        registrations.noteRegistered(mirror.freeze());
-        boolean asPlanned = installed && run.session().failures().all().isEmpty();
-        publish(run, design, held, complete, asPlanned ? VerdictSource.PLAN : VerdictSource.TABLES);
-        if (registrations.forgetFormerMembers(topology)) {
-            updateMulticast(run);
-        }
-        return found.withWrites(design.newLids(), programmer.changedLftEntries(), programmer.writtenMftBlocks());
+    private static boolean isAsPlanned(SweepRun run, Programmer programmer) {
+        return programmer.hasInstalledRoutes() && run.session().failures().all().isEmpty();
     }
 
     /** Brings the trees in line with the groups, and touches nothing else. */
     void updateMulticast(SweepRun run) {
-        Plan plan = strategist.regroup();
-        Programmer.writeMulticast(run.session(), run.mirror(), plan::mft);
+        SubnetPlan plan = SubnetPlanner.unobserved().regroup(Objects.requireNonNull(last), policies.groups());
+        last = plan;
+        Programmer.writeMulticast(run.session(), run.mirror(), plan.forwarding()::mft);
         publisher.publishMulticast(run.mirror().freeze(), plan);
     }
 
-    /** Tables that are about to change again are not verified, since hosts and links would wait for that. */
-    private void publishEarly(
-            SweepRun run, Strategist.Design design, Set<Link> held, boolean up, Programmer programmer) {
-        boolean asPlanned = programmer.hasInstalledRoutes()
-                && run.session().failures().all().isEmpty();
-        publish(run, design, held, up, asPlanned ? VerdictSource.PLAN : VerdictSource.NONE);
+    /**
+     * Steps back if the plan is for a fragment of this running fabric, whose routes the next plan would replace and not
+     * adopt. Returns whether it did.
+     */
+    boolean yieldsTo(Fabric fabric, Topology topology) {
+        long running = fabric.nodes().values().stream().filter(FabricNode::carriesTraffic).count();
+        if (last == null || !last.forwarding().routes().memory().isOutgrownBy(running)) {
+            return false;
+        }
+        Topology fragment = last.forwarding().routing().tables().graph().topology();
+        policies.yieldFragment(topology, fragment.nodes().stream().map(Node::guid).collect(Collectors.toSet()));
+        return true;
     }
 
-    private void publish(SweepRun run, Strategist.Design design, Set<Link> held, boolean up, VerdictSource source) {
+    private void publish(SweepRun run, SubnetPlan whole, List<KeptSetting> kept, boolean up, VerdictSource source) {
         Fabric fabric = run.mirror().freeze();
-        Plan plan = design.plan();
+        Plan plan = whole.forwarding();
         Layout layout = publisher.layoutOf(fabric, plan);
-        Verdict verdict =
-                switch (source) {
+        Verdict verdict = switch (source) {
                     case PLAN -> plan.verdict();
                     case TABLES -> verifyAsInstalled(fabric, layout, plan);
                     case NONE -> null;
                 };
-        publisher.publish(
-                fabric,
-                layout,
-                plan,
-                new Assessment(up, verdict, plan.routes().refusals(), run.problems(), held, design.kept()));
+        publisher.publish(fabric, layout, whole, new Assessment(up, verdict, plan.routes().refusals(), run.problems(), holds.held(), kept));
         publisher.expectKeys(Map.of());
     }
 
-    /** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
+/** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
     private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan) {
         return Verifier.verify(layout.tables(fabric::lft), plan.routing().vls(), Scope.ALL_PORTS);
     }

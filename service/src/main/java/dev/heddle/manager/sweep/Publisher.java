@@ -11,6 +11,7 @@ import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
+import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.multicast.GroupTree;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -91,14 +92,15 @@ final class Publisher {
         return Layout.of(topology);
     }
 
-    void publish(Fabric fabric, Layout layout, @Nullable Plan plan, Assessment assessment) {
+    void publish(Fabric fabric, Layout layout, @Nullable SubnetPlan plan, Assessment assessment) {
+Optional<Plan> forwarding = Optional.ofNullable(plan).map(SubnetPlan::forwarding);
         Snapshot last = snapshot;
         boolean unchanged = fabric.equals(last.fabric())
                 && assessment.equals(last.assessment())
-                && Optional.ofNullable(plan)
+                && forwarding
                         .map(Plan::routes)
                         .equals(last.plan().map(Plan::routes))
-                && Optional.ofNullable(plan)
+                && forwarding
                         .map(Publisher::trees)
                         .equals(last.plan().map(Publisher::trees));
         if (!unchanged) {
@@ -106,7 +108,7 @@ final class Publisher {
         }
     }
 
-    void publishMulticast(Fabric fabric, Plan plan) {
+    void publishMulticast(Fabric fabric, SubnetPlan plan) {
         announce(new Snapshot(snapshot, clock.instant(), fabric, plan));
     }
 

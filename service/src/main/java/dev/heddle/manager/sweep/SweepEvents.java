@@ -45,7 +45,7 @@ final class SweepEvents {
     }
 
     /** A new master says that the subnet is up even if it had nothing to change. */
-    void beginReign() {
+    void beginTerm() {
         announcementOwed = true;
     }
 

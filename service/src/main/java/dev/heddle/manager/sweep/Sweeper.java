@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
     private static final Logger LOG = System.getLogger(Sweeper.class.getName());
-    private static final int MAX_REIGNS_PUT_OFF = 2;
+    private static final int MAX_TERMS_PUT_OFF = 2;
 
     /**
      * How a sweep ended.
@@ -48,7 +48,20 @@ public final class Sweeper {
      */
     public record Result(SweepReport report, long term, boolean again, Set<PortId> suspects) {}
 
-    private final SweepContext context;
+    /** What a sweep does after one of its phases. */
+private enum Step { CONFIGURE, DONE, VISIT_AGAIN }
+
+/**
+ * What discovery found.
+ *
+ * @param master absent unless this manager was master before the sweep
+ * @param thorough whether nothing that was known of the fabric is trusted
+ * @param unchanged whether the fabric is the snapshot's
+ * @param interrupted the links that have been down since the last sweep
+ */
+private record Survey(@Nullable MasterSweep master, boolean thorough, DiscoveryScope scope, Fabric fabric, boolean unchanged, Topology topology, Changes changes, Set<Link> interrupted) {}
+
+private final SweepContext context;
     private final Publisher publisher;
     private final Elector elector;
     private final ReadOnlySweep readOnly;
@@ -56,8 +69,8 @@ public final class Sweeper {
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
 
-    private volatile @Nullable MasterSweep reign;
-    private int reignsPutOff;
+    private volatile @Nullable MasterSweep currentTerm;
+    private int termsPutOff;
     private @Nullable RouteMemory prepared;
 
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
@@ -110,7 +123,7 @@ public final class Sweeper {
         } catch (RuntimeException | VirtualMachineError e) {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
             if (e instanceof LocalPortException && !snapshotIsTrue) {
-                reign = null;
+                currentTerm = null;
                 readOnly.standAlone(run, snapshot().fabric(), "its own port cannot be read");
             }
             snapshotIsTrue = false;
@@ -122,90 +135,95 @@ public final class Sweeper {
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
         sweepEvents.end(report, before, snapshot());
-        context.stored().lastKeys().note(snapshot().fabric());
+        context.stored().lastKeys().note(snapshot().fabric(), currentTerm != null);
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 
     /** Returns false if the fabric must be visited again, although nothing failed. */
-    private boolean visit(SweepRun run, SweepOrder order) {
-        Sweep sweep = order.sweep();
-        Mirror mirror = run.mirror();
-        MasterSweep ruling = rulingIn(run);
-        boolean thorough = ruling == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
-        if (thorough && !order.includes(SweepKind.HEAVY)) {
-            sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
-        }
+private boolean visit(SweepRun run, SweepOrder order) {
+ Survey survey = discover(run, order);
+ Step step = elect(run, order, survey);
+ if (step == Step.CONFIGURE) {
+  step = readTables(run, order.sweep(), survey);
+ }
+ if (step == Step.CONFIGURE) {
+  MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
+  master.holds().noteInterruptions(survey.interrupted());
+  order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+ }
+ return step != Step.VISIT_AGAIN;
+}
 
-        sweep.enter(SweepPhase.DISCOVER);
-        run.allowWrites(ruling != null);
-        PortCommands.carryOut(run, order.commands());
-        DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
-        Set<Link> interrupted = new Discovery(run.session(), mirror, ruling != null).run(scope);
-        Fabric found = mirror.freeze();
-        boolean unchanged = found.equals(snapshot().fabric());
-        Topology topology = unchanged ? snapshot().topology() : publisher.topologyOf(found);
-        Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
-        sweep.record(changes);
-        if (!mirror.port(mirror.local()).isUp()) {
-            run.note(new Problem(
-                    Problem.Kind.LOCAL_PORT_DOWN,
-                    mirror.local(),
-                    "the manager's own port is down; check its cable and the switch"));
-            reign = null;
-            readOnly.standAlone(run, found, "its own port is down");
-            return false;
-        }
+private Survey discover(SweepRun run, SweepOrder order) {
+ Sweep sweep = order.sweep();
+ MasterSweep master = masterIn(run);
+ boolean thorough = master == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
+ if (thorough && !order.includes(SweepKind.HEAVY)) {
+  sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
+ }
+ sweep.enter(SweepPhase.DISCOVER);
+ run.allowWrites(master != null);
+ PortCommands.carryOut(run, order.commands());
+ DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
+ Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
+ Fabric found = run.mirror().freeze();
+ boolean unchanged = found.equals(snapshot().fabric());
+ Topology topology = unchanged ? snapshot().topology() : publisher.topologyOf(found);
+ Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
+ sweep.record(changes);
+ return new Survey(master, thorough, scope, found, unchanged, topology, changes, interrupted);
+}
 
-        if (!thorough && !unchanged && SpotChecks.showRival(snapshot().fabric(), found)) {
-            context.election()
-                    .leadAnew(run.term(), "another manager has written to the fabric, which must be read again");
-            return false;
-        }
+/** Decides whether this manager may write to the fabric that it found, and has anything to write. */
+private Step elect(SweepRun run, SweepOrder order, Survey survey) {
+ Mirror mirror = run.mirror();
+ if (!mirror.port(mirror.local()).isUp()) {
+  run.note(new Problem(Problem.Kind.LOCAL_PORT_DOWN, mirror.local(), "the manager's own port is down; check its cable and the switch"));
+  currentTerm = null;
+  readOnly.standAlone(run, survey.fabric(), "its own port is down");
+  return Step.VISIT_AGAIN;
+ }
+ if (!survey.thorough() && !survey.unchanged() && SpotChecks.showRival(snapshot().fabric(), survey.fabric())) {
+  context.election().leadAnew(run.term(), "another manager has written to the fabric, which must be read again");
+  return Step.VISIT_AGAIN;
+ }
 
-        sweep.enter(SweepPhase.ELECT);
-        boolean undisputed = scope.everywhere() == null && elector.knowsAllManagers(mirror, order.suspects());
-        Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
-        run.allowWrites(outcome == Elector.Outcome.WRITE);
-        if (outcome != Elector.Outcome.WRITE) {
-            reign = null;
-            context.stored().poller().refreshTakeoverState();
-            readOnly.observe(run, sweep, managers(), outcome == Elector.Outcome.READ);
-            return outcome == Elector.Outcome.READ;
-        }
-        if (!undisputed) {
-            context.stored().poller().noteUndisputed(topology.endPorts().size());
-        }
-        boolean idle = unchanged
-                && !thorough
-                && snapshot().assessment().up()
-                && !order.includes(SweepKind.UPDATE)
-                && !order.includes(SweepKind.REROUTE);
-        if (idle) {
-            return true;
-        }
-        if (ruling != null && ruling.strategist().plannedForAFragmentOf(found)) {
-            ruling.strategist().yieldFragment(topology);
-            context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
-            return false;
-        }
-        readTables(run, sweep, ruling == null, thorough);
-        if (ruling == null && putsOffReign(mirror)) {
-            return false;
-        }
-        MasterSweep master = ruling == null ? beginReign(run) : ruling;
-        master.holds().noteInterruptions(interrupted);
-        sweep.record(master.configure(run, order, topology, changes));
-        return true;
-    }
+ order.sweep().enter(SweepPhase.ELECT);
+ boolean undisputed = survey.scope().everywhere() == null && elector.knowsAllManagers(mirror, order.suspects());
+ Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
+ run.allowWrites(outcome == Elector.Outcome.WRITE);
+ if (outcome != Elector.Outcome.WRITE) {
+  currentTerm = null;
+  context.stored().poller().refreshTakeoverState();
+  readOnly.observe(run, order.sweep(), managers(), outcome == Elector.Outcome.READ);
+  return outcome == Elector.Outcome.READ ? Step.DONE : Step.VISIT_AGAIN;
+ }
+ if (!undisputed) {
+  context.stored().poller().noteUndisputed(survey.topology().endPorts().size());
+ }
+ if (isIdle(order, survey)) {
+  return Step.DONE;
+ }
+ if (survey.master() != null && survey.master().yieldsTo(survey.fabric(), survey.topology())) {
+  context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
+  return Step.VISIT_AGAIN;
+ }
+ return Step.CONFIGURE;
+}
 
-    private DiscoveryScope scopeOf(SweepOrder order) {
+private boolean isIdle(SweepOrder order, Survey survey) {
+ return survey.unchanged() && !survey.thorough() && snapshot().assessment().up() && !order.includes(SweepKind.UPDATE) && !order.includes(SweepKind.REROUTE);
+}
+
+private DiscoveryScope scopeOf(SweepOrder order) {
         return order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE)
                 ? new DiscoveryScope(
                         DiscoveryDepth.SWITCH_INFO, spotChecks.addTo(order.suspects(), snapshot(), managers()))
                 : new DiscoveryScope(null, order.suspects());
     }
 
-    private void readTables(SweepRun run, Sweep sweep, boolean asNewMaster, boolean thorough) {
+    private Step readTables(SweepRun run, Sweep sweep, Survey survey) {
+boolean asNewMaster = survey.master() == null;
         if (asNewMaster) {
             elector.acknowledgeHandover(run.term());
             context.stored().poller().noteElected(run.term().number());
@@ -215,38 +233,39 @@ public final class Sweeper {
         if (asNewMaster || !snapshotIsTrue) {
             tables.forgetQos();
         }
-        if (thorough) {
-            tables.distrustAll();
-        }
-        tables.readUncertain();
+        if (survey.thorough()) {
+tables.distrustAll();
+}
+tables.readUncertain();
+return asNewMaster && putsOffTerm(run.mirror()) ? Step.VISIT_AGAIN : Step.CONFIGURE;
     }
 
     /** Routes in use that could not be read would be replaced, so they get another try. A switch may never answer. */
-    private boolean putsOffReign(Mirror mirror) {
+    private boolean putsOffTerm(Mirror mirror) {
         boolean unread =
                 mirror.switches().stream().anyMatch(sw -> !sw.asSwitch().certain() && sw.carriesTraffic());
-        reignsPutOff = unread && reignsPutOff < MAX_REIGNS_PUT_OFF ? reignsPutOff + 1 : 0;
-        return reignsPutOff > 0;
+        termsPutOff = unread && termsPutOff < MAX_TERMS_PUT_OFF ? termsPutOff + 1 : 0;
+        return termsPutOff > 0;
     }
 
-    private MasterSweep beginReign(SweepRun run) {
+    private MasterSweep beginTerm(SweepRun run) {
         context.stored().poller().awaitReading();
         MasterSweep begun = new MasterSweep(run, context, publisher);
-        reign = begun;
-        sweepEvents.beginReign();
+        currentTerm = begun;
+        sweepEvents.beginTerm();
         return begun;
     }
 
     /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */
     public Set<PortId> updateMulticast() {
         SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
-        MasterSweep ruling = rulingIn(run);
-        if (ruling == null || !snapshotIsTrue) {
+        MasterSweep master = masterIn(run);
+        if (master == null || !snapshotIsTrue) {
             return Set.of();
         }
         run.allowWrites(true);
         try {
-            ruling.updateMulticast(run);
+            master.updateMulticast(run);
             return run.unfinished();
         } catch (RuntimeException | VirtualMachineError e) {
             snapshotIsTrue = false;
@@ -277,22 +296,22 @@ public final class Sweeper {
 
     /** The time until the plan needs an update although the fabric has not changed. */
     public long nanosUntilUpdate() {
-        MasterSweep ruling = reign;
-        return ruling == null
+        MasterSweep master = currentTerm;
+        return master == null
                         || !snapshotIsTrue
-                        || ruling.term() != context.election().term().number()
+                        || master.term() != context.election().term().number()
                 ? Batching.NEVER
                 : Math.min(
-                        ruling.holds().nanosUntilRelease(), ruling.strategist().nanosUntilOutdated());
+                        master.holds().nanosUntilRelease(), master.policies().nanosUntilOutdated());
     }
 
     /** The claims by which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */
     public Optional<OwnedSettings> claimsGivingUpAll() {
-        return Optional.ofNullable(reign).map(ruling -> ruling.strategist().claimsGivingUpAll());
+        return Optional.ofNullable(currentTerm).map(master -> master.policies().givingUpAll());
     }
 
-    private @Nullable MasterSweep rulingIn(SweepRun run) {
-        MasterSweep ruling = reign;
-        return ruling != null && ruling.term() == run.term().number() ? ruling : null;
+    private @Nullable MasterSweep masterIn(SweepRun run) {
+        MasterSweep master = currentTerm;
+        return master != null && master.term() == run.term().number() ? master : null;
     }
 }

@@ -1,5 +1,9 @@
 package dev.heddle.plan.keys;
 
+import static dev.heddle.plan.keys.KeyHistory.enforcing;
+import static dev.heddle.plan.keys.KeyHistory.isLoneDefault;
+import static dev.heddle.plan.keys.KeyHistory.isOurs;
+
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Sets;
 import dev.heddle.ib.Guid;
@@ -8,7 +12,7 @@ import dev.heddle.ib.PKey;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
-import dev.heddle.model.topology.PortId;
+import dev.heddle.plan.keys.KeyHistory.Held;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
 import java.util.HashMap;
@@ -18,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * inherit. Its monitor guards it.
  */
 public final class LastKeys {
-    private record Held(List<PKey> table, @Nullable PortId peer) {}
 
     private record Inherited(Set<PKey> claimed, Set<PKey> partitions, Map<Guid, List<PKey>> tables) {}
 
@@ -41,17 +43,34 @@ public final class LastKeys {
     private Fabric noted = Fabric.EMPTY;
     private Fabric examined = Fabric.EMPTY;
     private @Nullable Inherited inherited;
+private @Nullable KeyHistory frozen;
+private final KeyHistory live = new KeyHistory(this::held);
+
+/** A copy that later sweeps do not change. The same object until they change the tables. */
+public synchronized KeyHistory history() {
+ if (frozen == null) {
+  Map<Guid, @Nullable Held> copy = new HashMap<>();
+  Sets.union(seen.keySet(), stored.keySet()).forEach(port -> copy.put(port, held(port)));
+  frozen = new KeyHistory(copy::get);
+ }
+ return frozen;
+}
+
+private void forgetDerived() {
+ inherited = null;
+ frozen = null;
+}
 
     /** Takes what an earlier master saw. What this process has seen of a port comes first. */
     public synchronized void restore(Map<Guid, List<PKey>> tables) {
         stored = tables;
-        inherited = null;
+        forgetDerived();
     }
 
     /** From now on a port that is new is a limited member of the default partition, until the operator decides that. */
     public synchronized void limitDefault() {
         limitsDefault = true;
-        inherited = null;
+        forgetDerived();
     }
 
     /** Whether that is so, and the policy has not claimed the default partition. */
@@ -83,53 +102,29 @@ public final class LastKeys {
             return held(port.guid()) == null
                     && facing.filter(PortKeys::limitsDefault).isPresent();
         }
-        return own.limitsDefault()
-                && !hasRestarted(port, own, fabric)
+        return own.limitsDefault() && (port.isActive() || !isOurs(port, fabric)) && !live.hasRestarted(port, own, fabric)
                 && facing.map(PortKeys::limitsDefault).orElse(true);
     }
 
     /**
-     * A port that restarts during a sweep may still take its LID, and then looks set up. It shows by a lone default key,
-     * full or limited as its maker chose, where another table was left. Only on a working adapter may another manager
-     * have chosen that since.
-     */
-    private boolean hasRestarted(FabricPort port, PortKeys keys, Fabric fabric) {
-        if (!keys.managed() || !isLoneDefault(keys)) {
-            return !keys.managed();
-        }
-        Held last = held(port.guid());
-        if (last == null) {
-            return !port.isActive()
-                    && !keys.limitsDefault()
-                    && enforcing(fabric, port.peer()).isEmpty();
-        }
-        boolean ours = Optional.ofNullable(fabric.local())
-                .flatMap(fabric::port)
-                .filter(own -> own.info().lid().equals(port.info().masterSmLid()))
-                .isPresent();
-        return !keys.table().equals(last.table()) && (ours || port.number() == 0 || !port.isActive());
-    }
+ * A port that restarts between the reading of its state and of its table seems to work with the factory's key. Only a
+ * master reads the table again before it activates the port.
+ */
+private boolean mayBeMisread(FabricPort port, PortKeys keys, boolean asMaster) {
+ return isLoneDefault(keys) && (!port.isActive() || (!keys.limitsDefault() && !asMaster && held(port.guid()) != null));
+}
 
-    private static boolean isLoneDefault(PortKeys keys) {
-        return keys.table().size() == 1 && keys.table().get(0).limited().equals(Partition.DEFAULT_KEY);
-    }
-
-    /** Whether an end port, whose table has been read, is new or has lost its table. */
-    synchronized boolean hasRestarted(PortId id, PortKeys keys, Fabric fabric) {
-        return hasRestarted(fabric.port(id).orElseThrow(), keys, fabric);
-    }
-
-    /** Costs time only for the nodes that have changed since the last call. */
-    public synchronized void note(Fabric fabric) {
+/** Costs time only for the nodes that have changed since the last call. */
+    public synchronized void note(Fabric fabric, boolean asMaster) {
         examine(fabric);
         for (FabricNode node : fabric.changedSince(noted)) {
             for (FabricPort port : node.endPorts()) {
                 PortKeys.of(node, port)
-                        .filter(keys -> keys.managed() && (port.isActive() || !isLoneDefault(keys)))
+                        .filter(keys -> keys.managed() && !mayBeMisread(port, keys, asMaster))
                         .ifPresent(keys -> {
                             Held now = new Held(letThrough(keys.table(), fabric, port), port.peer());
                             if (!now.equals(seen.put(port.guid(), now))) {
-                                inherited = null;
+                                forgetDerived();
                             }
                         });
             }
@@ -147,44 +142,11 @@ public final class LastKeys {
                 .orElse(table);
     }
 
-    /**
-     * The tables from which to plan: those that ports hold, but for the ones that restarted ports held before, and that
-     * switch ports lack because a host has moved or returned to them.
-     */
-    public synchronized Function<PortId, Optional<PortKeys>> restoredIn(Fabric fabric) {
-        Map<PortId, PortKeys> restored = new HashMap<>();
-        for (FabricNode node : fabric.nodes().values()) {
-            for (FabricPort port : node.endPorts()) {
-                Held last = held(port.guid());
-                PortKeys.of(node, port)
-                        .filter(keys -> hasRestarted(port, keys, fabric))
-                        .map(keys -> last == null || last.table().size() > keys.capacity()
-                                ? keys.unmanaged()
-                                : keys.holding(last.table()))
-                        .ifPresent(keys -> restored.put(node.idOf(port), keys));
-                PortId peer = port.peer();
-                if (last != null && peer != null) {
-                    enforcing(fabric, peer)
-                            .filter(facing -> !peer.equals(last.peer()) || !facing.passesAll(last.table()))
-                            .filter(facing -> last.table().size() <= facing.capacity())
-                            .ifPresent(facing -> restored.put(peer, facing.holding(last.table())));
-                }
-            }
-        }
-        return id -> Optional.ofNullable(restored.get(id)).or(() -> PortKeys.in(fabric, id));
-    }
-
     /** A table without any key tells nothing, not even how the port belonged to the default partition. */
     private @Nullable Held held(Guid port) {
         Held own = seen.get(port);
         List<PKey> earlier = stored.get(port);
         return own != null && !own.table().isEmpty() ? own : earlier == null ? null : new Held(earlier, null);
-    }
-
-    private static Optional<PortKeys> enforcing(Fabric fabric, @Nullable PortId switchPort) {
-        return Optional.ofNullable(switchPort)
-                .flatMap(id -> PortKeys.in(fabric, id))
-                .filter(PortKeys::enforcing);
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.heddle.plan.keys;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
@@ -33,14 +34,14 @@ public final class ProvisionalKeys {
         return Collections.nCopies(Math.min(COPIES, capacity), Partition.DEFAULT_KEY);
     }
 
-    public static PKeyPlan plan(Topology topology, Fabric fabric, LastKeys last) {
+    public static PKeyPlan plan(Topology topology, Fabric fabric, KeyHistory last) {
         ProvisionalKeys plan = new ProvisionalKeys();
         for (EndPort port : topology.endPorts()) {
             Optional<PortKeys> facing = PortKeys.facing(port, topology, id -> PortKeys.in(fabric, id));
             PortKeys.in(fabric, port.id()).ifPresent(keys -> {
-                boolean active = fabric.port(port.id()).orElseThrow().isActive();
+                FabricPort found = fabric.port(port.id()).orElseThrow();
                 boolean isNew =
-                        last.hasRestarted(port.id(), keys, fabric) || (!active && comesFromElsewhere(keys, facing));
+                        last.hasRestarted(found, keys, fabric) || (!found.isActive() && comesFromElsewhere(keys, facing));
                 plan.plan(port, keys, facing, port.id().equals(fabric.local()), isNew);
             });
         }

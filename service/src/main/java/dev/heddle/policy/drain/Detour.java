@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * switch hangs on one link, so nothing can pass through it. A drain that is not forced also yields where it has become
  * the only way to a host.
  */
-final class Detour {
+public final class Detour {
     private final Topology topology;
     private final SwitchGraph graph;
     private final Map<Link, List<Drain>> drained = new HashMap<>();
@@ -47,7 +47,7 @@ final class Detour {
         hosts = new int[joinedTo.length];
     }
 
-    static Set<Link> avoidedLinks(Topology topology, Collection<Drain> drains) {
+    public static Set<Link> avoidedLinks(Topology topology, Collection<Drain> drains) {
         return drains.isEmpty() ? Set.of() : new Detour(topology, drains).decide();
     }
 

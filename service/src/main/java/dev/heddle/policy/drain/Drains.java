@@ -18,7 +18,6 @@ import dev.heddle.util.change.Resource;
 import dev.heddle.util.change.StoreException;
 import dev.heddle.util.change.Transaction;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -68,18 +67,10 @@ public void storeAll() {
 
 /** The links that routing must not use in this fabric. They may include the links of hosts. */
     public Set<Link> avoidedLinks(Topology topology) {
-        return avoidedLinks(topology, List.of());
-    }
+        return Detour.avoidedLinks(topology, drains);
+}
 
-    /** @param suspected links that may have been drained, and are avoided unless they are needed */
-    public Set<Link> avoidedLinks(Topology topology, Collection<Link> suspected) {
-        return Detour.avoidedLinks(
-                topology,
-                Stream.concat(drains.stream(), suspected.stream().map(link -> Drain.unnamed(link.a(), false)))
-                        .toList());
-    }
-
-    /** The links that a drain is about, avoided or not. */
+/** The links that a drain is about, avoided or not. */
     public static List<Link> linksOf(Drain drain, Topology topology) {
         return Detour.covered(drain, topology);
     }

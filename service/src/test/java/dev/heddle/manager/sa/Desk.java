@@ -152,7 +152,7 @@ final class Desk {
                 now,
                 fabric,
                 Layout.of(new TopologyBuilder().topologyOf(fabric)),
-                snapshot.plan().orElseThrow(),
+                snapshot.subnetPlan().orElseThrow(),
                 snapshot.assessment().withVerdict(null));
     }
 

@@ -1,15 +1,28 @@
 package dev.heddle.manager.whatif;
 
+import static dev.heddle.util.change.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.plan.SubnetPlan;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.partition.PartitionFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ForecastTest {
     @Test
@@ -39,7 +52,40 @@ class ForecastTest {
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(7));
     }
 
-    private static void assertForetellsThePolicy(Bench bench, Subnet subnet, Link lost) {
+    @ParameterizedTest
+@ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+void aForecastHasTheTablesOfTheSweepThatFollows(int seed) {
+ Random random = new Random(seed);
+ Bench bench = new Bench(List.of("fattree2:8", "fattree3:4", "torus:4x4:1").get(seed % 3));
+ Subnet subnet = bench.bringUp();
+ String member = subnet.snapshot().topology().port(bench.hosts().get(1 + random.nextInt(5))).orElseThrow().guid() + "=full";
+ subnet.partitions().replaceAll(PartitionFile.parse("text", "T=0x44 : " + member + ";").partitions(), APPLY);
+ List<Link> trunks = new ArrayList<>(bench.trunks());
+ Collections.shuffle(trunks, random);
+ subnet.drains().add(Drain.unnamed(trunks.get(0).a(), false), subnet.snapshot().topology(), bench.hosts().get(0), APPLY);
+ for (int flap = 0; flap < 3; flap++) {
+  bench.sim.controls().cut(trunks.get(1).a());
+  bench.settle();
+  bench.sim.controls().restore(trunks.get(1).a());
+  bench.settle();
+ }
+ assertThat(subnet.snapshot().assessment().heldLinks()).containsExactly(trunks.get(1));
+
+ for (Link lost : trunks.subList(2, 5)) {
+  SubnetPlan foretold = forecast(subnet, new Scenario(Set.of(lost), Set.of(), null)).subnetPlan();
+  bench.sim.controls().cut(lost.a());
+  bench.settle();
+
+  Snapshot after = subnet.snapshot();
+  for (Node sw : after.topology().switches()) {
+   assertThat(after.fabric().lft(sw.guid()).nextDifference(foretold.forwarding().lft(sw.guid()), 1)).isNotPositive();
+   assertThat(after.plan().orElseThrow().mft(sw.guid())).isEqualTo(foretold.forwarding().mft(sw.guid()));
+  }
+  assertThat(foretold.pKeys().tables()).isNotEmpty().allSatisfy((port, keys) -> assertThat(bench.sim.keys(port)).filteredOn(PKey::isValid).isEqualTo(keys));
+ }
+}
+
+private static void assertForetellsThePolicy(Bench bench, Subnet subnet, Link lost) {
         Forecast forecast = forecast(subnet, new Scenario(Set.of(lost), Set.of(), null));
         bench.sim.controls().cut(lost.a());
         bench.settle();

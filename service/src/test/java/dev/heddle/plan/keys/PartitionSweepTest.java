@@ -189,11 +189,11 @@ class PartitionSweepTest {
         mirror.updatePort(
                 host, port -> port.withPKeys(List.of(TENANT.full(), new PKey(0x8055), Partition.DEFAULT_KEY)));
         LastKeys last = new LastKeys();
-        last.note(mirror.freeze());
+        last.note(mirror.freeze(), true);
 
         mirror.updatePort(host, port -> port.withInfo(port.info().with(PortInfo.MASTER_SM_LID, 0)));
 
-        assertThat(last.restoredIn(mirror.freeze()).apply(host).orElseThrow().table())
+        assertThat(last.history().restoredIn(mirror.freeze()).apply(host).orElseThrow().table())
                 .containsExactly(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY);
     }
 

@@ -25,7 +25,7 @@ public final class PortMemory {
     /** The nodes as the last complete sweep left them, but for those with a link that was still coming up. */
     private Fabric settled = Fabric.EMPTY;
 
-    private @Nullable Intent settledIntent;
+    private @Nullable WriteOrder settledOrder;
 
     /** The nodes that this sweep has given less than it intended. */
     private final Set<Guid> unserved = new HashSet<>();
@@ -34,20 +34,20 @@ public final class PortMemory {
      * The nodes whose ports may need a write. A repair leaves most of them as the last complete sweep did, and asks the
      * same of them. What is settled is forgotten here, in case this sweep does not complete.
      */
-    List<Guid> takeUnsettled(Mirror mirror, Intent intent) {
-        if (settledIntent == null || !settledIntent.asksOfPortsLike(intent)) {
+    List<Guid> takeUnsettled(Mirror mirror, WriteOrder order) {
+        if (settledOrder == null || !settledOrder.asksOfPortsLike(order)) {
             settled = Fabric.EMPTY;
             unshown.keySet().removeIf(port -> mirror.findPort(port).isEmpty());
         }
         owedReregistration.removeIf(port -> mirror.findPort(port).isEmpty());
-        settledIntent = null;
+        settledOrder = null;
         unserved.clear();
         return mirror.freeze().changedSince(settled).stream()
                 .map(FabricNode::guid)
                 .toList();
     }
 
-    void settle(Mirror mirror, Intent intent) {
+    void settle(Mirror mirror, WriteOrder order) {
         Fabric fabric = mirror.freeze();
         Map<Guid, FabricNode> nodes = new LinkedHashMap<>(fabric.nodes());
         for (FabricNode node : fabric.changedSince(settled)) {
@@ -57,7 +57,7 @@ public final class PortMemory {
         }
         nodes.keySet().removeAll(unserved);
         settled = new Fabric(fabric.local(), nodes, Map.of());
-        settledIntent = intent;
+        settledOrder = order;
     }
 
     void noteUnserved(Guid node) {

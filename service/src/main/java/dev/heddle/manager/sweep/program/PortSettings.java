@@ -49,13 +49,13 @@ public final class PortSettings {
                     PortInfo.OVERRUN_ERRORS));
 
     private final Mirror mirror;
-    private final Intent intent;
+    private final WriteOrder order;
     private final Lid masterLid;
 
-    PortSettings(Mirror mirror, Intent intent) {
+    PortSettings(Mirror mirror, WriteOrder order) {
         this.mirror = mirror;
-        this.intent = intent;
-        masterLid = intent.lids().lidOf(mirror.port(mirror.local()).guid());
+        this.order = order;
+        masterLid = order.lids().lidOf(mirror.port(mirror.local()).guid());
     }
 
     /** Whether both agree in every field that the manager decides. */
@@ -85,7 +85,7 @@ public final class PortSettings {
     /** An end port for which no LID is left cannot be written to at all. */
     boolean appliesTo(FabricNode node, FabricPort port) {
         return node.isEndPort(port)
-                ? masterLid.isUnicast() && intent.lids().lidOf(port.guid()).isUnicast()
+                ? masterLid.isUnicast() && order.lids().lidOf(port.guid()).isUnicast()
                 : port.peer() != null;
     }
 
@@ -97,7 +97,7 @@ public final class PortSettings {
         PortId peer = port.peer();
         if (peer != null) {
             negotiate(info, port, mirror.port(peer));
-            intent.qos().highLimit(node).ifPresent(limit -> info.set(PortInfo.VL_HIGH_LIMIT, limit));
+            order.qos().highLimit(node).ifPresent(limit -> info.set(PortInfo.VL_HIGH_LIMIT, limit));
             if (node.isSwitch()) {
                 police(info, node, port, peer);
             }
@@ -109,16 +109,16 @@ public final class PortSettings {
 
     /** Requests to the SA travel on data VLs, so they need their path's SL like any other traffic. */
     private void address(Editor<PortInfo> info, PortId id, FabricPort port) {
-        LidRange lids = Objects.requireNonNull(intent.lids().ranges().get(port.guid()));
-        ManagementKey key = intent.managementKey();
+        LidRange lids = Objects.requireNonNull(order.lids().ranges().get(port.guid()));
+        ManagementKey key = order.managementKey();
         info.set(PortInfo.M_KEY, key.value())
                 .set(PortInfo.M_KEY_LEASE_PERIOD, key.leaseSeconds())
                 .set(PortInfo.M_KEY_PROTECT_BITS, key.protectionLevel())
-                .set(PortInfo.GID_PREFIX, intent.subnetPrefix())
+                .set(PortInfo.GID_PREFIX, order.subnetPrefix())
                 .set(PortInfo.LID, lids.base().value())
                 .set(PortInfo.LMC, lids.lmc())
                 .set(PortInfo.MASTER_SM_LID, masterLid.value())
-                .set(PortInfo.MASTER_SM_SL, intent.qos().serviceLevel(homeSwitch(id), homeSwitch(mirror.local())))
+                .set(PortInfo.MASTER_SM_SL, order.qos().serviceLevel(homeSwitch(id), homeSwitch(mirror.local())))
                 .set(PortInfo.SUBNET_TIMEOUT, SUBNET_TIMEOUT);
     }
 
@@ -150,7 +150,7 @@ public final class PortSettings {
                 .set(PortInfo.VL_STALL_COUNT, VL_STALL_COUNT);
         // Enforcement follows the keys: a port stays as it is while its table, or its host's, is in doubt.
         if (towardsSwitch || (port.pKeys() != null && mirror.port(peer).pKeys() != null)) {
-            boolean enforced = intent.enforcing().contains(sw.idOf(port));
+            boolean enforced = order.pKeys().enforcing().contains(sw.idOf(port));
             SwitchInfo abilities = sw.asSwitch().info();
             info.set(
                             PortInfo.PARTITION_ENFORCEMENT_INBOUND,

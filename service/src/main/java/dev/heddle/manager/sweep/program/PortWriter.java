@@ -28,15 +28,15 @@ final class PortWriter {
     private final PortMemory memory;
     private final PortSettings settings;
     private final List<Guid> unsettled;
-    private final Intent intent;
+    private final WriteOrder order;
 
-    PortWriter(SmpSession session, Mirror mirror, PortMemory memory, Intent intent, List<Guid> unsettled) {
+    PortWriter(SmpSession session, Mirror mirror, PortMemory memory, WriteOrder order, List<Guid> unsettled) {
         this.session = session;
         this.mirror = mirror;
         this.memory = memory;
-        settings = new PortSettings(mirror, intent);
+        settings = new PortSettings(mirror, order);
         this.unsettled = unsettled;
-        this.intent = intent;
+        this.order = order;
     }
 
     /** The manager's own port goes first, since the others are told its LID. */
@@ -200,7 +200,7 @@ final class PortWriter {
         List<PKey> table = port.pKeys();
         return table == null || !mirror.node(id.node()).isEndPort(port) || (port.isActive() && port.isManaged())
                 ? SmpSession.ALWAYS
-                : () -> intent.keyFence().permits(id, table);
+                : () -> order.keyFence().permits(id, table);
     }
 
     boolean hasArmedAdapter() {

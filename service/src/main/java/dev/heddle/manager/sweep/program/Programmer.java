@@ -12,7 +12,7 @@ import java.util.function.Function;
 public final class Programmer {
     private final SmpSession session;
     private final Mirror mirror;
-    private final Intent intent;
+    private final WriteOrder order;
     private final PortMemory memory;
     private final List<Guid> unsettled;
     private final PortWriter ports;
@@ -20,16 +20,16 @@ public final class Programmer {
     private final LftWriter lfts;
     private final MftWriter mfts;
 
-    public Programmer(SmpSession session, Mirror mirror, PortMemory memory, Intent intent) {
+    public Programmer(SmpSession session, Mirror mirror, PortMemory memory, WriteOrder order) {
         this.session = session;
         this.mirror = mirror;
-        this.intent = intent;
+        this.order = order;
         this.memory = memory;
-        unsettled = memory.takeUnsettled(mirror, intent);
-        ports = new PortWriter(session, mirror, memory, intent, unsettled);
-        keys = new PKeyWriter(session, mirror, intent.keyFence(), memory);
-        lfts = new LftWriter(session, mirror, intent.lfts());
-        mfts = new MftWriter(session, mirror, intent.mfts());
+        unsettled = memory.takeUnsettled(mirror, order);
+        ports = new PortWriter(session, mirror, memory, order, unsettled);
+        keys = new PKeyWriter(session, mirror, order.keyFence(), memory);
+        lfts = new LftWriter(session, mirror, order.plan().forwarding()::lft);
+        mfts = new MftWriter(session, mirror, order.plan().forwarding()::mft);
     }
 
     /** Writes only multicast tables, which is all that a join changes. Returns the blocks written. */
@@ -44,7 +44,7 @@ public final class Programmer {
         session.confirmRoutes();
         ports.shutOutDeadEnds();
         ports.restartMismatchedLinks();
-        keys.write(unsettled, intent.pKeys());
+        keys.write(unsettled, order.pKeys().tables());
         ports.configureEndPorts();
         ports.configureSwitchPorts();
     }
@@ -52,7 +52,7 @@ public final class Programmer {
     /** VLs go before the routes that need them. */
     public void writeTables() {
         session.confirmRoutes();
-        new QosWriter(session, mirror).write(intent.qos());
+        new QosWriter(session, mirror).write(order.qos());
         lfts.write();
         mfts.write();
     }
@@ -60,7 +60,7 @@ public final class Programmer {
     public void arm() {
         ports.noticeRestarts();
         ports.advance(PortState.INIT, PortState.ARMED);
-        keys.restoreRestarted(unsettled, intent.pKeys());
+        keys.restoreRestarted(unsettled, order.pKeys().tables());
     }
 
     public boolean hasArmedAdapter() {
@@ -83,7 +83,7 @@ public final class Programmer {
 
     /** Notes that nothing failed, so that the next sweep can pass over the ports that stay as they are. */
     public void noteComplete() {
-        memory.settle(mirror, intent);
+        memory.settle(mirror, order);
     }
 
     /** False while entries wait for a link to be Active, or for a switch that could not be written. */

@@ -1,0 +1,191 @@
+package dev.heddle.manager.sweep;
+
+import com.google.common.base.Suppliers;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.snapshot.KeptSetting;
+import dev.heddle.manager.state.PolicyStanding;
+import dev.heddle.manager.state.TakeoverState;
+import dev.heddle.manager.sweep.schedule.Batching;
+import dev.heddle.manager.sweep.takeover.InheritedGroups;
+import dev.heddle.manager.sweep.takeover.OwnedSettings;
+import dev.heddle.manager.sweep.takeover.Predecessor;
+import dev.heddle.manager.sweep.takeover.TakeoverPolicy;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.SwitchTraits;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.SubnetPlan;
+import dev.heddle.plan.SubnetPolicy;
+import dev.heddle.plan.keys.LastKeys;
+import dev.heddle.plan.keys.PKeyPlan;
+import dev.heddle.plan.lid.LidAssigner;
+import dev.heddle.plan.multicast.TreeRequest;
+import dev.heddle.policy.drain.UnusedLinks;
+import dev.heddle.policy.partition.PartitionPolicy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Captures the policy for each sweep of one term as master, from the settings, the store and what is kept of another
+ * manager. The sweep's thread owns it.
+ */
+final class TermPolicy {
+    /** Linux retries a join with pauses of up to 16 seconds. */
+    private static final Duration TIME_TO_REJOIN = Duration.ofSeconds(30);
+
+    private static final int KEPT_EXAMPLES = 16;
+
+    private final SweepContext context;
+    private final TakeoverState takeover;
+    private final PolicyStanding standing;
+    private final TakeoverPolicy takeoverPolicy;
+    private final Predecessor predecessor;
+    private final TreeRequests requests = new TreeRequests();
+    private final long inheritanceEnd;
+    private List<TreeRequest> inherited;
+    private TakeoverState.@Nullable Checkpoint termStart;
+    private boolean capturedStore;
+    private boolean capturedKeys;
+
+    /** As last captured: an operator may confirm a takeover at any moment, and one sweep must not follow two. */
+    private OwnedSettings owned = OwnedSettings.NONE;
+
+    /** Absent once the drains have been known in this term. */
+    private @Nullable Supplier<UnusedLinks> unusedLinks;
+
+    TermPolicy(SweepContext context, Mirror mirror) {
+        this.context = context;
+        takeover = context.stored().takeover();
+        standing = context.stored().standing();
+        Fabric found = mirror.freeze();
+        predecessor = Predecessor.of(found);
+        unusedLinks = Suppliers.memoize(() -> new UnusedLinks(found))::get;
+        takeoverPolicy = new TakeoverPolicy(mirror, context.settings().subnetPrefix());
+        inherited = InheritedGroups.in(mirror);
+        inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
+        context.membership().avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
+    }
+
+    SubnetPolicy capture(Fabric fabric, Topology topology, Set<Link> unreliable, boolean afresh) {
+        capturedStore = takeover.isLoaded();
+        if (capturedStore && termStart == null) {
+            termStart = takeover.checkpoint();
+            predecessor.port(takeover::ownerOf).ifPresent(context.stored()::noteLastMaster);
+        }
+        OwnedSettings found = takeover.claims();
+        takeover.claim(found, takeoverPolicy.beforeSweep(found));
+        owned = takeover.claims();
+        limitMlids(topology);
+        SweepSettings settings = context.settings();
+        boolean keepsQos = takeoverPolicy.keepsQos(owned);
+        return new SubnetPolicy(
+                new SubnetPolicy.Routes(settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
+                endPorts(fabric),
+                links(unreliable),
+                groups(),
+                keepsQos ? null : settings.qos());
+    }
+
+    private SubnetPolicy.EndPorts endPorts(Fabric fabric) {
+        LastKeys lastKeys = context.stored().lastKeys();
+        lastKeys.examine(fabric);
+        PartitionPolicy partitions = standing.keyPolicy().orElse(null);
+        capturedKeys = partitions != null;
+        return new SubnetPolicy.EndPorts(takeover.lids(), partitions, partitions == null ? Set.of() : lastKeys.inheritedPartitions(partitions), lastKeys.history());
+    }
+
+    private SubnetPolicy.Links links(Set<Link> unreliable) {
+        if (standing.knowsDrains()) {
+            unusedLinks = null;
+        }
+        return new SubnetPolicy.Links(context.stored().drains().all(), unreliable, unusedLinks == null ? null : unusedLinks.get());
+    }
+
+    List<TreeRequest> groups() {
+        if (nanosUntilInheritanceEnds() <= 0) {
+            inherited = List.of();
+            context.membership().avoidMlids(List.of());
+        }
+        List<TreeRequest> groups = requests.of(context.membership().groups());
+        groups.addAll(inherited);
+        groups.addAll(InheritedGroups.kept(context.membership()));
+        return groups;
+    }
+
+    private void limitMlids(Topology topology) {
+        topology.switches().stream()
+                .map(Node::switchTraits)
+                .filter(Objects::nonNull)
+                .mapToInt(SwitchTraits::multicastCapacity)
+                .filter(capacity -> capacity > 0)
+                .min()
+                .ifPresent(context.membership()::limitMlids);
+    }
+
+    /** Whether the plan would overwrite QoS tables of another manager. If so, later captures keep them. */
+    boolean meetsForeignQos(SweepRun run, SubnetPlan plan) {
+        takeoverPolicy.examineQos(run.session(), run.mirror(), plan.qos(), owned);
+        return plan.policy().qos() != null && takeoverPolicy.keepsQos(owned);
+    }
+
+    long subnetPrefix() {
+        return takeoverPolicy.prefix(owned);
+    }
+
+    List<KeptSetting> kept(PKeyPlan pKeys) {
+        List<KeptSetting> kept = new ArrayList<>(takeoverPolicy.kept(owned));
+        Set<PKey> disputed = pKeys.disputed();
+        if (!disputed.isEmpty()) {
+            String holders = pKeys.kept().isEmpty() ? "ports that are absent or new get" : pKeys.kept().size() + " ports hold";
+            kept.add(new KeptSetting(
+                    KeptSetting.Kind.PKEYS,
+                    holders + " other keys than the policy gives them, in partitions " + disputed,
+                    pKeys.kept().stream().limit(KEPT_EXAMPLES).map(PKeyPlan.Difference::port).toList()));
+        }
+        return kept;
+    }
+
+    /** Whether the last capture had the stored LIDs and keys. */
+    boolean capturedStore() {
+        return capturedStore;
+    }
+
+    /** The prefix and the QoS tables that a complete sweep has written are this manager's from then on. */
+    void noteInstalled(SubnetPlan plan) {
+        takeover.claim(owned, takeoverPolicy.afterSweep(owned, plan.qos().writesTables()));
+    }
+
+    /** What was owned, noted and assigned for a fragment must not bind the rest, which the next term takes over. */
+    void yieldFragment(Topology whole, Set<Guid> fragment) {
+        if (termStart != null) {
+            takeover.restore(termStart);
+        }
+        takeover.remember(LidAssigner.assign(whole.without(Set.of(), fragment), context.settings().routing().lmc(), takeover.lids()));
+    }
+
+    /** Any thread may call it. */
+    OwnedSettings givingUpAll() {
+        return takeoverPolicy.givingUpAll();
+    }
+
+    /** A capture is outdated when inherited groups expire, when a doubt has ended, or when hosts' groups were displaced. */
+    long nanosUntilOutdated() {
+        boolean storeHasNews = (!capturedStore && takeover.isLoaded())
+                || (!capturedKeys && standing.keyPolicy().isPresent())
+                || (unusedLinks != null && standing.knowsDrains())
+                || context.membership().hosts().anyDisplaced();
+        return storeHasNews ? 0 : nanosUntilInheritanceEnds();
+    }
+
+    private long nanosUntilInheritanceEnds() {
+        return inherited.isEmpty() ? Batching.NEVER : inheritanceEnd - context.ticker().nanos();
+    }
+}

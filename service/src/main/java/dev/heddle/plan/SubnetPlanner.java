@@ -1,0 +1,104 @@
+package dev.heddle.plan;
+
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planner.Basis;
+import dev.heddle.plan.keys.PKeyPlan;
+import dev.heddle.plan.keys.PKeyPlanner;
+import dev.heddle.plan.keys.ProvisionalKeys;
+import dev.heddle.plan.lid.LidAssigner;
+import dev.heddle.plan.multicast.TreeRequest;
+import dev.heddle.plan.qos.QosPlan;
+import dev.heddle.plan.routing.Progress;
+import dev.heddle.policy.drain.Detour;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.drain.UnusedLinks;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.qos.QosPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans a whole subnet, for sweeps, forecasts and {@code heddle route} alike. Its result depends on its arguments alone,
+ * so a forecast cannot differ from the sweep that follows. The timer and the progress only watch.
+ */
+public record SubnetPlanner(PhaseTimer timer, Progress progress) {
+
+    public static SubnetPlanner unobserved() {
+        return new SubnetPlanner(new PhaseTimer(() -> 0), Progress.IGNORED);
+    }
+
+    /**
+     * @param fabric the tables that devices hold
+     * @param topology the nodes and links to plan for, which a forecast makes fewer than the fabric's
+     * @throws UnroutableException if no plan passes the verifier
+     */
+    public SubnetPlan plan(Fabric fabric, Topology topology, SubnetPolicy policy, @Nullable SubnetPlan previous) {
+        LidMap lids;
+        PKeyPlan pKeys;
+        if (previous != null && stillServesEndPorts(previous, fabric, topology, policy)) {
+            lids = previous.forwarding().lids();
+            pKeys = previous.pKeys();
+        } else {
+            lids = LidAssigner.assign(topology, policy.routes().policy().lmc(), policy.endPorts().storedLids());
+            pKeys = planKeys(fabric, topology, policy.endPorts());
+        }
+        Plan forwarding = forwardingPlanner(policy).plan(usable(topology, policy.links()), lids, policy.groups(), basis(fabric, policy.routes(), previous));
+        return new SubnetPlan(policy, forwarding, pKeys, planQos(policy.qos(), forwarding), null);
+    }
+
+    /** The same plan for other groups. Only the trees that change cost time. */
+    public SubnetPlan regroup(SubnetPlan plan, List<TreeRequest> groups) {
+        Plan forwarding = forwardingPlanner(plan.policy()).withGroups(plan.forwarding(), groups);
+        return new SubnetPlan(plan.policy().withGroups(groups), forwarding, plan.pKeys(), plan.qos(), plan.served());
+    }
+
+    private Planner forwardingPlanner(SubnetPolicy policy) {
+        return new Planner(policy.routes().policy(), policy.routes().rootMeasure(), timer, progress);
+    }
+
+    /** Most repairs are of links between switches, and need not look at end ports. */
+    private static boolean stillServesEndPorts(SubnetPlan previous, Fabric fabric, Topology topology, SubnetPolicy policy) {
+        Fabric served = previous.served();
+        return served != null
+                && previous.forwarding().lids().ranges().size() == topology.endPorts().size()
+                && Objects.equals(previous.policy().endPorts().partitions(), policy.endPorts().partitions())
+                && fabric.differsOnlyBetweenSwitchesFrom(served);
+    }
+
+    private static PKeyPlan planKeys(Fabric fabric, Topology topology, SubnetPolicy.EndPorts policy) {
+        PartitionPolicy partitions = policy.partitions();
+        return partitions == null
+                ? ProvisionalKeys.plan(topology, fabric, policy.keys())
+                : PKeyPlanner.plan(topology, fabric.local(), partitions, policy.inherited(), policy.keys().restoredIn(fabric));
+    }
+
+    private static Topology usable(Topology topology, SubnetPolicy.Links links) {
+        Topology steady = topology.without(HeldLinks.among(links.unreliable(), topology), Set.of());
+        List<Drain> drains = new ArrayList<>(links.drains());
+        UnusedLinks unused = links.unused();
+        for (Link suspect : unused == null ? List.<Link>of() : unused.in(steady)) {
+            drains.add(Drain.unnamed(suspect.a(), false));
+        }
+        return steady.without(Detour.avoidedLinks(steady, drains), Set.of());
+    }
+
+    /** Installed tables are worth keeping only where traffic runs on them. */
+    private static Basis basis(Fabric fabric, SubnetPolicy.Routes routes, @Nullable SubnetPlan previous) {
+        if (previous != null) {
+            return routes.afresh() ? new Basis.Rebalanced(previous.forwarding()) : new Basis.Previous(previous.forwarding());
+        }
+        boolean inUse = fabric.nodes().values().stream().anyMatch(FabricNode::carriesTraffic);
+        return inUse && !routes.afresh() ? new Basis.Installed(fabric::lft, routes.notes()) : new Basis.Scratch();
+    }
+
+    private static QosPlan planQos(@Nullable QosPolicy policy, Plan forwarding) {
+        return policy == null ? QosPlan.NONE : new QosPlan(policy, forwarding.routing().vls(), forwarding.routing().tables().graph());
+    }
+}

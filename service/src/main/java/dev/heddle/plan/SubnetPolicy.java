@@ -1,0 +1,65 @@
+package dev.heddle.plan;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.PKey;
+import dev.heddle.model.topology.Link;
+import dev.heddle.plan.keys.KeyHistory;
+import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.plan.multicast.TreeRequest;
+import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.drain.UnusedLinks;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.qos.QosPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that planning may know beside the fabric, taken at one moment.
+ *
+ * @param qos absent while another manager's tables are kept
+ */
+public record SubnetPolicy(Routes routes, EndPorts endPorts, Links links, List<TreeRequest> groups, @Nullable QosPolicy qos) {
+
+    /**
+     * @param notes what the last master noted of the tables that the switches hold
+     * @param afresh whether the engines route the whole fabric, where as little as possible would change otherwise
+     */
+    public record Routes(RoutingPolicy policy, RootMeasure rootMeasure, RouteNotes notes, boolean afresh) {}
+
+    /**
+     * @param partitions absent while they are in doubt
+     * @param inherited the partitions in which another manager's choice stands
+     */
+    public record EndPorts(Map<Guid, Lid> storedLids, @Nullable PartitionPolicy partitions, Set<PKey> inherited, KeyHistory keys) {
+        public static final EndPorts UNKNOWN = new EndPorts(Map.of(), null, Set.of(), KeyHistory.NONE);
+    }
+
+    /**
+     * @param unreliable those that flap or cannot be configured
+     * @param unused stands in for drains that are not known, and is absent once they are
+     */
+    public record Links(List<Drain> drains, Set<Link> unreliable, @Nullable UnusedLinks unused) {
+        public static final Links ALL_USABLE = new Links(List.of(), Set.of(), null);
+    }
+
+    /** For a fabric of which nothing is stored. */
+    public static SubnetPolicy of(RoutingPolicy routing, RootMeasure rootMeasure, List<TreeRequest> groups) {
+        return new SubnetPolicy(new Routes(routing, rootMeasure, RouteNotes.NONE, false), EndPorts.UNKNOWN, Links.ALL_USABLE, groups, QosPolicy.NONE);
+    }
+
+    public SubnetPolicy withRouting(RoutingPolicy routing, boolean afresh) {
+        return new SubnetPolicy(new Routes(routing, routes.rootMeasure(), routes.notes(), afresh), endPorts, links, groups, qos);
+    }
+
+    public SubnetPolicy withDrains(List<Drain> drains) {
+        return new SubnetPolicy(routes, endPorts, new Links(drains, links.unreliable(), links.unused()), groups, qos);
+    }
+
+    SubnetPolicy withGroups(List<TreeRequest> newGroups) {
+        return new SubnetPolicy(routes, endPorts, links, newGroups, qos);
+    }
+}
