@@ -1,5 +1,7 @@
 package dev.heddle.analysis;
 
+import static dev.heddle.model.topology.SwitchGraph.NONE;
+
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
@@ -7,30 +9,51 @@ import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** How many paths between adapters cross each channel. The cost is by table entry, and not by pair. */
+/**
+ * The one model of load: the demand between adapters that each channel carries, over the channel's capacity. All pairs
+ * have a {@linkplain #demand demand} of one and all channels the same capacity, so a {@linkplain #load load} is a count
+ * of paths.
+ *
+ * <p>A router that changes the tables keeps the loads in step, on its own thread. Published loads are only read.
+ */
 public final class ChannelLoads {
     /** A path that is still under way after so many hops is likely to loop. */
     private static final int PLAUSIBLE_HOPS = 64;
 
-    /** Every entry for an adapter's base LID leads there. */
     private final UnicastTables tables;
+    private final SwitchGraph graph;
 
-    private final long[] loads;
+    /** By channel, the demand that crosses it. */
+    private final long[] carried;
 
-    private ChannelLoads(UnicastTables tables, long[] loads) {
+    /** Whether every entry for an adapter's base LID is known to lead there. */
+    private final boolean allArrive;
+
+    private ChannelLoads(UnicastTables tables, long[] carried, boolean allArrive) {
         this.tables = tables;
-        this.loads = loads;
+        this.carried = carried;
+        this.allArrive = allArrive;
+        graph = tables.graph();
     }
 
     /** Paths that do not arrive count nowhere. Few tables have any, so they are sought only once one is met. */
     public static ChannelLoads of(UnicastTables tables) {
         PathTally tally = PathTally.of(tables, PLAUSIBLE_HOPS);
         if (tally.allArrived()) {
-            return new ChannelLoads(tables, tally.loads());
+            return new ChannelLoads(tables, tally.carried(), true);
         }
-        UnicastTables arriving = withoutLostRoutes(tables);
-        return new ChannelLoads(
-                arriving, PathTally.of(arriving, tables.graph().switchCount()).loads());
+        int longest = tables.graph().switchCount();
+        return new ChannelLoads(tables, PathTally.of(withoutLostRoutes(tables), longest).carried(), false);
+    }
+
+    /** No load yet, for tables that are about to be filled. */
+    public static ChannelLoads idle(UnicastTables tables) {
+        return new ChannelLoads(tables, new long[tables.graph().channelCount()], false);
+    }
+
+    /** What the adapters of a switch together send to any one adapter. */
+    public static int demand(Destinations destinations, int sw) {
+        return destinations.adapterCount(sw);
     }
 
     private static UnicastTables withoutLostRoutes(UnicastTables tables) {
@@ -48,34 +71,105 @@ public final class ChannelLoads {
         return new UnicastTables(destinations, rows);
     }
 
-    public long load(int channel) {
-        return loads[channel];
+    /** A copy for other tables of the same switches, in which each port keeps its load. */
+    public ChannelLoads copyFor(UnicastTables next) {
+        SwitchGraph now = next.graph();
+        long[] renumbered = new long[now.channelCount()];
+        for (int channel = 0; channel < renumbered.length; channel++) {
+            int former = graph.channel(now.source(channel), now.port(channel));
+            renumbered[channel] = former == NONE ? 0 : carried[former];
+        }
+        return new ChannelLoads(next, renumbered, false);
     }
 
-    /** By channel, in an array of the caller's own. */
-    public long[] toArray() {
-        return loads.clone();
+    /** Demand over capacity. Every other measure reads a channel's load here. */
+    public long load(int channel) {
+        return carried[channel];
     }
 
     public long worst() {
-        return Arrays.stream(loads).max().orElse(0);
+        long worst = 0;
+        for (int channel = 0; channel < carried.length; channel++) {
+            worst = Math.max(worst, load(channel));
+        }
+        return worst;
+    }
+
+    /** The highest load on the way from this channel to the destination. */
+    public long peak(int destination, int first) {
+        long peak = 0;
+        for (int channel = first; channel != NONE; channel = next(channel, destination)) {
+            peak = Math.max(peak, load(channel));
+        }
+        return peak;
+    }
+
+    /**
+     * What it costs to add demand along this channel and on to the destination. The cost rises steeply with the load,
+     * so that one busy channel outweighs several idle ones.
+     */
+    public double cost(int destination, int first, int demand) {
+        double cost = 0;
+        for (int channel = first; channel != NONE; channel = next(channel, destination)) {
+            double load = load(channel) + demand / 2.0;
+            cost += load * load * load * load;
+        }
+        return cost;
+    }
+
+    /** The demand for the destination that starts at this switch or passes through it. */
+    public int through(int sw, int destination) {
+        int demand = demand(tables.destinations(), sw);
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            demand += tables.isFedBy(channel, destination) ? through(graph.target(channel), destination) : 0;
+        }
+        return demand;
+    }
+
+    /** @param demand negative to take it away */
+    public void add(int channel, int demand) {
+        carried[channel] += demand;
+    }
+
+    /** Adds demand to this channel and to those that follow it on the way to the destination. */
+    public void addAlong(int destination, int first, int demand) {
+        for (int channel = first; channel != NONE; channel = next(channel, destination)) {
+            add(channel, demand);
+        }
+    }
+
+    /** Adds a switch's own demand for a destination, or with a sign of -1 removes it, if {@link #of} would count it. */
+    public void addPath(int source, int destination, int sign) {
+        Destinations destinations = tables.destinations();
+        if (!destinations.isSwitch(destination)
+                && destinations.lidOffset(destination) == 0
+                && tables.length(source, destination) != UnicastTables.LOST) {
+            addAlong(destination, tables.channel(source, destination), sign * demand(destinations, source));
+        }
+    }
+
+    private int next(int channel, int destination) {
+        int sw = graph.target(channel);
+        return graph.channel(sw, tables.port(sw, destination));
     }
 
     /** The hops between switches of all paths, over the least that they could be. */
     public double stretch(HopMatrix hops) {
-        int[] adapters = tables.destinations().adapters();
-        long least = IntStream.range(0, tables.graph().switchCount())
-                .filter(sw -> tables.destinations().adapterCount(sw) > 0)
-                .mapToLong(sw -> tables.destinations().adapterCount(sw) * leastHops(sw, adapters, hops))
+        UnicastTables arriving = allArrive ? tables : withoutLostRoutes(tables);
+        Destinations destinations = tables.destinations();
+        int[] adapters = destinations.adapters();
+        long least = IntStream.range(0, graph.switchCount())
+                .filter(sw -> demand(destinations, sw) > 0)
+                .mapToLong(sw -> demand(destinations, sw) * leastHops(arriving, sw, adapters, hops))
                 .sum();
-        return least == 0 ? 1 : (double) Arrays.stream(loads).sum() / least;
+        return least == 0 ? 1 : (double) Arrays.stream(carried).sum() / least;
     }
 
-    private long leastHops(int sw, int[] adapters, HopMatrix hops) {
+    private static long leastHops(UnicastTables arriving, int sw, int[] adapters, HopMatrix hops) {
         long sum = 0;
         for (int adapter : adapters) {
-            if (tables.channel(sw, adapter) != SwitchGraph.NONE) {
-                sum += hops.between(sw, tables.destinations().switchOf(adapter));
+            if (arriving.channel(sw, adapter) != NONE) {
+                sum += hops.between(sw, arriving.destinations().switchOf(adapter));
             }
         }
         return sum;

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * One thread's sum of paths between adapters, by channel.
+ * One thread's share of {@link ChannelLoads#of}, at a cost by table entry and not by pair of adapters.
  * Each switch sends its own paths to the next, and then hands on what it was sent until all have arrived. It does so
  * for a batch of adapters at once, as tables lie in memory by switch.
  */
@@ -21,7 +21,7 @@ final class PathTally {
     private final UnicastTables tables;
     private final SwitchGraph graph;
     private final Destinations destinations;
-    private final long[] loads;
+    private final long[] carried;
 
     /** By switch and then by adapter of the batch, the paths that have come that far. There are fewer than LIDs. */
     private final char[] held;
@@ -33,13 +33,13 @@ final class PathTally {
         this.tables = tables;
         graph = tables.graph();
         destinations = tables.destinations();
-        loads = new long[graph.channelCount()];
+        carried = new long[graph.channelCount()];
         held = new char[graph.switchCount() * BATCH];
         holds = new boolean[graph.switchCount()];
     }
 
-    /** @param mostHops paths that are longer may be taken for lost */
-    static PathTally of(UnicastTables tables, int mostHops) {
+    /** @param maxHops paths that are longer may be taken for lost */
+    static PathTally of(UnicastTables tables, int maxHops) {
         int[] adapters = tables.destinations().adapters();
         return IntStream.range(0, IntMath.divide(adapters.length, BATCH, CEILING))
                 .parallel()
@@ -47,18 +47,18 @@ final class PathTally {
                         Arrays.copyOfRange(adapters, batch * BATCH, Math.min(adapters.length, (batch + 1) * BATCH)))
                 .collect(
                         () -> new PathTally(tables),
-                        (tally, batch) -> tally.addPathsTo(batch, mostHops),
+                        (tally, batch) -> tally.addPathsTo(batch, maxHops),
                         PathTally::add);
     }
 
-    private void addPathsTo(int[] adapters, int mostHops) {
+    private void addPathsTo(int[] adapters, int maxHops) {
         for (int sw = 0; sw < holds.length; sw++) {
-            if (destinations.adapterCount(sw) > 0) {
+            if (ChannelLoads.demand(destinations, sw) > 0) {
                 sendOwn(sw, adapters);
             }
         }
         for (int hops = 1; allArrived && handOnAll(adapters); hops++) {
-            allArrived &= hops <= mostHops;
+            allArrived &= hops <= maxHops;
         }
     }
 
@@ -76,7 +76,7 @@ final class PathTally {
 
     private void sendOwn(int sw, int[] adapters) {
         byte[] row = tables.row(sw);
-        int paths = destinations.adapterCount(sw);
+        int paths = ChannelLoads.demand(destinations, sw);
         for (int i = 0; i < adapters.length; i++) {
             int channel = graph.channel(sw, Byte.toUnsignedInt(row[adapters[i]]));
             if (channel != NONE) {
@@ -106,22 +106,22 @@ final class PathTally {
 
     private void send(int channel, int i, int paths) {
         int next = graph.target(channel);
-        loads[channel] += paths;
+        carried[channel] += paths;
         held[next * BATCH + i] += (char) paths;
         holds[next] = true;
     }
 
     private void add(PathTally other) {
         allArrived &= other.allArrived;
-        Arrays.setAll(loads, channel -> loads[channel] + other.loads[channel]);
+        Arrays.setAll(carried, channel -> carried[channel] + other.carried[channel]);
     }
 
-    /** If not, the sum is of no use. */
+    /** Whether every path arrived. If one did not, the sum is of no use. */
     boolean allArrived() {
         return allArrived;
     }
 
-    long[] loads() {
-        return loads;
+    long[] carried() {
+        return carried;
     }
 }

@@ -4,7 +4,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.MulticastTable;
 import dev.heddle.model.forwarding.MulticastTree;
-import dev.heddle.plan.routing.usage.TurnCounts;
+import dev.heddle.plan.routing.usage.UsedTurns;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +20,13 @@ public final class MulticastPlan {
     /**
      * What the planner worked out about the routing, kept so that a join need not look at the routes again.
      *
-     * @param turnCounts absent on several VLs; with them, a repair looks only at the routes that it moved
+     * @param usedTurns absent on several VLs; with them, a repair looks only at the routes that it moved
      */
     record RoutingIndex(
             MulticastTopology multicastTopology,
             RootMeasure measure,
             TurnLedger ledger,
-            @Nullable TurnCounts turnCounts) {}
+            UsedTurns usedTurns) {}
 
     private final SortedMap<Lid, PlannedTree> planted;
     private final Map<Guid, MulticastTable> tables;

@@ -11,7 +11,7 @@ import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.plan.multicast.MulticastPlan.RoutingIndex;
 import dev.heddle.plan.routing.Routing;
-import dev.heddle.plan.routing.usage.TurnCounts;
+import dev.heddle.plan.routing.usage.UsedTurns;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -40,8 +40,8 @@ public final class MulticastPlanner {
                 before != null && before.multicastTopology().routing().equals(routing) ? before : null;
         RoutingIndex routingIndex = reusable != null
                 ? new RoutingIndex(
-                        reusable.multicastTopology(), measure, reusable.ledger().fork(), reusable.turnCounts())
-                : survey(routing, hops, measure, before == null ? null : before.turnCounts());
+                        reusable.multicastTopology(), measure, reusable.ledger().fork(), reusable.usedTurns())
+                : survey(routing, hops, measure, before == null ? null : before.usedTurns());
         TreeSetBuilder treeSet = new TreeSetBuilder(routingIndex);
         boolean sameMeasure = before != null && before.measure() == measure;
 
@@ -66,14 +66,12 @@ public final class MulticastPlanner {
     }
 
     private static RoutingIndex survey(
-            Routing routing, HopMatrix hops, RootMeasure measure, @Nullable TurnCounts former) {
-        MulticastTopology multicastTopology = new MulticastTopology(routing, hops);
-        if (!routing.vls().isSingle()) {
-            return new RoutingIndex(multicastTopology, measure, new TurnLedger(RoutedTurns.onVls(routing, hops)), null);
-        }
-        TurnCounts counts = former == null ? TurnCounts.of(routing.tables()) : former.after(routing.tables());
-        return new RoutingIndex(
-                multicastTopology, measure, new TurnLedger(RoutedTurns.onOneVl(routing, counts)), counts);
+            Routing routing, HopMatrix hops, RootMeasure measure, @Nullable UsedTurns former) {
+        UsedTurns turns = former == null
+                ? UsedTurns.of(routing.tables(), routing.vls())
+                : former.after(routing.tables(), routing.vls());
+        TurnLedger ledger = new TurnLedger(turns.toGraphWith(routing.floodTree()));
+        return new RoutingIndex(new MulticastTopology(routing, hops), measure, ledger, turns);
     }
 
     private static Map<Guid, MulticastTable> tables(MulticastPlan previous, SortedMap<Lid, PlannedTree> planted) {

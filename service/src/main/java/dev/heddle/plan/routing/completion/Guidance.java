@@ -1,5 +1,6 @@
 package dev.heddle.plan.routing.completion;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.UnicastTables;
 import org.jspecify.annotations.Nullable;
 
@@ -8,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param former entries to prefer
  * @param fixed where these tables have an entry, the former one may not be changed
- * @param traffic the loads to balance; without them, equal ways are taken in turn
+ * @param loads the loads to balance; without them, equal ways are taken in turn
  */
 public record Guidance(
         UnicastTables former,
         @Nullable UnicastTables fixed,
-        @Nullable Traffic traffic) {
+        @Nullable ChannelLoads loads) {
     boolean isFixed(int sw, int destination) {
         return fixed != null && fixed.port(sw, destination) != UnicastTables.NO_ROUTE;
     }

@@ -2,6 +2,7 @@ package dev.heddle.plan.routing.completion;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
@@ -35,7 +36,9 @@ final class HopChoice {
     private final int[] options = new int[UnicastTables.NO_ROUTE];
     private final double[] costs = new double[options.length];
     private int destination;
-    private @Nullable Traffic traffic;
+
+    /** Null for the LID of a switch, whose traffic is too slight to count. */
+    private @Nullable ChannelLoads columnLoads;
 
     HopChoice(Draft draft, TurnRule rule, Guidance guidance) {
         this.draft = draft;
@@ -43,28 +46,28 @@ final class HopChoice {
         this.graph = destinations.graph();
         this.rule = rule;
         this.guidance = guidance;
-        busiest = guidance.traffic() == null ? 0 : guidance.traffic().worst();
+        busiest = guidance.loads() == null ? 0 : guidance.loads().worst();
         expected = new int[graph.switchCount()];
     }
 
     /** Turns to a column in which these switches have no route. */
     void begin(int column, int[] waiting, int count) {
         destination = column;
-        traffic = destinations.isSwitch(column) ? null : guidance.traffic();
-        if (traffic == null) {
+        columnLoads = destinations.isSwitch(column) ? null : guidance.loads();
+        if (columnLoads == null) {
             return;
         }
         Arrays.fill(expected, -1);
         for (int i = 0; i < count; i++) {
-            expected[waiting[i]] = destinations.adapterCount(waiting[i]);
+            expected[waiting[i]] = ChannelLoads.demand(destinations, waiting[i]);
         }
         for (int i = 0; i < count; i++) {
-            expectBeyond(waiting[i], destinations.adapterCount(waiting[i]), traffic);
+            expectBeyond(waiting[i], ChannelLoads.demand(destinations, waiting[i]), columnLoads);
         }
     }
 
     /** Changes what is expected along a switch's former route, or booked where that has been routed again. */
-    private void expectBeyond(int start, int paths, Traffic loads) {
+    private void expectBeyond(int start, int paths, ChannelLoads loads) {
         int sw = start;
         for (int hops = 0; paths != 0 && hops < MAX_ROUTE; hops++) {
             int former = guidance.former().channel(sw, destination);
@@ -73,7 +76,7 @@ final class HopChoice {
             }
             sw = graph.target(former);
             if (draft.channel(sw, destination) != NONE) {
-                loads.add(destination, draft.channel(sw, destination), paths);
+                loads.addAlong(destination, draft.channel(sw, destination), paths);
                 return;
             }
             expected[sw] += paths;
@@ -84,8 +87,8 @@ final class HopChoice {
     boolean route(int sw, int[] lengths, int length, boolean valleys) {
         int former = guidance.former().channel(sw, destination);
         boolean formerFits = former != NONE && lengths[graph.target(former)] == length;
-        if (traffic != null) {
-            return routeByLoad(sw, lengths, length, valleys, traffic);
+        if (columnLoads != null) {
+            return routeByLoad(sw, lengths, length, valleys, columnLoads);
         }
         return (formerFits && take(former, valleys))
                 || (!guidance.isFixed(sw, destination) && routeInTurn(sw, lengths, length, valleys));
@@ -103,14 +106,14 @@ final class HopChoice {
         return false;
     }
 
-    private boolean routeByLoad(int sw, int[] lengths, int length, boolean valleys, Traffic loads) {
+    private boolean routeByLoad(int sw, int[] lengths, int length, boolean valleys, ChannelLoads loads) {
         int paths = Math.max(expected[sw], 0);
         expectBeyond(sw, -paths, loads);
         int count = listOptions(sw, lengths, length, paths, loads);
         for (; count > 0; count--) {
             int best = cheapest(count);
             if (take(options[best], valleys)) {
-                loads.add(destination, options[best], paths);
+                loads.addAlong(destination, options[best], paths);
                 return true;
             }
             options[best] = options[count - 1];
@@ -120,7 +123,7 @@ final class HopChoice {
         return false;
     }
 
-    private int listOptions(int sw, int[] lengths, int length, int paths, Traffic loads) {
+    private int listOptions(int sw, int[] lengths, int length, int paths, ChannelLoads loads) {
         int former = guidance.former().channel(sw, destination);
         boolean fixed = guidance.isFixed(sw, destination);
         int count = 0;

@@ -1,5 +1,6 @@
 package dev.heddle.plan.routing.completion;
 
+import dev.heddle.plan.routing.usage.UsedTurns;
 import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
@@ -81,7 +82,7 @@ public final class RouteCompleter {
      * @param hints trees, or parts of trees, to try first
      */
     public Optional<Mending> start(Draft draft, List<Forest> hints) {
-        return understands(vls) ? start(draft, UsedTurns.of(draft.tables(), vls), hints) : Optional.empty();
+        return understands(vls) ? start(draft, UsedTurns.of(draft.tables(), vls).toGraph(), hints) : Optional.empty();
     }
 
     /** The same for a draft whose turns are known, on VLs that it {@link #understands}. */

@@ -1,5 +1,6 @@
 package dev.heddle.plan.routing.repair;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
@@ -12,7 +13,6 @@ import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.Guidance;
 import dev.heddle.plan.routing.completion.Kept;
 import dev.heddle.plan.routing.completion.RouteCompleter;
-import dev.heddle.plan.routing.completion.Traffic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -143,7 +143,7 @@ public final class Adoption {
     }
 
     private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
-        Guidance guidance = new Guidance(found, fixed.orElse(null), new Traffic(draft));
+        Guidance guidance = new Guidance(found, fixed.orElse(null), ChannelLoads.of(draft.tables()));
         return mending.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
                 ? Optional.of(mending.routing(rationale(draft.tables())))
                 : Optional.empty();

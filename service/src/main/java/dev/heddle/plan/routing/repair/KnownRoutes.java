@@ -2,6 +2,7 @@ package dev.heddle.plan.routing.repair;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
+import dev.heddle.model.forwarding.VlAssignment;
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.heddle.model.forwarding.Destinations;
@@ -38,7 +39,7 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
     }
 
     private KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
-        this(routing, vacated, Suppliers.memoize(() -> Usage.of(routing.tables())));
+        this(routing, vacated, Suppliers.memoize(() -> Usage.of(routing.tables(), routing.vls())));
     }
 
     SwitchGraph graph() {
@@ -124,10 +125,10 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
     }
 
     /** Where hosts or switches have come or gone nothing can be carried over, so the old usage is not worked out. */
-    Usage usageAfter(UnicastTables changed) {
+    Usage usageAfter(UnicastTables changed, VlAssignment vls) {
         return changed.destinations().hasColumnsOf(routing.tables().destinations())
-                ? Objects.requireNonNull(usage.get()).after(changed)
-                : Usage.of(changed);
+                ? Objects.requireNonNull(usage.get()).after(changed, vls)
+                : Usage.of(changed, vls);
     }
 
     private static void extend(List<Run> runs, int destination, int former) {

@@ -1,5 +1,6 @@
 package dev.heddle.plan.routing.repair;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
@@ -7,14 +8,11 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
-import dev.heddle.plan.routing.TurnGraph;
 import dev.heddle.plan.routing.completion.Draft;
 import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.Guidance;
 import dev.heddle.plan.routing.completion.Kept;
 import dev.heddle.plan.routing.completion.RouteCompleter;
-import dev.heddle.plan.routing.completion.Traffic;
-import dev.heddle.plan.routing.completion.UsedTurns;
 import dev.heddle.plan.routing.usage.Usage;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -118,17 +116,16 @@ public final class Repair {
 
     private Optional<Routing> regardless() {
         Draft draft = source.intactIn(destinations, sinceSource);
-        return finish(completer().startRegardless(draft), draft, new Traffic(draft));
+        return finish(completer().startRegardless(draft), draft, ChannelLoads.of(draft.tables()));
     }
 
     private Optional<Routing> around(Kept kept) {
         Draft intact = source.intactIn(destinations, sinceSource);
         Draft draft = kept == Kept.EVERYTHING ? intact : kept.of(intact.tables());
-        Usage usage = source.usageAfter(draft.tables());
-        TurnGraph turns = vls.isSingle() ? usage.turnCounts().turns() : UsedTurns.of(draft.tables(), vls);
+        Usage usage = source.usageAfter(draft.tables(), vls);
         return completer()
-                .start(draft, turns, List.of(floodTreeRemains()))
-                .flatMap(mending -> finish(mending, draft, new Traffic(draft, usage.loads())));
+                .start(draft, usage.turns().toGraph(), List.of(floodTreeRemains()))
+                .flatMap(mending -> finish(mending, draft, usage.loads()));
     }
 
     /** Where the routes leave no room for a flood tree or a detour, the tree goes first and a few routes give way. */
@@ -136,16 +133,16 @@ public final class Repair {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
         UnicastTables former = source.onto(destinations, sinceSource, true);
         RouteCompleter.Mending mending = completer().startAroundTree(draft, floodTreeRemains(), former, treeVls);
-        return finish(mending, draft, new Traffic(draft));
+        return finish(mending, draft, ChannelLoads.of(draft.tables()));
     }
 
-    private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, Traffic traffic) {
+    private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, ChannelLoads loads) {
         BitSet gaps = Draft.gaps(draft.tables(), task.hops());
-        if (!mending.fill(gaps, new Guidance(formerEntries(), null, traffic))) {
+        if (!mending.fill(gaps, new Guidance(formerEntries(), null, loads))) {
             return Optional.empty();
         }
         if (hasUnknownCables()) {
-            new Sharing(draft, mending.rule(), new Traffic(draft), sinceCurrent.gained()).share();
+            new Sharing(draft, mending.rule(), ChannelLoads.of(draft.tables()), sinceCurrent.gained()).share();
         }
         return Optional.of(mending.routing(rationale));
     }

@@ -2,10 +2,10 @@ package dev.heddle.plan.routing.repair;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.completion.Draft;
-import dev.heddle.plan.routing.completion.Traffic;
 import dev.heddle.plan.routing.completion.TurnRule;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,15 +28,15 @@ final class Sharing {
     private final Destinations destinations;
     private final SwitchGraph graph;
     private final TurnRule rule;
-    private final Traffic traffic;
+    private final ChannelLoads loads;
     private final BitSet newChannels;
 
-    Sharing(Draft draft, TurnRule rule, Traffic traffic, BitSet newChannels) {
+    Sharing(Draft draft, TurnRule rule, ChannelLoads loads, BitSet newChannels) {
         this.draft = draft;
         this.destinations = draft.tables().destinations();
         this.graph = destinations.graph();
         this.rule = rule;
-        this.traffic = traffic;
+        this.loads = loads;
         this.newChannels = newChannels;
     }
 
@@ -88,10 +88,10 @@ final class Sharing {
         if (saved != 0) {
             return saved > 0 ? SHORTER : 0;
         }
-        int paths = traffic.through(sw, destination);
-        traffic.add(destination, present, -paths);
-        double gain = traffic.cost(destination, present, paths) - traffic.cost(destination, channel, paths);
-        traffic.add(destination, present, paths);
+        int paths = loads.through(sw, destination);
+        loads.addAlong(destination, present, -paths);
+        double gain = loads.cost(destination, present, paths) - loads.cost(destination, channel, paths);
+        loads.addAlong(destination, present, paths);
         return paths > 0 && carriesLessOnNewCable(destination, channel, present, paths) ? gain : 0;
     }
 
@@ -99,7 +99,7 @@ final class Sharing {
     private boolean carriesLessOnNewCable(int destination, int first, int present, int paths) {
         for (int channel = first; channel != NONE; channel = draft.channel(graph.target(channel), destination)) {
             if (newChannels.get(channel)) {
-                return traffic.load(channel) + paths <= traffic.peak(destination, present);
+                return loads.load(channel) + paths <= loads.peak(destination, present);
             }
         }
         return false;
@@ -116,10 +116,10 @@ final class Sharing {
     private boolean make(Move move) {
         int sw = graph.source(move.channel);
         int present = draft.channel(sw, move.destination);
-        int paths = traffic.through(sw, move.destination);
-        traffic.add(move.destination, present, -paths);
+        int paths = loads.through(sw, move.destination);
+        loads.addAlong(move.destination, present, -paths);
         boolean safe = rule.reroute(draft, move.destination, move.channel, false);
-        traffic.add(move.destination, safe ? move.channel : present, paths);
+        loads.addAlong(move.destination, safe ? move.channel : present, paths);
         return safe;
     }
 }

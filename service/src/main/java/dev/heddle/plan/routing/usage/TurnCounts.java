@@ -10,10 +10,10 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
- * How many entries take each turn, on one VL and with every switch as a source. The counts never change, and {@link
- * #after} relies on the same of the tables that they were taken from.
+ * How {@link UsedTurns} holds the turns on one VL: as counts of table entries, so that a moved path can be taken out.
+ * The counts never change, and {@link #after} relies on the same of the tables that they were taken from.
  */
-public final class TurnCounts {
+final class TurnCounts {
     private static final int PORT_VALUES = 256;
     private static final char[] NO_CHANNEL = {};
 
@@ -27,15 +27,10 @@ public final class TurnCounts {
         this.counts = counts;
     }
 
-    public static TurnCounts of(UnicastTables tables) {
+    static TurnCounts of(UnicastTables tables) {
         char[][] counts = new char[tables.graph().channelCount()][];
         IntStream.range(0, tables.graph().switchCount()).parallel().forEach(sw -> countRow(tables, sw, counts));
         return new TurnCounts(tables, counts);
-    }
-
-    /** The counts for other tables, at the cost of the paths that differ if those are few. */
-    public TurnCounts after(UnicastTables next) {
-        return MovedPaths.between(tables, next).map(moved -> after(next, moved)).orElseGet(() -> of(next));
     }
 
     TurnCounts after(UnicastTables next, MovedPaths moved) {
@@ -53,7 +48,7 @@ public final class TurnCounts {
     }
 
     /** The turns that are taken at all, not yet sorted. */
-    public TurnGraph turns() {
+    TurnGraph turns() {
         TurnGraph turns = new TurnGraph(tables.graph(), 1);
         for (int channel = 0; channel < counts.length; channel++) {
             addTurnsAfter(channel, turns);

@@ -1,5 +1,6 @@
 package dev.heddle.plan.routing.usage;
 
+import static dev.heddle.model.forwarding.VlAssignment.SINGLE;
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 import static dev.heddle.plan.routing.Samples.generate;
 import static dev.heddle.plan.routing.Samples.rows;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,7 +38,7 @@ class UsageTest {
         SwitchGraph graph = SwitchGraph.of(whole);
         RoutePlanner planner = new RoutePlanner(RoutingPolicy.DEFAULT.withLmc(lmc));
         RoutePlan plan = planner.fresh(whole);
-        Usage usage = Usage.of(plan.routing().tables());
+        Usage usage = Usage.of(plan.routing().tables(), SINGLE);
         Random random = new Random(1);
         Set<Link> down = new HashSet<>();
         int followed = 0;
@@ -49,7 +51,7 @@ class UsageTest {
             plan = planner.repair(plan, whole.without(down, Set.of()));
             UnicastTables after = plan.routing().tables();
             followed += MovedPaths.between(before, after).isPresent() ? 1 : 0;
-            usage = usage.after(after);
+            usage = usage.after(after, SINGLE);
             assertDescribes(usage, after);
         }
         assertThat(followed).isPositive();
@@ -58,7 +60,7 @@ class UsageTest {
     @Test
     void followsEntriesThatEndNowhereOrLoop() {
         UnicastTables tables = AUTO.fresh(generate("fattree3:6")).routing().tables();
-        Usage usage = Usage.of(tables);
+        Usage usage = Usage.of(tables, SINGLE);
         Random random = new Random(2);
         for (int step = 0; step < 60; step++) {
             byte[][] rows = copy(tables);
@@ -68,7 +70,7 @@ class UsageTest {
             UnicastTables damaged = new UnicastTables(tables.destinations(), rows);
             assertThat(MovedPaths.between(tables, damaged)).isPresent();
             Usage earlier = usage;
-            usage = usage.after(damaged);
+            usage = usage.after(damaged, SINGLE);
             assertDescribes(usage, damaged);
             assertDescribes(earlier, tables);
             tables = damaged;
@@ -80,7 +82,7 @@ class UsageTest {
         UnicastTables straight = AUTO.fresh(star(false, 5)).routing().tables();
         UnicastTables crossed = new UnicastTables(AUTO.destinations(star(true, 5)), copy(straight));
         assertThat(MovedPaths.between(straight, crossed)).isPresent();
-        assertDescribes(Usage.of(straight).after(crossed), crossed);
+        assertDescribes(Usage.of(straight, SINGLE).after(crossed, SINGLE), crossed);
     }
 
     @Test
@@ -88,14 +90,14 @@ class UsageTest {
         UnicastTables straight = AUTO.fresh(star(false, 200)).routing().tables();
         UnicastTables crossed = new UnicastTables(AUTO.destinations(star(true, 200)), copy(straight));
         assertThat(MovedPaths.between(straight, crossed)).isPresent();
-        assertDescribes(Usage.of(straight).after(crossed), crossed);
+        assertDescribes(Usage.of(straight, SINGLE).after(crossed, SINGLE), crossed);
     }
 
     @Test
     void countsAnewWhenASwitchHasGrownPorts() {
         UnicastTables narrow = AUTO.fresh(star(false, 5)).routing().tables();
         UnicastTables wide = AUTO.fresh(star(false, 200)).routing().tables();
-        assertDescribes(Usage.of(narrow).after(wide), wide);
+        assertDescribes(Usage.of(narrow, SINGLE).after(wide, SINGLE), wide);
     }
 
     @Test
@@ -124,7 +126,7 @@ class UsageTest {
     void countsAnewWhenTheColumnsAreOthers() {
         UnicastTables small = AUTO.fresh(generate("fattree2:4")).routing().tables();
         UnicastTables large = AUTO.fresh(generate("fattree2:6")).routing().tables();
-        assertDescribes(Usage.of(small).after(large), large);
+        assertDescribes(Usage.of(small, SINGLE).after(large, SINGLE), large);
     }
 
     /** Leaves on a few hubs, and two chords whose far ends can change places. One of those ends has that many ports. */
@@ -151,9 +153,13 @@ class UsageTest {
         return rows;
     }
 
+    private static long[] byChannel(ChannelLoads loads, SwitchGraph graph) {
+        return IntStream.range(0, graph.channelCount()).mapToLong(loads::load).toArray();
+    }
+
     private static void assertDescribes(Usage usage, UnicastTables tables) {
-        assertThat(usage.loads()).isEqualTo(ChannelLoads.of(tables).toArray());
         SwitchGraph graph = tables.graph();
+        assertThat(byChannel(usage.loads(), graph)).isEqualTo(byChannel(ChannelLoads.of(tables), graph));
         Set<List<Integer>> taken = new HashSet<>();
         for (int sw = 0; sw < graph.switchCount(); sw++) {
             for (int destination = 0; destination < tables.destinations().count(); destination++) {
@@ -164,7 +170,7 @@ class UsageTest {
                 }
             }
         }
-        TurnGraph turns = usage.turnCounts().turns();
+        TurnGraph turns = usage.turns().toGraph();
         Set<List<Integer>> counted = new HashSet<>();
         for (int in = 0; in < graph.channelCount(); in++) {
             for (int out = graph.firstChannel(graph.target(in)); out < graph.endChannel(graph.target(in)); out++) {

@@ -1,10 +1,10 @@
 package dev.heddle.plan.routing.engine.ftree;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.completion.Draft;
-import dev.heddle.plan.routing.completion.Traffic;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -31,7 +31,7 @@ final class Levelling {
     private final Destinations destinations;
     private final SwitchGraph graph;
     private final NextHops nextHops;
-    private final Traffic traffic;
+    private final ChannelLoads loads;
     private final BitSet transit = new BitSet();
     private final Deque<Undo> undo = new ArrayDeque<>();
     private long ceiling;
@@ -42,7 +42,7 @@ final class Levelling {
         this.destinations = draft.tables().destinations();
         this.graph = destinations.graph();
         this.nextHops = nextHops;
-        traffic = new Traffic(draft);
+        loads = ChannelLoads.of(draft.tables());
         IntStream.range(0, graph.switchCount()).filter(nextHops::isTransit).forEach(transit::set);
         effortLeft = Math.max(LEAST_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
     }
@@ -50,13 +50,13 @@ final class Levelling {
     void level() {
         do {
             undo.clear();
-            ceiling = (long) (STEP * traffic.worst());
+            ceiling = (long) (STEP * loads.worst());
         } while (ceiling > 0 && relieveAll());
         undo.forEach(move -> draft.route(move.destination, move.channel));
     }
 
     private boolean isOver(int channel) {
-        return traffic.load(channel) > ceiling;
+        return loads.load(channel) > ceiling;
     }
 
     /** Moving routes at the link's own switch comes first, as it keeps a destination's traffic together. */
@@ -82,7 +82,7 @@ final class Levelling {
 
     /** Returns the paths that still pass through this switch. */
     private int shed(int sw, int destination, int busy, boolean mayMoveUpstream) {
-        int paths = destinations.adapterCount(sw);
+        int paths = ChannelLoads.demand(destinations, sw);
         if (transit.get(sw)) {
             effortLeft -= graph.degree(sw);
             for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
@@ -100,17 +100,17 @@ final class Levelling {
         int best = present;
         effortLeft -= graph.degree(sw) + 2 * PATH_EFFORT;
         long lowest = ceiling - paths + 1;
-        traffic.add(destination, present, -paths);
+        loads.addAlong(destination, present, -paths);
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-            if (traffic.load(channel) < lowest && nextHops.allows(channel, destinations.switchOf(destination))) {
+            if (loads.load(channel) < lowest && nextHops.allows(channel, destinations.switchOf(destination))) {
                 effortLeft -= PATH_EFFORT;
-                long peak = traffic.peak(destination, channel);
+                long peak = loads.peak(destination, channel);
                 best = peak < lowest ? channel : best;
                 lowest = Math.min(lowest, peak);
             }
         }
         draft.route(destination, best);
-        traffic.add(destination, best, paths);
+        loads.addAlong(destination, best, paths);
         if (best != present) {
             undo.push(new Undo(destination, present));
         }

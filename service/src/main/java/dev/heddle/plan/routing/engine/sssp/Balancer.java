@@ -2,6 +2,7 @@ package dev.heddle.plan.routing.engine.sssp;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
@@ -41,7 +42,7 @@ public final class Balancer {
     private final SinkTree earlier;
 
     /** By LID offset. Each offset is balanced by itself, since a job may use only one. */
-    private final Loads[] loads;
+    private final Weights[] weights;
 
     /** More than any channel's load: what it costs to go the way of a lower LID of the same port. */
     private final long siblingSurcharge;
@@ -53,29 +54,27 @@ public final class Balancer {
         progress = task.progress();
         rows = new byte[graph.switchCount()][];
         earlier = new SinkTree(graph);
-        int[] adapters = new int[graph.switchCount()];
         long total = 0;
-        for (int sw = 0; sw < adapters.length; sw++) {
+        for (int sw = 0; sw < rows.length; sw++) {
             rows[sw] = UnicastTables.localRow(destinations, sw);
-            adapters[sw] = destinations.adapterCount(sw);
-            total += adapters[sw];
+            total += ChannelLoads.demand(destinations, sw);
         }
-        loads = new Loads[1 << destinations.lmc()];
-        for (int offset = 0; offset < loads.length; offset++) {
-            loads[offset] = new Loads(graph, adapters);
+        weights = new Weights[1 << destinations.lmc()];
+        for (int offset = 0; offset < weights.length; offset++) {
+            weights[offset] = new Weights(new UnicastTables(destinations, rows));
         }
         siblingSurcharge = total * total;
     }
 
     /** Routes every LID of these adapters, in this order. Lower LIDs are final before higher ones seek to avoid them. */
     public void route(int[] adapters) {
-        for (int offset = 0; offset < loads.length; offset++) {
-            loads[offset].weighEvenly();
+        for (int offset = 0; offset < weights.length; offset++) {
+            weights[offset].weighEvenly();
             for (int done = 0; done < adapters.length; done++) {
                 SinkTree tree = grow(adapters[done], offset);
-                loads[offset].add(tree);
+                weights[offset].add(tree);
                 tree.write(rows, adapters[done] + offset);
-                progress.report("routing", offset * adapters.length + done + 1, loads.length * adapters.length);
+                progress.report("routing", offset * adapters.length + done + 1, weights.length * adapters.length);
             }
             rebalance(adapters, offset);
         }
@@ -85,7 +84,7 @@ public final class Balancer {
     public void routeSwitch(int sw) {
         int destination = destinations.ofSwitch(sw);
         if (destinations.adapterCount(sw) == 0) {
-            search.grow(sw, loads[0].weights()).write(rows, destination);
+            search.grow(sw, weights[0].byChannel()).write(rows, destination);
             return;
         }
         for (int from = 0; from < rows.length; from++) {
@@ -109,7 +108,7 @@ public final class Balancer {
 
     /** The most paths to base LIDs that cross one channel. */
     public long worstLoad() {
-        return loads[0].worst();
+        return weights[0].worstLoad();
     }
 
     /** The tables so far. They share their rows with this balancer. */
@@ -124,11 +123,11 @@ public final class Balancer {
     private void rebalance(int[] adapters, int offset) {
         long affordable = REBALANCING_WORK / Math.max(1, graph.channelCount());
         long budget = Math.max(affordable, adapters.length / REBALANCED_SHARE);
-        loads[offset].penalisePeaks();
+        weights[offset].penalisePeaks();
         Peaks peaks = new Peaks(graph, rows, adapters, offset);
         int inVain = 0;
         for (int done = 0; done < Math.min(budget, adapters.length) && inVain < PATIENCE; done++) {
-            int adapter = peaks.nextAdapter(loads[offset].weights());
+            int adapter = peaks.nextAdapter(weights[offset].byChannel());
             if (adapter == NONE) {
                 return;
             }
@@ -142,32 +141,32 @@ public final class Balancer {
      */
     private boolean reroute(int adapter, int offset) {
         earlier.read(rows, adapter + offset);
-        long relief = loads[offset].remove(earlier);
+        long relief = weights[offset].remove(earlier);
         SinkTree tree = grow(adapter, offset);
-        long gain = relief - loads[offset].add(tree);
+        long gain = relief - weights[offset].add(tree);
         if (gain >= 0) {
             tree.write(rows, adapter + offset);
         } else {
-            loads[offset].remove(tree);
-            loads[offset].add(earlier);
+            weights[offset].remove(tree);
+            weights[offset].add(earlier);
         }
         return gain > relief / SLIGHT_GAIN;
     }
 
     private SinkTree grow(int adapter, int offset) {
         chargeSiblings(adapter, offset, siblingSurcharge);
-        SinkTree tree = search.grow(destinations.switchOf(adapter), loads[offset].weights());
+        SinkTree tree = search.grow(destinations.switchOf(adapter), weights[offset].byChannel());
         chargeSiblings(adapter, offset, -siblingSurcharge);
         return tree;
     }
 
     private void chargeSiblings(int adapter, int offset, long surcharge) {
-        long[] weights = loads[offset].weights();
+        long[] byChannel = weights[offset].byChannel();
         for (int sibling = adapter; sibling < adapter + offset; sibling++) {
             for (int sw = 0; sw < rows.length; sw++) {
                 int channel = graph.channel(sw, Byte.toUnsignedInt(rows[sw][sibling]));
                 if (channel != NONE) {
-                    weights[channel] += surcharge;
+                    byChannel[channel] += surcharge;
                 }
             }
         }

@@ -1,32 +1,36 @@
 package dev.heddle.plan.routing.engine.sssp;
 
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.topology.SwitchGraph;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
- * The adapter-to-adapter paths that cross each channel, and the weights that follow from them. A channel's weight is
- * its load, and rises more steeply above a knee; the strain is the sum that a search by these weights tends to lower.
+ * The weights by which a search avoids loaded channels. A channel's weight is its load, and rises more steeply above a
+ * knee; the strain is the sum that a search by these weights tends to lower.
  */
-final class Loads {
+final class Weights {
     private static final int STEEPNESS = 8;
 
     private final SwitchGraph graph;
-    private final int[] adapters;
+    private final ChannelLoads loads;
+    private final int[] demand;
     private final int[] senders;
-    private final long[] loads;
     private final long[] weights;
     private long knee = Long.MAX_VALUE;
 
-    /** @param adapters by switch, how many send from it */
-    Loads(SwitchGraph graph, int[] adapters) {
-        this.graph = graph;
-        this.adapters = adapters;
+    Weights(UnicastTables blank) {
+        graph = blank.graph();
+        loads = ChannelLoads.idle(blank);
+        demand = new int[graph.switchCount()];
+        Arrays.setAll(demand, sw -> ChannelLoads.demand(blank.destinations(), sw));
         senders = new int[graph.switchCount()];
-        loads = new long[graph.channelCount()];
         weights = new long[graph.channelCount()];
     }
 
-    /** By channel. The array is live: whoever adds to an entry must take the same off again. */
-    long[] weights() {
+    /** The array is live: whoever adds to an entry must take the same off again. */
+    long[] byChannel() {
         return weights;
     }
 
@@ -42,19 +46,12 @@ final class Loads {
 
     /** Puts the knee halfway from the mean load to the worst, so that routes made from now on flatten the peaks. */
     void penalisePeaks() {
-        long sum = 0;
-        for (long load : loads) {
-            sum += load;
-        }
-        setKnee((sum / Math.max(1, loads.length) + worst()) / 2);
+        long sum = IntStream.range(0, weights.length).mapToLong(loads::load).sum();
+        setKnee((sum / Math.max(1, weights.length) + loads.worst()) / 2);
     }
 
-    long worst() {
-        long worst = 0;
-        for (long load : loads) {
-            worst = Math.max(worst, load);
-        }
-        return worst;
+    long worstLoad() {
+        return loads.worst();
     }
 
     void weighEvenly() {
@@ -63,14 +60,14 @@ final class Loads {
 
     private void setKnee(long load) {
         knee = load;
-        for (int channel = 0; channel < loads.length; channel++) {
-            weights[channel] = loads[channel] + STEEPNESS * excess(loads[channel]);
+        for (int channel = 0; channel < weights.length; channel++) {
+            weights[channel] = loads.load(channel) + STEEPNESS * excess(loads.load(channel));
         }
     }
 
     private long count(SinkTree tree, int sign) {
         long strain = 0;
-        System.arraycopy(adapters, 0, senders, 0, senders.length);
+        System.arraycopy(demand, 0, senders, 0, senders.length);
         for (int place = tree.size() - 1; place >= 0; place--) {
             int sw = tree.member(place);
             if (senders[sw] > 0) {
@@ -84,13 +81,13 @@ final class Loads {
 
     /** A channel's strain is the square of its load, plus a multiple of the square of its excess. */
     private long change(int channel, int paths) {
-        long before = loads[channel];
-        long after = before + paths;
+        long before = loads.load(channel);
+        loads.add(channel, paths);
+        long after = loads.load(channel);
         long excessBefore = excess(before);
         long excessAfter = excess(after);
-        loads[channel] = after;
         weights[channel] = after + STEEPNESS * excessAfter;
-        return paths * (after + before) + STEEPNESS * (excessAfter - excessBefore) * (excessAfter + excessBefore);
+        return (after - before) * (after + before) + STEEPNESS * (excessAfter - excessBefore) * (excessAfter + excessBefore);
     }
 
     private long excess(long load) {
