@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 
 /**
  * Effective bisection bandwidth (Hoefler, Schneider and Lumsdaine, 2008): adapters are paired at random and send to
- * each other, and each flow gets an equal share of the busiest channel on its way. The pairings are always the same.
+ * each other, and each flow gets an equal share of the busiest channel on its way. The pairings are fixed, so results
+ * repeat.
  */
 public final class Bisection {
     public static final int PAIRINGS = 200;

@@ -43,7 +43,8 @@ public final class ChannelLoads {
             return new ChannelLoads(tables, tally.carried(), true);
         }
         int longest = tables.graph().switchCount();
-        return new ChannelLoads(tables, PathTally.of(withoutLostRoutes(tables), longest).carried(), false);
+        return new ChannelLoads(
+                tables, PathTally.of(withoutLostRoutes(tables), longest).carried(), false);
     }
 
     /** No load yet, for tables that are about to be filled. */

@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** One switch's distances to destinations, in cables. They are derived when asked from those between switches. */
+/** One switch's distances to destinations, in cables. They are derived on demand from the hop matrix. */
 public final class HopTable {
     /**
      * @param least absent if the destination is not connected to the switch

@@ -14,19 +14,19 @@ import java.util.Queue;
 import java.util.Set;
 
 /**
- * Who is cut off when a fabric loses cables or switches: all that is not in the remaining component with most hosts.
+ * What is cut off when a fabric loses cables or switches: everything outside the component that keeps most hosts.
  *
  * @param hosts ports of adapters and routers; aggregation nodes are no hosts
  * @param switches node GUIDs, without the removed switches themselves
  * @param manager whether the manager is among those cut off
  */
 public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manager) {
-    /** @param managerPort an end port; of equal components, its own is the one that remains */
+    /** @param managerPort an end port; among components with equally many hosts, the manager's remains */
     public static Isolation of(Topology before, Topology after, PortId managerPort) {
         Set<PortId> served = reachedFrom(before, managerPort);
         Set<PortId> main = reachedFrom(after, managerPort);
         Set<PortId> seen = new HashSet<>(main);
-        long mostHosts = hostsIn(main, after);
+        long maxHosts = hostsIn(main, after);
         for (Node node : after.switches()) {
             PortId start = new PortId(node.guid(), 0);
             if (served.contains(start) && !seen.contains(start)) {
@@ -34,9 +34,9 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
                 seen.addAll(component);
                 long hosts = hostsIn(component, after);
                 // A manager that is left alone has lost the fabric, however few hosts that has.
-                if (hosts > mostHosts || main.size() <= 1) {
+                if (hosts > maxHosts || main.size() <= 1) {
                     main = component;
-                    mostHosts = hosts;
+                    maxHosts = hosts;
                 }
             }
         }

@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The ordered pairs of adapter ports whose path to any of the destination's LIDs crosses a link, by destination and then
- * source. There may be millions, so a pair is made only when it is asked for. The list serves one thread.
+ * The ordered pairs of adapter ports whose path to any of the destination's LIDs crosses a link, by destination and
+ * then source. There may be millions, so a pair is made only when it is asked for. The list serves one thread.
  */
 public final class LinkUsers extends AbstractList<LinkUsers.Pair> {
     /** @param entry the end of the link at which the packets enter it */

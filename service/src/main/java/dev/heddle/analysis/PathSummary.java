@@ -15,10 +15,10 @@ public record PathSummary(Disposition disposition, int serviceLevel, Mtu mtu, Ra
     private static PathSummary[] all() {
         PathSummary[] all = new PathSummary[Disposition.values().length * SlToVlMap.SERVICE_LEVELS * MTUS * RATES];
         for (Disposition disposition : Disposition.values()) {
-            for (int level = 0; level < SlToVlMap.SERVICE_LEVELS; level++) {
+            for (int sl = 0; sl < SlToVlMap.SERVICE_LEVELS; sl++) {
                 for (Mtu mtu : Mtu.values()) {
                     for (Rate rate : Rate.values()) {
-                        all[index(disposition, level, mtu, rate)] = new PathSummary(disposition, level, mtu, rate);
+                        all[index(disposition, sl, mtu, rate)] = new PathSummary(disposition, sl, mtu, rate);
                     }
                 }
             }

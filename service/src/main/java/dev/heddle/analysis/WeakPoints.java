@@ -44,7 +44,7 @@ public final class WeakPoints {
         largestHanging = new int[switches];
     }
 
-    /** Those that cut off most hosts come first. */
+    /** The weak points that cut off most hosts come first. */
     public static List<WeakPoint> of(SwitchGraph graph) {
         WeakPoints search = new WeakPoints(graph);
         graph.topology().endPorts().forEach(search::addHostLink);

@@ -8,7 +8,7 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
-import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.minhop.MinHopEngine;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +62,7 @@ class ChannelLoadsTest {
     }
 
     private static UnicastTables route(String spec, int lmc) {
-        return new MinHopEngine().route(RoutingTask.of(generate(spec), lmc, 1)).tables();
+        return new MinHopEngine().route(Samples.task(generate(spec), lmc, 1)).tables();
     }
 
     /** Any port of a switch may make a loop, a detour, a dead end or a delivery to the wrong host. */

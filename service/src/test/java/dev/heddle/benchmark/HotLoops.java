@@ -12,6 +12,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.verify.Verdict;
@@ -45,7 +46,7 @@ public class HotLoops {
         @Setup
         public void route() {
             Topology topology = Specimen.named(fabric).topology();
-            task = RoutingTask.of(topology, 0, 1);
+            task = Samples.task(topology, 0, 1);
             routing =
                     new RoutePlanner(RoutingPolicy.of("ftree")).fresh(topology).routing();
         }

@@ -18,7 +18,7 @@ import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.lid.LidAssigner;
-import dev.heddle.plan.routing.engine.torus.TorusConfig;
+import dev.heddle.plan.routing.engine.torus.TorusConfigs;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionFileWriter;
@@ -102,7 +102,7 @@ public final class FileTarget {
                         0x21=both, ALL_CAS=limited ; # tenants
                     """),
             text(
-                    TorusConfig::parse,
+                    TorusConfigs::parse,
                     "torus 5 3m 1\nxm_link 0xa 0xb\nyp_link 0xa 0xc\nx_dateline 2\nport_order 7 3\nnext_seed\n"),
             file(GuidFiles::readList, "[root@head ~]# cat\n0x10\n0x21 # a host\n"),
             file(GuidFiles::readNames, "0x10 \"leaf 1\"\n"),

@@ -20,44 +20,40 @@ public final class MulticastPlan {
     /**
      * What the planner worked out about the routing, kept so that a join need not look at the routes again.
      *
-     * @param usedTurns absent on several VLs; with them, a repair looks only at the routes that it moved
+     * @param usedTurns kept so that the plan after a repair reads only the routes that moved
      */
-    record RoutingIndex(
-            MulticastTopology multicastTopology,
-            RootMeasure measure,
-            TurnLedger ledger,
-            UsedTurns usedTurns) {}
+    record RoutingIndex(MulticastTopology topology, RootMeasure measure, TurnLedger ledger, UsedTurns usedTurns) {}
 
-    private final SortedMap<Lid, PlannedTree> planted;
+    private final SortedMap<Lid, PlannedTree> planned;
     private final Map<Guid, MulticastTable> tables;
     private final @Nullable RoutingIndex routingIndex;
 
     MulticastPlan(
-            SortedMap<Lid, PlannedTree> planted,
+            SortedMap<Lid, PlannedTree> planned,
             Map<Guid, MulticastTable> tables,
             @Nullable RoutingIndex routingIndex) {
-        this.planted = planted;
+        this.planned = planned;
         this.tables = Collections.unmodifiableMap(tables);
         this.routingIndex = routingIndex;
     }
 
     public Optional<GroupTree> tree(Lid mlid) {
-        return Optional.ofNullable(planted.get(mlid)).map(PlannedTree::tree);
+        return Optional.ofNullable(planned.get(mlid)).map(PlannedTree::tree);
     }
 
-    /** By MLID. */
+    /** The trees, in the order of their MLIDs. */
     public List<GroupTree> trees() {
-        return planted.values().stream().map(PlannedTree::tree).toList();
+        return planned.values().stream().map(PlannedTree::tree).toList();
     }
 
     /** What was asked for, with one request for each MLID. */
     public List<TreeRequest> requests() {
-        return planted.values().stream().map(PlannedTree::request).toList();
+        return planned.values().stream().map(PlannedTree::request).toList();
     }
 
     /** The trees as the verifier takes them. */
     public List<MulticastTree> forwarding() {
-        return planted.values().stream().map(entry -> entry.tree().forwarding()).toList();
+        return planned.values().stream().map(entry -> entry.tree().forwarding()).toList();
     }
 
     public MulticastTable table(Guid switchGuid) {
@@ -69,8 +65,8 @@ public final class MulticastPlan {
         return tables;
     }
 
-    SortedMap<Lid, PlannedTree> planted() {
-        return planted;
+    SortedMap<Lid, PlannedTree> planned() {
+        return planned;
     }
 
     @Nullable

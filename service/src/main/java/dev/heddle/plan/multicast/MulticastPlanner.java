@@ -36,36 +36,35 @@ public final class MulticastPlanner {
         SortedMap<Lid, TreeRequest> requests = groups.stream()
                 .collect(groupingBy(TreeRequest::mlid, TreeMap::new, collectingAndThen(toList(), TreeRequest::merged)));
         RoutingIndex before = previous.routingIndex();
-        RoutingIndex reusable =
-                before != null && before.multicastTopology().routing().equals(routing) ? before : null;
+        RoutingIndex reusable = before != null && before.topology().routing().equals(routing) ? before : null;
         RoutingIndex routingIndex = reusable != null
                 ? new RoutingIndex(
-                        reusable.multicastTopology(), measure, reusable.ledger().fork(), reusable.usedTurns())
-                : survey(routing, hops, measure, before == null ? null : before.usedTurns());
+                        reusable.topology(), measure, reusable.ledger().fork(), reusable.usedTurns())
+                : index(routing, hops, measure, before == null ? null : before.usedTurns());
         TreeSetBuilder treeSet = new TreeSetBuilder(routingIndex);
         boolean sameMeasure = before != null && before.measure() == measure;
 
         // Trees that can stay claim their turns first, so that no new tree displaces them.
-        SortedMap<Lid, PlannedTree> planted = new TreeMap<>();
-        previous.planted().forEach((mlid, former) -> {
+        SortedMap<Lid, PlannedTree> planned = new TreeMap<>();
+        previous.planned().forEach((mlid, former) -> {
             boolean wanted = sameMeasure && former.request().equals(requests.get(mlid));
             if (reusable != null) {
                 treeSet.count(former);
                 if (wanted) {
-                    planted.put(mlid, former);
+                    planned.put(mlid, former);
                 } else {
-                    treeSet.fell(former);
+                    treeSet.remove(former);
                 }
             } else if (wanted) {
-                treeSet.transplant(former).ifPresent(tree -> planted.put(mlid, tree));
+                treeSet.carryOver(former).ifPresent(tree -> planned.put(mlid, tree));
             }
         });
-        requests.forEach((mlid, request) -> planted.computeIfAbsent(
-                mlid, key -> treeSet.plant(request, previous.planted().get(mlid))));
-        return new MulticastPlan(planted, tables(previous, planted), routingIndex);
+        requests.forEach((mlid, request) -> planned.computeIfAbsent(
+                mlid, key -> treeSet.build(request, previous.planned().get(mlid))));
+        return new MulticastPlan(planned, tables(previous, planned), routingIndex);
     }
 
-    private static RoutingIndex survey(
+    private static RoutingIndex index(
             Routing routing, HopMatrix hops, RootMeasure measure, @Nullable UsedTurns former) {
         UsedTurns turns = former == null
                 ? UsedTurns.of(routing.tables(), routing.vls())
@@ -74,18 +73,18 @@ public final class MulticastPlanner {
         return new RoutingIndex(new MulticastTopology(routing, hops), measure, ledger, turns);
     }
 
-    private static Map<Guid, MulticastTable> tables(MulticastPlan previous, SortedMap<Lid, PlannedTree> planted) {
+    private static Map<Guid, MulticastTable> tables(MulticastPlan previous, SortedMap<Lid, PlannedTree> planned) {
         Map<Guid, SortedMap<Lid, PortSet>> changed = new HashMap<>();
         Changes changes = (sw, mlid, ports) -> changed.computeIfAbsent(
                         sw, key -> new TreeMap<>(previous.table(sw).entries()))
                 .put(mlid, ports);
-        previous.planted().forEach((mlid, former) -> {
-            if (!planted.containsKey(mlid)) {
+        previous.planned().forEach((mlid, former) -> {
+            if (!planned.containsKey(mlid)) {
                 compare(mlid, portsOf(former), Map.of(), changes);
             }
         });
-        planted.forEach((mlid, tree) -> {
-            PlannedTree former = previous.planted().get(mlid);
+        planned.forEach((mlid, tree) -> {
+            PlannedTree former = previous.planned().get(mlid);
             if (!tree.equals(former)) {
                 compare(mlid, former == null ? Map.of() : portsOf(former), portsOf(tree), changes);
             }
@@ -96,8 +95,8 @@ public final class MulticastPlanner {
         return tables;
     }
 
-    private static Map<Guid, PortSet> portsOf(PlannedTree planted) {
-        return planted.tree().forwarding().ports();
+    private static Map<Guid, PortSet> portsOf(PlannedTree planned) {
+        return planned.tree().forwarding().ports();
     }
 
     private static void compare(Lid mlid, Map<Guid, PortSet> before, Map<Guid, PortSet> after, Changes changes) {

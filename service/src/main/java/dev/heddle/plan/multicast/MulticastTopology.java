@@ -21,7 +21,7 @@ final class MulticastTopology {
     private final int[] capacity;
     private final int[] distinctCapacities;
 
-    /** By how many of the distinct capacities are too small. */
+    /** The hop counts, by how many of the distinct MFT capacities are too small for an MLID. */
     private final Map<Long, HopMatrix> hopsByClass = new ConcurrentHashMap<>();
 
     MulticastTopology(Routing routing, HopMatrix hops) {

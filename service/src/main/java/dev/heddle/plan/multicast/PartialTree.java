@@ -20,11 +20,11 @@ final class PartialTree {
     private static final int NONE = SwitchGraph.NONE;
     private static final int NOT_JOINED = -2;
 
-    private final MulticastTopology multicastTopology;
+    private final MulticastTopology topology;
     private final SwitchGraph graph;
     private final SlToVlMap vlMap;
     private final TurnLedger ledger;
-    private int serviceLevel;
+    private int sl;
     private int root;
 
     /** By switch, the channel to its parent. */
@@ -47,11 +47,11 @@ final class PartialTree {
     private final List<Turn> held = new ArrayList<>();
     private final Deque<Runnable> undo = new ArrayDeque<>();
 
-    PartialTree(MulticastTopology multicastTopology, TurnLedger ledger) {
-        this.multicastTopology = multicastTopology;
+    PartialTree(MulticastTopology topology, TurnLedger ledger) {
+        this.topology = topology;
         this.ledger = ledger;
-        graph = multicastTopology.graph();
-        vlMap = multicastTopology.routing().vls().map();
+        graph = topology.graph();
+        vlMap = topology.routing().vls().map();
         towardsRoot = new int[graph.switchCount()];
         firstOut = new int[graph.switchCount()];
         nextOut = new int[graph.channelCount()];
@@ -62,9 +62,9 @@ final class PartialTree {
     }
 
     /** Begins a tree, which must end by {@link #finish} or {@link #abandon}. */
-    void begin(int newRoot, int newServiceLevel) {
+    void begin(int newRoot, int newSl) {
         root = newRoot;
-        serviceLevel = newServiceLevel;
+        sl = newSl;
         join(root, NONE);
     }
 
@@ -113,7 +113,7 @@ final class PartialTree {
     /** Lets packets take the channel, from the end ports of its switch and from the tree's other cables there. */
     private boolean open(int channel) {
         int sw = graph.source(channel);
-        Destinations destinations = multicastTopology.destinations();
+        Destinations destinations = topology.destinations();
         int end = vlMap instanceof SlToVlMap.ByServiceLevel ? destinations.firstAdapter(sw) : destinations.end(sw);
         for (int sender = destinations.ofSwitch(sw); sender < end; sender++) {
             if (!use(channel, vl(destinations.portOf(sender), channel))) {
@@ -135,7 +135,7 @@ final class PartialTree {
     }
 
     private int vl(int inPort, int channel) {
-        return vlMap.vl(graph.source(channel), inPort, graph.port(channel), serviceLevel);
+        return vlMap.vl(graph.source(channel), inPort, graph.port(channel), sl);
     }
 
     /** Notes that packets take this VL of the channel, and holds the turns that they go on by. */
@@ -144,7 +144,7 @@ final class PartialTree {
         if ((before & 1 << vl) != 0) {
             return true;
         }
-        if (!multicastTopology.runs(channel, vl)) {
+        if (!topology.runs(channel, vl)) {
             return false;
         }
         vlsOn[channel] |= 1 << vl;

@@ -77,7 +77,7 @@ final class RootScores {
                 .toList();
     }
 
-    /** Of equals, the shallower comes first, then the one that fewer trees have as their root. */
+    /** Of roots with equal scores, the shallower comes first, then the one that fewer trees have as their root. */
     private Comparator<Integer> order(int[] treesRooted) {
         return Comparator.<Integer>comparingInt(root -> points[root])
                 .thenComparingInt(root -> farthest[root])

@@ -12,16 +12,18 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Grows safe trees for one MLID's members in one component of the fabric, on as many of its former cables as it can. */
+/**
+ * Grows safe trees for one MLID's members in one component of the fabric, on as many of its former cables as it can.
+ */
 final class TreeBuilder {
     private static final int[] NO_CHOICE = {};
 
-    private final MulticastTopology multicastTopology;
+    private final MulticastTopology topology;
     private final SwitchGraph graph;
     private final PartialTree partial;
     private final int[] treesOnChannel;
     private final Lid mlid;
-    private final int serviceLevel;
+    private final int sl;
     private final TreeMembers members;
     private final HopMatrix hops;
 
@@ -31,20 +33,20 @@ final class TreeBuilder {
     private final BitSet formerChannels = new BitSet();
 
     TreeBuilder(
-            MulticastTopology multicastTopology,
+            MulticastTopology topology,
             PartialTree partial,
             int[] treesOnChannel,
             Lid mlid,
-            int serviceLevel,
+            int sl,
             TreeMembers members) {
-        this.multicastTopology = multicastTopology;
+        this.topology = topology;
         this.partial = partial;
         this.treesOnChannel = treesOnChannel;
         this.mlid = mlid;
-        this.serviceLevel = serviceLevel;
+        this.sl = sl;
         this.members = members;
-        graph = multicastTopology.graph();
-        hops = multicastTopology.hops(mlid);
+        graph = topology.graph();
+        hops = topology.hops(mlid);
     }
 
     void remember(RootedTree former) {
@@ -65,25 +67,25 @@ final class TreeBuilder {
 
     /** The former tree, pruned to the members, if it still reaches them all and is still safe. */
     Optional<Shape> unchanged(int formerRoot) {
-        partial.begin(formerRoot, serviceLevel);
+        partial.begin(formerRoot, sl);
         return complete(this::formerWay);
     }
 
     /** What is left of the former tree, with shortest branches to the members that it lacks. */
-    Optional<Shape> mended(int formerRoot) {
-        partial.begin(formerRoot, serviceLevel);
+    Optional<Shape> repaired(int formerRoot) {
+        partial.begin(formerRoot, sl);
         members.switches().forEach(group -> partial.attach(group.sw(), this::formerWay));
         return complete(this::shortestWays);
     }
 
     /** A tree of shortest paths from the root. */
     Optional<Shape> from(int root) {
-        partial.begin(root, serviceLevel);
+        partial.begin(root, sl);
         return complete(this::shortestWays);
     }
 
     /**
-     * The routing's spanning tree, pruned to the members. Switches that cannot forward the MLID may cut it up; then the
+     * The routing's spanning tree, pruned to the members. Switches that cannot forward the MLID may split it; then the
      * fragment with most members is taken, and the other members are joined to it where that is safe.
      */
     Optional<Shape> alongFloodTree() {
@@ -97,7 +99,7 @@ final class TreeBuilder {
                 }
             }
         }
-        partial.begin(top, serviceLevel);
+        partial.begin(top, sl);
         for (TreeMembers.OnSwitch group : members.switches()) {
             if (isBelow(group.sw(), top) && !partial.attach(group.sw(), sw -> new int[] {floodChannel(sw)})) {
                 partial.abandon();
@@ -109,12 +111,12 @@ final class TreeBuilder {
     }
 
     private int floodChannel(int sw) {
-        return multicastTopology.routing().floodTree().towardsRoot()[sw];
+        return topology.routing().floodTree().towardsRoot()[sw];
     }
 
     private int floodParent(int sw) {
         int channel = floodChannel(sw);
-        return channel != SwitchGraph.NONE && multicastTopology.forwards(graph.target(channel), mlid)
+        return channel != SwitchGraph.NONE && topology.forwards(graph.target(channel), mlid)
                 ? graph.target(channel)
                 : SwitchGraph.NONE;
     }

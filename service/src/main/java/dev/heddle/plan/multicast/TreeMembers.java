@@ -19,18 +19,18 @@ record TreeMembers(List<OnSwitch> switches) {
     }
 
     /** Sorts the members that hang on a switch that forwards the MLID into their components. */
-    static List<TreeMembers> of(TreeRequest request, MulticastTopology multicastTopology) {
-        Destinations destinations = multicastTopology.destinations();
+    static List<TreeMembers> of(TreeRequest request, MulticastTopology topology) {
+        Destinations destinations = topology.destinations();
         int[] ports = Stream.concat(
                         request.receivers().stream(),
                         request.sendOnly().stream()
                                 .filter((Guid port) -> !request.receivers().contains(port)))
                 .mapToInt(destinations::indexOf)
-                .filter(port -> port != Destinations.NONE
-                        && multicastTopology.forwards(destinations.switchOf(port), request.mlid()))
+                .filter(port ->
+                        port != Destinations.NONE && topology.forwards(destinations.switchOf(port), request.mlid()))
                 .sorted()
                 .toArray();
-        HopMatrix hops = multicastTopology.hops(request.mlid());
+        HopMatrix hops = topology.hops(request.mlid());
         List<TreeMembers> components = new ArrayList<>();
         int end = 0;
         for (int first = 0; first < ports.length; first = end) {

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The trees of one plan while it is made: it chooses their roots, and keeps count of what they use. */
 final class TreeSetBuilder {
-    /** On an irregular tree hundreds of roots may be unsafe for a large group, and repairs wait while they are tried. */
+    /**
+     * On an irregular tree hundreds of roots may be unsafe for a large group, and repairs wait while they are tried.
+     */
     private static final long WORK_PER_TREE = 1_000_000;
 
     /** One component's tree, and why it has its root. */
     record Choice(
             TreeMembers members, Shape shape, Reason reason, RootMeasure measure, double score, int betterRoots) {}
 
-    private final MulticastTopology multicastTopology;
+    private final MulticastTopology topology;
     private final SwitchGraph graph;
     private final RootMeasure measure;
     private final TurnLedger ledger;
@@ -28,18 +30,18 @@ final class TreeSetBuilder {
     private final int[] treesOnChannel;
 
     TreeSetBuilder(MulticastPlan.RoutingIndex routingIndex) {
-        multicastTopology = routingIndex.multicastTopology();
+        topology = routingIndex.topology();
         measure = routingIndex.measure();
         ledger = routingIndex.ledger();
-        graph = multicastTopology.graph();
-        partial = new PartialTree(multicastTopology, ledger);
+        graph = topology.graph();
+        partial = new PartialTree(topology, ledger);
         treesRooted = new int[graph.switchCount()];
         treesOnChannel = new int[graph.channelCount()];
     }
 
     /** Counts a tree whose turns the ledger already holds. */
-    void count(PlannedTree planted) {
-        planted.shapes().forEach(shape -> count(shape, 1));
+    void count(PlannedTree planned) {
+        planned.shapes().forEach(shape -> count(shape, 1));
     }
 
     private void count(Shape shape, int change) {
@@ -51,24 +53,24 @@ final class TreeSetBuilder {
     }
 
     /** Takes out a counted tree. */
-    void fell(PlannedTree planted) {
-        planted.shapes().forEach(this::fell);
+    void remove(PlannedTree planned) {
+        planned.shapes().forEach(this::remove);
     }
 
-    private void fell(Shape shape) {
+    private void remove(Shape shape) {
         count(shape, -1);
         ledger.releaseTree(shape.turns());
     }
 
     /** The same tree on a new routing, if it still joins its members and is still safe. */
-    Optional<PlannedTree> transplant(PlannedTree former) {
-        int serviceLevel = levelOf(former.request());
+    Optional<PlannedTree> carryOver(PlannedTree former) {
+        int sl = slOf(former.request());
         Lid mlid = former.request().mlid();
-        return plantComponents(
+        return buildComponents(
                 former.request(),
-                serviceLevel,
+                sl,
                 members -> formerIn(members, mlid, former)
-                        .flatMap(tree -> grower(mlid, serviceLevel, members, tree)
+                        .flatMap(tree -> builder(mlid, sl, members, tree)
                                 .unchanged(graph.indexOf(tree.root()))
                                 .map(shape -> new Choice(
                                         members,
@@ -79,34 +81,34 @@ final class TreeSetBuilder {
                                         tree.betterRoots()))));
     }
 
-    PlannedTree plant(TreeRequest request, @Nullable PlannedTree former) {
-        return plant(request, levelOf(request), former)
+    PlannedTree build(TreeRequest request, @Nullable PlannedTree former) {
+        return build(request, slOf(request), former)
                 .orElseThrow(() -> new IllegalStateException("the routing's flood tree is not safe to flood"));
     }
 
-    private int levelOf(TreeRequest request) {
-        return multicastTopology.routing().vls().multicastLevel(request.serviceLevel());
+    private int slOf(TreeRequest request) {
+        return topology.routing().vls().multicastLevel(request.serviceLevel());
     }
 
-    private Optional<PlannedTree> plant(TreeRequest request, int serviceLevel, @Nullable PlannedTree former) {
-        return plantComponents(request, serviceLevel, members -> {
+    private Optional<PlannedTree> build(TreeRequest request, int sl, @Nullable PlannedTree former) {
+        return buildComponents(request, sl, members -> {
             RootedTree before = formerIn(members, request.mlid(), former).orElse(null);
-            RootScores scores = new RootScores(members, multicastTopology.hops(request.mlid()), measure);
-            TreeBuilder grower = grower(request.mlid(), serviceLevel, members, before);
+            RootScores scores = new RootScores(members, topology.hops(request.mlid()), measure);
+            TreeBuilder builder = builder(request.mlid(), sl, members, before);
             return Optional.ofNullable(before)
-                    .flatMap(tree -> adapt(tree, members, scores, grower))
-                    .or(() -> bestSafe(scores, grower, SwitchGraph.NONE).map(shape -> chosen(members, shape, scores)))
-                    .or(() -> flooded(members, scores, grower));
+                    .flatMap(tree -> adapt(tree, members, scores, builder))
+                    .or(() -> bestSafe(scores, builder, SwitchGraph.NONE).map(shape -> chosen(members, shape, scores)))
+                    .or(() -> flooded(members, scores, builder));
         });
     }
 
-    private Optional<PlannedTree> plantComponents(
-            TreeRequest request, int serviceLevel, Function<TreeMembers, Optional<Choice>> chooser) {
+    private Optional<PlannedTree> buildComponents(
+            TreeRequest request, int sl, Function<TreeMembers, Optional<Choice>> chooser) {
         List<Choice> choices = new ArrayList<>();
-        for (TreeMembers members : TreeMembers.of(request, multicastTopology)) {
+        for (TreeMembers members : TreeMembers.of(request, topology)) {
             Optional<Choice> choice = chooser.apply(members);
             if (choice.isEmpty()) {
-                choices.forEach(made -> fell(made.shape()));
+                choices.forEach(made -> remove(made.shape()));
                 return Optional.empty();
             }
             count(choice.get().shape(), 1);
@@ -115,7 +117,7 @@ final class TreeSetBuilder {
         }
         return Optional.of(new PlannedTree(
                 request,
-                new TreeWriter(multicastTopology, request).write(serviceLevel, choices),
+                new TreeWriter(topology, request).write(sl, choices),
                 choices.stream().map(Choice::shape).toList()));
     }
 
@@ -124,26 +126,25 @@ final class TreeSetBuilder {
         return components.stream()
                 .filter(tree -> {
                     int root = graph.indexOf(tree.root());
-                    return root != SwitchGraph.NONE
-                            && multicastTopology.hops(mlid).connected(root, members.anySwitch());
+                    return root != SwitchGraph.NONE && topology.hops(mlid).connected(root, members.anySwitch());
                 })
                 .findFirst();
     }
 
-    private TreeBuilder grower(Lid mlid, int serviceLevel, TreeMembers members, @Nullable RootedTree former) {
-        TreeBuilder grower = new TreeBuilder(multicastTopology, partial, treesOnChannel, mlid, serviceLevel, members);
+    private TreeBuilder builder(Lid mlid, int sl, TreeMembers members, @Nullable RootedTree former) {
+        TreeBuilder builder = new TreeBuilder(topology, partial, treesOnChannel, mlid, sl, members);
         if (former != null) {
-            grower.remember(former);
+            builder.remember(former);
         }
-        return grower;
+        return builder;
     }
 
     /** A root stays until more switches beat it than when it was chosen; the ones that did then were not safe. */
-    private Optional<Choice> adapt(RootedTree former, TreeMembers members, RootScores scores, TreeBuilder grower) {
+    private Optional<Choice> adapt(RootedTree former, TreeMembers members, RootScores scores, TreeBuilder builder) {
         int root = graph.indexOf(former.root());
         if (former.reason() == Reason.FLOOD_TREE) {
             // More members make no root safer, but fewer may.
-            Optional<Choice> flooded = flooded(members, scores, grower);
+            Optional<Choice> flooded = flooded(members, scores, builder);
             if (flooded.isPresent()
                     && flooded.get().shape().towardsRoot().length
                             <= former.edges().size()) {
@@ -153,30 +154,30 @@ final class TreeSetBuilder {
             return flooded;
         }
         boolean outdone = scores.betterThan(root) > former.betterRoots() || former.measure() != measure;
-        return (outdone ? bestSafe(scores, grower, root) : Optional.<Shape>empty())
-                .or(() -> grower.mended(root))
+        return (outdone ? bestSafe(scores, builder, root) : Optional.<Shape>empty())
+                .or(() -> builder.repaired(root))
                 .map(shape -> chosen(members, shape, scores));
     }
 
     /** @param toBeat only roots with a better score than this one's are tried, unless it is {@code NONE} */
-    private Optional<Shape> bestSafe(RootScores scores, TreeBuilder grower, int toBeat) {
+    private Optional<Shape> bestSafe(RootScores scores, TreeBuilder builder, int toBeat) {
         int best = scores.best(treesRooted);
         if (toBeat != SwitchGraph.NONE && !scores.isBetter(best, toBeat)) {
             return Optional.empty();
         }
-        long mostWork = ledger.work() + WORK_PER_TREE;
-        return grower.from(best)
+        long maxWork = ledger.work() + WORK_PER_TREE;
+        return builder.from(best)
                 .or(() -> scores.ranked(treesRooted).stream()
                         .skip(1)
-                        .takeWhile(root -> ledger.work() < mostWork)
+                        .takeWhile(root -> ledger.work() < maxWork)
                         .takeWhile(root -> toBeat == SwitchGraph.NONE || scores.isBetter(root, toBeat))
-                        .map(grower::from)
+                        .map(builder::from)
                         .flatMap(Optional::stream)
                         .findFirst());
     }
 
-    private Optional<Choice> flooded(TreeMembers members, RootScores scores, TreeBuilder grower) {
-        return grower.alongFloodTree()
+    private Optional<Choice> flooded(TreeMembers members, RootScores scores, TreeBuilder builder) {
+        return builder.alongFloodTree()
                 .map(shape -> new Choice(
                         members,
                         shape,

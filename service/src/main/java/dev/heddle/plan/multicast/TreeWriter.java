@@ -28,13 +28,13 @@ final class TreeWriter {
     private final Set<Guid> receivers = new LinkedHashSet<>();
     private final Set<Guid> sendOnly = new LinkedHashSet<>();
 
-    TreeWriter(MulticastTopology multicastTopology, TreeRequest request) {
+    TreeWriter(MulticastTopology topology, TreeRequest request) {
         this.request = request;
-        graph = multicastTopology.graph();
-        destinations = multicastTopology.destinations();
+        graph = topology.graph();
+        destinations = topology.destinations();
     }
 
-    GroupTree write(int serviceLevel, List<TreeSetBuilder.Choice> choices) {
+    GroupTree write(int sl, List<TreeSetBuilder.Choice> choices) {
         List<RootedTree> components = choices.stream().map(this::writeComponent).toList();
         Map<Guid, PortSet> entries = new LinkedHashMap<>();
         ports.forEach((sw, set) -> entries.put(graph.node(sw).guid(), PortSet.of(set)));
@@ -43,11 +43,10 @@ final class TreeWriter {
                 .distinct()
                 .sorted()
                 .toList();
-        return new GroupTree(
-                new MulticastTree(request.mlid(), serviceLevel, entries, receivers, sendOnly), components, unserved);
+        return new GroupTree(new MulticastTree(request.mlid(), sl, entries, receivers, sendOnly), components, unserved);
     }
 
-    /** Such a member needs no switch to hear its only neighbour. */
+    /** A member that is cabled straight to another adapter needs no switch to hear it. */
     private boolean isBackToBack(Guid member) {
         return destinations.indexOf(member) == Destinations.NONE
                 && graph.topology()

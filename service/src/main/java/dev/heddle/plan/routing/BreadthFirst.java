@@ -68,7 +68,7 @@ public final class BreadthFirst {
         return Arrays.copyOf(order, size);
     }
 
-    /** The cables by which they were reached, with the origins as roots. */
+    /** The cables by which the switches were reached, with the origins as roots. */
     public SpanningTree tree() {
         return new SpanningTree(graph, towardsOrigin.clone());
     }

@@ -76,7 +76,8 @@ public final class NextHops {
     }
 
     /**
-     * These next hops for the chosen targets and the other's for the rest, if the other allows all that is taken from these.
+     * These next hops for the chosen targets and the other's for the rest, if the other allows all that is taken from
+     * these.
      */
     public Optional<NextHops> fittedInto(NextHops other, BitSet targets) {
         long[] chosen = Arrays.copyOf(targets.toLongArray(), allowed.length);

@@ -20,8 +20,8 @@ public final class PortCounters {
     private final int[] load = new int[Node.MAX_PORTS + 1];
 
     /**
-     * How far the turn moves on between target switches. If all tiers of a tree counted alike, the destinations that
-     * a leaf sends to one spine would all leave that spine by one port.
+     * How far the round robin moves on between target switches. If all tiers of a tree counted alike, the destinations
+     * that a leaf sends to one spine would all leave that spine by one port.
      */
     private final int drift;
 

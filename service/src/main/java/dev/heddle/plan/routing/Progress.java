@@ -1,6 +1,6 @@
 package dev.heddle.plan.routing;
 
-/** Hears how far a long computation has come. It may be called from several threads. */
+/** Is told how far a long computation has come. It may be called from several threads. */
 @FunctionalInterface
 public interface Progress {
     Progress IGNORED = (stage, done, total) -> {};

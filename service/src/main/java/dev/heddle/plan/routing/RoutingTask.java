@@ -4,23 +4,17 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
-import dev.heddle.model.topology.Topology;
 
 /**
- * A fabric to route. It may be in several components, or have no switch at all.
+ * A fabric to route. It may be disconnected, or have no switch at all.
  *
  * @param maxVls the data VLs that the engine may use
- * @param previousVls those of the routing in force, for an engine that keeps path SLs as they are
+ * @param previousVls the VLs of the routing in force, for an engine that keeps path SLs as they are
  */
 public record RoutingTask(
         Destinations destinations, HopMatrix hops, int maxVls, Progress progress, VlAssignment previousVls) {
     public RoutingTask(Destinations destinations, HopMatrix hops, int maxVls, Progress progress) {
         this(destinations, hops, maxVls, progress, VlAssignment.SINGLE);
-    }
-
-    public static RoutingTask of(Topology topology, int lmc, int maxVls) {
-        SwitchGraph graph = SwitchGraph.of(topology);
-        return new RoutingTask(Destinations.of(graph, lmc), HopMatrix.of(graph), maxVls, Progress.IGNORED);
     }
 
     public SwitchGraph graph() {

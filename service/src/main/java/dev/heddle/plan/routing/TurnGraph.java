@@ -10,7 +10,7 @@ import java.util.Arrays;
  * The turns that traffic takes from one channel into the next, kept free of cycles and so of credit loops. A vertex is
  * a channel on a VL; with one VL it is the channel's own number.
  *
- * <p>The graph keeps a topological order of its vertices and mends it as turns are added, so most additions cost one
+ * <p>The graph keeps a topological order of its vertices and updates it as turns are added, so most additions cost one
  * comparison. The others search from both ends of the turn at once, between their ranks, until the searches meet or
  * one runs out (after Haeupler, Kavitha, Mathew, Sen and Tarjan, 2012). It is not safe for use by several threads.
  */
@@ -219,7 +219,7 @@ public final class TurnGraph {
             return false;
         }
 
-        /** Moves what it found to the far end of a range of ranks, and keeps all else in order. */
+        /** Moves the vertices found to the far end of a range of ranks, and keeps all else in order. */
         void moveFound(int near, int far, int step) {
             int moved = 0;
             int free = near;

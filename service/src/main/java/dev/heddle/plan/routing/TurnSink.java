@@ -1,6 +1,6 @@
 package dev.heddle.plan.routing;
 
-/** Hears of a turn from one channel into the next. */
+/** Receives a turn from one channel into the next. */
 @FunctionalInterface
 public interface TurnSink {
     void accept(int in, int out);

@@ -36,7 +36,7 @@ class NextHopsTest {
     @ParameterizedTest
     @ValueSource(strings = {"fattree3:8,shuffle", "fattree3:8,fail=0.2,shuffle", "mesh:70:1"})
     void aSwitchIsTransitIfANeighbourMaySendItTrafficForAnother(String spec) {
-        RoutingTask task = RoutingTask.of(Samples.generate(spec), 0, 1);
+        RoutingTask task = Samples.task(Samples.generate(spec), 0, 1);
         SwitchGraph graph = task.graph();
         NextHops nextHops =
                 new Orientation(task.destinations(), TreeShape.of(task).heights()).nextHops();

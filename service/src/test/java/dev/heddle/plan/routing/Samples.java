@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.completion.Completion;
 import dev.heddle.verify.Verdict;
@@ -24,6 +26,11 @@ public final class Samples {
 
     public static Topology generate(String spec) {
         return FabricSpec.parse(spec).topology();
+    }
+
+    public static RoutingTask task(Topology topology, int lmc, int maxVls) {
+        SwitchGraph graph = SwitchGraph.of(topology);
+        return new RoutingTask(Destinations.of(graph, lmc), HopMatrix.of(graph), maxVls, Progress.IGNORED);
     }
 
     /** Two levels, named leaf0 and spine0 onwards. */
@@ -63,7 +70,7 @@ public final class Samples {
     }
 
     public static Routing soundly(Engine engine, Topology topology) {
-        return soundly(engine, RoutingTask.of(topology, 0, 1));
+        return soundly(engine, task(topology, 0, 1));
     }
 
     public static Verdict verdict(Routing routing) {

@@ -67,12 +67,12 @@ public final class Completion {
         Draft draft = Draft.copyOf(given);
         return completer
                 .start(draft, hints)
-                .filter(mending -> fill(mending, draft, given))
-                .map(mending -> mending.routing(rationale));
+                .filter(partial -> fill(partial, draft, given))
+                .map(partial -> partial.routing(rationale));
     }
 
-    private boolean fill(RouteCompleter.Mending mending, Draft draft, UnicastTables given) {
-        boolean whole = mending.fill(openGaps(draft), new Guidance(given, given, null));
+    private boolean fill(RouteCompleter.PartialRouting partial, Draft draft, UnicastTables given) {
+        boolean whole = partial.fill(openGaps(draft), new Guidance(given, given, null));
         // A wrong entry is for the verifier to show, and not for this pass to hide.
         draft.overlay(given);
         return whole;
@@ -88,9 +88,9 @@ public final class Completion {
 
     private Routing regardless() {
         Draft draft = Draft.copyOf(routes.tables());
-        RouteCompleter.Mending mending = completer.startRegardless(draft);
-        mending.fill(openGaps(draft), new Guidance(routes.tables(), null, null));
+        RouteCompleter.PartialRouting partial = completer.startRegardless(draft);
+        partial.fill(openGaps(draft), new Guidance(routes.tables(), null, null));
         draft.overlay(routes.tables());
-        return mending.routing(routes.rationale());
+        return partial.routing(routes.rationale());
     }
 }

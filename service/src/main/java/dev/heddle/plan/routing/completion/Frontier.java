@@ -38,7 +38,7 @@ final class Frontier {
         waiting = new int[lengths.length];
     }
 
-    /** Turns to a column whose entries all arrive, and returns whether it is blank. */
+    /** Begins a column whose entries all arrive, and returns whether it is blank. */
     boolean survey(int column) {
         int target = destinations.switchOf(column);
         int routed = 0;
@@ -110,7 +110,7 @@ final class Frontier {
         return earliest;
     }
 
-    /** After one new valley, the other switches may get by without. */
+    /** After one new valley, the other switches may need none. */
     private boolean routeOneByValley() {
         for (int i = 0; i < waitingCount; i++) {
             int sw = waiting[i];

@@ -50,7 +50,7 @@ final class HopChoice {
         expected = new int[graph.switchCount()];
     }
 
-    /** Turns to a column in which these switches have no route. */
+    /** Begins a column in which these switches have no route. */
     void begin(int column, int[] waiting, int count) {
         destination = column;
         columnLoads = destinations.isSwitch(column) ? null : guidance.loads();

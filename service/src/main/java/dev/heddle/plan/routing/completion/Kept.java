@@ -8,7 +8,7 @@ import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** How much of some tables to build on, from most to least. None of these moves traffic between adapters. */
+/** How much of some tables to build on, from most to least. No choice moves traffic between adapters. */
 public enum Kept {
     EVERYTHING,
     /** Every switch's entries for adapters. */

@@ -1,6 +1,5 @@
 package dev.heddle.plan.routing.completion;
 
-import dev.heddle.plan.routing.usage.UsedTurns;
 import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
@@ -10,6 +9,7 @@ import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.TurnGraph;
 import dev.heddle.plan.routing.engine.updown.Orientation;
 import dev.heddle.plan.routing.engine.updown.TreeShape;
+import dev.heddle.plan.routing.usage.UsedTurns;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -25,12 +25,12 @@ public final class RouteCompleter {
     private static final int SEARCH_STARTS = 8;
 
     /** A draft with its flood tree, and the rule that keeps further routes safe beside both. */
-    public final class Mending {
+    public final class PartialRouting {
         private final Draft draft;
         private final TurnRule rule;
         private final Forest floodTree;
 
-        private Mending(Draft draft, TurnRule rule, Forest floodTree) {
+        private PartialRouting(Draft draft, TurnRule rule, Forest floodTree) {
             this.draft = draft;
             this.rule = rule;
             this.floodTree = floodTree;
@@ -42,11 +42,11 @@ public final class RouteCompleter {
 
         /** Returns whether all these columns, whose entries must all arrive, are now complete. */
         public boolean fill(BitSet columns, Guidance guidance) {
-            return grower(guidance).fill(columns);
+            return gapFiller(guidance).fill(columns);
         }
 
-        private RouteGrower grower(Guidance guidance) {
-            return new RouteGrower(draft, task.hops(), rule, floodTree, guidance);
+        private GapFiller gapFiller(Guidance guidance) {
+            return new GapFiller(draft, task.hops(), rule, floodTree, guidance);
         }
 
         public Routing routing(Rationale rationale) {
@@ -61,7 +61,7 @@ public final class RouteCompleter {
     private final RoutingTask task;
     private final VlAssignment vls;
 
-    /** All 0 unless the fabric is a tree. */
+    /** By switch, its height in the tree; all 0 if the fabric is no tree. */
     private final int[] heights;
 
     public RouteCompleter(RoutingTask task, VlAssignment vls) {
@@ -71,27 +71,27 @@ public final class RouteCompleter {
         heights = shape.objection().isEmpty() ? shape.heights() : new int[shape.heights().length];
     }
 
-    /** Only paths that keep to one VL are mended here. An engine that moves them between VLs has its own rules. */
+    /** Only paths that keep to one VL can be completed. An engine that moves them between VLs has its own rules. */
     public static boolean understands(VlAssignment vls) {
         return vls.map().equals(new SlToVlMap.ByServiceLevel(vls.count()));
     }
 
     /**
-     * Finds a flood tree beside the draft's routes. It is empty if these hold a credit loop, or no tree was found.
+     * Finds a flood tree beside the draft's routes. Empty if the routes hold a credit loop, or no tree was found.
      *
      * @param hints trees, or parts of trees, to try first
      */
-    public Optional<Mending> start(Draft draft, List<Forest> hints) {
+    public Optional<PartialRouting> start(Draft draft, List<Forest> hints) {
         return understands(vls) ? start(draft, UsedTurns.of(draft.tables(), vls).toGraph(), hints) : Optional.empty();
     }
 
     /** The same for a draft whose turns are known, on VLs that it {@link #understands}. */
-    public Optional<Mending> start(Draft draft, TurnGraph used, List<Forest> hints) {
+    public Optional<PartialRouting> start(Draft draft, TurnGraph used, List<Forest> hints) {
         if (!used.sort()) {
             return Optional.empty();
         }
         Forest nothing = Forest.of(task.graph(), channel -> false);
-        List<Supplier<Optional<Mending>>> tries = new ArrayList<>();
+        List<Supplier<Optional<PartialRouting>>> tries = new ArrayList<>();
         for (Forest hint : hints) {
             // A tree that is safe on every VL is a way out for every path, whatever its SL.
             IntStream.of(vls.count(), 1)
@@ -111,16 +111,16 @@ public final class RouteCompleter {
      *
      * @param treeVls on how many VLs to make room for the tree
      */
-    public Mending startAroundTree(Draft blank, Forest remains, UnicastTables former, int treeVls) {
-        Mending mending = growTree(blank, new TurnGraph(task.graph(), vls.count()), remains, 0, treeVls)
+    public PartialRouting startAroundTree(Draft blank, Forest remains, UnicastTables former, int treeVls) {
+        PartialRouting partial = growTree(blank, new TurnGraph(task.graph(), vls.count()), remains, 0, treeVls)
                 .orElseThrow();
-        mending.grower(new Guidance(former, null, null)).readmit();
-        return mending;
+        partial.gapFiller(new Guidance(former, null, null)).readmit();
+        return partial;
     }
 
-    /** For tables in which a credit loop is past avoiding: routes are simply shortest. */
-    public Mending startRegardless(Draft draft) {
-        return new Mending(draft, TurnRule.ANY, upDownTree());
+    /** For tables in which a credit loop cannot be avoided: routes are simply shortest. */
+    public PartialRouting startRegardless(Draft draft) {
+        return new PartialRouting(draft, TurnRule.ANY, upDownTree());
     }
 
     /** Turns for routes that are to be given their SLs, beside this flood tree. */
@@ -135,7 +135,7 @@ public final class RouteCompleter {
         return Forest.of(new Orientation(task.destinations(), heights).floodTree());
     }
 
-    private Optional<Mending> growTree(Draft draft, TurnGraph used, Forest forest, int start, int treeVls) {
+    private Optional<PartialRouting> growTree(Draft draft, TurnGraph used, Forest forest, int start, int treeVls) {
         TurnGraph turns = used.copy();
         IntStream.range(0, treeVls).forEach(vl -> forest.addTurnsTo(turns, vl));
         if (!turns.sort()) {
@@ -144,6 +144,6 @@ public final class RouteCompleter {
         SafeTurns safe = new SafeTurns(task.destinations(), vls, heights, turns);
         return new FloodTreeSearch(forest, safe, treeVls)
                 .from(start, task.hops())
-                .map(tree -> new Mending(draft, safe, tree));
+                .map(tree -> new PartialRouting(draft, safe, tree));
     }
 }

@@ -79,22 +79,22 @@ public final class SafeTurns implements TurnRule {
     }
 
     /** Admits on one SL all routes between two switches, both ways, or none of them. */
-    public boolean admitPair(Draft draft, int a, int b, int serviceLevel) {
-        return settle(addPaths(draft, a, b, serviceLevel) && addPaths(draft, b, a, serviceLevel));
+    public boolean admitPair(Draft draft, int a, int b, int sl) {
+        return settle(addPaths(draft, a, b, sl) && addPaths(draft, b, a, sl));
     }
 
-    private boolean addPaths(Draft draft, int source, int target, int serviceLevel) {
+    private boolean addPaths(Draft draft, int source, int target, int sl) {
         for (int destination = destinations.ofSwitch(target); destination < destinations.end(target); destination++) {
             int channel = draft.channel(source, destination);
-            if (channel != NONE && !addPath(draft, destination, channel, serviceLevel, true)) {
+            if (channel != NONE && !addPath(draft, destination, channel, sl, true)) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean addPath(Draft draft, int destination, int first, int serviceLevel, boolean valleys) {
-        int vl = serviceLevel % vls.count();
+    private boolean addPath(Draft draft, int destination, int first, int sl, boolean valleys) {
+        int vl = sl % vls.count();
         int in = first;
         for (int out = draft.channel(graph.target(in), destination);
                 out != NONE;

@@ -18,15 +18,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Makes a routing of the tables that switches were found with. Those hold neither a flood tree nor path SLs, which come from
- * the last manager's notes; failing those, the routes that the policy would make now serve as a guess at both.
+ * Makes a routing of the tables that switches were found with. Those hold neither a flood tree nor path SLs, which come
+ * from the last manager's notes; failing those, the routes that the policy would make now serve as a guess at both.
  */
 public final class Adoption {
     /** Stands for the engine where the tables are not those that one of ours makes. */
     public static final String ENGINE = "adopted";
 
     /** With fewer of the routes between adapters arriving, the tables are not worth building on. */
-    private static final double LEAST_INTACT = 0.75;
+    private static final double MIN_INTACT = 0.75;
 
     /** The most routes between adapters that may be moved to open a credit loop. */
     private static final double MAX_MOVED = 0.02;
@@ -39,7 +39,7 @@ public final class Adoption {
     private final UnicastTables intact;
     private final List<Forest> hints;
 
-    /** @param task its VLs are the most that may be used */
+    /** @param task its VLs are the limit */
     public Adoption(RoutingTask task, UnicastTables found, RouteNotes notes, Routing fresh) {
         this.notes = notes;
         this.task = task;
@@ -64,7 +64,7 @@ public final class Adoption {
     /** Ways to keep the tables, from the one that keeps most; none if they are blank or badly broken. */
     public List<Attempt> attempts(boolean allowCreditLoops) {
         List<Attempt> attempts = new ArrayList<>();
-        if (changedShare(intact) > 1 - LEAST_INTACT) {
+        if (changedShare(intact) > 1 - MIN_INTACT) {
             return attempts;
         }
         RouteCompleter oneVl = new RouteCompleter(task, VlAssignment.SINGLE);
@@ -90,7 +90,7 @@ public final class Adoption {
         return attempts;
     }
 
-    /** So it is after a switch has restarted under the engine's own routes. */
+    /** The tables found have gaps, but no other entries, when a switch has restarted under the engine's routes. */
     private boolean lacksOnlyEntriesOf(UnicastTables tables) {
         for (int sw = 0; sw < task.graph().switchCount(); sw++) {
             for (int at = tables.nextDifference(found, sw, 0); at >= 0; at = tables.nextDifference(found, sw, at + 1)) {
@@ -125,7 +125,7 @@ public final class Adoption {
     private Optional<Routing> around(Kept kept, RouteCompleter completer) {
         Draft draft = kept.of(intact);
         UnicastTables fixed = Draft.copyOf(draft.tables()).tables();
-        return completer.start(draft, hints).flatMap(mending -> finish(mending, draft, Optional.of(fixed)));
+        return completer.start(draft, hints).flatMap(partial -> finish(partial, draft, Optional.of(fixed)));
     }
 
     private Optional<Routing> regardless(RouteCompleter completer) {
@@ -142,10 +142,11 @@ public final class Adoption {
                 .filter(routing -> changedShare(routing.tables()) <= changedShare(intact) + MAX_MOVED);
     }
 
-    private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, Optional<UnicastTables> fixed) {
+    private Optional<Routing> finish(
+            RouteCompleter.PartialRouting partial, Draft draft, Optional<UnicastTables> fixed) {
         Guidance guidance = new Guidance(found, fixed.orElse(null), ChannelLoads.of(draft.tables()));
-        return mending.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
-                ? Optional.of(mending.routing(rationale(draft.tables())))
+        return partial.fill(Draft.gaps(draft.tables(), task.hops()), guidance)
+                ? Optional.of(partial.routing(rationale(draft.tables())))
                 : Optional.empty();
     }
 

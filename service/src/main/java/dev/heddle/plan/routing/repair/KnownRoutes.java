@@ -2,11 +2,11 @@ package dev.heddle.plan.routing.repair;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
-import dev.heddle.model.forwarding.VlAssignment;
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.completion.Draft;
@@ -113,7 +113,9 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
         return new UnicastTables(now, rows);
     }
 
-    /** The routes that still arrive in a changed fabric. All arrived before, so only lost cables can have broken any. */
+    /**
+     * The routes that still arrive in a changed fabric. All arrived before, so only lost cables can have broken any.
+     */
     Draft intactIn(Destinations now, Rewiring rewiring) {
         Draft draft = Draft.copyOf(onto(now, rewiring, false));
         for (int sw = 0; sw < now.graph().switchCount(); sw++) {

@@ -67,7 +67,7 @@ public final class Repair {
             attempts.add(this::regardless);
         }
         if (RouteCompleter.understands(vls)) {
-            // Routes to switches can hem in a tree's one VL; on several VLs they are a small part of the trouble.
+            // On one VL, routes to switches can block a repair; on several VLs, dropping them helps little.
             for (Kept kept : vls.isSingle() ? List.of(Kept.values()) : List.of(Kept.EVERYTHING)) {
                 attempts.add(() -> around(kept));
             }
@@ -125,26 +125,26 @@ public final class Repair {
         Usage usage = source.usageAfter(draft.tables(), vls);
         return completer()
                 .start(draft, usage.turns().toGraph(), List.of(floodTreeRemains()))
-                .flatMap(mending -> finish(mending, draft, usage.loads()));
+                .flatMap(partial -> finish(partial, draft, usage.loads()));
     }
 
     /** Where the routes leave no room for a flood tree or a detour, the tree goes first and a few routes give way. */
     private Optional<Routing> aroundFloodTree(int treeVls) {
         Draft draft = new Draft(destinations, UnicastTables.localRows(destinations));
         UnicastTables former = source.onto(destinations, sinceSource, true);
-        RouteCompleter.Mending mending = completer().startAroundTree(draft, floodTreeRemains(), former, treeVls);
-        return finish(mending, draft, ChannelLoads.of(draft.tables()));
+        RouteCompleter.PartialRouting partial = completer().startAroundTree(draft, floodTreeRemains(), former, treeVls);
+        return finish(partial, draft, ChannelLoads.of(draft.tables()));
     }
 
-    private Optional<Routing> finish(RouteCompleter.Mending mending, Draft draft, ChannelLoads loads) {
+    private Optional<Routing> finish(RouteCompleter.PartialRouting partial, Draft draft, ChannelLoads loads) {
         BitSet gaps = Draft.gaps(draft.tables(), task.hops());
-        if (!mending.fill(gaps, new Guidance(formerEntries(), null, loads))) {
+        if (!partial.fill(gaps, new Guidance(formerEntries(), null, loads))) {
             return Optional.empty();
         }
         if (hasUnknownCables()) {
-            new Sharing(draft, mending.rule(), ChannelLoads.of(draft.tables()), sinceCurrent.gained()).share();
+            new Sharing(draft, partial.rule(), ChannelLoads.of(draft.tables()), sinceCurrent.gained()).share();
         }
-        return Optional.of(mending.routing(rationale));
+        return Optional.of(partial.routing(rationale));
     }
 
     /** The entries in force, and the baseline's for switches and hosts that have returned. */

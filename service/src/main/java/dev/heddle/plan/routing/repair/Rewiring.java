@@ -60,7 +60,7 @@ final class Rewiring {
                 && Arrays.stream(formerSwitch).noneMatch(former -> former == NONE);
     }
 
-    /** {@link SwitchGraph#NONE} for a new switch. */
+    /** The index that a switch had; {@link SwitchGraph#NONE} for a new one. */
     int formerSwitch(int sw) {
         return formerSwitch[sw];
     }
@@ -90,15 +90,15 @@ final class Rewiring {
         if (vls.serviceLevels().length == 0 || hasSameSwitches()) {
             return vls;
         }
-        byte[][] levels = new byte[formerSwitch.length][formerSwitch.length];
-        int[] known = IntStream.range(0, levels.length)
+        byte[][] sls = new byte[formerSwitch.length][formerSwitch.length];
+        int[] known = IntStream.range(0, sls.length)
                 .filter(sw -> formerSwitch[sw] != NONE)
                 .toArray();
         for (int from : known) {
             for (int to : known) {
-                levels[from][to] = vls.serviceLevels()[formerSwitch[from]][formerSwitch[to]];
+                sls[from][to] = vls.serviceLevels()[formerSwitch[from]][formerSwitch[to]];
             }
         }
-        return new VlAssignment(vls.count(), levels, vls.map());
+        return new VlAssignment(vls.count(), sls, vls.map());
     }
 }

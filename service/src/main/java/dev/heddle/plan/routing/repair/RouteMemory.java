@@ -18,14 +18,14 @@ public final class RouteMemory {
     private static final int MAX_GROWTH = 2;
 
     /** The fabric as the engine saw it, and what the engine said. */
-    private record Design(int switches, int hosts, Rationale rationale) {}
+    private record Original(int switches, int hosts, Rationale rationale) {}
 
-    private final Design design;
+    private final Original original;
     private final KnownRoutes current;
     private final KnownRoutes baseline;
 
-    private RouteMemory(Design design, KnownRoutes current, KnownRoutes baseline) {
-        this.design = design;
+    private RouteMemory(Original original, KnownRoutes current, KnownRoutes baseline) {
+        this.original = original;
         this.current = current;
         this.baseline = baseline;
     }
@@ -34,7 +34,9 @@ public final class RouteMemory {
         Destinations destinations = routing.tables().destinations();
         KnownRoutes known = new KnownRoutes(routing);
         return new RouteMemory(
-                new Design(destinations.graph().switchCount(), hosts(destinations), routing.rationale()), known, known);
+                new Original(destinations.graph().switchCount(), hosts(destinations), routing.rationale()),
+                known,
+                known);
     }
 
     private static int hosts(Destinations destinations) {
@@ -47,12 +49,12 @@ public final class RouteMemory {
      */
     public boolean isOutgrownBy(Destinations destinations) {
         return isOutgrownBy(destinations.graph().switchCount())
-                || (destinations.count() > MAX_GROWTH * design.hosts
-                        && hosts(destinations) > MAX_GROWTH * design.hosts);
+                || (destinations.count() > MAX_GROWTH * original.hosts
+                        && hosts(destinations) > MAX_GROWTH * original.hosts);
     }
 
     public boolean isOutgrownBy(long switches) {
-        return switches > (long) MAX_GROWTH * design.switches;
+        return switches > (long) MAX_GROWTH * original.switches;
     }
 
     /** Does now the part of the next repair that reads every entry and does not depend on what fails. */
@@ -71,18 +73,18 @@ public final class RouteMemory {
     }
 
     RouteMemory with(KnownRoutes newCurrent, KnownRoutes newBaseline) {
-        return new RouteMemory(design, newCurrent, newBaseline);
+        return new RouteMemory(original, newCurrent, newBaseline);
     }
 
-    /** The engine's account, less the switches and hosts that are gone. */
+    /** The engine's rationale, less the switches and hosts that are gone. */
     Rationale rationaleFor(Topology topology) {
-        Rationale original = design.rationale;
-        List<Guid> roots = original.roots().stream()
+        Rationale given = original.rationale;
+        List<Guid> roots = given.roots().stream()
                 .filter(root -> topology.node(root).isPresent())
                 .toList();
-        List<Guid> hostOrder = original.hostOrder().stream()
+        List<Guid> hostOrder = given.hostOrder().stream()
                 .filter(host -> topology.endPort(host).isPresent())
                 .toList();
-        return new Rationale(original.engine(), original.explanation(), original.shape(), roots, hostOrder);
+        return new Rationale(given.engine(), given.explanation(), given.shape(), roots, hostOrder);
     }
 }

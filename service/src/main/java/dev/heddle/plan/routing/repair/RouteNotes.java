@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a manager must leave to its successor, because switches do not hold it: the flood tree and the SLs of paths. A
- * search may not find either again, and hosts go on using the old SLs. Notes are hints, and are verified like any.
+ * search may not find either again, and hosts go on using the old SLs. Notes are hints, so what is built on them is
+ * verified.
  *
  * @param checksum of the tables, which tells whether they are still this engine's
  * @param floodTree for each switch, its GUID and then its port towards the root, or 0
@@ -28,14 +29,14 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
     private static final int BYTES_PER_SWITCH = Long.BYTES + 1;
 
     public RouteNotes {
-        boolean levelsFit = IntStream.range(0, serviceLevels.length)
+        boolean slsFit = IntStream.range(0, serviceLevels.length)
                 .allMatch(pair -> serviceLevels[pair] >= 0 && serviceLevels[pair] <= VlAssignment.MAX);
-        if (vls < 1 || vls > VlAssignment.MAX || !levelsFit) {
+        if (vls < 1 || vls > VlAssignment.MAX || !slsFit) {
             throw new IllegalArgumentException("the notes name a VL or SL that does not exist");
         }
     }
 
-    /** Where notes outlive the process. */
+    /** Keeps notes beyond the life of the process. */
     public interface Store {
         /** {@link #NONE} if none were saved. */
         RouteNotes load();
@@ -68,10 +69,10 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
                     .put((byte) (channel == SwitchGraph.NONE ? 0 : graph.port(channel)));
         }
         VlAssignment vls = RouteCompleter.understands(routing.vls()) ? routing.vls() : VlAssignment.SINGLE;
-        ByteBuffer levels = ByteBuffer.allocate(vls.serviceLevels().length * graph.switchCount());
-        Arrays.stream(vls.serviceLevels()).forEach(levels::put);
+        ByteBuffer sls = ByteBuffer.allocate(vls.serviceLevels().length * graph.switchCount());
+        Arrays.stream(vls.serviceLevels()).forEach(sls::put);
         return new RouteNotes(
-                routing.rationale().engine(), checksum(routing.tables()), tree.array(), vls.count(), levels.array());
+                routing.rationale().engine(), checksum(routing.tables()), tree.array(), vls.count(), sls.array());
     }
 
     private static long checksum(UnicastTables tables) {
@@ -126,14 +127,14 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
         if (vls <= 1 || serviceLevels.length != switches.length * switches.length) {
             return VlAssignment.SINGLE;
         }
-        byte[][] levels = new byte[graph.switchCount()][graph.switchCount()];
+        byte[][] sls = new byte[graph.switchCount()][graph.switchCount()];
         for (int pair = 0; pair < serviceLevels.length; pair++) {
             int from = switches[pair / switches.length];
             int to = switches[pair % switches.length];
             if (from != SwitchGraph.NONE && to != SwitchGraph.NONE) {
-                levels[from][to] = serviceLevels[pair];
+                sls[from][to] = serviceLevels[pair];
             }
         }
-        return VlAssignment.layered(vls, levels);
+        return VlAssignment.layered(vls, sls);
     }
 }

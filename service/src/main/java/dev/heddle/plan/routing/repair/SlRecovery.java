@@ -19,12 +19,12 @@ final class SlRecovery {
 
     private SlRecovery() {}
 
-    /** @param fresh its flood tree is left room for, and its SLs are tried first, since hosts may be using them */
+    /** @param fresh room is left for its flood tree, and its SLs are tried first, since hosts may be using them */
     static Optional<VlAssignment> assign(RoutingTask task, UnicastTables tables, Routing fresh) {
         int switches = task.graph().switchCount();
         int count = task.maxVls();
-        byte[][] levels = new byte[switches][switches];
-        VlAssignment vls = VlAssignment.layered(count, levels);
+        byte[][] sls = new byte[switches][switches];
+        VlAssignment vls = VlAssignment.layered(count, sls);
         SafeTurns turns = new RouteCompleter(task, vls).besideOnly(Forest.of(fresh.floodTree()));
         Draft draft = Draft.copyOf(tables);
         int used = 1;
@@ -37,11 +37,11 @@ final class SlRecovery {
             if (tried == count) {
                 return Optional.empty();
             }
-            levels[pair.a][pair.b] = (byte) ((first + tried) % count);
-            levels[pair.b][pair.a] = levels[pair.a][pair.b];
-            used = Math.max(used, levels[pair.a][pair.b] + 1);
+            sls[pair.a][pair.b] = (byte) ((first + tried) % count);
+            sls[pair.b][pair.a] = sls[pair.a][pair.b];
+            used = Math.max(used, sls[pair.a][pair.b] + 1);
         }
-        return Optional.of(VlAssignment.layered(used, levels));
+        return Optional.of(VlAssignment.layered(used, sls));
     }
 
     /** Long paths are the hardest to place, and bring the turns of the shorter ones within them. */

@@ -31,15 +31,15 @@ final class MovedPaths {
         }
         MovedPaths moved = new MovedPaths(before, after);
         int switches = after.graph().switchCount();
-        long most = (long) switches * after.destinations().count() / FEW;
-        for (int sw = 0; sw < switches && moved.count <= most; sw++) {
+        long maxMoved = (long) switches * after.destinations().count() / FEW;
+        for (int sw = 0; sw < switches && moved.count <= maxMoved; sw++) {
             moved.addChangedEntries(sw);
         }
         // The list grows as it is read: a path that leads into a moved one has moved with it.
-        for (int path = 0; path < moved.count && moved.count <= most; path++) {
+        for (int path = 0; path < moved.count && moved.count <= maxMoved; path++) {
             moved.addFeeders(moved.sources[path], moved.destinations[path]);
         }
-        return moved.count <= most ? Optional.of(moved) : Optional.empty();
+        return moved.count <= maxMoved ? Optional.of(moved) : Optional.empty();
     }
 
     private static boolean areComparable(UnicastTables before, UnicastTables after) {

@@ -33,7 +33,8 @@ public final class UsedTurns {
 
     /** The turns of other tables. On one VL they cost only the paths that differ, if those are few. */
     public UsedTurns after(UnicastTables next, VlAssignment nextVls) {
-        MovedPaths moved = counts == null ? null : MovedPaths.between(tables, next).orElse(null);
+        MovedPaths moved =
+                counts == null ? null : MovedPaths.between(tables, next).orElse(null);
         return moved == null ? of(next, nextVls) : after(next, nextVls, moved);
     }
 

@@ -57,7 +57,7 @@ class CompletionTest {
     @ParameterizedTest
     @MethodSource("dev.heddle.plan.routing.Samples#seeds")
     void everyPathArrivesEvenWhereNoCompletionIsSafe(int seed) {
-        RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), seed % 3 / 2, 1);
+        RoutingTask task = Samples.task(Fabrics.arbitrary(seed), seed % 3 / 2, 1);
         assertThat(Samples.verdict(completeAdapterPaths(task, new MinHopEngine().route(task)))
                         .permits(true))
                 .isTrue();
@@ -66,7 +66,7 @@ class CompletionTest {
     @ParameterizedTest
     @MethodSource("dev.heddle.plan.routing.Samples#seeds")
     void routesAnyFabricSoundlyFromBlankTables(int seed) {
-        RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), 0, 1);
+        RoutingTask task = Samples.task(Fabrics.arbitrary(seed), 0, 1);
         UnicastTables blank = new UnicastTables(task.destinations(), UnicastTables.localRows(task.destinations()));
         Routing routing =
                 Completion.complete(task, new Routes(blank, VlAssignment.SINGLE, null, new Rationale("none", "")));

@@ -16,6 +16,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.PortCounters;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.completion.Kept;
 import dev.heddle.plan.routing.engine.sssp.Fabrics;
 import java.util.HashSet;
@@ -32,7 +33,7 @@ class AdoptionTest {
     private static final RoutePlanner AUTO = new RoutePlanner(RoutingPolicy.DEFAULT);
 
     private static UnicastTables shortestPaths(Topology topology) {
-        RoutingTask task = RoutingTask.of(topology, 0, 1);
+        RoutingTask task = Samples.task(topology, 0, 1);
         return PortCounters.fill(task.destinations(), NextHops.shortest(task.graph(), task.hops()), true);
     }
 

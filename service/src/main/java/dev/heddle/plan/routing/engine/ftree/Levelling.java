@@ -11,8 +11,9 @@ import java.util.Deque;
 import java.util.stream.IntStream;
 
 /**
- * Lowers the worst load of a degraded tree. Each switch balances only its own ports, so it cannot see that a link farther
- * on has lost its fellows. Step by step, routes move off the busiest links, until a step fails; that one is undone.
+ * Lowers the worst load of a degraded tree. Each switch balances only its own ports, so it cannot see that a link
+ * farther on has lost its parallel links. Step by step, routes move off the busiest links, until a step fails; that one
+ * is undone.
  */
 final class Levelling {
     private static final double STEP = 0.97;
@@ -20,7 +21,7 @@ final class Levelling {
     /** The channels to look at for each entry of the tables, so that levelling costs about what routing did. */
     private static final double EFFORT = 0.3;
 
-    private static final long LEAST_EFFORT = 1_000_000;
+    private static final long MIN_EFFORT = 1_000_000;
 
     /** Following a path costs about as much as looking at this many channels. */
     private static final int PATH_EFFORT = 8;
@@ -44,7 +45,7 @@ final class Levelling {
         this.nextHops = nextHops;
         loads = ChannelLoads.of(draft.tables());
         IntStream.range(0, graph.switchCount()).filter(nextHops::isTransit).forEach(transit::set);
-        effortLeft = Math.max(LEAST_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
+        effortLeft = Math.max(MIN_EFFORT, (long) (EFFORT * graph.switchCount() * destinations.count()));
     }
 
     void level() {

@@ -40,7 +40,8 @@ final class BalancedPaths {
     }
 
     /**
-     * Lays anew the routes to switches with hosts. The others carry little, and as they are they need the fewest layers.
+     * Lays anew the routes to switches with hosts. The others carry little, and as they are they need the fewest
+     * layers.
      *
      * @param towards by destination switch and then switch, the trunk to take; it is changed and returned
      */

@@ -17,7 +17,7 @@ final class Layer {
         refused = new TurnGraph(graph, 1);
     }
 
-    /** For a turn that is known to be safe. */
+    /** Adds a turn that is known to be safe. */
     void add(int from, int to) {
         if (!turns.tryAdd(from, to)) {
             throw new IllegalStateException("flooding a tree cannot close a cycle");

@@ -27,7 +27,7 @@ final class Layering {
     private final int[] switches;
     private final PairTurns turns;
     private final List<Layer> layers = new ArrayList<>();
-    private final byte[][] levels;
+    private final byte[][] sls;
 
     /** By layer, the pairs of adapters in it. */
     private final long[] traffic = new long[SlToVlMap.SERVICE_LEVELS];
@@ -38,7 +38,7 @@ final class Layering {
         this.switches = switches;
         graph = task.graph();
         turns = new PairTurns(graph, towards);
-        levels = new byte[switches.length][switches.length];
+        sls = new byte[switches.length][switches.length];
     }
 
     /** Empty if the pairs need more layers than the limit. */
@@ -60,7 +60,7 @@ final class Layering {
         for (int i = pairs.length - 1; i >= 0; i--) {
             relieve(pairs[i] / switches.length, pairs[i] % switches.length, fairShare);
         }
-        return Optional.of(VlAssignment.layered(layers.size(), levels));
+        return Optional.of(VlAssignment.layered(layers.size(), sls));
     }
 
     /** Multicast shares the first layer, so its turns go in before any path's. */
@@ -117,7 +117,7 @@ final class Layering {
 
     /** Moves a pair from a layer with more than its share to the emptiest, if that will have it. */
     private void relieve(int one, int other, long fairShare) {
-        int crowded = levels[one][other];
+        int crowded = sls[one][other];
         int emptiest = 0;
         for (int layer = 1; layer < layers.size(); layer++) {
             emptiest = traffic[layer] < traffic[emptiest] ? layer : emptiest;
@@ -132,8 +132,8 @@ final class Layering {
     }
 
     private void enter(int one, int other, int layer) {
-        levels[one][other] = (byte) layer;
-        levels[other][one] = (byte) layer;
+        sls[one][other] = (byte) layer;
+        sls[other][one] = (byte) layer;
         traffic[layer] += adapterPairs(one, other);
     }
 

@@ -123,7 +123,9 @@ final class OrderedPaths {
         return hops.between(to, graph.target(trunk)) < hops.between(to, graph.source(trunk));
     }
 
-    /** Shortest paths to the most central switch of each component, by the last link: the reverse of the routes from it. */
+    /**
+     * Shortest paths to the most central switch of each component, by the last link: the reverse of the routes from it.
+     */
     SpanningTree floodTree() {
         int[] remoteness = new int[switches.length];
         Arrays.setAll(remoteness, sw -> MeshAnalysis.totalHops(hops, sw));

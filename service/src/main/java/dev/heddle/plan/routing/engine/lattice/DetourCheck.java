@@ -49,15 +49,15 @@ public final class DetourCheck {
     private void addRoutes(int to, int[] next) {
         long[] followed = new long[next.length];
         for (int from = 0; from < next.length; from++) {
-            int level = vls.serviceLevel(from, to);
+            int sl = vls.serviceLevel(from, to);
             int held = NONE;
             int heldVl = 0;
             for (int sw = from; sw != to; sw = graph.target(held)) {
-                int vl = vl(held, next[sw], level);
+                int vl = vl(held, next[sw], sl);
                 if (held != NONE) {
                     turns.addUnchecked(turns.vertex(held, heldVl), turns.vertex(next[sw], vl));
                 }
-                long state = 1L << (level * Byte.SIZE + vl);
+                long state = 1L << (sl * Byte.SIZE + vl);
                 if ((followed[sw] & state) != 0) {
                     break;
                 }
@@ -92,8 +92,8 @@ public final class DetourCheck {
         }
     }
 
-    private int vl(int in, int out, int level) {
+    private int vl(int in, int out, int sl) {
         int inPort = in == NONE ? 0 : graph.targetPort(in);
-        return vls.map().vl(graph.source(out), inPort, graph.port(out), level);
+        return vls.map().vl(graph.source(out), inPort, graph.port(out), sl);
     }
 }

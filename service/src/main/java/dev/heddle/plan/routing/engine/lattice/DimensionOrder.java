@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Routes that correct one coordinate after another. A route whose corner is a missing switch turns one hop early and
+ * Routes that correct one coordinate after another. A route that would turn at a missing switch turns one hop early and
  * steps back into its own dimension beyond the gap.
  */
 public final class DimensionOrder {
@@ -47,7 +47,7 @@ public final class DimensionOrder {
     /**
      * By destination switch and then switch, the trunk to take.
      *
-     * @throws UnfitFabricException if a row is in components
+     * @throws UnfitFabricException if failures have split a row
      */
     public int[][] routes() {
         int[][] towards = new int[lattice.graph().switchCount()][lattice.graph().switchCount()];

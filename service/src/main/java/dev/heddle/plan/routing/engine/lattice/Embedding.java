@@ -57,7 +57,7 @@ public final class Embedding {
 
     /**
      * @param pins at least one switch with its coordinates; those of open dimensions count only relative to each other
-     * @return empty if the fabric does not fit, or is in components
+     * @return empty if the fabric does not fit, or is disconnected
      */
     public static Optional<Lattice> find(Trunks trunks, LatticeShape shape, Map<Integer, int[]> pins) {
         int[] pinned = pins.keySet().stream().mapToInt(sw -> sw).sorted().toArray();

@@ -124,7 +124,7 @@ public final class Lattice {
         return folded;
     }
 
-    /** Such as "6x6x6 torus". */
+    /** The shape's name, such as "6x6x6 torus". */
     public String name() {
         List<Dimension> folded = withRingsOfFour().shape.dimensions();
         if (folded.size() == shape.rank()) {

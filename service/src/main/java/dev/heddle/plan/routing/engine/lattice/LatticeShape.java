@@ -74,7 +74,7 @@ public final class LatticeShape {
         return dimensions.stream().mapToInt(Dimension::degree).sum();
     }
 
-    /** The field's name for it. Where kinds are mixed, a letter marks each radix: Torus, Mesh or Complete. */
+    /** The shape's usual name. Where kinds are mixed, a letter marks each radix: Torus, Mesh or Complete. */
     @Override
     public String toString() {
         if (rank() > 1 && dimensions.stream().allMatch(Dimension.PAIR::equals)) {

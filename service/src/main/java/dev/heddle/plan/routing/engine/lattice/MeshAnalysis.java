@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class MeshAnalysis {
     private MeshAnalysis() {}
 
-    /** Empty if the fabric is no lattice, is in components, or has fewer than two switches. */
+    /** Empty if the fabric is no lattice, is disconnected, or has fewer than two switches. */
     public static Optional<Lattice> of(SwitchGraph graph, HopMatrix hops) {
         if (graph.switchCount() < 2 || looksLikeTree(graph, 0) || looksLikeTree(graph, graph.switchCount() - 1)) {
             return Optional.empty();

@@ -13,7 +13,8 @@ import java.util.Arrays;
  * detour that makes other switches forward differently. Failing that the switch takes its escape path, whose turns are
  * in use from the start. Whoever forwarded through a changed switch leaves the tree, to be routed again.
  *
- * <p>This ends: detours are limited in number, and escape paths agree with each other and are never changed.
+ * <p>The search terminates: detours are limited in number, and escape paths agree with each other and are never
+ * changed.
  */
 final class Impasses {
     private static final int UNSEEN = -2;

@@ -54,7 +54,7 @@ final class TurnClaims {
         return vls;
     }
 
-    /** Routes have changed. Their turns stay in use. */
+    /** Forgets which routes were checked, since routes have changed. Their turns stay in use. */
     void forget() {
         Arrays.fill(claimed, 0);
     }

@@ -5,7 +5,9 @@ import dev.heddle.plan.routing.engine.sssp.Balancer;
 import dev.heddle.plan.routing.engine.sssp.SinkTree;
 import java.util.Arrays;
 
-/** Dijkstra's search from a destination outwards, in which a switch joins the tree only by turns that close no cycle. */
+/**
+ * Dijkstra's search from a destination outwards, in which a switch joins the tree only by turns that close no cycle.
+ */
 final class TurnSearch implements Balancer.Search {
     private static final long UNREACHED = Long.MAX_VALUE;
 

@@ -66,7 +66,9 @@ public final class Balancer {
         siblingSurcharge = total * total;
     }
 
-    /** Routes every LID of these adapters, in this order. Lower LIDs are final before higher ones seek to avoid them. */
+    /**
+     * Routes every LID of these adapters, in this order. Lower LIDs are final before higher ones seek to avoid them.
+     */
     public void route(int[] adapters) {
         for (int offset = 0; offset < weights.length; offset++) {
             weights[offset].weighEvenly();
@@ -136,7 +138,7 @@ public final class Balancer {
     }
 
     /**
-     * Returns whether the strain fell by more than a trifle. All switches choose by the same weights and may crowd onto
+     * Returns whether the strain fell more than slightly. All switches choose by the same weights and may crowd onto
      * one light channel, so the old routes may be better.
      */
     private boolean reroute(int adapter, int offset) {

@@ -6,8 +6,8 @@ import dev.heddle.plan.routing.BreadthFirst;
 import dev.heddle.plan.routing.RoutingTask;
 
 /**
- * A breadth-first tree over each component of a fabric, from the busy switch that is nearest to all adapters. In a fat tree
- * that is a leaf, from which the tree's turns stand in the way of no route that goes up and then down.
+ * A breadth-first tree over each component of a fabric, from the busy switch that is nearest to all adapters. In a
+ * fat tree that is a leaf, from which the tree's turns stand in the way of no route that goes up and then down.
  *
  * @param order the switches as the search reached them: each after all that are nearer to its root
  */

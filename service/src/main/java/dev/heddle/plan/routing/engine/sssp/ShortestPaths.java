@@ -21,7 +21,7 @@ final class ShortestPaths implements Balancer.Search {
     /** By place in the order, where that switch's channels end in the list of those that lead nearer. */
     private final int[] ends;
 
-    /** Each is the switch that a channel leads to, and in the low byte the channel's place among those of its source. */
+    /** The channels that lead nearer: each as its far switch, with its place at its own switch in the low byte. */
     private final int[] nearer;
 
     private int reached;

@@ -25,12 +25,12 @@ final class VlLayering {
     }
 
     /**
-     * Empty if it takes more VLs than these.
+     * Empty if the routes need more VLs than the limit.
      *
      * @param giveUpEarly also empty once the other VLs could not hold what is left at twice the last one's rate
      */
     Optional<VlAssignment> within(int limit, boolean giveUpEarly) {
-        byte[][] levels = new byte[task.graph().switchCount()][task.graph().switchCount()];
+        byte[][] sls = new byte[task.graph().switchCount()][task.graph().switchCount()];
         int[] pairs = new int[connections.count()];
         for (int pair = 0; pair < pairs.length; pair++) {
             pairs[pair] = pair;
@@ -38,17 +38,17 @@ final class VlLayering {
         for (int vl = 0; vl < limit; vl++) {
             int before = pairs.length;
             pairs = evictFrom(vl, pairs);
-            task.progress().report("lanes", connections.count() - pairs.length, connections.count());
+            task.progress().report("assigning VLs", connections.count() - pairs.length, connections.count());
             if (pairs.length == 0) {
                 int count = vl + 1;
-                return Optional.of(count == 1 ? VlAssignment.SINGLE : VlAssignment.layered(count, levels));
+                return Optional.of(count == 1 ? VlAssignment.SINGLE : VlAssignment.layered(count, sls));
             }
             if (giveUpEarly && pairs.length > 2L * (before - pairs.length) * (limit - vl - 1)) {
                 break;
             }
             for (int pair : pairs) {
-                levels[connections.low(pair)][connections.high(pair)]++;
-                levels[connections.high(pair)][connections.low(pair)]++;
+                sls[connections.low(pair)][connections.high(pair)]++;
+                sls[connections.high(pair)][connections.low(pair)]++;
             }
         }
         return Optional.empty();

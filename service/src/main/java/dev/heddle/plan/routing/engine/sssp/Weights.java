@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.sssp;
 
-import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -87,7 +87,8 @@ final class Weights {
         long excessBefore = excess(before);
         long excessAfter = excess(after);
         weights[channel] = after + STEEPNESS * excessAfter;
-        return (after - before) * (after + before) + STEEPNESS * (excessAfter - excessBefore) * (excessAfter + excessBefore);
+        return (after - before) * (after + before)
+                + STEEPNESS * (excessAfter - excessBefore) * (excessAfter + excessBefore);
     }
 
     private long excess(long load) {

@@ -13,21 +13,21 @@ import dev.heddle.plan.routing.engine.lattice.Lattice;
  * @param vls 8; or 4 or 2, which drop the higher bits
  */
 record DatelineMap(Torus torus, int vls) implements SlToVlMap {
-    static final int VLS_FOR_TWO_LEVELS = 8;
+    static final int VLS_FOR_TWO_QOS_LEVELS = 8;
 
     private static final int QOS_BIT = 3;
 
     @Override
-    public int vl(int sw, int inPort, int outPort, int serviceLevel) {
+    public int vl(int sw, int inPort, int outPort, int sl) {
         Lattice lattice = torus.lattice();
-        int level = vls == VLS_FOR_TWO_LEVELS ? serviceLevel >> QOS_BIT : 0;
+        int qos = vls == VLS_FOR_TWO_QOS_LEVELS ? sl >> QOS_BIT : 0;
         int out = lattice.graph().channel(sw, outPort);
         if (out == NONE) {
-            return level;
+            return qos;
         }
         int in = lattice.graph().channel(sw, inPort);
-        int dateline = (serviceLevel >> torus.levelBits().get(lattice.dimensionOf(out))) & 1;
+        int dateline = (sl >> torus.slBits().get(lattice.dimensionOf(out))) & 1;
         int againstOrder = in != NONE && lattice.dimensionOf(in) > lattice.dimensionOf(out) ? 1 : 0;
-        return (level << 2 | againstOrder << 1 | dateline) % vls;
+        return (qos << 2 | againstOrder << 1 | dateline) % vls;
     }
 }

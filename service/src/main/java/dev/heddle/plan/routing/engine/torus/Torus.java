@@ -18,10 +18,10 @@ import java.util.stream.IntStream;
 /**
  * A lattice whose coordinates fix the datelines: each lies between the last place of a ring and the first.
  *
- * @param levelBits by dimension, the bit of a path's SL that tells whether it crosses that dateline
+ * @param slBits by dimension, the bit of a path's SL that tells whether it crosses that dateline
  * @param origin where the coordinates came from, to complete "Datelines are ..."
  */
-record Torus(Lattice lattice, List<Integer> levelBits, String origin) {
+record Torus(Lattice lattice, List<Integer> slBits, String origin) {
     private static final int MAX_DIMENSIONS = 3;
 
     static Torus analysed(Lattice found) {
@@ -79,27 +79,27 @@ record Torus(Lattice lattice, List<Integer> levelBits, String origin) {
         return pins.isEmpty()
                 ? Optional.empty()
                 : Embedding.find(new Trunks(task.graph()), old.lattice.shape(), pins)
-                        .map(lattice -> new Torus(lattice, old.levelBits, old.origin));
+                        .map(lattice -> new Torus(lattice, old.slBits, old.origin));
     }
 
     /** By source and destination switch: the datelines that the path would cross if nothing had failed. */
     byte[][] serviceLevels() {
         int switches = lattice.graph().switchCount();
-        byte[][] levels = new byte[switches][switches];
-        for (int d = 0; d < levelBits.size(); d++) {
+        byte[][] sls = new byte[switches][switches];
+        for (int d = 0; d < slBits.size(); d++) {
             for (int from = 0; from < switches; from++) {
-                markCrossings(levels[from], d, lattice.coordinate(from, d));
+                markCrossings(sls[from], d, lattice.coordinate(from, d));
             }
         }
-        return levels;
+        return sls;
     }
 
-    private void markCrossings(byte[] levels, int d, int place) {
+    private void markCrossings(byte[] sls, int d, int place) {
         Dimension dimension = lattice.shape().dimension(d);
-        byte bit = (byte) (1 << levelBits.get(d));
-        for (int to = 0; to < levels.length; to++) {
+        byte bit = (byte) (1 << slBits.get(d));
+        for (int to = 0; to < sls.length; to++) {
             if (dimension.wraps(place, lattice.coordinate(to, d))) {
-                levels[to] |= bit;
+                sls[to] |= bit;
             }
         }
     }

@@ -56,7 +56,7 @@ public final class Torus2QosEngine implements Engine {
                 ? Torus.configured(task, config)
                 : Torus.remembered(task).orElseGet(() -> Torus.analysed(analysis.get()));
         Lattice lattice = torus.lattice();
-        int count = Integer.highestOneBit(Math.min(task.maxVls(), DatelineMap.VLS_FOR_TWO_LEVELS));
+        int count = Integer.highestOneBit(Math.min(task.maxVls(), DatelineMap.VLS_FOR_TWO_QOS_LEVELS));
         int[][] towards = new DimensionOrder(lattice, RingRouter.SHORTEST).routes();
         SpanningTree tree = floodTree(lattice);
         VlAssignment vls = new VlAssignment(count, torus.serviceLevels(), new DatelineMap(torus, count));
@@ -76,7 +76,7 @@ public final class Torus2QosEngine implements Engine {
                 .comb(DimensionOrder.clearOfHoles(lattice, middle));
     }
 
-    /** Those on the configured ports first, and the rest by port. */
+    /** A switch's adapters: those on the configured ports first, and the rest by port. */
     private int[] adapters(Destinations destinations, int sw) {
         List<Integer> ports = config == null ? List.of() : config.portOrder();
         return IntStream.range(destinations.firstAdapter(sw), destinations.end(sw))
@@ -91,7 +91,7 @@ public final class Torus2QosEngine implements Engine {
 
     private static String explain(Torus torus, int vls) {
         return "Routed the " + torus.lattice().describe() + " in dimension order, with " + vls + " VLs set up for "
-                + (vls == DatelineMap.VLS_FOR_TWO_LEVELS ? "two QoS levels" : "one QoS level, as two need 8")
+                + (vls == DatelineMap.VLS_FOR_TWO_QOS_LEVELS ? "two QoS levels" : "one QoS level, as two need 8")
                 + ". Datelines are " + torus.origin() + ".";
     }
 }

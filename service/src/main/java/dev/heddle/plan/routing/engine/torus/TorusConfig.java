@@ -22,9 +22,4 @@ public record TorusConfig(List<Dimension> dimensions, List<Seed> seeds, List<Int
     public static TorusConfig read(Path file) {
         return Lines.read(file, TorusConfigParser::parse);
     }
-
-    /** @throws FormatException naming the line at fault */
-    public static TorusConfig parse(String source, String text) {
-        return TorusConfigParser.parse(Lines.of(source, text));
-    }
 }

@@ -110,8 +110,8 @@ final class TorusConfigParser {
         return Guid.parse(word);
     }
 
-    private int number(int index, String what, int least, int most) {
-        return lines.place().number(word(index, "a number"), what, least, most);
+    private int number(int index, String what, int min, int max) {
+        return lines.place().number(word(index, "a number"), what, min, max);
     }
 
     private String word(int index, String needed) {

@@ -51,7 +51,10 @@ public final class Orientation {
         }
     }
 
-    /** Least first. Among equals, the best pivot has the most switches above it and the least traffic of its own. */
+    /**
+     * A switch's priority in the search, least first. Among equals, the best pivot has the most switches above it and
+     * the least traffic of its own.
+     */
     private long[] priorities(Destinations destinations) {
         long[] priorities = new long[order.length];
         int[] countedBy = new int[order.length];
@@ -117,7 +120,7 @@ public final class Orientation {
         return IntStream.range(graph.firstChannel(sw), graph.endChannel(sw)).map(graph::target);
     }
 
-    /** In the order of the switches that they lead to. */
+    /** A switch's channels, in the order of the switches that they lead to. */
     private int[] channels(int sw, boolean upwards) {
         long[] keys = new long[graph.degree(sw)];
         int count = 0;
@@ -166,7 +169,7 @@ public final class Orientation {
         return downs[sw];
     }
 
-    /** Each as the channel that leaves the leaf. */
+    /** The cables that are neither up nor down, each as the channel that leaves the leaf. */
     int[] spurs() {
         return spurs;
     }

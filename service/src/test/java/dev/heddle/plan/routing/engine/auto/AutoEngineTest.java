@@ -15,7 +15,7 @@ import dev.heddle.plan.routing.engine.dor.DimensionOrderEngine;
 import dev.heddle.plan.routing.engine.ftree.FatTreeEngine;
 import dev.heddle.plan.routing.engine.lash.LashEngine;
 import dev.heddle.plan.routing.engine.sssp.Fabrics;
-import dev.heddle.plan.routing.engine.torus.TorusConfig;
+import dev.heddle.plan.routing.engine.torus.TorusConfigs;
 import dev.heddle.rig.Prerequisites;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -92,7 +92,7 @@ class AutoEngineTest {
                 + ring.graph()
                         .node(ring.graph().target(ring.graph().firstChannel(3)))
                         .guid();
-        AutoEngine configured = new AutoEngine(FTREE, TorusConfig.parse("torus.conf", "torus 7 1 1\n" + seed));
+        AutoEngine configured = new AutoEngine(FTREE, TorusConfigs.parse("torus.conf", "torus 7 1 1\n" + seed));
         assertThat(soundly(configured, ring).rationale().explanation()).contains("placed by seed 1");
         assertThat(soundly(configured, ring.withMaxVls(1)).rationale().explanation())
                 .contains("Chose dor", "configuration is not used: datelines need 2 VLs");

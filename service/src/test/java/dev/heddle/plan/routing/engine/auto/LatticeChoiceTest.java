@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -40,6 +41,6 @@ class LatticeChoiceTest {
     }
 
     private static RoutingTask task(String spec, int lmc, int vls) {
-        return RoutingTask.of(FabricSpec.parse(spec + ",shuffle").topology(), lmc, vls);
+        return Samples.task(FabricSpec.parse(spec + ",shuffle").topology(), lmc, vls);
     }
 }

@@ -10,6 +10,7 @@ import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.UnfitFabricException;
 import dev.heddle.plan.routing.engine.lattice.Grid;
 import java.util.stream.IntStream;
@@ -96,11 +97,11 @@ class DimensionOrderEngineTest {
 
     @Test
     void saysWhyAFabricDoesNotFit() {
-        assertThatThrownBy(() -> engine.route(
-                        RoutingTask.of(FabricSpec.parse("fattree2:8").topology(), 0, 1)))
+        assertThatThrownBy(() ->
+                        engine.route(Samples.task(FabricSpec.parse("fattree2:8").topology(), 0, 1)))
                 .hasMessageContaining("not cabled as one mesh");
-        assertThatThrownBy(() -> engine.route(
-                        RoutingTask.of(FabricSpec.parse("mesh:3x3:1").topology(), 1, 1)))
+        assertThatThrownBy(() ->
+                        engine.route(Samples.task(FabricSpec.parse("mesh:3x3:1").topology(), 1, 1)))
                 .hasMessageContaining("LMC must be 0");
         assertThatThrownBy(() ->
                         engine.route(Grid.planned("5M 5M").cut("1,2", "2,2").task(1)))

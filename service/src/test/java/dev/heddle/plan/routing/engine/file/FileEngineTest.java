@@ -16,7 +16,7 @@ import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutePlanner;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.lid.LidAssigner;
-import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.plan.routing.engine.updown.DownUpEngine;
 import java.io.IOException;
@@ -74,6 +74,6 @@ class FileEngineTest {
         FileEngine engine = new FileEngine(saved(rows(tables)));
         assertThatThrownBy(() -> soundly(new FileEngine(null), TREE)).hasMessageContaining("--lfts-file");
         assertThatThrownBy(() -> soundly(engine, generate("fattree3:8"))).hasMessageContaining("another fabric");
-        assertThatThrownBy(() -> soundly(engine, RoutingTask.of(TREE, 1, 1))).hasMessageContaining("LMC 0, not 1");
+        assertThatThrownBy(() -> soundly(engine, Samples.task(TREE, 1, 1))).hasMessageContaining("LMC 0, not 1");
     }
 }

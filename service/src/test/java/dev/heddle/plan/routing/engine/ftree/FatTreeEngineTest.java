@@ -15,7 +15,6 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routing;
-import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.UnfitFabricException;
 import dev.heddle.plan.routing.engine.sssp.Fabrics;
@@ -169,7 +168,7 @@ class FatTreeEngineTest {
 
     @Test
     void givesTheLidsOfAPortDifferentPathsAndKeepsBaseLidsBalanced() {
-        Routing routing = soundly(FTREE, RoutingTask.of(generate("fattree3:8,shuffle"), 2, 1));
+        Routing routing = soundly(FTREE, Samples.task(generate("fattree3:8,shuffle"), 2, 1));
         assertThat(Fabrics.diversity(routing.tables())).isEqualTo(1);
         assertThat(shiftContention(routing, routing.rationale().hostOrder())).isEqualTo(1);
     }

@@ -12,6 +12,7 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.lattice.Grid;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
@@ -111,9 +112,9 @@ class LashEngineTest {
         assertThat(routes.vls().count()).isEqualTo(2);
         assertThat(IntStream.range(0, 14).filter(routes.floodTree()::isRoot)).hasSize(2);
         assertSound(routes);
-        assertSound(engine.route(RoutingTask.of(Topology.EMPTY, 0, 1)));
+        assertSound(engine.route(Samples.task(Topology.EMPTY, 0, 1)));
         assertSound(engine.route(
-                RoutingTask.of(new FabricBuilder().switches("a").hosts("a", 2).build(), 0, 1)));
+                Samples.task(new FabricBuilder().switches("a").hosts("a", 2).build(), 0, 1)));
     }
 
     @Test
@@ -134,8 +135,8 @@ class LashEngineTest {
         assertThatThrownBy(() -> engine.route(task("torus:5x5:1", 1)))
                 .hasMessageContaining("5x5 torus need more than 1 VL");
         assertThatThrownBy(() -> engine.route(Grid.planned("260M").task(8))).hasMessageContaining("254 hops or more");
-        assertThatThrownBy(() -> engine.route(
-                        RoutingTask.of(FabricSpec.parse("fattree2:4").topology(), 2, 8)))
+        assertThatThrownBy(() ->
+                        engine.route(Samples.task(FabricSpec.parse("fattree2:4").topology(), 2, 8)))
                 .hasMessageContaining("LMC must be 0");
     }
 
@@ -149,6 +150,6 @@ class LashEngineTest {
     }
 
     private static RoutingTask task(String spec, int vls) {
-        return RoutingTask.of(FabricSpec.parse(spec).topology(), 0, vls);
+        return Samples.task(FabricSpec.parse(spec).topology(), 0, vls);
     }
 }

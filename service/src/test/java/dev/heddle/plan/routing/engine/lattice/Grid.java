@@ -10,6 +10,7 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.lattice.Dimension.Kind;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
@@ -118,7 +119,7 @@ public final class Grid {
     }
 
     public RoutingTask task(int vls) {
-        return RoutingTask.of(whole.without(cut, removed), 0, vls);
+        return Samples.task(whole.without(cut, removed), 0, vls);
     }
 
     /** The switches that a route visits, by name. */

@@ -7,6 +7,7 @@ import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -105,7 +106,7 @@ class MeshAnalysisTest {
     }
 
     private static Optional<Lattice> analyse(Topology topology) {
-        RoutingTask task = RoutingTask.of(topology, 0, 1);
+        RoutingTask task = Samples.task(topology, 0, 1);
         return MeshAnalysis.of(task.graph(), task.hops());
     }
 

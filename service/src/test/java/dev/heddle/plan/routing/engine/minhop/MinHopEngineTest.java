@@ -40,7 +40,7 @@ class MinHopEngineTest {
 
     @Test
     void givesTheLidsOfAPortDifferentPaths() {
-        Routing routing = soundly(MINHOP, RoutingTask.of(generate("fattree2:8"), 2, 1));
+        Routing routing = soundly(MINHOP, Samples.task(generate("fattree2:8"), 2, 1));
         assertThat(Fabrics.diversity(routing.tables())).isEqualTo(1);
     }
 }

@@ -8,6 +8,7 @@ import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.sssp.DfssspEngine;
 import dev.heddle.plan.routing.engine.sssp.Fabrics;
 import java.util.List;
@@ -20,7 +21,7 @@ class NueEngineTest {
     void isSoundOnAnyFabricWithAnyVls() {
         for (int seed = 0; seed < 300; seed++) {
             int vls = new int[] {1, 1, 2, 3, 8, 5, 1}[seed % 7];
-            Routes routes = engine.route(RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, vls));
+            Routes routes = engine.route(Samples.task(Fabrics.arbitrary(seed), seed % 3, vls));
             assertThat(Fabrics.verdict(routes).findings()).as("seed %d", seed).isEmpty();
             assertThat(routes.vls().count()).isBetween(1, vls);
         }
@@ -31,7 +32,7 @@ class NueEngineTest {
         Topology backToBack =
                 new FabricBuilder().adapter("a").adapter("b").link("a", "b").build();
         for (Topology topology : List.of(Topology.EMPTY, backToBack)) {
-            assertThat(Fabrics.verdict(engine.route(RoutingTask.of(topology, 0, 8)))
+            assertThat(Fabrics.verdict(engine.route(Samples.task(topology, 0, 8)))
                             .isSound())
                     .isTrue();
         }
@@ -100,7 +101,7 @@ class NueEngineTest {
     }
 
     private double diversity(String spec) {
-        RoutingTask task = RoutingTask.of(FabricSpec.parse(spec).topology(), 1, 1);
+        RoutingTask task = Samples.task(FabricSpec.parse(spec).topology(), 1, 1);
         return Fabrics.diversity(engine.route(task).tables());
     }
 }

@@ -9,6 +9,7 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.UnfitFabricException;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
@@ -23,7 +24,7 @@ class DfssspEngineTest {
     void isSoundWhereverItAccepts() {
         int accepted = 0;
         for (int seed = 0; seed < 150; seed++) {
-            RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, 8);
+            RoutingTask task = Samples.task(Fabrics.arbitrary(seed), seed % 3, 8);
             Optional<Routes> routes = engine.tryRoute(task);
             if (routes.isPresent()) {
                 accepted++;
@@ -82,7 +83,7 @@ class DfssspEngineTest {
 
     @Test
     void routesAFabricWithNoSwitch() {
-        assertThat(Fabrics.verdict(engine.route(RoutingTask.of(Topology.EMPTY, 0, 8)))
+        assertThat(Fabrics.verdict(engine.route(Samples.task(Topology.EMPTY, 0, 8)))
                         .isSound())
                 .isTrue();
     }

@@ -8,6 +8,7 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ public final class Fabrics {
     private Fabrics() {}
 
     public static RoutingTask task(String spec, int vls) {
-        return RoutingTask.of(FabricSpec.parse(spec).topology(), 0, vls);
+        return Samples.task(FabricSpec.parse(spec).topology(), 0, vls);
     }
 
     /** A regular shape that has lost up to half its cables, or a tangle. Either may be in several components. */

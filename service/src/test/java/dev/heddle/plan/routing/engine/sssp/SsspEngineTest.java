@@ -9,6 +9,7 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
 import java.util.List;
@@ -18,7 +19,7 @@ class SsspEngineTest {
     @Test
     void takesShortestPathsToEveryAdapter() {
         for (int seed = 0; seed < 60; seed++) {
-            RoutingTask task = RoutingTask.of(Fabrics.arbitrary(seed), seed % 3, 1);
+            RoutingTask task = Samples.task(Fabrics.arbitrary(seed), seed % 3, 1);
             UnicastTables tables = new SsspEngine(Priorities.NONE).route(task).tables();
             for (int destination = 0; destination < task.destinations().count(); destination++) {
                 int sink = task.destinations().switchOf(destination);
@@ -42,7 +43,7 @@ class SsspEngineTest {
                 .link("busy", "sink")
                 .link("quiet", "sink");
         fabric.hosts("source", 1).hosts("busy", 8).hosts("sink", 8);
-        RoutingTask task = RoutingTask.of(fabric.build(), 0, 1);
+        RoutingTask task = Samples.task(fabric.build(), 0, 1);
         UnicastTables tables = new SsspEngine(Priorities.NONE).route(task).tables();
         int source = task.graph().indexOf(fabric.guid("source"));
         int sink = task.graph().indexOf(fabric.guid("sink"));
@@ -74,7 +75,7 @@ class SsspEngineTest {
     void sendsTheLidsOfOnePortDifferentWays() {
         // Large enough that only some adapters are rebalanced.
         RoutingTask task =
-                RoutingTask.of(FabricSpec.parse("fattree3:14,fail=0.02").topology(), 1, 1);
+                Samples.task(FabricSpec.parse("fattree3:14,fail=0.02").topology(), 1, 1);
         assertThat(Fabrics.diversity(new SsspEngine(Priorities.NONE).route(task).tables()))
                 .isEqualTo(1);
     }
@@ -84,7 +85,7 @@ class SsspEngineTest {
         FabricBuilder fabric =
                 new FabricBuilder().switches("a", "b").link("a", "b").link("a", "b");
         fabric.hosts("a", 3).host("io1", "b").host("compute", "b").host("io2", "b");
-        RoutingTask task = RoutingTask.of(fabric.build(), 0, 1);
+        RoutingTask task = Samples.task(fabric.build(), 0, 1);
         int from = task.graph().indexOf(fabric.guid("a"));
         int io1 = task.destinations().indexOf(fabric.portGuid("io1"));
         int io2 = task.destinations().indexOf(fabric.portGuid("io2"));

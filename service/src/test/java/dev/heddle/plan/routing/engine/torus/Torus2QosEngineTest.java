@@ -11,6 +11,7 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.UnfitFabricException;
 import dev.heddle.plan.routing.engine.lattice.Grid;
 import java.util.ArrayList;
@@ -179,7 +180,7 @@ class Torus2QosEngineTest {
     void saysWhyAFabricDoesNotFit() {
         Grid grid = Grid.planned("7T 6T");
         assertRefused(engine, grid.task(1), "datelines need 2 VLs");
-        assertRefused(engine, RoutingTask.of(grid.task(8).graph().topology(), 1, 8), "LMC must be 0");
+        assertRefused(engine, Samples.task(grid.task(8).graph().topology(), 1, 8), "LMC must be 0");
         assertRefused(
                 configured(grid, "torus 6 7 1\nxp_link <0,0> <1,0>\nyp_link <0,0> <0,1>"),
                 grid.task(8),
@@ -203,7 +204,7 @@ class Torus2QosEngineTest {
         for (String name : grid.names()) {
             text = text.replace("<" + name + ">", grid.guid(name).toString());
         }
-        return new Torus2QosEngine(TorusConfig.parse("torus-2QoS.conf", text));
+        return new Torus2QosEngine(TorusConfigs.parse("torus-2QoS.conf", text));
     }
 
     private static void assertKeepsLevels(Routes before, Routes after) {

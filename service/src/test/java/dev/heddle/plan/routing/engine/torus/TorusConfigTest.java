@@ -84,6 +84,6 @@ class TorusConfigTest {
     }
 
     private static TorusConfig parse(String text) {
-        return TorusConfig.parse("torus-2QoS.conf", text);
+        return TorusConfigs.parse("torus-2QoS.conf", text);
     }
 }

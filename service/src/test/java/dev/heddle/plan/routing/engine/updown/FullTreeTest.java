@@ -21,7 +21,7 @@ class FullTreeTest {
     void whereATreeCountsAsFullShortestPathsAreSound() {
         int full = 0;
         for (int seed = 0; seed < 60; seed++) {
-            RoutingTask task = RoutingTask.of(tree(seed), seed % 3, 1);
+            RoutingTask task = Samples.task(tree(seed), seed % 3, 1);
             if (FullTree.of(task, () -> NextHops.shortest(task.graph(), task.hops()))
                     .isPresent()) {
                 full++;

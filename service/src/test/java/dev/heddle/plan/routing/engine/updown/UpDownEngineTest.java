@@ -121,7 +121,7 @@ class UpDownEngineTest {
 
     @Test
     void givesTheLidsOfAPortDifferentPaths() {
-        Routing routing = soundly(UPDN, RoutingTask.of(generate("fattree3:6,shuffle"), 1, 1));
+        Routing routing = soundly(UPDN, Samples.task(generate("fattree3:6,shuffle"), 1, 1));
         assertThat(Fabrics.diversity(routing.tables())).isEqualTo(1);
     }
 
@@ -130,7 +130,7 @@ class UpDownEngineTest {
         FabricBuilder fabric =
                 new FabricBuilder().switches("a", "b", "x", "y").hosts("a", 4).hosts("b", 4);
         List.of("x", "x", "y", "y").forEach(spine -> fabric.link("a", spine).link("b", spine));
-        RoutingTask task = RoutingTask.of(fabric.build(), 1, 1);
+        RoutingTask task = Samples.task(fabric.build(), 1, 1);
         Routing routing = soundly(UPDN, task);
         SwitchGraph graph = task.graph();
         int a = graph.indexOf(fabric.guid("a"));

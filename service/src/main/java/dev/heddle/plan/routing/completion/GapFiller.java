@@ -11,8 +11,10 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.stream.IntStream;
 
-/** Fills the gaps in columns. Where no turn is left for some switch, it moves other routes to make way, fewest first. */
-final class RouteGrower {
+/**
+ * Fills the gaps in columns. Where no turn is left for some switch, it moves other routes to make way, fewest first.
+ */
+final class GapFiller {
     private final Draft draft;
     private final Destinations destinations;
     private final SwitchGraph graph;
@@ -21,7 +23,7 @@ final class RouteGrower {
     private final Guidance guidance;
     private final Frontier frontier;
 
-    RouteGrower(Draft draft, HopMatrix hops, TurnRule rule, Forest floodTree, Guidance guidance) {
+    GapFiller(Draft draft, HopMatrix hops, TurnRule rule, Forest floodTree, Guidance guidance) {
         this.draft = draft;
         this.destinations = draft.tables().destinations();
         this.graph = destinations.graph();
@@ -51,7 +53,7 @@ final class RouteGrower {
         }
     }
 
-    /** Their traffic matters more, so they get the first pick of turns. */
+    /** Traffic to adapters matters more, so their columns get the first pick of turns. */
     private int[] adaptersFirst(BitSet columns) {
         return IntStream.concat(
                         columns.stream().filter(column -> !destinations.isSwitch(column)),
@@ -101,7 +103,7 @@ final class RouteGrower {
         if (mayAsWellCopy && destinations.isSwitch(destination) && !hasFormerEntries(destination)) {
             return copy(sibling, destination);
         }
-        // Each way out routes one more switch for good, but the two can undo each other.
+        // Each remedy routes one more switch, but the two remedies can undo each other.
         int detoursLeft = graph.switchCount();
         for (int[] stuck = frontier.advance(); stuck.length > 0; stuck = frontier.advance()) {
             boolean freed = (detoursLeft-- > 0 && Arrays.stream(stuck).anyMatch(sw -> detourNeighbour(sw, destination)))
