@@ -12,9 +12,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/**
- * Grows safe trees for one MLID's members in one component of the fabric, on as many of its former cables as it can.
- */
+/** Builds safe trees for one MLID's members in one component of the fabric, on as many former cables as it can. */
 final class TreeBuilder {
     private static final int[] NO_CHOICE = {};
 

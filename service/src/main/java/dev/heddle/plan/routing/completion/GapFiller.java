@@ -11,9 +11,7 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.stream.IntStream;
 
-/**
- * Fills the gaps in columns. Where no turn is left for some switch, it moves other routes to make way, fewest first.
- */
+/** Fills the gaps in columns. Where no turn is left for a switch, it moves other routes to make way, fewest first. */
 final class GapFiller {
     private final Draft draft;
     private final Destinations destinations;

@@ -4,9 +4,7 @@ import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 
-/**
- * What a repair must know of the routes that stay. Turns and loads go together, to share one search for moved paths.
- */
+/** The turns and loads of the routes that stay in a repair, paired so that they share one search for moved paths. */
 public record Usage(UsedTurns turns, ChannelLoads loads) {
     public static Usage of(UnicastTables tables, VlAssignment vls) {
         return new Usage(UsedTurns.of(tables, vls), ChannelLoads.of(tables));
