@@ -6,6 +6,7 @@ import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.completion.Draft;
@@ -38,7 +39,7 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
     }
 
     private KnownRoutes(Routing routing, Map<Slot, byte[]> vacated) {
-        this(routing, vacated, Suppliers.memoize(() -> Usage.of(routing.tables())));
+        this(routing, vacated, Suppliers.memoize(() -> Usage.of(routing.tables(), routing.vls())));
     }
 
     SwitchGraph graph() {
@@ -112,7 +113,9 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
         return new UnicastTables(now, rows);
     }
 
-    /** The routes that still arrive in a changed fabric. All arrived before, so only lost cables can have broken any. */
+    /**
+     * The routes that still arrive in a changed fabric. All arrived before, so only lost cables can have broken any.
+     */
     Draft intactIn(Destinations now, Rewiring rewiring) {
         Draft draft = Draft.copyOf(onto(now, rewiring, false));
         for (int sw = 0; sw < now.graph().switchCount(); sw++) {
@@ -124,10 +127,10 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
     }
 
     /** Where hosts or switches have come or gone nothing can be carried over, so the old usage is not worked out. */
-    Usage usageAfter(UnicastTables changed) {
+    Usage usageAfter(UnicastTables changed, VlAssignment vls) {
         return changed.destinations().hasColumnsOf(routing.tables().destinations())
-                ? Objects.requireNonNull(usage.get()).after(changed)
-                : Usage.of(changed);
+                ? Objects.requireNonNull(usage.get()).after(changed, vls)
+                : Usage.of(changed, vls);
     }
 
     private static void extend(List<Run> runs, int destination, int former) {
