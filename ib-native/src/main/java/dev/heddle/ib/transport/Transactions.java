@@ -1,4 +1,6 @@
 package dev.heddle.ib.transport;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.heddle.ib.mad.ManagementClass;
 
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.Method;
@@ -36,6 +38,8 @@ final class Transactions {
 
     /** Whether {@link #earliestDeadline} holds a value. */
     private volatile boolean awaiting;
+
+    private final AtomicInteger directedRetries = new AtomicInteger();
 
     private static final class Transaction {
         final Call call;
@@ -117,6 +121,10 @@ final class Transactions {
         }
     }
 
+    int directedRetries() {
+        return directedRetries.get();
+    }
+
     void abandonAll(Outcome outcome) {
         List<Transaction> abandoned = List.copyOf(pending.values());
         pending.clear();
@@ -147,6 +155,9 @@ final class Transactions {
     private void retry(Transaction transaction) {
         if (transaction.retriesLeft-- > 0) {
             counters.count(Counter.RETRIED);
+            if (transaction.mad().managementClass() == ManagementClass.SMP_DIRECTED) {
+                directedRetries.incrementAndGet();
+            }
             attempt(transaction);
         } else {
             counters.count(Counter.TIMED_OUT);

@@ -93,6 +93,11 @@ public final class Transport implements AutoCloseable {
         return outcomes.get(0);
     }
 
+    /** How often a directed SMP has been repeated. The answer to a repetition may come from another node. */
+    public int directedRetries() {
+        return transactions.directedRetries();
+    }
+
     /** A batch of SMPs. */
     public void exchange(Iterator<Request> requests, BiConsumer<Request, Outcome> callback) {
         exchange(requests, Function.identity(), callback);

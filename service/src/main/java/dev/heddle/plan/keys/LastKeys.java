@@ -99,8 +99,7 @@ private void forgetDerived() {
     private boolean wasLimited(FabricPort port, PortKeys own, Fabric fabric) {
         Optional<PortKeys> facing = enforcing(fabric, port.peer());
         if (!own.managed()) {
-            return held(port.guid()) == null
-                    && facing.filter(PortKeys::limitsDefault).isPresent();
+            return held(port.guid()) == null && !own.table().equals(ProvisionalKeys.table(own.capacity())) && facing.filter(PortKeys::limitsDefault).isPresent();
         }
         return own.limitsDefault() && (port.isActive() || !isOurs(port, fabric)) && !live.hasRestarted(port, own, fabric)
                 && facing.map(PortKeys::limitsDefault).orElse(true);
