@@ -99,7 +99,8 @@ private void forgetDerived() {
     private boolean wasLimited(FabricPort port, PortKeys own, Fabric fabric) {
         Optional<PortKeys> facing = enforcing(fabric, port.peer());
         if (!own.managed()) {
-            return held(port.guid()) == null && !own.table().equals(ProvisionalKeys.table(own.capacity())) && facing.filter(PortKeys::limitsDefault).isPresent();
+            // A provisional table, which reads as empty, shows that a Heddle was here last.
+return held(port.guid()) == null && !own.table().isEmpty() && facing.filter(PortKeys::limitsDefault).isPresent();
         }
         return own.limitsDefault() && (port.isActive() || !isOurs(port, fabric)) && !live.hasRestarted(port, own, fabric)
                 && facing.map(PortKeys::limitsDefault).orElse(true);
