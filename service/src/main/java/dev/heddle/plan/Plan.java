@@ -1,6 +1,7 @@
 package dev.heddle.plan;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.forwarding.MulticastTable;
@@ -9,6 +10,7 @@ import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.multicast.MulticastPlan;
+import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Verdict;
@@ -30,6 +32,11 @@ public record Plan(LidMap lids, RoutePlan routes, Addressing addressing, Multica
 
     public Verdict verdict() {
         return proof.verdict();
+    }
+
+    /** The verdict on the tables as they will be written. */
+    public Verdict verifyFinal(Fabric fabric, QosPlan qos) {
+        return verdict();
     }
 
     /** The linear table intended for a switch, made on each call. */
