@@ -2,25 +2,32 @@ package dev.heddle.plan;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.model.fabric.Fabric;
-import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.forwarding.MulticastTable;
-import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.HopMatrix;
-import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.multicast.MulticastPlan;
 import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.plan.routing.Routing;
+import dev.heddle.verify.FinalTables;
+import dev.heddle.verify.MftTrees;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Verdict;
+import java.util.function.Function;
 
 /**
  * The addresses, routes and trees that a fabric should have, proved together.
  *
- * @param proof covers the routes and the multicast trees
+ * @param mftTrees what the verifier read from the MFTs, kept so that a join need not read them all again
+ * @param proof covers the routes and the MFTs
  */
-public record Plan(LidMap lids, RoutePlan routes, Addressing addressing, MulticastPlan multicast, Proof proof) {
+public record Plan(
+        LidMap lids,
+        RoutePlan routes,
+        Function<Guid, LinearTable> lfts,
+        MulticastPlan multicast,
+        MftTrees mftTrees,
+        Proof proof) {
 
     public Routing routing() {
         return routes.routing();
@@ -34,16 +41,19 @@ public record Plan(LidMap lids, RoutePlan routes, Addressing addressing, Multica
         return proof.verdict();
     }
 
-    /** The verdict on the tables as they will be written. */
+    /**
+     * The verdict on the LFTs, MFTs and SL2VL tables as they will be written. Ports that the fabric lacks are taken to
+     * map SLs as the routing asks.
+     */
     public Verdict verifyFinal(Fabric fabric, QosPlan qos) {
-        return verdict();
+        // Routes on one VL are sound under whatever mapping the ports are left with.
+        Fabric mapped = routing().vls().isSingle() && !qos.writesTables() ? Fabric.EMPTY : fabric;
+        return new FinalTables(lids, lfts, port -> qos.vlsOnceUp(mapped, port)).verify(proof);
     }
 
-    /** The linear table intended for a switch, made on each call. */
+    /** The linear table intended for a switch. */
     public LinearTable lft(Guid sw) {
-        UnicastTables tables = routing().tables();
-        int index = tables.graph().indexOf(sw);
-        return index == SwitchGraph.NONE ? LinearTable.EMPTY : addressing.byLid(tables, index);
+        return lfts.apply(sw);
     }
 
     public MulticastTable mft(Guid sw) {

@@ -1,9 +1,12 @@
 package dev.heddle.plan;
 
+import com.google.common.collect.MapMaker;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.multicast.MulticastPlan;
 import dev.heddle.plan.multicast.MulticastPlanner;
@@ -11,9 +14,11 @@ import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.routing.Progress;
 import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.verify.MftTrees;
 import dev.heddle.verify.Proof;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -51,24 +56,36 @@ public final class Planner {
     public Plan plan(Topology topology, LidMap lids, Collection<TreeRequest> groups, Basis basis) {
         RoutePlan routes = route(topology, lids, basis);
         Plan previous = earlierPlan(basis);
-        Addressing addressing = new Addressing(routes.routing().tables().destinations(), lids);
-        if (previous != null && previous.routes().equals(routes)) {
-            return withGroups(new Plan(lids, routes, addressing, previous.multicast(), previous.proof()), groups);
+        Function<Guid, LinearTable> lfts = lfts(routes.routing().tables(), lids);
+        if (previous == null) {
+            return withGroups(
+                    new Plan(lids, routes, lfts, MulticastPlan.EMPTY, MftTrees.EMPTY, routes.proof()), groups);
         }
-
-        MulticastPlan trees = previous == null ? MulticastPlan.EMPTY : previous.multicast();
-        return withGroups(new Plan(lids, routes, addressing, trees, routes.proof()), groups);
+        Proof proof = previous.routes().equals(routes) ? previous.proof() : routes.proof();
+        return withGroups(new Plan(lids, routes, lfts, previous.multicast(), previous.mftTrees(), proof), groups);
     }
 
-    /** The same plan for other groups. Only the trees that change cost time. */
+    /** The same plan for other groups, with its MFTs proved. Only the trees that change cost time. */
     public Plan withGroups(Plan plan, Collection<TreeRequest> groups) {
         MulticastPlan trees = MulticastPlanner.plan(plan.routing(), plan.hops(), groups, measure, plan.multicast());
-        Proof proof = timer.time(PhaseTimer.Phase.VERIFYING, () -> plan.proof().withTrees(trees.forwarding()));
+        MftTrees read =
+                timer.time(PhaseTimer.Phase.VERIFYING, () -> plan.mftTrees().after(trees.forwarding(), trees.tables()));
+        Proof proof = timer.time(PhaseTimer.Phase.VERIFYING, () -> plan.proof().withTrees(read.trees()));
         if (!proof.verdict().permits(policy.allowCreditLoops())) {
             throw new UnroutableException(
                     List.of(new Refusal("multicast", proof.verdict().summary(), proof.verdict())));
         }
-        return new Plan(plan.lids(), plan.routes(), plan.addressing(), trees, proof);
+        return new Plan(plan.lids(), plan.routes(), plan.lfts(), trees, read, proof);
+    }
+
+    /** LFTs are held weakly: the writer gets those that the verifier has just read, and they cost no heap to keep. */
+    private static Function<Guid, LinearTable> lfts(UnicastTables tables, LidMap lids) {
+        Addressing addressing = new Addressing(tables.destinations(), lids);
+        Map<Guid, LinearTable> made = new MapMaker().weakValues().makeMap();
+        return guid -> made.computeIfAbsent(guid, key -> {
+            int sw = tables.graph().indexOf(key);
+            return sw == SwitchGraph.NONE ? LinearTable.EMPTY : addressing.byLid(tables, sw);
+        });
     }
 
     private static @Nullable Plan earlierPlan(Basis basis) {

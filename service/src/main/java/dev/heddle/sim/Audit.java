@@ -26,10 +26,15 @@ import org.jspecify.annotations.Nullable;
 public final class Audit {
     private static final int MAX_DEFECTS = 32;
 
-    /** The service level that a source uses for a destination. */
+    /** The SL that a source uses for a destination. */
     @FunctionalInterface
     public interface ServiceLevels {
         int of(Lid source, Lid destination);
+
+        /** The SL that the source uses on a connection that the destination opened. */
+        default int answering(Lid source, Lid destination) {
+            return of(source, destination);
+        }
     }
 
     /** A multicast group, with its members' port GUIDs. Send-only members may get its packets, but need not. */
@@ -37,23 +42,23 @@ public final class Audit {
 
     private final SimFabric fabric;
     private final PortId from;
-    private final ServiceLevels levels;
+    private final ServiceLevels sls;
     private final List<Group> groups;
 
-    Audit(SimFabric fabric, PortId from, ServiceLevels levels, List<Group> groups) {
+    Audit(SimFabric fabric, PortId from, ServiceLevels sls, List<Group> groups) {
         this.fabric = fabric;
         this.from = from;
-        this.levels = levels;
+        this.sls = sls;
         this.groups = groups;
     }
 
     /** Without this every path is taken to use SL 0. */
-    public Audit withServiceLevels(ServiceLevels pathLevels) {
-        return new Audit(fabric, from, pathLevels, groups);
+    public Audit withServiceLevels(ServiceLevels pathSls) {
+        return new Audit(fabric, from, pathSls, groups);
     }
 
     public Audit withGroups(List<Group> multicastGroups) {
-        return new Audit(fabric, from, levels, List.copyOf(multicastGroups));
+        return new Audit(fabric, from, sls, List.copyOf(multicastGroups));
     }
 
     /** Empty if all links are Active, every pair and group works, and credits form no cycle. At most 32 are listed. */
@@ -63,7 +68,7 @@ public final class Audit {
             List<SimPort> ends = ports.stream().filter(SimPort::isEndPort).toList();
             checkAddresses(ends, report);
             CreditGraph credits = new CreditGraph(fabric.ports);
-            new UnicastWalk(fabric, levels, credits, report).walkAllPairs(ends);
+            new UnicastWalk(fabric, sls, credits, report).walkAllPairs(ends);
             groups.forEach(group -> new Flood(credits, report).check(group, ends));
             credits.findCycle().ifPresent(report);
         });
@@ -71,9 +76,30 @@ public final class Audit {
 
     /** Only whether each adapter and router reaches every other. */
     public List<Defect> brokenHostPaths() {
-        return collect((ports, report) -> new UnicastWalk(fabric, levels, new CreditGraph(fabric.ports), report)
+        return collect((ports, report) -> new UnicastWalk(fabric, sls, new CreditGraph(fabric.ports), report)
                 .walkAllPairs(
                         ports.stream().filter(port -> !port.node.isSwitch()).toList()));
+    }
+
+    /**
+     * The ports of the groups' MFT entries that lead neither to a receiver nor to a switch that forwards the group
+     * back. No host need notice such a port, but the copies waste its link.
+     */
+    public List<Defect> looseMftPorts() {
+        return collect((ports, report) -> groups.forEach(group -> fabric.ports.stream()
+                .filter(port -> forwards(port, group))
+                .forEach(port -> {
+                    SimPort far = port.number == 0 ? port : port.linked();
+                    boolean isWanted = far != null
+                            && (far.isEndPort() ? group.receivers().contains(far.guid) : forwards(far, group));
+                    if (!isWanted) {
+                        report.accept(new Defect(Defect.Kind.STRAY, port + " forwards " + group.mlid() + " in vain"));
+                    }
+                })));
+    }
+
+    private static boolean forwards(SimPort port, Group group) {
+        return port.node.isSwitch() && port.node.tables().flood(group.mlid()).get(port.number);
     }
 
     /** A unicast forwarding loop over Active links that a Set has left at its switch, for use in a Set hook. */

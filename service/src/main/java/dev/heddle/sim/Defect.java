@@ -13,7 +13,7 @@ public record Defect(Kind kind, String witness) {
         DUPLICATE,
         /** A member does not get a multicast packet. */
         MISSED,
-        /** A port outside the group gets a multicast packet. */
+        /** A port outside the group gets a multicast packet, or an MFT entry names a port to no purpose. */
         STRAY,
         CREDIT_CYCLE
     }

@@ -58,7 +58,9 @@ final class Flood {
                 int vl = exit.vlOut(copy.entry.number, sl);
                 if (exit.number == 0) {
                     received.merge(exit.guid, 1, Integer::sum);
-                } else if (next != null && vl >= 0) {
+                } else if (next != null && vl < 0) {
+                    report.accept(new Defect(Defect.Kind.DEAD_END, exit + " discards packets to " + mlid));
+                } else if (next != null) {
                     int held = credits.depend(copy.held, exit, vl);
                     if (!next.node.isSwitch()) {
                         received.merge(next.guid, 1, Integer::sum);

@@ -94,7 +94,7 @@ final class PortInfoChange {
         }
     }
 
-    /** These count from the next training. */
+    /** The enabled widths and speeds take effect when the link next trains. */
     private void enabledRates(boolean extendedSpeeds) {
         enable(PortInfo.LINK_WIDTH_ENABLED, PortInfo.LINK_WIDTH_SUPPORTED, ALL_WIDTHS, "LinkWidthEnabled");
         enable(PortInfo.LINK_SPEED_ENABLED, PortInfo.LINK_SPEED_SUPPORTED, ALL_SPEEDS, "LinkSpeedEnabled");

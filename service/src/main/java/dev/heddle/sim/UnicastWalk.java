@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a packet from every end port to every LID. */
+/** Follows a packet from every end port to every LID, on its own SL and on the one with which it answers. */
 final class UnicastWalk {
-    private final Audit.ServiceLevels levels;
+    private final Audit.ServiceLevels sls;
     private final CreditGraph credits;
     private final Consumer<Defect> report;
     /** For each port and SL, the last walk that left by it. */
@@ -19,8 +19,8 @@ final class UnicastWalk {
     private int walk;
     private int firstWalkToLid;
 
-    UnicastWalk(SimFabric fabric, Audit.ServiceLevels levels, CreditGraph credits, Consumer<Defect> report) {
-        this.levels = levels;
+    UnicastWalk(SimFabric fabric, Audit.ServiceLevels sls, CreditGraph credits, Consumer<Defect> report) {
+        this.sls = sls;
         this.credits = credits;
         this.report = report;
         this.lastWalk = new int[fabric.ports.size() * SlToVlTable.SERVICE_LEVELS];
@@ -33,8 +33,12 @@ final class UnicastWalk {
                 Lid destination = new Lid(lid);
                 for (SimPort source : ends) {
                     if (source.index != target.index && source.lid != 0) {
-                        walk++;
-                        follow(source, target, lid, levels.of(new Lid(source.lid), destination));
+                        int sl = sls.of(new Lid(source.lid), destination);
+                        int answering = sls.answering(new Lid(source.lid), destination);
+                        follow(source, target, lid, sl);
+                        if (answering != sl) {
+                            follow(source, target, lid, answering);
+                        }
                     }
                 }
             }
@@ -42,6 +46,7 @@ final class UnicastWalk {
     }
 
     private void follow(SimPort source, SimPort target, int lid, int sl) {
+        walk++;
         SimPort at = source;
         int held = CreditGraph.NONE;
         boolean known = false;
@@ -83,10 +88,10 @@ final class UnicastWalk {
     }
 
     /** Looks for a LID of a range whose packets leave a switch and come back to it. */
-    static Optional<Defect> loopThrough(SimNode start, int firstLid, int lastLid, int mostHops) {
+    static Optional<Defect> loopThrough(SimNode start, int firstLid, int lastLid, int maxHops) {
         for (int lid = Math.max(1, firstLid); lid <= lastLid; lid++) {
             SimNode at = nextSwitch(start, lid);
-            for (int hop = 0; at != null && hop < mostHops; hop++) {
+            for (int hop = 0; at != null && hop < maxHops; hop++) {
                 if (at.index == start.index) {
                     String witness = "packets for LID " + lid + " come back to " + start.spec.guid();
                     return Optional.of(new Defect(Defect.Kind.LOOP, witness + " after " + (hop + 1) + " hops"));

@@ -4,7 +4,7 @@ import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/** The connected parts of a fabric, each named by its lowest switch. */
+/** The connected components of a fabric, each named by its lowest switch. */
 final class ConnectedComponents {
     private final int[] componentOf;
 

@@ -25,8 +25,8 @@ record Cycles(int count, List<Finding.CreditLoop> witnesses) {
             search.from(start);
         }
         return new Cycles(
-                search.knots.size(),
-                search.knots.stream()
+                search.loopRoots.size(),
+                search.loopRoots.stream()
                         .limit(Verdict.FINDINGS_PER_KIND)
                         .map(buffer -> shortestCycleThrough(dependencies, buffer))
                         .toList());
@@ -58,7 +58,7 @@ record Cycles(int count, List<Finding.CreditLoop> witnesses) {
         private static final int FINISHED = Integer.MAX_VALUE;
 
         private final Dependencies dependencies;
-        private final List<Integer> knots = new ArrayList<>();
+        private final List<Integer> loopRoots = new ArrayList<>();
 
         /** 0 before the visit; then the lowest place, from 1, on the open stack that the buffer is known to lead to. */
         private final int[] low;
@@ -109,7 +109,7 @@ record Cycles(int count, List<Finding.CreditLoop> witnesses) {
             int place = low[buffer];
             if (open[place] == buffer) {
                 if (openSize > place) {
-                    knots.add(buffer);
+                    loopRoots.add(buffer);
                 }
                 while (openSize >= place) {
                     low[open[openSize--]] = FINISHED;

@@ -50,10 +50,10 @@ final class PathScan {
             return;
         }
         int switches = graph.switchCount();
-        int[] levels = new int[switches];
-        Arrays.setAll(levels, sw -> serviceLevels(sw, last));
+        int[] sls = new int[switches];
+        Arrays.setAll(sls, sw -> serviceLevels(sw, last));
         int highest = Integer.SIZE
-                - Integer.numberOfLeadingZeros(Arrays.stream(levels).max().orElse(0));
+                - Integer.numberOfLeadingZeros(Arrays.stream(sls).max().orElse(0));
         short[] followed = new short[switches * highest];
         int[] out = new int[switches];
         for (int destination = first; destination < destinations.end(last); destination++) {
@@ -62,10 +62,10 @@ final class PathScan {
                 out[sw] = tables.channel(sw, destination);
             }
             for (int sw = 0; sw < switches; sw++) {
-                for (int bits = out[sw] == SwitchGraph.NONE ? 0 : levels[sw]; bits != 0; bits &= bits - 1) {
-                    int level = Integer.numberOfTrailingZeros(bits);
-                    for (int vls = firstVls(out[sw], level); vls != 0; vls &= vls - 1) {
-                        follow(sw, Integer.numberOfTrailingZeros(vls), level, out, followed);
+                for (int bits = out[sw] == SwitchGraph.NONE ? 0 : sls[sw]; bits != 0; bits &= bits - 1) {
+                    int sl = Integer.numberOfTrailingZeros(bits);
+                    for (int vls = firstVls(out[sw], sl); vls != 0; vls &= vls - 1) {
+                        follow(sw, Integer.numberOfTrailingZeros(vls), sl, out, followed);
                     }
                 }
             }
@@ -82,26 +82,25 @@ final class PathScan {
         return 1 << vlUse.vls().serviceLevel(sw, last) | 1 << vlUse.vls().serviceLevel(last, sw);
     }
 
-    private int firstVls(int channel, int level) {
-        int place = level * graph.channelCount() + channel;
+    private int firstVls(int channel, int sl) {
+        int place = sl * graph.channelCount() + channel;
         int vls = firstVls[place];
         if (vls == 0) {
-            vls = KNOWN | vlUse.firstVls(channel, level, scope);
+            vls = KNOWN | vlUse.firstVls(channel, sl, scope);
             firstVls[place] = vls;
         }
         return vls & ~KNOWN;
     }
 
     /** @param followed by SL and switch, a bit for each VL on which the rest of the way has been followed */
-    private void follow(int source, int firstVl, int level, int[] out, short[] followed) {
+    private void follow(int source, int firstVl, int sl, int[] out, short[] followed) {
         int sw = source;
         int vl = firstVl;
-        while ((followed[level * out.length + sw] & 1 << vl) == 0) {
-            followed[level * out.length + sw] |= (short) (1 << vl);
+        while ((followed[sl * out.length + sw] & 1 << vl) == 0) {
+            followed[sl * out.length + sw] |= (short) (1 << vl);
             int channel = out[sw];
             sw = graph.target(channel);
-            int nextVl =
-                    out[sw] == SwitchGraph.NONE ? VlUse.DROPPED : vlUse.vl(graph.targetPort(channel), out[sw], level);
+            int nextVl = out[sw] == SwitchGraph.NONE ? VlUse.DROPPED : vlUse.vl(graph.targetPort(channel), out[sw], sl);
             if (nextVl == VlUse.DROPPED) {
                 return;
             }

@@ -2,17 +2,24 @@ package dev.heddle.verify;
 
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.MulticastTree;
+import dev.heddle.model.forwarding.SpanningTree;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable verdict that remembers its work, so that changed multicast trees are checked without the tables. */
 public final class Proof {
     /** What was found of the routing, its flood tree included. */
     record Unicast(
+            UnicastTables tables,
+            VlAssignment vls,
+            @Nullable SpanningTree floodTree,
             Scope scope,
             Reachability reachability,
             List<Finding.MissingVl> missingVls,
@@ -47,6 +54,14 @@ public final class Proof {
 
     public Verdict verdict() {
         return verdict;
+    }
+
+    Unicast unicast() {
+        return unicast;
+    }
+
+    List<MulticastTree> trees() {
+        return trees.values().stream().map(Checked::tree).toList();
     }
 
     /**

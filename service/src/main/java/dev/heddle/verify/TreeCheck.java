@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that a multicast tree is a tree and serves its members, and floods it to find its turns. */
 final class TreeCheck {
-    /** @param turns each holds the buffer that waits above the buffer that it waits for */
+    /** @param turns each has the waiting buffer in its high half, and the buffer waited for in its low half */
     record Result(List<BrokenTree> faults, List<Finding.MissingVl> missingVls, long[] turns) {
         static final Result EMPTY = new Result(List.of(), List.of(), new long[0]);
 
@@ -63,7 +63,7 @@ final class TreeCheck {
     private final VlUse routedVls;
     private final int[] capacities;
 
-    /** By how many of the distinct table sizes are too small: the components that the remaining switches form. */
+    /** The components of the switches whose MFT holds an MLID, by the number of MFT sizes that are too small. */
     private final Map<Long, ConnectedComponents> capableComponents = new ConcurrentHashMap<>();
 
     TreeCheck(Destinations destinations, VlUse routedVls) {

@@ -2,6 +2,7 @@ package dev.heddle.verify;
 
 import dev.heddle.util.text.Counted;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What the verifier concluded of static forwarding tables.
@@ -23,7 +24,7 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
      * @param pairs the ordered pairs of a source port and a LID of another port that is connected to it by switches
      * @param unreachablePairs those whose path ends nowhere or never ends
      * @param forwardingLoops the destination LIDs with a loop
-     * @param creditLoops the separate knots of channels that wait for one another; each may hold many cycles
+     * @param creditLoops the strongly connected sets of channels that wait for one another; each may hold many cycles
      * @param missingVls the VLs of channels that traffic is mapped to but that do not run
      * @param brokenTrees the multicast trees with a fault
      * @param vlsUsed the VLs that unicast traffic takes between switches; 0 if not known
@@ -51,6 +52,19 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
 
     public Verdict sparingAdapters() {
         return new Verdict(outcome, scope, totals, findings, true);
+    }
+
+    /** For a verdict by which no packet is lost so far. */
+    Verdict withMissingVls(List<Finding.MissingVl> missing) {
+        if (missing.isEmpty()) {
+            return this;
+        }
+        return new Verdict(
+                Outcome.UNSOUND,
+                scope,
+                new Totals(totals.pairs(), 0, 0, totals.creditLoops(), missing.size(), 0, totals.vlsUsed()),
+                Stream.concat(missing.stream().limit(FINDINGS_PER_KIND), findings.stream())
+                        .toList());
     }
 
     public boolean isSound() {

@@ -47,7 +47,18 @@ public final class Verifier {
         }
         Reachability reachability = Reachability.of(tables, scope, components, suspects);
         return new Proof(
-                new Proof.Unicast(scope, reachability, vlUse.missing(), vlsUsed, flood, dependencies, cycles), trees);
+                new Proof.Unicast(
+                        tables,
+                        vls,
+                        floodTree,
+                        scope,
+                        reachability,
+                        vlUse.missing(),
+                        vlsUsed,
+                        flood,
+                        dependencies,
+                        cycles),
+                trees);
     }
 
     /** For tables that were read from a fabric that runs several VLs: the outcome is unsound or unknown. */

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How one MLID is forwarded. A switch copies a packet to every port of its set but the one by which it came. In a
- * fabric that is in components, there is a tree in each component.
+ * How one MLID is forwarded. A switch copies a packet to every port of its set but the one by which it came. A
+ * split fabric has a tree in each of its components.
  *
  * @param ports by the switch's node GUID
  * @param receivers the port GUIDs of the members that send and receive

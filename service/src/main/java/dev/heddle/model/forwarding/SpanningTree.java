@@ -3,7 +3,7 @@ package dev.heddle.model.forwarding;
 import dev.heddle.model.topology.SwitchGraph;
 
 /**
- * A tree over the switches of each connected part of a fabric.
+ * A tree over the switches of each connected component of a fabric.
  *
  * @param towardsRoot by switch, the channel to its parent; {@link SwitchGraph#NONE} at a root
  */

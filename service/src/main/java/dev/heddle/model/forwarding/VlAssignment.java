@@ -1,7 +1,7 @@
 package dev.heddle.model.forwarding;
 
 /**
- * How a routing uses virtual lanes. A path's SL depends on the switches at its two ends, and a connection uses the SL
+ * How a routing uses VLs. A path's SL depends on the switches at its two ends, and a connection uses the SL
  * of its first path in both directions. On several VLs, multicast uses SL 0.
  *
  * @param count the VLs that switch-to-switch links must run

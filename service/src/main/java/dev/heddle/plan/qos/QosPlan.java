@@ -3,31 +3,39 @@ package dev.heddle.plan.qos;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.ib.mad.VlArbitrationBlock.Entry;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.PortQos;
+import dev.heddle.model.forwarding.PortVls;
+import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.VlAssignment;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The QoS tables that ports should hold, given the operator's policy and the VLs of the routing. */
 public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
     /** Leaves every port's tables as they are. Routes that are sound on one VL stay so under any mapping. */
     public static final QosPlan NONE = new QosPlan(QosPolicy.NONE, VlAssignment.SINGLE, SwitchGraph.of(Topology.EMPTY));
+
+    private static final PortVls UNMAPPED = new PortVls(1, List.of());
 
     public boolean writesTables() {
         return !vls.isSingle() || !policy.tables().isEmpty();
@@ -47,46 +55,84 @@ public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
 
     /** Empty for a port that has no link, or whose tables are to be left alone. */
     public Optional<PortQos> tablesFor(FabricNode node, FabricPort port) {
-        QosTables asked = policy.tables().get(node.info().nodeType());
-        if (port.peer() == null || (asked == null && vls.isSingle())) {
+        if (port.peer() == null || leavesAlone(node)) {
             return Optional.empty();
         }
-        QosTables tables = asked == null ? QosTables.even(vls.count()) : asked;
-        return Optional.of(new PortQos(slToVl(node, port, tables), arbitration(port.info(), withEveryVl(tables))));
+        QosTables asked = policy.tables().get(node.info().nodeType());
+        QosTables tables = asked == null ? QosTables.even(vls.count()) : withEveryVl(asked);
+        return Optional.of(
+                new PortQos(slToVl(node, port, port.info().operationalVls()), arbitration(port.info(), tables)));
     }
 
-    private List<SlToVlTable> slToVl(FabricNode node, FabricPort port, QosTables tables) {
-        int running = port.info().operationalVls();
-        QosTables fixed = vls.isSingle() ? tables : QosTables.even(vls.count());
-        if (!node.isSwitch()) {
-            return port.info().has(Capability.SL_MAPPING) ? List.of(fold(fixed.slToVl()::get, running)) : List.of();
+    /**
+     * The SL2VL tables of {@link #tablesFor}, foreseen before any write: a link at Init has yet to be given its VLs.
+     * Empty for a port that has no link in this fabric.
+     */
+    public Optional<PortVls> vlsOnceUp(Fabric fabric, PortId id) {
+        FabricNode node = fabric.nodes().get(id.node());
+        if (node == null) {
+            return Optional.empty();
         }
-        if (port.info().vlCap() == 1) {
+        if (leavesAlone(node)) {
+            return Optional.of(UNMAPPED);
+        }
+        return node.port(id.number())
+                .flatMap(port -> Optional.ofNullable(port.peer())
+                        .flatMap(fabric::port)
+                        .map(peer -> {
+                            int running = Math.min(vlsOffered(port), vlsOffered(peer));
+                            return new PortVls(running, slToVl(node, port, running));
+                        }));
+    }
+
+    private static int vlsOffered(FabricPort port) {
+        return port.state() == PortState.INIT
+                ? port.info().vlCap()
+                : port.info().operationalVls();
+    }
+
+    private boolean leavesAlone(FabricNode node) {
+        return vls.isSingle() && !policy.tables().containsKey(node.info().nodeType());
+    }
+
+    private List<SlToVlTable> slToVl(FabricNode node, FabricPort port, int running) {
+        if (node.isSwitch() ? port.info().vlCap() == 1 : !port.info().has(Capability.SL_MAPPING)) {
             return List.of();
         }
-        int inputs = node.info().numPorts() + 1;
-        if (vls.isSingle()) {
-            return Collections.nCopies(inputs, fold(fixed.slToVl()::get, running));
+        int inputs = node.isSwitch() ? node.info().numPorts() + 1 : 1;
+        QosTables asked = policy.tables().get(node.info().nodeType());
+        if (vls.isSingle() && asked != null) {
+            return Collections.nCopies(inputs, table(fold(asked.slToVl()::get, running)));
+        }
+        if (!node.isSwitch() || vls.map().equals(new SlToVlMap.ByServiceLevel(vls.count()))) {
+            return Collections.nCopies(inputs, table(fold(sl -> sl % vls.count(), running)));
         }
         int sw = graph.indexOf(node.guid());
-        List<SlToVlTable> byInput = new ArrayList<>();
-        for (int each = 0; each < inputs; each++) {
-            int in = each;
-            SlToVlTable table = fold(sl -> vls.map().vl(sw, in, port.number(), sl), running);
-            byInput.add(in > 0 && table.equals(byInput.get(in - 1)) ? byInput.get(in - 1) : table);
+        Map<Long, SlToVlTable> distinct = new HashMap<>();
+        return IntStream.range(0, inputs)
+                .mapToObj(in -> distinct.computeIfAbsent(
+                        fold(sl -> vls.map().vl(sw, in, port.number(), sl), running), QosPlan::table))
+                .toList();
+    }
+
+    /**
+     * The VLs of all SLs, four bits each, with SL 0 highest. VLs that a link does not run wrap round: the verifier has
+     * shown that no route between switches needs them.
+     */
+    private static long fold(IntUnaryOperator vlOfSl, int running) {
+        long packed = 0;
+        for (int sl = 0; sl < SlToVlTable.SERVICE_LEVELS; sl++) {
+            int vl = vlOfSl.applyAsInt(sl);
+            packed = packed << 4 | (vl < running || vl == SlToVlTable.DROP ? vl : vl % running);
         }
-        return List.copyOf(byInput);
+        return packed;
     }
 
-    /** VLs that a link does not run wrap round. The verifier has shown that no route between switches needs them. */
-    private static SlToVlTable fold(IntUnaryOperator vlOfLevel, int running) {
-        return SlToVlTable.of(sl -> {
-            int vl = vlOfLevel.applyAsInt(sl);
-            return vl == SlToVlTable.DROP ? vl : vl % running;
-        });
+    private static SlToVlTable table(long packed) {
+        return SlToVlTable.TYPE.zero().with(SlToVlTable.ALL_VLS, packed);
     }
 
-    /** A VL of the routing that had no turn would starve, so the policy's arbitration gives way to equal shares. */
+    /** A VL of the routing would starve without an arbitration entry, so a policy that omits one yields to equal shares. */
     private QosTables withEveryVl(QosTables tables) {
         long served = Stream.concat(tables.high().stream(), tables.low().stream())
                 .filter(turn -> turn.weight() > 0 && turn.vl() < vls.count())

@@ -1,0 +1,80 @@
+package dev.heddle.verify;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.forwarding.PortVls;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
+import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.lid.LidRange;
+import dev.heddle.model.topology.PortId;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The LFTs and SL2VL tables as they will be written. They are decoded here and not by the code that made them, so that
+ * a defect there cannot cancel itself out. Both functions are called from several threads.
+ *
+ * @param lfts by the switch's node GUID; no table is kept, so each may be made when it is asked for
+ * @param portVls empty for a port that is taken to map SLs as the routing asks
+ */
+public record FinalTables(LidMap lids, Function<Guid, LinearTable> lfts, Function<PortId, Optional<PortVls>> portVls) {
+
+    /**
+     * The proof's verdict stands if these tables say what it covered. Otherwise they are verified in full.
+     *
+     * @param proof of the routing that the tables were made from, with the {@link MftTrees} of the final MFTs
+     */
+    public Verdict verify(Proof proof) {
+        Proof.Unicast proved = proof.unicast();
+        UnicastTables tables = decode(proved.tables());
+        SlToVlCheck slToVl = new SlToVlCheck(tables, proved.vls(), portVls);
+        VlAssignment vls = slToVl.decode();
+        Proof actual = tables.equals(proved.tables()) && vls.equals(proved.vls())
+                ? proof
+                : Verifier.prove(tables, vls, proved.floodTree(), proved.scope())
+                        .withTrees(proof.trees());
+        Verdict verdict = actual.verdict();
+        return verdict.totals().losesPackets() ? verdict : verdict.withMissingVls(slToVl.discards(proof.trees()));
+    }
+
+    /** The very tables that were proved, if no entry differs. */
+    private UnicastTables decode(UnicastTables proved) {
+        int[] lidOf = IntStream.range(0, proved.destinations().count())
+                .map(destination -> lidOf(proved.destinations(), destination))
+                .toArray();
+        int top = Arrays.stream(lidOf).max().orElse(0);
+        byte[][] rows = IntStream.range(0, proved.graph().switchCount())
+                .parallel()
+                .mapToObj(
+                        sw -> decode(lfts.apply(proved.graph().node(sw).guid()).copyUpTo(top), lidOf, proved.row(sw)))
+                .toArray(byte[][]::new);
+        return IntStream.range(0, rows.length).allMatch(sw -> Arrays.equals(rows[sw], proved.row(sw)))
+                ? proved
+                : new UnicastTables(proved.destinations(), rows);
+    }
+
+    private int lidOf(Destinations destinations, int destination) {
+        LidRange range = lids.ranges().get(destinations.endPort(destination).guid());
+        return range == null ? 0 : range.base().value() + destinations.lidOffset(destination);
+    }
+
+    /** A port for which no LID was left keeps its proved routes: it has no entry, and must not hold up the others. */
+    private static byte[] decode(byte[] lft, int[] lidOf, byte[] proved) {
+        int differences = 0;
+        for (int destination = 0; destination < lidOf.length; destination++) {
+            differences |= lft[lidOf[destination]] ^ proved[destination];
+        }
+        if (differences == 0) {
+            return proved;
+        }
+        byte[] row = new byte[lidOf.length];
+        for (int destination = 0; destination < row.length; destination++) {
+            row[destination] = lidOf[destination] == 0 ? proved[destination] : lft[lidOf[destination]];
+        }
+        return Arrays.equals(row, proved) ? proved : row;
+    }
+}
