@@ -18,6 +18,7 @@ import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.drain.UnusedLinks;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.verify.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,7 +51,12 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
             pKeys = planKeys(fabric, topology, policy.endPorts());
         }
         Plan forwarding = forwardingPlanner(policy).plan(usable(topology, policy.links()), lids, policy.groups(), basis(fabric, policy.routes(), previous));
-        return new SubnetPlan(policy, forwarding, pKeys, planQos(policy.qos(), forwarding), null);
+        QosPlan qos = planQos(policy.qos(), forwarding);
+        Verdict verdict = timer.time(PhaseTimer.Phase.VERIFYING, () -> forwarding.verifyFinal(fabric, qos));
+        if (!verdict.permits(policy.routes().policy().allowCreditLoops())) {
+            throw new UnroutableException(List.of(new Refusal("final tables", verdict.summary(), verdict)));
+        }
+        return new SubnetPlan(policy, forwarding, pKeys, qos, null);
     }
 
     /** The same plan for other groups. Only the trees that change cost time. */

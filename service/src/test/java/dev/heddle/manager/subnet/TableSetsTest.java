@@ -23,6 +23,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -198,4 +199,16 @@ class TableSetsTest {
                 .filter(set -> Smp.initialPath(set).equals(node))
                 .toList();
     }
+
+@Test
+void aPolicyThatDiscardsSl0IsInstalled() {
+ QosTables even = QosTables.even(2);
+ List<Integer> slToVl = new ArrayList<>(even.slToVl());
+ slToVl.set(0, 15);
+ QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, new QosTables(slToVl, even.high(), even.low(), 0)));
+
+ Subnet subnet = new Bench("fattree2:4").bringUp(SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy)));
+
+ assertThat(subnet.snapshot().assessment().up()).isTrue();
+}
 }
