@@ -28,11 +28,14 @@ public final class HeldLinks {
                 join(component, graph.source(channel), graph.target(channel));
             }
         }
-        held.removeIf(link -> join(component, graph.indexOf(link.a().node()), graph.indexOf(link.b().node())));
+        held.removeIf(link -> join(
+                component,
+                graph.indexOf(link.a().node()),
+                graph.indexOf(link.b().node())));
         return Collections.unmodifiableSet(held);
     }
 
-/** Returns whether the two switches were in separate components. */
+    /** Returns whether the two switches were in separate components. */
     private static boolean join(int[] component, int one, int other) {
         int first = root(component, one);
         int second = root(component, other);
@@ -48,5 +51,4 @@ public final class HeldLinks {
         }
         return sw;
     }
-
-    }
+}

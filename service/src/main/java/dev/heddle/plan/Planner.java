@@ -42,14 +42,14 @@ public final class Planner {
     private final RoutingPolicy policy;
     private final RootMeasure measure;
     private final PhaseTimer timer;
-private final Progress progress;
+    private final Progress progress;
 
-public Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer) {
-this(policy, measure, timer, Progress.IGNORED);
-}
+    public Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer) {
+        this(policy, measure, timer, Progress.IGNORED);
+    }
 
-Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer, Progress progress) {
-this.progress = progress;
+    Planner(RoutingPolicy policy, RootMeasure measure, PhaseTimer timer, Progress progress) {
+        this.progress = progress;
         this.policy = policy;
         this.measure = measure;
         this.timer = timer;

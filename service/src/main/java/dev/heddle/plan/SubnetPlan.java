@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param forwarding the LIDs, LFTs and MFTs
  * @param served a fabric whose end ports are known to hold these LIDs and P_Keys, if there is one
  */
-public record SubnetPlan(SubnetPolicy policy, Plan forwarding, PKeyPlan pKeys, QosPlan qos, @Nullable Fabric served) {
+public record SubnetPlan(
+        SubnetPolicy policy,
+        Plan forwarding,
+        PKeyPlan pKeys,
+        QosPlan qos,
+        @Nullable Fabric served) {
 
     public SubnetPlan withServed(@Nullable Fabric fabric) {
         return new SubnetPlan(policy, forwarding, pKeys, qos, fabric);

@@ -47,10 +47,16 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
             lids = previous.forwarding().lids();
             pKeys = previous.pKeys();
         } else {
-            lids = LidAssigner.assign(topology, policy.routes().policy().lmc(), policy.endPorts().storedLids());
+            lids = LidAssigner.assign(
+                    topology, policy.routes().policy().lmc(), policy.endPorts().storedLids());
             pKeys = planKeys(fabric, topology, policy.endPorts());
         }
-        Plan forwarding = forwardingPlanner(policy).plan(usable(topology, policy.links()), lids, policy.groups(), basis(fabric, policy.routes(), previous));
+        Plan forwarding = forwardingPlanner(policy)
+                .plan(
+                        usable(topology, policy.links()),
+                        lids,
+                        policy.groups(),
+                        basis(fabric, policy.routes(), previous));
         QosPlan qos = planQos(policy.qos(), forwarding);
         Verdict verdict = timer.time(PhaseTimer.Phase.VERIFYING, () -> forwarding.verifyFinal(fabric, qos));
         if (!verdict.permits(policy.routes().policy().allowCreditLoops())) {
@@ -70,11 +76,15 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
     }
 
     /** Most repairs are of links between switches, and need not look at end ports. */
-    private static boolean stillServesEndPorts(SubnetPlan previous, Fabric fabric, Topology topology, SubnetPolicy policy) {
+    private static boolean stillServesEndPorts(
+            SubnetPlan previous, Fabric fabric, Topology topology, SubnetPolicy policy) {
         Fabric served = previous.served();
         return served != null
-                && previous.forwarding().lids().ranges().size() == topology.endPorts().size()
-                && Objects.equals(previous.policy().endPorts().partitions(), policy.endPorts().partitions())
+                && previous.forwarding().lids().ranges().size()
+                        == topology.endPorts().size()
+                && Objects.equals(
+                        previous.policy().endPorts().partitions(),
+                        policy.endPorts().partitions())
                 && fabric.differsOnlyBetweenSwitchesFrom(served);
     }
 
@@ -82,7 +92,12 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
         PartitionPolicy partitions = policy.partitions();
         return partitions == null
                 ? ProvisionalKeys.plan(topology, fabric, policy.keys())
-                : PKeyPlanner.plan(topology, fabric.local(), partitions, policy.inherited(), policy.keys().restoredIn(fabric));
+                : PKeyPlanner.plan(
+                        topology,
+                        fabric.local(),
+                        partitions,
+                        policy.inherited(),
+                        policy.keys().restoredIn(fabric));
     }
 
     private static Topology usable(Topology topology, SubnetPolicy.Links links) {
@@ -98,13 +113,20 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
     /** Installed tables are worth keeping only where traffic runs on them. */
     private static Basis basis(Fabric fabric, SubnetPolicy.Routes routes, @Nullable SubnetPlan previous) {
         if (previous != null) {
-            return routes.afresh() ? new Basis.Rebalanced(previous.forwarding()) : new Basis.Previous(previous.forwarding());
+            return routes.afresh()
+                    ? new Basis.Rebalanced(previous.forwarding())
+                    : new Basis.Previous(previous.forwarding());
         }
         boolean inUse = fabric.nodes().values().stream().anyMatch(FabricNode::carriesTraffic);
         return inUse && !routes.afresh() ? new Basis.Installed(fabric::lft, routes.notes()) : new Basis.Scratch();
     }
 
     private static QosPlan planQos(@Nullable QosPolicy policy, Plan forwarding) {
-        return policy == null ? QosPlan.NONE : new QosPlan(policy, forwarding.routing().vls(), forwarding.routing().tables().graph());
+        return policy == null
+                ? QosPlan.NONE
+                : new QosPlan(
+                        policy,
+                        forwarding.routing().vls(),
+                        forwarding.routing().tables().graph());
     }
 }

@@ -22,7 +22,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param qos absent while another manager's tables are kept
  */
-public record SubnetPolicy(Routes routes, EndPorts endPorts, Links links, List<TreeRequest> groups, @Nullable QosPolicy qos) {
+public record SubnetPolicy(
+        Routes routes,
+        EndPorts endPorts,
+        Links links,
+        List<TreeRequest> groups,
+        @Nullable QosPolicy qos) {
 
     /**
      * @param notes what the last master noted of the tables that the switches hold
@@ -34,7 +39,8 @@ public record SubnetPolicy(Routes routes, EndPorts endPorts, Links links, List<T
      * @param partitions absent while they are in doubt
      * @param inherited the partitions in which another manager's choice stands
      */
-    public record EndPorts(Map<Guid, Lid> storedLids, @Nullable PartitionPolicy partitions, Set<PKey> inherited, KeyHistory keys) {
+    public record EndPorts(
+            Map<Guid, Lid> storedLids, @Nullable PartitionPolicy partitions, Set<PKey> inherited, KeyHistory keys) {
         public static final EndPorts UNKNOWN = new EndPorts(Map.of(), null, Set.of(), KeyHistory.NONE);
     }
 
@@ -42,17 +48,26 @@ public record SubnetPolicy(Routes routes, EndPorts endPorts, Links links, List<T
      * @param unreliable those that flap or cannot be configured
      * @param unused stands in for drains that are not known, and is absent once they are
      */
-    public record Links(List<Drain> drains, Set<Link> unreliable, @Nullable UnusedLinks unused) {
+    public record Links(
+            List<Drain> drains,
+            Set<Link> unreliable,
+            @Nullable UnusedLinks unused) {
         public static final Links ALL_USABLE = new Links(List.of(), Set.of(), null);
     }
 
     /** For a fabric of which nothing is stored. */
     public static SubnetPolicy of(RoutingPolicy routing, RootMeasure rootMeasure, List<TreeRequest> groups) {
-        return new SubnetPolicy(new Routes(routing, rootMeasure, RouteNotes.NONE, false), EndPorts.UNKNOWN, Links.ALL_USABLE, groups, QosPolicy.NONE);
+        return new SubnetPolicy(
+                new Routes(routing, rootMeasure, RouteNotes.NONE, false),
+                EndPorts.UNKNOWN,
+                Links.ALL_USABLE,
+                groups,
+                QosPolicy.NONE);
     }
 
     public SubnetPolicy withRouting(RoutingPolicy routing, boolean afresh) {
-        return new SubnetPolicy(new Routes(routing, routes.rootMeasure(), routes.notes(), afresh), endPorts, links, groups, qos);
+        return new SubnetPolicy(
+                new Routes(routing, routes.rootMeasure(), routes.notes(), afresh), endPorts, links, groups, qos);
     }
 
     public SubnetPolicy withDrains(List<Drain> drains) {

@@ -39,12 +39,13 @@ public final class Database implements AutoCloseable {
     private static final int IDLE_TRANSACTION_MILLIS = 5000;
 
     /** A reading locks no row, and building the largest policy between two of its queries takes many seconds. */
-private static final String ALLOW_LONG_READING = "SELECT set_config('idle_in_transaction_session_timeout', '5min', true)";
+    private static final String ALLOW_LONG_READING =
+            "SELECT set_config('idle_in_transaction_session_timeout', '5min', true)";
 
-/** PostgreSQL's class of states for a missing table or column, among other faults of a statement. */
-private static final String UNDEFINED = "42";
+    /** PostgreSQL's class of states for a missing table or column, among other faults of a statement. */
+    private static final String UNDEFINED = "42";
 
-/** PostgreSQL's class of states for a transaction that it has rolled back in favour of another. */
+    /** PostgreSQL's class of states for a transaction that it has rolled back in favour of another. */
     private static final String ROLLED_BACK = "40";
 
     /** The work of one transaction. */
@@ -66,7 +67,7 @@ private static final String UNDEFINED = "42";
     private final @Nullable Path file;
     private @Nullable Connection connection;
     private @Nullable Object openedFile;
-private @Nullable Object openedLog;
+    private @Nullable Object openedLog;
     private volatile @Nullable Thread inTransaction;
     private volatile boolean closed;
 
@@ -144,10 +145,10 @@ private @Nullable Object openedLog;
             inTransaction = Thread.currentThread();
             try {
                 Connection open = connect();
-if (!writes && source instanceof PGSimpleDataSource) {
- run(sql -> sql.query(ALLOW_LONG_READING, row -> true), open);
-}
-T result = run(work, open);
+                if (!writes && source instanceof PGSimpleDataSource) {
+                    run(sql -> sql.query(ALLOW_LONG_READING, row -> true), open);
+                }
+                T result = run(work, open);
                 commit(open, writes);
                 return result;
             } catch (RuntimeException | Error e) {
@@ -164,9 +165,9 @@ T result = run(work, open);
             return work.run(new Sql(open));
         } catch (SQLException e) {
             if (lacksSchema(e)) {
- migration.forget();
-}
-throw wasRolledBack(e) ? new ConflictException() : unusable(e);
+                migration.forget();
+            }
+            throw wasRolledBack(e) ? new ConflictException() : unusable(e);
         }
     }
 
@@ -183,11 +184,12 @@ throw wasRolledBack(e) ? new ConflictException() : unusable(e);
     }
 
     private static boolean lacksSchema(SQLException failure) {
- return String.valueOf(failure.getSQLState()).startsWith(UNDEFINED)
-  || (failure instanceof SQLiteException sqlite && sqlite.getResultCode() == SQLiteErrorCode.SQLITE_ERROR);
-}
+        return String.valueOf(failure.getSQLState()).startsWith(UNDEFINED)
+                || (failure instanceof SQLiteException sqlite
+                        && sqlite.getResultCode() == SQLiteErrorCode.SQLITE_ERROR);
+    }
 
-private static boolean wasRolledBack(SQLException failure) {
+    private static boolean wasRolledBack(SQLException failure) {
         return String.valueOf(failure.getSQLState()).startsWith(ROLLED_BACK);
     }
 
@@ -252,7 +254,7 @@ private static boolean wasRolledBack(SQLException failure) {
             }
             disconnect();
             openedFile = fileKey();
-openedLog = null;
+            openedLog = null;
             Connection opened = source.getConnection();
             connection = opened;
             // The several queries of one reading must see one state.
@@ -268,14 +270,16 @@ openedLog = null;
     private void requireSameFile() throws IOException {
         if (!Objects.equals(openedFile, fileKey())) {
             throw new IOException("its file has been replaced");
-}
-// The write-ahead log appears with a connection's first statement, and stays until the last one closes.
-Path log = file == null ? null : file.resolveSibling(SQLITE_FILE + "-wal");
-Object logKey = log == null || Files.notExists(log) ? null : Files.readAttributes(log, BasicFileAttributes.class).fileKey();
-if (openedLog != null && !openedLog.equals(logKey)) {
- throw new IOException("its write-ahead log is gone");
-}
-openedLog = logKey;
+        }
+        // The write-ahead log appears with a connection's first statement, and stays until the last one closes.
+        Path log = file == null ? null : file.resolveSibling(SQLITE_FILE + "-wal");
+        Object logKey = log == null || Files.notExists(log)
+                ? null
+                : Files.readAttributes(log, BasicFileAttributes.class).fileKey();
+        if (openedLog != null && !openedLog.equals(logKey)) {
+            throw new IOException("its write-ahead log is gone");
+        }
+        openedLog = logKey;
     }
 
     private @Nullable Object fileKey() throws IOException {

@@ -45,13 +45,13 @@ final class Migration {
     }
 
     /** The database has been emptied or replaced, so the next caller migrates it again. */
-synchronized void forget() {
- if (attempt != null && attempt.isDone()) {
-  attempt = null;
- }
-}
+    synchronized void forget() {
+        if (attempt != null && attempt.isDone()) {
+            attempt = null;
+        }
+    }
 
-private synchronized CompletableFuture<Boolean> currentAttempt() {
+    private synchronized CompletableFuture<Boolean> currentAttempt() {
         if (attempt == null || attempt.isCompletedExceptionally()) {
             attempt = CompletableFuture.supplyAsync(
                     () -> {

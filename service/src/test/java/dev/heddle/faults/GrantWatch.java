@@ -91,22 +91,25 @@ final class GrantWatch {
 
     private boolean isAllowed(EndPort port, PKey key, long chosenAt) {
         if (mayHaveForeignKey(port, key) || (key.equals(PKey.DEFAULT) && hasShownAManagersGuid(port))) {
- return true;
-}
-return shown(port).flatMap(id -> sim.topology().port(id).stream())
+            return true;
+        }
+        return shown(port)
+                .flatMap(id -> sim.topology().port(id).stream())
                 .anyMatch(same -> scenario.operator.policiesSince(chosenAt - MAX_FLIGHT.toNanos()).stream()
                         .anyMatch(policy -> policy.allows(same.guid(), key)));
     }
 
     boolean hasShownAManagersGuid(EndPort port) {
- return shown(port).anyMatch(scenario::runsManager);
-}
+        return shown(port).anyMatch(scenario::runsManager);
+    }
 
-private Stream<PortId> shown(EndPort port) {
- return Stream.concat(Stream.of(port.node().guid()), poses.get(port.node().guid()).stream()).map(node -> new PortId(node, port.id().number()));
-}
+    private Stream<PortId> shown(EndPort port) {
+        return Stream.concat(
+                        Stream.of(port.node().guid()), poses.get(port.node().guid()).stream())
+                .map(node -> new PortId(node, port.id().number()));
+    }
 
-/** Another manager's keys are remembered by GUID, so nodes that have shown the same GUID share them. */
+    /** Another manager's keys are remembered by GUID, so nodes that have shown the same GUID share them. */
     boolean mayHaveForeignKey(EndPort port, PKey key) {
         Guid node = port.node().guid();
         Stream<Guid> twins = poses.entries().stream()

@@ -73,7 +73,8 @@ record PolicyAudit(Scenario scenario, Subnet master) {
                 .collect(Collectors.toCollection(TreeSet::new));
         Set<PKey> granted = policy.keysOf(port.guid());
         // A port that was once master's stays full for as long as the default partition is another manager's.
-        boolean mayBeFull = scenario.foreign != null && scenario.grants.hasShownAManagersGuid(port) && held.contains(PKey.DEFAULT);
+        boolean mayBeFull =
+                scenario.foreign != null && scenario.grants.hasShownAManagersGuid(port) && held.contains(PKey.DEFAULT);
         if (mayBeFull || port.guid().equals(master.localPort().guid())) {
             granted.remove(PKey.DEFAULT.limited());
             granted.add(PKey.DEFAULT);

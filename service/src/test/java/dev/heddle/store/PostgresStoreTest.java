@@ -74,25 +74,26 @@ class PostgresStoreTest extends StoreContract {
         return Map.of("heddle.database-url", url);
     }
 
-@Test
-void anEmptiedDatabaseIsMigratedAgain() throws SQLException {
- try (Database database = open()) {
-  GroupStore groups = stores(database, "a").groups();
-  groups.save(GROUP, Map.of(), 7);
-  dropSchema();
-  execute("CREATE SCHEMA " + schema);
+    @Test
+    void anEmptiedDatabaseIsMigratedAgain() throws SQLException {
+        try (Database database = open()) {
+            GroupStore groups = stores(database, "a").groups();
+            groups.save(GROUP, Map.of(), 7);
+            dropSchema();
+            execute("CREATE SCHEMA " + schema);
 
-  assertThatThrownBy(groups::load).isInstanceOf(StoreException.class);
-  assertThat(groups.load()).isEmpty();
- }
-}
+            assertThatThrownBy(groups::load).isInstanceOf(StoreException.class);
+            assertThat(groups.load()).isEmpty();
+        }
+    }
 
-@Test
-void aReadingMayPauseForLongerThanAChange() {
- try (Database database = open()) {
-  Database.Query<List<String>> limit = sql -> sql.query("SHOW idle_in_transaction_session_timeout", row -> row.getString(1));
-  assertThat(database.read(limit)).containsExactly("5min");
-  database.write(sql -> assertThat(limit.run(sql)).containsExactly("5s"));
- }
-}
+    @Test
+    void aReadingMayPauseForLongerThanAChange() {
+        try (Database database = open()) {
+            Database.Query<List<String>> limit =
+                    sql -> sql.query("SHOW idle_in_transaction_session_timeout", row -> row.getString(1));
+            assertThat(database.read(limit)).containsExactly("5min");
+            database.write(sql -> assertThat(limit.run(sql)).containsExactly("5s"));
+        }
+    }
 }

@@ -123,20 +123,21 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Test
-void noChangeIsAcknowledgedIntoALogThatHasBeenDeleted() throws IOException {
- try (Database database = open()) {
-  GroupStore groups = stores(database, "a").groups();
-  groups.save(GROUP, Map.of(), 7);
+    void noChangeIsAcknowledgedIntoALogThatHasBeenDeleted() throws IOException {
+        try (Database database = open()) {
+            GroupStore groups = stores(database, "a").groups();
+            groups.save(GROUP, Map.of(), 7);
 
-  Files.delete(directory().resolve("heddle.db-wal"));
+            Files.delete(directory().resolve("heddle.db-wal"));
 
-  assertThatThrownBy(() -> groups.save(GROUP, Map.of(), 8)).hasMessageContaining("its write-ahead log is gone");
-  assertThat(groups.load()).containsExactly(new GroupStore.StoredGroup(GROUP, Map.of(), 7));
- }
-}
+            assertThatThrownBy(() -> groups.save(GROUP, Map.of(), 8))
+                    .hasMessageContaining("its write-ahead log is gone");
+            assertThat(groups.load()).containsExactly(new GroupStore.StoredGroup(GROUP, Map.of(), 7));
+        }
+    }
 
-@Test
-void theLocalRecordOutlivesTheProcessAndItsDirectoryAndADamagedOneSaysNothing() throws IOException {
+    @Test
+    void theLocalRecordOutlivesTheProcessAndItsDirectoryAndADamagedOneSaysNothing() throws IOException {
         LocalRecord record = new LocalRecord(
                 5,
                 6,

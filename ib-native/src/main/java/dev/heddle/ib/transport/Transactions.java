@@ -1,8 +1,7 @@
 package dev.heddle.ib.transport;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.heddle.ib.mad.ManagementClass;
 
 import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -101,8 +101,8 @@ final class ImportCommand extends OfflineCommand {
         }
         Map<String, String> settings = new LinkedHashMap<>(found.settings());
         settings.put("data-dir", dataDir.toAbsolutePath().normalize().toString());
-if (databaseUrl != null) {
-settings.put("database-url", databaseUrl);
+        if (databaseUrl != null) {
+            settings.put("database-url", databaseUrl);
         }
         // A temporary file can be read by its owner alone, as befits one with keys.
         Path draft = Files.createTempFile(

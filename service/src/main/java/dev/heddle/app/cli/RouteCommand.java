@@ -98,16 +98,18 @@ final class RouteCommand extends OfflineCommand {
         if (without > 0) {
             throw new IllegalArgumentException("with an LMC of " + lmc + " no LID is left for " + without + " ports");
         }
-        }
+    }
 
     /** Plans the broadcast group too, so that the verdict covers all that is written. */
-private static Plan plan(
+    private static Plan plan(
             Topology topology, RoutingPolicy policy, List<PhaseTimer> timers, TerminalProgress progress) {
         PhaseTimer timer = new PhaseTimer(System::nanoTime);
         timers.add(timer);
         progress.begin("routing");
         SubnetPolicy whole = SubnetPolicy.of(policy, RootMeasure.MAX_HOPS, List.of(broadcastGroup(topology)));
-return new SubnetPlanner(timer, progress).plan(Fabric.EMPTY, topology, whole, null).forwarding();
+        return new SubnetPlanner(timer, progress)
+                .plan(Fabric.EMPTY, topology, whole, null)
+                .forwarding();
     }
 
     private static Duration median(List<PhaseTimer> timers, Phase phase) {
@@ -119,22 +121,33 @@ return new SubnetPlanner(timer, progress).plan(Fabric.EMPTY, topology, whole, nu
     }
 
     private void complete(Plan plan, Report report, TerminalProgress progress) throws IOException {
- Routing routing = plan.routing();
- progress.begin("measuring the balance");
- report.components(routing.tables().graph(), plan.hops()).balance(Balance.of(routing.tables(), plan.hops())).verdict(plan.verdict()).refusals(plan.routes().refusals());
- if (folder != null) {
-  progress.begin("writing the tables");
-  new OpenSmDumps(routing.tables(), routing.vls(), plan.lids(), plan.multicast().forwarding()).writeTo(folder);
-  writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
- }
-}
+        Routing routing = plan.routing();
+        progress.begin("measuring the balance");
+        report.components(routing.tables().graph(), plan.hops())
+                .balance(Balance.of(routing.tables(), plan.hops()))
+                .verdict(plan.verdict())
+                .refusals(plan.routes().refusals());
+        if (folder != null) {
+            progress.begin("writing the tables");
+            new OpenSmDumps(
+                            routing.tables(),
+                            routing.vls(),
+                            plan.lids(),
+                            plan.multicast().forwarding())
+                    .writeTo(folder);
+            writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
+        }
+    }
 
-private static TreeRequest broadcastGroup(Topology topology) {
- Set<Guid> adapters = topology.endPorts().stream().filter(port -> !port.node().isSwitch()).map(EndPort::guid).collect(Collectors.toSet());
- return new TreeRequest(new Lid(Lid.FIRST_MULTICAST), VlAssignment.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
-}
+    private static TreeRequest broadcastGroup(Topology topology) {
+        Set<Guid> adapters = topology.endPorts().stream()
+                .filter(port -> !port.node().isSwitch())
+                .map(EndPort::guid)
+                .collect(Collectors.toSet());
+        return new TreeRequest(new Lid(Lid.FIRST_MULTICAST), VlAssignment.MULTICAST_SERVICE_LEVEL, adapters, Set.of());
+    }
 
-private static void writeHostOrder(Path file, List<Guid> order) throws IOException {
+    private static void writeHostOrder(Path file, List<Guid> order) throws IOException {
         if (order.isEmpty()) {
             Files.deleteIfExists(file);
         } else {

@@ -48,7 +48,8 @@ final class PathFinder {
     /** Up to {@code most} paths. Those that share no LID come first, as they are the likeliest to share no link. */
     List<PathRecord> between(End source, End destination, int most) {
         List<PathRecord> paths = new ArrayList<>(1);
-        if (source.firstLid() == destination.firstLid() && !source.port().guid().equals(destination.port().guid())) {
+        if (source.firstLid() == destination.firstLid()
+                && !source.port().guid().equals(destination.port().guid())) {
             // Until a sweep has mended a LID that two ports hold, it leads to neither for certain.
             return paths;
         }

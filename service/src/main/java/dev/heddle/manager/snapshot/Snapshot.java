@@ -43,7 +43,12 @@ public final class Snapshot {
 
     /** @param plan absent unless this manager is master; it is for the same switches as the layout */
     public Snapshot(
-            long revision, Instant time, Fabric fabric, Layout layout, @Nullable SubnetPlan plan, Assessment assessment) {
+            long revision,
+            Instant time,
+            Fabric fabric,
+            Layout layout,
+            @Nullable SubnetPlan plan,
+            Assessment assessment) {
         this.revision = revision;
         this.unicastRevision = revision;
         this.time = time;
@@ -67,7 +72,9 @@ public final class Snapshot {
         this.fabric = fabric;
         this.plan = plan;
         layout = previous.layout;
-        assessment = previous.assessment.up() ? previous.assessment.withVerdict(plan.forwarding().verdict()) : previous.assessment;
+        assessment = previous.assessment.up()
+                ? previous.assessment.withVerdict(plan.forwarding().verdict())
+                : previous.assessment;
         tracer = previous.tracer;
         load = previous.load;
     }
@@ -112,12 +119,12 @@ public final class Snapshot {
     }
 
     public Optional<Plan> plan() {
-return subnetPlan().map(SubnetPlan::forwarding);
-}
+        return subnetPlan().map(SubnetPlan::forwarding);
+    }
 
-public Optional<SubnetPlan> subnetPlan() {
-return Optional.ofNullable(plan);
-}
+    public Optional<SubnetPlan> subnetPlan() {
+        return Optional.ofNullable(plan);
+    }
 
     public Assessment assessment() {
         return assessment;

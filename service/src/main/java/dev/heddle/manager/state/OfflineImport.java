@@ -43,19 +43,19 @@ public final class OfflineImport {
                 return false;
             }
             LocalRecord last = stores.local().load().orElse(LocalRecord.NONE);
- Head found = stores.head().read();
- if (last.storeId() != found.storeId() || last.revision() > found.revision()) {
-  target.replica.writeHints(false, () -> last.drains().forEach(stores.drains()::save));
- }
- // A record that still said "open" would open the fabric at a first start without the database.
- LocalRecord closed = last.withPolicy(false, last.drains());
- if (last.open()) {
-  stores.local().save(closed);
- }
- target.partitions.replaceAll(partitions, ChangeOptions.APPLY);
- // Without a record, the loss of this database would pass for a fresh installation.
- stores.local().save(closed.at(stores.head().read()));
-}
-return target.replica.writeHints(false, () -> stores.lids().save(lids));
+            Head found = stores.head().read();
+            if (last.storeId() != found.storeId() || last.revision() > found.revision()) {
+                target.replica.writeHints(false, () -> last.drains().forEach(stores.drains()::save));
+            }
+            // A record that still said "open" would open the fabric at a first start without the database.
+            LocalRecord closed = last.withPolicy(false, last.drains());
+            if (last.open()) {
+                stores.local().save(closed);
+            }
+            target.partitions.replaceAll(partitions, ChangeOptions.APPLY);
+            // Without a record, the loss of this database would pass for a fresh installation.
+            stores.local().save(closed.at(stores.head().read()));
+        }
+        return target.replica.writeHints(false, () -> stores.lids().save(lids));
     }
 }

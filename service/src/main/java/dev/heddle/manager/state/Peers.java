@@ -24,7 +24,7 @@ final class Peers {
     private static final Duration DISCOVERY = Duration.ofMinutes(1);
 
     /** @param revisedAt when the peer first named its present revision */
-private record Word(SmState state, long at, long revisedAt) {}
+    private record Word(SmState state, long at, long revisedAt) {}
 
     private final Guid self;
     private final Ticker ticker;
@@ -49,10 +49,15 @@ private record Word(SmState state, long at, long revisedAt) {}
             return;
         }
         StoreTag before = tags.put(manager, tag);
-Word last = words.get(manager);
-long now = ticker.nanos();
-boolean same = last != null && before != null && before.storeId() == tag.storeId() && before.partitionsRevision() == tag.partitionsRevision();
-words.put(manager, new Word(state, now, same ? Objects.requireNonNull(last).revisedAt() : now));
+        Word last = words.get(manager);
+        long now = ticker.nanos();
+        boolean same = last != null
+                && before != null
+                && before.storeId() == tag.storeId()
+                && before.partitionsRevision() == tag.partitionsRevision();
+        words.put(
+                manager,
+                new Word(state, now, same ? Objects.requireNonNull(last).revisedAt() : now));
         if (state == SmState.MASTER) {
             unheard.add(manager);
         } else {
@@ -78,17 +83,24 @@ words.put(manager, new Word(state, now, same ? Objects.requireNonNull(last).revi
     }
 
     /** The last revision of the partitions that a peer had seen in this database before that time, or 0. */
-synchronized long revisionSeenIn(long storeId, long before) {
- return words.entrySet().stream().filter(word -> word.getValue().revisedAt() - before < 0)
-   .map(word -> Objects.requireNonNull(tags.get(word.getKey())))
-   .filter(tag -> tag.storeId() == storeId).mapToLong(StoreTag::partitionsRevision).max().orElse(0);
-}
+    synchronized long revisionSeenIn(long storeId, long before) {
+        return words.entrySet().stream()
+                .filter(word -> word.getValue().revisedAt() - before < 0)
+                .map(word -> Objects.requireNonNull(tags.get(word.getKey())))
+                .filter(tag -> tag.storeId() == storeId)
+                .mapToLong(StoreTag::partitionsRevision)
+                .max()
+                .orElse(0);
+    }
 
-synchronized long highestRevision() {
- return tags.values().stream().mapToLong(StoreTag::partitionsRevision).max().orElse(0);
-}
+    synchronized long highestRevision() {
+        return tags.values().stream()
+                .mapToLong(StoreTag::partitionsRevision)
+                .max()
+                .orElse(0);
+    }
 
-/** Those with another database that may have changed it since they last spoke. */
+    /** Those with another database that may have changed it since they last spoke. */
     synchronized Set<Guid> awaited(LocalRecord own) {
         return new TreeSet<>(Sets.intersection(otherStores(own).keySet(), unheard));
     }

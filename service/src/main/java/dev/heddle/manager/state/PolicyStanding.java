@@ -46,8 +46,8 @@ public final class PolicyStanding implements ReplicaGuard {
     private volatile long digest;
     private boolean openOnDisk;
 
-/** The revision of the partitions that an older copy lacks, or 0. Later changes to that copy do not bring it back. */
-private long missing;
+    /** The revision of the partitions that an older copy lacks, or 0. Later changes to that copy do not bring it back. */
+    private long missing;
 
     /** @param mayBlock false on simulated time, where a change that would have to wait is refused */
     PolicyStanding(
@@ -188,38 +188,41 @@ private long missing;
 
     @Override
     public String objectionTo(Head head, long askedAt) {
- LocalRecord own = record;
- long seenByPeer = peers.revisionSeenIn(head.storeId(), askedAt);
- boolean nothingToLose = own.storeId() == 0 ? head.revision(Resource.PARTITIONS) >= seenByPeer && missing == 0 : own.open() && own.drains().isEmpty() && peers.allSayOpen(own);
- if (nothingToLose || head.confirmed() > Math.max(own.revision(), Math.max(seenByPeer, missing))) {
-  missing = 0;
-  return "";
- }
- if (own.storeId() != 0 && head.storeId() != own.storeId()) {
-  return "the database is not the one in which this manager's policy was stored; restore that, " + WAY_OUT;
- }
- long needed = Math.max(own.partitionsRevision(), seenByPeer);
- long held = head.revision(Resource.PARTITIONS);
- if (held < needed) {
-  missing = Math.max(missing, needed);
- } else if (held == missing) {
-  missing = 0;
- }
- return missing != 0 || head.revision() < own.revision()
-  ? "the database is an older copy, without the last changes; restore a newer one, " + WAY_OUT : "";
-}
+        LocalRecord own = record;
+        long seenByPeer = peers.revisionSeenIn(head.storeId(), askedAt);
+        boolean nothingToLose = own.storeId() == 0
+                ? head.revision(Resource.PARTITIONS) >= seenByPeer && missing == 0
+                : own.open() && own.drains().isEmpty() && peers.allSayOpen(own);
+        if (nothingToLose || head.confirmed() > Math.max(own.revision(), Math.max(seenByPeer, missing))) {
+            missing = 0;
+            return "";
+        }
+        if (own.storeId() != 0 && head.storeId() != own.storeId()) {
+            return "the database is not the one in which this manager's policy was stored; restore that, " + WAY_OUT;
+        }
+        long needed = Math.max(own.partitionsRevision(), seenByPeer);
+        long held = head.revision(Resource.PARTITIONS);
+        if (held < needed) {
+            missing = Math.max(missing, needed);
+        } else if (held == missing) {
+            missing = 0;
+        }
+        return missing != 0 || head.revision() < own.revision()
+                ? "the database is an older copy, without the last changes; restore a newer one, " + WAY_OUT
+                : "";
+    }
 
-@Override
-public long highestRevision() {
- return Math.max(record.revision(), peers.highestRevision());
-}
+    @Override
+    public long highestRevision() {
+        return Math.max(record.revision(), peers.highestRevision());
+    }
 
-@Override
-public void storeWhatIsHeld() {
- drains.storeAll();
-}
+    @Override
+    public void storeWhatIsHeld() {
+        drains.storeAll();
+    }
 
-@Override
+    @Override
     public boolean isCurrent() {
         return lease.isValid();
     }

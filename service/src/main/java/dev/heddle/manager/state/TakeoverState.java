@@ -39,7 +39,7 @@ public final class TakeoverState {
     private final BiMap<Guid, Lid> lids = HashBiMap.create();
     private final BiMap<Guid, Lid> unwrittenLids = HashBiMap.create();
     private @Nullable Map<Guid, Lid> frozenLids;
-private boolean loaded;
+    private boolean loaded;
     private OwnedSettings claims = OwnedSettings.NONE;
     private OwnedSettings storedClaims = OwnedSettings.NONE;
     private int confirmations;
@@ -83,8 +83,8 @@ private boolean loaded;
         groups.inherit(inherited.groups());
         synchronized (this) {
             frozenLids = null;
-lids.clear();
-storedLids.forEach(lids::forcePut);
+            lids.clear();
+            storedLids.forEach(lids::forcePut);
             unwrittenLids.forEach(lids::forcePut);
             claims = latestClaims;
             storedClaims = latestClaims;
@@ -96,9 +96,9 @@ storedLids.forEach(lids::forcePut);
 
     public synchronized Map<Guid, Lid> lids() {
         if (frozenLids == null) {
-frozenLids = ImmutableMap.copyOf(lids);
-}
-return frozenLids;
+            frozenLids = ImmutableMap.copyOf(lids);
+        }
+        return frozenLids;
     }
 
     public synchronized Optional<Guid> ownerOf(Lid lid) {
@@ -111,7 +111,7 @@ return frozenLids;
             assigned.ranges().forEach((port, range) -> {
                 if (!range.base().equals(lids.forcePut(port, range.base()))) {
                     unwrittenLids.forcePut(port, range.base());
-frozenLids = null;
+                    frozenLids = null;
                 }
             });
         }

@@ -235,15 +235,17 @@ public final class Subnet implements AutoCloseable {
     }
 
     /** Refuses while keys of another manager are kept: a file without them would open its tenants wherever it is read. */
-public PartitionPolicy wholePartitionPolicy() {
- PartitionPolicy policy = partitions().knownPolicy();
- if (!disputedKeys(snapshot()).isEmpty()) {
-  throw new RefusedException(RefusedException.Reason.NOT_ALLOWED, "the fabric holds another manager's keys, which the file would lack: import its partitions.conf, or confirm the differences");
- }
- return policy;
-}
+    public PartitionPolicy wholePartitionPolicy() {
+        PartitionPolicy policy = partitions().knownPolicy();
+        if (!disputedKeys(snapshot()).isEmpty()) {
+            throw new RefusedException(
+                    RefusedException.Reason.NOT_ALLOWED,
+                    "the fabric holds another manager's keys, which the file would lack: import its partitions.conf, or confirm the differences");
+        }
+        return policy;
+    }
 
-public CablingPlan cabling() {
+    public CablingPlan cabling() {
         return stored.cabling();
     }
 

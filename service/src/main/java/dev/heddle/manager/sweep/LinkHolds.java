@@ -75,23 +75,25 @@ final class LinkHolds {
     }
 
     /** The links that flap or cannot be configured. It announces those that routing now avoids, or uses again. */
-Set<Link> review(Topology topology) {
- Set<Link> unreliable = flaps.keySet().stream().noneMatch(this::isFlapping) && failedSweeps.isEmpty()
-   ? Set.of()
-   : topology.links().stream().filter(link -> isFlapping(link) || isStubborn(link)).collect(Collectors.toSet());
- Set<Link> chosen = HeldLinks.among(unreliable, topology);
-chosen.stream().filter(link -> !held.contains(link)).forEach(this::announceHold);
+    Set<Link> review(Topology topology) {
+        Set<Link> unreliable = flaps.keySet().stream().noneMatch(this::isFlapping) && failedSweeps.isEmpty()
+                ? Set.of()
+                : topology.links().stream()
+                        .filter(link -> isFlapping(link) || isStubborn(link))
+                        .collect(Collectors.toSet());
+        Set<Link> chosen = HeldLinks.among(unreliable, topology);
+        chosen.stream().filter(link -> !held.contains(link)).forEach(this::announceHold);
         held.stream()
                 .filter(link -> !chosen.contains(link) && link.b().equals(topology.peerOf(link.a())))
                 .forEach(link -> events.add(
                         EventType.LINK_RELEASED, "link " + link + " carries routes again", link.a(), link.b()));
         held = chosen;
-return unreliable;
-}
+        return unreliable;
+    }
 
-Set<Link> held() {
-return held;
-}
+    Set<Link> held() {
+        return held;
+    }
 
     private void announceHold(Link link) {
         Flaps record = flaps.get(link);

@@ -45,7 +45,11 @@ import org.jspecify.annotations.Nullable;
 /** One unbroken term as master, with the second half of each of its sweeps. The sweep's thread owns it. */
 final class MasterSweep {
     /** The plan's verdict holds only once the switches have acknowledged all of the plan. */
-    private enum VerdictSource { PLAN, TABLES, NONE }
+    private enum VerdictSource {
+        PLAN,
+        TABLES,
+        NONE
+    }
 
     private final long term;
     private final SweepContext context;
@@ -98,9 +102,11 @@ final class MasterSweep {
         Programmer programmer = write(run, sweep, topology, plan, kept);
 
         boolean complete = programmer.hasInstalledRoutes() && run.unfinished().isEmpty();
-        holds.noteFailures(run.session().failures().all().stream().map(Problem::port).toList());
+        holds.noteFailures(
+                run.session().failures().all().stream().map(Problem::port).toList());
         if (complete) {
-            last = plan.withServed(policies.capturedStore() && kept.isEmpty() ? run.mirror().freeze() : null);
+            last = plan.withServed(
+                    policies.capturedStore() && kept.isEmpty() ? run.mirror().freeze() : null);
             policies.noteInstalled(plan);
             programmer.noteComplete();
             writtenKeys = plan.pKeys().tables();
@@ -116,11 +122,13 @@ final class MasterSweep {
 
     private SubnetPlan captureAndPlan(SweepRun run, SweepOrder order, Topology topology) {
         Fabric fabric = run.mirror().freeze();
-        SubnetPolicy policy = policies.capture(fabric, topology, holds.review(topology), order.includes(SweepKind.REROUTE));
+        SubnetPolicy policy =
+                policies.capture(fabric, topology, holds.review(topology), order.includes(SweepKind.REROUTE));
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
         SubnetPlan previous = last;
         try {
-            SubnetPlan plan = context.planning().run(() -> new SubnetPlanner(timer, Progress.IGNORED).plan(fabric, topology, policy, previous));
+            SubnetPlan plan = context.planning()
+                    .run(() -> new SubnetPlanner(timer, Progress.IGNORED).plan(fabric, topology, policy, previous));
             order.sweep().book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
             return plan;
         } catch (UnroutableException e) {
@@ -149,7 +157,10 @@ final class MasterSweep {
             Lid lid = lids.lidOf(port.guid());
             changed += lid.equals(port.port().lid()) ? 0 : 1;
             if (!lid.isUnicast()) {
-                run.note(new Problem(Problem.Kind.NO_LID, port.id(), "all " + LidAssigner.lastLid(topology) + " LIDs that the switches can forward are taken"));
+                run.note(new Problem(
+                        Problem.Kind.NO_LID,
+                        port.id(),
+                        "all " + LidAssigner.lastLid(topology) + " LIDs that the switches can forward are taken"));
             }
         }
         return changed;
@@ -159,10 +170,22 @@ final class MasterSweep {
         registrations.withdrawLevels(topology, plan.forwarding().routing().vls());
         sweep.enter(SweepPhase.CONFIGURE_PORTS);
         run.suspect(ChangeFlags.clear(run.session(), run.mirror()));
-        KeyFence fence = new KeyFence(topology, run.mirror().local(), plan.policy().endPorts().partitions(), context.stored().standing()::keyPolicy);
-        Programmer programmer = new Programmer(run.session(), run.mirror(), ports, new WriteOrder(plan, fence, policies.subnetPrefix(), context.settings().managementKey()));
+        KeyFence fence = new KeyFence(
+                topology,
+                run.mirror().local(),
+                plan.policy().endPorts().partitions(),
+                context.stored().standing()::keyPolicy);
+        Programmer programmer = new Programmer(
+                run.session(),
+                run.mirror(),
+                ports,
+                new WriteOrder(
+                        plan, fence, policies.subnetPrefix(), context.settings().managementKey()));
         // A host joins the moment that it has a key, which is long before the next snapshot.
-        publisher.expectKeys(plan.pKeys().tables().equals(writtenKeys) ? Map.of() : plan.pKeys().tables());
+        publisher.expectKeys(
+                plan.pKeys().tables().equals(writtenKeys)
+                        ? Map.of()
+                        : plan.pKeys().tables());
         writtenKeys = Map.of();
         programmer.configurePorts();
         sweep.enter(SweepPhase.WRITE_TABLES);
@@ -172,7 +195,8 @@ final class MasterSweep {
         boolean wasUp = publisher.snapshot().assessment().up();
         // A host turns to the SA the moment that its port is Active, so the SA must know of it before. Tables that are
         // about to change again are not verified, since hosts and links would wait for that.
-        Runnable publishEarly = () -> publish(run, plan, kept, wasUp, isAsPlanned(run, programmer) ? VerdictSource.PLAN : VerdictSource.NONE);
+        Runnable publishEarly = () ->
+                publish(run, plan, kept, wasUp, isAsPlanned(run, programmer) ? VerdictSource.PLAN : VerdictSource.NONE);
         if (programmer.hasArmedAdapter()) {
             publishEarly.run();
         }
@@ -201,12 +225,15 @@ final class MasterSweep {
      * adopt. Returns whether it did.
      */
     boolean yieldsTo(Fabric fabric, Topology topology) {
-        long running = fabric.nodes().values().stream().filter(FabricNode::carriesTraffic).count();
+        long running = fabric.nodes().values().stream()
+                .filter(FabricNode::carriesTraffic)
+                .count();
         if (last == null || !last.forwarding().routes().memory().isOutgrownBy(running)) {
             return false;
         }
         Topology fragment = last.forwarding().routing().tables().graph().topology();
-        policies.yieldFragment(topology, fragment.nodes().stream().map(Node::guid).collect(Collectors.toSet()));
+        policies.yieldFragment(
+                topology, fragment.nodes().stream().map(Node::guid).collect(Collectors.toSet()));
         return true;
     }
 
@@ -214,16 +241,21 @@ final class MasterSweep {
         Fabric fabric = run.mirror().freeze();
         Plan plan = whole.forwarding();
         Layout layout = publisher.layoutOf(fabric, plan);
-        Verdict verdict = switch (source) {
+        Verdict verdict =
+                switch (source) {
                     case PLAN -> plan.verdict();
                     case TABLES -> verifyAsInstalled(fabric, layout, plan);
                     case NONE -> null;
                 };
-        publisher.publish(fabric, layout, whole, new Assessment(up, verdict, plan.routes().refusals(), run.problems(), holds.held(), kept));
+        publisher.publish(
+                fabric,
+                layout,
+                whole,
+                new Assessment(up, verdict, plan.routes().refusals(), run.problems(), holds.held(), kept));
         publisher.expectKeys(Map.of());
     }
 
-/** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
+    /** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
     private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan) {
         return Verifier.verify(layout.tables(fabric::lft), plan.routing().vls(), Scope.ALL_PORTS);
     }

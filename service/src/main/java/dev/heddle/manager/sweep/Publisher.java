@@ -93,16 +93,12 @@ final class Publisher {
     }
 
     void publish(Fabric fabric, Layout layout, @Nullable SubnetPlan plan, Assessment assessment) {
-Optional<Plan> forwarding = Optional.ofNullable(plan).map(SubnetPlan::forwarding);
+        Optional<Plan> forwarding = Optional.ofNullable(plan).map(SubnetPlan::forwarding);
         Snapshot last = snapshot;
         boolean unchanged = fabric.equals(last.fabric())
                 && assessment.equals(last.assessment())
-                && forwarding
-                        .map(Plan::routes)
-                        .equals(last.plan().map(Plan::routes))
-                && forwarding
-                        .map(Publisher::trees)
-                        .equals(last.plan().map(Publisher::trees));
+                && forwarding.map(Plan::routes).equals(last.plan().map(Plan::routes))
+                && forwarding.map(Publisher::trees).equals(last.plan().map(Publisher::trees));
         if (!unchanged) {
             announce(new Snapshot(last.revision() + 1, clock.instant(), fabric, layout, plan, assessment));
         }

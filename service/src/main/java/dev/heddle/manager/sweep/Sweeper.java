@@ -49,19 +49,31 @@ public final class Sweeper {
     public record Result(SweepReport report, long term, boolean again, Set<PortId> suspects) {}
 
     /** What a sweep does after one of its phases. */
-private enum Step { CONFIGURE, DONE, VISIT_AGAIN }
+    private enum Step {
+        CONFIGURE,
+        DONE,
+        VISIT_AGAIN
+    }
 
-/**
- * What discovery found.
- *
- * @param master absent unless this manager was master before the sweep
- * @param thorough whether nothing that was known of the fabric is trusted
- * @param unchanged whether the fabric is the snapshot's
- * @param interrupted the links that have been down since the last sweep
- */
-private record Survey(@Nullable MasterSweep master, boolean thorough, DiscoveryScope scope, Fabric fabric, boolean unchanged, Topology topology, Changes changes, Set<Link> interrupted) {}
+    /**
+     * What discovery found.
+     *
+     * @param master absent unless this manager was master before the sweep
+     * @param thorough whether nothing that was known of the fabric is trusted
+     * @param unchanged whether the fabric is the snapshot's
+     * @param interrupted the links that have been down since the last sweep
+     */
+    private record Survey(
+            @Nullable MasterSweep master,
+            boolean thorough,
+            DiscoveryScope scope,
+            Fabric fabric,
+            boolean unchanged,
+            Topology topology,
+            Changes changes,
+            Set<Link> interrupted) {}
 
-private final SweepContext context;
+    private final SweepContext context;
     private final Publisher publisher;
     private final Elector elector;
     private final ReadOnlySweep readOnly;
@@ -140,82 +152,94 @@ private final SweepContext context;
     }
 
     /** Returns false if the fabric must be visited again, although nothing failed. */
-private boolean visit(SweepRun run, SweepOrder order) {
- Survey survey = discover(run, order);
- Step step = elect(run, order, survey);
- if (step == Step.CONFIGURE) {
-  step = readTables(run, order.sweep(), survey);
- }
- if (step == Step.CONFIGURE) {
-  MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
-  master.holds().noteInterruptions(survey.interrupted());
-  order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
- }
- return step != Step.VISIT_AGAIN;
-}
+    private boolean visit(SweepRun run, SweepOrder order) {
+        Survey survey = discover(run, order);
+        Step step = elect(run, order, survey);
+        if (step == Step.CONFIGURE) {
+            step = readTables(run, order.sweep(), survey);
+        }
+        if (step == Step.CONFIGURE) {
+            MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
+            master.holds().noteInterruptions(survey.interrupted());
+            order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+        }
+        return step != Step.VISIT_AGAIN;
+    }
 
-private Survey discover(SweepRun run, SweepOrder order) {
- Sweep sweep = order.sweep();
- MasterSweep master = masterIn(run);
- boolean thorough = master == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
- if (thorough && !order.includes(SweepKind.HEAVY)) {
-  sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
- }
- sweep.enter(SweepPhase.DISCOVER);
- run.allowWrites(master != null);
- PortCommands.carryOut(run, order.commands());
- DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
- Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
- Fabric found = run.mirror().freeze();
- boolean unchanged = found.equals(snapshot().fabric());
- Topology topology = unchanged ? snapshot().topology() : publisher.topologyOf(found);
- Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
- sweep.record(changes);
- return new Survey(master, thorough, scope, found, unchanged, topology, changes, interrupted);
-}
+    private Survey discover(SweepRun run, SweepOrder order) {
+        Sweep sweep = order.sweep();
+        MasterSweep master = masterIn(run);
+        boolean thorough = master == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
+        if (thorough && !order.includes(SweepKind.HEAVY)) {
+            sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
+        }
+        sweep.enter(SweepPhase.DISCOVER);
+        run.allowWrites(master != null);
+        PortCommands.carryOut(run, order.commands());
+        DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
+        Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
+        Fabric found = run.mirror().freeze();
+        boolean unchanged = found.equals(snapshot().fabric());
+        Topology topology = unchanged ? snapshot().topology() : publisher.topologyOf(found);
+        Changes changes = unchanged ? Changes.NONE : Changes.between(snapshot().topology(), topology, interrupted);
+        sweep.record(changes);
+        return new Survey(master, thorough, scope, found, unchanged, topology, changes, interrupted);
+    }
 
-/** Decides whether this manager may write to the fabric that it found, and has anything to write. */
-private Step elect(SweepRun run, SweepOrder order, Survey survey) {
- Mirror mirror = run.mirror();
- if (!mirror.port(mirror.local()).isUp()) {
-  run.note(new Problem(Problem.Kind.LOCAL_PORT_DOWN, mirror.local(), "the manager's own port is down; check its cable and the switch"));
-  currentTerm = null;
-  readOnly.standAlone(run, survey.fabric(), "its own port is down");
-  return Step.VISIT_AGAIN;
- }
- if (!survey.thorough() && !survey.unchanged() && SpotChecks.showRival(snapshot().fabric(), survey.fabric())) {
-  context.election().leadAnew(run.term(), "another manager has written to the fabric, which must be read again");
-  return Step.VISIT_AGAIN;
- }
+    /** Decides whether this manager may write to the fabric that it found, and has anything to write. */
+    private Step elect(SweepRun run, SweepOrder order, Survey survey) {
+        Mirror mirror = run.mirror();
+        if (!mirror.port(mirror.local()).isUp()) {
+            run.note(new Problem(
+                    Problem.Kind.LOCAL_PORT_DOWN,
+                    mirror.local(),
+                    "the manager's own port is down; check its cable and the switch"));
+            currentTerm = null;
+            readOnly.standAlone(run, survey.fabric(), "its own port is down");
+            return Step.VISIT_AGAIN;
+        }
+        if (!survey.thorough()
+                && !survey.unchanged()
+                && SpotChecks.showRival(snapshot().fabric(), survey.fabric())) {
+            context.election()
+                    .leadAnew(run.term(), "another manager has written to the fabric, which must be read again");
+            return Step.VISIT_AGAIN;
+        }
 
- order.sweep().enter(SweepPhase.ELECT);
- boolean undisputed = survey.scope().everywhere() == null && elector.knowsAllManagers(mirror, order.suspects());
- Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
- run.allowWrites(outcome == Elector.Outcome.WRITE);
- if (outcome != Elector.Outcome.WRITE) {
-  currentTerm = null;
-  context.stored().poller().refreshTakeoverState();
-  readOnly.observe(run, order.sweep(), managers(), outcome == Elector.Outcome.READ);
-  return outcome == Elector.Outcome.READ ? Step.DONE : Step.VISIT_AGAIN;
- }
- if (!undisputed) {
-  context.stored().poller().noteUndisputed(survey.topology().endPorts().size());
- }
- if (isIdle(order, survey)) {
-  return Step.DONE;
- }
- if (survey.master() != null && survey.master().yieldsTo(survey.fabric(), survey.topology())) {
-  context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
-  return Step.VISIT_AGAIN;
- }
- return Step.CONFIGURE;
-}
+        order.sweep().enter(SweepPhase.ELECT);
+        boolean undisputed = survey.scope().everywhere() == null && elector.knowsAllManagers(mirror, order.suspects());
+        Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
+        run.allowWrites(outcome == Elector.Outcome.WRITE);
+        if (outcome != Elector.Outcome.WRITE) {
+            currentTerm = null;
+            context.stored().poller().refreshTakeoverState();
+            readOnly.observe(run, order.sweep(), managers(), outcome == Elector.Outcome.READ);
+            return outcome == Elector.Outcome.READ ? Step.DONE : Step.VISIT_AGAIN;
+        }
+        if (!undisputed) {
+            context.stored()
+                    .poller()
+                    .noteUndisputed(survey.topology().endPorts().size());
+        }
+        if (isIdle(order, survey)) {
+            return Step.DONE;
+        }
+        if (survey.master() != null && survey.master().yieldsTo(survey.fabric(), survey.topology())) {
+            context.election().leadAnew(run.term(), "it has met a larger fabric that is running, and takes that over");
+            return Step.VISIT_AGAIN;
+        }
+        return Step.CONFIGURE;
+    }
 
-private boolean isIdle(SweepOrder order, Survey survey) {
- return survey.unchanged() && !survey.thorough() && snapshot().assessment().up() && !order.includes(SweepKind.UPDATE) && !order.includes(SweepKind.REROUTE);
-}
+    private boolean isIdle(SweepOrder order, Survey survey) {
+        return survey.unchanged()
+                && !survey.thorough()
+                && snapshot().assessment().up()
+                && !order.includes(SweepKind.UPDATE)
+                && !order.includes(SweepKind.REROUTE);
+    }
 
-private DiscoveryScope scopeOf(SweepOrder order) {
+    private DiscoveryScope scopeOf(SweepOrder order) {
         return order.includes(SweepKind.LIGHT) || order.includes(SweepKind.REROUTE)
                 ? new DiscoveryScope(
                         DiscoveryDepth.SWITCH_INFO, spotChecks.addTo(order.suspects(), snapshot(), managers()))
@@ -223,7 +247,7 @@ private DiscoveryScope scopeOf(SweepOrder order) {
     }
 
     private Step readTables(SweepRun run, Sweep sweep, Survey survey) {
-boolean asNewMaster = survey.master() == null;
+        boolean asNewMaster = survey.master() == null;
         if (asNewMaster) {
             elector.acknowledgeHandover(run.term());
             context.stored().poller().noteElected(run.term().number());
@@ -234,10 +258,10 @@ boolean asNewMaster = survey.master() == null;
             tables.forgetQos();
         }
         if (survey.thorough()) {
-tables.distrustAll();
-}
-tables.readUncertain();
-return asNewMaster && putsOffTerm(run.mirror()) ? Step.VISIT_AGAIN : Step.CONFIGURE;
+            tables.distrustAll();
+        }
+        tables.readUncertain();
+        return asNewMaster && putsOffTerm(run.mirror()) ? Step.VISIT_AGAIN : Step.CONFIGURE;
     }
 
     /** Routes in use that could not be read would be replaced, so they get another try. A switch may never answer. */
@@ -301,8 +325,7 @@ return asNewMaster && putsOffTerm(run.mirror()) ? Step.VISIT_AGAIN : Step.CONFIG
                         || !snapshotIsTrue
                         || master.term() != context.election().term().number()
                 ? Batching.NEVER
-                : Math.min(
-                        master.holds().nanosUntilRelease(), master.policies().nanosUntilOutdated());
+                : Math.min(master.holds().nanosUntilRelease(), master.policies().nanosUntilOutdated());
     }
 
     /** The claims by which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */

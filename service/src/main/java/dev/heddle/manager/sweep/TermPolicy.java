@@ -71,7 +71,8 @@ final class TermPolicy {
         takeoverPolicy = new TakeoverPolicy(mirror, context.settings().subnetPrefix());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
-        context.membership().avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
+        context.membership()
+                .avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
     }
 
     SubnetPolicy capture(Fabric fabric, Topology topology, Set<Link> unreliable, boolean afresh) {
@@ -87,7 +88,8 @@ final class TermPolicy {
         SweepSettings settings = context.settings();
         boolean keepsQos = takeoverPolicy.keepsQos(owned);
         return new SubnetPolicy(
-                new SubnetPolicy.Routes(settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
+                new SubnetPolicy.Routes(
+                        settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
                 endPorts(fabric),
                 links(unreliable),
                 groups(),
@@ -99,14 +101,19 @@ final class TermPolicy {
         lastKeys.examine(fabric);
         PartitionPolicy partitions = standing.keyPolicy().orElse(null);
         capturedKeys = partitions != null;
-        return new SubnetPolicy.EndPorts(takeover.lids(), partitions, partitions == null ? Set.of() : lastKeys.inheritedPartitions(partitions), lastKeys.history());
+        return new SubnetPolicy.EndPorts(
+                takeover.lids(),
+                partitions,
+                partitions == null ? Set.of() : lastKeys.inheritedPartitions(partitions),
+                lastKeys.history());
     }
 
     private SubnetPolicy.Links links(Set<Link> unreliable) {
         if (standing.knowsDrains()) {
             unusedLinks = null;
         }
-        return new SubnetPolicy.Links(context.stored().drains().all(), unreliable, unusedLinks == null ? null : unusedLinks.get());
+        return new SubnetPolicy.Links(
+                context.stored().drains().all(), unreliable, unusedLinks == null ? null : unusedLinks.get());
     }
 
     List<TreeRequest> groups() {
@@ -144,11 +151,16 @@ final class TermPolicy {
         List<KeptSetting> kept = new ArrayList<>(takeoverPolicy.kept(owned));
         Set<PKey> disputed = pKeys.disputed();
         if (!disputed.isEmpty()) {
-            String holders = pKeys.kept().isEmpty() ? "ports that are absent or new get" : pKeys.kept().size() + " ports hold";
+            String holders = pKeys.kept().isEmpty()
+                    ? "ports that are absent or new get"
+                    : pKeys.kept().size() + " ports hold";
             kept.add(new KeptSetting(
                     KeptSetting.Kind.PKEYS,
                     holders + " other keys than the policy gives them, in partitions " + disputed,
-                    pKeys.kept().stream().limit(KEPT_EXAMPLES).map(PKeyPlan.Difference::port).toList()));
+                    pKeys.kept().stream()
+                            .limit(KEPT_EXAMPLES)
+                            .map(PKeyPlan.Difference::port)
+                            .toList()));
         }
         return kept;
     }
@@ -168,7 +180,8 @@ final class TermPolicy {
         if (termStart != null) {
             takeover.restore(termStart);
         }
-        takeover.remember(LidAssigner.assign(whole.without(Set.of(), fragment), context.settings().routing().lmc(), takeover.lids()));
+        takeover.remember(LidAssigner.assign(
+                whole.without(Set.of(), fragment), context.settings().routing().lmc(), takeover.lids()));
     }
 
     /** Any thread may call it. */
@@ -186,6 +199,8 @@ final class TermPolicy {
     }
 
     private long nanosUntilInheritanceEnds() {
-        return inherited.isEmpty() ? Batching.NEVER : inheritanceEnd - context.ticker().nanos();
+        return inherited.isEmpty()
+                ? Batching.NEVER
+                : inheritanceEnd - context.ticker().nanos();
     }
 }

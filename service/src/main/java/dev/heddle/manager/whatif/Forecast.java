@@ -27,9 +27,9 @@ import java.util.Set;
  * @param balance of that plan
  */
 public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Balance balance, Rewrites rewrites) {
-public Plan plan() {
-return subnetPlan.forwarding();
-}
+    public Plan plan() {
+        return subnetPlan.forwarding();
+    }
 
     /** How the acknowledged unicast tables of the remaining switches differ from the plan's. */
     public record Rewrites(long entries, long adapterEntries, int switches) {}
@@ -43,13 +43,15 @@ return subnetPlan.forwarding();
         Topology remaining = damaged.without(Set.of(), new HashSet<>(cutOff.switches()));
 
         SubnetPlan last = snapshot.subnetPlan().orElse(null);
-SubnetPolicy now = last == null ? SubnetPolicy.of(settings.routing(), settings.rootMeasure(), List.of()) : last.policy();
-RoutingPolicy other = scenario.policy();
-SubnetPolicy policy = now.withDrains(drains.all()).withRouting(Objects.requireNonNullElse(other, now.routes().policy()), other != null);
-SubnetPlan previous = last == null || other != null ? null : last.withServed(null);
-SubnetPlan whatIf = SubnetPlanner.unobserved().plan(snapshot.fabric(), remaining, policy, previous);
-Plan plan = whatIf.forwarding();
-return new Forecast(
+        SubnetPolicy now =
+                last == null ? SubnetPolicy.of(settings.routing(), settings.rootMeasure(), List.of()) : last.policy();
+        RoutingPolicy other = scenario.policy();
+        SubnetPolicy policy = now.withDrains(drains.all())
+                .withRouting(Objects.requireNonNullElse(other, now.routes().policy()), other != null);
+        SubnetPlan previous = last == null || other != null ? null : last.withServed(null);
+        SubnetPlan whatIf = SubnetPlanner.unobserved().plan(snapshot.fabric(), remaining, policy, previous);
+        Plan plan = whatIf.forwarding();
+        return new Forecast(
                 cutOff, whatIf, Balance.of(plan.routing().tables(), plan.hops()), rewrites(snapshot, remaining, plan));
     }
 

@@ -16,15 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The P_Key tables that end ports last held, and what follows from them for ports that have restarted or moved. */
 public final class KeyHistory {
-public static final KeyHistory NONE = new KeyHistory(port -> null);
+    public static final KeyHistory NONE = new KeyHistory(port -> null);
 
-record Held(List<PKey> table, @Nullable PortId peer) {}
+    record Held(List<PKey> table, @Nullable PortId peer) {}
 
-private final Function<Guid, @Nullable Held> byPort;
+    private final Function<Guid, @Nullable Held> byPort;
 
-KeyHistory(Function<Guid, @Nullable Held> byPort) { this.byPort = byPort; }
+    KeyHistory(Function<Guid, @Nullable Held> byPort) {
+        this.byPort = byPort;
+    }
 
-/**
+    /**
      * A port that restarts during a sweep may still take its LID, and then looks set up. It shows by a lone default key,
      * full or limited as its maker chose, where another table was left. Only on a working adapter may another manager
      * have chosen that since.
@@ -40,13 +42,16 @@ KeyHistory(Function<Guid, @Nullable Held> byPort) { this.byPort = byPort; }
                     && enforcing(fabric, port.peer()).isEmpty();
         }
         return !keys.table().equals(last.table()) && (isOurs(port, fabric) || port.number() == 0 || !port.isActive());
-}
+    }
 
-static boolean isOurs(FabricPort port, Fabric fabric) {
- return Optional.ofNullable(fabric.local()).flatMap(fabric::port).filter(own -> own.info().lid().equals(port.info().masterSmLid())).isPresent();
-}
+    static boolean isOurs(FabricPort port, Fabric fabric) {
+        return Optional.ofNullable(fabric.local())
+                .flatMap(fabric::port)
+                .filter(own -> own.info().lid().equals(port.info().masterSmLid()))
+                .isPresent();
+    }
 
-static boolean isLoneDefault(PortKeys keys) {
+    static boolean isLoneDefault(PortKeys keys) {
         return keys.table().size() == 1 && keys.table().get(0).limited().equals(Partition.DEFAULT_KEY);
     }
 
@@ -82,5 +87,4 @@ static boolean isLoneDefault(PortKeys keys) {
                 .flatMap(id -> PortKeys.in(fabric, id))
                 .filter(PortKeys::enforcing);
     }
-
-    }
+}

@@ -43,23 +43,23 @@ public final class LastKeys {
     private Fabric noted = Fabric.EMPTY;
     private Fabric examined = Fabric.EMPTY;
     private @Nullable Inherited inherited;
-private @Nullable KeyHistory frozen;
-private final KeyHistory live = new KeyHistory(this::held);
+    private @Nullable KeyHistory frozen;
+    private final KeyHistory live = new KeyHistory(this::held);
 
-/** A copy that later sweeps do not change. The same object until they change the tables. */
-public synchronized KeyHistory history() {
- if (frozen == null) {
-  Map<Guid, @Nullable Held> copy = new HashMap<>();
-  Sets.union(seen.keySet(), stored.keySet()).forEach(port -> copy.put(port, held(port)));
-  frozen = new KeyHistory(copy::get);
- }
- return frozen;
-}
+    /** A copy that later sweeps do not change. The same object until they change the tables. */
+    public synchronized KeyHistory history() {
+        if (frozen == null) {
+            Map<Guid, @Nullable Held> copy = new HashMap<>();
+            Sets.union(seen.keySet(), stored.keySet()).forEach(port -> copy.put(port, held(port)));
+            frozen = new KeyHistory(copy::get);
+        }
+        return frozen;
+    }
 
-private void forgetDerived() {
- inherited = null;
- frozen = null;
-}
+    private void forgetDerived() {
+        inherited = null;
+        frozen = null;
+    }
 
     /** Takes what an earlier master saw. What this process has seen of a port comes first. */
     public synchronized void restore(Map<Guid, List<PKey>> tables) {
@@ -100,21 +100,26 @@ private void forgetDerived() {
         Optional<PortKeys> facing = enforcing(fabric, port.peer());
         if (!own.managed()) {
             // A provisional table, which reads as empty, shows that a Heddle was here last.
-return held(port.guid()) == null && !own.table().isEmpty() && facing.filter(PortKeys::limitsDefault).isPresent();
+            return held(port.guid()) == null
+                    && !own.table().isEmpty()
+                    && facing.filter(PortKeys::limitsDefault).isPresent();
         }
-        return own.limitsDefault() && (port.isActive() || !isOurs(port, fabric)) && !live.hasRestarted(port, own, fabric)
+        return own.limitsDefault()
+                && (port.isActive() || !isOurs(port, fabric))
+                && !live.hasRestarted(port, own, fabric)
                 && facing.map(PortKeys::limitsDefault).orElse(true);
     }
 
     /**
- * A port that restarts between the reading of its state and of its table seems to work with the factory's key. Only a
- * master reads the table again before it activates the port.
- */
-private boolean mayBeMisread(FabricPort port, PortKeys keys, boolean asMaster) {
- return isLoneDefault(keys) && (!port.isActive() || (!keys.limitsDefault() && !asMaster && held(port.guid()) != null));
-}
+     * A port that restarts between the reading of its state and of its table seems to work with the factory's key. Only a
+     * master reads the table again before it activates the port.
+     */
+    private boolean mayBeMisread(FabricPort port, PortKeys keys, boolean asMaster) {
+        return isLoneDefault(keys)
+                && (!port.isActive() || (!keys.limitsDefault() && !asMaster && held(port.guid()) != null));
+    }
 
-/** Costs time only for the nodes that have changed since the last call. */
+    /** Costs time only for the nodes that have changed since the last call. */
     public synchronized void note(Fabric fabric, boolean asMaster) {
         examine(fabric);
         for (FabricNode node : fabric.changedSince(noted)) {

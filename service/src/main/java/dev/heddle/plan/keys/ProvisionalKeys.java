@@ -40,8 +40,8 @@ public final class ProvisionalKeys {
             Optional<PortKeys> facing = PortKeys.facing(port, topology, id -> PortKeys.in(fabric, id));
             PortKeys.in(fabric, port.id()).ifPresent(keys -> {
                 FabricPort found = fabric.port(port.id()).orElseThrow();
-                boolean isNew =
-                        last.hasRestarted(found, keys, fabric) || (!found.isActive() && comesFromElsewhere(keys, facing));
+                boolean isNew = last.hasRestarted(found, keys, fabric)
+                        || (!found.isActive() && comesFromElsewhere(keys, facing));
                 plan.plan(port, keys, facing, port.id().equals(fabric.local()), isNew);
             });
         }

@@ -61,16 +61,16 @@ public final class Drains {
     }
 
     /** Adds the drains in memory to a database that may lack them. */
-public void storeAll() {
- drains.forEach(store::save);
-}
+    public void storeAll() {
+        drains.forEach(store::save);
+    }
 
-/** The links that routing must not use in this fabric. They may include the links of hosts. */
+    /** The links that routing must not use in this fabric. They may include the links of hosts. */
     public Set<Link> avoidedLinks(Topology topology) {
         return Detour.avoidedLinks(topology, drains);
-}
+    }
 
-/** The links that a drain is about, avoided or not. */
+    /** The links that a drain is about, avoided or not. */
     public static List<Link> linksOf(Drain drain, Topology topology) {
         return Detour.covered(drain, topology);
     }

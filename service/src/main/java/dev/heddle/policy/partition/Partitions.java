@@ -240,14 +240,19 @@ public final class Partitions {
     /** A host that was away when a partition was deleted still has its key, so old keys are given out last. */
     private static PKey freeKey(PartitionPolicy now, Set<PKey> disputed) {
         Predicate<PKey> free = key -> now.find(key).isEmpty() && !disputed.contains(key);
-return lowest(free.and(key -> !now.claimed().contains(key))).or(() -> lowest(free)).orElseThrow(() -> new RefusedException(Reason.EXHAUSTED, "every P_Key is in use"));
+        return lowest(free.and(key -> !now.claimed().contains(key)))
+                .or(() -> lowest(free))
+                .orElseThrow(() -> new RefusedException(Reason.EXHAUSTED, "every P_Key is in use"));
     }
 
     private static Optional<PKey> lowest(Predicate<PKey> fits) {
- return IntStream.range(1, Partition.DEFAULT_KEY.value()).mapToObj(PKey::new).filter(fits).findFirst();
-}
+        return IntStream.range(1, Partition.DEFAULT_KEY.value())
+                .mapToObj(PKey::new)
+                .filter(fits)
+                .findFirst();
+    }
 
-private static void checkLimits(PartitionPolicy policy) {
+    private static void checkLimits(PartitionPolicy policy) {
         Collection<Partition> all = policy.partitions().values();
         limit(all.size(), MAX_PARTITIONS, "partitions");
         limit(all.stream().mapToLong(partition -> partition.members().size()).sum(), MAX_MEMBERS, "members");

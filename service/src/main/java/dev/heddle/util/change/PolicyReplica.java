@@ -188,7 +188,12 @@ public final class PolicyReplica {
         }
         long revision = Revisions.after(Math.max(found.revision(), guard.highestRevision()), clock.instant());
         Head next = found.changed(resource, revision, basis == Basis.REPLACE);
-        return new Attempt(resource, basis, found, replaced ? next.changed(Resource.DRAINS, revision, false) : next, replaced || damage.containsKey(resource));
+        return new Attempt(
+                resource,
+                basis,
+                found,
+                replaced ? next.changed(Resource.DRAINS, revision, false) : next,
+                replaced || damage.containsKey(resource));
     }
 
     private final class Attempt implements Transaction {
@@ -221,11 +226,11 @@ public final class PolicyReplica {
             guard.beforeCommit(resource);
             try {
                 write(() -> heads.commit(from, to, () -> {
- if (!objection.isEmpty()) {
-  guard.storeWhatIsHeld();
- }
- writes.run();
-}));
+                    if (!objection.isEmpty()) {
+                        guard.storeWhatIsHeld();
+                    }
+                    writes.run();
+                }));
             } catch (UnknownOutcomeException e) {
                 unsettled = resource;
                 loaded.remove(Resource.TAKEOVER);

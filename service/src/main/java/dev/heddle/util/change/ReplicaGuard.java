@@ -5,11 +5,11 @@ public interface ReplicaGuard {
     ReplicaGuard NONE = new ReplicaGuard() {};
 
     /**
- * Why the database is not the one that this manager last saw; empty if it is.
- *
- * @param askedAt the ticker's time before the head was read
- */
-default String objectionTo(Head head, long askedAt) {
+     * Why the database is not the one that this manager last saw; empty if it is.
+     *
+     * @param askedAt the ticker's time before the head was read
+     */
+    default String objectionTo(Head head, long askedAt) {
         return "";
     }
 
@@ -33,9 +33,9 @@ default String objectionTo(Head head, long askedAt) {
     default void beforeCommit(Resource resource) {}
 
     /** Writes the drains, which outlast a database, within the change that accepts another one. */
-default void storeWhatIsHeld() {}
+    default void storeWhatIsHeld() {}
 
-default void afterCommit(Head head, Transaction.Basis basis) {}
+    default void afterCommit(Head head, Transaction.Basis basis) {}
 
     /** This manager has taken the epoch from another, or from an earlier process. */
     default void afterClaim(Head head) {}

@@ -107,7 +107,7 @@ class OtherStoresTest {
         site.settle();
         assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
         assertThatThrownBy(() -> removeMembers(master)).hasMessageContaining("another manager's keys");
-assertThatThrownBy(master::wholePartitionPolicy).hasMessageContaining("which the file would lack");
+        assertThatThrownBy(master::wholePartitionPolicy).hasMessageContaining("which the file would lack");
 
         site.cutPower();
         site.start(site.first);

@@ -172,57 +172,65 @@ class PolicyInDoubtTest {
     }
 
     @Test
-void aPeerThatSawTheLastChangeExposesAnOlderCopy() {
- site.kill(site.start(site.first));
- Subnet witness = site.start(site.second);
- site.importTenant(witness, true);
- SubnetStores contents = site.database.contents();
- Head head = contents.head().read();
- PartitionPolicy policy = contents.partitions().load(PartitionPolicy.INITIAL);
- site.revoke(witness);
- site.settle();
- PartitionPolicy revoked = contents.partitions().load(PartitionPolicy.INITIAL);
- contents.head().commit(contents.head().read(), head, () -> contents.partitions().save(revoked, policy));
+    void aPeerThatSawTheLastChangeExposesAnOlderCopy() {
+        site.kill(site.start(site.first));
+        Subnet witness = site.start(site.second);
+        site.importTenant(witness, true);
+        SubnetStores contents = site.database.contents();
+        Head head = contents.head().read();
+        PartitionPolicy policy = contents.partitions().load(PartitionPolicy.INITIAL);
+        site.revoke(witness);
+        site.settle();
+        PartitionPolicy revoked = contents.partitions().load(PartitionPolicy.INITIAL);
+        contents.head()
+                .commit(
+                        contents.head().read(),
+                        head,
+                        () -> contents.partitions().save(revoked, policy));
 
- Subnet master = site.start(site.first);
- site.reboot(site.member);
+        Subnet master = site.start(site.first);
+        site.reboot(site.member);
 
- assertThat(site.keys(site.member)).containsOnly(LIMITED);
- assertThat(master.policyProblems().get(0).detail()).contains("older copy");
+        assertThat(site.keys(site.member)).containsOnly(LIMITED);
+        assertThat(master.policyProblems().get(0).detail()).contains("older copy");
 
- master.confirmTakeover("a test");
- site.settle();
- assertThat(problems(master)).isEmpty();
- assertThat(problems(witness)).isEmpty();
-}
+        master.confirmTakeover("a test");
+        site.settle();
+        assertThat(problems(master)).isEmpty();
+        assertThat(problems(witness)).isEmpty();
+    }
 
-@Test
-void aDrainOutlastsTheImportThatAcceptsANewDatabase() {
- Subnet master = site.startWithTenant();
- site.drainSpine(master);
- site.settle();
- site.database.replaceBy(SubnetStores.none());
- site.settle();
+    @Test
+    void aDrainOutlastsTheImportThatAcceptsANewDatabase() {
+        Subnet master = site.startWithTenant();
+        site.drainSpine(master);
+        site.settle();
+        site.database.replaceBy(SubnetStores.none());
+        site.settle();
 
- site.importTenant(master, true);
+        site.importTenant(master, true);
 
- assertThat(site.database.contents().drains().load()).hasSize(1);
- assertThat(master.drains().known()).hasSize(1);
-}
+        assertThat(site.database.contents().drains().load()).hasSize(1);
+        assertThat(master.drains().known()).hasSize(1);
+    }
 
-@Test
-void aDatabaseThatIsLostBetweenAnImportAndTheFirstStartIsNotTakenForAFreshOne() {
- OfflineImport.store(site.database.storesOf(site.first), PartitionFile.parse("text", "T=0x44 : ;").partitions(), Map.of(), false);
- site.database.replaceBy(SubnetStores.none());
+    @Test
+    void aDatabaseThatIsLostBetweenAnImportAndTheFirstStartIsNotTakenForAFreshOne() {
+        OfflineImport.store(
+                site.database.storesOf(site.first),
+                PartitionFile.parse("text", "T=0x44 : ;").partitions(),
+                Map.of(),
+                false);
+        site.database.replaceBy(SubnetStores.none());
 
- Subnet master = site.start(site.first);
+        Subnet master = site.start(site.first);
 
- assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
- assertThat(problems(master)).contains(Kind.STORE_REPLACED);
-}
+        assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
+        assertThat(problems(master)).contains(Kind.STORE_REPLACED);
+    }
 
-@Test
-void aStandbyThatMissedTheLastChangesUndoesNeither() {
+    @Test
+    void aStandbyThatMissedTheLastChangesUndoesNeither() {
         Subnet master = site.startWithTenant();
         Subnet standby = site.start(site.second);
         site.database.cutOff(site.second, true);

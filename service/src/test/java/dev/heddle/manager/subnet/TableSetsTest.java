@@ -200,15 +200,17 @@ class TableSetsTest {
                 .toList();
     }
 
-@Test
-void aPolicyThatDiscardsSl0IsInstalled() {
- QosTables even = QosTables.even(2);
- List<Integer> slToVl = new ArrayList<>(even.slToVl());
- slToVl.set(0, 15);
- QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, new QosTables(slToVl, even.high(), even.low(), 0)));
+    @Test
+    void aPolicyThatDiscardsSl0IsInstalled() {
+        QosTables even = QosTables.even(2);
+        List<Integer> slToVl = new ArrayList<>(even.slToVl());
+        slToVl.set(0, 15);
+        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, new QosTables(slToVl, even.high(), even.low(), 0)));
 
- Subnet subnet = new Bench("fattree2:4").bringUp(SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy)));
+        Subnet subnet = new Bench("fattree2:4")
+                .bringUp(SubnetSettings.DEFAULT.withSweeps(
+                        SubnetSettings.DEFAULT.sweeps().withQos(policy)));
 
- assertThat(subnet.snapshot().assessment().up()).isTrue();
-}
+        assertThat(subnet.snapshot().assessment().up()).isTrue();
+    }
 }

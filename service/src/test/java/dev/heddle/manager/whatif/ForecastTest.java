@@ -53,39 +53,60 @@ class ForecastTest {
     }
 
     @ParameterizedTest
-@ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
-void aForecastHasTheTablesOfTheSweepThatFollows(int seed) {
- Random random = new Random(seed);
- Bench bench = new Bench(List.of("fattree2:8", "fattree3:4", "torus:4x4:1").get(seed % 3));
- Subnet subnet = bench.bringUp();
- String member = subnet.snapshot().topology().port(bench.hosts().get(1 + random.nextInt(5))).orElseThrow().guid() + "=full";
- subnet.partitions().replaceAll(PartitionFile.parse("text", "T=0x44 : " + member + ";").partitions(), APPLY);
- List<Link> trunks = new ArrayList<>(bench.trunks());
- Collections.shuffle(trunks, random);
- subnet.drains().add(Drain.unnamed(trunks.get(0).a(), false), subnet.snapshot().topology(), bench.hosts().get(0), APPLY);
- for (int flap = 0; flap < 3; flap++) {
-  bench.sim.controls().cut(trunks.get(1).a());
-  bench.settle();
-  bench.sim.controls().restore(trunks.get(1).a());
-  bench.settle();
- }
- assertThat(subnet.snapshot().assessment().heldLinks()).containsExactly(trunks.get(1));
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+    void aForecastHasTheTablesOfTheSweepThatFollows(int seed) {
+        Random random = new Random(seed);
+        Bench bench =
+                new Bench(List.of("fattree2:8", "fattree3:4", "torus:4x4:1").get(seed % 3));
+        Subnet subnet = bench.bringUp();
+        String member = subnet.snapshot()
+                        .topology()
+                        .port(bench.hosts().get(1 + random.nextInt(5)))
+                        .orElseThrow()
+                        .guid() + "=full";
+        subnet.partitions()
+                .replaceAll(
+                        PartitionFile.parse("text", "T=0x44 : " + member + ";").partitions(), APPLY);
+        List<Link> trunks = new ArrayList<>(bench.trunks());
+        Collections.shuffle(trunks, random);
+        subnet.drains()
+                .add(
+                        Drain.unnamed(trunks.get(0).a(), false),
+                        subnet.snapshot().topology(),
+                        bench.hosts().get(0),
+                        APPLY);
+        for (int flap = 0; flap < 3; flap++) {
+            bench.sim.controls().cut(trunks.get(1).a());
+            bench.settle();
+            bench.sim.controls().restore(trunks.get(1).a());
+            bench.settle();
+        }
+        assertThat(subnet.snapshot().assessment().heldLinks()).containsExactly(trunks.get(1));
 
- for (Link lost : trunks.subList(2, 5)) {
-  SubnetPlan foretold = forecast(subnet, new Scenario(Set.of(lost), Set.of(), null)).subnetPlan();
-  bench.sim.controls().cut(lost.a());
-  bench.settle();
+        for (Link lost : trunks.subList(2, 5)) {
+            SubnetPlan foretold =
+                    forecast(subnet, new Scenario(Set.of(lost), Set.of(), null)).subnetPlan();
+            bench.sim.controls().cut(lost.a());
+            bench.settle();
 
-  Snapshot after = subnet.snapshot();
-  for (Node sw : after.topology().switches()) {
-   assertThat(after.fabric().lft(sw.guid()).nextDifference(foretold.forwarding().lft(sw.guid()), 1)).isNotPositive();
-   assertThat(after.plan().orElseThrow().mft(sw.guid())).isEqualTo(foretold.forwarding().mft(sw.guid()));
-  }
-  assertThat(foretold.pKeys().tables()).isNotEmpty().allSatisfy((port, keys) -> assertThat(bench.sim.keys(port)).filteredOn(PKey::isValid).isEqualTo(keys));
- }
-}
+            Snapshot after = subnet.snapshot();
+            for (Node sw : after.topology().switches()) {
+                assertThat(after.fabric()
+                                .lft(sw.guid())
+                                .nextDifference(foretold.forwarding().lft(sw.guid()), 1))
+                        .isNotPositive();
+                assertThat(after.plan().orElseThrow().mft(sw.guid()))
+                        .isEqualTo(foretold.forwarding().mft(sw.guid()));
+            }
+            assertThat(foretold.pKeys().tables())
+                    .isNotEmpty()
+                    .allSatisfy((port, keys) -> assertThat(bench.sim.keys(port))
+                            .filteredOn(PKey::isValid)
+                            .isEqualTo(keys));
+        }
+    }
 
-private static void assertForetellsThePolicy(Bench bench, Subnet subnet, Link lost) {
+    private static void assertForetellsThePolicy(Bench bench, Subnet subnet, Link lost) {
         Forecast forecast = forecast(subnet, new Scenario(Set.of(lost), Set.of(), null));
         bench.sim.controls().cut(lost.a());
         bench.settle();

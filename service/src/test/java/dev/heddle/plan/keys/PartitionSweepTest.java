@@ -193,7 +193,11 @@ class PartitionSweepTest {
 
         mirror.updatePort(host, port -> port.withInfo(port.info().with(PortInfo.MASTER_SM_LID, 0)));
 
-        assertThat(last.history().restoredIn(mirror.freeze()).apply(host).orElseThrow().table())
+        assertThat(last.history()
+                        .restoredIn(mirror.freeze())
+                        .apply(host)
+                        .orElseThrow()
+                        .table())
                 .containsExactly(TENANT.full(), PKey.NONE, Partition.DEFAULT_KEY);
     }
 

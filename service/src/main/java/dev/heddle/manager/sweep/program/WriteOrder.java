@@ -9,11 +9,17 @@ import dev.heddle.plan.qos.QosPlan;
 /** A verified plan, with what else it takes to write it. */
 public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey) {
 
-    LidMap lids() { return plan.forwarding().lids(); }
+    LidMap lids() {
+        return plan.forwarding().lids();
+    }
 
-    PKeyPlan pKeys() { return plan.pKeys(); }
+    PKeyPlan pKeys() {
+        return plan.pKeys();
+    }
 
-    QosPlan qos() { return plan.qos(); }
+    QosPlan qos() {
+        return plan.qos();
+    }
 
     /** Whether both want the same PortInfo and P_Keys of every port. On several VLs, PortInfo depends on the routes. */
     boolean asksOfPortsLike(WriteOrder other) {

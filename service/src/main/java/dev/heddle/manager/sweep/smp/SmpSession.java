@@ -59,14 +59,14 @@ public final class SmpSession {
     private final Map<PortId, List<Call>> awaitingConfirmation = new HashMap<>();
     private int gets;
     private int sets;
-private int retriesSeen;
+    private int retriesSeen;
 
     public SmpSession(Transport transport, Mirror mirror, long mKey, WriteFence fence, SilentAgents silentBefore) {
         this.transport = transport;
         this.mirror = mirror;
         this.mKey = mKey;
         this.fence = fence;
-retriesSeen = transport.directedRetries();
+        retriesSeen = transport.directedRetries();
         failures = new Failures(mirror, silentBefore);
     }
 
@@ -89,8 +89,8 @@ retriesSeen = transport.directedRetries();
         };
         transport.exchange(calls, this::admit, (call, outcome) -> {
             if (outcome instanceof Outcome.TimedOut || transport.directedRetries() != retriesSeen) {
-retriesSeen = transport.directedRetries();
-doubts.noteTimeout();
+                retriesSeen = transport.directedRetries();
+                doubts.noteTimeout();
             }
             call.onEnd().accept(outcome);
         });
