@@ -4,6 +4,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.model.topology.Adjacency;
 import dev.heddle.model.topology.PortId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,8 @@ public record FabricPort(
         boolean fdr10,
         @Nullable PortId peer,
         @Nullable List<PKey> pKeys,
-        @Nullable PortQos qos) {
+        @Nullable PortQos qos)
+        implements Adjacency.CableEnd {
 
     public FabricPort(int number, Guid guid, PortInfo info) {
         this(number, guid, info, false, null, null, null);

@@ -25,7 +25,8 @@ public record Port(
         int virtualLanes,
         LinkWidth width,
         LinkSpeed speed,
-        @Nullable PortId peer) {
+        @Nullable PortId peer)
+        implements Adjacency.CableEnd {
 
     public Rate rate() {
         return Rate.of(width, speed);

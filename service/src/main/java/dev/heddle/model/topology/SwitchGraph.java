@@ -2,22 +2,20 @@ package dev.heddle.model.topology;
 
 import dev.heddle.ib.Guid;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The switches of a topology as dense indexes in GUID order, joined by channels. A channel is one direction of a
  * cable between two different switches; those that leave one switch are numbered consecutively, by port.
  */
 public final class SwitchGraph {
-    public static final int NONE = -1;
+    public static final int NONE = Adjacency.NONE;
 
     private final Topology topology;
     private final List<Node> switches;
-    private final Map<Guid, Integer> indexes = new HashMap<>();
+    private final Adjacency adjacency;
     private final int[] firstChannel;
-    private final int[][] channelByPort;
+    private final int[] channelBySlot;
     private final int[] source;
     private final int[] port;
     private final int[] target;
@@ -27,13 +25,13 @@ public final class SwitchGraph {
     private SwitchGraph(Topology topology) {
         this.topology = topology;
         switches = topology.switches();
-        int ports = 0;
-        for (Node node : switches) {
-            indexes.put(node.guid(), indexes.size());
-            ports += node.ports().size();
-        }
+        adjacency = new Adjacency(
+                switches.stream().map(Node::guid).toList(),
+                switches.stream().map(Node::ports).toList());
+        int ports = switches.stream().mapToInt(node -> node.ports().size()).sum();
         firstChannel = new int[switches.size() + 1];
-        channelByPort = new int[switches.size()][];
+        channelBySlot = new int[adjacency.slotCount()];
+        Arrays.fill(channelBySlot, NONE);
         source = new int[ports];
         port = new int[ports];
         target = new int[ports];
@@ -42,7 +40,7 @@ public final class SwitchGraph {
             firstChannel[sw + 1] = addChannels(sw);
         }
         reverse = new int[channelCount()];
-        Arrays.setAll(reverse, channel -> channelByPort[target[channel]][targetPort[channel]]);
+        Arrays.setAll(reverse, channel -> channel(target[channel], targetPort[channel]));
     }
 
     public static SwitchGraph of(Topology topology) {
@@ -50,22 +48,16 @@ public final class SwitchGraph {
     }
 
     private int addChannels(int sw) {
-        Node node = switches.get(sw);
-        channelByPort[sw] = new int[node.portCount() + 1];
-        Arrays.fill(channelByPort[sw], NONE);
         int channel = firstChannel[sw];
-        for (Port out : node.ports()) {
+        for (Port out : node(sw).ports()) {
             PortId peer = out.peer();
-            if (peer == null) {
-                continue;
-            }
-            int neighbour = indexOf(peer.node());
-            if (neighbour != NONE && neighbour != sw) {
+            int neighbour = adjacency.neighbour(sw, out.number());
+            if (peer != null && neighbour != NONE && neighbour != sw) {
                 source[channel] = sw;
                 port[channel] = out.number();
                 target[channel] = neighbour;
                 targetPort[channel] = peer.number();
-                channelByPort[sw][out.number()] = channel++;
+                channelBySlot[adjacency.slot(sw, out.number())] = channel++;
             }
         }
         return channel;
@@ -73,6 +65,10 @@ public final class SwitchGraph {
 
     public Topology topology() {
         return topology;
+    }
+
+    public Adjacency adjacency() {
+        return adjacency;
     }
 
     public int switchCount() {
@@ -85,7 +81,7 @@ public final class SwitchGraph {
 
     /** The index of the switch with this node GUID, or {@link #NONE}. */
     public int indexOf(Guid node) {
-        return indexes.getOrDefault(node, NONE);
+        return adjacency.indexOf(node);
     }
 
     public int channelCount() {
@@ -107,8 +103,7 @@ public final class SwitchGraph {
 
     /** The channel that leaves by this port, or {@link #NONE} if no other switch is behind it. */
     public int channel(int sw, int portNumber) {
-        int[] channels = channelByPort[sw];
-        return portNumber < channels.length ? channels[portNumber] : NONE;
+        return channelBySlot[adjacency.slot(sw, portNumber)];
     }
 
     /** The switch behind this port, or {@link #NONE}. */

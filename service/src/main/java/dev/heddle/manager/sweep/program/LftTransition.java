@@ -1,7 +1,10 @@
 package dev.heddle.manager.sweep.program;
 
+import static dev.heddle.model.topology.Adjacency.NONE;
+
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.Adjacency;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -13,20 +16,11 @@ import java.util.BitSet;
  * in a circle is blanked, and a pair whose old and new routes both work has a path at every moment.
  */
 final class LftTransition {
-    static final int NONE = -1;
-
     private static final int MAX_SEARCH = 1000;
 
-    /**
-     * The cables between switches.
-     *
-     * @param neighbour by switch and port, the switch behind it, or {@link #NONE}
-     * @param carriesData by switch and port, whether that link is Active
-     * @param unread the switches whose tables are not known, and which may send a packet anywhere
-     */
-    record Cabling(int[][] neighbour, boolean[][] carriesData, BitSet unread) {}
-
-    private final Cabling cabling;
+    private final Adjacency adjacency;
+    private final BitSet active;
+    private final BitSet unread;
     private final LinearTable[] present;
     private final LinearTable[] wanted;
     /** By switch, the last search for a cycle that entered it, and the last that has left it. */
@@ -35,8 +29,14 @@ final class LftTransition {
     private final int[] clearedBy;
     private int search;
 
-    LftTransition(Cabling cabling, LinearTable[] present, LinearTable[] wanted) {
-        this.cabling = cabling;
+    /**
+     * @param active the slots of the ports that are Active
+     * @param unread the switches whose tables are not known, and which may send a packet anywhere
+     */
+    LftTransition(Adjacency adjacency, BitSet active, BitSet unread, LinearTable[] present, LinearTable[] wanted) {
+        this.adjacency = adjacency;
+        this.active = active;
+        this.unread = unread;
         this.present = present;
         this.wanted = wanted;
         enteredBy = new int[present.length];
@@ -65,7 +65,10 @@ final class LftTransition {
         return next;
     }
 
-    /** By LID in use, if there are any. One that no switch forwards yet has only its new routes, which are free of loops. */
+    /**
+     * The switches whose entry changes, by LID in use. A LID that no switch forwards yet has only its new routes, which
+     * are free of loops.
+     */
     private BitSet[] changingSwitches() {
         int highestInUse = Arrays.stream(present)
                 .mapToInt(table -> table.top().value())
@@ -107,8 +110,8 @@ final class LftTransition {
             return true;
         }
         enteredBy[sw] = search;
-        boolean cycle = leadsToCycle(behind(sw, present[sw].port(lid)), lid, depth + 1)
-                || leadsToCycle(behind(sw, wanted[sw].port(lid)), lid, depth + 1);
+        boolean cycle = leadsToCycle(adjacency.neighbour(sw, present[sw].port(lid)), lid, depth + 1)
+                || leadsToCycle(adjacency.neighbour(sw, wanted[sw].port(lid)), lid, depth + 1);
         clearedBy[sw] = search;
         return cycle;
     }
@@ -119,11 +122,11 @@ final class LftTransition {
         int sw = start;
         for (int hops = 0; hops < present.length; hops++) {
             int port = wanted[sw].port(lid);
-            int next = behind(sw, port);
+            int next = adjacency.neighbour(sw, port);
             if (next == NONE) {
                 return false;
             }
-            if (cabling.unread().get(next) || (inUse && !carriesData(sw, port)) || (inOrder && changes(next, lid))) {
+            if (unread.get(next) || (inUse && !carriesData(sw, port)) || (inOrder && changes(next, lid))) {
                 return true;
             }
             sw = next;
@@ -143,17 +146,12 @@ final class LftTransition {
     private boolean circles(int start, int lid) {
         int sw = start;
         for (int hops = 0; hops < present.length && sw != NONE; hops++) {
-            sw = behind(sw, present[sw].port(lid));
+            sw = adjacency.neighbour(sw, present[sw].port(lid));
         }
         return sw != NONE;
     }
 
-    private int behind(int sw, int port) {
-        int[] neighbours = cabling.neighbour()[sw];
-        return port == UnicastTables.NO_ROUTE || port >= neighbours.length ? NONE : neighbours[port];
-    }
-
     private boolean carriesData(int sw, int port) {
-        return behind(sw, port) != NONE && cabling.carriesData()[sw][port];
+        return adjacency.neighbour(sw, port) != NONE && active.get(adjacency.slot(sw, port));
     }
 }

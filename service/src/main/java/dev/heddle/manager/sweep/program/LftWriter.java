@@ -11,16 +11,14 @@ import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.FabricSwitch;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.topology.Adjacency;
 import dev.heddle.model.topology.PortId;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Moves the switches' linear tables to the intended ones, step by safe step, writing only the blocks that differ. */
+/** Moves the switches' LFTs to the intended ones, step by safe step, writing only the blocks that differ. */
 final class LftWriter {
     private static final int SWITCH_LIFE_TIME = 18;
 
@@ -56,11 +54,21 @@ final class LftWriter {
 
     /** Writes all that can be written now. Routes that must wait for a link to be Active need a second call. */
     void write() {
-        LftTransition.Cabling cabling = cabling();
+        List<List<FabricPort>> ports =
+                switches.stream().map(sw -> mirror.node(sw).ports()).toList();
+        Adjacency adjacency = new Adjacency(switches, ports);
+        BitSet active = new BitSet(adjacency.slotCount());
+        BitSet unread = new BitSet();
+        for (int sw = 0; sw < switches.size(); sw++) {
+            unread.set(sw, !tablesOf(switches.get(sw)).certain());
+            for (FabricPort port : ports.get(sw)) {
+                active.set(adjacency.slot(sw, port.number()), port.peer() != null && port.isActive());
+            }
+        }
         while (true) {
             LinearTable[] present =
                     switches.stream().map(sw -> tablesOf(sw).lft()).toArray(LinearTable[]::new);
-            LinearTable[] next = new LftTransition(cabling, present, wanted).nextStep();
+            LinearTable[] next = new LftTransition(adjacency, active, unread, present, wanted).nextStep();
             List<Integer> behind = IntStream.range(0, next.length)
                     .filter(sw -> needsWrite(switches.get(sw), next[sw]))
                     .boxed()
@@ -123,7 +131,7 @@ final class LftWriter {
         }
     }
 
-    /** What lies above the present top is unknown, so it is written whatever it should hold. */
+    /** The entries above the present LinearFDBTop are unknown, so their blocks are always written. */
     private static BitSet differingBlocks(LinearTable present, LinearTable table) {
         BitSet blocks = new BitSet();
         int top = table.top().value();
@@ -138,7 +146,7 @@ final class LftWriter {
         return blocks;
     }
 
-    /** The top moves last, once the entries that it uncovers are right. */
+    /** LinearFDBTop moves last, once the entries that it uncovers are right. */
     private void writeTop(Guid sw, LinearTable table) {
         FabricSwitch present = tablesOf(sw);
         SwitchInfo info = switchInfoFor(present, table);
@@ -163,7 +171,10 @@ final class LftWriter {
                 });
     }
 
-    /** The life time goes along with a new top, so that a switch which does not keep it is not told again and again. */
+    /**
+     * LifeTimeValue goes along with a new LinearFDBTop, so that a switch which does not keep it is not told again and
+     * again.
+     */
     private static SwitchInfo switchInfoFor(FabricSwitch present, LinearTable table) {
         SwitchInfo info = present.info().forSet();
         int top = table.top().value();
@@ -190,28 +201,5 @@ final class LftWriter {
 
     private FabricSwitch tablesOf(Guid sw) {
         return mirror.node(sw).asSwitch();
-    }
-
-    private LftTransition.Cabling cabling() {
-        Map<Guid, Integer> indexes = new HashMap<>();
-        switches.forEach(sw -> indexes.put(sw, indexes.size()));
-        int[][] neighbour = new int[switches.size()][];
-        boolean[][] carriesData = new boolean[switches.size()][];
-        BitSet unread = new BitSet();
-        for (int sw = 0; sw < switches.size(); sw++) {
-            List<FabricPort> ports = mirror.node(switches.get(sw)).ports();
-            unread.set(sw, !tablesOf(switches.get(sw)).certain());
-            neighbour[sw] = new int[ports.size()];
-            carriesData[sw] = new boolean[ports.size()];
-            Arrays.fill(neighbour[sw], LftTransition.NONE);
-            for (FabricPort port : ports) {
-                PortId peer = port.peer();
-                if (peer != null) {
-                    neighbour[sw][port.number()] = indexes.getOrDefault(peer.node(), LftTransition.NONE);
-                    carriesData[sw][port.number()] = port.isActive();
-                }
-            }
-        }
-        return new LftTransition.Cabling(neighbour, carriesData, unread);
     }
 }

@@ -2,10 +2,12 @@ package dev.heddle.manager.sweep.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.Adjacency;
+import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -19,13 +21,21 @@ import org.junit.jupiter.api.Test;
 class LftTransitionTest {
     private static final int SWITCHES = 7;
 
+    private final Adjacency adjacency = fullMesh();
+    private final BitSet active = new BitSet();
+    private final BitSet unread = new BitSet();
+
+    LftTransitionTest() {
+        active.set(0, adjacency.slotCount());
+    }
+
     @Property(tries = 300, seed = "1")
     void everyMixtureWithinAStepDeliversAndTheStepsEnd(@ForAll long seed) {
         Random random = new Random(seed);
         LinearTable[] present = randomTree(random);
         LinearTable[] wanted = randomTree(random);
         for (int step = 0; step < SWITCHES; step++) {
-            LinearTable[] next = new LftTransition(cabling(), present, wanted).nextStep();
+            LinearTable[] next = nextStep(present, wanted);
             for (int written = 0; written < 1 << SWITCHES; written++) {
                 assertThat(allArrive(present, next, written)).isTrue();
             }
@@ -39,38 +49,34 @@ class LftTransitionTest {
         LinearTable[] present = towards(0, 0, 0, 1, 1, 1, 1);
         LinearTable[] wanted = towards(0, 0, 0, 2, 2, 3, 4);
 
-        assertThat(new LftTransition(cabling(), present, wanted).nextStep()).isEqualTo(wanted);
+        assertThat(nextStep(present, wanted)).isEqualTo(wanted);
     }
 
     @Test
     void aRouteInUseWaitsForItsNewLinkToBeActive() {
         LinearTable[] present = towards(0, 0, 0, 1, 1, 1, 1);
         LinearTable[] wanted = towards(0, 0, 0, 2, 3, 2, 1);
-        LftTransition.Cabling cabling = cabling();
-        cabling.carriesData()[3][2 + 1] = false;
+        active.clear(adjacency.slot(3, 2 + 1));
 
-        assertThat(new LftTransition(cabling, present, wanted).nextStep()).isEqualTo(towards(0, 0, 0, 1, 1, 2, 1));
+        assertThat(nextStep(present, wanted)).isEqualTo(towards(0, 0, 0, 1, 1, 2, 1));
     }
 
     @Test
     void aRouteThatAlreadyCirclesIsBlankedWhileItWaits() {
         LinearTable[] present = towards(0, 0, 0, 4, 3, 1, 1);
         LinearTable[] wanted = towards(0, 0, 0, 2, 3, 1, 1);
-        LftTransition.Cabling cabling = cabling();
-        cabling.carriesData()[3][2 + 1] = false;
+        active.clear(adjacency.slot(3, 2 + 1));
 
-        assertThat(new LftTransition(cabling, present, wanted).nextStep()[3].port(1))
-                .isEqualTo(UnicastTables.NO_ROUTE);
+        assertThat(nextStep(present, wanted)[3].port(1)).isEqualTo(UnicastTables.NO_ROUTE);
     }
 
     @Test
     void noRouteMovesOntoASwitchWhoseTableIsNotKnown() {
         LinearTable[] present = towards(0, 0, 0, 1, 1, 1, 1);
         LinearTable[] wanted = towards(0, 0, 0, 2, 1, 3, 4);
-        LftTransition.Cabling cabling = cabling();
-        cabling.unread().set(2);
+        unread.set(2);
 
-        assertThat(new LftTransition(cabling, present, wanted).nextStep()).isEqualTo(towards(0, 0, 0, 1, 1, 1, 4));
+        assertThat(nextStep(present, wanted)).isEqualTo(towards(0, 0, 0, 1, 1, 1, 4));
     }
 
     private static boolean allArrive(LinearTable[] present, LinearTable[] next, int written) {
@@ -100,12 +106,17 @@ class LftTransitionTest {
                 .toArray(LinearTable[]::new);
     }
 
-    private static LftTransition.Cabling cabling() {
-        int[][] neighbour = new int[SWITCHES][];
-        boolean[][] active = new boolean[SWITCHES][SWITCHES + 1];
-        Arrays.setAll(
-                neighbour, sw -> IntStream.range(LftTransition.NONE, SWITCHES).toArray());
-        Arrays.stream(active).forEach(ports -> Arrays.fill(ports, true));
-        return new LftTransition.Cabling(neighbour, active, new BitSet());
+    private LinearTable[] nextStep(LinearTable[] present, LinearTable[] wanted) {
+        return new LftTransition(adjacency, active, unread, present, wanted).nextStep();
     }
+
+    private static Adjacency fullMesh() {
+        List<Guid> switches = IntStream.range(0, SWITCHES).mapToObj(Guid::new).toList();
+        List<Cable> ports = IntStream.range(0, SWITCHES)
+                .mapToObj(sw -> new Cable(sw + 1, new PortId(switches.get(sw), 1)))
+                .toList();
+        return new Adjacency(switches, Collections.nCopies(SWITCHES, ports));
+    }
+
+    private record Cable(int number, PortId peer) implements Adjacency.CableEnd {}
 }
