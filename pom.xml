@@ -36,6 +36,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.13.8</nullaway.version>
     <palantir-java-format.version>2.89.0</palantir-java-format.version>
+    <pcollections.version>5.0.0</pcollections.version>
     <picocli.version>4.7.7</picocli.version>
     <spotless.version>3.11.0</spotless.version>
     <!-- Hot data is primitive arrays, so records may hold them. -->

@@ -12,6 +12,7 @@ import dev.heddle.verify.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,14 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class Endpoints {
     static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null);
 
-    /** Spreads GUIDs, which differ in few bits, over the table. */
-    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
-
     private final List<Endpoint> all = new ArrayList<>();
-    /** A hash table with open addressing, at most half full, which finds a port without following a pointer. */
-    private final long[] guids;
-
-    private final @Nullable Endpoint[] byGuid;
+    private final Map<Guid, Endpoint> byGuid = new HashMap<>();
     private final boolean allPathsArrive;
     private final @Nullable Endpoint[] byLid;
     private final @Nullable Endpoint local;
@@ -54,12 +49,8 @@ final class Endpoints {
         }
         all.sort(Comparator.comparingInt(Endpoint::baseLid));
         byLid = new Endpoint[all.stream().mapToInt(Endpoints::end).max().orElse(0)];
-        guids = new long[4 * Integer.highestOneBit(all.size() + 1)];
-        byGuid = new Endpoint[guids.length];
         for (Endpoint endpoint : all) {
-            int slot = slotOf(endpoint.guid().value());
-            guids[slot] = endpoint.guid().value();
-            byGuid[slot] = endpoint;
+            byGuid.put(endpoint.guid(), endpoint);
             Arrays.fill(byLid, endpoint.baseLid(), end(endpoint), endpoint);
         }
         Optional<FabricPort> own = Optional.ofNullable(fabric.local()).flatMap(fabric::port);
@@ -85,15 +76,6 @@ final class Endpoints {
         return verdict != null
                 && verdict.totals().unreachablePairs() == 0
                 && verdict.totals().pairs() == pairs;
-    }
-
-    /** Where a GUID is, or would go. */
-    private int slotOf(long guid) {
-        int slot = (int) ((guid * GOLDEN_RATIO) >>> Integer.SIZE) & (guids.length - 1);
-        while (guids[slot] != guid && byGuid[slot] != null) {
-            slot = (slot + 1) & (guids.length - 1);
-        }
-        return slot;
     }
 
     /** Whether the acknowledged tables have been proved to take every port to every LID. */
@@ -131,7 +113,7 @@ final class Endpoints {
 
     @Nullable
     Endpoint withGuid(Guid guid) {
-        return byGuid[slotOf(guid.value())];
+        return byGuid.get(guid);
     }
 
     /** The link-local prefix is always accepted, beside the subnet's own. */

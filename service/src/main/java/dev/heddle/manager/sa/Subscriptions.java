@@ -6,17 +6,17 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.sa.InformInfo;
 import dev.heddle.ib.sa.InformInfoRecord;
 import dev.heddle.ib.sa.Sa;
-import dev.heddle.util.collect.SortedTree;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.pcollections.TreePMap;
 
 /** InformInfo requests, and the subscriptions that they leave. Only the SA's thread uses it. */
 final class Subscriptions {
     static final int MAX_PER_PORT = 64;
 
-    private SortedTree<Guid, List<Subscription>> byPort = SortedTree.empty();
+    private TreePMap<Guid, List<Subscription>> byPort = TreePMap.empty();
     private volatile int count;
 
     int count() {
@@ -34,7 +34,7 @@ final class Subscriptions {
             throw SaException.invalid("a flag is neither 0 nor 1");
         }
         Guid subscriber = query.requester().guid();
-        List<Subscription> held = new ArrayList<>(byPort.get(subscriber).orElse(List.of()));
+        List<Subscription> held = new ArrayList<>(byPort.getOrDefault(subscriber, List.of()));
         boolean hadIt = held.removeIf(subscription -> subscription.asksTheSameAs(info));
         if (info.isSet(InformInfo.SUBSCRIBE)) {
             requireVisibleSubject(query, info);
@@ -79,8 +79,8 @@ final class Subscriptions {
     }
 
     private void replace(Guid port, List<Subscription> held) {
-        int before = byPort.get(port).map(List::size).orElse(0);
-        byPort = held.isEmpty() ? byPort.without(port) : byPort.with(port, List.copyOf(held));
+        int before = byPort.getOrDefault(port, List.of()).size();
+        byPort = held.isEmpty() ? byPort.minus(port) : byPort.plus(port, List.copyOf(held));
         count = count + held.size() - before;
     }
 

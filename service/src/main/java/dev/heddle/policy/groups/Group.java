@@ -4,7 +4,6 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.util.change.Revisions;
-import dev.heddle.util.collect.SortedTree;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -13,21 +12,22 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.pcollections.TreePMap;
 
 /** A multicast group at one moment. A group that has not changed is the same object in the next view. */
 public final class Group {
     private final GroupDefinition definition;
-    private final SortedTree<Guid, GroupMember> members;
+    private final TreePMap<Guid, GroupMember> members;
     private final int sustainers;
 
     /** The stored revision, or a number drawn at random where the last change was not stored with the group. */
     private final long version;
 
     Group(GroupDefinition definition) {
-        this(definition, SortedTree.empty(), 0, randomVersion());
+        this(definition, TreePMap.empty(), 0, randomVersion());
     }
 
-    private Group(GroupDefinition definition, SortedTree<Guid, GroupMember> members, int sustainers, long version) {
+    private Group(GroupDefinition definition, TreePMap<Guid, GroupMember> members, int sustainers, long version) {
         this.definition = definition;
         this.members = members;
         this.sustainers = sustainers;
@@ -64,7 +64,7 @@ public final class Group {
     }
 
     public Optional<GroupMember> member(Guid port) {
-        return members.get(port);
+        return Optional.ofNullable(members.get(port));
     }
 
     /** Covers what the API can change. Hosts come and go without making an operator's etag stale. */
@@ -87,7 +87,7 @@ public final class Group {
         return states;
     }
 
-    /** Whether nothing keeps the group in being any longer. */
+    /** Whether a group that hosts made has no member left that sustains it. */
     boolean isSpent() {
         return origin() == GroupDefinition.Origin.HOST && sustainers == 0;
     }
@@ -105,7 +105,7 @@ public final class Group {
         }
         return new Group(
                 definition,
-                after.state().isNone() ? members.without(port) : members.with(port, after),
+                after.state().isNone() ? members.minus(port) : members.plus(port, after),
                 sustainers + weight(after) - weight(before),
                 after.byOperator().equals(before.byOperator()) ? version : randomVersion());
     }

@@ -1,25 +1,18 @@
 package dev.heddle.policy.groups;
 
 import dev.heddle.ib.Gid;
-import dev.heddle.util.collect.SortedTree;
 import java.util.Collection;
 import java.util.Optional;
+import org.pcollections.TreePMap;
 
-/** All groups of a subnet at one revision. */
+/** All groups of a subnet at one moment. */
 public final class Groups {
-    public static final Groups NONE = new Groups(0, SortedTree.empty());
+    public static final Groups NONE = new Groups(TreePMap.empty());
 
-    private final long revision;
-    private final SortedTree<Gid, Group> byMgid;
+    private final TreePMap<Gid, Group> byMgid;
 
-    private Groups(long revision, SortedTree<Gid, Group> byMgid) {
-        this.revision = revision;
+    private Groups(TreePMap<Gid, Group> byMgid) {
         this.byMgid = byMgid;
-    }
-
-    /** Rises with every change, and starts anew with the process. */
-    public long revision() {
-        return revision;
     }
 
     /** In MGID order. */
@@ -28,14 +21,14 @@ public final class Groups {
     }
 
     public Optional<Group> find(Gid mgid) {
-        return byMgid.get(mgid);
+        return Optional.ofNullable(byMgid.get(mgid));
     }
 
     Groups with(Group group) {
-        return new Groups(revision + 1, byMgid.with(group.mgid(), group));
+        return new Groups(byMgid.plus(group.mgid(), group));
     }
 
     Groups without(Gid mgid) {
-        return new Groups(revision + 1, byMgid.without(mgid));
+        return new Groups(byMgid.minus(mgid));
     }
 }

@@ -1,26 +1,19 @@
 package dev.heddle.policy.services;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.util.collect.SortedTree;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.pcollections.TreePMap;
 
-/** The directory at one revision, by port and then service ID. Lookups are exact, and take logarithmic time. */
+/** The directory at one moment, by port and then service ID. Lookups are exact, and take logarithmic time. */
 public final class Services {
-    static final Services NONE = new Services(0, SortedTree.empty());
+    static final Services NONE = new Services(TreePMap.empty());
 
-    private final long revision;
-    private final SortedTree<ServiceKey, Service> entries;
+    private final TreePMap<ServiceKey, Service> entries;
 
-    private Services(long revision, SortedTree<ServiceKey, Service> entries) {
-        this.revision = revision;
+    private Services(TreePMap<ServiceKey, Service> entries) {
         this.entries = entries;
-    }
-
-    /** Rises with every change, and starts anew with the process. */
-    public long revision() {
-        return revision;
     }
 
     public Collection<Service> all() {
@@ -28,13 +21,13 @@ public final class Services {
     }
 
     public List<Service> at(Guid port) {
-        return entries.from(ServiceKey.registered(port, new ServiceId(0)))
+        return entries.tailMap(ServiceKey.registered(port, new ServiceId(0))).values().stream()
                 .takeWhile(service -> service.port().equals(port))
                 .toList();
     }
 
     public List<Service> at(Guid port, ServiceId id) {
-        return entries.from(ServiceKey.registered(port, id))
+        return entries.tailMap(ServiceKey.registered(port, id)).values().stream()
                 .takeWhile(
                         service -> service.port().equals(port) && service.id().equals(id))
                 .toList();
@@ -50,19 +43,19 @@ public final class Services {
     }
 
     public Optional<Service.Registered> registered(Guid port, ServiceId id) {
-        return entries.get(ServiceKey.registered(port, id)).map(Service.Registered.class::cast);
+        return Optional.ofNullable(entries.get(ServiceKey.registered(port, id))).map(Service.Registered.class::cast);
     }
 
     /** The entry that this one would take the place of. */
     public Optional<Service> replacedBy(Service service) {
-        return entries.get(ServiceKey.of(service));
+        return Optional.ofNullable(entries.get(ServiceKey.of(service)));
     }
 
     Services with(Service service) {
-        return new Services(revision + 1, entries.with(ServiceKey.of(service), service));
+        return new Services(entries.plus(ServiceKey.of(service), service));
     }
 
     Services without(Service service) {
-        return new Services(revision + 1, entries.without(ServiceKey.of(service)));
+        return new Services(entries.minus(ServiceKey.of(service)));
     }
 }
