@@ -96,7 +96,7 @@ class WireCodesTest {
                                 .zero()
                                 .with(PortInfo.LINK_WIDTH_ACTIVE, code)
                                 .width()
-                                .vls()))
+                                .lanes()))
                 .containsExactly(1, 4, 8, 12, 2);
         assertThat(IntStream.rangeClosed(1, 5)
                         .map(code -> Mtu.ofCode(code).orElseThrow().bytes()))

@@ -131,7 +131,8 @@ class ControlsTest {
                 bench.ok(Smp.get(bench.path("a").then(4), NodeInfo.TYPE, 0)).attribute(NodeInfo.TYPE);
         assertThat(moved.portGuid()).isEqualTo(bench.names.portGuid("sm"));
         assertThat(bench.info("b", 2).state()).isEqualTo(PortState.DOWN);
-        assertThat(bench.info("far", 1).rate(bench.info("far", 1))).isEqualTo(Rate.GBPS_5);
+        PortInfo slowed = bench.info("far", 1);
+        assertThat(Rate.of(slowed.width(), slowed.speed(slowed))).isEqualTo(Rate.GBPS_5);
         assertThatThrownBy(() -> controls.cut(farCable)).hasMessageContaining("no cable");
         assertThatThrownBy(() -> controls.move(bench.end("far"), bench.names.portId("a", 1)))
                 .hasMessageContaining("not free");

@@ -17,10 +17,6 @@ public final class GuidInfo extends Attribute<GuidInfo> {
         return TYPE;
     }
 
-    public Guid guid(int index) {
-        return new Guid(get(GUID.element(index)));
-    }
-
     public GuidInfo withGuid(int index, Guid guid) {
         return with(GUID.element(index), guid.value());
     }

@@ -4,7 +4,6 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
-import dev.heddle.ib.Rate;
 import java.util.List;
 
 /** A port's addresses, state and link parameters. The modifier is the port number. */
@@ -181,10 +180,6 @@ public final class PortInfo extends Attribute<PortInfo> {
 
     public LinkSpeed fastestSupported(PortInfo capabilities) {
         return fastest(capabilities, LINK_SPEED_EXT_2_SUPPORTED, LINK_SPEED_EXT_SUPPORTED, LINK_SPEED_SUPPORTED);
-    }
-
-    public Rate rate(PortInfo capabilities) {
-        return Rate.of(width(), speed(capabilities));
     }
 
     /** Sets the three fields that together name the active speed, but not the capabilities that they need. */

@@ -35,8 +35,4 @@ public final class GuidInfoRecord extends Attribute<GuidInfoRecord> {
                 .put(GUIDS, guids)
                 .build();
     }
-
-    public GuidInfo guids() {
-        return read(GUIDS, GuidInfo.TYPE);
-    }
 }

@@ -35,8 +35,4 @@ public final class InformInfoRecord extends Attribute<InformInfoRecord> {
                 .put(INFO, info)
                 .build();
     }
-
-    public InformInfo info() {
-        return read(INFO, InformInfo.TYPE);
-    }
 }

@@ -41,8 +41,4 @@ public final class NodeRecord extends Attribute<NodeRecord> {
     public NodeInfo info() {
         return read(INFO, NodeInfo.TYPE);
     }
-
-    public NodeDescription description() {
-        return read(DESCRIPTION, NodeDescription.TYPE);
-    }
 }

@@ -46,8 +46,4 @@ public final class PortInfoRecord extends Attribute<PortInfoRecord> {
     protected PortInfoRecord withoutSecrets() {
         return with(M_KEY, 0);
     }
-
-    public PortInfo info() {
-        return read(INFO, PortInfo.TYPE);
-    }
 }

@@ -36,8 +36,4 @@ public final class SlToVlRecord extends Attribute<SlToVlRecord> {
                 .put(TABLE, table)
                 .build();
     }
-
-    public SlToVlTable table() {
-        return read(TABLE, SlToVlTable.TYPE);
-    }
 }

@@ -35,8 +35,4 @@ public final class SmInfoRecord extends Attribute<SmInfoRecord> {
     protected SmInfoRecord withoutSecrets() {
         return with(SM_KEY, 0);
     }
-
-    public SmInfo info() {
-        return read(INFO, SmInfo.TYPE);
-    }
 }

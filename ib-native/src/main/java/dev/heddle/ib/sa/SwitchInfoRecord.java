@@ -29,8 +29,4 @@ public final class SwitchInfoRecord extends Attribute<SwitchInfoRecord> {
     public static SwitchInfoRecord of(Lid lid, SwitchInfo info) {
         return TYPE.zero().edit().set(LID, lid.value()).put(INFO, info).build();
     }
-
-    public SwitchInfo info() {
-        return read(INFO, SwitchInfo.TYPE);
-    }
 }

@@ -36,8 +36,4 @@ public final class VlArbitrationRecord extends Attribute<VlArbitrationRecord> {
                 .put(ENTRIES, entries)
                 .build();
     }
-
-    public VlArbitrationBlock entries() {
-        return read(ENTRIES, VlArbitrationBlock.TYPE);
-    }
 }

@@ -37,16 +37,8 @@ public record Request(
         return new Request(Address.smp(lid), Smp.get(type, modifier));
     }
 
-    public static Request set(Lid lid, Attribute<?> value, int modifier) {
-        return new Request(Address.smp(lid), Smp.set(value, modifier));
-    }
-
     public Request withMKey(long mKey) {
         return mad.get(Smp.M_KEY) == mKey ? this : new Request(to, mad.with(Smp.M_KEY, mKey), timeout, retries);
-    }
-
-    public Request withTimeout(Duration wait) {
-        return new Request(to, mad, wait, retries);
     }
 
     public Request withRetries(int count) {

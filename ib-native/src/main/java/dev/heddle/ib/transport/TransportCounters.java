@@ -41,10 +41,6 @@ public final class TransportCounters {
         return adder(sent, method).sum();
     }
 
-    public long sent() {
-        return sent.values().stream().mapToLong(LongAdder::sum).sum();
-    }
-
     void count(Counter counter) {
         adder(counts, counter).increment();
     }

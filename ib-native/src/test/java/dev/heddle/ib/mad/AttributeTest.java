@@ -37,7 +37,7 @@ class AttributeTest {
                 .returns(8, PortInfo::vlCap)
                 .returns(LinkSpeed.EDR, info -> info.speed(port0))
                 .returns(LinkSpeed.HDR, info -> info.fastestSupported(port0))
-                .returns(Rate.GBPS_100, info -> info.rate(port0));
+                .returns(Rate.GBPS_100, info -> Rate.of(info.width(), info.speed(port0)));
     }
 
     @Test
@@ -112,8 +112,8 @@ class AttributeTest {
         assertThat(VlArbitrationBlock.of(List.of(new VlArbitrationBlock.Entry(1, 192))))
                 .isEqualTo(decode(VlArbitrationBlock.TYPE, "01c0"));
         assertThat(MftBlock.of(index -> index == 1 ? 0x8002 : 0)).isEqualTo(decode(MftBlock.TYPE, "0000 8002"));
-        assertThat(decode(GuidInfo.TYPE, "0000000000000000 0002c90300000011").guid(1))
-                .isEqualTo(Guid.parse("2c90300000011"));
+        assertThat(decode(GuidInfo.TYPE, "0000000000000000 0002c90300000011").get(GuidInfo.GUID.element(1)))
+                .isEqualTo(Guid.parse("2c90300000011").value());
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.Rate;
 import dev.heddle.ib.sa.MultiPathRecord;
 import dev.heddle.ib.sa.NodeRecord;
 import dev.heddle.ib.sa.Sa;
@@ -68,7 +69,12 @@ class MadTest {
                 MultiPathRecord::gids,
                 mad -> {
                     PortInfo port = mad.attribute(PortInfo.TYPE);
-                    return List.of(port.rate(port), port.physicalState(), port.mtuCap(), port.vlCap(), port.state());
+                    return List.of(
+                            Rate.of(port.width(), port.speed(port)),
+                            port.physicalState(),
+                            port.mtuCap(),
+                            port.vlCap(),
+                            port.state());
                 });
         Random random = new Random(1);
         int[] completed = new int[readers.size()];

@@ -117,7 +117,7 @@ class TransportTest {
     @Test
     void aSendThatVanishesEndsByOurOwnDeadline() {
         port.fabric = mad -> List.of();
-        assertThat(transport.exchange(get(1).withTimeout(Duration.ofSeconds(1)).withRetries(1)))
+        assertThat(transport.exchange(withTimeout(get(1), Duration.ofSeconds(1)).withRetries(1)))
                 .isInstanceOf(Outcome.TimedOut.class);
         assertThat(port.sent.stream().map(sent -> sent.mad().transactionId()))
                 .hasSize(2)
@@ -257,14 +257,18 @@ class TransportTest {
         port.realTime = true;
         transport.start("test-receiver");
         port.fabric = mad -> List.of();
-        transport.submit(counters().withTimeout(Duration.ofMinutes(1)), outcomes::add);
+        transport.submit(withTimeout(counters(), Duration.ofMinutes(1)), outcomes::add);
         port.fabric = mad -> {
             new Thread(transport::close).start();
             return List.of();
         };
-        assertThatThrownBy(() -> transport.exchange(get(1).withTimeout(Duration.ofMinutes(1))))
+        assertThatThrownBy(() -> transport.exchange(withTimeout(get(1), Duration.ofMinutes(1))))
                 .isInstanceOf(CancellationException.class);
         transport.close();
         assertThat(outcomes).singleElement().isInstanceOf(Outcome.SendFailed.class);
+    }
+
+    private static Request withTimeout(Request request, Duration wait) {
+        return new Request(request.to(), request.mad(), wait, request.retries());
     }
 }

@@ -1,6 +1,7 @@
 package dev.heddle.app.server;
 
 import com.google.common.base.Throwables;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
@@ -8,7 +9,6 @@ import dev.heddle.store.Database;
 import dev.heddle.store.LocalRecordFile;
 import dev.heddle.util.change.StoreException;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,10 @@ public final class HeddleServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HeddleServer.class);
 
     private final Subnets subnets = new Subnets();
+
+    @GuardedBy("this")
     private final Deque<Runnable> stops = new ArrayDeque<>();
+
     private final CountDownLatch closed = new CountDownLatch(1);
     private @Nullable ConfigurableApplicationContext api;
 
@@ -80,10 +83,6 @@ public final class HeddleServer implements AutoCloseable {
         return api().getBean(type);
     }
 
-    public <T> Collection<T> beans(Class<T> type) {
-        return api().getBeansOfType(type).values();
-    }
-
     public void awaitClose() throws InterruptedException {
         closed.await();
     }
@@ -109,7 +108,7 @@ public final class HeddleServer implements AutoCloseable {
         }
     }
 
-    /** Under the lock, so that a close does not pass a subnet by. */
+    /** Subnets are opened under the lock, so that a concurrent close misses none. */
     private synchronized void open(PreparedSubnet subnet, SubnetStores stores) {
         subnet.openInto(subnets, stores);
     }

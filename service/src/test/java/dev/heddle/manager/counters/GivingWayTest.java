@@ -2,6 +2,7 @@ package dev.heddle.manager.counters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
@@ -9,6 +10,7 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import java.time.Duration;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class GivingWayTest {
@@ -38,11 +40,17 @@ class GivingWayTest {
     }
 
     private static long sentByOneStep(CounterPoller poller, Transport transport, Snapshot snapshot) {
-        long before = transport.counters().sent();
+        long before = sent(transport);
         poller.step(snapshot, false);
         while (transport.poll(Duration.ofMillis(10))) {
             // Takes in every answer.
         }
-        return transport.counters().sent() - before;
+        return sent(transport) - before;
+    }
+
+    private static long sent(Transport transport) {
+        return Arrays.stream(Method.values())
+                .mapToLong(transport.counters()::sent)
+                .sum();
     }
 }

@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class AdministratorTest {
+class SaServerTest {
     private static final Ask<NodeRecord> NODES = Ask.of(NodeRecord.TYPE, NodeRecord.COMPONENTS);
     private static final Ask<PortInfoRecord> PORTS = Ask.of(PortInfoRecord.TYPE, PortInfoRecord.COMPONENTS);
     private static final Ask<PathRecord> PATHS = Ask.of(PathRecord.TYPE, PathRecord.COMPONENTS);

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DirectoryTest {
+class ServiceRegistryTest {
     private static final Guid PORT = new Guid(7);
     private static final ServiceId NVME = ServiceId.parse("tcp:4420");
 

@@ -26,8 +26,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.context.ApplicationContext;
 import org.springframework.grpc.server.service.GrpcServiceDiscoverer;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
 /** Walks every route and RPC that the running server has, with no token, a wrong one, a viewer's and an operator's. */
 class AccessTest {
@@ -63,7 +65,9 @@ class AccessTest {
     static Stream<Endpoint> endpoints() {
         Stream<Endpoint> transcoded = routes().map(
                         route -> new Endpoint(route.httpMethod(), Rpcs.path(route, "nowhere", "1"), roleFor(route)));
-        Stream<Endpoint> others = heddle.server().beans(RequestMappingInfoHandlerMapping.class).stream()
+        ApplicationContext context =
+                heddle.server().bean(RequestMappingHandlerAdapter.class).getApplicationContext();
+        Stream<Endpoint> others = context.getBeansOfType(RequestMappingInfoHandlerMapping.class).values().stream()
                 .flatMap(mapping -> mapping.getHandlerMethods().keySet().stream())
                 .flatMap(info -> info.getPatternValues().stream()
                         .filter(pattern -> !pattern.startsWith("/actuator/health"))
