@@ -1,5 +1,6 @@
 package dev.heddle.manager.counters;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Outcome;
@@ -46,11 +47,23 @@ public final class CounterPoller {
     private final long interval;
     private final BooleanSupplier givingWay;
     private final Readings readings;
+
+    @GuardedBy("this")
     private final PollQueue prompt = new PollQueue(PROMPT_IN_FLIGHT);
+
+    @GuardedBy("this")
     private final PollQueue slow = new PollQueue(SLOW_IN_FLIGHT);
+
+    @GuardedBy("this")
     private Map<PortId, Agent> agents = Map.of();
+
+    @GuardedBy("this")
     private long followedRevision = -1;
+
+    @GuardedBy("this")
     private long nextLook;
+
+    @GuardedBy("this")
     private boolean sending;
 
     /**
@@ -72,16 +85,17 @@ public final class CounterPoller {
     }
 
     /**
-     * Call it at least twice a second.
+     * Starts the polls that are due. Call it at least twice a second.
      *
-     * @param mayClear true for the master alone: a counter that is never cleared stays full, but an observer must change
-     *     nothing, and two managers would lose each other's counts
+     * @param mayClear true for the master alone: a counter that is never cleared stays full, but an observer must
+     *     change nothing, and two managers would lose each other's counts
      */
     public synchronized void step(Snapshot snapshot, boolean mayClear) {
         beginDueVisits(snapshot, mayClear);
         send();
     }
 
+    @GuardedBy("this")
     private void beginDueVisits(Snapshot snapshot, boolean mayClear) {
         long now = ticker.nanos();
         FabricPort local = Optional.ofNullable(snapshot.fabric().local())
@@ -100,6 +114,7 @@ public final class CounterPoller {
         }
     }
 
+    @GuardedBy("this")
     private void follow(Snapshot snapshot) {
         if (snapshot.revision() == followedRevision) {
             return;
@@ -115,6 +130,7 @@ public final class CounterPoller {
         readings.forgetAllBut(snapshot.topology());
     }
 
+    @GuardedBy("this")
     private void begin(Agent agent, Snapshot snapshot, FabricPort local, boolean mayClear) {
         boolean reachable = local.isActive()
                 && agent.lid.isUnicast()
@@ -137,7 +153,8 @@ public final class CounterPoller {
         (agent.silent ? slow : prompt).waiting.add(visit);
     }
 
-    /** A request may end within the call that submits it, which must not lead to a call in a call without end. */
+    /** A request may end within the call that submits it, so a flag keeps the sending from recursing. */
+    @GuardedBy("this")
     private void send() {
         if (sending) {
             return;
@@ -152,6 +169,7 @@ public final class CounterPoller {
         }
     }
 
+    @GuardedBy("this")
     private boolean sendNext(PollQueue queue) {
         Visit visit = queue.room == 0 ? null : queue.waiting.poll();
         if (visit == null) {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.election;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Capability;
@@ -29,11 +30,23 @@ public final class LeaderWatch {
     private final Ticker ticker;
     private final long mKey;
     private final Supplier<Lid> ownLid;
+
+    @GuardedBy("this")
     private long watchedTerm = -1;
+
+    @GuardedBy("this")
     private long nextPoll;
+
+    @GuardedBy("this")
     private boolean awaitingAnswer;
+
+    @GuardedBy("this")
     private int polls;
+
+    @GuardedBy("this")
     private int misses;
+
+    @GuardedBy("this")
     private boolean leaderIsHeddle;
 
     public LeaderWatch(
@@ -102,6 +115,7 @@ public final class LeaderWatch {
         }
     }
 
+    @GuardedBy("this")
     private void hearSilence(Election.Term term, Manager leader) {
         Optional<SilentManager> awaited =
                 election.liveness().noteSilence(leader.guid(), leader.port(), true, ticker.nanos());
@@ -139,9 +153,10 @@ public final class LeaderWatch {
     }
 
     /** Tells the master that a standby outranks it, so that it looks and hands over. */
+    @GuardedBy("this")
     private void claim(Manager leader) {
         Lid lid = ownLid.get();
-        // The own LID is known only once the first survey is published, and the polls before that do not count.
+        // This manager's LID is known only once the first survey is published, and the polls before that do not count.
         if (lid.isUnicast() && leader.lid().isUnicast() && polls++ % POLLS_BETWEEN_CLAIMS == 0) {
             Notice notice = Notice.of(Trap.LOCAL_CHANGE, NodeType.ADAPTER.code(), lid)
                     .edit()

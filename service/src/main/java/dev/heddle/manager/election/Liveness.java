@@ -1,6 +1,7 @@
 package dev.heddle.manager.election;
 
 import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.transport.Outcome;
@@ -33,6 +34,8 @@ public final class Liveness {
     }
 
     private final Candidacy candidacy;
+
+    @GuardedBy("this")
     private final Map<Guid, Peer> peers = new HashMap<>();
 
     Liveness(Candidacy candidacy) {
@@ -62,7 +65,7 @@ public final class Liveness {
             Guid manager, PortId port, boolean looksLikeMaster, long now) {
         Peer peer = peers.computeIfAbsent(manager, any -> new Peer());
         if (peer.givenUp) {
-            // Once the fabric has been taken from it, a new sign that it is master shows that it lives.
+            // Once the fabric has been taken from a manager, a new sign that it is master shows that it lives.
             if (!looksLikeMaster) {
                 noteAnswer(manager, false, peer.heddle);
             }

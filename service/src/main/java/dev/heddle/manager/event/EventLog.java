@@ -1,5 +1,6 @@
 package dev.heddle.manager.event;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.model.topology.PortId;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -24,8 +25,13 @@ public final class EventLog {
 
     private final String subnet;
     private final InstantSource clock;
+
+    @GuardedBy("this")
     private final List<Event> ring = new ArrayList<>();
+
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+
+    @GuardedBy("this")
     private long last;
 
     public EventLog(String subnet, InstantSource clock) {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.sa;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.transport.Incoming;
 import java.util.ArrayDeque;
@@ -8,13 +9,21 @@ import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** The requests that wait. Ports take turns, so one that floods the SA delays and loses only its own. */
+/**
+ * The SA requests that wait, from the transport's thread to the SA's. Ports take turns, so one that floods the SA
+ * delays and loses only its own.
+ */
 final class Inbox {
     static final int MAX = 65_536;
     static final int MAX_PER_PORT = 2048;
 
+    @GuardedBy("this")
     private final Map<Lid, Queue<Incoming>> bySender = new HashMap<>();
+
+    @GuardedBy("this")
     private final Queue<Queue<Incoming>> turns = new ArrayDeque<>();
+
+    @GuardedBy("this")
     private int size;
 
     synchronized boolean offer(Incoming request) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Table;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
@@ -27,7 +28,10 @@ final class SweepMetrics {
     private final Map<SweepPhase, Timer> phases = new EnumMap<>(SweepPhase.class);
     private final Table<SweepKind, State, Counter> outcomes = HashBasedTable.create();
     private final Counter entriesChanged;
+
+    @GuardedBy("this")
     private long lastCounted;
+
     private volatile long lastSuccess;
 
     /** Every meter is made here: alerts need it at 0 first, and a late sweep must not bring a deleted subnet's back. */

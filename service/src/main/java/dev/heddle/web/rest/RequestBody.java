@@ -1,5 +1,6 @@
 package dev.heddle.web.rest;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.protobuf.ByteString;
 import dev.heddle.web.rpc.Ticket;
 import io.grpc.StatusRuntimeException;
@@ -24,7 +25,11 @@ final class RequestBody implements ReadListener, AsyncListener {
     private final ServletInputStream in;
     private final AsyncContext async;
     private final ByteString.Output bytes = ByteString.newOutput();
+
+    @GuardedBy("this")
     private @Nullable StatusRuntimeException refusal;
+
+    @GuardedBy("this")
     private boolean ended;
 
     RequestBody(HttpServletRequest request, Ticket ticket, int limit) throws IOException {

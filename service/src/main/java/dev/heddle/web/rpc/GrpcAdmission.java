@@ -1,5 +1,6 @@
 package dev.heddle.web.rpc;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.protobuf.MessageLite;
 import io.grpc.Context;
 import io.grpc.Contexts;
@@ -51,7 +52,10 @@ final class GrpcAdmission implements ServerInterceptor {
     private static final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
         private final Ticket ticket;
         private final GrpcStream stream;
+
+        @GuardedBy("this")
         private boolean received;
+
         private volatile boolean closed;
 
         AdmittedCall(ServerCall<Q, A> call, Ticket ticket, GrpcStream stream) {
@@ -146,7 +150,7 @@ final class GrpcAdmission implements ServerInterceptor {
             }
         }
 
-        /** Comes only when the whole answer has left. */
+        /** gRPC calls this only when the whole answer has left. */
         @Override
         public void onComplete() {
             try (ticket) {

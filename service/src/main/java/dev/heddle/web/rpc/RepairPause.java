@@ -1,6 +1,7 @@
 package dev.heddle.web.rpc;
 
 import com.google.common.base.Ticker;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -12,7 +13,11 @@ final class RepairPause {
 
     private final BooleanSupplier repairing;
     private final Ticker ticker;
+
+    @GuardedBy("this")
     private boolean begun;
+
+    @GuardedBy("this")
     private long start;
 
     RepairPause(BooleanSupplier repairing, Ticker ticker) {

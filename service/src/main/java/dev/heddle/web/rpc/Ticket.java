@@ -2,6 +2,7 @@ package dev.heddle.web.rpc;
 
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.web.rpc.Budget.Refusal;
 import io.grpc.Context;
 import io.grpc.StatusRuntimeException;
@@ -37,8 +38,14 @@ public final class Ticket implements AutoCloseable {
     private final long issueTime;
     private volatile @Nullable StatusRuntimeException ending;
     private volatile boolean large;
+
+    @GuardedBy("this")
     private long bytes;
+
+    @GuardedBy("this")
     private boolean entered;
+
+    @GuardedBy("this")
     private boolean closed;
 
     @FunctionalInterface
@@ -133,7 +140,7 @@ public final class Ticket implements AutoCloseable {
         }
     }
 
-    /** Takes a turn for the next component of an answer, unless this thread has one. */
+    /** Takes a turn for the next part of an answer, unless this thread has one. */
     public void resumeWork() {
         if (!isWorking()) {
             takeTurn(budget::takeTurnToGoOn);
@@ -185,7 +192,7 @@ public final class Ticket implements AutoCloseable {
         }
     }
 
-    /** Returns the size of the request. */
+    /** Counts the call against its budget once, and returns the size of the request. */
     private synchronized long enter() {
         if (!entered && !closed) {
             budget.enter();

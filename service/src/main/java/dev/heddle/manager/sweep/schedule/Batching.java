@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep.schedule;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 
 /** Tells when a burst of events has been quiet long enough, or has gone on too long, to be dealt with. */
@@ -8,8 +9,14 @@ public final class Batching {
 
     private final long quietNanos;
     private final long maxAgeNanos;
+
+    @GuardedBy("this")
     private boolean pending;
+
+    @GuardedBy("this")
     private long first;
+
+    @GuardedBy("this")
     private long last;
 
     public Batching(Duration quiet, Duration maxAge) {

@@ -1,6 +1,7 @@
 package dev.heddle.manager.sweep.schedule;
 
 import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.model.fabric.Problem;
 import java.time.Duration;
@@ -23,18 +24,43 @@ public final class Sweep {
 
     private final long id;
     private final Ticker ticker;
+
+    @GuardedBy("this")
     private final Set<String> causes = new LinkedHashSet<>();
+
+    @GuardedBy("this")
     private final Map<SweepPhase, Duration> phases = new EnumMap<>(SweepPhase.class);
+
     private final CompletableFuture<SweepReport> ended = new CompletableFuture<>();
+
+    @GuardedBy("this")
     private SweepKind kind = SweepKind.UPDATE;
+
+    @GuardedBy("this")
     private SweepReport.State state = SweepReport.State.QUEUED;
+
+    @GuardedBy("this")
     private @Nullable SweepPhase phase;
+
+    @GuardedBy("this")
     private @Nullable Instant startTime;
+
+    @GuardedBy("this")
     private long phaseStart;
+
+    @GuardedBy("this")
     private int gets;
+
+    @GuardedBy("this")
     private int sets;
+
+    @GuardedBy("this")
     private Changes changes = Changes.NONE;
+
+    @GuardedBy("this")
     private List<Problem> problems = List.of();
+
+    @GuardedBy("this")
     private String failure = "";
 
     Sweep(long id, Ticker ticker) {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep.schedule;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
@@ -14,31 +15,47 @@ import org.jspecify.annotations.Nullable;
 
 /** The next sweep, into which all requests merge until it starts. So however many come, one sweep waits at most. */
 public final class SweepQueue {
-    /** Both ends of a link report its loss, and so do all neighbours of a switch. They are awaited this long. */
+    /**
+     * Both ends of a link report its loss, and so do all neighbours of a switch. Further traps are awaited this long.
+     */
     private static final Duration QUIET = Duration.ofMillis(2);
 
     private static final Duration MAX_AGE = Duration.ofMillis(20);
-    private static final Duration MAX_RESPITE = Duration.ofSeconds(1);
+    private static final Duration MAX_BACKOFF = Duration.ofSeconds(1);
     private static final int MAX_SUSPECTS = 4096;
 
     private final SweepHistory history;
     private final Ticker ticker;
     private final Runnable wake;
     private final Batching suspicions = new Batching(QUIET, MAX_AGE);
+
+    @GuardedBy("this")
     private final Set<SweepKind> kinds = EnumSet.noneOf(SweepKind.class);
+
+    @GuardedBy("this")
     private final Set<PortId> suspects = new LinkedHashSet<>();
+
+    @GuardedBy("this")
     private final List<PortCommand> commands = new ArrayList<>();
+
+    @GuardedBy("this")
     private @Nullable Sweep next;
+
+    @GuardedBy("this")
     private boolean urgent;
-    private long respiteNanos;
-    private long respiteEnd;
+
+    @GuardedBy("this")
+    private long backoffNanos;
+
+    @GuardedBy("this")
+    private long backoffEnd;
 
     /** @param wake tells the control loop that there is something new */
     public SweepQueue(SweepHistory history, Ticker ticker, Runnable wake) {
         this.history = history;
         this.ticker = ticker;
         this.wake = wake;
-        respiteEnd = ticker.nanos();
+        backoffEnd = ticker.nanos();
     }
 
     public synchronized Sweep request(SweepKind kind, String cause) {
@@ -66,6 +83,7 @@ public final class SweepQueue {
         add(targeted ? SweepKind.REPAIR : SweepKind.LIGHT, cause);
     }
 
+    @GuardedBy("this")
     private Sweep add(SweepKind kind, String cause) {
         Sweep sweep = next == null ? history.add() : next;
         next = sweep;
@@ -78,7 +96,7 @@ public final class SweepQueue {
     /** Zero or less when a sweep is due; {@link Batching#NEVER} when none waits. */
     public synchronized long nanosUntilDue() {
         long now = ticker.nanos();
-        return urgent ? 0 : Math.max(suspicions.nanosUntilDue(now), respiteEnd - now);
+        return urgent ? 0 : Math.max(suspicions.nanosUntilDue(now), backoffEnd - now);
     }
 
     public synchronized Optional<SweepOrder> takeIfDue() {
@@ -103,11 +121,11 @@ public final class SweepQueue {
     /** While suspicions come to nothing the pause after each doubles, so a flood of traps cannot keep the loop busy. */
     public synchronized void noteOutcome(SweepReport report) {
         if (!report.wasQuiet()) {
-            respiteNanos = 0;
+            backoffNanos = 0;
         } else if (report.kind() == SweepKind.REPAIR || report.kind() == SweepKind.LIGHT) {
-            boolean inQuickSuccession = ticker.nanos() - respiteEnd < MAX_RESPITE.toNanos();
-            respiteNanos = inQuickSuccession ? Math.min(2 * respiteNanos + QUIET.toNanos(), MAX_RESPITE.toNanos()) : 0;
+            boolean inQuickSuccession = ticker.nanos() - backoffEnd < MAX_BACKOFF.toNanos();
+            backoffNanos = inQuickSuccession ? Math.min(2 * backoffNanos + QUIET.toNanos(), MAX_BACKOFF.toNanos()) : 0;
         }
-        respiteEnd = ticker.nanos() + respiteNanos;
+        backoffEnd = ticker.nanos() + backoffNanos;
     }
 }
