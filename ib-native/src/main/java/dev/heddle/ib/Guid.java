@@ -40,7 +40,7 @@ public record Guid(long value) implements Comparable<Guid> {
         return Long.compareUnsigned(value, other.value);
     }
 
-    /** Written out, as a record's own is slow until it has been compiled, and sweeps look up many of these. */
+    /** A record's generated equals is slow until it has been compiled, and sweeps look up many GUIDs. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Guid that && value == that.value;

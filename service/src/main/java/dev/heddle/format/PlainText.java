@@ -60,7 +60,7 @@ public final class PlainText {
         return true;
     }
 
-    /** Whether it was saved in another encoding, which does no harm in a comment but would change a name. */
+    /** Whether the text was saved in another encoding, which does no harm in a comment but would change a name. */
     public static boolean isGarbled(String text) {
         return text.indexOf(UNDECODED) >= 0;
     }

@@ -39,28 +39,28 @@ public final class SlFileReader {
      * @param needed the pairs of source and destination switch that the file must give an SL
      * @throws FormatException also from the VL map, when it is asked for a table that the file lacks
      */
-    public VlAssignment read(Path pathLevels, Path vlMaps, BiPredicate<Integer, Integer> needed) {
-        byte[][] levels = Lines.read(pathLevels, lines -> complete(serviceLevels(lines), needed, lines.whole()));
+    public VlAssignment read(Path pathSls, Path vlMaps, BiPredicate<Integer, Integer> needed) {
+        byte[][] sls = Lines.read(pathSls, lines -> complete(serviceLevels(lines), needed, lines.whole()));
         Map<Crossing, int[]> maps = Lines.read(vlMaps, this::vlMaps);
         int highest = maps.values().stream()
                 .flatMapToInt(Arrays::stream)
                 .filter(vl -> vl != DROPPING_VL)
                 .max()
                 .orElse(0);
-        return new VlAssignment(highest + 1, levels, (sw, inPort, outPort, level) -> {
+        return new VlAssignment(highest + 1, sls, (sw, inPort, outPort, sl) -> {
             int[] vls = maps.get(new Crossing(sw, inPort, outPort));
             if (vls == null) {
                 throw new Place(vlMaps.toString(), 0)
                         .error("switch " + graph.node(sw).guid() + " has no table from port " + inPort + " to port "
                                 + outPort);
             }
-            return vls[level];
+            return vls[sl];
         });
     }
 
     private byte[][] serviceLevels(Lines lines) {
-        byte[][] levels = new byte[graph.switchCount()][graph.switchCount()];
-        Arrays.stream(levels).forEach(row -> Arrays.fill(row, (byte) UNLISTED));
+        byte[][] sls = new byte[graph.switchCount()][graph.switchCount()];
+        Arrays.stream(sls).forEach(row -> Arrays.fill(row, (byte) UNLISTED));
         for (String[] words = next(lines); words.length > 0; words = next(lines)) {
             Place place = lines.place();
             if (words.length != 3) {
@@ -68,28 +68,28 @@ public final class SlFileReader {
             }
             int from = switchOf(place.guid(words[0]));
             Integer to = switchOfLid.get(place.number(words[1], "a LID", 1, Lid.FIRST_MULTICAST - 1));
-            int level = place.number(words[2], "an SL", 0, SlToVlMap.SERVICE_LEVELS - 1);
+            int sl = place.number(words[2], "an SL", 0, SlToVlMap.SERVICE_LEVELS - 1);
             if (from != SwitchGraph.NONE && to != null && from != to) {
-                if (levels[from][to] != UNLISTED && levels[from][to] != level) {
-                    throw place.error("paths " + between(from, to) + " have SLs " + levels[from][to] + " and " + level
+                if (sls[from][to] != UNLISTED && sls[from][to] != sl) {
+                    throw place.error("paths " + between(from, to) + " have SLs " + sls[from][to] + " and " + sl
                             + ", but only one SL for two switches can be verified");
                 }
-                levels[from][to] = (byte) level;
+                sls[from][to] = (byte) sl;
             }
         }
-        return levels;
+        return sls;
     }
 
-    private byte[][] complete(byte[][] levels, BiPredicate<Integer, Integer> needed, Place file) {
-        for (int from = 0; from < levels.length; from++) {
-            for (int to = 0; to < levels.length; to++) {
-                if (levels[from][to] == UNLISTED && from != to && needed.test(from, to)) {
+    private byte[][] complete(byte[][] sls, BiPredicate<Integer, Integer> needed, Place file) {
+        for (int from = 0; from < sls.length; from++) {
+            for (int to = 0; to < sls.length; to++) {
+                if (sls[from][to] == UNLISTED && from != to && needed.test(from, to)) {
                     throw file.error("no path " + between(from, to) + " is listed; is the file cut short?");
                 }
-                levels[from][to] = (byte) Math.max(0, levels[from][to]);
+                sls[from][to] = (byte) Math.max(0, sls[from][to]);
             }
         }
-        return levels;
+        return sls;
     }
 
     private String between(int from, int to) {
@@ -117,10 +117,10 @@ public final class SlFileReader {
                     place.number(words[1], "a port", 0, HIGHEST_PORT),
                     place.number(words[2], "a port", 0, HIGHEST_PORT));
             int[] vls = new int[SlToVlMap.SERVICE_LEVELS];
-            for (int level = 0; level < vls.length; level += 2) {
-                int pair = place.number(words[3 + level / 2], "a pair of VLs", 0, 0xFF);
-                vls[level] = pair >> 4;
-                vls[level + 1] = pair & 0xF;
+            for (int sl = 0; sl < vls.length; sl += 2) {
+                int pair = place.number(words[3 + sl / 2], "a pair of VLs", 0, 0xFF);
+                vls[sl] = pair >> 4;
+                vls[sl + 1] = pair & 0xF;
             }
             if (crossing.sw() != SwitchGraph.NONE && !Arrays.equals(maps.computeIfAbsent(crossing, key -> vls), vls)) {
                 throw place.error("an earlier line gives these two ports other VLs");

@@ -31,11 +31,11 @@ final class SlFileWriter {
             String guid = node.guid() + " ";
             text.setLength(0);
             for (int to = 0; source != Destinations.NONE && to < destinations.count(); to++) {
-                int level = vls.serviceLevel(destinations.switchOf(source), destinations.switchOf(to));
+                int sl = vls.serviceLevel(destinations.switchOf(source), destinations.switchOf(to));
                 text.append(guid)
                         .append(addressing.lidOf(to).value())
                         .append(' ')
-                        .append(level)
+                        .append(sl)
                         .append('\n');
             }
             out.append(text);
@@ -50,9 +50,9 @@ final class SlFileWriter {
             for (Port in : ports) {
                 for (Port exit : ports) {
                     text.append(guid).append(in.number()).append(' ').append(exit.number());
-                    for (int level = 0; level < SlToVlMap.SERVICE_LEVELS; level++) {
-                        int vl = vls.map().vl(sw, in.number(), exit.number(), level);
-                        text.append(level % 2 == 0 ? " 0x" : "").append(Character.forDigit(vl, 16));
+                    for (int sl = 0; sl < SlToVlMap.SERVICE_LEVELS; sl++) {
+                        int vl = vls.map().vl(sw, in.number(), exit.number(), sl);
+                        text.append(sl % 2 == 0 ? " 0x" : "").append(Character.forDigit(vl, 16));
                     }
                     text.append('\n');
                 }

@@ -22,7 +22,7 @@ public record Field<S>(int offset, int width) implements Span<S> {
         return (int) mask();
     }
 
-    // Nearly all fields lie within one byte or fill two. Without a loop they are quick even before Java optimises them.
+    // Nearly all fields lie within one byte or fill two. Without a loop, reading them is quick before the JIT has run.
     int read(byte[] bytes) {
         int first = offset / Byte.SIZE;
         int bitsBelow = Byte.SIZE - offset % Byte.SIZE - width;

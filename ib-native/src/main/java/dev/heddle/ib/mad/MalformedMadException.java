@@ -5,7 +5,7 @@ public final class MalformedMadException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public MalformedMadException(String message) {
-        // The fabric can cause these at line rate, so they carry no stack trace.
+        // The fabric can send malformed MADs at line rate, so the exception carries no stack trace.
         super(message, null, false, false);
     }
 }

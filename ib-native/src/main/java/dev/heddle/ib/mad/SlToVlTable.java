@@ -2,12 +2,12 @@ package dev.heddle.ib.mad;
 
 import java.util.function.IntUnaryOperator;
 
-/** The VL that each of the sixteen service levels takes. An adapter's modifier is 0. */
+/** The VL that each of the 16 SLs takes. An adapter's modifier is 0. */
 public final class SlToVlTable extends Attribute<SlToVlTable> {
     public static final AttributeType<SlToVlTable> TYPE =
             new AttributeType<>("SLtoVLMappingTable", 0x17, 8, SlToVlTable::new);
     public static final int SERVICE_LEVELS = 16;
-    /** Mapping a service level to this VL discards its packets. */
+    /** Mapping an SL to this VL discards its packets. */
     public static final int DROP = 15;
     /** Modifier bits for switches that offer optimized mapping. */
     public static final int ALL_INPUTS = 0x2_0000;

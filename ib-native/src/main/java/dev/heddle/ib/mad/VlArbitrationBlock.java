@@ -3,7 +3,7 @@ package dev.heddle.ib.mad;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Thirty-two turns of a port's arbitration between VLs. Blocks 1 and 2 have low priority, 3 and 4 high. */
+/** 32 entries of a port's VLArbitrationTable. Blocks 1 and 2 have low priority, 3 and 4 high. */
 public final class VlArbitrationBlock extends Attribute<VlArbitrationBlock> {
     public static final AttributeType<VlArbitrationBlock> TYPE =
             new AttributeType<>("VLArbitrationTable", 0x18, 64, VlArbitrationBlock::new);

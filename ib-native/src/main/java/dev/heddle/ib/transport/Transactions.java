@@ -31,7 +31,9 @@ final class Transactions {
     private final Map<Integer, Transaction> pending = new LinkedHashMap<>();
     private int lastId;
 
-    /** It may be that of a request that has ended since, which costs one early look at the others. */
+    /**
+     * The earliest deadline may be that of a request that has ended since, which costs one early look at the others.
+     */
     private volatile long earliestDeadline;
 
     /** Whether {@link #earliestDeadline} holds a value. */

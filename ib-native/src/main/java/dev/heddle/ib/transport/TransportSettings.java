@@ -3,7 +3,7 @@ package dev.heddle.ib.transport;
 import java.time.Duration;
 
 /**
- * How hard the transport presses on a fabric. Each window is a number of requests in flight.
+ * The transport's limits and timeouts. Each window is a number of requests in flight.
  *
  * @param smpWindow small by default, because switches drop management packets that they have no buffer for
  * @param timeout the wait for each attempt

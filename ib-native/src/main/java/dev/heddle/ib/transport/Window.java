@@ -30,7 +30,7 @@ final class Window {
         batches.add(batch);
     }
 
-    /** Takes a place for the next request, if there are both. */
+    /** Admits the next request, if one waits and the window has room. */
     @Nullable
     Call admit() {
         if (inFlight == size) {

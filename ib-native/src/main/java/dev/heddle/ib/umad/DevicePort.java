@@ -11,7 +11,7 @@ record DevicePort(
         return linkLayer.equals("InfiniBand") || linkLayer.equals("IB");
     }
 
-    /** The state of a switch's port 0 means nothing. */
+    /** A switch's port 0 counts as up, since its state means nothing. */
     boolean isUp() {
         return number == 0 || state > PortState.DOWN.code();
     }

@@ -29,8 +29,13 @@ final class UmadPort implements MadPort {
     private final UmadBuffer outgoing;
     private final UmadBuffer incoming;
     private final int[] receivedLength = new int[1];
+
+    /** Belongs to the one thread that receives, as the incoming buffer does. */
     private int lastRead;
+
+    /** Guarded by this port's monitor, as the outgoing buffer is. */
     private int issm = CLOSED;
+
     private volatile boolean closed;
 
     UmadPort(Umad umad, PortChoice choice, Role role) {

@@ -91,7 +91,7 @@ final class ConfigFile {
                 : Optional.empty();
     }
 
-    /** A property at a time, since Properties keeps no line numbers. */
+    /** Reads a property at a time, since Properties keeps no line numbers. */
     private void readProperties(Lines lines) throws IOException {
         while (lines.nextStatement()) {
             Place place = lines.place();

@@ -26,7 +26,7 @@ final class Drill {
 
     private Drill() {}
 
-    /** Returns the sweeps that it took, newest first. Calls {@code giveWay}, which may block, before each repair. */
+    /** Returns the drill's sweeps, newest first. Calls {@code giveWay}, which may block, before each repair. */
     static List<SweepReport> run(Runnable giveWay) {
         Simulator sim = new Simulator(FabricSpec.parse(FABRIC).topology(), SimSettings.simulated(1));
         SwitchGraph graph = SwitchGraph.of(sim.topology());

@@ -42,7 +42,10 @@ final class FirstSweeps {
         return ended;
     }
 
-    /** Drills at once, so that a standby has done so before it takes over, and rehearses each subnet's first plan. */
+    /**
+     * Runs the {@link Drill} at once, so that a standby is ready before it takes over, and rehearses each subnet's
+     * first plan.
+     */
     static void rehearseRepairs(List<Subnet> subnets) {
         Executor inTurn = MoreExecutors.newSequentialExecutor(FirstSweeps::inBackground);
         Runnable giveWay = () -> waitForRepairs(subnets);

@@ -34,7 +34,7 @@ record Listeners(InetAddress address, ServerSettings settings) {
         return InetAddresses.toUriString(address) + ":" + port;
     }
 
-    /** The same, as Spring's two servers want to hear it. */
+    /** The listeners as the properties of Spring's two servers. */
     Map<String, Object> springProperties() {
         Map<String, Object> properties = new HashMap<>(Map.of(
                 "server.address", address.getHostAddress(),

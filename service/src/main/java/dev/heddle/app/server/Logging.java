@@ -53,7 +53,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         context.getLogger("org.springframework.boot").setLevel(Level.OFF);
         context.getLogger("org.springframework.web.servlet.PageNotFound").setLevel(Level.ERROR);
         context.getLogger("org.springframework.web.servlet.mvc.support").setLevel(Level.ERROR);
-        // It prints two stack traces for each caller that leaves before its answer is out.
+        // This logger prints two stack traces for each caller that leaves before its answer is out.
         context.getLogger("io.grpc.netty.NettyServerHandler").setLevel(Level.ERROR);
         levels.forEach((logger, level) -> context.getLogger(logger).setLevel(Level.toLevel(level.name(), Level.ERROR)));
     }

@@ -93,7 +93,7 @@ final class Settings {
         return subnets;
     }
 
-    /** It is not opened before its first use. */
+    /** The database is not opened before its first use. */
     Database database() {
         if (server.databaseUrl() != null) {
             try {

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 public record Csv(Fabric fabric, Topology topology, LidMap lids) {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
-    /** Also after a semicolon, where a spreadsheet that splits on those starts a cell. */
+    /** A formula can also start after a semicolon, since some spreadsheets split cells there. */
     private static final Pattern FORMULA_START = Pattern.compile("(^|;)(?=[\\s\"]*+[=+\\-@])");
 
     private static final String END_OF_ROW = "\r\n";
@@ -33,7 +33,7 @@ public record Csv(Fabric fabric, Topology topology, LidMap lids) {
         }
     }
 
-    /** Also the switch ports that have no cable. */
+    /** Includes the switch ports that have no cable. */
     public void writePorts(Appendable out) throws IOException {
         out.append("node_guid,description,port,lid,node_type,port_guid,state,width,speed,rate_gbps,"
                 + "peer_node_guid,peer_description,peer_port,peer_lid" + END_OF_ROW);

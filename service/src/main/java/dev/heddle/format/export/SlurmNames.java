@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** The names that Slurm gets. A description that is not a plain word never reaches its configuration. */
 final class SlurmNames {
-    /** No description can give a name with this in it, so made-up names cannot clash with real ones. */
+    /** Marks made-up names. No description can give a name that holds it, so they cannot clash with real ones. */
     static final String MADE_UP = "ib_";
 
     private static final Pattern WORD = Pattern.compile("(?!" + MADE_UP + ")[A-Za-z0-9][\\w-]{0,62}");

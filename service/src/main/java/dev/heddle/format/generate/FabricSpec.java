@@ -56,7 +56,7 @@ public final class FabricSpec {
         if (spec.equals(DEMO)) {
             return new FabricSpec(spec, DemoFabric.SWITCHES, DemoFabric.HOSTS, DemoFabric::build);
         }
-        Wear wear = new Wear();
+        Imperfections wear = new Imperfections();
         List<String> words = new ArrayList<>();
         SEPARATOR
                 .splitAsStream(spec)
@@ -163,7 +163,7 @@ public final class FabricSpec {
     }
 
     /** The options that make a fabric less than perfect. */
-    private static final class Wear {
+    private static final class Imperfections {
         private static final Pattern FRACTION = Pattern.compile("0?\\.\\d+|0|1(\\.0*)?");
 
         private double failed;

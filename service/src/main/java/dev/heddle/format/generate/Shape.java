@@ -61,18 +61,18 @@ sealed interface Shape {
 
         @Override
         public void draw(Blueprint blueprint, Random random) {
-            int level = pods * half;
-            IntStream.range(0, level).forEach(i -> blueprint.addSwitch("leaf" + i / half + "-" + i % half, half));
-            IntStream.range(0, level).forEach(i -> blueprint.addSwitch("spine" + i / half + "-" + i % half, 0));
+            int tierSize = pods * half;
+            IntStream.range(0, tierSize).forEach(i -> blueprint.addSwitch("leaf" + i / half + "-" + i % half, half));
+            IntStream.range(0, tierSize).forEach(i -> blueprint.addSwitch("spine" + i / half + "-" + i % half, 0));
             IntStream.range(0, half * half).forEach(i -> blueprint.addSwitch("core" + i / half + "-" + i % half, 0));
-            for (int leaf = 0; leaf < level; leaf++) {
+            for (int leaf = 0; leaf < tierSize; leaf++) {
                 for (int spine = 0; spine < half; spine++) {
-                    blueprint.addTrunk(leaf, level + leaf / half * half + spine);
+                    blueprint.addTrunk(leaf, tierSize + leaf / half * half + spine);
                 }
             }
-            for (int spine = 0; spine < level; spine++) {
+            for (int spine = 0; spine < tierSize; spine++) {
                 for (int core = 0; core < half; core++) {
-                    blueprint.addTrunk(level + spine, 2 * level + spine % half * half + core);
+                    blueprint.addTrunk(tierSize + spine, 2 * tierSize + spine % half * half + core);
                 }
             }
         }

@@ -11,7 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One performance agent, which is a whole switch or one port of another node, and what has been learnt of it. */
+/**
+ * One performance agent, which is a whole switch or one port of another node, and what has been learnt of it. The
+ * monitor of its {@link CounterPoller} guards it.
+ */
 final class Agent {
     private static final double NARROW_COUNTER_BYTES = PortCounter.BYTES_PER_WORD * Math.pow(2, Integer.SIZE);
     private static final long MIN_PERIOD = Duration.ofSeconds(1).toNanos();

@@ -69,7 +69,7 @@ public final class Reading {
         long rise = counter.countsWords() ? steps * PortCounter.BYTES_PER_WORD : steps;
         shown[i] = value;
         totals[i] += rise;
-        // In all the other cases some of what happened went uncounted.
+        // A rate needs a complete count, which the port has only in this case.
         if (last != null && comparable && !clearedByOthers && !sample.isFull(counter) && nanos > last.nanos) {
             rates[i] = (float) (rise * 1e9 / (nanos - last.nanos));
         }

@@ -19,7 +19,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One poll of one agent: a request at a time, since a switch answers them on one small processor. */
+/**
+ * One poll of one agent: a request at a time, since a switch answers them on one small processor. The monitor of its
+ * {@link CounterPoller} guards it.
+ */
 final class Visit {
     private static final int MAX_REDIRECTS = 2;
 

@@ -24,7 +24,10 @@ public sealed interface Decision {
     /** Write nothing until a manager that may be master answers, dies, or has been silent for too long. */
     record AwaitAnswer(SilentManager manager) implements Decision {}
 
-    /** A newcomer disturbs no master, whatever its rank or key, and leaves an empty seat to its betters. */
+    /**
+     * A newcomer disturbs no master, whatever its rank or key, and where there is none, defers to a manager of higher
+     * rank.
+     */
     static Decision whileDiscovering(int priority, Guid self, List<Manager> others, List<SilentManager> silent) {
         Predicate<Manager> better =
                 other -> other.trusted() && other.state() != SmState.NOT_ACTIVE && other.outranks(priority, self);

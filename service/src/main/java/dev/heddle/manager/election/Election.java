@@ -174,7 +174,7 @@ public final class Election {
         }
         Guid predecessor = control == SmControl.HANDOVER ? sender.guid() : null;
         if (predecessor != null) {
-            // Its port names it as master until we have written to it.
+            // The sender's port names it as master until we have written to it.
             liveness.giveUp(predecessor);
         }
         String reason = sender.guid() + " sent " + control.name().toLowerCase(Locale.ROOT);

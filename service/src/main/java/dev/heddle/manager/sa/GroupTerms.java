@@ -46,7 +46,7 @@ final class GroupTerms {
                 .or(() -> differs("scope", McMemberRecord.SCOPE, group.scope()));
     }
 
-    /** The same for a group that has no MLID yet. */
+    /** The first mismatch of a group that has no MLID yet. */
     Optional<String> mismatch(GroupParameters has, int slInUse) {
         if (!mtu.accepts(has.mtu())) {
             return Optional.of("host asks for an MTU of " + mtu + ", group has "

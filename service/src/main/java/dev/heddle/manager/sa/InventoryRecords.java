@@ -57,7 +57,7 @@ final class InventoryRecords {
     static Search<NodeRecord> nodes(Query query) {
         Template<NodeRecord> asked = query.template(NodeRecord.TYPE, NodeRecord.COMPONENTS);
         if (asked.has(NodeRecord.PORT_GUID) && !asked.has(NodeRecord.LID)) {
-            // Tools look names up this way, once for each port of the fabric.
+            // Diagnostic tools look names up this way, once for each port of the fabric.
             Endpoint port = query.endpoints().withGuid(asked.values().info().portGuid());
             return Search.of(
                     NodeRecord.TYPE,

@@ -91,7 +91,7 @@ final class MemberRecords {
                 McMemberRecord.TYPE,
                 groups,
                 group -> query.requester().isIn(group.parameters().pKey())
-                                && terms.mismatch(group.definition(), query.levelOf(group))
+                                && terms.mismatch(group.definition(), query.slOf(group))
                                         .isEmpty()
                         ? records(query, asked, group)
                         : List.of());
@@ -138,7 +138,7 @@ final class MemberRecords {
                     .orElse(null);
             if (group != null) {
                 if (!outdated) {
-                    requireMatch(terms.mismatch(group.definition(), query.levelOf(group)));
+                    requireMatch(terms.mismatch(group.definition(), query.slOf(group)));
                 }
                 requireProxyInPartition(query, port, group.parameters());
                 return hosts.join(mgid, port.asApplicant(), state, isProxy(query, port));
@@ -226,7 +226,7 @@ final class MemberRecords {
                 .set(McMemberRecord.RATE, parameters.rate().code())
                 .set(McMemberRecord.PACKET_LIFE_SELECTOR, Selector.EXACTLY.code())
                 .set(McMemberRecord.PACKET_LIFE, parameters.packetLife())
-                .set(McMemberRecord.SL, query.levelOf(group))
+                .set(McMemberRecord.SL, query.slOf(group))
                 .set(McMemberRecord.FLOW_LABEL, parameters.flowLabel())
                 .set(McMemberRecord.HOP_LIMIT, parameters.hopLimit())
                 .set(McMemberRecord.SCOPE, group.definition().scope())

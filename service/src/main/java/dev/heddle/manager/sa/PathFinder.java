@@ -17,7 +17,10 @@ import java.util.Optional;
 
 /** Makes the PathRecords between two ports that meet one query's demands. */
 final class PathFinder {
-    /** Hosts derive their acknowledgement timeout from it, so a small value would break connections under load. */
+    /**
+     * Hosts derive their acknowledgement timeout from PacketLifeTime, so a small value would break connections under
+     * load.
+     */
     private static final int PACKET_LIFE = GroupParameters.DEFAULT_PACKET_LIFE;
 
     private static final PathRecord BLANK = PathRecord.TYPE
@@ -64,7 +67,7 @@ final class PathFinder {
     /** The one path from a port to a group, which has the group's parameters. */
     List<PathRecord> toGroup(End source, Group group) {
         GroupParameters parameters = group.parameters();
-        int sl = query.levelOf(group);
+        int sl = query.slOf(group);
         boolean fits = query.requester().isIn(parameters.pKey())
                 && query.requester().sees(source.port())
                 && source.port().isIn(parameters.pKey())
@@ -152,7 +155,7 @@ final class PathFinder {
 
     /** On one VL any SL is sound, so a host may have the one that it asks for. */
     private int serviceLevel(PathSummary route, PKey key) {
-        return query.routingOwnsLevels()
+        return query.routingOwnsSls()
                 ? route.serviceLevel()
                 : asked.getOr(PathRecord.SL, query.partitions().serviceLevel(key));
     }

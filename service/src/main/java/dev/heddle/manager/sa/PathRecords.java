@@ -81,7 +81,7 @@ final class PathRecords {
 
     /** Every pair once, made on demand, in an order in which neighbours share neither port where that is possible. */
     private static List<Map.Entry<End, End>> pairs(Query query, List<End> sources, List<End> destinations) {
-        // Counted in LIDs, since each pair of them is tried even if the query then rules it out.
+        // The work is counted in LIDs, since each pair of them is tried even if the query then rules it out.
         if (sources.stream().mapToLong(End::lids).sum()
                         * destinations.stream().mapToLong(End::lids).sum()
                 > MAX_PATHS) {

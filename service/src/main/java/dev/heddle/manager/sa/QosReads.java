@@ -38,7 +38,7 @@ final class QosReads {
     }
 
     <A extends Attribute<A>> void start(Incoming request, AttributeType<A> type, Stream<QosSlot<A>> wanted) {
-        // First, since listing the tables costs far more than a join does.
+        // The limit is checked first, since listing the tables costs far more than a join does.
         if (jobs.size() == MAX_WAITING
                 || jobs.stream()
                         .anyMatch(job ->

@@ -27,12 +27,12 @@ record Query(
     }
 
     /** With several VLs the routing decides each SL, and not the partition or the host. */
-    boolean routingOwnsLevels() {
+    boolean routingOwnsSls() {
         return !snapshot.vls().isSingle();
     }
 
     /** The SL that a group's members are told. */
-    int levelOf(Group group) {
+    int slOf(Group group) {
         return snapshot.vls().multicastLevel(group.parameters().sl());
     }
 

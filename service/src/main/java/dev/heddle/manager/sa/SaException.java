@@ -11,7 +11,7 @@ final class SaException extends RuntimeException {
     private final int status;
 
     SaException(MadStatus status, String cause) {
-        // Hosts can cause these at line rate, so they carry no stack trace.
+        // Hosts can send bad requests at line rate, so the exception carries no stack trace.
         super(cause, null, false, false);
         this.status = status.code();
     }

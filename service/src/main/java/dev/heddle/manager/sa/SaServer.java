@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A subnet's SA. The transport's thread only queues requests, and the work is done by {@link #step}: on a thread of its
- * own after {@link #start}, and otherwise by whoever drives simulated time.
+ * own after {@link #start}, and otherwise by whoever drives simulated time. All state that is not volatile belongs to
+ * that thread.
  */
 public final class SaServer implements AutoCloseable {
     private static final Logger LOG = System.getLogger(SaServer.class.getName());

@@ -11,8 +11,8 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Runs searches and sends their replies. One that is not over after a first slice waits in line, and only the first
- * in line goes on, so that one large table at a time is in memory.
+ * Runs searches and sends their replies. A search that is not over after a first slice waits in line, and only the
+ * first in line goes on, so that one large table at a time is in memory.
  */
 final class Searches {
     static final int MAX_WAITING = 1024;

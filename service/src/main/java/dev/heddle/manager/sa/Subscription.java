@@ -10,7 +10,7 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.sa.InformInfo;
 
 /**
- * A port's wish to be told of notices.
+ * A port's subscription to notices, from an InformInfo.
  *
  * @param address where its request came from, which is where Reports go
  */

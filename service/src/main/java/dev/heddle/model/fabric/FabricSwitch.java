@@ -13,7 +13,7 @@ import dev.heddle.model.forwarding.MulticastTable;
  * What only a switch has, as it last acknowledged it.
  *
  * @param multicastBlocks how many MFT blocks were read or written; those above may hold anything
- * @param certain false until the tables have been read, and again after a write whose fate is not known
+ * @param certain false until the tables have been read, and again after a write that was not acknowledged
  */
 public record FabricSwitch(SwitchInfo info, LinearTable lft, MulticastTable mft, int multicastBlocks, boolean certain) {
 

@@ -16,7 +16,10 @@ import java.util.Queue;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A sweep's working copy of a {@link Fabric}, which it updates with every answer. It has one user at a time. */
+/**
+ * A sweep's working copy of a {@link Fabric}, which it updates with every answer. It has no lock: the sweep's thread
+ * uses it, or the transport's while the sweep waits for its SMPs.
+ */
 public final class Mirror {
     private final Map<Guid, FabricNode> nodes;
     private final Map<PortId, Problem> deadEnds;

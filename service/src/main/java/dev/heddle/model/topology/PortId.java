@@ -11,7 +11,7 @@ public record PortId(Guid node, int number) implements Comparable<PortId> {
         return order != 0 ? order : Integer.compare(number, other.number);
     }
 
-    /** Written out, as a record's own is slow until it has been compiled, and sweeps look up many of these. */
+    /** A record's generated equals is slow until it has been compiled, and sweeps look up many ports. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof PortId that && number == that.number && node.equals(that.node);

@@ -13,7 +13,7 @@ public record CablingFault(
     public enum Kind {
         MISSING,
         EXTRA,
-        /** It has one end where it should, or joins the right nodes by other ports. */
+        /** The cable has one end where it should, or joins the right nodes by other ports. */
         MOVED,
         SLOW
     }

@@ -14,7 +14,10 @@ import dev.heddle.util.change.StoreException;
 import dev.heddle.util.change.Transaction;
 import java.util.function.Supplier;
 
-/** The owner of one subnet's expected topology. Changes fail as {@link PolicyReplica#change} says. */
+/**
+ * The owner of one subnet's expected topology. Any thread may read it, and the replica runs one change at a time.
+ * Changes fail as {@link PolicyReplica#change} says.
+ */
 public final class CablingPlan {
     private static final String SOURCE = "the expected topology";
 

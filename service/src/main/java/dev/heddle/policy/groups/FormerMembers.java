@@ -24,12 +24,12 @@ final class FormerMembers {
         byMlid.values().removeIf(List::isEmpty);
     }
 
-    /** Those of an MLID that a group has now. They are returned once. */
+    /** The former members of an MLID that a group has now. Each is returned once. */
     List<Applicant> take(Lid mlid) {
         return Objects.requireNonNullElse(byMlid.remove(mlid), List.of());
     }
 
-    /** Returns whether there were any such ports. */
+    /** Returns whether any port was removed. */
     boolean removeIf(Predicate<Applicant> gone) {
         boolean any = false;
         for (List<Applicant> members : byMlid.values()) {

@@ -11,9 +11,9 @@ public record GroupDefinition(Gid mgid, Lid mlid, GroupParameters parameters, Or
     public enum Origin {
         /** The broadcast group, or one of a partition. It lasts as long as its partition. */
         PERMANENT,
-        /** It lasts until it is deleted through the API. */
+        /** The group lasts until it is deleted through the API. */
         OPERATOR,
-        /** It ends with its last full member. */
+        /** The group ends with its last full member. */
         HOST
     }
 

@@ -20,7 +20,7 @@ public final class GroupTakeover {
     private final GroupTable table;
     private final PermanentGroups permanent;
 
-    /** As the last master's SA told them. */
+    /** The groups' MLIDs, as the last master's SA told them. Guarded by the table's monitor. */
     private Map<Gid, Lid> read = Map.of();
 
     GroupTakeover(GroupTable table, PermanentGroups permanent) {

@@ -101,7 +101,7 @@ public final class HostJoins {
         return table.outdated().anyToAsk();
     }
 
-    /** The ports of those hosts, each of which is returned once. */
+    /** The ports that must join their groups again. Each is returned once. */
     public Set<Guid> takeDisplaced() {
         return table.outdated().takeToAsk();
     }

@@ -20,7 +20,7 @@ final class MlidPool {
     private static final long IPV6_SIGNATURE_MASK = 0xFFF0_FFFF_0000_FFFFL;
     private static final long SOLICITED_NODE_PREFIX = 0x1FF;
 
-    /** Groups may share a tree only within one scope, partition and service level. */
+    /** Groups may share a tree only within one scope, partition and SL. */
     private record Family(long mgidPrefix, int sl) {}
 
     private final boolean shareSolicitedNode;

@@ -112,7 +112,10 @@ public final class PermanentGroups {
         return inherited;
     }
 
-    /** Adds those that are not yet known. They replace parameters that were guessed, but none that a policy gave. */
+    /**
+     * Adds the inherited groups that are not yet known. They replace parameters that were guessed, but none that a
+     * policy gave.
+     */
     public void inherit(Map<Gid, GroupParameters> groups) {
         synchronized (table) {
             Map<Gid, GroupParameters> all = new LinkedHashMap<>(inherited);
@@ -134,7 +137,7 @@ public final class PermanentGroups {
         place();
     }
 
-    /** Keeps the first of these that can be inherited, and returns whether that is a change. */
+    /** Keeps the first of these groups that can be inherited, and returns whether that is a change. */
     private boolean setInherited(Map<Gid, GroupParameters> groups) {
         Map<Gid, GroupParameters> kept = new TreeMap<>();
         groups.forEach((mgid, parameters) -> {
@@ -187,7 +190,7 @@ public final class PermanentGroups {
         formerMembers.forEach(port -> builtIn = builtIn.loweredFor(port));
     }
 
-    /** Makes those of these groups that are inherited, without waiting for a host that may never join again. */
+    /** Makes the inherited groups among these, without waiting for a host that may never join again. */
     void supplyInherited(Set<Gid> mgids) {
         Evictions none = new Evictions(table, group -> false);
         try {
@@ -199,7 +202,7 @@ public final class PermanentGroups {
                 }
             });
         } catch (RefusedException e) {
-            // There is no MLID for the rest, which their hosts are told when they ask.
+            // There is no MLID for the remaining groups. Their hosts are told so when they ask to join.
         }
         table.alignIpGroups();
     }

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /**
  * The QoS settings of one kind of port.
  *
- * @param slToVl the VL of each of the 16 service levels; VL 15 discards
+ * @param slToVl the VL of each of the 16 SLs; VL 15 discards
  * @param highLimit how much high-priority traffic may go before a low-priority turn, in 4,096 bytes; 255 for no limit
  */
 public record QosTables(List<Integer> slToVl, List<Entry> high, List<Entry> low, int highLimit) {
@@ -30,7 +30,7 @@ public record QosTables(List<Integer> slToVl, List<Entry> high, List<Entry> low,
         }
     }
 
-    /** Service levels spread over so many VLs, which get equal shares. */
+    /** SLs spread over so many VLs, which get equal shares. */
     public static QosTables even(int vls) {
         return new QosTables(
                 IntStream.range(0, SlToVlMap.SERVICE_LEVELS)

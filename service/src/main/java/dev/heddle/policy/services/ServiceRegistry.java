@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Changes fail as {@link PolicyReplica#change} says.
  */
 public final class ServiceRegistry {
-    /** For operators and for hosts each, so that neither can crowd out the other. */
+    /** The limit holds for operators and for hosts each, so that neither can crowd out the other. */
     public static final int MAX_ENTRIES = 131_072;
 
     /** The most that a ServiceRecord can say. */

@@ -16,7 +16,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * What {@code /actuator/health} and gRPC health say. A manager without its database still repairs the fabric, and
- * would know less after a restart. So that makes it degraded and not ready, and never takes its liveness.
+ * would know less after a restart. So losing the database makes it degraded and not ready, but it stays live.
  */
 @Configuration(proxyBeanMethods = false)
 @PropertySource("classpath:dev/heddle/web/metrics/health.properties")
@@ -24,7 +24,7 @@ final class HealthChecks {
     private static final Status DEGRADED = new Status("DEGRADED");
     private static final Status NOT_READY = new Status("NOT_READY");
 
-    /** With these a manager answers every call as it should. */
+    /** With these problems a manager answers every call as it should. */
     private static final Set<PolicyProblem.Kind> HARMLESS_TO_CALLS =
             Set.of(PolicyProblem.Kind.STORE_NOT_SHARED, PolicyProblem.Kind.NO_MLID);
 
@@ -34,7 +34,7 @@ final class HealthChecks {
         this.subnets = subnets;
     }
 
-    /** Without one, Spring never brings gRPC's statuses up to date. */
+    /** Without a scheduler, Spring never brings gRPC's statuses up to date. */
     @Bean
     TaskScheduler taskScheduler() {
         ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();

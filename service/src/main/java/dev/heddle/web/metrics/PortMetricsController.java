@@ -51,7 +51,7 @@ final class PortMetricsController {
             out = new QuickGzip(out);
         }
         PortMetrics.write(sources, out);
-        // Only now, so that a scrape that failed does not end like a whole one.
+        // The stream is ended only now, so that a scrape that failed does not end like a whole one.
         out.close();
     }
 

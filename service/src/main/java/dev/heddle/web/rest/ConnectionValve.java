@@ -42,7 +42,7 @@ final class ConnectionValve extends ValveBase {
             return ended;
         }
 
-        /** So that half an answer does not pass for a whole one. */
+        /** Closes the connection, so that half an answer does not pass for a whole one. */
         void breakOff() {
             request.action(ActionCode.CLOSE_NOW, null);
         }

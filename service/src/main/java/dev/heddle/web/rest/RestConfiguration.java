@@ -67,7 +67,7 @@ final class RestConfiguration {
                 request -> ServerResponse.ok().contentType(MediaType.TEXT_HTML).body(new ClassPathResource(file)));
     }
 
-    /** On the engine, so that it also follows the errors that Tomcat answers by itself. */
+    /** The valve is on the engine, so that it also follows the errors that Tomcat answers by itself. */
     @Bean
     WebServerFactoryCustomizer<TomcatServletWebServerFactory> connections() {
         return tomcat -> tomcat.addEngineValves(new ConnectionValve());

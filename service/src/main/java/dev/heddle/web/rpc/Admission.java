@@ -91,7 +91,7 @@ public final class Admission implements AutoCloseable {
         };
     }
 
-    /** On a thread of its own, as the thread that displaces a call may hold the lock of another. */
+    /** The call is dropped on another thread, as the thread that displaces a call may hold the lock of another. */
     private void dropIfEvicted(RemovalNotification<Ticket, Runnable> removal) {
         if (removal.wasEvicted() && !timer.isShutdown()) {
             timer.execute(Objects.requireNonNull(removal.getValue()));

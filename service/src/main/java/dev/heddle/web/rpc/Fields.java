@@ -69,7 +69,7 @@ public final class Fields {
         return maxVls == null ? policy : Errors.checking(path + "max_vls", () -> policy.withMaxVls(maxVls));
     }
 
-    public static int serviceLevel(String field, int level) {
-        return Errors.inRange(field, level, 0, SlToVlMap.SERVICE_LEVELS - 1);
+    public static int serviceLevel(String field, int sl) {
+        return Errors.inRange(field, sl, 0, SlToVlMap.SERVICE_LEVELS - 1);
     }
 }

@@ -55,7 +55,7 @@ final class Fingerprints {
 
     /**
      * Works out the revision of a collection that multicast does not touch, once for all its pages. Callers do not
-     * wait for each other, since the one at work may lose its client or wait for a turn.
+     * wait for each other, since the caller at work may lose its client or wait for a turn.
      */
     long remember(Snapshot snapshot, Object collection, LongSupplier revision) {
         Key key = new Key(snapshot.unicastRevision(), collection);

@@ -40,7 +40,7 @@ import org.springframework.stereotype.Component;
 /** Drains, and orders to ports. A change is made only once its call has a place to wait for the sweep. */
 @Component
 final class MaintenanceRpc extends MaintenanceServiceImplBase {
-    /** So many that two subnets hardly ever share one. */
+    /** So many locks that two subnets hardly ever share one. */
     private static final int LOCKS = 1024;
 
     private final Views views;

@@ -131,7 +131,7 @@ record PartitionMessages(View view) {
         GroupParameters usual = GroupParameters.DEFAULT;
         Mtu mtu = given.getMtu() == 0 ? usual.mtu() : Fields.mtu("partition.mtu", given.getMtu());
         Rate rate = given.getRateGbps() == 0 ? usual.rate() : Fields.rate("partition.rate_gbps", given.getRateGbps());
-        int level = Fields.serviceLevel("partition.service_level", given.getServiceLevel());
+        int sl = Fields.serviceLevel("partition.service_level", given.getServiceLevel());
         Mtu mtuLimit = given.getMtuLimit() == 0 ? null : Fields.mtu("partition.mtu_limit", given.getMtuLimit());
         Rate rateLimit = given.getRateLimitGbps() == 0
                 ? null
@@ -149,7 +149,7 @@ record PartitionMessages(View view) {
                             fields.contains("rate_gbps")
                                     ? rate
                                     : old.parameters().rate(),
-                            fields.contains("service_level") ? level : old.serviceLevel())
+                            fields.contains("service_level") ? sl : old.serviceLevel())
                     .withLimits(new PathLimits(
                             fields.contains("mtu_limit")
                                     ? mtuLimit

@@ -52,7 +52,7 @@ record RoutingMessages(View view) {
     Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
         Refs refs = view.refs();
         PathTrace trace = view.snapshot().tracer().trace(source, lid);
-        int level = view.snapshot().vls().isSingle() && partition.isValid()
+        int sl = view.snapshot().vls().isSingle() && partition.isValid()
                 ? view.subnet().partitions().policy().serviceLevel(partition)
                 : trace.summary().serviceLevel();
         PathLimits limits = view.subnet().partitions().policy().limits(partition);
@@ -66,7 +66,7 @@ record RoutingMessages(View view) {
                 .setDisposition(disposition)
                 .addAllPkeys(keys.stream().map(PKey::toString).toList())
                 .setEnd(refs.port(trace.end()))
-                .setServiceLevel(level)
+                .setServiceLevel(sl)
                 .setMtu(limits.cap(trace.summary().mtu()).bytes())
                 .setRateGbps(limits.cap(trace.summary().rate()).gbps());
         for (PathTrace.Hop hop : trace.hops()) {

@@ -109,7 +109,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
         return subnet.build();
     }
 
-    /** They show at the manager's own port, since clients expect every problem to have one. */
+    /** These problems show at the manager's own port, since clients expect every problem to have one. */
     private static Stream<Problem> policyProblems(View view) {
         PortId local = view.snapshot().fabric().local();
         PortRef port =

@@ -22,7 +22,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
-/** The subnets that are twins. They share one allowance of size, and one small pool to plan in. */
+/**
+ * The subnets that are twins. They share one allowance of size, and one small pool to plan in. Changes hold this
+ * object's monitor, and any thread may read.
+ */
 @Component
 final class Twins implements AutoCloseable {
     private static final String PREFIX = "twins/";
@@ -52,7 +55,7 @@ final class Twins implements AutoCloseable {
             return twin.simulator().controls();
         }
 
-        /** Over the fabric as it was built, so that what is cut off can still be named. */
+        /** Names refer to the fabric as it was built, so that what is cut off can still be named. */
         Names names() {
             return new Names(order.fabric().topology(), subnet().snapshot().lids());
         }

@@ -22,7 +22,7 @@ public final class Views {
     private static final class Latest {
         final Fingerprints revisions = new Fingerprints();
 
-        /** Weak, so that an old snapshot does not live on for the sake of its indexes. */
+        /** The view is held weakly, so that an old snapshot does not live on for the sake of its indexes. */
         volatile WeakReference<View> view = new WeakReference<>(null);
     }
 

@@ -93,7 +93,7 @@ final class HttpAccess {
         return onEveryDispatch(access, 0);
     }
 
-    /** After the rules, so that a stranger takes nothing of any budget. */
+    /** Admission follows the rules, so that a stranger takes nothing of any budget. */
     @Bean
     FilterRegistrationBean<Filter> admissionSecond(Admission admission, RouteTable routes) {
         return onEveryDispatch(new AdmissionFilter(admission, routes, HttpAccess::callerIsOperator), 1);

@@ -101,11 +101,11 @@ record UfmBody(JsonNode json) {
         if (!json.hasNonNull("service_level")) {
             return OptionalInt.empty();
         }
-        String level = word("service_level", "");
-        if (!level.matches("\\d{1,2}")) {
+        String sl = word("service_level", "");
+        if (!sl.matches("\\d{1,2}")) {
             throw Errors.invalid("service_level", "must be from 0 to 15");
         }
-        return OptionalInt.of(Fields.serviceLevel("service_level", Integer.parseInt(level)));
+        return OptionalInt.of(Fields.serviceLevel("service_level", Integer.parseInt(sl)));
     }
 
     private boolean flag(String field, boolean usual) {

@@ -96,7 +96,7 @@ public final class Discovery {
         scope.suspects().forEach(suspect -> agenda.read(suspect, DiscoveryDepth.PORTS));
     }
 
-    /** Each that is still silent costs a timeout, so they are tried a few at a time, for as long as some come to life. */
+    /** Each dead end that is still silent costs a timeout, so a few are tried at a time, for as long as some answer. */
     private void retryDeadEnds() {
         List<PortId> waiting = mirror.deadEnds();
         for (int first = 0; first < waiting.size(); first += DEAD_ENDS_RETRIED_AT_ONCE) {
@@ -212,7 +212,7 @@ public final class Discovery {
         if (failures > 1) {
             mirror.markDeadEnd(Prober.silence(route.get(route.size() - 1), cause));
         }
-        // A glance that failed half way may have cleared PortStateChange, so another glance would see nothing.
+        // A reading that failed half way may have cleared PortStateChange, so SwitchInfo alone would show nothing.
         agenda.read(agent, depth == DiscoveryDepth.SWITCH_INFO ? DiscoveryDepth.PORTS : depth);
     }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns sightings into links. A node that nobody has seen is taken at its word. A cable between two known switches
- * counts only once each has seen the other, which tells a moved cable from a twin with the same GUID.
+ * counts only once each has seen the other, which tells a moved cable from a duplicate GUID.
  */
 final class Linker {
     private static final PortInfo UNREAD = PortInfo.TYPE.zero().with(PortInfo.PORT_STATE, PortState.DOWN.code());

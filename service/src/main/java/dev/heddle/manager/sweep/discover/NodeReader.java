@@ -58,7 +58,7 @@ final class NodeReader {
         return failure;
     }
 
-    /** Empty if a glance showed that nothing has changed. */
+    /** Empty if SwitchInfo showed that nothing has changed. */
     SortedMap<Integer, PortInfo> ports() {
         return ports;
     }
@@ -98,7 +98,7 @@ final class NodeReader {
         get(SwitchInfo.TYPE, 0, info -> {
             switchInfo = info;
             if (info.portStateChanged() && clearChangeFlag) {
-                // Cleared before the ports are read, so that a change after the reading sets it again.
+                // PortStateChange is cleared before the ports are read, so that a later change sets it again.
                 expect(Request.set(path, info.forClearingChange(), 0), SwitchInfo.TYPE, cleared -> {
                     switchInfo = cleared;
                     readSwitchPorts();
@@ -119,7 +119,7 @@ final class NodeReader {
         });
     }
 
-    /** One port after another, so that a switch that falls silent costs a single timeout. */
+    /** Ports are read one after another, so that a switch that falls silent costs a single timeout. */
     private void readSwitchPort(int number, PortInfo portZero) {
         if (number > node.info().numPorts()) {
             return;

@@ -41,7 +41,7 @@ public final class TableReader {
         }
     }
 
-    /** Has the QoS tables written again. They are never read back, which would cost as much. */
+    /** Has the QoS tables written again. They are never read back, since that would cost as much as writing them. */
     public void forgetQos() {
         for (FabricNode node : mirror.nodes()) {
             mirror.put(node.withPorts(

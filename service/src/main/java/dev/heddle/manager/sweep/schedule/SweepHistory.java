@@ -8,7 +8,10 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The latest sweeps, waiting and running ones included. Of the routine sweeps that did nothing, only the last is kept. */
+/**
+ * The latest sweeps, waiting and running ones included. Of the routine sweeps that did nothing, only the last is kept.
+ * Any thread may read the history.
+ */
 public final class SweepHistory {
     public static final int CAPACITY = 1000;
 
@@ -38,7 +41,7 @@ public final class SweepHistory {
         return sweep;
     }
 
-    /** Lets a timer's sweep that did nothing take the place of the last such. */
+    /** Lets a timer's sweep that did nothing replace the last such. Only the control loop's thread calls it. */
     public void noteRoutine(Sweep sweep) {
         if (lastRoutine != null) {
             sweeps.remove(lastRoutine.id());

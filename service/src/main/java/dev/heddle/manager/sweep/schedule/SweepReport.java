@@ -43,7 +43,7 @@ public record SweepReport(
         }
     }
 
-    /** Whether it found all well and did nothing. */
+    /** Whether the sweep found all well and did nothing. */
     public boolean wasQuiet() {
         return state == State.SUCCEEDED && sets == 0 && !changes.inCabling();
     }

@@ -55,7 +55,9 @@ public final class Failures {
         }
     }
 
-    /** Whether a request for this agent is left unsent. One that was silent before keeps the problem that it had. */
+    /**
+     * Whether a request for this agent is left unsent. An agent that was silent before keeps the problem that it had.
+     */
     boolean skip(PortId agent) {
         Problem unmended = passedOver.isEmpty() ? null : passedOver.get(agent);
         if (unmended != null) {

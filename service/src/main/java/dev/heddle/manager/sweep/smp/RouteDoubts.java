@@ -4,7 +4,10 @@ import dev.heddle.model.topology.PortId;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Which directed routes may lead elsewhere by now. A cable on the move shows first as a timeout, so each puts all in doubt. */
+/**
+ * Which directed routes may lead elsewhere by now. A cable on the move shows first as a timeout, so each timeout puts
+ * all routes in doubt.
+ */
 final class RouteDoubts {
     private int timeouts;
 

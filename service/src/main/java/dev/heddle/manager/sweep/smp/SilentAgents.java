@@ -27,7 +27,7 @@ public final class SilentAgents {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** Takes in how a sweep went. One that gave up has cleared nobody. */
+    /** Takes in how a sweep went. A sweep that gave up shows no agent to be answering again. */
     public void learnFrom(Failures failures) {
         if (!failures.areTooMany()) {
             known.keySet().removeIf(failures::isHealthy);

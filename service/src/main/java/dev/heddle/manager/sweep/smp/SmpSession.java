@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one sweep's SMPs by directed route. Steps queue requests from within {@link #forEach}, and their callbacks may
- * queue more. An agent that times out is not asked again, so that it cannot hold up the others.
+ * queue more. An agent that times out is not asked again, so that it cannot hold up the others. A session has no lock:
+ * the sweep's thread uses it, or the transport's while the sweep waits.
  */
 public final class SmpSession {
     /** The outcome of a request that was never sent, and so certainly had no effect. */
@@ -139,7 +140,7 @@ public final class SmpSession {
                 agent,
                 () -> {
                     awaitingConfirmation.remove(agent);
-                    // The first goes whatever has happened since, or a lossy fabric would never be written.
+                    // The first Set is sent whatever has happened since, or a lossy fabric would never be written.
                     held.set(0, call.asConfirmed());
                     Collections.reverse(held);
                     held.forEach(queue::addFirst);
@@ -286,7 +287,7 @@ public final class SmpSession {
                 outcome -> (outcome.attribute(type).filter(test).isPresent() ? then : otherwise).run()));
     }
 
-    /** Those of {@link #get} and {@link #set}. */
+    /** The failures of {@link #get} and {@link #set}. */
     public Failures failures() {
         return failures;
     }
