@@ -2,7 +2,6 @@ package dev.heddle.analysis;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.EndPort;
-import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
@@ -53,11 +52,6 @@ public record Isolation(List<EndPort> hosts, List<Guid> switches, boolean manage
                         .map(Node::guid)
                         .toList(),
                 lost.stream().anyMatch(port -> port.id().equals(managerPort)));
-    }
-
-    /** Whether the two ends of a link that this topology lacks are connected some other way. */
-    public static boolean areJoined(Topology topology, Link link) {
-        return reachedFrom(topology, endPortAt(link.a(), topology)).contains(endPortAt(link.b(), topology));
     }
 
     private static PortId endPortAt(PortId port, Topology topology) {
