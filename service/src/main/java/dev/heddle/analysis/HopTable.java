@@ -1,6 +1,5 @@
 package dev.heddle.analysis;
 
-import dev.heddle.ib.Lid;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Node;
@@ -17,29 +16,26 @@ public final class HopTable {
     /**
      * @param least absent if the destination is not connected to the switch
      * @param throughPorts by the switch's own port numbers, for each port through which the destination can be reached
-     * @param installed the length of the installed route; absent if it does not arrive
      */
-    public record Entry(OptionalInt least, SortedMap<Integer, Integer> throughPorts, OptionalInt installed) {}
+    public record Entry(OptionalInt least, SortedMap<Integer, Integer> throughPorts) {}
 
-    private final PathTracer tracer;
+    
     private final SwitchGraph graph;
     private final HopMatrix hops;
     private final Node node;
 
-    /** @param hops for the tracer's switch graph */
-    public HopTable(PathTracer tracer, HopMatrix hops, Node switchNode) {
+    public HopTable(SwitchGraph graph, HopMatrix hops, Node switchNode) {
         if (!switchNode.isSwitch()) {
             throw new IllegalArgumentException(switchNode.guid() + " is not a switch");
         }
-        this.tracer = tracer;
+        
         this.hops = hops;
-        graph = tracer.graph();
+        this.graph = graph;
         node = switchNode;
     }
 
-    /** @param lid the one of the destination's LIDs whose installed route is measured */
-    public Entry to(EndPort destination, Lid lid) {
-        PortId cabledTo = destination.port().peer();
+    public Entry to(EndPort destination) {
+PortId cabledTo = destination.port().peer();
         PortId delivery = cabledTo == null ? destination.id() : cabledTo;
         int last = graph.indexOf(delivery.node());
         int beyond = destination.node().isSwitch() ? 0 : 1;
@@ -54,10 +50,8 @@ public final class HopTable {
                 throughPorts.put(port.number(), 1 + hops.between(next, last) + beyond);
             }
         }
-        PathTrace trace = tracer.trace(new EndPort(node, node.ports().get(0)), lid);
         return new Entry(
                 throughPorts.values().stream().mapToInt(Integer::intValue).min(),
-                Collections.unmodifiableSortedMap(throughPorts),
-                trace.summary().isDelivered() ? OptionalInt.of(trace.hops().size()) : OptionalInt.empty());
+                Collections.unmodifiableSortedMap(throughPorts));
     }
 }

@@ -49,10 +49,6 @@ public final class RoutePlanner {
     private final PhaseTimer timer;
     private final Progress progress;
 
-    public RoutePlanner(RoutingPolicy policy) {
-        this(policy, new PhaseTimer(() -> 0), Progress.IGNORED);
-    }
-
     public RoutePlanner(RoutingPolicy policy, PhaseTimer timer, Progress progress) {
         this(policy, name -> EngineCatalogue.create(name, policy.options()), timer, progress);
     }

@@ -39,10 +39,6 @@ public record RoutingPolicy(
         }
     }
 
-    public static RoutingPolicy of(String... engines) {
-        return DEFAULT.withEngines(List.of(engines));
-    }
-
     public RoutingPolicy withEngines(List<String> names) {
         return new RoutingPolicy(names, options, maxVls, allowCreditLoops, lmc);
     }

@@ -70,7 +70,7 @@ class PathTracerTest {
     }
 
     private HopTable.Entry hops(String sw, String destination) {
-        return new HopTable(tracer(), routes.hops, port(sw).node()).to(port(destination), lid(destination));
+        return new HopTable(tracer().graph(), routes.hops, port(sw).node()).to(port(destination));
     }
 
     @Test
@@ -141,13 +141,12 @@ class PathTracerTest {
     }
 
     @Test
-    void theInstalledRouteIsMeasuredApartFromTheLeastHops() {
-        assertThat(hops("a", "far").installed()).hasValue(3);
+    void theLeastHopsDoNotDependOnTheInstalledRoute() {
 
         misroute("b", "far", 255);
 
         assertThat(hops("a", "far").least()).hasValue(3);
-        assertThat(hops("a", "far").installed()).isEmpty();
+        
         assertThat(hops("a", "island").least()).isEqualTo(OptionalInt.empty());
         assertThat(hops("a", "left").throughPorts()).isEmpty();
     }

@@ -7,8 +7,7 @@ import dev.heddle.ib.mad.Smp;
 import dev.heddle.manager.sa.PathQueries;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.RoutePlanner;
-import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
@@ -48,7 +47,7 @@ public class HotLoops {
             Topology topology = Specimen.named(fabric).topology();
             task = Samples.task(topology, 0, 1);
             routing =
-                    new RoutePlanner(RoutingPolicy.of("ftree")).fresh(topology).routing();
+                    Planners.of(Planners.policy("ftree")).fresh(topology).routing();
         }
     }
 

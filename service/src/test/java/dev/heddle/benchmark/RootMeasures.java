@@ -6,7 +6,7 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.RoutePlanner;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.MulticastPlan;
 import dev.heddle.plan.multicast.MulticastPlanner;
@@ -50,7 +50,7 @@ final class RootMeasures {
                         Specimen.RANDOM_2000)) {
             Topology topology = fabric.topology();
             Routing routing =
-                    new RoutePlanner(RoutingPolicy.DEFAULT).fresh(topology).routing();
+                    Planners.of(RoutingPolicy.DEFAULT).fresh(topology).routing();
             HopMatrix hops = HopMatrix.of(routing.tables().graph());
             List<TreeRequest> groups = groups(topology);
             Function<RootMeasure, MulticastPlan> planner =

@@ -24,6 +24,7 @@ import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.QuirkyPort;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.PortId;
@@ -106,7 +107,7 @@ class FindingsTest {
         controls.silence(names.guid("sm"), true);
         controls.inject(Faults.NONE.withTraps(1, 0));
         Subnet rival =
-                bench.awaitUp(bench.start(far, SubnetSettings.DEFAULT.withCandidacy(stranger), SubnetStores.none()));
+                bench.awaitUp(bench.start(far, TestSettings.withCandidacy(SubnetSettings.DEFAULT, stranger), SubnetStores.none()));
         bench.kill(rival);
         controls.silence(names.guid("sm"), false);
 

@@ -7,6 +7,7 @@ import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
@@ -15,6 +16,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.sim.AppliedSet;
@@ -70,16 +72,16 @@ final class Scenario {
         List<EndPort> places = new ArrayList<>(sim.topology().endPorts());
         Collections.shuffle(places, random);
         for (EndPort place : places.subList(0, 1 + random.nextInt(2))) {
-            Candidacy candidacy = Candidacy.DEFAULT.withPriority(random.nextInt(2));
+            Candidacy candidacy = TestSettings.withPriority(Candidacy.DEFAULT, random.nextInt(2));
             managers.add(new ManagerProcess(
-                    this, place.id(), policy.withCandidacy(candidacy), database, UnaryOperator.identity()));
+                    this, place.id(), TestSettings.withCandidacy(policy, candidacy), database, UnaryOperator.identity()));
         }
         this.grants = new GrantWatch(this);
         this.foreign = places.size() > managers.size() && random.nextInt(5) == 0
                 ? new ForeignMaster(
                         this,
                         places.get(managers.size()).id(),
-                        policy.withCandidacy(Candidacy.DEFAULT.withPriority(random.nextInt(3))),
+                        TestSettings.withCandidacy(policy, TestSettings.withPriority(Candidacy.DEFAULT, random.nextInt(3))),
                         random)
                 : null;
         note(sim.topology().nodes().size() + " nodes, " + managers + ", "
@@ -88,7 +90,7 @@ final class Scenario {
     }
 
     private SubnetSettings policy() {
-        RoutingPolicy routing = RoutingPolicy.of(ENGINES.get(random.nextInt(ENGINES.size())));
+        RoutingPolicy routing = Planners.policy(ENGINES.get(random.nextInt(ENGINES.size())));
         SweepSettings sweeps = SweepSettings.DEFAULT.withRouting(random.nextInt(6) == 0 ? routing.withLmc(1) : routing);
         return SubnetSettings.DEFAULT.withSweeps(
                 random.nextInt(4) == 0

@@ -45,7 +45,7 @@ class EveryEngineTest {
     }
 
     private static Object[][] routeAndRepair(String engine, Topology topology, int threads) {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine).withAllowCreditLoops(true));
+        RoutePlanner planner = Planners.of(Planners.policy(engine).withAllowCreditLoops(true));
         Link cable = topology.links().stream()
                 .filter(link -> Stream.of(link.a(), link.b())
                         .allMatch(end -> topology.node(end.node()).orElseThrow().isSwitch()))
@@ -79,8 +79,8 @@ class EveryEngineTest {
         for (Topology topology : oddFabrics()) {
             for (int lmc : new int[] {0, 2}) {
                 for (int vls : new int[] {1, 3, 8}) {
-                    RoutePlanner planner = new RoutePlanner(
-                            RoutingPolicy.of(engine).withLmc(lmc).withMaxVls(vls));
+                    RoutePlanner planner = Planners.of(
+                            Planners.policy(engine).withLmc(lmc).withMaxVls(vls));
                     RoutePlan plan = planner.fresh(topology);
                     assertThat(plan.verdict().isSound()).isTrue();
                     assertThat(plan.refusals())

@@ -30,7 +30,7 @@ class RehearsalTest {
     @CsvSource({"fattree3:4,auto", "mesh:5:1,auto", "torus:4x3:1,torus-2QoS", "dragonfly:3:1:1,dfsssp"})
     void aRealRepairIsTheSameAfterIt(String spec, String engine) {
         Topology topology = generate(spec);
-        Planner planner = new Planner(RoutingPolicy.of(engine), RootMeasure.MAX_HOPS, new PhaseTimer(() -> 0));
+        Planner planner = new Planner(Planners.policy(engine), RootMeasure.MAX_HOPS, new PhaseTimer(() -> 0));
         Set<Guid> hosts = topology.endPorts().stream()
                 .filter(port -> !port.node().isSwitch())
                 .map(EndPort::guid)

@@ -43,7 +43,7 @@ class RoutePlannerTest {
 
     @Test
     void triesEnginesInOrderAndSaysWhyEachWasRefused() {
-        RoutePlan plan = new RoutePlanner(RoutingPolicy.of("ftree", "minhop", "dnup")).fresh(generate("torus:5x5:1"));
+        RoutePlan plan = Planners.of(Planners.policy("ftree", "minhop", "dnup")).fresh(generate("torus:5x5:1"));
         assertThat(plan.engine()).isEqualTo("dnup");
         assertThat(plan.refusals()).extracting(Refusal::engine).containsExactly("ftree", "minhop");
         assertThat(plan.refusals().get(0).reason()).contains("not a tree");
@@ -52,7 +52,7 @@ class RoutePlannerTest {
 
     @Test
     void anEngineThatThrowsIsRefusedAndUpdnIsTheLastResort() {
-        RoutePlan plan = replacing(Set.of("nue", "auto"), RoutingPolicy.of("nue"), RoutePlannerTest::crash)
+        RoutePlan plan = replacing(Set.of("nue", "auto"), Planners.policy("nue"), RoutePlannerTest::crash)
                 .fresh(RING);
         assertThat(plan.engine()).isEqualTo("updn");
         assertThat(plan.refusals())
@@ -65,8 +65,8 @@ class RoutePlannerTest {
 
     @Test
     void allowingCreditLoopsExcusesNothingElse() {
-        RoutingPolicy policy = RoutingPolicy.of("minhop").withAllowCreditLoops(true);
-        RoutePlan looped = new RoutePlanner(policy).fresh(RING);
+        RoutingPolicy policy = Planners.policy("minhop").withAllowCreditLoops(true);
+        RoutePlan looped = Planners.of(policy).fresh(RING);
         assertThat(looped.engine()).isEqualTo("minhop");
         assertThat(looped.verdict().isSound()).isFalse();
 
@@ -89,27 +89,27 @@ class RoutePlannerTest {
         Topology torus = generate("torus:5x5:1");
         assertThat(vls(RoutingPolicy.DEFAULT, torus)).isEqualTo(1);
         assertThat(vls(RoutingPolicy.DEFAULT.withMaxVls(4), torus)).isEqualTo(4);
-        assertThat(vls(RoutingPolicy.of("torus-2QoS"), torus)).isEqualTo(8);
-        assertThat(vls(RoutingPolicy.of("torus-2QoS").withMaxVls(15), torus)).isEqualTo(8);
+        assertThat(vls(Planners.policy("torus-2QoS"), torus)).isEqualTo(8);
+        assertThat(vls(Planners.policy("torus-2QoS").withMaxVls(15), torus)).isEqualTo(8);
     }
 
     private static int vls(RoutingPolicy policy, Topology topology) {
-        return new RoutePlanner(policy).fresh(topology).routing().vls().count();
+        return Planners.of(policy).fresh(topology).routing().vls().count();
     }
 
     @Test
     void timesRoutingAndVerifyingApart() {
         PhaseTimer timer = new PhaseTimer(new AtomicLong()::incrementAndGet);
-        new RoutePlanner(RoutingPolicy.of("minhop"), timer, Progress.IGNORED).fresh(RING);
+        new RoutePlanner(Planners.policy("minhop"), timer, Progress.IGNORED).fresh(RING);
         assertThat(timer.elapsed(PhaseTimer.Phase.ROUTING)).isEqualTo(Duration.ofNanos(3));
         assertThat(timer.elapsed(PhaseTimer.Phase.VERIFYING)).isEqualTo(Duration.ofNanos(2));
     }
 
     @Test
     void thePolicyTakesNamesInAnyCaseAndRefusesWhatItCannotUse() {
-        assertThat(RoutingPolicy.of(" FTree", "TORUS-2qos", "ftree").engines()).containsExactly("ftree", "torus-2QoS");
+        assertThat(Planners.policy(" FTree", "TORUS-2qos", "ftree").engines()).containsExactly("ftree", "torus-2QoS");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> RoutingPolicy.of("ar_updn"))
+                .isThrownBy(() -> Planners.policy("ar_updn"))
                 .withMessageContainingAll("'ar_updn'", "minhop");
         assertThatIllegalArgumentException().isThrownBy(() -> RoutingPolicy.DEFAULT.withMaxVls(0));
         assertThatIllegalArgumentException().isThrownBy(() -> RoutingPolicy.DEFAULT.withLmc(8));
@@ -121,8 +121,8 @@ class RoutePlannerTest {
         Topology topology = Fabrics.arbitrary(seed);
         for (String engine : List.of("updn", "dnup", "ftree", "auto")) {
             RoutingPolicy policy =
-                    RoutingPolicy.of(engine).withLmc(seed % 5 / 4).withMaxVls(seed % 3 == 0 ? 4 : 1);
-            RoutePlan plan = new RoutePlanner(policy).fresh(topology);
+                    Planners.policy(engine).withLmc(seed % 5 / 4).withMaxVls(seed % 3 == 0 ? 4 : 1);
+            RoutePlan plan = Planners.of(policy).fresh(topology);
             assertThat(plan.verdict().isSound()).isTrue();
             assertThat(plan.refusals()).allMatch(refusal -> refusal.reason().startsWith("the fabric is not a tree"));
         }
@@ -131,7 +131,7 @@ class RoutePlannerTest {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "minhop", "updn", "dnup", "ftree"})
     void routesFabricsWithNoCableBetweenSwitches(String engine) {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
+        RoutePlanner planner = Planners.of(Planners.policy(engine));
         for (Topology topology : List.of(
                 Topology.EMPTY,
                 new FabricBuilder().adapter("a").adapter("b").link("a", "b").build(),

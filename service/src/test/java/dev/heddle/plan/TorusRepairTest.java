@@ -16,7 +16,7 @@ class TorusRepairTest {
     @ValueSource(strings = {"torus-2QoS", "auto"})
     void noPathChangesItsServiceLevelWhenASwitchOrLinkFailsAndComesBack(String engine) {
         Grid grid = Grid.shuffled("6T 5T", 4);
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine).withMaxVls(8));
+        RoutePlanner planner = Planners.of(Planners.policy(engine).withMaxVls(8));
         Topology intact = topology(grid);
         RoutePlan whole = planner.fresh(intact);
         for (int i = 0; i < grid.names().size(); i++) {

@@ -11,6 +11,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.forwarding.PortVls;
@@ -22,7 +23,7 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.Plan;
-import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
@@ -58,7 +59,7 @@ class FinalTablesTest {
         SimSettings hardware = mixedHardware ? SimSettings.simulated(1).withMixedHardware() : SimSettings.simulated(1);
         InstalledTables tables = new InstalledTables(
                 new Bench(FabricSpec.parse(spec).topology(), hardware),
-                Bench.withQos(4).withRouting(RoutingPolicy.of(engine).withLmc(lmc)),
+                Bench.withQos(4).withRouting(Planners.policy(engine).withLmc(lmc)),
                 random);
         assertThat(tables.plan.routes().engine()).isEqualTo(engine);
         assertThat(tables.plan.routing().vls().isSingle())
@@ -194,7 +195,7 @@ class FinalTablesTest {
         Bench bench = new Bench(
                 FabricSpec.parse("fattree3:4").topology(),
                 SimSettings.simulated(1).withMixedHardware());
-        Subnet observer = bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        Subnet observer = bench.start(bench.sim.defaultPort(), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.await(observer, () -> !observer.snapshot().fabric().nodes().isEmpty());
         Fabric before = observer.snapshot().fabric();
         bench.kill(observer);
@@ -218,7 +219,7 @@ class FinalTablesTest {
 
     @Test
     void findsTheCreditLoopsOfRoutesWhoseSlToVlTablesAreNotWritten() {
-        Subnet subnet = new Bench("torus:5x5:1").bringUp(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("lash")));
+        Subnet subnet = new Bench("torus:5x5:1").bringUp(SubnetSettings.DEFAULT.withRouting(Planners.policy("lash")));
         Plan plan = subnet.snapshot().plan().orElseThrow();
 
         assertThat(plan.verifyFinal(Fabric.EMPTY, QosPlan.NONE)).isSameAs(plan.verdict());

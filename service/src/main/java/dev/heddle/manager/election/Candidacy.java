@@ -22,10 +22,6 @@ public record Candidacy(int priority, long smKey, Duration pollInterval, int pol
         }
     }
 
-    public Candidacy withPriority(int newPriority) {
-        return new Candidacy(newPriority, smKey, pollInterval, pollRetries);
-    }
-
     @Override
     public String toString() {
         return "priority " + priority;

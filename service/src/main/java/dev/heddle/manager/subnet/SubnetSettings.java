@@ -60,35 +60,4 @@ public record SubnetSettings(
     public SubnetSettings withRouting(RoutingPolicy policy) {
         return withSweeps(sweeps.withRouting(policy));
     }
-
-    public SubnetSettings withCandidacy(Candidacy other) {
-        return new SubnetSettings(
-                sweeps,
-                other,
-                transport,
-                observe,
-                sweepInterval,
-                surveyInterval,
-                counterInterval,
-                shareSolicitedNodeMlid,
-                saKey);
-    }
-
-    public SubnetSettings observing() {
-        return new SubnetSettings(
-                sweeps,
-                candidacy,
-                transport,
-                true,
-                sweepInterval,
-                surveyInterval,
-                counterInterval,
-                shareSolicitedNodeMlid,
-                saKey);
-    }
-
-    public SubnetSettings withIntervals(Duration sweep, Duration survey) {
-        return new SubnetSettings(
-                sweeps, candidacy, transport, observe, sweep, survey, counterInterval, shareSolicitedNodeMlid, saKey);
-    }
 }

@@ -37,14 +37,6 @@ public record SweepSettings(
         return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey, nodeNames);
     }
 
-    public SweepSettings withQos(QosPolicy policy) {
-        return new SweepSettings(routing, rootMeasure, policy, subnetPrefix, managementKey, nodeNames);
-    }
-
-    public SweepSettings withSubnetPrefix(long prefix) {
-        return new SweepSettings(routing, rootMeasure, qos, prefix, managementKey, nodeNames);
-    }
-
     public SweepSettings withManagementKey(ManagementKey key) {
         return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key, nodeNames);
     }

@@ -46,11 +46,6 @@ public final class MulticastPlan {
         return planned.values().stream().map(PlannedTree::tree).toList();
     }
 
-    /** What was asked for, with one request for each MLID. */
-    public List<TreeRequest> requests() {
-        return planned.values().stream().map(PlannedTree::request).toList();
-    }
-
     /** The trees as the verifier takes them. */
     public List<MulticastTree> forwarding() {
         return planned.values().stream().map(entry -> entry.tree().forwarding()).toList();

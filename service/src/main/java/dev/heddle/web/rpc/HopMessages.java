@@ -24,11 +24,11 @@ final class HopMessages {
     HopMessages(View view, Node sw) {
         this.view = view;
         this.start = new EndPort(sw, sw.ports().get(0));
-        this.table = new HopTable(view.snapshot().tracer(), view.snapshot().hops(), sw);
+        this.table = new HopTable(view.snapshot().graph(), view.snapshot().hops(), sw);
     }
 
     HopEntry entry(EndPort destination, Lid lid) {
-        HopEntry.Builder entry = distances(destination, lid).entry().toBuilder()
+        HopEntry.Builder entry = distances(destination).entry().toBuilder()
                 .setLid(lid.value())
                 .setDestination(view.refs().port(destination.id()));
         routeHops(lid).ifPresent(entry::setRouteHops);
@@ -38,7 +38,7 @@ final class HopMessages {
     /** Covers all of an entry but the destination's name. */
     long fingerprint(EndPort destination, Lid lid) {
         return Fingerprints.combine(
-                distances(destination, lid).fingerprint(), routeHops(lid).orElse(-1));
+                distances(destination).fingerprint(), routeHops(lid).orElse(-1));
     }
 
     private OptionalInt routeHops(Lid lid) {
@@ -46,15 +46,15 @@ final class HopMessages {
         return trace.summary().isDelivered() ? OptionalInt.of(trace.hops().size()) : OptionalInt.empty();
     }
 
-    private Distances distances(EndPort destination, Lid lid) {
+    private Distances distances(EndPort destination) {
         PortId peer = destination.port().peer();
         return peer == null || peer.node().equals(start.node().guid())
-                ? measure(destination, lid)
-                : behindSwitch.computeIfAbsent(peer.node(), sw -> measure(destination, lid));
+                ? measure(destination)
+                : behindSwitch.computeIfAbsent(peer.node(), sw -> measure(destination));
     }
 
-    private Distances measure(EndPort destination, Lid lid) {
-        HopTable.Entry hops = table.to(destination, lid);
+    private Distances measure(EndPort destination) {
+        HopTable.Entry hops = table.to(destination);
         HopEntry.Builder entry = HopEntry.newBuilder();
         hops.least().ifPresent(entry::setLeastHops);
         hops.throughPorts()

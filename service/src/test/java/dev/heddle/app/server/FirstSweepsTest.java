@@ -6,6 +6,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.Plan;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ class FirstSweepsTest {
 
     @Test
     void anObserverRehearsesNothing() {
-        Subnet observer = start(SubnetSettings.DEFAULT.observing());
+        Subnet observer = start(TestSettings.observing(SubnetSettings.DEFAULT));
         FirstSweeps.onFirstPlan(observer, plans::add);
 
         bench.await(observer, FirstSweeps.endOfFirst(observer)::isDone);

@@ -13,6 +13,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.SimTraffic;
@@ -101,7 +102,7 @@ class CounterPollerTest {
     void anObserverClearsNothingAndKnowsThatAFullCounterIsStuck() {
         Subnet master = bench.bringUp();
         bench.kill(master);
-        Subnet observer = bench.start(bench.hosts().get(1), SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        Subnet observer = bench.start(bench.hosts().get(1), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         traffic.count(trunk, PortCounter.BUFFER_OVERRUNS, 99);
         bench.sim.runFor(POLL.multipliedBy(2));
 
@@ -116,7 +117,7 @@ class CounterPollerTest {
     @Test
     void deadNodesHoldUpOnlyEachOther() {
         Bench large = new Bench(new FabricBuilder().switches("a").hosts("a", 60).build());
-        Subnet subnet = large.bringUp(SubnetSettings.DEFAULT.withIntervals(Duration.ZERO, Duration.ZERO));
+        Subnet subnet = large.bringUp(TestSettings.withIntervals(SubnetSettings.DEFAULT, Duration.ZERO, Duration.ZERO));
         large.sim.runFor(Duration.ofSeconds(1));
         List<PortId> hosts = large.hosts();
         hosts.subList(1, 59).forEach(host -> large.sim.controls().silence(host.node(), true));

@@ -8,6 +8,7 @@ import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.SmControl;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +21,7 @@ class ElectionTest {
     private static final int PRIORITY = 5;
 
     private final Election election =
-            new Election(SELF, Candidacy.DEFAULT.withPriority(PRIORITY), false, (term, reason) -> {});
+            new Election(SELF, TestSettings.withPriority(Candidacy.DEFAULT, PRIORITY), false, (term, reason) -> {});
 
     @ParameterizedTest
     @CsvSource({

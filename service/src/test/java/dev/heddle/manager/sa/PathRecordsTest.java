@@ -22,6 +22,7 @@ import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.Selector;
 import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.Partition;
@@ -187,7 +188,7 @@ class PathRecordsTest {
     void aRoutingWithVlsDecidesTheSl() {
         desk = new Desk(Desk.bringUp(
                 FabricSpec.parse("torus:6x6:1").topology(),
-                RoutingPolicy.of("lash").withMaxVls(8)));
+                Planners.policy("lash").withMaxVls(8)));
         String name = desk.snapshot
                 .topology()
                 .node(desk.snapshot.fabric().local().node())

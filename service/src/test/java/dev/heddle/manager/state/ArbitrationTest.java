@@ -16,6 +16,7 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.groups.GroupParameters;
@@ -165,7 +166,7 @@ class ArbitrationTest {
     @Test
     void aConfirmationInTheMiddleOfASweepIsNotLost() {
         SubnetSettings theirs = SubnetSettings.DEFAULT.withSweeps(
-                SubnetSettings.DEFAULT.sweeps().withSubnetPrefix(0xFE80_0000_0000_0007L));
+                TestSettings.withSubnetPrefix(SubnetSettings.DEFAULT.sweeps(), 0xFE80_0000_0000_0007L));
         site.bench.kill(site.bench.awaitUp(site.bench.start(site.first, theirs, SubnetStores.none())));
         Subnet master = site.start(site.first);
         AtomicBoolean confirmed = new AtomicBoolean();

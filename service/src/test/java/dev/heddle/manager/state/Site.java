@@ -8,11 +8,10 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
-import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.state.PolicyProblem.Kind;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.subnet.Timing;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
@@ -64,7 +63,7 @@ final class Site {
         Subnet subnet = Subnet.open(
                 "test",
                 role -> wrapper.apply(port),
-                SubnetSettings.DEFAULT.withCandidacy(Candidacy.DEFAULT.withPriority(at.equals(first) ? 5 : 1)),
+                TestSettings.ofPriority(at.equals(first) ? 5 : 1),
                 with.storesOf(at),
                 Timing.stepped(bench.sim.ticker(), bench.sim.clock()));
         ports.put(subnet, port);

@@ -175,7 +175,7 @@ public final class Bench {
     public static SubnetSettings withQos(int vls) {
         QosTables tables = QosTables.even(vls);
         QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
-        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy));
+        return SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), policy));
     }
 
     public static Map<Guid, LinearTable> lfts(Subnet subnet) {

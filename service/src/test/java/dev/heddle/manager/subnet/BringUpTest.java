@@ -18,6 +18,7 @@ import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.sim.SimSettings;
@@ -186,7 +187,7 @@ class BringUpTest {
     @Test
     void installsCreditLoopsOnlyWhenToldTo() {
         Bench strict = new Bench("torus:5x5:1");
-        Subnet refusing = strict.bringUp(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("minhop")));
+        Subnet refusing = strict.bringUp(SubnetSettings.DEFAULT.withRouting(Planners.policy("minhop")));
         strict.assertWorks(refusing);
         assertThat(refusing.snapshot().assessment().refusals())
                 .extracting(Refusal::engine)
@@ -198,7 +199,7 @@ class BringUpTest {
 
         Bench lenient = new Bench("torus:5x5:1");
         Subnet allowing = lenient.bringUp(
-                SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("minhop").withAllowCreditLoops(true)));
+                SubnetSettings.DEFAULT.withRouting(Planners.policy("minhop").withAllowCreditLoops(true)));
         assertThat(allowing.snapshot().assessment().verdict().outcome()).isEqualTo(Verdict.Outcome.UNSOUND);
         assertThat(lenient.sim.audit().defects()).isNotEmpty();
     }
@@ -207,7 +208,7 @@ class BringUpTest {
     @ValueSource(strings = {"lash", "dfsssp", "torus-2QoS"})
     void programsTheVlsThatAnEngineNeeds(String engine) {
         Bench bench = new Bench("torus:5x5:1");
-        Subnet subnet = bench.bringUp(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of(engine)));
+        Subnet subnet = bench.bringUp(SubnetSettings.DEFAULT.withRouting(Planners.policy(engine)));
         Snapshot snapshot = subnet.snapshot();
 
         assertThat(snapshot.plan().orElseThrow().routes().engine()).isEqualTo(engine);

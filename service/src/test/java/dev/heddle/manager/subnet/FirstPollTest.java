@@ -37,7 +37,7 @@ class FirstPollTest {
     void anObserverPollsToo() {
         bench.bringUp();
         PortId beside = bench.hosts().get(5);
-        Subnet observer = bench.start(beside, SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        Subnet observer = bench.start(beside, TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
 
         bench.sim.runFor(Duration.ofSeconds(2));
 

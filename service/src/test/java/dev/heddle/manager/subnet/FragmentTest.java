@@ -12,7 +12,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.Planners;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
 import java.time.Duration;
@@ -39,7 +39,7 @@ class FragmentTest {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "updn", "lash", "dfsssp", "torus-2QoS"})
     void theRestKeepsItsServiceLevelsAndNearlyAllRoutes(String engine) {
-        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of(engine)), stores);
+        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy(engine)), stores);
         bench.sim.controls().cut(bench.trunks().get(7).a());
         bench.settle();
         List<String> entries = adapterEntriesOfTheRest();
@@ -58,8 +58,8 @@ class FragmentTest {
     @Test
     void foreignRoutesAndSettingsStay() {
         SubnetSettings theirs =
-                SubnetSettings.DEFAULT.withSweeps(withQos(3).sweeps().withSubnetPrefix(OTHER_PREFIX));
-        bench.kill(start(theirs.withRouting(RoutingPolicy.of("updn")), SubnetStores.none()));
+                SubnetSettings.DEFAULT.withSweeps(TestSettings.withSubnetPrefix(withQos(3).sweeps(), OTHER_PREFIX));
+        bench.kill(start(theirs.withRouting(Planners.policy("updn")), SubnetStores.none()));
         Subnet subnet = start(withQos(2), stores);
 
         restartOwnSwitch(subnet);
@@ -160,7 +160,7 @@ class FragmentTest {
 
     private static SubnetSettings withQosOnSwitches(int vls) {
         QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, QosTables.even(vls)));
-        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withQos(policy));
+        return SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), policy));
     }
 
     private Subnet start(SubnetSettings settings, SubnetStores storage) {

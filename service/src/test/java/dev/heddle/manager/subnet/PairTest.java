@@ -105,7 +105,7 @@ class PairTest {
         SubnetSettings settings = withPriority(1);
         QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, QosTables.even(2)));
         Subnet lower = bench.awaitUp(
-                bench.start(first, settings.withSweeps(settings.sweeps().withQos(policy)), stores));
+                bench.start(first, settings.withSweeps(TestSettings.withQos(settings.sweeps(), policy)), stores));
         Subnet higher = bench.awaitUp(start(second, 5));
         List<AppliedSet> sets = new ArrayList<>();
         bench.sim.onSet(sets::add);
@@ -132,7 +132,7 @@ class PairTest {
     void aManagerWithAnotherKeyNeitherDeposesTheMasterNorFightsIt() {
         Subnet master = bench.awaitUp(start(first, 0));
         Candidacy stranger = new Candidacy(15, 0xBAD, Duration.ofMillis(500), 2);
-        Subnet other = bench.start(second, SubnetSettings.DEFAULT.withCandidacy(stranger), SubnetStores.none());
+        Subnet other = bench.start(second, TestSettings.withCandidacy(SubnetSettings.DEFAULT, stranger), SubnetStores.none());
         bench.sim.runFor(Duration.ofSeconds(30));
 
         bench.assertWorks(master);
@@ -186,7 +186,7 @@ class PairTest {
     @Test
     void anObserverSendsNoSetAndIsNoManager() {
         Subnet master = bench.awaitUp(start(first, 0));
-        Subnet observer = bench.start(second, SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        Subnet observer = bench.start(second, TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.sim.controls().cut(bench.trunks().get(1).a());
         bench.sim.runFor(Duration.ofSeconds(65));
 
@@ -207,6 +207,6 @@ class PairTest {
     }
 
     private static SubnetSettings withPriority(int priority) {
-        return SubnetSettings.DEFAULT.withCandidacy(Candidacy.DEFAULT.withPriority(priority));
+        return TestSettings.ofPriority(priority);
     }
 }

@@ -206,7 +206,7 @@ class SilentMasterTest {
     @Test
     void aNewcomerWaitsForTheSilentMasterAndNotForABetterStandby() {
         Peer master = foreignMaster();
-        Subnet better = start(names.portId("second", 1), Candidacy.DEFAULT.withPriority(3));
+        Subnet better = start(names.portId("second", 1), TestSettings.withPriority(Candidacy.DEFAULT, 3));
         run(2);
         master.pause();
         Subnet newcomer = start(own, Candidacy.DEFAULT);
@@ -243,7 +243,7 @@ class SilentMasterTest {
 
     @Test
     void aSilentStandbyDelaysNoRepair() {
-        Subnet master = bench.awaitUp(start(own, Candidacy.DEFAULT.withPriority(5)));
+        Subnet master = bench.awaitUp(start(own, TestSettings.withPriority(Candidacy.DEFAULT, 5)));
         Peer standby = new Peer(ForeignPort::new, 1);
         run(2);
         standby.pause();
@@ -266,7 +266,7 @@ class SilentMasterTest {
             }
             return mad;
         });
-        Subnet successor = bench.start(port, SubnetSettings.DEFAULT.withCandidacy(Candidacy.DEFAULT.withPriority(9)));
+        Subnet successor = bench.start(port, TestSettings.ofPriority(9));
         bench.await(successor, () -> earlier.subnet.state() == ManagerState.STANDBY);
         earlier.pause();
 
@@ -323,7 +323,7 @@ class SilentMasterTest {
     }
 
     private Subnet start(PortId at, Candidacy candidacy) {
-        return bench.start(at, SubnetSettings.DEFAULT.withCandidacy(candidacy), SubnetStores.none());
+        return bench.start(at, TestSettings.withCandidacy(SubnetSettings.DEFAULT, candidacy), SubnetStores.none());
     }
 
     private void run(int seconds) {
@@ -340,7 +340,7 @@ class SilentMasterTest {
             subnet = Subnet.open(
                     "peer",
                     role -> wrapper.apply(port),
-                    SubnetSettings.DEFAULT.withCandidacy(Candidacy.DEFAULT.withPriority(priority)),
+                    TestSettings.ofPriority(priority),
                     SubnetStores.none(),
                     Timing.stepped(bench.sim.ticker(), bench.sim.clock()));
             resume();

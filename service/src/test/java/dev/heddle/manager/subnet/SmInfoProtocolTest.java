@@ -17,7 +17,6 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
-import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.election.StoreTag;
@@ -178,7 +177,7 @@ class SmInfoProtocolTest {
     }
 
     private Subnet start() {
-        return bench.start(port, SubnetSettings.DEFAULT.withCandidacy(Candidacy.DEFAULT.withPriority(OWN_PRIORITY)));
+        return bench.start(port, TestSettings.ofPriority(OWN_PRIORITY));
     }
 
     private void startPeer(int priority, SmState state) {

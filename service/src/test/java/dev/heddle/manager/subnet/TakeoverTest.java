@@ -20,8 +20,8 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
-import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.verify.Verdict;
@@ -42,7 +42,7 @@ class TakeoverTest {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "updn", "lash", "dfsssp", "torus-2QoS"})
     void aRestartAfterARepairChangesNoLidAndNoEntry(String engine) {
-        SubnetSettings settings = SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of(engine));
+        SubnetSettings settings = SubnetSettings.DEFAULT.withRouting(Planners.policy(engine));
         Subnet first = start(settings, stores);
         bench.sim.controls().cut(bench.trunks().get(7).a());
         bench.settle();
@@ -116,12 +116,12 @@ class TakeoverTest {
 
     @Test
     void soundForeignRoutesStayUntilAReroute() {
-        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("updn")), SubnetStores.none());
         Map<Guid, LinearTable> tables = Bench.lfts(foreign);
         bench.kill(foreign);
 
         Subnet subnet =
-                start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("nue").withMaxVls(1)), stores);
+                start(SubnetSettings.DEFAULT.withRouting(Planners.policy("nue").withMaxVls(1)), stores);
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
         assertThat(subnet.snapshot().plan().orElseThrow().routes().origin()).isEqualTo(RoutePlan.Origin.ADOPTED);
 
@@ -133,7 +133,7 @@ class TakeoverTest {
     @Test
     void anObserverFindsACreditLoopAndATakeoverRemovesIt() {
         Subnet foreign = start(
-                SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("minhop").withAllowCreditLoops(true)),
+                SubnetSettings.DEFAULT.withRouting(Planners.policy("minhop").withAllowCreditLoops(true)),
                 SubnetStores.none());
         Verdict verdict = observe();
         assertThat(verdict.totals().creditLoops()).isPositive();
@@ -145,7 +145,7 @@ class TakeoverTest {
 
     @Test
     void anObserverCannotJudgeRoutesThatUseVls() {
-        start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("lash")), stores);
+        start(SubnetSettings.DEFAULT.withRouting(Planners.policy("lash")), stores);
 
         assertThat(observe().outcome()).isEqualTo(Verdict.Outcome.UNKNOWN);
     }
@@ -181,7 +181,7 @@ class TakeoverTest {
     @Test
     void foreignQosTablesStayAndConfineRoutingToOneVlUntilTheyAreGivenUp() {
         bench.kill(start(withQos(3), SubnetStores.none()));
-        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
+        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("torus-2QoS")), stores);
 
         bench.sweep(subnet, SweepKind.REROUTE);
         bench.assertWorks(subnet);
@@ -197,7 +197,7 @@ class TakeoverTest {
 
     @Test
     void neitherKeepingForeignQosTablesNorGivingThemUpMovesARoute() {
-        Subnet foreign = start(withQos(3).withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Subnet foreign = start(withQos(3).withRouting(Planners.policy("updn")), SubnetStores.none());
         Map<Guid, LinearTable> tables = Bench.lfts(foreign);
         bench.kill(foreign);
         Subnet subnet = start(withQos(2), stores);
@@ -216,7 +216,7 @@ class TakeoverTest {
 
     @Test
     void tablesThatCouldNotBeReadAtFirstAreStillAdopted() {
-        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn")), SubnetStores.none());
+        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("updn")), SubnetStores.none());
         Map<Guid, LinearTable> tables = Bench.lfts(foreign);
         bench.kill(foreign);
         QuirkyPort port = bench.quirkyPort();
@@ -254,8 +254,8 @@ class TakeoverTest {
     void hostsJoinAgainWhenTheRoutingTakesUpSeveralVls() {
         bench.sim.hosts().start();
         bench.kill(start(
-                SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("updn").withMaxVls(8)), stores));
-        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.of("torus-2QoS")), stores);
+                SubnetSettings.DEFAULT.withRouting(Planners.policy("updn").withMaxVls(8)), stores));
+        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("torus-2QoS")), stores);
         bench.settle();
         assertThat(subnet.snapshot().vls().isSingle()).isTrue();
         long before = joins(subnet);
@@ -276,7 +276,7 @@ class TakeoverTest {
     }
 
     private Verdict observe() {
-        Subnet observer = bench.start(bench.hosts().get(9), SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        Subnet observer = bench.start(bench.hosts().get(9), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.await(observer, () -> observer.snapshot().assessment().verdict() != null);
         return observer.snapshot().assessment().verdict();
     }
@@ -288,7 +288,7 @@ class TakeoverTest {
     }
 
     private static SubnetSettings withPrefix(long prefix) {
-        return SubnetSettings.DEFAULT.withSweeps(SubnetSettings.DEFAULT.sweeps().withSubnetPrefix(prefix));
+        return SubnetSettings.DEFAULT.withSweeps(TestSettings.withSubnetPrefix(SubnetSettings.DEFAULT.sweeps(), prefix));
     }
 
     private Subnet start(SubnetSettings settings, SubnetStores storage) {

@@ -9,6 +9,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
@@ -29,7 +30,7 @@ class ForecastTest {
     void anObserverForecastsFromTheTablesThatItReadBack() {
         Bench bench = new Bench("fattree2:6");
         bench.bringUp();
-        Subnet observer = bench.start(bench.hosts().get(5), SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+        Subnet observer = bench.start(bench.hosts().get(5), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.sweep(observer, SweepKind.HEAVY);
 
         Forecast unchanged = forecast(observer, new Scenario(Set.of(), Set.of(), null));

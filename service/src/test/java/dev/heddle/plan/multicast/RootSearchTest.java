@@ -7,8 +7,8 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
-import dev.heddle.plan.RoutePlanner;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.rig.Prerequisites;
 import java.util.List;
@@ -21,7 +21,7 @@ class RootSearchTest {
     void aGroupWithHundredsOfUnsafeRootsGetsATreeAfterBoundedWork() {
         Topology selene = TopologyReader.read(Prerequisites.siteFile("fabrics/selene-compute.topo"))
                 .topology();
-        RoutePlan routes = new RoutePlanner(RoutingPolicy.DEFAULT).fresh(selene);
+        RoutePlan routes = Planners.of(RoutingPolicy.DEFAULT).fresh(selene);
         Set<Guid> hosts = selene.endPorts().stream()
                 .filter(port -> !port.node().isSwitch() && !port.node().isAggregationNode())
                 .map(EndPort::guid)

@@ -20,6 +20,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
@@ -103,7 +104,7 @@ class GroupTakeoverTest {
     void anObserverReadsTheGroupsWithoutASet() {
         Subnet old = oldMaster();
         Subnet observer =
-                bench.start(bench.hosts().get(TENANT_HOST), SubnetSettings.DEFAULT.observing(), SubnetStores.none());
+                bench.start(bench.hosts().get(TENANT_HOST), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         site.letHostsJoin();
 
         assertThat(observer.membership().permanent().inherited())

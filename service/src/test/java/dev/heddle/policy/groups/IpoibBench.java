@@ -7,11 +7,10 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Capability;
-import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
@@ -46,7 +45,7 @@ final class IpoibBench {
     Subnet start(int host, int priority, SubnetStores stores) {
         return bench.start(
                 bench.hosts().get(host),
-                SubnetSettings.DEFAULT.withCandidacy(Candidacy.DEFAULT.withPriority(priority)),
+                TestSettings.ofPriority(priority),
                 stores);
     }
 

@@ -9,6 +9,7 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutePlan.Origin;
 import dev.heddle.plan.RoutePlanner;
@@ -30,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class AdoptionTest {
     private static final Topology TREE = generate("fattree3:8,shuffle");
-    private static final RoutePlanner AUTO = new RoutePlanner(RoutingPolicy.DEFAULT);
+    private static final RoutePlanner AUTO = Planners.of(RoutingPolicy.DEFAULT);
 
     private static UnicastTables shortestPaths(Topology topology) {
         RoutingTask task = Samples.task(topology, 0, 1);
@@ -54,7 +55,7 @@ class AdoptionTest {
     @ParameterizedTest
     @CsvSource({"lash, torus:5x5:2", "dfsssp, dragonfly:4:2:2", "torus-2QoS, torus:5x5:2", "nue, random:30:4:2"})
     void aRestartChangesNoEntryOfAnEngineWithVlsEvenAfterARepair(String engine, String spec) {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
+        RoutePlanner planner = Planners.of(Planners.policy(engine));
         Topology whole = generate(spec);
         RoutePlan plan = planner.fresh(whole);
         assertThat(plan.routing().vls().count()).isGreaterThan(1);
@@ -66,8 +67,8 @@ class AdoptionTest {
     @ParameterizedTest
     @MethodSource("dev.heddle.plan.routing.Samples#seeds")
     void withNotesARestartAfterRepairsKeepsEveryEntryAndSlAndTheEnginesName(int seed) {
-        RoutePlanner planner = new RoutePlanner(
-                RoutingPolicy.of(List.of("auto", "nue", "dfsssp").get(seed % 3)));
+        RoutePlanner planner = Planners.of(
+                Planners.policy(List.of("auto", "nue", "dfsssp").get(seed % 3)));
         Topology whole = Fabrics.arbitrary(seed);
         RoutePlan before = afterFailures(planner, whole, seed);
         UnicastTables found = before.routing().tables();
@@ -88,7 +89,7 @@ class AdoptionTest {
 
     @Test
     void notesOnOtherTablesDoNoHarm() {
-        RoutePlan other = new RoutePlanner(RoutingPolicy.of("nue")).fresh(generate("random:90:4:1"));
+        RoutePlan other = Planners.of(Planners.policy("nue")).fresh(generate("random:90:4:1"));
         RoutePlan plan = AUTO.adopt(shortestPaths(TREE), RouteNotes.of(other.routing()));
         assertThat(plan.engine()).isEqualTo(Adoption.ENGINE);
         assertThat(plan.routing().vls().isSingle()).isTrue();
@@ -134,7 +135,7 @@ class AdoptionTest {
     @Test
     void aFewBrokenEntriesAreRepaired() {
         UnicastTables sound =
-                new RoutePlanner(RoutingPolicy.of("updn")).fresh(TREE).routing().tables();
+                Planners.of(Planners.policy("updn")).fresh(TREE).routing().tables();
         Destinations destinations = sound.destinations();
         byte[][] rows = rows(sound);
         Random random = new Random(1);
@@ -153,7 +154,7 @@ class AdoptionTest {
                 .isEqualTo(Origin.FRESH);
         UnicastTables looped = shortestPaths(generate("torus:7x7:1"));
         assertThat(AUTO.adopt(looped, RouteNotes.NONE).origin()).isEqualTo(Origin.FRESH);
-        assertThat(adopt(new RoutePlanner(RoutingPolicy.DEFAULT.withAllowCreditLoops(true)), looped)
+        assertThat(adopt(Planners.of(RoutingPolicy.DEFAULT.withAllowCreditLoops(true)), looped)
                         .total())
                 .isZero();
     }

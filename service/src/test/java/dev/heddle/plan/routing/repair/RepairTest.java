@@ -13,6 +13,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutePlan.Origin;
 import dev.heddle.plan.RoutePlanner;
@@ -34,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RepairTest {
     private static final Topology TREE = generate("fattree3:8");
     private static final SwitchGraph GRAPH = SwitchGraph.of(TREE);
-    private static final RoutePlanner AUTO = new RoutePlanner(RoutingPolicy.DEFAULT);
+    private static final RoutePlanner AUTO = Planners.of(RoutingPolicy.DEFAULT);
 
     private static Topology cut(Topology topology, Link... links) {
         return topology.without(Set.of(links), Set.of());
@@ -135,7 +136,7 @@ class RepairTest {
     @ParameterizedTest
     @CsvSource({"ftree, fattree3:8", "nue, random:30:4:2", "lash, torus:5x5:2", "torus-2QoS, torus:5x5:2"})
     void aHostThatWasNeverSeenMovesNoRoute(String engine, String spec) {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of(engine));
+        RoutePlanner planner = Planners.of(Planners.policy(engine));
         Topology all = generate(spec);
         RoutePlan before = planner.fresh(remove(all, hosts(all).get(7)));
         RoutePlan after = planner.repair(before, all);
@@ -163,7 +164,7 @@ class RepairTest {
 
     @Test
     void aLinkThatWasNeverSeenGetsItsShareWithoutMovingMuchElse() {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of("nue").withMaxVls(2));
+        RoutePlanner planner = Planners.of(Planners.policy("nue").withMaxVls(2));
         RoutePlan before = planner.fresh(cut(TREE, GRAPH.link(9)));
         RoutePlan after = planner.repair(before, TREE);
         assertThat(after.origin()).isEqualTo(Origin.REPAIRED);
@@ -184,7 +185,7 @@ class RepairTest {
 
     @Test
     void aPlanFromAnotherPolicyIsReplaced() {
-        assertThat(new RoutePlanner(RoutingPolicy.of("dnup"))
+        assertThat(Planners.of(Planners.policy("dnup"))
                         .repair(AUTO.fresh(TREE), TREE)
                         .engine())
                 .isEqualTo("dnup");
@@ -192,7 +193,7 @@ class RepairTest {
 
     @Test
     void tablesWithAnAcceptedCreditLoopAreRepairedToo() {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.of("minhop").withAllowCreditLoops(true));
+        RoutePlanner planner = Planners.of(Planners.policy("minhop").withAllowCreditLoops(true));
         Topology torus = generate("torus:5x5:1");
         RoutePlan after = planner.repair(
                 planner.fresh(torus), cut(torus, SwitchGraph.of(torus).link(0)));
@@ -202,7 +203,7 @@ class RepairTest {
 
     @Test
     void torusRoutingKeepsItsEngineAndServiceLevels() {
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.DEFAULT.withMaxVls(8));
+        RoutePlanner planner = Planners.of(RoutingPolicy.DEFAULT.withMaxVls(8));
         Topology torus = generate("torus:5x5:1,shuffle");
         RoutePlan before = planner.fresh(torus);
         RoutePlan after =
@@ -218,8 +219,8 @@ class RepairTest {
         Topology whole = seed % 5 == 0 ? Samples.podsWithAggregationNodes().build() : Fabrics.arbitrary(seed);
         String engine = List.of("auto", "updn", "nue", "dfsssp", "lash", "minhop", "dnup")
                 .get(seed % 7);
-        RoutingPolicy policy = RoutingPolicy.of(engine).withLmc(seed % 11 / 10);
-        RoutePlanner planner = new RoutePlanner(policy);
+        RoutingPolicy policy = Planners.policy(engine).withLmc(seed % 11 / 10);
+        RoutePlanner planner = Planners.of(policy);
         RoutePlan first = planner.fresh(whole);
         List<Link> links = whole.links();
         Set<Link> down = new HashSet<>();

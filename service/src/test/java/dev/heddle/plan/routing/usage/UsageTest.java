@@ -13,6 +13,7 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutePlanner;
 import dev.heddle.plan.RoutingPolicy;
@@ -29,14 +30,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UsageTest {
-    private static final RoutePlanner AUTO = new RoutePlanner(RoutingPolicy.DEFAULT);
+    private static final RoutePlanner AUTO = Planners.of(RoutingPolicy.DEFAULT);
 
     @ParameterizedTest
     @CsvSource({"fattree3:8, 0", "fattree3:8, 2", "random:80:6:2, 0", "torus:8x8:1, 1"})
     void followsCablesThatFailAndReturn(String spec, int lmc) {
         Topology whole = generate(spec);
         SwitchGraph graph = SwitchGraph.of(whole);
-        RoutePlanner planner = new RoutePlanner(RoutingPolicy.DEFAULT.withLmc(lmc));
+        RoutePlanner planner = Planners.of(RoutingPolicy.DEFAULT.withLmc(lmc));
         RoutePlan plan = planner.fresh(whole);
         Usage usage = Usage.of(plan.routing().tables(), SINGLE);
         Random random = new Random(1);

@@ -9,8 +9,8 @@ import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
-import dev.heddle.plan.RoutePlanner;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.plan.routing.repair.RouteChanges;
@@ -36,10 +36,10 @@ class FileEngineIT {
             for (LftDump dump : List.of(
                     LftDump.read(rig.folder().resolve(OpenSmDumps.LFTS)),
                     LftDump.parse("dump_fts", ibsim.run("dump_fts").ok()))) {
-                RoutingPolicy file = RoutingPolicy.of("file").withOptions(EngineOptions.NONE.withTables(dump));
-                RoutePlan loaded = new RoutePlanner(file).fresh(tree.topology());
+                RoutingPolicy file = Planners.policy("file").withOptions(EngineOptions.NONE.withTables(dump));
+                RoutePlan loaded = Planners.of(file).fresh(tree.topology());
                 UnicastTables theirs = dump.tablesFor(loaded.routing().tables().destinations());
-                RoutePlan adopted = new RoutePlanner(RoutingPolicy.DEFAULT).adopt(theirs, RouteNotes.NONE);
+                RoutePlan adopted = Planners.of(RoutingPolicy.DEFAULT).adopt(theirs, RouteNotes.NONE);
 
                 assertThat(Verifier.verify(theirs, VlAssignment.SINGLE, Scope.ALL_PORTS)
                                 .isSound())

@@ -12,9 +12,8 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
-import dev.heddle.plan.RoutePlanner;
-import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.EngineOptions;
@@ -61,8 +60,8 @@ class FileEngineTest {
         byte[][] rows = rows(tables);
         rows[tables.graph().source(back)][host] = (byte) tables.graph().port(back);
 
-        RoutePlan plan = new RoutePlanner(
-                        RoutingPolicy.of("file").withOptions(EngineOptions.NONE.withTables(saved(rows))))
+        RoutePlan plan = Planners.of(
+                        Planners.policy("file").withOptions(EngineOptions.NONE.withTables(saved(rows))))
                 .fresh(TREE);
 
         assertThat(plan.engine()).isEqualTo("ftree");
