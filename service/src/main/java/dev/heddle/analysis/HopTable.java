@@ -19,7 +19,6 @@ public final class HopTable {
      */
     public record Entry(OptionalInt least, SortedMap<Integer, Integer> throughPorts) {}
 
-    
     private final SwitchGraph graph;
     private final HopMatrix hops;
     private final Node node;
@@ -28,14 +27,14 @@ public final class HopTable {
         if (!switchNode.isSwitch()) {
             throw new IllegalArgumentException(switchNode.guid() + " is not a switch");
         }
-        
+
         this.hops = hops;
         this.graph = graph;
         node = switchNode;
     }
 
     public Entry to(EndPort destination) {
-PortId cabledTo = destination.port().peer();
+        PortId cabledTo = destination.port().peer();
         PortId delivery = cabledTo == null ? destination.id() : cabledTo;
         int last = graph.indexOf(delivery.node());
         int beyond = destination.node().isSwitch() ? 0 : 1;

@@ -146,7 +146,7 @@ class PathTracerTest {
         misroute("b", "far", 255);
 
         assertThat(hops("a", "far").least()).hasValue(3);
-        
+
         assertThat(hops("a", "island").least()).isEqualTo(OptionalInt.empty());
         assertThat(hops("a", "left").throughPorts()).isEmpty();
     }

@@ -46,8 +46,7 @@ public class HotLoops {
         public void route() {
             Topology topology = Specimen.named(fabric).topology();
             task = Samples.task(topology, 0, 1);
-            routing =
-                    Planners.of(Planners.policy("ftree")).fresh(topology).routing();
+            routing = Planners.of(Planners.policy("ftree")).fresh(topology).routing();
         }
     }
 

@@ -49,8 +49,7 @@ final class RootMeasures {
                         Specimen.TORUS_864,
                         Specimen.RANDOM_2000)) {
             Topology topology = fabric.topology();
-            Routing routing =
-                    Planners.of(RoutingPolicy.DEFAULT).fresh(topology).routing();
+            Routing routing = Planners.of(RoutingPolicy.DEFAULT).fresh(topology).routing();
             HopMatrix hops = HopMatrix.of(routing.tables().graph());
             List<TreeRequest> groups = groups(topology);
             Function<RootMeasure, MulticastPlan> planner =

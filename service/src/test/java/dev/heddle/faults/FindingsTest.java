@@ -106,8 +106,8 @@ class FindingsTest {
         Candidacy stranger = new Candidacy(0, 2, Duration.ofMillis(500), 2);
         controls.silence(names.guid("sm"), true);
         controls.inject(Faults.NONE.withTraps(1, 0));
-        Subnet rival =
-                bench.awaitUp(bench.start(far, TestSettings.withCandidacy(SubnetSettings.DEFAULT, stranger), SubnetStores.none()));
+        Subnet rival = bench.awaitUp(
+                bench.start(far, TestSettings.withCandidacy(SubnetSettings.DEFAULT, stranger), SubnetStores.none()));
         bench.kill(rival);
         controls.silence(names.guid("sm"), false);
 

@@ -31,7 +31,8 @@ final class ForeignMaster {
                 .filter(port -> port.node().isHost() && random.nextBoolean())
                 .forEach(port -> members.add(port.guid()));
         Partition tenant = Partition.of(TENANT, "theirs")
-                .withIpoib(true).withQos(Mtu.BYTES_1024, Rate.GBPS_10, 0)
+                .withIpoib(true)
+                .withQos(Mtu.BYTES_1024, Rate.GBPS_10, 0)
                 .withMembers(members.stream()
                         .map(port -> Member.of(port, Access.FULL))
                         .toList());

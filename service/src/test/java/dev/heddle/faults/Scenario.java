@@ -74,14 +74,19 @@ final class Scenario {
         for (EndPort place : places.subList(0, 1 + random.nextInt(2))) {
             Candidacy candidacy = TestSettings.withPriority(Candidacy.DEFAULT, random.nextInt(2));
             managers.add(new ManagerProcess(
-                    this, place.id(), TestSettings.withCandidacy(policy, candidacy), database, UnaryOperator.identity()));
+                    this,
+                    place.id(),
+                    TestSettings.withCandidacy(policy, candidacy),
+                    database,
+                    UnaryOperator.identity()));
         }
         this.grants = new GrantWatch(this);
         this.foreign = places.size() > managers.size() && random.nextInt(5) == 0
                 ? new ForeignMaster(
                         this,
                         places.get(managers.size()).id(),
-                        TestSettings.withCandidacy(policy, TestSettings.withPriority(Candidacy.DEFAULT, random.nextInt(3))),
+                        TestSettings.withCandidacy(
+                                policy, TestSettings.withPriority(Candidacy.DEFAULT, random.nextInt(3))),
                         random)
                 : null;
         note(sim.topology().nodes().size() + " nodes, " + managers + ", "

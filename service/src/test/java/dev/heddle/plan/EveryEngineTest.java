@@ -79,8 +79,8 @@ class EveryEngineTest {
         for (Topology topology : oddFabrics()) {
             for (int lmc : new int[] {0, 2}) {
                 for (int vls : new int[] {1, 3, 8}) {
-                    RoutePlanner planner = Planners.of(
-                            Planners.policy(engine).withLmc(lmc).withMaxVls(vls));
+                    RoutePlanner planner =
+                            Planners.of(Planners.policy(engine).withLmc(lmc).withMaxVls(vls));
                     RoutePlan plan = planner.fresh(topology);
                     assertThat(plan.verdict().isSound()).isTrue();
                     assertThat(plan.refusals())

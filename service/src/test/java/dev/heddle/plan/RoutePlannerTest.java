@@ -120,8 +120,7 @@ class RoutePlannerTest {
     void enginesThatClaimSoundnessAreSoundOnAnyFabricThatTheyAccept(int seed) {
         Topology topology = Fabrics.arbitrary(seed);
         for (String engine : List.of("updn", "dnup", "ftree", "auto")) {
-            RoutingPolicy policy =
-                    Planners.policy(engine).withLmc(seed % 5 / 4).withMaxVls(seed % 3 == 0 ? 4 : 1);
+            RoutingPolicy policy = Planners.policy(engine).withLmc(seed % 5 / 4).withMaxVls(seed % 3 == 0 ? 4 : 1);
             RoutePlan plan = Planners.of(policy).fresh(topology);
             assertThat(plan.verdict().isSound()).isTrue();
             assertThat(plan.refusals()).allMatch(refusal -> refusal.reason().startsWith("the fabric is not a tree"));

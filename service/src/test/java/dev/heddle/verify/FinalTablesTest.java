@@ -195,7 +195,8 @@ class FinalTablesTest {
         Bench bench = new Bench(
                 FabricSpec.parse("fattree3:4").topology(),
                 SimSettings.simulated(1).withMixedHardware());
-        Subnet observer = bench.start(bench.sim.defaultPort(), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
+        Subnet observer = bench.start(
+                bench.sim.defaultPort(), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.await(observer, () -> !observer.snapshot().fabric().nodes().isEmpty());
         Fabric before = observer.snapshot().fabric();
         bench.kill(observer);

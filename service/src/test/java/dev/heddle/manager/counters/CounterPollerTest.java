@@ -102,7 +102,8 @@ class CounterPollerTest {
     void anObserverClearsNothingAndKnowsThatAFullCounterIsStuck() {
         Subnet master = bench.bringUp();
         bench.kill(master);
-        Subnet observer = bench.start(bench.hosts().get(1), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
+        Subnet observer =
+                bench.start(bench.hosts().get(1), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         traffic.count(trunk, PortCounter.BUFFER_OVERRUNS, 99);
         bench.sim.runFor(POLL.multipliedBy(2));
 

@@ -155,7 +155,8 @@ class SaServerTest {
         desk.changeNode(
                 "s2",
                 node -> node.withPort(node.port(2)
-                        .orElseThrow().withQos(new PortQos(List.of(SlToVlTable.TYPE.zero(), vls), Map.of(3, turns)))));
+                        .orElseThrow()
+                        .withQos(new PortQos(List.of(SlToVlTable.TYPE.zero(), vls), Map.of(3, turns)))));
         Lid sw = new Lid(desk.lid("s2"));
         assertThat(desk.table(
                         "a",

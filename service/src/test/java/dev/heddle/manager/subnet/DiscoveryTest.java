@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 
 /** Which SMPs a look at the fabric takes, and what it makes of changes while it runs. */
 class DiscoveryTest {
-    private static final SubnetSettings NO_TIMER = TestSettings.withIntervals(SubnetSettings.DEFAULT, Duration.ZERO, Duration.ZERO);
+    private static final SubnetSettings NO_TIMER =
+            TestSettings.withIntervals(SubnetSettings.DEFAULT, Duration.ZERO, Duration.ZERO);
 
     private final FabricBuilder names = new FabricBuilder()
             .switchPorts(4)

@@ -57,8 +57,8 @@ class FragmentTest {
 
     @Test
     void foreignRoutesAndSettingsStay() {
-        SubnetSettings theirs =
-                SubnetSettings.DEFAULT.withSweeps(TestSettings.withSubnetPrefix(withQos(3).sweeps(), OTHER_PREFIX));
+        SubnetSettings theirs = SubnetSettings.DEFAULT.withSweeps(
+                TestSettings.withSubnetPrefix(withQos(3).sweeps(), OTHER_PREFIX));
         bench.kill(start(theirs.withRouting(Planners.policy("updn")), SubnetStores.none()));
         Subnet subnet = start(withQos(2), stores);
 

@@ -132,7 +132,8 @@ class PairTest {
     void aManagerWithAnotherKeyNeitherDeposesTheMasterNorFightsIt() {
         Subnet master = bench.awaitUp(start(first, 0));
         Candidacy stranger = new Candidacy(15, 0xBAD, Duration.ofMillis(500), 2);
-        Subnet other = bench.start(second, TestSettings.withCandidacy(SubnetSettings.DEFAULT, stranger), SubnetStores.none());
+        Subnet other =
+                bench.start(second, TestSettings.withCandidacy(SubnetSettings.DEFAULT, stranger), SubnetStores.none());
         bench.sim.runFor(Duration.ofSeconds(30));
 
         bench.assertWorks(master);

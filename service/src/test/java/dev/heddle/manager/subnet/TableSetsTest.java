@@ -39,8 +39,8 @@ class TableSetsTest {
             .toList();
     private static final QosTables TABLES =
             new QosTables(List.of(0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 15), TURNS, TURNS, 0);
-    private static final SubnetSettings WITH_QOS = SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(SubnetSettings.DEFAULT
-            .sweeps(), new QosPolicy(Map.of(NodeType.SWITCH, TABLES, NodeType.ADAPTER, TABLES))));
+    private static final SubnetSettings WITH_QOS = SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(
+            SubnetSettings.DEFAULT.sweeps(), new QosPolicy(Map.of(NodeType.SWITCH, TABLES, NodeType.ADAPTER, TABLES))));
     private static final DirectedPath SWITCH = DirectedPath.of(1);
     private static final DirectedPath TWO_VLS = SWITCH.then(2);
     private static final DirectedPath ONE_VL = SWITCH.then(3);

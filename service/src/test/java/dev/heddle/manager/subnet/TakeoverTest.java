@@ -253,8 +253,8 @@ class TakeoverTest {
     @Test
     void hostsJoinAgainWhenTheRoutingTakesUpSeveralVls() {
         bench.sim.hosts().start();
-        bench.kill(start(
-                SubnetSettings.DEFAULT.withRouting(Planners.policy("updn").withMaxVls(8)), stores));
+        bench.kill(
+                start(SubnetSettings.DEFAULT.withRouting(Planners.policy("updn").withMaxVls(8)), stores));
         Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("torus-2QoS")), stores);
         bench.settle();
         assertThat(subnet.snapshot().vls().isSingle()).isTrue();
@@ -276,7 +276,8 @@ class TakeoverTest {
     }
 
     private Verdict observe() {
-        Subnet observer = bench.start(bench.hosts().get(9), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
+        Subnet observer =
+                bench.start(bench.hosts().get(9), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.await(observer, () -> observer.snapshot().assessment().verdict() != null);
         return observer.snapshot().assessment().verdict();
     }
@@ -288,7 +289,8 @@ class TakeoverTest {
     }
 
     private static SubnetSettings withPrefix(long prefix) {
-        return SubnetSettings.DEFAULT.withSweeps(TestSettings.withSubnetPrefix(SubnetSettings.DEFAULT.sweeps(), prefix));
+        return SubnetSettings.DEFAULT.withSweeps(
+                TestSettings.withSubnetPrefix(SubnetSettings.DEFAULT.sweeps(), prefix));
     }
 
     private Subnet start(SubnetSettings settings, SubnetStores storage) {

@@ -30,14 +30,26 @@ public final class TestSettings {
     }
 
     public static SweepSettings withQos(SweepSettings base, QosPolicy qos) {
-        return new SweepSettings(base.routing(), base.rootMeasure(), qos, base.subnetPrefix(), base.managementKey(), base.nodeNames());
+        return new SweepSettings(
+                base.routing(), base.rootMeasure(), qos, base.subnetPrefix(), base.managementKey(), base.nodeNames());
     }
 
     public static SweepSettings withSubnetPrefix(SweepSettings base, long prefix) {
-        return new SweepSettings(base.routing(), base.rootMeasure(), base.qos(), prefix, base.managementKey(), base.nodeNames());
+        return new SweepSettings(
+                base.routing(), base.rootMeasure(), base.qos(), prefix, base.managementKey(), base.nodeNames());
     }
 
-    private static SubnetSettings copy(SubnetSettings base, Candidacy candidacy, boolean observe, Duration sweep, Duration survey) {
-        return new SubnetSettings(base.sweeps(), candidacy, base.transport(), observe, sweep, survey, base.counterInterval(), base.shareSolicitedNodeMlid(), base.saKey());
+    private static SubnetSettings copy(
+            SubnetSettings base, Candidacy candidacy, boolean observe, Duration sweep, Duration survey) {
+        return new SubnetSettings(
+                base.sweeps(),
+                candidacy,
+                base.transport(),
+                observe,
+                sweep,
+                survey,
+                base.counterInterval(),
+                base.shareSolicitedNodeMlid(),
+                base.saKey());
     }
 }

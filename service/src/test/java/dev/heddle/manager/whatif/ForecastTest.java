@@ -30,7 +30,8 @@ class ForecastTest {
     void anObserverForecastsFromTheTablesThatItReadBack() {
         Bench bench = new Bench("fattree2:6");
         bench.bringUp();
-        Subnet observer = bench.start(bench.hosts().get(5), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
+        Subnet observer =
+                bench.start(bench.hosts().get(5), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         bench.sweep(observer, SweepKind.HEAVY);
 
         Forecast unchanged = forecast(observer, new Scenario(Set.of(), Set.of(), null));

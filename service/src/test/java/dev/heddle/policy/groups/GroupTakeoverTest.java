@@ -103,8 +103,8 @@ class GroupTakeoverTest {
     @Test
     void anObserverReadsTheGroupsWithoutASet() {
         Subnet old = oldMaster();
-        Subnet observer =
-                bench.start(bench.hosts().get(TENANT_HOST), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
+        Subnet observer = bench.start(
+                bench.hosts().get(TENANT_HOST), TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         site.letHostsJoin();
 
         assertThat(observer.membership().permanent().inherited())

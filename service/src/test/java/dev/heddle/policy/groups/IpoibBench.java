@@ -43,10 +43,7 @@ final class IpoibBench {
 
     /** Starts a manager without waiting for it. */
     Subnet start(int host, int priority, SubnetStores stores) {
-        return bench.start(
-                bench.hosts().get(host),
-                TestSettings.ofPriority(priority),
-                stores);
+        return bench.start(bench.hosts().get(host), TestSettings.ofPriority(priority), stores);
     }
 
     Subnet bringUp(SubnetStores stores) {

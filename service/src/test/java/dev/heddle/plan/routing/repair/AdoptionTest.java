@@ -67,8 +67,8 @@ class AdoptionTest {
     @ParameterizedTest
     @MethodSource("dev.heddle.plan.routing.Samples#seeds")
     void withNotesARestartAfterRepairsKeepsEveryEntryAndSlAndTheEnginesName(int seed) {
-        RoutePlanner planner = Planners.of(
-                Planners.policy(List.of("auto", "nue", "dfsssp").get(seed % 3)));
+        RoutePlanner planner =
+                Planners.of(Planners.policy(List.of("auto", "nue", "dfsssp").get(seed % 3)));
         Topology whole = Fabrics.arbitrary(seed);
         RoutePlan before = afterFailures(planner, whole, seed);
         UnicastTables found = before.routing().tables();

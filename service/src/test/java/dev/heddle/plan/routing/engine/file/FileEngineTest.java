@@ -60,8 +60,7 @@ class FileEngineTest {
         byte[][] rows = rows(tables);
         rows[tables.graph().source(back)][host] = (byte) tables.graph().port(back);
 
-        RoutePlan plan = Planners.of(
-                        Planners.policy("file").withOptions(EngineOptions.NONE.withTables(saved(rows))))
+        RoutePlan plan = Planners.of(Planners.policy("file").withOptions(EngineOptions.NONE.withTables(saved(rows))))
                 .fresh(TREE);
 
         assertThat(plan.engine()).isEqualTo("ftree");
