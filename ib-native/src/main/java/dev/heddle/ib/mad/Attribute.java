@@ -4,15 +4,20 @@ import java.util.HexFormat;
 
 /** What a MAD carries. Decoding checks only the length: an accessor that cannot make sense of its field says so. */
 public abstract class Attribute<A extends Attribute<A>> extends Struct<A> {
-    protected Attribute(byte[] bytes) {
+    private final AttributeType<A> type;
+
+    protected Attribute(AttributeType<A> type, byte[] bytes) {
         super(bytes);
+        this.type = type;
     }
 
-    public abstract AttributeType<A> type();
+    public final AttributeType<A> type() {
+        return type;
+    }
 
     @Override
     protected final A over(byte[] content) {
-        return type().over(content);
+        return type.over(content);
     }
 
     /** Attributes that hold a key override this, since keys never appear in logs. */
@@ -22,6 +27,6 @@ public abstract class Attribute<A extends Attribute<A>> extends Struct<A> {
 
     @Override
     public String toString() {
-        return type() + "[" + HexFormat.of().formatHex(withoutSecrets().bytes) + "]";
+        return type + "[" + HexFormat.of().formatHex(withoutSecrets().bytes) + "]";
     }
 }

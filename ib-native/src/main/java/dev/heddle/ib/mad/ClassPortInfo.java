@@ -21,11 +21,6 @@ public final class ClassPortInfo extends Attribute<ClassPortInfo> {
     public static final Field<ClassPortInfo> TRAP_Q_KEY = Field.bytes(68, 4);
 
     private ClassPortInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<ClassPortInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 }

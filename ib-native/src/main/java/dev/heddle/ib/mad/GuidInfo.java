@@ -9,12 +9,7 @@ public final class GuidInfo extends Attribute<GuidInfo> {
     public static final LongField<GuidInfo> GUID = new LongField<>(0);
 
     private GuidInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<GuidInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public GuidInfo withGuid(int index, Guid guid) {

@@ -10,12 +10,7 @@ public final class LftBlock extends Attribute<LftBlock> {
     public static final int NO_ROUTE = 0xFF;
 
     private LftBlock(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<LftBlock> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** One block of a whole table that is indexed by LID. LIDs beyond the table's end have no route. */

@@ -13,12 +13,7 @@ public final class MftBlock extends Attribute<MftBlock> {
     public static final Field<MftBlock> PORT_MASK = Field.bytes(0, 2);
 
     private MftBlock(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<MftBlock> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static MftBlock of(IntUnaryOperator maskAtIndex) {

@@ -16,12 +16,7 @@ public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> 
     private static final int SWITCHX = 0xC738;
 
     private MlnxExtendedPortInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<MlnxExtendedPortInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** Only Mellanox's devices since FDR10 are asked: others may ignore the attribute, or give it another meaning. */

@@ -18,12 +18,7 @@ public final class NodeDescription extends Attribute<NodeDescription> {
     }
 
     private NodeDescription(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<NodeDescription> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public String text() {

@@ -21,12 +21,7 @@ public final class NodeInfo extends Attribute<NodeInfo> {
     public static final Field<NodeInfo> VENDOR_ID = Field.bytes(37, 3);
 
     private NodeInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<NodeInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public NodeType nodeType() {

@@ -38,12 +38,7 @@ public final class Notice extends Attribute<Notice> {
     public static final LongField<Notice> M_KEY = new LongField<>(24);
 
     private Notice(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<Notice> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static Notice of(Trap trap, int producerType, Lid issuer) {

@@ -12,12 +12,7 @@ public final class PKeyBlock extends Attribute<PKeyBlock> {
     public static final Field<PKeyBlock> KEY = Field.bytes(0, 2);
 
     private PKeyBlock(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<PKeyBlock> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** One block of a whole table. Slots beyond the table's end are empty. */

@@ -71,12 +71,7 @@ public final class PortInfo extends Attribute<PortInfo> {
     private static final List<LinkWidth> WIDTHS = List.of(LinkWidth.values());
 
     private PortInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<PortInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** Only a port with {@link Capability#EXTENDED_SPEEDS} accepts a modifier that claims to understand them. */

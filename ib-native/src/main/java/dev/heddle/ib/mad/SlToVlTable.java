@@ -18,12 +18,7 @@ public final class SlToVlTable extends Attribute<SlToVlTable> {
     public static final LongField<SlToVlTable> ALL_VLS = new LongField<>(0);
 
     private SlToVlTable(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SlToVlTable> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static SlToVlTable of(IntUnaryOperator vlOfSl) {

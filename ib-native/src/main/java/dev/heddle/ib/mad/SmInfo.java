@@ -13,12 +13,7 @@ public final class SmInfo extends Attribute<SmInfo> {
     public static final Field<SmInfo> SM_STATE = Field.masked(20, 0x0F);
 
     private SmInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SmInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static SmInfo of(Guid port, long smKey, int actCount, int priority, SmState state) {

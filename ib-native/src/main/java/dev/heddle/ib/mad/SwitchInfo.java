@@ -28,12 +28,7 @@ public final class SwitchInfo extends Attribute<SwitchInfo> {
     public static final Field<SwitchInfo> MULTICAST_FDB_TOP = Field.bytes(18, 2);
 
     private SwitchInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SwitchInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public boolean portStateChanged() {

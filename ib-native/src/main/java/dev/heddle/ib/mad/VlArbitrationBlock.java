@@ -23,12 +23,7 @@ public final class VlArbitrationBlock extends Attribute<VlArbitrationBlock> {
     }
 
     private VlArbitrationBlock(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<VlArbitrationBlock> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** Up to 32 entries; the rest have no weight. */

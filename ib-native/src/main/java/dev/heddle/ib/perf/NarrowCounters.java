@@ -17,12 +17,7 @@ public final class NarrowCounters extends Attribute<NarrowCounters> {
     public static final Field<NarrowCounters> COUNTER_SELECT_2 = Field.bytes(18, 1);
 
     private NarrowCounters(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<NarrowCounters> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** Values beyond a counter's width show as full. */

@@ -14,12 +14,7 @@ public final class WideCounters extends Attribute<WideCounters> {
     public static final Field<WideCounters> PORT_SELECT = Field.bytes(1, 1);
 
     private WideCounters(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<WideCounters> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static WideCounters of(int port, ToLongFunction<PortCounter> values) {

@@ -19,12 +19,7 @@ public final class GuidInfoRecord extends Attribute<GuidInfoRecord> {
     private static final int GUIDS = 8;
 
     private GuidInfoRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<GuidInfoRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static GuidInfoRecord of(Lid lid, int block, GuidInfo guids) {

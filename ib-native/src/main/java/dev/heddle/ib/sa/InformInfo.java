@@ -21,11 +21,6 @@ public final class InformInfo extends Attribute<InformInfo> {
     public static final Field<InformInfo> PRODUCER_TYPE = Field.bytes(33, 3);
 
     private InformInfo(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<InformInfo> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 }

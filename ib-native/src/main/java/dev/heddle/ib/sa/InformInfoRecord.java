@@ -19,12 +19,7 @@ public final class InformInfoRecord extends Attribute<InformInfoRecord> {
     private static final int INFO = 24;
 
     private InformInfoRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<InformInfoRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static InformInfoRecord of(Gid subscriber, int number, InformInfo info) {

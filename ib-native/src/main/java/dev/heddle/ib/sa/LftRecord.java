@@ -17,12 +17,7 @@ public final class LftRecord extends Attribute<LftRecord> {
     private static final int ENTRIES = 8;
 
     private LftRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<LftRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static LftRecord of(Lid lid, int block, LftBlock entries) {

@@ -16,12 +16,7 @@ public final class LinkRecord extends Attribute<LinkRecord> {
     public static final Field<LinkRecord> TO_LID = Field.bytes(4, 2);
 
     private LinkRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<LinkRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static LinkRecord of(Lid from, int fromPort, Lid to, int toPort) {

@@ -32,11 +32,6 @@ public final class McMemberRecord extends Attribute<McMemberRecord> {
     public static final Field<McMemberRecord> PROXY_JOIN = Field.masked(49, 0x80);
 
     private McMemberRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<McMemberRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 }

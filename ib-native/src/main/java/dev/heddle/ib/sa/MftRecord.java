@@ -18,12 +18,7 @@ public final class MftRecord extends Attribute<MftRecord> {
     private static final int ENTRIES = 8;
 
     private MftRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<MftRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static MftRecord of(Lid lid, int position, int block, MftBlock entries) {

@@ -35,12 +35,7 @@ public final class MultiPathRecord extends Attribute<MultiPathRecord> {
     private static final int GID_SIZE = 16;
 
     private MultiPathRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<MultiPathRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     /** The source GIDs and then the destination GIDs of a request. */

@@ -21,12 +21,7 @@ public final class NodeRecord extends Attribute<NodeRecord> {
     private static final int DESCRIPTION = 44;
 
     private NodeRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<NodeRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static NodeRecord of(Lid lid, NodeInfo info, NodeDescription description) {

@@ -19,12 +19,7 @@ public final class PKeyTableRecord extends Attribute<PKeyTableRecord> {
     private static final int KEYS = 8;
 
     private PKeyTableRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<PKeyTableRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static PKeyTableRecord of(Lid lid, int port, int block, PKeyBlock keys) {

@@ -35,11 +35,6 @@ public final class PathRecord extends Attribute<PathRecord> {
     public static final Field<PathRecord> PREFERENCE = Field.bytes(57, 1);
 
     private PathRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<PathRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 }

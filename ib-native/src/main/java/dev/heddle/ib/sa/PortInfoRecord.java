@@ -25,12 +25,7 @@ public final class PortInfoRecord extends Attribute<PortInfoRecord> {
     private static final int INFO = 4;
 
     private PortInfoRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<PortInfoRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static PortInfoRecord of(Lid lid, int port, PortInfo info) {

@@ -27,12 +27,7 @@ public final class ServiceRecord extends Attribute<ServiceRecord> {
     public static final int INDEFINITE_LEASE = 0xFFFF_FFFF;
 
     private ServiceRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<ServiceRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     @Override

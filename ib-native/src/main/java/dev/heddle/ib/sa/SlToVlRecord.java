@@ -19,12 +19,7 @@ public final class SlToVlRecord extends Attribute<SlToVlRecord> {
     private static final int TABLE = 8;
 
     private SlToVlRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SlToVlRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static SlToVlRecord of(Lid lid, int input, int output, SlToVlTable table) {

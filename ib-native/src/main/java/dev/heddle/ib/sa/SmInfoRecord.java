@@ -19,12 +19,7 @@ public final class SmInfoRecord extends Attribute<SmInfoRecord> {
     private static final int INFO = 4;
 
     private SmInfoRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SmInfoRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static SmInfoRecord of(Lid lid, SmInfo info) {

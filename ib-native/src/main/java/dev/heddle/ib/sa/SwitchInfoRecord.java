@@ -18,12 +18,7 @@ public final class SwitchInfoRecord extends Attribute<SwitchInfoRecord> {
     private static final int INFO = 4;
 
     private SwitchInfoRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SwitchInfoRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static SwitchInfoRecord of(Lid lid, SwitchInfo info) {

@@ -19,12 +19,7 @@ public final class VlArbitrationRecord extends Attribute<VlArbitrationRecord> {
     private static final int ENTRIES = 8;
 
     private VlArbitrationRecord(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<VlArbitrationRecord> type() {
-        return TYPE;
+        super(TYPE, bytes);
     }
 
     public static VlArbitrationRecord of(Lid lid, int port, int block, VlArbitrationBlock entries) {
