@@ -101,6 +101,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theSimulatorsAuditSharesNoCodeWithWhatItJudges() {
+        noClasses()
+                .that()
+                .haveNameMatching(".*\\.(Audit|UnicastWalk|Flood|CreditGraph|Defect)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages("verify", "analysis", "plan", "manager"))
+                .check(new ClassFileImporter().importPackages("dev.heddle.sim"));
+    }
+
+    @Test
     void noTwoClassesHaveOneName() {
         assertThat(product.stream()
                         .filter(JavaClass::isTopLevelClass)

@@ -26,10 +26,6 @@ public record LftDump(Map<Guid, LinearTable> tables, LidMap lids, Optional<Lid> 
         return Lines.read(file, LftParser::parse);
     }
 
-    public static LftDump parse(String source, String text) {
-        return LftParser.parse(Lines.of(source, text));
-    }
-
     /** The LIDs that the tables go by: the file's own, or if it names no ports, those in the topology. */
     public LidMap lidsIn(Topology topology) {
         return lids.ranges().isEmpty() ? LidMap.found(topology) : lids;

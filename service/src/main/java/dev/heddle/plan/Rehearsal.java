@@ -1,11 +1,11 @@
 package dev.heddle.plan;
 
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.multicast.RootMeasure;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -24,13 +24,13 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** Calls {@code giveWay}, which may block, before each cut. */
-    public static void ofRepairs(Plan plan, RootMeasure measure, Runnable giveWay) {
-        UnicastTables tables = plan.routing().tables();
-        Planner planner = new Planner(plan.routes().policy(), measure, new PhaseTimer(() -> 0));
+    public static void ofRepairs(Fabric fabric, SubnetPlan plan, Runnable giveWay) {
+        UnicastTables tables = plan.forwarding().routing().tables();
+        SubnetPolicy policy = plan.policy().withRouting(plan.policy().routes().policy(), false);
         for (Link cut : cuts(tables.destinations())) {
             giveWay.run();
             Topology degraded = tables.graph().topology().without(Set.of(cut), Set.of());
-            var unused = planner.plan(degraded, plan.lids(), List.of(), new Planner.Basis.Previous(plan));
+            var unused = SubnetPlanner.unobserved().plan(fabric, degraded, policy, plan);
         }
     }
 

@@ -1,11 +1,9 @@
 package dev.heddle.plan;
 
 import dev.heddle.model.fabric.Fabric;
-import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.Planner.Basis;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.keys.PKeyPlanner;
 import dev.heddle.plan.keys.ProvisionalKeys;
@@ -51,12 +49,13 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                     topology, policy.routes().policy().lmc(), policy.endPorts().storedLids());
             pKeys = planKeys(fabric, topology, policy.endPorts());
         }
-        Plan forwarding = forwardingPlanner(policy)
+        Plan forwarding = new ForwardingPlanner(policy.routes(), timer, progress)
                 .plan(
+                        fabric,
                         usable(topology, policy.links()),
                         lids,
                         policy.groups(),
-                        basis(fabric, policy.routes(), previous));
+                        previous == null ? null : previous.forwarding());
         QosPlan qos = planQos(policy.qos(), forwarding);
         Verdict verdict = timer.time(PhaseTimer.Phase.VERIFYING, () -> forwarding.verifyFinal(fabric, qos));
         if (!verdict.permits(policy.routes().policy().allowCreditLoops())) {
@@ -67,12 +66,9 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
 
     /** The same plan for other groups. Only the trees that change cost time. */
     public SubnetPlan regroup(SubnetPlan plan, List<TreeRequest> groups) {
-        Plan forwarding = forwardingPlanner(plan.policy()).withGroups(plan.forwarding(), groups);
+        Plan forwarding =
+                new ForwardingPlanner(plan.policy().routes(), timer, progress).withGroups(plan.forwarding(), groups);
         return new SubnetPlan(plan.policy().withGroups(groups), forwarding, plan.pKeys(), plan.qos(), plan.served());
-    }
-
-    private Planner forwardingPlanner(SubnetPolicy policy) {
-        return new Planner(policy.routes().policy(), policy.routes().rootMeasure(), timer, progress);
     }
 
     /** Most repairs are of links between switches, and need not look at end ports. */
@@ -108,17 +104,6 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
             drains.add(Drain.unnamed(suspect.a(), false));
         }
         return steady.without(Detour.avoidedLinks(steady, drains), Set.of());
-    }
-
-    /** Installed tables are worth keeping only where traffic runs on them. */
-    private static Basis basis(Fabric fabric, SubnetPolicy.Routes routes, @Nullable SubnetPlan previous) {
-        if (previous != null) {
-            return routes.afresh()
-                    ? new Basis.Rebalanced(previous.forwarding())
-                    : new Basis.Previous(previous.forwarding());
-        }
-        boolean inUse = fabric.nodes().values().stream().anyMatch(FabricNode::carriesTraffic);
-        return inUse && !routes.afresh() ? new Basis.Installed(fabric::lft, routes.notes()) : new Basis.Scratch();
     }
 
     private static QosPlan planQos(@Nullable QosPolicy policy, Plan forwarding) {

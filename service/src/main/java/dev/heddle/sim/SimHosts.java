@@ -1,7 +1,6 @@
 package dev.heddle.sim;
 
 import dev.heddle.ib.Gid;
-import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
@@ -11,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -114,22 +111,8 @@ public final class SimHosts {
         return fabric.time.call(() -> host(port).paths());
     }
 
-    /** The groups as the hosts believe them to be, for {@link Audit#withGroups}. */
-    public List<Audit.Group> groups() {
-        return fabric.time.call(() -> {
-            Map<Lid, Audit.Group> groups = new TreeMap<>();
-            for (SimHost host : hosts) {
-                for (McMemberRecord record : host.joined().values()) {
-                    Audit.Group group = groups.computeIfAbsent(
-                            new Lid(record.get(McMemberRecord.MLID)),
-                            mlid -> new Audit.Group(
-                                    mlid, record.get(McMemberRecord.SL), new TreeSet<>(), new TreeSet<>()));
-                    boolean receives = (record.get(McMemberRecord.JOIN_STATE) & HostRequests.FULL_MEMBER) != 0;
-                    (receives ? group.receivers() : group.sendOnly()).add(host.port.guid);
-                }
-            }
-            return List.copyOf(groups.values());
-        });
+    Iterable<SimHost> all() {
+        return hosts;
     }
 
     private SimHost host(PortId port) {

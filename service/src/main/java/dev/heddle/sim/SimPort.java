@@ -139,6 +139,13 @@ final class SimPort {
     }
 
     /** Counts a violation, in a field that stops at its maximum. */
+    /** The far end, if data can cross to it. */
+    @Nullable
+    SimPort activePeer() {
+        SimPort far = linked();
+        return far != null && state == PortState.ACTIVE && far.state != PortState.INIT ? far : null;
+    }
+
     void count(Field<PortInfo> violations) {
         update(info.with(violations, Math.min(info.get(violations) + 1, violations.max())));
     }

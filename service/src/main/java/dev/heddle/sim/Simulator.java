@@ -23,7 +23,7 @@ public final class Simulator {
     private static final Instant SIMULATED_EPOCH = Instant.parse("2025-01-01T00:00:00Z");
 
     private final Topology topology;
-    private final SimFabric fabric;
+    final SimFabric fabric;
     private final Controls controls;
 
     public Simulator(Topology topology, SimSettings settings) {
@@ -83,15 +83,6 @@ public final class Simulator {
 
     public SimTraffic traffic() {
         return fabric.traffic;
-    }
-
-    /** An audit of the part of the fabric that is linked to {@link #defaultPort}. */
-    public Audit audit() {
-        return audit(defaultPort());
-    }
-
-    public Audit audit(PortId from) {
-        return new Audit(fabric, from, (source, destination) -> 0, List.of());
     }
 
     /** A port's registers, read without a MAD. */

@@ -57,7 +57,7 @@ final class Workload {
         List<SimPort> exits = new ArrayList<>();
         for (SimPort exit = source; exits.size() < MAX_HOPS; ) {
             exits.add(exit);
-            SimPort next = UnicastWalk.activePeer(exit);
+            SimPort next = exit.activePeer();
             if (next == null || !next.node.isSwitch()) {
                 return next != null && next.index == target.index && next.index != source.index ? exits : List.of();
             }

@@ -18,9 +18,9 @@ record JdbcOwnedSettingsStore(Database database, String subnet) implements Owned
     }
 
     @Override
-    public void save(OwnedSettings claims) {
+    public void save(OwnedSettings owned) {
         database.write(sql -> sql.update("""
                 INSERT INTO claim (subnet, subnet_prefix, qos) VALUES (?, ?, ?)
-                ON CONFLICT (subnet) DO UPDATE SET subnet_prefix = excluded.subnet_prefix, qos = excluded.qos""", subnet, claims.subnetPrefix(), claims.qos()));
+                ON CONFLICT (subnet) DO UPDATE SET subnet_prefix = excluded.subnet_prefix, qos = excluded.qos""", subnet, owned.subnetPrefix(), owned.qos()));
     }
 }

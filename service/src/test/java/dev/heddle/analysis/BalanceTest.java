@@ -3,7 +3,7 @@ package dev.heddle.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
@@ -90,7 +90,7 @@ class BalanceTest {
 
     @Test
     void twoSwitchesOnOneCable() {
-        Topology topology = new FabricBuilder()
+        Topology topology = new TestFabric()
                 .switches("a", "b")
                 .link("a", "b")
                 .hosts("a", 2)
@@ -109,7 +109,7 @@ class BalanceTest {
     @Test
     void aDetourShowsAsStretch() {
         SampleRoutes routes =
-                SampleRoutes.upDown(SampleRoutes.ring(new FabricBuilder(), 5).build(), 0, new Random(1));
+                SampleRoutes.upDown(SampleRoutes.ring(new TestFabric(), 5).build(), 0, new Random(1));
 
         // Of 20 paths with 30 hops, the two between s2 and s4 take a third hop.
         assertThat(ChannelLoads.of(routes.tables).stretch(routes.hops)).isEqualTo(32.0 / 30);

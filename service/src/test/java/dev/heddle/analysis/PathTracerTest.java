@@ -2,7 +2,7 @@ package dev.heddle.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PathTracerTest {
     /** A chain a - b - c. The two cables from a to b have other numbers at each end; the one to c is slow. */
-    private final FabricBuilder fabric = new FabricBuilder()
+    private final TestFabric fabric = new TestFabric()
             .switches("a", "b", "c", "island")
             .link("a", 1, "b", 7)
             .link("a", 2, "b", 5)

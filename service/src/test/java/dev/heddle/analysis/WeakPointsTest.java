@@ -2,7 +2,7 @@ package dev.heddle.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class WeakPointsTest {
     /** A chain a - b = c, with two cables between b and c. */
-    private final FabricBuilder chain = new FabricBuilder()
+    private final TestFabric chain = new TestFabric()
             .switches("a", "b", "c")
             .link("a", "b")
             .link("b", "c")

@@ -119,8 +119,7 @@ final class Convergence {
 
     private List<String> hardware(Subnet master) {
         PathTracer tracer = master.snapshot().tracer();
-        return sim
-                .audit()
+        return Audit.of(sim)
                 .withServiceLevels(
                         (from, to) -> tracer.summarize(from.value(), to.value()).serviceLevel())
                 .withGroups(groups(master))

@@ -1,8 +1,9 @@
 package dev.heddle.faults;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.SwitchTraits;
@@ -39,12 +40,12 @@ final class Fabrics {
     }
 
     private static Topology backToBack() {
-        return new FabricBuilder().adapter("a").adapter("b").link("a", "b").build();
+        return new TestFabric().adapter("a").adapter("b").link("a", "b").build();
     }
 
     /** Parallel links, a loopback cable, adapters with two ports, a router, and a switch with no host. */
     private static Topology odd() {
-        return new FabricBuilder()
+        return new TestFabric()
                 .switches("a", "b", "c", "d")
                 .link("a", "b")
                 .link("a", "b")
@@ -64,7 +65,7 @@ final class Fabrics {
     private static Node wear(Node node, boolean used, Random random) {
         List<Port> ports = node.ports().stream()
                 .map(port -> used && (port.number() == 0 || !node.isSwitch())
-                        ? port.withLid(new Lid(random.nextInt(OLD_LIDS)), 0)
+                        ? Values.withLid(port, new Lid(random.nextInt(OLD_LIDS)), 0)
                         : port)
                 .toList();
         if (!node.isSwitch()) {

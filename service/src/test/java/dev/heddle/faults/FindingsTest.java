@@ -2,7 +2,7 @@ package dev.heddle.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.AttributeType;
@@ -51,7 +51,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FindingsTest {
     private static final Gid GROUP = Gid.parse("ff12::1");
 
-    private final FabricBuilder names = new FabricBuilder()
+    private final TestFabric names = new TestFabric()
             .switchPorts(6)
             .switches("a", "b", "c")
             .host("sm", "a")
@@ -132,14 +132,18 @@ class FindingsTest {
             Lid disputed = new Membership(stores.groups(), Replicas.on(stores.head()), false)
                     .create(GROUP, GroupParameters.DEFAULT, List.of(), ChangeOptions.APPLY)
                     .mlid();
-            assertThat(bench.sim.hosts().groups()).extracting(Audit.Group::mlid).contains(disputed);
+            assertThat(Audit.joinedGroups(bench.sim))
+                    .extracting(Audit.Group::mlid)
+                    .contains(disputed);
 
             bench.sim.runFor(Duration.ofSeconds(65));
 
             assertThat(subnet.membership().groups().find(GROUP).orElseThrow().mlid())
                     .isEqualTo(disputed);
             assertThat(bench.sim.hosts().unsettled()).isEmpty();
-            assertThat(bench.sim.audit().withGroups(bench.sim.hosts().groups()).defects())
+            assertThat(Audit.of(bench.sim)
+                            .withGroups(Audit.joinedGroups(bench.sim))
+                            .defects())
                     .isEmpty();
         }
     }
@@ -210,7 +214,7 @@ class FindingsTest {
 
     @Test
     void setsThatWereQueuedWhenTheManagersCableMovedDoNotReachOtherSwitches() {
-        Bench large = new Bench(new FabricBuilder()
+        Bench large = new Bench(new TestFabric()
                 .switchPorts(8)
                 .switches("a", "b", "c", "d", "e", "f", "g")
                 .host("sm", "a")

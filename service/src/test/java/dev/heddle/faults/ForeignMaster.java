@@ -8,6 +8,7 @@ import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.state.OfflineImport;
 import dev.heddle.manager.subnet.ForeignPort;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
@@ -34,7 +35,7 @@ final class ForeignMaster {
                 .withIpoib(true)
                 .withQos(Mtu.BYTES_1024, Rate.GBPS_10, 0)
                 .withMembers(members.stream()
-                        .map(port -> Member.of(port, Access.FULL))
+                        .map(port -> Values.member(port, Access.FULL))
                         .toList());
         Partition closed = Partition.of(PKey.DEFAULT, Partition.DEFAULT_NAME)
                 .withMembers(List.of(Member.of(PortSelector.Keyword.ALL, Access.LIMITED)));

@@ -9,6 +9,7 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
@@ -189,7 +190,7 @@ final class Operator {
     private Change changeDefault(Subnet subnet) {
         Access others = random.nextInt(4) == 0 ? Access.FULL : Access.LIMITED;
         Guid server = pick(hosts).guid();
-        List<Member> members = List.of(Member.of(PortSelector.Keyword.ALL, others), Member.of(server, Access.FULL));
+        List<Member> members = List.of(Member.of(PortSelector.Keyword.ALL, others), Values.member(server, Access.FULL));
         return new Change(
                 "makes the default partition " + others + " but for " + server,
                 () -> subnet.partitions().update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), APPLY),
@@ -237,7 +238,7 @@ final class Operator {
         return change(
                 "adds " + member + " to partition " + key + " as " + access,
                 () -> owner.createOrUpdate(
-                        key, old -> old.withIpoib(true).plus(List.of(Member.of(member, access))), Set.of()),
+                        key, old -> old.withIpoib(true).plus(List.of(Values.member(member, access))), Set.of()),
                 after -> after.tenants()
                         .computeIfAbsent(key, unused -> new TreeMap<>())
                         .put(member, access));

@@ -20,6 +20,7 @@ import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.sim.AppliedSet;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.SimRefusal;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -192,7 +193,7 @@ final class Scenario {
         }
         contested |= masters() > 1;
         if (!contested) {
-            sim.audit().loopAfter(set).ifPresent(loop -> violate("loop: " + loop + ", after " + set));
+            Audit.of(sim).loopAfter(set).ifPresent(loop -> violate("loop: " + loop + ", after " + set));
         }
     }
 

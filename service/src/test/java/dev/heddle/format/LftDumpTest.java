@@ -56,7 +56,7 @@ class LftDumpTest {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
 
         LftDumpWriter.write(topology, lids, tables::get, text);
-        LftDump dump = LftDump.parse("text", text.toString(UTF_8));
+        LftDump dump = LftDumps.parse("text", text.toString(UTF_8));
 
         assertThat(dump.tables()).isEqualTo(tables);
         assertThat(dump.lids()).isEqualTo(lids);
@@ -66,7 +66,7 @@ class LftDumpTest {
 
     @Test
     void noticesTheLidThatDumpFtsDrops() {
-        LftDump dump = LftDump.parse("text", DUMP_FTS);
+        LftDump dump = LftDumps.parse("text", DUMP_FTS);
 
         assertThat(dump.omittedLid()).hasValue(new Lid(64));
         assertThat(dump.tables().get(new Guid(0xA0)).port(63)).isEqualTo(12);
@@ -87,7 +87,7 @@ class LftDumpTest {
             """)
     void aFaultNamesItsLine(String right, String wrong, int line, String cause) {
         assertThatExceptionOfType(FormatException.class)
-                .isThrownBy(() -> LftDump.parse("text", DUMP_FTS.replace(right, wrong)))
+                .isThrownBy(() -> LftDumps.parse("text", DUMP_FTS.replace(right, wrong)))
                 .withMessageStartingWith("text, line " + line + ": ")
                 .withMessageContaining(cause);
     }

@@ -2,7 +2,7 @@ package dev.heddle.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.NodeType;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class TopologyFilesIT {
     @Test
     void everySpellingOfIbnetdiscoverGivesBackWhatWeWrote() throws IOException {
-        FabricBuilder builder = new FabricBuilder()
+        TestFabric builder = new TestFabric()
                 .switches("left", "right")
                 .link("left", 7, "right", 9)
                 .link("right", "right")

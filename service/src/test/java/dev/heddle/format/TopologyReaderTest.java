@@ -3,8 +3,8 @@ package dev.heddle.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.LinkSpeed;
@@ -199,7 +199,7 @@ class TopologyReaderTest {
 
     @Test
     void aDescriptionCannotAddToTheFile() throws IOException {
-        FabricBuilder builder = new FabricBuilder()
+        TestFabric builder = new TestFabric()
                 .switches("sw")
                 .node(NodeType.ADAPTER, "host", "x\"\nSwitch 8 \"evil\" w=1\u001b")
                 .link("host", "sw");

@@ -7,7 +7,7 @@ import dev.heddle.app.opensm.Importer;
 import dev.heddle.app.server.SettingsFiles;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.GuidFiles;
-import dev.heddle.format.LftDump;
+import dev.heddle.format.LftDumps;
 import dev.heddle.format.PlainText;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.SlFileReader;
@@ -62,13 +62,13 @@ public final class FileTarget {
                     SW 2 1 0x0000000000000010 4x EDR - CA 1 1 0x0000000000000021 ( 'leaf' - 'host mlx5_0' )
                     CA 1 1 0x0000000000000021 4x EDR - SW 2 1 0x0000000000000010 ( 'host mlx5_0' - 'leaf' )
                     """),
-            text(LftDump::parse, """
+            text(LftDumps::parse, """
                     Unicast lids [0-2] of switch Lid 2 guid 0x0000000000000010 ('leaf'):
                     0x0001 001 # Channel Adapter portguid 0x0000000000000021: 'host'
                     0x0002 000 # Switch portguid 0x0000000000000010: 'leaf'
                     2 lids dumped
                     """),
-            text(LftDump::parse, """
+            text(LftDumps::parse, """
                     Unicast lids [0x0-0x40] of switch DR path slid 0; dlid 0; 0,1 guid 0x00000000000000a0 (a):
                     0x0002 012 : (Channel Adapter portguid 0x00000000000000c1: 'h')
                     0x0003 012 : (path #2 out of 2: portguid 0x00000000000000c1)

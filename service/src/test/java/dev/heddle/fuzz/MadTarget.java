@@ -102,8 +102,6 @@ public final class MadTarget {
             Mad mad = Mad.wrap(bytes);
             callAccessors(mad);
             attempt(() -> mad.response(MadStatus.OK));
-            attempt(() -> Smp.initialPath(mad));
-            attempt(() -> Smp.returnPath(mad));
             attempt(() -> callAccessors(PerfCapabilities.of(Perf.redirection(mad))));
             for (AttributeType<?> type : TYPES) {
                 attempt(() -> callAccessors(mad.attribute(type)));

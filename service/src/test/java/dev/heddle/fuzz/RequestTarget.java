@@ -19,6 +19,7 @@ import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.ServiceRecord;
 import dev.heddle.manager.election.ManagerState;
+import dev.heddle.model.Values;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -80,7 +81,7 @@ public final class RequestTarget {
                 Sa.request(Method.DELETE, service, 0x7),
                 Sa.request(Method.SET, everyTrap, 0),
                 Smp.trap(Notice.linkStateChanged(new Lid(2))),
-                Smp.set(SmInfo.of(far.guid(), 1, 0, 5, SmState.MASTER), 1));
+                Values.lidRoutedSet(SmInfo.of(far.guid(), 1, 0, 5, SmState.MASTER), 1));
         List<byte[]> single = Stream.concat(
                         mads,
                         MadTarget.SA_TYPES.stream()

@@ -1,6 +1,6 @@
 package dev.heddle.fuzz;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.port.Role;
 import dev.heddle.manager.state.SubnetStores;
@@ -23,7 +23,7 @@ import java.util.logging.StreamHandler;
 final class TamperedManager {
     private static final Logger HEDDLE_LOG = Logger.getLogger("dev.heddle");
     private static final List<Throwable> DEFECTS = new ArrayList<>();
-    private static final Topology FABRIC = new FabricBuilder()
+    private static final Topology FABRIC = new TestFabric()
             .switches("a", "b")
             .host("sm", "a")
             .link("a", "b")

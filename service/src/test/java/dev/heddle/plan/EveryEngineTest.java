@@ -4,7 +4,7 @@ import static dev.heddle.plan.routing.Samples.generate;
 import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
@@ -95,11 +95,11 @@ class EveryEngineTest {
     private static List<Topology> oddFabrics() {
         return List.of(
                 Topology.EMPTY,
-                new FabricBuilder().adapter("a").adapter("b").link("a", "b").build(),
-                new FabricBuilder().switches("alone").build(),
-                new FabricBuilder().switches("s").link("s", "s").hosts("s", 2).build(),
-                new FabricBuilder().switches("a", "b").host("bridge", "a", "b").build(),
-                new FabricBuilder()
+                new TestFabric().adapter("a").adapter("b").link("a", "b").build(),
+                new TestFabric().switches("alone").build(),
+                new TestFabric().switches("s").link("s", "s").hosts("s", 2).build(),
+                new TestFabric().switches("a", "b").host("bridge", "a", "b").build(),
+                new TestFabric()
                         .switches("a", "b")
                         .link("a", "b")
                         .link("a", "b")
@@ -120,8 +120,8 @@ class EveryEngineTest {
                 generate("mesh:40:1"));
     }
 
-    private static FabricBuilder ring(int size) {
-        FabricBuilder builder = new FabricBuilder();
+    private static TestFabric ring(int size) {
+        TestFabric builder = new TestFabric();
         for (int i = 0; i < size; i++) {
             builder.switches("s" + i);
         }

@@ -4,19 +4,18 @@ import static dev.heddle.plan.routing.Samples.generate;
 import static dev.heddle.plan.routing.Samples.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.multicast.TreeRequest;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -30,24 +29,25 @@ class RehearsalTest {
     @CsvSource({"fattree3:4,auto", "mesh:5:1,auto", "torus:4x3:1,torus-2QoS", "dragonfly:3:1:1,dfsssp"})
     void aRealRepairIsTheSameAfterIt(String spec, String engine) {
         Topology topology = generate(spec);
-        Planner planner = new Planner(Planners.policy(engine), RootMeasure.MAX_HOPS, new PhaseTimer(() -> 0));
+        SubnetPlanner planner = SubnetPlanner.unobserved();
         Set<Guid> hosts = topology.endPorts().stream()
                 .filter(port -> !port.node().isSwitch())
                 .map(EndPort::guid)
                 .collect(Collectors.toSet());
         List<TreeRequest> groups = List.of(new TreeRequest(new Lid(Lid.FIRST_MULTICAST), 0, hosts, Set.of()));
-        Plan plan =
-                planner.plan(topology, LidAssigner.assign(topology, 0, Map.of()), groups, new Planner.Basis.Scratch());
+        SubnetPolicy policy = SubnetPolicy.of(Planners.policy(engine), RootMeasure.MAX_HOPS, groups);
+        SubnetPlan whole = planner.plan(Fabric.EMPTY, topology, policy, null);
+        Plan plan = whole.forwarding();
         Topology degraded =
                 topology.without(Set.of(plan.routing().tables().graph().link(1)), Set.of());
-        Plan unrehearsed = planner.plan(degraded, plan.lids(), groups, new Planner.Basis.Previous(plan));
+        Plan unrehearsed = planner.plan(Fabric.EMPTY, degraded, policy, whole).forwarding();
         byte[][] inForce = rows(plan.routing().tables());
 
         AtomicInteger pauses = new AtomicInteger();
-        Rehearsal.ofRepairs(plan, RootMeasure.MAX_HOPS, pauses::incrementAndGet);
+        Rehearsal.ofRepairs(Fabric.EMPTY, whole, pauses::incrementAndGet);
 
         assertThat(pauses).hasValue(cuts(topology).size());
-        Plan rehearsed = planner.plan(degraded, plan.lids(), groups, new Planner.Basis.Previous(plan));
+        Plan rehearsed = planner.plan(Fabric.EMPTY, degraded, policy, whole).forwarding();
         assertThat(rows(plan.routing().tables())).isDeepEqualTo(inForce);
         assertThat(rows(rehearsed.routing().tables()))
                 .isDeepEqualTo(rows(unrehearsed.routing().tables()));
@@ -63,8 +63,7 @@ class RehearsalTest {
     @Test
     void withoutCablesBetweenSwitchesThereIsNothingToCut() {
         assertThat(cuts(Topology.EMPTY)).isEmpty();
-        assertThat(cuts(new FabricBuilder().switches("s").hosts("s", 2).build()))
-                .isEmpty();
+        assertThat(cuts(new TestFabric().switches("s").hosts("s", 2).build())).isEmpty();
     }
 
     private static List<Link> cuts(Topology topology) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Engine;
@@ -133,9 +133,9 @@ class RoutePlannerTest {
         RoutePlanner planner = Planners.of(Planners.policy(engine));
         for (Topology topology : List.of(
                 Topology.EMPTY,
-                new FabricBuilder().adapter("a").adapter("b").link("a", "b").build(),
-                new FabricBuilder().switches("alone").build(),
-                new FabricBuilder().switches("s").link("s", "s").hosts("s", 2).build())) {
+                new TestFabric().adapter("a").adapter("b").link("a", "b").build(),
+                new TestFabric().switches("alone").build(),
+                new TestFabric().switches("s").link("s", "s").hosts("s", 2).build())) {
             RoutePlan plan = planner.fresh(topology);
             assertThat(plan.refusals()).isEmpty();
             assertThat(planner.repair(plan, topology).refusals()).isEmpty();

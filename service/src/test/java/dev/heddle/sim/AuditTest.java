@@ -2,7 +2,7 @@ package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.LftBlock;
@@ -10,6 +10,7 @@ import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.model.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +26,16 @@ class AuditTest {
 
     @Test
     void passesOnlyAFabricThatIsUp() {
-        assertThat(kinds(bench.sim.audit())).containsOnly(Defect.Kind.NOT_ACTIVE, Defect.Kind.BAD_ADDRESS);
-        assertThat(bench.bringUp().sim.audit().defects()).isEmpty();
+        assertThat(kinds(Audit.of(bench.sim))).containsOnly(Defect.Kind.NOT_ACTIVE, Defect.Kind.BAD_ADDRESS);
+        assertThat(Audit.of(bench.bringUp().sim).defects()).isEmpty();
     }
 
     @Test
     void judgesOnlyWhatIsLinked() {
         bench.bringUp().sim.controls().cut(bench.names.portId("a", 2));
 
-        assertThat(bench.sim.audit().defects()).isEmpty();
-        assertThat(kinds(bench.sim.audit(bench.end("far")))).containsOnly(Defect.Kind.BAD_ADDRESS);
+        assertThat(Audit.of(bench.sim).defects()).isEmpty();
+        assertThat(kinds(Audit.of(bench.sim, bench.end("far")))).containsOnly(Defect.Kind.BAD_ADDRESS);
     }
 
     @ParameterizedTest
@@ -42,40 +43,40 @@ class AuditTest {
     void findsADeadEnd(int exit) {
         bench.bringUp().route("b", "far", exit);
 
-        assertThat(kinds(bench.sim.audit())).containsOnly(Defect.Kind.DEAD_END);
-        assertThat(bench.sim.audit().brokenHostPaths()).hasSize(1);
+        assertThat(kinds(Audit.of(bench.sim))).containsOnly(Defect.Kind.DEAD_END);
+        assertThat(Audit.of(bench.sim).brokenHostPaths()).hasSize(1);
     }
 
     @Test
     void findsAPacketThatTheVlMapDiscards() {
-        bench.bringUp().set("a", SlToVlTable.of(sl -> 2), SlToVlTable.modifier(1, 2));
+        bench.bringUp().set("a", Values.slToVl(sl -> 2), SlToVlTable.modifier(1, 2));
 
-        assertThat(kinds(bench.sim.audit())).containsOnly(Defect.Kind.DEAD_END);
+        assertThat(kinds(Audit.of(bench.sim))).containsOnly(Defect.Kind.DEAD_END);
     }
 
     @Test
     void findsALoopAfterTheSetThatOpensIt() {
         List<Defect> loops = new ArrayList<>();
-        bench.sim.onSet(set -> bench.sim.audit().loopAfter(set).ifPresent(loops::add));
+        bench.sim.onSet(set -> Audit.of(bench.sim).loopAfter(set).ifPresent(loops::add));
         bench.bringUp();
         assertThat(loops).isEmpty();
 
         bench.route("b", "far", 1);
 
         assertThat(loops).hasSize(1);
-        assertThat(kinds(bench.sim.audit())).contains(Defect.Kind.LOOP);
+        assertThat(kinds(Audit.of(bench.sim))).contains(Defect.Kind.LOOP);
     }
 
     @Test
     void findsASharedLid() {
         bench.bringUp().setPort("far", 1, info -> info.with(PortInfo.LID, 1));
 
-        assertThat(kinds(bench.sim.audit())).contains(Defect.Kind.BAD_ADDRESS);
+        assertThat(kinds(Audit.of(bench.sim))).contains(Defect.Kind.BAD_ADDRESS);
     }
 
     @Test
     void findsACreditCycleUnlessAVlBreaksIt() {
-        FabricBuilder ring = new FabricBuilder().switches("a", "b", "c", "d", "e");
+        TestFabric ring = new TestFabric().switches("a", "b", "c", "d", "e");
         ring.link("a", "b")
                 .link("b", "c")
                 .link("c", "d")
@@ -83,24 +84,23 @@ class AuditTest {
                 .link("e", "a")
                 .host("sm", "a");
         HandBench round = new HandBench(ring, SimSettings.simulated(1)).bringUp();
-        Audit toAOnSl1 = round.sim
-                .audit()
+        Audit toAOnSl1 = Audit.of(round.sim)
                 .withServiceLevels((from, to) -> to.value() <= round.lid("a").value() ? 1 : 0);
         assertThat(kinds(toAOnSl1)).containsOnly(Defect.Kind.CREDIT_CYCLE);
 
         for (String name : List.of("a", "b", "c", "d", "e")) {
-            round.set(name, SlToVlTable.of(sl -> sl % 2), SlToVlTable.ALL_INPUTS | SlToVlTable.ALL_OUTPUTS);
+            round.set(name, Values.slToVl(sl -> sl % 2), SlToVlTable.ALL_INPUTS | SlToVlTable.ALL_OUTPUTS);
         }
 
         assertThat(toAOnSl1.defects()).isEmpty();
-        assertThat(kinds(round.sim.audit())).containsOnly(Defect.Kind.CREDIT_CYCLE);
+        assertThat(kinds(Audit.of(round.sim))).containsOnly(Defect.Kind.CREDIT_CYCLE);
     }
 
     @Test
     void floodsAlongTheMulticastTables() {
         HandBench twice = new HandBench(HandBench.line().link("a", "b"), SimSettings.simulated(1)).bringUp();
         Set<Guid> hosts = Set.of(twice.names.portGuid("sm"), twice.names.portGuid("far"));
-        Audit audit = twice.sim.audit().withGroups(List.of(new Audit.Group(MLID, 0, hosts, Set.of())));
+        Audit audit = Audit.of(twice.sim).withGroups(List.of(new Audit.Group(MLID, 0, hosts, Set.of())));
 
         multicast(twice, 0b0110, 0b0110);
         assertThat(kinds(audit)).as("above MulticastFDBTop").containsOnly(Defect.Kind.MISSED);

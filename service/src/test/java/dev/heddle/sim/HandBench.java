@@ -2,7 +2,7 @@ package dev.heddle.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.mad.Attribute;
@@ -41,14 +41,14 @@ final class HandBench {
     static final int TIMEOUT_MILLIS = 100;
     static final Duration SECOND = Duration.ofSeconds(1);
 
-    final FabricBuilder names;
+    final TestFabric names;
     final Simulator sim;
     final SimulatedPort port;
     private final Map<PortId, DirectedPath> paths = new LinkedHashMap<>();
     private final Map<PortId, Lid> lids = new LinkedHashMap<>();
     private int transaction;
 
-    HandBench(FabricBuilder names, SimSettings settings) {
+    HandBench(TestFabric names, SimSettings settings) {
         this.names = names;
         this.sim = new Simulator(names.build(), settings);
         this.port = sim.open(sim.defaultPort(), Role.MANAGER);
@@ -56,8 +56,8 @@ final class HandBench {
     }
 
     /** {@code sm[1] - [1]a[2] - [1]b[2] - [1]far}, with the manager on {@code sm}. */
-    static FabricBuilder line() {
-        return new FabricBuilder()
+    static TestFabric line() {
+        return new TestFabric()
                 .switchPorts(4)
                 .switches("a", "b")
                 .host("sm", "a")
@@ -237,7 +237,7 @@ final class HandBench {
     }
 
     /** A fabric of mixed hardware in which a node's firmware has some trait. */
-    static HandBench mixed(FabricBuilder names, String name, Predicate<Firmware> trait) {
+    static HandBench mixed(TestFabric names, String name, Predicate<Firmware> trait) {
         SimSettings settings = LongStream.range(0, 100)
                 .mapToObj(seed -> SimSettings.simulated(seed).withMixedHardware())
                 .filter(mixed -> trait.test(new SimFabric(names.build(), mixed).node(names.guid(name)).firmware))

@@ -25,6 +25,7 @@ import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.Arrays;
@@ -56,7 +57,7 @@ class KernelTest {
         assertThat(response.transactionId() >>> 32).isNotIn(0L, 0x7777L);
         assertThat(response.isSet(Smp.RETURNING)).isTrue();
         assertThat(response.length()).isEqualTo(256);
-        assertThat(Smp.returnPath(response)).isEqualTo(DirectedPath.of(1, 1, 1));
+        assertThat(Values.returnPath(response)).isEqualTo(DirectedPath.of(1, 1, 1));
     }
 
     @Test
@@ -210,6 +211,7 @@ class KernelTest {
                         transport.exchange(
                                 Collections.nCopies(500, new Request(Address.DIRECTED, nodeInfo))
                                         .iterator(),
+                                request -> request,
                                 (request, outcome) -> answers.addAndGet(outcome.isOk() ? 1 : 0));
                     }
                 }))

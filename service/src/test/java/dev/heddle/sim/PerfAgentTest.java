@@ -3,7 +3,7 @@ package dev.heddle.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.perf.NarrowCounters;
@@ -55,7 +55,7 @@ class PerfAgentTest {
 
     @Test
     void switchesSendTheWorkloadThatTheyReceive() {
-        FabricBuilder names = HandBench.line().hosts("a", 2).hosts("b", 2);
+        TestFabric names = HandBench.line().hosts("a", 2).hosts("b", 2);
         HandBench busy = new HandBench(names, SimSettings.simulated(3)).bringUp();
         SimTraffic traffic = busy.sim.traffic();
         traffic.startWorkload();

@@ -3,7 +3,7 @@ package dev.heddle.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
@@ -18,6 +18,7 @@ import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import java.time.Duration;
@@ -160,7 +161,7 @@ class PortAgentTest {
     @EnumSource(LinkSpeed.class)
     void showsEverySpeedAndTakesBit31OnlyWithExtendedOnes(LinkSpeed speed) {
         HandBench fast = new HandBench(
-                new FabricBuilder().rate(LinkWidth.X2, speed).switches("a").host("sm", "a"), SimSettings.simulated(1));
+                new TestFabric().rate(LinkWidth.X2, speed).switches("a").host("sm", "a"), SimSettings.simulated(1));
 
         PortInfo link = fast.get("a", PortInfo.TYPE, 1);
         LinkSpeed shown = link.speed(fast.get("a", PortInfo.TYPE, 0));
@@ -222,7 +223,7 @@ class PortAgentTest {
     void portsKeepTheLidsOfTheTopologyIfAsked() {
         Topology topology = Topology.of(HandBench.line().build().nodes().stream()
                 .map(node -> node.withPorts(node.ports().stream()
-                        .map(port -> port.withLid(new Lid(8), 2))
+                        .map(port -> Values.withLid(port, new Lid(8), 2))
                         .toList()))
                 .toList());
         PortId far = bench.end("far");

@@ -39,7 +39,7 @@ class SimHostsTest {
         List<PortId> hosts = bench.hosts();
         Lid mlid = new Lid(sim.hosts().memberships(hosts.get(0)).get(BROADCAST).get(McMemberRecord.MLID));
         for (PortId host : hosts) {
-            assertThat(sim.audit().flood(host, mlid).values())
+            assertThat(Audit.of(sim).flood(host, mlid).values())
                     .hasSize(hosts.size() - 1)
                     .containsOnly(1);
             assertThat(sim.hosts().paths(host)).hasSize(4);
@@ -47,10 +47,10 @@ class SimHostsTest {
 
         sim.controls().cut(bench.trunks().get(0).a());
         sim.runFor(A_WHILE);
-        assertThat(sim.hosts().groups())
+        assertThat(Audit.joinedGroups(sim))
                 .hasSizeGreaterThan(4)
                 .anyMatch(group -> !group.sendOnly().isEmpty());
-        assertThat(sim.audit().withGroups(sim.hosts().groups()).defects()).isEmpty();
+        assertThat(Audit.of(sim).withGroups(Audit.joinedGroups(sim)).defects()).isEmpty();
     }
 
     @Test
@@ -74,7 +74,8 @@ class SimHostsTest {
         bench.sim.runFor(A_WHILE);
         assertThat(second.membership().groups().find(group).orElseThrow().members())
                 .hasSize(1);
-        assertThat(bench.sim.audit().withGroups(hosts.groups()).defects()).isEmpty();
+        assertThat(Audit.of(bench.sim).withGroups(Audit.joinedGroups(bench.sim)).defects())
+                .isEmpty();
         assertThat(bench.sim.refusals()).isEmpty();
     }
 

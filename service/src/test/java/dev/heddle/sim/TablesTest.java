@@ -19,6 +19,7 @@ import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.sa.Sa;
+import dev.heddle.model.Values;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -57,7 +58,7 @@ class TablesTest {
                 bench.set("a", PKeyBlock.of(Collections.nCopies(9, PKey.DEFAULT), 0), 0),
                 bench.set("far", PKeyBlock.TYPE.zero(), 4),
                 bench.set("far", PKeyBlock.TYPE.zero(), PKeyBlock.modifier(1, 0)),
-                bench.set("a", SlToVlTable.of(sl -> 8), SlToVlTable.modifier(1, 2)),
+                bench.set("a", Values.slToVl(sl -> 8), SlToVlTable.modifier(1, 2)),
                 bench.set("a", SlToVlTable.TYPE.zero(), SlToVlTable.modifier(5, 2)),
                 bench.set("a", VlArbitrationBlock.TYPE.zero(), VlArbitrationBlock.modifier(1, 2)),
                 bench.set("far", VlArbitrationBlock.of(List.of(new VlArbitrationBlock.Entry(8, 1))), 1 << 16),
@@ -86,8 +87,8 @@ class TablesTest {
 
     @Test
     void vlMapsAreKeptPerPairOfPorts() {
-        SlToVlTable all = SlToVlTable.of(sl -> sl % 2);
-        SlToVlTable one = SlToVlTable.of(sl -> 3);
+        SlToVlTable all = Values.slToVl(sl -> sl % 2);
+        SlToVlTable one = Values.slToVl(sl -> 3);
         bench.set("a", one, SlToVlTable.modifier(3, 4));
         bench.set("a", all, SlToVlTable.ALL_INPUTS | SlToVlTable.ALL_OUTPUTS);
         bench.set("a", one, SlToVlTable.modifier(1, 2));

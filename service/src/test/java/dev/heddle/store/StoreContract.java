@@ -17,6 +17,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.drain.Drain;
@@ -142,7 +143,7 @@ abstract class StoreContract {
                 .minus(Set.of(PortSelector.Keyword.ALL))
                 .plus(List.of(
                         new Member(new PortSelector.Port(HIGH), Access.FULL, true, "o'host"),
-                        Member.of(new Guid(5), Access.LIMITED)));
+                        Values.member(new Guid(5), Access.LIMITED)));
         PartitionPolicy second =
                 PartitionPolicy.of(List.of(changed, file.partitions().get(2)), first.claimed());
         try (Database database = open()) {
@@ -321,10 +322,16 @@ abstract class StoreContract {
                     sql -> sql.update("UPDATE partition_member SET access = '?' WHERE p_key = 1 AND ports LIKE '%5'"));
 
             master.update(
-                    new PKey(2), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
+                    new PKey(2),
+                    old -> old.plus(List.of(Values.member(HIGH, Access.FULL))),
+                    Set.of(),
+                    ChangeOptions.APPLY);
             assertThat(standby.knownPolicy()).isEqualTo(master.policy());
             master.update(
-                    new PKey(1), old -> old.plus(List.of(Member.of(HIGH, Access.FULL))), Set.of(), ChangeOptions.APPLY);
+                    new PKey(1),
+                    old -> old.plus(List.of(Values.member(HIGH, Access.FULL))),
+                    Set.of(),
+                    ChangeOptions.APPLY);
 
             assertThat(database.<List<Boolean>>read(sql -> sql.query(marked, row -> true)))
                     .hasSize(1);

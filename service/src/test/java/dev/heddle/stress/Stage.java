@@ -98,7 +98,7 @@ final class Stage implements AutoCloseable {
                 .map(group -> new Audit.Group(
                         group.mlid(), group.parameters().sl(), members(group, true), members(group, false)))
                 .toList();
-        assertThat(simulator.audit().withGroups(expected).defects()).isEmpty();
+        assertThat(Audit.of(simulator).withGroups(expected).defects()).isEmpty();
     }
 
     private void checkJoinsOf(EndPort host, Groups groups) {

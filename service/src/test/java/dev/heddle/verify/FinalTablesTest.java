@@ -59,7 +59,7 @@ class FinalTablesTest {
         SimSettings hardware = mixedHardware ? SimSettings.simulated(1).withMixedHardware() : SimSettings.simulated(1);
         InstalledTables tables = new InstalledTables(
                 new Bench(FabricSpec.parse(spec).topology(), hardware),
-                Bench.withQos(4).withRouting(Planners.policy(engine).withLmc(lmc)),
+                Bench.routed(Bench.withQos(4), Planners.policy(engine).withLmc(lmc)),
                 random);
         assertThat(tables.plan.routes().engine()).isEqualTo(engine);
         assertThat(tables.plan.routing().vls().isSingle())
@@ -220,7 +220,7 @@ class FinalTablesTest {
 
     @Test
     void findsTheCreditLoopsOfRoutesWhoseSlToVlTablesAreNotWritten() {
-        Subnet subnet = new Bench("torus:5x5:1").bringUp(SubnetSettings.DEFAULT.withRouting(Planners.policy("lash")));
+        Subnet subnet = new Bench("torus:5x5:1").bringUp(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("lash")));
         Plan plan = subnet.snapshot().plan().orElseThrow();
 
         assertThat(plan.verifyFinal(Fabric.EMPTY, QosPlan.NONE)).isSameAs(plan.verdict());

@@ -32,10 +32,9 @@ import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.Plan;
-import dev.heddle.plan.Planner;
-import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.plan.SubnetPlan;
+import dev.heddle.plan.SubnetPlanner;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.sim.Audit;
@@ -79,14 +78,13 @@ final class InstalledTables {
         this.bench = bench;
         topology = bench.sim.topology();
         Subnet subnet = bench.bringUp(settings);
-        Plan routed = subnet.snapshot().plan().orElseThrow();
+        SubnetPlan routed = subnet.snapshot().subnetPlan().orElseThrow();
         Fabric fabric = subnet.snapshot().fabric();
         bench.kill(subnet);
         port = bench.sim.open(bench.sim.defaultPort(), Role.MANAGER);
         findPaths();
 
-        plan = new Planner(routed.routes().policy(), RootMeasure.MAX_HOPS, new PhaseTimer(() -> 0))
-                .withGroups(routed, requests(random));
+        plan = SubnetPlanner.unobserved().regroup(routed, requests(random)).forwarding();
         QosPlan qos = qosOf(plan, settings);
         assertThat(plan.verifyFinal(fabric, qos)).isSameAs(plan.verdict());
         mftTrees = plan.mftTrees();
@@ -164,8 +162,7 @@ final class InstalledTables {
                         range.base().value(),
                         range.end(),
                         destinations.switchOf(destinations.indexOf(guid))));
-        Audit audit = bench.sim
-                .audit()
+        Audit audit = Audit.of(bench.sim)
                 .withServiceLevels(new Audit.ServiceLevels() {
                     @Override
                     public int of(Lid source, Lid destination) {

@@ -2,9 +2,10 @@ package dev.heddle.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.Values;
 import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.forwarding.VlAssignment;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class ProofTest {
     private static final Lid MLID = new Lid(0xC000);
 
-    private final FabricBuilder ring = SampleRoutes.ring(new FabricBuilder(), 5);
+    private final TestFabric ring = SampleRoutes.ring(new TestFabric(), 5);
     private final SampleRoutes routes = SampleRoutes.upDown(ring.build(), 0, new Random(1));
     private final Proof proof = Verifier.prove(routes.tables, VlAssignment.SINGLE, routes.floodTree, Scope.ALL_PORTS);
 
@@ -33,7 +34,8 @@ class ProofTest {
         for (int sw = 0; sw < bySwitch.length; sw++) {
             ports.put(
                     ring.guid("s" + sw),
-                    PortSet.of(bySwitch[sw].chars().map(digit -> digit - '0').toArray()));
+                    Values.portSet(
+                            bySwitch[sw].chars().map(digit -> digit - '0').toArray()));
         }
         return new MulticastTree(
                 mlid, 0, ports, Stream.of(receivers).map(ring::portGuid).collect(Collectors.toSet()), Set.of());
@@ -122,7 +124,7 @@ class ProofTest {
     @Test
     void treesThatAreSafeAloneCanCloseALoopTogether() {
         // Each path is one hop, so only the trees turn; each of three turns at one switch of a triangle.
-        FabricBuilder triangle = SampleRoutes.ring(new FabricBuilder(), 3);
+        TestFabric triangle = SampleRoutes.ring(new TestFabric(), 3);
         SampleRoutes direct = SampleRoutes.shortest(triangle.build(), 0, new Random(1));
         MulticastTree first = treeOn(triangle, MLID, 0);
         MulticastTree second = treeOn(triangle, MLID.plus(1), 1);
@@ -137,16 +139,16 @@ class ProofTest {
         assertThat(two.withTrees(List.of(second, third)).verdict().isSound()).isTrue();
     }
 
-    private static MulticastTree treeOn(FabricBuilder triangle, Lid mlid, int middle) {
+    private static MulticastTree treeOn(TestFabric triangle, Lid mlid, int middle) {
         String next = "s" + (middle + 1) % 3;
         String previous = "s" + (middle + 2) % 3;
         return new MulticastTree(
                 mlid,
                 0,
                 Map.of(
-                        triangle.guid("s" + middle), PortSet.of(1, 2),
-                        triangle.guid(next), PortSet.of(0, 2),
-                        triangle.guid(previous), PortSet.of(0, 1)),
+                        triangle.guid("s" + middle), Values.portSet(1, 2),
+                        triangle.guid(next), Values.portSet(0, 2),
+                        triangle.guid(previous), Values.portSet(0, 1)),
                 Set.of(triangle.portGuid(next), triangle.portGuid(previous)),
                 Set.of());
     }

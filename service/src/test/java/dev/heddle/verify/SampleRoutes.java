@@ -1,6 +1,6 @@
 package dev.heddle.verify;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Destinations;
@@ -133,7 +133,7 @@ public final class SampleRoutes {
     }
 
     /** Switches s0, s1 and so on. Port 1 leads to the next, port 2 to the previous, and port 3 to a host. */
-    public static FabricBuilder ring(FabricBuilder builder, int size) {
+    public static TestFabric ring(TestFabric builder, int size) {
         IntStream.range(0, size).forEach(sw -> builder.switches("s" + sw));
         IntStream.range(0, size).forEach(sw -> builder.link("s" + sw, 1, "s" + (sw + 1) % size, 2));
         IntStream.range(0, size).forEach(sw -> builder.hosts("s" + sw, 1));
@@ -142,7 +142,7 @@ public final class SampleRoutes {
 
     /** A small fabric that may be in components, with parallel links, loopback cables, routers and bare switches. */
     public static Topology randomFabric(Random random) {
-        FabricBuilder builder = new FabricBuilder();
+        TestFabric builder = new TestFabric();
         int size = 1 + random.nextInt(9);
         IntStream.range(0, size).forEach(sw -> builder.switches("s" + sw));
         for (int links = random.nextInt(2 * size + 2); links > 0; links--) {

@@ -2,7 +2,7 @@ package dev.heddle.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class VerifierTest {
-    private final FabricBuilder ring = SampleRoutes.ring(new FabricBuilder(), 5);
+    private final TestFabric ring = SampleRoutes.ring(new TestFabric(), 5);
     private final SampleRoutes sound = SampleRoutes.upDown(ring.build(), 0, new Random(1));
     private final SampleRoutes circular = SampleRoutes.shortest(ring.build(), 0, new Random(1));
     private final int hostOnS2 = sound.destinations.indexOf(ring.portGuid("s2-h0"));
@@ -38,7 +38,7 @@ class VerifierTest {
 
     @Test
     void aFabricWithoutSwitchesIsSound() {
-        FabricBuilder pair = new FabricBuilder().adapter("a").adapter("b").link("a", "b");
+        TestFabric pair = new TestFabric().adapter("a").adapter("b").link("a", "b");
 
         assertThat(verify(SampleRoutes.upDown(pair.build(), 0, new Random(1))).isSound())
                 .isTrue();
@@ -145,7 +145,7 @@ class VerifierTest {
 
     @Test
     void aVlThatALinkCannotRunIsShown() {
-        FabricBuilder narrow = SampleRoutes.ring(new FabricBuilder().virtualLanes(1), 5);
+        TestFabric narrow = SampleRoutes.ring(new TestFabric().virtualLanes(1), 5);
         SampleRoutes routes = SampleRoutes.shortest(narrow.build(), 0, new Random(1));
 
         Verdict verdict = Verifier.verify(routes.tables, twoVls(VerifierTest::crossesDateline), Scope.ALL_PORTS);

@@ -1,7 +1,5 @@
 package dev.heddle.ib.mad;
 
-import java.util.function.IntUnaryOperator;
-
 /** The VL that each of the 16 SLs takes. An adapter's modifier is 0. */
 public final class SlToVlTable extends Attribute<SlToVlTable> {
     public static final AttributeType<SlToVlTable> TYPE =
@@ -19,14 +17,6 @@ public final class SlToVlTable extends Attribute<SlToVlTable> {
 
     private SlToVlTable(byte[] bytes) {
         super(TYPE, bytes);
-    }
-
-    public static SlToVlTable of(IntUnaryOperator vlOfSl) {
-        Editor<SlToVlTable> table = TYPE.zero().edit();
-        for (int sl = 0; sl < SERVICE_LEVELS; sl++) {
-            table.set(VL.element(sl), vlOfSl.applyAsInt(sl));
-        }
-        return table.build();
     }
 
     public static int modifier(int inputPort, int outputPort) {

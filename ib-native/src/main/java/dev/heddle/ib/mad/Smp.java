@@ -44,34 +44,9 @@ public final class Smp {
                 .build();
     }
 
-    public static Mad set(Attribute<?> value, int modifier) {
-        return lidRouted(Method.SET, value, modifier);
-    }
-
     public static Mad trap(Notice notice) {
-        return lidRouted(Method.TRAP, notice, 0);
-    }
-
-    public static DirectedPath initialPath(Mad smp) {
-        return path(smp, INITIAL_PATH);
-    }
-
-    /** The ports by which the hops arrived, in the order of the outward journey. */
-    public static DirectedPath returnPath(Mad smp) {
-        return path(smp, RETURN_PATH);
-    }
-
-    private static DirectedPath path(Mad smp, Field<Mad> array) {
-        int hops = smp.get(HOP_COUNT);
-        if (!smp.isDirected() || !smp.isComplete() || hops > DirectedPath.MAX_HOPS) {
-            throw new MalformedMadException("no directed route of at most 63 hops in " + smp);
-        }
-        return new DirectedPath(smp.get(new Span.Bytes<>(array.offset() / Byte.SIZE + 1, hops)));
-    }
-
-    private static Mad lidRouted(Method method, Attribute<?> value, int modifier) {
-        return Mad.request(ManagementClass.SMP_LID_ROUTED, method, value.type().id(), modifier)
-                .put(DATA.start(), value)
+        return Mad.request(ManagementClass.SMP_LID_ROUTED, Method.TRAP, Notice.TYPE.id(), 0)
+                .put(DATA.start(), notice)
                 .build();
     }
 

@@ -28,8 +28,4 @@ public final class LftRecord extends Attribute<LftRecord> {
                 .put(ENTRIES, entries)
                 .build();
     }
-
-    public LftBlock entries() {
-        return read(ENTRIES, LftBlock.TYPE);
-    }
 }

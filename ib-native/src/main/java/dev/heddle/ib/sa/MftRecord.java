@@ -30,8 +30,4 @@ public final class MftRecord extends Attribute<MftRecord> {
                 .put(ENTRIES, entries)
                 .build();
     }
-
-    public MftBlock entries() {
-        return read(ENTRIES, MftBlock.TYPE);
-    }
 }

@@ -31,8 +31,4 @@ public final class PKeyTableRecord extends Attribute<PKeyTableRecord> {
                 .put(KEYS, keys)
                 .build();
     }
-
-    public PKeyBlock keys() {
-        return read(KEYS, PKeyBlock.TYPE);
-    }
 }

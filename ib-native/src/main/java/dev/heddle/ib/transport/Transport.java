@@ -98,11 +98,6 @@ public final class Transport implements AutoCloseable {
         return transactions.directedRetries();
     }
 
-    /** A batch of SMPs. */
-    public void exchange(Iterator<Request> requests, BiConsumer<Request, Outcome> callback) {
-        exchange(requests, Function.identity(), callback);
-    }
-
     /** A batch of SMPs, each made from an item that the callback gets back. */
     public <T> void exchange(Iterator<T> items, Function<T, Request> toRequest, BiConsumer<T, Outcome> callback) {
         exchange(ManagementClass.SMP_DIRECTED, items, toRequest, callback);

@@ -105,7 +105,6 @@ class AttributeTest {
         assertThat(PKeyBlock.of(List.of(PKey.DEFAULT, new PKey(0x12)), 0))
                 .isEqualTo(decode(PKeyBlock.TYPE, "ffff 0012"));
         assertThat(decode(PKeyBlock.TYPE, "ffff 0012").key(1)).isEqualTo(new PKey(0x12));
-        assertThat(SlToVlTable.of(sl -> sl % 8)).isEqualTo(decode(SlToVlTable.TYPE, "0123 4567 0123 4567"));
         assertThat(decode(SlToVlTable.TYPE, "0f20").vl(1)).isEqualTo(SlToVlTable.DROP);
         assertThat(decode(VlArbitrationBlock.TYPE, "0004 f1c0").entry(1))
                 .isEqualTo(new VlArbitrationBlock.Entry(1, 192));

@@ -23,7 +23,6 @@ class MadTest {
         expected[130] = (byte) 200;
         Mad get = Smp.get(DirectedPath.of(1, 200), PortInfo.TYPE, 7).with(Smp.M_KEY, 9L);
         assertThat(get.toBytes(42)).isEqualTo(expected);
-        assertThat(Smp.initialPath(Mad.wrap(expected))).hasToString("0,1,200");
     }
 
     @Test
@@ -38,7 +37,6 @@ class MadTest {
         Mad reply = Mad.wrap(request).response(MadStatus.INVALID_VALUE);
         assertThat(reply.toBytes()).isEqualTo(expected);
         assertThat(reply.status()).isEqualTo(MadStatus.INVALID_VALUE);
-        assertThat(Smp.returnPath(reply)).isEqualTo(DirectedPath.of(0, 5));
     }
 
     @Test
@@ -59,8 +57,6 @@ class MadTest {
     void garbledBytesCauseOnlyMalformedMadException() {
         List<Function<Mad, Object>> readers = List.of(
                 Mad::toString,
-                Smp::initialPath,
-                Smp::returnPath,
                 mad -> mad.response(MadStatus.OK),
                 mad -> mad.attribute(NodeInfo.TYPE).nodeType(),
                 mad -> mad.attribute(SmInfo.TYPE).state(),

@@ -79,7 +79,7 @@ class SaTest {
                 .isEqualTo(decode(MftRecord.TYPE, "0102 2101 00000000 0006"));
         assertThat(PKeyTableRecord.of(lid, 7, 1, PKeyBlock.of(List.of(PKey.DEFAULT), 0)))
                 .isEqualTo(decode(PKeyTableRecord.TYPE, "0102 0001 07 000000 ffff"));
-        assertThat(SlToVlRecord.of(lid, 3, 4, SlToVlTable.of(sl -> sl)))
+        assertThat(SlToVlRecord.of(lid, 3, 4, decode(SlToVlTable.TYPE, "0123456789abcdef")))
                 .isEqualTo(decode(SlToVlRecord.TYPE, "0102 03 04 00000000 0123456789abcdef"));
         assertThat(VlArbitrationRecord.of(lid, 7, 3, VlArbitrationBlock.TYPE.zero()))
                 .isEqualTo(decode(VlArbitrationRecord.TYPE, "0102 07 03"));

@@ -2,9 +2,8 @@ package dev.heddle.app.server;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.plan.Plan;
 import dev.heddle.plan.Rehearsal;
-import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.plan.SubnetPlan;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -53,8 +52,10 @@ final class FirstSweeps {
             inTurn.execute(() -> Drill.run(giveWay));
         }
         for (Subnet subnet : subnets) {
-            RootMeasure measure = subnet.settings().sweeps().rootMeasure();
-            onFirstPlan(subnet, plan -> inTurn.execute(() -> Rehearsal.ofRepairs(plan, measure, giveWay)));
+            onFirstPlan(
+                    subnet,
+                    plan -> inTurn.execute(
+                            () -> Rehearsal.ofRepairs(subnet.snapshot().fabric(), plan, giveWay)));
         }
     }
 
@@ -70,10 +71,12 @@ final class FirstSweeps {
         thread.start();
     }
 
-    static void onFirstPlan(Subnet subnet, Consumer<Plan> action) {
+    static void onFirstPlan(Subnet subnet, Consumer<SubnetPlan> action) {
         AtomicBoolean begun = new AtomicBoolean();
-        Runnable begin = () ->
-                subnet.snapshot().plan().filter(plan -> !begun.getAndSet(true)).ifPresent(action);
+        Runnable begin = () -> subnet.snapshot()
+                .subnetPlan()
+                .filter(plan -> !begun.getAndSet(true))
+                .ifPresent(action);
         subnet.onSweep(report -> begin.run());
         begin.run();
     }

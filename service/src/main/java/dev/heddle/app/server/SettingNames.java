@@ -17,7 +17,7 @@ final class SettingNames {
     /** Stands for a name that the operator chooses. */
     static final String ANY = "NAME";
 
-    private final List<String> names = new ArrayList<>();
+    final List<String> names = new ArrayList<>();
 
     SettingNames() {
         add("heddle", ResolvableType.forClass(ServerSettings.class));
@@ -26,10 +26,6 @@ final class SettingNames {
             add(prefix, ResolvableType.forClass(EngineHints.class));
             add(prefix, ResolvableType.forClass(ManagerSettings.class));
         }
-    }
-
-    List<String> all() {
-        return names;
     }
 
     boolean knows(ConfigurationPropertyName name) {

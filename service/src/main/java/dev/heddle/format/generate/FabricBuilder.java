@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cables a fabric by name: {@code new FabricBuilder().switches("a", "b").link("a", "b").hosts("a", 2).build()}.
+ * Cables a fabric by name: {@code new FabricBuilder().switches("a", "b").link("a", "b").host("h", "a").build()}.
  *
  * <p>A name is also the node's description. GUIDs ascend in the order in which nodes are added, switches first. Ports
  * have no LID, and unless told otherwise are 4x EDR with 8 VLs and an MTU of 4096.
@@ -36,7 +36,7 @@ public final class FabricBuilder {
     /** Leaves room after an adapter's GUID for those of its ports. */
     private static final int GUID_STEP = 16;
 
-    private record Draft(Guid guid, NodeType type, String description, SortedMap<Integer, Port> ports) {
+    private record Draft(String name, Guid guid, NodeType type, String description, SortedMap<Integer, Port> ports) {
         boolean isSwitch() {
             return type == NodeType.SWITCH;
         }
@@ -48,25 +48,13 @@ public final class FabricBuilder {
     private int leastSwitchPorts = 1;
     private LinkWidth width = LinkWidth.X4;
     private LinkSpeed speed = LinkSpeed.EDR;
-    private Mtu mtu = Mtu.BYTES_4096;
-    private int vls = 8;
+    Mtu mtu = Mtu.BYTES_4096;
+    int vls = 8;
 
     /** Applies to the switches and cables that are added from now on. */
     public FabricBuilder rate(LinkWidth newWidth, LinkSpeed newSpeed) {
         width = newWidth;
         speed = newSpeed;
-        return this;
-    }
-
-    /** Applies to the switches and cables that are added from now on. */
-    public FabricBuilder mtu(Mtu newMtu) {
-        mtu = newMtu;
-        return this;
-    }
-
-    /** Applies to the switches and cables that are added from now on. */
-    public FabricBuilder virtualLanes(int newVls) {
-        vls = newVls;
         return this;
     }
 
@@ -88,11 +76,6 @@ public final class FabricBuilder {
         return node(NodeType.ADAPTER, name, name);
     }
 
-    /** Adds a router with no cable yet. */
-    public FabricBuilder router(String name) {
-        return node(NodeType.ROUTER, name, name);
-    }
-
     /** Adds an adapter with a port on each of these switches. */
     public FabricBuilder host(String name, String... switches) {
         adapter(name);
@@ -102,20 +85,6 @@ public final class FabricBuilder {
         return this;
     }
 
-    /** Adds adapters on a switch, named {@code SWITCH-h0}, {@code SWITCH-h1} and so on. */
-    public FabricBuilder hosts(String sw, int count) {
-        for (int i = 0; i < count; i++) {
-            host(sw + "-h" + i, sw);
-        }
-        return this;
-    }
-
-    /** Adds the adapter that stands for a switch's SHARP engine, under the name {@code SWITCH-sharp}. */
-    public FabricBuilder aggregationNode(String sw) {
-        return node(NodeType.ADAPTER, sw + "-sharp", "Mellanox Technologies Aggregation Node")
-                .link(sw + "-sharp", sw);
-    }
-
     public FabricBuilder node(NodeType type, String name, String description) {
         if (nodes.containsKey(name)) {
             throw new IllegalArgumentException("there is already a node named '" + name + "'");
@@ -123,7 +92,7 @@ public final class FabricBuilder {
         long guid = type == NodeType.SWITCH
                 ? SWITCH_GUIDS + (long) GUID_STEP * ++switchCount
                 : ADAPTER_GUIDS + (long) GUID_STEP * ++adapterCount;
-        Draft node = new Draft(new Guid(guid), type, description, new TreeMap<>());
+        Draft node = new Draft(name, new Guid(guid), type, description, new TreeMap<>());
         nodes.put(name, node);
         if (node.isSwitch()) {
             node.ports.put(0, port(node, 0, null));
@@ -160,10 +129,11 @@ public final class FabricBuilder {
     }
 
     private Port port(Draft node, int number, @Nullable PortId peer) {
-        return new Port(number, portGuid(node, number), Lid.UNASSIGNED, 0, mtu, vls, width, speed, peer);
+        return new Port(number, portGuid(node.name, number), Lid.UNASSIGNED, 0, mtu, vls, width, speed, peer);
     }
 
-    private static Guid portGuid(Draft node, int number) {
+    Guid portGuid(String name, int number) {
+        Draft node = draft(name);
         return node.isSwitch() ? node.guid : new Guid(node.guid.value() + number);
     }
 
@@ -178,11 +148,6 @@ public final class FabricBuilder {
     /** A node's GUID. */
     public Guid guid(String name) {
         return draft(name).guid;
-    }
-
-    /** The GUID of an adapter's port 1, or of a switch's port 0. */
-    public Guid portGuid(String name) {
-        return portGuid(draft(name), 1);
     }
 
     public PortId portId(String name, int number) {

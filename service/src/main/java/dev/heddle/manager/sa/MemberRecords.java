@@ -20,21 +20,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** MCMemberRecord requests: joins, leaves and searches. */
-final class MemberRecords {
+record MemberRecords(Membership membership, JoinRefusals refusals) {
     private static final List<Span<McMemberRecord>> NEEDED =
             List.of(McMemberRecord.MGID, McMemberRecord.PORT_GID, McMemberRecord.JOIN_STATE);
     /** Of the four flag bits in an MGID, only the one that marks a group as transient has a meaning here. */
     private static final long RESERVED_FLAGS = 0x00E0L << 48;
     /** The first 32 bits of the MGIDs that the SA makes up for this subnet. */
     private static final long ASSIGNED_HERE = 0xFF12_A01BL;
-
-    private final Membership membership;
-    private final JoinRefusals refusals;
-
-    MemberRecords(Membership membership, JoinRefusals refusals) {
-        this.membership = membership;
-        this.refusals = refusals;
-    }
 
     Search<McMemberRecord> serve(Query query) {
         return switch (query.mad().method()) {

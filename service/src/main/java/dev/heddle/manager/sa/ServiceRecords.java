@@ -14,17 +14,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** ServiceRecord requests. Hosts also find the services that were registered through the API, but cannot change them. */
-final class ServiceRecords {
+record ServiceRecords(ServiceRegistry directory) {
     private static final List<Span<ServiceRecord>> IDENTITY =
             List.of(ServiceRecord.SERVICE_ID, ServiceRecord.SERVICE_GID);
     private static final ServiceRecord UNSAID =
             ServiceRecord.TYPE.zero().with(ServiceRecord.LEASE, ServiceRecord.INDEFINITE_LEASE);
-
-    private final ServiceRegistry directory;
-
-    ServiceRecords(ServiceRegistry directory) {
-        this.directory = directory;
-    }
 
     Search<ServiceRecord> serve(Query query) {
         return switch (query.mad().method()) {

@@ -146,7 +146,7 @@ public final class PersistentState {
     public void confirm(Set<PKey> disputed, Optional<OwnedSettings> givingUp) {
         var unused = replica.change(Resource.PARTITIONS, Transaction.Basis.REPLACE, transaction -> {
             if (!transaction.isBlind()) {
-                partitions.confirm(disputed, transaction, () -> givingUp.ifPresent(stores.claims()::save));
+                partitions.confirm(disputed, transaction, () -> givingUp.ifPresent(stores.ownedSettings()::save));
                 givingUp.ifPresent(takeover::noteConfirmed);
                 return true;
             }

@@ -13,7 +13,7 @@ import dev.heddle.util.change.HeadStore;
 public record SubnetStores(
         HeadStore head,
         LidStore lids,
-        OwnedSettingsStore claims,
+        OwnedSettingsStore ownedSettings,
         RouteNotes.Store routeNotes,
         InheritedState.Store inherited,
         GroupStore groups,

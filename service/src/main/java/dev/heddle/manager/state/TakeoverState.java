@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class TakeoverState {
 
     /** What a master was left by the one before, and replaces with its own. */
-    public record Checkpoint(OwnedSettings claims, RouteNotes notes, int confirmations) {}
+    public record Checkpoint(OwnedSettings ownedSettings, RouteNotes notes, int confirmations) {}
 
     private final SubnetStores stores;
     private final Partitions partitions;
@@ -40,8 +40,8 @@ public final class TakeoverState {
     private final BiMap<Guid, Lid> unwrittenLids = HashBiMap.create();
     private @Nullable Map<Guid, Lid> frozenLids;
     private boolean loaded;
-    private OwnedSettings claims = OwnedSettings.NONE;
-    private OwnedSettings storedClaims = OwnedSettings.NONE;
+    private OwnedSettings owned = OwnedSettings.NONE;
+    private OwnedSettings storedOwned = OwnedSettings.NONE;
     private int confirmations;
     private RouteNotes notes = RouteNotes.NONE;
     private @Nullable Supplier<RouteNotes> unwrittenNotes;
@@ -73,7 +73,7 @@ public final class TakeoverState {
 
     void load() {
         Map<Guid, Lid> storedLids = stores.lids().load();
-        OwnedSettings latestClaims = stores.claims().load();
+        OwnedSettings latestOwned = stores.ownedSettings().load();
         RouteNotes latestNotes = stores.routeNotes().load();
         InheritedState inherited = stores.inherited().load();
         lastKeys.restore(inherited.tables());
@@ -86,8 +86,8 @@ public final class TakeoverState {
             lids.clear();
             storedLids.forEach(lids::forcePut);
             unwrittenLids.forEach(lids::forcePut);
-            claims = latestClaims;
-            storedClaims = latestClaims;
+            owned = latestOwned;
+            storedOwned = latestOwned;
             notes = latestNotes;
             storedInheritance = inherited;
             loaded = true;
@@ -118,25 +118,25 @@ public final class TakeoverState {
         onChange.run();
     }
 
-    public synchronized OwnedSettings claims() {
-        return claims;
+    public synchronized OwnedSettings ownedSettings() {
+        return owned;
     }
 
-    /** Does nothing if the claims have changed since {@code seen}, as by an operator's confirmation during a sweep. */
-    public void claim(OwnedSettings seen, OwnedSettings latest) {
+    /** Does nothing if the owned settings have changed since {@code seen}, as by an operator's confirmation during a sweep. */
+    public void own(OwnedSettings seen, OwnedSettings latest) {
         synchronized (this) {
-            if (!loaded || !claims.equals(seen) || claims.equals(latest)) {
+            if (!loaded || !owned.equals(seen) || owned.equals(latest)) {
                 return;
             }
-            claims = latest;
+            owned = latest;
         }
         onChange.run();
     }
 
-    /** Takes claims that an operator's change has just stored. */
+    /** Takes the owned settings that an operator's change has just stored. */
     synchronized void noteConfirmed(OwnedSettings confirmed) {
-        claims = confirmed;
-        storedClaims = confirmed;
+        owned = confirmed;
+        storedOwned = confirmed;
         confirmations++;
     }
 
@@ -153,13 +153,13 @@ public final class TakeoverState {
     }
 
     public synchronized Checkpoint checkpoint() {
-        return new Checkpoint(claims, notes, confirmations);
+        return new Checkpoint(owned, notes, confirmations);
     }
 
     /** An operator's confirmation since then stands. */
     public void restore(Checkpoint earlier) {
         synchronized (this) {
-            claims = earlier.confirmations() == confirmations ? earlier.claims() : claims;
+            owned = earlier.confirmations() == confirmations ? earlier.ownedSettings() : owned;
             unwrittenNotes = earlier::notes;
         }
         onChange.run();
@@ -182,7 +182,7 @@ public final class TakeoverState {
         }
         RouteNotes latest = due == null ? routeNotes() : due.get();
         boolean notesDiffer = !latest.equals(routeNotes());
-        boolean waits = !newLids.isEmpty() || notesDiffer || unwrittenClaims().isPresent();
+        boolean waits = !newLids.isEmpty() || notesDiffer || unwrittenOwned().isPresent();
         AtomicReference<@Nullable OwnedSettings> written = new AtomicReference<>();
         boolean done = !waits
                 || replica.writeHints(true, () -> {
@@ -190,9 +190,10 @@ public final class TakeoverState {
                     if (notesDiffer) {
                         stores.routeNotes().save(latest);
                     }
-                    // The claims are taken in the replica's turn, so that no confirmation is overwritten by older ones.
-                    unwrittenClaims().ifPresent(now -> {
-                        stores.claims().save(now);
+                    // The owned settings are taken in the replica's turn, so that no confirmation is overwritten by
+                    // older ones.
+                    unwrittenOwned().ifPresent(now -> {
+                        stores.ownedSettings().save(now);
                         written.set(now);
                     });
                 });
@@ -201,13 +202,13 @@ public final class TakeoverState {
                 newLids.forEach(unwrittenLids::remove);
                 notes = latest;
                 unwrittenNotes = Objects.equals(unwrittenNotes, due) ? null : unwrittenNotes;
-                storedClaims = Objects.requireNonNullElse(written.get(), storedClaims);
+                storedOwned = Objects.requireNonNullElse(written.get(), storedOwned);
             }
         }
     }
 
-    private synchronized Optional<OwnedSettings> unwrittenClaims() {
-        return Optional.of(claims).filter(now -> !now.equals(storedClaims));
+    private synchronized Optional<OwnedSettings> unwrittenOwned() {
+        return Optional.of(owned).filter(now -> !now.equals(storedOwned));
     }
 
     /**

@@ -322,7 +322,7 @@ public final class Subnet implements AutoCloseable {
      */
     public Sweep confirmTakeover(String cause) {
         requireMaster();
-        stored.confirm(disputedKeys(snapshot()), sweeper.claimsGivingUpAll());
+        stored.confirm(disputedKeys(snapshot()), sweeper.settingsOwningAll());
         return queue.request(SweepKind.UPDATE, cause);
     }
 

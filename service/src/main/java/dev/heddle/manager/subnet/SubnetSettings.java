@@ -5,7 +5,6 @@ import dev.heddle.manager.counters.CounterPoller;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sa.SaKey;
 import dev.heddle.manager.sweep.SweepSettings;
-import dev.heddle.plan.RoutingPolicy;
 import java.time.Duration;
 
 /**
@@ -55,9 +54,5 @@ public record SubnetSettings(
                 counterInterval,
                 shareSolicitedNodeMlid,
                 saKey);
-    }
-
-    public SubnetSettings withRouting(RoutingPolicy policy) {
-        return withSweeps(sweeps.withRouting(policy));
     }
 }

@@ -328,8 +328,8 @@ public final class Sweeper {
                 : Math.min(master.holds().nanosUntilRelease(), master.policies().nanosUntilOutdated());
     }
 
-    /** The claims by which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */
-    public Optional<OwnedSettings> claimsGivingUpAll() {
+    /** The owned settings under which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */
+    public Optional<OwnedSettings> settingsOwningAll() {
         return Optional.ofNullable(currentTerm).map(master -> master.policies().givingUpAll());
     }
 

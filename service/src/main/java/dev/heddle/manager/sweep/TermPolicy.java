@@ -81,9 +81,9 @@ final class TermPolicy {
             termStart = takeover.checkpoint();
             predecessor.port(takeover::ownerOf).ifPresent(context.stored()::noteLastMaster);
         }
-        OwnedSettings found = takeover.claims();
-        takeover.claim(found, takeoverPolicy.beforeSweep(found));
-        owned = takeover.claims();
+        OwnedSettings found = takeover.ownedSettings();
+        takeover.own(found, takeoverPolicy.beforeSweep(found));
+        owned = takeover.ownedSettings();
         limitMlids(topology);
         SweepSettings settings = context.settings();
         boolean keepsQos = takeoverPolicy.keepsQos(owned);
@@ -172,7 +172,7 @@ final class TermPolicy {
 
     /** The prefix and the QoS tables that a complete sweep has written are this manager's from then on. */
     void noteInstalled(SubnetPlan plan) {
-        takeover.claim(owned, takeoverPolicy.afterSweep(owned, plan.qos().writesTables()));
+        takeover.own(owned, takeoverPolicy.afterSweep(owned, plan.qos().writesTables()));
     }
 
     /** What was owned, noted and assigned for a fragment must not bind the rest, which the next term takes over. */

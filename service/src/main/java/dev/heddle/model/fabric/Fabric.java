@@ -2,7 +2,6 @@ package dev.heddle.model.fabric;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.LinearTable;
-import dev.heddle.model.forwarding.MulticastTable;
 import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -32,11 +31,6 @@ public record Fabric(@Nullable PortId local, Map<Guid, FabricNode> nodes, Map<Po
     /** The linear table that a switch acknowledged; empty for any other GUID. */
     public LinearTable lft(Guid sw) {
         return node(sw).map(FabricNode::forwarding).map(FabricSwitch::lft).orElse(LinearTable.EMPTY);
-    }
-
-    /** The multicast table that a switch acknowledged; empty for any other GUID. */
-    public MulticastTable mft(Guid sw) {
-        return node(sw).map(FabricNode::forwarding).map(FabricSwitch::mft).orElse(MulticastTable.EMPTY);
     }
 
     /** The nodes that the earlier fabric lacks, or that have answered otherwise since. After a repair they are few. */

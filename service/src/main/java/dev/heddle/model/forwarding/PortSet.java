@@ -20,12 +20,6 @@ public final class PortSet {
         return new PortSet((BitSet) ports.clone());
     }
 
-    public static PortSet of(int... numbers) {
-        BitSet ports = new BitSet();
-        IntStream.of(numbers).forEach(ports::set);
-        return new PortSet(ports);
-    }
-
     public boolean contains(int port) {
         return ports.get(port);
     }

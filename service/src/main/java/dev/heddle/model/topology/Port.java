@@ -35,8 +35,4 @@ public record Port(
     public Port withPeer(@Nullable PortId newPeer) {
         return new Port(number, guid, lid, lmc, mtuCap, virtualLanes, width, speed, newPeer);
     }
-
-    public Port withLid(Lid newLid, int newLmc) {
-        return new Port(number, guid, newLid, newLmc, mtuCap, virtualLanes, width, speed, peer);
-    }
 }

@@ -3,6 +3,7 @@ package dev.heddle.policy.drain;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.heddle.model.topology.DisjointSets;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
@@ -30,9 +31,9 @@ public final class Detour {
     private final SwitchGraph graph;
     private final Map<Link, List<Drain>> drained = new HashMap<>();
 
-    /** A union-find forest of the switches, with the hosts of each component at its root. */
-    private final int[] joinedTo;
+    private final DisjointSets components;
 
+    /** By the root of each component. */
     private final int[] hosts;
 
     private Detour(Topology topology, Collection<Drain> drains) {
@@ -43,8 +44,8 @@ public final class Detour {
                     .forEach(link -> drained.computeIfAbsent(link, key -> new ArrayList<>())
                             .add(drain));
         }
-        joinedTo = IntStream.range(0, graph.switchCount()).toArray();
-        hosts = new int[joinedTo.length];
+        components = new DisjointSets(graph.switchCount());
+        hosts = new int[graph.switchCount()];
     }
 
     public static Set<Link> avoidedLinks(Topology topology, Collection<Drain> drains) {
@@ -81,8 +82,8 @@ public final class Detour {
                 .toList();
         Set<Integer> unyielding = unyielding(candidates);
         for (int channel : candidates) {
-            int near = component(graph.source(channel));
-            int far = component(graph.target(channel));
+            int near = components.root(graph.source(channel));
+            int far = components.root(graph.target(channel));
             boolean wouldCarryTraffic = hosts[near] > 0 && hosts[far] > 0;
             if (near != far && !(wouldCarryTraffic && unyielding.contains(channel))) {
                 join(channel);
@@ -106,7 +107,7 @@ public final class Detour {
     /** Hosts that a forced drain cuts off were given up knowingly, so their other drained cables do not yield either. */
     private Set<Integer> unyielding(List<Integer> cables) {
         int main = IntStream.range(0, hosts.length)
-                .map(this::component)
+                .map(components::root)
                 .boxed()
                 .max(Comparator.comparingInt(component -> hosts[component]))
                 .orElse(SwitchGraph.NONE);
@@ -122,15 +123,15 @@ public final class Detour {
     }
 
     private Stream<Integer> componentsAt(int channel) {
-        return Stream.of(component(graph.source(channel)), component(graph.target(channel)));
+        return Stream.of(components.root(graph.source(channel)), components.root(graph.target(channel)));
     }
 
     /** A cable that is itself drained is about to be pulled, so it is kept last; one to the main component is kept first. */
     private Comparator<Integer> leastHarmFirst() {
         return Comparator.<Integer, Boolean>comparing(
                         channel -> drainsOn(graph.link(channel)).stream().anyMatch(drain -> !drain.isSwitch()))
-                .thenComparingInt(channel ->
-                        -Math.max(hosts[component(graph.source(channel))], hosts[component(graph.target(channel))]))
+                .thenComparingInt(channel -> -Math.max(
+                        hosts[components.root(graph.source(channel))], hosts[components.root(graph.target(channel))]))
                 .thenComparingInt(channel -> channel);
     }
 
@@ -143,20 +144,10 @@ public final class Detour {
     }
 
     private void join(int channel) {
-        int near = component(graph.source(channel));
-        int far = component(graph.target(channel));
-        if (near != far) {
-            joinedTo[near] = far;
+        int near = components.root(graph.source(channel));
+        int far = components.root(graph.target(channel));
+        if (components.join(near, far)) {
             hosts[far] += hosts[near];
         }
-    }
-
-    private int component(int sw) {
-        int at = sw;
-        while (joinedTo[at] != at) {
-            joinedTo[at] = joinedTo[joinedTo[at]];
-            at = joinedTo[at];
-        }
-        return at;
     }
 }

@@ -1,7 +1,5 @@
 package dev.heddle.policy.partition;
 
-import dev.heddle.ib.Guid;
-
 /**
  * Some ports' place in a partition.
  *
@@ -11,9 +9,5 @@ import dev.heddle.ib.Guid;
 public record Member(PortSelector ports, Access access, boolean index0, String host) {
     public static Member of(PortSelector ports, Access access) {
         return new Member(ports, access, false, "");
-    }
-
-    public static Member of(Guid port, Access access) {
-        return of(new PortSelector.Port(port), access);
     }
 }

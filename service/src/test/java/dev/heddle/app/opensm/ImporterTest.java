@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.heddle.format.FormatException;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.Values;
 import dev.heddle.policy.partition.Access;
-import dev.heddle.policy.partition.Member;
 import dev.heddle.rig.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,12 +90,12 @@ class ImporterTest {
 
         Installation found = read("partition_config_file /etc/rdma/partitions.conf\nroot_guid_file /elsewhere/roots\n");
 
-        assertThat(found.partitions().get(0).members()).containsExactly(Member.of(new Guid(5), Access.FULL));
+        assertThat(found.partitions().get(0).members()).containsExactly(Values.member(new Guid(5), Access.FULL));
         assertThat(found.lids()).isEqualTo(Map.of(new Guid(5), new Lid(9)));
         assertThat(found.settings())
                 .isEqualTo(Map.of("root-guid-file", folder.resolve("roots").toString()));
         assertThat(read("allow_both_pkeys TRUE").partitions().get(0).members())
-                .containsExactly(Member.of(new Guid(5), Access.BOTH));
+                .containsExactly(Values.member(new Guid(5), Access.BOTH));
     }
 
     @ParameterizedTest

@@ -8,7 +8,7 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
-import dev.heddle.plan.Plan;
+import dev.heddle.plan.SubnetPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class FirstSweepsTest {
     private final Bench bench = new Bench("fattree2:4");
-    private final List<Plan> plans = new ArrayList<>();
+    private final List<SubnetPlan> plans = new ArrayList<>();
 
     @Test
     void theHeadStartLastsThroughTheSnapshotsOfTheFirstSweep() {

@@ -232,7 +232,7 @@ class SettingsTest {
     void theManualNamesEverySetting() throws IOException {
         String manual = Files.readString(Path.of("../docs/configuration.md"));
 
-        assertThat(new SettingNames().all())
+        assertThat(new SettingNames().names)
                 .filteredOn(name -> !name.startsWith(Settings.SUBNETS))
                 .hasSizeGreaterThan(30)
                 .allSatisfy(name -> assertThat(manual.contains("`" + name.substring("heddle.".length()) + "`"))

@@ -36,7 +36,7 @@ class ShippedSettingsTest {
         String[] shown = ((EnumerablePropertySource<?>) ConfigFile.read(uncommented("(?!)"), new SettingNames()))
                 .getPropertyNames();
         List<String> patterns = new SettingNames()
-                .all().stream()
+                .names.stream()
                         .filter(name -> !name.startsWith(Settings.SUBNETS) && !name.equals("heddle.config"))
                         .map(name -> name.replace(SettingNames.ANY, "[\\w-]+") + "(\\[0])?")
                         .toList();

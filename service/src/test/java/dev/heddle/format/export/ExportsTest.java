@@ -2,8 +2,8 @@ package dev.heddle.format.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.NodeType;
 import dev.heddle.model.topology.Topology;
 import java.io.IOException;
@@ -70,7 +70,7 @@ class ExportsTest {
 
     @Test
     void onlyPlainNamesReachSlurm() throws IOException {
-        Topology topology = new FabricBuilder()
+        Topology topology = new TestFabric()
                 .node(NodeType.SWITCH, "sw", "sw Nodes=all")
                 .aggregationNode("sw")
                 .host("good1.example.org mlx5_0", "sw")
@@ -92,7 +92,7 @@ class ExportsTest {
     @Test
     void aDescriptionStaysTextInADrawingAndASpreadsheet() throws IOException {
         StringBuilder dot = new StringBuilder();
-        GraphvizWriter.write(new FabricBuilder().switches("\\\", URL=\"x\n&lt;").build(), dot);
+        GraphvizWriter.write(new TestFabric().switches("\\\", URL=\"x\n&lt;").build(), dot);
 
         assertThat(dot).contains("[label=\"\\\\&quot;, URL=&quot;x &amp;lt;\", shape=box];");
         assertThat(Csv.cell(" =1+1;@a,\"b\"\n")).isEqualTo("\"' =1+1;'@a,\"\"b\"\" \"");

@@ -91,7 +91,7 @@ class FabricSpecTest {
 
     @Test
     void theBuilderRefusesAPortThatIsTaken() {
-        FabricBuilder builder = new FabricBuilder().switches("a", "b").link("a", 3, "b", 5);
+        TestFabric builder = new TestFabric().switches("a", "b").link("a", 3, "b", 5);
 
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> builder.link("a", 3, "b", 6))

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.perf.PortCounter;
@@ -33,11 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CounterPollerTest {
     private static final Duration POLL = CounterPoller.DEFAULT_INTERVAL.plusSeconds(1);
 
-    private final FabricBuilder names = new FabricBuilder()
-            .switches("a", "b")
-            .host("sm", "a")
-            .link("a", "b")
-            .hosts("b", 3);
+    private final TestFabric names =
+            new TestFabric().switches("a", "b").host("sm", "a").link("a", "b").hosts("b", 3);
     private final PortId trunk = names.portId("a", 2);
     private final Bench bench = new Bench(names.build());
     private final SimTraffic traffic = bench.sim.traffic();
@@ -117,7 +114,7 @@ class CounterPollerTest {
 
     @Test
     void deadNodesHoldUpOnlyEachOther() {
-        Bench large = new Bench(new FabricBuilder().switches("a").hosts("a", 60).build());
+        Bench large = new Bench(new TestFabric().switches("a").hosts("a", 60).build());
         Subnet subnet = large.bringUp(TestSettings.withIntervals(SubnetSettings.DEFAULT, Duration.ZERO, Duration.ZERO));
         large.sim.runFor(Duration.ofSeconds(1));
         List<PortId> hosts = large.hosts();

@@ -3,7 +3,7 @@ package dev.heddle.manager.counters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.AttributeType;
@@ -29,8 +29,8 @@ import org.junit.jupiter.api.Test;
 class PerfRequestsTest {
     private static final Duration THREE_POLLS = Duration.ofSeconds(25);
 
-    private final FabricBuilder names =
-            new FabricBuilder().switches("s").host("sm", "s").host("dual", "s", "s");
+    private final TestFabric names =
+            new TestFabric().switches("s").host("sm", "s").host("dual", "s", "s");
     private final Bench bench = new Bench(names.build());
     private final QuirkyPort port = bench.quirkyPort();
     private final Subnet subnet = bench.start(port, SubnetSettings.DEFAULT);

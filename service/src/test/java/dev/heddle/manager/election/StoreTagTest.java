@@ -9,6 +9,7 @@ import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.mad.Smp;
+import dev.heddle.model.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,13 +64,13 @@ class StoreTagTest {
         election.hear(smp(PEER, SM_KEY));
         election.hear(TAG.mark(smp(PEER, SM_KEY + 1)));
         election.hear(TAG.mark(smp(SELF, SM_KEY)));
-        election.hear(TAG.mark(Smp.set(stateless, 0)));
+        election.hear(TAG.mark(Values.lidRoutedSet(stateless, 0)));
         election.hear(TAG.mark(smp(PEER, SM_KEY)));
 
         assertThat(heard).containsExactly(List.of(PEER, SmState.STANDBY, TAG));
     }
 
     private static Mad smp(Guid manager, long key) {
-        return Smp.set(SmInfo.of(manager, key, 3, 4, SmState.STANDBY), 0);
+        return Values.lidRoutedSet(SmInfo.of(manager, key, 3, 4, SmState.STANDBY), 0);
     }
 }

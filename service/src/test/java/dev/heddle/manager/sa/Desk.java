@@ -26,6 +26,7 @@ import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.snapshot.Layout;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Timing;
@@ -107,7 +108,7 @@ final class Desk {
         try (Subnet subnet = Subnet.open(
                 "test",
                 sim.opener(),
-                SubnetSettings.DEFAULT.withRouting(routing),
+                Bench.routed(SubnetSettings.DEFAULT, routing),
                 SubnetStores.none(),
                 Timing.stepped(sim.ticker(), sim.clock()))) {
             sim.addParty(subnet::step);

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.SlToVlTable;
-import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
@@ -23,8 +24,10 @@ import dev.heddle.ib.sa.SlToVlRecord;
 import dev.heddle.ib.sa.VlArbitrationRecord;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.sim.Audit;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -186,13 +189,13 @@ class HostRequestsTest {
         PortId uplink = bench.sim.topology().peerOf(host);
         String leaf = lid(new PortId(uplink.node(), 0));
         LftRecord linear = ask(0x01, 0x15, 3, leaf + "0000").attribute(LftRecord.TYPE);
-        assertThat(IntStream.range(1, 45).map(linear.entries()::port))
+        assertThat(IntStream.range(1, 45).map(linear.read(8, LftBlock.TYPE)::port))
                 .containsExactlyElementsOf(IntStream.range(1, 45)
                         .mapToObj(lid -> bench.sim.route(uplink.node(), new Lid(lid)))
                         .toList());
         assertThat(ask(0x01, 0x17, 0xB, leaf + "0000")
                         .attribute(MftRecord.TYPE)
-                        .entries()
+                        .read(8, MftBlock.TYPE)
                         .portMask(0))
                 .isEqualTo(1 << uplink.number());
     }
@@ -201,8 +204,12 @@ class HostRequestsTest {
     void qosTablesThatNoSweepNeededAreReadFromThePort() {
         PortId uplink = bench.sim.topology().peerOf(host);
         Lid leaf = bench.sim.portInfo(new PortId(uplink.node(), 0)).lid();
-        SlToVlTable odd = SlToVlTable.of(sl -> sl == 9 ? SlToVlTable.DROP : 0);
-        port.send(Address.smp(leaf), Smp.set(odd, SlToVlTable.modifier(2, 3)).toBytes(), 1000, 0);
+        SlToVlTable odd = Values.slToVl(sl -> sl == 9 ? SlToVlTable.DROP : 0);
+        port.send(
+                Address.smp(leaf),
+                Values.lidRoutedSet(odd, SlToVlTable.modifier(2, 3)).toBytes(),
+                1000,
+                0);
         assertThat(Mad.wrap(port.receive(TimeUnit.SECONDS.toNanos(2)).mad()).status())
                 .isEqualTo(MadStatus.OK);
 
@@ -226,16 +233,16 @@ class HostRequestsTest {
         members.forEach(member -> bench.sim.hosts().join(member, mgid, false));
         bench.settle();
         Lid mlid = subnet.membership().groups().find(mgid).orElseThrow().mlid();
-        assertThat(bench.sim.audit().flood(host, mlid)).isEqualTo(Map.of(guid(peer), 1, guid(members.get(2)), 1));
-        assertThat(bench.sim.audit().flood(host, new Lid(0xC000)))
+        assertThat(Audit.of(bench.sim).flood(host, mlid)).isEqualTo(Map.of(guid(peer), 1, guid(members.get(2)), 1));
+        assertThat(Audit.of(bench.sim).flood(host, new Lid(0xC000)))
                 .hasSize(bench.hosts().size() - 1)
                 .allSatisfy((member, copies) -> assertThat(copies).isOne());
 
         bench.sim.hosts().leave(peer, mgid);
         bench.sim.controls().reboot(members.get(2).node());
         bench.sim.runFor(Duration.ofSeconds(5));
-        assertThat(bench.sim.audit().flood(host, mlid)).isEqualTo(Map.of(guid(members.get(2)), 1));
-        assertThat(bench.sim.audit().withGroups(bench.sim.hosts().groups()).defects())
+        assertThat(Audit.of(bench.sim).flood(host, mlid)).isEqualTo(Map.of(guid(members.get(2)), 1));
+        assertThat(Audit.of(bench.sim).withGroups(Audit.joinedGroups(bench.sim)).defects())
                 .isEmpty();
         assertThat(bench.sim.refusals()).isEmpty();
     }

@@ -1,6 +1,6 @@
 package dev.heddle.manager.sa;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
@@ -10,7 +10,7 @@ import dev.heddle.plan.RoutingPolicy;
 
 /** Two switches joined by a 4x QDR cable with an MTU of 2048. Hosts a, b and the 1x SDR host slow are on s1, and c is on s2. */
 final class Lab {
-    static final Topology TOPOLOGY = new FabricBuilder()
+    static final Topology TOPOLOGY = new TestFabric()
             .rate(LinkWidth.X4, LinkSpeed.NDR)
             .switches("s1", "s2")
             .host("manager", "s1")

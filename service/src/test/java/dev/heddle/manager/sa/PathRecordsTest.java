@@ -3,8 +3,8 @@ package dev.heddle.manager.sa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
@@ -68,7 +68,7 @@ class PathRecordsTest {
     @Test
     void xdrHasItsRate() {
         desk = new Desk(Desk.bringUp(
-                new FabricBuilder()
+                new TestFabric()
                         .rate(LinkWidth.X4, LinkSpeed.XDR)
                         .switches("s")
                         .host("a", "s")
@@ -280,7 +280,7 @@ class PathRecordsTest {
     void aRateIsLoweredToTheFastestThatTheCapabilitiesName(
             LinkWidth width, LinkSpeed speed, int mask, int mask2, double gbps) {
         desk = new Desk(Desk.bringUp(
-                new FabricBuilder()
+                new TestFabric()
                         .rate(LinkWidth.X12, LinkSpeed.NDR)
                         .switches("s")
                         .host("a", "s")
@@ -330,12 +330,7 @@ class PathRecordsTest {
     @Test
     void twoHostsBackToBackHaveAPath() {
         desk = new Desk(Desk.bringUp(
-                new FabricBuilder()
-                        .adapter("a")
-                        .adapter("b")
-                        .link("a", 1, "b", 1)
-                        .build(),
-                RoutingPolicy.DEFAULT));
+                new TestFabric().adapter("a").adapter("b").link("a", 1, "b", 1).build(), RoutingPolicy.DEFAULT));
 
         assertThat(desk.table("b", between("b", "a")))
                 .extracting(

@@ -13,6 +13,7 @@ import dev.heddle.ib.mad.GidField;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.VlArbitrationBlock;
@@ -28,6 +29,7 @@ import dev.heddle.ib.sa.VlArbitrationRecord;
 import dev.heddle.manager.sa.SaCounters.RequestOutcome;
 import dev.heddle.manager.snapshot.Assessment;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.PortQos;
 import dev.heddle.plan.RoutingPolicy;
 import java.util.Arrays;
@@ -134,7 +136,11 @@ class SaServerTest {
         Ask<PKeyTableRecord> keys =
                 Ask.of(PKeyTableRecord.TYPE, PKeyTableRecord.COMPONENTS).with(PKeyTableRecord.LID, desk.lid("b"));
         assertThat(desk.ask("a", keys.by(Method.GET_TABLE)).status()).isEqualTo(Sa.INVALID_REQUEST);
-        assertThat(desk.table("a", keys.trusted()).get(0).keys().key(0)).isEqualTo(PKey.DEFAULT);
+        assertThat(desk.table("a", keys.trusted())
+                        .get(0)
+                        .read(8, PKeyBlock.TYPE)
+                        .key(0))
+                .isEqualTo(PKey.DEFAULT);
     }
 
     @Test
@@ -150,7 +156,7 @@ class SaServerTest {
 
     @Test
     void qosTablesAreServedWhereTheyAreKnown() {
-        SlToVlTable vls = SlToVlTable.of(sl -> sl % 2);
+        SlToVlTable vls = Values.slToVl(sl -> sl % 2);
         VlArbitrationBlock turns = VlArbitrationBlock.of(List.of(new VlArbitrationBlock.Entry(1, 64)));
         desk.changeNode(
                 "s2",

@@ -101,7 +101,7 @@ public final class FaultyDatabase {
         return new SubnetStores(
                 guard(HeadStore.class, all -> new StallingHead(all.head()), connected),
                 guard(LidStore.class, SubnetStores::lids, connected),
-                guard(OwnedSettingsStore.class, SubnetStores::claims, connected),
+                guard(OwnedSettingsStore.class, SubnetStores::ownedSettings, connected),
                 guard(RouteNotes.Store.class, SubnetStores::routeNotes, connected),
                 guard(InheritedState.Store.class, SubnetStores::inherited, connected),
                 guard(GroupStore.class, SubnetStores::groups, connected),

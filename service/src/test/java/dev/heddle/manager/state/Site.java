@@ -13,11 +13,11 @@ import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.subnet.Timing;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.partition.Access;
-import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PortSelector;
@@ -102,7 +102,7 @@ final class Site {
 
     void grant(Subnet master, PortId host) {
         master.partitions()
-                .update(TENANT, old -> old.plus(List.of(Member.of(guid(host), Access.FULL))), Set.of(), APPLY);
+                .update(TENANT, old -> old.plus(List.of(Values.member(guid(host), Access.FULL))), Set.of(), APPLY);
     }
 
     void drainSpine(Subnet master) {

@@ -21,8 +21,10 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
@@ -55,7 +57,7 @@ public final class Bench {
 
     public Bench(Topology topology, SimSettings settings) {
         sim = new Simulator(topology, settings);
-        sim.onSet(set -> sim.audit().loopAfter(set).ifPresent(loops::add));
+        sim.onSet(set -> Audit.of(sim).loopAfter(set).ifPresent(loops::add));
     }
 
     public Subnet start(PortId at, SubnetSettings settings, SubnetStores stores) {
@@ -146,7 +148,7 @@ public final class Bench {
     /** The hardware itself passes the audit, and holds what the snapshot says. */
     public void assertWorks(Subnet subnet) {
         assertThat(subnet.snapshot().assessment().up()).as("up").isTrue();
-        assertThat(sim.audit(subnet.snapshot().fabric().local()).defects()).isEmpty();
+        assertThat(Audit.of(sim, subnet.snapshot().fabric().local()).defects()).isEmpty();
         assertThat(loops).isEmpty();
         lfts(subnet)
                 .forEach((sw, table) -> subnet.snapshot()
@@ -170,6 +172,10 @@ public final class Bench {
                 .filter(link -> topology.node(link.a().node()).orElseThrow().isSwitch()
                         && topology.node(link.b().node()).orElseThrow().isSwitch())
                 .toList();
+    }
+
+    public static SubnetSettings routed(SubnetSettings settings, RoutingPolicy routing) {
+        return settings.withSweeps(settings.sweeps().withRouting(routing));
     }
 
     public static SubnetSettings withQos(int vls) {

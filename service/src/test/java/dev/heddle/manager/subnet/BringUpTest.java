@@ -2,8 +2,8 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
@@ -14,6 +14,7 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
@@ -21,6 +22,7 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.verify.Verdict;
 import java.time.Duration;
@@ -66,11 +68,8 @@ class BringUpTest {
 
     @Test
     void managesTwoHostsBackToBackAndNoticesTheirCableWithoutATrap() {
-        Bench bench = new Bench(new FabricBuilder()
-                .adapter("a")
-                .adapter("b")
-                .link("a", 1, "b", 1)
-                .build());
+        Bench bench = new Bench(
+                new TestFabric().adapter("a").adapter("b").link("a", 1, "b", 1).build());
         Subnet subnet = bench.bringUp();
         bench.assertWorks(subnet);
 
@@ -82,7 +81,7 @@ class BringUpTest {
 
     @Test
     void reachesEachPortOfAnAdapterByItsOwnRoute() {
-        FabricBuilder fabric = new FabricBuilder().switches("s", "t").link("s", "t");
+        TestFabric fabric = new TestFabric().switches("s", "t").link("s", "t");
         fabric.host("manager", "s", "t")
                 .host("dual", "t", "s")
                 .router("gateway")
@@ -123,7 +122,7 @@ class BringUpTest {
         Node chosen = plain.nodes().get(plain.nodes().size() - 1);
         Topology addressed = Topology.of(plain.nodes().stream()
                 .map(node -> node.equals(chosen)
-                        ? node.withPorts(List.of(node.ports().get(0).withLid(new Lid(4096), 0)))
+                        ? node.withPorts(List.of(Values.withLid(node.ports().get(0), new Lid(4096), 0)))
                         : node)
                 .toList());
         Bench bench = new Bench(addressed);
@@ -136,7 +135,7 @@ class BringUpTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void leavesOutTheTwinOfANodeAndSaysWhere(boolean ofSwitch) {
-        FabricBuilder fabric = new FabricBuilder().switches("core", "a", "b").host("manager", "core");
+        TestFabric fabric = new TestFabric().switches("core", "a", "b").host("manager", "core");
         fabric.link("core", 5, "a", 1)
                 .link("core", 6, "b", 2)
                 .link("core", 7, "a", 2)
@@ -187,7 +186,7 @@ class BringUpTest {
     @Test
     void installsCreditLoopsOnlyWhenToldTo() {
         Bench strict = new Bench("torus:5x5:1");
-        Subnet refusing = strict.bringUp(SubnetSettings.DEFAULT.withRouting(Planners.policy("minhop")));
+        Subnet refusing = strict.bringUp(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("minhop")));
         strict.assertWorks(refusing);
         assertThat(refusing.snapshot().assessment().refusals())
                 .extracting(Refusal::engine)
@@ -199,22 +198,21 @@ class BringUpTest {
 
         Bench lenient = new Bench("torus:5x5:1");
         Subnet allowing = lenient.bringUp(
-                SubnetSettings.DEFAULT.withRouting(Planners.policy("minhop").withAllowCreditLoops(true)));
+                Bench.routed(SubnetSettings.DEFAULT, Planners.policy("minhop").withAllowCreditLoops(true)));
         assertThat(allowing.snapshot().assessment().verdict().outcome()).isEqualTo(Verdict.Outcome.UNSOUND);
-        assertThat(lenient.sim.audit().defects()).isNotEmpty();
+        assertThat(Audit.of(lenient.sim).defects()).isNotEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"lash", "dfsssp", "torus-2QoS"})
     void programsTheVlsThatAnEngineNeeds(String engine) {
         Bench bench = new Bench("torus:5x5:1");
-        Subnet subnet = bench.bringUp(SubnetSettings.DEFAULT.withRouting(Planners.policy(engine)));
+        Subnet subnet = bench.bringUp(Bench.routed(SubnetSettings.DEFAULT, Planners.policy(engine)));
         Snapshot snapshot = subnet.snapshot();
 
         assertThat(snapshot.plan().orElseThrow().routes().engine()).isEqualTo(engine);
         assertThat(bench.sim.refusals()).isEmpty();
-        assertThat(bench.sim
-                        .audit()
+        assertThat(Audit.of(bench.sim)
                         .withServiceLevels((source, destination) -> snapshot.tracer()
                                 .summarize(source.value(), destination.value())
                                 .serviceLevel())
@@ -233,7 +231,7 @@ class BringUpTest {
     @Test
     void givesEachAdapterSeveralLids() {
         Bench bench = new Bench("fattree2:4");
-        Subnet subnet = bench.bringUp(SubnetSettings.DEFAULT.withRouting(RoutingPolicy.DEFAULT.withLmc(2)));
+        Subnet subnet = bench.bringUp(Bench.routed(SubnetSettings.DEFAULT, RoutingPolicy.DEFAULT.withLmc(2)));
 
         bench.assertWorks(subnet);
         assertThat(bench.hosts())

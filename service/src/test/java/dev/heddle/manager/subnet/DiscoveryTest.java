@@ -2,7 +2,7 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.NodeInfo;
@@ -12,6 +12,7 @@ import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.Faults;
@@ -26,7 +27,7 @@ class DiscoveryTest {
     private static final SubnetSettings NO_TIMER =
             TestSettings.withIntervals(SubnetSettings.DEFAULT, Duration.ZERO, Duration.ZERO);
 
-    private final FabricBuilder names = new FabricBuilder()
+    private final TestFabric names = new TestFabric()
             .switchPorts(4)
             .switches("a", "b")
             .host("sm", "a")
@@ -40,7 +41,7 @@ class DiscoveryTest {
         bench.bringUp(port);
 
         assertThat(port.smps(Method.GET, NodeInfo.TYPE))
-                .map(get -> Smp.initialPath(get).toString())
+                .map(get -> Values.initialPath(get).toString())
                 .containsExactly("0", "0,1", "0,1,2", "0,1,2,2");
         assertThat(stepsAtSwitchB())
                 .startsWith(
@@ -100,7 +101,7 @@ class DiscoveryTest {
 
     @Test
     void aTwinAtTheOtherEndOfTheManagersCableIsNoLinkToItself() {
-        FabricBuilder pair = new FabricBuilder().adapter("one").adapter("other").link("one", 1, "other", 1);
+        TestFabric pair = new TestFabric().adapter("one").adapter("other").link("one", 1, "other", 1);
         Bench twins = new Bench(pair.build());
         twins.sim.controls().duplicateGuids(pair.guid("other"), pair.guid("one"));
         twins.settle();

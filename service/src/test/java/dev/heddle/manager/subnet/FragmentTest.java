@@ -39,7 +39,7 @@ class FragmentTest {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "updn", "lash", "dfsssp", "torus-2QoS"})
     void theRestKeepsItsServiceLevelsAndNearlyAllRoutes(String engine) {
-        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy(engine)), stores);
+        Subnet subnet = start(Bench.routed(SubnetSettings.DEFAULT, Planners.policy(engine)), stores);
         bench.sim.controls().cut(bench.trunks().get(7).a());
         bench.settle();
         List<String> entries = adapterEntriesOfTheRest();
@@ -59,7 +59,7 @@ class FragmentTest {
     void foreignRoutesAndSettingsStay() {
         SubnetSettings theirs = SubnetSettings.DEFAULT.withSweeps(
                 TestSettings.withSubnetPrefix(withQos(3).sweeps(), OTHER_PREFIX));
-        bench.kill(start(theirs.withRouting(Planners.policy("updn")), SubnetStores.none()));
+        bench.kill(start(Bench.routed(theirs, Planners.policy("updn")), SubnetStores.none()));
         Subnet subnet = start(withQos(2), stores);
 
         restartOwnSwitch(subnet);

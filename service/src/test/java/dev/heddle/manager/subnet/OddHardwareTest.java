@@ -17,6 +17,7 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
@@ -66,7 +67,7 @@ class OddHardwareTest {
         assertThat(port.sent.stream()
                         .map(QuirkyPort.Sent::mad)
                         .filter(port.loses)
-                        .map(Smp::initialPath)
+                        .map(Values::initialPath)
                         .distinct())
                 .hasSizeLessThan(FAR_HOSTS / 2);
 
@@ -194,7 +195,7 @@ class OddHardwareTest {
     private static boolean isOfFarHost(Mad mad) {
         return mad.isDirected()
                 && mad.get(Smp.HOP_COUNT) == TO_FAR_HOSTS
-                && Smp.initialPath(mad).port(TO_FAR_HOSTS) <= 4;
+                && Values.initialPath(mad).port(TO_FAR_HOSTS) <= 4;
     }
 
     private PortState stateOf(PortId id) {

@@ -3,7 +3,7 @@ package dev.heddle.manager.subnet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Method;
@@ -147,11 +147,8 @@ class PairTest {
 
     @Test
     void twoFabricsThatEachHadAMasterMergeUnderOne() {
-        FabricBuilder fabric = new FabricBuilder()
-                .switches("a", "b")
-                .hosts("a", 3)
-                .hosts("b", 3)
-                .link("a", "b");
+        TestFabric fabric =
+                new TestFabric().switches("a", "b").hosts("a", 3).hosts("b", 3).link("a", "b");
         Bench split = new Bench(fabric.build());
         PortId bridge = split.trunks().get(0).a();
         split.sim.controls().cut(bridge);

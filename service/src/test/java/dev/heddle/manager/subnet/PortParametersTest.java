@@ -3,8 +3,8 @@ package dev.heddle.manager.subnet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
@@ -18,6 +18,7 @@ import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchTraits;
 import dev.heddle.model.topology.Topology;
@@ -36,11 +37,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What ports and switches hold after a sweep, on hardware that differs from end to end. */
 class PortParametersTest {
-    private final FabricBuilder names = new FabricBuilder()
-            .switches("a", "b")
-            .host("sm", "a")
-            .link("a", "b")
-            .host("far", "b");
+    private final TestFabric names =
+            new TestFabric().switches("a", "b").host("sm", "a").link("a", "b").host("far", "b");
     private final PortId far = names.portId("far", 1);
     private final PortId beforeFar = names.portId("b", 2);
 
@@ -149,7 +147,7 @@ class PortParametersTest {
                 .map(QuirkyPort.Sent::mad)
                 .filter(mad -> mad.isDirected()
                         && mad.carries(PortInfo.TYPE)
-                        && Smp.initialPath(mad).equals(path))
+                        && Values.initialPath(mad).equals(path))
                 .map(Mad::modifier);
 
         assertThat(modifiers.apply(DirectedPath.of(1, 2, 2)))

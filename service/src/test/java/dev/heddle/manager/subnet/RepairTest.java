@@ -2,7 +2,7 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.PortState;
@@ -15,6 +15,7 @@ import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.Defect;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ class RepairTest {
 
             List<Defect> outages = new ArrayList<>();
             Runnable unhook =
-                    bench.sim.onSet(set -> outages.addAll(bench.sim.audit().brokenHostPaths()));
+                    bench.sim.onSet(set -> outages.addAll(Audit.of(bench.sim).brokenHostPaths()));
             bench.sim.controls().restore(link.a());
             bench.settle();
             unhook.run();
@@ -126,7 +127,7 @@ class RepairTest {
 
     @Test
     void aMovedCableIsNoDuplicate() {
-        FabricBuilder fabric = new FabricBuilder().switchPorts(8).switches("a", "b", "c");
+        TestFabric fabric = new TestFabric().switchPorts(8).switches("a", "b", "c");
         fabric.host("manager", "a")
                 .host("roamer", "b")
                 .link("a", "b")
@@ -171,7 +172,7 @@ class RepairTest {
         assertThat(noticed.duration()).isLessThan(Duration.ofSeconds(5));
         bench.settle();
         assertThat(bench.sim.portInfo(bench.trunks().get(0).a()).state()).isEqualTo(PortState.INIT);
-        assertThat(bench.sim.audit().brokenHostPaths()).isEmpty();
+        assertThat(Audit.of(bench.sim).brokenHostPaths()).isEmpty();
         assertThat(subnet.snapshot().assessment().problems())
                 .extracting(Problem::kind)
                 .containsOnly(Problem.Kind.SILENT_NEIGHBOUR);
@@ -179,7 +180,7 @@ class RepairTest {
         bench.sim.runFor(Duration.ofSeconds(4));
         bench.sim.controls().cut(bench.trunks().get(1).a());
         bench.settle();
-        assertThat(bench.sim.audit().brokenHostPaths()).isEmpty();
+        assertThat(Audit.of(bench.sim).brokenHostPaths()).isEmpty();
 
         bench.sim.controls().silence(spine, false);
         bench.sim.runFor(Duration.ofSeconds(11));
@@ -214,7 +215,7 @@ class RepairTest {
 
     @Test
     void aFlappingLinkThatIsTheOnlyWayStaysInUse() {
-        Bench bench = new Bench(new FabricBuilder()
+        Bench bench = new Bench(new TestFabric()
                 .switches("a", "b")
                 .hosts("a", 1)
                 .hosts("b", 1)

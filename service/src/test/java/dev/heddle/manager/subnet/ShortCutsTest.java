@@ -2,11 +2,12 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.TopologyBuilder;
 import dev.heddle.model.topology.Link;
@@ -45,12 +46,12 @@ class ShortCutsTest {
     @MethodSource("seeds")
     void aRestartAfterManyRepairsChangesNoPort(int seed) {
         random = new Random(seed);
-        FabricBuilder fabric = Samples.leavesAndSpines(4, 2, 1 + seed % 2, 2)
+        TestFabric fabric = Samples.leavesAndSpines(4, 2, 1 + seed % 2, 2)
                 .host("twice", "leaf1", "leaf2")
                 .hosts("spine0", 1);
         bench = new Bench(
                 fabric.switchPorts(12).build(), SimSettings.simulated(seed).withMixedHardware());
-        SubnetSettings settings = SubnetSettings.DEFAULT.withRouting(RoutingPolicy.DEFAULT.withLmc(seed % 3));
+        SubnetSettings settings = Bench.routed(SubnetSettings.DEFAULT, RoutingPolicy.DEFAULT.withLmc(seed % 3));
         SubnetStores stores = SubnetStores.none();
         subnet = bench.awaitUp(bench.start(bench.sim.defaultPort(), settings, stores));
         for (int event = 0; event < EVENTS; event++) {
@@ -74,7 +75,7 @@ class ShortCutsTest {
     /** Neither changes the number of nodes. */
     @Test
     void aSecondPortAndAHostInAnothersSteadGetTheirLids() {
-        FabricBuilder fabric = Samples.leavesAndSpines(3, 2, 1, 1)
+        TestFabric fabric = Samples.leavesAndSpines(3, 2, 1, 1)
                 .host("twice", "leaf1", "leaf2")
                 .host("old", "leaf1")
                 .host("new", "leaf2");
@@ -137,7 +138,8 @@ class ShortCutsTest {
     }
 
     private void admit(PortId host, PKey key) {
-        Member member = Member.of(bench.sim.topology().port(host).orElseThrow().guid(), any(List.of(Access.values())));
+        Member member =
+                Values.member(bench.sim.topology().port(host).orElseThrow().guid(), any(List.of(Access.values())));
         if (subnet.state() == ManagerState.MASTER) {
             subnet.partitions().createOrUpdate(key, old -> old.plus(List.of(member)), Set.of());
         }

@@ -2,7 +2,7 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SmInfo;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The manager beside another whose port shows IsSM, but which leaves SMInfo unanswered. */
 class SilentMasterTest {
-    private final FabricBuilder names = new FabricBuilder()
+    private final TestFabric names = new TestFabric()
             .switches("a", "b")
             .link("a", "b")
             .link("a", "b")

@@ -2,7 +2,7 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Mad;
@@ -22,6 +22,7 @@ import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.election.StoreTag;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.groups.Membership;
 import java.time.Duration;
@@ -35,8 +36,8 @@ class SmInfoProtocolTest {
     private static final long OPENSM_KEY = 1;
     private static final int OWN_PRIORITY = 5;
 
-    private final FabricBuilder names =
-            new FabricBuilder().switches("s").host("sm", "s").host("peer", "s").host("far", "s");
+    private final TestFabric names =
+            new TestFabric().switches("s").host("sm", "s").host("peer", "s").host("far", "s");
     private final Bench bench = new Bench(names.build());
     private final PortId peer = names.portId("peer", 1);
     private final QuirkyPort port = bench.quirkyPort();
@@ -199,7 +200,7 @@ class SmInfoProtocolTest {
     }
 
     private void order(Subnet subnet, SmControl control) {
-        assertThat(port.repliesOf(subnet, Address.smp(new Lid(9)), Smp.set(peersInfo, control.modifier())))
+        assertThat(port.repliesOf(subnet, Address.smp(new Lid(9)), Values.lidRoutedSet(peersInfo, control.modifier())))
                 .map(reply -> reply.mad().status())
                 .containsExactly(MadStatus.OK);
     }

@@ -17,6 +17,7 @@ import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.election.StoreTag;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.sweep.program.ManagementKey;
+import dev.heddle.model.Values;
 import org.junit.jupiter.api.Test;
 
 class SmpListenerTest {
@@ -61,7 +62,8 @@ class SmpListenerTest {
 
     @Test
     void aControlWithoutTheManagementKeyIsIgnored() {
-        Mad handover = Smp.set(SmInfo.of(new Guid(7), SM_KEY, 0, 0, SmState.MASTER), SmControl.HANDOVER.modifier());
+        Mad handover = Values.lidRoutedSet(
+                SmInfo.of(new Guid(7), SM_KEY, 0, 0, SmState.MASTER), SmControl.HANDOVER.modifier());
 
         assertThat(port.repliesOf(subnet, STRANGER, handover)).isEmpty();
         assertThat(Bench.messages(subnet, EventType.MANAGER_STATE_CHANGED)).hasSize(1);

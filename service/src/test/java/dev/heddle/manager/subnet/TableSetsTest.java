@@ -2,7 +2,7 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.DirectedPath;
@@ -13,12 +13,12 @@ import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
-import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.Values;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
@@ -45,7 +45,7 @@ class TableSetsTest {
     private static final DirectedPath TWO_VLS = SWITCH.then(2);
     private static final DirectedPath ONE_VL = SWITCH.then(3);
 
-    private final Bench bench = new Bench(new FabricBuilder()
+    private final Bench bench = new Bench(new TestFabric()
             .switches("s")
             .host("sm", "s")
             .virtualLanes(2)
@@ -103,7 +103,7 @@ class TableSetsTest {
     void anAdapterWithoutSlMappingGetsNoMap() {
         port.alter(
                 PortInfo.TYPE,
-                mad -> Smp.initialPath(mad).equals(TWO_VLS),
+                mad -> Values.initialPath(mad).equals(TWO_VLS),
                 info -> info.with(PortInfo.CAPABILITY_MASK, info.get(PortInfo.CAPABILITY_MASK) & ~0x40));
         bench.awaitUp(bench.start(port, WITH_QOS));
 
@@ -160,7 +160,7 @@ class TableSetsTest {
         Subnet subnet = bench.start(
                 bench.sim.defaultPort(),
                 role -> port,
-                WITH_QOS.withRouting(RoutingPolicy.DEFAULT.withLmc(1)),
+                Bench.routed(WITH_QOS, RoutingPolicy.DEFAULT.withLmc(1)),
                 stores,
                 Computation.DIRECT);
         bench.sim.runFor(Duration.ofSeconds(20));
@@ -176,7 +176,7 @@ class TableSetsTest {
 
     private List<String> blocks(AttributeType<?> table) {
         return port.smps(Method.SET, table).stream()
-                .map(set -> Smp.initialPath(set) + " " + set.modifier())
+                .map(set -> Values.initialPath(set) + " " + set.modifier())
                 .toList();
     }
 
@@ -195,7 +195,7 @@ class TableSetsTest {
 
     private List<Mad> setsAt(DirectedPath node, AttributeType<?> type) {
         return port.smps(Method.SET, type).stream()
-                .filter(set -> Smp.initialPath(set).equals(node))
+                .filter(set -> Values.initialPath(set).equals(node))
                 .toList();
     }
 

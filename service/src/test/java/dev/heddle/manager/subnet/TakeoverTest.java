@@ -24,6 +24,7 @@ import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.groups.Group;
+import dev.heddle.sim.Audit;
 import dev.heddle.verify.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ class TakeoverTest {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "updn", "lash", "dfsssp", "torus-2QoS"})
     void aRestartAfterARepairChangesNoLidAndNoEntry(String engine) {
-        SubnetSettings settings = SubnetSettings.DEFAULT.withRouting(Planners.policy(engine));
+        SubnetSettings settings = Bench.routed(SubnetSettings.DEFAULT, Planners.policy(engine));
         Subnet first = start(settings, stores);
         bench.sim.controls().cut(bench.trunks().get(7).a());
         bench.settle();
@@ -96,7 +97,7 @@ class TakeoverTest {
 
         List<Integer> copies = new ArrayList<>();
         Runnable unhook = bench.sim.onSet(
-                set -> copies.add(bench.sim.audit().flood(sender, mlid).getOrDefault(receiverGuid, 0)));
+                set -> copies.add(Audit.of(bench.sim).flood(sender, mlid).getOrDefault(receiverGuid, 0)));
         Subnet second = start(SubnetSettings.DEFAULT, stores);
         bench.sim.runFor(Duration.ofSeconds(10));
         unhook.run();
@@ -105,7 +106,7 @@ class TakeoverTest {
         assertThat(second.membership().groups().find(group).orElseThrow().members())
                 .hasSize(2);
         bench.sim.runFor(Duration.ofSeconds(30));
-        assertThat(bench.sim.audit().withGroups(bench.sim.hosts().groups()).defects())
+        assertThat(Audit.of(bench.sim).withGroups(Audit.joinedGroups(bench.sim)).defects())
                 .isEmpty();
         assertThat(second.snapshot().plan().orElseThrow().multicast().trees())
                 .extracting(tree -> tree.forwarding().mlid())
@@ -116,12 +117,12 @@ class TakeoverTest {
 
     @Test
     void soundForeignRoutesStayUntilAReroute() {
-        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("updn")), SubnetStores.none());
+        Subnet foreign = start(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("updn")), SubnetStores.none());
         Map<Guid, LinearTable> tables = Bench.lfts(foreign);
         bench.kill(foreign);
 
-        Subnet subnet =
-                start(SubnetSettings.DEFAULT.withRouting(Planners.policy("nue").withMaxVls(1)), stores);
+        Subnet subnet = start(
+                Bench.routed(SubnetSettings.DEFAULT, Planners.policy("nue").withMaxVls(1)), stores);
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
         assertThat(subnet.snapshot().plan().orElseThrow().routes().origin()).isEqualTo(RoutePlan.Origin.ADOPTED);
 
@@ -133,7 +134,7 @@ class TakeoverTest {
     @Test
     void anObserverFindsACreditLoopAndATakeoverRemovesIt() {
         Subnet foreign = start(
-                SubnetSettings.DEFAULT.withRouting(Planners.policy("minhop").withAllowCreditLoops(true)),
+                Bench.routed(SubnetSettings.DEFAULT, Planners.policy("minhop").withAllowCreditLoops(true)),
                 SubnetStores.none());
         Verdict verdict = observe();
         assertThat(verdict.totals().creditLoops()).isPositive();
@@ -145,7 +146,7 @@ class TakeoverTest {
 
     @Test
     void anObserverCannotJudgeRoutesThatUseVls() {
-        start(SubnetSettings.DEFAULT.withRouting(Planners.policy("lash")), stores);
+        start(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("lash")), stores);
 
         assertThat(observe().outcome()).isEqualTo(Verdict.Outcome.UNKNOWN);
     }
@@ -181,7 +182,7 @@ class TakeoverTest {
     @Test
     void foreignQosTablesStayAndConfineRoutingToOneVlUntilTheyAreGivenUp() {
         bench.kill(start(withQos(3), SubnetStores.none()));
-        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("torus-2QoS")), stores);
+        Subnet subnet = start(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("torus-2QoS")), stores);
 
         bench.sweep(subnet, SweepKind.REROUTE);
         bench.assertWorks(subnet);
@@ -197,7 +198,7 @@ class TakeoverTest {
 
     @Test
     void neitherKeepingForeignQosTablesNorGivingThemUpMovesARoute() {
-        Subnet foreign = start(withQos(3).withRouting(Planners.policy("updn")), SubnetStores.none());
+        Subnet foreign = start(Bench.routed(withQos(3), Planners.policy("updn")), SubnetStores.none());
         Map<Guid, LinearTable> tables = Bench.lfts(foreign);
         bench.kill(foreign);
         Subnet subnet = start(withQos(2), stores);
@@ -216,7 +217,7 @@ class TakeoverTest {
 
     @Test
     void tablesThatCouldNotBeReadAtFirstAreStillAdopted() {
-        Subnet foreign = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("updn")), SubnetStores.none());
+        Subnet foreign = start(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("updn")), SubnetStores.none());
         Map<Guid, LinearTable> tables = Bench.lfts(foreign);
         bench.kill(foreign);
         QuirkyPort port = bench.quirkyPort();
@@ -253,9 +254,9 @@ class TakeoverTest {
     @Test
     void hostsJoinAgainWhenTheRoutingTakesUpSeveralVls() {
         bench.sim.hosts().start();
-        bench.kill(
-                start(SubnetSettings.DEFAULT.withRouting(Planners.policy("updn").withMaxVls(8)), stores));
-        Subnet subnet = start(SubnetSettings.DEFAULT.withRouting(Planners.policy("torus-2QoS")), stores);
+        bench.kill(start(
+                Bench.routed(SubnetSettings.DEFAULT, Planners.policy("updn").withMaxVls(8)), stores));
+        Subnet subnet = start(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("torus-2QoS")), stores);
         bench.settle();
         assertThat(subnet.snapshot().vls().isSingle()).isTrue();
         long before = joins(subnet);

@@ -2,7 +2,7 @@ package dev.heddle.manager.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.Notice;
@@ -18,8 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TrapsTest {
-    private final FabricBuilder names =
-            new FabricBuilder().switches("s").host("sm", "s").host("far", "s");
+    private final TestFabric names =
+            new TestFabric().switches("s").host("sm", "s").host("far", "s");
     private final Bench bench = new Bench(names.build());
     private final QuirkyPort port = bench.quirkyPort();
     private final Subnet subnet = bench.bringUp(port);

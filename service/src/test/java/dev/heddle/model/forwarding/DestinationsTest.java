@@ -2,7 +2,7 @@ package dev.heddle.model.forwarding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.SwitchGraph;
@@ -15,7 +15,7 @@ class DestinationsTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void aPortIsFoundAtItsFirstColumnIfItHasAny(int lmc) {
-        Topology topology = new FabricBuilder()
+        Topology topology = new TestFabric()
                 .switches("a", "b", "bare")
                 .link("a", "b")
                 .hosts("a", 3)

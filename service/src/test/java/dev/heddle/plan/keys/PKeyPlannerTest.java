@@ -2,8 +2,9 @@ package dev.heddle.plan.keys;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.PKey;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.keys.MemberStatus.State;
@@ -24,8 +25,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PKeyPlannerTest {
-    private final FabricBuilder fabric =
-            new FabricBuilder().switches("sw").host("manager", "sw").host("host", "sw");
+    private final TestFabric fabric =
+            new TestFabric().switches("sw").host("manager", "sw").host("host", "sw");
     private final Topology topology = fabric.build();
     private final PortId manager = fabric.portId("manager", 1);
     private final PortId host = fabric.portId("host", 1);
@@ -43,7 +44,7 @@ class PKeyPlannerTest {
     }
 
     private Member hostAs(Access access) {
-        return Member.of(fabric.portGuid("host"), access);
+        return Values.member(fabric.portGuid("host"), access);
     }
 
     private Partition define(int key, Member... members) {

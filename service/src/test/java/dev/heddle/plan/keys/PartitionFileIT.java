@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyWriter;
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionFileWriter;
@@ -28,7 +28,7 @@ class PartitionFileIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void openSmWritesTheKeysThatWePlan(boolean exported) throws IOException {
-        FabricBuilder fabric = new FabricBuilder()
+        TestFabric fabric = new TestFabric()
                 .switches("sw")
                 .host("manager", "sw")
                 .host("a", "sw")

@@ -9,7 +9,6 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
-import dev.heddle.ib.mad.Smp;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.state.SubnetStores;
@@ -19,6 +18,7 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
@@ -175,7 +175,8 @@ class PartitionSweepTest {
         subnet = bench.bringUp(port);
         PortId facing = bench.sim.topology().peerOf(host);
         DirectedPath toHost = new Mirror(subnet.snapshot().fabric()).pathTo(host);
-        port.loses = mad -> mad.carries(PKeyBlock.TYPE) && Smp.initialPath(mad).equals(toHost);
+        port.loses =
+                mad -> mad.carries(PKeyBlock.TYPE) && Values.initialPath(mad).equals(toHost);
 
         assertThat(bench.sweep(subnet, SweepKind.HEAVY).state()).isEqualTo(SweepReport.State.INCOMPLETE);
 

@@ -2,9 +2,10 @@ package dev.heddle.plan.lid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.Values;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.lid.LidRange;
 import dev.heddle.model.topology.Node;
@@ -16,8 +17,8 @@ import org.junit.jupiter.api.Test;
 class LidAssignerTest {
     private static final Guid ABSENT = new Guid(0xAB5E47);
 
-    private final FabricBuilder fabric =
-            new FabricBuilder().switches("s").host("a", "s").host("b", "s").host("c", "s");
+    private final TestFabric fabric =
+            new TestFabric().switches("s").host("a", "s").host("b", "s").host("c", "s");
     private final Guid a = fabric.portGuid("a");
     private final Guid b = fabric.portGuid("b");
     private final Guid c = fabric.portGuid("c");
@@ -82,7 +83,7 @@ class LidAssignerTest {
                         node.hardware(),
                         node.portCount(),
                         node.ports().stream()
-                                .map(port -> port.withLid(new Lid(lids.getOrDefault(port.guid(), 0)), 0))
+                                .map(port -> Values.withLid(port, new Lid(lids.getOrDefault(port.guid(), 0)), 0))
                                 .toList(),
                         node.isSwitch() ? new SwitchTraits(true, capacity, 1024) : null))
                 .toList());

@@ -3,10 +3,10 @@ package dev.heddle.plan.multicast;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.forwarding.PortSet;
+import dev.heddle.model.Values;
 import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Link;
@@ -26,15 +26,15 @@ import org.junit.jupiter.api.Test;
 class MulticastPlannerTest {
     private static final Lid MLID = new Lid(0xC000);
 
-    private FabricBuilder fabric = twoLevelTree();
+    private TestFabric fabric = twoLevelTree();
     private SampleRoutes routes;
     private Routing routing;
     private MulticastPlan plan = MulticastPlan.EMPTY;
     private RootMeasure measure = RootMeasure.MAX_HOPS;
 
     /** Spines x, y and z, leaves a to d, and above them a switch for the sample routes to rank from. */
-    private static FabricBuilder twoLevelTree() {
-        FabricBuilder builder = new FabricBuilder().switches("top", "x", "y", "z", "a", "b", "c", "d");
+    private static TestFabric twoLevelTree() {
+        TestFabric builder = new TestFabric().switches("top", "x", "y", "z", "a", "b", "c", "d");
         for (String spine : List.of("x", "y", "z")) {
             Stream.of("top", "a", "b", "c", "d").forEach(other -> builder.link(spine, other));
         }
@@ -139,7 +139,7 @@ class MulticastPlannerTest {
     void aSendOnlyMemberGetsABranchButNoCopy() {
         GroupTree tree = plan(new TreeRequest(MLID, 0, ports("a-h0"), ports("b-h0")));
 
-        assertThat(tree.forwarding().portsOf(fabric.guid("b"))).isEqualTo(PortSet.of(1));
+        assertThat(tree.forwarding().portsOf(fabric.guid("b"))).isEqualTo(Values.portSet(1));
     }
 
     @Test
@@ -171,7 +171,7 @@ class MulticastPlannerTest {
 
     @Test
     void hostsBackToBackNeedNoTree() {
-        fabric = new FabricBuilder().adapter("a").adapter("b").link("a", "b");
+        fabric = new TestFabric().adapter("a").adapter("b").link("a", "b");
 
         GroupTree tree = plan(group(0, "a", "b"));
 
@@ -182,7 +182,7 @@ class MulticastPlannerTest {
     @Test
     void anUnsafeRootIsPassedOver() {
         // Unicast turns at every switch of the ring but s3, the best root.
-        fabric = SampleRoutes.ring(new FabricBuilder(), 6);
+        fabric = SampleRoutes.ring(new TestFabric(), 6);
 
         RootedTree tree = only(plan(group(0, "s2-h0", "s4-h0")));
 
@@ -193,7 +193,7 @@ class MulticastPlannerTest {
 
     @Test
     void aRoutingWithAllowedCreditLoopsStillGetsTrees() {
-        fabric = SampleRoutes.ring(new FabricBuilder(), 6);
+        fabric = SampleRoutes.ring(new TestFabric(), 6);
         SampleRoutes circular = SampleRoutes.shortest(fabric.build(), 0, new Random(1));
 
         plan = MulticastPlanner.plan(
@@ -204,7 +204,7 @@ class MulticastPlannerTest {
 
     @Test
     void onSeveralVlsATreeIsPlannedForTheLevelThatHostsAreTold() {
-        fabric = SampleRoutes.ring(new FabricBuilder().virtualLanes(2), 3);
+        fabric = SampleRoutes.ring(new TestFabric().virtualLanes(2), 3);
         route(fabric.build());
         TreeRequest request = new TreeRequest(MLID, 1, ports("s0-h0", "s1-h0"), Set.of());
         assertThat(plan(request).forwarding().serviceLevel()).isOne();

@@ -3,8 +3,8 @@ package dev.heddle.plan.routing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
@@ -34,8 +34,8 @@ public final class Samples {
     }
 
     /** Two levels, named leaf0 and spine0 onwards. */
-    public static FabricBuilder leavesAndSpines(int leaves, int spines, int parallel, int hosts) {
-        FabricBuilder builder = new FabricBuilder();
+    public static TestFabric leavesAndSpines(int leaves, int spines, int parallel, int hosts) {
+        TestFabric builder = new TestFabric();
         IntStream.range(0, spines).forEach(spine -> builder.switches("spine" + spine));
         for (int leaf = 0; leaf < leaves; leaf++) {
             builder.switches("leaf" + leaf).hosts("leaf" + leaf, hosts);
@@ -47,8 +47,8 @@ public final class Samples {
     }
 
     /** Four pods of three leaves and three spines, under nine cores, with an aggregation node on every switch. */
-    public static FabricBuilder podsWithAggregationNodes() {
-        FabricBuilder builder = new FabricBuilder();
+    public static TestFabric podsWithAggregationNodes() {
+        TestFabric builder = new TestFabric();
         IntStream.range(0, 9).forEach(core -> builder.switches("core" + core).aggregationNode("core" + core));
         for (int i = 0; i < 12; i++) {
             builder.switches("spine" + i, "leaf" + i).hosts("leaf" + i, 3);

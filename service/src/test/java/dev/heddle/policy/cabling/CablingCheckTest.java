@@ -3,8 +3,8 @@ package dev.heddle.policy.cabling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.TopologyReader;
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.NodeType;
@@ -13,8 +13,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CablingCheckTest {
-    private static FabricBuilder nodes() {
-        return new FabricBuilder().switches("s", "t").adapter("a").adapter("b");
+    private static TestFabric nodes() {
+        return new TestFabric().switches("s", "t").adapter("a").adapter("b");
     }
 
     private static final Topology PLAN = nodes().link("s", 1, "a", 1)
@@ -71,7 +71,7 @@ class CablingCheckTest {
                 Hca 1 "gpu01"
                 [1] "leaf01"[3]
                 """).topology();
-        Topology actual = new FabricBuilder()
+        Topology actual = new TestFabric()
                 .node(NodeType.SWITCH, "sw", "MF0;leaf01:MQM8700/U1")
                 .adapter("GPU01 mlx5_0")
                 .link("sw", 3, "GPU01 mlx5_0", 1)

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.analysis.Isolation;
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.model.topology.Link;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DrainsTest {
     /** Port 1 of each leaf leads to spine x, port 2 to spine y, and port 3 to its host. */
-    private final FabricBuilder fabric = new FabricBuilder()
+    private final TestFabric fabric = new TestFabric()
             .switches("x", "y", "a", "b", "c")
             .link("a", "x")
             .link("b", "x")

@@ -11,6 +11,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.Defect;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +34,7 @@ class HitlessDrainTest {
         AtomicInteger sets = new AtomicInteger();
         bench.sim.onSet(set -> {
             sets.incrementAndGet();
-            broken.addAll(bench.sim.audit().brokenHostPaths());
+            broken.addAll(Audit.of(bench.sim).brokenHostPaths());
         });
 
         for (PortId place : places(bench)) {

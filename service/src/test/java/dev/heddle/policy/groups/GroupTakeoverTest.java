@@ -24,6 +24,7 @@ import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.SimSettings;
 import java.time.Duration;
 import java.util.List;
@@ -155,10 +156,8 @@ class GroupTakeoverTest {
         Lid mlid = group(old, TENANT_BROADCAST).mlid();
         assertThat(group(next, TENANT_BROADCAST).mlid()).isEqualTo(mlid);
         for (PortId host : mixed.tenants) {
-            assertThat(mixed.bench.sim.audit().flood(host, mlid)).hasSize(mixed.tenants.size() - 1);
-            assertThat(mixed.bench
-                            .sim
-                            .audit()
+            assertThat(Audit.of(mixed.bench.sim).flood(host, mlid)).hasSize(mixed.tenants.size() - 1);
+            assertThat(Audit.of(mixed.bench.sim)
                             .flood(host, group(next, BROADCAST).mlid()))
                     .hasSize(mixed.bench.hosts().size() - 1);
         }
@@ -196,7 +195,13 @@ class GroupTakeoverTest {
                     PortId peer = end.port().peer();
                     PortSet ports = peer == null
                             ? null
-                            : snapshot.fabric().mft(peer.node()).entries().get(mlid);
+                            : snapshot.fabric()
+                                    .node(peer.node())
+                                    .orElseThrow()
+                                    .forwarding()
+                                    .mft()
+                                    .entries()
+                                    .get(mlid);
                     return ports != null && ports.stream().anyMatch(number -> number == peer.number());
                 })
                 .map(EndPort::guid)

@@ -14,6 +14,7 @@ import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.sim.Audit;
 import dev.heddle.sim.GroupValues;
 import dev.heddle.sim.SimHosts;
 import java.time.Duration;
@@ -105,6 +106,7 @@ final class IpoibBench {
         assertThat(tenants)
                 .allSatisfy(host -> assertThat(hosts.memberships(host)).containsKey(TENANT_BROADCAST));
         assertThat(bench.hosts()).flatMap(host -> disagreements(master, host)).isEmpty();
-        assertThat(bench.sim.audit().withGroups(hosts.groups()).defects()).isEmpty();
+        assertThat(Audit.of(bench.sim).withGroups(Audit.joinedGroups(bench.sim)).defects())
+                .isEmpty();
     }
 }

@@ -10,6 +10,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
+import dev.heddle.model.Values;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.rig.Prerequisites;
@@ -72,9 +73,9 @@ class PartitionFileTest {
     void aMissingKeyIsTheLowestThatTheFileLeavesFree() {
         assertThat(partition(EVERYTHING, 2).members())
                 .containsExactly(
-                        Member.of(new Guid(0x21), Access.FULL),
-                        Member.of(new Guid(0x22), Access.LIMITED),
-                        Member.of(new Guid(0x23), Access.LIMITED));
+                        Values.member(new Guid(0x21), Access.FULL),
+                        Values.member(new Guid(0x22), Access.LIMITED),
+                        Values.member(new Guid(0x23), Access.LIMITED));
     }
 
     @Test

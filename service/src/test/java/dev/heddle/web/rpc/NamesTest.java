@@ -3,7 +3,7 @@ package dev.heddle.web.rpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.lid.LidMap;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class NamesTest {
     private static final String DIRECTOR = "MF0;ibsw-1:MQM8700/U1";
 
-    private final FabricBuilder fabric = new FabricBuilder()
+    private final TestFabric fabric = new TestFabric()
             .switches(DIRECTOR, "rack[2]")
             .link(DIRECTOR, 5, "rack[2]", 7)
             .host("gpu1 mlx5_0", DIRECTOR)

@@ -21,18 +21,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Writes the blocks of P_Key tables that differ from the intended ones. */
-final class PKeyWriter {
-    private final SmpSession session;
-    private final Mirror mirror;
-    private final KeyFence fence;
-    private final PortMemory memory;
-
-    PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory memory) {
-        this.fence = fence;
-        this.memory = memory;
-        this.session = session;
-        this.mirror = mirror;
-    }
+record PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory memory) {
 
     void write(List<Guid> nodes, Map<PortId, List<PKey>> intended) {
         session.forEach(nodes, guid -> {

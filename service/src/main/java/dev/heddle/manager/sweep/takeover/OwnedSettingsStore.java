@@ -4,20 +4,20 @@ package dev.heddle.manager.sweep.takeover;
 public interface OwnedSettingsStore {
     OwnedSettings load();
 
-    void save(OwnedSettings claims);
+    void save(OwnedSettings owned);
 
     static OwnedSettingsStore inMemory() {
         return new OwnedSettingsStore() {
-            private volatile OwnedSettings claims = OwnedSettings.NONE;
+            private volatile OwnedSettings owned = OwnedSettings.NONE;
 
             @Override
             public OwnedSettings load() {
-                return claims;
+                return owned;
             }
 
             @Override
             public void save(OwnedSettings latest) {
-                claims = latest;
+                owned = latest;
             }
         };
     }

@@ -26,32 +26,32 @@ public final class TakeoverPolicy {
     }
 
     /** The prefix to give to ports. */
-    public long prefix(OwnedSettings claims) {
-        return foundPrefix == claims.subnetPrefix() ? wantedPrefix : foundPrefix;
+    public long prefix(OwnedSettings owned) {
+        return foundPrefix == owned.subnetPrefix() ? wantedPrefix : foundPrefix;
     }
 
     /** Compares the fabric's QoS tables with the first plan that would write any. */
-    public void examineQos(SmpSession session, Mirror mirror, QosPlan plan, OwnedSettings claims) {
-        if (!qosExamined && !claims.qos() && plan.writesTables()) {
+    public void examineQos(SmpSession session, Mirror mirror, QosPlan plan, OwnedSettings owned) {
+        if (!qosExamined && !owned.qos() && plan.writesTables()) {
             otherQos = ForeignSettings.portsWithOtherQos(session, mirror, plan);
             qosExamined = !otherQos.isEmpty() || session.failures().all().isEmpty();
         }
     }
 
-    public boolean keepsQos(OwnedSettings claims) {
-        return !otherQos.isEmpty() && !claims.qos();
+    public boolean keepsQos(OwnedSettings owned) {
+        return !otherQos.isEmpty() && !owned.qos();
     }
 
-    public List<KeptSetting> kept(OwnedSettings claims) {
+    public List<KeptSetting> kept(OwnedSettings owned) {
         List<KeptSetting> kept = new ArrayList<>();
-        if (prefix(claims) != wantedPrefix) {
+        if (prefix(owned) != wantedPrefix) {
             kept.add(new KeptSetting(
                     KeptSetting.Kind.SUBNET_PREFIX,
                     "ports have the subnet prefix " + new Gid(foundPrefix, 0) + ", and the configuration asks for "
                             + new Gid(wantedPrefix, 0),
                     List.of()));
         }
-        if (keepsQos(claims)) {
+        if (keepsQos(owned)) {
             kept.add(new KeptSetting(
                     KeptSetting.Kind.QOS,
                     "ports have other SL2VL or arbitration tables than the policy needs; routing keeps to one VL",
@@ -61,18 +61,18 @@ public final class TakeoverPolicy {
     }
 
     /** Where no manager has been, all is ours before the first write, so that a crash leaves nothing that looks foreign. */
-    public OwnedSettings beforeSweep(OwnedSettings claims) {
-        return foundInUse ? claims : new OwnedSettings(wantedPrefix, true);
+    public OwnedSettings beforeSweep(OwnedSettings owned) {
+        return foundInUse ? owned : new OwnedSettings(wantedPrefix, true);
     }
 
     /** What is ours once a sweep has been completed. */
-    public OwnedSettings afterSweep(OwnedSettings claims, boolean wroteQos) {
-        foundPrefix = prefix(claims);
+    public OwnedSettings afterSweep(OwnedSettings owned, boolean wroteQos) {
+        foundPrefix = prefix(owned);
         return new OwnedSettings(
-                foundPrefix == wantedPrefix ? wantedPrefix : claims.subnetPrefix(), claims.qos() || wroteQos);
+                foundPrefix == wantedPrefix ? wantedPrefix : owned.subnetPrefix(), owned.qos() || wroteQos);
     }
 
-    /** The claims by which everything that is kept is given up. */
+    /** What is owned once everything that is kept has been given up. */
     public OwnedSettings givingUpAll() {
         return new OwnedSettings(foundPrefix, true);
     }

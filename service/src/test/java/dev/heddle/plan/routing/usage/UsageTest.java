@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
@@ -132,7 +132,7 @@ class UsageTest {
 
     /** Leaves on a few hubs, and two chords whose far ends can change places. One of those ends has that many ports. */
     private static Topology star(boolean crossed, int ports) {
-        FabricBuilder builder = new FabricBuilder().switches("core");
+        TestFabric builder = new TestFabric().switches("core");
         for (int sw = 0; sw < 120; sw++) {
             String hub = "hub" + sw / 10;
             if (sw % 10 == 0) {

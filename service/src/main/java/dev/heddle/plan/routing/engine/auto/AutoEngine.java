@@ -19,19 +19,11 @@ import org.jspecify.annotations.Nullable;
  * Chooses, among the engines that are sound by construction, the one that suits the fabric within the task's VLs.
  * The routes carry that engine's name, and an explanation that starts with why it was chosen.
  */
-public final class AutoEngine implements Engine {
+public record AutoEngine(FatTreeEngine fatTree, @Nullable TorusConfig torus) implements Engine {
     public static final String NAME = "auto";
 
     /** Beyond this many table entries, a second opinion from a general engine would take many seconds. */
     private static final long MAX_ENTRIES_TO_COMPARE = 8_000_000;
-
-    private final FatTreeEngine fatTree;
-    private final @Nullable TorusConfig torus;
-
-    public AutoEngine(FatTreeEngine fatTree, @Nullable TorusConfig torus) {
-        this.fatTree = fatTree;
-        this.torus = torus;
-    }
 
     @Override
     public Routes route(RoutingTask task) {

@@ -11,14 +11,8 @@ import dev.heddle.plan.routing.UnfitFabricException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes its tables from a dump, matching switches and ports by GUID. What the dump lacks is completed around them. */
-public final class FileEngine implements Engine {
+public record FileEngine(@Nullable LftDump dump) implements Engine {
     public static final String NAME = "file";
-
-    private final @Nullable LftDump dump;
-
-    public FileEngine(@Nullable LftDump dump) {
-        this.dump = dump;
-    }
 
     @Override
     public Routes route(RoutingTask task) {

@@ -10,14 +10,8 @@ import dev.heddle.plan.routing.engine.updown.FullTree;
 import java.util.Optional;
 
 /** Shortest paths, balanced over all channels of the fabric at once. It does nothing to avoid credit loops. */
-public final class SsspEngine implements Engine {
+public record SsspEngine(Priorities priorities) implements Engine {
     public static final String NAME = "sssp";
-
-    private final Priorities priorities;
-
-    public SsspEngine(Priorities priorities) {
-        this.priorities = priorities;
-    }
 
     @Override
     public Routes route(RoutingTask task) {

@@ -35,7 +35,7 @@ class FileEngineIT {
             ibsim.openSmOnce("-R", engine, "-D", "0x43");
             for (LftDump dump : List.of(
                     LftDump.read(rig.folder().resolve(OpenSmDumps.LFTS)),
-                    LftDump.parse("dump_fts", ibsim.run("dump_fts").ok()))) {
+                    LftDump.read(rig.write("dump_fts.out", ibsim.run("dump_fts").ok())))) {
                 RoutingPolicy file = Planners.policy("file").withOptions(EngineOptions.NONE.withTables(dump));
                 RoutePlan loaded = Planners.of(file).fresh(tree.topology());
                 UnicastTables theirs = dump.tablesFor(loaded.routing().tables().destinations());

@@ -8,7 +8,7 @@ import static dev.heddle.plan.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.Link;
@@ -78,7 +78,7 @@ class FatTreeEngineTest {
 
     @Test
     void ranksATreeWithHostsOnASpineAndAnEmptyLeaf() {
-        FabricBuilder fabric = leavesAndSpines(6, 3, 1, 6).hosts("spine1", 4).switches("empty");
+        TestFabric fabric = leavesAndSpines(6, 3, 1, 6).hosts("spine1", 4).switches("empty");
         IntStream.range(0, 3).forEach(spine -> fabric.link("empty", "spine" + spine));
         Routing routing = soundly(FTREE, fabric.build());
         assertThat(routing.rationale().shape()).isEqualTo("2-level tree");
@@ -89,7 +89,7 @@ class FatTreeEngineTest {
 
     @Test
     void ranksATreeWithHostsOnACoreAndAnEmptyPod() {
-        FabricBuilder fabric = Samples.podsWithAggregationNodes().hosts("core4", 1);
+        TestFabric fabric = Samples.podsWithAggregationNodes().hosts("core4", 1);
         IntStream.range(0, 27).forEach(host -> fabric.host("more" + host, "leaf" + (3 + host / 3)));
         Set<Guid> firstPod = Set.copyOf(IntStream.range(0, 9)
                 .mapToObj(host -> fabric.guid("leaf" + host / 3 + "-h" + host % 3))
@@ -111,7 +111,7 @@ class FatTreeEngineTest {
 
     @Test
     void doesNotOverloadTheLastOfTwoParallelCables() {
-        FabricBuilder fabric = leavesAndSpines(12, 4, 2, 8);
+        TestFabric fabric = leavesAndSpines(12, 4, 2, 8);
         SwitchGraph graph = SwitchGraph.of(fabric.build());
         Link uplink = graph.link(graph.firstChannel(graph.indexOf(fabric.guid("leaf3"))));
         assertThat(loads(soundly(FTREE, fabric.build().without(Set.of(uplink), Set.of())))
@@ -139,7 +139,7 @@ class FatTreeEngineTest {
 
     @Test
     void ranksFromTheRootList() {
-        FabricBuilder fabric = leavesAndSpines(4, 3, 1, 3);
+        TestFabric fabric = leavesAndSpines(4, 3, 1, 3);
         List<Guid> roots = List.of(fabric.guid("spine0"), fabric.guid("spine2"));
         Routing routing = soundly(new FatTreeEngine(roots, List.of(), List.of()), fabric.build());
         assertThat(routing.rationale().roots()).isEqualTo(roots);
@@ -148,7 +148,7 @@ class FatTreeEngineTest {
     /** Each leaf has four hosts on two uplinks, so only two of them can have a path of their own. */
     @Test
     void listedComputeNodesAndIoNodesAreEachKeptApart() {
-        FabricBuilder fabric = leavesAndSpines(4, 2, 1, 4);
+        TestFabric fabric = leavesAndSpines(4, 2, 1, 4);
         List<Guid> compute = hosts(fabric, 0, 2);
         List<Guid> io = hosts(fabric, 1, 3);
         Routing routing = soundly(new FatTreeEngine(List.of(), compute, io), fabric.build());
@@ -160,7 +160,7 @@ class FatTreeEngineTest {
         assertThat(ioAlone.rationale().hostOrder()).isEqualTo(compute);
     }
 
-    private static List<Guid> hosts(FabricBuilder fabric, int first, int second) {
+    private static List<Guid> hosts(TestFabric fabric, int first, int second) {
         return IntStream.range(0, 8)
                 .mapToObj(i -> fabric.portGuid("leaf" + i / 2 + "-h" + (i % 2 == 0 ? first : second)))
                 .toList();

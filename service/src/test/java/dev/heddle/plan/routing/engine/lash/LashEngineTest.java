@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
@@ -114,7 +114,7 @@ class LashEngineTest {
         assertSound(routes);
         assertSound(engine.route(Samples.task(Topology.EMPTY, 0, 1)));
         assertSound(engine.route(
-                Samples.task(new FabricBuilder().switches("a").hosts("a", 2).build(), 0, 1)));
+                Samples.task(new TestFabric().switches("a").hosts("a", 2).build(), 0, 1)));
     }
 
     @Test

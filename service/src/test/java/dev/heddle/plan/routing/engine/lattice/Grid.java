@@ -2,7 +2,7 @@ package dev.heddle.plan.routing.engine.lattice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.Link;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 
 /** A lattice such as "6T 4M 5C" whose switches a test can name by their true coordinates, such as "3,0,1". */
 public final class Grid {
-    private final FabricBuilder builder = new FabricBuilder().switchPorts(64);
+    private final TestFabric builder = new TestFabric().switchPorts(64);
     private final List<String> names = new ArrayList<>();
     private final Set<Link> cut = new HashSet<>();
     private final Set<Guid> removed = new HashSet<>();

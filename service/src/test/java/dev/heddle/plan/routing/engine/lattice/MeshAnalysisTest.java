@@ -2,8 +2,8 @@ package dev.heddle.plan.routing.engine.lattice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.RoutingTask;
@@ -72,7 +72,7 @@ class MeshAnalysisTest {
 
     @Test
     void aTwistedTorusIsNoLattice() {
-        FabricBuilder builder = new FabricBuilder();
+        TestFabric builder = new TestFabric();
         IntStream.range(0, 36).forEach(sw -> builder.switches("s" + sw));
         IntStream.range(0, 36)
                 .forEach(sw -> builder.link("s" + sw, "s" + (sw + 1) % 36).link("s" + sw, "s" + (sw + 6) % 36));
@@ -81,9 +81,9 @@ class MeshAnalysisTest {
 
     @Test
     void aFabricInComponentsOrOfOneSwitchIsNoLattice() {
-        FabricBuilder components = new FabricBuilder().switches("a", "b", "c", "d");
+        TestFabric components = new TestFabric().switches("a", "b", "c", "d");
         assertThat(analyse(components.link("a", "b").link("c", "d").build())).isEmpty();
-        assertThat(analyse(new FabricBuilder().switches("a").build())).isEmpty();
+        assertThat(analyse(new TestFabric().switches("a").build())).isEmpty();
         assertThat(analyse(Topology.EMPTY)).isEmpty();
     }
 

@@ -3,8 +3,8 @@ package dev.heddle.plan.routing.engine.nue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
@@ -30,7 +30,7 @@ class NueEngineTest {
     @Test
     void routesFabricsWithNoSwitch() {
         Topology backToBack =
-                new FabricBuilder().adapter("a").adapter("b").link("a", "b").build();
+                new TestFabric().adapter("a").adapter("b").link("a", "b").build();
         for (Topology topology : List.of(Topology.EMPTY, backToBack)) {
             assertThat(Fabrics.verdict(engine.route(Samples.task(topology, 0, 8)))
                             .isSound())

@@ -1,7 +1,7 @@
 package dev.heddle.plan.routing.engine.sssp;
 
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
@@ -45,7 +45,7 @@ public final class Fabrics {
 
     /** Random cables, some parallel, between switches with many, few or no hosts. */
     private static Topology tangle(Random random) {
-        FabricBuilder builder = new FabricBuilder();
+        TestFabric builder = new TestFabric();
         int switches = 1 + random.nextInt(40);
         for (int sw = 0; sw < switches; sw++) {
             builder.switches("s" + sw).hosts("s" + sw, new int[] {0, 0, 1, 5}[random.nextInt(4)]);

@@ -3,8 +3,8 @@ package dev.heddle.plan.routing.engine.sssp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.plan.routing.Routes;
@@ -37,7 +37,7 @@ class SsspEngineTest {
     /** By its own ports alone, the source would send half of its traffic by the way that the crowd must use. */
     @Test
     void avoidsLoadThatLiesSeveralHopsAway() {
-        FabricBuilder fabric = new FabricBuilder().switches("source", "busy", "quiet", "sink");
+        TestFabric fabric = new TestFabric().switches("source", "busy", "quiet", "sink");
         fabric.link("source", "busy")
                 .link("source", "quiet")
                 .link("busy", "sink")
@@ -82,8 +82,7 @@ class SsspEngineTest {
 
     @Test
     void keepsRoutesToIoNodesApart() {
-        FabricBuilder fabric =
-                new FabricBuilder().switches("a", "b").link("a", "b").link("a", "b");
+        TestFabric fabric = new TestFabric().switches("a", "b").link("a", "b").link("a", "b");
         fabric.hosts("a", 3).host("io1", "b").host("compute", "b").host("io2", "b");
         RoutingTask task = Samples.task(fabric.build(), 0, 1);
         int from = task.graph().indexOf(fabric.guid("a"));

@@ -2,7 +2,7 @@ package dev.heddle.plan.routing.engine.updown;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.NextHops;
@@ -40,7 +40,7 @@ class FullTreeTest {
         if (seed % 2 == 0) {
             return Samples.generate("fattree3:6:3,shuffle,fail=0.0" + 3 * random.nextInt(2) + ",seed=" + seed);
         }
-        FabricBuilder tree =
+        TestFabric tree =
                 Samples.leavesAndSpines(3 + random.nextInt(4), 2 + random.nextInt(2), 1 + random.nextInt(2), 2);
         tree.switches("bare").link("bare", "spine0").link("bare", "spine1");
         return tree.hosts("spine1", random.nextInt(2)).build();

@@ -6,7 +6,7 @@ import static dev.heddle.plan.routing.Samples.soundly;
 import static dev.heddle.plan.routing.Samples.stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricBuilder;
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
@@ -30,7 +30,7 @@ class UpDownEngineTest {
 
     @Test
     void findsTheCoresThoughEverySwitchHasAnAggregationNodeAndSomeHostsHangFromAManagementLeaf() {
-        FabricBuilder fabric = Samples.podsWithAggregationNodes();
+        TestFabric fabric = Samples.podsWithAggregationNodes();
         fabric.switches("mspine", "mleaf")
                 .link("mspine", "core0")
                 .link("mleaf", "mspine")
@@ -51,15 +51,15 @@ class UpDownEngineTest {
 
     @Test
     void ranksAFabricThatIsNoTreeFromItsCentre() {
-        FabricBuilder line =
-                new FabricBuilder().switches("a", "b", "c").link("a", "b").link("b", "c");
+        TestFabric line =
+                new TestFabric().switches("a", "b", "c").link("a", "b").link("b", "c");
         line.hosts("a", 2).hosts("b", 2).hosts("c", 2);
         assertThat(roots(soundly(UPDN, line.build()))).containsExactly("b");
     }
 
     @Test
     void takesRootsByTheGuidOfASwitchOrOfAnAdapterOnIt() {
-        FabricBuilder fabric = Samples.leavesAndSpines(4, 3, 1, 2);
+        TestFabric fabric = Samples.leavesAndSpines(4, 3, 1, 2);
         List<Guid> listed =
                 List.of(fabric.guid("spine1"), fabric.portGuid("leaf2-h0"), fabric.guid("leaf3-h1"), new Guid(7));
         assertThat(roots(soundly(new UpDownEngine(listed), fabric.build())))
@@ -87,7 +87,7 @@ class UpDownEngineTest {
     /** Each leaf has two cables into each of two chassis, so the pivot's cables into one chassis form a ring. */
     @Test
     void thePivotLeafKeepsAllItsUplinksIntoDirectors() {
-        FabricBuilder fabric = new FabricBuilder();
+        TestFabric fabric = new TestFabric();
         for (String chassis : List.of("x", "y")) {
             fabric.switches(chassis + "top0", chassis + "top1");
             for (int card = 0; card < 4; card++) {
@@ -127,8 +127,8 @@ class UpDownEngineTest {
 
     @Test
     void sendsASecondLidToAnotherSwitchBeforeAParallelCable() {
-        FabricBuilder fabric =
-                new FabricBuilder().switches("a", "b", "x", "y").hosts("a", 4).hosts("b", 4);
+        TestFabric fabric =
+                new TestFabric().switches("a", "b", "x", "y").hosts("a", 4).hosts("b", 4);
         List.of("x", "x", "y", "y").forEach(spine -> fabric.link("a", spine).link("b", spine));
         RoutingTask task = Samples.task(fabric.build(), 1, 1);
         Routing routing = soundly(UPDN, task);
@@ -144,7 +144,7 @@ class UpDownEngineTest {
     /** From the root "top", the middle switch is below both ends; by distance from hosts it is above them. */
     @Test
     void dnupRanksFromTheHostsWhereUpdnRanksFromRoots() {
-        FabricBuilder fabric = new FabricBuilder()
+        TestFabric fabric = new TestFabric()
                 .switches("top", "middle", "a", "b")
                 .hosts("a", 2)
                 .hosts("b", 2);

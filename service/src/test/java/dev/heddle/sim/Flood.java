@@ -54,7 +54,7 @@ final class Flood {
         while (!copies.isEmpty()) {
             Copy copy = copies.remove();
             for (SimPort exit : exits(copy, mlid)) {
-                SimPort next = UnicastWalk.activePeer(exit);
+                SimPort next = exit.activePeer();
                 int vl = exit.vlOut(copy.entry.number, sl);
                 if (exit.number == 0) {
                     received.merge(exit.guid, 1, Integer::sum);

@@ -1,7 +1,6 @@
 package dev.heddle.sim;
 
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SlToVlTable;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +55,7 @@ final class UnicastWalk {
                 return;
             }
             SimPort exit = number != 0 && at.node.hasPort(number) ? at.node.port(number) : null;
-            SimPort next = exit == null ? null : activePeer(exit);
+            SimPort next = exit == null ? null : exit.activePeer();
             int vl = exit == null ? -1 : exit.vlOut(at.number, sl);
             if (exit == null || next == null || vl < 0) {
                 report.accept(new Defect(Defect.Kind.DEAD_END, journey(source, lid, sl) + " ends at " + at));
@@ -82,11 +81,6 @@ final class UnicastWalk {
         return "a packet from " + source + " to LID " + lid + " on SL " + sl;
     }
 
-    static @Nullable SimPort activePeer(SimPort exit) {
-        SimPort peer = exit.linked();
-        return peer != null && exit.state == PortState.ACTIVE && peer.state != PortState.INIT ? peer : null;
-    }
-
     /** Looks for a LID of a range whose packets leave a switch and come back to it. */
     static Optional<Defect> loopThrough(SimNode start, int firstLid, int lastLid, int maxHops) {
         for (int lid = Math.max(1, firstLid); lid <= lastLid; lid++) {
@@ -104,7 +98,7 @@ final class UnicastWalk {
 
     private static @Nullable SimNode nextSwitch(SimNode node, int lid) {
         int number = node.tables().route(lid);
-        SimPort peer = node.hasPort(number) ? activePeer(node.port(number)) : null;
+        SimPort peer = node.hasPort(number) ? node.port(number).activePeer() : null;
         return peer != null && peer.node.isSwitch() ? peer.node : null;
     }
 }

@@ -6,6 +6,7 @@ import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +48,38 @@ public final class Audit {
     private final ServiceLevels sls;
     private final List<Group> groups;
 
-    Audit(SimFabric fabric, PortId from, ServiceLevels sls, List<Group> groups) {
+    private Audit(SimFabric fabric, PortId from, ServiceLevels sls, List<Group> groups) {
         this.fabric = fabric;
         this.from = from;
         this.sls = sls;
         this.groups = groups;
+    }
+
+    /** An audit of the part of the fabric that is linked to {@link Simulator#defaultPort}. */
+    public static Audit of(Simulator sim) {
+        return of(sim, sim.defaultPort());
+    }
+
+    public static Audit of(Simulator sim, PortId from) {
+        return new Audit(sim.fabric, from, (source, destination) -> 0, List.of());
+    }
+
+    /** The groups as the hosts believe them to be, for {@link #withGroups}. */
+    public static List<Group> joinedGroups(Simulator sim) {
+        SimFabric fabric = sim.fabric;
+        return fabric.time.call(() -> {
+            Map<Lid, Group> groups = new TreeMap<>();
+            for (SimHost host : fabric.hosts.all()) {
+                for (McMemberRecord record : host.joined().values()) {
+                    Group group = groups.computeIfAbsent(
+                            new Lid(record.get(McMemberRecord.MLID)),
+                            mlid -> new Group(mlid, record.get(McMemberRecord.SL), new TreeSet<>(), new TreeSet<>()));
+                    boolean receives = (record.get(McMemberRecord.JOIN_STATE) & HostRequests.FULL_MEMBER) != 0;
+                    (receives ? group.receivers() : group.sendOnly()).add(host.port.guid);
+                }
+            }
+            return List.copyOf(groups.values());
+        });
     }
 
     /** Without this every path is taken to use SL 0. */
