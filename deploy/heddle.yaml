@@ -49,8 +49,8 @@ heddle:
   # Let a partition's IPv6 solicited-node groups share one multicast LID.
   #share-solicited-node-mlid: false
 
-  # --- Lanes, for all ports or only for adapters, switches or routers ---
-  # The lane of each SL; the arbitration tables as LANE:WEIGHT; and the 4,096-byte units of high priority in a row.
+  # --- VLs, for all ports or only for adapters, switches or routers ---
+  # The VL of each SL; the arbitration tables as VL:WEIGHT; and the 4,096-byte units of high priority in a row.
   #qos:  # example
   #  all: {sl2vl: "0,1,2,3", vlarb-high: "0:64", vlarb-low: "1:32,2:32,3:32", high-limit: 4}  # example
 

@@ -46,10 +46,8 @@ public record Plan(
      * map SLs as the routing asks.
      */
     public Verdict verifyFinal(Fabric fabric, QosPlan qos) {
-        // Routes on one VL are sound under whatever mapping the ports are left with, and an operator may discard any
-        // SL.
-        boolean unjudged = routing().vls().isSingle()
-                && (!qos.writesTables() || qos.policy().discards(0));
+        // Routes on one VL are sound under whatever mapping the ports are left with.
+        boolean unjudged = routing().vls().isSingle() && !qos.writesTables();
         Fabric mapped = unjudged ? Fabric.EMPTY : fabric;
         return new FinalTables(lids, lfts, port -> qos.vlsOnceUp(mapped, port)).verify(proof);
     }

@@ -26,11 +26,11 @@ public final class Rehearsal {
     /** Calls {@code giveWay}, which may block, before each cut. */
     public static void ofRepairs(Fabric fabric, SubnetPlan plan, Runnable giveWay) {
         UnicastTables tables = plan.forwarding().routing().tables();
-        SubnetPolicy policy = plan.policy().withRouting(plan.policy().routes().policy(), false);
         for (Link cut : cuts(tables.destinations())) {
             giveWay.run();
             Topology degraded = tables.graph().topology().without(Set.of(cut), Set.of());
-            var unused = SubnetPlanner.unobserved().plan(fabric, degraded, policy, plan);
+            var unused = SubnetPlanner.unobserved()
+                    .plan(fabric, degraded, plan.policy().asRepair(), plan);
         }
     }
 

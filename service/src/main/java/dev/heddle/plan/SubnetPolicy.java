@@ -65,16 +65,21 @@ public record SubnetPolicy(
                 QosPolicy.NONE);
     }
 
-    public SubnetPolicy withRouting(RoutingPolicy routing, boolean afresh) {
+    public SubnetPolicy asRepair() {
         return new SubnetPolicy(
-                new Routes(routing, routes.rootMeasure(), routes.notes(), afresh), endPorts, links, groups, qos);
+                new Routes(routes.policy(), routes.rootMeasure(), routes.notes(), false), endPorts, links, groups, qos);
+    }
+
+    public SubnetPolicy asReroute(RoutingPolicy routing, QosPolicy newQos) {
+        return new SubnetPolicy(
+                new Routes(routing, routes.rootMeasure(), routes.notes(), true), endPorts, links, groups, newQos);
     }
 
     public SubnetPolicy withDrains(List<Drain> drains) {
         return new SubnetPolicy(routes, endPorts, new Links(drains, links.unreliable(), links.unused()), groups, qos);
     }
 
-    SubnetPolicy withGroups(List<TreeRequest> newGroups) {
+    public SubnetPolicy withGroups(List<TreeRequest> newGroups) {
         return new SubnetPolicy(routes, endPorts, links, newGroups, qos);
     }
 }

@@ -8,6 +8,7 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.lid.LidRange;
+import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import java.util.Arrays;
 import java.util.Optional;
@@ -58,8 +59,12 @@ public record FinalTables(LidMap lids, Function<Guid, LinearTable> lfts, Functio
     }
 
     private int lidOf(Destinations destinations, int destination) {
-        LidRange range = lids.ranges().get(destinations.endPort(destination).guid());
-        return range == null ? 0 : range.base().value() + destinations.lidOffset(destination);
+        EndPort port = destinations.endPort(destination);
+        LidRange range = lids.ranges().get(port.guid());
+        int offset = destinations.lidOffset(destination);
+        // A port's last destination is read at its last LID, so that a range wider than its routes is a dead end.
+        boolean isLast = port.node().isSwitch() || offset == (1 << destinations.lmc()) - 1;
+        return range == null ? 0 : isLast ? range.end() - 1 : range.base().value() + offset;
     }
 
     /** A port for which no LID was left keeps its proved routes: it has no entry, and must not hold up the others. */

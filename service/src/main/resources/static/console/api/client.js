@@ -5,7 +5,7 @@ import { askForToken, token } from "./token.js";
 
 const PATIENCE_MS = 60_000;
 const LARGEST_PAGE = 10_000;
-const MOST_RESTARTS = 3;
+const MAX_RESTARTS = 3;
 
 export class ApiError extends Error {
   /** @param {number} status 0 if there was no answer @param {string} detail */
@@ -75,7 +75,7 @@ export async function page(path, field, query) {
  * A whole collection. If it changes between two pages, the walk starts again.
  * @template T @param {string} path @param {string} field @param {Query} query @returns {Promise<T[]>}
  */
-export async function list(path, field, query = {}, restarts = MOST_RESTARTS) {
+export async function list(path, field, query = {}, restarts = MAX_RESTARTS) {
   /** @type {T[][]} */
   const pages = [];
   let pageToken = "";

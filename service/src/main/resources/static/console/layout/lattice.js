@@ -9,12 +9,12 @@ import { commonNeighbours, pieces } from "./walks.js";
 /** @typedef {Map<Trunk, {opposite: Trunk[], adjacent: Trunk[]}>} Squares */
 
 /** Finding squares costs the cube of a switch's degree. */
-const MOST_STEPS = 5e7;
-const MOST_SITES_PER_SWITCH = 1.3;
+const MAX_STEPS = 5e7;
+const MAX_SITES_PER_SWITCH = 1.3;
 
 /** @param {Graph} graph @returns {Layout | undefined} nothing if the fabric is no lattice */
 export function lattice(graph) {
-  if (graph.switches.reduce((steps, each) => steps + each.neighbours.size ** 3, 0) > MOST_STEPS) {
+  if (graph.switches.reduce((steps, each) => steps + each.neighbours.size ** 3, 0) > MAX_STEPS) {
     return undefined;
   }
   const axes = dimensions(findSquares(graph))
@@ -22,7 +22,7 @@ export function lattice(graph) {
     .sort((a, b) => b.size - a.size);
   const sites = axes.reduce((product, { size }) => product * size, 1);
   const taken = new Set(graph.switches.map(({ index }) => axes.map((each) => each.coordinates[index]).join()));
-  if (axes.length < 2 || sites > MOST_SITES_PER_SWITCH * graph.switches.length || taken.size < graph.switches.length) {
+  if (axes.length < 2 || sites > MAX_SITES_PER_SWITCH * graph.switches.length || taken.size < graph.switches.length) {
     return undefined;
   }
   const [across, down] = strides(axes);

@@ -4,14 +4,14 @@ import { distances } from "./walks.js";
 /** @import { Graph } from "../map/graph.js" */
 /** @import { Layout, Point } from "./layout.js" */
 
-const MOST_PIVOTS = 150;
+const MAX_PIVOTS = 150;
 const ROUNDS = 80;
 const GOLDEN_ANGLE = 2.39996;
 
 /** @param {Graph} graph @returns {Layout} */
 export function stress(graph) {
   const { switches } = graph;
-  const step = Math.ceil(switches.length / MOST_PIVOTS);
+  const step = Math.ceil(switches.length / MAX_PIVOTS);
   const pivots = switches
     .filter(({ index }) => index % step === 0)
     .map((pivot) => ({ index: pivot.index, hops: distances(graph, [pivot]) }));

@@ -6,7 +6,7 @@ import { distances, grouped, pieces } from "./walks.js";
 
 /** Real trees have a few links within a tier, and a few hosts above the leaves. */
 const TOLERATED_SHARE = 0.2;
-const MOST_TIERS = 6;
+const MAX_TIERS = 6;
 /** The share of a row that is left as gaps between its runs. */
 const GAPS = 0.12;
 
@@ -18,7 +18,7 @@ export function tiers(graph) {
   const sideways = graph.trunks.filter(({ a, b }) => tier[a.index] === tier[b.index]);
   const raised = hosts.filter((host) => tier[host.home.index] > 0);
   if (
-    top >= MOST_TIERS ||
+    top >= MAX_TIERS ||
     sideways.length > TOLERATED_SHARE * graph.trunks.length ||
     raised.length > TOLERATED_SHARE * hosts.length
   ) {

@@ -5,7 +5,7 @@ import { counted, portName, words } from "../ui/format.js";
 /** @import { Colouring } from "./colouring.js" */
 /** @import { Part } from "./scene.js" */
 
-const MOST_LISTED_LINKS = 8;
+const MAX_LISTED_LINKS = 8;
 
 /** @param {Colouring} colouring @param {boolean} withTrouble */
 export function legend({ title, steps }, withTrouble) {
@@ -29,7 +29,7 @@ export function tip(part, { values, describe }) {
       h("p", {}, `${counted(part.hosts.length, "host")}, ${counted(cables, "link")} to switches`),
     ];
   }
-  const lines = part.links.slice(0, MOST_LISTED_LINKS).map((link) => {
+  const lines = part.links.slice(0, MAX_LISTED_LINKS).map((link) => {
     const value = values.get(link.name);
     const notes = [
       `${link.width}x ${link.speed}`,

@@ -15,7 +15,7 @@ import { clamp } from "./viewport.js";
  * @property {{node: string, text: string, colour: string}[]} marks
  */
 
-const MOST_NAMED_STEPS = 16;
+const MAX_NAMED_STEPS = 16;
 
 /** @param {Pen} pen @param {Scene} scene @param {Route} route */
 export function paintRoute(pen, scene, { steps, directed }) {
@@ -41,7 +41,7 @@ export function paintRouteNodes(pen, scene, { steps, marks }) {
   for (const [guid, colour] of colours) {
     const home = scene.graph.homes.get(guid);
     if (home?.node.guid === guid) {
-      emphasise(pen, scene, home, colour, steps.length <= MOST_NAMED_STEPS);
+      emphasise(pen, scene, home, colour, steps.length <= MAX_NAMED_STEPS);
     }
   }
   /** @type {Map<Switch, number>} */

@@ -4,7 +4,7 @@
 
 const MARGIN = 48;
 /** Zooming ends when the closest switches are this many pixels apart. */
-const MOST_ROOM = 220;
+const MAX_ROOM = 220;
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
@@ -73,7 +73,7 @@ export class Viewport {
   zoomBy(factor, anchor = { x: this.width / 2, y: this.height / 2 }) {
     const { scale, origin } = this;
     const held = { x: (anchor.x - origin.x) / scale.x, y: (anchor.y - origin.y) / scale.y };
-    const most = Math.max(2, (MOST_ROOM * this.zoom) / (this.#leastRoom * scale.x));
+    const most = Math.max(2, (MAX_ROOM * this.zoom) / (this.#leastRoom * scale.x));
     this.zoom = clamp(this.zoom * factor, 1, most);
     this.pan(anchor.x - this.origin.x - held.x * this.scale.x, anchor.y - this.origin.y - held.y * this.scale.y);
   }

@@ -9,7 +9,7 @@ import { badge, facts, nodeLink, portLink } from "../ui/widgets.js";
 /** @import { Child } from "../ui/dom.js" */
 /** @typedef {{title: string, route: Route, report: Child[]}} Overlay */
 
-const MOST_NAMED_MEMBERS = 20;
+const MAX_NAMED_MEMBERS = 20;
 
 /** @param {Live} live @param {Record<string, string | undefined>} query @returns {Promise<Overlay | undefined>} */
 export async function readOverlay(live, { from, to, group, finding, refused }) {
@@ -83,7 +83,7 @@ function treeOverlay({ mlid, root, edges, depth, explanation, unserved }) {
     edges.map(({ parent, child }) => ({ from: parent, to: child })),
     "--route",
   );
-  const missed = unserved.slice(0, MOST_NAMED_MEMBERS).map((port) => h("div", {}, portLink(port)));
+  const missed = unserved.slice(0, MAX_NAMED_MEMBERS).map((port) => h("div", {}, portLink(port)));
   return {
     title: `Multicast tree ${mlid}`,
     route: { steps, directed: false, marks: root ? [{ node: root.guid, text: "root", colour: "--route" }] : [] },

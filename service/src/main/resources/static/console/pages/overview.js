@@ -15,7 +15,7 @@ import { judge } from "./health.js";
 const RECENT_EVENTS = 12;
 
 /** Above this the map is many megabytes, which a glance at the health should not cost. */
-const MOST_PREVIEWED_LINKS = 20_000;
+const MAX_PREVIEWED_LINKS = 20_000;
 
 const SYMBOLS = { good: "✓", warn: "!", bad: "✕", busy: "…", plain: "?" };
 
@@ -102,7 +102,7 @@ function engineNote({ refusals, origin, virtualLanes }) {
   if (refusals.length) {
     return `instead of ${refusals.map(({ engine }) => engine).join(", ")}`;
   }
-  return virtualLanes > 0 && `${origin.toLowerCase()} routes on ${counted(virtualLanes, "lane")}`;
+  return virtualLanes > 0 && `${origin.toLowerCase()} routes on ${counted(virtualLanes, "VL")}`;
 }
 
 /** @param {Api.Routing} routing */
@@ -137,7 +137,7 @@ function preview(live, signal) {
       if (map || !live.subnet) {
         return;
       }
-      if ((live.subnet.counts?.links ?? 0) > MOST_PREVIEWED_LINKS) {
+      if ((live.subnet.counts?.links ?? 0) > MAX_PREVIEWED_LINKS) {
         show(frame, empty("This fabric is large, so its map is loaded only when you open it."));
         return;
       }

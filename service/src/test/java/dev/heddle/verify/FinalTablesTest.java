@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.NodeType;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SlToVlTable;
+import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.forwarding.PortVls;
 import dev.heddle.model.forwarding.UnicastTables;
@@ -25,9 +30,12 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.qos.QosPlan;
+import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTables;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -216,6 +224,56 @@ class FinalTablesTest {
                                     .qos()
                                     .slToVl()));
         });
+    }
+
+    @Test
+    void aLinkWhoseEndsRunDifferentVlsIsWrittenAsItWasProved() {
+        Bench bench = new Bench("fattree2:4");
+        Snapshot snapshot = bench.bringUp(Bench.withQos(4)).snapshot();
+        PortId host = bench.hosts().get(3);
+        FabricPort port = snapshot.fabric().port(host).orElseThrow();
+        Map<Guid, FabricNode> nodes = new HashMap<>(snapshot.fabric().nodes());
+        nodes.put(
+                host.node(),
+                nodes.get(host.node())
+                        .withPort(port.withInfo(port.info().with(PortInfo.OPERATIONAL_VLS, PortInfo.vlCode(2)))));
+        Fabric fabric = new Fabric(snapshot.fabric().local(), nodes, Map.of());
+        QosPlan qos = snapshot.subnetPlan().orElseThrow().qos();
+
+        List<SlToVlTable> written = qos.tablesFor(
+                        nodes.get(port.peer().node()),
+                        fabric.port(port.peer()).orElseThrow(),
+                        id -> fabric.port(id).orElseThrow())
+                .orElseThrow()
+                .slToVl();
+
+        assertThat(written)
+                .isEqualTo(qos.vlsOnceUp(fabric, port.peer()).orElseThrow().slToVl());
+        assertThat(written.get(1).vl(3)).isOne();
+    }
+
+    @Test
+    void aPortThatIsGivenMoreLidsThanWereRoutedIsUnreachable() {
+        Bench bench = new Bench("fattree2:4");
+        Plan plan = bench.bringUp().snapshot().plan().orElseThrow();
+        Guid last = plan.lids().portOf(plan.lids().top()).orElseThrow();
+        Map<Guid, LidRange> ranges = new HashMap<>(plan.lids().ranges());
+        ranges.put(last, new LidRange(plan.lids().top(), 1));
+
+        assertThat(verdictWith(plan, ranges).totals().unreachablePairs()).isPositive();
+    }
+
+    @Test
+    void aPolicyThatDiscardsSl0IsNotPlanned() {
+        Snapshot snapshot = new Bench("fattree2:4").bringUp().snapshot();
+        Plan plan = snapshot.plan().orElseThrow();
+        QosTables discarding = new QosTables(Collections.nCopies(16, SlToVlTable.DROP), List.of(), List.of(), 0);
+        QosPlan qos = new QosPlan(
+                new QosPolicy(Map.of(NodeType.SWITCH, discarding)),
+                plan.routing().vls(),
+                plan.routing().tables().graph());
+
+        assertThat(plan.verifyFinal(snapshot.fabric(), qos).isSound()).isFalse();
     }
 
     @Test

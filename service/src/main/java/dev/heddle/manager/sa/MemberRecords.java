@@ -141,7 +141,7 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
             requireCreatable(mgid, own.pKey());
             GroupParameters parameters = hosts.parametersFor(mgid, own);
             if (!outdated && !parameters.equals(own)) {
-                requireMatch(terms.mismatch(parameters, query.snapshot().vls().multicastLevel(parameters.sl())));
+                requireMatch(terms.mismatch(parameters, query.snapshot().vls().multicastSl(parameters.sl())));
             }
             requireProxyInPartition(query, port, parameters);
             return hosts.create(

@@ -33,7 +33,7 @@ record Query(
 
     /** The SL that a group's members are told. */
     int slOf(Group group) {
-        return snapshot.vls().multicastLevel(group.parameters().sl());
+        return snapshot.vls().multicastSl(group.parameters().sl());
     }
 
     long mask() {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.subnet;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.sim.Simulator;
 import dev.heddle.util.change.RefusedException;
 import java.util.ArrayList;
@@ -18,7 +19,10 @@ public final class Subnets implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
 
     private final NavigableMap<String, Entry> byName = new ConcurrentSkipListMap<>();
+
+    @GuardedBy("this")
     private final List<Listener> listeners = new ArrayList<>();
+
     private volatile long revision;
 
     /** Hears of every subnet that comes or goes. */

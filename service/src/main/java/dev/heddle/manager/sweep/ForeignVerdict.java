@@ -38,7 +38,7 @@ final class ForeignVerdict {
                 && managers.stream()
                         .filter(Manager::isMaster)
                         .map(master -> sampleServiceLevels(layout, transport, master.lid()))
-                        .noneMatch(levels -> levels.size() == 1);
+                        .noneMatch(sls -> sls.size() == 1);
         Verdict verdict = vlsMayHelp ? Verifier.verifyWithUnknownVls(tables, Scope.ALL_PORTS) : onOneVl;
         // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
         boolean sparesAdapters = verdict.outcome() == Verdict.Outcome.UNSOUND
@@ -57,9 +57,9 @@ final class ForeignVerdict {
                 .map(endPort -> endPort.port().lid())
                 .filter(Lid::isUnicast)
                 .toList();
-        Set<Integer> levels = new HashSet<>();
+        Set<Integer> sls = new HashSet<>();
         if (lids.isEmpty() || !master.isUnicast()) {
-            return levels;
+            return sls;
         }
         Random random = new Random(0);
         transport.exchange(
@@ -67,8 +67,8 @@ final class ForeignVerdict {
                 IntStream.range(0, PATHS_SAMPLED).iterator(),
                 sample -> query(master, lids.get(random.nextInt(lids.size())), lids.get(random.nextInt(lids.size()))),
                 (sample, outcome) ->
-                        outcome.attribute(PathRecord.TYPE).ifPresent(path -> levels.add(path.get(PathRecord.SL))));
-        return levels;
+                        outcome.attribute(PathRecord.TYPE).ifPresent(path -> sls.add(path.get(PathRecord.SL))));
+        return sls;
     }
 
     private static Request query(Lid master, Lid source, Lid destination) {

@@ -167,7 +167,7 @@ final class MasterSweep {
     }
 
     private Programmer write(SweepRun run, Sweep sweep, Topology topology, SubnetPlan plan, List<KeptSetting> kept) {
-        registrations.withdrawLevels(topology, plan.forwarding().routing().vls());
+        registrations.withdrawSls(topology, plan.forwarding().routing().vls());
         sweep.enter(SweepPhase.CONFIGURE_PORTS);
         run.suspect(ChangeFlags.clear(run.session(), run.mirror()));
         KeyFence fence = new KeyFence(

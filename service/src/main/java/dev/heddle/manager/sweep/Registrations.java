@@ -108,7 +108,7 @@ final class Registrations {
     }
 
     /** Hosts keep the SLs of their groups and paths until they register again, and other VLs need other SLs. */
-    void withdrawLevels(Topology topology, VlAssignment vls) {
+    void withdrawSls(Topology topology, VlAssignment vls) {
         if (vls.isSingle() != singleVl) {
             singleVl = vls.isSingle();
             topology.endPorts()

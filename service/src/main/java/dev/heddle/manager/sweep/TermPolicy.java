@@ -175,7 +175,7 @@ final class TermPolicy {
         takeover.own(owned, takeoverPolicy.afterSweep(owned, plan.qos().writesTables()));
     }
 
-    /** What was owned, noted and assigned for a fragment must not bind the rest, which the next term takes over. */
+    /** Forgets the settings and route notes of a fragment, and lets the rest keep its LIDs, since hosts run there. */
     void yieldFragment(Topology whole, Set<Guid> fragment) {
         if (termStart != null) {
             takeover.restore(termStart);

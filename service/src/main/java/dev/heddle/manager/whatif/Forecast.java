@@ -2,10 +2,12 @@ package dev.heddle.manager.whatif;
 
 import dev.heddle.analysis.Balance;
 import dev.heddle.analysis.Isolation;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
@@ -19,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What a scenario would do, worked out by the planner that sweeps use.
@@ -40,14 +43,23 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Balance balance,
         Topology damaged = whole.without(scenario.lostLinks(), scenario.lostSwitches());
         Isolation cutOff = Isolation.of(
                 whole, damaged, Objects.requireNonNull(snapshot.fabric().local()));
-        Topology remaining = damaged.without(Set.of(), new HashSet<>(cutOff.switches()));
+        Set<Guid> lost = new HashSet<>(cutOff.switches());
+        damaged.without(Set.of(), lost).nodes().stream()
+                .filter(node -> !node.isSwitch() && node.ports().stream().allMatch(port -> port.peer() == null))
+                .forEach(node -> lost.add(node.guid()));
+        Topology remaining = damaged.without(Set.of(), lost);
 
         SubnetPlan last = snapshot.subnetPlan().orElse(null);
         SubnetPolicy now =
                 last == null ? SubnetPolicy.of(settings.routing(), settings.rootMeasure(), List.of()) : last.policy();
-        RoutingPolicy other = scenario.policy();
+        Set<Guid> leaving = cutOff.hosts().stream().map(EndPort::guid).collect(Collectors.toSet());
         SubnetPolicy policy = now.withDrains(drains.all())
-                .withRouting(Objects.requireNonNullElse(other, now.routes().policy()), other != null);
+                .withGroups(now.groups().stream()
+                        .map(group -> group.without(leaving))
+                        .toList());
+        RoutingPolicy other = scenario.policy();
+        // Other routes may need VLs, so they are planned as if no other manager's QoS tables were kept.
+        policy = other == null ? policy.asRepair() : policy.asReroute(other, settings.qos());
         SubnetPlan previous = last == null || other != null ? null : last.withServed(null);
         SubnetPlan whatIf = SubnetPlanner.unobserved().plan(snapshot.fabric(), remaining, policy, previous);
         Plan plan = whatIf.forwarding();

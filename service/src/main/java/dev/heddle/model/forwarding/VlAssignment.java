@@ -26,7 +26,7 @@ public record VlAssignment(int count, byte[][] serviceLevels, SlToVlMap map) {
     }
 
     /** The SL on which a group's tree is planned and proved, and that its members are told. */
-    public int multicastLevel(int wanted) {
+    public int multicastSl(int wanted) {
         return isSingle() ? wanted : MULTICAST_SERVICE_LEVEL;
     }
 

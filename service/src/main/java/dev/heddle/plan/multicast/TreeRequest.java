@@ -2,6 +2,7 @@ package dev.heddle.plan.multicast;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import java.util.Collections;
@@ -22,6 +23,10 @@ public record TreeRequest(Lid mlid, int serviceLevel, Set<Guid> receivers, Set<G
         }
         receivers = Collections.unmodifiableSet(new HashSet<>(receivers));
         sendOnly = Collections.unmodifiableSet(new HashSet<>(sendOnly));
+    }
+
+    public TreeRequest without(Set<Guid> ports) {
+        return new TreeRequest(mlid, serviceLevel, Sets.difference(receivers, ports), Sets.difference(sendOnly, ports));
     }
 
     /** One request for groups that share an MLID, on the lowest of their SLs. */

@@ -87,7 +87,7 @@ final class TreeSetBuilder {
     }
 
     private int slOf(TreeRequest request) {
-        return topology.routing().vls().multicastLevel(request.serviceLevel());
+        return topology.routing().vls().multicastSl(request.serviceLevel());
     }
 
     private Optional<PlannedTree> build(TreeRequest request, int sl, @Nullable PlannedTree former) {

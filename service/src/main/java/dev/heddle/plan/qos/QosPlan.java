@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -54,14 +55,15 @@ public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
     }
 
     /** Empty for a port that has no link, or whose tables are to be left alone. */
-    public Optional<PortQos> tablesFor(FabricNode node, FabricPort port) {
-        if (port.peer() == null || leavesAlone(node)) {
+    public Optional<PortQos> tablesFor(FabricNode node, FabricPort port, Function<PortId, FabricPort> ports) {
+        PortId peer = port.peer();
+        if (peer == null || leavesAlone(node)) {
             return Optional.empty();
         }
         QosTables asked = policy.tables().get(node.info().nodeType());
         QosTables tables = asked == null ? QosTables.even(vls.count()) : withEveryVl(asked);
-        return Optional.of(
-                new PortQos(slToVl(node, port, port.info().operationalVls()), arbitration(port.info(), tables)));
+        int running = Math.min(port.info().operationalVls(), vlsOffered(ports.apply(peer)));
+        return Optional.of(new PortQos(slToVl(node, port, running), arbitration(port.info(), tables)));
     }
 
     /**

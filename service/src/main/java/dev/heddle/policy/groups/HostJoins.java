@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 
-/** What hosts do to groups through the SA. Nothing here is stored or waits; a refusal is a {@link RefusedException}. */
+/** What hosts do to groups through the SA. Nothing here is stored or waits; a refusal is a {@link RefusedException}. The table's monitor guards all. */
 public final class HostJoins {
     private final GroupTable table;
     private final PermanentGroups permanent;

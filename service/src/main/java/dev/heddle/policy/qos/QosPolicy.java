@@ -10,14 +10,7 @@ import java.util.Map;
 public record QosPolicy(Map<NodeType, QosTables> tables) {
     public static final QosPolicy NONE = new QosPolicy(Map.of());
 
-    private static final int DISCARDING_VL = 15;
-
     public QosPolicy {
         tables = Map.copyOf(tables);
-    }
-
-    /** Whether the operator asks for any kind of port to discard this SL. */
-    public boolean discards(int sl) {
-        return tables.values().stream().anyMatch(kind -> kind.slToVl().get(sl) == DISCARDING_VL);
     }
 }

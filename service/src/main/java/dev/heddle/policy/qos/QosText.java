@@ -21,6 +21,9 @@ public final class QosText {
         if (vls.size() > SlToVlMap.SERVICE_LEVELS || !vls.stream().allMatch(vl -> vl.matches("1[0-5]|\\d"))) {
             throw new IllegalArgumentException("must be up to 16 VLs from 0 to 15, with commas between them");
         }
+        if (vls.indexOf("15") == 0) {
+            throw new IllegalArgumentException("must not discard SL 0, on which hosts reach the SA");
+        }
         return Stream.concat(
                         vls.stream().map(Integer::valueOf),
                         Collections.nCopies(SlToVlMap.SERVICE_LEVELS - vls.size(), 0).stream())

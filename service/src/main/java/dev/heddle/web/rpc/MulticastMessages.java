@@ -34,7 +34,7 @@ record MulticastMessages(View view) {
                 .setQkey("0x" + HexFormat.of().toHexDigits(parameters.qKey()))
                 .setMtu(parameters.mtu().bytes())
                 .setRateGbps(parameters.rate().gbps())
-                .setServiceLevel(view.snapshot().vls().multicastLevel(parameters.sl()))
+                .setServiceLevel(view.snapshot().vls().multicastSl(parameters.sl()))
                 .setOrigin(Enums.like(group.origin(), MulticastGroup.Origin.class))
                 .setMemberCount(group.members().size())
                 .setEtag(group.etag())

@@ -103,6 +103,7 @@ class ImporterTest {
             sm_priority 16                    | from 0 to 15
             m_key 12ab                        | up to 16 hexadecimal digits
             qos maybe                         | TRUE or FALSE
+            qos_ca_sl2vl 15,0                 | must not discard SL 0
             qos_ca_sl2vl 0,16                 | up to 16 VLs
             qos_vlarb_low 0:300               | weight up to 255
             partition_config_file /no/tenants | there is no /no/tenants

@@ -23,7 +23,6 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -197,19 +196,5 @@ class TableSetsTest {
         return port.smps(Method.SET, type).stream()
                 .filter(set -> Values.initialPath(set).equals(node))
                 .toList();
-    }
-
-    @Test
-    void aPolicyThatDiscardsSl0IsInstalled() {
-        QosTables even = QosTables.even(2);
-        List<Integer> slToVl = new ArrayList<>(even.slToVl());
-        slToVl.set(0, 15);
-        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, new QosTables(slToVl, even.high(), even.low(), 0)));
-
-        Subnet subnet = new Bench("fattree2:4")
-                .bringUp(SubnetSettings.DEFAULT.withSweeps(
-                        TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), policy)));
-
-        assertThat(subnet.snapshot().assessment().up()).isTrue();
     }
 }

@@ -3,6 +3,7 @@ package dev.heddle.manager.whatif;
 import static dev.heddle.util.change.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.SubnetStores;
@@ -13,9 +14,14 @@ import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.Plan;
+import dev.heddle.plan.Planners;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.partition.PartitionFile;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,6 +58,74 @@ class ForecastTest {
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(0));
         bench.finish(subnet, subnet.confirmTakeover("a test"));
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(7));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lash", "dfsssp", "nue", "torus-2QoS"})
+    void anEngineWithVlsIsForecastAsAfterTheTakeoverOfForeignQosTables(String engine) {
+        Bench bench = new Bench("torus:5x5:1");
+        bench.kill(bench.bringUp(Bench.routed(Bench.withQos(3), Planners.policy("updn"))));
+        Subnet subnet = bench.bringUp(Bench.withQos(2));
+        assertThat(subnet.snapshot().assessment().kept()).isNotEmpty();
+
+        Plan plan = forecast(subnet, new Scenario(Set.of(), Set.of(), Planners.policy(engine)))
+                .plan();
+
+        assertThat(plan.routes().engine()).isEqualTo(engine);
+        assertThat(plan.routing().vls().count()).isGreaterThan(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fattree2:6", "fattree3:4", "torus:4x4:1", "torus:5x5:2"})
+    void hostsThatAreLostLeaveTheTreesOfAForecastToo(String spec) {
+        for (int seed = 0; seed < 6; seed++) {
+            Bench bench = new Bench(spec);
+            bench.sim.hosts().start();
+            Subnet subnet = bench.bringUp();
+            bench.sim.runFor(Duration.ofSeconds(3));
+            List<PortId> hosts =
+                    new ArrayList<>(bench.hosts().subList(4, bench.hosts().size()));
+            Collections.shuffle(hosts, new Random(seed));
+            PortId cable = bench.sim.topology().peerOf(hosts.get(0));
+            Guid leaf = bench.sim.topology().peerOf(hosts.get(1)).node();
+
+            Plan withoutHost = forecast(subnet, new Scenario(Set.of(new Link(hosts.get(0), cable)), Set.of(), null))
+                    .plan();
+            bench.sim.controls().cut(cable);
+            assertForetold(bench, subnet, withoutHost);
+            Plan withoutLeaf =
+                    forecast(subnet, new Scenario(Set.of(), Set.of(leaf), null)).plan();
+            bench.sim.controls().powerOff(leaf);
+            assertForetold(bench, subnet, withoutLeaf);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void everyLossCanBeForecastTheManagersOwnToo(boolean onSwitch) {
+        Bench bench = new Bench("fattree2:4");
+        bench.sim.hosts().start();
+        Topology whole = bench.sim.topology();
+        PortId at = onSwitch ? new PortId(whole.switches().get(0).guid(), 0) : bench.sim.defaultPort();
+        Subnet subnet = bench.awaitUp(bench.start(at, Bench.withQos(2), SubnetStores.none()));
+        bench.sim.runFor(Duration.ofSeconds(3));
+        List<Scenario> losses = new ArrayList<>(List.of(new Scenario(Set.copyOf(whole.links()), Set.of(), null)));
+        whole.links().forEach(link -> losses.add(new Scenario(Set.of(link), Set.of(), null)));
+        whole.switches().forEach(sw -> losses.add(new Scenario(Set.of(), Set.of(sw.guid()), null)));
+
+        assertThat(losses)
+                .allMatch(loss -> forecast(subnet, loss).plan().verdict().isSound());
+    }
+
+    private static void assertForetold(Bench bench, Subnet subnet, Plan foretold) {
+        bench.sim.runFor(Duration.ofSeconds(2));
+        Plan plan = subnet.snapshot().plan().orElseThrow();
+        assertThat(plan.lids()).isEqualTo(foretold.lids());
+        for (Node sw : subnet.snapshot().topology().switches()) {
+            assertThat(plan.lft(sw.guid()).nextDifference(foretold.lft(sw.guid()), 1))
+                    .isNotPositive();
+            assertThat(plan.mft(sw.guid())).isEqualTo(foretold.mft(sw.guid()));
+        }
     }
 
     @ParameterizedTest

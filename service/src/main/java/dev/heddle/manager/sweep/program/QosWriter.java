@@ -37,8 +37,8 @@ final class QosWriter {
             session.forEach(
                     mirror.nodes(),
                     node -> node.ports()
-                            .forEach(port ->
-                                    plan.tablesFor(node, port).ifPresent(tables -> writePort(node, port, tables))));
+                            .forEach(port -> plan.tablesFor(node, port, mirror::port)
+                                    .ifPresent(tables -> writePort(node, port, tables))));
         }
     }
 

@@ -47,7 +47,7 @@ public final class ForeignSettings {
             for (FabricPort port : node.ports()) {
                 boolean inUse = port.isActive() || (!node.isSwitch() && port.isManaged());
                 if (inUse && differing.size() < ENOUGH_EXAMPLES) {
-                    plan.tablesFor(node, port)
+                    plan.tablesFor(node, port, mirror::port)
                             .ifPresent(wanted ->
                                     compare(session, node, port, wanted, () -> differing.add(node.idOf(port))));
                 }
