@@ -132,6 +132,40 @@ tests:
               summary: The tables of subnet default lose packets or can deadlock.
               description: /v1/subnets/default/routing shows the witness.
 
+  - name: unsound routing pages only if hosts are affected
+    interval: 1m
+    input_series:
+      - {series: 'heddle_routing_verdict{instance="a", subnet="spines", outcome="unsound"}', values: 1+0x30}
+      - {series: 'heddle_routing_hosts_affected{instance="a", subnet="spines"}', values: 0+0x30}
+      - {series: 'heddle_routing_verdict{instance="a", subnet="hosts", outcome="unsound"}', values: 1+0x30}
+      - {series: 'heddle_routing_hosts_affected{instance="a", subnet="hosts"}', values: 1+0x30}
+      - {series: 'heddle_routing_verdict{instance="b", subnet="hosts", outcome="unsound"}', values: 0+0x30}
+      - {series: 'heddle_routing_hosts_affected{instance="b", subnet="hosts"}', values: 0+0x30}
+    alert_rule_test:
+      - alertname: HeddleUnsoundRouting
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: hosts}
+            exp_annotations:
+              summary: The tables of subnet hosts lose packets or can deadlock.
+              description: /v1/subnets/hosts/routing shows the witness.
+
+  - name: adaptive switches
+    interval: 1m
+    input_series:
+      - {series: 'heddle_fabric_problems{instance="a", subnet="quantum", kind="adaptive_routing"}', values: 3+0x30}
+      - {series: 'heddle_fabric_problems{instance="b", subnet="quantum", kind="adaptive_routing"}', values: 3+0x30}
+      - {series: 'heddle_fabric_problems{instance="a", subnet="rewritten", kind="adaptive_routing"}', values: 3 3 0+0x28}
+      - {series: 'heddle_fabric_problems{instance="a", subnet="planes", kind="duplicate_guid"}', values: 3+0x30}
+    alert_rule_test:
+      - alertname: HeddleAdaptiveSwitches
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: quantum}
+            exp_annotations:
+              summary: Subnet quantum has 3 switch(es) that may route adaptively, so its routes are not proved and no drain completes.
+              description: /v1/subnets/quantum lists them.
+
   - name: a subnet that stays down
     interval: 1m
     input_series:

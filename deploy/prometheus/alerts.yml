@@ -40,15 +40,29 @@ groups:
           description: /v1/subnets/{{ $labels.subnet }}/managers names its port.
 
       - alert: HeddleUnsoundRouting
+        # OpenSM leaves spines without routes to one another, which is unsound and harms no host.
         expr: >
           max by (cluster, subnet) (
-            heddle_routing_verdict{outcome="unsound"} unless on (instance, subnet) heddle:rehearsal
+            heddle_routing_verdict{outcome="unsound"}
+            unless on (instance, subnet) heddle_routing_hosts_affected == 0
+            unless on (instance, subnet) heddle:rehearsal
           ) == 1
         for: 2m
         labels: {severity: critical}
         annotations:
           summary: The tables of subnet {{ $labels.subnet }} lose packets or can deadlock.
           description: /v1/subnets/{{ $labels.subnet }}/routing shows the witness.
+
+      - alert: HeddleAdaptiveSwitches
+        expr: >
+          max by (cluster, subnet) (
+            heddle_fabric_problems{kind="adaptive_routing"} unless on (instance, subnet) heddle:rehearsal
+          ) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has {{ $value }} switch(es) that may route adaptively, so its routes are not proved and no drain completes.
+          description: /v1/subnets/{{ $labels.subnet }} lists them.
 
       - alert: HeddleSubnetNotUp
         expr: >

@@ -141,6 +141,23 @@ public final class Controls {
         });
     }
 
+    /** Makes an adapter's port answer with another port's GUID, as the planes of an XDR port do. Its link stays as it is. */
+    public void shareGuid(PortId port, PortId original) {
+        fabric.time.run(
+                () -> fabric.port(port).guid = fabric.port(original).spec.guid());
+    }
+
+    /** Does to a switch what NVIDIA's manager would. It lasts until the switch restarts. */
+    public void setVendorRouting(Guid sw, VendorRouting routing) {
+        fabric.time.run(() -> {
+            SimNode node = fabric.node(sw);
+            if (!node.isSwitch()) {
+                throw new IllegalArgumentException(sw + " is not a switch");
+            }
+            node.tables().use(routing);
+        });
+    }
+
     /** Changes a node's description, which it reports with trap 144. */
     public void describe(Guid node, String description) {
         fabric.time.run(() -> {

@@ -136,6 +136,11 @@ final class ManagementAgent {
             return PortTables.vlMap(entry, request, set);
         } else if (request.carries(VlArbitrationBlock.TYPE)) {
             return PortTables.arbitration(entry, request, set);
+        } else if (set && VendorAgent.isVendors(request)) {
+            throw new Refused(
+                    SimRefusal.Kind.VENDOR_SET,
+                    MadStatus.UNSUPPORTED_ATTRIBUTE,
+                    "nobody knows the effect of " + request);
         } else if (set) {
             throw Refused.unsupported("the agent cannot apply " + request);
         }

@@ -5,6 +5,7 @@ import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MlnxExtendedPortInfo;
+import dev.heddle.ib.mad.MlnxGeneralInfo;
 import dev.heddle.ib.mad.NodeDescription;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.model.topology.Hardware;
@@ -16,6 +17,9 @@ final class NodeIdentity {
     static Attribute<?> get(SimPort entry, Mad request) {
         if (request.carries(MlnxExtendedPortInfo.TYPE) && MlnxExtendedPortInfo.isOfferedBy(nodeInfo(entry))) {
             return vendorInfo(PortAgent.select(entry, request.modifier()));
+        }
+        if (VendorAgent.isVendors(request) && entry.node.isSwitch() && MlnxGeneralInfo.isOfferedBy(nodeInfo(entry))) {
+            return VendorAgent.get(entry.node, request);
         }
         Attribute<?> value;
         if (request.carries(NodeInfo.TYPE)) {

@@ -12,6 +12,8 @@ public record SimRefusal(Kind kind, PortId where, String reason) {
         DIRECTED_ROUTE,
         /** A version, method or attribute that the agent does not have. */
         UNSUPPORTED,
+        /** A Set of a vendor's attribute, whose effect on hardware is not published. */
+        VENDOR_SET,
         /** A modifier or field that is out of range. */
         INVALID_VALUE,
         /** A change of state that the port cannot make now. A Set that is repeated after a lost reply causes one. */

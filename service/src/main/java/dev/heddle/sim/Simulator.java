@@ -112,6 +112,10 @@ public final class Simulator {
         return fabric.time.call(() -> fabric.node(switchGuid).tables().route(lid.value()));
     }
 
+    public VendorRouting vendorRouting(Guid switchGuid) {
+        return fabric.time.call(() -> fabric.node(switchGuid).tables().vendorRouting());
+    }
+
     public Ticker ticker() {
         return fabric.time;
     }

@@ -29,6 +29,10 @@ final class SwitchTables {
     private SwitchInfo info;
     private int linearTop;
     private byte[] linear = UNWRITTEN;
+    private VendorRouting vendorRouting = VendorRouting.OFF;
+
+    /** The routes that the switch had when vendor routing was turned on. They hide the LFT for as long as it is. */
+    private byte[] vendorRoutes = UNWRITTEN;
 
     SwitchTables(SwitchTraits traits, int portCount, Firmware firmware, long seed) {
         this.portCount = portCount;
@@ -64,7 +68,21 @@ final class SwitchTables {
 
     /** The port that a unicast packet leaves by, or {@link LftBlock#NO_ROUTE}. */
     int route(int lid) {
+        if (lid < vendorRoutes.length) {
+            return Byte.toUnsignedInt(vendorRoutes[lid]);
+        }
         return lid > linearTop ? LftBlock.NO_ROUTE : entry(lid);
+    }
+
+    VendorRouting vendorRouting() {
+        return vendorRouting;
+    }
+
+    void use(VendorRouting routing) {
+        vendorRouting = routing;
+        vendorRoutes = routing == VendorRouting.OFF
+                ? UNWRITTEN
+                : Arrays.copyOf(linear, Math.min(linear.length, linearTop + 1));
     }
 
     LftBlock linearBlock(int block) {
@@ -76,6 +94,9 @@ final class SwitchTables {
     }
 
     void writeLinear(int block, LftBlock ports) {
+        if (vendorRouting == VendorRouting.ADAPTIVE_UNTIL_WRITTEN) {
+            use(VendorRouting.OFF);
+        }
         int start = block * LftBlock.ENTRIES;
         int known = linear.length;
         if (start >= known) {

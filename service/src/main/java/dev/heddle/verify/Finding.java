@@ -6,12 +6,18 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.topology.PortId;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One reason why tables are unsound, with a witness that can be followed on the fabric. */
 public sealed interface Finding {
     /** The finding and its witness in one line. */
-    String describe();
+    default String describe() {
+        return describe(Guid::toString);
+    }
+
+    /** @param names gives the words for a node or port GUID */
+    String describe(Function<Guid, String> names);
 
     /**
      * A path that does not arrive.
@@ -35,10 +41,13 @@ public sealed interface Finding {
         }
 
         @Override
-        public String describe() {
+        public String describe(Function<Guid, String> names) {
             PortId last = path.get(path.size() - 1);
-            String way = path.size() == 1 ? "" : " after " + chain(path.subList(0, path.size() - 1)) + ",";
-            return source + " cannot reach " + destination + ":" + way + " switch " + last.node() + " " + cause.text
+            String way = path.size() == 1
+                    ? ""
+                    : " after " + chain(path.subList(0, path.size() - 1), port -> name(port, names)) + ",";
+            return names.apply(source) + " cannot reach " + names.apply(destination) + ":" + way + " switch "
+                    + names.apply(last.node()) + " " + cause.text
                     + (cause == Cause.NO_ENTRY ? "" : " (" + last.number() + ")");
         }
     }
@@ -52,24 +61,26 @@ public sealed interface Finding {
     record ForwardingLoop(Guid source, Guid destination, int lidOffset, List<PortId> approach, List<PortId> loop)
             implements Finding {
         @Override
-        public String describe() {
-            return "packets from " + source + " to " + destination + " circle through " + chain(loop);
+        public String describe(Function<Guid, String> names) {
+            return "packets from " + names.apply(source) + " to " + names.apply(destination) + " circle through "
+                    + chain(loop, port -> name(port, names));
         }
     }
 
     /** Channels that can each wait for credits of the next, and the last for those of the first. */
     record CreditLoop(List<Channel> cycle) implements Finding {
         @Override
-        public String describe() {
-            return "credit loop through " + chain(cycle);
+        public String describe(Function<Guid, String> names) {
+            return "credit loop through " + chain(cycle, channel -> channel.describe(names));
         }
     }
 
     /** Traffic is mapped to a VL that its link does not run, so it is dropped. */
     record MissingVl(Channel channel, int serviceLevel, int vlsRunning) implements Finding {
         @Override
-        public String describe() {
-            return "SL " + serviceLevel + " is mapped to " + channel + ", where only VLs below " + vlsRunning + " run";
+        public String describe(Function<Guid, String> names) {
+            return "SL " + serviceLevel + " is mapped to " + channel.describe(names) + ", where only VLs below "
+                    + vlsRunning + " run";
         }
     }
 
@@ -94,20 +105,24 @@ public sealed interface Finding {
         }
 
         @Override
-        public String describe() {
-            return (mlid == null ? "the flood tree " : "the tree of MLID " + mlid + " ") + cause.text + " " + port;
+        public String describe(Function<Guid, String> names) {
+            return (mlid == null ? "the flood tree " : "the tree of MLID " + mlid + " ") + cause.text + " "
+                    + name(port, names);
         }
     }
 
     /** One VL of one direction of a cable. */
     record Channel(PortId from, PortId to, int vl) {
-        @Override
-        public String toString() {
-            return from + " VL" + vl;
+        String describe(Function<Guid, String> names) {
+            return name(from, names) + " VL" + vl;
         }
     }
 
-    private static String chain(List<?> steps) {
-        return steps.stream().map(Object::toString).collect(joining(" -> "));
+    private static String name(PortId port, Function<Guid, String> names) {
+        return names.apply(port.node()) + "[" + port.number() + "]";
+    }
+
+    private static <T> String chain(List<T> steps, Function<T, String> words) {
+        return steps.stream().map(words).collect(joining(" -> "));
     }
 }

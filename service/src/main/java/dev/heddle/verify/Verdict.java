@@ -1,22 +1,33 @@
 package dev.heddle.verify;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.util.text.Counted;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the verifier concluded of static forwarding tables.
  *
  * @param findings at most {@link #FINDINGS_PER_KIND} of each kind; the totals count them all
- * @param sparesAdapters whether the findings are known to concern only traffic from or to the switches themselves
+ * @param forHosts of unsound tables in a fabric, the verdict on the paths that hosts need; elsewhere absent
+ * @param adaptiveSwitches those that may forward otherwise than the tables say
  */
-public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding> findings, boolean sparesAdapters) {
+public record Verdict(
+        Outcome outcome,
+        Scope scope,
+        Totals totals,
+        List<Finding> findings,
+        @Nullable Verdict forHosts,
+        int adaptiveSwitches) {
     public static final int FINDINGS_PER_KIND = 10;
 
     public enum Outcome {
         SOUND,
         UNSOUND,
-        /** Every path arrives, but VLs are in use and the SLs of paths are not known. */
+        /** Every path arrives, but VLs are in use and the SLs of paths are not known; or a switch is adaptive. */
         UNKNOWN
     }
 
@@ -47,11 +58,19 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
     }
 
     Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding> findings) {
-        this(outcome, scope, totals, findings, false);
+        this(outcome, scope, totals, findings, null, 0);
     }
 
-    public Verdict sparingAdapters() {
-        return new Verdict(outcome, scope, totals, findings, true);
+    /** Has the paths that hosts need judged by themselves, unless no path is at fault. */
+    public Verdict withHosts(Supplier<Verdict> judge) {
+        return outcome == Outcome.UNSOUND
+                ? new Verdict(outcome, scope, totals, findings, judge.get(), adaptiveSwitches)
+                : this;
+    }
+
+    /** Tables that a switch does not follow prove nothing, for better or worse. */
+    public Verdict withAdaptiveSwitches(int count) {
+        return count == 0 ? this : new Verdict(Outcome.UNKNOWN, scope, totals, findings, forHosts, count);
     }
 
     /** For a verdict by which no packet is lost so far. */
@@ -76,20 +95,45 @@ public record Verdict(Outcome outcome, Scope scope, Totals totals, List<Finding>
         return isSound() || (allowCreditLoops && !totals.losesPackets());
     }
 
+    /** Whether traffic between hosts is known to be lost, or to be able to deadlock. */
+    public boolean affectsHosts() {
+        return outcome == Outcome.UNSOUND && (forHosts == null || forHosts.outcome == Outcome.UNSOUND);
+    }
+
     /** One line for a log or an error. */
     public String summary() {
+        return summary(Guid::toString);
+    }
+
+    /** @param names gives the words for a node or port GUID */
+    public String summary(Function<Guid, String> names) {
         return switch (outcome) {
             case SOUND -> "sound: all " + totals.pairs() + " paths arrive, and the static tables hold no credit loop";
-            case UNKNOWN -> "unknown: all " + totals.pairs() + " paths arrive, but their SLs are not known";
-            case UNSOUND ->
-                (sparesAdapters ? "sound between adapters, but unsound with the switches' own LIDs:" : "unsound:")
-                        + count(totals.unreachablePairs(), "unreachable pair")
-                        + count(totals.forwardingLoops(), "forwarding loop")
-                        + count(totals.creditLoops(), "credit loop")
-                        + count(totals.missingVls(), "missing VL")
-                        + count(totals.brokenTrees(), "broken multicast tree")
-                        + " such as: " + findings.get(0).describe();
+            case UNKNOWN ->
+                adaptiveSwitches > 0
+                        ? "unknown: " + Counted.of(adaptiveSwitches, "switch")
+                                + " may route adaptively, and not by the tables"
+                        : "unknown: all " + totals.pairs() + " paths arrive, but their SLs are not known";
+            case UNSOUND -> {
+                if (forHosts == null) {
+                    yield "unsound:" + faults(names);
+                }
+                yield affectsHosts()
+                        ? "hosts are affected: the installed tables have" + forHosts.faults(names)
+                        : "hosts are not affected: all " + forHosts.totals.pairs() + " paths between adapters arrive"
+                                + (forHosts.isSound() ? " with no credit loop" : ", on SLs that are not known")
+                                + "; those from or to the switches themselves have" + faults(names);
+            }
         };
+    }
+
+    private String faults(Function<Guid, String> names) {
+        return count(totals.unreachablePairs(), "unreachable pair")
+                + count(totals.forwardingLoops(), "forwarding loop")
+                + count(totals.creditLoops(), "credit loop")
+                + count(totals.missingVls(), "missing VL")
+                + count(totals.brokenTrees(), "broken multicast tree")
+                + " such as: " + findings.get(0).describe(names);
     }
 
     private static String count(long total, String noun) {

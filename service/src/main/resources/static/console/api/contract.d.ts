@@ -134,6 +134,7 @@ declare namespace Api {
   }
   interface Verdict {
     summary: string;
+    hostsAffected: boolean;
     pathCount: string;
     findings: Finding[];
   }

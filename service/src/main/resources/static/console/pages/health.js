@@ -52,7 +52,7 @@ export function judge(live) {
   if (subnet.verdict !== "SOUND") {
     return {
       tone: "plain",
-      headline: "The routes are not proved",
+      headline: subnet.verdict === "UNSOUND" ? "The routes between hosts work" : "The routes are not proved",
       detail: live.routing?.verdict?.summary ?? "There are no tables to judge.",
     };
   }
@@ -78,7 +78,7 @@ function breakdown(live, subnet) {
       detail,
     };
   }
-  if (subnet.verdict === "UNSOUND") {
+  if (subnet.verdict === "UNSOUND" && live.routing?.verdict?.hostsAffected !== false) {
     return { tone: "bad", headline: "The routes are unsound", detail: live.routing?.verdict?.summary ?? "" };
   }
   if (subnet.state === "MASTER" && !subnet.up) {

@@ -66,6 +66,10 @@ final class Convergence {
             return List.of("view: up " + snapshot.assessment().up() + " with " + links + " links, "
                     + snapshot.assessment().problems());
         }
+        if (scenario.oddities.isAnySwitchAdaptive() || snapshot.assessment().adaptiveSwitches() > 0) {
+            return List.of("adaptive: a switch still is, or is believed to be: "
+                    + snapshot.assessment().problems());
+        }
         return snapshot.topology().endPorts().stream()
                 .map(port -> Map.entry(port, sim.portInfo(port.id())))
                 .filter(entry ->

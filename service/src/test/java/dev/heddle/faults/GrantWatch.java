@@ -51,6 +51,10 @@ final class GrantWatch {
         poses.put(node, original);
     }
 
+    boolean hasHadTwin(Guid node) {
+        return poses.containsKey(node) || poses.containsValue(node);
+    }
+
     void check(AppliedSet set) {
         boolean ofKeys = set.attributeId() == PKeyBlock.TYPE.id();
         if (!ofKeys && set.attributeId() != PortInfo.TYPE.id()) {

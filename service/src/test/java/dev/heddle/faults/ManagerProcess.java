@@ -7,6 +7,7 @@ import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Timing;
+import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.SimulatedPort;
 import dev.heddle.sim.Simulator;
@@ -59,6 +60,13 @@ final class ManagerProcess {
         return subnet != null && subnet.state() == ManagerState.MASTER;
     }
 
+    /** A frozen manager takes it up when it thaws, and a dead one begins with such a sweep anyway. */
+    void requestHeavySweep(String cause) {
+        if (subnet != null) {
+            subnet.requestSweep(SweepKind.HEAVY, cause);
+        }
+    }
+
     void start() {
         wanted = true;
         restart();
@@ -99,6 +107,11 @@ final class ManagerProcess {
         }
         Subnet started = subnet;
         started.onSweep(scenario::swept);
+        started.onSweep(sweep -> {
+            if (life == born) {
+                scenario.oddities.check(started, sweep);
+            }
+        });
         started.events().watch(() -> scenario.heard(this, started, life == born));
         parties.add(sim.addParty(() -> step(born, started::stepPort)));
         parties.add(sim.addParty(() -> step(born, started::step)));

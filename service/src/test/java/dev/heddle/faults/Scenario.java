@@ -45,6 +45,7 @@ final class Scenario {
     final FaultyDatabase database;
     final Operator operator;
     final GrantWatch grants;
+    final Oddities oddities;
 
     /** Null in most scenarios. */
     final ForeignMaster foreign;
@@ -81,6 +82,7 @@ final class Scenario {
                     UnaryOperator.identity()));
         }
         this.grants = new GrantWatch(this);
+        this.oddities = new Oddities(this, seed);
         this.foreign = places.size() > managers.size() && random.nextInt(5) == 0
                 ? new ForeignMaster(
                         this,
@@ -117,6 +119,7 @@ final class Scenario {
             managers.forEach(manager ->
                     sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
         }
+        oddities.schedule(STORM);
         new Storm(this, random).rage(STORM);
 
         Convergence convergence = new Convergence(this);
@@ -129,8 +132,9 @@ final class Scenario {
         }
         violations.addAll(shortcomings);
         sim.refusals().stream()
-                .filter(refusal ->
-                        refusal.kind() == SimRefusal.Kind.BAD_RESPONSE || refusal.kind() == SimRefusal.Kind.KERNEL)
+                .filter(refusal -> refusal.kind() == SimRefusal.Kind.BAD_RESPONSE
+                        || refusal.kind() == SimRefusal.Kind.KERNEL
+                        || refusal.kind() == SimRefusal.Kind.VENDOR_SET)
                 .forEach(refusal -> violations.add("refusal " + refusal));
         return violations;
     }
@@ -191,7 +195,7 @@ final class Scenario {
                     .formatted(set.attributeId(), set.modifier(), set.node(), keysAfter(set)));
         }
         contested |= masters() > 1;
-        if (!contested) {
+        if (!contested && !oddities.isAnySwitchAdaptive()) {
             sim.audit().loopAfter(set).ifPresent(loop -> violate("loop: " + loop + ", after " + set));
         }
     }

@@ -10,7 +10,10 @@ import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.MftBlock;
+import dev.heddle.ib.mad.MlnxAdaptiveRoutingInfo;
 import dev.heddle.ib.mad.MlnxExtendedPortInfo;
+import dev.heddle.ib.mad.MlnxGeneralInfo;
+import dev.heddle.ib.mad.MlnxPrivateLftInfo;
 import dev.heddle.ib.mad.NodeDescription;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.Notice;
@@ -55,6 +58,9 @@ public final class MadTarget {
             SwitchInfo.TYPE,
             PortInfo.TYPE,
             MlnxExtendedPortInfo.TYPE,
+            MlnxGeneralInfo.TYPE,
+            MlnxAdaptiveRoutingInfo.TYPE,
+            MlnxPrivateLftInfo.TYPE,
             GuidInfo.TYPE,
             LftBlock.TYPE,
             MftBlock.TYPE,

@@ -10,7 +10,7 @@ public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> 
     public static final Field<MlnxExtendedPortInfo> FDR10_ENABLED = Field.masked(11, 0x01);
     public static final Field<MlnxExtendedPortInfo> FDR10_ACTIVE = Field.masked(15, 0x01);
 
-    private static final int MELLANOX = 0x0002C9;
+    static final int MELLANOX = 0x0002C9;
     private static final int CONNECTX_3 = 0x1003;
     private static final int LAST_ADAPTER = 0x10FF;
     private static final int SWITCHX = 0xC738;

@@ -19,6 +19,8 @@ public enum EventType {
     ROUTING_CHANGED(Severity.INFO),
     ROUTING_REFUSED(Severity.WARNING),
     ROUTING_UNSOUND(Severity.ERROR),
+    /** Only paths from or to the switches themselves are at fault, as OpenSM leaves them on a healthy tree. */
+    SWITCH_ROUTES_UNSOUND(Severity.INFO),
     SETTINGS_KEPT(Severity.WARNING),
     JOIN_REFUSED(Severity.WARNING),
     STORE_FAILED(Severity.ERROR),

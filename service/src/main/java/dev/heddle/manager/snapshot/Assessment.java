@@ -26,6 +26,23 @@ public record Assessment(
         List<KeptSetting> kept) {
     public static final Assessment NONE = new Assessment(false, null, List.of(), List.of(), Set.of(), List.of());
 
+    public Assessment {
+        if (verdict != null) {
+            verdict = verdict.withAdaptiveSwitches(adaptiveAmong(problems));
+        }
+    }
+
+    /** The switches that may forward otherwise than their tables say. */
+    public int adaptiveSwitches() {
+        return adaptiveAmong(problems);
+    }
+
+    private static int adaptiveAmong(List<Problem> problems) {
+        return (int) problems.stream()
+                .filter(problem -> problem.kind() == Problem.Kind.ADAPTIVE_ROUTING)
+                .count();
+    }
+
     public Assessment withVerdict(@Nullable Verdict latest) {
         return new Assessment(up, latest, refusals, problems, heldLinks, kept);
     }

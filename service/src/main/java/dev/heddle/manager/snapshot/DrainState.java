@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** How far the tables that the switches acknowledged follow a drain. */
 public enum DrainState {
-    /** Some table still uses a link that is to be avoided. */
+    /** Some table still uses a link that is to be avoided, or some switch is adaptive and may. */
     DRAINING,
     DRAINED,
     /** It has yielded, because it is the only way to some host. */
@@ -39,7 +39,10 @@ public enum DrainState {
         boolean joinsHosts = links.stream()
                 .filter(link -> !avoided.contains(link))
                 .anyMatch(link -> switchEnds(link, snapshot).allMatch(port -> leadsToAHost(port, snapshot)));
-        return joinsHosts ? NEEDED : DRAINED;
+        if (joinsHosts) {
+            return NEEDED;
+        }
+        return snapshot.assessment().adaptiveSwitches() > 0 ? DRAINING : DRAINED;
     }
 
     private static Stream<PortId> switchEnds(Link link, Snapshot snapshot) {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.analysis.PathTracer;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
@@ -10,6 +11,7 @@ import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.snapshot.Layout;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
@@ -31,7 +33,8 @@ final class ForeignVerdict {
 
     private ForeignVerdict() {}
 
-    static Verdict of(UnicastTables tables, Layout layout, Transport transport, List<Manager> managers) {
+    static Verdict of(Fabric fabric, Layout layout, Transport transport, List<Manager> managers) {
+        UnicastTables tables = layout.tables(fabric::lft);
         Verdict onOneVl = Verifier.verify(tables, VlAssignment.SINGLE, Scope.ALL_PORTS);
         boolean vlsMayHelp = onOneVl.totals().creditLoops() > 0
                 && runsSeveralVls(layout.graph())
@@ -41,9 +44,34 @@ final class ForeignVerdict {
                         .noneMatch(levels -> levels.size() == 1);
         Verdict verdict = vlsMayHelp ? Verifier.verifyWithUnknownVls(tables, Scope.ALL_PORTS) : onOneVl;
         // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
-        boolean sparesAdapters = verdict.outcome() == Verdict.Outcome.UNSOUND
-                && Verifier.verify(tables, VlAssignment.SINGLE, Scope.ADAPTERS).isSound();
-        return sparesAdapters ? verdict.sparingAdapters() : verdict;
+        return verdict.withHosts(() -> {
+            if (!reachMaster(fabric, layout, managers)) {
+                return verdict;
+            }
+            Verdict adapters = Verifier.verify(tables, VlAssignment.SINGLE, Scope.ADAPTERS);
+            return vlsMayHelp && !adapters.isSound() ? Verifier.verifyWithUnknownVls(tables, Scope.ADAPTERS) : adapters;
+        });
+    }
+
+    /** Whether every adapter has a path to the master's SA and back. A master on a switch is at no adapter's LID. */
+    private static boolean reachMaster(Fabric fabric, Layout layout, List<Manager> managers) {
+        PathTracer tracer = new PathTracer(layout.graph(), layout.lids(), fabric::lft, VlAssignment.SINGLE);
+        return managers.stream()
+                .filter(manager -> manager.isMaster()
+                        && manager.port().number() == 0
+                        && manager.lid().isUnicast())
+                .allMatch(master -> adapterLids(layout).stream()
+                        .allMatch(lid -> tracer.summarizeBothWays(
+                                        lid.value(), master.lid().value())
+                                .isDelivered()));
+    }
+
+    private static List<Lid> adapterLids(Layout layout) {
+        return layout.topology().endPorts().stream()
+                .filter(endPort -> !endPort.node().isSwitch())
+                .map(endPort -> endPort.port().lid())
+                .filter(Lid::isUnicast)
+                .toList();
     }
 
     private static boolean runsSeveralVls(SwitchGraph graph) {
@@ -52,11 +80,7 @@ final class ForeignVerdict {
 
     /** Empty if the SA does not tell. */
     private static Set<Integer> sampleServiceLevels(Layout layout, Transport transport, Lid master) {
-        List<Lid> lids = layout.topology().endPorts().stream()
-                .filter(endPort -> !endPort.node().isSwitch())
-                .map(endPort -> endPort.port().lid())
-                .filter(Lid::isUnicast)
-                .toList();
+        List<Lid> lids = adapterLids(layout);
         Set<Integer> levels = new HashSet<>();
         if (lids.isEmpty() || !master.isUnicast()) {
             return levels;

@@ -19,6 +19,8 @@ import dev.heddle.manager.sweep.takeover.InheritedGroups;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.Problem;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
@@ -190,6 +192,7 @@ final class MasterSweep {
         programmer.configurePorts();
         sweep.enter(SweepPhase.WRITE_TABLES);
         programmer.writeTables();
+        AdaptiveSwitches.rewrite(run, programmer);
         sweep.enter(SweepPhase.ACTIVATE);
         programmer.arm();
         boolean wasUp = publisher.snapshot().assessment().up();
@@ -257,6 +260,11 @@ final class MasterSweep {
 
     /** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
     private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan) {
-        return Verifier.verify(layout.tables(fabric::lft), plan.routing().vls(), Scope.ALL_PORTS);
+        UnicastTables tables = layout.tables(fabric::lft);
+        VlAssignment vls = plan.routing().vls();
+        Verdict all = Verifier.verify(tables, vls, Scope.ALL_PORTS);
+        // Hosts need their paths to a master on a switch too.
+        boolean onSwitch = Objects.requireNonNull(fabric.local()).number() == 0;
+        return all.withHosts(() -> onSwitch ? all : Verifier.verify(tables, vls, Scope.ADAPTERS));
     }
 }

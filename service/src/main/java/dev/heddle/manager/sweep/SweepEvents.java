@@ -11,7 +11,6 @@ import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.Link;
-import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
@@ -129,14 +128,16 @@ final class SweepEvents {
         if (verdict != null
                 && verdict.outcome() == Verdict.Outcome.UNSOUND
                 && !verdict.equals(before.assessment().verdict())) {
-            events.add(EventType.ROUTING_UNSOUND, "the installed tables are " + verdict.summary());
+            events.add(
+                    verdict.affectsHosts() ? EventType.ROUTING_UNSOUND : EventType.SWITCH_ROUTES_UNSOUND,
+                    verdict.summary(after.topology()::name));
         }
     }
 
     private void nodes(EventType type, Changes.Sample<Guid> nodes, Topology topology, String verb) {
         nodes.first().stream()
                 .limit(MAX_PER_KIND)
-                .forEach(guid -> events.add(type, name(topology, guid) + " " + verb, new PortId(guid, 0)));
+                .forEach(guid -> events.add(type, topology.name(guid) + " " + verb, new PortId(guid, 0)));
         rest(type, nodes.count(), "nodes");
     }
 
@@ -169,15 +170,7 @@ final class SweepEvents {
                 .toList();
     }
 
-    private static String name(Topology topology, Guid node) {
-        return topology.node(node)
-                        .map(Node::description)
-                        .map(text -> "'" + text + "' ")
-                        .orElse("")
-                + node;
-    }
-
     private static String name(Topology topology, PortId port) {
-        return name(topology, port.node()) + " port " + port.number();
+        return topology.name(port.node()) + " port " + port.number();
     }
 }

@@ -2,6 +2,7 @@ package dev.heddle.manager.sweep;
 
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.sweep.discover.AdaptivityReader;
 import dev.heddle.manager.sweep.smp.SilentAgents;
 import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Fabric;
@@ -69,6 +70,7 @@ final class SweepRun implements SmpSession.WriteFence {
     List<Problem> problems() {
         List<Problem> problems = new ArrayList<>(notes);
         mirror.deadEnds().stream().sorted().forEach(port -> mirror.deadEnd(port).ifPresent(problems::add));
+        problems.addAll(AdaptivityReader.problems(mirror));
         problems.addAll(session.failures().all());
         return problems;
     }

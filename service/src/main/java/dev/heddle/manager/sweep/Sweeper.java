@@ -178,6 +178,7 @@ public final class Sweeper {
         PortCommands.carryOut(run, order.commands());
         DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
         Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
+        AdaptiveSwitches.ask(run, scope);
         Fabric found = run.mirror().freeze();
         boolean unchanged = found.equals(snapshot().fabric());
         Topology topology = unchanged ? snapshot().topology() : publisher.topologyOf(found);

@@ -15,10 +15,16 @@ import dev.heddle.model.forwarding.MulticastTable;
  * @param multicastBlocks how many MFT blocks were read or written; those above may hold anything
  * @param certain false until the tables have been read, and again after a write that was not acknowledged
  */
-public record FabricSwitch(SwitchInfo info, LinearTable lft, MulticastTable mft, int multicastBlocks, boolean certain) {
+public record FabricSwitch(
+        SwitchInfo info,
+        LinearTable lft,
+        MulticastTable mft,
+        int multicastBlocks,
+        boolean certain,
+        Adaptivity adaptivity) {
 
     public static FabricSwitch unread(SwitchInfo info) {
-        return new FabricSwitch(info, LinearTable.EMPTY, MulticastTable.EMPTY, 0, false);
+        return new FabricSwitch(info, LinearTable.EMPTY, MulticastTable.EMPTY, 0, false, Adaptivity.UNASKED);
     }
 
     public int linearTop() {
@@ -31,18 +37,22 @@ public record FabricSwitch(SwitchInfo info, LinearTable lft, MulticastTable mft,
     }
 
     public FabricSwitch withInfo(SwitchInfo answer) {
-        return new FabricSwitch(answer, lft, mft, multicastBlocks, certain);
+        return new FabricSwitch(answer, lft, mft, multicastBlocks, certain, adaptivity);
     }
 
     public FabricSwitch withLft(LinearTable table) {
-        return new FabricSwitch(info, table, mft, multicastBlocks, certain);
+        return new FabricSwitch(info, table, mft, multicastBlocks, certain, adaptivity);
     }
 
     public FabricSwitch withMft(MulticastTable table, int blocks) {
-        return new FabricSwitch(info, lft, table, blocks, certain);
+        return new FabricSwitch(info, lft, table, blocks, certain, adaptivity);
     }
 
     public FabricSwitch withCertainty(boolean known) {
-        return new FabricSwitch(info, lft, mft, multicastBlocks, known);
+        return new FabricSwitch(info, lft, mft, multicastBlocks, known, adaptivity);
+    }
+
+    public FabricSwitch withAdaptivity(Adaptivity found) {
+        return new FabricSwitch(info, lft, mft, multicastBlocks, certain, found);
     }
 }

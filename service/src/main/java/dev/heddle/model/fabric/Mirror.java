@@ -91,6 +91,16 @@ public final class Mirror {
         return port == null ? null : port.peer();
     }
 
+    /** The far ends of all links of a switch, or of the link of one port of another node. */
+    public List<PortId> neighboursOf(PortId agent) {
+        FabricNode node = node(agent.node());
+        return node.ports().stream()
+                .filter(port -> node.isSwitch() || port.number() == agent.number())
+                .map(FabricPort::peer)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     private @Nullable FabricPort portOrNull(PortId id) {
         FabricNode node = nodes.get(id.node());
         return node == null ? null : node.portOrNull(id.number());
@@ -157,6 +167,14 @@ public final class Mirror {
 
     public Optional<Problem> deadEnd(PortId port) {
         return Optional.ofNullable(deadEnds.get(port));
+    }
+
+    /** Whether a port's link is Active, and leads to a node that answers but is left out. */
+    public boolean isWorkingDeadEnd(PortId port) {
+        Problem problem = deadEnds.get(port);
+        return problem != null
+                && problem.kind() != Problem.Kind.SILENT_NEIGHBOUR
+                && port(port).isActive();
     }
 
     public void markDeadEnd(Problem problem) {

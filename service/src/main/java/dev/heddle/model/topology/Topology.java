@@ -118,6 +118,15 @@ public final class Topology {
         return endPorts;
     }
 
+    /** A node or port GUID for a message, after the description of its node if that is known. */
+    public String name(Guid guid) {
+        return node(guid)
+                        .or(() -> endPort(guid).map(EndPort::node))
+                        .map(node -> "'" + node.description() + "' ")
+                        .orElse("")
+                + guid;
+    }
+
     public Optional<Node> node(Guid guid) {
         return Optional.ofNullable(nodesByGuid.get(guid));
     }

@@ -160,6 +160,10 @@ final class SubnetMetrics implements Subnets.Listener {
                                     .filter(verdict -> verdict.outcome() == outcome)
                                     .isPresent());
         }
+        meters.flag(
+                "routing.hosts.affected",
+                "Whether the acknowledged tables lose traffic between hosts, or let it deadlock",
+                () -> verdict(subnet).filter(Verdict::affectsHosts).isPresent());
         faults(meters, subnet, "unreachable_path", Verdict.Totals::unreachablePairs);
         faults(meters, subnet, "forwarding_loop", Verdict.Totals::forwardingLoops);
         faults(meters, subnet, "credit_loop", Verdict.Totals::creditLoops);

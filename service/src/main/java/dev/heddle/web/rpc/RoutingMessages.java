@@ -35,7 +35,7 @@ record RoutingMessages(View view) {
             if (snapshot.plan().isEmpty()) {
                 routing.setOrigin(Routing.Origin.OBSERVED)
                         .setExplanation("These routes were read back from the switches. The verdict covers static"
-                                + " tables only: a switch that was left routing adaptively may forward otherwise.");
+                                + " tables only, and is unknown while one of NVIDIA's switches routes adaptively.");
             }
         }
         return routing.build();

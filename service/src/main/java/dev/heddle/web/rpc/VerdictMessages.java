@@ -14,7 +14,8 @@ record VerdictMessages(Refs refs) {
         Verdict.Totals totals = verdict.totals();
         return dev.heddle.api.v1.Verdict.newBuilder()
                 .setOutcome(Enums.like(verdict.outcome(), dev.heddle.api.v1.Verdict.Outcome.class))
-                .setSummary(verdict.summary())
+                .setSummary(verdict.summary(refs.topology()::name))
+                .setHostsAffected(verdict.affectsHosts())
                 .setScope(Enums.like(verdict.scope(), dev.heddle.api.v1.Verdict.Scope.class))
                 .setPathCount(totals.pairs())
                 .setUnreachablePathCount(totals.unreachablePairs())
@@ -27,7 +28,7 @@ record VerdictMessages(Refs refs) {
     }
 
     private dev.heddle.api.v1.Finding finding(Finding finding) {
-        var message = dev.heddle.api.v1.Finding.newBuilder().setDetail(finding.describe());
+        var message = dev.heddle.api.v1.Finding.newBuilder().setDetail(finding.describe(refs.topology()::name));
         if (finding instanceof Finding.DeadEnd end) {
             message.setKind(Kind.DEAD_END).addAllPath(steps(end.path()));
             setEnds(message, end.source(), end.destination(), end.lidOffset());

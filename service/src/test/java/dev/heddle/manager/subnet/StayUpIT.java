@@ -113,8 +113,15 @@ class StayUpIT {
         // OpenSM's ftree leaves its spines without routes to one another.
         assertThat(verdict.path("outcome").asString()).isEqualTo("UNSOUND");
         assertThat(verdict.path("summary").asString())
-                .startsWith("sound between adapters, but")
+                .startsWith("hosts are not affected")
+                .containsPattern("'spine.' 0x\\w+ cannot reach 'spine.'")
                 .doesNotContain("[255]");
+        assertThat(verdict.path("hostsAffected").asBoolean(true)).isFalse();
+        assertThat(observer.process().output()).doesNotContain("ERROR");
+        // ibsim's switches bear NVIDIA's IDs, and ignore the question whether they are adaptive.
+        assertThat(observed.get(SUBNET).json().path("problems")).isEmpty();
+        assertThat(observed.get("/actuator/prometheus").text())
+                .contains("heddle_routing_hosts_affected{subnet=\"default\"} 0");
         assertThat(observed.get(SUBNET + "/routing").json().path("explanation").asString())
                 .contains("static tables only");
         assertThat(observed.list(SUBNET + "/managers", "managers"))

@@ -137,7 +137,7 @@ class TakeoverTest {
                 SubnetStores.none());
         Verdict verdict = observe();
         assertThat(verdict.totals().creditLoops()).isPositive();
-        assertThat(verdict.summary()).startsWith("unsound:");
+        assertThat(verdict.summary()).startsWith("hosts are affected:");
         bench.kill(foreign);
 
         bench.assertWorks(start(SubnetSettings.DEFAULT, stores));

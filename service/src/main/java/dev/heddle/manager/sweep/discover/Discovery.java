@@ -60,6 +60,8 @@ public final class Discovery {
         if (linker.hasOpenSightings()) {
             linker.askAgain();
             explore();
+            linker.preferWorkingTwins();
+            explore();
             linker.turnAwayTheRest();
         }
         return interrupted;
@@ -206,24 +208,13 @@ public final class Discovery {
         unchecked.forEach(exit -> agenda.read(exit, DiscoveryDepth.PORTS));
         int failures = unchecked.isEmpty() ? failedReads.merge(agent, 1, Integer::sum) : 0;
         if (failures >= READS_BEFORE_GIVING_UP) {
-            linksOf(agent).forEach(neighbour -> mirror.markDeadEnd(Prober.silence(neighbour, cause)));
+            mirror.neighboursOf(agent).forEach(neighbour -> mirror.markDeadEnd(reader.problemAt(neighbour)));
             return;
         }
         if (failures > 1) {
-            mirror.markDeadEnd(Prober.silence(route.get(route.size() - 1), cause));
+            mirror.markDeadEnd(reader.problemAt(route.get(route.size() - 1)));
         }
         // A reading that failed half way may have cleared PortStateChange, so SwitchInfo alone would show nothing.
         agenda.read(agent, depth == DiscoveryDepth.SWITCH_INFO ? DiscoveryDepth.PORTS : depth);
-    }
-
-    private List<PortId> linksOf(PortId agent) {
-        FabricNode node = mirror.node(agent.node());
-        List<PortId> neighbours = new ArrayList<>();
-        for (FabricPort port : node.ports()) {
-            if (port.peer() != null && (node.isSwitch() || port.number() == agent.number())) {
-                neighbours.add(port.peer());
-            }
-        }
-        return neighbours;
     }
 }

@@ -117,15 +117,17 @@ final class Linker {
 
     /** The port whose own probe can confirm or refute a sighting of something known. */
     private Optional<PortId> witnessOf(Sighting sighting) {
-        PortId known = mirror.findPort(sighting.to()).isPresent()
-                ? sighting.to()
-                : holderOfPortGuid(sighting).orElse(null);
+        PortId known = knownTwin(sighting).orElse(null);
         if (known == null || known.number() == 0) {
             return Optional.empty();
         }
         return mirror.isSwitch(known.node()) || known.equals(mirror.local())
                 ? Optional.of(known)
                 : Optional.ofNullable(mirror.peerOf(known));
+    }
+
+    private Optional<PortId> knownTwin(Sighting sighting) {
+        return mirror.findPort(sighting.to()).isPresent() ? Optional.of(sighting.to()) : holderOfPortGuid(sighting);
     }
 
     private boolean matchesKnownNode(Sighting sighting) {
@@ -178,23 +180,46 @@ final class Linker {
         }
     }
 
+    /** Of two nodes with one GUID, the one whose link is in use stays, although the other happened to be found first. */
+    void preferWorkingTwins() {
+        for (Sighting sighting : open.values()) {
+            knownTwin(sighting)
+                    .filter(twin -> isIdleBeside(twin, sighting.from()))
+                    .ifPresent(twin -> {
+                        mirror.neighboursOf(twin).forEach(before -> mirror.markDeadEnd(duplicate(before, sighting)));
+                        mirror.dropUnreachable();
+                    });
+        }
+        resolve();
+    }
+
+    private boolean isIdleBeside(PortId twin, PortId working) {
+        return isNew(twin.node())
+                && !twin.node().equals(working.node())
+                && mirror.findPort(working).filter(FabricPort::isActive).isPresent()
+                && mirror.neighboursOf(twin).stream().map(mirror::port).noneMatch(FabricPort::isActive)
+                && mirror.exitsTowards(working).stream()
+                        .noneMatch(exit -> exit.node().equals(twin.node()));
+    }
+
     /** Leaves out what is behind the sightings that no look could settle. */
     void turnAwayTheRest() {
         for (Sighting sighting : open.values()) {
             mirror.markDeadEnd(mirror.deadEnd(sighting.to())
                     .filter(back -> back.kind() != Problem.Kind.DUPLICATE_GUID)
                     .map(back -> new Problem(back.kind(), sighting.from(), "its link cannot be read from the far end"))
-                    .orElseGet(() -> duplicate(sighting)));
+                    .orElseGet(() -> duplicate(sighting.from(), sighting)));
         }
         open.clear();
     }
 
-    private static Problem duplicate(Sighting sighting) {
+    private static Problem duplicate(PortId before, Sighting sighting) {
         return new Problem(
                 Problem.Kind.DUPLICATE_GUID,
-                sighting.from(),
+                before,
                 "the node behind it is left out: its node GUID "
                         + sighting.seen().nodeGuid() + " or port GUID "
-                        + sighting.seen().portGuid() + " is in use elsewhere");
+                        + sighting.seen().portGuid() + " is in use elsewhere",
+                sighting.seen().portGuid());
     }
 }

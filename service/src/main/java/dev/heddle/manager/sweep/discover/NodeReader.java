@@ -19,6 +19,7 @@ import dev.heddle.manager.sweep.smp.PortInfos;
 import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.PortId;
 import java.util.HashSet;
 import java.util.Set;
@@ -39,6 +40,7 @@ final class NodeReader {
     private NodeInfo identity;
     private String description;
     private @Nullable String failure;
+    private boolean unanswered;
 
     NodeReader(SmpSession session, Mirror mirror, PortId target) {
         this.session = session;
@@ -56,6 +58,12 @@ final class NodeReader {
     @Nullable
     String failure() {
         return failure;
+    }
+
+    /** The failure, as it shows at a port that leads to the node. */
+    Problem problemAt(PortId before) {
+        String cause = String.valueOf(failure);
+        return unanswered ? Prober.silence(before, cause) : Prober.invalid(before, cause);
     }
 
     /** Empty if SwitchInfo showed that nothing has changed. */
@@ -89,6 +97,7 @@ final class NodeReader {
                         NodeInfo.SYSTEM_IMAGE_GUID, info.systemImageGuid().value());
                 read.run();
             } else {
+                unanswered = true;
                 failure = "its route now leads to " + found;
             }
         });
@@ -185,6 +194,7 @@ final class NodeReader {
     }
 
     private <A extends Attribute<A>> void take(Outcome outcome, AttributeType<A> type, Consumer<A> onAnswer) {
+        unanswered |= !(outcome instanceof Outcome.Answered);
         try {
             outcome.attribute(type).ifPresentOrElse(onAnswer, () -> failure = type + ": " + outcome);
         } catch (MalformedMadException e) {

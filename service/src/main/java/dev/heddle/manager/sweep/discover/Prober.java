@@ -2,6 +2,7 @@ package dev.heddle.manager.sweep.discover;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.NodeInfo;
+import dev.heddle.ib.transport.Outcome;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.FabricPort;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Asks who is behind ports, and marks those that lead nowhere. */
@@ -64,15 +66,16 @@ final class Prober {
             boolean wasSilent = mirror.deadEnd(port)
                     .filter(problem -> problem.kind() == Problem.Kind.SILENT_NEIGHBOUR)
                     .isPresent();
-            session.ask(
-                    wasSilent ? request.withRetries(0) : request,
-                    outcome -> outcome.attribute(NodeInfo.TYPE)
-                            .ifPresentOrElse(seen -> accept(new Sighting(port, seen)), () -> {
-                                if (expected != null) {
-                                    ignored.merge(expected.node(), 1, Integer::sum);
-                                }
-                                send(port, rounds - 1);
-                            }));
+            session.ask(wasSilent ? request.withRetries(0) : request, outcome -> {
+                if (outcome instanceof Outcome.Answered) {
+                    accept(port, outcome, rounds);
+                    return;
+                }
+                if (expected != null) {
+                    ignored.merge(expected.node(), 1, Integer::sum);
+                }
+                send(port, rounds - 1);
+            });
         }
     }
 
@@ -80,13 +83,21 @@ final class Prober {
         return ignored.getOrDefault(node, 0) >= PATIENCE && !answered.contains(node);
     }
 
-    private void accept(Sighting sighting) {
-        answered.add(sighting.seen().nodeGuid());
-        sighting.flaw()
-                .ifPresentOrElse(
-                        flaw -> deadEnds.add(new Problem(
-                                Problem.Kind.INVALID_NODE, sighting.from(), "the node behind it is left out: " + flaw)),
-                        () -> sightings.add(sighting));
+    private void accept(PortId port, Outcome answer, int rounds) {
+        Optional<Sighting> sighting = answer.attribute(NodeInfo.TYPE).map(seen -> new Sighting(port, seen));
+        sighting.ifPresent(each -> answered.add(each.seen().nodeGuid()));
+        Optional<String> flaw = sighting.map(Sighting::flaw).orElseGet(() -> Optional.of("NodeInfo: " + answer));
+        if (flaw.isEmpty()) {
+            sighting.ifPresent(sightings::add);
+        } else if (rounds > 1) {
+            send(port, rounds - 1);
+        } else {
+            deadEnds.add(invalid(port, flaw.get()));
+        }
+    }
+
+    static Problem invalid(PortId port, String flaw) {
+        return new Problem(Problem.Kind.INVALID_NODE, port, "the node behind it is left out: " + flaw);
     }
 
     static Problem silence(PortId port, String cause) {

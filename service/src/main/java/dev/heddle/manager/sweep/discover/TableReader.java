@@ -65,7 +65,10 @@ public final class TableReader {
     /** End ports hold P_Keys, and so do the switch ports that police them. */
     private boolean holdsPKeys(FabricNode node, FabricPort port) {
         PortId peer = port.peer();
-        return node.isEndPort(port) || (peer != null && !mirror.isSwitch(peer.node()));
+        return node.isEndPort(port)
+                || (peer == null
+                        ? port.isActive() && mirror.isWorkingDeadEnd(node.idOf(port))
+                        : !mirror.isSwitch(peer.node()));
     }
 
     private void readPKeys(FabricNode node, FabricPort port, List<PKey> keys) {

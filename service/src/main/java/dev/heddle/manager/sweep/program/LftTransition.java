@@ -20,6 +20,7 @@ final class LftTransition {
 
     private final Adjacency adjacency;
     private final BitSet active;
+    private final BitSet leftOut;
     private final BitSet unread;
     private final LinearTable[] present;
     private final LinearTable[] wanted;
@@ -31,11 +32,19 @@ final class LftTransition {
 
     /**
      * @param active the slots of the ports that are Active
+     * @param leftOut the slots of those whose Active link leads to a node that is left out, and may come back anywhere
      * @param unread the switches whose tables are not known, and which may send a packet anywhere
      */
-    LftTransition(Adjacency adjacency, BitSet active, BitSet unread, LinearTable[] present, LinearTable[] wanted) {
+    LftTransition(
+            Adjacency adjacency,
+            BitSet active,
+            BitSet leftOut,
+            BitSet unread,
+            LinearTable[] present,
+            LinearTable[] wanted) {
         this.adjacency = adjacency;
         this.active = active;
+        this.leftOut = leftOut;
         this.unread = unread;
         this.present = present;
         this.wanted = wanted;
@@ -106,7 +115,7 @@ final class LftTransition {
             return false;
         }
         // Calling a long detour a cycle only costs more steps, and keeps the recursion shallow.
-        if (enteredBy[sw] == search || depth > MAX_SEARCH) {
+        if (enteredBy[sw] == search || depth > MAX_SEARCH || leftOut.get(adjacency.slot(sw, present[sw].port(lid)))) {
             return true;
         }
         enteredBy[sw] = search;

@@ -58,6 +58,10 @@ final class LftWriter {
                 switches.stream().map(sw -> mirror.node(sw).ports()).toList();
         Adjacency adjacency = new Adjacency(switches, ports);
         BitSet active = new BitSet(adjacency.slotCount());
+        BitSet leftOut = new BitSet();
+        mirror.deadEnds().stream()
+                .filter(id -> mirror.isSwitch(id.node()) && mirror.isWorkingDeadEnd(id))
+                .forEach(id -> leftOut.set(adjacency.slot(adjacency.indexOf(id.node()), id.number())));
         BitSet unread = new BitSet();
         for (int sw = 0; sw < switches.size(); sw++) {
             unread.set(sw, !tablesOf(switches.get(sw)).certain());
@@ -68,7 +72,7 @@ final class LftWriter {
         while (true) {
             LinearTable[] present =
                     switches.stream().map(sw -> tablesOf(sw).lft()).toArray(LinearTable[]::new);
-            LinearTable[] next = new LftTransition(adjacency, active, unread, present, wanted).nextStep();
+            LinearTable[] next = new LftTransition(adjacency, active, leftOut, unread, present, wanted).nextStep();
             List<Integer> behind = IntStream.range(0, next.length)
                     .filter(sw -> needsWrite(switches.get(sw), next[sw]))
                     .boxed()
@@ -79,6 +83,21 @@ final class LftWriter {
             session.confirmRoutes();
             session.forEach(behind, sw -> writeTable(switches.get(sw), next[sw]));
         }
+    }
+
+    /** No entry changes, so the blocks need no order. */
+    void rewrite(Guid sw, Runnable onWritten) {
+        PortId agent = new PortId(sw, 0);
+        if (!tablesOf(sw).certain() || !session.failures().isHealthy(agent)) {
+            return;
+        }
+        LinearTable table = tablesOf(sw).lft();
+        Countdown pending = new Countdown(table.blockCount(), onWritten);
+        IntStream.range(0, table.blockCount())
+                .forEach(block -> session.set(agent, table.block(block), block, answer -> {
+                    requireEcho(table.block(block), answer, block, table);
+                    pending.ended();
+                }));
     }
 
     private boolean needsWrite(Guid sw, LinearTable table) {

@@ -94,16 +94,6 @@ final class PortWriter {
                 : own.neighborMtu() != far.neighborMtu() || own.operationalVls() != far.operationalVls();
     }
 
-    /** Nothing is known of the routes in a node that cannot be read, so its traffic is kept out of the fabric. */
-    void shutOutDeadEnds() {
-        session.forEach(mirror.deadEnds(), id -> {
-            FabricPort port = mirror.port(id);
-            if (port.state().compareTo(PortState.ARMED) >= 0) {
-                write(id, stateChange(port, PortState.DOWN), answer -> {});
-            }
-        });
-    }
-
     /**
      * A switch that has restarted since it was read takes later writes as if nothing had happened, and would go Active with
      * a part of its tables. So would one that a moved cable has put at the end of another's route. Its LID gives it away.

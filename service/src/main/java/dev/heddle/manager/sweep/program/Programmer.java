@@ -6,6 +6,7 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.forwarding.MulticastTable;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The steps that bring a fabric in line with a plan, in the order in which they must be taken. */
@@ -42,7 +43,7 @@ public final class Programmer {
     /** P_Keys come first, so that no port is ever usable with keys that it should not have. */
     public void configurePorts() {
         session.confirmRoutes();
-        ports.shutOutDeadEnds();
+        new DeadEndWriter(session, mirror, order).write();
         ports.restartMismatchedLinks();
         keys.write(unsettled, order.pKeys().tables());
         ports.configureEndPorts();
@@ -55,6 +56,11 @@ public final class Programmer {
         new QosWriter(session, mirror).write(order.qos());
         lfts.write();
         mfts.write();
+    }
+
+    /** Writes every block of these switches' LFTs as it should be already, and names each switch that took them all. */
+    public void rewriteLfts(List<Guid> switches, Consumer<Guid> onWritten) {
+        session.forEach(switches, sw -> lfts.rewrite(sw, () -> onWritten.accept(sw)));
     }
 
     public void arm() {

@@ -24,6 +24,7 @@ class LftTransitionTest {
     private final Adjacency adjacency = fullMesh();
     private final BitSet active = new BitSet();
     private final BitSet unread = new BitSet();
+    private final BitSet leftOut = new BitSet();
 
     LftTransitionTest() {
         active.set(0, adjacency.slotCount());
@@ -79,6 +80,15 @@ class LftTransitionTest {
         assertThat(nextStep(present, wanted)).isEqualTo(towards(0, 0, 0, 1, 1, 1, 4));
     }
 
+    @Test
+    void noRouteMovesOntoOneThatStillLeadsIntoANodeThatIsLeftOut() {
+        LinearTable[] present = towards(0, 0, 0, SWITCHES, 0, 1, 1);
+        LinearTable[] wanted = towards(0, 0, 0, 2, 3, 1, 1);
+        leftOut.set(adjacency.slot(3, SWITCHES + 1));
+
+        assertThat(nextStep(present, wanted)).isEqualTo(towards(0, 0, 0, 2, 0, 1, 1));
+    }
+
     private static boolean allArrive(LinearTable[] present, LinearTable[] next, int written) {
         return IntStream.range(0, SWITCHES).allMatch(start -> {
             int sw = start;
@@ -107,7 +117,7 @@ class LftTransitionTest {
     }
 
     private LinearTable[] nextStep(LinearTable[] present, LinearTable[] wanted) {
-        return new LftTransition(adjacency, active, unread, present, wanted).nextStep();
+        return new LftTransition(adjacency, active, leftOut, unread, present, wanted).nextStep();
     }
 
     private static Adjacency fullMesh() {

@@ -1,0 +1,24 @@
+package dev.heddle.model.fabric;
+
+/** What a switch has said of whether it forwards by its LFT alone. */
+public enum Adaptivity {
+    UNASKED,
+    /** It does, or it refuses the question, or is of a make that is not asked. */
+    STATIC,
+    /** No switch of its model answers the question. It counts as static. */
+    NOT_OFFERED,
+    /** It has not answered, although it could be expected to. */
+    UNANSWERED,
+    /** It routes adaptively, or by private LFTs. */
+    ADAPTIVE,
+    /** It does so even after this manager has written its whole LFT. */
+    STILL_ADAPTIVE;
+
+    public boolean isAdaptive() {
+        return this == ADAPTIVE || this == STILL_ADAPTIVE;
+    }
+
+    public boolean mayBeAdaptive() {
+        return isAdaptive() || this == UNANSWERED;
+    }
+}
