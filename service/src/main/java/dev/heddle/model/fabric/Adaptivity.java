@@ -3,9 +3,10 @@ package dev.heddle.model.fabric;
 /** What a switch has said of whether it forwards by its LFT alone. */
 public enum Adaptivity {
     UNASKED,
-    /** It does, or it refuses the question, or is of a make that is not asked. */
     STATIC,
-    /** No switch of its model answers the question. It counts as static. */
+    /** It refuses the question, and counts as static. */
+    REFUSED,
+    /** It is of another make, or of a model that ignores the question. It counts as static, and is not asked again. */
     NOT_OFFERED,
     /** It has not answered, although it could be expected to. */
     UNANSWERED,

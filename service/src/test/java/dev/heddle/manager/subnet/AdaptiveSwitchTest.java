@@ -165,9 +165,7 @@ class AdaptiveSwitchTest {
 
     @Test
     void aSwitchThatRefusesTheFirstQuestionIsAskedNoOther() {
-        port.alter(mad -> isVendors(mad)
-                ? mad.with(Mad.STATUS, MadStatus.UNSUPPORTED_ATTRIBUTE.code()).with(Smp.RETURNING, true)
-                : mad);
+        port.alter(AdaptiveSwitchTest::refusedIfVendors);
 
         assertStatic(bench.bringUp(port));
         assertThat(port.smps(Method.GET))
@@ -186,6 +184,20 @@ class AdaptiveSwitchTest {
         bench.sweep(subnet, SweepKind.HEAVY);
         bench.sim.runFor(Duration.ofSeconds(30));
         assertThat(subnet.madCounters().get(Counter.TIMED_OUT)).isEqualTo(timeouts);
+    }
+
+    /** So it is on ibsim, where the manager on a switch gets the question, and refuses it. */
+    @Test
+    void oneRefusalDoesNotShowThatAModelKnowsTheQuestion() {
+        port.loses = mad -> isVendors(mad) && mad.get(Smp.HOP_COUNT) > 1;
+        port.alter(AdaptiveSwitchTest::refusedIfVendors);
+        Subnet subnet = bench.bringUp(port);
+        assertStatic(subnet);
+
+        bench.sim.controls().reboot(bench.trunks().get(0).b().node());
+        bench.sweep(subnet, SweepKind.HEAVY);
+        bench.sim.runFor(Duration.ofSeconds(11));
+        assertStatic(subnet);
     }
 
     @Test
@@ -227,6 +239,12 @@ class AdaptiveSwitchTest {
         }
 
         assertThat(bench.sim.refusals()).extracting(SimRefusal::kind).containsExactly(SimRefusal.Kind.VENDOR_SET);
+    }
+
+    private static Mad refusedIfVendors(Mad mad) {
+        return isVendors(mad)
+                ? mad.with(Mad.STATUS, MadStatus.UNSUPPORTED_ATTRIBUTE.code()).with(Smp.RETURNING, true)
+                : mad;
     }
 
     private static boolean isVendors(Mad mad) {

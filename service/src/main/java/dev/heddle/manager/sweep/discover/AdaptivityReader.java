@@ -82,7 +82,7 @@ public final class AdaptivityReader {
                 .anyMatch(sw -> known(sw) == Adaptivity.STATIC || known(sw).isAdaptive());
         session.forEach(asked, sw -> {
             if (!MlnxGeneralInfo.isOfferedBy(sw.info())) {
-                found.put(sw.guid(), Adaptivity.STATIC);
+                found.put(sw.guid(), Adaptivity.NOT_OFFERED);
             } else if (timeouts < PATIENCE) {
                 askCapabilities(sw);
             }
@@ -121,7 +121,11 @@ public final class AdaptivityReader {
 
     private void askCapabilities(FabricNode sw) {
         ask(sw, MlnxGeneralInfo.TYPE, MlnxGeneralInfo.CAPABILITIES, outcome -> {
-            MlnxGeneralInfo offers = outcome.attribute(MlnxGeneralInfo.TYPE).orElse(MlnxGeneralInfo.TYPE.zero());
+            MlnxGeneralInfo offers = outcome.attribute(MlnxGeneralInfo.TYPE).orElse(null);
+            if (offers == null) {
+                found.put(sw.guid(), Adaptivity.REFUSED);
+                return;
+            }
             askIf(
                     offers.isSet(MlnxGeneralInfo.HAS_ADAPTIVE_ROUTING),
                     sw,
@@ -159,8 +163,9 @@ public final class AdaptivityReader {
     private void ask(FabricNode sw, AttributeType<?> type, int modifier, Consumer<Outcome> onAnswer) {
         session.ask(Request.get(pathTo(sw), type, modifier), outcome -> {
             if (outcome instanceof Outcome.Answered answer) {
-                modelAnswers = true;
-                if (!answer.status().equals(MadStatus.BUSY)) {
+                boolean busy = answer.status().equals(MadStatus.BUSY);
+                modelAnswers |= busy || outcome.isOk();
+                if (!busy) {
                     onAnswer.accept(outcome);
                 }
             } else {
