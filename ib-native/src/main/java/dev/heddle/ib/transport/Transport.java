@@ -39,6 +39,7 @@ public final class Transport implements AutoCloseable {
     private static final int DELIVERIES_BETWEEN_EXPIRIES = 4096;
 
     private final MadPort port;
+    private final TransportSettings settings;
     private final TransportCounters counters = new TransportCounters();
     private final Handlers handlers = new Handlers(counters);
     private final ReentrantLock lock = new ReentrantLock();
@@ -55,6 +56,7 @@ public final class Transport implements AutoCloseable {
     /** Takes over the port, and closes it in the end. */
     public Transport(MadPort port, Ticker ticker, TransportSettings settings) {
         this.port = port;
+        this.settings = settings;
         this.transactions = new Transactions(port, ticker, settings, counters);
         this.smps = new Window(settings.smpWindow());
         this.performance = new Window(settings.performanceWindow());
@@ -64,6 +66,10 @@ public final class Transport implements AutoCloseable {
 
     public MadPort port() {
         return port;
+    }
+
+    public TransportSettings settings() {
+        return settings;
     }
 
     public TransportCounters counters() {

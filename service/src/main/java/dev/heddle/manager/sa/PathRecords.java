@@ -157,8 +157,14 @@ final class PathRecords {
         return port == null ? List.of() : List.of(new End(port, gid, port.baseLid(), port.lidCount()));
     }
 
+    /** A port that the requester may not see counts as absent, or the status would give it away. */
     private static List<End> byGids(Query query, List<Gid> gids) {
-        return gids.stream().flatMap(gid -> byGid(query, gid).stream()).toList();
+        return gids.stream()
+                .map(gid -> byGid(query, gid).stream()
+                        .filter(end -> query.requester().sees(end.port()))
+                        .findFirst()
+                        .orElseThrow(() -> new SaException(Sa.INVALID_GID, "no port has the GID")))
+                .toList();
     }
 
     private static End wholePort(Query query, Endpoint port) {

@@ -3,6 +3,7 @@ package dev.heddle.manager.sa;
 import static dev.heddle.manager.sa.InventoryRecords.portsBehind;
 import static dev.heddle.manager.sa.TableRecords.numbers;
 
+import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Capability;
@@ -29,7 +30,11 @@ import java.util.stream.Stream;
  * @param read the Get that fetches the table otherwise
  * @param fromAnswer makes the record from the response to that
  */
-record QosSlot<A extends Attribute<A>>(Optional<A> known, Supplier<Request> read, Function<Mad, A> fromAnswer) {
+record QosSlot<A extends Attribute<A>>(
+        Place place, Optional<A> known, Supplier<Request> read, Function<Mad, A> fromAnswer) {
+    /** Names a table within the subnet. */
+    record Place(Lid lid, int attributeId, int modifier) {}
+
     private static final int ARBITRATION_BLOCKS = 4;
 
     /** An adapter has one table, which goes by input and output port 0. */
@@ -98,6 +103,7 @@ record QosSlot<A extends Attribute<A>>(Optional<A> known, Supplier<Request> read
     private static <T extends Attribute<T>, A extends Attribute<A>> QosSlot<A> of(
             Endpoint owner, AttributeType<T> type, int modifier, Optional<T> known, Function<T, A> toRecord) {
         return new QosSlot<>(
+                new Place(owner.lid(), type.id(), modifier),
                 known.map(toRecord),
                 () -> Request.get(owner.lid(), type, modifier)
                         .withMKey(owner.port().info().get(PortInfo.M_KEY)),

@@ -11,12 +11,15 @@ import dev.heddle.policy.services.ServiceRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
  * The subnet that an SA serves.
  *
  * @param master while this is false, the SA stays silent
+ * @param sweeping whether a sweep is under way
+ * @param configurations changes whenever the QoS tables in ports may have
  * @param newKeys the P_Keys that a sweep is giving to ports, until a snapshot tells how that went
  * @param partitions for the SL and the limits of each partition's paths
  * @param managers this manager and the others that it knows of
@@ -24,6 +27,8 @@ import java.util.function.Supplier;
 public record SaContext(
         BooleanSupplier master,
         Supplier<Snapshot> snapshots,
+        BooleanSupplier sweeping,
+        LongSupplier configurations,
         Supplier<Map<PortId, List<PKey>>> newKeys,
         Supplier<PartitionPolicy> partitions,
         Supplier<List<SmInfo>> managers,

@@ -6,12 +6,13 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** What the SA has done since it was made. Any thread may read them. */
 public final class SaCounters {
-    /** How a request ended. The last four get no reply. */
+    /** How a request ended. Those that are dropped get no reply. */
     public enum RequestOutcome {
         ANSWERED,
         NO_RECORDS,
         REFUSED,
         MALFORMED,
+        DROPPED_DUPLICATE,
         DROPPED_NOT_MASTER,
         DROPPED_OVERLOAD,
         DROPPED_UNKNOWN_PORT,

@@ -62,7 +62,7 @@ public final class SaServer implements AutoCloseable {
         this.transport = transport;
         this.subnet = subnet;
         this.searches = new Searches(transport, counters);
-        this.qos = new QosReads(transport, searches, counters, this::wake);
+        this.qos = new QosReads(transport, subnet, searches, counters, this::wake);
         this.reports = new Reports(transport, subscriptions, counters, this::wake);
         this.responder = new Responder(subnet, subscriptions, searches, qos, ticker);
         subnet.membership().onChange(this::groupChanged);
@@ -114,11 +114,7 @@ public final class SaServer implements AutoCloseable {
     }
 
     private void receive(Incoming request) {
-        if (inbox.offer(request)) {
-            wake();
-        } else {
-            counters.count(RequestOutcome.DROPPED_OVERLOAD);
-        }
+        inbox.offer(request).ifPresentOrElse(counters::count, this::wake);
     }
 
     private void answer(Incoming request) {
@@ -133,6 +129,8 @@ public final class SaServer implements AutoCloseable {
             counters.count(RequestOutcome.DROPPED_UNKNOWN_PORT);
         } else if (key != 0 && key != subnet.saKey().value()) {
             counters.count(RequestOutcome.DROPPED_WRONG_KEY);
+        } else if (searches.holds(request) || qos.holds(request)) {
+            counters.count(RequestOutcome.DROPPED_DUPLICATE);
         } else {
             answer(new Query(
                     request,

@@ -8,7 +8,6 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.sa.SaCounters.RequestOutcome;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 
 /**
  * Runs searches and sends their replies. A search that is not over after a first slice waits in line, and only the
@@ -36,18 +35,19 @@ final class Searches {
         if (advance(request, search)) {
             return;
         }
-        List<Mad> own = line.stream()
-                .map(Running::request)
-                .filter(other -> other.from().lid().equals(request.from().lid()))
-                .map(Incoming::mad)
-                .toList();
-        boolean repeated = own.stream()
-                .anyMatch(other -> other.transactionId() == request.mad().transactionId());
-        if (repeated || own.size() >= MAX_WAITING_PER_PORT || line.size() >= MAX_WAITING) {
+        long own = line.stream()
+                .filter(other -> other.request().from().lid().equals(request.from().lid()))
+                .count();
+        if (own >= MAX_WAITING_PER_PORT || line.size() >= MAX_WAITING) {
             counters.count(RequestOutcome.DROPPED_OVERLOAD);
         } else {
             line.add(new Running(request, search));
         }
+    }
+
+    /** Whether this very request waits for its reply. */
+    boolean holds(Incoming request) {
+        return !line.isEmpty() && line.stream().map(Running::request).anyMatch(request::equals);
     }
 
     /** Gives the first in line another slice, and returns whether there was one. */

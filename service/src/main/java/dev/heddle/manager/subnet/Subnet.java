@@ -383,6 +383,8 @@ public final class Subnet implements AutoCloseable {
         return new SaContext(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
+                sweeper::isSweeping,
+                sweeper::configurations,
                 sweeper::newKeys,
                 () -> partitions().policy(),
                 () -> election.infos(managers()),

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,9 @@ public final class Sweeper {
     private final SweepEvents sweepEvents;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
+    private final AtomicLong configurations = new AtomicLong();
 
+    private volatile boolean sweeping;
     private volatile @Nullable MasterSweep currentTerm;
     private int termsPutOff;
     private @Nullable RouteMemory prepared;
@@ -103,6 +106,15 @@ public final class Sweeper {
     /** By end port, the P_Keys that a sweep is writing and that the snapshot does not show yet. */
     public Map<PortId, List<PKey>> newKeys() {
         return publisher.newKeys();
+    }
+
+    public boolean isSweeping() {
+        return sweeping;
+    }
+
+    /** Rises before and after each sweep's writes. A node that has restarted is of no use without such a sweep. */
+    public long configurations() {
+        return configurations.get();
     }
 
     /** Reads the groups of a master that will hand over. It must be called before the port shows IsSM. */
@@ -128,6 +140,7 @@ public final class Sweeper {
         sweepEvents.begin(sweep.report());
         boolean complete = false;
         String failure = "";
+        sweeping = true;
         try {
             complete = visit(run, order) && run.unfinished().isEmpty();
             snapshotIsTrue = true;
@@ -141,6 +154,7 @@ public final class Sweeper {
             snapshotIsTrue = false;
             failure = sweepEvents.fail(sweep, e);
         }
+        sweeping = false;
         sweep.record(run.session().gets(), run.session().sets(), run.problems());
         SweepReport.State state = !failure.isEmpty()
                 ? SweepReport.State.FAILED
@@ -161,7 +175,12 @@ public final class Sweeper {
         if (step == Step.CONFIGURE) {
             MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
             master.holds().noteInterruptions(survey.interrupted());
-            order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+            configurations.incrementAndGet();
+            try {
+                order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+            } finally {
+                configurations.incrementAndGet();
+            }
         }
         return step != Step.VISIT_AGAIN;
     }

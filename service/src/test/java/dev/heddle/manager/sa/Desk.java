@@ -91,6 +91,8 @@ final class Desk {
                 new SaContext(
                         () -> master,
                         () -> this.snapshot,
+                        () -> false,
+                        () -> 0,
                         () -> newKeys,
                         () -> partitions,
                         () -> List.of(SmInfo.of(own, 99, 1, 0, SmState.MASTER)),
@@ -158,9 +160,11 @@ final class Desk {
 
     /** Hands a request to the SA's queue. */
     void deliver(int fromLid, Mad request) {
-        arrivals.add(Delivery.of(
-                Address.gsi(new Lid(fromLid), 0),
-                request.with(Mad.TRANSACTION_ID, ++transactions).toBytes()));
+        deliverAsItIs(Address.gsi(new Lid(fromLid), 0), request.with(Mad.TRANSACTION_ID, ++transactions));
+    }
+
+    void deliverAsItIs(Address from, Mad request) {
+        arrivals.add(Delivery.of(from, request.toBytes()));
         transport.poll(Duration.ZERO);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.format.generate.FabricBuilder;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.ib.Gid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
@@ -262,6 +263,26 @@ class PathRecordsTest {
                         path -> path.get(PathRecord.DLID),
                         path -> path.get(PathRecord.MTU))
                 .containsExactly(tuple(desk.lid("a"), desk.lid("c"), 3), tuple(desk.lid("b"), desk.lid("slow"), 3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0", "1", "2"})
+    void aSetWithAnUnknownGidIsRefusedAndAHiddenPortIsUnknown(int position) {
+        Editor<Mad> request = Ask.of(MultiPathRecord.TYPE, MultiPathRecord.COMPONENTS)
+                .with(MultiPathRecord.SGID_COUNT, 1)
+                .with(MultiPathRecord.DGID_COUNT, 2)
+                .by(Method.GET_MULTI)
+                .edit();
+        List<String> ports = List.of("a", "b", "c");
+        IntStream.range(0, 3).forEach(i -> request.set(new GidField<>(80 + 16 * i), desk.gid(ports.get(i))));
+        Mad known = request.build();
+        GidField<Mad> gid = new GidField<>(80 + 16 * position);
+
+        assertThat(desk.ask("a", known).status()).isEqualTo(MadStatus.OK);
+        assertThat(desk.ask("a", known.with(gid, Gid.parse("fe80::dead"))).status())
+                .isEqualTo(Sa.INVALID_GID);
+        desk.setKeys("slow", 0x8010);
+        assertThat(desk.ask("a", known.with(gid, desk.gid("slow"))).status()).isEqualTo(Sa.INVALID_GID);
     }
 
     @ParameterizedTest
