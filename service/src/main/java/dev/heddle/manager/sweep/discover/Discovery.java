@@ -9,14 +9,17 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Brings a mirror in line with the fabric, wave by wave outwards from the manager. A first discovery, a light sweep and
@@ -52,11 +55,13 @@ public final class Discovery {
      */
     public Set<Link> run(DiscoveryScope scope) {
         findLocalPort();
+        Set<PortId> settled = new HashSet<>(mirror.deadEnds());
         schedule(scope);
         explore();
         if (scope.everywhere() == DiscoveryDepth.SWITCH_INFO) {
-            retryDeadEnds();
+            retry(mirror.deadEnds());
         }
+        confirmSilence(settled);
         if (linker.hasOpenSightings()) {
             linker.askAgain();
             explore();
@@ -96,9 +101,48 @@ public final class Discovery {
         scope.suspects().forEach(suspect -> agenda.read(suspect, DiscoveryDepth.PORTS));
     }
 
+    /**
+     * A cable that is pulled after its port was read looks like a silent node, there or further along the route. Once it is
+     * back at Init, no later reading tells it from one. So each new silence is tested again, after its route has been read anew.
+     */
+    private void confirmSilence(Set<PortId> settled) {
+        while (session.hasWaited()) {
+            List<PortId> fresh = Stream.concat(mirror.deadEnds().stream().filter(this::isSilent), unexplained())
+                    .filter(port -> !settled.contains(port))
+                    .toList();
+            if (fresh.isEmpty()) {
+                return;
+            }
+            settled.addAll(fresh);
+            for (PortId port : fresh) {
+                mirror.exitsTowards(port).forEach(exit -> agenda.readAgain(exit, DiscoveryDepth.PORTS));
+                agenda.readAgain(port, DiscoveryDepth.PORTS);
+                agenda.forgetProbe(port);
+            }
+            explore();
+            retry(fresh.stream().filter(this::isSilent).toList());
+        }
+    }
+
+    /** Ports that are up and lead nowhere, as when the switch behind one was dropped for the silence of all its links. */
+    private Stream<PortId> unexplained() {
+        Stream<PortId> ofSwitches =
+                mirror.switches().stream().flatMap(sw -> sw.ports().stream().map(sw::idOf));
+        return Stream.concat(Stream.of(mirror.local()), ofSwitches)
+                .filter(port -> port.number() != 0
+                        && mirror.port(port).isUp()
+                        && mirror.peerOf(port) == null
+                        && mirror.deadEnd(port).isEmpty());
+    }
+
+    private boolean isSilent(PortId port) {
+        return mirror.deadEnd(port)
+                .filter(problem -> problem.kind() == Problem.Kind.SILENT_NEIGHBOUR)
+                .isPresent();
+    }
+
     /** Each dead end that is still silent costs a timeout, so a few are tried at a time, for as long as some answer. */
-    private void retryDeadEnds() {
-        List<PortId> waiting = mirror.deadEnds();
+    private void retry(List<PortId> waiting) {
         for (int first = 0; first < waiting.size(); first += DEAD_ENDS_RETRIED_AT_ONCE) {
             List<PortId> tried = waiting.subList(first, Math.min(first + DEAD_ENDS_RETRIED_AT_ONCE, waiting.size()));
             tried.forEach(agenda::probe);
@@ -177,6 +221,9 @@ public final class Discovery {
         FabricPort now = mirror.port(id);
         PortId peer = now.peer();
         boolean wentDown = !now.isUp() || now.state().compareTo(before.state()) < 0;
+        if (wentDown) {
+            agenda.forgetProbe(id);
+        }
         if (peer != null && wentDown) {
             interrupted.add(new Link(id, peer));
             agenda.read(peer, DiscoveryDepth.PORTS);
