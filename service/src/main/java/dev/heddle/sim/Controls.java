@@ -88,6 +88,14 @@ public final class Controls {
         fabric.time.run(() -> setPower(fabric.node(node), false));
     }
 
+    /** As {@link #powerOff}, but the processes live on with dead handles, as when the adapter's driver is reloaded. */
+    public void removeAdapter(Guid node) {
+        fabric.time.run(() -> {
+            fabric.node(node).ports().forEach(port -> port.clients.forEach(SimulatedPort::lose));
+            powerOff(node);
+        });
+    }
+
     public void powerOn(Guid node) {
         fabric.time.run(() -> setPower(fabric.node(node), true));
     }

@@ -14,6 +14,7 @@ import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.PortLostException;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.sa.Sa;
 import java.util.ArrayDeque;
@@ -39,6 +40,7 @@ public final class SimulatedPort implements MadPort {
     private final AwaitedRequests awaited;
     private boolean announced;
     private boolean closed;
+    private boolean lost;
     private boolean frozen;
     private long taken;
 
@@ -135,6 +137,11 @@ public final class SimulatedPort implements MadPort {
         });
     }
 
+    void lose() {
+        lost = true;
+        close();
+    }
+
     boolean takes(Packet packet) {
         Mad mad = packet.mad();
         if (packet.destinationQp() != (packet.isSmp() ? 0 : 1)) {
@@ -227,6 +234,9 @@ public final class SimulatedPort implements MadPort {
     }
 
     private void requireOpen() {
+        if (lost) {
+            throw new PortLostException("simulated port " + port + " was reset or removed");
+        }
         if (closed) {
             throw new PortException("simulated port " + port + " is closed");
         }

@@ -56,6 +56,7 @@ final class Storm {
                 this::move,
                 this::powerOff,
                 this::reboot,
+                this::resetAdapter,
                 this::silenceNode,
                 this::silencePort,
                 this::duplicate,
@@ -177,6 +178,17 @@ final class Storm {
         scenario.note("reboot " + node);
         controls.reboot(node);
         scenario.grants.noteReset(node);
+    }
+
+    private void resetAdapter() {
+        Guid node = pick(scenario.managers).at.node();
+        outage(
+                "reset the adapter " + node,
+                () -> {
+                    controls.removeAdapter(node);
+                    scenario.grants.noteReset(node);
+                },
+                () -> controls.powerOn(node));
     }
 
     private void silenceNode() {

@@ -9,6 +9,11 @@ public interface MadPort extends AutoCloseable {
     interface Opener {
         /** Registers the role's agents, or throws {@link PortException}. */
         MadPort open(Role role);
+
+        /** Opens the very port that was lost, and no other that has taken its name. */
+        default MadPort reopen(Role role, LocalPort lost) {
+            return open(role);
+        }
     }
 
     LocalPort local();
@@ -36,7 +41,8 @@ public interface MadPort extends AutoCloseable {
      * The next response, request or timeout of any class, or null if there is none within the wait. It may return null
      * sooner. On simulated time, waiting is what moves the clock.
      *
-     * @throws PortException if the device has failed or the port is closed
+     * @throws PortLostException if the adapter was reset or removed
+     * @throws PortException if the port is closed
      */
     @Nullable
     Delivery receive(long waitNanos);

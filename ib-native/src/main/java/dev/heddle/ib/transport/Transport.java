@@ -7,6 +7,7 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.PortLostException;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.TransportCounters.Counter;
 import java.lang.System.Logger;
@@ -170,7 +171,7 @@ public final class Transport implements AutoCloseable {
      * Deals with one delivery, or with overdue requests if none comes within the wait or before the next deadline.
      *
      * @return whether there was a delivery
-     * @throws PortException if the port has failed
+     * @throws PortException if the port is closed; if it is lost, the requests that wait fail instead
      */
     public boolean poll(Duration wait) {
         Delivery delivery = null;
@@ -180,6 +181,12 @@ public final class Transport implements AutoCloseable {
                 accept(delivery);
             }
             return delivery != null;
+        } catch (PortLostException e) {
+            update(() -> transactions.abandonAll(new Outcome.SendFailed(String.valueOf(e.getMessage()))));
+            if (receiver != null) {
+                LockSupport.parkNanos(wait.toNanos());
+            }
+            return false;
         } finally {
             // After a pause of this process the answers are in the queue, so deadlines count only once it is empty.
             if (delivery == null || ++deliveriesSinceExpiry == DELIVERIES_BETWEEN_EXPIRIES) {

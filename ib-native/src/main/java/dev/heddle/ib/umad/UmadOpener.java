@@ -1,7 +1,10 @@
 package dev.heddle.ib.umad;
 
+import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
+import dev.heddle.ib.port.PortException;
 import dev.heddle.ib.port.Role;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +17,7 @@ public final class UmadOpener implements MadPort.Opener {
     private final @Nullable String device;
     private final @Nullable Integer number;
     private final Supplier<Umad> library;
+    private @Nullable Umad loaded;
 
     /** Takes {@code DEVICE:PORT}, {@code DEVICE} or nothing. The first InfiniBand port that fits and is up is used. */
     public UmadOpener(String choice) {
@@ -33,7 +37,29 @@ public final class UmadOpener implements MadPort.Opener {
 
     @Override
     public MadPort open(Role role) {
-        Umad umad = library.get();
+        Umad umad = umad();
         return new UmadPort(umad, PortChoice.among(umad.ports(), device, number), role);
+    }
+
+    /** The kernel gives a returning adapter the lowest free names and numbers, so only its GUID is sure to be the same. */
+    @Override
+    public MadPort reopen(Role role, LocalPort lost) {
+        Umad umad = umad();
+        List<DevicePort> same = umad.ports().stream()
+                .filter(port -> port.guid().equals(lost.guid()))
+                .toList();
+        if (same.isEmpty()) {
+            throw new PortException("Port " + lost.guid() + " has not come back since its adapter was reset or removed:"
+                    + " load the driver, or restart Heddle if the adapter was replaced");
+        }
+        return new UmadPort(umad, PortChoice.among(same, null, null), role);
+    }
+
+    /** Each loading generates classes, and a lost port is tried again without end. */
+    private synchronized Umad umad() {
+        if (loaded == null) {
+            loaded = library.get();
+        }
+        return loaded;
     }
 }

@@ -3,11 +3,13 @@ package dev.heddle.ib.umad;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.PortLostException;
 import dev.heddle.ib.port.Role;
 import java.util.Arrays;
 import java.util.List;
@@ -37,6 +39,7 @@ final class UmadPort implements MadPort {
     private int issm = CLOSED;
 
     private volatile boolean closed;
+    private volatile boolean refusesOwnNode;
 
     UmadPort(Umad umad, PortChoice choice, Role role) {
         this.umad = umad;
@@ -96,13 +99,28 @@ final class UmadPort implements MadPort {
         int result =
                 umad.send(agent.descriptor(), agent.number(), outgoing.memory(), mad.length, timeoutMillis, retries);
         if (result < 0) {
+            if (asksOwnNode(mad)) {
+                refusesOwnNode = true;
+            }
             throw new PortException(local() + " refused a MAD: " + umad.describe(-result));
         }
+    }
+
+    /**
+     * Older kernels tell a reader nothing of a reset, and refuse sends with the EINVAL that a duplicate gets too. A working
+     * port never refuses this Get, with which every sweep begins.
+     */
+    private static boolean asksOwnNode(byte[] bytes) {
+        Mad mad = Mad.wrap(bytes);
+        return mad.isDirected() && mad.method() == Method.GET && !mad.isSet(Smp.HOP_COUNT);
     }
 
     @Override
     public @Nullable Delivery receive(long waitNanos) {
         requireOpen();
+        if (refusesOwnNode) {
+            throw lost("it refuses SMPs for its own node");
+        }
         // Rounding up keeps a caller that waits for a deadline from spinning through its last millisecond.
         long waitMillis = -Math.floorDiv(-Math.max(waitNanos, 0), NANOS_PER_MILLI);
         int readable = umad.poll(descriptors, (int) Math.min(waitMillis, Integer.MAX_VALUE));
@@ -143,8 +161,12 @@ final class UmadPort implements MadPort {
         if (result == 0 || result == -Errno.EINTR || result == -Errno.EAGAIN) {
             return null;
         }
-        throw new PortException("Reading from " + local() + " failed (" + umad.describe(-result)
-                + "): if the adapter was reset or removed, restart once it is back");
+        // Once the adapter is gone, poll gives POLLERR and read gives EIO, for as long as the descriptor is open.
+        throw lost(umad.describe(-result));
+    }
+
+    private PortLostException lost(String sign) {
+        return new PortLostException("The adapter of " + local() + " was reset or removed (" + sign + ")");
     }
 
     private int open(DevicePort port) {

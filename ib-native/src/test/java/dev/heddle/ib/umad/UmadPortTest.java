@@ -9,6 +9,8 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Hex;
+import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.perf.Perf;
@@ -17,12 +19,14 @@ import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.PortLostException;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.umad.FakeUmad.Registration;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -179,6 +183,52 @@ class UmadPortTest {
         assertFails(() -> port.receive(0), "mlx5_0:1", "reset or removed");
         umad.failures.put("send", Errno.EINVAL);
         assertFails(() -> port.send(Address.DIRECTED, Smp.get(NodeInfo.TYPE, 0).toBytes(), 1, 0), "errno 22");
+    }
+
+    @Test
+    void aReadThatFailsMeansThatThePortIsLost() {
+        MadPort port = openPlain();
+        umad.arrive(0, arrival(256, 1));
+        umad.failures.put("receive", Errno.EIO);
+
+        assertThatThrownBy(() -> port.receive(0)).isInstanceOf(PortLostException.class);
+    }
+
+    @Test
+    void whereReadsNeverFailARefusedGetOfTheOwnNodeMeansTheSame() {
+        MadPort port = openPlain();
+        umad.failures.put("send", Errno.EINVAL);
+        Mad own = Smp.get(DirectedPath.LOCAL, NodeInfo.TYPE, 0);
+        for (Mad other : List.of(own.response(MadStatus.OK), own.with(Smp.HOP_COUNT, 1), Smp.get(NodeInfo.TYPE, 0))) {
+            assertFails(() -> port.send(Address.DIRECTED, other.toBytes(), 1, 0), "errno 22");
+        }
+        assertThat(port.receive(0)).isNull();
+
+        assertFails(() -> port.send(Address.DIRECTED, own.toBytes(), 1, 0), "errno 22");
+
+        assertThatThrownBy(() -> port.receive(0)).isInstanceOf(PortLostException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "mlx5_0", "mlx5_0:1"})
+    void aPortIsOpenedAgainByItsGuidWhateverItIsThenCalled(String choice) {
+        AtomicInteger loads = new AtomicInteger();
+        UmadOpener opener = new UmadOpener(choice, () -> {
+            loads.incrementAndGet();
+            return umad;
+        });
+        port("mlx5_0", 1, 1, "InfiniBand", 4, 0);
+        LocalPort before = opener.open(Role.MANAGER).local();
+        umad.ports.clear();
+        port("mlx5_0", 1, 2, "InfiniBand", 4, 0);
+        assertFails(() -> opener.reopen(Role.MANAGER, before), before.guid().toString(), "restart");
+        port("mlx5_1", 1, 1, "InfiniBand", 1, 0);
+        assertFails(() -> opener.reopen(Role.MANAGER, before), "mlx5_1:1 is down");
+        umad.ports.remove(1);
+        port("mlx5_1", 1, 1, "InfiniBand", 2, 0);
+
+        assertThat(opener.reopen(Role.MANAGER, before).local()).isEqualTo(new LocalPort("mlx5_1", 1, before.guid()));
+        assertThat(loads).hasValue(1);
     }
 
     @ParameterizedTest

@@ -158,6 +158,16 @@ public final class Election {
         return move(during, ManagerState.DISCOVERING, null, null, reason);
     }
 
+    /** Ends the term, whichever it is. An observer stays one, and so does a manager that was disabled. */
+    public void startOver(String reason) {
+        Term now = term();
+        boolean aloof = now.state() == ManagerState.OBSERVING || now.state() == ManagerState.NOT_ACTIVE;
+        if (move(now, aloof ? now.state() : ManagerState.DISCOVERING, null, null, reason)
+                .isEmpty()) {
+            startOver(reason);
+        }
+    }
+
     /** Obeys a Set of SMInfo. Returns false if its sender or the present state rules it out. */
     public boolean obey(SmControl control, SmInfo sender) {
         SmState expected = control == SmControl.ACKNOWLEDGE ? SmState.STANDBY : SmState.MASTER;

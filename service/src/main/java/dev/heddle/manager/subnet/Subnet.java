@@ -6,6 +6,7 @@ import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.ReopenablePort;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
@@ -55,6 +56,8 @@ public final class Subnet implements AutoCloseable {
     private final SubnetSettings settings;
     private final Timing timing;
     private final Workers workers;
+    private final ReopenablePort port;
+    private final PortRecovery recovery;
     private final Transport transport;
     private final EventLog events;
     private final Election election;
@@ -69,8 +72,9 @@ public final class Subnet implements AutoCloseable {
     private final CounterPoller counters;
     private volatile boolean wasMaster;
 
-    private Subnet(String name, MadPort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
+    private Subnet(String name, ReopenablePort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
         this.name = name;
+        this.port = port;
         this.settings = settings;
         this.timing = timing;
         workers = new Workers(name, timing.threaded());
@@ -106,6 +110,7 @@ public final class Subnet implements AutoCloseable {
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
         saServer = new SaServer(transport, saContext(), timing.ticker());
+        recovery = new PortRecovery(name, port, timing.ticker(), this::rejoin);
     }
 
     /**
@@ -115,7 +120,7 @@ public final class Subnet implements AutoCloseable {
      */
     public static Subnet open(
             String name, MadPort.Opener opener, SubnetSettings settings, SubnetStores stores, Timing timing) {
-        MadPort port = opener.open(settings.observe() ? Role.OBSERVER : Role.MANAGER);
+        ReopenablePort port = new ReopenablePort(opener, settings.observe() ? Role.OBSERVER : Role.MANAGER);
         Subnet subnet = new Subnet(name, port, settings, stores, timing);
         try {
             subnet.start();
@@ -127,6 +132,7 @@ public final class Subnet implements AutoCloseable {
     }
 
     private void start() {
+        port.onLoss(() -> election.startOver("its adapter was reset or removed"));
         membership().onChange(change -> {
             loop.noteGroupChange();
             workers.wake();
@@ -137,19 +143,34 @@ public final class Subnet implements AutoCloseable {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
                     .listen(saServer::forward);
-            sweeper.surveyBeforeHandover();
-            transport.port().announce();
+            announce();
         }
         if (timing.threaded()) {
             transport.start("heddle-" + name + "-port");
-            workers.start(loop::step, this::tick);
+            workers.start(this::work, this::tick);
             saServer.start("heddle-" + name + "-sa");
         }
     }
 
+    private void announce() {
+        sweeper.surveyBeforeHandover();
+        port.announce();
+    }
+
+    private void rejoin() {
+        if (!settings.observe()) {
+            announce();
+        }
+        queue.request(SweepKind.HEAVY, "the port is open again");
+    }
+
+    private long work() {
+        return Math.min(recovery.step(), loop.step());
+    }
+
     /** Without threads: does one piece of the control loop's work, such as a whole sweep, if any is due. */
     public void step() {
-        var unused = loop.step();
+        var unused = work();
     }
 
     /** Without threads: takes in what has arrived, and does all that must go on during a sweep. */
@@ -287,6 +308,11 @@ public final class Subnet implements AutoCloseable {
     public Sweep command(PortCommand command, String cause) {
         requireMaster();
         return queue.request(command, cause);
+    }
+
+    /** False from a reset or removal of the adapter until its port is open again. */
+    public boolean hasPort() {
+        return port.failure() == null;
     }
 
     /** False once a thread has died, which only a restart mends. */

@@ -2,6 +2,7 @@ package dev.heddle.manager.sweep;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.Manager;
+import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.discover.Discovery;
 import dev.heddle.manager.sweep.discover.DiscoveryDepth;
@@ -147,8 +148,12 @@ public final class Sweeper {
             silent.learnFrom(run.session().failures());
         } catch (RuntimeException | VirtualMachineError e) {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
-            if (e instanceof LocalPortException && !snapshotIsTrue) {
+            if (e instanceof LocalPortException
+                    && (!snapshotIsTrue || run.term().state() == ManagerState.DISCOVERING)) {
                 currentTerm = null;
+                Optional.ofNullable(before.fabric().local())
+                        .ifPresent(own -> run.note(
+                                new Problem(Problem.Kind.LOCAL_PORT_DOWN, own, String.valueOf(e.getMessage()))));
                 readOnly.standAlone(run, snapshot().fabric(), "its own port cannot be read");
             }
             snapshotIsTrue = false;

@@ -9,7 +9,7 @@ import dev.heddle.model.topology.PortId;
  */
 public record Problem(Kind kind, PortId port, String detail) {
     public enum Kind {
-        /** The manager's own port has no link. */
+        /** The manager's own port has no link, or cannot be read. */
         LOCAL_PORT_DOWN,
         /** A link is up, but nothing answers behind it. */
         SILENT_NEIGHBOUR,

@@ -48,6 +48,12 @@ final class HealthChecks {
         return all(subnet -> subnet.policyProblems().isEmpty(), DEGRADED);
     }
 
+    /** A restart would not bring an adapter back, and would stop the other subnets until it is. So the manager stays live. */
+    @Bean
+    HealthIndicator ports() {
+        return all(Subnet::hasPort, DEGRADED);
+    }
+
     @Bean
     HealthIndicator threads() {
         return all(Subnet::isRunning, Status.DOWN);
@@ -60,7 +66,8 @@ final class HealthChecks {
     }
 
     private static boolean isReady(Subnet subnet) {
-        return subnet.snapshot().fabric().local() != null
+        return subnet.hasPort()
+                && subnet.snapshot().fabric().local() != null
                 && subnet.policyProblems().stream().map(PolicyProblem::kind).allMatch(HARMLESS_TO_CALLS::contains);
     }
 

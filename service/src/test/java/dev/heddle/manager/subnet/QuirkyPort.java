@@ -25,6 +25,7 @@ public final class QuirkyPort implements MadPort {
     public final List<Sent> sent = new ArrayList<>();
     public Predicate<Mad> loses = mad -> false;
     public UnaryOperator<Delivery> onArrival = UnaryOperator.identity();
+    public Runnable beforeAnnouncing = () -> {};
     public boolean removed;
 
     private final MadPort port;
@@ -105,6 +106,7 @@ public final class QuirkyPort implements MadPort {
 
     @Override
     public void announce() {
+        beforeAnnouncing.run();
         port.announce();
     }
 
