@@ -36,7 +36,8 @@ final class Searches {
             return;
         }
         long own = line.stream()
-                .filter(other -> other.request().from().lid().equals(request.from().lid()))
+                .filter(other ->
+                        other.request().from().lid().equals(request.from().lid()))
                 .count();
         if (own >= MAX_WAITING_PER_PORT || line.size() >= MAX_WAITING) {
             counters.count(RequestOutcome.DROPPED_OVERLOAD);

@@ -169,6 +169,7 @@ final class MasterSweep {
     private Programmer write(SweepRun run, Sweep sweep, Topology topology, SubnetPlan plan, List<KeptSetting> kept) {
         registrations.withdrawLevels(topology, plan.forwarding().routing().vls());
         sweep.enter(SweepPhase.CONFIGURE_PORTS);
+        Fabric beforeWrites = run.mirror().freeze();
         run.suspect(ChangeFlags.clear(run.session(), run.mirror()));
         KeyFence fence = new KeyFence(
                 topology,
@@ -205,6 +206,7 @@ final class MasterSweep {
             publishEarly.run();
             programmer.requestReregistration();
         }
+        run.suspect(ChangeFlags.raisedUnheard(run.session(), run.mirror(), beforeWrites));
         return programmer;
     }
 

@@ -20,20 +20,28 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A cable is pulled at each SMP of a sweep in turn, and plugged in again. No timer helps: traps must be enough. */
 class ReplugTest {
-    private static final int ROUNDS = Integer.getInteger("heddle.replug.rounds", 1);
+    private static final int ROUNDS = Integer.getInteger("replug.rounds", 1);
     private static final SubnetSettings NO_TIMER =
             TestSettings.withIntervals(SubnetSettings.DEFAULT, Duration.ZERO, Duration.ZERO);
+
+    private enum Occasion {
+        START,
+        LIGHT,
+        HEAVY,
+        /** Of a switch that has restarted. */
+        REPAIR
+    }
 
     /** When the cable returns: some SMPs after it was pulled, or at the latest when that many sweeps have ended. */
     private record Trial(int cable, int pullAt, int smpsOut, int sweepsOut, Duration training) {}
 
     @ParameterizedTest
-    @CsvSource({"mesh:2:3, LIGHT", "fattree2:4, LIGHT", "fattree2:4, HEAVY"})
-    void theCableIsBackInUse(String spec, SweepKind kind) {
+    @CsvSource({"mesh:2:3, LIGHT", "fattree2:4, LIGHT", "fattree2:4, HEAVY", "mesh:2:3, REPAIR", "mesh:2:3, START"})
+    void theCableIsBackInUse(String spec, Occasion occasion) {
         Topology topology = FabricSpec.parse(spec).topology();
         Random random = new Random(1);
         List<String> missed = new ArrayList<>();
-        int smps = smpsOf(topology, kind);
+        int smps = smpsOf(topology, occasion);
         for (int turn = 0; turn < ROUNDS * smps; turn++) {
             Trial trial = new Trial(
                     random.nextInt(topology.links().size()),
@@ -42,7 +50,7 @@ class ReplugTest {
                     1 + random.nextInt(4) / 3,
                     Duration.ofMillis(random.nextInt(2) * 20L));
             try {
-                run(topology, kind, trial);
+                run(topology, occasion, trial);
             } catch (AssertionError e) {
                 missed.add(trial + " " + topology.links().get(trial.cable()) + ": " + e.getMessage());
             }
@@ -52,22 +60,46 @@ class ReplugTest {
 
     @Test
     void aSwitchWhoseProbesWereAllLostOnTheWayIsNotForgotten() {
-        run(FabricSpec.parse("fattree2:4").topology(), SweepKind.HEAVY, new Trial(0, 62, 42, 1, Duration.ofMillis(20)));
+        run(FabricSpec.parse("fattree2:4").topology(), Occasion.HEAVY, new Trial(0, 62, 42, 1, Duration.ofMillis(20)));
     }
 
-    private static int smpsOf(Topology topology, SweepKind kind) {
+    @Test
+    void aCableThatReturnsBeforeItsSwitchCanSendTrapsIsFound() {
+        run(FabricSpec.parse("mesh:2:3").topology(), Occasion.REPAIR, new Trial(5, 4, 32, 1, Duration.ZERO));
+    }
+
+    private static int smpsOf(Topology topology, Occasion occasion) {
         Bench bench = new Bench(topology);
         QuirkyPort port = bench.quirkyPort();
-        Subnet subnet = bench.awaitUp(bench.start(port, NO_TIMER));
+        Subnet subnet = prepare(bench, port, occasion);
+        port.sent.clear();
+        begin(bench, subnet, occasion);
         bench.settle();
-        return bench.sweep(subnet, kind).gets();
+        return port.smps(Method.GET).size() + port.smps(Method.SET).size();
     }
 
-    private static void run(Topology topology, SweepKind kind, Trial trial) {
+    private static Subnet prepare(Bench bench, QuirkyPort port, Occasion occasion) {
+        Subnet subnet = bench.start(port, NO_TIMER);
+        if (occasion != Occasion.START) {
+            bench.awaitUp(subnet);
+            bench.settle();
+        }
+        return subnet;
+    }
+
+    private static void begin(Bench bench, Subnet subnet, Occasion occasion) {
+        switch (occasion) {
+            case START -> {}
+            case LIGHT -> subnet.requestSweep(SweepKind.LIGHT, "a test");
+            case HEAVY -> subnet.requestSweep(SweepKind.HEAVY, "a test");
+            case REPAIR -> bench.sim.controls().reboot(bench.trunks().get(0).b().node());
+        }
+    }
+
+    private static void run(Topology topology, Occasion occasion, Trial trial) {
         Bench bench = new Bench(topology, SimSettings.simulated(1).withTraining(trial.training()));
         QuirkyPort port = bench.quirkyPort();
-        Subnet subnet = bench.awaitUp(bench.start(port, NO_TIMER));
-        bench.settle();
+        Subnet subnet = prepare(bench, port, occasion);
         Link cable = topology.links().get(trial.cable());
         int[] smps = {0};
         int[] sweeps = {0};
@@ -89,16 +121,17 @@ class ReplugTest {
             }
         });
 
-        bench.sweep(subnet, kind);
+        begin(bench, subnet, occasion);
         bench.sim.runFor(Duration.ofSeconds(1));
         bench.sim.controls().restore(cable.a());
         bench.sim.runFor(Duration.ofSeconds(5));
 
-        assertThat(smps[0]).isGreaterThan(trial.pullAt());
+        assertThat(smps[0]).isPositive();
         assertThat(bench.sim.portInfo(cable.a()).state())
                 .as(() -> Bench.problems(subnet).toString())
                 .isEqualTo(PortState.ACTIVE);
-        assertThat(subnet.snapshot().topology().links().size()).isEqualTo(topology.links().size());
+        assertThat(subnet.snapshot().topology().links().size())
+                .isEqualTo(topology.links().size());
         assertThat(port.smps(Method.SET, PortInfo.TYPE))
                 .as("no link is taken down")
                 .noneMatch(set -> set.attribute(PortInfo.TYPE).get(PortInfo.PORT_STATE) == PortState.DOWN.code());

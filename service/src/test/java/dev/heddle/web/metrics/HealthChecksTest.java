@@ -43,7 +43,11 @@ class HealthChecksTest {
             assertThat(health("").json().path("status").asString()).isEqualTo("DEGRADED");
             assertThat(health("/readiness").status()).isEqualTo(503);
             assertThat(health("/liveness").status()).isEqualTo(200);
-            assertThat(heddle.rest().get("/v1/subnets/default").json().path("up").asBoolean())
+            assertThat(heddle.rest()
+                            .get("/v1/subnets/default")
+                            .json()
+                            .path("up")
+                            .asBoolean())
                     .isTrue();
 
             simulator.controls().powerOn(adapter);

@@ -58,10 +58,11 @@ public final class Discovery {
         Set<PortId> settled = new HashSet<>(mirror.deadEnds());
         schedule(scope);
         explore();
+        confirmSilence(settled);
         if (scope.everywhere() == DiscoveryDepth.SWITCH_INFO) {
             retry(mirror.deadEnds());
+            confirmSilence(settled);
         }
-        confirmSilence(settled);
         if (linker.hasOpenSightings()) {
             linker.askAgain();
             explore();

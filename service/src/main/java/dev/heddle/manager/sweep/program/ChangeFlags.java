@@ -2,8 +2,10 @@ package dev.heddle.manager.sweep.program;
 
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.manager.sweep.smp.PortInfos;
 import dev.heddle.manager.sweep.smp.SmpSession;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.Mirror;
@@ -11,7 +13,7 @@ import dev.heddle.model.topology.PortId;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** Clears PortStateChange on the switches that were read before the manager knew that it may write to them. */
+/** Minds PortStateChange on the switches that were read before the manager knew that it may write to them. */
 public final class ChangeFlags {
     private ChangeFlags() {}
 
@@ -26,6 +28,23 @@ public final class ChangeFlags {
                 session.set(new PortId(sw.guid(), 0), sw.asSwitch().info().forClearingChange(), 0, answer -> {
                     mirror.updateSwitch(sw.guid(), tables -> tables.withInfo(answer));
                     lookAgain(session, mirror, sw, changed);
+                });
+            }
+        });
+        return changed;
+    }
+
+    /** Returns the switches whose links changed while they did not know this manager's LID, and so sent it no trap. */
+    public static Set<PortId> raisedUnheard(SmpSession session, Mirror mirror, Fabric beforeWrites) {
+        Set<PortId> changed = new LinkedHashSet<>();
+        session.forEach(mirror.switches(), sw -> {
+            PortId id = new PortId(sw.guid(), 0);
+            PortInfo earlier = beforeWrites.port(id).orElseThrow().info();
+            if (!earlier.agrees(mirror.port(id).info(), PortInfo.MASTER_SM_LID)) {
+                session.get(id, SwitchInfo.TYPE, 0, answer -> {
+                    if (answer.portStateChanged()) {
+                        changed.add(id);
+                    }
                 });
             }
         });
