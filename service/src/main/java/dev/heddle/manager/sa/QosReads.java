@@ -130,7 +130,8 @@ final class QosReads {
             begun = true;
             synchronized (this) {
                 records = current;
-                slots.stream().filter(slot -> recordOf(slot).isEmpty()).forEach(unread::add);
+                unread.addAll(
+                        slots.stream().filter(slot -> recordOf(slot).isEmpty()).toList());
             }
             readOn();
         }
