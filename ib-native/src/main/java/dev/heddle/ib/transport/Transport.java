@@ -7,6 +7,7 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Delivery;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
+import dev.heddle.ib.port.PortLostException;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.TransportCounters.Counter;
 import java.lang.System.Logger;
@@ -39,6 +40,7 @@ public final class Transport implements AutoCloseable {
     private static final int DELIVERIES_BETWEEN_EXPIRIES = 4096;
 
     private final MadPort port;
+    private final TransportSettings settings;
     private final TransportCounters counters = new TransportCounters();
     private final Handlers handlers = new Handlers(counters);
     private final ReentrantLock lock = new ReentrantLock();
@@ -55,6 +57,7 @@ public final class Transport implements AutoCloseable {
     /** Takes over the port, and closes it in the end. */
     public Transport(MadPort port, Ticker ticker, TransportSettings settings) {
         this.port = port;
+        this.settings = settings;
         this.transactions = new Transactions(port, ticker, settings, counters);
         this.smps = new Window(settings.smpWindow());
         this.performance = new Window(settings.performanceWindow());
@@ -64,6 +67,10 @@ public final class Transport implements AutoCloseable {
 
     public MadPort port() {
         return port;
+    }
+
+    public TransportSettings settings() {
+        return settings;
     }
 
     public TransportCounters counters() {
@@ -159,7 +166,7 @@ public final class Transport implements AutoCloseable {
      * Deals with one delivery, or with overdue requests if none comes within the wait or before the next deadline.
      *
      * @return whether there was a delivery
-     * @throws PortException if the port has failed
+     * @throws PortException if the port is closed; if it is lost, the requests that wait fail instead
      */
     public boolean poll(Duration wait) {
         Delivery delivery = null;
@@ -169,6 +176,12 @@ public final class Transport implements AutoCloseable {
                 accept(delivery);
             }
             return delivery != null;
+        } catch (PortLostException e) {
+            update(() -> transactions.abandonAll(new Outcome.SendFailed(String.valueOf(e.getMessage()))));
+            if (receiver != null) {
+                LockSupport.parkNanos(wait.toNanos());
+            }
+            return false;
         } finally {
             // After a pause of this process the answers are in the queue, so deadlines count only once it is empty.
             if (delivery == null || ++deliveriesSinceExpiry == DELIVERIES_BETWEEN_EXPIRIES) {

@@ -2,6 +2,7 @@ package dev.heddle.manager.sweep;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.Manager;
+import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.discover.Discovery;
 import dev.heddle.manager.sweep.discover.DiscoveryDepth;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +82,9 @@ public final class Sweeper {
     private final SweepEvents sweepEvents;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
+    private final AtomicLong configurations = new AtomicLong();
 
+    private volatile boolean sweeping;
     private volatile @Nullable MasterSweep currentTerm;
     private int termsPutOff;
     private @Nullable RouteMemory prepared;
@@ -103,6 +107,15 @@ public final class Sweeper {
     /** By end port, the P_Keys that a sweep is writing and that the snapshot does not show yet. */
     public Map<PortId, List<PKey>> newKeys() {
         return publisher.newKeys();
+    }
+
+    public boolean isSweeping() {
+        return sweeping;
+    }
+
+    /** Rises before and after each sweep's writes. A node that has restarted is of no use without such a sweep. */
+    public long configurations() {
+        return configurations.get();
     }
 
     /** Reads the groups of a master that will hand over. It must be called before the port shows IsSM. */
@@ -128,19 +141,25 @@ public final class Sweeper {
         sweepEvents.begin(sweep.report());
         boolean complete = false;
         String failure = "";
+        sweeping = true;
         try {
             complete = visit(run, order) && run.unfinished().isEmpty();
             snapshotIsTrue = true;
             silent.learnFrom(run.session().failures());
         } catch (RuntimeException | VirtualMachineError e) {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
-            if (e instanceof LocalPortException && !snapshotIsTrue) {
+            if (e instanceof LocalPortException
+                    && (!snapshotIsTrue || run.term().state() == ManagerState.DISCOVERING)) {
                 currentTerm = null;
+                Optional.ofNullable(before.fabric().local())
+                        .ifPresent(own -> run.note(
+                                new Problem(Problem.Kind.LOCAL_PORT_DOWN, own, String.valueOf(e.getMessage()))));
                 readOnly.standAlone(run, snapshot().fabric(), "its own port cannot be read");
             }
             snapshotIsTrue = false;
             failure = sweepEvents.fail(sweep, e);
         }
+        sweeping = false;
         sweep.record(run.session().gets(), run.session().sets(), run.problems());
         SweepReport.State state = !failure.isEmpty()
                 ? SweepReport.State.FAILED
@@ -161,7 +180,12 @@ public final class Sweeper {
         if (step == Step.CONFIGURE) {
             MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
             master.holds().noteInterruptions(survey.interrupted());
-            order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+            configurations.incrementAndGet();
+            try {
+                order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+            } finally {
+                configurations.incrementAndGet();
+            }
         }
         return step != Step.VISIT_AGAIN;
     }
