@@ -72,7 +72,11 @@ public final class Rig implements AutoCloseable {
 
     /** Starts {@code heddle serve} on free ports, away from ibsim. */
     public Served serve(String... arguments) {
-        return new Served(start(Map.of(), serveCommand(List.of(arguments))));
+        return serve(Map.of(), List.of(arguments));
+    }
+
+    public Served serve(Map<String, String> environment, List<String> arguments) {
+        return new Served(start(environment, serveCommand(arguments)));
     }
 
     /** Runs the {@code heddle} command to its end. */
