@@ -98,8 +98,7 @@ final class IpoibInterface {
         McMemberRecord broadcast = joined.get(Gid.ipoibBroadcast(key));
         Mad request = broadcast == null
                 ? HostRequests.joinBroadcast(host.sa.gid(), key)
-                : HostRequests.join(
-                        group, host.sa.gid(), host.maySendOnly() ? joinState : HostRequests.FULL_MEMBER, broadcast);
+                : HostRequests.join(group, host.sa.gid(), joinState, broadcast);
         ask(request, JOIN_TIMEOUT, response -> {
             Optional<McMemberRecord> record = response.map(mad -> mad.attribute(McMemberRecord.TYPE))
                     .filter(reply ->

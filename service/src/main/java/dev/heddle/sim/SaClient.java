@@ -4,6 +4,7 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
 import java.time.Duration;
 import java.util.HashMap;
@@ -19,6 +20,8 @@ final class SaClient {
     private static final Guid WELL_KNOWN_SA = new Guid(0x0200_0000_0000_0002L);
     /** Keeps hosts' transaction IDs apart from those of processes that open the same port. */
     private static final long HOST_TRANSACTIONS = 0x7F00_0000L << Integer.SIZE;
+
+    private static final int REPEATS = 10;
 
     private record Query(Packet packet, Consumer<Optional<Mad>> callback) {}
 
@@ -36,13 +39,31 @@ final class SaClient {
         return Gid.of(port.info().get(PortInfo.GID_PREFIX), port.guid);
     }
 
-    /** The callback gets a response with status 0, or nothing: to Linux every other status is the same failure. */
+    /**
+     * The callback gets a response with status 0, or nothing: to Linux every other status is the same failure. The
+     * kernel repeats a query after each tenth of its timeout. Only programs ask for tables, and they do so once.
+     */
     void ask(Mad request, Duration timeout, Consumer<Optional<Mad>> callback) {
         long transaction = ++lastTransaction;
         Packet packet = address(request.with(Mad.TRANSACTION_ID, transaction));
         pending.put(transaction, new Query(packet, callback));
-        fabric.time.schedule(timeout.toNanos(), () -> end(transaction, Optional.empty()));
-        fabric.network.send(port, packet);
+        if (request.method() == Method.GET_TABLE) {
+            send(packet, timeout, 0);
+        } else {
+            send(packet, timeout.dividedBy(REPEATS), REPEATS);
+        }
+    }
+
+    private void send(Packet query, Duration wait, int repeats) {
+        long transaction = query.mad().transactionId();
+        fabric.time.schedule(wait.toNanos(), () -> {
+            if (repeats > 0 && pending.containsKey(transaction)) {
+                send(query, wait, repeats - 1);
+            } else {
+                end(transaction, Optional.empty());
+            }
+        });
+        fabric.network.send(port, query);
     }
 
     /** No callback of an earlier query is called after this. */

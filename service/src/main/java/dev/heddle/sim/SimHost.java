@@ -2,7 +2,6 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
-import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
 import java.time.Duration;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class SimHost {
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final int RETRIES = 3;
-    private static final int OFFERS_SEND_ONLY_FULL = 1 << 12;
+    private static final Duration CLASS_PORT_INFO_TIMEOUT = Duration.ofSeconds(3);
 
     final SimPort port;
     final SaClient sa;
@@ -37,7 +36,6 @@ final class SimHost {
     private final Map<PKey, IpoibInterface> interfaces = new TreeMap<>();
 
     private int epoch;
-    private boolean sendOnlyFull;
     private PKey parentKey = PKey.NONE;
 
     SimHost(SimFabric fabric, SimPort port, boolean ipv6, @Nullable SimPort partner, Predicate<PKey> hasChild) {
@@ -55,7 +53,6 @@ final class SimHost {
         sa.cancelAll();
         interfaces.values().forEach(IpoibInterface::stop);
         interfaces.clear();
-        parentKey = port.key(0).full();
         if (!keysInUse().isEmpty()) {
             managerChanged();
         }
@@ -67,15 +64,13 @@ final class SimHost {
         later(() -> askClassPortInfo(RETRIES));
     }
 
-    /** A child interface starts as soon as its key is in the table, and stops when that is gone. */
+    /** A child interface runs while its key is in the table. The parent follows index 0, and disturbs no child. */
     void keysChanged() {
-        if (!port.key(0).full().equals(parentKey)) {
-            restart();
-            return;
-        }
+        PKey former = parentKey;
+        parentKey = port.key(0).full();
         Set<PKey> keys = keysInUse();
         for (PKey key : List.copyOf(interfaces.keySet())) {
-            if (!keys.contains(key)) {
+            if (!keys.contains(key) || key.equals(former) != key.equals(parentKey)) {
                 Objects.requireNonNull(interfaces.remove(key)).stop();
             }
         }
@@ -133,17 +128,9 @@ final class SimHost {
         return groups;
     }
 
-    /** Whether the SA has said that it knows send-only full members. */
-    boolean maySendOnly() {
-        return sendOnlyFull;
-    }
-
     private void askClassPortInfo(int retries) {
-        sa.ask(HostRequests.classPortInfo(), SECOND, response -> {
-            if (response.isPresent()) {
-                int offers = response.get().attribute(ClassPortInfo.TYPE).get(ClassPortInfo.CAPABILITY_MASK_2);
-                sendOnlyFull = (offers & OFFERS_SEND_ONLY_FULL) != 0;
-            } else if (retries > 0) {
+        sa.ask(HostRequests.classPortInfo(), CLASS_PORT_INFO_TIMEOUT, response -> {
+            if (response.isEmpty() && retries > 0) {
                 later(() -> askClassPortInfo(retries - 1));
             }
         });

@@ -30,6 +30,9 @@ import org.junit.jupiter.api.Test;
 
 /** Plays a careless SA against a simulated host. */
 class HostRulesTest {
+    /** Of each query that the kernel makes and nobody answers. */
+    private static final int COPIES = 11;
+
     private final HandBench bench = HandBench.onLine().bringUp();
     private final PortId far = bench.end("far");
 
@@ -77,6 +80,67 @@ class HostRulesTest {
     }
 
     @Test
+    void repeatsAJoinTenTimesUnderOneTransactionIdBeforeItGivesUp() {
+        long transaction = Mad.wrap(nextJoin().mad()).transactionId();
+        long first = bench.sim.ticker().nanos();
+        List<Long> tenthsOfASecond = new ArrayList<>();
+
+        while (Mad.wrap(nextJoin().mad()).transactionId() == transaction) {
+            tenthsOfASecond.add(Math.round((bench.sim.ticker().nanos() - first) / 1e8));
+        }
+
+        assertThat(tenthsOfASecond).containsExactly(3L, 6L, 9L, 12L, 15L, 18L, 21L, 24L, 27L, 30L);
+    }
+
+    @Test
+    void takesALateAnswerAndIgnoresTheAnswerToItsRepeat() {
+        Delivery join = nextJoin();
+        Delivery repeat = nextJoin();
+
+        reply(join.from(), granted(join));
+        reply(repeat.from(), Sa.refusal(Mad.wrap(repeat.mad()), MadStatus.BUSY));
+
+        assertThat(repeat.mad()).isEqualTo(join.mad());
+        assertThat(bench.sim.hosts().memberships(far)).containsOnlyKeys(Gid.ipoibBroadcast(PKey.DEFAULT));
+        assertThat(bench.refused()).isEmpty();
+    }
+
+    @Test
+    void joinsToSendOnlyWithoutAskingWhetherTheSaCan() {
+        Gid group = Gid.parse("ff12::1");
+        bench.sim.hosts().join(far, group, true);
+        while (!bench.sim.hosts().memberships(far).containsKey(group)) {
+            Delivery join = nextJoin();
+            reply(join.from(), granted(join));
+        }
+
+        assertThat(bench.sim.hosts().memberships(far).get(group).get(McMemberRecord.JOIN_STATE))
+                .isEqualTo(8);
+    }
+
+    @Test
+    void aNewKeyAtIndexZeroMovesTheParentInterfaceAndLeavesAChildAlone() {
+        PKey child = new PKey(0x8001);
+        PKey parent = new PKey(0x8002);
+        bench.sim.hosts().runChildInterfaces(key -> key.equals(child.limited()));
+        bench.set("far", PKeyBlock.of(List.of(PKey.DEFAULT, child), 0), 0);
+        while (!bench.sim.hosts().memberships(far).containsKey(Gid.ipoibBroadcast(child))) {
+            Delivery join = nextJoin();
+            reply(join.from(), granted(join));
+        }
+
+        bench.set("far", PKeyBlock.of(List.of(parent, child, PKey.DEFAULT), 0), 0);
+
+        assertThat(bench.sim.hosts().memberships(far))
+                .containsKey(Gid.ipoibBroadcast(child))
+                .doesNotContainKey(Gid.ipoibBroadcast(PKey.DEFAULT));
+        assertThat(requestsOfTheNextMinute())
+                .filteredOn(mad -> mad.method() == Method.SET)
+                .map(mad -> mad.attribute(McMemberRecord.TYPE).get(McMemberRecord.MGID))
+                .contains(Gid.ipoibBroadcast(parent));
+    }
+
+    @Test
     void dropsAnAnswerThatDoesNotEchoTheAddress() {
         Delivery join = nextJoin();
         Lid lid = join.from().lid();
@@ -121,11 +185,12 @@ class HostRulesTest {
 
         List<Mad> requests = requestsOfTheNextMinute();
 
-        assertThat(requests).filteredOn(mad -> mad.carries(ClassPortInfo.TYPE)).hasSize(4);
+        assertThat(requests).filteredOn(mad -> mad.carries(ClassPortInfo.TYPE)).hasSize(4 * COPIES);
+        assertThat(requests).filteredOn(mad -> mad.carries(PathRecord.TYPE)).hasSize(3 * COPIES + 1);
         assertThat(requests)
                 .filteredOn(mad -> mad.carries(PathRecord.TYPE))
                 .map(mad -> mad.get(Sa.COMPONENT_MASK))
-                .containsExactly(0x340CL, 0x780FL, 0x3C0FL, 0xCL);
+                .startsWith(0x340CL, 0x780FL, 0x3C0FL, 0xCL);
     }
 
     @Test
@@ -141,7 +206,7 @@ class HostRulesTest {
 
         assertThat(requestsOfTheNextMinute())
                 .filteredOn(mad -> mad.method() == Method.DELETE)
-                .hasSize(4)
+                .hasSize(4 * COPIES)
                 .allMatch(mad -> mad.get(Sa.COMPONENT_MASK) == 0x10003);
     }
 
