@@ -2,7 +2,7 @@
 CFLAGS := -O -Wall -Werror
 HEADERS := $(KERNEL)/usr/src/linux-headers-$(file <$(KERNEL)/version)
 
-all: softib/softib.ko guest/cmprobe guest/relay libibumad.so.3
+all: softib/softib.ko guest/cmprobe guest/relay guest/verbs.so libibumad.so.3
 
 # The Makefile of the -amd64 headers includes an absolute path, so the common one is called directly.
 softib/softib.ko: $(filter-out %.mod.c,$(wildcard softib/*.[ch])) softib/Kbuild $(KERNEL)/version
@@ -11,6 +11,9 @@ softib/softib.ko: $(filter-out %.mod.c,$(wildcard softib/*.[ch])) softib/Kbuild 
 
 guest/relay: relay/server.c relay/relay.h
 	$(CC) $(CFLAGS) $< -o $@ -libumad
+
+guest/verbs.so: guest/verbs.c
+	$(CC) $(CFLAGS) -shared -fPIC $< -o $@ -libumad
 
 libibumad.so.3: relay/libibumad.c relay/relay.h
 	$(CC) $(CFLAGS) -shared -fPIC -Wl,-soname,$@ $< -o $@

@@ -17,6 +17,10 @@ record Fabric(Guest guest) {
         return "0x%016x".formatted(0x0200_0000_0000_1001L + 0x10L * host);
     }
 
+    static String gid(int host) {
+        return "fe80::200:0:0:10%d1".formatted(host);
+    }
+
     /** {@code softib/control.c} lists the parameters. */
     void set(String parameter, Object value) {
         guest.run("echo '%s' >%s", value, PARAMETERS + parameter).ok();
@@ -34,8 +38,9 @@ record Fabric(Guest guest) {
     }
 
     void awaitNoPendingTrap() {
-        guest.eventually("every trap is repressed", () -> assertThat(count("traps pending"))
-                .isZero());
+        guest.eventually(
+                "every trap is repressed",
+                () -> assertThat(count("traps pending")).isZero());
     }
 
     long count(String name) {

@@ -31,6 +31,7 @@ final class Guest implements AutoCloseable {
 
     private static final Path SOURCES = Path.of("src", "test", "linux").toAbsolutePath();
     private static final String END_OF_OUTPUT = "\u001e";
+    private static final int LOGGED_OUTPUT = 2000;
 
     private final Rig rig;
     private final Path logs;
@@ -84,7 +85,7 @@ final class Guest implements AutoCloseable {
             Channels.newOutputStream(shell).write((command + "\n").getBytes(UTF_8));
             Outcome outcome = nextOutcome();
             String output = outcome.output();
-            note("status " + outcome.exitCode() + "\n" + output.substring(0, Math.min(output.length(), 4000)));
+            note("status " + outcome.exitCode() + "\n" + output.substring(0, Math.min(output.length(), LOGGED_OUTPUT)));
             return outcome;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -95,6 +96,17 @@ final class Guest implements AutoCloseable {
     int start(String log, String format, Object... arguments) {
         return Integer.parseInt(run("%s >>/out/%s 2>&1 & disown; echo $!", format.formatted(arguments), log)
                 .ok());
+    }
+
+    void kill(int pid) {
+        run("kill -KILL %d", pid).ok();
+        awaitEnd(pid);
+    }
+
+    void awaitEnd(int pid) {
+        eventually(
+                "process " + pid + " has ended",
+                () -> run("test ! -e /proc/%d", pid).ok());
     }
 
     /** Writes a file in the guest's working folder. */
@@ -117,12 +129,13 @@ final class Guest implements AutoCloseable {
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(250))
-                .atMost(Duration.ofSeconds(Long.getLong("heddle.linux.patience", Daemon.PATIENCE.toSeconds())))
+                .atMost(Daemon.PATIENCE)
                 .untilAsserted(assertion);
     }
 
     void assertKernelHasNotWarned() {
-        assertThat(run("busybox dmesg -c >dmesg && cat dmesg >>/out/kernel.log && sed -n '/WARNING:\\|BUG:/p' dmesg").ok())
+        assertThat(run("busybox dmesg -c >dmesg && cat dmesg >>/out/kernel.log && sed -n '/WARNING:\\|BUG:/p' dmesg")
+                        .ok())
                 .as("warnings in %s", logs.resolve("kernel.log"))
                 .isEmpty();
     }
@@ -146,11 +159,13 @@ final class Guest implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        shell.close();
-        try (DirectoryStream<Path> ofTheHost = Files.newDirectoryStream(rig.folder(), "*.log")) {
+        try (shell;
+                DirectoryStream<Path> ofTheHost = Files.newDirectoryStream(rig.folder(), "*.log")) {
             for (Path log : ofTheHost) {
                 Files.copy(log, logs.resolve(log.getFileName()));
             }
         }
+        // The guest now saves the rest of the kernel's log.
+        qemu.awaitOutput("Power down", 1, Duration.ofSeconds(30));
     }
 }

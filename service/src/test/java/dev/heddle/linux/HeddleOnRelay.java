@@ -15,13 +15,14 @@ final class HeddleOnRelay implements Manager {
 
     private final Guest guest;
     private final Settings settings;
+    private final int relay;
     private final Served served;
 
     HeddleOnRelay(Guest guest, Settings settings) {
         this.guest = guest;
         this.settings = settings;
         String host = "host" + settings.host();
-        guest.start("relay.log", "relay /dev/%s.calls /dev/%1$s.mads", host);
+        relay = guest.start("relay.log", "relay /dev/%s.calls /dev/%1$s.mads", host);
         List<String> arguments = new ArrayList<>(List.of(
                 "--umad=soft" + settings.host() + ":1",
                 "--data-dir=" + host,
@@ -39,9 +40,12 @@ final class HeddleOnRelay implements Manager {
         served = guest.rig()
                 .serve(
                         Map.of(
-                                "LD_LIBRARY_PATH", Guest.BUILD.toString(),
-                                "RELAY", host,
-                                "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Xmx512m"),
+                                "LD_LIBRARY_PATH",
+                                Guest.BUILD.toString(),
+                                "RELAY",
+                                host,
+                                "JAVA_TOOL_OPTIONS",
+                                "-XX:TieredStopAtLevel=1 -Xmx512m"),
                         arguments);
     }
 
@@ -75,15 +79,19 @@ final class HeddleOnRelay implements Manager {
     @Override
     public void limitPaths(Network network) {
         String partition = SUBNET + "/partitions/%#x".formatted(network.key & 0x7fff);
-        served.rest().send("PATCH", partition, "{\"mtuLimit\": 2048, \"rateLimitGbps\": 40}").json();
+        served.rest()
+                .send("PATCH", partition, "{\"mtuLimit\": 2048, \"rateLimitGbps\": 40}")
+                .json();
     }
 
     @Override
     public void drain(String port) {
         served.rest().post(SUBNET + "/drains", "{\"link\": \"" + port + "\"}").json();
-        guest.eventually(port + " is drained", () -> assertThat(drains())
-                .extracting(drain -> drain.path("state").asString())
-                .containsExactly("DRAINED"));
+        guest.eventually(
+                port + " is drained",
+                () -> assertThat(drains())
+                        .extracting(drain -> drain.path("state").asString())
+                        .containsExactly("DRAINED"));
     }
 
     @Override
@@ -106,6 +114,6 @@ final class HeddleOnRelay implements Manager {
     @Override
     public void kill() {
         served.process().kill();
-        Manager.awaitNoIsSm(guest, settings.host());
+        guest.awaitEnd(relay);
     }
 }

@@ -76,9 +76,11 @@ final class Hosts {
         String fresh = network.ipv6(to, ++lastSerial);
         guest.run("on %d ip address add %s/64 dev %s nodad", to, fresh, network.device)
                 .ok();
-        awaitPing(from, network.ipv4(to));
         awaitPing(from, fresh);
-        assertThat(awaitConnection(from, to, network)).containsPattern("pkey (%#x|%#x) ".formatted(network.key, network.key & 0x7fff));
+        // Last, because rdma_cm can take seconds to notice a neighbour that it had to resolve itself.
+        awaitPing(from, network.ipv4(to));
+        assertThat(awaitConnection(from, to, network))
+                .containsPattern("pkey (%#x|%#x) ".formatted(network.key, network.key & 0x7fff));
     }
 
     /** Asks as a trusted requester. */

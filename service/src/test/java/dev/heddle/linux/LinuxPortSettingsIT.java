@@ -24,8 +24,6 @@ class LinuxPortSettingsIT extends OnLinux {
     @Test
     @Order(1)
     void hostsWorkAndTheManagerNeverUsesAWrongKey() {
-        long before = fabric.count("bad M_Keys");
-
         hosts.awaitTraffic(1, 4, DEFAULT);
         fabric.pull("host4[1]");
         fabric.plug("host4[1]");
@@ -33,7 +31,7 @@ class LinuxPortSettingsIT extends OnLinux {
 
         hosts.awaitTraffic(1, 4, DEFAULT);
         fabric.awaitNoPendingTrap();
-        assertThat(fabric.count("bad M_Keys")).isEqualTo(before);
+        assertThat(fabric.count("bad M_Keys")).isZero();
     }
 
     @ParameterizedTest
@@ -66,6 +64,7 @@ class LinuxPortSettingsIT extends OnLinux {
         int lid = fabric.attribute(4, "lid");
 
         manager.kill();
+        assertThat(fabric.hasIsSm(0)).as("IsSM after the manager was killed").isFalse();
         manager = Manager.start(guest, manager.settings()).awaitSubnetUp();
 
         hosts.awaitMembers(1, DEFAULT, Hosts.COUNT);

@@ -36,8 +36,11 @@ class LinuxSubnetIT extends OnLinux {
     @Test
     @Order(1)
     void ipoibGetsItsCarrier() {
-        guest.eventually("every host has a carrier", () -> assertThat(IntStream.range(0, Hosts.COUNT))
-                .allSatisfy(host -> assertThat(hosts.link(host, DEFAULT)).contains("LOWER_UP")));
+        guest.eventually(
+                "every host has a carrier",
+                () -> assertThat(IntStream.range(0, Hosts.COUNT))
+                        .allSatisfy(
+                                host -> assertThat(hosts.link(host, DEFAULT)).contains("LOWER_UP")));
     }
 
     @ParameterizedTest
@@ -51,10 +54,11 @@ class LinuxSubnetIT extends OnLinux {
     @CsvSource({"join, 239.1.1.1", "send, 239.1.1.2"})
     @Order(3)
     void rdmaCmJoinsAsAFullAndAsASendOnlyMember(String how, String group) {
-        guest.eventually("rdma_cm joins " + group, () -> assertThat(
-                        guest.run("on 4 cmprobe %s %s %s", how, DEFAULT.ipv4(4), group)
+        guest.eventually(
+                "rdma_cm joins " + group,
+                () -> assertThat(guest.run("on 4 cmprobe %s %s %s", how, DEFAULT.ipv4(4), group)
                                 .ok())
-                .containsPattern("mlid 0xc... qkey 0x1234567 "));
+                        .containsPattern("mlid 0xc... qkey 0x1234567 "));
     }
 
     /** A switch has 19 ports, and an SL2VL table for each pair. Those take more than one window of RMPP. */
@@ -66,7 +70,7 @@ class LinuxSubnetIT extends OnLinux {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"c", "v", "s", "m", "e", "a"})
+    @ValueSource(strings = {"c", "v", "s", "m", "e", "q", "a"})
     @Order(5)
     void osmtestPasses(String flow) {
         if (guest.run("test -e inventory").exitCode() != 0 && !flow.equals("c")) {
@@ -77,7 +81,7 @@ class LinuxSubnetIT extends OnLinux {
 
     private void osmtest(String flow) {
         assertThat(guest.run(
-                                "timeout 300 osmtest -g %s -t 5000 -i inventory -l /out/osmtest-%s.log -f %2$s",
+                                "timeout 300 osmtest -g %s -t 2000 -i inventory -l /out/osmtest-%s.log -f %2$s",
                                 Fabric.portGuid(5), flow)
                         .ok())
                 .contains("PASS");
@@ -127,7 +131,7 @@ class LinuxSubnetIT extends OnLinux {
         } finally {
             manager.undrain();
             awaitMoreReplies(senders);
-            pings.forEach(pid -> guest.run("kill %d", pid).ok());
+            pings.forEach(guest::kill);
         }
         for (int host : senders) {
             List<Integer> replies = replies(host);
@@ -138,9 +142,12 @@ class LinuxSubnetIT extends OnLinux {
     }
 
     private void awaitMoreReplies(List<Integer> senders) {
-        List<Integer> before = senders.stream().map(host -> replies(host).size()).toList();
-        guest.eventually("pings are answered", () -> assertThat(senders)
-                .allSatisfy(host -> assertThat(replies(host)).hasSizeGreaterThan(before.get(host) + 10)));
+        List<Integer> before =
+                senders.stream().map(host -> replies(host).size()).toList();
+        guest.eventually(
+                "pings are answered",
+                () -> assertThat(senders)
+                        .allSatisfy(host -> assertThat(replies(host)).hasSizeGreaterThan(before.get(host) + 10)));
     }
 
     private List<Integer> replies(int host) {
@@ -173,8 +180,9 @@ class LinuxSubnetIT extends OnLinux {
         fabric.set("lose_traps", 1);
         try {
             fabric.pull("host5[1]");
-            guest.eventually("the trap repeats", () -> assertThat(fabric.count("traps repeated"))
-                    .isGreaterThan(before.get("traps repeated")));
+            guest.eventually(
+                    "the trap repeats",
+                    () -> assertThat(fabric.count("traps repeated")).isGreaterThan(before.get("traps repeated")));
             assertThat(fabric.count("traps pending")).isOne();
         } finally {
             fabric.set("lose_traps", 0);
@@ -205,5 +213,36 @@ class LinuxSubnetIT extends OnLinux {
         } finally {
             fabric.set("lose_mads", 0);
         }
+    }
+
+    @Test
+    @Order(11)
+    void ibacmJoinsItsGroupAndResolvesPathsForProgramsAndTheKernel() {
+        guest.write("ibacm_addr.cfg", "host2 soft2 1 default");
+        guest.write("ibacm_opts.cfg", "provider_lib_path /boot/ibacm-providers\nlog_file stderr\nlog_level 1");
+        int ibacm = guest.start(
+                "ibacm.log", "ADAPTER=soft2 LD_PRELOAD=/boot/verbs.so ibacm -P -A ibacm_addr.cfg -O ibacm_opts.cfg");
+        try {
+            hosts.awaitRecords(2, "MCMR --mgid ff15:4001:ffff:3:400::", 1);
+            awaitPathFromIbacm(4);
+
+            hosts.awaitConnection(2, 5, DEFAULT);
+
+            guest.eventually(
+                    "the kernel has asked ibacm",
+                    () -> assertThat(guest.read("ibacm.log")).contains("acmp_alloc_dest: " + Fabric.gid(5)));
+            awaitPathFromIbacm(5);
+        } finally {
+            guest.kill(ibacm);
+        }
+    }
+
+    private void awaitPathFromIbacm(int to) {
+        int lid = fabric.attribute(to, "lid");
+        guest.eventually(
+                "ibacm has a path to host" + to,
+                () -> assertThat(guest.run("ib_acme -f g -s %s -d %s", Fabric.gid(2), Fabric.gid(to))
+                                .ok())
+                        .contains("dlid: " + lid + "\n"));
     }
 }

@@ -67,12 +67,14 @@ class LinuxTenantsIT extends OnLinux {
         String large = "-M do -s 4000 " + BLUE.ipv4(4);
         hosts.awaitTraffic(1, 4, BLUE);
         assertThat(hosts.ping(1, large).output()).containsIgnoringCase("message too long");
-        guest.eventually("a new group has 10 Gb/s", () -> assertThat(joinInBlue()).endsWith("rate 3"));
+        guest.eventually(
+                "a new group has 10 Gb/s", () -> assertThat(joinInBlue()).endsWith("rate 3"));
 
         master.changeGroups(Tenants.rules(",mtu=5,rate=7"));
 
         hosts.awaitPing(1, large);
-        guest.eventually("a new group has 40 Gb/s", () -> assertThat(joinInBlue()).endsWith("rate 7"));
+        guest.eventually(
+                "a new group has 40 Gb/s", () -> assertThat(joinInBlue()).endsWith("rate 7"));
         // Its solicited-node group is older than the change, and the host now asks for it with the new values.
         hosts.restartInterface(4, BLUE);
         hosts.awaitPing(1, BLUE.ipv6(4, 0));
@@ -80,14 +82,15 @@ class LinuxTenantsIT extends OnLinux {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void rdmaCmKeepsToTheLimitsOfItsPartition() {
         assertThat(hosts.awaitConnection(2, 5, RED)).endsWith("mtu 5 rate 16");
 
         master.limitPaths(RED);
 
-        guest.eventually("paths have 2,048 bytes and 40 Gb/s", () -> assertThat(hosts.awaitConnection(2, 5, RED))
-                .endsWith("mtu 4 rate 7"));
+        guest.eventually(
+                "paths have 2,048 bytes and 40 Gb/s",
+                () -> assertThat(hosts.awaitConnection(2, 5, RED)).endsWith("mtu 4 rate 7"));
         assertThat(hosts.awaitConnection(1, 4, BLUE)).endsWith("mtu 5 rate 16");
     }
 
@@ -96,7 +99,7 @@ class LinuxTenantsIT extends OnLinux {
     }
 
     @Test
-    @Order(5)
+    @Order(6)
     void aStandbyTakesOverFromAMasterThatIsKilled() {
         Manager standby = Manager.start(guest, master.settings().at(3, 1)).awaitStandby();
         assertThat(fabric.attribute(1, "sm_lid")).isEqualTo(fabric.attribute(0, "lid"));
@@ -109,7 +112,7 @@ class LinuxTenantsIT extends OnLinux {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void aMasterRestartsWhileTheDatabaseIsAway() {
         postgres.stop();
         try {
@@ -125,8 +128,9 @@ class LinuxTenantsIT extends OnLinux {
             postgres.start();
         }
         if (master instanceof HeddleOnRelay heddle) {
-            guest.eventually("the policy is known again", () -> assertThat(heddle.subnet().path("problems"))
-                    .isEmpty());
+            guest.eventually(
+                    "the policy is known again",
+                    () -> assertThat(heddle.subnet().path("problems")).isEmpty());
         }
         master.sweep();
         tenants.awaitService();

@@ -44,11 +44,6 @@ sealed interface Manager permits HeddleOnRelay, OpenSmInGuest {
     /** Reads the whole fabric, and returns when that has ended. */
     void sweep();
 
-    /** Sends SIGKILL, and returns when the kernel has cleared IsSM. */
+    /** Sends SIGKILL, and returns when its port is free. */
     void kill();
-
-    static void awaitNoIsSm(Guest guest, int host) {
-        guest.eventually("host" + host + " has lost IsSM", () -> assertThat(new Fabric(guest).hasIsSm(host))
-                .isFalse());
-    }
 }

@@ -36,7 +36,8 @@ abstract class OnLinux {
 
     @BeforeEach
     void markTheLogs(TestInfo test) {
-        guest.run("echo '%s %s' >/dev/kmsg", test.getTestMethod().orElseThrow().getName(), test.getDisplayName()).ok();
+        guest.run("echo '%s %s' >/dev/kmsg", test.getTestMethod().orElseThrow().getName(), test.getDisplayName())
+                .ok();
     }
 
     @AfterEach

@@ -81,15 +81,15 @@ final class OpenSmInGuest implements Manager {
 
     @Override
     public void limitPaths(Network network) {
-        guest.write(
-                "qos-policy.conf",
-                """
+        guest.write("qos-policy.conf", """
                 qos-levels
                 qos-level
                 name: default
+                sl: 0
                 end-qos-level
                 qos-level
                 name: limited
+                sl: 0
                 mtu-limit: 4
                 rate-limit: 7
                 end-qos-level
@@ -100,8 +100,7 @@ final class OpenSmInGuest implements Manager {
                 qos-level-name: limited
                 end-qos-match-rule
                 end-qos-match-rules
-                """
-                        .formatted(network.key & 0x7fff));
+                """.formatted(network.key & 0x7fff));
         sweep();
     }
 
@@ -109,7 +108,10 @@ final class OpenSmInGuest implements Manager {
     @Override
     public void drain(String port) {
         int uplink = Fabric.UPLINKS.indexOf(port);
-        guest.write("weights", "0x02000000000010%d0 %d 9\n0x0200000000001080 %d 9".formatted(6 + uplink / 2, 17 + uplink % 2, 1 + uplink));
+        guest.write(
+                "weights",
+                "0x02000000000010%d0 %d 9\n0x0200000000001080 %d 9"
+                        .formatted(6 + uplink / 2, 17 + uplink % 2, 1 + uplink));
         sweep();
     }
 
@@ -128,7 +130,6 @@ final class OpenSmInGuest implements Manager {
 
     @Override
     public void kill() {
-        guest.run("kill -KILL %d", pid).ok();
-        Manager.awaitNoIsSm(guest, settings.host());
+        guest.kill(pid);
     }
 }

@@ -30,8 +30,9 @@ final class Tenants {
         this.fabric = new Fabric(guest);
         this.hosts = hosts;
         for (int host : ALL) {
-            guest.eventually("host" + host + " is a limited member", () -> assertThat(fabric.attribute(host, "pkeys/0"))
-                    .isEqualTo(0x7fff));
+            guest.eventually(
+                    "host" + host + " is a limited member",
+                    () -> assertThat(fabric.attribute(host, "pkeys/0")).isEqualTo(0x7fff));
         }
         whenLastApart = fabric.counts();
         ALL.forEach(host -> guest.start("broadcasts.log", "on %d ping -qnb -i 0.2 %s", host, DEFAULT.ipv4Broadcast()));
@@ -43,8 +44,7 @@ final class Tenants {
                 Default=0x7fff,ipoib : ALL=limited, SELF=full, %s=full, %s=full;
                 blue=0x10,ipoib%s : %s=full, %s=full;
                 red=0x20,ipoib : %s=full, %s=full;
-                """
-                .formatted(portGuid(0), portGuid(3), blueFlags, portGuid(1), portGuid(4), portGuid(2), portGuid(5));
+                """.formatted(portGuid(0), portGuid(3), blueFlags, portGuid(1), portGuid(4), portGuid(2), portGuid(5));
     }
 
     /** Hosts have joined at the present master, and IPv4, IPv6 and rdma_cm cross the spine in every partition. */
