@@ -1,7 +1,5 @@
 package dev.heddle.ib.mad;
 
-import java.util.function.IntUnaryOperator;
-
 /** The VL that each of the 16 SLs takes. An adapter's modifier is 0. */
 public final class SlToVlTable extends Attribute<SlToVlTable> {
     public static final AttributeType<SlToVlTable> TYPE =
@@ -18,20 +16,7 @@ public final class SlToVlTable extends Attribute<SlToVlTable> {
     public static final LongField<SlToVlTable> ALL_VLS = new LongField<>(0);
 
     private SlToVlTable(byte[] bytes) {
-        super(bytes);
-    }
-
-    @Override
-    public AttributeType<SlToVlTable> type() {
-        return TYPE;
-    }
-
-    public static SlToVlTable of(IntUnaryOperator vlOfSl) {
-        Editor<SlToVlTable> table = TYPE.zero().edit();
-        for (int sl = 0; sl < SERVICE_LEVELS; sl++) {
-            table.set(VL.element(sl), vlOfSl.applyAsInt(sl));
-        }
-        return table.build();
+        super(TYPE, bytes);
     }
 
     public static int modifier(int inputPort, int outputPort) {
