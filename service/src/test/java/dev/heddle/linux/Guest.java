@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Prerequisites;
 import dev.heddle.rig.Rig;
@@ -19,7 +21,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.LocalTime;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Scanner;
 import java.util.stream.Stream;
@@ -78,6 +80,7 @@ final class Guest implements AutoCloseable {
     }
 
     /** Runs a line of Bash, which must end by itself. {@code on N COMMAND} runs a command in host N's namespace. */
+    @FormatMethod
     Outcome run(String format, Object... arguments) {
         String command = format.formatted(arguments);
         try {
@@ -93,7 +96,8 @@ final class Guest implements AutoCloseable {
     }
 
     /** Returns the process ID. The output goes to a log of this name. */
-    int start(String log, String format, Object... arguments) {
+    @FormatMethod
+    int start(String log, @FormatString String format, Object... arguments) {
         return Integer.parseInt(run("%s >>/out/%s 2>&1 & disown; echo $!", format.formatted(arguments), log)
                 .ok());
     }
@@ -154,7 +158,7 @@ final class Guest implements AutoCloseable {
     }
 
     private void note(String text) throws IOException {
-        Files.writeString(logs.resolve("commands.log"), LocalTime.now() + " " + text + "\n", CREATE, APPEND);
+        Files.writeString(logs.resolve("commands.log"), Instant.now() + " " + text + "\n", CREATE, APPEND);
     }
 
     @Override

@@ -77,7 +77,7 @@ final class HeddleOnRelay implements Manager {
     }
 
     @Override
-    public void limitPaths(Network network) {
+    public void limitPaths(IpNetwork network) {
         String partition = SUBNET + "/partitions/%#x".formatted(network.key & 0x7fff);
         served.rest()
                 .send("PATCH", partition, "{\"mtuLimit\": 2048, \"rateLimitGbps\": 40}")

@@ -18,8 +18,8 @@ final class Hosts {
         for (int host = 0; host < COUNT; host++) {
             ip("ip", List.of("netns add host" + host, "link set ib%d netns host%1$d name ib".formatted(host)));
             List<String> commands = new ArrayList<>();
-            for (Network network : Network.values()) {
-                if (network != Network.DEFAULT) {
+            for (IpNetwork network : IpNetwork.values()) {
+                if (network != IpNetwork.DEFAULT) {
                     commands.add("link add link ib name %s type ipoib pkey %#x".formatted(network.device, network.key));
                 }
                 commands.addAll(raising(host, network));
@@ -32,19 +32,19 @@ final class Hosts {
         guest.run("%s -batch - <<<$'%s'", program, String.join("\\n", commands)).ok();
     }
 
-    private static List<String> raising(int host, Network network) {
+    private static List<String> raising(int host, IpNetwork network) {
         return List.of(
                 "link set %s up".formatted(network.device),
                 "address replace %s/24 dev %s".formatted(network.ipv4(host), network.device),
                 "address replace %s/64 dev %s nodad".formatted(network.ipv6(host, 0), network.device));
     }
 
-    void restartInterface(int host, Network network) {
+    void restartInterface(int host, IpNetwork network) {
         guest.run("on %d ip link set %s down", host, network.device).ok();
         ip("on " + host + " ip", raising(host, network));
     }
 
-    String link(int host, Network network) {
+    String link(int host, IpNetwork network) {
         return guest.run("on %d ip link show %s", host, network.device).ok();
     }
 
@@ -60,7 +60,7 @@ final class Hosts {
     }
 
     /** Returns the path that the SA gave. */
-    String awaitConnection(int from, int to, Network network) {
+    String awaitConnection(int from, int to, IpNetwork network) {
         StringBuilder path = new StringBuilder();
         guest.eventually(
                 "rdma_cm connects host%d to host%d in %s".formatted(from, to, network),
@@ -72,7 +72,7 @@ final class Hosts {
     }
 
     /** The IPv6 address is new, and rdma_cm keeps no paths, so what an earlier manager left behind is not enough. */
-    void awaitTraffic(int from, int to, Network network) {
+    void awaitTraffic(int from, int to, IpNetwork network) {
         String fresh = network.ipv6(to, ++lastSerial);
         guest.run("on %d ip address add %s/64 dev %s nodad", to, fresh, network.device)
                 .ok();
@@ -95,7 +95,7 @@ final class Hosts {
                 () -> assertThat(records(saquery(host, 2, query))).isEqualTo(count));
     }
 
-    void awaitMembers(int askingHost, Network network, int count) {
+    void awaitMembers(int askingHost, IpNetwork network, int count) {
         awaitRecords(askingHost, "MCMR --mgid " + network.broadcastGroup(), count);
     }
 

@@ -1,6 +1,6 @@
 package dev.heddle.linux;
 
-import static dev.heddle.linux.Network.DEFAULT;
+import static dev.heddle.linux.IpNetwork.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.rig.Rig.Outcome;

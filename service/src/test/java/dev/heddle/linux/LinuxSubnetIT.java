@@ -1,6 +1,6 @@
 package dev.heddle.linux;
 
-import static dev.heddle.linux.Network.DEFAULT;
+import static dev.heddle.linux.IpNetwork.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Comparator;
@@ -82,7 +82,7 @@ class LinuxSubnetIT extends OnLinux {
     private void osmtest(String flow) {
         assertThat(guest.run(
                                 "timeout 300 osmtest -g %s -t 2000 -i inventory -l /out/osmtest-%s.log -f %2$s",
-                                Fabric.portGuid(5), flow)
+                                SoftFabric.portGuid(5), flow)
                         .ok())
                 .contains("PASS");
     }
@@ -115,7 +115,7 @@ class LinuxSubnetIT extends OnLinux {
             Map<String, Long> before = fabric.counts();
             awaitMoreReplies(senders);
             Map<String, Long> after = fabric.counts();
-            String busiest = Fabric.UPLINKS.stream()
+            String busiest = SoftFabric.UPLINKS.stream()
                     .max(Comparator.comparing(port -> after.get("data " + port) - before.get("data " + port)))
                     .orElseThrow();
 
@@ -230,7 +230,7 @@ class LinuxSubnetIT extends OnLinux {
 
             guest.eventually(
                     "the kernel has asked ibacm",
-                    () -> assertThat(guest.read("ibacm.log")).contains("acmp_alloc_dest: " + Fabric.gid(5)));
+                    () -> assertThat(guest.read("ibacm.log")).contains("acmp_alloc_dest: " + SoftFabric.gid(5)));
             awaitPathFromIbacm(5);
         } finally {
             guest.kill(ibacm);
@@ -241,7 +241,7 @@ class LinuxSubnetIT extends OnLinux {
         int lid = fabric.attribute(to, "lid");
         guest.eventually(
                 "ibacm has a path to host" + to,
-                () -> assertThat(guest.run("ib_acme -f g -s %s -d %s", Fabric.gid(2), Fabric.gid(to))
+                () -> assertThat(guest.run("ib_acme -f g -s %s -d %s", SoftFabric.gid(2), SoftFabric.gid(to))
                                 .ok())
                         .contains("dlid: " + lid + "\n"));
     }

@@ -1,6 +1,6 @@
 package dev.heddle.linux;
 
-import static dev.heddle.linux.Network.BLUE;
+import static dev.heddle.linux.IpNetwork.BLUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;

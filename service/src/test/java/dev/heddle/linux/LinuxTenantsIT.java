@@ -1,8 +1,8 @@
 package dev.heddle.linux;
 
-import static dev.heddle.linux.Network.BLUE;
-import static dev.heddle.linux.Network.DEFAULT;
-import static dev.heddle.linux.Network.RED;
+import static dev.heddle.linux.IpNetwork.BLUE;
+import static dev.heddle.linux.IpNetwork.DEFAULT;
+import static dev.heddle.linux.IpNetwork.RED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.rig.Postgres;

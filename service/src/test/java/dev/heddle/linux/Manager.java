@@ -34,7 +34,7 @@ sealed interface Manager permits HeddleOnRelay, OpenSmInGuest {
     }
 
     /** Holds the partition's paths to an MTU of 2,048 bytes and to 40 Gb/s. */
-    void limitPaths(Network network);
+    void limitPaths(IpNetwork network);
 
     /** Returns when the tables avoid this uplink. */
     void drain(String port);

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 abstract class OnLinux {
     Rig rig;
     Guest guest;
-    Fabric fabric;
+    SoftFabric fabric;
     Hosts hosts;
 
     @BeforeAll
@@ -30,7 +30,7 @@ abstract class OnLinux {
     void boot() throws IOException {
         rig = new Rig();
         guest = new Guest(rig, getClass().getSimpleName());
-        fabric = new Fabric(guest);
+        fabric = new SoftFabric(guest);
         hosts = new Hosts(guest);
     }
 

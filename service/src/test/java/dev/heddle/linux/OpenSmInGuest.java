@@ -34,7 +34,7 @@ final class OpenSmInGuest implements Manager {
         pid = guest.start(
                 "opensm-output.log",
                 "opensm -F opensm.conf -P partitions.conf -w weights -Q -Y qos-policy.conf -g %s -p %d -l %d -t 1000 -d2 -f /out/%s",
-                Fabric.portGuid(settings.host()),
+                SoftFabric.portGuid(settings.host()),
                 settings.priority(),
                 settings.lmc(),
                 log);
@@ -80,7 +80,7 @@ final class OpenSmInGuest implements Manager {
     }
 
     @Override
-    public void limitPaths(Network network) {
+    public void limitPaths(IpNetwork network) {
         guest.write("qos-policy.conf", """
                 qos-levels
                 qos-level
@@ -107,7 +107,7 @@ final class OpenSmInGuest implements Manager {
     /** OpenSM has no drains, but avoids a link whose ends have a high hop weight. */
     @Override
     public void drain(String port) {
-        int uplink = Fabric.UPLINKS.indexOf(port);
+        int uplink = SoftFabric.UPLINKS.indexOf(port);
         guest.write(
                 "weights",
                 "0x02000000000010%d0 %d 9\n0x0200000000001080 %d 9"

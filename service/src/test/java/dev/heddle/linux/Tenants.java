@@ -1,9 +1,9 @@
 package dev.heddle.linux;
 
-import static dev.heddle.linux.Fabric.portGuid;
-import static dev.heddle.linux.Network.BLUE;
-import static dev.heddle.linux.Network.DEFAULT;
-import static dev.heddle.linux.Network.RED;
+import static dev.heddle.linux.IpNetwork.BLUE;
+import static dev.heddle.linux.IpNetwork.DEFAULT;
+import static dev.heddle.linux.IpNetwork.RED;
+import static dev.heddle.linux.SoftFabric.portGuid;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -20,14 +20,14 @@ final class Tenants {
     private static final List<Integer> ALL = List.of(1, 2, 4, 5);
 
     private final Guest guest;
-    private final Fabric fabric;
+    private final SoftFabric fabric;
     private final Hosts hosts;
     private Map<String, Long> whenLastApart;
 
     /** Waits until a manager has applied the {@link #rules}. */
     Tenants(Guest guest, Hosts hosts) {
         this.guest = guest;
-        this.fabric = new Fabric(guest);
+        this.fabric = new SoftFabric(guest);
         this.hosts = hosts;
         for (int host : ALL) {
             guest.eventually(

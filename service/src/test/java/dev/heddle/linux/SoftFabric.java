@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The guest's cables, faults and counters. Hosts 0 to 2 are on ports 1 to 3 of leaf0, and 3 to 5 on those of leaf1. */
-record Fabric(Guest guest) {
+record SoftFabric(Guest guest) {
     static final List<String> UPLINKS = List.of("leaf0[17]", "leaf0[18]", "leaf1[17]", "leaf1[18]");
 
     private static final String PARAMETERS = "/sys/module/softib/parameters/";
