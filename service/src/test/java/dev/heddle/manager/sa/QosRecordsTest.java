@@ -1,7 +1,5 @@
 package dev.heddle.manager.sa;
 
-import dev.heddle.model.Values;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Guid;
@@ -24,6 +22,7 @@ import dev.heddle.manager.subnet.QuirkyPort;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;

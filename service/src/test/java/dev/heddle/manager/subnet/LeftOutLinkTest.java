@@ -1,7 +1,5 @@
 package dev.heddle.manager.subnet;
 
-import dev.heddle.model.Values;
-
 import static dev.heddle.util.change.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +19,7 @@ import dev.heddle.ib.port.Role;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
@@ -103,8 +102,7 @@ class LeftOutLinkTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void ofTwoWithOneGuidATakeoverKeepsTheOneThatWorks(boolean ofSwitch) {
-        TestFabric star =
-                new TestFabric().switches("core", "twin", "real").host("manager", "core");
+        TestFabric star = new TestFabric().switches("core", "twin", "real").host("manager", "core");
         star.link("core", 5, "twin", 1)
                 .link("core", 6, "real", 2)
                 .host("x", "twin")
