@@ -71,7 +71,7 @@ class QosRecordsTest {
     }
 
     private SlToVlRecord writeBehindItsBack() {
-        assertThat(exchange(Address.smp(spineLid()), Smp.set(ODD, SlToVlTable.modifier(2, 3)))
+        assertThat(exchange(Address.smp(spineLid()), Values.lidRoutedSet(ODD, SlToVlTable.modifier(2, 3)))
                         .status())
                 .isEqualTo(MadStatus.OK);
         return SlToVlRecord.of(spineLid(), 2, 3, ODD);
