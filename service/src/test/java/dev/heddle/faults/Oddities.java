@@ -22,7 +22,7 @@ import java.util.SplittableRandom;
 /**
  * Switches that NVIDIA's manager has made adaptive, and hosts that show another's GUID on a link that stays Active.
  * Neither raises a trap, so each is followed by a heavy sweep. They come to one seed in eight, with dice of their own, so
- * that the storms of all seeds stay as they are.
+ * that the seeds that once failed keep their storms.
  */
 final class Oddities {
     private static final int MAX_MILLIS = 8000;
@@ -38,6 +38,10 @@ final class Oddities {
         this.sim = scenario.sim;
         this.random = new Random(new SplittableRandom(~seed).nextLong());
         this.count = seed % 8 == 5 ? 2 + random.nextInt(5) : 0;
+    }
+
+    boolean occur() {
+        return count > 0;
     }
 
     /** Each begins and ends within the storm. */

@@ -56,7 +56,6 @@ final class Storm {
                 this::move,
                 this::powerOff,
                 this::reboot,
-                this::resetAdapter,
                 this::silenceNode,
                 this::silencePort,
                 this::duplicate,
@@ -74,6 +73,9 @@ final class Storm {
                 this::sweep,
                 scenario.operator::changeSomething,
                 scenario.operator::changeSomething));
+        if (scenario.oddities.occur()) {
+            all.add(this::resetAdapter);
+        }
         // A storm of only a few kinds goes deeper into each than one of all kinds would.
         Collections.shuffle(all, random);
         this.incidents = all.subList(0, 2 + random.nextInt(all.size() - 1));
