@@ -4,6 +4,7 @@ import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.keys.LeftOutPort;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.keys.PKeyPlanner;
 import dev.heddle.plan.keys.ProvisionalKeys;
@@ -81,6 +82,7 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                 && Objects.equals(
                         previous.policy().endPorts().partitions(),
                         policy.endPorts().partitions())
+                && LeftOutPort.contestedIn(fabric).equals(LeftOutPort.contestedIn(served))
                 && fabric.differsOnlyBetweenSwitchesFrom(served);
     }
 
@@ -93,6 +95,7 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         fabric.local(),
                         partitions,
                         policy.inherited(),
+                        LeftOutPort.contestedIn(fabric),
                         policy.keys().restoredIn(fabric));
     }
 

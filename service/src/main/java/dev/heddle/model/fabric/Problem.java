@@ -8,10 +8,11 @@ import dev.heddle.model.topology.PortId;
  *
  * @param port where it shows; number 0 stands for a switch as a whole
  * @param claimed the port GUID that a duplicate shows; zero for any other kind
+ * @param isPlane whether that duplicate is another port of the same adapter, and has not been seen as anything else
  */
-public record Problem(Kind kind, PortId port, String detail, Guid claimed) {
+public record Problem(Kind kind, PortId port, String detail, Guid claimed, boolean isPlane) {
     public Problem(Kind kind, PortId port, String detail) {
-        this(kind, port, detail, Guid.ZERO);
+        this(kind, port, detail, Guid.ZERO, false);
     }
 
     public enum Kind {

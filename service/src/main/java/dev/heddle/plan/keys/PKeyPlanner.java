@@ -1,5 +1,6 @@
 package dev.heddle.plan.keys;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
@@ -46,22 +47,45 @@ public final class PKeyPlanner {
     /**
      * @param inherited as {@link LastKeys#inheritedPartitions} gives them
      * @param present gives nothing for a port whose table has not been read, and that port is left out of the plan
+     * @param contested the ports that gain no key, since another working link shows their GUID too
      */
     public static PKeyPlan plan(
             Topology topology,
             @Nullable PortId manager,
             PartitionPolicy policy,
             Set<PKey> inherited,
+            Set<Guid> contested,
             Function<PortId, Optional<PortKeys>> present) {
         PKeyPlanner planner =
                 new PKeyPlanner(topology, manager, policy, inherited.contains(Partition.DEFAULT_KEY), present);
         Grants grants = new Grants(policy, topology);
         for (EndPort port : topology.endPorts()) {
-            present.apply(port.id())
-                    .ifPresent(keys ->
-                            planner.plan(port, keys, grants.of(port, port.id().equals(manager))));
+            present.apply(port.id()).ifPresent(keys -> {
+                boolean isManager = port.id().equals(manager);
+                List<Grant> granted = grants.of(port, isManager);
+                planner.plan(
+                        port,
+                        keys,
+                        contested.contains(port.guid()) && !isManager ? planner.inPlace(port, keys, granted) : granted);
+            });
         }
         return new PKeyPlan(planner.tables, planner.enforcing, planner.kept, inherited);
+    }
+
+    /** The grants as far as the switch port passes them already, since a host cannot write that table. */
+    private List<Grant> inPlace(EndPort port, PortKeys keys, List<Grant> grants) {
+        List<PKey> held = PortKeys.facing(port, topology, present)
+                .filter(PortKeys::enforcing)
+                .orElse(keys)
+                .table();
+        return grants.stream()
+                .filter(grant -> isDefault(grant.partition())
+                        || held.contains(grant.partition().full())
+                        || held.contains(grant.partition()))
+                .map(grant -> held.contains(grant.partition().full())
+                        ? grant
+                        : new Grant(grant.partition(), grant.member().limited()))
+                .toList();
     }
 
     private void plan(EndPort port, PortKeys keys, List<Grant> grants) {

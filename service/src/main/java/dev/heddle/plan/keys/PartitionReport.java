@@ -5,6 +5,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multiset;
 import dev.heddle.ib.PKey;
+import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
@@ -44,7 +45,7 @@ public final class PartitionReport {
             Set<PKey> inherited,
             Function<PortId, Optional<PortKeys>> present) {
         this.policy = policy;
-        plan = PKeyPlanner.plan(topology, manager, policy, inherited, present);
+        plan = PKeyPlanner.plan(topology, manager, policy, inherited, Set.of(), present);
         plan.kept().forEach(difference -> differences.put(difference.port(), difference));
         Grants grants = new Grants(policy, topology);
         for (EndPort port : topology.endPorts()) {
@@ -76,6 +77,13 @@ public final class PartitionReport {
                 appliedMembers.add(member.partition());
             }
         });
+    }
+
+    /** Adds the keys that links to left-out nodes still pass. It is called before the report is shared. */
+    void noteLeftOut(Fabric fabric, Topology topology) {
+        for (LeftOutPort port : LeftOutPort.in(fabric, topology)) {
+            port.pendingRemovals(fabric, policy, topology).forEach(key -> pendingRemovals.put(key, port.id()));
+        }
     }
 
     /** A host can write its own table, so a key is not gone while its switch port passes it. */

@@ -26,10 +26,10 @@ public final class PartitionReports {
                 || known.fabric != fabric
                 || known.report.policy() != policy
                 || !known.inherited.equals(inherited)) {
-            known = new Reported(
-                    fabric,
-                    inherited,
-                    new PartitionReport(topology, fabric.local(), policy, inherited, id -> PortKeys.in(fabric, id)));
+            PartitionReport report =
+                    new PartitionReport(topology, fabric.local(), policy, inherited, id -> PortKeys.in(fabric, id));
+            report.noteLeftOut(fabric, topology);
+            known = new Reported(fabric, inherited, report);
             last = known;
         }
         return known.report;

@@ -7,6 +7,10 @@ package dev.heddle.policy.partition;
  * @param host the name by which the port was added, if it was. It grants nothing: a host can call itself anything.
  */
 public record Member(PortSelector ports, Access access, boolean index0, String host) {
+    public Member limited() {
+        return new Member(ports, Access.LIMITED, index0, host);
+    }
+
     public static Member of(PortSelector ports, Access access) {
         return new Member(ports, access, false, "");
     }

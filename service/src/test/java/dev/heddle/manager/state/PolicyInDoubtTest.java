@@ -9,11 +9,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.ib.port.Role;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.state.PolicyProblem.Kind;
 import dev.heddle.manager.subnet.Bench;
+import dev.heddle.manager.subnet.QuirkyPort;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
@@ -35,6 +40,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A manager that does not know the current policy grants nothing. */
 class PolicyInDoubtTest {
     private final Site site = new Site();
+
+    @Test
+    void aLinkToANodeThatIsLeftOutIsEnforcedLikeAnyOther() {
+        Bench bench = site.bench;
+        QuirkyPort lax = new QuirkyPort(bench.sim.open(site.second, Role.MANAGER));
+        lax.alter(SwitchInfo.TYPE, mad -> true, info -> info.with(SwitchInfo.INBOUND_ENFORCEMENT_CAP, false));
+        Subnet earlier = bench.awaitUp(
+                bench.start(site.second, role -> lax, SubnetSettings.DEFAULT, SubnetStores.none(), Computation.DIRECT));
+        site.importTenant(earlier, true);
+        bench.kill(earlier);
+        bench.sim.controls().shareGuid(site.bystander, site.member);
+        site.database.away = true;
+
+        site.start(site.first);
+
+        assertThat(bench.hosts())
+                .allMatch(host -> bench.sim
+                        .portInfo(bench.sim.topology().peerOf(host))
+                        .isSet(PortInfo.PARTITION_ENFORCEMENT_INBOUND));
+    }
 
     @Test
     void afterAPowerCutWithoutTheDatabaseHostsAreLimitedUntilItIsBack() {

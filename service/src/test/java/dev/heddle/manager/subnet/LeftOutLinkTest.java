@@ -9,8 +9,10 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.NodeDescription;
 import dev.heddle.ib.mad.NodeInfo;
+import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
@@ -23,6 +25,7 @@ import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.policy.partition.PartitionFile;
 import java.time.Duration;
 import java.util.List;
@@ -97,6 +100,113 @@ class LeftOutLinkTest {
         assertThat(bench.sim.keys(far)).doesNotContain(BLUE);
         assertThat(passed(near)).contains(BLUE);
         assertThat(isActive(far)).isTrue();
+    }
+
+    @Test
+    void aHostThatPosesGainsNoKeyByBeingFoundFirstAfterARestart() {
+        Subnet first = withTenants("B=0x44 : %s=full;\nR=0x55 : %s=full;".formatted(guid(near), guid(far)));
+        bench.sim.controls().shareGuid(near, far);
+        bench.sweep(first, SweepKind.HEAVY);
+        bench.kill(first);
+
+        Subnet subnet = start();
+        bench.sim.runFor(Duration.ofSeconds(30));
+
+        assertThat(passed(near)).containsExactly(PKey.DEFAULT.limited());
+        assertThat(bench.sim.keys(near)).doesNotContain(RED);
+
+        bench.sim.controls().cut(near);
+        bench.sim.runFor(Duration.ofSeconds(30));
+        assertThat(passed(far)).contains(RED);
+        assertThat(Bench.problems(subnet)).isEmpty();
+    }
+
+    @Test
+    void aGuidThatTwoWorkingLinksShowGainsAKeyOnceOneOfThemIsGone() {
+        Subnet subnet = withTenants("B=0x44 : %s=full;".formatted(guid(near)));
+        bench.sim.controls().shareGuid(far, near);
+        bench.sweep(subnet, SweepKind.HEAVY);
+
+        replacePolicy(subnet, "B=0x44 : %1$s=full;\nR=0x55 : %1$s=full;".formatted(guid(near)));
+        assertThat(passed(near)).contains(BLUE).doesNotContain(RED);
+        assertThat(report(subnet)
+                        .unappliedMembers(subnet.partitions().policy().find(RED).orElseThrow()))
+                .isOne();
+
+        bench.sim.controls().cut(far);
+        bench.settle();
+        assertThat(passed(near)).contains(BLUE, RED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHostKeepsNoKeyByPosingAsAnotherMember(boolean whileNoManagerRuns) {
+        Subnet subnet = withTenants("R=0x55 : %s=full, %s=full;".formatted(guid(near), guid(far)));
+        if (whileNoManagerRuns) {
+            bench.kill(subnet);
+        }
+        bench.sim.controls().shareGuid(far, near);
+        bench.sweep(whileNoManagerRuns ? start() : subnet, SweepKind.HEAVY);
+
+        assertThat(passed(far)).doesNotContain(RED);
+        assertThat(passed(near)).contains(RED);
+    }
+
+    @Test
+    void aKeyThatAPlaneStillPassesIsAPendingRemoval() {
+        Subnet subnet = withPlanesInRed();
+        port.loses = mad -> mad.method() == Method.SET
+                && mad.carries(PKeyBlock.TYPE)
+                && mad.get(Smp.HOP_COUNT) == 2
+                && Values.initialPath(mad).port(2) > facing(firstPlane).number();
+
+        replacePolicy(subnet, "R=0x55 : %s=full;".formatted(guid(near)));
+        bench.sim.runFor(Duration.ofSeconds(30));
+        assertThat(passed(secondPlane)).contains(RED);
+        assertThat(report(subnet).pendingRemovals(RED)).contains(facing(secondPlane));
+
+        port.loses = mad -> false;
+        bench.sim.runFor(Duration.ofSeconds(60));
+        assertThat(passed(secondPlane)).doesNotContain(RED);
+        assertThat(report(subnet).pendingRemovalCount()).isZero();
+    }
+
+    @Test
+    void aPlaneKeepsItsKeysWhenThoseOfTheFirstCannotBeRead() {
+        Subnet subnet = withPlanesInRed();
+        port.loses = mad -> mad.carries(PKeyBlock.TYPE)
+                && mad.get(Smp.HOP_COUNT) == 2
+                && Values.initialPath(mad).port(2) == facing(firstPlane).number();
+
+        bench.sweep(subnet, SweepKind.HEAVY);
+
+        assertThat(passed(secondPlane)).contains(RED);
+    }
+
+    @Test
+    void aPlaneStaysActiveOnASwitchThatCannotEnforce() {
+        UnaryOperator<SwitchInfo> unable = info -> info.with(SwitchInfo.INBOUND_ENFORCEMENT_CAP, false);
+        Subnet first = start(unable);
+        replacePolicy(first, "R=0x55 : %s=full;".formatted(guid(near)));
+        bench.kill(first);
+        bench.sim.controls().shareGuid(secondPlane, firstPlane);
+
+        start(unable);
+        bench.sim.runFor(Duration.ofSeconds(30));
+
+        assertThat(isActive(secondPlane)).isTrue();
+    }
+
+    private Subnet withPlanesInRed() {
+        Subnet subnet = withTenants(
+                "R=0x55 : %s=full, %s=full, %s=full;".formatted(guid(near), guid(firstPlane), guid(secondPlane)));
+        bench.sim.controls().shareGuid(secondPlane, firstPlane);
+        bench.sweep(subnet, SweepKind.HEAVY);
+        return subnet;
+    }
+
+    private static PartitionReport report(Subnet subnet) {
+        return subnet.partitionReport(subnet.snapshot(), subnet.partitions().policy());
     }
 
     @ParameterizedTest
@@ -255,9 +365,13 @@ class LeftOutLinkTest {
 
     private Subnet withTenants(String file) {
         Subnet subnet = start();
+        replacePolicy(subnet, file);
+        return subnet;
+    }
+
+    private void replacePolicy(Subnet subnet, String file) {
         subnet.partitions().replaceAll(PartitionFile.parse("text", file).partitions(), APPLY);
         bench.settle();
-        return subnet;
     }
 
     /** The keys that the switch lets a host use. */

@@ -52,6 +52,7 @@ class PartitionFileIT {
                 rooted.origin(),
                 policy,
                 Set.of(),
+                Set.of(),
                 id -> Optional.of(new PortKeys(64, List.of(PKey.DEFAULT), false, true, true)));
         StringBuilder topology = new StringBuilder();
         TopologyWriter.write(rooted, topology);

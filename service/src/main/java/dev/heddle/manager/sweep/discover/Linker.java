@@ -34,11 +34,20 @@ final class Linker {
     private final Agenda agenda;
     private final Map<PortId, Sighting> open = new LinkedHashMap<>();
     private final Set<Guid> admitted = new HashSet<>();
+
+    /** The ports behind which another node has been, on a link that has stayed up since. */
+    private final Set<PortId> impostors = new HashSet<>();
+
     private @Nullable Map<Guid, PortId> endPortsByGuid;
 
     Linker(Mirror mirror, Agenda agenda) {
         this.mirror = mirror;
         this.agenda = agenda;
+        mirror.deadEnds().stream()
+                .filter(port -> mirror.deadEnd(port)
+                        .filter(was -> was.kind() == Problem.Kind.DUPLICATE_GUID && !was.isPlane())
+                        .isPresent())
+                .forEach(impostors::add);
     }
 
     /** Whether this discovery added the node. */
@@ -69,6 +78,9 @@ final class Linker {
         for (Sighting sighting : sightings) {
             PortId formerPeer = mirror.peerOf(sighting.from());
             if (formerPeer != null && !(formerPeer.equals(sighting.to()) && matchesKnownNode(sighting))) {
+                if (!formerPeer.node().equals(sighting.to().node())) {
+                    impostors.add(sighting.from());
+                }
                 mirror.unlink(sighting.from());
                 agenda.read(formerPeer, DiscoveryDepth.PORTS);
             }
@@ -213,13 +225,20 @@ final class Linker {
         open.clear();
     }
 
-    private static Problem duplicate(PortId before, Sighting sighting) {
+    private Problem duplicate(PortId before, Sighting sighting) {
+        boolean isPlane = !impostors.contains(before)
+                && holderOfPortGuid(sighting)
+                        .filter(holder -> holder.node().equals(sighting.to().node())
+                                && holder.number() != 0
+                                && holder.number() != sighting.to().number())
+                        .isPresent();
         return new Problem(
                 Problem.Kind.DUPLICATE_GUID,
                 before,
                 "the node behind it is left out: its node GUID "
                         + sighting.seen().nodeGuid() + " or port GUID "
                         + sighting.seen().portGuid() + " is in use elsewhere",
-                sighting.seen().portGuid());
+                sighting.seen().portGuid(),
+                isPlane);
     }
 }

@@ -1,7 +1,6 @@
 package dev.heddle.manager.sweep.program;
 
 import com.google.common.math.IntMath;
-import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.PKeyBlock;
@@ -13,6 +12,8 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.keys.LeftOutPort;
 import dev.heddle.plan.keys.PortKeys;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
@@ -25,7 +26,7 @@ import java.util.function.UnaryOperator;
 /**
  * Deals with the links to nodes that are left out. One that works, to a node that answers, stays Active: it may be a plane
  * of an XDR port. It may also lead to a host that poses as another, so its switch port gains no key, and loses those that
- * the policy denies the GUID that it shows.
+ * it may not have.
  */
 final class DeadEndWriter {
     private final SmpSession session;
@@ -40,63 +41,44 @@ final class DeadEndWriter {
 
     void write() {
         Fabric fabric = mirror.freeze();
+        Topology topology = order.plan().forwarding().routing().tables().graph().topology();
+        session.forEach(
+                mirror.deadEnds().stream()
+                        .filter(id -> !mirror.isWorkingDeadEnd(id))
+                        .toList(),
+                this::takeDown);
+        session.forEach(
+                LeftOutPort.in(fabric, topology),
+                port -> PortKeys.in(fabric, port.id()).ifPresent(keys -> police(port, keys, topology)));
+    }
+
+    private void police(LeftOutPort port, PortKeys keys, Topology topology) {
         PartitionPolicy policy = order.plan().policy().endPorts().partitions();
-        session.forEach(fabric.deadEnds().values(), problem -> {
-            PortId id = problem.port();
-            if (!mirror.isWorkingDeadEnd(id)) {
-                takeDown(id);
-            } else if (policy != null) {
-                PortKeys.in(fabric, id)
-                        .ifPresent(keys -> police(id, keys, grantedTo(problem.claimed()), policy.claimed()));
-            }
-        });
-    }
-
-    /** Every port is at least a limited member of the default partition. */
-    private List<PKey> grantedTo(Guid port) {
-        return order.plan()
-                .forwarding()
-                .routing()
-                .tables()
-                .graph()
-                .topology()
-                .endPort(port)
-                .filter(holder -> !holder.node().isSwitch())
-                .map(holder -> order.pKeys().tables().get(holder.id()))
-                .orElse(List.of(Partition.DEFAULT_KEY));
-    }
-
-    private void police(PortId id, PortKeys keys, List<PKey> granted, Set<PKey> claimed) {
+        Set<PKey> denied = policy == null ? Set.of() : port.denied(policy, topology);
         if (keys.enforcing()) {
             List<PKey> kept = keys.table().stream()
-                    .map(key -> narrowed(key, granted, claimed))
+                    .map(key ->
+                            !denied.contains(key) ? key : denied.contains(key.limited()) ? PKey.NONE : key.limited())
                     .toList();
             if (!kept.equals(keys.table())) {
-                writeKeys(id, kept, () -> {});
+                writeKeys(port.id(), kept, () -> {});
             }
-        } else if (!claimed.stream().map(PKey::full).allMatch(granted::contains)) {
-            if (keys.canEnforce() && granted.size() <= keys.capacity()) {
+        } else if (policy == null || !denied.isEmpty()) {
+            List<PKey> table = port.planeOf()
+                    .map(holder -> order.pKeys().tables().get(holder.id()))
+                    .orElse(List.of(Partition.DEFAULT_KEY));
+            if (keys.canEnforce() && table.size() <= keys.capacity()) {
                 writeKeys(
-                        id,
-                        granted,
+                        port.id(),
+                        table,
                         () -> change(
-                                id,
+                                port.id(),
                                 info -> info.with(PortInfo.PARTITION_ENFORCEMENT_INBOUND, true)
                                         .with(PortInfo.PARTITION_ENFORCEMENT_OUTBOUND, true)));
-            } else {
-                takeDown(id);
+            } else if (policy != null && port.planeOf().isEmpty()) {
+                takeDown(port.id());
             }
         }
-    }
-
-    private static PKey narrowed(PKey key, List<PKey> granted, Set<PKey> claimed) {
-        if (!key.isValid()
-                || !claimed.contains(key.limited())
-                || granted.contains(key)
-                || granted.contains(key.full())) {
-            return key;
-        }
-        return granted.contains(key.limited()) ? key.limited() : PKey.NONE;
     }
 
     private void writeKeys(PortId id, List<PKey> table, Runnable then) {
