@@ -72,7 +72,7 @@ public final class SwitchGraph {
     }
 
     public int switchCount() {
-        return switches.size();
+        return firstChannel.length - 1;
     }
 
     public Node node(int sw) {
