@@ -7,11 +7,13 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.port.Address;
+import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.NodeRecord;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.SlToVlRecord;
 import dev.heddle.manager.sa.SaCounters.RequestOutcome;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.policy.groups.Membership;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,37 @@ class RepeatedRequestsTest {
         desk.master = true;
         desk.deliverAsItIs(host, path);
         assertThat(replies()).hasSize(1);
+    }
+
+    @Test
+    void aJoinIsACopyOnlyUntilALeaveWaitsBehindIt() {
+        var member = Ask.of(McMemberRecord.TYPE, McMemberRecord.COMPONENTS)
+                .with(McMemberRecord.MGID, Membership.BROADCAST)
+                .with(McMemberRecord.PORT_GID, desk.gid("a"))
+                .with(McMemberRecord.JOIN_STATE, 1);
+        Mad join = member.by(Method.SET).with(Mad.TRANSACTION_ID, 8L);
+        Mad leave = member.by(Method.DELETE).with(Mad.TRANSACTION_ID, 9L);
+
+        List.of(join, path, join, leave, leave, path, join, join).forEach(mad -> desk.deliverAsItIs(host, mad));
+
+        assertThat(replies())
+                .extracting(sent -> sent.mad().get(Mad.TRANSACTION_ID))
+                .containsExactly(8L, 7L, 9L, 8L);
+        assertThat(desk.membership
+                        .groups()
+                        .find(Membership.BROADCAST)
+                        .orElseThrow()
+                        .members())
+                .hasSize(1);
+        assertThat(count(RequestOutcome.DROPPED_DUPLICATE)).isEqualTo(4);
+
+        List.of(leave, path).forEach(mad -> desk.deliverAsItIs(host, mad));
+        desk.sa.step();
+        desk.deliverAsItIs(host, leave);
+        desk.run();
+        assertThat(count(RequestOutcome.DROPPED_DUPLICATE))
+                .as("once its twin is answered")
+                .isEqualTo(4);
     }
 
     @Test
