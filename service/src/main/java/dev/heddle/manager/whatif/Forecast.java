@@ -16,6 +16,7 @@ import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.SubnetPlanner;
 import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.policy.drain.Drains;
+import dev.heddle.verify.Verdict;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -27,9 +28,10 @@ import java.util.stream.Collectors;
  * What a scenario would do, worked out by the planner that sweeps use.
  *
  * @param subnetPlan for the component of the fabric that remains
+ * @param verdict on that plan, and unknown while a switch may not follow it
  * @param balance of that plan
  */
-public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Balance balance, Rewrites rewrites) {
+public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict, Balance balance, Rewrites rewrites) {
     public Plan plan() {
         return subnetPlan.forwarding();
     }
@@ -64,7 +66,11 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Balance balance,
         SubnetPlan whatIf = SubnetPlanner.unobserved().plan(snapshot.fabric(), remaining, policy, previous);
         Plan plan = whatIf.forwarding();
         return new Forecast(
-                cutOff, whatIf, Balance.of(plan.routing().tables(), plan.hops()), rewrites(snapshot, remaining, plan));
+                cutOff,
+                whatIf,
+                plan.verdict().withAdaptiveSwitches(snapshot.assessment().adaptiveSwitches()),
+                Balance.of(plan.routing().tables(), plan.hops()),
+                rewrites(snapshot, remaining, plan));
     }
 
     private static Rewrites rewrites(Snapshot snapshot, Topology remaining, Plan plan) {

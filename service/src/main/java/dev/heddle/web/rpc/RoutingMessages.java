@@ -41,10 +41,10 @@ record RoutingMessages(View view) {
         return routing.build();
     }
 
-    Routing supposed(Plan plan, Balance balance) {
+    Routing supposed(Plan plan, Verdict verdict, Balance balance) {
         Routing.Builder routing = routing(plan.routes().policy(), plan.routes().refusals());
         describe(plan.routes(), routing);
-        judge(plan.verdict(), balance, routing);
+        judge(verdict, balance, routing);
         return routing.build();
     }
 

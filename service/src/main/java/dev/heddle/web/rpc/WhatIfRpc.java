@@ -94,7 +94,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
         return Forecast.newBuilder()
                 .setCutOff(view.refs().cutOff(forecast.cutOff()))
                 .setBefore(messages.installed())
-                .setAfter(messages.supposed(forecast.plan(), forecast.balance()))
+                .setAfter(messages.supposed(forecast.plan(), forecast.verdict(), forecast.balance()))
                 .setChangedLftEntryCount(Ints.saturatedCast(forecast.rewrites().entries()))
                 .setChangedAdapterLftEntryCount(
                         Ints.saturatedCast(forecast.rewrites().adapterEntries()))

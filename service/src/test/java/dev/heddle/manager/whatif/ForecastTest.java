@@ -21,6 +21,8 @@ import dev.heddle.plan.Planners;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.sim.VendorRouting;
+import dev.heddle.verify.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +49,20 @@ class ForecastTest {
         assertThat(cut.plan().verdict().isSound()).isTrue();
         assertThat(cut.rewrites().adapterEntries()).isPositive();
         assertThat(cut.balance().worstLoad()).isGreaterThan(unchanged.balance().worstLoad());
+    }
+
+    @Test
+    void theVerdictIsUnknownWhileASwitchIsAdaptive() {
+        Bench bench = new Bench("fattree2:4");
+        Subnet subnet = bench.bringUp();
+        Link trunk = bench.trunks().get(0);
+        Scenario cut = new Scenario(Set.of(trunk), Set.of(), null);
+        assertThat(forecast(subnet, cut).verdict().outcome()).isEqualTo(Verdict.Outcome.SOUND);
+
+        bench.sim.controls().setVendorRouting(trunk.a().node(), VendorRouting.ADAPTIVE);
+        bench.sweep(subnet, SweepKind.HEAVY);
+
+        assertThat(forecast(subnet, cut).verdict().outcome()).isEqualTo(Verdict.Outcome.UNKNOWN);
     }
 
     @Test
