@@ -10,7 +10,6 @@ import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.SlToVlTable;
-import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.Role;
