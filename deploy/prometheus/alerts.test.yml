@@ -150,6 +150,23 @@ tests:
               summary: The tables of subnet hosts lose packets or can deadlock.
               description: /v1/subnets/hosts/routing shows the witness.
 
+  - name: a hole beside adaptive switches pages although the verdict is unknown
+    interval: 1m
+    input_series:
+      - {series: 'heddle_routing_verdict{instance="a", subnet="hole", outcome="unsound"}', values: 0+0x30}
+      - {series: 'heddle_routing_verdict{instance="a", subnet="hole", outcome="unknown"}', values: 1+0x30}
+      - {series: 'heddle_routing_hosts_affected{instance="a", subnet="hole"}', values: 1+0x30}
+      - {series: 'heddle_routing_verdict{instance="a", subnet="whole", outcome="unknown"}', values: 1+0x30}
+      - {series: 'heddle_routing_hosts_affected{instance="a", subnet="whole"}', values: 0+0x30}
+    alert_rule_test:
+      - alertname: HeddleUnsoundRouting
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: hole}
+            exp_annotations:
+              summary: The tables of subnet hole lose packets or can deadlock.
+              description: /v1/subnets/hole/routing shows the witness.
+
   - name: adaptive switches
     interval: 1m
     input_series:

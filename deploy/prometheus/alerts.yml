@@ -41,10 +41,10 @@ groups:
 
       - alert: HeddleUnsoundRouting
         # OpenSM leaves spines without routes to one another, which is unsound and harms no host.
+        # Beside adaptive switches, hosts can be affected while the outcome is unknown.
         expr: >
           max by (cluster, subnet) (
-            heddle_routing_verdict{outcome="unsound"}
-            unless on (instance, subnet) heddle_routing_hosts_affected == 0
+            (heddle_routing_hosts_affected or on (instance, subnet) heddle_routing_verdict{outcome="unsound"})
             unless on (instance, subnet) heddle:rehearsal
           ) == 1
         for: 2m

@@ -17,7 +17,21 @@ import java.util.stream.IntStream;
 record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List<Finding> findings) {
     /** @param suspects the destinations to follow; all others are known to be reached from everywhere */
     static Reachability of(UnicastTables tables, Scope scope, ConnectedComponents components, BitSet suspects) {
-        Walker walker = new Walker(tables, scope, components);
+        BitSet ends = new BitSet();
+        ends.set(0, scope == Scope.ALL_PORTS ? tables.graph().switchCount() : 0);
+        return of(new Walker(tables, ends, new BitSet(), components), suspects);
+    }
+
+    /**
+     * Of the paths among adapters and the switches {@code ends}, those that fail before they meet an adaptive switch.
+     */
+    static Reachability beforeAdaptive(UnicastTables tables, BitSet ends, BitSet adaptive) {
+        BitSet all = new BitSet();
+        all.set(0, tables.destinations().count());
+        return of(new Walker(tables, ends, adaptive, new ConnectedComponents(tables.graph())), all);
+    }
+
+    private static Reachability of(Walker walker, BitSet suspects) {
         List<Loss> losses = IntStream.of(
                         suspects.stream().filter(walker::inScope).toArray())
                 .parallel()
@@ -51,22 +65,25 @@ record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List
         private final UnicastTables tables;
         private final SwitchGraph graph;
         private final Destinations destinations;
-        private final Scope scope;
+        private final BitSet ends;
+        private final BitSet adaptive;
         private final ConnectedComponents components;
         private final int[] sources;
 
-        Walker(UnicastTables tables, Scope scope, ConnectedComponents components) {
+        /** @param ends the switches that are sources and destinations themselves */
+        Walker(UnicastTables tables, BitSet ends, BitSet adaptive, ConnectedComponents components) {
             this.tables = tables;
-            this.scope = scope;
+            this.ends = ends;
+            this.adaptive = adaptive;
             this.components = components;
             graph = tables.graph();
             destinations = tables.destinations();
             sources = new int[graph.switchCount()];
-            Arrays.setAll(sources, sw -> destinations.adapterCount(sw) + (scope == Scope.ALL_PORTS ? 1 : 0));
+            Arrays.setAll(sources, sw -> destinations.adapterCount(sw) + (ends.get(sw) ? 1 : 0));
         }
 
         boolean inScope(int destination) {
-            return scope == Scope.ALL_PORTS || !destinations.isSwitch(destination);
+            return !destinations.isSwitch(destination) || ends.get(destinations.switchOf(destination));
         }
 
         long pairs() {
@@ -76,7 +93,7 @@ record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List
             }
             long pairs = 0;
             for (int sw = 0; sw < sources.length; sw++) {
-                int lids = destinations.end(sw) - destinations.ofSwitch(sw) - (scope == Scope.ALL_PORTS ? 0 : 1);
+                int lids = destinations.end(sw) - destinations.ofSwitch(sw) - (ends.get(sw) ? 0 : 1);
                 pairs += lids * (sourcesInComponent[components.of(sw)] - 1);
             }
             return pairs;
@@ -87,6 +104,10 @@ record Reachability(long pairs, long unreachablePairs, int forwardingLoops, List
             byte[] fates = new byte[sources.length];
             if (tables.port(last, destination) == destinations.portOf(destination)) {
                 fates[last] = ARRIVES;
+            }
+            // An adaptive switch may deliver a packet whatever the tables say.
+            for (int sw = adaptive.nextSetBit(0); sw >= 0; sw = adaptive.nextSetBit(sw + 1)) {
+                fates[sw] = ARRIVES;
             }
             long lost = 0;
             int endsFrom = SwitchGraph.NONE;

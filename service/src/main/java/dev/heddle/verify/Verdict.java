@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * What the verifier concluded of static forwarding tables.
  *
  * @param findings at most {@link #FINDINGS_PER_KIND} of each kind; the totals count them all
- * @param forHosts of unsound tables in a fabric, the verdict on the paths that hosts need; elsewhere absent
+ * @param forHosts of unsound tables in a fabric, the verdict on the paths that hosts need, each as far as the first
+ *     adaptive switch; elsewhere absent
  * @param adaptiveSwitches those that may forward otherwise than the tables say
  */
 public record Verdict(
@@ -68,7 +69,7 @@ public record Verdict(
                 : this;
     }
 
-    /** Tables that a switch does not follow prove nothing, for better or worse. */
+    /** Tables that a switch does not follow prove nothing of the whole. The verdict for hosts stands. */
     public Verdict withAdaptiveSwitches(int count) {
         return count == 0 ? this : new Verdict(Outcome.UNKNOWN, scope, totals, findings, forHosts, count);
     }
@@ -97,7 +98,7 @@ public record Verdict(
 
     /** Whether traffic between hosts is known to be lost, or to be able to deadlock. */
     public boolean affectsHosts() {
-        return outcome == Outcome.UNSOUND && (forHosts == null || forHosts.outcome == Outcome.UNSOUND);
+        return (forHosts == null ? outcome : forHosts.outcome) == Outcome.UNSOUND;
     }
 
     /** One line for a log or an error. */
@@ -109,22 +110,28 @@ public record Verdict(
     public String summary(Function<Guid, String> names) {
         return switch (outcome) {
             case SOUND -> "sound: all " + totals.pairs() + " paths arrive, and the static tables hold no credit loop";
-            case UNKNOWN ->
-                adaptiveSwitches > 0
-                        ? "unknown: " + Counted.of(adaptiveSwitches, "switch")
-                                + " may route adaptively, and not by the tables"
-                        : "unknown: all " + totals.pairs() + " paths arrive, but their SLs are not known";
+            case UNKNOWN -> {
+                if (adaptiveSwitches == 0) {
+                    yield "unknown: all " + totals.pairs() + " paths arrive, but their SLs are not known";
+                }
+                yield (forHosts != null && affectsHosts() ? forHosts.harm(names) + "; " : "unknown: ")
+                        + Counted.of(adaptiveSwitches, "switch") + " may route adaptively, and not by the tables";
+            }
             case UNSOUND -> {
                 if (forHosts == null) {
                     yield "unsound:" + faults(names);
                 }
                 yield affectsHosts()
-                        ? "hosts are affected: the installed tables have" + forHosts.faults(names)
+                        ? forHosts.harm(names)
                         : "hosts are not affected: all " + forHosts.totals.pairs() + " paths between adapters arrive"
                                 + (forHosts.isSound() ? " with no credit loop" : ", on SLs that are not known")
                                 + "; those from or to the switches themselves have" + faults(names);
             }
         };
+    }
+
+    private String harm(Function<Guid, String> names) {
+        return "hosts are affected: the installed tables have" + faults(names);
     }
 
     private String faults(Function<Guid, String> names) {

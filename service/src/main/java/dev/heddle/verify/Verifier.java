@@ -1,9 +1,12 @@
 package dev.heddle.verify;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
+import dev.heddle.model.topology.SwitchGraph;
 import java.util.BitSet;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +68,32 @@ public final class Verifier {
     public static Verdict verifyWithUnknownVls(UnicastTables tables, Scope scope) {
         BitSet all = new BitSet();
         all.set(0, tables.destinations().count());
-        Reachability found = Reachability.of(tables, scope, new ConnectedComponents(tables.graph()), all);
+        return unsoundOrUnknown(Reachability.of(tables, scope, new ConnectedComponents(tables.graph()), all), scope);
+    }
+
+    /**
+     * For hosts beside adaptive switches: unsound if a path fails before it meets one, and otherwise unknown.
+     *
+     * @param masters the nodes on which a master runs, since hosts need their paths to such a switch too
+     */
+    public static Verdict verifyBeforeAdaptive(
+            UnicastTables tables, Collection<Guid> masters, Collection<Guid> adaptive) {
+        SwitchGraph graph = tables.graph();
+        return unsoundOrUnknown(
+                Reachability.beforeAdaptive(tables, switches(graph, masters), switches(graph, adaptive)),
+                Scope.ADAPTERS);
+    }
+
+    private static BitSet switches(SwitchGraph graph, Collection<Guid> nodes) {
+        BitSet switches = new BitSet();
+        nodes.stream()
+                .mapToInt(graph::indexOf)
+                .filter(sw -> sw != SwitchGraph.NONE)
+                .forEach(switches::set);
+        return switches;
+    }
+
+    private static Verdict unsoundOrUnknown(Reachability found, Scope scope) {
         return new Verdict(
                 found.unreachablePairs() > 0 ? Verdict.Outcome.UNSOUND : Verdict.Outcome.UNKNOWN,
                 scope,

@@ -78,7 +78,7 @@ function breakdown(live, subnet) {
       detail,
     };
   }
-  if (subnet.verdict === "UNSOUND" && live.routing?.verdict?.hostsAffected !== false) {
+  if (subnet.verdict !== "SOUND" && (live.routing?.verdict?.hostsAffected ?? subnet.verdict === "UNSOUND")) {
     return { tone: "bad", headline: "The routes are unsound", detail: live.routing?.verdict?.summary ?? "" };
   }
   if (subnet.state === "MASTER" && !subnet.up) {

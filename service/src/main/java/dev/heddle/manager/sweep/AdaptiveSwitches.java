@@ -35,6 +35,14 @@ final class AdaptiveSwitches {
         AdaptivityReader.read(run.session(), run.mirror(), was -> was == Adaptivity.STILL_ADAPTIVE);
     }
 
+    /** The switches whose LFTs may not show their routes. */
+    static List<Guid> suspected(SweepRun run) {
+        return run.mirror().switches().stream()
+                .filter(sw -> sw.asSwitch().adaptivity().mayBeAdaptive())
+                .map(FabricNode::guid)
+                .toList();
+    }
+
     private static List<Guid> which(SweepRun run, Adaptivity state) {
         return run.mirror().switches().stream()
                 .filter(sw -> sw.asSwitch().adaptivity() == state)

@@ -1,6 +1,7 @@
 package dev.heddle.manager.sweep;
 
 import dev.heddle.analysis.PathTracer;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
@@ -33,7 +34,7 @@ final class ForeignVerdict {
 
     private ForeignVerdict() {}
 
-    static Verdict of(Fabric fabric, Layout layout, Transport transport, List<Manager> managers) {
+    static Verdict of(Fabric fabric, Layout layout, Transport transport, List<Manager> managers, List<Guid> adaptive) {
         UnicastTables tables = layout.tables(fabric::lft);
         Verdict onOneVl = Verifier.verify(tables, VlAssignment.SINGLE, Scope.ALL_PORTS);
         boolean vlsMayHelp = onOneVl.totals().creditLoops() > 0
@@ -45,6 +46,13 @@ final class ForeignVerdict {
         Verdict verdict = vlsMayHelp ? Verifier.verifyWithUnknownVls(tables, Scope.ALL_PORTS) : onOneVl;
         // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
         return verdict.withHosts(() -> {
+            if (!adaptive.isEmpty()) {
+                List<Guid> masters = managers.stream()
+                        .filter(Manager::isMaster)
+                        .map(master -> master.port().node())
+                        .toList();
+                return Verifier.verifyBeforeAdaptive(tables, masters, adaptive);
+            }
             if (!reachMaster(fabric, layout, managers)) {
                 return verdict;
             }

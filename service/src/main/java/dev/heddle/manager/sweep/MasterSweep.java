@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Assessment;
@@ -249,7 +250,7 @@ final class MasterSweep {
         Verdict verdict =
                 switch (source) {
                     case PLAN -> plan.verdict();
-                    case TABLES -> verifyAsInstalled(fabric, layout, plan);
+                    case TABLES -> verifyAsInstalled(fabric, layout, plan, AdaptiveSwitches.suspected(run));
                     case NONE -> null;
                 };
         publisher.publish(
@@ -261,12 +262,16 @@ final class MasterSweep {
     }
 
     /** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */
-    private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan) {
+    private static Verdict verifyAsInstalled(Fabric fabric, Layout layout, Plan plan, List<Guid> adaptive) {
         UnicastTables tables = layout.tables(fabric::lft);
         VlAssignment vls = plan.routing().vls();
         Verdict all = Verifier.verify(tables, vls, Scope.ALL_PORTS);
+        PortId local = Objects.requireNonNull(fabric.local());
+        if (!adaptive.isEmpty()) {
+            return all.withHosts(() -> Verifier.verifyBeforeAdaptive(tables, List.of(local.node()), adaptive));
+        }
         // Hosts need their paths to a master on a switch too.
-        boolean onSwitch = Objects.requireNonNull(fabric.local()).number() == 0;
+        boolean onSwitch = local.number() == 0;
         return all.withHosts(() -> onSwitch ? all : Verifier.verify(tables, vls, Scope.ADAPTERS));
     }
 }

@@ -43,7 +43,7 @@ final class ReadOnlySweep {
         Verdict verdict = null;
         if (withTables && run.session().failures().all().isEmpty()) {
             sweep.enter(SweepPhase.VERIFY);
-            verdict = ForeignVerdict.of(fabric, layout, context.transport(), managers);
+            verdict = ForeignVerdict.of(fabric, layout, context.transport(), managers, AdaptiveSwitches.suspected(run));
         }
         publish(run, fabric, layout, verdict);
     }

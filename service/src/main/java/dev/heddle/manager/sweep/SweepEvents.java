@@ -126,7 +126,7 @@ final class SweepEvents {
                                 + routes.routing().rationale().explanation()));
         Verdict verdict = after.assessment().verdict();
         if (verdict != null
-                && verdict.outcome() == Verdict.Outcome.UNSOUND
+                && (verdict.outcome() == Verdict.Outcome.UNSOUND || verdict.affectsHosts())
                 && !verdict.equals(before.assessment().verdict())) {
             events.add(
                     verdict.affectsHosts() ? EventType.ROUTING_UNSOUND : EventType.SWITCH_ROUTES_UNSOUND,
