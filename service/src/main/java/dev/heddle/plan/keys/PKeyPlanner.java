@@ -9,6 +9,7 @@ import dev.heddle.plan.keys.Grants.Grant;
 import dev.heddle.plan.keys.PKeyPlan.Difference;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,20 +73,22 @@ public final class PKeyPlanner {
         return new PKeyPlan(planner.tables, planner.enforcing, planner.kept, inherited);
     }
 
-    /** The grants as far as the switch port passes them already, since a host cannot write that table. */
+    /** Cuts the grants by GUID down to what the switch port passes already, since a host cannot write that table. */
     private List<Grant> inPlace(EndPort port, PortKeys keys, List<Grant> grants) {
         List<PKey> held = PortKeys.facing(port, topology, present)
                 .filter(PortKeys::enforcing)
                 .orElse(keys)
                 .table();
-        return grants.stream()
-                .filter(grant -> isDefault(grant.partition())
-                        || held.contains(grant.partition().full())
-                        || held.contains(grant.partition()))
-                .map(grant -> held.contains(grant.partition().full())
-                        ? grant
-                        : new Grant(grant.partition(), grant.member().limited()))
-                .toList();
+        List<Grant> allowed = new ArrayList<>();
+        for (Grant grant : grants) {
+            if (grant.member().ports() instanceof Keyword
+                    || held.contains(grant.partition().full())) {
+                allowed.add(grant);
+            } else if (isDefault(grant.partition()) || held.contains(grant.partition())) {
+                allowed.add(new Grant(grant.partition(), grant.member().limited()));
+            }
+        }
+        return allowed;
     }
 
     private void plan(EndPort port, PortKeys keys, List<Grant> grants) {

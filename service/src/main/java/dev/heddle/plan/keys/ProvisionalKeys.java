@@ -30,7 +30,7 @@ public final class ProvisionalKeys {
 
     private ProvisionalKeys() {}
 
-    static List<PKey> table(int capacity) {
+    public static List<PKey> table(int capacity) {
         return Collections.nCopies(Math.min(COPIES, capacity), Partition.DEFAULT_KEY);
     }
 

@@ -289,7 +289,7 @@ class LeftOutLinkTest {
         bench.settle();
         assertThat(isActive(trunk)).isTrue();
         assertThat(enforces(trunk)).isTrue();
-        assertThat(bench.sim.keys(trunk)).filteredOn(PKey::isValid).containsExactly(PKey.DEFAULT.limited());
+        assertThat(bench.sim.keys(trunk)).filteredOn(PKey::isValid).containsOnly(PKey.DEFAULT.limited());
 
         port.alter(mad -> mad);
         bench.sweep(subnet, SweepKind.LIGHT);

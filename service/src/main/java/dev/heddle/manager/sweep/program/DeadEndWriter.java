@@ -15,7 +15,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.keys.LeftOutPort;
 import dev.heddle.plan.keys.PortKeys;
-import dev.heddle.policy.partition.Partition;
+import dev.heddle.plan.keys.ProvisionalKeys;
 import dev.heddle.policy.partition.PartitionPolicy;
 import java.math.RoundingMode;
 import java.util.List;
@@ -66,7 +66,7 @@ final class DeadEndWriter {
         } else if (policy == null || !denied.isEmpty()) {
             List<PKey> table = port.planeOf()
                     .map(holder -> order.pKeys().tables().get(holder.id()))
-                    .orElse(List.of(Partition.DEFAULT_KEY));
+                    .orElse(ProvisionalKeys.table(keys.capacity()));
             if (keys.canEnforce() && table.size() <= keys.capacity()) {
                 writeKeys(
                         port.id(),
