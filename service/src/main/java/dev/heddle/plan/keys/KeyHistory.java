@@ -72,8 +72,14 @@ public final class KeyHistory {
                         .ifPresent(keys -> restored.put(node.idOf(port), keys));
                 PortId peer = port.peer();
                 if (last != null && peer != null) {
+                    // Where the port and its switch port agree on other keys, another manager has written both since.
+                    List<PKey> own = Optional.ofNullable(restored.get(node.idOf(port)))
+                            .or(() -> PortKeys.of(node, port))
+                            .map(PortKeys::table)
+                            .orElse(last.table());
                     enforcing(fabric, peer)
-                            .filter(facing -> !peer.equals(last.peer()) || !facing.passesAll(last.table()))
+                            .filter(facing -> !peer.equals(last.peer())
+                                    || !(facing.passesAll(last.table()) || facing.passesAll(own)))
                             .filter(facing -> last.table().size() <= facing.capacity())
                             .ifPresent(facing -> restored.put(peer, facing.holding(last.table())));
                 }
