@@ -15,14 +15,19 @@ import java.util.List;
 final class AdaptiveSwitches {
     private AdaptiveSwitches() {}
 
-    /** A repair asks only new switches, so that it never waits for one that is known to be silent. */
+    /**
+     * A repair asks new switches, and those that were silent once, perhaps because of the fault that it repairs. It never
+     * waits for one that is known to be silent.
+     */
     static void ask(SweepRun run, DiscoveryScope scope) {
         boolean afresh = scope.equals(DiscoveryScope.EVERYTHING);
         if (afresh) {
             which(run, Adaptivity.STILL_ADAPTIVE).forEach(sw -> mark(run, sw, Adaptivity.ADAPTIVE));
         }
         AdaptivityReader.read(
-                run.session(), run.mirror(), was -> afresh || (scope.everywhere() != null && was.mayBeAdaptive()));
+                run.session(),
+                run.mirror(),
+                was -> afresh || was == Adaptivity.UNANSWERED || (scope.everywhere() != null && was.mayBeAdaptive()));
     }
 
     /** Writes each adaptive switch's whole table, once until the next heavy sweep, and asks it again. */

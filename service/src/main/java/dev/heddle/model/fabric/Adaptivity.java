@@ -10,6 +10,8 @@ public enum Adaptivity {
     NOT_OFFERED,
     /** It has not answered, although it could be expected to. */
     UNANSWERED,
+    /** It has not answered twice in a row, so a link that failed meanwhile is not the likely cause. */
+    STILL_UNANSWERED,
     /** It routes adaptively, or by private LFTs. */
     ADAPTIVE,
     /** It does so even after this manager has written its whole LFT. */
@@ -19,7 +21,18 @@ public enum Adaptivity {
         return this == ADAPTIVE || this == STILL_ADAPTIVE;
     }
 
+    public boolean isUnanswered() {
+        return this == UNANSWERED || this == STILL_UNANSWERED;
+    }
+
     public boolean mayBeAdaptive() {
-        return isAdaptive() || this == UNANSWERED;
+        return isAdaptive() || isUnanswered();
+    }
+
+    public Adaptivity afterSilence() {
+        if (isAdaptive()) {
+            return this;
+        }
+        return isUnanswered() ? STILL_UNANSWERED : UNANSWERED;
     }
 }

@@ -215,6 +215,34 @@ class AdaptiveSwitchTest {
     }
 
     @Test
+    void aRepairAsksAgainAfterOneSilence() {
+        Subnet subnet = bench.bringUp(port);
+        port.loses = mad -> isVendors(mad) && mad.get(Smp.HOP_COUNT) == 1;
+        bench.sweep(subnet, SweepKind.HEAVY);
+        assertThat(Bench.problems(subnet)).containsExactly(Problem.Kind.ADAPTIVE_ROUTING);
+
+        port.loses = mad -> false;
+        bench.sim.controls().cut(uplink);
+        bench.settle();
+
+        assertStatic(subnet);
+    }
+
+    @Test
+    void noRepairWaitsForASwitchThatWasSilentTwice() {
+        port.loses = mad -> isVendors(mad) && mad.get(Smp.HOP_COUNT) == 1;
+        Subnet subnet = bench.bringUp(port);
+        bench.sweep(subnet, SweepKind.LIGHT);
+        port.sent.clear();
+
+        bench.sim.controls().cut(uplink);
+        bench.settle();
+
+        assertThat(port.smps(Method.GET)).isNotEmpty().noneMatch(AdaptiveSwitchTest::isVendors);
+        assertThat(Bench.problems(subnet)).containsExactly(Problem.Kind.ADAPTIVE_ROUTING);
+    }
+
+    @Test
     void anOutageDuringTheFirstQuestionsHidesNoAdaptiveSwitch() {
         leave(VendorRouting.ADAPTIVE_UNTIL_WRITTEN);
         long[] end = {Long.MAX_VALUE};

@@ -52,7 +52,7 @@ public final class AdaptivityReader {
         switches.stream()
                 .filter(sw -> known(sw) == Adaptivity.UNASKED
                         || (known(sw) != Adaptivity.NOT_OFFERED && doubted.test(known(sw))))
-                .sorted(Comparator.comparing(sw -> known(sw) == Adaptivity.UNANSWERED))
+                .sorted(Comparator.comparing(sw -> known(sw).isUnanswered()))
                 .collect(groupingBy(AdaptivityReader::model, TreeMap::new, toList()))
                 .forEach((model, asked) -> new AdaptivityReader(session, mirror)
                         .readModel(
@@ -90,8 +90,7 @@ public final class AdaptivityReader {
         boolean ignored = !modelAnswers && ignoresQuestion(asked);
         for (FabricNode sw : asked) {
             Adaptivity was = known(sw);
-            Adaptivity answer = found.getOrDefault(
-                    sw.guid(), ignored ? Adaptivity.NOT_OFFERED : was.isAdaptive() ? was : Adaptivity.UNANSWERED);
+            Adaptivity answer = found.getOrDefault(sw.guid(), ignored ? Adaptivity.NOT_OFFERED : was.afterSilence());
             if (answer != was && !(answer.isAdaptive() && was.isAdaptive())) {
                 // What was read of its tables while it was adaptive may not be what it now uses.
                 mirror.updateSwitch(
