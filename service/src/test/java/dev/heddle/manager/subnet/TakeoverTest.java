@@ -3,11 +3,13 @@ package dev.heddle.manager.subnet;
 import static dev.heddle.manager.subnet.Bench.withQos;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.Smp;
@@ -25,6 +27,7 @@ import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.sim.Audit;
+import dev.heddle.sim.SimSettings;
 import dev.heddle.verify.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,6 +83,31 @@ class TakeoverTest {
         bench.assertWorks(second);
         assertThat(second.snapshot().lids()).isEqualTo(lids);
         assertThat(bench.sim.portInfo(latecomer).lid()).isEqualTo(lids.top());
+    }
+
+    /** Half of the mixed adapters start with the limited default key. */
+    @Test
+    void hostsThatRestartBeforeTheirKeysAreReadDoNotSeemLimitedByAnotherManager() {
+        Bench mixed = new Bench(
+                FabricSpec.parse("fattree2:6").topology(),
+                SimSettings.simulated(1).withMixedHardware().withTraining(Duration.ZERO));
+        mixed.kill(mixed.bringUp(mixed.quirkyPort()));
+        QuirkyPort port = mixed.quirkyPort();
+        List<PortId> restarting = new ArrayList<>(mixed.hosts());
+        restarting.remove(mixed.sim.defaultPort());
+        port.loses = mad -> {
+            if (mad.isDirected() && mad.attributeId() == PKeyBlock.TYPE.id()) {
+                restarting.forEach(host -> mixed.sim.controls().reboot(host.node()));
+                restarting.clear();
+            }
+            return false;
+        };
+
+        Subnet second = mixed.bringUp(port);
+
+        assertThat(restarting).isEmpty();
+        assertThat(second.snapshot().assessment().kept()).isEmpty();
+        mixed.assertWorks(second);
     }
 
     @Test

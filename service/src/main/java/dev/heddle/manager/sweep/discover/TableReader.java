@@ -4,10 +4,13 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.LftBlock;
+import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.MftBlock;
 import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.manager.sweep.smp.Countdown;
+import dev.heddle.manager.sweep.smp.PortInfos;
 import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
@@ -24,6 +27,8 @@ import java.util.TreeMap;
 
 /** Reads the forwarding and P_Key tables that the mirror is not certain of. */
 public final class TableReader {
+    private static final List<PKey> LIMITED_DEFAULT_ALONE = List.of(PKey.DEFAULT.limited());
+
     private final SmpSession session;
     private final Mirror mirror;
 
@@ -75,13 +80,34 @@ public final class TableReader {
         PortId id = node.idOf(port);
         int capacity = node.pKeyCapacity(port);
         if (keys.size() >= capacity) {
-            mirror.updatePort(id, known -> known.withPKeys(keys.subList(0, capacity)));
+            acceptPKeys(node, port, keys.subList(0, capacity));
             return;
         }
         int modifier = PKeyBlock.modifier(node.isSwitch() ? port.number() : 0, keys.size() / PKeyBlock.ENTRIES);
         session.get(id, PKeyBlock.TYPE, modifier, block -> {
             keys.addAll(block.keys());
             readPKeys(node, port, keys);
+        });
+    }
+
+    /**
+     * Some adapters start with the limited default key. On one that has restarted since its PortInfo was read, that
+     * would pass for a manager's choice, and be kept.
+     */
+    private void acceptPKeys(FabricNode node, FabricPort port, List<PKey> table) {
+        PortId id = node.idOf(port);
+        Runnable accept = () -> mirror.updatePort(id, known -> known.withPKeys(table));
+        if (node.isSwitch()
+                || !port.isManaged()
+                || !LIMITED_DEFAULT_ALONE.equals(port.withPKeys(table).pKeys())) {
+            accept.run();
+            return;
+        }
+        session.get(id, PortInfo.TYPE, PortInfos.modifier(mirror, id), info -> {
+            if (info.get(PortInfo.MASTER_SM_LID) == 0) {
+                throw new MalformedMadException("it has restarted during the sweep");
+            }
+            accept.run();
         });
     }
 
