@@ -104,7 +104,7 @@ public final class TableReader {
             return;
         }
         session.get(id, PortInfo.TYPE, PortInfos.modifier(mirror, id), info -> {
-            if (info.get(PortInfo.MASTER_SM_LID) == 0) {
+            if (!port.withInfo(info).isManaged()) {
                 throw new MalformedMadException("it has restarted during the sweep");
             }
             accept.run();
