@@ -10,6 +10,7 @@ import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.drain.UnusedLinks;
+import dev.heddle.policy.job.Job;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import java.util.List;
@@ -26,6 +27,7 @@ public record SubnetPolicy(
         Routes routes,
         EndPorts endPorts,
         Links links,
+        Jobs jobs,
         List<TreeRequest> groups,
         @Nullable QosPolicy qos) {
 
@@ -55,31 +57,55 @@ public record SubnetPolicy(
         public static final Links ALL_USABLE = new Links(List.of(), Set.of(), null);
     }
 
+    /**
+     * @param running in the order of their creation; absent while they are not known
+     * @param together whether the routes of all may move, where only those of new jobs and broken paths would otherwise
+     */
+    public record Jobs(@Nullable List<Job> running, boolean together) {
+        public static final Jobs NONE = new Jobs(List.of(), false);
+    }
+
     /** For a fabric of which nothing is stored. */
     public static SubnetPolicy of(RoutingPolicy routing, RootMeasure rootMeasure, List<TreeRequest> groups) {
         return new SubnetPolicy(
                 new Routes(routing, rootMeasure, RouteNotes.NONE, false),
                 EndPorts.UNKNOWN,
                 Links.ALL_USABLE,
+                Jobs.NONE,
                 groups,
                 QosPolicy.NONE);
     }
 
     public SubnetPolicy asRepair() {
         return new SubnetPolicy(
-                new Routes(routes.policy(), routes.rootMeasure(), routes.notes(), false), endPorts, links, groups, qos);
+                new Routes(routes.policy(), routes.rootMeasure(), routes.notes(), false),
+                endPorts,
+                links,
+                new Jobs(jobs.running(), false),
+                groups,
+                qos);
     }
 
     public SubnetPolicy asReroute(RoutingPolicy routing, QosPolicy newQos) {
         return new SubnetPolicy(
-                new Routes(routing, routes.rootMeasure(), routes.notes(), true), endPorts, links, groups, newQos);
+                new Routes(routing, routes.rootMeasure(), routes.notes(), true),
+                endPorts,
+                links,
+                new Jobs(jobs.running(), true),
+                groups,
+                newQos);
     }
 
     public SubnetPolicy withDrains(List<Drain> drains) {
-        return new SubnetPolicy(routes, endPorts, new Links(drains, links.unreliable(), links.unused()), groups, qos);
+        return new SubnetPolicy(
+                routes, endPorts, new Links(drains, links.unreliable(), links.unused()), jobs, groups, qos);
     }
 
     public SubnetPolicy withGroups(List<TreeRequest> newGroups) {
-        return new SubnetPolicy(routes, endPorts, links, newGroups, qos);
+        return new SubnetPolicy(routes, endPorts, links, jobs, newGroups, qos);
+    }
+
+    public SubnetPolicy withJobs(Jobs newJobs) {
+        return new SubnetPolicy(routes, endPorts, links, newJobs, groups, qos);
     }
 }

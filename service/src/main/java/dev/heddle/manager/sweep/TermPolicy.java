@@ -92,6 +92,7 @@ final class TermPolicy {
                         settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
                 endPorts(fabric),
                 links(unreliable),
+                SubnetPolicy.Jobs.NONE,
                 groups(),
                 keepsQos ? null : settings.qos());
     }

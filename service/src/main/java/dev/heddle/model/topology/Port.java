@@ -32,6 +32,11 @@ public record Port(
         return Rate.of(width, speed);
     }
 
+    /** What the link carries in each direction, after its line code. */
+    public double dataGbps() {
+        return width.lanes() * speed.dataGbps();
+    }
+
     public Port withPeer(@Nullable PortId newPeer) {
         return new Port(number, guid, lid, lmc, mtuCap, virtualLanes, width, speed, newPeer);
     }

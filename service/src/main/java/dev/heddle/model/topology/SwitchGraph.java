@@ -21,6 +21,7 @@ public final class SwitchGraph {
     private final int[] target;
     private final int[] targetPort;
     private final int[] reverse;
+    private final double[] gbps;
 
     private SwitchGraph(Topology topology) {
         this.topology = topology;
@@ -36,6 +37,7 @@ public final class SwitchGraph {
         port = new int[ports];
         target = new int[ports];
         targetPort = new int[ports];
+        gbps = new double[ports];
         for (int sw = 0; sw < switches.size(); sw++) {
             firstChannel[sw + 1] = addChannels(sw);
         }
@@ -57,6 +59,7 @@ public final class SwitchGraph {
                 port[channel] = out.number();
                 target[channel] = neighbour;
                 targetPort[channel] = peer.number();
+                gbps[channel] = out.dataGbps();
                 channelBySlot[adjacency.slot(sw, out.number())] = channel++;
             }
         }
@@ -133,6 +136,11 @@ public final class SwitchGraph {
     /** The other direction of the same cable. */
     public int reverse(int channel) {
         return reverse[channel];
+    }
+
+    /** The channel's capacity: the {@linkplain Port#dataGbps data rate} of the port by which it leaves. */
+    public double gbps(int channel) {
+        return gbps[channel];
     }
 
     /** The data VLs that the port by which the channel leaves can run. */
