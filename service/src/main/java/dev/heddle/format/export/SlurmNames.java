@@ -1,6 +1,5 @@
 package dev.heddle.format.export;
 
-import dev.heddle.ib.NodeType;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.List;
@@ -20,23 +19,11 @@ final class SlurmNames {
 
     private SlurmNames() {}
 
-    static boolean isHostAdapter(Node node) {
-        return node.type() == NodeType.ADAPTER && !node.isAggregationNode();
-    }
-
     /** The host's name without its domain; nothing while the adapter still has its maker's description. */
     static Optional<String> host(Node adapter) {
-        String name = adapter.hostName().split("\\.", 2)[0];
-        boolean unnamed = adapter.description().contains("Mellanox Technologies") || name.equals("localhost");
+        String name = adapter.shortHostName();
+        boolean unnamed = adapter.hasFactoryDescription() || name.equals("localhost");
         return Optional.of(name).filter(WORD.asMatchPredicate()).filter(word -> !unnamed);
-    }
-
-    /** What follows the host's name, such as {@code mlx5_0} or {@code HCA-1}. */
-    static String adapter(Node adapter) {
-        return adapter.description()
-                .strip()
-                .substring(adapter.hostName().length())
-                .strip();
     }
 
     /** By switch: its own name where that is a plain word and unique, else one made of its GUID. */

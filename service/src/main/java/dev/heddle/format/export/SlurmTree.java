@@ -64,7 +64,7 @@ public final class SlurmTree {
                 PortId peer = port.peer();
                 Node node =
                         peer == null ? null : graph.topology().node(peer.node()).orElseThrow();
-                if (node != null && SlurmNames.isHostAdapter(node) && adapterName.test(SlurmNames.adapter(node))) {
+                if (node != null && node.isHostAdapter() && adapterName.test(node.adapterName())) {
                     SlurmNames.host(node).ifPresentOrElse(hosts::add, () -> unnamedAdapters++);
                 }
             }

@@ -75,6 +75,21 @@ public record Node(
         return description.strip().split("\\s", 2)[0];
     }
 
+    /** The host's name without its domain, as Slurm has it. */
+    public String shortHostName() {
+        return hostName().split("\\.", 2)[0];
+    }
+
+    /** What follows the host's name, such as {@code mlx5_0} or {@code HCA-1}. */
+    public String adapterName() {
+        return description.strip().substring(hostName().length()).strip();
+    }
+
+    /** Whether the description is still the firmware's, whose first word is a model and no host. */
+    public boolean hasFactoryDescription() {
+        return description.contains("Mellanox Technologies");
+    }
+
     /** What people call it: a host's name, or the {@code leaf01} in a managed switch's {@code MF0;leaf01:MQM8700/U1}. */
     public String shortName() {
         return isSwitch() ? description.strip().replaceFirst("^MF0;([^:]*):[^/]*/U1$", "$1") : hostName();
@@ -87,6 +102,10 @@ public record Node(
 
     public boolean isHost() {
         return !isSwitch() && !isAggregationNode();
+    }
+
+    public boolean isHostAdapter() {
+        return type == NodeType.ADAPTER && !isAggregationNode();
     }
 
     public Node withDescription(String text) {

@@ -1,5 +1,6 @@
 package dev.heddle.web.ufm;
 
+import dev.heddle.format.HostNames;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;

@@ -1,4 +1,4 @@
-package dev.heddle.web.ufm;
+package dev.heddle.format;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a list of hosts. UFM's Slurm scripts pass the job's node list as it is, ranges included: {@code a[01-04,7],b}. */
-final class HostNames {
+/** Reads a list of hosts as Slurm writes it, ranges included: {@code a[01-04,7],b}. */
+public final class HostNames {
     private static final int MAX_HOSTS = Lid.LAST_UNICAST;
 
     /** A node description holds 64 bytes. */
@@ -21,7 +21,7 @@ final class HostNames {
     private HostNames() {}
 
     /** @throws IllegalArgumentException if the list is malformed, or longer than any subnet */
-    static List<String> expand(String list) {
+    public static List<String> expand(String list) {
         List<String> hosts = new ArrayList<>();
         List<String> begun = List.of("");
         String text = list + ",";

@@ -1,4 +1,4 @@
-package dev.heddle.web.ufm;
+package dev.heddle.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
