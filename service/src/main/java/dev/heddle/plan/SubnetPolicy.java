@@ -86,7 +86,7 @@ public record SubnetPolicy(
                 qos);
     }
 
-    public SubnetPolicy asReroute(RoutingPolicy routing, QosPolicy newQos) {
+    public SubnetPolicy asReroute(RoutingPolicy routing, @Nullable QosPolicy newQos) {
         return new SubnetPolicy(
                 new Routes(routing, routes.rootMeasure(), routes.notes(), true),
                 endPorts,

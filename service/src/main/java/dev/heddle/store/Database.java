@@ -128,6 +128,7 @@ public final class Database implements AutoCloseable {
                 new JdbcDrainStore(this, subnet),
                 new JdbcPartitionStore(this, subnet),
                 new JdbcCablingStore(this, subnet),
+                new JdbcJobStore(this, subnet),
                 local);
     }
 

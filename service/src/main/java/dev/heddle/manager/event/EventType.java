@@ -23,6 +23,7 @@ public enum EventType {
     SWITCH_ROUTES_UNSOUND(Severity.INFO),
     SETTINGS_KEPT(Severity.WARNING),
     JOIN_REFUSED(Severity.WARNING),
+    JOB_EXPIRED(Severity.INFO),
     STORE_FAILED(Severity.ERROR),
     POLICY_IN_DOUBT(Severity.ERROR),
     STORE_RECOVERED(Severity.INFO),

@@ -16,9 +16,12 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.SubnetPlan;
+import dev.heddle.policy.job.Job;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A subnet at one moment: what its devices acknowledged, what this manager intends, and how the two stand. */
@@ -40,6 +43,7 @@ public final class Snapshot {
     // The first reader works these out, so that a sweep does not pay for what nobody asks.
     private final Supplier<PathTracer> tracer;
     private final Supplier<Load> load;
+    private final AtomicReference<@Nullable JobReport> jobReport;
 
     /** @param plan absent unless this manager is master; it is for the same switches as the layout */
     public Snapshot(
@@ -56,6 +60,7 @@ public final class Snapshot {
         this.layout = layout;
         this.plan = plan;
         this.assessment = assessment;
+        jobReport = new AtomicReference<>();
         tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, vls()));
         load = Suppliers.memoize(() -> {
             UnicastTables tables = installedTables();
@@ -77,6 +82,7 @@ public final class Snapshot {
                 : previous.assessment;
         tracer = previous.tracer;
         load = previous.load;
+        jobReport = previous.jobReport;
     }
 
     /** Rises whenever anything in the snapshot has changed, and starts anew with the process. */
@@ -152,6 +158,25 @@ public final class Snapshot {
     /** Worked out from the acknowledged tables when first asked for. */
     public Load load() {
         return Objects.requireNonNull(load.get());
+    }
+
+    /** How these jobs fare on the acknowledged tables. The report on the last jobs that were asked for is kept. */
+    public JobReport jobReport(List<Job> jobs) {
+        synchronized (jobReport) {
+            JobReport report = jobReport.get();
+            if (report == null || !Job.areSame(report.jobs(), jobs)) {
+                report = isAsPlanned()
+                        ? JobReport.under(plan().orElseThrow(), jobs)
+                        : new JobReport(jobs, installedTables(), plan().orElse(null));
+                jobReport.set(report);
+            }
+            return report;
+        }
+    }
+
+    /** Whether the acknowledged unicast tables are known to be the plan's, which then need not be copied to be read. */
+    boolean isAsPlanned() {
+        return plan != null && assessment.up() && assessment.verdict() != null;
     }
 
     /** The acknowledged unicast tables by destination, made on each call. */

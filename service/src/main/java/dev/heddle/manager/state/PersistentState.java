@@ -11,6 +11,7 @@ import dev.heddle.plan.keys.LastKeys;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
+import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.services.ServiceRegistry;
@@ -38,6 +39,7 @@ public final class PersistentState {
     private final Drains drains;
     private final ServiceRegistry directory;
     private final CablingPlan cabling;
+    private final Jobs jobs;
     private final PolicyStanding standing;
     private final TakeoverState takeover;
     private final StorePoller poller;
@@ -69,6 +71,7 @@ public final class PersistentState {
         drains = new Drains(stores.drains(), replica, record.drains());
         directory = new ServiceRegistry(stores.services(), replica, owner.clock());
         cabling = new CablingPlan(stores.cabling(), replica);
+        jobs = new Jobs(stores.jobs(), replica, owner.clock());
         standing = new PolicyStanding(
                 owner.port(),
                 replica,
@@ -80,7 +83,7 @@ public final class PersistentState {
                 owner.ticker(),
                 owner.threaded());
         takeover = new TakeoverState(stores, partitions, lastKeys, membership.permanent(), this::pollSoon);
-        poller = new StorePoller(owner, replica, standing, takeover, partitions, this::problems);
+        poller = new StorePoller(owner, replica, standing, takeover, partitions, jobs, this::problems);
         replica.guardBy(standing);
     }
 
@@ -110,6 +113,10 @@ public final class PersistentState {
 
     public CablingPlan cabling() {
         return cabling;
+    }
+
+    public Jobs jobs() {
+        return jobs;
     }
 
     public PolicyStanding standing() {

@@ -124,6 +124,11 @@ public final class PolicyStanding implements ReplicaGuard {
                 && (theirs == null || !theirs.drained());
     }
 
+    /** Whether the jobs in memory are all that there are. */
+    public boolean knowsJobs() {
+        return lease.isValid() && replica.damageOf(Resource.JOBS).isEmpty();
+    }
+
     public StoreTag tag() {
         LocalRecord own = record;
         return new StoreTag(

@@ -1,6 +1,7 @@
 package dev.heddle.manager.state;
 
 import dev.heddle.manager.event.EventType;
+import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.Resource;
@@ -40,6 +41,7 @@ public final class StorePoller {
     private final PolicyStanding standing;
     private final TakeoverState takeover;
     private final Partitions partitions;
+    private final ExpiredJobs expiredJobs;
     private final Supplier<List<PolicyProblem>> problems;
     private final AtomicBoolean queued = new AtomicBoolean();
     private final CompletableFuture<Boolean> firstAnswer = new CompletableFuture<>();
@@ -59,12 +61,14 @@ public final class StorePoller {
             PolicyStanding standing,
             TakeoverState takeover,
             Partitions partitions,
+            Jobs jobs,
             Supplier<List<PolicyProblem>> problems) {
         this.owner = owner;
         this.replica = replica;
         this.standing = standing;
         this.takeover = takeover;
         this.partitions = partitions;
+        expiredJobs = new ExpiredJobs(jobs, owner.events());
         this.problems = problems;
         nextPoll = owner.ticker().nanos();
         nextElection = nextPoll;
@@ -181,6 +185,9 @@ public final class StorePoller {
             // The replica keeps the cause, which is announced below. What waits to be written goes on waiting.
         } catch (RuntimeException e) {
             LOG.log(Level.ERROR, "Reading the database met a defect in Heddle", e);
+        }
+        if (acting) {
+            expiredJobs.step(answered);
         }
         standing.saveRecord();
         partitions.noteDoubt(!standing.doubt().isEmpty());

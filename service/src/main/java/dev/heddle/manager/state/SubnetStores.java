@@ -5,6 +5,7 @@ import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.cabling.CablingStore;
 import dev.heddle.policy.drain.DrainStore;
 import dev.heddle.policy.groups.GroupStore;
+import dev.heddle.policy.job.JobStore;
 import dev.heddle.policy.partition.PartitionStore;
 import dev.heddle.policy.services.ServiceStore;
 import dev.heddle.util.change.HeadStore;
@@ -21,6 +22,7 @@ public record SubnetStores(
         DrainStore drains,
         PartitionStore partitions,
         CablingStore cabling,
+        JobStore jobs,
         LocalRecord.Store local) {
 
     /** For a subnet that need not outlive it. */
@@ -36,6 +38,7 @@ public record SubnetStores(
                 DrainStore.inMemory(),
                 PartitionStore.inMemory(),
                 CablingStore.inMemory(),
+                JobStore.inMemory(),
                 LocalRecord.Store.inMemory());
     }
 }

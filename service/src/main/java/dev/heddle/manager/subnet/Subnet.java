@@ -37,6 +37,7 @@ import dev.heddle.plan.keys.PartitionReports;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
+import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.services.ServiceRegistry;
@@ -49,6 +50,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A subnet under management. Any thread may ask it anything, and none waits for a sweep. */
 public final class Subnet implements AutoCloseable {
@@ -71,6 +73,7 @@ public final class Subnet implements AutoCloseable {
     private final LeaderWatch leaderWatch;
     private final CounterPoller counters;
     private volatile boolean wasMaster;
+    private volatile @Nullable Sweep jobSweep;
 
     private Subnet(String name, ReopenablePort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
         this.name = name;
@@ -139,6 +142,8 @@ public final class Subnet implements AutoCloseable {
         });
         partitions().onChange(() -> applyPolicy("the partitions changed"));
         drains().onChange(() -> applyPolicy("the drains changed"));
+        jobs().onChange(cause ->
+                jobSweep = state() == ManagerState.MASTER ? queue.request(SweepKind.UPDATE, cause) : null);
         if (!settings.observe()) {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
             new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
@@ -184,6 +189,7 @@ public final class Subnet implements AutoCloseable {
     /** The work that runs beside sweeps. None of it waits. */
     private void tick() {
         leaderWatch.step();
+        jobs().tick();
         stored.poller().tick();
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
@@ -274,6 +280,16 @@ public final class Subnet implements AutoCloseable {
         return stored.drains();
     }
 
+    public Jobs jobs() {
+        return stored.jobs();
+    }
+
+    /** The sweep that serves all changes of jobs so far, which may have ended. A new request could add a needless one. */
+    public Sweep sweepForJobs() {
+        Sweep last = jobSweep;
+        return last != null ? last : queue.request(SweepKind.UPDATE, "the jobs changed");
+    }
+
     public Readings portCounters() {
         return counters.readings();
     }
@@ -298,7 +314,7 @@ public final class Subnet implements AutoCloseable {
 
     /** Returns the sweep that will serve the request. A manager that is not master only reads. */
     public Sweep requestSweep(SweepKind kind, String cause) {
-        if (kind == SweepKind.REROUTE) {
+        if (kind == SweepKind.REROUTE || kind == SweepKind.OPTIMIZE) {
             requireMaster();
         }
         return queue.request(kind, cause);

@@ -13,7 +13,6 @@ import dev.heddle.manager.sweep.program.Programmer;
 import dev.heddle.manager.sweep.program.WriteOrder;
 import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.Sweep;
-import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepOrder;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.manager.sweep.takeover.InheritedGroups;
@@ -125,8 +124,7 @@ final class MasterSweep {
 
     private SubnetPlan captureAndPlan(SweepRun run, SweepOrder order, Topology topology) {
         Fabric fabric = run.mirror().freeze();
-        SubnetPolicy policy =
-                policies.capture(fabric, topology, holds.review(topology), order.includes(SweepKind.REROUTE));
+        SubnetPolicy policy = policies.capture(fabric, topology, holds.review(topology), order);
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
         SubnetPlan previous = last;
         try {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep;
 
+import com.google.common.collect.Lists;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Assessment;
@@ -13,6 +14,7 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.multicast.GroupTree;
+import dev.heddle.policy.job.Job;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HashMap;
@@ -98,7 +100,10 @@ final class Publisher {
         boolean unchanged = fabric.equals(last.fabric())
                 && assessment.equals(last.assessment())
                 && forwarding.map(Plan::routes).equals(last.plan().map(Plan::routes))
-                && forwarding.map(Publisher::trees).equals(last.plan().map(Publisher::trees));
+                && forwarding.map(Publisher::trees).equals(last.plan().map(Publisher::trees))
+                && Optional.ofNullable(plan)
+                        .map(Publisher::jobs)
+                        .equals(last.subnetPlan().map(Publisher::jobs));
         if (!unchanged) {
             announce(new Snapshot(last.revision() + 1, clock.instant(), fabric, layout, plan, assessment));
         }
@@ -110,6 +115,12 @@ final class Publisher {
 
     private static List<GroupTree> trees(Plan plan) {
         return plan.multicast().trees();
+    }
+
+    /** A job may need no entry changed, and only a snapshot tells that it is routed. Leases do not matter. */
+    private static @Nullable List<Long> jobs(SubnetPlan plan) {
+        List<Job> jobs = plan.policy().jobs().running();
+        return jobs == null ? null : Lists.transform(jobs, Job::createRevision);
     }
 
     private void announce(Snapshot next) {

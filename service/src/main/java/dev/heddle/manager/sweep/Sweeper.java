@@ -261,6 +261,7 @@ public final class Sweeper {
                 && !survey.thorough()
                 && snapshot().assessment().up()
                 && !order.includes(SweepKind.UPDATE)
+                && !order.includes(SweepKind.OPTIMIZE)
                 && !order.includes(SweepKind.REROUTE);
     }
 

@@ -7,6 +7,8 @@ import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.state.PolicyStanding;
 import dev.heddle.manager.state.TakeoverState;
 import dev.heddle.manager.sweep.schedule.Batching;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.manager.sweep.schedule.SweepOrder;
 import dev.heddle.manager.sweep.takeover.InheritedGroups;
 import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.manager.sweep.takeover.Predecessor;
@@ -55,6 +57,9 @@ final class TermPolicy {
     private boolean capturedStore;
     private boolean capturedKeys;
 
+    /** Until the jobs have been known once in this term, the last master may have begun or renewed any. */
+    private boolean capturedJobs;
+
     /** As last captured: an operator may confirm a takeover at any moment, and one sweep must not follow two. */
     private OwnedSettings owned = OwnedSettings.NONE;
 
@@ -75,7 +80,8 @@ final class TermPolicy {
                 .avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
     }
 
-    SubnetPolicy capture(Fabric fabric, Topology topology, Set<Link> unreliable, boolean afresh) {
+    SubnetPolicy capture(Fabric fabric, Topology topology, Set<Link> unreliable, SweepOrder order) {
+        boolean afresh = order.includes(SweepKind.REROUTE);
         capturedStore = takeover.isLoaded();
         if (capturedStore && termStart == null) {
             termStart = takeover.checkpoint();
@@ -92,7 +98,7 @@ final class TermPolicy {
                         settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
                 endPorts(fabric),
                 links(unreliable),
-                SubnetPolicy.Jobs.NONE,
+                jobs(afresh || order.includes(SweepKind.OPTIMIZE)),
                 groups(),
                 keepsQos ? null : settings.qos());
     }
@@ -115,6 +121,11 @@ final class TermPolicy {
         }
         return new SubnetPolicy.Links(
                 context.stored().drains().all(), unreliable, unusedLinks == null ? null : unusedLinks.get());
+    }
+
+    private SubnetPolicy.Jobs jobs(boolean together) {
+        capturedJobs |= standing.knowsJobs();
+        return new SubnetPolicy.Jobs(capturedJobs ? context.stored().jobs().running() : null, together);
     }
 
     List<TreeRequest> groups() {
@@ -194,6 +205,7 @@ final class TermPolicy {
     long nanosUntilOutdated() {
         boolean storeHasNews = (!capturedStore && takeover.isLoaded())
                 || (!capturedKeys && standing.keyPolicy().isPresent())
+                || (!capturedJobs && standing.knowsJobs())
                 || (unusedLinks != null && standing.knowsDrains())
                 || context.membership().hosts().anyDisplaced();
         return storeHasNews ? 0 : nanosUntilInheritanceEnds();

@@ -16,6 +16,7 @@ import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.SubnetPlanner;
 import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.policy.drain.Drains;
+import dev.heddle.policy.job.Job;
 import dev.heddle.verify.Verdict;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -40,7 +41,8 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict,
     public record Rewrites(long entries, long adapterEntries, int switches) {}
 
     /** @param snapshot of a fabric that has been discovered */
-    public static Forecast of(Scenario scenario, Snapshot snapshot, SweepSettings settings, Drains drains) {
+    public static Forecast of(
+            Scenario scenario, Snapshot snapshot, SweepSettings settings, Drains drains, List<Job> jobs) {
         Topology whole = snapshot.topology();
         Topology damaged = whole.without(scenario.lostLinks(), scenario.lostSwitches());
         Isolation cutOff = Isolation.of(
@@ -59,10 +61,16 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict,
                 .withGroups(now.groups().stream()
                         .map(group -> group.without(leaving))
                         .toList());
+        if (now.jobs().running() != null) {
+            policy = policy.withJobs(new SubnetPolicy.Jobs(jobs, false));
+        }
         RoutingPolicy other = scenario.policy();
         // Other routes may need VLs, so they are planned as if no other manager's QoS tables were kept.
-        policy = other == null ? policy.asRepair() : policy.asReroute(other, settings.qos());
-        SubnetPlan previous = last == null || other != null ? null : last.withServed(null);
+        policy = other == null
+                ? policy.asRepair()
+                : policy.asReroute(other, other.equals(now.routes().policy()) ? now.qos() : settings.qos());
+        // Even fresh routes keep what they can of the last plan's SLs and multicast trees.
+        SubnetPlan previous = last == null ? null : last.withServed(null);
         SubnetPlan whatIf = SubnetPlanner.unobserved().plan(snapshot.fabric(), remaining, policy, previous);
         Plan plan = whatIf.forwarding();
         return new Forecast(
@@ -73,7 +81,7 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict,
                 rewrites(snapshot, remaining, plan));
     }
 
-    private static Rewrites rewrites(Snapshot snapshot, Topology remaining, Plan plan) {
+    static Rewrites rewrites(Snapshot snapshot, Topology remaining, Plan plan) {
         LidMap lids = snapshot.lids();
         BitSet ofAdapters = new BitSet();
         snapshot.topology().endPorts().stream()

@@ -8,13 +8,19 @@ import dev.heddle.manager.subnet.Timing;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.sweep.program.ManagementKey;
+import dev.heddle.policy.job.Job;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
 import java.time.Duration;
+import java.util.List;
 
 /** A simulated fabric with a manager of its own, which stores nothing. */
 public record Twin(Simulator simulator, Subnet subnet) {
-    public static Twin open(String name, RootedTopology fabric, SweepSettings settings, Computation planning) {
+    /** @param jobs those that run on it from the start, with the leases that they have */
+    public static Twin open(
+            String name, RootedTopology fabric, SweepSettings settings, List<Job> jobs, Computation planning) {
+        SubnetStores stores = SubnetStores.none();
+        jobs.forEach(stores.jobs()::save);
         // With no time to train, the sweep that follows the mending of a cable finds its link.
         Simulator simulator = new Simulator(fabric.topology(), SimSettings.REAL_TIME.withTraining(Duration.ZERO));
         simulator.hosts().start();
@@ -22,7 +28,7 @@ public record Twin(Simulator simulator, Subnet subnet) {
                 name,
                 simulator.opener(fabric.origin()),
                 SubnetSettings.DEFAULT.withSweeps(settings.withManagementKey(ManagementKey.NONE)),
-                SubnetStores.none(),
+                stores,
                 Timing.REAL.planningOn(planning));
         return new Twin(simulator, subnet);
     }

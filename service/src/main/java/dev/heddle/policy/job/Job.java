@@ -1,8 +1,11 @@
 package dev.heddle.policy.job;
 
+import com.google.common.collect.Lists;
 import dev.heddle.model.traffic.Traffic;
 import dev.heddle.util.change.Revisions;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -34,7 +37,25 @@ public record Job(
         return new Job(id, List.of(), traffic, List.of(), "", Instant.EPOCH, Instant.MAX, number, number);
     }
 
+    /** Whether two lists hold the same jobs in the same order, whatever their leases. */
+    public static boolean areSame(List<Job> some, List<Job> others) {
+        return Lists.transform(some, Job::createRevision).equals(Lists.transform(others, Job::createRevision));
+    }
+
+    /** Negative if it is not among these jobs, which are in the order of their creation. */
+    public int placeAmong(List<Job> jobs) {
+        return Collections.binarySearch(jobs, this, Comparator.comparingLong(Job::createRevision));
+    }
+
     public String etag() {
         return Revisions.etag(revision);
+    }
+
+    public Job withLease(Instant newExpireTime, long newRevision) {
+        return new Job(id, hosts, traffic, notes, creator, createTime, newExpireTime, createRevision, newRevision);
+    }
+
+    Job createdAt(long newRevision) {
+        return new Job(id, hosts, traffic, notes, creator, createTime, expireTime, newRevision, newRevision);
     }
 }

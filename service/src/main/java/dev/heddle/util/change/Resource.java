@@ -10,7 +10,8 @@ public enum Resource {
     PARTITIONS("partitions"),
     DRAINS("drains"),
     SERVICES("services"),
-    CABLING("expected cables");
+    CABLING("expected cables"),
+    JOBS("jobs");
 
     private final String plural;
 

@@ -54,6 +54,7 @@ final class SubnetMetrics implements Subnets.Listener {
         mads(meters, subnet.madCounters());
         SweepMetrics.follow(meters, subnet);
         SaMetrics.register(meters, subnet);
+        JobMetrics.register(meters, subnet);
         LinkHealthMetrics.register(meters, subnet);
     }
 

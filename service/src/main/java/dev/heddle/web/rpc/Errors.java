@@ -145,7 +145,7 @@ public final class Errors {
                         .build()));
     }
 
-    private static StatusRuntimeException refused(RefusedException refusal, @Nullable String field) {
+    static StatusRuntimeException refused(RefusedException refusal, @Nullable String field) {
         String message = refusal.getMessage();
         ErrorReason reason =
                 switch (refusal.reason()) {

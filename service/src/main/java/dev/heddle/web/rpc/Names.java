@@ -14,6 +14,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.job.HostIndex;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class Names {
     private final Supplier<Map<String, List<Node>>> byDescription;
     private final Supplier<Map<String, List<Node>>> byHost;
     private final Supplier<Map<String, List<Node>>> byShortName;
+    private final Supplier<HostIndex> jobHosts;
 
     Names(Topology topology, LidMap lids) {
         this.topology = topology;
@@ -45,6 +47,12 @@ public final class Names {
         this.byDescription = index(Node::description);
         this.byHost = index(Names::host);
         this.byShortName = index(node -> node.isAggregationNode() ? "" : node.shortName());
+        this.jobHosts = Suppliers.memoize(() -> HostIndex.of(topology))::get;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Snapshots pass on the very same ones while no node or cable changes.
+    boolean areOf(Topology otherTopology, LidMap otherLids) {
+        return topology == otherTopology && lids == otherLids;
     }
 
     /** The name of the host that holds an adapter; empty for any other node. */
@@ -146,6 +154,17 @@ public final class Names {
     /** The ports of the adapters in a host, which is named and not addressed; none if there is no such host. */
     public List<EndPort> portsOfHost(String host) {
         return host.isBlank() ? List.of() : endPortsOf(byHost.get().getOrDefault(key(host), List.of()));
+    }
+
+    /** The ports of a host as a scheduler names it, and otherwise as {@link #endPorts}. */
+    List<EndPort> jobPorts(String field, String name) {
+        boolean isAddress = asGuid(name).isPresent() || byAddress(name).isPresent();
+        try {
+            List<EndPort> ofHost = isAddress ? List.of() : jobHosts.get().portsOf(name);
+            return ofHost.isEmpty() ? endPorts(field, name) : ofHost;
+        } catch (IllegalArgumentException inSeveralDomains) {
+            throw Errors.of(ErrorReason.AMBIGUOUS_NAME, field, String.valueOf(inSeveralDomains.getMessage()));
+        }
     }
 
     /** The LID that the text spells, if it is one of this port's; otherwise the port's base LID. */

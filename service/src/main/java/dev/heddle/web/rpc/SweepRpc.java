@@ -39,6 +39,9 @@ final class SweepRpc extends SweepServiceImplBase {
                     case LIGHT -> SweepKind.LIGHT;
                     case HEAVY, KIND_UNSPECIFIED -> SweepKind.HEAVY;
                     case REROUTE -> SweepKind.REROUTE;
+                    case OPTIMIZE ->
+                        throw Errors.invalid(
+                                "kind", "must be one of LIGHT, HEAVY, REROUTE; jobs:optimize starts this one");
                     case REPAIR, UPDATE, UNRECOGNIZED ->
                         throw Errors.invalid(
                                 "kind", "must be one of LIGHT, HEAVY, REROUTE; only the manager starts the others");

@@ -60,7 +60,7 @@ final class TwinRpc extends TwinServiceImplBase {
         FabricSpec spec = Errors.checking("twin.generate", () -> FabricSpec.parse(asked.getGenerate()));
         SweepSettings settings = settings(SweepSettings.DEFAULT, "twin.", asked);
         twins.requireRoom(id, TwinSize.atLeast(spec));
-        return new Twins.Order(id, asked, Errors.checking("twin.generate", spec::generate), settings);
+        return new Twins.Order(id, asked, Errors.checking("twin.generate", spec::generate), settings, List.of());
     }
 
     private Twins.Order copied(String id, Twin asked) {
@@ -69,7 +69,8 @@ final class TwinRpc extends TwinServiceImplBase {
                 id,
                 asked,
                 source.rootedTopology(),
-                settings(source.subnet().settings().sweeps(), "twin.", asked));
+                settings(source.subnet().settings().sweeps(), "twin.", asked),
+                source.subnet().jobs().running());
     }
 
     @Override
@@ -82,7 +83,7 @@ final class TwinRpc extends TwinServiceImplBase {
         RootedTopology fabric =
                 Errors.checking("file", () -> TopologyReader.parse("the upload", Uploads.text(request.getFile())));
         create(
-                new Twins.Order(request.getTwinId(), asked.build(), fabric, settings),
+                new Twins.Order(request.getTwinId(), asked.build(), fabric, settings, List.of()),
                 request.getValidateOnly(),
                 caller);
     }

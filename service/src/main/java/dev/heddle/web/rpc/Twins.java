@@ -10,6 +10,7 @@ import dev.heddle.manager.whatif.Twin;
 import dev.heddle.manager.whatif.TwinSize;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.job.Job;
 import dev.heddle.sim.Controls;
 import dev.heddle.util.change.ChangeOptions;
 import java.util.List;
@@ -31,7 +32,8 @@ final class Twins implements AutoCloseable {
     private static final String PREFIX = "twins/";
 
     /** A twin as it was asked for. */
-    record Order(String id, dev.heddle.api.v1.Twin asked, RootedTopology fabric, SweepSettings settings) {
+    record Order(
+            String id, dev.heddle.api.v1.Twin asked, RootedTopology fabric, SweepSettings settings, List<Job> jobs) {
         dev.heddle.api.v1.Twin.Builder message() {
             var message = asked.toBuilder()
                     .setName(PREFIX + id)
@@ -107,7 +109,8 @@ final class Twins implements AutoCloseable {
 
     synchronized Entry add(Order order) {
         requireRoom(order.id(), TwinSize.of(order.fabric().topology()));
-        Twin twin = Errors.checking("twin", () -> Twin.open(order.id(), order.fabric(), order.settings(), pool));
+        Twin twin = Errors.checking(
+                "twin", () -> Twin.open(order.id(), order.fabric(), order.settings(), order.jobs(), pool));
         Entry entry = new Entry(order, twin, UUID.randomUUID(), new AtomicLong());
         subnets.add(twin.subnet(), twin.simulator());
         byId.put(order.id(), entry);

@@ -39,11 +39,11 @@ public final class View {
     private final Supplier<List<EndPort>> endPortsByLid;
     private final Supplier<Map<PortState, Integer>> linksByState;
 
-    View(Subnet subnet, Snapshot snapshot, Fingerprints revisions) {
+    View(Subnet subnet, Snapshot snapshot, Fingerprints revisions, Names names) {
         this.subnet = subnet;
         this.revisions = revisions;
         this.snapshot = snapshot;
-        this.names = new Names(snapshot.topology(), snapshot.lids());
+        this.names = names;
         this.links = SingletonSupplier.of(snapshot.topology()::links);
         this.endPortsByLid = SingletonSupplier.of(this::sortEndPorts);
         this.linksByState = SingletonSupplier.of(this::countLinks);

@@ -9,6 +9,7 @@ import dev.heddle.manager.subnet.Subnets;
 import java.lang.ref.WeakReference;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Gives calls their {@link View} of a subnet. Calls on one snapshot share a view, and so its indexes. */
@@ -24,6 +25,16 @@ public final class Views {
 
         /** The view is held weakly, so that an old snapshot does not live on for the sake of its indexes. */
         volatile WeakReference<View> view = new WeakReference<>(null);
+
+        private @Nullable Names names;
+
+        /** Each job makes a new snapshot of the same nodes, and the next job must not wait for new indexes of them. */
+        synchronized Names namesIn(Snapshot snapshot) {
+            if (names == null || !names.areOf(snapshot.topology(), snapshot.lids())) {
+                names = new Names(snapshot.topology(), snapshot.lids());
+            }
+            return names;
+        }
     }
 
     public Views(Subnets subnets) {
@@ -57,7 +68,7 @@ public final class Views {
         Latest last = latest.getUnchecked(subnet);
         View view = last.view.get();
         if (view == null || !view.snapshot().equals(now)) {
-            view = new View(subnet, now, last.revisions);
+            view = new View(subnet, now, last.revisions, last.namesIn(now));
             last.view = new WeakReference<>(view);
         }
         return view;

@@ -6,7 +6,6 @@ import com.google.common.primitives.Ints;
 import dev.heddle.analysis.LinkUsers;
 import dev.heddle.analysis.WeakPoint;
 import dev.heddle.analysis.WeakPoints;
-import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.Forecast;
 import dev.heddle.api.v1.LinkUser;
 import dev.heddle.api.v1.ListLinkUsersRequest;
@@ -16,32 +15,28 @@ import dev.heddle.api.v1.ListWeakPointsResponse;
 import dev.heddle.api.v1.WhatIfRequest;
 import dev.heddle.api.v1.WhatIfServiceGrpc.WhatIfServiceImplBase;
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.snapshot.JobReport;
 import dev.heddle.manager.whatif.Scenario;
-import dev.heddle.manager.whatif.SidePool;
 import dev.heddle.model.topology.Link;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.policy.job.Job;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
 import org.springframework.stereotype.Component;
 
 /** Forecasts, single points of failure, and who depends on a link. */
 @Component
-final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
-    /** Each forecast holds a whole set of tables. */
-    private static final int MAX_FORECASTS = 4;
-
+final class WhatIfRpc extends WhatIfServiceImplBase {
     private final Views views;
     private final Streams streams;
-    private final SidePool pool = new SidePool();
-    private final Semaphore places = new Semaphore(MAX_FORECASTS);
+    private final Forecasts forecasts;
 
-    WhatIfRpc(Views views, Streams streams) {
+    WhatIfRpc(Views views, Streams streams, Forecasts forecasts) {
         this.views = views;
         this.streams = streams;
+        this.forecasts = forecasts;
     }
 
     @Override
@@ -49,26 +44,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
         View view = views.of(ResourceName.matching("name", request.getName(), "subnets/*"));
         view.requireDiscovered();
         Scenario scenario = scenario(request, view);
-        Ticket ticket = Ticket.current();
-        streams.open(caller, outlet -> {
-            if (!places.tryAcquire()) {
-                throw Errors.of(
-                        ErrorReason.BUSY,
-                        MAX_FORECASTS + " forecasts are under way already; try again when one has ended");
-            }
-            Forecast forecast;
-            try {
-                forecast = pool.run(() -> {
-                    ticket.checkpoint();
-                    return forecast(scenario, view);
-                });
-            } catch (CancellationException left) {
-                throw new InterruptedException();
-            } finally {
-                places.release();
-            }
-            outlet.send(forecast);
-        });
+        streams.open(caller, outlet -> outlet.send(forecasts.run(() -> forecast(scenario, view))));
     }
 
     private static Scenario scenario(WhatIfRequest request, View view) {
@@ -81,15 +57,24 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 "",
                 request.getEnginesList(),
                 request.hasMaxVls() ? request.getMaxVls() : null);
-        return new Scenario(links, switches, request.getEnginesCount() > 0 || request.hasMaxVls() ? policy : null);
+        if (request.getEnginesCount() > 0 || request.hasMaxVls()) {
+            return new Scenario(links, switches, policy);
+        }
+        RoutingPolicy inForce = view.snapshot()
+                .subnetPlan()
+                .map(plan -> plan.policy().routes().policy())
+                .orElse(policy);
+        return new Scenario(links, switches, request.getReroute() ? inForce : null);
     }
 
     private static Forecast forecast(Scenario scenario, View view) {
+        List<Job> jobs = view.subnet().jobs().running();
         var forecast = dev.heddle.manager.whatif.Forecast.of(
                 scenario,
                 view.snapshot(),
                 view.subnet().settings().sweeps(),
-                view.subnet().drains());
+                view.subnet().drains(),
+                jobs);
         RoutingMessages messages = new RoutingMessages(view);
         return Forecast.newBuilder()
                 .setCutOff(view.refs().cutOff(forecast.cutOff()))
@@ -99,6 +84,8 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 .setChangedAdapterLftEntryCount(
                         Ints.saturatedCast(forecast.rewrites().adapterEntries()))
                 .setChangedSwitchCount(forecast.rewrites().switches())
+                .setJobGains(new JobMessages(view)
+                        .gains(view.snapshot().jobReport(jobs), JobReport.under(forecast.plan(), jobs)))
                 .build();
     }
 
@@ -149,10 +136,5 @@ final class WhatIfRpc extends WhatIfServiceImplBase implements AutoCloseable {
                 .setDestination(refs.port(pair.destination().id()))
                 .setEntry(refs.port(pair.entry()))
                 .build();
-    }
-
-    @Override
-    public void close() {
-        pool.close();
     }
 }

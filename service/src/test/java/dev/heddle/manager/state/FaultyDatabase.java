@@ -7,6 +7,7 @@ import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.cabling.CablingStore;
 import dev.heddle.policy.drain.DrainStore;
 import dev.heddle.policy.groups.GroupStore;
+import dev.heddle.policy.job.JobStore;
 import dev.heddle.policy.partition.PartitionStore;
 import dev.heddle.policy.services.ServiceStore;
 import dev.heddle.util.change.Head;
@@ -109,6 +110,7 @@ public final class FaultyDatabase {
                 guard(DrainStore.class, SubnetStores::drains, connected),
                 guard(PartitionStore.class, SubnetStores::partitions, connected),
                 guard(CablingStore.class, SubnetStores::cabling, connected),
+                guard(JobStore.class, SubnetStores::jobs, connected),
                 guard(LocalRecord.Store.class, all -> record, alive));
     }
 

@@ -208,6 +208,11 @@ class ForecastTest {
     }
 
     private static Forecast forecast(Subnet subnet, Scenario scenario) {
-        return Forecast.of(scenario, subnet.snapshot(), subnet.settings().sweeps(), subnet.drains());
+        return Forecast.of(
+                scenario,
+                subnet.snapshot(),
+                subnet.settings().sweeps(),
+                subnet.drains(),
+                subnet.jobs().running());
     }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.heddle.analysis.Disposition;
 import dev.heddle.api.v1.Drain;
 import dev.heddle.api.v1.Event;
+import dev.heddle.api.v1.Job;
 import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.MulticastGroup;
 import dev.heddle.api.v1.MulticastTree;
@@ -26,11 +27,13 @@ import dev.heddle.manager.counters.Symptom;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.DrainState;
+import dev.heddle.manager.snapshot.JobState;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.traffic.Collective;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.keys.MemberStatus;
 import dev.heddle.plan.multicast.RootMeasure;
@@ -65,6 +68,8 @@ class EnumsTest {
                 arguments(Verdict.Outcome.class, dev.heddle.api.v1.Verdict.Outcome.class),
                 arguments(Scope.class, dev.heddle.api.v1.Verdict.Scope.class),
                 arguments(DrainState.class, Drain.State.class),
+                arguments(JobState.class, Job.State.class),
+                arguments(Collective.Pattern.class, Job.Pattern.class),
                 arguments(Disposition.class, Path.Disposition.class),
                 arguments(GroupDefinition.Origin.class, MulticastGroup.Origin.class),
                 arguments(RootedTree.Reason.class, MulticastTree.Reason.class),

@@ -4,6 +4,8 @@ package dev.heddle.manager.sweep.schedule;
 public enum SweepKind {
     /** Applies a change of policy, such as a partition or a drain. */
     UPDATE,
+    /** An update that lets the routes of all jobs move together. */
+    OPTIMIZE,
     /** Reads the nodes that sent traps or failed to answer, and whatever has changed around them. */
     REPAIR,
     /** Asks every switch whether a port has changed, and goes on as a repair where one has. */
