@@ -51,6 +51,7 @@ final class Convergence {
         return Stream.<Supplier<List<String>>>of(
                         () -> view(master),
                         () -> new PolicyAudit(scenario, master).differences(),
+                        () -> scenario.scheduler.differences(master),
                         () -> hosts(master),
                         () -> hardware(master))
                 .map(Supplier::get)

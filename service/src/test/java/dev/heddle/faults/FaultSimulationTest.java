@@ -52,13 +52,24 @@ class FaultSimulationTest {
 
     @Test
     void theFabricConvergesAfterEveryStorm() throws IOException {
+        assertAllConverge(seeds(), false);
+    }
+
+    /** Jobs change the course of a storm, so they have runs of their own, and the seeds that once failed keep theirs. */
+    @Test
+    void jobsAndTheirRoutesComeThroughEveryStorm() throws IOException {
+        assertAllConverge(LongStream.of(seeds()).filter(seed -> seed % 3 == 0).toArray(), true);
+    }
+
+    private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
         List<String> failures = new ArrayList<>();
-        for (long seed : seeds()) {
-            Scenario scenario = scenario(seed);
+        for (long seed : seeds) {
+            Scenario scenario = scenario(seed, withJobs);
             List<String> violations = run(scenario);
 
             if (!violations.isEmpty()) {
-                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + ".txt");
+                Path story =
+                        Files.createDirectories(STORIES).resolve("seed-" + seed + (withJobs ? "-jobs.txt" : ".txt"));
                 Files.writeString(story, scenario.story() + "\n" + String.join("\n", violations) + "\n");
                 failures.add(story + ": " + violations.get(0));
             }
@@ -70,8 +81,8 @@ class FaultSimulationTest {
     @Test
     void aSeedGivesTheSameRunAgain() {
         for (long seed = 0; seed < 5; seed++) {
-            Scenario first = scenario(seed);
-            Scenario second = scenario(seed);
+            Scenario first = scenario(seed, seed % 2 == 1);
+            Scenario second = scenario(seed, seed % 2 == 1);
             run(first);
             run(second);
 
@@ -88,9 +99,10 @@ class FaultSimulationTest {
                 .toArray();
     }
 
-    private static Scenario scenario(long seed) {
+    private static Scenario scenario(long seed, boolean withJobs) {
         return new Scenario(
                 seed,
+                withJobs,
                 new FaultyDatabase(database.subnet("run" + RUNS.incrementAndGet(), LocalRecord.Store.inMemory())));
     }
 

@@ -47,6 +47,7 @@ final class Scenario {
     final Operator operator;
     final GrantWatch grants;
     final Oddities oddities;
+    final Scheduler scheduler;
 
     /** Null in most scenarios. */
     final ForeignMaster foreign;
@@ -54,6 +55,7 @@ final class Scenario {
     final List<ManagerProcess> managers = new ArrayList<>();
 
     private final Random random;
+    private final boolean withJobs;
     private final List<String> story = new ArrayList<>();
     private final List<String> violations = new ArrayList<>();
     /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */
@@ -61,7 +63,8 @@ final class Scenario {
 
     private long foreignSeenAt = Long.MIN_VALUE;
 
-    Scenario(long seed, FaultyDatabase database) {
+    Scenario(long seed, boolean withJobs, FaultyDatabase database) {
+        this.withJobs = withJobs;
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.database = database;
         Topology topology = Fabrics.random(random);
@@ -84,6 +87,7 @@ final class Scenario {
         }
         this.grants = new GrantWatch(this);
         this.oddities = new Oddities(this, seed);
+        this.scheduler = new Scheduler(this, seed);
         this.foreign = places.size() > managers.size() && random.nextInt(5) == 0
                 ? new ForeignMaster(
                         this,
@@ -121,6 +125,9 @@ final class Scenario {
                     sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
         }
         oddities.schedule(STORM);
+        if (withJobs) {
+            scheduler.schedule(STORM);
+        }
         new Storm(this, random).rage(STORM);
 
         Convergence convergence = new Convergence(this);

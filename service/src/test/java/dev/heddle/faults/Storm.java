@@ -275,6 +275,7 @@ final class Storm {
                     () -> {
                         scenario.database.endStall(commits);
                         scenario.operator.settle(commits);
+                        scenario.scheduler.settle(commits);
                     });
             scenario.operator.changeSomething();
         }
