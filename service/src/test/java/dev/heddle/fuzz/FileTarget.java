@@ -8,6 +8,7 @@ import dev.heddle.app.server.SettingsFiles;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.GuidFiles;
 import dev.heddle.format.LftDumps;
+import dev.heddle.format.Lines;
 import dev.heddle.format.PlainText;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.SlFileReader;
@@ -17,8 +18,10 @@ import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.routing.engine.torus.TorusConfigs;
+import dev.heddle.policy.job.JobFile;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionFileWriter;
@@ -42,6 +45,7 @@ public final class FileTarget {
 
     private static final Path EMPTY = Path.of("empty.txt");
     private static final RootedTopology FABRIC = FabricSpec.parse("mesh:2x1:1").generate();
+    private static final Topology DEMO = FabricSpec.parse("demo").generate().topology();
     private static final Destinations DESTINATIONS = Destinations.of(SwitchGraph.of(FABRIC.topology()), 0);
     private static final SlFileReader VLS = new SlFileReader(
             DESTINATIONS, new Addressing(DESTINATIONS, LidAssigner.assign(FABRIC.topology(), 0, Map.of())));
@@ -117,6 +121,12 @@ public final class FileTarget {
                     qos_ca_sl2vl 0,1,2,3,0,1,2,3,0,1,2,3,0,1,2,15
                     qos_swe_vlarb_high 0:4,1:0
                     qos_high_limit 6
+                    """),
+            text((source, text) -> JobFile.parse(Lines.of(source, text), DEMO), """
+                    # name pattern hosts
+                    train ring gpu[01-03,07] gpu08
+                    sort all-to-all cpu01,cpu[13-14] store01.example
+                    small tree 0x0002c90300000081 head01
                     """));
 
     private FileTarget() {}

@@ -1,6 +1,7 @@
 package dev.heddle.app.cli;
 
 import dev.heddle.analysis.Balance;
+import dev.heddle.analysis.JobSpeeds;
 import dev.heddle.ib.NodeType;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.Node;
@@ -10,11 +11,13 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Refusal;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Tiers;
+import dev.heddle.policy.job.JobFile;
 import dev.heddle.verify.Finding;
 import dev.heddle.verify.Verdict;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -63,6 +66,45 @@ final class Report {
                 .put("stretch", rounded(balance.stretch(), 1e4))
                 .put("effectiveBisectionBandwidth", rounded(balance.bisection(), 1e4));
         return this;
+    }
+
+    /** @param before the same jobs on the engine's own tables, if those are known */
+    Report jobs(JobFigures now, @Nullable JobFigures before) {
+        speeds(now.speeds());
+        ArrayNode list = json.putArray("jobs");
+        for (int job = 0; job < now.jobs().size(); job++) {
+            JobFile.Entry listed = now.jobs().get(job);
+            ObjectNode entry = list.addObject()
+                    .put("name", listed.name())
+                    .put("pattern", listed.traffic().pattern().name())
+                    .put("hostCount", listed.hostCount())
+                    .put("portCount", now.speeds().presentPorts(job))
+                    .put("speed", rounded(now.speeds().speed(job), 1e4));
+            if (before != null) {
+                entry.put("speedWithoutJobRoutes", rounded(before.speeds().speed(job), 1e4));
+            }
+            now.bottleneck(job).ifPresent(bottleneck -> describe(bottleneck, entry.putObject("bottleneck")));
+            listed.notes().forEach(entry.putArray("notes")::add);
+        }
+        return this;
+    }
+
+    Report withoutJobRoutes(JobFigures before, Balance balance) {
+        json.set(
+                "withoutJobRoutes", new Report(topology).speeds(before.speeds()).balance(balance).json);
+        return this;
+    }
+
+    private Report speeds(JobSpeeds speeds) {
+        json.put("jobSpeed", rounded(speeds.mean(), 1e4)).put("slowestJob", rounded(speeds.slowest(), 1e4));
+        return this;
+    }
+
+    private void describe(JobFigures.Bottleneck bottleneck, ObjectNode entry) {
+        describe(bottleneck.from(), entry.putObject("from"));
+        describe(bottleneck.to(), entry.putObject("to"));
+        entry.put("load", rounded(bottleneck.load(), 1e4));
+        bottleneck.sharers().forEach(entry.putArray("sharedWith")::add);
     }
 
     private static double rounded(double value, double scale) {
@@ -129,8 +171,11 @@ final class Report {
     }
 
     private ObjectNode step(ArrayNode witness, PortId port) {
-        return witness.addObject()
-                .put("nodeGuid", port.node().toString())
+        return describe(port, witness.addObject());
+    }
+
+    private ObjectNode describe(PortId port, ObjectNode entry) {
+        return entry.put("nodeGuid", port.node().toString())
                 .put(
                         "description",
                         topology.node(port.node()).map(Node::description).orElse(""))

@@ -6,6 +6,7 @@ import dev.heddle.format.TopologyReader;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
@@ -21,6 +22,8 @@ import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.routing.Routing;
+import dev.heddle.policy.job.Job;
+import dev.heddle.policy.job.JobFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -31,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -55,6 +59,13 @@ final class RouteCommand extends OfflineCommand {
     @Mixin
     private RoutingOptions options;
 
+    @Option(
+            names = "--jobs",
+            paramLabel = "FILE",
+            description = "Give these jobs routes of their own, and report their speeds. "
+                    + "A line is NAME ring|all-to-all|tree HOST HOST ...")
+    private @Nullable Path jobsFile;
+
     @Option(names = "--repeat", paramLabel = "N", description = "Route N times, and report the median times.")
     private int repeat = 1;
 
@@ -66,9 +77,11 @@ final class RouteCommand extends OfflineCommand {
         if (repeat < 1 || repeat > MAX_REPEATS) {
             throw new IllegalArgumentException("--repeat must be from 1 to " + MAX_REPEATS + ", not " + repeat);
         }
-        RoutingPolicy policy = options.policy();
+        RoutingPolicy routing = options.policy();
         Topology topology = TopologyReader.read(file).topology();
-        requireLids(topology, policy.lmc());
+        requireLids(topology, routing.lmc());
+        List<JobFile.Entry> jobs = jobsFile == null ? List.of() : JobFile.read(jobsFile, topology);
+        SubnetPolicy policy = policy(topology, routing, jobs);
         if (folder != null) {
             Files.createDirectories(folder);
         }
@@ -84,6 +97,9 @@ final class RouteCommand extends OfflineCommand {
                     .seconds("routeSeconds", median(timers, Phase.ROUTING))
                     .seconds("verifySeconds", median(timers, Phase.VERIFYING));
             complete(plan, report, progress);
+            if (!jobs.isEmpty()) {
+                scoreJobs(plan, jobs, report, progress);
+            }
         } catch (UnroutableException e) {
             warn(String.valueOf(e.getMessage()));
             return UNSOUND;
@@ -101,14 +117,21 @@ final class RouteCommand extends OfflineCommand {
     }
 
     /** Plans the broadcast group too, so that the verdict covers all that is written. */
+    private static SubnetPolicy policy(Topology topology, RoutingPolicy routing, List<JobFile.Entry> jobs) {
+        List<Job> running = IntStream.range(0, jobs.size())
+                .mapToObj(i -> Job.unstored(jobs.get(i).name(), jobs.get(i).traffic(), i + 1))
+                .toList();
+        return SubnetPolicy.of(routing, RootMeasure.MAX_HOPS, List.of(broadcastGroup(topology)))
+                .withJobs(new SubnetPolicy.Jobs(running, true));
+    }
+
     private static Plan plan(
-            Topology topology, RoutingPolicy policy, List<PhaseTimer> timers, TerminalProgress progress) {
+            Topology topology, SubnetPolicy policy, List<PhaseTimer> timers, TerminalProgress progress) {
         PhaseTimer timer = new PhaseTimer(System::nanoTime);
         timers.add(timer);
         progress.begin("routing");
-        SubnetPolicy whole = SubnetPolicy.of(policy, RootMeasure.MAX_HOPS, List.of(broadcastGroup(topology)));
         return new SubnetPlanner(timer, progress)
-                .plan(Fabric.EMPTY, topology, whole, null)
+                .plan(Fabric.EMPTY, topology, policy, null)
                 .forwarding();
     }
 
@@ -137,6 +160,14 @@ final class RouteCommand extends OfflineCommand {
                     .writeTo(folder);
             writeHostOrder(folder.resolve(HOST_ORDER), routing.rationale().hostOrder());
         }
+    }
+
+    private static void scoreJobs(Plan plan, List<JobFile.Entry> jobs, Report report, TerminalProgress progress) {
+        progress.begin("measuring the jobs");
+        UnicastTables plain = plan.routes().routing().tables();
+        JobFigures before = JobFigures.of(jobs, plain);
+        report.withoutJobRoutes(before, Balance.of(plain, plan.hops()))
+                .jobs(JobFigures.of(jobs, plan.routing().tables()), before);
     }
 
     private static TreeRequest broadcastGroup(Topology topology) {

@@ -18,6 +18,7 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.job.JobFile;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
@@ -63,6 +64,12 @@ final class VerifyCommand extends OfflineCommand {
     @Option(names = "--sl2vl", paramLabel = "FILE", description = "The SL2VL tables, as for ibdmchk -d.")
     private @Nullable Path vlMapsFile;
 
+    @Option(
+            names = "--jobs",
+            paramLabel = "FILE",
+            description = "Report the speeds of these jobs. A line is NAME ring|all-to-all|tree HOST HOST ...")
+    private @Nullable Path jobsFile;
+
     private final List<String> notes = new ArrayList<>();
 
     @Override
@@ -71,6 +78,7 @@ final class VerifyCommand extends OfflineCommand {
             throw new IllegalArgumentException("--path-sl and --sl2vl go together");
         }
         Topology whole = TopologyReader.read(topologyFile).topology();
+        List<JobFile.Entry> jobs = jobsFile == null ? List.of() : JobFile.read(jobsFile, whole);
         Report report = new Report(whole).sizes();
         Verdict verdict;
         try (TerminalProgress progress = TerminalProgress.on(err())) {
@@ -88,9 +96,16 @@ final class VerifyCommand extends OfflineCommand {
                     vls.map(known -> Verifier.verify(tables, known, scope())).orElseGet(() -> verifyWithoutVls(tables));
             report.seconds("verifySeconds", Duration.ofNanos(System.nanoTime() - start));
             progress.begin("measuring the balance");
-            report.components(graph, hops).balance(Balance.of(tables, hops));
+            report.components(graph, hops)
+                    .balance(Balance.of(tables, hops))
+                    .verdict(verdict)
+                    .notes(notes);
+            if (!jobs.isEmpty()) {
+                progress.begin("measuring the jobs");
+                report.jobs(JobFigures.of(jobs, tables), null);
+            }
         }
-        report.verdict(verdict).notes(notes).print(out);
+        report.print(out);
         return verdict.isSound() ? ExitCode.OK : UNSOUND;
     }
 

@@ -116,6 +116,39 @@ class OfflineCommandsTest {
     }
 
     @Test
+    void jobsGetRoutesAndVerifyScoresAnyTables() throws IOException {
+        Path topology = generate("demo");
+        Path jobs = Files.writeString(folder.resolve("jobs"), """
+                wide ring cpu[01,13,05,17]
+                narrow ring cpu09 cpu21
+                local tree gpu[01-03]
+                """);
+        Path tables = folder.resolve(OpenSmDumps.LFTS);
+
+        assertThat(run(new RouteCommand(), topology, "--out", folder).json().has("jobSpeed"))
+                .isFalse();
+        JsonNode plain =
+                run(new VerifyCommand(), topology, tables, "--jobs", jobs).json();
+        JsonNode routed = run(new RouteCommand(), topology, "--jobs", jobs, "--out", folder)
+                .json();
+        JsonNode audited =
+                run(new VerifyCommand(), topology, tables, "--jobs", jobs).json();
+
+        // Three flows of half a link's rate share one link, and the six ports of the third job cross none.
+        assertThat(plain.get("slowestJob").asDouble()).isEqualTo(0.6667);
+        assertThat(plain.get("jobSpeed").asDouble()).isEqualTo(0.8333);
+        assertThat(plain.at("/jobs/0/bottleneck/load").asDouble()).isEqualTo(1.5);
+        assertThat(plain.at("/jobs/0/bottleneck/sharedWith").toString()).isEqualTo("[\"narrow\"]");
+        assertThat(plain.at("/jobs/2").has("bottleneck")).isFalse();
+        assertThat(routed.at("/jobs/1/speedWithoutJobRoutes")).isEqualTo(plain.at("/jobs/1/speed"));
+        for (String field : List.of("jobSpeed", "slowestJob", "worstLinkLoad", "effectiveBisectionBandwidth")) {
+            assertThat(routed.at("/withoutJobRoutes/" + field)).isEqualTo(plain.get(field));
+            assertThat(audited.get(field)).isEqualTo(routed.get(field));
+        }
+        assertThat(audited.get("verdict").asString()).isEqualTo("SOUND");
+    }
+
+    @Test
     void aCreditLoopIsRefusedWithItsWitnessUnlessAllowed() throws IOException {
         Path ring = generate("torus:7:1");
 
@@ -168,6 +201,7 @@ class OfflineCommandsTest {
     @CsvSource({
         "--engine=best, no routing engine 'best'",
         "--max-vls=0, from 1 to 15",
+        "--jobs=absent, absent: no such file",
         "--repeat=0, --repeat must be",
         "--root-guid-file=absent, absent: no such file"
     })
