@@ -8,6 +8,7 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.traffic.Traffic;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -70,11 +71,14 @@ public final class JobSpeeds {
      * @param other for the same switches, with no link that these lack
      */
     public double[] speedsAloneOn(UnicastTables other) {
+        return IntStream.range(0, offers.length).mapToDouble(aloneOn(other)).toArray();
+    }
+
+    /** As {@link #speedsAloneOn}, for one job at a time and one thread at a time. */
+    public IntToDoubleFunction aloneOn(UnicastTables other) {
         Tally tally = new Tally(other);
-        return IntStream.range(0, offers.length)
-                .mapToDouble(job -> speedBeside(
-                        offers[job], tally.offerOf(JobDemand.of(jobs.get(job), other.destinations())), other.graph()))
-                .toArray();
+        return job -> speedBeside(
+                offers[job], tally.offerOf(JobDemand.of(jobs.get(job), other.destinations())), other.graph());
     }
 
     private double speedBeside(Offer withdrawn, Offer instead, SwitchGraph itsGraph) {

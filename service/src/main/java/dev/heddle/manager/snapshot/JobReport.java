@@ -1,6 +1,5 @@
 package dev.heddle.manager.snapshot;
 
-import com.google.common.base.Suppliers;
 import dev.heddle.analysis.JobSpeeds;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.Destinations;
@@ -8,9 +7,11 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.Plan;
 import dev.heddle.policy.job.Job;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.function.Supplier;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,18 +20,18 @@ public final class JobReport {
     private final List<Job> jobs;
     private final Destinations destinations;
     private final JobSpeeds speeds;
-    private final @Nullable Supplier<double[]> withoutRoutes;
+    private final @Nullable IntToDoubleFunction onEngineRoutes;
+
+    /** Filled job by job, since the answer to a create waits for only one. */
+    private final Map<Integer, Double> withoutRoutes = new HashMap<>();
 
     /** @param plan which has the engine's own routes, and is absent on a manager that only reads */
     JobReport(List<Job> jobs, UnicastTables tables, @Nullable Plan plan) {
         this.jobs = jobs;
         destinations = tables.destinations();
-        JobSpeeds found = JobSpeeds.of(tables, jobs.stream().map(Job::traffic).toList());
-        speeds = found;
-        withoutRoutes = plan == null
-                ? null
-                : Suppliers.memoize(
-                        () -> found.speedsAloneOn(plan.routes().routing().tables()))::get;
+        speeds = JobSpeeds.of(tables, jobs.stream().map(Job::traffic).toList());
+        onEngineRoutes =
+                plan == null ? null : speeds.aloneOn(plan.routes().routing().tables());
     }
 
     /** How the jobs would fare with this plan installed. */
@@ -59,22 +60,22 @@ public final class JobReport {
     }
 
     /** The job's speed if it alone followed the engine's routes; absent where those are not known. */
-    public OptionalDouble speedWithoutRoutes(int job) {
-        return withoutRoutes == null
+    public synchronized OptionalDouble speedWithoutRoutes(int job) {
+        return onEngineRoutes == null
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(withoutRoutes.get()[job]);
+                : OptionalDouble.of(withoutRoutes.computeIfAbsent(job, onEngineRoutes::applyAsDouble));
     }
 
     /** Weighted by ports, like {@link JobSpeeds#mean}. */
     public OptionalDouble meanWithoutRoutes() {
-        if (withoutRoutes == null) {
+        if (onEngineRoutes == null) {
             return OptionalDouble.empty();
         }
-        double[] alone = withoutRoutes.get();
         long ports =
-                IntStream.range(0, alone.length).mapToLong(speeds::presentPorts).sum();
-        double sum = IntStream.range(0, alone.length)
-                .mapToDouble(job -> speeds.presentPorts(job) * alone[job])
+                IntStream.range(0, jobs.size()).mapToLong(speeds::presentPorts).sum();
+        double sum = IntStream.range(0, jobs.size())
+                .mapToDouble(job ->
+                        speeds.presentPorts(job) * speedWithoutRoutes(job).orElseThrow())
                 .sum();
         return OptionalDouble.of(ports == 0 ? 1 : sum / ports);
     }

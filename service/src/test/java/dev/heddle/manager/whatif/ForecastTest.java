@@ -20,6 +20,7 @@ import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.job.SampleJobs;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.sim.VendorRouting;
 import dev.heddle.verify.Verdict;
@@ -196,6 +197,59 @@ class ForecastTest {
                             .filteredOn(PKey::isValid)
                             .isEqualTo(keys));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"updn", "nue", "lash", "torus-2QoS"})
+    void aRerouteInstallsTheRoutesAndTreesOfItsForecast(String engine) {
+        Bench bench = new Bench("torus:5x5:1");
+        bench.sim.hosts().start();
+        Subnet subnet = bench.bringUp(Bench.routed(SubnetSettings.DEFAULT, Planners.policy(engine)));
+        addScatteredRing(bench, subnet);
+        for (int trunk : List.of(3, 22)) {
+            bench.sim.controls().cut(bench.trunks().get(trunk).a());
+            bench.sim.runFor(Duration.ofSeconds(3));
+        }
+
+        Plan foretold = forecast(subnet, new Scenario(Set.of(), Set.of(), Planners.policy(engine)))
+                .plan();
+        bench.sweep(subnet, SweepKind.REROUTE);
+
+        assertThat(Bench.lfts(subnet)).allSatisfy((sw, table) -> {
+            assertThat(table).isEqualTo(foretold.lft(sw));
+            assertThat(subnet.snapshot().plan().orElseThrow().mft(sw)).isEqualTo(foretold.mft(sw));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nue", "lash", "torus-2QoS"})
+    void anotherEngineIsForecastAsARestartWithItAndARerouteInstallIt(String engine) {
+        Bench bench = new Bench("torus:5x5:1");
+        SubnetStores stores = SubnetStores.none();
+        PortId at = bench.sim.defaultPort();
+        Subnet before =
+                bench.awaitUp(bench.start(at, Bench.routed(SubnetSettings.DEFAULT, Planners.policy("updn")), stores));
+        addScatteredRing(bench, before);
+
+        Plan foretold = forecast(before, new Scenario(Set.of(), Set.of(), Planners.policy(engine)))
+                .plan();
+        bench.kill(before);
+        Subnet after =
+                bench.awaitUp(bench.start(at, Bench.routed(SubnetSettings.DEFAULT, Planners.policy(engine)), stores));
+        bench.sweep(after, SweepKind.REROUTE);
+
+        assertThat(Bench.lfts(after))
+                .allSatisfy((sw, table) -> assertThat(table).isEqualTo(foretold.lft(sw)));
+    }
+
+    private static void addScatteredRing(Bench bench, Subnet subnet) {
+        List<Guid> ports = new ArrayList<>(bench.hosts().stream()
+                .map(host -> bench.sim.topology().port(host).orElseThrow().guid())
+                .toList());
+        Collections.shuffle(ports, new Random(1));
+        subnet.jobs()
+                .add(SampleJobs.ring("a", ports, bench.sim.clock().instant().plusSeconds(3600)), APPLY);
+        bench.settle();
     }
 
     private static void assertForetellsThePolicy(Bench bench, Subnet subnet, Link lost) {
