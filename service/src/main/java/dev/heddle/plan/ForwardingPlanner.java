@@ -10,10 +10,12 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.job.JobNotes;
 import dev.heddle.plan.multicast.MulticastPlan;
 import dev.heddle.plan.multicast.MulticastPlanner;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.routing.Progress;
+import dev.heddle.plan.routing.Routing;
 import dev.heddle.verify.MftTrees;
 import dev.heddle.verify.Proof;
 import java.util.Collection;
@@ -28,16 +30,31 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
      * @param topology the fabric less the links that are to carry nothing
      * @throws UnroutableException if no plan passes the verifier
      */
-    Plan plan(Fabric fabric, Topology topology, LidMap lids, Collection<TreeRequest> groups, @Nullable Plan previous) {
-        RoutePlan routes =
-                previous == null ? firstRoutes(fabric, topology, lids) : nextRoutes(previous.routes(), topology);
-        Function<Guid, LinearTable> lfts = lfts(routes.routing().tables(), lids);
+    Plan plan(
+            Fabric fabric,
+            Topology topology,
+            LidMap lids,
+            SubnetPolicy.Jobs jobs,
+            Collection<TreeRequest> groups,
+            @Nullable Plan previous) {
+        JobPlanner jobPlanner = new JobPlanner(jobs, timer);
         if (previous == null) {
-            return withGroups(
-                    new Plan(lids, routes, lfts, MulticastPlan.EMPTY, MftTrees.EMPTY, routes.proof()), groups);
+            return withGroups(first(fabric, topology, lids, jobPlanner), groups);
         }
-        Proof proof = previous.routes().equals(routes) ? previous.proof() : routes.proof();
-        return withGroups(new Plan(lids, routes, lfts, previous.multicast(), previous.mftTrees(), proof), groups);
+        RoutePlan routes = nextRoutes(previous.routes(), topology);
+        JobPlan withJobs = jobPlanner.next(routes, previous.jobs());
+        Routing routing = withJobs.routes().routing();
+        Proof proof = previous.routing().equals(routing) ? previous.proof() : withJobs.proof();
+        return withGroups(
+                new Plan(
+                        lids,
+                        routes,
+                        withJobs,
+                        lfts(routing.tables(), lids),
+                        previous.multicast(),
+                        previous.mftTrees(),
+                        proof),
+                groups);
     }
 
     /** The same plan for other groups, with its MFTs proved. Only the trees that change cost time. */
@@ -51,17 +68,29 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
             throw new UnroutableException(
                     List.of(new Refusal("multicast", proof.verdict().summary(), proof.verdict())));
         }
-        return new Plan(plan.lids(), plan.routes(), plan.lfts(), trees, read, proof);
+        return new Plan(plan.lids(), plan.routes(), plan.jobs(), plan.lfts(), trees, read, proof);
     }
 
     /** Installed tables are worth keeping only where traffic runs on them. */
-    private RoutePlan firstRoutes(Fabric fabric, Topology topology, LidMap lids) {
+    private Plan first(Fabric fabric, Topology topology, LidMap lids, JobPlanner jobPlanner) {
         RoutePlanner planner = new RoutePlanner(policy.policy(), timer, progress);
         if (policy.afresh() || fabric.nodes().values().stream().noneMatch(FabricNode::carriesTraffic)) {
-            return planner.fresh(topology);
+            RoutePlan routes = planner.fresh(topology);
+            return withoutTrees(lids, routes, jobPlanner.first(routes));
         }
-        return planner.adopt(
-                new Addressing(planner.destinations(topology), lids).byDestination(fabric::lft), policy.notes());
+        // While jobs are not known, their routes stay as if they were the engine's.
+        JobNotes notes = jobPlanner.policy().running() == null
+                ? JobNotes.NONE
+                : policy.notes().jobs();
+        JobNotes.Layers found =
+                notes.split(new Addressing(planner.destinations(topology), lids).byDestination(fabric::lft));
+        RoutePlan routes = planner.adopt(found.engine(), policy.notes().withJobs(JobNotes.NONE));
+        return withoutTrees(lids, routes, jobPlanner.adopt(routes, found.withJobs(), notes.routedUpTo()));
+    }
+
+    private static Plan withoutTrees(LidMap lids, RoutePlan routes, JobPlan jobs) {
+        Function<Guid, LinearTable> lfts = lfts(jobs.routes().routing().tables(), lids);
+        return new Plan(lids, routes, jobs, lfts, MulticastPlan.EMPTY, MftTrees.EMPTY, jobs.proof());
     }
 
     private RoutePlan nextRoutes(RoutePlan last, Topology topology) {

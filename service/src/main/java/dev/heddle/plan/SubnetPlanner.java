@@ -55,6 +55,7 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         fabric,
                         usable(topology, policy.links()),
                         lids,
+                        policy.jobs(),
                         policy.groups(),
                         previous == null ? null : previous.forwarding());
         QosPlan qos = planQos(policy.qos(), forwarding);

@@ -22,6 +22,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.traffic.Collective;
 import dev.heddle.model.traffic.FlowList;
 import dev.heddle.model.traffic.Traffic;
+import dev.heddle.plan.job.JobNotes;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.groups.GroupDefinition;
@@ -213,9 +214,17 @@ abstract class StoreContract {
 
     @Test
     void theLatestRouteNotesOutliveTheProcess() {
-        RouteNotes notes = new RouteNotes("nue", 0xFFFF_FFFFL, new byte[] {-1, 0, 7}, 4, new byte[] {3});
+        RouteNotes notes = new RouteNotes(
+                "nue",
+                0xFFFF_FFFFL,
+                new byte[] {-1, 0, 7},
+                4,
+                new byte[] {3},
+                new JobNotes(7, "eighteen bytes .. ".getBytes(StandardCharsets.US_ASCII)));
         try (Database database = open()) {
-            stores(database, "a").routeNotes().save(new RouteNotes("updn", 1, new byte[9], 1, new byte[0]));
+            stores(database, "a")
+                    .routeNotes()
+                    .save(new RouteNotes("updn", 1, new byte[9], 1, new byte[0], JobNotes.NONE));
             stores(database, "a").routeNotes().save(notes);
         }
         try (Database database = open()) {

@@ -149,7 +149,7 @@ final class RouteCommand extends OfflineCommand {
         report.components(routing.tables().graph(), plan.hops())
                 .balance(Balance.of(routing.tables(), plan.hops()))
                 .verdict(plan.verdict())
-                .refusals(plan.routes().refusals());
+                .refusals(plan.refusals());
         if (folder != null) {
             progress.begin("writing the tables");
             new OpenSmDumps(

@@ -8,7 +8,6 @@ import dev.heddle.ib.Lid;
 import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.plan.keys.LastKeys;
-import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.groups.PermanentGroups;
 import dev.heddle.policy.partition.PartitionPolicy;
@@ -145,9 +144,9 @@ public final class TakeoverState {
     }
 
     /** Only the latest routes wait to be noted. Notes that are lost make the next master search for what they held. */
-    public void note(Routing latest) {
+    public void note(Supplier<RouteNotes> latest) {
         synchronized (this) {
-            unwrittenNotes = () -> RouteNotes.of(latest);
+            unwrittenNotes = latest;
         }
         onChange.run();
     }

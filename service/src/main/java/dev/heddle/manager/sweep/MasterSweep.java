@@ -147,7 +147,7 @@ final class MasterSweep {
     @SuppressWarnings("ReferenceEquality") // The planner passes on the very same LIDs when no end port has changed.
     private int remember(SweepRun run, Topology topology, SubnetPlan plan, @Nullable SubnetPlan previous) {
         TakeoverState takeover = context.stored().takeover();
-        takeover.note(plan.forwarding().routing());
+        takeover.note(plan.forwarding()::notes);
         LidMap lids = plan.forwarding().lids();
         if (previous != null && previous.forwarding().lids() == lids) {
             return 0;
@@ -255,7 +255,7 @@ final class MasterSweep {
                 fabric,
                 layout,
                 whole,
-                new Assessment(up, verdict, plan.routes().refusals(), run.problems(), holds.held(), kept));
+                new Assessment(up, verdict, plan.refusals(), run.problems(), holds.held(), kept));
         publisher.expectKeys(Map.of());
     }
 

@@ -100,6 +100,7 @@ final class Publisher {
         boolean unchanged = fabric.equals(last.fabric())
                 && assessment.equals(last.assessment())
                 && forwarding.map(Plan::routes).equals(last.plan().map(Plan::routes))
+                && forwarding.map(Plan::routing).equals(last.plan().map(Plan::routing))
                 && forwarding.map(Publisher::trees).equals(last.plan().map(Publisher::trees))
                 && Optional.ofNullable(plan)
                         .map(Publisher::jobs)

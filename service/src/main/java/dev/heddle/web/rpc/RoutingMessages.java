@@ -42,7 +42,7 @@ record RoutingMessages(View view) {
     }
 
     Routing supposed(Plan plan, Verdict verdict, Balance balance) {
-        Routing.Builder routing = routing(plan.routes().policy(), plan.routes().refusals());
+        Routing.Builder routing = routing(plan.routes().policy(), plan.refusals());
         describe(plan.routes(), routing);
         judge(verdict, balance, routing);
         return routing.build();

@@ -7,8 +7,10 @@ import dev.heddle.plan.routing.Hosts;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.completion.RouteCompleter;
+import dev.heddle.plan.routing.usage.Usage;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * What repairs need to know of the past: the routes in force, and the baseline, which is those from when every known
@@ -62,6 +64,11 @@ public final class RouteMemory {
         if (RouteCompleter.understands(current.routing().vls())) {
             var unused = current.usage().get();
         }
+    }
+
+    /** Of the routes in force. It is worked out once, and must not be changed. */
+    public Usage usage() {
+        return Objects.requireNonNull(current.usage().get());
     }
 
     KnownRoutes current() {

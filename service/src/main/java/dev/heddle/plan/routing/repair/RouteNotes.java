@@ -4,6 +4,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.job.JobNotes;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.RouteCompleter;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * search may not find either again, and hosts go on using the old SLs. Notes are hints, so what is built on them is
  * verified.
  *
- * @param checksum of the tables, which tells whether they are still this engine's
+ * @param checksum of the tables without jobs' routes, which tells whether they are still this engine's
  * @param floodTree for each switch, its GUID and then its port towards the root, or 0
  * @param serviceLevels a byte for each pair of those switches; empty on one VL
  */
-public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls, byte[] serviceLevels) {
-    public static final RouteNotes NONE = new RouteNotes("", -1, new byte[0], 1, new byte[0]);
+public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls, byte[] serviceLevels, JobNotes jobs) {
+    public static final RouteNotes NONE = new RouteNotes("", -1, new byte[0], 1, new byte[0], JobNotes.NONE);
 
     private static final int BYTES_PER_SWITCH = Long.BYTES + 1;
 
@@ -72,7 +73,16 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
         ByteBuffer sls = ByteBuffer.allocate(vls.serviceLevels().length * graph.switchCount());
         Arrays.stream(vls.serviceLevels()).forEach(sls::put);
         return new RouteNotes(
-                routing.rationale().engine(), checksum(routing.tables()), tree.array(), vls.count(), sls.array());
+                routing.rationale().engine(),
+                checksum(routing.tables()),
+                tree.array(),
+                vls.count(),
+                sls.array(),
+                JobNotes.NONE);
+    }
+
+    public RouteNotes withJobs(JobNotes newJobs) {
+        return new RouteNotes(engine, checksum, floodTree, vls, serviceLevels, newJobs);
     }
 
     private static long checksum(UnicastTables tables) {
@@ -90,7 +100,8 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
                 && checksum == notes.checksum
                 && vls == notes.vls
                 && Arrays.equals(floodTree, notes.floodTree)
-                && Arrays.equals(serviceLevels, notes.serviceLevels);
+                && Arrays.equals(serviceLevels, notes.serviceLevels)
+                && jobs.equals(notes.jobs);
     }
 
     @Override

@@ -17,6 +17,17 @@ public record Usage(UsedTurns turns, ChannelLoads loads) {
                 .orElseGet(() -> of(next, vls));
     }
 
+    public boolean isOf(UnicastTables tables) {
+        return turns.tables().equals(tables);
+    }
+
+    /** As {@link #after}, for the loads alone. */
+    public ChannelLoads loadsOf(UnicastTables next) {
+        return MovedPaths.between(turns.tables(), next)
+                .map(moved -> loadsAfter(next, moved))
+                .orElseGet(() -> ChannelLoads.of(next));
+    }
+
     private ChannelLoads loadsAfter(UnicastTables next, MovedPaths moved) {
         ChannelLoads staying = loads.copyFor(turns.tables());
         addPaths(moved, staying, -1);

@@ -1,0 +1,93 @@
+package dev.heddle.plan.job;
+
+import static dev.heddle.model.topology.SwitchGraph.NONE;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.traffic.Traffic;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** The paths that flows had in earlier tables, in the terms of a fabric that may have changed since. */
+final class FormerPaths {
+    static final int BROKEN = -1;
+
+    private final UnicastTables former;
+    private final Destinations destinations;
+    private final SwitchGraph graph;
+    private final int[] formerSwitch;
+    private final BitSet gained = new BitSet();
+    private final BitSet slowed = new BitSet();
+    private int last;
+    private int formerColumn;
+
+    FormerPaths(UnicastTables former, Destinations destinations) {
+        this.former = former;
+        this.destinations = destinations;
+        graph = destinations.graph();
+        SwitchGraph before = former.graph();
+        formerSwitch = new int[graph.switchCount()];
+        Arrays.setAll(formerSwitch, sw -> before.indexOf(graph.node(sw).guid()));
+        for (int channel = 0; channel < graph.channelCount(); channel++) {
+            int source = formerSwitch[graph.source(channel)];
+            int was = source == NONE ? NONE : before.channel(source, graph.port(channel));
+            if (was == NONE || graph.gbps(channel) > before.gbps(was)) {
+                gained.set(channel);
+            } else if (graph.gbps(channel) < before.gbps(was)) {
+                slowed.set(channel);
+            }
+        }
+    }
+
+    /** The channels that are new, or faster. */
+    BitSet gained() {
+        return gained;
+    }
+
+    boolean isSlowed(int channel) {
+        return slowed.get(channel);
+    }
+
+    /** The switches on which a job has a port that was not there. Their flows have had no paths of their own. */
+    BitSet switchesWithNewPorts(Traffic traffic) {
+        BitSet switches = new BitSet();
+        for (Guid port : traffic.ports()) {
+            int now = destinations.indexOf(port);
+            if (now != Destinations.NONE && formerColumn(now) == Destinations.NONE) {
+                switches.set(destinations.switchOf(now));
+            }
+        }
+        return switches;
+    }
+
+    private int formerColumn(int destination) {
+        Destinations before = former.destinations();
+        int column = before.indexOf(destinations.endPort(destination).guid());
+        return column != Destinations.NONE
+                        && before.switchOf(column) == formerSwitch[destinations.switchOf(destination)]
+                ? column
+                : Destinations.NONE;
+    }
+
+    void turnTo(int destination) {
+        last = destinations.switchOf(destination);
+        formerColumn = formerColumn(destination);
+    }
+
+    /** Fills in the channels of a source's path, and returns their count, or {@link #BROKEN}. */
+    int trace(int source, int[] path) {
+        int length = 0;
+        for (int sw = source; sw != last; sw = graph.target(path[length++])) {
+            if (formerColumn == Destinations.NONE || formerSwitch[sw] == NONE || length == path.length) {
+                return BROKEN;
+            }
+            path[length] = graph.channel(sw, former.port(formerSwitch[sw], formerColumn));
+            if (path[length] == NONE) {
+                return BROKEN;
+            }
+        }
+        return length;
+    }
+}

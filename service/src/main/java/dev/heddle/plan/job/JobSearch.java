@@ -1,0 +1,201 @@
+package dev.heddle.plan.job;
+
+import dev.heddle.analysis.JobDemand;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.usage.Usage;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Moves flows off overloaded channels, round after round, and keeps the tables under which the mean job was fastest.
+ * A move takes all that one switch sends to one destination, and gives it the cheapest safe way.
+ */
+final class JobSearch {
+    /** After so many rounds without a gain, the search ends. */
+    private static final int PATIENCE = 12;
+
+    /** A flow is large if so few of its like fill a link. */
+    private static final int FEW = 4;
+
+    private static final int MAX_REFUSALS = 4;
+    /** A move must gain more than rounding does. */
+    private static final double CHEAPER = 1 - 1e-9;
+    /** Among tables of one mean speed, those with less overload leave the next change less to do. */
+    private static final double WEIGHT_OF_OVERLOAD = 1e-7;
+
+    private final JobTables tables;
+    private final Supplier<Usage> engineUsage;
+    private final JobLoads loads;
+    private final SinkFlows flows;
+    private final SwitchGraph graph;
+    private final List<JobDemand> demands;
+    private final List<Sink> sinks;
+    private final Prices prices;
+    private final CheapestPath cheapest;
+    private final JobChannels[] channels;
+    private final BitSet movingJobs = new BitSet();
+    private final Random random = new Random(1);
+    private IntPredicate required = channel -> true;
+
+    /**
+     * @param channels by job; those of the jobs that send to these sinks are kept up to date
+     * @param sinks those with flows that may move
+     */
+    JobSearch(
+            JobTables tables,
+            SinkFlows flows,
+            JobLoads loads,
+            Supplier<Usage> engineUsage,
+            List<JobDemand> demands,
+            JobChannels[] channels,
+            List<Sink> sinks) {
+        this.tables = tables;
+        this.flows = flows;
+        this.engineUsage = engineUsage;
+        this.loads = loads;
+        this.demands = demands;
+        this.channels = channels;
+        this.sinks = new ArrayList<>(sinks);
+        graph = tables.engine().graph();
+        prices = new Prices(tables, loads);
+        cheapest = new CheapestPath(tables.engine(), flows, prices);
+        sinks.forEach(sink -> sink.feeds().forEach(feed -> movingJobs.set(feed.job())));
+    }
+
+    /** Lets flows move only to ways that cross one of these channels. */
+    void requireOneOf(BitSet wanted) {
+        required = wanted::get;
+    }
+
+    /**
+     * Puts new jobs' flows that take much of a link on the first switches that have room. Flows that spread evenly
+     * would leave a later one free links at each of its ends, but no switch that joins them.
+     */
+    void pack(IntPredicate isNew) {
+        prices.pack(PackingOrder.of(tables.engine().destinations()));
+        for (Sink sink : sinks) {
+            for (Sink.Feed feed : sink.feeds()) {
+                if (isNew.test(feed.job()) && feed.size() <= FEW) {
+                    flows.visit(sink);
+                    IntStream.range(0, feed.size()).forEach(place -> packIfLarge(feed.source(place), feed.kbps(place)));
+                }
+            }
+        }
+        prices.stopPacking();
+    }
+
+    private void packIfLarge(int source, long kbps) {
+        if (flows.isMovable(source) && FEW * kbps >= loads.capacity(flows.channel(source))) {
+            move(source);
+        }
+    }
+
+    /** @param budget in channels looked at */
+    void run(long budget) {
+        followMovingJobs();
+        addStakes();
+        double best = score();
+        JobLoads bestLoads = loads.copy();
+        JobChannels[] bestChannels = channels.clone();
+        tables.commit();
+        long end = effort() + budget;
+        for (int inVain = 0; inVain < PATIENCE && effort() < end && round(end); inVain++) {
+            followMovingJobs();
+            double score = score();
+            if (score > best) {
+                best = score;
+                bestLoads.takeFrom(loads);
+                bestChannels = channels.clone();
+                tables.commit();
+                inVain = -1;
+            }
+            prices.raiseTolls();
+        }
+        tables.forgetUniformLoad();
+        tables.rollBack(0);
+        loads.takeFrom(bestLoads);
+        System.arraycopy(bestChannels, 0, channels, 0, channels.length);
+    }
+
+    private long effort() {
+        return cheapest.effort() + flows.effort();
+    }
+
+    private void followMovingJobs() {
+        movingJobs.stream().forEach(job -> channels[job] = JobChannels.of(demands.get(job), tables.tables()));
+    }
+
+    /** A job that stays where it is loses much by a first overload, and little by one more. */
+    private void addStakes() {
+        double meanPorts = demands.stream().mapToInt(JobDemand::ports).average().orElse(1);
+        for (int job = movingJobs.nextClearBit(0); job < channels.length; job = movingJobs.nextClearBit(job + 1)) {
+            double stake = demands.get(job).ports() / meanPorts * StrictMath.pow(channels[job].speed(loads), 4);
+            for (int channel : channels[job].channels()) {
+                prices.addStake(channel, stake);
+            }
+        }
+    }
+
+    private double score() {
+        double speeds = 0;
+        long ports = 0;
+        for (int job = 0; job < channels.length; job++) {
+            speeds += demands.get(job).ports() * channels[job].speed(loads);
+            ports += demands.get(job).ports();
+        }
+        double overload = 0;
+        for (int channel = 0; channel < loads.channelCount(); channel++) {
+            overload += loads.isOverloaded(channel) ? loads.load(channel) - 1 : 0;
+        }
+        return speeds / Math.max(1, ports) - WEIGHT_OF_OVERLOAD * overload;
+    }
+
+    /** Returns whether any flow that may move met an overload. */
+    private boolean round(long end) {
+        boolean met = false;
+        Collections.shuffle(sinks, random);
+        for (int i = 0; i < sinks.size() && effort() < end; i++) {
+            flows.visit(sinks.get(i));
+            int count = flows.memberCount();
+            int offset = random.nextInt(Math.max(1, count));
+            for (int place = 0; place < count; place++) {
+                int sw = flows.member((place + offset) % count);
+                if (flows.isMovable(sw) && flows.meetsOverload(sw)) {
+                    met = true;
+                    move(sw);
+                }
+            }
+        }
+        return met;
+    }
+
+    private void move(int sw) {
+        tables.followUniformLoad(engineUsage);
+        long kbps = flows.through(sw);
+        flows.add(sw, -kbps);
+        double limit = CHEAPER * cheapest.presentCost(sw, kbps);
+        for (int refusals = 0; refusals < MAX_REFUSALS && cheapest.find(sw, kbps, limit); refusals++) {
+            if (!crossesRequired() || flows.reroute(cheapest.path(), cheapest.length(), true)) {
+                break;
+            }
+            cheapest.barred().set(flows.refusedChannel());
+        }
+        cheapest.barred().clear();
+        flows.add(sw, kbps);
+    }
+
+    private boolean crossesRequired() {
+        for (int hop = 0; hop < cheapest.length(); hop++) {
+            if (required.test(cheapest.path()[hop])) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
