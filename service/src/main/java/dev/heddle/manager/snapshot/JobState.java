@@ -29,7 +29,7 @@ public enum JobState {
 
     /** The state of a plan's jobs once it is installed. */
     public static JobState under(Plan plan) {
-        return ROUTED;
+        return plan.jobs().refusal() == null ? ROUTED : REFUSED;
     }
 
     /** Whether the entries for the ports of a job that has ended are those of a plan without it. */
