@@ -11,6 +11,7 @@ import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.VlArbitrationBlock;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One port's registers, and the cable in it. */
 final class SimPort {
     private static final short[] NO_KEYS = {};
+    private static final int MAX_HOPS = 64;
 
     final SimNode node;
     final Port spec;
@@ -138,7 +140,6 @@ final class SimPort {
         return state == PortState.DOWN ? null : peer;
     }
 
-    /** Counts a violation, in a field that stops at its maximum. */
     /** The far end, if data can cross to it. */
     @Nullable
     SimPort activePeer() {
@@ -146,6 +147,25 @@ final class SimPort {
         return far != null && state == PortState.ACTIVE && far.state != PortState.INIT ? far : null;
     }
 
+    /** The ports by which data leaves on its way from this host to another; none if it would not arrive. */
+    List<SimPort> exitsTo(SimPort target) {
+        List<SimPort> exits = new ArrayList<>();
+        for (SimPort exit = this; exits.size() < MAX_HOPS; ) {
+            exits.add(exit);
+            SimPort next = exit.activePeer();
+            if (next == null || !next.node.isSwitch()) {
+                return next != null && next.index == target.index && next.index != index ? exits : List.of();
+            }
+            int out = next.node.tables().route(target.lid);
+            if (!next.node.hasPort(out)) {
+                break;
+            }
+            exit = next.node.port(out);
+        }
+        return List.of();
+    }
+
+    /** Counts a violation, in a field that stops at its maximum. */
     void count(Field<PortInfo> violations) {
         update(info.with(violations, Math.min(info.get(violations) + 1, violations.max())));
     }

@@ -2,7 +2,9 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.model.traffic.Traffic;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The data that a simulated fabric carries, as its port counters show it. No data packet is really moved. */
@@ -14,6 +16,7 @@ public final class SimTraffic {
     private final SimFabric fabric;
     private @Nullable Workload workload;
     private long nextPlan;
+    private volatile List<Traffic> jobs = List.of();
 
     SimTraffic(SimFabric fabric) {
         this.fabric = fabric;
@@ -21,7 +24,17 @@ public final class SimTraffic {
 
     /** From now on the hosts exchange data that ebbs and flows, along the routes that the switches hold. */
     public void startWorkload() {
-        fabric.time.run(() -> workload = new Workload(fabric));
+        startWorkload(List.of());
+    }
+
+    /** @param unannounced jobs of which no manager was told. Each runs while no announced job has any of its ports. */
+    public void startWorkload(List<Traffic> unannounced) {
+        fabric.time.run(() -> workload = new Workload(fabric, List.copyOf(unannounced)));
+    }
+
+    /** Has the workload follow these announced jobs from its next plan on. It takes no lock. */
+    public void runJobs(List<Traffic> announced) {
+        jobs = List.copyOf(announced);
     }
 
     /**
@@ -58,12 +71,11 @@ public final class SimTraffic {
     /** A port's meter, up to date. */
     Meter meter(SimPort port) {
         long now = fabric.time.nanos();
-        if (workload != null && now >= nextPlan) {
-            nextPlan = now + REPLAN_AFTER;
-            workload.plan(now / 1e9, this);
+        if (workload != null && now >= nextPlan && workload.plan(now / 1e9, jobs, this)) {
+            nextPlan = fabric.time.nanos() + REPLAN_AFTER;
         }
         Meter meter = port.meter();
-        meter.settle(now);
+        meter.settle(fabric.time.nanos());
         return meter;
     }
 

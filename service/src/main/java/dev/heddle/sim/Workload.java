@@ -1,72 +1,98 @@
 package dev.heddle.sim;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.model.traffic.Traffic;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Plausible load: each host sends to a few others, harder and softer as the jobs that it runs come and go. */
+/**
+ * Plausible load. Hosts in jobs send their job's flows. Each other host sends to a few of its kind, now harder and now
+ * softer, in the room that the jobs leave.
+ */
 final class Workload {
     private static final int PARTNERS = 4;
-    private static final int HOSTS_PER_JOB = 8;
-    private static final int MAX_HOPS = 64;
-    private static final double PEAK_SHARE = 0.6;
+    private static final int HOSTS_IN_STEP = 8;
+    private static final double PEAK_SHARE = 0.35;
 
     private record Flow(List<SimPort> exits, double bytesPerSecond) {}
 
     private final SimFabric fabric;
+    private final List<Traffic> unannounced;
     private final List<SimPort> hosts;
+    private final Map<Guid, SimPort> hostsByGuid = new HashMap<>();
+    private final Set<Guid> busy = new HashSet<>();
+    private @Nullable JobLoad underWay;
 
-    Workload(SimFabric fabric) {
+    Workload(SimFabric fabric, List<Traffic> unannounced) {
         this.fabric = fabric;
+        this.unannounced = unannounced;
         this.hosts = fabric.ports.stream().filter(SimPort::isHost).toList();
+        hosts.forEach(host -> hostsByGuid.put(host.spec.guid(), host));
     }
 
-    /** A flow that meets an overloaded link is slowed along its whole path, so switches send what they receive. */
-    void plan(double seconds, SimTraffic traffic) {
-        List<Flow> flows = flows(seconds);
-        double[] offeredShare = new double[fabric.ports.size()];
-        for (Flow flow : flows) {
-            flow.exits.forEach(exit -> offeredShare[exit.index] += flow.bytesPerSecond / exit.bytesPerSecond());
+    /** Works on the next plan, and returns whether it is complete and in force. Large jobs take several calls. */
+    boolean plan(double seconds, List<Traffic> announced, SimTraffic traffic) {
+        JobLoad jobs = underWay != null ? underWay : begin(announced);
+        boolean complete = jobs.advance();
+        underWay = complete ? null : jobs;
+        if (complete) {
+            carry(jobs, flows(seconds), traffic);
         }
-        double[] carried = new double[offeredShare.length];
-        for (Flow flow : flows) {
-            double worst = flow.exits.stream()
-                    .mapToDouble(exit -> offeredShare[exit.index])
-                    .reduce(1, Math::max);
-            flow.exits.forEach(exit -> carried[exit.index] += flow.bytesPerSecond / worst);
+        return complete;
+    }
+
+    private JobLoad begin(List<Traffic> announced) {
+        busy.clear();
+        announced.forEach(job -> busy.addAll(job.ports()));
+        List<Traffic> running = new ArrayList<>(announced);
+        for (Traffic job : unannounced) {
+            if (Collections.disjoint(busy, job.ports())) {
+                running.add(job);
+                busy.addAll(job.ports());
+            }
         }
-        fabric.ports.forEach(port -> traffic.carry(port, carried[port.index], offeredShare[port.index]));
+        return new JobLoad(fabric.ports, hostsByGuid, running);
+    }
+
+    /** A flow that meets a full link is slowed along its whole path, so switches send what they receive. */
+    private void carry(JobLoad jobs, List<Flow> flows, SimTraffic traffic) {
+        double[] ofJobs = jobs.carried();
+        double[] offered = new double[ofJobs.length];
+        flows.forEach(flow -> flow.exits.forEach(exit -> offered[exit.index] += flow.bytesPerSecond));
+        double[] carried = ofJobs.clone();
+        for (Flow flow : flows) {
+            double passing = flow.exits.stream()
+                    .mapToDouble(exit -> Math.max(0, exit.bytesPerSecond() - ofJobs[exit.index]) / offered[exit.index])
+                    .reduce(1, Math::min);
+            flow.exits.forEach(exit -> carried[exit.index] += flow.bytesPerSecond * passing);
+        }
+        for (SimPort port : fabric.ports) {
+            double share = offered[port.index] > 0 ? offered[port.index] / port.bytesPerSecond() : 0;
+            traffic.carry(port, carried[port.index], Math.max(share, jobs.offeredShare(port)));
+        }
     }
 
     private List<Flow> flows(double seconds) {
         List<Flow> flows = new ArrayList<>();
         for (int i = 0; i < hosts.size(); i++) {
             SimPort host = hosts.get(i);
-            double period = 60 + Dice.below(120, fabric.settings.seed(), i / HOSTS_PER_JOB);
+            double period = 60 + Dice.below(120, fabric.settings.seed(), i / HOSTS_IN_STEP);
             double activity = 0.55 + 0.45 * Math.sin(2 * Math.PI * seconds / period + period);
             double appetite = (5 + Dice.below(6, host.node.seed, 0)) / 10.0;
             for (int partner = 1; partner <= PARTNERS; partner++) {
-                List<SimPort> exits = route(host, hosts.get(Dice.below(hosts.size(), host.node.seed, partner)));
-                flows.add(new Flow(exits, host.bytesPerSecond() * PEAK_SHARE * activity * appetite / PARTNERS));
+                SimPort target = hosts.get(Dice.below(hosts.size(), host.node.seed, partner));
+                if (!busy.contains(host.spec.guid()) && !busy.contains(target.spec.guid())) {
+                    flows.add(new Flow(
+                            host.exitsTo(target), host.bytesPerSecond() * PEAK_SHARE * activity * appetite / PARTNERS));
+                }
             }
         }
         return flows;
-    }
-
-    /** Empty if the packets would not arrive. */
-    private static List<SimPort> route(SimPort source, SimPort target) {
-        List<SimPort> exits = new ArrayList<>();
-        for (SimPort exit = source; exits.size() < MAX_HOPS; ) {
-            exits.add(exit);
-            SimPort next = exit.activePeer();
-            if (next == null || !next.node.isSwitch()) {
-                return next != null && next.index == target.index && next.index != source.index ? exits : List.of();
-            }
-            int number = next.node.tables().route(target.lid);
-            if (!next.node.hasPort(number)) {
-                break;
-            }
-            exit = next.node.port(number);
-        }
-        return List.of();
     }
 }

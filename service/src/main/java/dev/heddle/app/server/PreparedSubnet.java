@@ -1,6 +1,7 @@
 package dev.heddle.app.server;
 
 import dev.heddle.format.RootedTopology;
+import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
 import dev.heddle.manager.state.SubnetStores;
@@ -10,6 +11,7 @@ import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.manager.subnet.Timing;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +48,13 @@ record PreparedSubnet(
                 LOG.info("{}: simulating {}; no hardware is touched", name, fabric.source());
                 Simulator simulator = new Simulator(simulation.topology(), SimSettings.REAL_TIME);
                 simulator.hosts().start();
-                simulator.traffic().startWorkload();
-                subnets.add(open(simulator.opener(simulation.origin()), stores), simulator);
+                boolean isDemo = fabric.topology().isEmpty() && fabric.source().equals(FabricSpec.DEMO);
+                simulator
+                        .traffic()
+                        .startWorkload(isDemo ? SimulatedJobs.unannouncedIn(simulation.topology()) : List.of());
+                Subnet opened = open(simulator.opener(simulation.origin()), stores);
+                SimulatedJobs.follow(opened.jobs(), simulator.traffic());
+                subnets.add(opened, simulator);
             }
         } catch (PortException | IllegalArgumentException refused) {
             throw failureOf(name, refused);
