@@ -36,6 +36,15 @@ record RouteReport(JsonNode json) {
         return json.required("effectiveBisectionBandwidth").asDouble();
     }
 
+    double jobSpeed() {
+        return json.required("jobSpeed").asDouble();
+    }
+
+    /** It has only the balance and the speeds. */
+    RouteReport withoutJobRoutes() {
+        return new RouteReport(json.required("withoutJobRoutes"));
+    }
+
     int vls() {
         return json.required("lanes").asInt();
     }

@@ -17,6 +17,7 @@ enum Section {
     MULTICAST(RootMeasures::measure),
     FAILOVER(Failover::measure),
     BALANCE(AutoBalance::measure),
+    JOBS(JobRouting::measure),
     ROUTING(EngineSpeed::measure),
     JMH(Jmh::measure),
     STRESS(Soak::measure);

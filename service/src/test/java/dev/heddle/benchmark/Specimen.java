@@ -17,9 +17,11 @@ import picocli.CommandLine;
 enum Specimen {
     FT_32("fattree2:8"),
     FT_648("fattree2:36"),
+    FT_648_SLOW("fattree2:36,slow=0.01"),
     FT_2048("fattree2:64"),
     FT_3456("fattree3:24"),
     FT_3456_WORN("fattree3:24,fail=0.02,shuffle"),
+    FT_3456_SLOW("fattree3:24,slow=0.01"),
     FT_11664("fattree3:36"),
     FT_45056("fattree3:64:44"),
     MESH_72("mesh:6x6:2,shuffle"),

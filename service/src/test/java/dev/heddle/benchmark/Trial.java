@@ -40,6 +40,10 @@ final class Trial {
         return fabric.fileIn(rig.folder());
     }
 
+    Path scratch(String name) {
+        return rig.folder().resolve(name);
+    }
+
     /** A failure costs its own rows and the exit status, and the run goes on. */
     void attempt(Object what, Step step) {
         try {
