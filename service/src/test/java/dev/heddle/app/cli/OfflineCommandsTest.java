@@ -146,6 +146,7 @@ class OfflineCommandsTest {
             assertThat(audited.get(field)).isEqualTo(routed.get(field));
         }
         assertThat(audited.get("verdict").asString()).isEqualTo("SOUND");
+        assertThat(routed.get("slowestJob").asDouble()).isOne();
     }
 
     @Test
