@@ -41,8 +41,8 @@ public record Rails(List<List<Guid>> rails, List<String> notes) {
         boolean someShared = uses.size() > uses.elementSet().size();
         // Hosts with one port each can only talk through it, whatever they call it.
         boolean onePortEach = hosts.stream().allMatch(ports -> ports.size() == 1);
-        boolean byName = hosts.size() == 1
-                || someShared && (!onePortEach || uses.elementSet().size() == 1);
+        boolean allAlike = uses.elementSet().size() == 1;
+        boolean byName = hosts.size() == 1 || (someShared && (allAlike || !onePortEach));
         Predicate<List<EndPort>> named = ports -> byName && hasTellingNames(ports);
 
         Map<String, Integer> railByName = new HashMap<>();
@@ -71,10 +71,11 @@ public record Rails(List<List<Guid>> rails, List<String> notes) {
             notes.add("adapter names do not tell the rails of " + some(guessed)
                     + ", so their ports are taken in the order of their GUIDs");
         }
-        List<List<EndPort>> apart = apartFromFirst(hosts.stream().filter(named).toList());
+        List<List<EndPort>> byName = hosts.stream().filter(named).toList();
+        List<List<EndPort>> apart = apartFromFirst(byName);
         if (!apart.isEmpty()) {
-            notes.add("no adapter of " + some(apart)
-                    + " is named like one of the other hosts', so no traffic is expected between the two sets");
+            notes.add("the adapters of " + some(apart) + " are named unlike those of "
+                    + label(byName.get(0).get(0)) + ", so no traffic is expected between them");
         }
         return List.copyOf(notes);
     }
