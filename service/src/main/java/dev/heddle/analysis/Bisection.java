@@ -13,9 +13,12 @@ import java.util.stream.Stream;
 /**
  * Effective bisection bandwidth (Hoefler, Schneider and Lumsdaine, 2008): adapters are paired at random and send to
  * each other, and each flow gets an equal share of the busiest channel on its way. The pairings are fixed, so results
- * repeat.
+ * repeat. Both figures are means from 0 to 1, in which a flow that does not arrive gets nothing.
+ *
+ * @param ofEqualLinks a flow's share of the link rate, if all links had the same
+ * @param byRate a flow's share of the rate of its slower adapter, when each channel divides the rate that it has
  */
-public final class Bisection {
+public record Bisection(double ofEqualLinks, double byRate) {
     public static final int PAIRINGS = 200;
 
     /** A mean over this many flows is good to three decimals. */
@@ -24,10 +27,8 @@ public final class Bisection {
     /** Pairings are drawn in turn and scored in parallel, so many at a time. */
     private static final int BATCH = 20;
 
-    private Bisection() {}
-
     /** As many pairings as the figure needs: all of them up to 5,000 adapters, and fewer, larger ones beyond. */
-    public static double of(UnicastTables tables) {
+    public static Bisection of(UnicastTables tables) {
         Destinations destinations = tables.destinations();
         int adapters = IntStream.range(0, tables.graph().switchCount())
                 .map(destinations::adapterCount)
@@ -35,8 +36,7 @@ public final class Bisection {
         return of(tables, Math.min(PAIRINGS, ENOUGH_FLOWS / Math.max(1, adapters)));
     }
 
-    /** The mean share of the link rate, from 0 to 1. A flow that does not arrive gets none. */
-    public static double of(UnicastTables tables, int pairings) {
+    public static Bisection of(UnicastTables tables, int pairings) {
         Destinations destinations = tables.destinations();
         int[] adapters = Arrays.stream(destinations.adapters())
                 .boxed()
@@ -45,20 +45,25 @@ public final class Bisection {
                 .toArray();
         int flows = adapters.length & ~1;
         if (flows == 0) {
-            return 1;
+            return new Bisection(1, 1);
         }
         Random random = new Random(1);
-        double total = 0;
+        double[] gbps = new double[destinations.count()];
+        Arrays.stream(adapters)
+                .forEach(port -> gbps[port] = destinations.endPort(port).port().dataGbps());
+        double equal = 0;
+        double byRate = 0;
         for (int done = 0; done < pairings; done += BATCH) {
             List<int[]> batch = Stream.generate(() -> shuffle(adapters, random))
                     .limit(Math.min(BATCH, pairings - done))
                     .toList();
-            double[] shares = batch.parallelStream()
-                    .mapToDouble(pairing -> new Round(tables, flows).shares(pairing))
-                    .toArray();
-            total += Arrays.stream(shares).sum();
+            List<Bisection> sums = batch.parallelStream()
+                    .map(pairing -> new Round(tables, flows).sumOfShares(pairing, gbps))
+                    .toList();
+            equal += sums.stream().mapToDouble(Bisection::ofEqualLinks).sum();
+            byRate += sums.stream().mapToDouble(Bisection::byRate).sum();
         }
-        return total / pairings / flows;
+        return new Bisection(equal / pairings / flows, byRate / pairings / flows);
     }
 
     private static int[] shuffle(int[] adapters, Random random) {
@@ -90,10 +95,12 @@ public final class Bisection {
             ends = new int[flows];
         }
 
-        double shares(int[] pairing) {
+        Bisection sumOfShares(int[] pairing, double[] gbpsOfPorts) {
+            double[] offered = new double[ends.length];
             int arrived = 0;
             for (int flow = 0; flow < ends.length; flow++) {
                 if (route(destinations.switchOf(pairing[flow]), pairing[flow ^ 1])) {
+                    offered[arrived] = Math.min(gbpsOfPorts[pairing[flow]], gbpsOfPorts[pairing[flow ^ 1]]);
                     ends[arrived++] = used;
                 }
             }
@@ -102,14 +109,18 @@ public final class Bisection {
                 sharing[channels[i]]++;
             }
             double shares = 0;
+            double sharesByRate = 0;
             for (int flow = 0; flow < arrived; flow++) {
                 int busiest = 1;
+                double gbps = offered[flow];
                 for (int i = flow == 0 ? 0 : ends[flow - 1]; i < ends[flow]; i++) {
                     busiest = Math.max(busiest, sharing[channels[i]]);
+                    gbps = Math.min(gbps, graph.gbps(channels[i]) / sharing[channels[i]]);
                 }
                 shares += 1.0 / busiest;
+                sharesByRate += gbps / offered[flow];
             }
-            return shares;
+            return new Bisection(shares, sharesByRate);
         }
 
         private boolean route(int source, int destination) {

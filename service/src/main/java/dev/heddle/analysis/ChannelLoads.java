@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 
 /**
  * The one model of load: the demand between adapters that each channel carries, over the channel's capacity. All pairs
- * have a {@linkplain #demand demand} of one and all channels the same capacity, so a {@linkplain #load load} is a count
- * of paths.
+ * have a {@linkplain #demand demand} of one, and the fastest channel has a capacity of one. So on equal links a
+ * {@linkplain #load load} is a count of paths, and a path on a link of a quarter of the rate counts as four.
  *
  * <p>A router that changes the tables keeps the loads in step, on its own thread. Published loads are only read.
  */
@@ -26,6 +26,9 @@ public final class ChannelLoads {
     /** By channel, the demand that crosses it. */
     private final long[] carried;
 
+    /** By channel, the rate of the fastest over its own. */
+    private final double[] slowness;
+
     /** Whether every entry for an adapter's base LID is known to lead there. */
     private final boolean allArrive;
 
@@ -34,17 +37,28 @@ public final class ChannelLoads {
         this.carried = carried;
         this.allArrive = allArrive;
         graph = tables.graph();
+        slowness = new double[carried.length];
+        double fastest = graph.fastestGbps();
+        Arrays.setAll(slowness, channel -> fastest / graph.gbps(channel));
     }
 
     /** Paths that do not arrive count nowhere. Few tables have any, so they are sought only once one is met. */
     public static ChannelLoads of(UnicastTables tables) {
-        PathTally tally = PathTally.of(tables, PLAUSIBLE_HOPS);
+        PathTally tally = PathTally.of(tables, 0, PLAUSIBLE_HOPS);
         if (tally.allArrived()) {
             return new ChannelLoads(tables, tally.carried(), true);
         }
         int longest = tables.graph().switchCount();
         return new ChannelLoads(
-                tables, PathTally.of(withoutLostRoutes(tables), longest).carried(), false);
+                tables, PathTally.of(withoutLostRoutes(tables), 0, longest).carried(), false);
+    }
+
+    /** The loads if all traffic went to the LID this far above each port's base LID. All those routes must arrive. */
+    public static ChannelLoads ofLidOffset(UnicastTables tables, int lidOffset) {
+        return new ChannelLoads(
+                tables,
+                PathTally.of(tables, lidOffset, tables.graph().switchCount()).carried(),
+                false);
     }
 
     /** No load yet, for tables that are about to be filled. */
@@ -85,7 +99,21 @@ public final class ChannelLoads {
 
     /** Demand over capacity. Every other measure reads a channel's load here. */
     public long load(int channel) {
+        return loadWith(channel, 0);
+    }
+
+    /** The load that the channel would have with this much more demand. */
+    public long loadWith(int channel, int demand) {
+        return (long) ((carried[channel] + demand) * slowness[channel] + 0.5);
+    }
+
+    /** The paths that cross the channel, whatever its rate. */
+    public long paths(int channel) {
         return carried[channel];
+    }
+
+    public long mostPaths() {
+        return Arrays.stream(carried).max().orElse(0);
     }
 
     public long worst() {
@@ -96,11 +124,39 @@ public final class ChannelLoads {
         return worst;
     }
 
-    /** The highest load on the way from this channel to the destination. */
-    public long peak(int destination, int first) {
+    /** A load that no routes can stay below: that of the switch whose links have least room for its own adapters. */
+    public long leastWorst(HopMatrix hops) {
+        Destinations destinations = tables.destinations();
+        int all = IntStream.range(0, graph.switchCount())
+                .map(sw -> demand(destinations, sw))
+                .sum();
+        double least = 0;
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            double capacity = 0;
+            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+                capacity += 1 / slowness[channel];
+            }
+            int own = demand(destinations, sw);
+            if (capacity > 0 && (double) own * (all - own) / capacity > least) {
+                least = Math.max(least, (double) own * (reachedFrom(sw, hops) - own) / capacity);
+            }
+        }
+        return (long) least;
+    }
+
+    private int reachedFrom(int sw, HopMatrix hops) {
+        int adapters = 0;
+        for (int other = 0; other < graph.switchCount(); other++) {
+            adapters += hops.connected(sw, other) ? demand(tables.destinations(), other) : 0;
+        }
+        return adapters;
+    }
+
+    /** The highest load on the way from this channel to the destination, if that carried so much more demand. */
+    public long peak(int destination, int first, int demand) {
         long peak = 0;
         for (int channel = first; channel != NONE; channel = next(channel, destination)) {
-            peak = Math.max(peak, load(channel));
+            peak = Math.max(peak, loadWith(channel, demand));
         }
         return peak;
     }
@@ -112,7 +168,7 @@ public final class ChannelLoads {
     public double cost(int destination, int first, int demand) {
         double cost = 0;
         for (int channel = first; channel != NONE; channel = next(channel, destination)) {
-            double load = load(channel) + demand / 2.0;
+            double load = (carried[channel] + demand / 2.0) * slowness[channel];
             cost += load * load * load * load;
         }
         return cost;

@@ -39,8 +39,9 @@ final class PathTally {
     }
 
     /** @param maxHops paths that are longer may be taken for lost */
-    static PathTally of(UnicastTables tables, int maxHops) {
+    static PathTally of(UnicastTables tables, int lidOffset, int maxHops) {
         int[] adapters = tables.destinations().adapters();
+        Arrays.setAll(adapters, i -> adapters[i] + lidOffset);
         return IntStream.range(0, IntMath.divide(adapters.length, BATCH, CEILING))
                 .parallel()
                 .mapToObj(batch ->

@@ -40,7 +40,6 @@ import java.util.stream.Stream;
 /** Makes routes, and lets none out that the verifier has not passed. */
 public final class RoutePlanner {
     private static final String REPAIR = "repair";
-    private static final int CLOSE_ENOUGH = 4;
 
     private record Proved(Routing routing, Proof proof) {}
 
@@ -103,14 +102,14 @@ public final class RoutePlanner {
 
     /**
      * A cable that returns after a restart is unknown, but the engine's own routes are then those from before its
-     * loss. They beat a repair if they move about as few entries.
+     * loss. They beat a repair if they move hardly a route but onto that cable.
      */
     private static boolean isCloseEnough(RoutePlan fresh, RoutePlan repaired, Repair repair) {
         return fresh.routing().vls().isSingle()
                 && (fresh.engine().equals(repaired.engine())
                         || repaired.engine().equals(Adoption.ENGINE))
-                && repair.changes(fresh.routing().tables())
-                        <= CLOSE_ENOUGH * repair.changes(repaired.routing().tables());
+                && repair.isAsGentle(
+                        fresh.routing().tables(), repaired.routing().tables());
     }
 
     /** The columns that {@link #adopt} takes tables in. */

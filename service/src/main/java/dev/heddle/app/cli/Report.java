@@ -63,8 +63,10 @@ final class Report {
 
     Report balance(Balance balance) {
         json.put("worstLinkLoad", balance.worstLoad())
+                .put("worstRateLoad", balance.worstRateLoad())
                 .put("stretch", rounded(balance.stretch(), 1e4))
-                .put("effectiveBisectionBandwidth", rounded(balance.bisection(), 1e4));
+                .put("effectiveBisectionBandwidth", rounded(balance.bisection(), 1e4))
+                .put("rateBisectionBandwidth", rounded(balance.rateBisection(), 1e4));
         return this;
     }
 

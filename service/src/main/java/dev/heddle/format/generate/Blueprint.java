@@ -1,6 +1,8 @@
 package dev.heddle.format.generate;
 
 import dev.heddle.format.RootedTopology;
+import dev.heddle.ib.LinkSpeed;
+import dev.heddle.ib.LinkWidth;
 import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,10 +33,18 @@ final class Blueprint {
         trunks.add(new Trunk(a, b));
     }
 
-    /** @param failed the share of trunks to leave out; their ports stay empty */
-    RootedTopology build(double failed, boolean shuffle, Random random) {
-        Set<Integer> missing = new HashSet<>(
-                numbers(trunks.size(), true, random).subList(0, (int) Math.round(failed * trunks.size())));
+    /**
+     * @param failed the share of trunks to leave out; their ports stay empty
+     * @param slow the share of trunks that run at a quarter of their width
+     */
+    RootedTopology build(double failed, double slow, boolean shuffle, Random random) {
+        List<Integer> drawn = numbers(trunks.size(), true, random);
+        int missingCount = (int) Math.round(failed * trunks.size());
+        Set<Integer> missing = new HashSet<>(drawn.subList(0, missingCount));
+        Set<Integer> narrow = drawn.stream()
+                .skip(missingCount)
+                .limit(Math.round(slow * trunks.size()))
+                .collect(Collectors.toSet());
         int radix = radix();
         FabricBuilder builder = new FabricBuilder().switchPorts(radix);
         numbers(switches.size(), shuffle, random).forEach(sw -> builder.switches(switches.get(sw)));
@@ -51,7 +61,8 @@ final class Blueprint {
             int portA = free.get(trunk.a).next() + 1;
             int portB = free.get(trunk.b).next() + 1;
             if (!missing.contains(i)) {
-                builder.link(switches.get(trunk.a), portA, switches.get(trunk.b), portB);
+                builder.rate(narrow.contains(i) ? LinkWidth.X1 : LinkWidth.X4, LinkSpeed.EDR)
+                        .link(switches.get(trunk.a), portA, switches.get(trunk.b), portB);
             }
         }
         PortId origin = switchOfHost.isEmpty() ? builder.portId(switches.get(0), 0) : builder.portId(hostName(0), 1);

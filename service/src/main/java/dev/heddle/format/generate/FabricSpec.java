@@ -22,7 +22,7 @@ public final class FabricSpec {
     public static final String SYNTAX =
             "demo, fattree2:RADIX, fattree3:RADIX[:PODS], mesh:6x6:HOSTS, torus:8x8x8:HOSTS,"
                     + " hyperx:12x8:HOSTS, dragonfly:GROUP_SIZE:GLOBAL_LINKS:HOSTS or random:SWITCHES:DEGREE:HOSTS,"
-                    + " then any of ,fail=FRACTION ,shuffle ,seed=N";
+                    + " then any of ,fail=FRACTION ,slow=FRACTION ,shuffle ,seed=N";
 
     /** Room for the largest fat tree that the LIDs allow, and no more than a few hundred megabytes. */
     private static final int MAX_SWITCH_PORTS = 1 << 20;
@@ -167,6 +167,7 @@ public final class FabricSpec {
         private static final Pattern FRACTION = Pattern.compile("0?\\.\\d+|0|1(\\.0*)?");
 
         private double failed;
+        private double slow;
         private boolean shuffle;
         private long seed = 1;
 
@@ -177,21 +178,27 @@ public final class FabricSpec {
             } else if (word.startsWith("seed=")) {
                 seed = place.number(value, "the seed", 0, Integer.MAX_VALUE);
             } else if (word.startsWith("fail=")) {
-                if (!FRACTION.matcher(value).matches()) {
-                    throw place.error("fail must be a fraction from 0 to 1, such as 0.02");
-                }
-                failed = Double.parseDouble(value);
+                failed = fraction(place, "fail", value);
+            } else if (word.startsWith("slow=")) {
+                slow = fraction(place, "slow", value);
             } else {
                 return false;
             }
             return true;
         }
 
+        private static double fraction(Place place, String name, String value) {
+            if (!FRACTION.matcher(value).matches()) {
+                throw place.error(name + " must be a fraction from 0 to 1, such as 0.02");
+            }
+            return Double.parseDouble(value);
+        }
+
         RootedTopology build(Shape shape) {
             Random random = new Random(seed);
             Blueprint blueprint = new Blueprint();
             shape.draw(blueprint, random);
-            return blueprint.build(failed, shuffle, random);
+            return blueprint.build(failed, slow, shuffle, random);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.heddle.model.forwarding;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /** The out port of every switch for every destination. Once made, nobody writes to the rows, so plans may share them. */
@@ -53,6 +54,10 @@ public final class UnicastTables {
         return destinations.graph();
     }
 
+    public long entries() {
+        return (long) rows.length * destinations.count();
+    }
+
     public int port(int sw, int destination) {
         return Byte.toUnsignedInt(rows[sw][destination]);
     }
@@ -84,6 +89,15 @@ public final class UnicastTables {
             sw = graph().neighbour(sw, port);
         }
         return LOST;
+    }
+
+    /** Whether a route, which must not loop, takes any of these channels. */
+    public boolean crosses(int source, int destination, BitSet channels) {
+        int channel = channel(source, destination);
+        while (channel != SwitchGraph.NONE && !channels.get(channel)) {
+            channel = channel(graph().target(channel), destination);
+        }
+        return channel != SwitchGraph.NONE;
     }
 
     /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */

@@ -143,6 +143,15 @@ public final class SwitchGraph {
         return gbps[channel];
     }
 
+    /** The highest capacity of any channel; 0 if there is none. */
+    public double fastestGbps() {
+        return Arrays.stream(gbps).max().orElse(0);
+    }
+
+    public boolean hasEqualRates() {
+        return Arrays.stream(gbps, 0, channelCount()).allMatch(rate -> rate == gbps[0]);
+    }
+
     /** The data VLs that the port by which the channel leaves can run. */
     public int virtualLanes(int channel) {
         return node(source[channel]).port(port[channel]).orElseThrow().virtualLanes();

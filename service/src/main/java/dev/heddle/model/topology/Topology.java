@@ -207,7 +207,8 @@ public final class Topology {
                         || cables.contains(new Link(new PortId(node.guid(), port.number()), peer)));
     }
 
-    /** Whether routes for one are routes for the other: they may differ only in names, LIDs, MTUs and rates. */
+    /** Whether routes for one are routes for the other: they may differ only in names, LIDs, MTUs and the
+     * rates of links to adapters. */
     public boolean isCabledLike(Topology other) {
         return allMatch(
                 nodes,
@@ -221,7 +222,17 @@ public final class Topology {
         return mine.number() == theirs.number()
                 && mine.guid().equals(theirs.guid())
                 && Objects.equals(mine.peer(), theirs.peer())
-                && (mine.virtualLanes() == theirs.virtualLanes() || vlsOfLink(mine) == other.vlsOfLink(theirs));
+                && (mine.virtualLanes() == theirs.virtualLanes() || vlsOfLink(mine) == other.vlsOfLink(theirs))
+                && (mine.dataGbps() == theirs.dataGbps() || !isBetweenSwitches(mine));
+    }
+
+    private boolean isBetweenSwitches(Port end) {
+        Optional<PortId> far = Optional.ofNullable(end.peer());
+        Optional<PortId> near = far.map(this::peerOf);
+        return Stream.of(far, near)
+                .allMatch(port -> port.flatMap(id -> node(id.node()))
+                        .filter(Node::isSwitch)
+                        .isPresent());
     }
 
     private int vlsOfLink(Port end) {

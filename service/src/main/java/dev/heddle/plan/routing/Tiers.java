@@ -31,6 +31,17 @@ public final class Tiers {
                 IntStream.range(0, hosts.length).filter(sw -> hosts[sw] > 0).toArray());
     }
 
+    /** Whether switches that are equally far from the hosts have equally many cables to other switches. */
+    public static boolean haveEqualDegrees(Destinations destinations) {
+        SwitchGraph graph = destinations.graph();
+        int[] tiers = aboveHosts(destinations);
+        int[] degreeOfTier = new int[tiers.length];
+        for (int sw = 0; sw < tiers.length; sw++) {
+            degreeOfTier[tiers[sw]] = graph.degree(sw);
+        }
+        return IntStream.range(0, tiers.length).allMatch(sw -> graph.degree(sw) == degreeOfTier[tiers[sw]]);
+    }
+
     /** Heights that fall by one with each hop from the roots, down to 0. */
     public static int[] belowRoots(SwitchGraph graph, int[] roots) {
         int[] depths = from(graph, roots);

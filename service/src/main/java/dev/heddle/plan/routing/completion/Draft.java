@@ -43,6 +43,10 @@ public final class Draft {
         return tables;
     }
 
+    byte[][] rows() {
+        return rows;
+    }
+
     public int channel(int sw, int destination) {
         return graph.channel(sw, Byte.toUnsignedInt(rows[sw][destination]));
     }

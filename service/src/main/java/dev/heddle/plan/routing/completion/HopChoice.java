@@ -136,8 +136,8 @@ final class HopChoice {
             }
         }
         if (formerPlace != NONE) {
-            long tolerated = Math.max(busiest, loads.peak(destination, options[cheapest(count)]) + paths);
-            if (paths == 0 || loads.peak(destination, former) + paths <= HOT * tolerated) {
+            long tolerated = Math.max(busiest, loads.peak(destination, options[cheapest(count)], paths));
+            if (paths == 0 || loads.peak(destination, former, paths) <= HOT * tolerated) {
                 costs[formerPlace] = Double.NEGATIVE_INFINITY;
             }
         }

@@ -7,12 +7,14 @@ import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.TurnGraph;
+import dev.heddle.plan.routing.balance.LocalSearch;
 import dev.heddle.plan.routing.engine.updown.Orientation;
 import dev.heddle.plan.routing.engine.updown.TreeShape;
 import dev.heddle.plan.routing.usage.UsedTurns;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -36,8 +38,45 @@ public final class RouteCompleter {
             this.floodTree = floodTree;
         }
 
-        public TurnRule rule() {
-            return rule;
+        /** A search over the complete draft, by any turns that are safe beside its routes and the flood tree. */
+        public LocalSearch search() {
+            return new SafeMoves(draft, rule, isTree).search();
+        }
+
+        /**
+         * A copy of the complete routing with as low a worst load as the search finds.
+         *
+         * @param enough a worst load at which to stop
+         */
+        public PartialRouting levelled(long enough) {
+            PartialRouting copy = new PartialRouting(Draft.copyOf(tables()), rule, floodTree);
+            Map<Turn, Long> wanted = copy.levelByMoves(enough);
+            // An exchange routes entries again with no regard for the other LIDs of their port.
+            boolean mayExchange =
+                    vls.isSingle() && !isTree && task.destinations().lmc() == 0;
+            return mayExchange && !wanted.isEmpty()
+                    ? new TurnExchange(RouteCompleter.this, enough).improve(copy, wanted)
+                    : copy;
+        }
+
+        /** Returns the turns for want of which it stopped. */
+        Map<Turn, Long> levelByMoves(long enough) {
+            SafeMoves moves = new SafeMoves(draft, rule, isTree);
+            moves.search().level(enough);
+            return moves.wanted();
+        }
+
+        public UnicastTables tables() {
+            return draft.tables();
+        }
+
+        Forest floodTree() {
+            return floodTree;
+        }
+
+        /** Makes the channel its source's entry in place of another, if that is safe. Its route must arrive. */
+        public boolean reroute(int destination, int channel) {
+            return rule.reroute(draft, destination, channel, true);
         }
 
         /** Returns whether all these columns, whose entries must all arrive, are now complete. */
@@ -64,10 +103,14 @@ public final class RouteCompleter {
     /** By switch, its height in the tree; all 0 if the fabric is no tree. */
     private final int[] heights;
 
+    /** Whether it is a clean tree, where a degraded mesh may pass for a flawed one. */
+    private final boolean isTree;
+
     public RouteCompleter(RoutingTask task, VlAssignment vls) {
         this.task = task;
         this.vls = vls;
         TreeShape shape = TreeShape.of(task);
+        isTree = shape.isClean();
         heights = shape.objection().isEmpty() ? shape.heights() : new int[shape.heights().length];
     }
 

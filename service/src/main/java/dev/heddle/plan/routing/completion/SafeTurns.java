@@ -58,6 +58,13 @@ public final class SafeTurns implements TurnRule {
         return safe;
     }
 
+    @Override
+    public boolean isRefused(int in, int out) {
+        boolean safe = addTurn(in, out, 0);
+        settle(false);
+        return !safe;
+    }
+
     /** Every source whose path changes has SLs of its own. */
     private boolean addUpstream(Draft draft, int destination, int channel, boolean valleys) {
         int sw = graph.source(channel);

@@ -22,6 +22,11 @@ public interface TurnRule {
     /** Whether the channel's source may send its own traffic down it and on by the draft's route, which must arrive. */
     boolean admit(Draft draft, int destination, int channel, boolean valleys);
 
+    /** Whether a turn on the first VL would close a cycle. */
+    default boolean isRefused(int in, int out) {
+        return false;
+    }
+
     /** Makes the channel its source's entry in place of another, if all traffic that comes through there may follow. */
     boolean reroute(Draft draft, int destination, int channel, boolean valleys);
 }

@@ -46,6 +46,10 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
         return routing.tables().graph();
     }
 
+    long worstLoad() {
+        return Objects.requireNonNull(usage.get()).loads().worst();
+    }
+
     /** Later routes for the same cabling, which remember those of the hosts that are missing from them. */
     KnownRoutes succeededBy(Routing next) {
         Destinations before = routing.tables().destinations();

@@ -1,5 +1,7 @@
 package dev.heddle.plan.routing.repair;
 
+import static dev.heddle.model.topology.SwitchGraph.NONE;
+
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.SpanningTree;
@@ -8,6 +10,7 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.balance.SlowLinks;
 import dev.heddle.plan.routing.completion.Draft;
 import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.Guidance;
@@ -21,17 +24,31 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Fits known routes to a changed fabric, whichever engine made them. Routes that still arrive stay, and every path
- * keeps its SL. When a cable returns, the work starts from the baseline instead, so its old routes return with it.
+ * Fits known routes to a changed fabric, whichever engine made them. Every path keeps its SL, and routes that still
+ * arrive stay unless the change has overloaded their links. When a cable returns, or regains its rate, the work starts
+ * from routes that knew it, so its old routes return with it.
  */
 public final class Repair {
+    /** Routes that still arrive move only if the worst load is this many times what they could make it. */
+    private static final double MIN_GAIN = 1.07;
+
+    /** A worst load within this factor of the least possible is not worth a search. */
+    private static final double NEAR_BEST = 1.15;
+
+    /** For so many entries that a repair changes, other tables may change one more without need. */
+    private static final int NEEDLESS_SHARE = 4;
+
     private final RoutingTask task;
     private final Destinations destinations;
     private final RouteMemory memory;
     private final Rewiring sinceCurrent;
-    private final Rewiring sinceBaseline;
     private final KnownRoutes source;
     private final Rewiring sinceSource;
+
+    /** The channels that have come or grown, by whether the source's routes knew them as they are now. */
+    private final BitSet returned;
+
+    private final BitSet unknown;
     private final VlAssignment vls;
     private final Rationale rationale;
 
@@ -39,18 +56,39 @@ public final class Repair {
         this.task = task;
         this.memory = memory;
         destinations = task.destinations();
-        sinceCurrent = new Rewiring(memory.current().graph(), task.graph());
-        sinceBaseline = new Rewiring(memory.baseline().graph(), task.graph());
-        boolean restores = sinceCurrent.addsAnything() && !hasUnknownCables();
-        source = restores ? memory.baseline() : memory.current();
-        sinceSource = restores ? sinceBaseline : sinceCurrent;
+        sinceCurrent = since(memory.current());
+        source = sinceCurrent.addsAnything() ? bestSource() : memory.current();
+        sinceSource = source.equals(memory.current()) ? sinceCurrent : since(source);
+        returned = sinceSource.unchangedAmong(sinceCurrent.grown());
+        unknown = sinceCurrent.grown();
+        unknown.andNot(returned);
         vls = sinceSource.carryOver(source.routing().vls());
         rationale = memory.rationaleFor(task.graph().topology());
     }
 
-    /** Whether there are cables that no remembered routes have used. */
+    private Rewiring since(KnownRoutes known) {
+        return new Rewiring(known.graph(), task.graph());
+    }
+
+    /** Routes for just this fabric, or else those that knew most of what has come. */
+    private KnownRoutes bestSource() {
+        KnownRoutes best = memory.current();
+        int most = 0;
+        for (KnownRoutes known : memory.past()) {
+            Rewiring rewiring = since(known);
+            if (rewiring.isNone()) {
+                return known;
+            }
+            int knew = rewiring.unchangedAmong(sinceCurrent.grown()).cardinality();
+            best = knew > most ? known : best;
+            most = Math.max(most, knew);
+        }
+        return best;
+    }
+
+    /** Whether there are cables that are new to the baseline, or faster than it knew them. */
     public boolean hasUnknownCables() {
-        return !sinceBaseline.gained().isEmpty();
+        return !unknown.isEmpty() && unknown.intersects(since(memory.baseline()).grown());
     }
 
     /**
@@ -76,22 +114,28 @@ public final class Repair {
         return attempts;
     }
 
-    /** How many entries these tables change, or add to, those in force. */
-    public long changes(UnicastTables tables) {
-        return RouteChanges.between(memory.current().onto(destinations, sinceCurrent, false), tables)
-                .total();
+    /**
+     * Whether other tables are as gentle a change as the repaired ones: nearly all routes that they move go onto the
+     * cables that have come.
+     */
+    public boolean isAsGentle(UnicastTables other, UnicastTables repaired) {
+        UnicastTables inForce = memory.current().onto(destinations, sinceCurrent, false);
+        BitSet grown = sinceCurrent.grown();
+        long allowed = RouteChanges.between(inForce, repaired).total() / NEEDLESS_SHARE;
+        long needless = 0;
+        for (int sw = 0; sw < task.graph().switchCount() && needless <= allowed; sw++) {
+            for (int at = other.nextDifference(inForce, sw, 0);
+                    at >= 0;
+                    at = other.nextDifference(inForce, sw, at + 1)) {
+                needless += inForce.channel(sw, at) == NONE || other.crosses(sw, at, grown) ? 0 : 1;
+            }
+        }
+        return needless <= allowed;
     }
 
     /** What to remember once one of the attempts has passed. */
     public RouteMemory remember(Routing repaired) {
-        KnownRoutes current =
-                sinceCurrent.isNone() ? memory.current().succeededBy(repaired) : new KnownRoutes(repaired);
-        if (sinceBaseline.isNone()) {
-            KnownRoutes both =
-                    sinceCurrent.isNone() ? current : memory.baseline().succeededBy(repaired);
-            return memory.with(both, both);
-        }
-        return memory.with(current, hasUnknownCables() ? current : memory.baseline());
+        return memory.after(repaired);
     }
 
     private RouteCompleter completer() {
@@ -137,25 +181,62 @@ public final class Repair {
     }
 
     private Optional<Routing> finish(RouteCompleter.PartialRouting partial, Draft draft, ChannelLoads loads) {
+        long intactWorst = loads.worst();
         BitSet gaps = Draft.gaps(draft.tables(), task.hops());
-        if (!partial.fill(gaps, new Guidance(formerEntries(), null, loads))) {
+        UnicastTables former = formerEntries();
+        if (!partial.fill(gaps, new Guidance(former, null, loads))) {
             return Optional.empty();
         }
-        if (hasUnknownCables()) {
-            new Sharing(draft, partial.rule(), ChannelLoads.of(draft.tables()), sinceCurrent.gained()).share();
+        if (sinceSource.isNone()) {
+            return Optional.of(partial.routing(rationale));
         }
-        return Optional.of(partial.routing(rationale));
+        boolean onlyCuts = !sinceCurrent.addsAnything() && sinceCurrent.slowed().isEmpty();
+        if (!onlyCuts) {
+            share(partial, former);
+        }
+        // The loads that were booked while gaps were filled are good enough to tell whether a search may pay.
+        ChannelLoads after = onlyCuts ? loads : ChannelLoads.of(draft.tables());
+        boolean raised = !onlyCuts || after.worst() > intactWorst;
+        return Optional.of((raised ? levelled(partial, after) : partial).routing(rationale));
     }
 
-    /** The entries in force, and the baseline's for switches and hosts that have returned. */
+    private void share(RouteCompleter.PartialRouting partial, UnicastTables inForce) {
+        if (!source.equals(memory.current())) {
+            new Bystanders(partial.tables(), inForce, returned).putBack(partial);
+        }
+        BitSet slow = sinceCurrent.slowed();
+        slow.or(unknown);
+        slow.and(SlowLinks.in(destinations));
+        if (!unknown.isEmpty() || !slow.isEmpty()) {
+            partial.search().share(unknown, slow);
+        }
+    }
+
+    /** A repair makes up for what changes have cost, and leaves alone what the routes lacked before. */
+    private RouteCompleter.PartialRouting levelled(RouteCompleter.PartialRouting partial, ChannelLoads loads) {
+        long nearBest = (long) (NEAR_BEST * loads.leastWorst(task.hops()));
+        long enough = loads.worst() <= nearBest
+                ? nearBest
+                : Math.max(nearBest, (long) (memory.baseline().worstLoad() / MIN_GAIN));
+        if (loads.worst() < MIN_GAIN * enough) {
+            return partial;
+        }
+        RouteCompleter.PartialRouting levelled = partial.levelled(enough);
+        boolean pays = MIN_GAIN * ChannelLoads.of(levelled.tables()).worst()
+                <= ChannelLoads.of(partial.tables()).worst();
+        return pays ? levelled : partial;
+    }
+
+    /** The entries in force, and the source's or the baseline's for switches and hosts that have returned. */
     private UnicastTables formerEntries() {
         UnicastTables current = memory.current().onto(destinations, sinceCurrent, true);
         boolean nothingReturned =
                 !sinceCurrent.addsAnything() && memory.current().cover(destinations, sinceCurrent);
-        if (nothingReturned || memory.current().equals(memory.baseline())) {
+        KnownRoutes earlier = source.equals(memory.current()) ? memory.baseline() : source;
+        if (nothingReturned || memory.current().equals(earlier)) {
             return current;
         }
-        Draft former = Draft.copyOf(memory.baseline().onto(destinations, sinceBaseline, true));
+        Draft former = Draft.copyOf(earlier.onto(destinations, since(earlier), true));
         former.overlay(current);
         return former.tables();
     }

@@ -18,6 +18,8 @@ final class Rewiring {
     private final int[] formerChannel;
     private final BitSet gained = new BitSet();
     private final BitSet lost = new BitSet();
+    private final BitSet slowed = new BitSet();
+    private final BitSet quickened = new BitSet();
 
     Rewiring(SwitchGraph before, SwitchGraph now) {
         this.before = before;
@@ -32,6 +34,8 @@ final class Rewiring {
                 gained.set(channel);
             } else {
                 lost.clear(formerChannel[channel]);
+                slowed.set(channel, now.gbps(channel) < before.gbps(formerChannel[channel]));
+                quickened.set(channel, now.gbps(channel) > before.gbps(formerChannel[channel]));
             }
         }
     }
@@ -46,13 +50,13 @@ final class Rewiring {
                 : NONE;
     }
 
-    /** Whether at most hosts came and went, so that switches and channels have the numbers that they had. */
+    /** Whether at most hosts came and went, so that switches and channels have the numbers and rates that they had. */
     boolean isNone() {
-        return gained.isEmpty() && lost.isEmpty() && hasSameSwitches();
+        return gained.isEmpty() && lost.isEmpty() && slowed.isEmpty() && quickened.isEmpty() && hasSameSwitches();
     }
 
     boolean addsAnything() {
-        return !gained.isEmpty() || Arrays.stream(formerSwitch).anyMatch(former -> former == NONE);
+        return !grown().isEmpty() || Arrays.stream(formerSwitch).anyMatch(former -> former == NONE);
     }
 
     private boolean hasSameSwitches() {
@@ -65,9 +69,28 @@ final class Rewiring {
         return formerSwitch[sw];
     }
 
-    /** The channels that are new. */
-    BitSet gained() {
-        return gained;
+    /** The channels that are new, or faster than they were. */
+    BitSet grown() {
+        BitSet grown = (BitSet) gained.clone();
+        grown.or(quickened);
+        return grown;
+    }
+
+    BitSet slowed() {
+        return (BitSet) slowed.clone();
+    }
+
+    /** Those of these channels that were there, at the rate that they have now. */
+    BitSet unchangedAmong(BitSet channels) {
+        BitSet unchanged = (BitSet) channels.clone();
+        unchanged.andNot(grown());
+        unchanged.andNot(slowed);
+        return unchanged;
+    }
+
+    /** How many of the former channels are gone or slower. */
+    int losses() {
+        return lost.cardinality() + slowed.cardinality();
     }
 
     /** The ports of a switch that no longer lead where they did. */

@@ -62,14 +62,17 @@ public record AutoEngine(FatTreeEngine fatTree, @Nullable TorusConfig torus) imp
     /** torus-2QoS gets no second opinion, as no other engine keeps path SLs through failures. */
     private static Optional<Routes> lattice(RoutingTask task, Lattice lattice) {
         return LatticeChoice.route(task, lattice)
-                .map(routes -> lattice.isIntact()
+                .map(routes -> (lattice.isIntact() && task.graph().hasEqualRates())
                                 || isTooLargeToCompare(task)
                                 || routes.rationale().engine().equals(Torus2QosEngine.NAME)
                         ? chosen(routes, "the fabric is a lattice" + within(task))
                         : degradedLattice(task, lattice, routes));
     }
 
-    /** Dimension order sends all the traffic of a failed link round one detour, where other engines spread it. */
+    /**
+     * Dimension order sends all the traffic of a failed link round one detour, and keeps all that of a slow link on it,
+     * where other engines spread it.
+     */
     private static Routes degradedLattice(RoutingTask task, Lattice lattice, Routes first) {
         Optional<Routes> layered = first.rationale().engine().equals(LashEngine.NAME)
                 ? Optional.empty()

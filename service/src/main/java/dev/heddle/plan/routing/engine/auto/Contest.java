@@ -37,7 +37,9 @@ final class Contest {
     Contest(Stream<Routes> candidates) {
         entries = candidates
                 .map(routes -> new Entry(
-                        routes, ChannelLoads.of(routes.tables()).worst(), Bisection.of(routes.tables(), PAIRINGS)))
+                        routes,
+                        ChannelLoads.of(routes.tables()).worst(),
+                        Bisection.of(routes.tables(), PAIRINGS).byRate()))
                 .toList();
     }
 

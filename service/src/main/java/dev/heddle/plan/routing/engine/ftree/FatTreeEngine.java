@@ -10,7 +10,9 @@ import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.UnfitFabricException;
-import dev.heddle.plan.routing.completion.Draft;
+import dev.heddle.plan.routing.balance.Freedom;
+import dev.heddle.plan.routing.balance.LocalSearch;
+import dev.heddle.plan.routing.balance.SlowLinks;
 import dev.heddle.plan.routing.engine.updown.Orientation;
 import dev.heddle.plan.routing.engine.updown.Roots;
 import dev.heddle.plan.routing.engine.updown.TreeShape;
@@ -79,9 +81,9 @@ public final class FatTreeEngine implements Engine {
                     .parallel()
                     .mapToObj(sw -> new TreeRow(destinations, planes, paths, shape.heights(), sw).fill(nextHops))
                     .toArray(byte[][]::new);
-            // With several LIDs a port, moving one of them could put it on the path of another.
-            if (planes.isUneven() && destinations.lmc() == 0) {
-                new Levelling(new Draft(destinations, rows), nextHops).level();
+            // Each switch balances only its own ports, and cannot see that a link farther on is missing or slow.
+            if (planes.isUneven() || !SlowLinks.in(destinations).isEmpty()) {
+                new LocalSearch(destinations, rows, Freedom.among(nextHops, destinations)).balance();
             }
             return new Routes(
                     new UnicastTables(destinations, rows),

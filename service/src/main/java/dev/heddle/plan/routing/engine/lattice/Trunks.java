@@ -4,6 +4,8 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.plan.routing.balance.Freedom;
+import dev.heddle.plan.routing.balance.LocalSearch;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -95,7 +97,8 @@ public final class Trunks {
     }
 
     /**
-     * Makes tables from routes between switches, dealing the adapters out over each trunk's links in turn.
+     * Makes tables from routes between switches, dealing the adapters out over each trunk's links in turn. A slow
+     * link then hands some of them to the others.
      *
      * @param towards by destination switch and then switch, the trunk to take, if any
      * @param adaptersOf a switch's adapter destinations in the order in which they are dealt
@@ -107,7 +110,8 @@ public final class Trunks {
                 .parallel()
                 .mapToObj(sw -> row(destinations, sw, towards, adapters))
                 .toArray(byte[][]::new);
-        return new UnicastTables(destinations, rows);
+        UnicastTables tables = new UnicastTables(destinations, rows);
+        return LocalSearch.weighRates(tables, () -> Freedom.ofParallelLinks(tables));
     }
 
     private byte[] row(Destinations destinations, int sw, int[][] towards, int[][] adapters) {

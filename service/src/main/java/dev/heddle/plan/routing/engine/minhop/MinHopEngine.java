@@ -8,6 +8,8 @@ import dev.heddle.plan.routing.PortCounters;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.balance.Freedom;
+import dev.heddle.plan.routing.balance.LocalSearch;
 import dev.heddle.plan.routing.engine.updown.FullTree;
 import java.util.Optional;
 
@@ -25,8 +27,10 @@ public final class MinHopEngine implements Engine {
     public Routes route(RoutingTask task) {
         NextHops shortest = NextHops.shortest(task.graph(), task.hops());
         Optional<FullTree> tree = FullTree.of(task, () -> shortest);
-        UnicastTables tables = PortCounters.fill(
-                task.destinations(), tree.map(FullTree::nextHops).orElse(shortest), tree.isPresent());
+        NextHops nextHops = tree.map(FullTree::nextHops).orElse(shortest);
+        UnicastTables tables = LocalSearch.weighRates(
+                PortCounters.fill(task.destinations(), nextHops, tree.isPresent()),
+                () -> Freedom.among(nextHops, task.destinations()));
         return new Routes(
                 tables, VlAssignment.SINGLE, tree.map(FullTree::floodTree).orElse(null), RATIONALE);
     }

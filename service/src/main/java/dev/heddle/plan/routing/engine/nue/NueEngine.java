@@ -1,14 +1,23 @@
 package dev.heddle.plan.routing.engine.nue;
 
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
+import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.Tiers;
+import dev.heddle.plan.routing.balance.SlowLinks;
+import dev.heddle.plan.routing.completion.Draft;
+import dev.heddle.plan.routing.completion.Forest;
+import dev.heddle.plan.routing.completion.RouteCompleter;
 import dev.heddle.plan.routing.engine.sssp.Balancer;
 import dev.heddle.plan.routing.engine.sssp.CentralTree;
+import java.util.BitSet;
+import java.util.List;
 
 /**
  * Routes within each VL's channel dependency graph, so that no credit loop can arise (Domke, Hoefler and Matsuoka,
@@ -30,7 +39,11 @@ public final class NueEngine implements Engine {
         return attempt.routes();
     }
 
-    record Attempt(Routes routes, long worstLoad, int impasses) {}
+    record Attempt(Routes routes, int impasses) {
+        long worstLoad() {
+            return ChannelLoads.of(routes.tables()).worst();
+        }
+    }
 
     static Attempt attempt(RoutingTask task, int vlCount) {
         int switches = task.graph().switchCount();
@@ -48,7 +61,24 @@ public final class NueEngine implements Engine {
         }
         VlAssignment vls = vlCount == 1 ? VlAssignment.SINGLE : VlAssignment.layered(vlCount, vlsOfPairs);
         Routes routes = new Routes(balancer.tables(), vls, escape.tree(), rationale(vls, impasses));
-        return new Attempt(routes, balancer.worstLoad(), impasses.detours() + impasses.escapes());
+        boolean even = SlowLinks.in(task.destinations()).isEmpty() && Tiers.haveEqualDegrees(task.destinations());
+        return new Attempt(even ? routes : levelled(task, routes, escape), impasses.detours() + impasses.escapes());
+    }
+
+    /**
+     * The first destinations take turns with no regard for the later ones, which may have to crowd onto one link where
+     * links are missing or slow. On an even fabric the search would cost more time than it gains.
+     */
+    private static Routes levelled(RoutingTask task, Routes routes, CentralTree escape) {
+        RouteCompleter.PartialRouting whole = new RouteCompleter(task, routes.vls())
+                .start(Draft.copyOf(routes.tables()), List.of(Forest.of(escape.tree())))
+                .orElseThrow();
+        BitSet slow = SlowLinks.in(task.destinations());
+        if (!slow.isEmpty()) {
+            whole.search().share(new BitSet(), slow);
+        }
+        Routing levelled = whole.levelled(0).routing(routes.rationale());
+        return new Routes(levelled.tables(), levelled.vls(), levelled.floodTree(), levelled.rationale());
     }
 
     /** Half the mean load that shortest paths would give: a route takes a hop more only to avoid a real peak. */

@@ -11,7 +11,7 @@ import dev.heddle.plan.routing.Progress;
 import dev.heddle.plan.routing.RoutingTask;
 
 /**
- * Routes one destination after another, and weighs each channel by the adapter-to-adapter paths that already cross it,
+ * Routes one destination after another, and weighs each channel by the load that it already has for its rate,
  * so that later destinations avoid the busy ones (Hoefler, Schneider and Lumsdaine, 2009). Adapters are given by the
  * destinations of their base LIDs.
  */
@@ -106,11 +106,6 @@ public final class Balancer {
                 }
             }
         }
-    }
-
-    /** The most paths to base LIDs that cross one channel. */
-    public long worstLoad() {
-        return weights[0].worstLoad();
     }
 
     /** The tables so far. They share their rows with this balancer. */

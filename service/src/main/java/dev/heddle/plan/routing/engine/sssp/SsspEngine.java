@@ -6,6 +6,8 @@ import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.balance.Freedom;
+import dev.heddle.plan.routing.balance.LocalSearch;
 import dev.heddle.plan.routing.engine.updown.FullTree;
 import java.util.Optional;
 
@@ -32,6 +34,10 @@ public record SsspEngine(Priorities priorities) implements Engine {
         for (int[] adapters : priorities.groups(task.destinations())) {
             balancer.route(adapters);
         }
+        // One destination can bring a slow link more than its share, so its senders must be moved one by one.
+        LocalSearch.weighRates(
+                balancer.tables(),
+                () -> Freedom.among(NextHops.shortest(task.graph(), task.hops()), task.destinations()));
         return balancer;
     }
 }

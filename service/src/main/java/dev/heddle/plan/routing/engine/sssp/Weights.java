@@ -50,10 +50,6 @@ final class Weights {
         setKnee((sum / Math.max(1, weights.length) + loads.worst()) / 2);
     }
 
-    long worstLoad() {
-        return loads.worst();
-    }
-
     void weighEvenly() {
         setKnee(Long.MAX_VALUE);
     }

@@ -3,11 +3,14 @@ package dev.heddle.plan.routing.engine.updown;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
+import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.PortCounters;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.Tiers;
+import dev.heddle.plan.routing.balance.Freedom;
+import dev.heddle.plan.routing.balance.LocalSearch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -58,8 +61,11 @@ public final class UpDownEngine implements Engine {
 
     static Routes route(RoutingTask task, int[] heights, Rationale rationale) {
         Orientation orientation = new Orientation(task.destinations(), heights);
+        NextHops nextHops = orientation.nextHops();
         return new Routes(
-                PortCounters.fill(task.destinations(), orientation.nextHops(), true),
+                LocalSearch.weighRates(
+                        PortCounters.fill(task.destinations(), nextHops, true),
+                        () -> Freedom.among(nextHops, task.destinations())),
                 VlAssignment.SINGLE,
                 orientation.floodTree(),
                 rationale);

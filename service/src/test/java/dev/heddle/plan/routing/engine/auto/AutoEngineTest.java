@@ -72,9 +72,9 @@ class AutoEngineTest {
     @Test
     void givesUpLittleBisectionForALowerWorstLoad() {
         RoutingTask task = Fabrics.task("torus:4x4x4:3,fail=0.05,shuffle", 8);
-        assertThat(Bisection.of(soundly(AUTO, task).tables()))
-                .isGreaterThan(
-                        0.985 * Bisection.of(soundly(new LashEngine(), task).tables()));
+        assertThat(Bisection.of(soundly(AUTO, task).tables()).ofEqualLinks())
+                .isGreaterThan(0.985
+                        * Bisection.of(soundly(new LashEngine(), task).tables()).ofEqualLinks());
     }
 
     @Test
@@ -124,6 +124,6 @@ class AutoEngineTest {
         Routing routing = soundly(AUTO, site(name));
         assertThat(routing.rationale().roots()).hasSize(roots);
         assertThat(loads(routing).worst()).isLessThan(worstLoad);
-        assertThat(Bisection.of(routing.tables(), 20)).isGreaterThan(bisection);
+        assertThat(Bisection.of(routing.tables(), 20).ofEqualLinks()).isGreaterThan(bisection);
     }
 }

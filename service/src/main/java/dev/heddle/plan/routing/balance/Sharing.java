@@ -1,19 +1,17 @@
-package dev.heddle.plan.routing.repair;
+package dev.heddle.plan.routing.balance;
 
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
 import dev.heddle.analysis.ChannelLoads;
-import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
-import dev.heddle.plan.routing.completion.Draft;
-import dev.heddle.plan.routing.completion.TurnRule;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
 /**
- * Gives cables that no earlier routes knew their share of the traffic. A route moves only onto a way through a new
+ * Gives cables that are new, or faster than the routes knew, their share of the traffic. A route moves only onto a way through a new
  * cable, and only if that is shorter, or as short and less loaded. Those that gain most move first.
  */
 final class Sharing {
@@ -22,65 +20,63 @@ final class Sharing {
 
     private static final double SHORTER = Double.POSITIVE_INFINITY;
 
-    private record Move(int destination, int channel, double gain) {}
+    private record Offer(int destination, int channel, double gain) {}
 
-    private final Draft draft;
-    private final Destinations destinations;
+    private final Moves moves;
+    private final UnicastTables tables;
     private final SwitchGraph graph;
-    private final TurnRule rule;
     private final ChannelLoads loads;
     private final BitSet newChannels;
 
-    Sharing(Draft draft, TurnRule rule, ChannelLoads loads, BitSet newChannels) {
-        this.draft = draft;
-        this.destinations = draft.tables().destinations();
-        this.graph = destinations.graph();
-        this.rule = rule;
-        this.loads = loads;
+    Sharing(Moves moves, BitSet newChannels) {
+        this.moves = moves;
         this.newChannels = newChannels;
+        tables = moves.tables();
+        graph = tables.graph();
+        loads = moves.loads();
     }
 
     void share() {
         boolean moved = true;
         for (int round = 0; moved && round < MAX_ROUNDS; round++) {
-            List<Move> moves = new ArrayList<>();
-            for (int destination : destinations.adapters()) {
-                propose(destination, moves);
+            List<Offer> offers = new ArrayList<>();
+            for (int destination : moves.columns()) {
+                propose(destination, offers);
             }
-            moves.sort(Comparator.comparingDouble(Move::gain).reversed());
+            offers.sort(Comparator.comparingDouble(Offer::gain).reversed());
             moved = false;
-            for (Move move : moves) {
-                moved |= gain(move.destination, move.channel) > 0 && make(move);
+            for (Offer offer : offers) {
+                moved |= gain(offer.destination, offer.channel) > 0 && make(offer);
             }
         }
     }
 
-    private void propose(int destination, List<Move> moves) {
+    private void propose(int destination, List<Offer> offers) {
         BitSet drawing = new BitSet();
         for (int channel = newChannels.nextSetBit(0); channel >= 0; channel = newChannels.nextSetBit(channel + 1)) {
-            propose(destination, channel, drawing, moves);
+            propose(destination, channel, drawing, offers);
         }
     }
 
     /** Offers the channel to its source or, if that takes it already, the way through the source to its neighbours. */
-    private void propose(int destination, int channel, BitSet drawing, List<Move> moves) {
+    private void propose(int destination, int channel, BitSet drawing, List<Offer> offers) {
         int sw = graph.source(channel);
-        if (draft.channel(sw, destination) != channel) {
+        if (tables.channel(sw, destination) != channel) {
             double gain = gain(destination, channel);
             if (gain > 0) {
-                moves.add(new Move(destination, channel, gain));
+                offers.add(new Offer(destination, channel, gain));
             }
         } else if (!drawing.get(sw)) {
             drawing.set(sw);
             for (int out = graph.firstChannel(sw); out < graph.endChannel(sw); out++) {
-                propose(destination, graph.reverse(out), drawing, moves);
+                propose(destination, graph.reverse(out), drawing, offers);
             }
         }
     }
 
     private double gain(int destination, int channel) {
         int sw = graph.source(channel);
-        int present = draft.channel(sw, destination);
+        int present = tables.channel(sw, destination);
         if (present == NONE || present == channel) {
             return 0;
         }
@@ -97,9 +93,9 @@ final class Sharing {
 
     /** Once a new cable is as busy as the way that the route leaves, it has its share. */
     private boolean carriesLessOnNewCable(int destination, int first, int present, int paths) {
-        for (int channel = first; channel != NONE; channel = draft.channel(graph.target(channel), destination)) {
+        for (int channel = first; channel != NONE; channel = tables.channel(graph.target(channel), destination)) {
             if (newChannels.get(channel)) {
-                return loads.load(channel) + paths <= loads.peak(destination, present);
+                return loads.loadWith(channel, paths) <= loads.peak(destination, present, 0);
             }
         }
         return false;
@@ -107,19 +103,14 @@ final class Sharing {
 
     private int length(int destination, int first) {
         int length = 0;
-        for (int channel = first; channel != NONE; channel = draft.channel(graph.target(channel), destination)) {
+        for (int channel = first; channel != NONE; channel = tables.channel(graph.target(channel), destination)) {
             length++;
         }
         return length;
     }
 
-    private boolean make(Move move) {
-        int sw = graph.source(move.channel);
-        int present = draft.channel(sw, move.destination);
-        int paths = loads.through(sw, move.destination);
-        loads.addAlong(move.destination, present, -paths);
-        boolean safe = rule.reroute(draft, move.destination, move.channel, false);
-        loads.addAlong(move.destination, safe ? move.channel : present, paths);
-        return safe;
+    private boolean make(Offer offer) {
+        int paths = loads.through(graph.source(offer.channel), offer.destination);
+        return moves.tryMove(offer.destination, offer.channel, paths);
     }
 }
