@@ -1,11 +1,14 @@
 package dev.heddle.faults;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.LinkSpeed;
+import dev.heddle.ib.LinkWidth;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.sim.Simulator;
@@ -22,7 +25,7 @@ import java.util.SplittableRandom;
 /**
  * Switches that NVIDIA's manager has made adaptive, and hosts that show another's GUID on a link that stays Active.
  * Neither raises a trap, so each is followed by a heavy sweep. They come to one seed in eight, with dice of their own, so
- * that the seeds that once failed keep their storms.
+ * that the seeds that once failed keep their storms. With them come links that retrain to another width.
  */
 final class Oddities {
     private static final int MAX_MILLIS = 8000;
@@ -30,6 +33,7 @@ final class Oddities {
     private final Scenario scenario;
     private final Simulator sim;
     private final Random random;
+    private final Random widths;
     private final int count;
     private final Map<Guid, Instant> adaptiveSince = new HashMap<>();
 
@@ -37,6 +41,7 @@ final class Oddities {
         this.scenario = scenario;
         this.sim = scenario.sim;
         this.random = new Random(new SplittableRandom(~seed).nextLong());
+        this.widths = new Random(new SplittableRandom(~seed).split().nextLong());
         this.count = seed % 8 == 5 ? 2 + random.nextInt(5) : 0;
     }
 
@@ -50,6 +55,29 @@ final class Oddities {
             sim.schedule(
                     Duration.ofMillis(random.nextLong(storm.toMillis() - MAX_MILLIS)),
                     random.nextInt(3) == 0 ? this::pose : this::makeAdaptive);
+            sim.schedule(Duration.ofMillis(widths.nextLong(storm.toMillis() - MAX_MILLIS)), this::retrain);
+        }
+    }
+
+    /** Half of these links stay narrow. */
+    private void retrain() {
+        List<Link> links = sim.topology().links();
+        if (links.isEmpty()) {
+            return;
+        }
+        PortId end = links.get(widths.nextInt(links.size())).a();
+        retrain(end, LinkWidth.X1);
+        if (widths.nextBoolean()) {
+            sim.schedule(Duration.ofMillis(widths.nextInt(MAX_MILLIS)), () -> retrain(end, LinkWidth.X4));
+        }
+    }
+
+    private void retrain(PortId end, LinkWidth width) {
+        try {
+            sim.controls().degrade(end, width, LinkSpeed.EDR);
+            scenario.note(end + " retrains to " + width);
+        } catch (IllegalArgumentException moved) {
+            scenario.note(end + " cannot retrain, as the storm has moved its cable");
         }
     }
 

@@ -12,11 +12,13 @@ public enum EventType {
     NODE_REMOVED(Severity.WARNING),
     LINK_UP(Severity.INFO),
     LINK_DOWN(Severity.WARNING),
+    LINK_RATE_CHANGED(Severity.WARNING),
     LINK_HELD(Severity.WARNING),
     LINK_RELEASED(Severity.INFO),
     FABRIC_PROBLEM(Severity.WARNING),
     TRAP(Severity.WARNING),
     ROUTING_CHANGED(Severity.INFO),
+    REROUTE_ADVISED(Severity.INFO),
     ROUTING_REFUSED(Severity.WARNING),
     ROUTING_UNSOUND(Severity.ERROR),
     /** Only paths from or to the switches themselves are at fault, as OpenSM leaves them on a healthy tree. */

@@ -32,6 +32,7 @@ import dev.heddle.manager.sweep.schedule.SweepHistory;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepQueue;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.plan.RerouteGain;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.plan.keys.PartitionReports;
 import dev.heddle.policy.cabling.CablingPlan;
@@ -72,6 +73,7 @@ public final class Subnet implements AutoCloseable {
     private final ControlLoop loop;
     private final LeaderWatch leaderWatch;
     private final CounterPoller counters;
+    private final RerouteAdvisor advisor;
     private volatile boolean wasMaster;
     private volatile @Nullable Sweep jobSweep;
 
@@ -112,6 +114,12 @@ public final class Subnet implements AutoCloseable {
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
+        advisor = new RerouteAdvisor(
+                timing.ticker(),
+                events,
+                workers.idleTime(),
+                () -> workers.pauseWhile(sweeper::isSweeping),
+                Runtime.getRuntime().maxMemory());
         saServer = new SaServer(transport, saContext(), timing.ticker());
         recovery = new PortRecovery(name, port, timing.ticker(), this::rejoin);
     }
@@ -194,6 +202,9 @@ public final class Subnet implements AutoCloseable {
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
             counters.step(snapshot(), state() == ManagerState.MASTER);
+        }
+        if (!sweeper.isSweeping()) {
+            advisor.step(snapshot());
         }
     }
 
@@ -288,6 +299,11 @@ public final class Subnet implements AutoCloseable {
     public Sweep sweepForJobs() {
         Sweep last = jobSweep;
         return last != null ? last : queue.request(SweepKind.UPDATE, "the jobs changed");
+    }
+
+    /** What a REROUTE would gain over a snapshot's routes; empty until the master has worked that out. */
+    public Optional<RerouteGain> rerouteGain(Snapshot snapshot) {
+        return advisor.gainFor(snapshot);
     }
 
     public Readings portCounters() {

@@ -5,15 +5,19 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-/** The threads of one subnet, apart from its port's and its SA's: the control loop, the tick and one for the database. */
+/** The threads of one subnet, apart from its port's and its SA's: the control loop, the tick, one for the database and one for idle time. */
 final class Workers {
     private static final Logger LOG = System.getLogger(Workers.class.getName());
     private static final Duration TICK = Duration.ofMillis(50);
@@ -25,6 +29,10 @@ final class Workers {
     private final Semaphore news = new Semaphore(0);
     private final List<Thread> threads = new ArrayList<>();
     private final ExecutorService database;
+
+    /** A parallel stream runs in the pool of the thread that starts it, so this work leaves the common pool to sweeps. */
+    private final ForkJoinPool idleWork = new ForkJoinPool(1);
+
     private volatile boolean stopped;
 
     Workers(String subnet, boolean threaded) {
@@ -43,6 +51,25 @@ final class Workers {
     /** Without threads, tasks run at once. */
     Executor background() {
         return threaded ? database : Runnable::run;
+    }
+
+    /** For work that nobody waits for. Without threads, it is done at once. */
+    Executor idleTime() {
+        return threaded ? idleWork : Runnable::run;
+    }
+
+    /**
+     * Blocks idle-time work for as long as the condition holds.
+     *
+     * @throws CancellationException if the subnet is closed
+     */
+    void pauseWhile(BooleanSupplier busy) {
+        while (threaded && !stopped && busy.getAsBoolean()) {
+            LockSupport.parkNanos(TICK.toNanos());
+        }
+        if (stopped) {
+            throw new CancellationException("the subnet was closed");
+        }
     }
 
     /** @param step does some work, and returns the nanoseconds that may pass until it is called again */
@@ -79,6 +106,7 @@ final class Workers {
             for (Thread thread : threads) {
                 thread.join(TIME_TO_END.toMillis());
             }
+            idleWork.shutdown();
             database.shutdown();
             var unused = database.awaitTermination(TIME_TO_END.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {

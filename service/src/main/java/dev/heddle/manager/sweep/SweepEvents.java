@@ -11,6 +11,7 @@ import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
@@ -33,6 +34,7 @@ final class SweepEvents {
     private static final int MAX_PER_KIND = 50;
 
     private final EventLog events;
+    private final RateWatch rates = new RateWatch();
     private boolean announcementOwed;
 
     SweepEvents(EventLog events) {
@@ -83,6 +85,7 @@ final class SweepEvents {
             nodes(EventType.NODE_REMOVED, changes.nodesRemoved(), before.topology(), "is gone");
             nodes(EventType.NODE_ADDED, changes.nodesAdded(), after.topology(), "has appeared");
             links(EventType.LINK_UP, changes.linksAdded(), after.topology(), "came up");
+            retrainings(rates.between(before.topology(), after.topology()), after.topology());
         }
         routing(before, after);
         Assessment now = after.assessment();
@@ -150,6 +153,23 @@ final class SweepEvents {
                         link.a(),
                         link.b()));
         rest(type, links.count(), "links");
+    }
+
+    private void retrainings(List<RateWatch.Retraining> retrained, Topology topology) {
+        retrained.stream()
+                .limit(MAX_PER_KIND)
+                .forEach(change -> events.add(
+                        EventType.LINK_RATE_CHANGED,
+                        "the link from " + name(topology, change.link().a()) + " to "
+                                + name(topology, change.link().b()) + " went from " + rate(change.before()) + " to "
+                                + rate(change.now()),
+                        change.link().a(),
+                        change.link().b()));
+        rest(EventType.LINK_RATE_CHANGED, retrained.size(), "links");
+    }
+
+    private static String rate(Port port) {
+        return String.format(Locale.ROOT, "%dx %s (%.0f Gb/s)", port.width().lanes(), port.speed(), port.dataGbps());
     }
 
     private void rest(EventType type, int count, String noun) {

@@ -53,6 +53,7 @@ final class SubnetMetrics implements Subnets.Listener {
         multicast(meters, subnet);
         mads(meters, subnet.madCounters());
         SweepMetrics.follow(meters, subnet);
+        RerouteMetrics.register(meters, subnet);
         SaMetrics.register(meters, subnet);
         JobMetrics.register(meters, subnet);
         LinkHealthMetrics.register(meters, subnet);

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import dev.heddle.analysis.Balance;
 import dev.heddle.analysis.PathTrace;
 import dev.heddle.api.v1.Path;
+import dev.heddle.api.v1.RerouteAdvice;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
@@ -12,6 +13,7 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Refusal;
+import dev.heddle.plan.RerouteGain;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.Rationale;
@@ -29,6 +31,7 @@ record RoutingMessages(View view) {
                         snapshot.assessment().refusals())
                 .setName(view.name() + "/routing");
         snapshot.plan().ifPresent(plan -> describe(plan.routes(), routing));
+        view.subnet().rerouteGain(snapshot).map(RoutingMessages::advice).ifPresent(routing::setRerouteAdvice);
         Verdict verdict = snapshot.assessment().verdict();
         if (verdict != null) {
             judge(verdict, snapshot.load().balance(), routing);
@@ -99,11 +102,28 @@ record RoutingMessages(View view) {
     }
 
     private void judge(Verdict verdict, Balance balance, Routing.Builder routing) {
-        routing.setVerdict(new VerdictMessages(view.refs()).verdict(verdict))
-                .getBalanceBuilder()
+        routing.setVerdict(new VerdictMessages(view.refs()).verdict(verdict)).setBalance(balance(balance));
+    }
+
+    private static dev.heddle.api.v1.Balance balance(Balance balance) {
+        return dev.heddle.api.v1.Balance.newBuilder()
                 .setWorstLinkLoad(Ints.saturatedCast(balance.worstLoad()))
+                .setWorstRateLoad(Ints.saturatedCast(balance.worstRateLoad()))
                 .setStretch(balance.stretch())
-                .setEffectiveBisectionBandwidth(balance.bisection());
+                .setEffectiveBisectionBandwidth(balance.bisection())
+                .setRateBisectionBandwidth(balance.rateBisection())
+                .build();
+    }
+
+    private static RerouteAdvice advice(RerouteGain gain) {
+        RerouteAdvice.Builder advice = RerouteAdvice.newBuilder()
+                .setPays(gain.pays())
+                .setBalanceNow(balance(gain.now().balance()))
+                .setBalanceAfter(balance(gain.after().balance()))
+                .setChangedEntryCount(gain.changedEntries());
+        gain.now().jobSpeed().ifPresent(advice::setJobSpeedNow);
+        gain.after().jobSpeed().ifPresent(advice::setJobSpeedAfter);
+        return advice.build();
     }
 
     private Routing.Refusal refusal(Refusal refusal) {

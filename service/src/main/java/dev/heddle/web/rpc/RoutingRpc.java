@@ -67,10 +67,14 @@ final class RoutingRpc extends RoutingServiceImplBase {
     private static LinkLoad load(View view, Link link) {
         SwitchGraph graph = view.snapshot().graph();
         ChannelLoads loads = view.snapshot().load().channels();
+        int forth = channel(graph, link.a());
+        int back = channel(graph, link.b());
         return LinkLoad.newBuilder()
                 .setLink(view.nameOf(link))
-                .setAToBPathCount(Ints.saturatedCast(loads.load(channel(graph, link.a()))))
-                .setBToAPathCount(Ints.saturatedCast(loads.load(channel(graph, link.b()))))
+                .setAToBPathCount(Ints.saturatedCast(loads.paths(forth)))
+                .setBToAPathCount(Ints.saturatedCast(loads.paths(back)))
+                .setAToBRateLoad(Ints.saturatedCast(loads.load(forth)))
+                .setBToARateLoad(Ints.saturatedCast(loads.load(back)))
                 .build();
     }
 

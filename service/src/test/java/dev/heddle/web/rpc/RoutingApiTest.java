@@ -38,6 +38,31 @@ class RoutingApiTest {
     }
 
     @Test
+    void loadsAreAlsoGivenByRate() {
+        try (LocalHeddle slow = new LocalHeddle(Map.of("heddle.generate", "fattree2:12,slow=0.02"))) {
+            slow.sweep(DEFAULT);
+
+            JsonNode balance = slow.rest().get(DEFAULT + "/routing").json().get("balance");
+            List<JsonNode> loads = slow.rest().list(DEFAULT + "/linkLoads", "linkLoads");
+
+            assertThat(loads)
+                    .extracting(load -> load.get("aToBRateLoad").asInt()
+                            / load.get("aToBPathCount").asInt())
+                    .containsOnly(1, 4)
+                    .containsOnlyOnce(4);
+            assertThat(balance.get("worstRateLoad").asInt())
+                    .isEqualTo(loads.stream()
+                            .mapToInt(load -> Math.max(
+                                    load.get("aToBRateLoad").asInt(),
+                                    load.get("bToARateLoad").asInt()))
+                            .max()
+                            .orElseThrow());
+            assertThat(balance.get("rateBisectionBandwidth").asDouble())
+                    .isBetween(0.5, balance.get("effectiveBisectionBandwidth").asDouble());
+        }
+    }
+
+    @Test
     void aRefusedEngineComesWithItsCreditLoop() {
         try (LocalHeddle ring = new LocalHeddle(Map.of("heddle.generate", "torus:5:1", "heddle.engine", "minhop"))) {
             ring.sweep(DEFAULT);
