@@ -16,6 +16,8 @@ enum Section {
     SA(SaSpeed::measure),
     MULTICAST(RootMeasures::measure),
     FAILOVER(Failover::measure),
+    SLOW(SlowLinkLoads::measure),
+    DECAY(RepairDecay::measure),
     BALANCE(AutoBalance::measure),
     JOBS(JobRouting::measure),
     ROUTING(EngineSpeed::measure),
