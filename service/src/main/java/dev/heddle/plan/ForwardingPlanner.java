@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts routes and multicast trees together into a plan, and lets none out that the verifier has not passed. */
 record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress progress) {
+    private record Unicast(RoutePlan engine, JobPlan jobs) {}
+
     /**
      * @param topology the fabric less the links that are to carry nothing
      * @throws UnroutableException if no plan passes the verifier
@@ -38,23 +40,35 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
             Collection<TreeRequest> groups,
             @Nullable Plan previous) {
         JobPlanner jobPlanner = new JobPlanner(jobs, timer);
-        if (previous == null) {
-            return withGroups(first(fabric, topology, lids, jobPlanner), groups);
-        }
-        RoutePlan routes = nextRoutes(previous.routes(), topology);
-        JobPlan withJobs = jobPlanner.next(routes, previous.jobs());
-        Routing routing = withJobs.routes().routing();
-        Proof proof = previous.routing().equals(routing) ? previous.proof() : withJobs.proof();
+        Unicast unicast = previous == null || mustTellJobsApart(previous, jobs)
+                ? first(fabric, topology, lids, jobPlanner)
+                : next(previous, topology, jobPlanner);
+        Routing routing = unicast.jobs.routes().routing();
         return withGroups(
                 new Plan(
                         lids,
-                        routes,
-                        withJobs,
+                        unicast.engine,
+                        unicast.jobs,
                         lfts(routing.tables(), lids),
-                        previous.multicast(),
-                        previous.mftTrees(),
-                        proof),
+                        previous == null ? MulticastPlan.EMPTY : previous.multicast(),
+                        previous == null ? MftTrees.EMPTY : previous.mftTrees(),
+                        previous != null && previous.routing().equals(routing)
+                                ? previous.proof()
+                                : unicast.jobs.proof()),
                 groups);
+    }
+
+    /** Tables that were taken over while the jobs were not known hold their routes, and are taken over again. */
+    private boolean mustTellJobsApart(Plan previous, SubnetPolicy.Jobs jobs) {
+        return !previous.jobs().routes().knowsJobs()
+                && jobs.running() != null
+                && !policy.afresh()
+                && policy.notes().jobs().entries().length > 0;
+    }
+
+    private Unicast next(Plan previous, Topology topology, JobPlanner jobPlanner) {
+        RoutePlan routes = nextRoutes(previous.routes(), topology);
+        return new Unicast(routes, jobPlanner.next(routes, previous.jobs()));
     }
 
     /** The same plan for other groups, with its MFTs proved. Only the trees that change cost time. */
@@ -72,25 +86,20 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
     }
 
     /** Installed tables are worth keeping only where traffic runs on them. */
-    private Plan first(Fabric fabric, Topology topology, LidMap lids, JobPlanner jobPlanner) {
+    private Unicast first(Fabric fabric, Topology topology, LidMap lids, JobPlanner jobPlanner) {
         RoutePlanner planner = new RoutePlanner(policy.policy(), timer, progress);
         if (policy.afresh() || fabric.nodes().values().stream().noneMatch(FabricNode::carriesTraffic)) {
             RoutePlan routes = planner.fresh(topology);
-            return withoutTrees(lids, routes, jobPlanner.first(routes));
+            return new Unicast(routes, jobPlanner.first(routes));
         }
         // While jobs are not known, their routes stay as if they were the engine's.
         JobNotes notes = jobPlanner.policy().running() == null
                 ? JobNotes.NONE
                 : policy.notes().jobs();
-        JobNotes.Layers found =
+        JobNotes.Split found =
                 notes.split(new Addressing(planner.destinations(topology), lids).byDestination(fabric::lft));
         RoutePlan routes = planner.adopt(found.engine(), policy.notes().withJobs(JobNotes.NONE));
-        return withoutTrees(lids, routes, jobPlanner.adopt(routes, found.withJobs(), notes.routedUpTo()));
-    }
-
-    private static Plan withoutTrees(LidMap lids, RoutePlan routes, JobPlan jobs) {
-        Function<Guid, LinearTable> lfts = lfts(jobs.routes().routing().tables(), lids);
-        return new Plan(lids, routes, jobs, lfts, MulticastPlan.EMPTY, MftTrees.EMPTY, jobs.proof());
+        return new Unicast(routes, jobPlanner.adopt(routes, found.withJobs(), notes.routedUpTo()));
     }
 
     private RoutePlan nextRoutes(RoutePlan last, Topology topology) {

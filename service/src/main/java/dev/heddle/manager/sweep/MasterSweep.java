@@ -147,7 +147,14 @@ final class MasterSweep {
     @SuppressWarnings("ReferenceEquality") // The planner passes on the very same LIDs when no end port has changed.
     private int remember(SweepRun run, Topology topology, SubnetPlan plan, @Nullable SubnetPlan previous) {
         TakeoverState takeover = context.stored().takeover();
-        takeover.note(plan.forwarding()::notes);
+        Plan forwarding = plan.forwarding();
+        // The last master's notes on jobs' routes are needed once the jobs are known.
+        takeover.note(
+                forwarding.jobs().routes().knowsJobs()
+                        ? forwarding::notes
+                        : () -> forwarding
+                                .notes()
+                                .withJobs(takeover.routeNotes().jobs()));
         LidMap lids = plan.forwarding().lids();
         if (previous != null && previous.forwarding().lids() == lids) {
             return 0;

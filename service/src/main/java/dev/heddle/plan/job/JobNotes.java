@@ -26,7 +26,7 @@ public record JobNotes(long routedUpTo, byte[] entries) {
     private static final int BYTES_PER_ENTRY = 2 * Long.BYTES + 2;
 
     /** Tables that were found in the switches, told apart. */
-    public record Layers(UnicastTables engine, UnicastTables withJobs) {}
+    public record Split(UnicastTables engine, UnicastTables withJobs) {}
 
     @FunctionalInterface
     private interface EntrySink {
@@ -67,7 +67,7 @@ public record JobNotes(long routedUpTo, byte[] entries) {
      * The last master may have written only some of the entries. A destination for which a switch holds neither port
      * has been routed by another since, and is taken as it was found.
      */
-    public Layers split(UnicastTables found) {
+    public Split split(UnicastTables found) {
         BitSet outdated = new BitSet();
         forEachEntry(found.destinations(), (sw, destination, enginePort, jobPort) -> {
             byte held = found.row(sw)[destination];
@@ -84,7 +84,7 @@ public record JobNotes(long routedUpTo, byte[] entries) {
                 withJobs.set(sw, destination, jobPort);
             }
         });
-        return new Layers(engine.tables(), withJobs.tables());
+        return new Split(engine.tables(), withJobs.tables());
     }
 
     private void forEachEntry(Destinations destinations, EntrySink sink) {

@@ -285,7 +285,7 @@ public final class JobRouter {
                     standings.stream().filter(each -> each != Standing.ROUTED).count();
             long entries = (long) destinations.graph().switchCount() * destinations.count();
             long forAll = Math.max(MIN_EFFORT_TOGETHER, EFFORT_PER_ENTRY * entries);
-            search.run(task.together ? forAll : Math.min(forAll, EFFORT_ALONE * Math.max(1, unrouted)));
+            search.run(task.together ? forAll : Math.min(forAll, EFFORT_ALONE * Math.max(1, unrouted)), task.together);
         }
     }
 
@@ -294,7 +294,7 @@ public final class JobRouter {
             sinks.forEach(sink -> sink.feeds().forEach(Sink.Feed::letAllMove));
             JobSearch search = searchAmong(sinks);
             search.requireOneOf(gained);
-            search.run(EFFORT_ALONE);
+            search.run(EFFORT_ALONE, false);
         }
     }
 

@@ -54,7 +54,7 @@ public final class JobRoutes {
     }
 
     /** False if the jobs were not known, so that the engine's routes may hold theirs. */
-    boolean knowsJobs() {
+    public boolean knowsJobs() {
         return knowsJobs;
     }
 

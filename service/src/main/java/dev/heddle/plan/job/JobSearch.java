@@ -17,8 +17,14 @@ import java.util.stream.IntStream;
  * A move takes all that one switch sends to one destination, and gives it the cheapest safe way.
  */
 final class JobSearch {
-    /** After so many rounds without a gain, the search ends. */
-    private static final int PATIENCE = 12;
+    /** The search ends after so many rounds without a real gain. */
+    private static final int PATIENCE = 8;
+
+    /** With all flows free, the last overload can take many rounds to hand on. They are allowed while they are cheap. */
+    private static final int LONG_PATIENCE = 256;
+
+    private static final long CHEAP = 2_000_000;
+    private static final double REAL_GAIN = 1e-3;
 
     /** A flow is large if so few of its like fill a link. */
     private static final int FEW = 4;
@@ -41,6 +47,7 @@ final class JobSearch {
     private final JobChannels[] channels;
     private final BitSet movingJobs = new BitSet();
     private final Random random = new Random(1);
+    private long scoring;
     private IntPredicate required = channel -> true;
 
     /**
@@ -96,8 +103,11 @@ final class JobSearch {
         }
     }
 
-    /** @param budget in channels looked at */
-    void run(long budget) {
+    /**
+     * @param budget in channels looked at
+     * @param allFree whether no flow is fixed
+     */
+    void run(long budget, boolean allFree) {
         followMovingJobs();
         addStakes();
         double best = score();
@@ -105,17 +115,25 @@ final class JobSearch {
         JobChannels[] bestChannels = channels.clone();
         tables.commit();
         long end = effort() + budget;
-        for (int inVain = 0; inVain < PATIENCE && effort() < end && round(end); inVain++) {
+        long gainedAt = effort();
+        int inVain = 0;
+        while ((inVain < PATIENCE || (allFree && inVain < LONG_PATIENCE && effort() - gainedAt < CHEAP))
+                && effort() < end
+                && round(end)) {
+            inVain++;
             followMovingJobs();
             double score = score();
+            if (score > best + REAL_GAIN) {
+                inVain = 0;
+                gainedAt = effort();
+            }
             if (score > best) {
                 best = score;
                 bestLoads.takeFrom(loads);
                 bestChannels = channels.clone();
                 tables.commit();
-                inVain = -1;
             }
-            prices.raiseTolls();
+            prices.raiseOverloaded();
         }
         tables.forgetUniformLoad();
         tables.rollBack(0);
@@ -124,11 +142,16 @@ final class JobSearch {
     }
 
     private long effort() {
-        return cheapest.effort() + flows.effort();
+        return cheapest.effort() + flows.effort() + scoring;
     }
 
     private void followMovingJobs() {
-        movingJobs.stream().forEach(job -> channels[job] = JobChannels.of(demands.get(job), tables.tables()));
+        for (int job = movingJobs.nextSetBit(0); job >= 0; job = movingJobs.nextSetBit(job + 1)) {
+            channels[job] = JobChannels.of(demands.get(job), tables.tables());
+            scoring += demands.get(job).inflows().stream()
+                    .mapToLong(inflow -> inflow.sources().length)
+                    .sum();
+        }
     }
 
     /** A job that stays where it is loses much by a first overload, and little by one more. */
@@ -137,7 +160,7 @@ final class JobSearch {
         for (int job = movingJobs.nextClearBit(0); job < channels.length; job = movingJobs.nextClearBit(job + 1)) {
             double stake = demands.get(job).ports() / meanPorts * StrictMath.pow(channels[job].speed(loads), 4);
             for (int channel : channels[job].channels()) {
-                prices.addStake(channel, stake);
+                prices.raise(channel, stake);
             }
         }
     }
@@ -148,7 +171,9 @@ final class JobSearch {
         for (int job = 0; job < channels.length; job++) {
             speeds += demands.get(job).ports() * channels[job].speed(loads);
             ports += demands.get(job).ports();
+            scoring += channels[job].channels().length;
         }
+        scoring += loads.channelCount();
         double overload = 0;
         for (int channel = 0; channel < loads.channelCount(); channel++) {
             overload += loads.isOverloaded(channel) ? loads.load(channel) - 1 : 0;

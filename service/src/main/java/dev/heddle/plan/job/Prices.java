@@ -5,13 +5,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What it costs to add a flow to a channel: nothing while it fits, and steeply more beyond. A channel that stays
- * overloaded gains a toll, which drives its flows onto others and so makes those move in turn (after McMurchie and
- * Ebeling, 1995).
+ * What it costs to add a flow to a channel: little while it fits, and steeply more beyond. Overload grows dearer on a
+ * channel for each round that it lasts, which drives its flows onto others and so makes those move in turn (after
+ * McMurchie and Ebeling, 1995).
  */
 final class Prices {
     private static final double STEEPNESS = 2;
-    private static final double TOLL = 0.3;
+    private static final double RISE_PER_ROUND = 0.3;
     /** For leaving the engine's route, so that few entries change. */
     private static final double DETOUR = 0.1;
     /** For a channel on which traffic between all adapters exceeds the engine's worst load. */
@@ -23,8 +23,9 @@ final class Prices {
     private final SwitchGraph graph;
     private final JobLoads loads;
     private final double[] perKbps;
-    private final double[] tolls;
-    private final double[] stakes;
+    /** By channel, the price of overload. */
+    private final double[] weights;
+
     private double @Nullable [] packingOrder;
 
     Prices(JobTables tables, JobLoads loads) {
@@ -33,9 +34,8 @@ final class Prices {
         this.loads = loads;
         perKbps = new double[graph.channelCount()];
         Arrays.setAll(perKbps, channel -> 1.0 / loads.capacity(channel));
-        tolls = new double[perKbps.length];
-        stakes = new double[perKbps.length];
-        Arrays.fill(stakes, 1);
+        weights = new double[perKbps.length];
+        Arrays.fill(weights, 1);
     }
 
     /** @param isEngines whether the engine sends the flow's destination this way too */
@@ -43,27 +43,24 @@ final class Prices {
         double share = kbps * perKbps[channel];
         double cost = packingOrder != null
                 ? PACKING * packingOrder[graph.target(channel)]
-                : share
-                        * (tolls[channel]
-                                + (isEngines ? 0 : DETOUR)
-                                + CROWDING * Math.max(0, tables.uniformLoad(channel) - 1));
+                : share * ((isEngines ? 0 : DETOUR) + CROWDING * Math.max(0, tables.uniformLoad(channel) - 1));
         long room = loads.room(channel);
         if (kbps > room) {
             double after = (kbps - room) * perKbps[channel];
             double before = Math.max(0, after - share);
-            cost += stakes[channel] * (after - before) * (1 + STEEPNESS * (after + before));
+            cost += weights[channel] * (after - before) * (1 + STEEPNESS * (after + before));
         }
         return cost;
     }
 
     /** Makes overload on a channel cost more, for the jobs that it would slow. */
-    void addStake(int channel, double stake) {
-        stakes[channel] += stake;
+    void raise(int channel, double weight) {
+        weights[channel] += weight;
     }
 
-    void raiseTolls() {
-        for (int channel = 0; channel < tolls.length; channel++) {
-            tolls[channel] += loads.isOverloaded(channel) ? TOLL : 0;
+    void raiseOverloaded() {
+        for (int channel = 0; channel < weights.length; channel++) {
+            weights[channel] += loads.isOverloaded(channel) ? RISE_PER_ROUND : 0;
         }
     }
 

@@ -141,6 +141,7 @@ class StoredJobsTest {
     @Test
     void aMasterThatStartsWithoutTheDatabaseKeepsTheRoutesOfJobsThatItDoesNotKnow() {
         Subnet before = site.start(site.first);
+        Map<Guid, LinearTable> plain = Bench.lfts(before);
         Job job = create(before, LONG);
         site.settle();
         site.kill(before);
@@ -155,6 +156,9 @@ class StoredJobsTest {
         site.settle();
         assertThat(JobState.of(job, after.snapshot())).isEqualTo(JobState.ROUTED);
         assertThat(changedEntries(after)).isZero();
+        after.jobs().remove("a", APPLY);
+        bench.finish(after, after.sweepForJobs());
+        assertThat(Bench.lfts(after)).isEqualTo(plain);
     }
 
     @Test
