@@ -29,6 +29,9 @@ public final class ChannelLoads {
     /** By channel, the rate of the fastest over its own. */
     private final double[] slowness;
 
+    /** Engines read loads in their hottest loops, and on equal links need not leave whole numbers for that. */
+    private final boolean equalRates;
+
     /** Whether every entry for an adapter's base LID is known to lead there. */
     private final boolean allArrive;
 
@@ -38,6 +41,7 @@ public final class ChannelLoads {
         this.allArrive = allArrive;
         graph = tables.graph();
         slowness = new double[carried.length];
+        equalRates = graph.hasEqualRates();
         double fastest = graph.fastestGbps();
         Arrays.setAll(slowness, channel -> fastest / graph.gbps(channel));
     }
@@ -104,7 +108,8 @@ public final class ChannelLoads {
 
     /** The load that the channel would have with this much more demand. */
     public long loadWith(int channel, int demand) {
-        return (long) ((carried[channel] + demand) * slowness[channel] + 0.5);
+        long paths = carried[channel] + demand;
+        return equalRates ? paths : (long) (paths * slowness[channel] + 0.5);
     }
 
     /** The paths that cross the channel, whatever its rate. */
