@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * path broke or slowed, and those that a new link would relieve may move, unless all jobs are optimised together.
  */
 public final class JobRouter {
-    /** The channels that a search may look at while a scheduler or a repair waits: some 30 ms. */
+    /** The channels that a search may look at while a scheduler or a repair waits. */
     private static final long EFFORT_ALONE = 4_000_000;
 
     /** For all jobs together, so many for each entry of the tables, so that the time follows that of routing. */
@@ -208,7 +208,7 @@ public final class JobRouter {
         }
     }
 
-    /** Lays the paths of earlier tables over other engine routes, as far as they still arrive and are safe. */
+    /** Starts from other engine routes than those under the earlier tables. */
     private JobRoutes carryOver(UnicastTables earlier) {
         FormerPaths former = new FormerPaths(earlier, destinations);
         List<BitSet> unrouted = new ArrayList<>();
@@ -217,33 +217,16 @@ public final class JobRouter {
             unrouted.add(former.switchesWithNewPorts(job.traffic()));
         }
         List<Sink> sinks = Sink.of(demands, destinations.count());
-        int[] path = new int[destinations.graph().switchCount()];
+        CarryOver carryOver = new CarryOver(former, flows, destinations.graph());
         for (Sink sink : sinks) {
-            flows.begin(sink.destination());
-            former.turnTo(sink.destination());
-            // Paths that stay go first, or the others would fix the engine's entries in their way.
-            List<Runnable> others = new ArrayList<>(0);
-            for (Sink.Feed feed : sink.feeds()) {
-                for (int place = 0; place < feed.size(); place++) {
-                    int source = feed.source(place);
-                    long kbps = feed.kbps(place);
-                    int length = isNew(feed.job()) ? FormerPaths.BROKEN : former.trace(source, path);
-                    boolean kept = length != FormerPaths.BROKEN && keep(path, length);
-                    if (kept) {
-                        flows.add(source, kbps);
-                    } else {
-                        others.add(() -> flows.add(source, kbps));
-                    }
-                    if (!kept
-                            || standings.get(feed.job()) == Standing.UNCERTAIN
-                            || unrouted.get(feed.job()).get(source)
-                            || crossesSlowed(former, path, length)) {
-                        feed.movable().set(place);
-                    }
-                }
-            }
-            others.forEach(Runnable::run);
+            carryOver.carry(sink, this::isNew);
             tables.commit();
+            for (Sink.Feed feed : sink.feeds()) {
+                if (standings.get(feed.job()) == Standing.UNCERTAIN) {
+                    feed.letAllMove();
+                }
+                feed.letMoveFrom(unrouted.get(feed.job()));
+            }
         }
         for (int job = 0; job < channels.length; job++) {
             channels[job] = JobChannels.of(demands.get(job), tables.tables());
@@ -253,24 +236,6 @@ public final class JobRouter {
             relieveBy(former.gained(), sinks);
         }
         return result(task.engine.tables());
-    }
-
-    private static boolean crossesSlowed(FormerPaths former, int[] path, int length) {
-        for (int hop = 0; hop < length; hop++) {
-            if (former.isSlowed(path[hop])) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** All kept paths come from one tree, so a path that meets another goes on with it. */
-    private boolean keep(int[] path, int length) {
-        int own = 0;
-        while (own < length && flows.through(destinations.graph().source(path[own])) == 0) {
-            own++;
-        }
-        return own == 0 || flows.reroute(path, own, false);
     }
 
     private void search(List<Sink> sinks) {
@@ -285,7 +250,11 @@ public final class JobRouter {
                     standings.stream().filter(each -> each != Standing.ROUTED).count();
             long entries = (long) destinations.graph().switchCount() * destinations.count();
             long forAll = Math.max(MIN_EFFORT_TOGETHER, EFFORT_PER_ENTRY * entries);
-            search.run(task.together ? forAll : Math.min(forAll, EFFORT_ALONE * Math.max(1, unrouted)), task.together);
+            if (task.together) {
+                search.run(forAll, JobSearch.Aim.OPTIMISE);
+            } else {
+                search.run(Math.min(forAll, EFFORT_ALONE * Math.max(1, unrouted)), JobSearch.Aim.PLACE);
+            }
         }
     }
 
@@ -294,7 +263,7 @@ public final class JobRouter {
             sinks.forEach(sink -> sink.feeds().forEach(Sink.Feed::letAllMove));
             JobSearch search = searchAmong(sinks);
             search.requireOneOf(gained);
-            search.run(EFFORT_ALONE, false);
+            search.run(EFFORT_ALONE, JobSearch.Aim.RELIEVE);
         }
     }
 

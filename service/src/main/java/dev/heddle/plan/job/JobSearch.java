@@ -30,10 +30,24 @@ final class JobSearch {
     private static final int FEW = 4;
 
     private static final int MAX_REFUSALS = 4;
-    /** A move must gain more than rounding does. */
-    private static final double CHEAPER = 1 - 1e-9;
-    /** Among tables of one mean speed, those with less overload leave the next change less to do. */
-    private static final double WEIGHT_OF_OVERLOAD = 1e-7;
+    private static final double ROUNDING = 1e-9;
+
+    enum Aim {
+        /** Flows that have no path of their own. Even at one speed, less overload leaves more room for the next. */
+        PLACE,
+        /** Running flows, which move only for a gain in speed. */
+        RELIEVE,
+        /** As {@link #RELIEVE}, with all flows free. */
+        OPTIMISE
+    }
+
+    /** @param overload the sum over all channels */
+    private record Score(double meanSpeed, double overload) {
+        boolean beats(Score other, Aim aim) {
+            return meanSpeed > other.meanSpeed + ROUNDING
+                    || (aim == Aim.PLACE && meanSpeed >= other.meanSpeed && overload < other.overload - ROUNDING);
+        }
+    }
 
     private final JobTables tables;
     private final Supplier<Usage> engineUsage;
@@ -103,31 +117,28 @@ final class JobSearch {
         }
     }
 
-    /**
-     * @param budget in channels looked at
-     * @param allFree whether no flow is fixed
-     */
-    void run(long budget, boolean allFree) {
+    /** @param budget in channels looked at */
+    void run(long budget, Aim aim) {
         followMovingJobs();
         addStakes();
-        double best = score();
+        Score best = score();
         JobLoads bestLoads = loads.copy();
         JobChannels[] bestChannels = channels.clone();
         tables.commit();
         long end = effort() + budget;
         long gainedAt = effort();
         int inVain = 0;
-        while ((inVain < PATIENCE || (allFree && inVain < LONG_PATIENCE && effort() - gainedAt < CHEAP))
+        while ((inVain < PATIENCE || (aim == Aim.OPTIMISE && inVain < LONG_PATIENCE && effort() - gainedAt < CHEAP))
                 && effort() < end
                 && round(end)) {
             inVain++;
             followMovingJobs();
-            double score = score();
-            if (score > best + REAL_GAIN) {
+            Score score = score();
+            if (score.meanSpeed > best.meanSpeed + REAL_GAIN) {
                 inVain = 0;
                 gainedAt = effort();
             }
-            if (score > best) {
+            if (score.beats(best, aim)) {
                 best = score;
                 bestLoads.takeFrom(loads);
                 bestChannels = channels.clone();
@@ -165,7 +176,7 @@ final class JobSearch {
         }
     }
 
-    private double score() {
+    private Score score() {
         double speeds = 0;
         long ports = 0;
         for (int job = 0; job < channels.length; job++) {
@@ -178,7 +189,7 @@ final class JobSearch {
         for (int channel = 0; channel < loads.channelCount(); channel++) {
             overload += loads.isOverloaded(channel) ? loads.load(channel) - 1 : 0;
         }
-        return speeds / Math.max(1, ports) - WEIGHT_OF_OVERLOAD * overload;
+        return new Score(speeds / Math.max(1, ports), overload);
     }
 
     /** Returns whether any flow that may move met an overload. */
@@ -204,7 +215,7 @@ final class JobSearch {
         tables.followUniformLoad(engineUsage);
         long kbps = flows.through(sw);
         flows.add(sw, -kbps);
-        double limit = CHEAPER * cheapest.presentCost(sw, kbps);
+        double limit = (1 - ROUNDING) * cheapest.presentCost(sw, kbps);
         for (int refusals = 0; refusals < MAX_REFUSALS && cheapest.find(sw, kbps, limit); refusals++) {
             if (!crossesRequired() || flows.reroute(cheapest.path(), cheapest.length(), true)) {
                 break;

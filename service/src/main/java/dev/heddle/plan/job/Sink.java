@@ -26,6 +26,14 @@ record Sink(int destination, List<Feed> feeds) {
             return JobLoads.kbps(inflow.gbps()[place]);
         }
 
+        void letMoveFrom(BitSet switches) {
+            for (int place = 0; !switches.isEmpty() && place < size(); place++) {
+                if (switches.get(source(place))) {
+                    movable.set(place);
+                }
+            }
+        }
+
         void letAllMove() {
             movable.set(0, size());
         }

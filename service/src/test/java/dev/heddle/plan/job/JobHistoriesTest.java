@@ -119,11 +119,14 @@ class JobHistoriesTest {
     }
 
     private static void optimise(Cluster cluster) {
-        double before = cluster.speeds().mean();
+        double speed = cluster.speeds().mean();
+        UnicastTables before = cluster.tables();
 
         cluster.optimise();
 
-        assertThat(cluster.speeds().mean()).isGreaterThan(before - 1e-4);
+        if (!cluster.tables().equals(before)) {
+            assertThat(cluster.speeds().mean()).isGreaterThan(speed);
+        }
     }
 
     /** The loads that are carried from plan to plan are those of the tables. */

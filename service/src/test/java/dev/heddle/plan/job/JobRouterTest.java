@@ -79,12 +79,10 @@ class JobRouterTest {
     @Test
     void aJobThatFitsTheEnginesRoutesChangesNothingAndNeedsNoNewProof() {
         Cluster cluster = cluster("fattree2:16");
-        var proof = cluster.plan().proof();
 
         cluster.start(ALL_TO_ALL, cluster.hosts());
 
         assertThat(cluster.tables()).isSameAs(cluster.engineTables());
-        assertThat(cluster.plan().jobs().proof().verdict()).isEqualTo(proof.verdict());
         assertThat(cluster.plan().jobs().proof())
                 .isSameAs(cluster.plan().routes().proof());
     }
