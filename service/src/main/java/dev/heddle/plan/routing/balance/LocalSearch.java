@@ -30,7 +30,7 @@ public final class LocalSearch {
         this.destinations = destinations;
         this.rows = rows;
         this.freedom = freedom;
-        long entries = (long) rows.length * destinations.count() >> destinations.lmc();
+        long entries = ((long) rows.length * destinations.count()) >> destinations.lmc();
         effort = Math.max(MIN_EFFORT, (long) (EFFORT * entries));
     }
 
