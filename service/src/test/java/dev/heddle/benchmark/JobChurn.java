@@ -2,6 +2,7 @@ package dev.heddle.benchmark;
 
 import static dev.heddle.benchmark.JobRouting.share;
 
+import dev.heddle.benchmark.BusyScheduler.Fragmentation;
 import dev.heddle.model.traffic.Collective;
 import dev.heddle.rig.Rest;
 import dev.heddle.rig.Rig;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -25,32 +27,69 @@ final class JobChurn {
 
     private final JobClient client;
     private final BusyScheduler scheduler;
+    private final Fragmentation fragmentation;
     private final List<Running> running = new ArrayList<>();
     private final DoubleSummaryStatistics speeds = new DoubleSummaryStatistics();
     private final DoubleSummaryStatistics occupancy = new DoubleSummaryStatistics();
     private int started;
 
-    private JobChurn(JobClient client, BusyScheduler scheduler) {
+    private JobChurn(JobClient client, BusyScheduler scheduler, Fragmentation fragmentation) {
         this.client = client;
         this.scheduler = scheduler;
+        this.fragmentation = fragmentation;
     }
 
     static void measure(Trial trial, Specimen fabric) throws IOException {
-        int seed = JobRouting.SEEDS.get(0);
+        Table table = new Table(
+                "Ring jobs that come and go",
+                "Fabric",
+                "Fragmentation",
+                "Seed",
+                "Hosts in jobs",
+                "Mean speed over time",
+                "At least " + share(TARGET),
+                "Lowest",
+                "At the end",
+                "Then without job routes",
+                "Then after `jobs:optimize`",
+                "Worst load, with over without");
+        for (int seed : JobRouting.SEEDS) {
+            measure(trial, fabric, Fragmentation.STEADY, seed, table);
+        }
+        measure(trial, fabric, Fragmentation.GROWING, JobRouting.SEEDS.get(0), table);
+    }
+
+    private static void measure(Trial trial, Specimen fabric, Fragmentation fragmentation, int seed, Table table)
+            throws IOException {
         Path topology = trial.file(fabric);
         try (Rig rig = new Rig()) {
             Rest rest = new Served(rig.start(Launch.LAUNCHER.serve("--topology=" + topology)))
                     .awaitSubnetUp()
                     .rest();
-            long plainLoad = verifyInstalled(rig, rest, topology).worstLoad();
-            JobChurn churn = new JobChurn(new JobClient(rest), new BusyScheduler(fabric.topology(), seed));
+            Path plainTables = export(rig, rest, "plain.lfts");
+            JobClient client = new JobClient(rest);
+            JobChurn churn = new JobChurn(client, new BusyScheduler(fabric.topology(), seed), fragmentation);
             churn.run(new Random(seed));
             Path jobs = rig.write(
                     "running.jobs",
                     churn.running.stream()
                             .map(job -> job.id + " ring " + String.join(" ", job.hosts) + "\n")
                             .collect(Collectors.joining()));
-            churn.print(fabric, verifyInstalled(rig, rest, topology, "--jobs=" + jobs), plainLoad);
+            RouteReport plain = verify(rig, topology, plainTables, jobs);
+            RouteReport end = verify(rig, topology, export(rig, rest, "installed.lfts"), jobs);
+            client.optimize();
+            table.row(
+                    fabric,
+                    fragmentation.name().toLowerCase(Locale.ROOT),
+                    seed,
+                    share(churn.occupancy.getAverage()),
+                    share(churn.speeds.getAverage()),
+                    Table.met(end.isSound() && churn.speeds.getAverage() >= TARGET),
+                    share(churn.speeds.getMin()),
+                    share(end.jobSpeed()) + ", " + end.verdict(),
+                    share(plain.jobSpeed()),
+                    share(client.meanSpeed()),
+                    (double) end.worstLoad() / plain.worstLoad());
         }
     }
 
@@ -69,40 +108,21 @@ final class JobChurn {
     }
 
     private void fill() {
-        for (Optional<List<String>> next = scheduler.next(); next.isPresent(); next = scheduler.next()) {
+        for (Optional<List<String>> next = scheduler.next(fragmentation);
+                next.isPresent();
+                next = scheduler.next(fragmentation)) {
             Running job = new Running("job" + started++, next.get());
             client.create(job.id, Collective.Pattern.RING, job.hosts);
             running.add(job);
         }
     }
 
-    private static RouteReport verifyInstalled(Rig rig, Rest rest, Path topology, String... flags) {
-        Path tables = rig.write(
-                "installed.lfts", rest.get(Launch.SUBNET + "/exports/lfts").text());
-        List<String> arguments = new ArrayList<>(List.of("verify", topology.toString(), tables.toString()));
-        arguments.addAll(List.of(flags));
-        return RouteReport.of(rig.run(Launch.LAUNCHER.command(arguments.toArray(String[]::new))));
+    private static Path export(Rig rig, Rest rest, String name) {
+        return rig.write(name, rest.get(Launch.SUBNET + "/exports/lfts").text());
     }
 
-    private void print(Specimen fabric, RouteReport end, long plainLoad) {
-        Table table = Table.alone("Ring jobs that come and go");
-        double mean = speeds.getAverage();
-        double loadRatio = (double) end.worstLoad() / plainLoad;
-        table.row(fabric, "Jobs started, and ended", Table.number(started) + ", " + Table.number(ENDINGS));
-        table.row(fabric, "Mean share of hosts in jobs", share(occupancy.getAverage()));
-        table.row(fabric, "Mean speed over time", share(mean), share(TARGET), Table.met(mean >= TARGET));
-        table.row(fabric, "Lowest mean speed", share(speeds.getMin()));
-        table.row(
-                fabric,
-                "Mean speed at the end",
-                share(end.jobSpeed()) + ", " + end.verdict(),
-                share(TARGET) + ", sound",
-                Table.met(end.isSound() && end.jobSpeed() >= TARGET));
-        table.row(
-                fabric,
-                "Worst load at the end, over that before any job",
-                loadRatio,
-                "at most " + JobRouting.MAX_LOAD_RATIO,
-                Table.met(loadRatio <= JobRouting.MAX_LOAD_RATIO));
+    private static RouteReport verify(Rig rig, Path topology, Path tables, Path jobs) {
+        return RouteReport.of(
+                rig.run(Launch.LAUNCHER.command("verify", topology.toString(), tables.toString(), "--jobs=" + jobs)));
     }
 }

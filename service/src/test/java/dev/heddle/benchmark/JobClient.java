@@ -25,6 +25,10 @@ record JobClient(Rest rest) {
         rest.delete(JOBS + "/" + id).text();
     }
 
+    void optimize() {
+        rest.post(JOBS + ":optimize", "{}").text();
+    }
+
     /** Weighted by ports. */
     double meanSpeed() {
         double sum = 0;

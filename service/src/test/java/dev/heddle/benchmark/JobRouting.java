@@ -93,13 +93,21 @@ final class JobRouting {
     }
 
     private static void timeRow(Trial trial, Table table, Specimen fabric, String pattern) throws IOException {
-        double plain = trial.cold(fabric, List.of()).routeSeconds();
-        double withJobs = Stopwatch.median(routings(trial, fabric, pattern).stream()
-                .map(RouteReport::routeSeconds)
-                .toList());
+        row(table, fabric, pattern + " jobs, cold", trial.cold(fabric, List.of()), routings(trial, fabric, pattern));
+        List<RouteReport> warm = new ArrayList<>();
+        for (int seed : SEEDS) {
+            warm.add(trial.warm(fabric, jobsFlag(trial, fabric, pattern, seed)));
+        }
+        row(table, fabric, pattern + " jobs, warm", trial.warm(fabric, List.of()), warm);
+    }
+
+    private static void row(Table table, Specimen fabric, String what, RouteReport without, List<RouteReport> with) {
+        double plain = without.routeSeconds();
+        double withJobs =
+                Stopwatch.median(with.stream().map(RouteReport::routeSeconds).toList());
         table.row(
                 fabric,
-                "With " + pattern + " jobs, over without",
+                "With " + what + ", over without",
                 "%s (%s over %s)".formatted(Table.number(withJobs / plain), Table.time(withJobs), Table.time(plain)),
                 "at most " + MAX_TIME_RATIO,
                 Table.met(withJobs <= MAX_TIME_RATIO * plain));
@@ -108,15 +116,19 @@ final class JobRouting {
     private static List<RouteReport> routings(Trial trial, Specimen fabric, String pattern) throws IOException {
         List<RouteReport> runs = new ArrayList<>();
         for (int seed : SEEDS) {
-            List<List<String>> jobs = new BusyScheduler(fabric.topology(), seed).fill();
-            Path file = Files.write(
-                    trial.scratch(fabric + "-" + pattern + "-" + seed + ".jobs"),
-                    IntStream.range(0, jobs.size())
-                            .mapToObj(job -> "job" + job + " " + pattern + " " + String.join(" ", jobs.get(job)))
-                            .toList());
-            runs.add(trial.cold(fabric, List.of("--jobs=" + file)));
+            runs.add(trial.cold(fabric, jobsFlag(trial, fabric, pattern, seed)));
         }
         return runs;
+    }
+
+    private static List<String> jobsFlag(Trial trial, Specimen fabric, String pattern, int seed) throws IOException {
+        List<List<String>> jobs = new BusyScheduler(fabric.topology(), seed).fill();
+        Path file = Files.write(
+                trial.scratch(fabric + "-" + pattern + "-" + seed + ".jobs"),
+                IntStream.range(0, jobs.size())
+                        .mapToObj(job -> "job" + job + " " + pattern + " " + String.join(" ", jobs.get(job)))
+                        .toList());
+        return List.of("--jobs=" + file);
     }
 
     private static DoubleSummaryStatistics over(List<RouteReport> runs, ToDoubleFunction<RouteReport> figure) {

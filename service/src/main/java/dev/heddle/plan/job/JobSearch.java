@@ -1,7 +1,6 @@
 package dev.heddle.plan.job;
 
 import dev.heddle.analysis.JobDemand;
-import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.usage.Usage;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,7 +52,6 @@ final class JobSearch {
     private final Supplier<Usage> engineUsage;
     private final JobLoads loads;
     private final SinkFlows flows;
-    private final SwitchGraph graph;
     private final List<JobDemand> demands;
     private final List<Sink> sinks;
     private final Prices prices;
@@ -83,7 +81,6 @@ final class JobSearch {
         this.demands = demands;
         this.channels = channels;
         this.sinks = new ArrayList<>(sinks);
-        graph = tables.engine().graph();
         prices = new Prices(tables, loads);
         cheapest = new CheapestPath(tables.engine(), flows, prices);
         sinks.forEach(sink -> sink.feeds().forEach(feed -> movingJobs.set(feed.job())));
