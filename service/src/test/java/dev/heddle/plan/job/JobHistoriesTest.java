@@ -89,7 +89,7 @@ class JobHistoriesTest {
         Map<Cluster.Pair, List<PortId>> theirPaths = cluster.paths(others);
         UnicastTables before = cluster.tables();
 
-        cluster.start(Collective.Pattern.values()[random.nextInt(3)], ranks);
+        cluster.start(List.of(Collective.Pattern.values()).get(random.nextInt(3)), ranks);
 
         assertThat(Cluster.differences(before, cluster.tables()))
                 .allMatch(entry -> ranks.contains(entry.destination()));
