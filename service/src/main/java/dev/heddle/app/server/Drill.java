@@ -1,5 +1,12 @@
 package dev.heddle.app.server;
 
+import dev.heddle.policy.job.Job;
+import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.traffic.Collective;
+import dev.heddle.util.change.ChangeOptions;
+import java.time.Instant;
+import java.util.stream.IntStream;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.state.SubnetStores;
@@ -16,12 +23,13 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Pulls and restores cables in a small simulated fabric, so that Java has linked and compiled the whole way from a trap
- * to the last Set before the first real failure takes it.
+ * Pulls and restores cables in a small simulated fabric, at last with jobs running, so that Java has linked and compiled
+ * the whole way from a trap to the last Set before the first real failure takes it.
  */
 final class Drill {
     private static final String FABRIC = "fattree3:8";
     private static final int CUTS = 60;
+    private static final int JOBS = 8;
     private static final Duration TIME_TO_SETTLE = Duration.ofMillis(100);
 
     private Drill() {}
@@ -40,6 +48,10 @@ final class Drill {
             for (int cut = 0; cut < CUTS; cut++) {
                 PortId end = graph.sourcePort(cut * graph.channelCount() / CUTS);
                 giveWay.run();
+                if (cut >= CUTS - JOBS) {
+                    var unused = subnet.jobs().add(job(CUTS - 1 - cut, sim), ChangeOptions.APPLY);
+                    sim.runFor(TIME_TO_SETTLE);
+                }
                 sim.controls().cut(end);
                 sim.runFor(TIME_TO_SETTLE);
                 giveWay.run();
@@ -48,5 +60,28 @@ final class Drill {
             }
             return subnet.sweeps().newestFirst().stream().map(Sweep::report).toList();
         }
+    }
+
+    private static Job job(int number, Simulator sim) {
+        List<Guid> hosts = sim.topology().endPorts().stream()
+                .filter(port -> port.node().isHost())
+                .map(EndPort::guid)
+                .toList();
+        List<Guid> ranks = IntStream.range(0, hosts.size())
+                .filter(host -> host % JOBS == number)
+                .mapToObj(hosts::get)
+                .toList();
+        Collective.Pattern pattern = number % 2 == 0 ? Collective.Pattern.RING : Collective.Pattern.ALL_TO_ALL;
+        Instant now = sim.clock().instant();
+        return new Job(
+                "drill" + number,
+                List.of(),
+                new Collective(pattern, List.of(ranks)),
+                List.of(),
+                "",
+                now,
+                now.plus(Duration.ofHours(1)),
+                0,
+                0);
     }
 }

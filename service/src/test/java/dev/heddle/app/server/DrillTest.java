@@ -29,6 +29,12 @@ class DrillTest {
     }
 
     @Test
+    void jobsGetRoutes() {
+        assertThat(Drill.run(() -> {}))
+                .anyMatch(sweep -> sweep.kind() == SweepKind.UPDATE && sweep.changes().lftEntries() > 0);
+    }
+
+    @Test
     void noRealSubnetSharesItsSilentLog() {
         assertThat(Subnets.isName(EventLog.UNLOGGED_SUBNET)).isFalse();
     }
