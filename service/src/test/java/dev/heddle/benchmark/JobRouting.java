@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** {@code heddle route --jobs} on clusters that a scheduler has filled, and then jobs in a running Heddle. */
 final class JobRouting {
     /** The search was tuned on none of these. */
-    static final List<Integer> SEEDS = List.of(101, 102, 103);
+    static final List<Integer> SEEDS = List.of(201, 202, 203);
 
     static final double MAX_LOAD_RATIO = 1.5;
 

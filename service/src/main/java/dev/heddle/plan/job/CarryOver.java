@@ -24,16 +24,16 @@ final class CarryOver {
     /**
      * Adds all flows to a sink, and lets those move that have lost their path or cross a link that has slowed.
      *
-     * @param isNew by job, whether it has no paths to keep
+     * @param hadPath by job, whether its flow from a switch has a path to keep
      */
-    void carry(Sink sink, IntPredicate isNew) {
+    void carry(Sink sink, List<IntPredicate> hadPath) {
         flows.begin(sink.destination());
         former.turnTo(sink.destination());
         // Paths that stay go first, or the strays would fix the engine's entries in their way.
         List<Stray> strays = new ArrayList<>(0);
         for (Sink.Feed feed : sink.feeds()) {
             for (int place = 0; place < feed.size(); place++) {
-                int length = isNew.test(feed.job()) ? FormerPaths.BROKEN : former.trace(feed.source(place), path);
+                int length = hadPath.get(feed.job()).test(feed.source(place)) ? former.trace(feed.source(place), path) : FormerPaths.BROKEN;
                 if (length != FormerPaths.BROKEN && keep(length)) {
                     flows.add(feed.source(place), feed.kbps(place));
                     feed.movable().set(place, crossesSlowed(length));

@@ -1,5 +1,9 @@
 package dev.heddle.plan.job;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.function.IntPredicate;
+import dev.heddle.analysis.JobDemand;
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
 import dev.heddle.ib.Guid;
@@ -50,16 +54,23 @@ final class FormerPaths {
         return slowed.get(channel);
     }
 
-    /** The switches on which a job has a port that was not there. Their flows have had no paths of their own. */
-    BitSet switchesWithNewPorts(Traffic traffic) {
-        BitSet switches = new BitSet();
-        for (Guid port : traffic.ports()) {
-            int now = destinations.indexOf(port);
-            if (now != Destinations.NONE && formerColumn(now) == Destinations.NONE) {
-                switches.set(destinations.switchOf(now));
-            }
+    /**
+     * Tells which flows a job had in the earlier fabric. Those of a port that was absent then have no path of their own.
+     *
+     * @return by source switch, for the destination that this has {@linkplain #turnTo turned to}
+     */
+    IntPredicate flowsOf(Traffic traffic) {
+        boolean allWereThere = traffic.ports().stream()
+                .mapToInt(destinations::indexOf)
+                .allMatch(now -> now == Destinations.NONE || formerColumn(now) != Destinations.NONE);
+        if (allWereThere) {
+            return source -> true;
         }
-        return switches;
+        Map<Integer, int[]> sources = new HashMap<>();
+        JobDemand.of(traffic, former.destinations())
+                .inflows()
+                .forEach(inflow -> sources.put(inflow.destination(), inflow.sources()));
+        return source -> Arrays.binarySearch(sources.getOrDefault(formerColumn, new int[0]), formerSwitch[source]) >= 0;
     }
 
     private int formerColumn(int destination) {

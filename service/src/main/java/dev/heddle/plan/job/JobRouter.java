@@ -1,5 +1,7 @@
 package dev.heddle.plan.job;
 
+import java.util.function.IntPredicate;
+import dev.heddle.model.traffic.Traffic;
 import static java.util.stream.Collectors.toMap;
 
 import dev.heddle.analysis.JobDemand;
@@ -211,22 +213,20 @@ public final class JobRouter {
     /** Starts from other engine routes than those under the earlier tables. */
     private JobRoutes carryOver(UnicastTables earlier) {
         FormerPaths former = new FormerPaths(earlier, destinations);
-        List<BitSet> unrouted = new ArrayList<>();
-        for (Job job : jobs) {
-            demands.add(JobDemand.of(job.traffic(), destinations));
-            unrouted.add(former.switchesWithNewPorts(job.traffic()));
+        List<IntPredicate> hadPath = new ArrayList<>();
+        for (int job = 0; job < channels.length; job++) {
+            Traffic traffic = jobs.get(job).traffic();
+            demands.add(JobDemand.of(traffic, destinations));
+            hadPath.add(isNew(job) ? source -> false : former.flowsOf(traffic));
         }
         List<Sink> sinks = Sink.of(demands, destinations.count());
         CarryOver carryOver = new CarryOver(former, flows, destinations.graph());
         for (Sink sink : sinks) {
-            carryOver.carry(sink, this::isNew);
+            carryOver.carry(sink, hadPath);
             tables.commit();
-            for (Sink.Feed feed : sink.feeds()) {
-                if (standings.get(feed.job()) == Standing.UNCERTAIN) {
-                    feed.letAllMove();
-                }
-                feed.letMoveFrom(unrouted.get(feed.job()));
-            }
+            sink.feeds().stream()
+                    .filter(feed -> standings.get(feed.job()) == Standing.UNCERTAIN)
+                    .forEach(Sink.Feed::letAllMove);
         }
         for (int job = 0; job < channels.length; job++) {
             channels[job] = JobChannels.of(demands.get(job), tables.tables());
@@ -241,6 +241,9 @@ public final class JobRouter {
     private void search(List<Sink> sinks) {
         if (task.together) {
             sinks.forEach(sink -> sink.feeds().forEach(Sink.Feed::letAllMove));
+        }
+        for (Sink sink : sinks) {
+            sink.feeds().stream().filter(feed -> isNew(feed.job())).forEach(sink::letLightFlowsFollow);
         }
         List<Sink> open = sinks.stream().filter(Sink::hasMovable).toList();
         if (!open.isEmpty()) {

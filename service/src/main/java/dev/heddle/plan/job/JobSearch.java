@@ -19,17 +19,15 @@ final class JobSearch {
     /** The search ends after so many rounds without a real gain. */
     private static final int PATIENCE = 8;
 
-    /** With all flows free, the last overload can take many rounds to hand on. They are allowed while they are cheap. */
+    /** With most flows free, the last overload can take many rounds to hand on. They are allowed while they are cheap. */
     private static final int LONG_PATIENCE = 256;
 
     private static final long CHEAP = 2_000_000;
     private static final double REAL_GAIN = 1e-3;
 
-    /** A flow is large if so few of its like fill a link. */
-    private static final int FEW = 4;
-
     private static final int MAX_REFUSALS = 4;
-    private static final double ROUNDING = 1e-9;
+    /** Loads are in whole kb/s, so a gain below this may be none. */
+    private static final double ROUNDING = 1e-6;
 
     enum Aim {
         /** Flows that have no path of their own. Even at one speed, less overload leaves more room for the next. */
@@ -91,26 +89,32 @@ final class JobSearch {
         required = wanted::get;
     }
 
-    /**
-     * Puts new jobs' flows that take much of a link on the first switches that have room. Flows that spread evenly
-     * would leave a later one free links at each of its ends, but no switch that joins them.
-     */
+    /** Places the large flows of new jobs, even those that meet no overload, so that they leave room for later ones. */
     void pack(IntPredicate isNew) {
-        prices.pack(PackingOrder.of(tables.engine().destinations()));
+        Packing packing = null;
         for (Sink sink : sinks) {
             for (Sink.Feed feed : sink.feeds()) {
-                if (isNew.test(feed.job()) && feed.size() <= FEW) {
+                if (isNew.test(feed.job()) && feed.size() <= Packing.FEW) {
+                    if (packing == null) {
+                        packing = new Packing(tables.engine().destinations(), loads, demands);
+                        prices.pack(packing);
+                    }
                     flows.visit(sink);
-                    IntStream.range(0, feed.size()).forEach(place -> packIfLarge(feed.source(place), feed.kbps(place)));
+                    for (int place = 0; place < feed.size(); place++) {
+                        packIfLarge(feed.source(place), feed.kbps(place), packing);
+                    }
                 }
             }
         }
         prices.stopPacking();
     }
 
-    private void packIfLarge(int source, long kbps) {
-        if (flows.isMovable(source) && FEW * kbps >= loads.capacity(flows.channel(source))) {
-            move(source);
+    private void packIfLarge(int source, long kbps, Packing packing) {
+        if (flows.isMovable(source) && Packing.FEW * kbps >= loads.capacity(flows.channel(source))) {
+            int last = tables.engine().destinations().switchOf(flows.destination());
+            move(source, () -> packing.turnTo(source, last));
+            packing.refresh(source);
+            packing.refresh(last);
         }
     }
 
@@ -124,8 +128,9 @@ final class JobSearch {
         tables.commit();
         long end = effort() + budget;
         long gainedAt = effort();
+        boolean patient = aim == Aim.OPTIMISE || (aim == Aim.PLACE && mostFlowsMayMove());
         int inVain = 0;
-        while ((inVain < PATIENCE || (aim == Aim.OPTIMISE && inVain < LONG_PATIENCE && effort() - gainedAt < CHEAP))
+        while ((inVain < PATIENCE || (patient && inVain < LONG_PATIENCE && effort() - gainedAt < CHEAP))
                 && effort() < end
                 && round(end)) {
             inVain++;
@@ -149,6 +154,10 @@ final class JobSearch {
         System.arraycopy(bestChannels, 0, channels, 0, channels.length);
     }
 
+    private boolean mostFlowsMayMove() {
+        return 2L * sinks.size() >= demands.stream().mapToLong(JobDemand::ports).sum();
+    }
+
     private long effort() {
         return cheapest.effort() + flows.effort() + scoring;
     }
@@ -166,7 +175,8 @@ final class JobSearch {
     private void addStakes() {
         double meanPorts = demands.stream().mapToInt(JobDemand::ports).average().orElse(1);
         for (int job = movingJobs.nextClearBit(0); job < channels.length; job = movingJobs.nextClearBit(job + 1)) {
-            double stake = demands.get(job).ports() / meanPorts * StrictMath.pow(channels[job].speed(loads), 4);
+            double speed = channels[job].speed(loads);
+            double stake = demands.get(job).ports() / meanPorts * speed * speed;
             for (int channel : channels[job].channels()) {
                 prices.raise(channel, stake);
             }
@@ -201,17 +211,19 @@ final class JobSearch {
                 int sw = flows.member((place + offset) % count);
                 if (flows.isMovable(sw) && flows.meetsOverload(sw)) {
                     met = true;
-                    move(sw);
+                    move(sw, () -> {});
                 }
             }
         }
         return met;
     }
 
-    private void move(int sw) {
+    /** @param onceOff runs when the flows have been taken off their path */
+    private void move(int sw, Runnable onceOff) {
         tables.followUniformLoad(engineUsage);
         long kbps = flows.through(sw);
         flows.add(sw, -kbps);
+        onceOff.run();
         double limit = (1 - ROUNDING) * cheapest.presentCost(sw, kbps);
         for (int refusals = 0; refusals < MAX_REFUSALS && cheapest.find(sw, kbps, limit); refusals++) {
             if (!crossesRequired() || flows.reroute(cheapest.path(), cheapest.length(), true)) {

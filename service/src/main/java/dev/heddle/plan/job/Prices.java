@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Prices {
     private static final double STEEPNESS = 2;
     private static final double RISE_PER_ROUND = 0.3;
+    /** Less overload raises the price less, or a trickle on every link would hide the links that matter. */
+    private static final double SLIGHT = 0.1;
     /** For leaving the engine's route, so that few entries change. */
     private static final double DETOUR = 0.1;
     /** For a channel on which traffic between all adapters exceeds the engine's worst load. */
@@ -26,7 +28,7 @@ final class Prices {
     /** By channel, the price of overload. */
     private final double[] weights;
 
-    private double @Nullable [] packingOrder;
+    private @Nullable Packing packing;
 
     Prices(JobTables tables, JobLoads loads) {
         this.tables = tables;
@@ -41,8 +43,8 @@ final class Prices {
     /** @param isEngines whether the engine sends the flow's destination this way too */
     double cost(int channel, long kbps, boolean isEngines) {
         double share = kbps * perKbps[channel];
-        double cost = packingOrder != null
-                ? PACKING * packingOrder[graph.target(channel)]
+        double cost = packing != null
+                ? PACKING * packing.price(graph.target(channel))
                 : share * ((isEngines ? 0 : DETOUR) + CROWDING * Math.max(0, tables.uniformLoad(channel) - 1));
         long room = loads.room(channel);
         if (kbps > room) {
@@ -60,20 +62,20 @@ final class Prices {
 
     void raiseOverloaded() {
         for (int channel = 0; channel < weights.length; channel++) {
-            weights[channel] += loads.isOverloaded(channel) ? RISE_PER_ROUND : 0;
+            weights[channel] += loads.isOverloaded(channel) ? RISE_PER_ROUND * Math.min(1, (loads.load(channel) - 1) / SLIGHT) : 0;
         }
     }
 
     boolean isPacking() {
-        return packingOrder != null;
+        return packing != null;
     }
 
-    /** Until {@link #stopPacking}, the switch that is first in this order is the cheapest among equals. */
-    void pack(double[] order) {
-        packingOrder = order;
+    /** Until {@link #stopPacking}, this decides among the ways that have room. */
+    void pack(Packing by) {
+        packing = by;
     }
 
     void stopPacking() {
-        packingOrder = null;
+        packing = null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.heddle.plan.job;
 
+import java.util.Arrays;
 import dev.heddle.analysis.JobDemand;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -7,6 +8,9 @@ import java.util.List;
 
 /** One destination, with what all jobs send to it. */
 record Sink(int destination, List<Feed> feeds) {
+    /** A flow is light beside one that is so many times as large. */
+    private static final int LIGHT = 4;
+
     /**
      * One job's flows.
      *
@@ -24,14 +28,6 @@ record Sink(int destination, List<Feed> feeds) {
 
         long kbps(int place) {
             return JobLoads.kbps(inflow.gbps()[place]);
-        }
-
-        void letMoveFrom(BitSet switches) {
-            for (int place = 0; !switches.isEmpty() && place < size(); place++) {
-                if (switches.get(source(place))) {
-                    movable.set(place);
-                }
-            }
         }
 
         void letAllMove() {
@@ -58,6 +54,18 @@ record Sink(int destination, List<Feed> feeds) {
             }
         }
         return sinks;
+    }
+
+    /** A trickle of another job must not hold one of this feed's flows in place, since the two share an entry. */
+    void letLightFlowsFollow(Feed heavy) {
+        for (Feed other : feeds) {
+            for (int place = 0; other.job != heavy.job && place < heavy.size(); place++) {
+                int shared = Arrays.binarySearch(other.inflow.sources(), heavy.source(place));
+                if (shared >= 0 && LIGHT * other.kbps(shared) <= heavy.kbps(place)) {
+                    other.movable.set(shared);
+                }
+            }
+        }
     }
 
     boolean hasMovable() {

@@ -1,5 +1,6 @@
 package dev.heddle.plan.job;
 
+import dev.heddle.model.traffic.Traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.analysis.JobSpeeds;
@@ -88,6 +89,12 @@ final class Cluster {
         Job job = queue(pattern, ranks);
         replan(policy, false);
         return job;
+    }
+
+    Job start(Traffic traffic) {
+        jobs.add(Job.unstored("job" + created, traffic, ++created));
+        replan(policy, false);
+        return jobs.get(jobs.size() - 1);
     }
 
     private Job queue(Collective.Pattern pattern, List<Guid> ranks) {

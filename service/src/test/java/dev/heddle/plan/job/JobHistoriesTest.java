@@ -85,15 +85,12 @@ class JobHistoriesTest {
         List<Guid> hosts = new ArrayList<>(cluster.hosts());
         Collections.shuffle(hosts, random);
         List<Guid> ranks = hosts.subList(0, 2 + random.nextInt(15));
-        List<Job> others = List.copyOf(cluster.jobs);
-        Map<Cluster.Pair, List<PortId>> theirPaths = cluster.paths(others);
         UnicastTables before = cluster.tables();
 
         cluster.start(List.of(Collective.Pattern.values()).get(random.nextInt(3)), ranks);
 
         assertThat(Cluster.differences(before, cluster.tables()))
                 .allMatch(entry -> ranks.contains(entry.destination()));
-        assertThat(cluster.paths(others)).isEqualTo(theirPaths);
     }
 
     private static void end(Cluster cluster, Job job) {

@@ -1,5 +1,9 @@
 package dev.heddle.plan.job;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import dev.heddle.model.traffic.FlowList;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.heddle.model.traffic.Collective.Pattern.ALL_TO_ALL;
 import static dev.heddle.model.traffic.Collective.Pattern.RING;
 import static dev.heddle.plan.routing.Samples.generate;
@@ -68,6 +72,70 @@ class JobRouterTest {
         assertThat((double) ChannelLoads.of(cluster.tables()).worst())
                 .isLessThanOrEqualTo(
                         1.5 * ChannelLoads.of(cluster.engineTables()).worst());
+    }
+
+    @Test
+    void aLargeFlowLeavesTheSpineThatOtherLeavesDependOn() {
+        Cluster cluster = new Cluster(Samples.leavesAndSpines(4, 2, 1, 2).build(), RoutingPolicy.DEFAULT);
+        List<Guid> hosts = cluster.hosts();
+
+        // Rings of two, for which the engine would take different spines. The third then joins their leaves.
+        cluster.start(RING, List.of(hosts.get(0), hosts.get(2)));
+        cluster.start(RING, List.of(hosts.get(5), hosts.get(7)));
+        cluster.start(RING, List.of(hosts.get(3), hosts.get(4)));
+
+        assertThat(cluster.speedsOn(cluster.engineTables()).mean()).isLessThan(1);
+        assertThat(cluster.speeds().mean()).isEqualTo(1);
+    }
+
+    private static List<Guid> shuffledHosts(Cluster cluster, int seed) {
+        List<Guid> hosts = new ArrayList<>(cluster.hosts());
+        Collections.shuffle(hosts, new Random(seed));
+        return hosts;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void oneRingOfAllHostsRunsAtLineRateAtOnce(int seed) {
+        Cluster cluster = cluster("fattree2:12");
+
+        cluster.start(RING, shuffledHosts(cluster, seed));
+
+        assertThat(cluster.speeds().mean()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aTrickleToEveryHostNeitherHoldsARingInPlaceNorHidesItsOverload(int seed) {
+        Cluster cluster = cluster("fattree2:12");
+        List<Guid> hosts = cluster.hosts();
+        List<FlowList.Flow> trickle = new ArrayList<>(List.of(new FlowList.Flow(hosts.get(1), hosts.get(2), 1)));
+        for (int from = 0; from < hosts.size(); from += 6) {
+            for (Guid to : hosts) {
+                if (!to.equals(hosts.get(from))) {
+                    trickle.add(new FlowList.Flow(hosts.get(from), to, 1e-4));
+                }
+            }
+        }
+        cluster.start(new FlowList(trickle));
+
+        cluster.start(RING, shuffledHosts(cluster, seed).subList(0, 48));
+        assertThat(cluster.speeds().speed(1)).isGreaterThan(0.99);
+
+        cluster.optimise();
+        assertThat(cluster.speeds().speed(1)).isGreaterThan(0.99);
+    }
+
+    @Test
+    void aRingKeepsItsPathsForAnotherJobOnItsHosts() {
+        Cluster cluster = cluster("fattree2:12");
+        List<Job> first = List.of(cluster.start(RING, shuffledHosts(cluster, 1)));
+        Map<Cluster.Pair, List<PortId>> paths = cluster.paths(first);
+
+        cluster.start(RING, shuffledHosts(cluster, 2));
+        cluster.start(ALL_TO_ALL, shuffledHosts(cluster, 3).subList(0, 16));
+
+        assertThat(cluster.paths(first)).isEqualTo(paths);
     }
 
     @Test
@@ -202,6 +270,22 @@ class JobRouterTest {
 
         assertThat(cluster.speedsOn(cluster.engineTables()).mean()).isLessThan(0.6);
         assertThat(cluster.speeds().mean()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Collective.Pattern.class)
+    void aHostThatReturnsToACrowdedFabricMovesNoFlowOfOthers(Collective.Pattern pattern) {
+        Cluster cluster = new Cluster(Samples.leavesAndSpines(6, 3, 1, 6).build(), RoutingPolicy.DEFAULT);
+        cluster.fill(pattern, 9, 4, new Random(1));
+        for (Guid host : cluster.hosts()) {
+            Guid node = cluster.whole.endPort(host).orElseThrow().node().guid();
+            cluster.change(cluster.whole.without(Set.of(), Set.of(node)));
+            Map<Cluster.Pair, List<PortId>> before = cluster.paths(cluster.jobs);
+
+            cluster.change(cluster.whole);
+
+            assertThat(cluster.paths(cluster.jobs)).containsAllEntriesOf(before);
+        }
     }
 
     @Test
