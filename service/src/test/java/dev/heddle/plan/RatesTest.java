@@ -160,6 +160,18 @@ class RatesTest {
         assertThat(tables(planner.repair(after, generate(spec)))).isDeepEqualTo(tables(before));
     }
 
+    @ParameterizedTest
+    @CsvSource({"dfsssp, 8", "nue, 4"})
+    void severalVlsDoNoWorseOnSlowLinksThanOne(String engine, int vls) {
+        Topology slow = generate("dragonfly:4:2:2,slow=0.02");
+
+        RoutePlan several = Planners.of(Planners.policy(engine).withMaxVls(vls)).fresh(slow);
+
+        assertThat(several.refusals()).isEmpty();
+        assertThat(loads(several.routing()).worst())
+                .isLessThanOrEqualTo(loads(AUTO.fresh(slow).routing()).worst());
+    }
+
     @Test
     void aLinkThatIsSeenDownOnItsWayToEachRateStillBringsTheTablesFromBefore() {
         Topology slow = generate("fattree3:8,slow=0.004");

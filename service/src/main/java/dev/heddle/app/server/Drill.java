@@ -1,13 +1,7 @@
 package dev.heddle.app.server;
 
-import dev.heddle.policy.job.Job;
-import dev.heddle.ib.Guid;
-import dev.heddle.model.topology.EndPort;
-import dev.heddle.model.traffic.Collective;
-import dev.heddle.util.change.ChangeOptions;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Subnet;
@@ -15,12 +9,18 @@ import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Timing;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.model.traffic.Collective;
+import dev.heddle.policy.job.Job;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
+import dev.heddle.util.change.ChangeOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Pulls and restores cables in a small simulated fabric, at last with jobs running, so that Java has linked and compiled

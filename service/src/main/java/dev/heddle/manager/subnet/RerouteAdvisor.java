@@ -10,14 +10,17 @@ import dev.heddle.plan.RerouteGain;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.SubnetPlanner;
+import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.plan.UnroutableException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +36,7 @@ final class RerouteAdvisor {
     /** Jobs come and go without end, so for their sake alone the advice is renewed only this often. */
     private static final Duration FOR_JOBS = Duration.ofMinutes(1);
 
-    /** The pause after each piece of advice is this many times what it took. */
+    /** The pause after each piece of advice is this many times what it took, less its own pauses. */
     private static final int REST = 10;
 
     /** A second plan takes a few bytes for each entry, and must leave room for a repair at the same time. */
@@ -46,6 +49,7 @@ final class RerouteAdvisor {
     private final Executor executor;
     private final Runnable giveWay;
     private final long heapBytes;
+    private final AtomicLong paused = new AtomicLong();
 
     private @Nullable RoutePlan seen;
     private long seenAt;
@@ -88,12 +92,22 @@ final class RerouteAdvisor {
             // Advice that nobody can ask for any more must not keep its tables in the heap.
             advice = null;
         }
+        if (plan != null && last != null && snapshot.unicastRevision() != revisionConsidered && voids(plan, last)) {
+            advice = null;
+        }
         if (plan != null && snapshot.assessment().up() && !working && isDue(snapshot, now)) {
             working = true;
             startedAt = now;
             revisionConsidered = snapshot.unicastRevision();
             executor.execute(() -> advise(snapshot, plan, now));
         }
+    }
+
+    /** What jobs had to gain is gone once they have been optimised, or have all ended. */
+    private static boolean voids(SubnetPlan later, Advice advice) {
+        SubnetPolicy.Jobs jobs = later.policy().jobs();
+        boolean wasForJobs = advice.gain != null && advice.gain.now().jobSpeed().isPresent();
+        return wasForJobs && (jobs.together() || List.of().equals(jobs.running()));
     }
 
     private boolean isDue(Snapshot snapshot, long now) {
@@ -104,6 +118,7 @@ final class RerouteAdvisor {
 
     private void advise(Snapshot snapshot, SubnetPlan plan, long start) {
         RerouteGain gain = null;
+        paused.set(0);
         try {
             if (plan.forwarding().routing().tables().entries() <= heapBytes / HEAP_BYTES_PER_ENTRY) {
                 gain = RerouteGain.of(yieldingPlanner(), snapshot.fabric(), snapshot.topology(), plan);
@@ -115,17 +130,23 @@ final class RerouteAdvisor {
         }
         advice = new Advice(plan.forwarding().routes(), gain);
         long end = ticker.nanos();
-        restEnd = end + REST * (end - start);
+        restEnd = end + REST * Math.max(0, end - start - paused.get());
         working = false;
     }
 
     /** The planner looks at its clock between phases, and engines report progress within them. */
     private SubnetPlanner yieldingPlanner() {
         PhaseTimer timer = new PhaseTimer(() -> {
-            giveWay.run();
+            pause();
             return 0;
         });
-        return new SubnetPlanner(timer, (stage, done, total) -> giveWay.run());
+        return new SubnetPlanner(timer, (stage, done, total) -> pause());
+    }
+
+    private void pause() {
+        long start = ticker.nanos();
+        giveWay.run();
+        paused.addAndGet(ticker.nanos() - start);
     }
 
     private void announce(RerouteGain gain) {

@@ -1,18 +1,19 @@
 package dev.heddle.plan.job;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.function.IntPredicate;
-import dev.heddle.analysis.JobDemand;
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
-import dev.heddle.ib.Guid;
+import dev.heddle.analysis.JobDemand;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.traffic.Traffic;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
 
 /** The paths that flows had in earlier tables, in the terms of a fabric that may have changed since. */
 final class FormerPaths {
@@ -85,6 +86,17 @@ final class FormerPaths {
     void turnTo(int destination) {
         last = destinations.switchOf(destination);
         formerColumn = formerColumn(destination);
+    }
+
+    /** Those of a source's path in the earlier fabric, as far as it went. */
+    List<Integer> outPorts(int source) {
+        List<Integer> ports = new ArrayList<>();
+        int sw = formerColumn == Destinations.NONE ? NONE : formerSwitch[source];
+        while (sw != NONE && former.channel(sw, formerColumn) != NONE && ports.size() < formerSwitch.length) {
+            ports.add(former.port(sw, formerColumn));
+            sw = former.graph().target(former.channel(sw, formerColumn));
+        }
+        return ports;
     }
 
     /** Fills in the channels of a source's path, and returns their count, or {@link #BROKEN}. */

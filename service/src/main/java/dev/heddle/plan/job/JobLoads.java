@@ -2,6 +2,7 @@ package dev.heddle.plan.job;
 
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** What jobs offer to each channel, in whole kb/s, so that a flow can be taken off again without a remainder. */
 final class JobLoads {
@@ -53,6 +54,10 @@ final class JobLoads {
 
     boolean isOverloaded(int channel) {
         return offered[channel] > capacity[channel];
+    }
+
+    boolean hasOverload() {
+        return IntStream.range(0, offered.length).anyMatch(this::isOverloaded);
     }
 
     /** Demand over capacity. */

@@ -19,7 +19,8 @@ public final class JobRoutes {
      * @param engineUsage for this engine routing or an earlier one, which is then quick to bring up to date
      * @param turns those of the engine and of every job since its routes last changed
      */
-    record Kept(JobLoads loads, @Nullable Usage engineUsage, JobTurns.@Nullable Taken turns) {}
+    record Kept(
+            JobLoads loads, CarryOver.Homes homes, @Nullable Usage engineUsage, JobTurns.@Nullable Taken turns) {}
 
     private final Routing engine;
     private final Routing routing;
@@ -56,6 +57,17 @@ public final class JobRoutes {
     /** False if the jobs were not known, so that the engine's routes may hold theirs. */
     public boolean knowsJobs() {
         return knowsJobs;
+    }
+
+    /** Weighted by ports. */
+    double meanSpeed() {
+        double speeds = 0;
+        long ports = 0;
+        for (Routed job : jobs) {
+            speeds += job.demand.ports() * (kept == null ? 1 : job.channels.speed(kept.loads));
+            ports += job.demand.ports();
+        }
+        return speeds / Math.max(1, ports);
     }
 
     @Nullable

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * Moves flows off overloaded channels, round after round, and keeps the tables under which the mean job was fastest.
@@ -84,7 +83,7 @@ final class JobSearch {
         sinks.forEach(sink -> sink.feeds().forEach(feed -> movingJobs.set(feed.job())));
     }
 
-    /** Lets flows move only to ways that cross one of these channels. */
+    /** Lets flows move only onto one of these channels, or off it again to make way. */
     void requireOneOf(BitSet wanted) {
         required = wanted::get;
     }
@@ -128,7 +127,7 @@ final class JobSearch {
         tables.commit();
         long end = effort() + budget;
         long gainedAt = effort();
-        boolean patient = aim == Aim.OPTIMISE || (aim == Aim.PLACE && mostFlowsMayMove());
+        boolean patient = aim != Aim.PLACE || mostFlowsMayMove();
         int inVain = 0;
         while ((inVain < PATIENCE || (patient && inVain < LONG_PATIENCE && effort() - gainedAt < CHEAP))
                 && effort() < end
@@ -202,6 +201,7 @@ final class JobSearch {
     /** Returns whether any flow that may move met an overload. */
     private boolean round(long end) {
         boolean met = false;
+        IntPredicate overloaded = loads::isOverloaded;
         Collections.shuffle(sinks, random);
         for (int i = 0; i < sinks.size() && effort() < end; i++) {
             flows.visit(sinks.get(i));
@@ -209,7 +209,7 @@ final class JobSearch {
             int offset = random.nextInt(Math.max(1, count));
             for (int place = 0; place < count; place++) {
                 int sw = flows.member((place + offset) % count);
-                if (flows.isMovable(sw) && flows.meetsOverload(sw)) {
+                if (flows.isMovable(sw) && flows.crosses(sw, overloaded)) {
                     met = true;
                     move(sw, () -> {});
                 }
@@ -222,11 +222,12 @@ final class JobSearch {
     private void move(int sw, Runnable onceOff) {
         tables.followUniformLoad(engineUsage);
         long kbps = flows.through(sw);
+        boolean isOnRequired = flows.crosses(sw, required);
         flows.add(sw, -kbps);
         onceOff.run();
         double limit = (1 - ROUNDING) * cheapest.presentCost(sw, kbps);
         for (int refusals = 0; refusals < MAX_REFUSALS && cheapest.find(sw, kbps, limit); refusals++) {
-            if (!crossesRequired() || flows.reroute(cheapest.path(), cheapest.length(), true)) {
+            if (!(isOnRequired || crossesRequired()) || flows.reroute(cheapest.path(), cheapest.length(), true)) {
                 break;
             }
             cheapest.barred().set(flows.refusedChannel());

@@ -62,7 +62,8 @@ final class Prices {
 
     void raiseOverloaded() {
         for (int channel = 0; channel < weights.length; channel++) {
-            weights[channel] += loads.isOverloaded(channel) ? RISE_PER_ROUND * Math.min(1, (loads.load(channel) - 1) / SLIGHT) : 0;
+            weights[channel] +=
+                    loads.isOverloaded(channel) ? RISE_PER_ROUND * Math.min(1, (loads.load(channel) - 1) / SLIGHT) : 0;
         }
     }
 

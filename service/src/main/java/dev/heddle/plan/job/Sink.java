@@ -1,8 +1,8 @@
 package dev.heddle.plan.job;
 
-import java.util.Arrays;
 import dev.heddle.analysis.JobDemand;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 

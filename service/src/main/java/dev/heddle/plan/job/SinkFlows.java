@@ -3,6 +3,7 @@ package dev.heddle.plan.job;
 import static dev.heddle.model.topology.SwitchGraph.NONE;
 
 import dev.heddle.model.topology.SwitchGraph;
+import java.util.function.IntPredicate;
 
 /**
  * The flows to one destination at a time, on their tree of paths. It keeps the tables, the turns and the loads in step,
@@ -173,9 +174,9 @@ final class SinkFlows {
         return through[sw] > 0 && !fixed[sw];
     }
 
-    boolean meetsOverload(int sw) {
+    boolean crosses(int sw, IntPredicate channels) {
         for (int out = channel(sw); out != NONE; out = channel(graph.target(out))) {
-            if (loads.isOverloaded(out)) {
+            if (channels.test(out)) {
                 return true;
             }
         }

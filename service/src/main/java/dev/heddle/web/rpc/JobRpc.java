@@ -83,11 +83,11 @@ final class JobRpc extends JobServiceImplBase {
         View view = views.of(parent);
         JobState state = JobState.of(job, view.snapshot());
         if (!state.isInstalled()) {
-            throw notWritten(
-                    job.placeAmong(subnet.jobs().running()) < 0
-                            ? "the job was stored, but has ended already"
-                            : "the job is stored, but its routes are not installed yet",
-                    sweep);
+            // A caller that tried again would bring back a job that another has deleted.
+            throw job.placeAmong(subnet.jobs().running()) < 0
+                    ? Errors.of(
+                            ErrorReason.NOT_ALLOWED, "the job was stored, but ended before its routes were installed")
+                    : notWritten("the job is stored, but its routes are not installed yet", sweep);
         }
         return new JobMessages(view).message(job, state, report(view));
     }

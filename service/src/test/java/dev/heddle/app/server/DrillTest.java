@@ -31,7 +31,8 @@ class DrillTest {
     @Test
     void jobsGetRoutes() {
         assertThat(Drill.run(() -> {}))
-                .anyMatch(sweep -> sweep.kind() == SweepKind.UPDATE && sweep.changes().lftEntries() > 0);
+                .anyMatch(sweep ->
+                        sweep.kind() == SweepKind.UPDATE && sweep.changes().lftEntries() > 0);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.heddle.plan.job;
 
-import dev.heddle.model.traffic.Traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.analysis.JobSpeeds;
@@ -14,6 +13,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.model.traffic.Collective;
+import dev.heddle.model.traffic.Traffic;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.SubnetPlan;

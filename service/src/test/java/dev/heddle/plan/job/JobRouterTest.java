@@ -1,9 +1,5 @@
 package dev.heddle.plan.job;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.heddle.model.traffic.FlowList;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.heddle.model.traffic.Collective.Pattern.ALL_TO_ALL;
 import static dev.heddle.model.traffic.Collective.Pattern.RING;
 import static dev.heddle.plan.routing.Samples.generate;
@@ -19,9 +15,12 @@ import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.model.traffic.Collective;
+import dev.heddle.model.traffic.FlowList;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.Samples;
 import dev.heddle.policy.job.Job;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +29,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobRouterTest {
     private static Cluster cluster(String fabric) {
@@ -234,6 +234,24 @@ class JobRouterTest {
 
         cluster.change(cluster.whole);
         assertThat(cluster.speeds().mean()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fattree2:12", "fattree3:6", "fattree3:8"})
+    void jobsRegainTheirSpeedWhenASpineReturns(String fabric) {
+        for (int seed = 0; seed < 10; seed++) {
+            Cluster cluster = cluster(fabric);
+            cluster.fill(RING, 6, cluster.hosts().size() / 6, new Random(seed));
+            double speed = cluster.speeds().mean();
+            List<Node> switches = cluster.whole.switches();
+            Guid spine = switches.get(switches.size() - 1 - seed % 6 * (fabric.startsWith("fattree3") ? 4 : 1))
+                    .guid();
+
+            cluster.change(cluster.whole.without(Set.of(), Set.of(spine)));
+            cluster.change(cluster.whole);
+
+            assertThat(cluster.speeds().mean()).as("seed " + seed).isGreaterThanOrEqualTo(speed);
+        }
     }
 
     @Test

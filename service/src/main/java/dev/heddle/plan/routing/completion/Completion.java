@@ -6,6 +6,7 @@ import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.plan.routing.balance.SlowLinks;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -35,6 +36,25 @@ public final class Completion {
             return new Routing(routes.tables(), routes.vls(), floodTree, routes.rationale());
         }
         return new Completion(task, routes).complete();
+    }
+
+    /**
+     * Relieves slow links and lowers the worst load, by any turns that are safe.
+     *
+     * @param routes complete and sound, with their flood tree
+     */
+    public static Routes levelled(RoutingTask task, Routes routes) {
+        Completion completion = new Completion(task, routes);
+        RouteCompleter.PartialRouting whole = completion
+                .completer
+                .start(Draft.copyOf(routes.tables()), completion.hints)
+                .orElseThrow();
+        BitSet slow = SlowLinks.in(task.destinations());
+        if (!slow.isEmpty()) {
+            whole.search().share(new BitSet(), slow);
+        }
+        Routing levelled = whole.levelled(0).routing(routes.rationale());
+        return new Routes(levelled.tables(), levelled.vls(), levelled.floodTree(), levelled.rationale());
     }
 
     private Routing complete() {

@@ -7,17 +7,12 @@ import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
-import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.Tiers;
 import dev.heddle.plan.routing.balance.SlowLinks;
-import dev.heddle.plan.routing.completion.Draft;
-import dev.heddle.plan.routing.completion.Forest;
-import dev.heddle.plan.routing.completion.RouteCompleter;
+import dev.heddle.plan.routing.completion.Completion;
 import dev.heddle.plan.routing.engine.sssp.Balancer;
 import dev.heddle.plan.routing.engine.sssp.CentralTree;
-import java.util.BitSet;
-import java.util.List;
 
 /**
  * Routes within each VL's channel dependency graph, so that no credit loop can arise (Domke, Hoefler and Matsuoka,
@@ -31,8 +26,11 @@ public final class NueEngine implements Engine {
     public Routes route(RoutingTask task) {
         int vls = Math.max(1, Math.min(task.maxVls(), task.graph().switchCount()));
         Attempt attempt = attempt(task, vls);
-        // One table must suit the senders of all VLs. Where paths are long, that can cost more than the VLs give.
-        if (vls > 1 && attempt.impasses() > task.destinations().count()) {
+        // One table must suit the senders of all VLs. Where paths are long or must avoid a slow link, that can
+        // cost more than the VLs give.
+        if (vls > 1
+                && (attempt.impasses() > task.destinations().count()
+                        || !SlowLinks.in(task.destinations()).isEmpty())) {
             Attempt single = attempt(task, 1);
             return single.worstLoad() <= attempt.worstLoad() ? single.routes() : attempt.routes();
         }
@@ -61,24 +59,11 @@ public final class NueEngine implements Engine {
         }
         VlAssignment vls = vlCount == 1 ? VlAssignment.SINGLE : VlAssignment.layered(vlCount, vlsOfPairs);
         Routes routes = new Routes(balancer.tables(), vls, escape.tree(), rationale(vls, impasses));
+        // The first destinations take turns with no regard for the later ones, which may have to crowd onto one link
+        // where
+        // links are missing or slow. On an even fabric the search would cost more time than it gains.
         boolean even = SlowLinks.in(task.destinations()).isEmpty() && Tiers.haveEqualDegrees(task.destinations());
-        return new Attempt(even ? routes : levelled(task, routes, escape), impasses.detours() + impasses.escapes());
-    }
-
-    /**
-     * The first destinations take turns with no regard for the later ones, which may have to crowd onto one link where
-     * links are missing or slow. On an even fabric the search would cost more time than it gains.
-     */
-    private static Routes levelled(RoutingTask task, Routes routes, CentralTree escape) {
-        RouteCompleter.PartialRouting whole = new RouteCompleter(task, routes.vls())
-                .start(Draft.copyOf(routes.tables()), List.of(Forest.of(escape.tree())))
-                .orElseThrow();
-        BitSet slow = SlowLinks.in(task.destinations());
-        if (!slow.isEmpty()) {
-            whole.search().share(new BitSet(), slow);
-        }
-        Routing levelled = whole.levelled(0).routing(routes.rationale());
-        return new Routes(levelled.tables(), levelled.vls(), levelled.floodTree(), levelled.rationale());
+        return new Attempt(even ? routes : Completion.levelled(task, routes), impasses.detours() + impasses.escapes());
     }
 
     /** Half the mean load that shortest paths would give: a route takes a hop more only to avoid a real peak. */

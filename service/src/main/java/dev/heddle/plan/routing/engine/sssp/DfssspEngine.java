@@ -8,6 +8,7 @@ import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.UnfitFabricException;
+import dev.heddle.plan.routing.balance.SlowLinks;
 import dev.heddle.plan.routing.completion.Completion;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
@@ -55,7 +56,13 @@ public final class DfssspEngine implements Engine {
         CentralTree floodTree = CentralTree.of(task);
         return new VlLayering(task, tables, floodTree)
                 .within(vls, giveUpEarly)
-                .map(used -> new Routes(tables, used, floodTree.tree(), rationale(used)));
+                .map(used -> new Routes(tables, used, floodTree.tree(), rationale(used)))
+                .map(routes -> aroundSlowLinks(task, routes));
+    }
+
+    /** Off trees, a slow link is often the only shortest way. */
+    private static Routes aroundSlowLinks(RoutingTask task, Routes routes) {
+        return SlowLinks.in(task.destinations()).isEmpty() ? routes : Completion.levelled(task, routes);
     }
 
     private static boolean hasSpines(RoutingTask task) {
