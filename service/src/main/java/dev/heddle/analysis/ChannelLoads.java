@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * The one model of load: the demand between adapters that each channel carries, over the channel's capacity. All pairs
+ * The load of uniform traffic: the demand between adapters that each channel carries, over the channel's capacity. All pairs
  * have a {@linkplain #demand demand} of one, and the fastest channel has a capacity of one. So on equal links a
  * {@linkplain #load load} is a count of paths, and a path on a link of a quarter of the rate counts as four.
  *

@@ -100,6 +100,15 @@ public final class UnicastTables {
         return channel != SwitchGraph.NONE;
     }
 
+    /** Whether the way by this channel, which must not loop, arrives without passing the avoided switch. */
+    public boolean arrivesWithout(int avoided, int first, int destination) {
+        int sw = graph().target(first);
+        while (sw != avoided && channel(sw, destination) != SwitchGraph.NONE) {
+            sw = graph().target(channel(sw, destination));
+        }
+        return sw == destinations.switchOf(destination);
+    }
+
     /** Fills in, by switch, the hops of its route to the destination's switch, or {@link #LOST}. */
     public void measure(int destination, int[] lengths) {
         Arrays.fill(lengths, UNSEEN);

@@ -181,8 +181,8 @@ final class JobPlacement {
             search.pack(this::isNew);
             long unrouted =
                     standings.stream().filter(each -> each != Standing.ROUTED).count();
-            long entries = (long) destinations.graph().switchCount() * destinations.count();
-            long forAll = Math.max(MIN_EFFORT_TOGETHER, EFFORT_PER_ENTRY * entries);
+            long forAll = Math.max(
+                    MIN_EFFORT_TOGETHER, EFFORT_PER_ENTRY * tables.engine().entries());
             if (task.together()) {
                 search.run(forAll, JobSearch.Aim.OPTIMISE);
             } else {

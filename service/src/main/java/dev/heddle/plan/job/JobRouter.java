@@ -68,7 +68,7 @@ public final class JobRouter {
         if (jobs.isEmpty() && (!were.isEmpty() || !sameEngine || task.jobs == null)) {
             return withoutJobs(task);
         }
-        if (sameEngine && revisions(jobs).equals(revisions(were)) && (!task.together || jobs.isEmpty())) {
+        if (sameEngine && Job.areSame(jobs, were) && (!task.together || jobs.isEmpty())) {
             return before;
         }
         Map<Long, JobRoutes.Routed> routed =
@@ -89,10 +89,6 @@ public final class JobRouter {
         }
         JobRoutes returned = new JobPlacement(task, jobs, standing, null, earlierUsage).carryOver(earlier, homes, true);
         return returned.meanSpeed() > stayed.meanSpeed() ? returned : stayed;
-    }
-
-    private static List<Long> revisions(List<Job> jobs) {
-        return jobs.stream().map(Job::createRevision).toList();
     }
 
     private static JobRoutes withoutJobs(Task task) {

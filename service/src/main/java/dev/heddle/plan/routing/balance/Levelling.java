@@ -44,7 +44,7 @@ final class Levelling {
                 .toArray();
         for (Shedding.Range range : Shedding.Range.values()) {
             for (int i = 0; i < busy.length && shedding.effort() < untilEffort; i++) {
-                shedding.shed(busy[i], ceiling, ceiling, range);
+                shedding.shed(busy[i], ceiling, range);
             }
         }
         return Arrays.stream(busy).allMatch(channel -> loads.load(channel) <= ceiling);

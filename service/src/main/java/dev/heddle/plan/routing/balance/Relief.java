@@ -38,7 +38,7 @@ final class Relief {
     private static long shed(Shedding shedding, int channel, long limit) {
         long worthTrying = Long.MAX_VALUE;
         for (Shedding.Range range : Shedding.Range.values()) {
-            worthTrying = Math.min(worthTrying, shedding.shed(channel, limit, limit, range));
+            worthTrying = Math.min(worthTrying, shedding.shed(channel, limit, range));
         }
         return worthTrying;
     }

@@ -74,17 +74,17 @@ final class Shedding {
     }
 
     /**
-     * Moves routes until the channel's load is at the goal.
+     * Moves routes until the channel's load is within the limit.
      *
      * @param newLimit the load that no channel may pass by taking a route
      * @return a load below which a higher limit would move no more
      */
-    long shed(int channel, long goal, long newLimit, Range range) {
+    long shed(int channel, long newLimit, Range range) {
         busy = channel;
         limit = newLimit;
         maxDetour = range == Range.DETOUR ? freedom.maxDetour() : 0;
         leastRefused = BLOCKED;
-        if (loads.load(busy) <= goal || (range == Range.DETOUR && maxDetour == 0)) {
+        if (loads.load(busy) <= limit || (range == Range.DETOUR && maxDetour == 0)) {
             return leastRefused;
         }
         int[] columns = moves.columns();
@@ -92,17 +92,17 @@ final class Shedding {
         byte port = (byte) graph.port(busy);
         effort += columns.length / Long.SIZE;
         for (int destination : columns) {
-            if (row[destination] == port && loads.load(busy) > goal) {
-                shedRoutesTo(destination, goal, range);
+            if (row[destination] == port && loads.load(busy) > limit) {
+                shedRoutesTo(destination, range);
             }
         }
         return leastRefused;
     }
 
-    private void shedRoutesTo(int destination, long goal, Range range) {
+    private void shedRoutesTo(int destination, Range range) {
         int count = listSenders(graph.source(busy), destination, 0);
         int last = range == Range.OWN_SWITCH ? 1 : count;
-        for (int place = 0; place < last && loads.load(busy) > goal; ) {
+        for (int place = 0; place < last && loads.load(busy) > limit; ) {
             boolean done = paths[place] == 0 || divert(senders[place], destination, paths[place]);
             place = done ? ends[place] : place + 1;
         }

@@ -139,7 +139,7 @@ final class GapFiller {
                 continue;
             }
             for (int out = graph.firstChannel(neighbour); out < graph.endChannel(neighbour); out++) {
-                if (out != present && arrivesWithout(neighbour, out, destination)) {
+                if (out != present && draft.tables().arrivesWithout(neighbour, out, destination)) {
                     draft.route(destination, in);
                     if (rule.reroute(draft, destination, out, true)) {
                         return true;
@@ -149,14 +149,6 @@ final class GapFiller {
             }
         }
         return false;
-    }
-
-    private boolean arrivesWithout(int avoided, int first, int destination) {
-        int sw = graph.target(first);
-        while (sw != avoided && draft.channel(sw, destination) != NONE) {
-            sw = graph.target(draft.channel(sw, destination));
-        }
-        return sw == destinations.switchOf(destination);
     }
 
     /**

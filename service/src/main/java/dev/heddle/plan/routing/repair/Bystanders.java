@@ -41,18 +41,10 @@ record Bystanders(UnicastTables tables, UnicastTables inForce, BitSet returned) 
             before = open.cardinality();
             for (int sw = open.nextSetBit(0); sw >= 0; sw = open.nextSetBit(sw + 1)) {
                 int channel = inForce.channel(sw, destination);
-                if (arrivesWithout(sw, channel, destination) && routing.reroute(destination, channel)) {
+                if (tables.arrivesWithout(sw, channel, destination) && routing.reroute(destination, channel)) {
                     open.clear(sw);
                 }
             }
         }
-    }
-
-    private boolean arrivesWithout(int avoided, int first, int destination) {
-        int sw = tables.graph().target(first);
-        while (sw != avoided && tables.channel(sw, destination) != NONE) {
-            sw = tables.graph().target(tables.channel(sw, destination));
-        }
-        return sw == tables.destinations().switchOf(destination);
     }
 }

@@ -59,9 +59,8 @@ public final class NueEngine implements Engine {
         }
         VlAssignment vls = vlCount == 1 ? VlAssignment.SINGLE : VlAssignment.layered(vlCount, vlsOfPairs);
         Routes routes = new Routes(balancer.tables(), vls, escape.tree(), rationale(vls, impasses));
-        // The first destinations take turns with no regard for the later ones, which may have to crowd onto one link
-        // where
-        // links are missing or slow. On an even fabric the search would cost more time than it gains.
+        // The first destinations take turns with no regard for the later ones, which may then crowd onto one link
+        // where links are missing or slow. On an even fabric the search would cost more time than it gains.
         boolean even = SlowLinks.in(task.destinations()).isEmpty() && Tiers.haveEqualDegrees(task.destinations());
         return new Attempt(even ? routes : Completion.levelled(task, routes), impasses.detours() + impasses.escapes());
     }
