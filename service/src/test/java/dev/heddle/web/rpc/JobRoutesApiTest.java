@@ -167,6 +167,12 @@ class JobRoutesApiTest {
         }
     }
 
+    /** A sweep that still waits would merge with the job's, find the switch gone, and rightly have nothing to write. */
+    private static void silenceAtRest(ScratchTwin twin, Controls controls, Guid sw) {
+        LocalHeddle.shared().sweep(twin.path());
+        controls.silence(sw, true);
+    }
+
     @Test
     void aChangeThatASwitchDoesNotTakeSaysSoAndStands() {
         try (ScratchTwin twin = ScratchTwin.generate("deaf", "fattree2:8")) {
@@ -180,7 +186,7 @@ class JobRoutesApiTest {
             Guid leaf = Guid.parse(twin.get("/nodes:lookup?q=leaf1").get("guid").asString());
             String colliding =
                     "{'flows': [{'from': 'node00004', 'to': 'node00008'}, {'from': 'node00005', 'to': 'node00012'}]}";
-            controls.silence(leaf, true);
+            silenceAtRest(twin, controls, leaf);
 
             JsonNode problem = twin.post("/jobs?jobId=a", colliding).problem(503);
 
@@ -191,7 +197,7 @@ class JobRoutesApiTest {
             LocalHeddle.shared().sweep(twin.path());
             assertThat(twin.get("/jobs/a").get("state").asString()).isEqualTo("ROUTED");
 
-            controls.silence(leaf, true);
+            silenceAtRest(twin, controls, leaf);
             assertThat(rest.delete(twin.path() + "/jobs/a")
                             .problem(503)
                             .get("detail")
