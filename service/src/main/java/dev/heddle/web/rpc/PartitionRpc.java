@@ -278,7 +278,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
         });
     }
 
-    private static Answer<Partition> update(
+    private Answer<Partition> update(
             PartitionMessages messages,
             ResourceName name,
             UnaryOperator<dev.heddle.policy.partition.Partition> edit,
@@ -295,13 +295,13 @@ final class PartitionRpc extends PartitionServiceImplBase {
         Edits.record(messages.view().subnet(), options, change, List.of());
     }
 
-    private static dev.heddle.policy.partition.Partition find(PartitionPolicy policy, ResourceName name) {
+    private dev.heddle.policy.partition.Partition find(PartitionPolicy policy, ResourceName name) {
         return policy.find(key(name))
                 .orElseThrow(() -> Errors.notFound(name.field(), "there is no partition " + key(name)));
     }
 
-    private static PKey key(ResourceName name) {
-        return Fields.pKey(name.field(), name.id()).limited();
+    private PKey key(ResourceName name) {
+        return PartitionNames.key(views.subnet(name), name.field(), name.id());
     }
 
     private static Optional<PKey> statedKey(Partition given) {

@@ -2,11 +2,14 @@ package dev.heddle.web.security;
 
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
+import dev.heddle.web.rpc.AccessScope;
 import dev.heddle.web.rpc.Caller;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.core.Authentication;
@@ -26,13 +29,13 @@ final class Keyring implements AuthenticationManager {
     Keyring(SecuritySettings settings) {
         this.settings = settings;
         settings.tokens()
-                .forEach((name, token) -> holders.put(digest(token.secret().text()), caller(name, token.role())));
+                .forEach((name, token) -> holders.put(digest(token.secret().text()), caller(name, token.role(), token.scope())));
     }
 
     @Override
     public Authentication authenticate(Authentication presented) {
         if (!settings.hasCredentials()) {
-            return caller(Caller.ANONYMOUS, AccessRole.OPERATOR);
+            return caller(Caller.ANONYMOUS, AccessRole.OPERATOR, null);
         }
         Credentials credentials = (Credentials) Objects.requireNonNull(presented.getCredentials());
         if (credentials.authorization() != null) {
@@ -47,11 +50,12 @@ final class Keyring implements AuthenticationManager {
         if (role == null) {
             throw new BadCredentialsException("the certificate of '" + name + "' has no role; " + HOW_TO_SIGN_IN);
         }
-        return caller(name, role);
+        return caller(name, role, settings.certificateScopes().get(name));
     }
 
-    private static Authentication caller(String name, AccessRole role) {
-        return new PreAuthenticatedAuthenticationToken(name, null, role.authorities());
+    private static Authentication caller(String name, AccessRole role, @Nullable List<String> scope) {
+        return new PreAuthenticatedAuthenticationToken(
+                name, null, scope == null ? role.authorities() : Confinement.authorities(AccessScope.parse(scope)));
     }
 
     private static HashCode digest(String token) {

@@ -1,16 +1,19 @@
 package dev.heddle.web.security;
 
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.web.rpc.AccessScope;
 import dev.heddle.web.rpc.CallClass;
 import dev.heddle.web.rpc.Caller;
 import dev.heddle.web.rpc.Errors;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import java.security.cert.Certificate;
+import java.util.Optional;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ import org.springframework.stereotype.Component;
 /**
  * Decides on every RPC, whether it came over gRPC or REST. A viewer may call what is bound to GET or marked
  * {@code NO_SIDE_EFFECTS}; anything else needs an operator, so a new method is closed until its contract opens it.
+ * A confined caller makes only the changes that {@link Confinement} lists.
  */
 @Component
 @GlobalServerInterceptor
@@ -53,9 +57,16 @@ final class RpcAccess implements ServerInterceptor {
             return refuse(call, ErrorReason.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
         }
         AccessRole needed = type == CallClass.READ ? AccessRole.VIEWER : AccessRole.OPERATOR;
-        return needed.isHeldBy(caller)
-                ? Contexts.interceptCall(Caller.known(caller.getName()), call, headers, next)
-                : refuse(call, ErrorReason.PERMISSION_DENIED, needed.demand());
+        Optional<AccessScope> scope = Confinement.scopeOf(caller);
+        MethodDescriptor<Q, A> method = call.getMethodDescriptor();
+        if (needed.isHeldBy(caller)
+                || scope.filter(held -> Confinement.allows(held, method.getFullMethodName())).isPresent()) {
+            return Contexts.interceptCall(Caller.known(caller.getName(), scope), call, headers, next);
+        }
+        return refuse(
+                call,
+                ErrorReason.PERMISSION_DENIED,
+                scope.map(held -> held.refusal(String.valueOf(method.getBareMethodName()))).orElseGet(needed::demand));
     }
 
     /** A REST call starts on the HTTP thread, where the filter chain has asked the same keyring already. */

@@ -24,6 +24,7 @@ import dev.heddle.web.rpc.PartitionMembers;
 import dev.heddle.web.rpc.Ticket;
 import dev.heddle.web.rpc.View;
 import dev.heddle.web.rpc.Views;
+import dev.heddle.web.security.Confinement;
 import io.grpc.StatusRuntimeException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -34,6 +35,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.http.MediaType;
+import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -226,7 +228,8 @@ final class UfmRoutes {
     }
 
     private JsonNode change(HttpServletRequest request, Consumer<UfmPartitions> change) {
-        Caller.known(request.getRemoteUser()).run(() -> change.accept(new UfmPartitions(view())));
+        Authentication caller = (Authentication) request.getUserPrincipal();
+        Caller.known(caller.getName(), Confinement.scopeOf(caller)).run(() -> change.accept(new UfmPartitions(view())));
         return UfmJson.object();
     }
 
