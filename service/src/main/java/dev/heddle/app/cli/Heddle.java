@@ -1,6 +1,18 @@
 package dev.heddle.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.heddle.app.client.ClientProcess;
+import dev.heddle.app.client.Invocation;
+import dev.heddle.app.client.Printer;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Clock;
+import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,27 +27,32 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Heddle.Version.class,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {
-            ServeCommand.class,
-            RouteCommand.class,
-            VerifyCommand.class,
-            GenerateCommand.class,
-            ImportCommand.class
-        },
         description = "An InfiniBand subnet manager.")
-public final class Heddle {
-    private Heddle() {}
+public record Heddle(Map<String, String> environment, Clock clock, Writer out) implements Invocation {
 
     public static void main(String[] args) {
-        CommandLine heddle = new CommandLine(new Heddle()).setParameterExceptionHandler(Heddle::explainUsage);
-        System.exit(args.length == 0 ? heddle.execute("serve") : heddle.execute(args));
+        String[] words = args.length == 0 ? new String[] {"serve"} : args;
+        if (Subcommands.isClient(words[0])) {
+            ClientProcess.prepare();
+        }
+        Writer out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+        System.exit(new Heddle(System.getenv(), Clock.systemDefaultZone(), out)
+                .commandLine(words)
+                .execute(words));
+    }
+
+    /** A parser that knows as many subcommands as these arguments need. */
+    public CommandLine commandLine(String... args) {
+        CommandLine heddle = new CommandLine(this);
+        Subcommands.addTo(heddle, args);
+        return heddle.setParameterExceptionHandler(Heddle::explainUsage).setCaseInsensitiveEnumValuesAllowed(true);
     }
 
     /** The whole help would push the cause off the screen. */
     private static int explainUsage(ParameterException mistake, String[] args) {
         CommandLine command = mistake.getCommandLine();
         PrintWriter err = command.getErr();
-        err.println("heddle: " + mistake.getMessage() + "; see '"
+        err.println("heddle: " + Printer.safe(String.valueOf(mistake.getMessage())) + "; see '"
                 + command.getCommandSpec().qualifiedName() + " --help'");
         UnmatchedArgumentException.printSuggestions(mistake, err);
         return ExitCode.USAGE;

@@ -44,6 +44,7 @@ final class HttpAccess {
                     "/docs/**",
                     "/webjars/**",
                     "/openapi.json",
+                    "/.well-known/heddle",
                     "/actuator/health/**")
             .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
             .toList());

@@ -1,0 +1,110 @@
+package dev.heddle.app.client;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.rpc.BadRequest;
+import com.google.rpc.ErrorInfo;
+import dev.heddle.api.v1.ErrorReason;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.StatusProto;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Ends a client command with one line on standard error, and an exit status. */
+public final class CommandFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final ExitStatus status;
+
+    public CommandFailure(ExitStatus status, String message) {
+        super(message);
+        this.status = status;
+    }
+
+    public static CommandFailure usage(String message) {
+        return new CommandFailure(ExitStatus.USAGE, message);
+    }
+
+    static CommandFailure unreachable(String message) {
+        return new CommandFailure(ExitStatus.UNREACHABLE, message);
+    }
+
+    public ExitStatus status() {
+        return status;
+    }
+
+    /** Whether the manager itself gave this reason. */
+    public static boolean is(StatusRuntimeException error, ErrorReason reason) {
+        return detail(error, ErrorInfo.class)
+                .filter(info -> info.getReason().equals(reason.name()))
+                .isPresent();
+    }
+
+    /** A failed call in the user's terms, who knows flags and not the fields of requests. */
+    public static CommandFailure of(StatusRuntimeException error, String server) {
+        Status status = error.getStatus();
+        if (detail(error, ErrorInfo.class).isEmpty()) {
+            return ofTransport(status, server);
+        }
+        String message = detail(error, BadRequest.class)
+                .flatMap(request -> request.getFieldViolationsList().stream().findFirst())
+                .map(violation -> withSubject(violation.getField(), violation.getDescription()))
+                .orElse(String.valueOf(status.getDescription()));
+        if (is(error, ErrorReason.STOPPING)) {
+            return unreachable(message);
+        }
+        return switch (status.getCode()) {
+            case UNAUTHENTICATED ->
+                new CommandFailure(
+                        ExitStatus.REFUSED,
+                        server + " does not know you: give a valid token in HEDDLE_TOKEN or --token-file, or a"
+                                + " certificate with --cert");
+            case UNAVAILABLE, INTERNAL -> new CommandFailure(ExitStatus.FAILED, message);
+            default -> {
+                boolean passing = is(error, ErrorReason.BUSY)
+                        || is(error, ErrorReason.SLOW_READER)
+                        || is(error, ErrorReason.NOT_DISCOVERED)
+                        || is(error, ErrorReason.STALE_PAGE_TOKEN);
+                yield new CommandFailure(passing ? ExitStatus.FAILED : ExitStatus.REFUSED, message);
+            }
+        };
+    }
+
+    /** Some descriptions, such as "must be from 1 to 15", are sentences only with their field before them. */
+    private static String withSubject(String field, String description) {
+        if (!description.matches("(?s)(must|is|are|may|has|holds|needs|cannot|names|takes) .*")) {
+            return description;
+        }
+        String last = field.replaceAll("\\[\\d+]", "").replaceFirst(".*\\.", "");
+        return "the " + last.replace('_', ' ') + " " + description;
+    }
+
+    private static CommandFailure ofTransport(Status status, String server) {
+        String cause = status.getCause() == null ? status.getDescription() : status.getCause().getMessage();
+        String why = Objects.requireNonNullElse(cause, status.getCode().name());
+        return switch (status.getCode()) {
+            case DEADLINE_EXCEEDED -> unreachable(server + " did not answer in time; --timeout allows more");
+            case UNAVAILABLE, CANCELLED -> unreachable("lost the connection to " + server + ": " + why);
+            case UNIMPLEMENTED ->
+                new CommandFailure(
+                        ExitStatus.FAILED, server + " does not have this call: it is an older Heddle, or none");
+            default -> new CommandFailure(ExitStatus.FAILED, "the call to " + server + " failed: " + why);
+        };
+    }
+
+    private static <T extends Message> Optional<T> detail(StatusRuntimeException error, Class<T> type) {
+        for (Any detail : StatusProto.fromStatusAndTrailers(error.getStatus(), error.getTrailers())
+                .getDetailsList()) {
+            if (detail.is(type)) {
+                try {
+                    return Optional.of(detail.unpack(type));
+                } catch (InvalidProtocolBufferException damaged) {
+                    return Optional.empty();
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}
