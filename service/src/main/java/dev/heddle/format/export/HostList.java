@@ -9,13 +9,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Slurm's short spelling of many names, such as {@code cpu[01-12,15],login}. */
-final class HostList {
+public final class HostList {
     private static final int MAX_DIGITS = 9;
 
     private HostList() {}
 
     /** Only a number at the end of a name is folded, which every version of Slurm reads. */
-    static String of(Collection<String> names) {
+    public static String of(Collection<String> names) {
         Map<String, TreeSet<String>> numbersByPrefix = new TreeMap<>();
         StringJoiner list = new StringJoiner(",");
         for (String name : new TreeSet<>(names)) {

@@ -1,5 +1,6 @@
 package dev.heddle.model.topology;
 
+import com.google.common.base.Suppliers;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +27,11 @@ public final class Topology {
     private final List<EndPort> endPorts;
     private final Map<Guid, Node> nodesByGuid = new HashMap<>();
     private final Map<Guid, EndPort> endPortsByGuid = new HashMap<>();
+    private final Supplier<Labels> labels;
 
     private Topology(List<Node> nodes) {
         this.nodes = nodes;
+        this.labels = Suppliers.memoize(() -> new Labels(nodes))::get;
         List<EndPort> found = new ArrayList<>();
         for (Node node : nodes) {
             if (nodesByGuid.put(node.guid(), node) != null) {
@@ -116,6 +120,11 @@ public final class Topology {
     /** By node GUID, then port number. */
     public List<EndPort> endPorts() {
         return endPorts;
+    }
+
+    /** Worked out when first asked for. */
+    public Labels labels() {
+        return labels.get();
     }
 
     /** A node or port GUID for a message, after the description of its node if that is known. */

@@ -11,11 +11,14 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Builds an RPC's request from the body, query and path of an HTTP request, as google/api/http.proto describes. */
@@ -23,6 +26,10 @@ final class RequestReader {
     /** A stream resumes after the event whose {@code id} is in this field of its request. */
     private static final String RESUME_FIELD = "after_id";
 
+    /** Ranges and descriptions hold commas too, so {@code Names} takes these apart, knowing which names exist. */
+    private static final Set<String> NAME_LISTS = Set.of("nodes", "hosts", "links", "ports");
+
+    private static final Splitter COMMAS = Splitter.on(',').trimResults();
     private static final int MAX_NAME_DEPTH = 8;
     private static final Pattern HEX_ID = Pattern.compile("/0[xX]0*+(\\p{XDigit}*+)$");
 
@@ -89,7 +96,9 @@ final class RequestReader {
         FieldDescriptor field = JsonFields.find(message.getDescriptorForType(), keys[keys.length - 1], path);
         JsonNode value = JsonNodeFactory.instance.stringNode(text);
         if (field.isRepeated()) {
-            JsonFields.set(message, field, JsonNodeFactory.instance.arrayNode().add(value), path + field.getName());
+            ArrayNode values = JsonNodeFactory.instance.arrayNode();
+            (NAME_LISTS.contains(field.getName()) ? List.of(text) : COMMAS.splitToList(text)).forEach(values::add);
+            JsonFields.set(message, field, values, path + field.getName());
         } else if (!(message.getField(field) instanceof String given
                 && plain(given).equals(plain(text)))) {
             JsonFields.set(message, field, value, path + field.getName());

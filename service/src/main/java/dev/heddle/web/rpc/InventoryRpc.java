@@ -20,6 +20,7 @@ import dev.heddle.api.v1.Port;
 import dev.heddle.api.v1.Switch;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
@@ -41,7 +42,9 @@ final class InventoryRpc extends InventoryServiceImplBase {
     @Override
     public void listNodes(ListNodesRequest request, StreamObserver<ListNodesResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
+        Predicate<Guid> named = view.names().nodeFilter("nodes", request.getNodesList());
         List<Node> nodes = view.topology().nodes().stream()
+                .filter(node -> named.test(node.guid()))
                 .filter(node -> Enums.admits(request.getType(), node.type()))
                 .filter(search(view, request.getQ()))
                 .toList();
@@ -66,7 +69,9 @@ final class InventoryRpc extends InventoryServiceImplBase {
     @Override
     public void listSwitches(ListSwitchesRequest request, StreamObserver<ListSwitchesResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
+        Predicate<Guid> named = view.names().nodeFilter("nodes", request.getNodesList());
         List<FabricNode> switches = view.topology().switches().stream()
+                .filter(node -> named.test(node.guid()))
                 .filter(search(view, request.getQ()))
                 .map(view::device)
                 .toList();
@@ -88,10 +93,9 @@ final class InventoryRpc extends InventoryServiceImplBase {
     public void listPorts(ListPortsRequest request, StreamObserver<ListPortsResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         InventoryMessages messages = new InventoryMessages(view);
-        List<Node> nodes = request.getNode().isEmpty()
-                ? view.topology().nodes()
-                : List.of(view.names().node("node", request.getNode()));
-        List<PortId> ports = nodes.stream()
+        Predicate<Guid> named = view.names().nodeFilter("node", request.getNode());
+        List<PortId> ports = view.topology().nodes().stream()
+                .filter(node -> named.test(node.guid()))
                 .filter(node -> Enums.admits(request.getNodeType(), node.type()))
                 .map(view::device)
                 .flatMap(node -> node.ports().stream()
@@ -117,13 +121,10 @@ final class InventoryRpc extends InventoryServiceImplBase {
     public void listLinks(ListLinksRequest request, StreamObserver<ListLinksResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         InventoryMessages messages = new InventoryMessages(view);
-        Guid node = request.getNode().isEmpty()
-                ? null
-                : view.names().node("node", request.getNode()).guid();
+        Predicate<Guid> named = view.names().nodeFilter("node", request.getNode());
         List<Link> links = view.links().stream()
-                .filter(link -> node == null
-                        || link.a().node().equals(node)
-                        || link.b().node().equals(node))
+                .filter(link ->
+                        named.test(link.a().node()) || named.test(link.b().node()))
                 .filter(link -> !request.getBetweenSwitchesOnly()
                         || (messages.isOnSwitch(link.a()) && messages.isOnSwitch(link.b())))
                 .filter(link -> request.getState() == Port.State.STATE_UNSPECIFIED
@@ -146,6 +147,7 @@ final class InventoryRpc extends InventoryServiceImplBase {
         boolean maybeGuid = text.length() > 5;
         return node -> text.isEmpty()
                 || node.description().toLowerCase(Locale.ROOT).contains(text)
+                || Labels.key(Labels.shorten(node.description())).contains(text)
                 || (maybeGuid && node.guid().toString().contains(text))
                 || node.endPorts().stream()
                         .anyMatch(port ->

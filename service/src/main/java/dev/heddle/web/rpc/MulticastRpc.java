@@ -104,10 +104,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Gid mgid = find(groups(view), name).mgid();
-        List<EndPort> ports = Fields.each("ports", request.getPortsList(), view.names()::endPorts).stream()
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
+        List<EndPort> ports = view.names().each("ports", request.getPortsList(), view.names()::endPorts);
         List<Applicant> applicants =
                 ports.stream().map(port -> applicant(view, port)).toList();
         JoinState state = MulticastMessages.joinState(request.getJoinState(), JoinState.FULL);
@@ -127,11 +124,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Group before = find(groups(view), name);
         List<Guid> ports =
-                Fields.each("ports", request.getPortsList(), (field, text) -> leaving(view, before, field, text))
-                        .stream()
-                        .flatMap(List::stream)
-                        .distinct()
-                        .toList();
+                view.names().each("ports", request.getPortsList(), (field, text) -> leaving(view, before, field, text));
         Group group = Errors.checking("ports", () -> view.subnet().membership().leave(before.mgid(), ports, options));
         Edits.record(
                 view.subnet(),

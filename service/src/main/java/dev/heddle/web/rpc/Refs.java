@@ -24,12 +24,15 @@ record Refs(Topology topology, LidMap lids) {
         return NodeRef.newBuilder()
                 .setGuid(guid.toString())
                 .setDescription(topology.node(guid).map(Node::description).orElse(""))
+                .setLabel(topology.labels().of(guid))
                 .build();
     }
 
     PortRef port(PortId id) {
-        PortRef.Builder ref =
-                PortRef.newBuilder().setNodeGuid(id.node().toString()).setPort(id.number());
+        PortRef.Builder ref = PortRef.newBuilder()
+                .setNodeGuid(id.node().toString())
+                .setPort(id.number())
+                .setLabel(topology.labels().of(id));
         topology.node(id.node()).ifPresent(node -> {
             ref.setDescription(node.description());
             node.port(node.isSwitch() ? 0 : id.number())
@@ -43,8 +46,10 @@ record Refs(Topology topology, LidMap lids) {
     PortRef port(Guid portGuid) {
         return topology.endPort(portGuid)
                 .map(port -> port(port.id()))
-                .orElseGet(() ->
-                        PortRef.newBuilder().setPortGuid(portGuid.toString()).build());
+                .orElseGet(() -> PortRef.newBuilder()
+                        .setPortGuid(portGuid.toString())
+                        .setLabel(portGuid.toString())
+                        .build());
     }
 
     LinkRef link(Link link) {

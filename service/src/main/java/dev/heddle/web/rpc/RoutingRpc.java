@@ -12,15 +12,23 @@ import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.RoutingServiceGrpc.RoutingServiceImplBase;
 import dev.heddle.api.v1.TracePathRequest;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import io.grpc.stub.StreamObserver;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** The routing report, path traces and the loads of links. */
@@ -54,14 +62,40 @@ final class RoutingRpc extends RoutingServiceImplBase {
     public void listLinkLoads(ListLinkLoadsRequest request, StreamObserver<ListLinkLoadsResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         SwitchGraph graph = view.snapshot().graph();
+        ChannelLoads loads = view.snapshot().load().channels();
+        Set<Guid> switches = switchesOf(view.names().nodes("nodes", request.getNodesList()));
         List<Link> links = view.links().stream()
                 .filter(link -> channel(graph, link.a()) != SwitchGraph.NONE)
+                .filter(link -> request.getNodesCount() == 0
+                        || switches.contains(link.a().node())
+                        || switches.contains(link.b().node()))
+                .sorted(OrderBy.of(
+                        request.getOrderBy(),
+                        Map.of(
+                                "path_count", byBusierDirection(graph, loads::paths),
+                                "rate_load", byBusierDirection(graph, loads::load))))
                 .toList();
         Page<Link> page = Page.ofContent(request, view, links, link -> load(view, link));
         reply(
                 caller,
                 page.into(ListLinkLoadsResponse.newBuilder(), link -> load(view, link))
                         .build());
+    }
+
+    /** An adapter has no link between switches, so it stands for the switches that it hangs on. */
+    private static Set<Guid> switchesOf(List<Node> nodes) {
+        return nodes.stream()
+                .flatMap(node -> node.isSwitch()
+                        ? Stream.of(node.guid())
+                        : node.ports().stream()
+                                .flatMap(port -> Stream.ofNullable(port.peer()))
+                                .map(PortId::node))
+                .collect(Collectors.toSet());
+    }
+
+    private static Comparator<Link> byBusierDirection(SwitchGraph graph, IntToLongFunction figure) {
+        return Comparator.comparingLong(link ->
+                Math.max(figure.applyAsLong(channel(graph, link.a())), figure.applyAsLong(channel(graph, link.b()))));
     }
 
     private static LinkLoad load(View view, Link link) {
@@ -71,6 +105,8 @@ final class RoutingRpc extends RoutingServiceImplBase {
         int back = channel(graph, link.b());
         return LinkLoad.newBuilder()
                 .setLink(view.nameOf(link))
+                .setA(view.refs().port(link.a()))
+                .setB(view.refs().port(link.b()))
                 .setAToBPathCount(Ints.saturatedCast(loads.paths(forth)))
                 .setBToAPathCount(Ints.saturatedCast(loads.paths(back)))
                 .setAToBRateLoad(Ints.saturatedCast(loads.load(forth)))

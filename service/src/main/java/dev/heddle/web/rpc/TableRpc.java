@@ -22,6 +22,7 @@ import dev.heddle.model.lid.LidRange;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import io.grpc.stub.StreamObserver;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -68,8 +69,7 @@ final class TableRpc extends TableServiceImplBase {
         Node sw = view.topology().node(view.aSwitch(parent).guid()).orElseThrow();
         HopMessages hops = new HopMessages(view, sw);
         String only = request.getDestination();
-        List<EndPort> destinations =
-                only.isEmpty() ? view.endPortsByLid() : List.of(view.names().endPort("destination", only));
+        List<EndPort> destinations = only.isEmpty() ? view.endPortsByLid() : destinations(view, only);
         reply(
                 caller,
                 tablePage(
@@ -116,10 +116,19 @@ final class TableRpc extends TableServiceImplBase {
                 entries);
     }
 
-    private static IntStream lidsOf(View view, String name) {
-        EndPort port = view.names().endPort("destination", name);
-        LidRange range = view.lids().ranges().get(port.guid());
-        return range == null ? IntStream.empty() : IntStream.range(range.base().value(), range.end());
+    private static List<EndPort> destinations(View view, String list) {
+        return view.names().endPorts("destination", list).stream()
+                .sorted(Comparator.comparing(port -> view.lids().lidOf(port.guid())))
+                .toList();
+    }
+
+    private static IntStream lidsOf(View view, String list) {
+        return destinations(view, list).stream().flatMapToInt(port -> {
+            LidRange range = view.lids().ranges().get(port.guid());
+            return range == null
+                    ? IntStream.empty()
+                    : IntStream.range(range.base().value(), range.end());
+        });
     }
 
     private record Lft(LinearTable acknowledged, LinearTable intended, View view) {

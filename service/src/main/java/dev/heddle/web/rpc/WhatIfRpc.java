@@ -49,9 +49,8 @@ final class WhatIfRpc extends WhatIfServiceImplBase {
 
     private static Scenario scenario(WhatIfRequest request, View view) {
         Names names = view.names();
-        Set<Link> links = Set.copyOf(Fields.each("remove_links", request.getRemoveLinksList(), names::link));
-        Set<Guid> switches =
-                Set.copyOf(Fields.each("remove_switches", request.getRemoveSwitchesList(), names::aSwitch));
+        Set<Link> links = Set.copyOf(names.links("remove_links", request.getRemoveLinksList()));
+        Set<Guid> switches = Set.copyOf(names.switches("remove_switches", request.getRemoveSwitchesList()));
         RoutingPolicy policy = Fields.policy(
                 view.subnet().settings().sweeps().routing(),
                 "",
