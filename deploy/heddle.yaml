@@ -54,6 +54,20 @@ heddle:
   #qos:  # example
   #  all: {sl2vl: "0,1,2,3", vlarb-high: "0:64", vlarb-low: "1:32,2:32,3:32", high-limit: 4}  # example
 
+  # --- Links between switches that count errors ---
+  # Route around them.
+  #bad-links.hold: true
+  # A link is bad at this many errors for each bit of its rate, if they are at least so many, within the window.
+  #bad-links.error-rate: 1e-14
+  #bad-links.min-errors: 10
+  #bad-links.window: 12m
+  # It returns after this long without an error. Each repeat doubles that, up to the second.
+  #bad-links.probation: 30m
+  #bad-links.max-probation: 24h
+  # The most that is held of one switch's uplinks, and of all links between switches.
+  #bad-links.max-uplink-share: 0.25
+  #bad-links.max-fabric-share: 0.01
+
   # --- Protecting the fabric ---
   # The key that makes an SA request trusted; with 0x0, none is.
   #sa-key: 0x1

@@ -45,6 +45,7 @@ record ManagerSettings(
         @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration sweepInterval,
         @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration surveyInterval,
         @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration counterInterval,
+        @DefaultValue HoldSettings badLinks,
         @Nullable Integer smpWindow,
         @Nullable Duration smpTimeout,
         @Nullable Integer smpRetries) {
@@ -80,6 +81,7 @@ record ManagerSettings(
                 or(sweepInterval, USUAL.sweepInterval()),
                 or(surveyInterval, USUAL.surveyInterval()),
                 or(counterInterval, USUAL.counterInterval()),
+                badLinks.resolve(),
                 shareSolicitedNodeMlid,
                 saKey == null ? USUAL.saKey() : new SaKey(Ranges.hex("sa-key", saKey.text())));
     }

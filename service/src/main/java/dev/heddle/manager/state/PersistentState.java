@@ -8,6 +8,7 @@ import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.state.PolicyProblem.Kind;
 import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.plan.keys.LastKeys;
+import dev.heddle.policy.acknowledgement.Acknowledgements;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
@@ -37,6 +38,7 @@ public final class PersistentState {
     private final Partitions partitions;
     private final LastKeys lastKeys = new LastKeys();
     private final Drains drains;
+    private final Acknowledgements acknowledgements;
     private final ServiceRegistry directory;
     private final CablingPlan cabling;
     private final Jobs jobs;
@@ -69,6 +71,7 @@ public final class PersistentState {
         membership = new Membership(stores.groups(), replica, shareSolicitedNodeMlid);
         partitions = new Partitions(stores.partitions(), replica, membership.permanent());
         drains = new Drains(stores.drains(), replica, record.drains());
+        acknowledgements = new Acknowledgements(stores.acknowledgements(), replica, owner.clock());
         directory = new ServiceRegistry(stores.services(), replica, owner.clock());
         cabling = new CablingPlan(stores.cabling(), replica);
         jobs = new Jobs(stores.jobs(), replica, owner.clock());
@@ -105,6 +108,10 @@ public final class PersistentState {
 
     public Drains drains() {
         return drains;
+    }
+
+    public Acknowledgements acknowledgements() {
+        return acknowledgements;
     }
 
     public ServiceRegistry directory() {

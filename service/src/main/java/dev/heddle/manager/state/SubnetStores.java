@@ -2,6 +2,7 @@ package dev.heddle.manager.state;
 
 import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.acknowledgement.AcknowledgementStore;
 import dev.heddle.policy.cabling.CablingStore;
 import dev.heddle.policy.drain.DrainStore;
 import dev.heddle.policy.groups.GroupStore;
@@ -20,6 +21,7 @@ public record SubnetStores(
         GroupStore groups,
         ServiceStore services,
         DrainStore drains,
+        AcknowledgementStore acknowledgements,
         PartitionStore partitions,
         CablingStore cabling,
         JobStore jobs,
@@ -36,6 +38,7 @@ public record SubnetStores(
                 GroupStore.inMemory(),
                 ServiceStore.inMemory(),
                 DrainStore.inMemory(),
+                AcknowledgementStore.inMemory(),
                 PartitionStore.inMemory(),
                 CablingStore.inMemory(),
                 JobStore.inMemory(),

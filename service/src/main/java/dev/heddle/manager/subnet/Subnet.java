@@ -11,7 +11,9 @@ import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
 import dev.heddle.manager.counters.CounterPoller;
+import dev.heddle.manager.counters.LinkMonitor;
 import dev.heddle.manager.counters.Readings;
+import dev.heddle.manager.counters.TrafficHistory;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.LeaderWatch;
 import dev.heddle.manager.election.Manager;
@@ -35,6 +37,7 @@ import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.plan.RerouteGain;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.plan.keys.PartitionReports;
+import dev.heddle.policy.acknowledgement.Acknowledgements;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
@@ -73,6 +76,7 @@ public final class Subnet implements AutoCloseable {
     private final ControlLoop loop;
     private final LeaderWatch leaderWatch;
     private final CounterPoller counters;
+    private final LinkMonitor linkMonitor;
     private final RerouteAdvisor advisor;
     private volatile boolean wasMaster;
     private volatile @Nullable Sweep jobSweep;
@@ -114,6 +118,7 @@ public final class Subnet implements AutoCloseable {
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
+        linkMonitor = new LinkMonitor(counters.readings(), timing.ticker(), timing.clock());
         advisor = new RerouteAdvisor(
                 timing.ticker(),
                 events,
@@ -202,6 +207,7 @@ public final class Subnet implements AutoCloseable {
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
             counters.step(snapshot(), state() == ManagerState.MASTER);
+            linkMonitor.step(snapshot(), settings().counterInterval());
         }
         if (!sweeper.isSweeping()) {
             advisor.step(snapshot());
@@ -291,6 +297,10 @@ public final class Subnet implements AutoCloseable {
         return stored.drains();
     }
 
+    public Acknowledgements acknowledgements() {
+        return stored.acknowledgements();
+    }
+
     public Jobs jobs() {
         return stored.jobs();
     }
@@ -308,6 +318,10 @@ public final class Subnet implements AutoCloseable {
 
     public Readings portCounters() {
         return counters.readings();
+    }
+
+    public TrafficHistory trafficHistory() {
+        return linkMonitor.trafficHistory();
     }
 
     public TransportCounters madCounters() {

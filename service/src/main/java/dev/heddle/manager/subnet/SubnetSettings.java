@@ -1,6 +1,7 @@
 package dev.heddle.manager.subnet;
 
 import dev.heddle.ib.transport.TransportSettings;
+import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.CounterPoller;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sa.SaKey;
@@ -24,6 +25,7 @@ public record SubnetSettings(
         Duration sweepInterval,
         Duration surveyInterval,
         Duration counterInterval,
+        BadLinkSettings badLinks,
         boolean shareSolicitedNodeMlid,
         SaKey saKey) {
     public static final SubnetSettings DEFAULT = new SubnetSettings(
@@ -34,6 +36,7 @@ public record SubnetSettings(
             Duration.ofSeconds(10),
             Duration.ofSeconds(60),
             CounterPoller.DEFAULT_INTERVAL,
+            BadLinkSettings.DEFAULT,
             false,
             SaKey.DEFAULT);
 
@@ -52,6 +55,7 @@ public record SubnetSettings(
                 sweepInterval,
                 surveyInterval,
                 counterInterval,
+                badLinks,
                 shareSolicitedNodeMlid,
                 saKey);
     }

@@ -9,6 +9,7 @@ public enum Resource {
     GROUPS("multicast groups"),
     PARTITIONS("partitions"),
     DRAINS("drains"),
+    ACKNOWLEDGEMENTS("acknowledgements"),
     SERVICES("services"),
     CABLING("expected cables"),
     JOBS("jobs");

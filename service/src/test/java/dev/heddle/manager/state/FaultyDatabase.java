@@ -4,6 +4,7 @@ import com.google.common.reflect.Reflection;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.acknowledgement.AcknowledgementStore;
 import dev.heddle.policy.cabling.CablingStore;
 import dev.heddle.policy.drain.DrainStore;
 import dev.heddle.policy.groups.GroupStore;
@@ -108,6 +109,7 @@ public final class FaultyDatabase {
                 guard(GroupStore.class, SubnetStores::groups, connected),
                 guard(ServiceStore.class, SubnetStores::services, connected),
                 guard(DrainStore.class, SubnetStores::drains, connected),
+                guard(AcknowledgementStore.class, SubnetStores::acknowledgements, connected),
                 guard(PartitionStore.class, SubnetStores::partitions, connected),
                 guard(CablingStore.class, SubnetStores::cabling, connected),
                 guard(JobStore.class, SubnetStores::jobs, connected),

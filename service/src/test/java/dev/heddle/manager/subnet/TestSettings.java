@@ -49,6 +49,7 @@ public final class TestSettings {
                 sweep,
                 survey,
                 base.counterInterval(),
+                base.badLinks(),
                 base.shareSolicitedNodeMlid(),
                 base.saKey());
     }
