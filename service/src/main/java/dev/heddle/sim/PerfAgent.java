@@ -1,10 +1,12 @@
 package dev.heddle.sim;
 
+import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.perf.FecCounters;
 import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.PerfCapabilities;
 import dev.heddle.ib.perf.PortCounter;
@@ -13,6 +15,7 @@ import dev.heddle.ib.port.Address;
 
 /** The performance management agent of every node. */
 final class PerfAgent {
+    private static final int SYMBOLS_PER_CORRECTION = 2;
 
     private final SimFabric fabric;
 
@@ -67,10 +70,30 @@ final class PerfAgent {
             Meter meter = meter(port, number);
             return WideCounters.of(number, counter -> offered.hasWide(counter) ? meter.wide(counter) : 0);
         }
+        if (request.carries(FecCounters.TYPE) && offered.hasFecCounters()) {
+            return fecCounters(port, request.attribute(FecCounters.TYPE), set);
+        }
         if (!set && request.carries(ClassPortInfo.TYPE)) {
             return classPortInfo(port.node);
         }
         throw Refused.unsupported("the performance agent cannot answer " + request);
+    }
+
+    /** FDR has a Fire code, which counts by lane. Faster links have Reed-Solomon FEC. */
+    private FecCounters fecCounters(SimPort addressed, FecCounters asked, boolean set) {
+        int number = asked.get(FecCounters.PORT_SELECT);
+        Meter meter = meter(addressed, number);
+        if (set && asked.get(FecCounters.COUNTER_SELECT) == -1) {
+            meter.clearNarrow(PortCounter.FEC_CORRECTED_BLOCKS);
+            meter.clearNarrow(PortCounter.FEC_UNCORRECTABLE_BLOCKS);
+        } else if (set) {
+            throw Refused.invalid("the FEC counters are only cleared all at once");
+        }
+        long corrected = meter.narrow(PortCounter.FEC_CORRECTED_BLOCKS);
+        long uncorrectable = meter.narrow(PortCounter.FEC_UNCORRECTABLE_BLOCKS);
+        return addressed.node.port(number).speed.compareTo(LinkSpeed.FDR) > 0
+                ? FecCounters.reedSolomon(number, corrected, uncorrectable, SYMBOLS_PER_CORRECTION * corrected)
+                : FecCounters.onLane(number, 0, corrected, uncorrectable);
     }
 
     private static void clear(Meter meter, PortCounter counter, PerfFirmware firmware) {

@@ -24,6 +24,7 @@ import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.mad.VlArbitrationBlock;
+import dev.heddle.ib.perf.FecCounters;
 import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.Perf;
 import dev.heddle.ib.perf.PerfCapabilities;
@@ -89,7 +90,7 @@ public final class MadTarget {
             GuidInfoRecord.TYPE,
             SmInfoRecord.TYPE);
     static final List<AttributeType<?>> TYPES = Stream.of(
-                    SMP_TYPES, SA_TYPES, List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE))
+                    SMP_TYPES, SA_TYPES, List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE, FecCounters.TYPE))
             .flatMap(List::stream)
             .toList();
 

@@ -28,6 +28,22 @@ public final class Perf {
         return request(Method.SET, NarrowCounters.selecting(port, counters));
     }
 
+    public static Mad readFec(int port) {
+        return request(Method.GET, FecCounters.TYPE.zero().with(FecCounters.PORT_SELECT, port));
+    }
+
+    /** Clears the whole attribute, whose layout could not be told if only a part were. */
+    public static Mad clearFec(int port) {
+        return request(
+                Method.SET,
+                FecCounters.TYPE
+                        .zero()
+                        .edit()
+                        .set(FecCounters.PORT_SELECT, port)
+                        .set(FecCounters.COUNTER_SELECT, -1L)
+                        .build());
+    }
+
     /** Where a response with the redirect status points. It holds a ClassPortInfo, whatever was asked for. */
     public static ClassPortInfo redirection(Mad response) {
         return response.read(ManagementClass.PERFORMANCE.dataOffset(), ClassPortInfo.TYPE);

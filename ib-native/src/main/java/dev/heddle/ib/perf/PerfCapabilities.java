@@ -7,6 +7,7 @@ public record PerfCapabilities(int mask, int mask2) {
     public static final int EXTENDED = 0x200;
     public static final int EXTENDED_WITHOUT_CASTS = 0x400;
     public static final int TRANSMIT_WAIT = 0x1000;
+    public static final int RS_FEC = 0x4000;
     /** In the second mask. */
     public static final int WIDE_ERRORS = 0x2;
 
@@ -26,7 +27,17 @@ public record PerfCapabilities(int mask, int mask2) {
             case TRAFFIC -> hasWideCounters();
             case CAST -> (mask & EXTENDED) != 0;
             case ERROR, WAIT -> hasWideCounters() && (mask2 & WIDE_ERRORS) != 0;
+            case FEC -> false;
         };
+    }
+
+    /** For the ports that run at FDR or faster. */
+    public boolean hasFecCounters() {
+        return (mask & RS_FEC) != 0;
+    }
+
+    public PerfCapabilities withoutFecCounters() {
+        return new PerfCapabilities(mask & ~RS_FEC, mask2);
     }
 
     public boolean hasNarrow(PortCounter counter) {

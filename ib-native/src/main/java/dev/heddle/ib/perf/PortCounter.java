@@ -29,7 +29,10 @@ public enum PortCounter {
     UNICAST_RECEIVE_PACKETS(Kind.CAST, 48),
     MULTICAST_TRANSMIT_PACKETS(Kind.CAST, 56),
     MULTICAST_RECEIVE_PACKETS(Kind.CAST, 64),
-    QP1_DROPPED(Kind.ERROR, 176);
+    QP1_DROPPED(Kind.ERROR, 176),
+    /** These two lie in {@link FecCounters} alone. The first rises all the time on a healthy fast link. */
+    FEC_CORRECTED_BLOCKS(Kind.FEC, -1),
+    FEC_UNCORRECTABLE_BLOCKS(Kind.FEC, -1);
 
     public static final List<PortCounter> ALL = List.of(values());
     public static final int BYTES_PER_WORD = 4;
@@ -39,7 +42,8 @@ public enum PortCounter {
         ERROR,
         TRAFFIC,
         WAIT,
-        CAST
+        CAST,
+        FEC
     }
 
     private final Kind kind;
@@ -72,6 +76,15 @@ public enum PortCounter {
 
     public boolean hasNarrowForm() {
         return narrowWidth > 0;
+    }
+
+    public boolean hasWideForm() {
+        return wideStart >= 0;
+    }
+
+    /** Whether it stands still on a healthy port. */
+    public boolean countsErrors() {
+        return kind == Kind.ERROR || this == FEC_UNCORRECTABLE_BLOCKS;
     }
 
     /** The value at which the narrow form stops. */

@@ -20,7 +20,9 @@ public final class WideCounters extends Attribute<WideCounters> {
     public static WideCounters of(int port, ToLongFunction<PortCounter> values) {
         Editor<WideCounters> counters = TYPE.zero().edit().set(PORT_SELECT, port);
         for (PortCounter counter : PortCounter.ALL) {
-            counters.set(counter.wide(), values.applyAsLong(counter));
+            if (counter.hasWideForm()) {
+                counters.set(counter.wide(), values.applyAsLong(counter));
+            }
         }
         return counters.build();
     }

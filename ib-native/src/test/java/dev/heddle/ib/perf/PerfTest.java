@@ -48,8 +48,36 @@ class PerfTest {
         WideCounters read = WideCounters.TYPE.decode(COUNTING, 0);
         byte[] written = WideCounters.of(2, read::value).toBytes();
 
-        assertThat(PortCounter.ALL.stream().mapToLong(read::value).toArray()).containsExactly(WIDE);
+        assertThat(PortCounter.ALL.stream().filter(PortCounter::hasWideForm).mapToLong(read::value).toArray()).containsExactly(WIDE);
         assertThat(written).startsWith(0, 2, 0, 0, 0, 0, 0, 0).endsWith(Arrays.copyOfRange(COUNTING, 8, 184));
+    }
+
+    @Test
+    void underReedSolomonTheBlocksAreThePorts() {
+        FecCounters read = FecCounters.TYPE.decode(COUNTING, 0);
+
+        assertThat(read.value(PortCounter.FEC_CORRECTED_BLOCKS)).isEqualTo(0x8d8e8f90L);
+        assertThat(read.value(PortCounter.FEC_UNCORRECTABLE_BLOCKS)).isEqualTo(0x91929394L);
+    }
+
+    @Test
+    void otherwiseTheyAreThoseOfTwelveLanes() {
+        FecCounters read = FecCounters.TYPE.decode(Arrays.copyOf(Arrays.copyOf(COUNTING, 140), 192), 0);
+
+        // Each lane shows 0x04040404 more than the one before.
+        assertThat(read.value(PortCounter.FEC_CORRECTED_BLOCKS)).isEqualTo(12 * 0x2d2e2f30L + 66 * 0x04040404L);
+        assertThat(read.value(PortCounter.FEC_UNCORRECTABLE_BLOCKS)).isEqualTo(12 * 0x5d5e5f60L + 66 * 0x04040404L);
+        assertThat(read.isNearlyFull(PortCounter.FEC_UNCORRECTABLE_BLOCKS)).isFalse();
+        assertThat(FecCounters.onLane(1, 3, 1L << 40, 0).isFull(PortCounter.FEC_CORRECTED_BLOCKS))
+                .isTrue();
+    }
+
+    @Test
+    void aClearOfTheFecCountersSelectsAll() {
+        byte[] bytes = Perf.clearFec(7).toBytes();
+
+        assertThat(HexFormat.of().formatHex(bytes, 0, 20)).isEqualTo("01040102" + "00".repeat(12) + "001f0000");
+        assertThat(HexFormat.of().formatHex(bytes, 64, 80)).isEqualTo("0007" + "00".repeat(6) + "ff".repeat(8));
     }
 
     @Test
@@ -85,6 +113,6 @@ class PerfTest {
         assertThat(PortCounter.ALL)
                 .filteredOn(new PerfCapabilities(0x200, 0)::hasWide)
                 .hasSize(8);
-        assertThat(PortCounter.ALL).allMatch(new PerfCapabilities(0x200, 2)::hasWide);
+        assertThat(PortCounter.ALL).filteredOn(PortCounter::hasWideForm).allMatch(new PerfCapabilities(0x200, 2)::hasWide);
     }
 }

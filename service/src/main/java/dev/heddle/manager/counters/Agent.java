@@ -1,6 +1,7 @@
 package dev.heddle.manager.counters;
 
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.perf.PerfCapabilities;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.port.Address;
@@ -9,6 +10,8 @@ import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,9 @@ final class Agent {
 
     final PortId id;
     List<PortId> ports = List.of();
+    /** Those at FDR or faster, by number. Slower links have no FEC. */
+    Set<Integer> fastPorts = Set.of();
+
     Lid lid = Lid.UNASSIGNED;
 
     @Nullable
@@ -58,6 +64,10 @@ final class Agent {
         ports = linked.stream()
                 .map(port -> new PortId(id.node(), port.number()))
                 .toList();
+        fastPorts = linked.stream()
+                .filter(port -> port.speed().compareTo(LinkSpeed.FDR) >= 0)
+                .map(Port::number)
+                .collect(Collectors.toUnmodifiableSet());
         fastestBytesPerSecond = linked.stream()
                         .mapToDouble(port -> port.width().lanes() * port.speed().dataGbps())
                         .max()

@@ -27,7 +27,8 @@ public record LinkHealth(Link link, List<Symptom> symptoms) {
             PortCounter.REMOTE_PHYSICAL_ERRORS,
             PortCounter.TRANSMIT_DISCARDS,
             PortCounter.LINK_INTEGRITY_ERRORS,
-            PortCounter.BUFFER_OVERRUNS);
+            PortCounter.BUFFER_OVERRUNS,
+            PortCounter.FEC_UNCORRECTABLE_BLOCKS);
 
     /** A host that reboots takes its link down twice: once for the firmware, and once for the driver. */
     private static final int FLAPS = 3;

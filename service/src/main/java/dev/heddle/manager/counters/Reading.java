@@ -64,7 +64,8 @@ public final class Reading {
         int i = counter.index();
         long value = sample.value(counter);
         boolean clearedByOthers = Long.compareUnsigned(value, shown[i]) < 0;
-        boolean comparable = last == null || contains(last.wide, counter) == sample.isWide(counter);
+        boolean comparable =
+                last == null || (last.offers(counter) && contains(last.wide, counter) == sample.isWide(counter));
         long steps = !comparable ? 0 : clearedByOthers ? value : value - shown[i];
         long rise = counter.countsWords() ? steps * PortCounter.BYTES_PER_WORD : steps;
         shown[i] = value;

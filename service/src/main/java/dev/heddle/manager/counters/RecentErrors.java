@@ -18,7 +18,7 @@ record RecentErrors(long periodStart, long[] current, long[] previous) {
                 ? this
                 : new RecentErrors(periodStart + periods * PERIOD, NONE, periods == 1 ? current : NONE);
         for (PortCounter counter : PortCounter.ALL) {
-            if (counter.kind() == PortCounter.Kind.ERROR && rises[counter.index()] != 0) {
+            if (counter.countsErrors() && rises[counter.index()] != 0) {
                 long[] sums = aged.current.clone();
                 sums[counter.index()] += rises[counter.index()];
                 aged = new RecentErrors(aged.periodStart, sums, aged.previous);

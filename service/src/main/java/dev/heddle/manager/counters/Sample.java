@@ -1,5 +1,6 @@
 package dev.heddle.manager.counters;
 
+import dev.heddle.ib.perf.FecCounters;
 import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.PerfCapabilities;
 import dev.heddle.ib.perf.PortCounter;
@@ -12,16 +13,22 @@ import org.jspecify.annotations.Nullable;
 record Sample(
         PerfCapabilities capabilities,
         @Nullable NarrowCounters narrow,
-        @Nullable WideCounters wide) {
+        @Nullable WideCounters wide,
+        @Nullable FecCounters fec) {
+    static final Set<PortCounter> FEC = Set.of(PortCounter.FEC_CORRECTED_BLOCKS, PortCounter.FEC_UNCORRECTABLE_BLOCKS);
+
     boolean isWide(PortCounter counter) {
         return wide != null && capabilities.hasWide(counter);
     }
 
     boolean has(PortCounter counter) {
-        return isWide(counter) || (narrow != null && capabilities.hasNarrow(counter));
+        return isWide(counter) || (fec != null && isFec(counter)) || (narrow != null && capabilities.hasNarrow(counter));
     }
 
     long value(PortCounter counter) {
+        if (isFec(counter)) {
+            return fec == null ? 0 : fec.value(counter);
+        }
         if (wide != null && capabilities.hasWide(counter)) {
             return wide.value(counter);
         }
@@ -29,6 +36,9 @@ record Sample(
     }
 
     boolean isFull(PortCounter counter) {
+        if (isFec(counter)) {
+            return fec != null && fec.isFull(counter);
+        }
         return has(counter) && value(counter) == (isWide(counter) ? -1 : counter.narrowMax());
     }
 
@@ -40,10 +50,18 @@ record Sample(
         Set<PortCounter> counters = EnumSet.noneOf(PortCounter.class);
         for (PortCounter counter : PortCounter.ALL) {
             int quarters = counter.kind() == PortCounter.Kind.ERROR ? 3 : 1;
-            if (has(counter) && !capabilities.hasWide(counter) && value(counter) > counter.narrowMax() / 4 * quarters) {
+            if (has(counter) && !isFec(counter) && !capabilities.hasWide(counter) && value(counter) > counter.narrowMax() / 4 * quarters) {
                 counters.add(counter);
             }
         }
         return counters;
+    }
+
+    boolean isFecNearlyFull() {
+        return fec != null && FEC.stream().anyMatch(fec::isNearlyFull);
+    }
+
+    private static boolean isFec(PortCounter counter) {
+        return counter.kind() == PortCounter.Kind.FEC;
     }
 }

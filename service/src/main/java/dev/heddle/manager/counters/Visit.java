@@ -5,6 +5,7 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
+import dev.heddle.ib.perf.FecCounters;
 import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.Perf;
 import dev.heddle.ib.perf.PerfCapabilities;
@@ -39,7 +40,9 @@ final class Visit {
         CAPABILITIES,
         WIDE,
         NARROW,
-        CLEAR
+        FEC,
+        CLEAR,
+        CLEAR_FEC
     }
 
     final Agent agent;
@@ -54,7 +57,9 @@ final class Visit {
     private int redirects;
     private Stage stage;
     private @Nullable WideCounters wide;
+    private @Nullable NarrowCounters narrow;
     private Set<PortCounter> toClear = Set.of();
+    private boolean clearsFec;
 
     Visit(Agent agent, int sl, List<PKey> localKeys, boolean mayClear, Ledger ledger) {
         this.agent = agent;
@@ -78,7 +83,9 @@ final class Visit {
                     case CAPABILITIES -> Perf.classPortInfo();
                     case WIDE -> Perf.readWide(port);
                     case NARROW -> Perf.readNarrow(port);
+                    case FEC -> Perf.readFec(port);
                     case CLEAR -> Perf.clearNarrow(port, toClear);
+                    case CLEAR_FEC -> Perf.clearFec(port);
                 };
         return new Request(Objects.requireNonNullElse(agent.redirected, direct), mad).withRetries(0);
     }
@@ -89,13 +96,23 @@ final class Visit {
             return;
         }
         boolean ok = response.status().isOk();
-        agent.refused |= !ok;
+        if (stage == Stage.FEC && response.status().equals(MadStatus.UNSUPPORTED_ATTRIBUTE)) {
+            agent.capabilities = capabilities().withoutFecCounters();
+        } else {
+            agent.refused |= !ok;
+        }
         switch (stage) {
             case CAPABILITIES -> learn(response);
             case WIDE -> readWide(ok ? response.attribute(WideCounters.TYPE) : null);
-            case NARROW -> finishPort(ok ? response.attribute(NarrowCounters.TYPE) : null);
+            case NARROW -> readNarrow(ok ? response.attribute(NarrowCounters.TYPE) : null);
+            case FEC -> finishPort(ok ? response.attribute(FecCounters.TYPE) : null);
             case CLEAR -> {
                 ledger.cleared(ports.get(position), ok ? toClear : Set.of());
+                toClear = Set.of();
+                clearWhatIsDue();
+            }
+            case CLEAR_FEC -> {
+                ledger.cleared(ports.get(position), ok ? Sample.FEC : Set.of());
                 nextPort();
             }
         }
@@ -139,27 +156,49 @@ final class Visit {
                 || counters.get(WideCounters.PORT_SELECT) != ports.get(position).number()) {
             skipPort();
         } else if (capabilities().hasWide(PortCounter.SYMBOL_ERRORS)) {
-            ledger.record(ports.get(position), new Sample(capabilities(), null, wide));
-            nextPort();
+            askForFec();
         } else {
             stage = Stage.NARROW;
         }
     }
 
-    private void finishPort(@Nullable NarrowCounters counters) {
+    private void readNarrow(@Nullable NarrowCounters counters) {
+        narrow = counters;
         if (counters == null
                 || counters.get(NarrowCounters.PORT_SELECT)
                         != ports.get(position).number()) {
             skipPort();
-            return;
-        }
-        Sample sample = new Sample(capabilities(), counters, wide);
-        ledger.record(ports.get(position), sample);
-        toClear = mayClear ? sample.nearlyFull() : Set.of();
-        if (toClear.isEmpty()) {
-            nextPort();
         } else {
+            askForFec();
+        }
+    }
+
+    private void askForFec() {
+        if (capabilities().hasFecCounters() && agent.fastPorts.contains(ports.get(position).number())) {
+            stage = Stage.FEC;
+        } else {
+            finishPort(null);
+        }
+    }
+
+    /** A port that keeps back its FEC counters still shows the others. */
+    private void finishPort(@Nullable FecCounters fec) {
+        PortId port = ports.get(position);
+        boolean fits = fec != null && fec.get(FecCounters.PORT_SELECT) == port.number();
+        Sample sample = new Sample(capabilities(), narrow, wide, fits ? fec : null);
+        ledger.record(port, sample);
+        toClear = mayClear ? sample.nearlyFull() : Set.of();
+        clearsFec = mayClear && sample.isFecNearlyFull();
+        clearWhatIsDue();
+    }
+
+    private void clearWhatIsDue() {
+        if (!toClear.isEmpty()) {
             stage = Stage.CLEAR;
+        } else if (clearsFec) {
+            stage = Stage.CLEAR_FEC;
+        } else {
+            nextPort();
         }
     }
 
@@ -172,6 +211,7 @@ final class Visit {
     private void nextPort() {
         position++;
         wide = null;
+        narrow = null;
         stage = firstStage();
     }
 

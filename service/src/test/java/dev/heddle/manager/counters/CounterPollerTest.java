@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CounterPollerTest {
@@ -110,6 +111,37 @@ class CounterPollerTest {
         assertThat(reading(observer).rate(PortCounter.BUFFER_OVERRUNS)).isEmpty();
         assertThat(scrape(observer).lines().filter(line -> line.startsWith("infiniband_switch_port_excessive")))
                 .hasSize(5);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FDR", "EDR"})
+    void fecBlocksAreReadInEitherLayoutAndClearedBeforeTheyFill(LinkSpeed speed) {
+        bench.sim.controls().degrade(trunk, LinkWidth.X4, speed);
+        Subnet subnet = bench.bringUp();
+        bench.sim.runFor(POLL);
+
+        for (int round = 0; round < 3; round++) {
+            traffic.count(trunk, PortCounter.FEC_CORRECTED_BLOCKS, 4_000_000_000L);
+            traffic.count(trunk, PortCounter.FEC_UNCORRECTABLE_BLOCKS, 2);
+            bench.sim.runFor(POLL);
+        }
+
+        assertThat(bench.sim.refusals()).isEmpty();
+        assertThat(reading(subnet).total(PortCounter.FEC_CORRECTED_BLOCKS)).isEqualTo(12_000_000_000L);
+        assertThat(worstSymptoms(subnet)).containsExactly("fec uncorrectable blocks +6");
+        assertThat(scrape(subnet))
+                .contains(
+                        "infiniband_switch_port_fec_uncorrectable_blocks_total{guid=\"0x0002c90200000010\",port=\"2\",subnet=\"rail\"} 6\n");
+    }
+
+    @Test
+    void aLinkTooSlowForFecIsNotAskedForIt() {
+        bench.sim.controls().degrade(trunk, LinkWidth.X4, LinkSpeed.QDR);
+        Subnet subnet = bench.bringUp();
+        bench.sim.runFor(POLL);
+
+        assertThat(reading(subnet).offers(PortCounter.SYMBOL_ERRORS)).isTrue();
+        assertThat(reading(subnet).offers(PortCounter.FEC_CORRECTED_BLOCKS)).isFalse();
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.perf.FecCounters;
 import dev.heddle.ib.perf.NarrowCounters;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.port.Address;
@@ -64,6 +65,21 @@ class PerfRequestsTest {
         assertThat(requests(NarrowCounters.TYPE).map(QuirkyPort.Sent::mad).filter(mad -> mad.method() == Method.SET))
                 .map(set -> set.attribute(NarrowCounters.TYPE).get(NarrowCounters.COUNTER_SELECT))
                 .containsExactly(0x0008);
+    }
+
+    @Test
+    void anAgentThatClaimsFecCountersAndHasNoneIsAskedOnceAndStillRead() {
+        port.alter(mad -> mad.managementClass() == ManagementClass.PERFORMANCE && mad.carries(FecCounters.TYPE)
+                ? mad.with(Mad.METHOD, Method.GET.code()).response(MadStatus.UNSUPPORTED_ATTRIBUTE)
+                : mad);
+
+        bench.sim.runFor(THREE_POLLS);
+
+        assertThat(requests(FecCounters.TYPE)).hasSize(4);
+        assertThat(subnet.portCounters().failures(true).errors()).isZero();
+        Reading reading = subnet.portCounters().of(names.portId("s", 1)).orElseThrow();
+        assertThat(reading.offers(PortCounter.SYMBOL_ERRORS)).isTrue();
+        assertThat(reading.offers(PortCounter.FEC_CORRECTED_BLOCKS)).isFalse();
     }
 
     @Test
