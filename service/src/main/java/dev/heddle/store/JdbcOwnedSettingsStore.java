@@ -9,8 +9,8 @@ record JdbcOwnedSettingsStore(Database database, String subnet) implements Owned
     public OwnedSettings load() {
         return database
                 .read(sql -> sql.query(
-                        "SELECT subnet_prefix, qos FROM claim WHERE subnet = ?",
-                        row -> new OwnedSettings(row.getLong(1), row.getBoolean(2)),
+                        "SELECT subnet_prefix, qos, qos_unset FROM claim WHERE subnet = ?",
+                        row -> new OwnedSettings(row.getLong(1), row.getBoolean(2), row.getBoolean(3)),
                         subnet))
                 .stream()
                 .findFirst()
@@ -20,7 +20,8 @@ record JdbcOwnedSettingsStore(Database database, String subnet) implements Owned
     @Override
     public void save(OwnedSettings owned) {
         database.write(sql -> sql.update("""
-                INSERT INTO claim (subnet, subnet_prefix, qos) VALUES (?, ?, ?)
-                ON CONFLICT (subnet) DO UPDATE SET subnet_prefix = excluded.subnet_prefix, qos = excluded.qos""", subnet, owned.subnetPrefix(), owned.qos()));
+                INSERT INTO claim (subnet, subnet_prefix, qos, qos_unset) VALUES (?, ?, ?, ?)
+                ON CONFLICT (subnet) DO UPDATE
+                SET subnet_prefix = excluded.subnet_prefix, qos = excluded.qos, qos_unset = excluded.qos_unset""", subnet, owned.subnetPrefix(), owned.qos(), owned.qosUnset()));
     }
 }

@@ -44,9 +44,9 @@ public final class CounterPoller {
 
     private final Transport transport;
     private final Ticker ticker;
-    private final long interval;
     private final BooleanSupplier givingWay;
     private final Readings readings;
+    private volatile long interval;
 
     @GuardedBy("this")
     private final PollQueue prompt = new PollQueue(PROMPT_IN_FLIGHT);
@@ -78,6 +78,11 @@ public final class CounterPoller {
         this.interval = interval.toNanos();
         this.readings = new Readings(ticker, clock);
         this.nextLook = ticker.nanos();
+    }
+
+    /** Zero ends the polls. */
+    public void pollEvery(Duration newInterval) {
+        interval = newInterval.toNanos();
     }
 
     public Readings readings() {

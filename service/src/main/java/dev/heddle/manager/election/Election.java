@@ -37,11 +37,11 @@ public final class Election {
             @Nullable Guid predecessor) {}
 
     private final Guid self;
-    private final Candidacy candidacy;
     private final BiConsumer<Term, String> onChange;
     private final Liveness liveness;
     private final AtomicReference<Term> term;
     private final AtomicInteger activity = new AtomicInteger();
+    private volatile Candidacy candidacy;
     private volatile Supplier<StoreTag> ownTag = () -> StoreTag.UNKNOWN;
     private volatile PeerListener peers = (manager, state, tag) -> {};
 
@@ -50,7 +50,7 @@ public final class Election {
         this.self = self;
         this.candidacy = candidacy;
         this.onChange = onChange;
-        liveness = new Liveness(candidacy);
+        liveness = new Liveness(this::candidacy);
         term = new AtomicReference<>(
                 new Term(0, observer ? ManagerState.OBSERVING : ManagerState.DISCOVERING, null, null));
     }
@@ -65,6 +65,11 @@ public final class Election {
 
     public Candidacy candidacy() {
         return candidacy;
+    }
+
+    /** Other managers learn of a new priority from the next SMInfo. */
+    public void stand(Candidacy newCandidacy) {
+        candidacy = newCandidacy;
     }
 
     public Liveness liveness() {

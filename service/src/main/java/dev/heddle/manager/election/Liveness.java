@@ -1,5 +1,6 @@
 package dev.heddle.manager.election;
 
+import java.util.function.Supplier;
 import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Guid;
@@ -33,12 +34,12 @@ public final class Liveness {
         boolean givenUp;
     }
 
-    private final Candidacy candidacy;
+    private final Supplier<Candidacy> candidacy;
 
     @GuardedBy("this")
     private final Map<Guid, Peer> peers = new HashMap<>();
 
-    Liveness(Candidacy candidacy) {
+    Liveness(Supplier<Candidacy> candidacy) {
         this.candidacy = candidacy;
     }
 
@@ -76,12 +77,12 @@ public final class Liveness {
             return Optional.empty();
         }
         if (peer.silent) {
-            long maxGap = MAX_POLL_GAP.plus(candidacy.pollInterval()).toNanos();
+            long maxGap = MAX_POLL_GAP.plus(candidacy.get().pollInterval()).toNanos();
             peer.silentNanos += Math.min(now - peer.lastPoll, maxGap);
         }
         peer.silent = true;
         peer.lastPoll = now;
-        Duration configured = candidacy.pollInterval().multipliedBy(candidacy.pollRetries());
+        Duration configured = candidacy.get().pollInterval().multipliedBy(candidacy.get().pollRetries());
         Duration timeout = peer.heddle ? configured : Comparators.max(configured, FOREIGN_TIMEOUT);
         peer.givenUp = Duration.ofNanos(peer.silentNanos).compareTo(timeout) >= 0;
         return peer.givenUp ? Optional.empty() : Optional.of(new SilentManager(manager, port, timeout));

@@ -140,11 +140,13 @@ public final class PersistentState {
 
     /**
      * Takes the port whose LID the fabric had as its master's when this one took over, or the zero GUID for one that is
-     * not known. Another manager may have changed the keys that were stored of ports that are now off.
+     * not known. Another manager may have changed the keys that were stored of ports that are now off, and QoS tables.
      */
     public void noteLastMaster(Guid port) {
         if (!standing.noteLastMaster(port)) {
             lastKeys.restore(Map.of());
+            OwnedSettings owned = takeover.ownedSettings();
+            takeover.own(owned, owned.afterAnotherManager());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.manager.subnet;
 
+import java.util.function.Supplier;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
 import dev.heddle.ib.port.Ticker;
@@ -31,7 +32,7 @@ final class ControlLoop {
 
     private static final String TIMER = "the timer";
 
-    private final SubnetSettings settings;
+    private final Supplier<SubnetSettings> settings;
     private final Ticker ticker;
     private final Election election;
     private final Sweeper sweeper;
@@ -51,7 +52,7 @@ final class ControlLoop {
     private Set<PortId> retrySuspects = Set.of();
 
     ControlLoop(
-            SubnetSettings settings,
+            Supplier<SubnetSettings> settings,
             Ticker ticker,
             Election election,
             Sweeper sweeper,
@@ -90,6 +91,8 @@ final class ControlLoop {
     long step() {
         orderDueSweeps();
         Optional<SweepOrder> order = queue.takeIfDue();
+        // This follows the order, so that a sweep which new settings have asked for finds them.
+        sweeper.follow(settings.get().sweeps());
         if (order.isPresent()) {
             sweep(order.get());
         } else if (joins.nanosUntilDue(ticker.nanos()) <= 0) {
@@ -172,12 +175,13 @@ final class ControlLoop {
     }
 
     private long nanosUntilTimer() {
-        Duration interval = election.state() == ManagerState.MASTER ? settings.sweepInterval() : surveyInterval();
+        Duration interval = election.state() == ManagerState.MASTER ? settings.get().sweepInterval() : surveyInterval();
         return interval.isZero() || sweptTerm < 0 ? Batching.NEVER : lastFullLook + interval.toNanos() - ticker.nanos();
     }
 
     private Duration surveyInterval() {
-        return lookAgainSoon ? Comparators.min(SECOND_LOOK, settings.surveyInterval()) : settings.surveyInterval();
+        Duration interval = settings.get().surveyInterval();
+        return lookAgainSoon ? Comparators.min(SECOND_LOOK, interval) : interval;
     }
 
     /** Getting ready cannot be interrupted, so it does not begin while a sweep waits. */

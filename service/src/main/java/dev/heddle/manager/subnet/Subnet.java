@@ -1,5 +1,6 @@
 package dev.heddle.manager.subnet;
 
+import java.util.concurrent.atomic.AtomicReference;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmState;
@@ -59,7 +60,6 @@ import org.jspecify.annotations.Nullable;
 /** A subnet under management. Any thread may ask it anything, and none waits for a sweep. */
 public final class Subnet implements AutoCloseable {
     private final String name;
-    private final SubnetSettings settings;
     private final Timing timing;
     private final Workers workers;
     private final ReopenablePort port;
@@ -78,6 +78,7 @@ public final class Subnet implements AutoCloseable {
     private final CounterPoller counters;
     private final LinkMonitor linkMonitor;
     private final RerouteAdvisor advisor;
+    private volatile SubnetSettings settings;
     private volatile boolean wasMaster;
     private volatile @Nullable Sweep jobSweep;
 
@@ -104,7 +105,7 @@ public final class Subnet implements AutoCloseable {
                 settings.shareSolicitedNodeMlid());
         partitionReports = new PartitionReports(stored.lastKeys());
         sweeper = new Sweeper(new SweepContext(
-                settings.sweeps(),
+                new AtomicReference<>(settings.sweeps()),
                 transport,
                 election,
                 events,
@@ -114,7 +115,7 @@ public final class Subnet implements AutoCloseable {
                 stored));
         history = new SweepHistory(timing.ticker());
         queue = new SweepQueue(history, timing.ticker(), workers::wake);
-        loop = new ControlLoop(settings, timing.ticker(), election, sweeper, stored.poller(), history, queue);
+        loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), history, queue);
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
@@ -220,6 +221,22 @@ public final class Subnet implements AutoCloseable {
 
     public SubnetSettings settings() {
         return settings;
+    }
+
+    /**
+     * Takes other settings, of which {@link SubnetSettings#reloaded} says what counts. Call it from one thread at a time.
+     *
+     * @return the sweep that brings them to the fabric, if one is needed
+     */
+    public Optional<Sweep> reconfigure(SubnetSettings wanted, String cause) {
+        SubnetSettings before = settings;
+        settings = before.reloaded(wanted);
+        election.stand(settings.candidacy());
+        counters.pollEvery(settings.counterInterval());
+        workers.wake();
+        return before.sweepFor(wanted)
+                .filter(kind -> state() == ManagerState.MASTER)
+                .map(kind -> queue.request(kind, cause));
     }
 
     public InstantSource clock() {

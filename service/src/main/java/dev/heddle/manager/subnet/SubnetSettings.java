@@ -1,5 +1,7 @@
 package dev.heddle.manager.subnet;
 
+import java.util.Optional;
+import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.CounterPoller;
@@ -44,6 +46,45 @@ public record SubnetSettings(
         if (sweepInterval.isNegative() || surveyInterval.isNegative()) {
             throw new IllegalArgumentException("the time between sweeps cannot be negative");
         }
+    }
+
+    /** The wanted settings, but for those that only a restart changes, which stay as they are here. */
+    public SubnetSettings reloaded(SubnetSettings wanted) {
+        SweepSettings asked = wanted.sweeps;
+        return new SubnetSettings(
+                new SweepSettings(
+                        asked.routing().withLmc(sweeps.routing().lmc()),
+                        asked.rootMeasure(),
+                        asked.qos(),
+                        sweeps.subnetPrefix(),
+                        sweeps.managementKey(),
+                        asked.nodeNames()),
+                new Candidacy(
+                        wanted.candidacy.priority(),
+                        candidacy.smKey(),
+                        wanted.candidacy.pollInterval(),
+                        wanted.candidacy.pollRetries()),
+                transport,
+                observe,
+                wanted.sweepInterval,
+                wanted.surveyInterval,
+                wanted.counterInterval,
+                wanted.badLinks,
+                shareSolicitedNodeMlid,
+                saKey);
+    }
+
+    /** The sweep by which a master goes from these settings to the wanted ones; empty if it needs none. */
+    public Optional<SweepKind> sweepFor(SubnetSettings wanted) {
+        SubnetSettings next = reloaded(wanted);
+        if (!next.sweeps.routing().equals(sweeps.routing())) {
+            return Optional.of(SweepKind.REROUTE);
+        }
+        if (next.candidacy.priority() != candidacy.priority()) {
+            // Only a sweep that looks everywhere holds an election, and a light one would write nothing else.
+            return Optional.of(SweepKind.HEAVY);
+        }
+        return next.sweeps.equals(sweeps) ? Optional.empty() : Optional.of(SweepKind.UPDATE);
     }
 
     public SubnetSettings withSweeps(SweepSettings other) {

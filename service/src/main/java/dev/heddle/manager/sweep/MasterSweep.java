@@ -106,10 +106,10 @@ final class MasterSweep {
         boolean complete = programmer.hasInstalledRoutes() && run.unfinished().isEmpty();
         holds.noteFailures(
                 run.session().failures().all().stream().map(Problem::port).toList());
+        policies.noteWritten(plan, run.mirror(), complete);
         if (complete) {
             last = plan.withServed(
                     policies.capturedStore() && kept.isEmpty() ? run.mirror().freeze() : null);
-            policies.noteInstalled(plan);
             programmer.noteComplete();
             writtenKeys = plan.pKeys().tables();
         }

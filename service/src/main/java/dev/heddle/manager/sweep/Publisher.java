@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** Holds the current snapshot, and makes a new one only when something in it has changed. */
 final class Publisher {
     private final InstantSource clock;
-    private final Map<Guid, String> nodeNames;
     private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
     private final TopologyBuilder describer = new TopologyBuilder();
+    private Map<Guid, String> nodeNames;
     private volatile Snapshot snapshot = Snapshot.EMPTY;
     private volatile Map<PortId, List<PKey>> newKeys = Map.of();
 
@@ -67,6 +67,17 @@ final class Publisher {
 
     void listen(Consumer<Snapshot> listener) {
         listeners.add(listener);
+    }
+
+    /** Shows the same fabric under other names, which needs no sweep. */
+    void rename(Map<Guid, String> names) {
+        nodeNames = names;
+        Snapshot last = snapshot;
+        if (!last.fabric().nodes().isEmpty()) {
+            Layout layout = Layout.of(topologyOf(last.fabric()));
+            SubnetPlan plan = last.subnetPlan().orElse(null);
+            announce(new Snapshot(last.revision() + 1, clock.instant(), last.fabric(), layout, plan, last.assessment()));
+        }
     }
 
     Topology topologyOf(Fabric fabric) {

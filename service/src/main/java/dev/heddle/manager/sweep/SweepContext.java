@@ -1,5 +1,7 @@
 package dev.heddle.manager.sweep;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.Objects;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.election.Election;
@@ -8,9 +10,13 @@ import dev.heddle.manager.state.PersistentState;
 import dev.heddle.policy.groups.Membership;
 import java.time.InstantSource;
 
-/** The parts of a subnet that its sweeps work with. */
+/**
+ * The parts of a subnet that its sweeps work with.
+ *
+ * @param inForce is set between sweeps alone, so that each sees one set of settings
+ */
 public record SweepContext(
-        SweepSettings settings,
+        AtomicReference<SweepSettings> inForce,
         Transport transport,
         Election election,
         EventLog events,
@@ -18,6 +24,10 @@ public record SweepContext(
         InstantSource clock,
         Computation planning,
         PersistentState stored) {
+
+    SweepSettings settings() {
+        return Objects.requireNonNull(inForce.get());
+    }
 
     Membership membership() {
         return stored.membership();

@@ -133,6 +133,13 @@ public final class Sweeper {
         return elector.managers();
     }
 
+    /** Takes the settings for the sweeps to come. Call it on the sweep's thread. */
+    public void follow(SweepSettings settings) {
+        if (!context.inForce().getAndSet(settings).nodeNames().equals(settings.nodeNames())) {
+            publisher.rename(settings.nodeNames());
+        }
+    }
+
     public Result sweep(SweepOrder order) {
         Sweep sweep = order.sweep();
         Snapshot before = snapshot();

@@ -54,6 +54,7 @@ final class TermPolicy {
     private final long inheritanceEnd;
     private List<TreeRequest> inherited;
     private TakeoverState.@Nullable Checkpoint termStart;
+    private SweepSettings captured;
     private boolean capturedStore;
     private boolean capturedKeys;
 
@@ -73,7 +74,8 @@ final class TermPolicy {
         Fabric found = mirror.freeze();
         predecessor = Predecessor.of(found);
         unusedLinks = Suppliers.memoize(() -> new UnusedLinks(found))::get;
-        takeoverPolicy = new TakeoverPolicy(mirror, context.settings().subnetPrefix());
+        captured = context.settings();
+        takeoverPolicy = new TakeoverPolicy(mirror, captured.subnetPrefix());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
         context.membership()
@@ -87,11 +89,15 @@ final class TermPolicy {
             termStart = takeover.checkpoint();
             predecessor.port(takeover::ownerOf).ifPresent(context.stored()::noteLastMaster);
         }
+        SweepSettings settings = context.settings();
+        if (!settings.qos().equals(captured.qos()) || !settings.routing().equals(captured.routing())) {
+            takeoverPolicy.examineQosAgain();
+        }
+        captured = settings;
         OwnedSettings found = takeover.ownedSettings();
-        takeover.own(found, takeoverPolicy.beforeSweep(found));
+        takeover.own(found, takeoverPolicy.beforeSweep(found, settings.qos()));
         owned = takeover.ownedSettings();
         limitMlids(topology);
-        SweepSettings settings = context.settings();
         boolean keepsQos = takeoverPolicy.keepsQos(owned);
         return new SubnetPolicy(
                 new SubnetPolicy.Routes(
@@ -182,9 +188,9 @@ final class TermPolicy {
         return capturedStore;
     }
 
-    /** The prefix and the QoS tables that a complete sweep has written are this manager's from then on. */
-    void noteInstalled(SubnetPlan plan) {
-        takeover.own(owned, takeoverPolicy.afterSweep(owned, plan.qos().writesTables()));
+    /** The prefix and the QoS tables that a sweep has written are this manager's from then on. */
+    void noteWritten(SubnetPlan plan, Mirror mirror, boolean complete) {
+        takeover.own(owned, takeoverPolicy.afterSweep(owned, mirror, plan.qos().writesTables(), complete));
     }
 
     /** Forgets the settings and route notes of a fragment, and lets the rest keep its LIDs, since hosts run there. */

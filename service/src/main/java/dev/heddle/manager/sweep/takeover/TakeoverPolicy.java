@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep.takeover;
 
+import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.ib.Gid;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.sweep.smp.SmpSession;
@@ -38,6 +39,12 @@ public final class TakeoverPolicy {
         }
     }
 
+    /** The settings have changed, and may now agree with the tables that were kept. */
+    public void examineQosAgain() {
+        qosExamined = false;
+        otherQos = List.of();
+    }
+
     public boolean keepsQos(OwnedSettings owned) {
         return !otherQos.isEmpty() && !owned.qos();
     }
@@ -61,19 +68,32 @@ public final class TakeoverPolicy {
     }
 
     /** Where no manager has been, all is ours before the first write, so that a crash leaves nothing that looks foreign. */
-    public OwnedSettings beforeSweep(OwnedSettings owned) {
-        return foundInUse ? owned : new OwnedSettings(wantedPrefix, true);
+    public OwnedSettings beforeSweep(OwnedSettings owned, QosPolicy asked) {
+        if (!foundInUse) {
+            return new OwnedSettings(wantedPrefix, true, false);
+        }
+        boolean asksNothing = asked.tables().isEmpty();
+        boolean qos = owned.qos() || (owned.qosUnset() && !asksNothing);
+        return new OwnedSettings(ownedPrefix(owned), qos, !qos && asksNothing && otherQos.isEmpty());
     }
 
-    /** What is ours once a sweep has been completed. */
-    public OwnedSettings afterSweep(OwnedSettings owned, boolean wroteQos) {
-        foundPrefix = prefix(owned);
-        return new OwnedSettings(
-                foundPrefix == wantedPrefix ? wantedPrefix : owned.subnetPrefix(), owned.qos() || wroteQos);
+    /** What is ours after a sweep's writes. One port that takes none must not make all the others look foreign. */
+    public OwnedSettings afterSweep(OwnedSettings owned, Mirror mirror, boolean wroteQos, boolean complete) {
+        long written = prefix(owned);
+        if (written != foundPrefix
+                && (complete || ForeignSettings.prefixInUse(mirror).equals(OptionalLong.of(written)))) {
+            foundPrefix = written;
+        }
+        boolean qos = owned.qos() || (wroteQos && (complete || qosExamined));
+        return new OwnedSettings(ownedPrefix(owned), qos, owned.qosUnset());
+    }
+
+    private long ownedPrefix(OwnedSettings owned) {
+        return foundPrefix == wantedPrefix ? wantedPrefix : owned.subnetPrefix();
     }
 
     /** What is owned once everything that is kept has been given up. */
     public OwnedSettings givingUpAll() {
-        return new OwnedSettings(foundPrefix, true);
+        return new OwnedSettings(foundPrefix, true, false);
     }
 }
