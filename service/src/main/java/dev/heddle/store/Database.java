@@ -130,6 +130,7 @@ public final class Database implements AutoCloseable {
                 new JdbcPartitionStore(this, subnet),
                 new JdbcCablingStore(this, subnet),
                 new JdbcJobStore(this, subnet),
+                new JdbcHistoryStore(this, subnet),
                 local);
     }
 

@@ -25,11 +25,6 @@ import tools.jackson.databind.json.JsonMapper;
 /** A {@link LocalRecord} in the data directory, beside the database and whatever its kind. */
 public final class LocalRecordFile implements LocalRecord.Store {
     private static final Logger LOG = LoggerFactory.getLogger(LocalRecordFile.class);
-    private static final JsonMapper JSON = JsonMapper.builder()
-            .enable(SerializationFeature.INDENT_OUTPUT)
-            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-            .build();
 
     /** The file's own shape, which stays as it is when the types in memory change. */
     record Content(
@@ -65,7 +60,7 @@ public final class LocalRecordFile implements LocalRecord.Store {
         try {
             return Files.notExists(file)
                     ? Optional.empty()
-                    : Optional.of(record(JSON.readValue(Files.readAllBytes(file), Content.class)));
+                    : Optional.of(record(StoredJson.MAPPER.readValue(Files.readAllBytes(file), Content.class)));
         } catch (IOException | RuntimeException e) {
             LOG.warn("Passing over {}, which is damaged or cannot be read", file);
             return Optional.empty();
@@ -81,7 +76,7 @@ public final class LocalRecordFile implements LocalRecord.Store {
             Path directory = Files.createDirectories(Objects.requireNonNull(file.getParent()));
             Path draft = directory.resolve(
                     file.getFileName() + "." + ProcessHandle.current().pid());
-            Files.write(draft, JSON.writeValueAsBytes(content(record)));
+            Files.write(draft, StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(content(record)));
             force(draft);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             force(directory);

@@ -35,7 +35,7 @@ import dev.heddle.sim.Audit;
 import dev.heddle.sim.Controls;
 import dev.heddle.sim.Faults;
 import dev.heddle.store.Database;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.Replicas;
 import java.nio.file.Path;
 import java.time.Duration;

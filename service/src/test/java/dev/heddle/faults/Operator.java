@@ -1,6 +1,8 @@
 package dev.heddle.faults;
 
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import dev.heddle.policy.audit.ChangeOptions;
+
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
@@ -183,7 +185,7 @@ final class Operator {
                         after -> after.services().remove(port))
                 : change(
                         "registers a service of " + port,
-                        () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, false),
+                        () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, ChangeOptions.APPLY),
                         after -> after.services().add(port));
     }
 

@@ -1,6 +1,6 @@
 package dev.heddle.faults;
 
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.election.ManagerState;

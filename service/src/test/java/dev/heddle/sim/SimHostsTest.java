@@ -12,7 +12,7 @@ import dev.heddle.manager.subnet.QuirkyPort;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.PartitionFile;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

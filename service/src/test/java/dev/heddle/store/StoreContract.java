@@ -46,7 +46,7 @@ import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.ConflictException;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
@@ -292,12 +292,12 @@ abstract class StoreContract {
                     stores(database, "a").services(),
                     Replicas.on(stores(database, "a").head()),
                     () -> NOW);
-            directory.register(HIGH, new ServiceId(-1), PKey.DEFAULT, "né'; --", "x", null, false);
-            directory.register(HIGH, new ServiceId(-1), PKey.DEFAULT, "", "x", null, false);
-            directory.register(LOW, new ServiceId(1), PKey.NONE, "", "x", Duration.ofSeconds(61), false);
+            directory.register(HIGH, new ServiceId(-1), PKey.DEFAULT, "né'; --", "x", null, ChangeOptions.APPLY);
+            directory.register(HIGH, new ServiceId(-1), PKey.DEFAULT, "", "x", null, ChangeOptions.APPLY);
+            directory.register(LOW, new ServiceId(1), PKey.NONE, "", "x", Duration.ofSeconds(61), ChangeOptions.APPLY);
             kept = List.copyOf(directory.services().all());
-            directory.register(LOW, new ServiceId(2), PKey.NONE, "", "x", Duration.ofSeconds(60), false);
-            directory.register(LOW, new ServiceId(3), PKey.NONE, "", "x", null, false);
+            directory.register(LOW, new ServiceId(2), PKey.NONE, "", "x", Duration.ofSeconds(60), ChangeOptions.APPLY);
+            directory.register(LOW, new ServiceId(3), PKey.NONE, "", "x", null, ChangeOptions.APPLY);
             directory.unregister(LOW, new ServiceId(3), "x", ChangeOptions.APPLY);
         }
         try (Database database = open()) {

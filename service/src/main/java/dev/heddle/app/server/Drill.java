@@ -16,7 +16,7 @@ import dev.heddle.model.traffic.Collective;
 import dev.heddle.policy.job.Job;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

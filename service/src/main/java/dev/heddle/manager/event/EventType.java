@@ -13,6 +13,8 @@ public enum EventType {
     LINK_UP(Severity.INFO),
     LINK_DOWN(Severity.WARNING),
     LINK_RATE_CHANGED(Severity.WARNING),
+    /** A link has begun to count errors, after ten minutes or more without. */
+    LINK_ERRORS(Severity.WARNING),
     LINK_HELD(Severity.WARNING),
     LINK_RELEASED(Severity.INFO),
     FABRIC_PROBLEM(Severity.WARNING),

@@ -1,5 +1,7 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.policy.audit.Subject;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.heddle.manager.event.EventLog;
@@ -43,9 +45,10 @@ final class ExpiredJobs {
     private void announce(List<Job> ended) {
         ended.stream()
                 .limit(MAX_NAMED)
-                .forEach(job -> events.add(
+                .forEach(job -> events.add(events.draft(
                         EventType.JOB_EXPIRED,
-                        "the job " + job.id() + " has ended, since its lease ran out at " + job.expireTime()));
+                        "the job " + job.id() + " has ended, since its lease ran out at " + job.expireTime(),
+                        Subject.NONE.ofJob(job.id()))));
         if (ended.size() > MAX_NAMED) {
             events.add(EventType.JOB_EXPIRED, "and so for " + Counted.of(ended.size() - MAX_NAMED, "more job"));
         }

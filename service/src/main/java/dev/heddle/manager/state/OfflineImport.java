@@ -7,7 +7,7 @@ import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;

@@ -1,5 +1,8 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
+
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
@@ -45,6 +48,7 @@ public final class PersistentState {
     private final PolicyStanding standing;
     private final TakeoverState takeover;
     private final StorePoller poller;
+    private final boolean hasRunBefore;
 
     /**
      * The manager whose state it is.
@@ -65,7 +69,9 @@ public final class PersistentState {
 
     public PersistentState(SubnetStores stores, Owner owner, boolean shareSolicitedNodeMlid) {
         this.stores = stores;
-        LocalRecord record = stores.local().load().orElse(LocalRecord.NONE);
+        Optional<LocalRecord> lastRun = stores.local().load();
+        hasRunBefore = lastRun.isPresent();
+        LocalRecord record = lastRun.orElse(LocalRecord.NONE);
         replica =
                 new PolicyReplica(stores.head(), owner.observer() ? null : owner.port(), owner.ticker(), owner.clock());
         membership = new Membership(stores.groups(), replica, shareSolicitedNodeMlid);
@@ -150,6 +156,21 @@ public final class PersistentState {
         }
     }
 
+    /** As {@link PolicyReplica#isInStep}. */
+    public boolean isInStep() {
+        return replica.isInStep();
+    }
+
+    /** Whether another master has claimed the database from this one. */
+    public boolean isFencedOff() {
+        return replica.rivalClaim().isPresent();
+    }
+
+    /** Whether this manager has run before with the same data directory. */
+    public boolean hasRunBefore() {
+        return hasRunBefore;
+    }
+
     /** Whether {@link #confirm} would settle anything but kept settings. */
     public boolean awaitsConfirmation() {
         return !replica.objection().isEmpty() || !standing.otherStores().isEmpty();
@@ -159,8 +180,9 @@ public final class PersistentState {
      * Declares this database right, and gives up these partitions and settings of another manager. A database that is
      * not the one last seen is only accepted: what it would overwrite is not known until it has been read.
      */
-    public void confirm(Set<PKey> disputed, Optional<OwnedSettings> givingUp) {
-        var unused = replica.change(Resource.PARTITIONS, Transaction.Basis.REPLACE, transaction -> {
+    public void confirm(Set<PKey> disputed, Optional<OwnedSettings> givingUp, ChangeOptions options, AuditEntry entry) {
+        var unused = replica.change(Resource.PARTITIONS, Transaction.Basis.REPLACE, attempt -> {
+            Transaction transaction = options.auditing(attempt, entry);
             if (!transaction.isBlind()) {
                 partitions.confirm(disputed, transaction, () -> givingUp.ifPresent(stores.ownedSettings()::save));
                 givingUp.ifPresent(takeover::noteConfirmed);

@@ -1,5 +1,7 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.manager.history.HistoryStore;
+
 import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.acknowledgement.AcknowledgementStore;
@@ -11,7 +13,7 @@ import dev.heddle.policy.partition.PartitionStore;
 import dev.heddle.policy.services.ServiceStore;
 import dev.heddle.util.change.HeadStore;
 
-/** Where one subnet's state outlives the process. All but {@code local} are written within {@link HeadStore#commit}. */
+/** Where one subnet's state outlives the process. All but {@code history} and {@code local} are written within {@link HeadStore#commit}. */
 public record SubnetStores(
         HeadStore head,
         LidStore lids,
@@ -25,6 +27,7 @@ public record SubnetStores(
         PartitionStore partitions,
         CablingStore cabling,
         JobStore jobs,
+        HistoryStore history,
         LocalRecord.Store local) {
 
     /** For a subnet that need not outlive it. */
@@ -42,6 +45,7 @@ public record SubnetStores(
                 PartitionStore.inMemory(),
                 CablingStore.inMemory(),
                 JobStore.inMemory(),
+                HistoryStore.inMemory(),
                 LocalRecord.Store.inMemory());
     }
 }

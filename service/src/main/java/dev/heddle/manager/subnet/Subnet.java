@@ -1,6 +1,13 @@
 package dev.heddle.manager.subnet;
 
 import java.util.concurrent.atomic.AtomicReference;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.manager.history.History;
+import dev.heddle.manager.snapshot.KeptSetting;
+import dev.heddle.util.change.RisingIds;
+import dev.heddle.policy.audit.Subject;
+
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmState;
@@ -71,7 +78,8 @@ public final class Subnet implements AutoCloseable {
     private final PersistentState stored;
     private final PartitionReports partitionReports;
     private final Sweeper sweeper;
-    private final SweepHistory history;
+    private final History history;
+    private final SweepHistory sweeps;
     private final SweepQueue queue;
     private final ControlLoop loop;
     private final LeaderWatch leaderWatch;
@@ -89,7 +97,7 @@ public final class Subnet implements AutoCloseable {
         this.timing = timing;
         workers = new Workers(name, timing.threaded());
         transport = new Transport(port, timing.ticker(), settings.transport());
-        events = new EventLog(name, timing.clock());
+        events = new EventLog(name, port.local().guid(), timing.clock());
         election = new Election(port.local().guid(), settings.candidacy(), settings.observe(), this::announceTerm);
         stored = new PersistentState(
                 stores,
@@ -103,6 +111,11 @@ public final class Subnet implements AutoCloseable {
                         events,
                         workers::wake),
                 settings.shareSolicitedNodeMlid());
+        RisingIds sweepIds = new RisingIds(timing.clock());
+        if (stored.hasRunBefore()) {
+            List.of(events.ids(), sweepIds).forEach(RisingIds::followEarlierRun);
+        }
+        history = new History(new HistoryHost(this, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
         partitionReports = new PartitionReports(stored.lastKeys());
         sweeper = new Sweeper(new SweepContext(
                 new AtomicReference<>(settings.sweeps()),
@@ -112,10 +125,11 @@ public final class Subnet implements AutoCloseable {
                 timing.ticker(),
                 timing.clock(),
                 timing.planning(),
-                stored));
-        history = new SweepHistory(timing.ticker());
-        queue = new SweepQueue(history, timing.ticker(), workers::wake);
-        loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), history, queue);
+                stored,
+ history));
+        sweeps = new SweepHistory(sweepIds, timing.ticker());
+        queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);
+        loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), sweeps, queue);
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
@@ -205,6 +219,7 @@ public final class Subnet implements AutoCloseable {
         leaderWatch.step();
         jobs().tick();
         stored.poller().tick();
+        history.tick();
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
             counters.step(snapshot(), state() == ManagerState.MASTER);
@@ -325,7 +340,7 @@ public final class Subnet implements AutoCloseable {
     /** The sweep that serves all changes of jobs so far, which may have ended. A new request could add a needless one. */
     public Sweep sweepForJobs() {
         Sweep last = jobSweep;
-        return last != null ? last : queue.request(SweepKind.UPDATE, "the jobs changed");
+        return last != null ? last : queue.request(SweepKind.UPDATE, Jobs.CHANGED);
     }
 
     /** What a REROUTE would gain over a snapshot's routes; empty until the master has worked that out. */
@@ -346,7 +361,15 @@ public final class Subnet implements AutoCloseable {
     }
 
     public SweepHistory sweeps() {
+        return sweeps;
+    }
+
+    public History history() {
         return history;
+    }
+
+    boolean isSweeping() {
+        return sweeper.isSweeping();
     }
 
     /** Whether work that can wait should leave the processors to a repair. */
@@ -386,6 +409,9 @@ public final class Subnet implements AutoCloseable {
     /** What is wrong with the stored policy, or with this manager's knowledge of it. */
     public List<PolicyProblem> policyProblems() {
         List<PolicyProblem> problems = new ArrayList<>(stored.problems());
+        if (!history.failure().isEmpty()) {
+            problems.add(new PolicyProblem(PolicyProblem.Kind.STORE_UNAVAILABLE, history.failure()));
+        }
         if (state() == ManagerState.MASTER && !partitions().policy().isOpen()) {
             managers().stream()
                     .filter(other -> !other.heddle() && other.state() != SmState.NOT_ACTIVE)
@@ -409,10 +435,15 @@ public final class Subnet implements AutoCloseable {
      *
      * @return the sweep that does so
      */
-    public Sweep confirmTakeover(String cause) {
+    public Sweep confirmTakeover(String actor) {
         requireMaster();
-        stored.confirm(disputedKeys(snapshot()), sweeper.settingsOwningAll());
-        return queue.request(SweepKind.UPDATE, cause);
+        Set<PKey> disputed = disputedKeys(snapshot());
+        AuditEntry entry = new AuditEntry(
+                "this manager's database is declared right, and another manager's settings may be overwritten: "
+                        + snapshot().assessment().kept().stream().map(KeptSetting::kind).toList(),
+                Subject.NONE.in(disputed));
+        stored.confirm(disputed, sweeper.settingsOwningAll(), new ChangeOptions(false, "", history.auditor(actor)), entry);
+        return queue.request(SweepKind.UPDATE, actor);
     }
 
     /** @throws RefusedException naming the master, unless this manager is it */
@@ -441,7 +472,7 @@ public final class Subnet implements AutoCloseable {
         saServer.close();
         transport.close();
         stored.poller().pollSoon();
-        workers.awaitEnd();
+        workers.awaitEnd(history::flushSoon);
         loop.stop();
     }
 

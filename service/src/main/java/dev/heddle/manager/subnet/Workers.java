@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-/** The threads of one subnet, apart from its port's and its SA's: the control loop, the tick, one for the database and one for idle time. */
+/** The threads of one subnet, apart from its port's and its SA's: the control loop, the tick, and one each for the database, the history and idle time. */
 final class Workers {
     private static final Logger LOG = System.getLogger(Workers.class.getName());
     private static final Duration TICK = Duration.ofMillis(50);
@@ -29,6 +29,7 @@ final class Workers {
     private final Semaphore news = new Semaphore(0);
     private final List<Thread> threads = new ArrayList<>();
     private final ExecutorService database;
+    private final ExecutorService history;
 
     /** A parallel stream runs in the pool of the thread that starts it, so this work leaves the common pool to sweeps. */
     private final ForkJoinPool idleWork = new ForkJoinPool(1);
@@ -38,19 +39,28 @@ final class Workers {
     Workers(String subnet, boolean threaded) {
         this.subnet = subnet;
         this.threaded = threaded;
-        database = new ThreadPoolExecutor(
+        database = oneThread("store");
+        history = oneThread("history");
+    }
+
+    private ExecutorService oneThread(String job) {
+        return new ThreadPoolExecutor(
                 1,
                 1,
                 0,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
-                task -> daemon("store", task),
+                task -> daemon(job, task),
                 new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Without threads, tasks run at once. */
     Executor background() {
         return threaded ? database : Runnable::run;
+    }
+
+    Executor history() {
+        return threaded ? history : Runnable::run;
     }
 
     /** For work that nobody waits for. Without threads, it is done at once. */
@@ -101,14 +111,18 @@ final class Workers {
         threads.forEach(Thread::interrupt);
     }
 
-    void awaitEnd() {
+    /** @param beforeLastWrites runs when the sweeps have ended, and may still hand tasks to the other threads */
+    void awaitEnd(Runnable beforeLastWrites) {
         try {
             for (Thread thread : threads) {
                 thread.join(TIME_TO_END.toMillis());
             }
             idleWork.shutdown();
-            database.shutdown();
-            var unused = database.awaitTermination(TIME_TO_END.toMillis(), TimeUnit.MILLISECONDS);
+            beforeLastWrites.run();
+            for (ExecutorService writer : List.of(database, history)) {
+                writer.shutdown();
+                var unused = writer.awaitTermination(TIME_TO_END.toMillis(), TimeUnit.MILLISECONDS);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

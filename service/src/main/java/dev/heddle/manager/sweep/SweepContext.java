@@ -2,6 +2,8 @@ package dev.heddle.manager.sweep;
 
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.Objects;
+import dev.heddle.manager.history.History;
+
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.election.Election;
@@ -23,7 +25,8 @@ public record SweepContext(
         Ticker ticker,
         InstantSource clock,
         Computation planning,
-        PersistentState stored) {
+        PersistentState stored,
+ History history) {
 
     SweepSettings settings() {
         return Objects.requireNonNull(inForce.get());

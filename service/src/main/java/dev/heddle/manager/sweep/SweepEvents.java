@@ -1,5 +1,10 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.manager.event.Event;
+import dev.heddle.policy.job.Jobs;
+import dev.heddle.manager.event.Retention;
+import dev.heddle.policy.audit.Subject;
+
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
@@ -28,13 +33,12 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Tells in events how each sweep went, and how its snapshot differs from the one before. */
+/** Tells in events how each sweep went, and how its routes and problems differ from those before. */
 final class SweepEvents {
     private static final Logger LOG = System.getLogger(SweepEvents.class.getName());
     private static final int MAX_PER_KIND = 50;
 
     private final EventLog events;
-    private final RateWatch rates = new RateWatch();
     private boolean announcementOwed;
 
     SweepEvents(EventLog events) {
@@ -66,27 +70,22 @@ final class SweepEvents {
 
     void end(SweepReport report, Snapshot before, Snapshot after) {
         if (after.revision() != before.revision()) {
-            tell(before, after, report.changes());
+            tell(before, after);
         }
-        announcementOwed |= report.changes().inCabling() || report.sets() > 0;
+        // A scheduler starts and ends jobs all day, which says nothing about the subnet.
+        boolean forJobs = !report.changes().inCabling() && Jobs.CAUSES.containsAll(report.causes());
+        announcementOwed |= report.changes().inCabling() || (report.sets() > 0 && !forJobs);
         if (announcementOwed
                 && report.state() == SweepReport.State.SUCCEEDED
                 && after.assessment().up()) {
             announcementOwed = false;
             subnetUp(after, report);
         }
-        events.add(EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state());
+        Event end = events.draft(EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state(), Subject.NONE);
+        events.add(report.wasQuiet() ? end : end.ending(report, forJobs ? Retention.JOB_SWEEPS : Retention.SWEEPS));
     }
 
-    private void tell(Snapshot before, Snapshot after, Changes changes) {
-        // The first look finds everything new, which is no news.
-        if (!before.topology().nodes().isEmpty()) {
-            links(EventType.LINK_DOWN, changes.linksRemoved(), before.topology(), "went down");
-            nodes(EventType.NODE_REMOVED, changes.nodesRemoved(), before.topology(), "is gone");
-            nodes(EventType.NODE_ADDED, changes.nodesAdded(), after.topology(), "has appeared");
-            links(EventType.LINK_UP, changes.linksAdded(), after.topology(), "came up");
-            retrainings(rates.between(before.topology(), after.topology()), after.topology());
-        }
+    private void tell(Snapshot before, Snapshot after) {
         routing(before, after);
         Assessment now = after.assessment();
         added(before.assessment().problems(), now.problems(), problem -> List.of(problem.kind(), problem.port()))
@@ -134,47 +133,6 @@ final class SweepEvents {
             events.add(
                     verdict.affectsHosts() ? EventType.ROUTING_UNSOUND : EventType.SWITCH_ROUTES_UNSOUND,
                     verdict.summary(after.topology()::name));
-        }
-    }
-
-    private void nodes(EventType type, Changes.Sample<Guid> nodes, Topology topology, String verb) {
-        nodes.first().stream()
-                .limit(MAX_PER_KIND)
-                .forEach(guid -> events.add(type, topology.name(guid) + " " + verb, new PortId(guid, 0)));
-        rest(type, nodes.count(), "nodes");
-    }
-
-    private void links(EventType type, Changes.Sample<Link> links, Topology topology, String verb) {
-        links.first().stream()
-                .limit(MAX_PER_KIND)
-                .forEach(link -> events.add(
-                        type,
-                        "the link from " + name(topology, link.a()) + " to " + name(topology, link.b()) + " " + verb,
-                        link.a(),
-                        link.b()));
-        rest(type, links.count(), "links");
-    }
-
-    private void retrainings(List<RateWatch.Retraining> retrained, Topology topology) {
-        retrained.stream()
-                .limit(MAX_PER_KIND)
-                .forEach(change -> events.add(
-                        EventType.LINK_RATE_CHANGED,
-                        "the link from " + name(topology, change.link().a()) + " to "
-                                + name(topology, change.link().b()) + " went from " + rate(change.before()) + " to "
-                                + rate(change.now()),
-                        change.link().a(),
-                        change.link().b()));
-        rest(EventType.LINK_RATE_CHANGED, retrained.size(), "links");
-    }
-
-    private static String rate(Port port) {
-        return String.format(Locale.ROOT, "%dx %s (%.0f Gb/s)", port.width().lanes(), port.speed(), port.dataGbps());
-    }
-
-    private void rest(EventType type, int count, String noun) {
-        if (count > MAX_PER_KIND) {
-            events.add(type, "and so for " + (count - MAX_PER_KIND) + " more " + noun);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.model.topology.Link;
+
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.sweep.discover.AdaptivityReader;
@@ -23,6 +25,7 @@ final class SweepRun implements SmpSession.WriteFence {
     private final Set<PortId> suspects = new LinkedHashSet<>();
     private volatile Election.Term term;
     private volatile boolean writing;
+    private Set<Link> interrupted = Set.of();
 
     SweepRun(SweepContext context, Fabric known, SilentAgents silent) {
         election = context.election();
@@ -84,5 +87,14 @@ final class SweepRun implements SmpSession.WriteFence {
         Set<PortId> ports = new LinkedHashSet<>(suspects);
         session.failures().all().forEach(failure -> ports.add(failure.port()));
         return ports;
+    }
+
+    void noteInterrupted(Set<Link> links) {
+        interrupted = links;
+    }
+
+    /** The links that have been down since the last sweep. */
+    Set<Link> interrupted() {
+        return interrupted;
     }
 }

@@ -147,6 +147,7 @@ public final class Sweeper {
         sweep.start(context.clock().instant());
         sweepEvents.begin(sweep.report());
         boolean complete = false;
+        boolean failed = false;
         String failure = "";
         sweeping = true;
         try {
@@ -165,13 +166,16 @@ public final class Sweeper {
             }
             snapshotIsTrue = false;
             failure = sweepEvents.fail(sweep, e);
+            // One that is called off, as by a handover or a newer policy, has met no fault.
+            failed = !(e instanceof CancellationException);
         }
         sweeping = false;
         sweep.record(run.session().gets(), run.session().sets(), run.problems());
-        SweepReport.State state = !failure.isEmpty()
+        SweepReport.State state = failed
                 ? SweepReport.State.FAILED
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
+        context.history().observe(before, snapshot(), snapshot().revision() == before.revision() ? Set.of() : run.interrupted());
         sweepEvents.end(report, before, snapshot());
         context.stored().lastKeys().note(snapshot().fabric(), currentTerm != null);
         return new Result(report, run.term().number(), !complete, run.unfinished());
@@ -209,6 +213,7 @@ public final class Sweeper {
         PortCommands.carryOut(run, order.commands());
         DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
         Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
+        run.noteInterrupted(interrupted);
         AdaptiveSwitches.ask(run, scope);
         Fabric found = run.mirror().freeze();
         boolean unchanged = found.equals(snapshot().fabric());
@@ -307,6 +312,7 @@ public final class Sweeper {
 
     private MasterSweep beginTerm(SweepRun run) {
         context.stored().poller().awaitReading();
+        context.history().awaitLinkRecords();
         MasterSweep begun = new MasterSweep(run, context, publisher);
         currentTerm = begun;
         sweepEvents.beginTerm();

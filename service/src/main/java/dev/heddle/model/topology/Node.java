@@ -1,5 +1,7 @@
 package dev.heddle.model.topology;
 
+import java.util.Objects;
+
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import java.util.Arrays;
@@ -63,6 +65,14 @@ public record Node(
             }
         }
         return Optional.empty();
+    }
+
+    /** Its cables, by port. The list is made on each call. */
+    public List<Link> links() {
+        return ports.stream()
+                .filter(port -> port.peer() != null)
+                .map(port -> new Link(new PortId(guid, port.number()), Objects.requireNonNull(port.peer())))
+                .toList();
     }
 
     /** The ports that take a LID: port 0 of a switch, every port of any other node. */

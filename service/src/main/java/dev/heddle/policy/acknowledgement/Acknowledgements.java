@@ -7,7 +7,7 @@ import static dev.heddle.util.change.RefusedException.Reason.NOT_FOUND;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.Resource;

@@ -1,10 +1,13 @@
 package dev.heddle.policy.cabling;
 
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.util.text.Counted;
+
 import com.google.common.base.Suppliers;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
@@ -77,7 +80,9 @@ public final class CablingPlan {
         Topology topology = TopologyReader.parse(SOURCE, topologyFile).topology();
         return replica.change(Resource.CABLING, Transaction.Basis.EDIT, transaction -> {
             Stored next = new Stored(topologyFile, Revisions.etag(transaction.revision()), () -> topology);
-            save(transaction, next, options);
+            String what = (stored.text().isEmpty() ? "set to " : "replaced by ") + Counted.of(topology.nodes().size(), "node")
+                    + " and " + Counted.of(topology.links().size(), "link");
+            save(transaction, next, what, options);
             return new Expected(topology, next.etag());
         });
     }
@@ -85,15 +90,15 @@ public final class CablingPlan {
     public String delete(ChangeOptions options) {
         return replica.change(Resource.CABLING, Transaction.Basis.EDIT, transaction -> {
             String last = stored.present().text();
-            save(transaction, Stored.of("", transaction.revision()), options);
+            save(transaction, Stored.of("", transaction.revision()), "deleted", options);
             return last;
         });
     }
 
-    private void save(Transaction transaction, Stored next, ChangeOptions options) {
+    private void save(Transaction transaction, Stored next, String what, ChangeOptions options) {
         options.requireCurrent(stored::etag);
         if (!options.validateOnly()) {
-            transaction.commit(() -> store.save(next.text()));
+            options.commit(transaction, names -> AuditEntry.of("expected topology " + what), () -> store.save(next.text()));
             stored = next;
         }
     }

@@ -1,5 +1,12 @@
 package dev.heddle.policy.drain;
 
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.model.topology.Link;
+import java.util.List;
+import java.util.Optional;
+import dev.heddle.policy.audit.Subject;
+
 import dev.heddle.model.topology.PortId;
 import dev.heddle.util.change.Revisions;
 import java.time.Instant;
@@ -26,6 +33,16 @@ public record Drain(PortId place, boolean forced, String reason, String creator,
 
     public String etag() {
         return Revisions.etag(revision);
+    }
+
+    AuditEntry entry(String verb, AuditNames names) {
+        Optional<Link> link = names.linkAt(place);
+        String what = isSwitch()
+                ? "switch " + names.port(place)
+                : link.map(cable -> "the link " + names.link(cable)).orElse("the link at " + names.port(place));
+        return new AuditEntry(
+                verb + " " + what + (reason.isEmpty() ? "" : " (" + reason + ")"),
+                Subject.of(link.map(cable -> List.of(cable.a(), cable.b())).orElse(List.of(place))));
     }
 
     Drain withRevision(long newRevision) {

@@ -11,7 +11,7 @@ import dev.heddle.analysis.Isolation;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.Resource;
@@ -103,7 +103,7 @@ public final class Drains {
             refuseHarm(drain, lost);
             List<Drain> next = with(drain);
             if (!options.validateOnly()) {
-                transaction.commit(() -> store.save(drain));
+                options.commit(transaction, names -> drain.entry(drain.forced() ? "drained by force" : "drained", names), () -> store.save(drain));
                 publish(next);
             }
             return new Effect(drain, lost, Detour.avoidedLinks(topology, next));
@@ -119,7 +119,7 @@ public final class Drains {
                     find(place, topology).orElseThrow(() -> new RefusedException(NOT_FOUND, place + " is not drained"));
             options.requireCurrent(drain::etag);
             if (!options.validateOnly()) {
-                transaction.commit(() -> store.delete(drain.place()));
+                options.commit(transaction, names -> drain.entry("ended the drain of", names), () -> store.delete(drain.place()));
                 publish(drains.stream().filter(other -> !other.equals(drain)).toList());
             }
             return drain;

@@ -1,12 +1,17 @@
 package dev.heddle.policy.groups;
 
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.util.text.Counted;
+import java.util.Set;
+
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.groups.GroupDefinition.Origin;
 import dev.heddle.policy.groups.GroupStore.StoredGroup;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
@@ -104,7 +109,7 @@ public final class Membership {
     public Group create(Gid mgid, GroupParameters parameters, List<Applicant> members, ChangeOptions options) {
         return change(options, () -> {
             Group group = table.draft(mgid, GroupDefinition.SUBNET_SCOPE, parameters, Origin.OPERATOR);
-            return new Edit(group, admitted(group, members, JoinState.FULL), false);
+            return new Edit(group, admitted(group, members, JoinState.FULL), Action.CREATED);
         });
     }
 
@@ -116,7 +121,7 @@ public final class Membership {
                         Reason.NOT_ALLOWED,
                         "group " + mgid + " belongs to a partition, and lasts as long as that does");
             }
-            return new Edit(group, Map.of(), true);
+            return new Edit(group, Map.of(), Action.DELETED);
         });
     }
 
@@ -124,7 +129,7 @@ public final class Membership {
     public Group join(Gid mgid, List<Applicant> applicants, JoinState state, ChangeOptions options) {
         return change(options, () -> {
             Group group = current(mgid, options);
-            return new Edit(group, admitted(group, applicants, state), false);
+            return new Edit(group, admitted(group, applicants, state), Action.JOINED);
         });
     }
 
@@ -143,11 +148,32 @@ public final class Membership {
                 }
                 states.put(port, JoinState.NONE);
             }
-            return new Edit(group, states, false);
+            return new Edit(group, states, Action.LEFT);
         });
     }
 
-    private record Edit(Group group, Map<Guid, JoinState> states, boolean deletes) {}
+    private record Edit(Group group, Map<Guid, JoinState> states, Action action) {
+        AuditEntry entry(AuditNames names) {
+            Set<Guid> ports = states.keySet();
+            String members = Counted.of(ports.size(), "port") + " of " + names.hosts(ports);
+            String what = "multicast group " + group.mgid();
+            return new AuditEntry(
+                    switch (action) {
+                        case CREATED -> what + " created";
+                        case DELETED -> what + " deleted";
+                        case JOINED -> members + " added to " + what;
+                        case LEFT -> members + " removed from " + what;
+                    },
+                    names.endPorts(ports).in(Set.of(group.parameters().pKey())));
+        }
+    }
+
+    private enum Action {
+        CREATED,
+        DELETED,
+        JOINED,
+        LEFT
+    }
 
     private Group change(ChangeOptions options, Supplier<Edit> plan) {
         return replica.change(Resource.GROUPS, Transaction.Basis.EDIT, transaction -> {
@@ -161,7 +187,7 @@ public final class Membership {
                 if (options.validateOnly()) {
                     return expected;
                 }
-                transaction.commit(() -> save(edit, expected, transaction.revision()));
+                options.commit(transaction, edit::entry, () -> save(edit, expected, transaction.revision()));
                 return publish(edit, transaction.revision());
             } finally {
                 synchronized (table) {
@@ -174,7 +200,7 @@ public final class Membership {
     private void save(Edit edit, Group expected, long revision) {
         boolean worthKeeping = expected.origin() == Origin.OPERATOR
                 || !expected.operatorMembers().isEmpty();
-        if (edit.deletes() || !worthKeeping) {
+        if (edit.action() == Action.DELETED || !worthKeeping) {
             store.delete(expected.mgid());
         } else {
             store.save(expected.definition(), edit.states(), revision);
@@ -187,7 +213,7 @@ public final class Membership {
                     .orElse(edit.group())
                     .withOperatorStates(edit.states())
                     .storedAt(revision);
-            if (edit.deletes()) {
+            if (edit.action() == Action.DELETED) {
                 table.remove(group.mgid());
             } else {
                 table.put(group);

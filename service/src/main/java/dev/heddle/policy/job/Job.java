@@ -1,5 +1,11 @@
 package dev.heddle.policy.job;
 
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.util.text.Counted;
+import dev.heddle.ib.Guid;
+import java.util.Set;
+
 import com.google.common.collect.Lists;
 import dev.heddle.model.traffic.Traffic;
 import dev.heddle.util.change.Revisions;
@@ -53,6 +59,14 @@ public record Job(
 
     public Job withLease(Instant newExpireTime, long newRevision) {
         return new Job(id, hosts, traffic, notes, creator, createTime, newExpireTime, createRevision, newRevision);
+    }
+
+    /** The audit entry of a change, by whose ports the job's hosts are known after it has ended. */
+    AuditEntry entry(String verb, String lease, AuditNames names) {
+        Set<Guid> ports = traffic.ports();
+        return new AuditEntry(
+                verb + " the job " + id + " on " + Counted.of(ports.size(), "port") + " of " + names.hosts(ports) + lease,
+                names.endPorts(ports).ofJob(id));
     }
 
     Job createdAt(long newRevision) {

@@ -1,9 +1,11 @@
 package dev.heddle.policy.job;
 
+import java.util.Set;
+
 import static dev.heddle.util.change.RefusedException.Reason.ALREADY_EXISTS;
 import static dev.heddle.util.change.RefusedException.Reason.NOT_FOUND;
 
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.Resource;
@@ -23,6 +25,12 @@ import java.util.stream.Stream;
  * lease is no change: a job stops running by the clock alone, and its row is deleted later.
  */
 public final class Jobs {
+    public static final String CHANGED = "the jobs changed";
+    private static final String EXPIRED = "a job's lease ran out";
+
+    /** What {@link #onChange} may hear. */
+    public static final Set<String> CAUSES = Set.of(CHANGED, EXPIRED);
+
     /**
      * The stored jobs at one time, each list in the order of creation.
      *
@@ -108,7 +116,7 @@ public final class Jobs {
             JobLimits.requireRoom(
                     Stream.concat(running().stream(), Stream.of(job)).toList());
             if (!options.validateOnly()) {
-                transaction.commit(() -> store.save(job));
+                options.commit(transaction, names -> job.entry("created", ", until " + job.expireTime(), names), () -> store.save(job));
                 publish(Stream.concat(allBut(job.id()), Stream.of(job)));
             }
             return job;
@@ -121,7 +129,7 @@ public final class Jobs {
             options.requireCurrent(old::etag);
             Job job = old.withLease(expireTime, transaction.revision());
             if (!options.validateOnly()) {
-                transaction.commit(() -> store.saveLease(job));
+                options.commit(transaction, names -> job.entry("renewed", ", from " + old.expireTime() + " to " + expireTime, names), () -> store.saveLease(job));
                 publish(Stream.concat(allBut(id), Stream.of(job)));
             }
             return job;
@@ -133,7 +141,7 @@ public final class Jobs {
             Job job = require(id);
             options.requireCurrent(job::etag);
             if (!options.validateOnly()) {
-                transaction.commit(() -> store.delete(List.of(id)));
+                options.commit(transaction, names -> job.entry("deleted", "", names), () -> store.delete(List.of(id)));
                 publish(allBut(id));
             }
             return job;
@@ -168,14 +176,14 @@ public final class Jobs {
     private Split current() {
         if (!clock.instant().isBefore(split.until())) {
             synchronized (this) {
-                publish(split.all(), "a job's lease ran out");
+                publish(split.all(), EXPIRED);
             }
         }
         return split;
     }
 
     private void publish(Stream<Job> stored) {
-        publish(stored, "the jobs changed");
+        publish(stored, CHANGED);
     }
 
     private synchronized void publish(Stream<Job> stored, String cause) {

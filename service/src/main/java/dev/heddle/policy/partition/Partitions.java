@@ -2,7 +2,7 @@ package dev.heddle.policy.partition;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.groups.PermanentGroups;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;

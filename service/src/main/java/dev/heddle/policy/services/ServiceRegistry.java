@@ -1,11 +1,15 @@
 package dev.heddle.policy.services;
 
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import java.util.Set;
+
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.ServiceRecord;
 import dev.heddle.policy.services.Service.Announced;
 import dev.heddle.policy.services.Service.Registered;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
@@ -74,11 +78,11 @@ public final class ServiceRegistry {
             String name,
             String owner,
             @Nullable Duration lease,
-            boolean validateOnly) {
+            ChangeOptions options) {
         requireName(name);
         requireOwner(owner);
         Registered wanted = new Registered(port, id, pKey, name, owner, 1, expiryOf(lease), 0);
-        return change(validateOnly, () -> {
+        return change("registered", options, () -> {
             Optional<Registered> present = services().registered(port, id);
             if (present.isPresent()) {
                 return share(present.get(), wanted);
@@ -92,7 +96,7 @@ public final class ServiceRegistry {
 
     /** Starts the lease anew, without adding a holder. */
     public Registered renew(Guid port, ServiceId id, String owner, @Nullable Duration lease, ChangeOptions options) {
-        return change(options.validateOnly(), () -> {
+        return change("renewed", options, () -> {
             Registered service = owned(port, id, owner);
             options.requireCurrent(service::etag);
             Instant expiry = expiryOf(lease);
@@ -103,7 +107,7 @@ public final class ServiceRegistry {
 
     /** Takes one holder away. The entry is gone if the result has none. */
     public Registered unregister(Guid port, ServiceId id, String owner, ChangeOptions options) {
-        return change(options.validateOnly(), () -> {
+        return change("left by one of its holders", options, () -> {
             Registered service = owned(port, id, owner);
             options.requireCurrent(service::etag);
             return service.held(service.holders() - 1, service.expiry());
@@ -164,22 +168,29 @@ public final class ServiceRegistry {
         return lease;
     }
 
-    private Registered change(boolean validateOnly, Supplier<Registered> plan) {
+    private Registered change(String verb, ChangeOptions options, Supplier<Registered> plan) {
         return replica.change(Resource.SERVICES, Transaction.Basis.EDIT, transaction -> {
             expire();
             Registered service = plan.get().withRevision(transaction.revision());
-            if (validateOnly) {
+            if (options.validateOnly()) {
                 return service;
             }
             if (service.holders() == 0) {
-                transaction.commit(() -> store.delete(service.port(), service.id()));
+                options.commit(transaction, names -> entry(service, "deleted", names), () -> store.delete(service.port(), service.id()));
                 table.remove(service);
             } else {
-                transaction.commit(() -> store.save(service, clock.instant()));
+                options.commit(transaction, names -> entry(service, verb, names), () -> store.save(service, clock.instant()));
                 table.put(service);
             }
             return service;
         });
+    }
+
+    private static AuditEntry entry(Registered service, String verb, AuditNames names) {
+        String lease = service.holders() == 0 || service.expiry() == null ? "" : ", until " + service.expiry();
+        return new AuditEntry(
+                "service " + service.id() + " on " + names.node(service.port()) + " " + verb + lease,
+                names.endPorts(List.of(service.port())).in(Set.of(service.pKey())));
     }
 
     private static Registered share(Registered present, Registered wanted) {

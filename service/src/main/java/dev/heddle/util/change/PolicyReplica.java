@@ -1,5 +1,8 @@
 package dev.heddle.util.change;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.util.change.Transaction.Basis;
@@ -98,6 +101,11 @@ public final class PolicyReplica {
         return Optional.ofNullable(head).filter(last -> dueClaim.get() == null && last.epoch() != heldEpoch);
     }
 
+    /** Whether the database has been read, answered when it was last tried, and is this subnet's. */
+    public boolean isInStep() {
+        return head != null && failure.isEmpty() && objection.isEmpty();
+    }
+
     /** Why the database could not be used when it was last tried; empty if it could. */
     public String failure() {
         return failure;
@@ -146,7 +154,7 @@ public final class PolicyReplica {
                 refresh();
             }
             guard.awaitChange(resource);
-            return turn.take(() -> retryingConflicts(() -> edit.apply(begin(resource, basis))));
+            return turn.take(() -> retryingConflicts(() -> begin(resource, basis).run(edit)));
         } catch (UnknownOutcomeException e) {
             throw e;
         } catch (StoreException e) {
@@ -171,7 +179,7 @@ public final class PolicyReplica {
         });
     }
 
-    private Transaction begin(Resource resource, Basis basis) {
+    private Attempt begin(Resource resource, Basis basis) {
         Head found = sync();
         boolean replaced = !objection.isEmpty();
         if (basis != Basis.REPLACE) {
@@ -202,6 +210,7 @@ public final class PolicyReplica {
         private final Head from;
         private final Head to;
         private final boolean blind;
+        private final List<Runnable> afterwards = new ArrayList<>();
 
         Attempt(Resource resource, Basis basis, Head from, Head to, boolean blind) {
             this.resource = resource;
@@ -209,6 +218,19 @@ public final class PolicyReplica {
             this.from = from;
             this.to = to;
             this.blind = blind;
+        }
+
+        <T> T run(Function<Transaction, T> edit) {
+            try {
+                return edit.apply(this);
+            } finally {
+                afterwards.forEach(Runnable::run);
+            }
+        }
+
+        @Override
+        public void afterChange(Runnable action) {
+            afterwards.add(action);
         }
 
         @Override

@@ -23,4 +23,7 @@ public interface Transaction {
 
     /** Stores all of these writes or none. The owner publishes the change once this has returned. */
     void commit(Runnable writes);
+
+    /** Runs an action once the owner has published what it committed, so that whoever hears of a change finds it made. */
+    void afterChange(Runnable action);
 }

@@ -19,7 +19,7 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.cabling.Cable;
 import dev.heddle.policy.cabling.CablingCheck;
 import dev.heddle.policy.cabling.CablingPlan.Expected;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -43,7 +43,7 @@ final class CablingRpc extends CablingServiceImplBase {
     public void uploadExpectedTopology(UploadExpectedTopologyRequest request, StreamObserver<ExpectedTopology> caller) {
         View view = view(request.getName());
         ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
-        reply(caller, replace(view, Uploads.text(request.getFile()), options, "uploaded"));
+        reply(caller, replace(view, Uploads.text(request.getFile()), options));
     }
 
     @Override
@@ -51,7 +51,7 @@ final class CablingRpc extends CablingServiceImplBase {
         View view = view(request.getName());
         ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
         String text = TopologyWriter.text(view.rootedTopology());
-        reply(caller, replace(view, text, options, "saved from the present one"));
+        reply(caller, replace(view, text, options));
     }
 
     @Override
@@ -59,7 +59,6 @@ final class CablingRpc extends CablingServiceImplBase {
         View view = view(request.getName());
         ChangeOptions options = begin(view, request.getValidateOnly(), request.getEtag());
         Errors.checking("name", () -> view.subnet().cabling().delete(options));
-        Edits.record(view.subnet(), options, "expected topology deleted", List.of());
         reply(caller, Empty.getDefaultInstance());
     }
 
@@ -86,14 +85,13 @@ final class CablingRpc extends CablingServiceImplBase {
     /** An observer is never master, and checking cables is one of the things that it is for. */
     private static ChangeOptions begin(View view, boolean validateOnly, String etag) {
         return view.subnet().settings().observe()
-                ? new ChangeOptions(validateOnly, etag)
+                ? Edits.options(view.subnet(), validateOnly, etag)
                 : Edits.begin(view.subnet(), validateOnly, etag);
     }
 
-    private static ExpectedTopology replace(View view, String text, ChangeOptions options, String how) {
+    private static ExpectedTopology replace(View view, String text, ChangeOptions options) {
         Expected expected =
                 Errors.checking("file", () -> view.subnet().cabling().replace(text, options));
-        Edits.record(view.subnet(), options, "expected topology " + how, List.of());
         return message(view, expected);
     }
 

@@ -22,7 +22,7 @@ import dev.heddle.policy.services.Service.Registered;
 import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.policy.services.Services;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.List;
@@ -85,8 +85,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
                 "service",
                 () -> view.subnet()
                         .directory()
-                        .register(port, id, key, wanted.getDisplayName(), owner, lease, options.validateOnly()));
-        recordEdit(view, options, service, "registered");
+                        .register(port, id, key, wanted.getDisplayName(), owner, lease, options));
         reply(caller, new DirectoryMessages(view).service(service));
     }
 
@@ -100,7 +99,6 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         Registered before = registered(view, name);
         Registered service = Errors.checking(
                 "owner", () -> view.subnet().directory().renew(before.port(), before.id(), owner, lease, options));
-        recordEdit(view, options, service, "renewed");
         reply(caller, new DirectoryMessages(view).service(service));
     }
 
@@ -111,9 +109,8 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         String owner = owner("owner", request.getOwner());
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Registered before = registered(view, name);
-        Registered service = Errors.checking(
+        Errors.checking(
                 "owner", () -> view.subnet().directory().unregister(before.port(), before.id(), owner, options));
-        recordEdit(view, options, service, service.holders() == 0 ? "deleted" : "left by one of its holders");
         reply(caller, Empty.getDefaultInstance());
     }
 
@@ -187,14 +184,5 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
                 ? null
                 : Errors.checking(
                         field, () -> ServiceRegistry.requireLease(Duration.ofSeconds(Integer.toUnsignedLong(seconds))));
-    }
-
-    private static void recordEdit(View view, ChangeOptions options, Registered service, String what) {
-        Edits.record(
-                view.subnet(),
-                options,
-                "service " + service.id() + " on port " + service.port() + " " + what,
-                view.topology().endPort(service.port()).map(EndPort::id).stream()
-                        .toList());
     }
 }

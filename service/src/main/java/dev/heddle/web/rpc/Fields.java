@@ -1,5 +1,10 @@
 package dev.heddle.web.rpc;
 
+import java.time.Instant;
+import java.util.Optional;
+
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
 import static java.util.stream.Collectors.joining;
 
 import dev.heddle.ib.Mtu;
@@ -46,6 +51,14 @@ public final class Fields {
             throw Errors.invalid(field, key + " names no partition; use 0x0001 to 0x7fff");
         }
         return key;
+    }
+
+    /** A field that may be absent. gRPC lets through times that JSON cannot spell. */
+    static Optional<Instant> time(String field, boolean isSet, Timestamp time) {
+        if (isSet && !Timestamps.isValid(time)) {
+            throw Errors.invalid(field, "must be a time from the years 1 to 9999");
+        }
+        return isSet ? Optional.of(Instant.ofEpochSecond(time.getSeconds(), time.getNanos())) : Optional.empty();
     }
 
     public static Mtu mtu(String field, int bytes) {

@@ -24,7 +24,7 @@ import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.manager.whatif.JobForecast;
 import dev.heddle.policy.job.Job;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.text.Counted;
 import io.grpc.StatusRuntimeException;
@@ -58,8 +58,6 @@ final class JobRpc extends JobServiceImplBase {
         Job wanted = JobReader.read(request, view);
         streams.open(caller, outlet -> {
             Job job = blaming("job_id", () -> subnet.jobs().add(wanted, options));
-            String size = Counted.of(job.traffic().ports().size(), "port");
-            Edits.record(subnet, options, "created the job " + job.id() + " on " + size, List.of());
             outlet.send(options.validateOnly() ? supposed(job, view) : whenInstalled(job, subnet, parent));
         });
     }
@@ -121,7 +119,6 @@ final class JobRpc extends JobServiceImplBase {
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Instant expireTime = JobReader.leaseEnd(request, view);
         Job job = blaming("name", () -> view.subnet().jobs().renew(name.id(), expireTime, options));
-        Edits.record(view.subnet(), options, "renewed the job " + job.id() + " until " + expireTime, List.of());
         reply(caller, new JobMessages(view).installed(job, report(view)));
     }
 
@@ -132,7 +129,6 @@ final class JobRpc extends JobServiceImplBase {
         ChangeOptions options = Edits.begin(subnet, request.getValidateOnly(), request.getEtag());
         streams.open(caller, outlet -> {
             Job job = blaming("name", () -> subnet.jobs().remove(name.id(), options));
-            Edits.record(subnet, options, "deleted the job " + job.id(), List.of());
             if (!options.validateOnly()) {
                 SweepReport sweep = Streams.await(subnet.sweepForJobs());
                 if (!JobState.isWithdrawn(job, subnet.snapshot())) {
@@ -177,7 +173,7 @@ final class JobRpc extends JobServiceImplBase {
                 .map(plan -> plan.policy().jobs().running())
                 .orElse(null);
         if (jobs == null
-                || report.state() == SweepReport.State.FAILED
+                || !report.failure().isEmpty()
                 || !report.phases().containsKey(SweepPhase.WRITE_TABLES)
                 || !jobs.stream()
                         .allMatch(job -> JobState.of(job, after.snapshot()).isInstalled())) {

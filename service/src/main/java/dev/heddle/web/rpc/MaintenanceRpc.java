@@ -28,7 +28,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.drain.PortGuard;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Locale;
@@ -63,7 +63,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
             Drains.Effect effect = Errors.checking(
                     drain.isSwitch() ? "drain.switch" : "drain.link",
                     () -> subnet.drains().add(drain, view.topology(), view.localPort(), options));
-            apply(subnet, options, (drain.forced() ? "drained by force " : "drained ") + describe(drain), drain);
+            apply(subnet, options);
             outlet.send(new DrainMessages(views.of(parent))
                     .message(effect.drain(), effect.avoidedLinks())
                     .setCutOff(view.refs().cutOff(effect.cutOff()))
@@ -103,20 +103,14 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         PortId place = new DrainMessages(view).find(name).place();
         streams.open(caller, outlet -> {
-            Drain drain = Errors.checking("name", () -> view.subnet().drains().remove(place, view.topology(), options));
-            apply(view.subnet(), options, "ended the drain of " + describe(drain), drain);
+            Errors.checking("name", () -> view.subnet().drains().remove(place, view.topology(), options));
+            apply(view.subnet(), options);
             outlet.send(Empty.getDefaultInstance());
         });
     }
 
-    private static String describe(Drain drain) {
-        return (drain.isSwitch() ? "switch " + drain.place().node() : "the link at " + drain.place())
-                + (drain.reason().isEmpty() ? "" : " (" + drain.reason() + ")");
-    }
-
-    private static void apply(Subnet subnet, ChangeOptions options, String what, Drain drain)
+    private static void apply(Subnet subnet, ChangeOptions options)
             throws InterruptedException, ExecutionException {
-        Edits.record(subnet, options, what, List.of(drain.place()));
         if (!options.validateOnly()) {
             Streams.await(subnet.requestSweep(SweepKind.UPDATE, Caller.name()));
         }
@@ -171,7 +165,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         }
         Sweep sweep = view.subnet().command(command, Caller.name());
         String verb = command.action().name().toLowerCase(Locale.ROOT);
-        Edits.record(view.subnet(), options, "gave the order to " + verb + " port " + port, List.of(port));
+        Edits.record(view.subnet(), options, "gave the order to " + verb + " port " + view.subnet().history().names().port(port), List.of(port));
         SweepReport report = Streams.await(sweep);
         for (Problem problem : report.problems()) {
             if (problem.kind() == Problem.Kind.REQUEST_FAILED && problem.port().equals(port)) {

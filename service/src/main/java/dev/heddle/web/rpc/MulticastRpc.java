@@ -29,7 +29,7 @@ import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.groups.Groups;
 import dev.heddle.policy.groups.JoinState;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.text.Counted;
 import io.grpc.stub.StreamObserver;
 import java.util.HashSet;
@@ -83,7 +83,6 @@ final class MulticastRpc extends MulticastServiceImplBase {
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
         Group group = Errors.checking(
                 "multicast_group.mgid", () -> view.subnet().membership().create(mgid, parameters, List.of(), options));
-        Edits.record(view.subnet(), options, "multicast group " + group.mgid() + " created", List.of());
         reply(caller, new MulticastMessages(view).group(group));
     }
 
@@ -94,7 +93,6 @@ final class MulticastRpc extends MulticastServiceImplBase {
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
         Gid mgid = find(groups(view), name).mgid();
         Errors.checking("name", () -> view.subnet().membership().delete(mgid, options));
-        Edits.record(view.subnet(), options, "multicast group " + mgid + " deleted", List.of());
         reply(caller, Empty.getDefaultInstance());
     }
 
@@ -109,11 +107,6 @@ final class MulticastRpc extends MulticastServiceImplBase {
                 ports.stream().map(port -> applicant(view, port)).toList();
         JoinState state = MulticastMessages.joinState(request.getJoinState(), JoinState.FULL);
         Group group = Errors.checking("ports", () -> view.subnet().membership().join(mgid, applicants, state, options));
-        Edits.record(
-                view.subnet(),
-                options,
-                Counted.of(ports.size(), "port") + " added to multicast group " + mgid,
-                ports.stream().map(EndPort::id).toList());
         reply(caller, new MulticastMessages(view).group(group));
     }
 
@@ -126,14 +119,6 @@ final class MulticastRpc extends MulticastServiceImplBase {
         List<Guid> ports =
                 view.names().each("ports", request.getPortsList(), (field, text) -> leaving(view, before, field, text));
         Group group = Errors.checking("ports", () -> view.subnet().membership().leave(before.mgid(), ports, options));
-        Edits.record(
-                view.subnet(),
-                options,
-                Counted.of(ports.size(), "port") + " removed from multicast group " + group.mgid(),
-                ports.stream()
-                        .flatMap(guid -> view.topology().endPort(guid).stream())
-                        .map(EndPort::id)
-                        .toList());
         reply(caller, new MulticastMessages(view).group(group));
     }
 

@@ -30,7 +30,7 @@ import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.text.Counted;
 import io.grpc.stub.StreamObserver;
 import java.util.List;

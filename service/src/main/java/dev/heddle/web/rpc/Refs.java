@@ -1,5 +1,7 @@
 package dev.heddle.web.rpc;
 
+import java.util.function.Supplier;
+
 import dev.heddle.analysis.Isolation;
 import dev.heddle.api.v1.CutOff;
 import dev.heddle.api.v1.LinkRef;
@@ -16,24 +18,34 @@ import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 
-/** Names nodes, ports and links in answers. One that has left the fabric keeps only what identifies it. */
-record Refs(Topology topology, LidMap lids) {
+/**
+ * Names nodes, ports and links in answers.
+ *
+ * @param withMissing also has the nodes that have left the fabric, and is asked only about those
+ */
+record Refs(Topology topology, LidMap lids, Supplier<Topology> withMissing) {
     private static final int CUT_OFF_NAMED = 1_000;
 
+    Refs(Topology topology, LidMap lids) {
+        this(topology, lids, () -> topology);
+    }
+
     NodeRef node(Guid guid) {
+        Topology known = knowing(guid);
         return NodeRef.newBuilder()
                 .setGuid(guid.toString())
-                .setDescription(topology.node(guid).map(Node::description).orElse(""))
-                .setLabel(topology.labels().of(guid))
+                .setDescription(known.node(guid).map(Node::description).orElse(""))
+                .setLabel(known.labels().of(guid))
                 .build();
     }
 
     PortRef port(PortId id) {
+        Topology known = knowing(id.node());
         PortRef.Builder ref = PortRef.newBuilder()
                 .setNodeGuid(id.node().toString())
                 .setPort(id.number())
-                .setLabel(topology.labels().of(id));
-        topology.node(id.node()).ifPresent(node -> {
+                .setLabel(known.labels().of(id));
+        known.node(id.node()).ifPresent(node -> {
             ref.setDescription(node.description());
             node.port(node.isSwitch() ? 0 : id.number())
                     .map(Port::guid)
@@ -45,11 +57,16 @@ record Refs(Topology topology, LidMap lids) {
 
     PortRef port(Guid portGuid) {
         return topology.endPort(portGuid)
+                .or(() -> withMissing.get().endPort(portGuid))
                 .map(port -> port(port.id()))
                 .orElseGet(() -> PortRef.newBuilder()
                         .setPortGuid(portGuid.toString())
                         .setLabel(portGuid.toString())
                         .build());
+    }
+
+    private Topology knowing(Guid node) {
+        return topology.node(node).isPresent() ? topology : withMissing.get();
     }
 
     LinkRef link(Link link) {

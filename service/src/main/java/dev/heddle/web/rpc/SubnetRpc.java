@@ -90,9 +90,10 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .setSubnetPrefix(new Guid(snapshot.subnetPrefix()).toString())
                 .setCounts(counts(view))
                 .setEngine(snapshot.plan().map(plan -> plan.routes().engine()).orElse(""))
-                .addAllProblems(Stream.concat(
+                .addAllProblems(com.google.common.collect.Streams.concat(
                                 policyProblems(view),
-                                assessment.problems().stream().map(refs::problem))
+                                assessment.problems().stream().map(refs::problem),
+ new MissingMessages(refs).problems(view.subnet().history().missing()))
                         .limit(PROBLEMS_SHOWN)
                         .toList())
                 .addAllHeldLinks(

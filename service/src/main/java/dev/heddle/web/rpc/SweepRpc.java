@@ -1,5 +1,10 @@
 package dev.heddle.web.rpc;
 
+import java.time.Instant;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
 import static dev.heddle.web.rpc.Replies.reply;
 
 import com.google.common.primitives.Longs;
@@ -13,7 +18,7 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.function.Supplier;
@@ -57,17 +62,33 @@ final class SweepRpc extends SweepServiceImplBase {
         if (id == null) {
             throw Errors.invalid("name", "must end in a sweep's number, not '" + name.id() + "'");
         }
-        var sweep = subnet.sweeps()
-                .find(id)
+        var sweep = subnet.sweeps().find(id);
+        if (sweep.isPresent()) {
+            answer(name, request.getWait(), sweep::get, caller);
+            return;
+        }
+        SweepReport stored = subnet.history()
+                .sweeps()
+                .filter(report -> report.id() == id)
+                .findFirst()
                 .orElseThrow(() -> Errors.notFound("name", "there is no sweep " + id + " among those that are kept"));
-        answer(name, request.getWait(), () -> sweep, caller);
+        reply(caller, message(stored, views.of(name)));
     }
 
     @Override
     public void listSweeps(ListSweepsRequest request, StreamObserver<ListSweepsResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
-        List<SweepReport> reports = view.subnet().sweeps().newestFirst().stream()
-                .map(sweep -> sweep.report())
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(Instant.MIN);
+        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime()).orElse(Instant.MAX);
+        Instant now = view.subnet().clock().instant();
+        NavigableMap<Long, SweepReport> byId = new TreeMap<>();
+        view.subnet().history().sweeps().forEach(report -> byId.putIfAbsent(report.id(), report));
+        view.subnet().sweeps().newestFirst().forEach(sweep -> byId.put(sweep.id(), sweep.report()));
+        List<SweepReport> reports = byId.descendingMap().values().stream()
+                .filter(report -> {
+                    Instant began = Objects.requireNonNullElse(report.startTime(), now);
+                    return !began.isBefore(start) && began.isBefore(end);
+                })
                 .filter(report -> Enums.admits(request.getKind(), report.kind())
                         && Enums.admits(request.getState(), report.state()))
                 .toList();

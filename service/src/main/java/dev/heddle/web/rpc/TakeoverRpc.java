@@ -7,7 +7,7 @@ import dev.heddle.api.v1.ConfirmTakeoverResponse;
 import dev.heddle.api.v1.TakeoverServiceGrpc.TakeoverServiceImplBase;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -31,12 +31,6 @@ final class TakeoverRpc extends TakeoverServiceImplBase {
                 .addAllKeptSettings(kept.stream().map(view.refs()::kept).toList());
         if (subnet.awaitsConfirmation() && !options.validateOnly()) {
             long sweep = subnet.confirmTakeover(Caller.name()).report().id();
-            Edits.record(
-                    subnet,
-                    options,
-                    "this manager's database is declared right, and another manager's settings may be overwritten: "
-                            + kept.stream().map(KeptSetting::kind).toList(),
-                    List.of());
             answer.setSweep(view.name() + "/sweeps/" + sweep);
         }
         reply(caller, answer.build());

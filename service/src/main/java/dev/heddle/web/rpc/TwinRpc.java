@@ -22,7 +22,7 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.whatif.TwinSize;
 import dev.heddle.model.topology.Link;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -156,7 +156,7 @@ final class TwinRpc extends TwinServiceImplBase {
             Edits.record(
                     twin.subnet(),
                     options,
-                    (cut ? "cut" : "restored") + " the cable " + link,
+                    (cut ? "cut" : "restored") + " the cable " + twin.subnet().history().names().link(link),
                     List.of(link.a(), link.b()));
             if (!options.validateOnly()) {
                 Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));

@@ -12,7 +12,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.job.Job;
 import dev.heddle.sim.Controls;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;

@@ -38,12 +38,14 @@ public final class View {
     private final Supplier<List<Link>> links;
     private final Supplier<List<EndPort>> endPortsByLid;
     private final Supplier<Map<PortState, Integer>> linksByState;
+    private volatile Names namesWithMissing;
 
     View(Subnet subnet, Snapshot snapshot, Fingerprints revisions, Names names) {
         this.subnet = subnet;
         this.revisions = revisions;
         this.snapshot = snapshot;
         this.names = names;
+        this.namesWithMissing = names;
         this.links = SingletonSupplier.of(snapshot.topology()::links);
         this.endPortsByLid = SingletonSupplier.of(this::sortEndPorts);
         this.linksByState = SingletonSupplier.of(this::countLinks);
@@ -91,8 +93,19 @@ public final class View {
         return names;
     }
 
+    /** Also finds the nodes that are missing, by their last names. They have no links. */
+    public Names namesWithMissing() {
+        Topology known = subnet.history().withMissingNodes();
+        Names last = namesWithMissing;
+        if (!last.areOf(known, lids())) {
+            last = new Names(known, lids());
+            namesWithMissing = last;
+        }
+        return last;
+    }
+
     Refs refs() {
-        return new Refs(topology(), lids());
+        return new Refs(topology(), lids(), subnet.history()::withMissingNodes);
     }
 
     /** Refuses a call that makes no sense before the first sweep. */

@@ -11,7 +11,7 @@ import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.PathLimits;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.web.rpc.Edits;
 import dev.heddle.web.rpc.Errors;
 import dev.heddle.web.rpc.View;

@@ -13,7 +13,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.traffic.Traffic;
 import dev.heddle.policy.job.HostIndex;
 import dev.heddle.policy.job.Job;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

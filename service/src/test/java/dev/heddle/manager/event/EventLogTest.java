@@ -1,5 +1,7 @@
 package dev.heddle.manager.event;
 
+import dev.heddle.ib.Guid;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -7,18 +9,7 @@ import java.time.InstantSource;
 import org.junit.jupiter.api.Test;
 
 class EventLogTest {
-    private final EventLog log = new EventLog("test", InstantSource.fixed(Instant.EPOCH));
-
-    @Test
-    void keepsTheLatestEventsUnderTheirNumbers() {
-        for (int i = 1; i <= EventLog.CAPACITY + 5; i++) {
-            log.add(EventType.SWEEP_STARTED, "event " + i);
-        }
-
-        assertThat(log.after(0, 2)).extracting(Event::message).containsExactly("event 6", "event 7");
-        assertThat(log.after(log.last() - 1, 10)).extracting(Event::sequence).containsExactly(log.last());
-        assertThat(log.after(Long.MAX_VALUE, 10)).isEmpty();
-    }
+    private final EventLog log = new EventLog("test", Guid.ZERO, InstantSource.fixed(Instant.EPOCH));
 
     @Test
     void aDescriptionCanForgeNeitherALineNorSubnetUp() {

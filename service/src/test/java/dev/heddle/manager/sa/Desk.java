@@ -84,7 +84,7 @@ final class Desk {
     Desk(Snapshot snapshot) {
         this.snapshot = snapshot;
         directory = new ServiceRegistry(ServiceStore.inMemory(), Replicas.inMemory(), () -> now);
-        events = new EventLog("test", () -> now);
+        events = new EventLog("test", Guid.ZERO, () -> now);
         Guid own =
                 snapshot.fabric().port(snapshot.fabric().local()).orElseThrow().guid();
         sa = new SaServer(

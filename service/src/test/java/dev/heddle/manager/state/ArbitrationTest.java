@@ -1,8 +1,10 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.policy.audit.ChangeOptions;
+
 import static dev.heddle.manager.state.Site.LIMITED;
 import static dev.heddle.manager.state.Site.TENANT;
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -113,7 +115,7 @@ class ArbitrationTest {
             now.put(
                     "service",
                     master.directory()
-                            .register(port, service, PKey.NONE, "", "ops", null, false)
+                            .register(port, service, PKey.NONE, "", "ops", null, ChangeOptions.APPLY)
                             .etag());
             site.drainSpine(master);
             now.put("drain", master.drains().all().get(0).etag());
@@ -192,7 +194,7 @@ class ArbitrationTest {
         Gid group = twin.membership()
                 .create(Gid.ZERO, GroupParameters.DEFAULT, List.of(), APPLY)
                 .mgid();
-        twin.directory().register(site.guid(site.member), new ServiceId(7), PKey.NONE, "", "ops", null, false);
+        twin.directory().register(site.guid(site.member), new ServiceId(7), PKey.NONE, "", "ops", null, ChangeOptions.APPLY);
 
         site.bench.sim.runFor(Duration.ofMinutes(2));
         site.bench.sim.controls().cut(site.first);

@@ -1,5 +1,7 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.manager.history.HistoryStore;
+
 import com.google.common.reflect.Reflection;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
@@ -113,6 +115,7 @@ public final class FaultyDatabase {
                 guard(PartitionStore.class, SubnetStores::partitions, connected),
                 guard(CablingStore.class, SubnetStores::cabling, connected),
                 guard(JobStore.class, SubnetStores::jobs, connected),
+                guard(HistoryStore.class, SubnetStores::history, connected),
                 guard(LocalRecord.Store.class, all -> record, alive));
     }
 

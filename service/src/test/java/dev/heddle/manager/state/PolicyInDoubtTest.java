@@ -3,7 +3,7 @@ package dev.heddle.manager.state;
 import static dev.heddle.manager.state.Site.LIMITED;
 import static dev.heddle.manager.state.Site.TENANT;
 import static dev.heddle.manager.state.Site.problems;
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

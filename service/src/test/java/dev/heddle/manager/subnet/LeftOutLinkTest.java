@@ -1,6 +1,6 @@
 package dev.heddle.manager.subnet;
 
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.generate.TestFabric;

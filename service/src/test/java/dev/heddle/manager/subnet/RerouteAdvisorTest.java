@@ -14,7 +14,7 @@ import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.plan.RerouteGain;
 import dev.heddle.policy.job.SampleJobs;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ class RerouteAdvisorTest {
         Subnet subnet = bench.bringUp();
         RerouteAdvisor advisor = new RerouteAdvisor(
                 bench.sim.ticker(),
-                new EventLog("other", bench.sim.clock()),
+                new EventLog("other", Guid.ZERO, bench.sim.clock()),
                 Runnable::run,
                 () -> bench.sim.runFor(Duration.ofSeconds(1)),
                 Long.MAX_VALUE);
@@ -139,7 +139,7 @@ class RerouteAdvisorTest {
 
     private Optional<RerouteGain> adviceWithin(long heapBytes, Snapshot snapshot) {
         RerouteAdvisor advisor = new RerouteAdvisor(
-                bench.sim.ticker(), new EventLog("other", bench.sim.clock()), Runnable::run, () -> {}, heapBytes);
+                bench.sim.ticker(), new EventLog("other", Guid.ZERO, bench.sim.clock()), Runnable::run, () -> {}, heapBytes);
         advisor.step(snapshot);
         assertThat(advisor.gainFor(snapshot)).isEmpty();
         bench.sim.runFor(RerouteAdvisor.STILL);

@@ -4,7 +4,7 @@ import static dev.heddle.policy.groups.IpoibBench.TENANT;
 import static dev.heddle.policy.groups.IpoibBench.TENANT_BROADCAST;
 import static dev.heddle.policy.groups.IpoibBench.group;
 import static dev.heddle.policy.groups.Membership.BROADCAST;
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.generate.FabricSpec;

@@ -1,6 +1,6 @@
 package dev.heddle.policy.job;
 
-import static dev.heddle.util.change.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,7 +9,7 @@ import dev.heddle.model.traffic.Collective;
 import dev.heddle.model.traffic.Collective.Pattern;
 import dev.heddle.model.traffic.FlowList;
 import dev.heddle.model.traffic.Traffic;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.Replicas;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.heddle.policy.partition;
 
-import static dev.heddle.util.change.ChangeOptions.APPLY;
-import static dev.heddle.util.change.ChangeOptions.VALIDATE;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
+import static dev.heddle.policy.audit.ChangeOptions.VALIDATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -10,7 +10,7 @@ import dev.heddle.ib.PKey;
 import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.policy.groups.Membership;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;

@@ -8,7 +8,7 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.ServiceRecord;
-import dev.heddle.util.change.ChangeOptions;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.Replicas;
 import java.time.Duration;
@@ -28,7 +28,7 @@ class ServiceRegistryTest {
             new ServiceRegistry(ServiceStore.inMemory(), Replicas.inMemory(), () -> now);
 
     private Service.Registered register(Guid port, ServiceId id, String owner, Duration lease) {
-        return directory.register(port, id, PKey.NONE, "", owner, lease, false);
+        return directory.register(port, id, PKey.NONE, "", owner, lease, ChangeOptions.APPLY);
     }
 
     private void announce(int pKey, int leaseSeconds) {
@@ -115,7 +115,7 @@ class ServiceRegistryTest {
 
     @Test
     void namesAndLeasesHaveLimits() {
-        assertThatThrownBy(() -> directory.register(PORT, NVME, PKey.NONE, "é".repeat(33), "a", null, false))
+        assertThatThrownBy(() -> directory.register(PORT, NVME, PKey.NONE, "é".repeat(33), "a", null, ChangeOptions.APPLY))
                 .hasMessageContaining("64 bytes");
         assertThatThrownBy(() -> register(PORT, NVME, "a\0", null)).hasMessageContaining("control characters");
         assertThatThrownBy(() -> register(PORT, NVME, "a", Duration.ofSeconds(-1)))

@@ -60,7 +60,7 @@ class StreamLimitTest {
         List<Long> ids = new ArrayList<>(List.of(events.next().getId()));
 
         // Far more than the transport's windows hold.
-        for (int i = 0; i < 10 * EventLog.CAPACITY; i++) {
+        for (int i = 0; i < 100_000; i++) {
             log.add(EventType.SWEEP_STARTED, "x".repeat(1000));
         }
 

@@ -1,5 +1,7 @@
 package dev.heddle.manager.sweep.schedule;
 
+import java.util.stream.Stream;
+
 import com.google.common.collect.Comparators;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.Link;
@@ -72,6 +74,11 @@ public record Changes(
 
     public Changes withWrites(int lids, int entries, int blocks) {
         return new Changes(nodesAdded, nodesRemoved, linksAdded, linksRemoved, lids, entries, blocks);
+    }
+
+    /** The items that its samples hold. */
+    public int sampled() {
+        return Stream.of(nodesAdded, nodesRemoved, linksAdded, linksRemoved).mapToInt(sample -> sample.first().size()).sum();
     }
 
     public boolean inCabling() {

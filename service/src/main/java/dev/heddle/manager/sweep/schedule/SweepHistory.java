@@ -1,5 +1,7 @@
 package dev.heddle.manager.sweep.schedule;
 
+import dev.heddle.util.change.RisingIds;
+
 import dev.heddle.ib.port.Ticker;
 import java.util.List;
 import java.util.NavigableMap;
@@ -16,11 +18,12 @@ public final class SweepHistory {
     public static final int CAPACITY = 1000;
 
     private final NavigableMap<Long, Sweep> sweeps = new ConcurrentSkipListMap<>();
-    private final AtomicLong lastId = new AtomicLong();
+    private final RisingIds ids;
     private final Ticker ticker;
     private @Nullable Sweep lastRoutine;
 
-    public SweepHistory(Ticker ticker) {
+    public SweepHistory(RisingIds ids, Ticker ticker) {
+        this.ids = ids;
         this.ticker = ticker;
     }
 
@@ -33,7 +36,7 @@ public final class SweepHistory {
     }
 
     Sweep add() {
-        Sweep sweep = new Sweep(lastId.incrementAndGet(), ticker);
+        Sweep sweep = new Sweep(ids.next(), ticker);
         sweeps.put(sweep.id(), sweep);
         if (sweeps.size() > CAPACITY) {
             sweeps.pollFirstEntry();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param phase the one under way
  * @param phases the time spent in each phase so far
  * @param gets requests, not counting their retries
- * @param failure why a sweep failed; empty otherwise
+ * @param failure why a sweep failed or was called off; empty otherwise
  */
 public record SweepReport(
         long id,
@@ -34,7 +34,7 @@ public record SweepReport(
         QUEUED,
         RUNNING,
         SUCCEEDED,
-        /** Some requests failed, and another sweep follows. */
+        /** Some requests failed or it was called off, and another sweep follows. */
         INCOMPLETE,
         FAILED;
 

@@ -1,0 +1,100 @@
+package dev.heddle.manager.history;
+
+import java.util.stream.Collectors;
+import dev.heddle.util.text.Counted;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.event.EventType;
+import java.util.function.Function;
+import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.Link;
+import java.util.List;
+import java.util.Map;
+import dev.heddle.model.topology.Node;
+import java.util.Optional;
+import dev.heddle.model.topology.PortId;
+import java.util.stream.Stream;
+import dev.heddle.policy.audit.Subject;
+import java.util.function.Supplier;
+import java.util.TreeMap;
+
+import dev.heddle.manager.history.Missing.State;
+
+/** Tells in events what has changed in the cabling. What an operator has announced is no warning. */
+record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, Supplier<ExpectedFaults> expected) {
+    /** Of each type and severity at one time. The others share one event, which is found by each of their ports. */
+    private static final int MAX_NAMED = 50;
+
+    private record Item(Supplier<String> words, List<PortId> ports, State state) {}
+
+    /** @param when empty, or how the time of the change differs from that of the event */
+    void tell(CablingChange change, String when) {
+        ExpectedFaults faults = expected.get();
+        tell(EventType.LINK_DOWN, "link", change.down().stream().map(link -> item(link, "went down" + when, faults.of(link))));
+        tell(EventType.NODE_REMOVED, "node", change.gone().stream().map(node -> item(node, "is gone" + when, faults.of(node))));
+        tell(EventType.NODE_ADDED, "node", change.appeared().stream().map(node -> item(node, "has appeared" + when, State.LOST)));
+        tell(EventType.LINK_UP, "link", change.up().stream().map(link -> item(link, "came up" + when, State.LOST)));
+        tell(
+                EventType.LINK_RATE_CHANGED,
+                "link",
+                change.retrained().stream()
+                        .map(retraining -> item(
+                                retraining.link(),
+                                "went from " + retraining.before() + " to " + retraining.now() + when,
+                                faults.of(retraining.link()))));
+    }
+
+    /** @param details by link, the errors with which its episode began */
+    void tellErrors(Map<Link, String> details) {
+        ExpectedFaults faults = expected.get();
+        tell(
+                EventType.LINK_ERRORS,
+                "link",
+                details.entrySet().stream()
+                        .map(link -> item(link.getKey(), "has errors: " + link.getValue(), faults.of(link.getKey()))));
+    }
+
+    private void tell(EventType type, String noun, Stream<Item> items) {
+        items.collect(Collectors.groupingBy(Item::state, TreeMap::new, Collectors.toList()))
+                .forEach((state, all) -> {
+                    all.stream().limit(MAX_NAMED).forEach(item -> add(type, item.words().get(), item.ports(), state));
+                    if (all.size() > MAX_NAMED) {
+                        List<PortId> rest = all.stream()
+                                .skip(MAX_NAMED)
+                                .flatMap(item -> item.ports().stream())
+                                .toList();
+                        add(type, "and so for " + Counted.of(all.size() - MAX_NAMED, "more " + noun), rest, state);
+                    }
+                });
+    }
+
+    private void add(EventType type, String words, List<PortId> ports, State state) {
+        String excuse =
+                switch (state) {
+                    case DRAINED -> ", under a drain";
+                    case ACKNOWLEDGED -> ", which is acknowledged";
+                    case LOST, REPLACED -> "";
+                };
+        Event event = events.draft(type, words + excuse, Subject.of(ports));
+        events.add(excuse.isEmpty() ? event : event.expected());
+    }
+
+    private Item item(Link link, String verb, State state) {
+        return new Item(
+                () -> "the link from " + name(link.a()) + " to " + name(link.b()) + " " + verb,
+                List.of(link.a(), link.b()),
+                state);
+    }
+
+    private Item item(Node node, String verb, State state) {
+        return new Item(() -> name(node.guid()) + " " + verb, List.of(new PortId(node.guid(), 0)), state);
+    }
+
+    private String name(PortId port) {
+        return name(port.node()) + " port " + port.number();
+    }
+
+    private String name(Guid node) {
+        return lastSeen.apply(node).map(seen -> "'" + seen.description() + "' ").orElse("") + node;
+    }
+}

@@ -1,0 +1,268 @@
+package dev.heddle.manager.history;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.ib.Guid;
+import java.util.HashSet;
+import java.time.Instant;
+import dev.heddle.model.topology.Link;
+import java.util.List;
+import dev.heddle.model.topology.Node;
+import java.util.Objects;
+import java.util.Optional;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import java.util.Set;
+import dev.heddle.model.topology.Topology;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+import dev.heddle.manager.history.CablingChange.Retraining;
+import dev.heddle.manager.history.Episode.Kind;
+
+/**
+ * What is known of the fabric: the nodes that are there, those that are missing, and each link's record. Every update
+ * compares states, so it does no harm to make one twice, or to learn late what another manager stored.
+ */
+final class FabricRecord {
+    /** The rows that differ from the database. A record without episodes is one to delete. */
+    record Unsaved(List<LinkRecord> links, List<SeenNode> nodes, List<Guid> forgotten) {}
+
+    private final LinkRecords links = new LinkRecords();
+    private final MissingNodes missing = new MissingNodes();
+    private final Set<Guid> unsavedNodes = ConcurrentHashMap.newKeySet();
+    private volatile Topology present = Topology.EMPTY;
+
+    Topology present() {
+        return present;
+    }
+
+    /** For reading only. */
+    LinkRecords links() {
+        return links;
+    }
+
+    /** For reading only. */
+    MissingNodes missing() {
+        return missing;
+    }
+
+    /** By node or port GUID. */
+    Optional<Node> lastSeen(Guid guid) {
+        Topology now = present;
+        return now.node(guid).or(() -> now.endPort(guid).map(EndPort::node)).or(() -> missing.find(guid));
+    }
+
+    /** Takes the fabric as it is, and leaves the recording to another manager. */
+    synchronized void pass(Topology now) {
+        present = now;
+    }
+
+    /** @param interrupted the links that have been down since the last look, even if they are up again */
+    synchronized CablingChange observe(Topology now, Set<Link> interrupted, Instant time) {
+        Topology before = present;
+        CablingChange change = CablingChange.none();
+        for (Link link : new TreeSet<>(interrupted)) {
+            if (CablingChange.isIn(link, before)) {
+                noteDown(link, before.port(link.a()).orElseThrow(), time, change);
+            }
+        }
+        // The first look finds everything new, which is no news.
+        if (!before.nodes().isEmpty() && !before.equals(now)) {
+            compare(before.nodesUnlike(now), now, time, change);
+            now.nodesUnlike(before).forEach(node -> noteNew(node, before, change));
+        }
+        noteReturns(now, time, change);
+        pass(now);
+        return change;
+    }
+
+    /** Records how these nodes, as they were, differ from the fabric. */
+    private void compare(Collection<Node> older, Topology now, Instant time, CablingChange change) {
+        for (Node was : older) {
+            Optional<Node> is = now.node(was.guid());
+            if (is.filter(node -> SeenNode.areAlike(was, node)).isPresent()) {
+                continue;
+            }
+            unsavedNodes.add(was.guid());
+            if (is.isEmpty() && missing.get(was.guid()).isEmpty()) {
+                missing.put(new SeenNode(was, time));
+                change.gone().add(was);
+            }
+            for (Port port : was.ports()) {
+                PortId end = new PortId(was.guid(), port.number());
+                PortId peer = port.peer();
+                if (peer != null && !peer.equals(now.peerOf(end))) {
+                    noteDown(new Link(end, peer), port, time, change);
+                } else if (peer != null && end.compareTo(peer) < 0) {
+                    noteRate(new Link(end, peer), LinkMode.of(port), now, time, change);
+                }
+            }
+        }
+    }
+
+    private void noteDown(Link link, Port end, Instant time, CablingChange change) {
+        LinkRecord record = links.of(link);
+        if (!record.isMissing()) {
+            links.put(record.running(LinkMode.of(end)).noting(Kind.DOWN, time, 0, "the link is down"));
+            change.down().add(link);
+        }
+    }
+
+    private void noteRate(Link link, LinkMode before, Topology topology, Instant time, CablingChange change) {
+        LinkMode now = LinkMode.of(topology.port(link.a()).orElseThrow());
+        if (now.gbps() == before.gbps() || (now.equals(links.of(link).rate()) && links.of(link).current(Kind.SLOW).isPresent())) {
+            return;
+        }
+        LinkRecord record = links.of(link).running(before).running(now);
+        LinkMode best = Objects.requireNonNull(record.best());
+        links.put(
+                now.gbps() < best.gbps()
+                        ? record.noting(Kind.SLOW, time, 1 - now.gbps() / best.gbps(), "runs at " + now + ", and ran at " + best)
+                        : record.ending(Kind.SLOW, time));
+        change.retrained().add(new Retraining(link, before, now));
+    }
+
+    /** What was missing is left to {@link #noteReturns}. */
+    private void noteNew(Node node, Topology before, CablingChange change) {
+        Optional<Node> was = before.node(node.guid());
+        if (was.isEmpty()) {
+            unsavedNodes.add(node.guid());
+            if (missing.get(node.guid()).isEmpty()) {
+                change.appeared().add(node);
+            }
+        }
+        node.links().stream()
+                .filter(link -> link.a().node().equals(node.guid()))
+                .filter(link -> !CablingChange.isIn(link, before) && !links.missing().contains(link))
+                .distinct()
+                .forEach(change.up()::add);
+    }
+
+    private void noteReturns(Topology now, Instant time, CablingChange change) {
+        List<Node> returned = missing.all().stream()
+                .flatMap(seen -> now.node(seen.node().guid()).stream())
+                .sorted(Comparator.comparing(Node::guid))
+                .toList();
+        for (Node node : returned) {
+            missing.remove(node.guid());
+            unsavedNodes.add(node.guid());
+            change.appeared().add(node);
+        }
+        for (Link link : links.missing().stream().filter(link -> CablingChange.isIn(link, now)).sorted().toList()) {
+            LinkRecord record = links.of(link).ending(Kind.DOWN, time);
+            links.put(record);
+            change.up().add(link);
+            if (record.rate() != null) {
+                noteRate(link, record.rate(), now, time, change);
+            }
+        }
+    }
+
+    /** Takes what the database holds of links and missing nodes, keeping what has happened since. */
+    synchronized void load(List<LinkRecord> storedLinks, List<SeenNode> storedMissing) {
+        links.replaceBy(storedLinks);
+        Set<Guid> kept = new HashSet<>(unsavedNodes);
+        for (SeenNode seen : storedMissing) {
+            Guid guid = seen.node().guid();
+            if (kept.add(guid) || missing.get(guid).isPresent()) {
+                missing.put(seen);
+            }
+        }
+        missing.all().stream().map(seen -> seen.node().guid()).filter(guid -> !kept.contains(guid)).forEach(missing::remove);
+    }
+
+    /** Records how the fabric differs from the nodes that the last manager saw. */
+    synchronized CablingChange reconcile(List<Node> lastPresent, Instant time) {
+        CablingChange change = CablingChange.none();
+        compare(lastPresent, present, time, change);
+        noteReturns(present, time, change);
+        Set<Guid> stored = lastPresent.stream().map(Node::guid).collect(Collectors.toSet());
+        present.nodes().stream().map(Node::guid).filter(guid -> !stored.contains(guid)).forEach(unsavedNodes::add);
+        return change;
+    }
+
+    /**
+     * Whether most links that were seen are gone and most that are there are new. A fabric that has grown, or of which
+     * a fragment is left, shows only one of the two.
+     */
+    boolean isAnotherFabricThan(List<Node> lastPresent) {
+        Topology now = present;
+        List<Link> known = lastPresent.stream().flatMap(node -> node.links().stream()).distinct().toList();
+        long still = known.stream().filter(link -> CablingChange.isIn(link, now)).count();
+        long back = links.missing().stream().filter(link -> CablingChange.isIn(link, now)).count();
+        return 2 * still < known.size() && 2 * (still + back) < now.links().size();
+    }
+
+    /** Returns whether an episode began. */
+    synchronized boolean note(Link link, Kind kind, Instant time, double amount, String detail) {
+        return links.note(link, kind, time, amount, detail);
+    }
+
+    synchronized void update(Link link, UnaryOperator<LinkRecord> change) {
+        links.put(change.apply(links.of(link)));
+    }
+
+    /** Forgets these nodes and the whole records of these links. One that is there again stays known. */
+    synchronized void forget(Collection<Guid> nodes, Collection<Link> forgottenLinks) {
+        nodes.forEach(missing::remove);
+        unsavedNodes.addAll(nodes);
+        forgottenLinks.forEach(link -> links.put(LinkRecord.of(link)));
+    }
+
+    synchronized void age(Instant now) {
+        links.age(now);
+        forget(missing.excess(), List.of());
+    }
+
+    boolean hasUnsaved() {
+        return unsavedCount() > 0;
+    }
+
+    int unsavedCount() {
+        return unsavedNodes.size() + links.unsaved().size();
+    }
+
+    /** For a database that has lost what it was given. */
+    synchronized void markAllUnsaved() {
+        links.all().forEach(record -> links.unsaved().add(record.link()));
+        missing.all().forEach(seen -> unsavedNodes.add(seen.node().guid()));
+        present.nodes().forEach(node -> unsavedNodes.add(node.guid()));
+    }
+
+    /** For a manager that leaves the recording to another. */
+    synchronized void dropUnsaved() {
+        links.unsaved().clear();
+        unsavedNodes.clear();
+    }
+
+    /** Links come before nodes, so that after a crash in between the nodes show the same change again. */
+    synchronized Unsaved takeUnsaved(int limit) {
+        List<Link> someLinks = take(links.unsaved(), limit);
+        List<SeenNode> nodes = new ArrayList<>();
+        List<Guid> forgotten = new ArrayList<>();
+        for (Guid guid : take(unsavedNodes, limit - someLinks.size())) {
+            present.node(guid)
+                    .map(node -> new SeenNode(node, null))
+                    .or(() -> missing.get(guid))
+                    .ifPresentOrElse(nodes::add, () -> forgotten.add(guid));
+        }
+        return new Unsaved(someLinks.stream().map(links::of).toList(), nodes, forgotten);
+    }
+
+    synchronized void markUnsaved(Unsaved rows) {
+        rows.links().forEach(record -> links.unsaved().add(record.link()));
+        rows.nodes().forEach(seen -> unsavedNodes.add(seen.node().guid()));
+        unsavedNodes.addAll(rows.forgotten());
+    }
+
+    private static <T> List<T> take(Set<T> from, int limit) {
+        List<T> taken = from.stream().limit(limit).toList();
+        taken.forEach(from::remove);
+        return taken;
+    }
+}

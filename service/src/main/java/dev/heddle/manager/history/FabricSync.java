@@ -1,0 +1,120 @@
+package dev.heddle.manager.history;
+
+import java.util.stream.Collectors;
+import dev.heddle.util.text.Counted;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.ib.Guid;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import dev.heddle.model.topology.Node;
+import org.jspecify.annotations.Nullable;
+import dev.heddle.util.change.StoreException;
+import java.util.stream.Stream;
+
+import dev.heddle.manager.history.HistoryStore.Writer;
+
+/** Keeps the record of the fabric and the database in step. The history's thread owns it. */
+final class FabricSync {
+    private static final String UNWATCHED = " while no manager watched";
+
+    private final FabricRecord fabric;
+    private final HistoryStore store;
+    private final EventLog events;
+    private final CablingEvents cabling;
+    private final InstantSource clock;
+
+    /** By other manager, its writes as of the last reading; absent when the rows must be read in any case. */
+    private volatile @Nullable Map<Guid, Long> readAt;
+
+    private volatile boolean reconciled;
+
+    FabricSync(FabricRecord fabric, HistoryStore store, EventLog events, CablingEvents cabling, InstantSource clock) {
+        this.fabric = fabric;
+        this.store = store;
+        this.events = events;
+        this.cabling = cabling;
+        this.clock = clock;
+    }
+
+    /** Any thread may call it. */
+    void invalidate() {
+        readAt = null;
+    }
+
+    /** Any thread may ask. */
+    boolean hasUnsaved() {
+        return reconciled ? fabric.hasUnsaved() : !fabric.present().nodes().isEmpty();
+    }
+
+    /** Whether what the last manager saw has been compared with the fabric. Any thread may ask. */
+    boolean isReconciled() {
+        return reconciled;
+    }
+
+    /** For a database that has lost what it was given. */
+    void storeAll() {
+        fabric.markAllUnsaved();
+    }
+
+    /** Reads the links and missing nodes, if another manager has changed them. */
+    void read(List<Writer> writers) {
+        Map<Guid, Long> writes = writers.stream()
+                .filter(writer -> !writer.manager().equals(events.manager()) && writer.fabricWrites() > 0)
+                .collect(Collectors.toMap(Writer::manager, Writer::fabricWrites));
+        if (!writes.equals(readAt)) {
+            fabric.load(store.links(), store.nodes(true));
+            readAt = writes;
+            reconciled = false;
+        }
+    }
+
+    void leaveToAnother() {
+        if (fabric.hasUnsaved()) {
+            fabric.dropUnsaved();
+            invalidate();
+        }
+        reconciled = false;
+    }
+
+    /** The stored nodes are the last manager's view, so none is overwritten before it has been compared with this one's. */
+    void write(int batchSize) {
+        if (fabric.present().nodes().isEmpty()) {
+            return;
+        }
+        if (!reconciled) {
+            reconcile();
+            reconciled = true;
+        }
+        // What a sweep adds meanwhile waits for the next step, so that events get their turn.
+        for (int left = fabric.unsavedCount(); left > 0; left -= batchSize) {
+            FabricRecord.Unsaved rows = fabric.takeUnsaved(batchSize);
+            try {
+                store.write(new HistoryStore.Batch(
+                        events.manager(), List.of(), Map.of(), rows.links(), rows.nodes(), rows.forgotten(), List.of()));
+            } catch (StoreException e) {
+                fabric.markUnsaved(rows);
+                throw e;
+            }
+        }
+    }
+
+    private void reconcile() {
+        List<Node> lastPresent = store.nodes(false).stream().map(SeenNode::node).toList();
+        if (fabric.isAnotherFabricThan(lastPresent)) {
+            fabric.forget(
+                    Stream.concat(lastPresent.stream(), fabric.missing().all().stream().map(SeenNode::node))
+                            .map(Node::guid)
+                            .toList(),
+                    fabric.links().all().stream().map(LinkRecord::link).toList());
+            fabric.markAllUnsaved();
+            events.add(
+                    EventType.FABRIC_PROBLEM,
+                    "this is another fabric than the last: most of that one's links are gone, and most of these are new."
+                            + " Its " + Counted.of(lastPresent.size(), "node") + " do not count as missing");
+        } else {
+            cabling.tell(fabric.reconcile(lastPresent, History.now(clock)), UNWATCHED);
+        }
+    }
+}

@@ -1,0 +1,293 @@
+package dev.heddle.manager.history;
+
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.policy.audit.Auditor;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.time.Duration;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventLog;
+import java.util.concurrent.Executor;
+import dev.heddle.ib.Guid;
+import java.time.Instant;
+import java.time.InstantSource;
+import dev.heddle.policy.job.Job;
+import dev.heddle.model.topology.Link;
+import java.util.List;
+import java.util.Map;
+import dev.heddle.model.topology.Node;
+import java.util.Objects;
+import java.util.Optional;
+import dev.heddle.model.topology.Port;
+import dev.heddle.util.change.RisingIds;
+import java.util.Set;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.util.change.StoreException;
+import java.util.stream.Stream;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.model.topology.Topology;
+import java.util.TreeMap;
+import dev.heddle.util.change.UnknownOutcomeException;
+
+import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.manager.history.Missing.MissingLink;
+import dev.heddle.manager.history.Missing.MissingNode;
+
+/**
+ * What a subnet remembers. All of it is in memory, so it answers while the database is away. Any thread may use it,
+ * and only {@link #forget} and the methods named so wait for the database.
+ */
+public final class History {
+    private static final long AGEING_INTERVAL = Duration.ofSeconds(30).toNanos();
+
+    /** What a manager does about the fabric's links and nodes. Of those that share a database, one records them. */
+    public enum Duty {
+        RECORD,
+        FOLLOW,
+        /** Its own view may be false, as when its port is down. */
+        WAIT
+    }
+
+    /** The subnet whose history it is. */
+    public interface Host {
+        EventLog events();
+
+        Ticker ticker();
+
+        InstantSource clock();
+
+        /** Runs one task at a time, in order. */
+        Executor background();
+
+        Snapshot snapshot();
+
+        List<Job> jobs();
+
+        ExpectedFaults expectedFaults();
+
+        /** @param sharing the managers that write to the same history */
+        Duty duty(Set<Guid> sharing);
+
+        boolean databaseAnswers();
+
+        boolean isSweeping();
+    }
+
+    private final Host host;
+    private final HistoryStore store;
+    private final FabricRecord fabric = new FabricRecord();
+    private final KnownNodes knownNodes = new KnownNodes(fabric);
+    private final JobsHit jobsHit = new JobsHit();
+    private final Map<Link, String> newErrors = new ConcurrentSkipListMap<>();
+    private final AuditNames names = new AuditNames(this::lastSeen);
+    private final CablingEvents cabling;
+    private final AuditTrail audit;
+    private final FabricSync fabricSync;
+    private final HistoryWriter writer;
+    private long nextAgeing;
+
+    public History(Host host, HistoryStore store, RisingIds sweepIds) {
+        this.host = host;
+        this.store = store;
+        cabling = new CablingEvents(host.events(), fabric::lastSeen, host::expectedFaults);
+        audit = new AuditTrail(store, host.events(), names, host.ticker());
+        EventSync eventSync = new EventSync(host.events(), sweepIds, store, now(host.clock()));
+        fabricSync = new FabricSync(fabric, store, host.events(), cabling, host.clock());
+        writer = new HistoryWriter(host, store, eventSync, fabricSync, audit, this::upkeep);
+        nextAgeing = host.ticker().nanos();
+    }
+
+    /** The node that has this node or port GUID, as it is or as it was last seen. */
+    public Optional<Node> lastSeen(Guid guid) {
+        Topology now = host.snapshot().topology();
+        return now.node(guid).or(() -> now.endPort(guid).map(EndPort::node)).or(() -> fabric.lastSeen(guid));
+    }
+
+    /**
+     * The fabric with the missing nodes beside it, without their cables, so that they can be named. It is made when first
+     * asked for after a change.
+     */
+    public Topology withMissingNodes() {
+        return knownNodes.of(host.snapshot().topology());
+    }
+
+    public AuditNames names() {
+        return names;
+    }
+
+    /** Worked out on each call. */
+    public Missing missing() {
+        return new MissingList(fabric, fabric.present(), host.expectedFaults()).all();
+    }
+
+    /** The nodes of {@link #missing}, aggregation nodes too, in no order and at no cost. */
+    public Collection<SeenNode> missingNodes() {
+        return fabric.missing().all();
+    }
+
+    public Optional<LinkRecord> linkRecord(Link link) {
+        return fabric.links().find(link);
+    }
+
+    /** A live view, in no order. */
+    public Collection<LinkRecord> linkRecords() {
+        return fabric.links().all();
+    }
+
+    /** The sweeps that changed something or did not succeed, also those of earlier runs and of the peer, newest first. */
+    public Stream<SweepReport> sweeps() {
+        return host.events().newestFirst().map(Event::sweep).filter(Objects::nonNull);
+    }
+
+    /** False until what earlier runs stored has been read, as while the database is away. */
+    public boolean isComplete() {
+        return writer.knowsEvents();
+    }
+
+    /** Waits briefly for {@link #isComplete}, unless the database is away. */
+    public void awaitComplete() {
+        writer.awaitEvents();
+    }
+
+    /** Whether the stored records of links have been read. */
+    public boolean knowsLinkRecords() {
+        return writer.knowsLinks();
+    }
+
+    /** Waits briefly for {@link #knowsLinkRecords}, as a new master must before it routes, unless the database is away. */
+    public void awaitLinkRecords() {
+        writer.awaitLinks();
+    }
+
+    /** Why the history cannot be stored although the database answers; empty if it can. */
+    public String failure() {
+        return writer.failure();
+    }
+
+    /** Commits the changes of one caller, each with its audit entry. */
+    public Auditor auditor(String actor) {
+        return audit.auditor(actor);
+    }
+
+    /**
+     * Begins an episode of a link, or continues the current one of its kind. Only the manager that records the fabric
+     * takes note. A hold lasts until {@link #end}, also where an earlier master began it.
+     */
+    public void note(Link link, Kind kind, double amount, String detail) {
+        Instant now = now(host.clock());
+        if (writer.duty() == Duty.RECORD && fabric.note(link, kind, now, amount, detail)) {
+            jobsHit.note(link, kind, now, host.snapshot(), host.jobs());
+            if (kind == Kind.ERRORS) {
+                newErrors.put(link, detail);
+            }
+        }
+    }
+
+    public void end(Link link, Kind kind) {
+        if (writer.duty() == Duty.RECORD) {
+            fabric.update(link, record -> record.ending(kind, now(host.clock())));
+        }
+    }
+
+    /**
+     * Records and announces what a sweep has found. Only the sweep's thread calls it.
+     *
+     * @param interrupted the links that have been down since the last sweep
+     */
+    public void observe(Snapshot before, Snapshot after, Set<Link> interrupted) {
+        Duty duty = writer.duty();
+        if (duty == Duty.FOLLOW) {
+            fabric.pass(after.topology());
+        } else if (duty == Duty.RECORD) {
+            Instant now = now(host.clock());
+            CablingChange change = fabric.observe(after.topology(), interrupted, now);
+            List<Job> jobs = host.jobs();
+            change.down().forEach(link -> jobsHit.note(link, Kind.DOWN, now, before, jobs));
+            change.retrained().forEach(slow -> jobsHit.note(slow.link(), Kind.SLOW, now, before, jobs));
+            cabling.tell(change, "");
+        }
+    }
+
+    /** Whether this manager is the one that records the fabric, and so may {@link #forget}. */
+    public boolean recordsFabric() {
+        return writer.duty() == Duty.RECORD;
+    }
+
+    /**
+     * Takes nodes and links off the list of what is missing, with their records.
+     *
+     * @throws StoreException if that cannot be stored
+     */
+    public void forget(Missing chosen, String actor) {
+        if (!host.databaseAnswers() || !fabricSync.isReconciled()) {
+            throw new StoreException("nothing was changed: the database is away, or has yet to be read");
+        }
+        Set<Guid> nodes = withAggregationNodes(chosen.nodes());
+        Set<Link> links = Stream.concat(
+                        chosen.links().stream().map(MissingLink::link),
+                        linkRecords().stream()
+                                .map(LinkRecord::link)
+                                .filter(link -> nodes.contains(link.a().node()) || nodes.contains(link.b().node())))
+                .collect(Collectors.toSet());
+        try {
+            audit.record(chosen.forgotten(names), actor, entry -> {
+                store.write(new HistoryStore.Batch(
+                        host.events().manager(),
+                        List.of(),
+                        Map.of(),
+                        links.stream().map(LinkRecord::of).toList(),
+                        List.of(),
+                        List.copyOf(nodes),
+                        List.of(entry)));
+                fabric.forget(nodes, links);
+            });
+        } catch (UnknownOutcomeException e) {
+            fabricSync.invalidate();
+            throw e;
+        }
+    }
+
+    private Set<Guid> withAggregationNodes(List<MissingNode> chosen) {
+        Set<Guid> nodes = chosen.stream().map(missing -> missing.node().guid()).collect(Collectors.toSet());
+        Stream<Guid> inside = missingNodes().stream()
+                .map(SeenNode::node)
+                .filter(node -> node.isAggregationNode()
+                        && node.ports().stream().map(Port::peer).anyMatch(peer -> peer != null && nodes.contains(peer.node())))
+                .map(Node::guid);
+        return Stream.concat(nodes.stream(), inside).collect(Collectors.toSet());
+    }
+
+    /** Call it several times a second. It never waits. */
+    public void tick() {
+        writer.tick();
+    }
+
+    /** Has all that waits written, before the history's thread ends. */
+    public void flushSoon() {
+        writer.stepSoon();
+    }
+
+    private void upkeep() {
+        jobsHit.enterInto(fabric);
+        if (!newErrors.isEmpty()) {
+            Map<Link, String> begun = new TreeMap<>(newErrors);
+            newErrors.keySet().removeAll(begun.keySet());
+            cabling.tellErrors(begun);
+        }
+        long now = host.ticker().nanos();
+        if (now - nextAgeing >= 0) {
+            nextAgeing = now + AGEING_INTERVAL;
+            fabric.age(now(host.clock()));
+            host.events().dropOutdated();
+        }
+    }
+
+    /** In whole milliseconds, as the store keeps it. */
+    static Instant now(InstantSource clock) {
+        return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    }
+}

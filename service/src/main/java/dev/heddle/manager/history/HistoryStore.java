@@ -1,0 +1,66 @@
+package dev.heddle.manager.history;
+
+import dev.heddle.manager.event.Event;
+import dev.heddle.ib.Guid;
+import java.util.List;
+import java.util.Map;
+import dev.heddle.manager.event.Retention;
+
+/**
+ * Keeps one subnet's history. Each manager writes its own events, and one at a time the links and nodes. Any method
+ * may throw a {@code StoreException}, and leaves out rows that it cannot read.
+ */
+public interface HistoryStore {
+    /**
+     * A manager that has written to this history.
+     *
+     * @param fabricWrites how often it has written links or nodes
+     */
+    record Writer(Guid manager, long lastEventId, long fabricWrites) {}
+
+    /**
+     * The writes of one transaction.
+     *
+     * @param events each takes the place of the pending audit entry of its change
+     * @param droppedThrough by class, the highest id of the events to delete
+     * @param links one without episodes is deleted
+     */
+    record Batch(
+            Guid manager,
+            List<Event> events,
+            Map<Retention, Long> droppedThrough,
+            List<LinkRecord> links,
+            List<SeenNode> nodes,
+            List<Guid> forgotten,
+            List<Event> pending) {
+        public boolean writesFabric() {
+            return !links.isEmpty() || !nodes.isEmpty() || !forgotten.isEmpty();
+        }
+
+        public long lastEventId() {
+            return events.isEmpty() ? 0 : events.get(events.size() - 1).sequence();
+        }
+    }
+
+    List<Writer> writers();
+
+    /** Oldest first. */
+    List<Event> events(Guid manager, long afterId);
+
+    /** The audit entries that were stored with their changes, and have yet to be given an id. */
+    List<Event> pending();
+
+    /** Part of the transaction of a change. */
+    void savePending(Event entry);
+
+    List<LinkRecord> links();
+
+    List<SeenNode> nodes(boolean missing);
+
+    void write(Batch batch);
+
+    /** For subnets whose history ends with the process. */
+    static HistoryStore inMemory() {
+        return new MemoryHistoryStore();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.heddle.manager.history;
+
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.util.HashSet;
+import java.time.Instant;
+import dev.heddle.model.topology.Link;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.heddle.manager.event.Retention;
+import java.util.Set;
+
+import dev.heddle.manager.history.Episode.Kind;
+
+/** The records of all links. Readers take no lock, and writers hold that of their {@link FabricRecord}. */
+final class LinkRecords {
+    /** More than the links of the largest subnet, all of which may be missing at once. */
+    static final int MAX_EPISODES = 200_000;
+
+    private static final Duration QUIET = Duration.ofMinutes(10);
+    private static final Duration MAX_AGE = Retention.CABLING.maxAge();
+
+    private final Map<Link, LinkRecord> records = new ConcurrentHashMap<>();
+    private final Set<Link> missing = ConcurrentHashMap.newKeySet();
+    private final Set<Link> unsaved = ConcurrentHashMap.newKeySet();
+
+    Optional<LinkRecord> find(Link link) {
+        return Optional.ofNullable(records.get(link));
+    }
+
+    LinkRecord of(Link link) {
+        return find(link).orElseGet(() -> LinkRecord.of(link));
+    }
+
+    Collection<LinkRecord> all() {
+        return Collections.unmodifiableCollection(records.values());
+    }
+
+    Set<Link> missing() {
+        return Collections.unmodifiableSet(missing);
+    }
+
+    Set<Link> unsaved() {
+        return unsaved;
+    }
+
+    /** A record without episodes is deleted. */
+    void put(LinkRecord record) {
+        if (!record.equals(of(record.link()))) {
+            unsaved.add(record.link());
+            hold(record);
+        }
+    }
+
+    /** Returns whether an episode began. One that goes on is stored once a minute, as a poll may report thousands. */
+    boolean note(Link link, Kind kind, Instant now, double amount, String detail) {
+        LinkRecord before = of(link).changing(episode -> endIfQuiet(episode, now));
+        Optional<Episode> current = before.current(kind);
+        LinkRecord after = before.noting(kind, now, amount, detail);
+        if (kind.endsWhenQuiet() && current.filter(episode -> minute(episode.last()).equals(minute(now))).isPresent()) {
+            hold(after);
+        } else {
+            put(after);
+        }
+        return current.isEmpty();
+    }
+
+    private void hold(LinkRecord record) {
+        Link link = record.link();
+        var unused = record.episodes().isEmpty() ? records.remove(link) : records.put(link, record);
+        var unusedToo = record.isMissing() ? missing.add(link) : missing.remove(link);
+    }
+
+    /** Takes the stored records in place of those in memory, and joins them with those that are not yet stored. */
+    void replaceBy(List<LinkRecord> stored) {
+        Set<Link> kept = new HashSet<>(unsaved);
+        for (LinkRecord record : stored) {
+            boolean changedHere = !kept.add(record.link());
+            hold(changedHere ? find(record.link()).map(own -> own.after(record)).orElse(LinkRecord.of(record.link())) : record);
+        }
+        records.keySet().stream().filter(link -> !kept.contains(link)).forEach(link -> hold(LinkRecord.of(link)));
+    }
+
+    /** Ends what has been quiet, and drops what is too old or too much. */
+    void age(Instant now) {
+        Instant oldest = now.minus(MAX_AGE);
+        int count = 0;
+        for (LinkRecord record : records.values()) {
+            LinkRecord aged = record.changing(episode -> endIfQuiet(episode, now))
+                    .without(episode -> !episode.lastedUntil(oldest));
+            put(aged);
+            count += aged.episodes().size();
+        }
+        if (count <= MAX_EPISODES) {
+            return;
+        }
+        for (LinkRecord record : records.values().stream().sorted(Comparator.comparing(LinkRecord::lastTrouble)).toList()) {
+            if (count > MAX_EPISODES) {
+                count -= record.episodes().size();
+                put(LinkRecord.of(record.link()));
+            }
+        }
+    }
+
+    private static Episode endIfQuiet(Episode episode, Instant now) {
+        return episode.kind().endsWhenQuiet() && !episode.over() && episode.last().plus(QUIET).isBefore(now)
+                ? episode.endedAt(episode.last())
+                : episode;
+    }
+
+    private static Instant minute(Instant time) {
+        return time.truncatedTo(ChronoUnit.MINUTES);
+    }
+}

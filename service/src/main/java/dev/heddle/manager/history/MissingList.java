@@ -1,0 +1,69 @@
+package dev.heddle.manager.history;
+
+import java.util.Comparator;
+import dev.heddle.ib.Guid;
+import java.time.Instant;
+import dev.heddle.model.topology.Link;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import dev.heddle.model.topology.Node;
+import java.util.Objects;
+import dev.heddle.model.topology.PortId;
+import java.util.stream.Stream;
+import dev.heddle.model.topology.Topology;
+
+import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.manager.history.Missing.MissingLink;
+import dev.heddle.manager.history.Missing.MissingNode;
+import dev.heddle.manager.history.Missing.State;
+
+/** Works out what is {@link Missing}, and which of it is lost. */
+record MissingList(FabricRecord fabric, Topology present, ExpectedFaults expected) {
+    Missing all() {
+        List<MissingNode> nodes = fabric.missing().all().stream()
+                .filter(seen -> !seen.node().isAggregationNode())
+                .filter(seen -> present.node(seen.node().guid()).isEmpty())
+                .map(this::describe)
+                .sorted(Comparator.comparing(missing -> missing.node().guid()))
+                .toList();
+        Map<Guid, MissingNode> byGuid = Maps.uniqueIndex(nodes, missing -> missing.node().guid());
+        return new Missing(
+                nodes,
+                fabric.links().missing().stream()
+                        .filter(link -> isCable(link) && !CablingChange.isIn(link, present))
+                        .sorted()
+                        .flatMap(link -> fabric.links().of(link).current(Kind.DOWN).stream()
+                                .map(down -> describe(link, down.start(), byGuid)))
+                        .toList());
+    }
+
+    private boolean isCable(Link link) {
+        return ends(link).noneMatch(end -> fabric.lastSeen(end.node()).filter(Node::isAggregationNode).isPresent());
+    }
+
+    private MissingNode describe(SeenNode seen) {
+        List<Link> links = seen.node().links();
+        boolean replaced = 2 * links.stream().filter(this::isReplaced).count() > links.size();
+        return new MissingNode(
+                seen.node(), Objects.requireNonNull(seen.missingSince()), replaced ? State.REPLACED : expected.of(seen.node()));
+    }
+
+    private MissingLink describe(Link link, Instant since, Map<Guid, MissingNode> nodes) {
+        boolean replaced = isReplaced(link)
+                || ends(link).map(end -> nodes.get(end.node())).anyMatch(node -> node != null && node.state() == State.REPLACED);
+        return new MissingLink(
+                link,
+                since,
+                replaced ? State.REPLACED : expected.of(link),
+                ends(link).allMatch(end -> present.node(end.node()).isPresent()));
+    }
+
+    private boolean isReplaced(Link link) {
+        return ends(link).anyMatch(end -> present.peerOf(end) != null);
+    }
+
+    private static Stream<PortId> ends(Link link) {
+        return Stream.of(link.a(), link.b());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.heddle.manager.history;
+
+import java.time.Instant;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import com.google.common.collect.Lists;
+import dev.heddle.model.topology.Node;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.heddle.model.topology.Port;
+
+/**
+ * A node as it was last seen. Only its GUIDs, type, description, cables and their rates are stored.
+ *
+ * @param missingSince absent for one that is in the fabric
+ */
+public record SeenNode(Node node, @Nullable Instant missingSince) {
+    /** Whether the two differ in nothing that is stored. */
+    static boolean areAlike(Node one, Node other) {
+        return one.type() == other.type()
+                && one.description().equals(other.description())
+                && Iterables.elementsEqual(
+                        Lists.transform(one.ports(), SeenNode::cable), Lists.transform(other.ports(), SeenNode::cable));
+    }
+
+    private static List<Object> cable(Port port) {
+        return List.of(port.number(), port.guid(), Optional.ofNullable(port.peer()), LinkMode.of(port));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.heddle.manager.subnet;
+
+import java.util.stream.Collectors;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.manager.event.EventLog;
+import java.util.concurrent.Executor;
+import dev.heddle.manager.history.ExpectedFaults;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.History;
+import java.time.InstantSource;
+import dev.heddle.policy.job.Job;
+import java.util.List;
+import dev.heddle.manager.state.PersistentState;
+import dev.heddle.model.fabric.Problem;
+import java.util.Set;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.ib.port.Ticker;
+
+import dev.heddle.manager.history.History.Duty;
+
+/** Shows a subnet to its history, and decides which manager records the fabric. */
+record HistoryHost(Subnet subnet, PersistentState stored, Ticker ticker, Executor background) implements History.Host {
+    @Override
+    public EventLog events() {
+        return subnet.events();
+    }
+
+    @Override
+    public InstantSource clock() {
+        return subnet.clock();
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return subnet.snapshot();
+    }
+
+    @Override
+    public List<Job> jobs() {
+        return subnet.jobs().running();
+    }
+
+    @Override
+    public ExpectedFaults expectedFaults() {
+        return new ExpectedFaults(
+                subnet.drains().all().stream().map(Drain::place).collect(Collectors.toSet()),
+                subnet.acknowledgements()::covers,
+                subnet.acknowledgements()::covers);
+    }
+
+    /** The master records, and of a split fabric's two the one that holds the database. Beside any other master, so does whoever watches. */
+    @Override
+    public Duty duty(Set<Guid> sharing) {
+        return switch (subnet.state()) {
+            case DISCOVERING -> Duty.WAIT;
+            case MASTER -> stored.isFencedOff() ? Duty.FOLLOW : Duty.RECORD;
+            default -> {
+                if (snapshot().assessment().problems().stream()
+                        .anyMatch(problem -> problem.kind() == Problem.Kind.LOCAL_PORT_DOWN)) {
+                    yield Duty.WAIT;
+                }
+                yield subnet.managers().stream().anyMatch(other -> other.isMaster() && other.heddle() && sharing.contains(other.guid()))
+                        ? Duty.FOLLOW
+                        : Duty.RECORD;
+            }
+        };
+    }
+
+    @Override
+    public boolean databaseAnswers() {
+        return stored.isInStep();
+    }
+
+    @Override
+    public boolean isSweeping() {
+        return subnet.isSweeping();
+    }
+}

@@ -1,0 +1,10 @@
+package dev.heddle.policy.audit;
+
+import java.util.function.Function;
+import dev.heddle.util.change.Transaction;
+
+/** Commits one caller's changes, each together with its audit entry. */
+@FunctionalInterface
+public interface Auditor {
+    void commit(Transaction transaction, Function<AuditNames, AuditEntry> entry, Runnable writes);
+}

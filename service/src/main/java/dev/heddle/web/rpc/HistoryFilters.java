@@ -1,0 +1,78 @@
+package dev.heddle.web.rpc;
+
+import java.util.Arrays;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.manager.event.EventFilter;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.ib.Guid;
+import java.time.Instant;
+import java.util.List;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import java.util.Set;
+
+import dev.heddle.api.v1.ListEventsRequest;
+import dev.heddle.manager.event.EventType.Severity;
+
+/** Reads the filters of the history, in which nodes and links may be missing and are known by their last names. */
+record HistoryFilters(View view) {
+    EventFilter events(ListEventsRequest request) {
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(Instant.MIN);
+        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime()).orElse(Instant.MAX);
+        if (end.isBefore(start)) {
+            throw Errors.invalid("end_time", "must not be before the start time");
+        }
+        return new EventFilter(
+                Set.copyOf(Fields.each("types", request.getTypesList(), (field, name) -> type(name))),
+                Arrays.stream(Severity.values())
+                        .filter(severity -> Enums.admits(request.getMinSeverity(), severity))
+                        .findFirst()
+                        .orElse(Severity.DEBUG),
+                start,
+                end,
+                Set.copyOf(request.getActorsList()),
+                nodes(request.getNodesList()),
+                linkEnds(request.getLinksList()),
+                Set.copyOf(Fields.each(
+                        "partitions", request.getPartitionsList(), (field, name) -> PartitionNames.key(view.subnet(), field, name))),
+                Set.copyOf(request.getJobsList()));
+    }
+
+    private static EventType type(String name) {
+        return Arrays.stream(EventType.values())
+                .filter(type -> type.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Errors.invalid(
+                        "types", "must be among " + Arrays.toString(EventType.values()) + ", not '" + name + "'"));
+    }
+
+    /** A GUID need not be known: the events of a node outlast its being forgotten. */
+    Set<Guid> nodes(List<String> values) {
+        if (values.isEmpty()) {
+            return Set.of();
+        }
+        Names names = view.namesWithMissing();
+        return Set.copyOf(names.each("nodes", values, (field, name) -> Names.asGuid(name)
+                .filter(guid -> !names.knows(guid))
+                .map(List::of)
+                .orElseGet(() -> names.nodes(field, name).stream().map(Node::guid).toList())));
+    }
+
+    /** One end of each link that is named, by a port, by both ends, or by a host. */
+    Set<PortId> linkEnds(List<String> values) {
+        if (values.isEmpty()) {
+            return Set.of();
+        }
+        Names names = view.namesWithMissing();
+        return Set.copyOf(names.each("links", values, (field, text) -> {
+            String name = NameSyntax.ends(text.strip()).map(NameSyntax.Ends::a).orElse(text.strip());
+            List<PortId> ends = NameSyntax.numberedPort(name).isPresent()
+                    ? List.of(names.port(field, name))
+                    : names.endPorts(field, name).stream().map(EndPort::id).toList();
+            if (ends.stream().anyMatch(end -> end.number() == 0)) {
+                throw Errors.invalid(field, "a switch has many links; name one of its ports, or name it among the nodes");
+            }
+            return ends;
+        }));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.heddle.web.rpc;
+
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import org.springframework.stereotype.Component;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.History;
+import java.time.Instant;
+import dev.heddle.model.topology.Link;
+import dev.heddle.manager.history.LinkRecord;
+import java.util.List;
+import dev.heddle.manager.history.Missing;
+import dev.heddle.model.topology.PortId;
+import java.util.Set;
+import java.util.stream.Stream;
+import io.grpc.stub.StreamObserver;
+
+import static dev.heddle.web.rpc.Replies.reply;
+
+import dev.heddle.api.v1.ForgetMissingRequest;
+import dev.heddle.api.v1.ForgetMissingResponse;
+import dev.heddle.api.v1.HistoryServiceGrpc.HistoryServiceImplBase;
+import dev.heddle.api.v1.ListLinkRecordsRequest;
+import dev.heddle.api.v1.ListLinkRecordsResponse;
+import dev.heddle.api.v1.ListMissingRequest;
+import dev.heddle.api.v1.ListMissingResponse;
+import dev.heddle.web.rpc.MissingMessages.Item;
+
+/** What is missing from the fabric, and the records of links. */
+@Component
+final class HistoryRpc extends HistoryServiceImplBase {
+    private static final int FORGOTTEN_SHOWN = 1000;
+
+    private final Views views;
+
+    HistoryRpc(Views views) {
+        this.views = views;
+    }
+
+    @Override
+    public void listMissing(ListMissingRequest request, StreamObserver<ListMissingResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        Set<Guid> nodes = new HistoryFilters(view).nodes(request.getNodesList());
+        List<Item> items = new MissingMessages(view.refs()).items(view.subnet().history().missing()).stream()
+                .filter(item -> Enums.admits(request.getKind(), item.kind()) && Enums.admits(request.getState(), item.state()))
+                .filter(item -> nodes.isEmpty() || item.links().stream().anyMatch(link -> touches(link, nodes)))
+                .toList();
+        reply(
+                caller,
+                Page.ofKeys(request, items, Item::key)
+                        .into(ListMissingResponse.newBuilder(), item -> item.message().get())
+                        .build());
+    }
+
+    @Override
+    public void forgetMissing(ForgetMissingRequest request, StreamObserver<ForgetMissingResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        History history = view.subnet().history();
+        if (!history.recordsFabric()) {
+            view.subnet().requireMaster();
+        }
+        if (request.getAll() == (request.getNodesCount() + request.getLinksCount() > 0)) {
+            throw Errors.invalid("all", "must be set, or else nodes or links named, but not both");
+        }
+        Missing chosen = request.getAll() ? history.missing() : choose(request, view);
+        // The answer needs the names that are about to go.
+        ForgetMissingResponse answer = ForgetMissingResponse.newBuilder()
+                .addAllItems(new MissingMessages(view.refs()).items(chosen).stream()
+                        .limit(FORGOTTEN_SHOWN)
+                        .map(item -> item.message().get())
+                        .toList())
+                .setNodeCount(chosen.nodes().size())
+                .setLinkCount(chosen.links().size())
+                .build();
+        if (!request.getValidateOnly() && answer.getItemsCount() > 0) {
+            history.forget(chosen, Caller.name());
+        }
+        reply(caller, answer);
+    }
+
+    private static Missing choose(ForgetMissingRequest request, View view) {
+        Missing missing = view.subnet().history().missing();
+        Set<Guid> goneNodes = missing.nodes().stream().map(gone -> gone.node().guid()).collect(Collectors.toSet());
+        Set<PortId> goneEnds = missing.links().stream()
+                .flatMap(gone -> Stream.of(gone.link().a(), gone.link().b()))
+                .collect(Collectors.toSet());
+        Names names = view.namesWithMissing();
+        HistoryFilters filters = new HistoryFilters(view);
+        return missing.only(
+                Set.copyOf(names.each("nodes", request.getNodesList(), (field, name) -> among(goneNodes, filters.nodes(List.of(name)), field, name))),
+                Set.copyOf(names.each("links", request.getLinksList(), (field, name) -> among(goneEnds, filters.linkEnds(List.of(name)), field, name))));
+    }
+
+    private static <T> List<T> among(Set<T> gone, Set<T> named, String field, String name) {
+        List<T> chosen = named.stream().filter(gone::contains).toList();
+        if (chosen.isEmpty()) {
+            throw Errors.notFound(field, "'" + name + "' is not missing");
+        }
+        return chosen;
+    }
+
+    @Override
+    public void listLinkRecords(ListLinkRecordsRequest request, StreamObserver<ListLinkRecordsResponse> caller) {
+        View view = views.of(ResourceName.parent(request.getParent()));
+        HistoryFilters filters = new HistoryFilters(view);
+        Set<Guid> nodes = filters.nodes(request.getNodesList());
+        Set<PortId> ends = filters.linkEnds(request.getLinksList());
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(Instant.MIN);
+        List<LinkRecord> records = view.subnet().history().linkRecords().stream()
+                .filter(record -> nodes.isEmpty() || touches(record.link(), nodes))
+                .filter(record -> ends.isEmpty() || ends.contains(record.link().a()) || ends.contains(record.link().b()))
+                .filter(record -> record.episodes().stream().anyMatch(episode -> episode.lastedUntil(start)))
+                .sorted(Comparator.comparing(LinkRecord::link))
+                .toList();
+        reply(
+                caller,
+                Page.ofKeys(request, records, LinkRecord::link)
+                        .into(ListLinkRecordsResponse.newBuilder(), record -> message(record, start, view.refs()))
+                        .build());
+    }
+
+    private static boolean touches(Link link, Set<Guid> nodes) {
+        return nodes.contains(link.a().node()) || nodes.contains(link.b().node());
+    }
+
+    private static dev.heddle.api.v1.LinkRecord message(LinkRecord record, Instant start, Refs refs) {
+        var message = dev.heddle.api.v1.LinkRecord.newBuilder().setLink(refs.link(record.link())).setDownCount(record.downs());
+        record.episodes().stream().filter(episode -> episode.lastedUntil(start)).forEach(episode -> {
+            var shown = message.addEpisodesBuilder()
+                    .setKind(Enums.like(episode.kind(), dev.heddle.api.v1.LinkRecord.Episode.Kind.class))
+                    .setStartTime(Replies.timestamp(episode.start()))
+                    .setAmount(episode.amount())
+                    .setDetail(episode.detail())
+                    .addAllJobs(episode.jobs());
+            if (episode.over()) {
+                shown.setEndTime(Replies.timestamp(episode.last()));
+            }
+        });
+        return message.build();
+    }
+}
