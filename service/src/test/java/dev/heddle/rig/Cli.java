@@ -42,10 +42,7 @@ public record Cli(Map<String, String> environment) {
 
     public int run(Writer out, Writer err, String... args) {
         return new Heddle(environment, Clock.systemUTC(), out)
-                .commandLine(args)
-                .setOut(new PrintWriter(out, true))
-                .setErr(new PrintWriter(err, true))
-                .execute(args);
+                .run(parser -> parser.setOut(new PrintWriter(out, true)).setErr(new PrintWriter(err, true)), args);
     }
 
     public record Result(int status, String out, String err) {

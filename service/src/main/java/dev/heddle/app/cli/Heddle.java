@@ -12,8 +12,10 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,18 +33,23 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public record Heddle(Map<String, String> environment, Clock clock, Writer out) implements Invocation {
 
     public static void main(String[] args) {
-        String[] words = args.length == 0 ? new String[] {"serve"} : args;
-        if (Subcommands.isClient(words[0])) {
+        if (Subcommands.isClient(Subcommands.inOrder(args).get(0))) {
             ClientProcess.prepare();
         }
         Writer out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
-        System.exit(new Heddle(System.getenv(), Clock.systemDefaultZone(), out)
-                .commandLine(words)
-                .execute(words));
+        System.exit(new Heddle(System.getenv(), Clock.systemDefaultZone(), out).run(parser -> {}, args));
+    }
+
+    /** @param setUp may give the parser other writers than the process's */
+    public int run(Consumer<CommandLine> setUp, String... args) {
+        List<String> words = Subcommands.inOrder(args);
+        CommandLine parser = commandLine(words);
+        setUp.accept(parser);
+        return parser.execute(words.toArray(String[]::new));
     }
 
     /** A parser that knows as many subcommands as these arguments need. */
-    public CommandLine commandLine(String... args) {
+    CommandLine commandLine(List<String> args) {
         CommandLine heddle = new CommandLine(this);
         Subcommands.addTo(heddle, args);
         return heddle.setParameterExceptionHandler(Heddle::explainUsage).setCaseInsensitiveEnumValuesAllowed(true);

@@ -8,8 +8,17 @@ import java.util.function.Function;
 /** Follows a list to its end, and gives it as one answer that has no next page. */
 public final class AllPages {
     private static final int MAX_ATTEMPTS = 4;
+    private static final int MAX_PAGE_SIZE = 10_000;
 
     private AllPages() {}
+
+    /** For {@code --limit}, which is one page of that size, or 0 for all pages. */
+    public static int pageSize(int limit) {
+        if (limit < 0 || limit > MAX_PAGE_SIZE) {
+            throw CommandFailure.usage("--limit must be from 1 to " + MAX_PAGE_SIZE + ", or 0 for all");
+        }
+        return limit;
+    }
 
     /**
      * A list that changes meanwhile is read again from its start, so that the result is of one revision.

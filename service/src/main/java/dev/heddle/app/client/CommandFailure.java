@@ -11,6 +11,7 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Ends a client command with one line on standard error, and an exit status. */
 public final class CommandFailure extends RuntimeException {
@@ -40,6 +41,25 @@ public final class CommandFailure extends RuntimeException {
         return detail(error, ErrorInfo.class)
                 .filter(info -> info.getReason().equals(reason.name()))
                 .isPresent();
+    }
+
+    /** The answer of a call, or nothing if what it names is not there. */
+    public static <T> Optional<T> unlessNotFound(Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (StatusRuntimeException error) {
+            if (is(error, ErrorReason.NOT_FOUND)) {
+                return Optional.empty();
+            }
+            throw error;
+        }
+    }
+
+    /** Whether the manager finds fault with this field of the request. */
+    public static boolean blames(StatusRuntimeException error, String field) {
+        return detail(error, BadRequest.class).stream()
+                .flatMap(request -> request.getFieldViolationsList().stream())
+                .anyMatch(violation -> violation.getField().equals(field));
     }
 
     /** A failed call in the user's terms, who knows flags and not the fields of requests. */

@@ -13,7 +13,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.NettyChannelBuilder;
-import io.grpc.protobuf.lite.ProtoLiteUtils;
+import io.grpc.protobuf.ProtoUtils;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import io.netty.handler.ssl.JdkSslContext;
@@ -78,6 +78,14 @@ public final class ManagerConnection implements AutoCloseable {
         return subnet;
     }
 
+    /** The resource name of a member of one of the subnet's collections. */
+    public String resource(String collection, String id) {
+        if (id.isEmpty() || id.contains("/")) {
+            throw CommandFailure.usage("'" + id + "' cannot stand here: it is empty or has a slash");
+        }
+        return subnet + "/" + collection + "/" + id;
+    }
+
     /** The host and port, as the user gave them. */
     public String server() {
         return server;
@@ -93,7 +101,7 @@ public final class ManagerConnection implements AutoCloseable {
      * neither the token nor the change. The health check is the one call that needs no token.
      */
     private static String instanceAt(Channel transport, Duration timeout) {
-        MethodDescriptor.Marshaller<Empty> ignored = ProtoLiteUtils.marshaller(Empty.getDefaultInstance());
+        MethodDescriptor.Marshaller<Empty> ignored = ProtoUtils.marshaller(Empty.getDefaultInstance());
         MethodDescriptor<Empty, Empty> check = MethodDescriptor.newBuilder(ignored, ignored)
                 .setType(MethodDescriptor.MethodType.UNARY)
                 .setFullMethodName("grpc.health.v1.Health/Check")

@@ -9,6 +9,9 @@ import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /**
@@ -45,13 +48,17 @@ public final class Printer {
         }
     }
 
+    /** An escape means the same in JSON as its character did, so making it safe changes no value. */
     public void json(Message message) {
-        jsonText(toJson(message, false));
+        toJson(message, false).lines().forEach(this::line);
     }
 
-    /** JSON that was put together from {@link #toJson}. An escape means the same in it as the character did. */
-    public void jsonText(String text) {
-        text.lines().forEach(this::line);
+    /** One object that holds several answers, each under its key. */
+    public void json(Map<String, Message> answers) {
+        StringJoiner object = new StringJoiner(",\n", "{\n", "\n}");
+        answers.forEach((key, answer) ->
+                object.add(("\"" + key + "\": " + toJson(answer, false)).indent(2).stripTrailing()));
+        object.toString().lines().forEach(this::line);
     }
 
     /** As REST gives it, with the fields that have their default value. */
@@ -70,6 +77,15 @@ public final class Printer {
             out.write('\n');
         } catch (IOException failure) {
             throw unwritable(failure);
+        }
+    }
+
+    /** An empty line, a title and indented lines; nothing if there are none. */
+    public void section(String title, List<String> lines) {
+        if (!lines.isEmpty()) {
+            line("");
+            line(title + ":");
+            lines.forEach(text -> line("  " + text));
         }
     }
 
