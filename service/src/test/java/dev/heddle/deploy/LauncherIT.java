@@ -58,6 +58,22 @@ class LauncherIT {
     }
 
     @Test
+    void aHangupFromJavasFirstMomentOnNeverStopsAManager() throws IOException {
+        Daemon heddle = rig.start("env", "HEDDLE_CACHE=", "./heddle", "serve", "--http-port=0", "--grpc-port=0");
+        Path command = Path.of("/proc/" + heddle.pid() + "/comm");
+        while (!Files.readString(command).strip().equals("java")) {
+            Thread.yield();
+        }
+
+        heddle.signal("HUP");
+        heddle.awaitOutput("simulating");
+        heddle.signal("HUP");
+
+        heddle.awaitOutput("The settings were read again");
+        assertThat(heddle.stop()).isEqualTo(143);
+    }
+
+    @Test
     void itRunsWithAHomeThatCannotBeWritten() {
         // Not even root can make a folder inside a file.
         String home = "HOME=" + rig.write("home", "");

@@ -79,6 +79,11 @@ public final class Rig implements AutoCloseable {
         return new Served(start(environment, serveCommand(arguments)));
     }
 
+    /** As {@link #serve}, with SIGHUP ignored from the start. */
+    public Served serveUnderNohup(String... arguments) {
+        return new Served(start(Map.of(), concat(List.of("nohup"), serveCommand(List.of(arguments)))));
+    }
+
     /** Runs the {@code heddle} command to its end. */
     public Outcome heddle(String... arguments) {
         return run(Map.of(), concat(heddleCommand(), List.of(arguments)));

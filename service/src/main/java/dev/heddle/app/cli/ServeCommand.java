@@ -96,6 +96,7 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         HeddleServer server = new HeddleServer();
+        server.reloadOnHangup();
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
         try {
             server.start(properties());

@@ -1,5 +1,11 @@
 package dev.heddle.app.server;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.time.Instant;
+import dev.heddle.util.change.RefusedException;
+import java.util.stream.Stream;
+import dev.heddle.manager.subnet.Timing;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.manager.state.SubnetStores;
@@ -34,6 +40,8 @@ public final class HeddleServer implements AutoCloseable {
     private final Deque<Runnable> stops = new ArrayDeque<>();
 
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final CompletableFuture<Reloader> reloader = new CompletableFuture<>();
+    private final AtomicBoolean reloadIsDue = new AtomicBoolean();
     private @Nullable ConfigurableApplicationContext api;
 
     /**
@@ -44,11 +52,13 @@ public final class HeddleServer implements AutoCloseable {
      */
     public void start(Map<String, String> flags) {
         try {
+            Instant startTime = Timing.REAL.clock().instant();
             Settings settings = new Settings(flags);
             Logging.startServing(settings.logLevels());
-            Listeners listeners = Listeners.check(settings.server(), settings.environment());
+            LoadedSettings loaded = LoadedSettings.of(settings);
+            Listeners listeners = Listeners.check(settings.server());
             List<PreparedSubnet> prepared =
-                    settings.subnets().stream().map(PreparedSubnet::of).toList();
+                    settings.subnets().stream().map(subnet -> PreparedSubnet.of(subnet, Objects.requireNonNull(loaded.subnets().get(subnet.name())))).toList();
             Database database = settings.database();
             stopLater(database::close);
             stopLater(subnets::close);
@@ -60,13 +70,42 @@ public final class HeddleServer implements AutoCloseable {
                     .toList();
             FirstSweeps.giveHeadStart(live);
             FirstSweeps.rehearseRepairs(live);
-            serve(settings, listeners);
+            Reloader settingsInForce = new Reloader(flags, loaded, subnets.all(), startTime, Timing.REAL.clock());
+            serve(settings, listeners, Stream.concat(Stream.of(subnets, database), settingsInForce.beans().stream()).toList());
+            reloader.complete(settingsInForce);
         } catch (StartupException | StoreException failure) {
             close();
             throw new StartupException(String.valueOf(failure.getMessage()), failure);
         } catch (RuntimeException | OutOfMemoryError defect) {
             close();
             throw defect;
+        }
+    }
+
+    public static String version() {
+        return Objects.requireNonNullElse(HeddleServer.class.getPackage().getImplementationVersion(), "(not packaged)");
+    }
+
+    /** Call it before {@link #start}. A signal that comes during the start is served when that has ended. */
+    public void reloadOnHangup() {
+        HangupSignal.handle(() -> {
+            if (reloadIsDue.compareAndSet(false, true)) {
+                var unused = reloader.thenAccept(this::reloadForSignal);
+            }
+        });
+    }
+
+    /** Signals that come while one waits here are served with it. */
+    private void reloadForSignal(Reloader settings) {
+        synchronized (reloadIsDue) {
+            reloadIsDue.set(false);
+            try {
+                var unused = settings.reload("SIGHUP", false);
+            } catch (RefusedException announced) {
+                // An event and the log have the cause.
+            } catch (RuntimeException defect) {
+                LOG.error("A reload met a defect in Heddle", defect);
+            }
         }
     }
 
@@ -113,13 +152,13 @@ public final class HeddleServer implements AutoCloseable {
         subnet.openInto(subnets, stores);
     }
 
-    private void serve(Settings settings, Listeners listeners) {
+    private void serve(Settings settings, Listeners listeners, List<Object> beans) {
         ConfigurableApplicationContext context;
         try {
             context = ApiApplication.start(
                     settings.environment(),
                     listeners,
-                    List.of(subnets, settings.server().security()));
+                    beans);
         } catch (RuntimeException failure) {
             LOG.debug("Spring did not start", failure);
             throw new StartupException(

@@ -13,17 +13,21 @@ import org.springframework.core.env.Environment;
 
 /** Where and how the two API ports listen. It is checked first, so that a start that must fail touches no fabric. */
 record Listeners(InetAddress address, ServerSettings settings) {
-    static Listeners check(ServerSettings settings, Environment environment) {
+    static Listeners check(ServerSettings settings) {
+        InetAddress address = checkAddress(settings);
+        checkFree(address, settings.httpPort(), "--http-port");
+        checkFree(address, settings.grpcPort(), "--grpc-port");
+        return new Listeners(address, settings);
+    }
+
+    static InetAddress checkAddress(ServerSettings settings) {
         InetAddress address = resolve(settings.bind());
         if (!address.isLoopbackAddress() && !settings.security().hasCredentials()) {
             throw new StartupException(
                     "listening on " + settings.bind() + " needs credentials, or anyone who reaches it"
                             + " could change the fabric: set heddle.security.tokens.NAME.secret and .role, or bind to 127.0.0.1");
         }
-        TlsBundle.check(settings.security(), environment);
-        checkFree(address, settings.httpPort(), "--http-port");
-        checkFree(address, settings.grpcPort(), "--grpc-port");
-        return new Listeners(address, settings);
+        return address;
     }
 
     boolean usesTls() {
@@ -51,8 +55,9 @@ record Listeners(InetAddress address, ServerSettings settings) {
             boolean certificates = !settings.security().certificates().isEmpty();
             properties.put("server.ssl.bundle", bundle);
             properties.put("server.ssl.client-auth", certificates ? "want" : "none");
-            properties.put("spring.grpc.server.ssl.bundle", bundle);
-            properties.put("spring.grpc.server.ssl.client-auth", certificates ? "optional" : "none");
+            properties.put("spring.grpc.server.ssl.bundle", LiveTls.GRPC_BUNDLE);
+            // This cannot be changed later, when a reload may name the first client.
+            properties.put("spring.grpc.server.ssl.client-auth", "optional");
         }
         return properties;
     }

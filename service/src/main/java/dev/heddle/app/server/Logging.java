@@ -1,5 +1,10 @@
 package dev.heddle.app.server;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -25,14 +30,24 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static final String LINE =
             "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %replace(%msg){'[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]','?'}%n";
 
-    private static final String OWN_LOGGERS = "dev.heddle";
+    private static final Map<String, Level> USUAL_LEVELS = Map.of(Logger.ROOT_LOGGER_NAME, Level.WARN, "dev.heddle", Level.INFO);
+
+    private static final Map<String, Level> QUIETED = Map.of(
+            // A failed start is told in one line by the command, and a mistyped URL is the caller's concern.
+            "org.springframework.boot", Level.OFF,
+            "org.springframework.web.servlet.PageNotFound", Level.ERROR,
+            "org.springframework.web.servlet.mvc.support", Level.ERROR,
+            // This logger prints two stack traces for each caller that leaves before its answer is out.
+            "io.grpc.netty.NettyServerHandler", Level.ERROR);
+
+    @GuardedBy("Logging.class")
+    private static List<Logger> configured = List.of();
 
     /** Other commands print their result on standard output, so the log starts on standard error. */
     @Override
     public ExecutionStatus configure(LoggerContext context) {
         logTo(context, "System.err");
-        context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
-        context.getLogger(OWN_LOGGERS).setLevel(Level.INFO);
+        USUAL_LEVELS.forEach((name, level) -> context.getLogger(name).setLevel(level));
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 
@@ -49,13 +64,18 @@ public final class Logging extends ContextAwareBase implements Configurator {
             SLF4JBridgeHandler.removeHandlersForRootLogger();
             SLF4JBridgeHandler.install();
         }
-        // A failed start is told in one line by the command, and a mistyped URL is the caller's concern.
-        context.getLogger("org.springframework.boot").setLevel(Level.OFF);
-        context.getLogger("org.springframework.web.servlet.PageNotFound").setLevel(Level.ERROR);
-        context.getLogger("org.springframework.web.servlet.mvc.support").setLevel(Level.ERROR);
-        // This logger prints two stack traces for each caller that leaves before its answer is out.
-        context.getLogger("io.grpc.netty.NettyServerHandler").setLevel(Level.ERROR);
-        levels.forEach((logger, level) -> context.getLogger(logger).setLevel(Level.toLevel(level.name(), Level.ERROR)));
+        setLevels(levels);
+    }
+
+    /** Sets these levels, and takes back those that were set before. */
+    static synchronized void setLevels(Map<String, LogLevel> levels) {
+        LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
+        Map<Logger, Optional<Level>> next = new HashMap<>();
+        configured.forEach(logger -> next.put(logger, Optional.empty()));
+        Stream.of(USUAL_LEVELS, QUIETED).forEach(usual -> usual.forEach((name, level) -> next.put(context.getLogger(name), Optional.of(level))));
+        levels.forEach((name, level) -> next.put(context.getLogger(name), Optional.of(Level.toLevel(level.name(), Level.ERROR))));
+        next.forEach((logger, level) -> logger.setLevel(level.orElse(null)));
+        configured = levels.keySet().stream().map(context::getLogger).toList();
     }
 
     private static void logTo(LoggerContext context, String target) {

@@ -22,35 +22,34 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * How a subnet is managed, in the words of docs/configuration.md. What is not set is null here, and takes its default
- * from {@link SubnetSettings#DEFAULT}.
+ * How a subnet is managed, in the words of docs/configuration.md. The defaults are written out so that they can
+ * be shown, and a test holds them to {@link SubnetSettings#DEFAULT}.
  */
 record ManagerSettings(
-        @DefaultValue List<String> engine,
+        @DefaultValue("auto") List<String> engine,
         @Nullable Integer maxVls,
         boolean allowCreditLoops,
         int lmc,
         @DefaultValue Map<String, QosSettings> qos,
-        @Nullable RootMeasure multicastRoot,
+        @DefaultValue("max-hops") RootMeasure multicastRoot,
         boolean shareSolicitedNodeMlid,
         boolean observe,
         int priority,
-        @Nullable Secret smKey,
-        @Nullable Secret saKey,
-        @Nullable Duration masterPollInterval,
-        @Nullable Integer masterPollRetries,
-        @Nullable Secret mKey,
+        @DefaultValue("0x1") Secret smKey,
+        @DefaultValue("0x1") Secret saKey,
+        @DefaultValue("500ms") Duration masterPollInterval,
+        @DefaultValue("2") int masterPollRetries,
+        @DefaultValue("0x0") Secret mKey,
         int mKeyProtection,
         @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration mKeyLease,
-        @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration sweepInterval,
-        @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration surveyInterval,
-        @Nullable @DurationUnit(ChronoUnit.SECONDS) Duration counterInterval,
+        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration sweepInterval,
+        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS) Duration surveyInterval,
+        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration counterInterval,
         @DefaultValue HoldSettings badLinks,
-        @Nullable Integer smpWindow,
-        @Nullable Duration smpTimeout,
-        @Nullable Integer smpRetries) {
+        @DefaultValue("4") int smpWindow,
+        @DefaultValue("200ms") Duration smpTimeout,
+        @DefaultValue("3") int smpRetries) {
 
-    private static final SubnetSettings USUAL = SubnetSettings.DEFAULT;
     private static final Duration MAX_INTERVAL = Duration.ofDays(1);
 
     ManagerSettings {
@@ -66,40 +65,23 @@ record ManagerSettings(
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
         ManagementKey key = new ManagementKey(
-                mKey == null ? 0 : Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
+                Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
         return new SubnetSettings(
                 new SweepSettings(
                         routing,
-                        or(multicastRoot, USUAL.sweeps().rootMeasure()),
+                        multicastRoot,
                         QosSettings.policy(qos),
                         subnetPrefix,
                         key,
                         nodeNames),
-                candidacy(USUAL.candidacy()),
-                transport(USUAL.transport()),
+                new Candidacy(priority, Ranges.hex("sm-key", smKey.text()), masterPollInterval, masterPollRetries),
+                TransportSettings.DEFAULT.withSmpWindow(smpWindow).withTimeout(smpTimeout, smpRetries),
                 observe,
-                or(sweepInterval, USUAL.sweepInterval()),
-                or(surveyInterval, USUAL.surveyInterval()),
-                or(counterInterval, USUAL.counterInterval()),
+                sweepInterval,
+                surveyInterval,
+                counterInterval,
                 badLinks.resolve(),
                 shareSolicitedNodeMlid,
-                saKey == null ? USUAL.saKey() : new SaKey(Ranges.hex("sa-key", saKey.text())));
-    }
-
-    private Candidacy candidacy(Candidacy usual) {
-        return new Candidacy(
-                priority,
-                smKey == null ? usual.smKey() : Ranges.hex("sm-key", smKey.text()),
-                or(masterPollInterval, usual.pollInterval()),
-                or(masterPollRetries, usual.pollRetries()));
-    }
-
-    private TransportSettings transport(TransportSettings usual) {
-        return usual.withSmpWindow(or(smpWindow, usual.smpWindow()))
-                .withTimeout(or(smpTimeout, usual.timeout()), or(smpRetries, usual.retries()));
-    }
-
-    private static <T> T or(@Nullable T given, T usual) {
-        return Objects.requireNonNullElse(given, usual);
+                new SaKey(Ranges.hex("sa-key", saKey.text())));
     }
 }

@@ -24,11 +24,11 @@ record PreparedSubnet(
         @Nullable RootedTopology simulation) {
     private static final Logger LOG = LoggerFactory.getLogger(PreparedSubnet.class);
 
-    static PreparedSubnet of(Settings.OfSubnet subnet) {
+    static PreparedSubnet of(Settings.OfSubnet subnet, SubnetSettings settings) {
         FabricSettings fabric = subnet.fabric();
         try {
             return new PreparedSubnet(
-                    subnet.name(), fabric, subnet.resolve(), fabric.isSimulated() ? fabric.simulation() : null);
+                    subnet.name(), fabric, settings, fabric.isSimulated() ? fabric.simulation() : null);
         } catch (IllegalArgumentException refused) {
             throw failureOf(subnet.name(), refused);
         }
@@ -65,7 +65,7 @@ record PreparedSubnet(
         return Subnet.open(name, port, settings, stores, Timing.REAL);
     }
 
-    private static StartupException failureOf(String subnet, RuntimeException cause) {
+    static StartupException failureOf(String subnet, RuntimeException cause) {
         return new StartupException(
                 (subnet.equals(Subnets.FIRST) ? "" : "subnet " + subnet + ": ") + cause.getMessage(), cause);
     }

@@ -1,9 +1,15 @@
 package dev.heddle.app.server;
 
+import dev.heddle.store.DataDirectory;
+import java.util.Objects;
+import java.util.Optional;
+import dev.heddle.format.Place;
 import com.google.common.base.Throwables;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.store.Database;
+import dev.heddle.web.rpc.LiveSettings.Source;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +31,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -42,7 +49,7 @@ final class Settings {
 
     private static final ConfigurationPropertyName SUBNETS_NAME = ConfigurationPropertyName.of(SUBNETS);
 
-    private static final Path DATA = Path.of("heddle-data");
+    private static final String COMMAND_LINE = "the command line";
     private static final Set<String> SPRING_GROUPS = Set.of("spring", "server", "logging", "management");
     private static final Map<String, String> REPLACED = Map.of(
             "server.address", "heddle.bind",
@@ -58,15 +65,25 @@ final class Settings {
         }
     }
 
+    /**
+     * Where a property is set.
+     *
+     * @param text as it was typed; empty for a list or a group
+     * @param place the file and line; empty for any other source
+     */
+    record Found(String text, Source source, String place) {}
+
     private final ConfigurableEnvironment environment = new StandardEnvironment();
     private final SettingNames known = new SettingNames();
     private final SortedSet<String> furtherSubnets = new TreeSet<>();
+    private final SortedSet<String> springKeys = new TreeSet<>();
+    private final List<ConfigurationPropertySource> sources = new ArrayList<>();
     private final ServerSettings server;
     private final List<OfSubnet> subnets = new ArrayList<>();
 
     /** @throws StartupException naming the setting at fault */
     Settings(Map<String, String> flags) {
-        PropertySource<?> commandLine = new MapPropertySource("the command line", new LinkedHashMap<>(flags));
+        PropertySource<?> commandLine = new MapPropertySource(COMMAND_LINE, new LinkedHashMap<>(flags));
         environment.getPropertySources().addFirst(commandLine);
         checkNames(commandLine, true);
         checkNames(new MapPropertySource("a system property", environment.getSystemProperties()), false);
@@ -76,9 +93,52 @@ final class Settings {
             environment.getPropertySources().addLast(config);
             checkNames(config, true);
         }
+        ConfigurationPropertySources.from(environment.getPropertySources()).forEach(sources::add);
         server = bind(ServerSettings.class, "heddle");
-        subnets.add(subnet(Subnets.FIRST, "heddle"));
-        furtherSubnets.forEach(name -> subnets.add(subnet(name, SUBNETS + "." + name)));
+        subnets.add(subnet(Subnets.FIRST));
+        furtherSubnets.forEach(name -> subnets.add(subnet(name)));
+    }
+
+    /** What the keys of a subnet's settings begin with. */
+    static String prefixOf(String subnet) {
+        return subnet.equals(Subnets.FIRST) ? "heddle" : SUBNETS + "." + subnet;
+    }
+
+    /** The properties of Spring's own that the file or the command line sets. */
+    SortedSet<String> springKeys() {
+        return springKeys;
+    }
+
+    /** The first source that sets a property, or anything under it. */
+    Optional<Found> find(String key) {
+        ConfigurationPropertyName name = ConfigurationPropertyName.adapt(key, '.');
+        for (ConfigurationPropertySource source : sources) {
+            ConfigurationProperty own = source.getConfigurationProperty(name);
+            Optional<ConfigurationProperty> property = Optional.ofNullable(own).or(() -> firstUnder(name, source));
+            if (property.isPresent()) {
+                return Optional.of(new Found(
+                        own == null ? "" : own.getValue().toString(),
+                        kindOf(source),
+                        property.flatMap(ConfigFile::lineOf).map(Place::toString).orElse("")));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<ConfigurationProperty> firstUnder(ConfigurationPropertyName name, ConfigurationPropertySource source) {
+        return source instanceof IterableConfigurationPropertySource listed
+                        && source.containsDescendantOf(name) == ConfigurationPropertyState.PRESENT
+                ? listed.stream().filter(name::isAncestorOf).findFirst().map(source::getConfigurationProperty)
+                : Optional.empty();
+    }
+
+    private static Source kindOf(ConfigurationPropertySource source) {
+        return switch (((PropertySource<?>) Objects.requireNonNull(source.getUnderlyingSource())).getName()) {
+            case COMMAND_LINE -> Source.COMMAND_LINE;
+            case StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME -> Source.SYSTEM_PROPERTY;
+            case StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME -> Source.ENVIRONMENT;
+            default -> Source.FILE;
+        };
     }
 
     ConfigurableEnvironment environment() {
@@ -109,9 +169,7 @@ final class Settings {
         if (!server.dataDir().isEmpty()) {
             return Path.of(server.dataDir());
         }
-        // Partitions that were tried out on a simulation must not reach the hardware at the next start.
-        boolean simulated = subnets.stream().allMatch(subnet -> subnet.fabric().isSimulated());
-        return simulated ? DATA.resolve("simulated") : DATA;
+        return DataDirectory.usual(subnets.stream().allMatch(subnet -> subnet.fabric().isSimulated()));
     }
 
     Map<String, LogLevel> logLevels() {
@@ -124,7 +182,8 @@ final class Settings {
         }
     }
 
-    private OfSubnet subnet(String name, String prefix) {
+    private OfSubnet subnet(String name) {
+        String prefix = prefixOf(name);
         return new OfSubnet(
                 name,
                 bind(FabricSettings.class, prefix),
@@ -134,13 +193,12 @@ final class Settings {
 
     /** Binds what lies under the first prefix, and fills the gaps from the others. */
     private <T> T bind(Class<T> type, String... prefixes) {
-        List<ConfigurationPropertySource> sources = new ArrayList<>();
+        List<ConfigurationPropertySource> prefixed = new ArrayList<>();
         for (String prefix : prefixes) {
-            ConfigurationPropertySources.from(environment.getPropertySources())
-                    .forEach(source -> sources.add(source.withPrefix(prefix)));
+            sources.forEach(source -> prefixed.add(source.withPrefix(prefix)));
         }
         try {
-            return new Binder(sources, new PropertySourcesPlaceholdersResolver(environment))
+            return new Binder(prefixed, new PropertySourcesPlaceholdersResolver(environment))
                     .bindOrCreate(ConfigurationPropertyName.EMPTY, Bindable.of(type), null);
         } catch (BindException refused) {
             throw new StartupException(explain(refused, prefixes[0]), refused);
@@ -184,6 +242,8 @@ final class Settings {
                 fault = key + " is not a setting; the nearest is " + known.nearest(name);
             } else if (SUBNETS_NAME.isAncestorOf(name)) {
                 fault = addSubnet(name.getElement(SUBNETS_NAME.getNumberOfElements(), Form.ORIGINAL));
+            } else if (ours && !group.equals("heddle")) {
+                springKeys.add(key);
             }
             if (!fault.isEmpty()) {
                 Object origin = OriginLookup.getOrigin(source, key);

@@ -31,6 +31,8 @@ public enum EventType {
     STORE_FAILED(Severity.ERROR),
     POLICY_IN_DOUBT(Severity.ERROR),
     STORE_RECOVERED(Severity.INFO),
+    RELOAD_FAILED(Severity.ERROR),
+    RESTART_NEEDED(Severity.WARNING),
     /** Somebody changed something through the API. */
     CHANGE(Severity.INFO);
 

@@ -17,7 +17,7 @@ import org.springframework.security.web.authentication.preauth.PreAuthenticatedA
  * What a caller presents, on either port.
  *
  * @param authorization the header of that name
- * @param certificates the client's chain, which TLS has verified
+ * @param certificates the client's chain, whose key TLS has shown it to hold
  */
 record Credentials(@Nullable Secret authorization, Certificate[] certificates) {
     static Authentication presented(@Nullable String authorization, Certificate @Nullable [] certificates) {

@@ -19,16 +19,16 @@ import org.springframework.web.filter.OncePerRequestFilter;
 final class ForeignPages extends OncePerRequestFilter {
     private static final Set<String> READS = Set.of("GET", "HEAD");
 
-    private final boolean loopbackNamesOnly;
+    private final Keyring keyring;
 
-    ForeignPages(SecuritySettings settings) {
-        this.loopbackNamesOnly = !settings.hasCredentials();
+    ForeignPages(Keyring keyring) {
+        this.keyring = keyring;
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        if (loopbackNamesOnly && !isLoopback(request.getServerName())) {
+        if (!keyring.hasCredentials() && !isLoopback(request.getServerName())) {
             refuse(
                     response,
                     "without credentials Heddle answers only as localhost or a loopback address; configure a token to use another name");

@@ -61,7 +61,7 @@ final class HttpAccess {
             "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
     @Bean
-    SecurityFilterChain rules(HttpSecurity http, AuthenticationManager keyring, SecuritySettings settings) {
+    SecurityFilterChain rules(HttpSecurity http, Keyring keyring) {
         String viewer = AccessRole.VIEWER.name();
         String operator = AccessRole.OPERATOR.name();
         return http.authorizeHttpRequests(rules -> {
@@ -73,7 +73,7 @@ final class HttpAccess {
                     rules.requestMatchers(HttpMethod.HEAD).hasAuthority(viewer);
                     rules.anyRequest().hasAuthority(operator);
                 })
-                .addFilterBefore(new ForeignPages(settings), AuthenticationFilter.class)
+                .addFilterBefore(new ForeignPages(keyring), AuthenticationFilter.class)
                 .addFilterBefore(signIn(keyring), AuthorizationFilter.class)
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler((request, response, denial) ->
                         ProblemDetails.of(HttpStatus.FORBIDDEN, AccessRole.OPERATOR.demand())

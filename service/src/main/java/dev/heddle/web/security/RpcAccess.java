@@ -37,9 +37,9 @@ final class RpcAccess implements ServerInterceptor {
     private static final Metadata.Key<String> AUTHORIZATION =
             Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
 
-    private final AuthenticationManager keyring;
+    private final Keyring keyring;
 
-    RpcAccess(AuthenticationManager keyring) {
+    RpcAccess(Keyring keyring) {
         this.keyring = keyring;
     }
 
@@ -61,7 +61,9 @@ final class RpcAccess implements ServerInterceptor {
         MethodDescriptor<Q, A> method = call.getMethodDescriptor();
         if (needed.isHeldBy(caller)
                 || scope.filter(held -> Confinement.allows(held, method.getFullMethodName())).isPresent()) {
-            return Contexts.interceptCall(Caller.known(caller.getName(), scope), call, headers, next);
+            ServerCallHandler<Q, A> service =
+                    method.getType().serverSendsOneMessage() ? next : RevocableCall.around(next, keyring, caller);
+            return Contexts.interceptCall(Caller.known(caller.getName(), scope), call, headers, service);
         }
         return refuse(
                 call,

@@ -68,6 +68,11 @@ public record SecuritySettings(
         }
     }
 
+    /** These settings on ports without TLS, where no certificate can be shown. */
+    public SecuritySettings withoutTls() {
+        return new SecuritySettings(tokens, Map.of(), Map.of(), null);
+    }
+
     /** Without credentials every caller is an operator, which is allowed on loopback alone. */
     public boolean hasCredentials() {
         return !tokens.isEmpty() || !certificates.isEmpty();

@@ -1,0 +1,90 @@
+package dev.heddle.app.server;
+
+import com.google.common.base.CharMatcher;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.heddle.web.rpc.LiveSettings;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.Set;
+import com.google.common.base.Splitter;
+import java.util.stream.Stream;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.Subnets;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
+class SettingsDifferenceTest {
+    /** Another value than the default for each setting of a subnet. Words in capitals stand for files. */
+    private static final Map<String, String> OTHER_VALUES = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().withKeyValueSeparator('=').split("""
+            subnet-prefix=0x7 node-name-map=NAMES root-guids=0x1 root-guid-file=GUIDS cn-guid-file=GUIDS io-guid-file=GUIDS
+            torus-config=TORUS lfts-file=LFTS engine=updn max-vls=2 allow-credit-loops=true lmc=1 qos.all.sl2vl=0,1
+            qos.all.vlarb-high=0:1 qos.all.vlarb-low=0:1 qos.all.high-limit=3 multicast-root=average-hops
+            share-solicited-node-mlid=true observe=true priority=3 sm-key=0x2 sa-key=0x2 master-poll-interval=1s
+            master-poll-retries=5 m-key=0x2 m-key-protection=1 m-key-lease=5s sweep-interval=1s survey-interval=1s
+            counter-interval=1s smp-window=2 smp-timeout=1s smp-retries=1 bad-links.hold=false bad-links.error-rate=1e-9
+            bad-links.min-errors=77 bad-links.window=77s bad-links.probation=77s bad-links.max-probation=77h
+            bad-links.max-uplink-share=0.07 bad-links.max-fabric-share=0.07
+            """);
+
+    private static final Map<String, String> FILES = Map.of(
+            "NAMES", "0x10 \"leaf\"\n",
+            "GUIDS", "0x10\n",
+            "TORUS", "torus 4 4 1\nxp_link 0xa 0xb\nyp_link 0xa 0xc\nxm_link 0xa 0xd\nym_link 0xa 0xe\n",
+            "LFTS", """
+                    Unicast lids [0-1] of switch Lid 2 guid 0x0000000000000010 ('leaf'):
+                    0x0001 001 # Channel Adapter portguid 0x0000000000000021: 'host'
+                    1 lids dumped
+                    """);
+
+    @TempDir
+    Path folder;
+
+    static Stream<String> settingsOfASubnet() {
+        String prefix = Settings.prefixOf(SettingNames.ANY) + ".";
+        return new SettingNames().names.stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()).replace(SettingNames.ANY, "all"))
+                .filter(name -> !Set.of("umad", "topology", "generate").contains(name));
+    }
+
+    @ParameterizedTest
+    @MethodSource("settingsOfASubnet")
+    void aSettingIsReportedAsAppliedExactlyIfTheSubnetTakesIt(String name) throws IOException {
+        String value = OTHER_VALUES.get(name);
+        assertThat(value).as("another value for " + name).isNotNull();
+        if (FILES.containsKey(value)) {
+            value = Files.writeString(folder.resolve(value), FILES.get(value)).toString();
+        }
+        LoadedSettings started = load(Map.of());
+        LoadedSettings wanted = load(Map.of("heddle." + name, value));
+        SubnetSettings running = first(started).reloaded(first(wanted));
+
+        SettingsDifference difference = SettingsDifference.between(started.values(), started, wanted);
+
+        boolean taken = !running.equals(first(started));
+        assertThat(taken ? difference.applied() : difference.pending()).extracting(LiveSettings.Change::key).contains("heddle." + name);
+        assertThat(taken ? difference.pending() : difference.applied()).isEmpty();
+        assertThat(running.sweepFor(first(load(Map.of("heddle." + name, value))))).as("a second reload").isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"//db/heddle?password=hunter2", "//db/heddle?user=a&sslpassword=hunter2", "//a:hunter2@db/heddle", "//db/heddle;password=hunter2"})
+    void noSpellingOfTheDatabaseUrlShowsItsPassword(String url) {
+        Settings settings = new Settings(Map.of("heddle.database-url", "jdbc:postgresql:" + url));
+
+        assertThat(SettingValues.of(settings, Optional.empty()).toString()).doesNotContain("hunter2");
+    }
+
+    private static LoadedSettings load(Map<String, String> flags) {
+        return LoadedSettings.of(new Settings(flags));
+    }
+
+    private static SubnetSettings first(LoadedSettings loaded) {
+        return loaded.subnets().get(Subnets.FIRST);
+    }
+}
