@@ -104,13 +104,16 @@ heddle:
 
   # --- The API ---
   # Any address but loopback needs a token or a certificate. Without one, every local user is an operator.
+  # A scope confines an operator's changes to jobs, or to ranges of P_Keys such as 0x100-0x1ff.
   #bind: 127.0.0.1
   #http-port: 8080
   #grpc-port: 9090
   #security:  # example
   #  tokens:  # example
   #    prometheus: {secret: "${PROMETHEUS_TOKEN}", role: viewer}  # example
-  #  certificates: {admin: operator}  # example
+  #    slurm: {secret: "${SLURM_TOKEN}", role: operator, scope: [jobs]}  # example
+  #  certificates: {admin: operator, kubernetes: operator}  # example
+  #  certificate-scopes: {kubernetes: [0x100-0x1ff]}  # example
   #  tls-bundle: api  # example
 
 # The certificate of both API ports, and the authority that signs those of clients.

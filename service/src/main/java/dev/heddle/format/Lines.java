@@ -79,11 +79,15 @@ public final class Lines {
     /** Moves to the next line that is no comment, shell prompt or heading of a terminal's log. */
     public boolean nextStatement() {
         while (next()) {
-            if (!text.startsWith("#") && !SURROUNDINGS.matcher(text).matches()) {
+            if (isStatement()) {
                 return true;
             }
         }
         return false;
+    }
+
+    public boolean isStatement() {
+        return !text.startsWith("#") && !SURROUNDINGS.matcher(text).matches();
     }
 
     private boolean readLine() {

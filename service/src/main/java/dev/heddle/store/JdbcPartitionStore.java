@@ -59,6 +59,7 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
                 .withLimits(new PathLimits(
                         mtu == NO_LIMIT ? null : Mtu.ofCode(mtu).orElseThrow(),
                         rate == NO_LIMIT ? null : Rate.ofCode(rate).orElseThrow()))
+                .withExclusive(row.getBoolean("is_exclusive"))
                 .withRevision(revision);
     }
 
@@ -116,16 +117,19 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
         PathLimits limits = partition.limits();
         sql.update(
                 """
-                INSERT INTO partition_definition (subnet, p_key, definition, mtu_limit_code, rate_limit_code, revision)
-                VALUES (?, ?, ?, ?, ?, ?)
+                INSERT INTO partition_definition
+                    (subnet, p_key, definition, mtu_limit_code, rate_limit_code, is_exclusive, revision)
+                VALUES (?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (subnet, p_key) DO UPDATE SET
                     definition = excluded.definition, mtu_limit_code = excluded.mtu_limit_code,
-                    rate_limit_code = excluded.rate_limit_code, revision = excluded.revision""",
+                    rate_limit_code = excluded.rate_limit_code, is_exclusive = excluded.is_exclusive,
+                    revision = excluded.revision""",
                 subnet,
                 key,
-                PartitionFileWriter.write(partition.withMembers(List.of())),
+                PartitionFileWriter.write(partition.withMembers(List.of()).withExclusive(false)),
                 limits.mtu() == null ? NO_LIMIT : limits.mtu().code(),
                 limits.rate() == null ? NO_LIMIT : limits.rate().code(),
+                partition.exclusive(),
                 partition.revision());
         sql.batch(
                 "DELETE FROM partition_member WHERE subnet = ? AND p_key = ? AND ports = ?",

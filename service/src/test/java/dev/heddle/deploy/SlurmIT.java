@@ -34,6 +34,7 @@ class SlurmIT {
         rig = new Rig();
         heddle = rig.serve(
                 "--heddle.security.tokens.slurm.role=operator",
+                "--heddle.security.tokens.slurm.scope=jobs",
                 "--heddle.security.tokens.slurm.secret=" + SlurmHooks.TOKEN);
         hooks = SlurmHooks.install(rig);
         slurm = new SlurmCluster(hooks, List.of("cpu01", "cpu13", "stranger"));

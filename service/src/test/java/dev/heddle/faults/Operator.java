@@ -23,6 +23,7 @@ import dev.heddle.policy.groups.JoinState;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.MemberEdits;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.PortSelector;
@@ -228,6 +229,11 @@ final class Operator {
                 after.mtus().remove(key);
             });
         }
+        List<PKey> others = policy.tenants().keySet().stream().filter(other -> !other.equals(key)).toList();
+        // Only beside jobs, so that the seeds that once failed keep their course.
+        if (scenario.withJobs && choice == 2 && !members.isEmpty() && !others.isEmpty()) {
+            return move(owner, pick(members), key, pick(others));
+        }
         if (choice <= 2 && !members.isEmpty()) {
             Guid leaving = pick(members);
             return change(
@@ -240,10 +246,19 @@ final class Operator {
         return change(
                 "adds " + member + " to partition " + key + " as " + access,
                 () -> owner.createOrUpdate(
-                        key, old -> old.withIpoib(true).plus(List.of(Values.member(member, access))), Set.of()),
+                        key, old -> old.withIpoib(true).plus(List.of(Values.member(member, access))), Set.of(), APPLY),
                 after -> after.tenants()
                         .computeIfAbsent(key, unused -> new TreeMap<>())
                         .put(member, access));
+    }
+
+    private static Change move(Partitions owner, Guid port, PKey from, PKey to) {
+        Set<PortSelector> ports = Set.of(new PortSelector.Port(port));
+        return change(
+                "moves " + port + " from partition " + from + " to " + to,
+                () -> owner.updateAll(
+                        now -> new MemberEdits(owner.seen()).move(now, now.require(from), now.require(to), ports), APPLY),
+                after -> after.tenants().get(to).putIfAbsent(port, after.tenants().get(from).remove(port)));
     }
 
     private <T> T pick(List<T> choices) {

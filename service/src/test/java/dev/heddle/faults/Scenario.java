@@ -55,7 +55,7 @@ final class Scenario {
     final List<ManagerProcess> managers = new ArrayList<>();
 
     private final Random random;
-    private final boolean withJobs;
+    final boolean withJobs;
     private final List<String> story = new ArrayList<>();
     private final List<String> violations = new ArrayList<>();
     /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */

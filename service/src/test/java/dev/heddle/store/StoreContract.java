@@ -411,6 +411,19 @@ abstract class StoreContract {
     }
 
     @Test
+    void aPartitionStaysExclusiveUntilItIsMadeShared() {
+        try (Database database = open()) {
+            Partitions master = partitionsOf(stores(database, "a"));
+            for (boolean exclusive : List.of(true, false)) {
+                master.createOrUpdate(new PKey(1), old -> old.withExclusive(exclusive), Set.of(), ChangeOptions.APPLY);
+
+                assertThat(partitionsOf(stores(database, "a")).knownPolicy().require(new PKey(1)).exclusive())
+                        .isEqualTo(exclusive);
+            }
+        }
+    }
+
+    @Test
     void aChangeReadsAndWritesOnlyWhatItTouches() {
         try (Database database = open()) {
             Partitions master = partitionsOf(stores(database, "a"));

@@ -27,6 +27,7 @@ import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -134,7 +135,13 @@ final class ConfigFile {
         if (name.length() > MAX_NAME_LENGTH || ++visited > MAX_VALUES) {
             throw fault(node.getStartMark(), "the settings nest too deeply, or are too many");
         }
-        if (node instanceof MappingNode mapping) {
+        if (node instanceof CollectionNode<?> empty
+                && empty.getValue().isEmpty()
+                && name.startsWith("heddle.security.")
+                && known.knows(ConfigurationPropertyName.adapt(name, '.'))) {
+            // A scope that was dropped for being empty would leave its token free to do everything.
+            throw fault(node.getStartMark(), name + " has no value");
+        } else if (node instanceof MappingNode mapping) {
             for (NodeTuple entry : mapping.getValue()) {
                 if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                     throw fault(entry.getKeyNode().getStartMark(), "expected the name of a setting");

@@ -1,5 +1,6 @@
 package dev.heddle.manager.subnet;
 
+import dev.heddle.policy.partition.SeenPorts;
 import java.util.concurrent.atomic.AtomicReference;
 import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.ChangeOptions;
@@ -168,6 +169,7 @@ public final class Subnet implements AutoCloseable {
             loop.noteGroupChange();
             workers.wake();
         });
+        partitions().findPortsIn(SeenPorts.of(() -> snapshot().topology(), history::lastSeen));
         partitions().onChange(() -> applyPolicy("the partitions changed"));
         drains().onChange(() -> applyPolicy("the drains changed"));
         jobs().onChange(cause ->

@@ -1,6 +1,7 @@
 package dev.heddle.plan.keys;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Topology;
@@ -59,13 +60,28 @@ final class Grants {
 
     /** Every port is in the default partition, and the manager's is a full member whatever the policy says. */
     List<Grant> of(EndPort port, boolean isManager) {
+        return of(port.node().type(), isManager, byPort.getOrDefault(port.guid(), List.of()));
+    }
+
+    /** What a port that is not in the fabric would get. */
+    List<Grant> ofAbsent(PartitionPolicy policy, PortSelector.Port port, NodeType type) {
+        return of(
+                type,
+                false,
+                policy.partitions().values().stream()
+                        .flatMap(partition ->
+                                partition.members().find(port).stream().map(member -> new Grant(partition.key(), member)))
+                        .toList());
+    }
+
+    private List<Grant> of(NodeType type, boolean isManager, List<Grant> byGuid) {
         Map<PKey, Grant> grants = new TreeMap<>(BY_PRECEDENCE);
         for (Grant grant : byKeyword) {
-            if (((Keyword) grant.member.ports()).covers(port.node().type(), isManager)) {
+            if (((Keyword) grant.member.ports()).covers(type, isManager)) {
                 grants.put(grant.partition, grant);
             }
         }
-        byPort.getOrDefault(port.guid(), List.of()).forEach(grant -> grants.put(grant.partition, grant));
+        byGuid.forEach(grant -> grants.put(grant.partition, grant));
         if (isManager) {
             grants.computeIfPresent(
                     Partition.DEFAULT_KEY,

@@ -1,10 +1,15 @@
 package dev.heddle.plan.keys;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.partition.SeenPorts;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,6 +28,7 @@ public final class KeyFence {
     private final @Nullable PortId manager;
     private final @Nullable PartitionPolicy planned;
     private final Supplier<Optional<PartitionPolicy>> current;
+    private final Supplier<ImmutableListMultimap<String, EndPort>> portsByHost;
     private @Nullable PartitionPolicy indexed;
     private @Nullable Grants grants;
 
@@ -39,6 +45,7 @@ public final class KeyFence {
         this.manager = manager;
         this.planned = planned;
         this.current = current;
+        portsByHost = Suppliers.memoize(() -> Multimaps.index(topology.endPorts(), KeyFence::hostOf))::get;
     }
 
     /**
@@ -75,6 +82,29 @@ public final class KeyFence {
     public boolean permits(PortId port, List<PKey> table) {
         List<PKey> permitted = permitted(port, table);
         return permitted.equals(table) || permitted.equals(Slots.normalized(table));
+    }
+
+    /**
+     * The end ports that must be rid of their revoked keys before a port, or the switch port before it, enters these
+     * partitions: itself, and those of its host that are members there too.
+     */
+    public List<EndPort> enteringTogether(PortId port, Set<PKey> partitions) {
+        PartitionPolicy policy = planned;
+        if (policy == null || partitions.isEmpty()) {
+            return List.of();
+        }
+        EndPort own = holder(port);
+        List<Partition> entered =
+                partitions.stream().flatMap(key -> policy.find(key).stream()).toList();
+        return portsByHost.get().get(hostOf(own)).stream()
+                .filter(other -> other.id().equals(own.id())
+                        || entered.stream().anyMatch(partition -> partition.lists(other.guid())))
+                .toList();
+    }
+
+    private static String hostOf(EndPort port) {
+        String name = SeenPorts.hostOf(port.node());
+        return name.isEmpty() ? port.node().guid().toString() : SeenPorts.withoutDomain(name);
     }
 
     private EndPort holder(PortId port) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multiset;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.topology.EndPort;
@@ -31,7 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionReport {
     private record MemberId(PKey partition, PortSelector ports) {}
 
+    /** One port's place in a partition: the member that decides it, and how far that is in effect on this port. */
+    public record Placement(PKey partition, Member member, MemberStatus status) {}
+
+    private final Topology topology;
+    private final @Nullable PortId manager;
+    private final Function<PortId, Optional<PortKeys>> present;
     private final PartitionPolicy policy;
+    private final Grants grants;
     private final PKeyPlan plan;
     private final Map<MemberId, MemberStatus> statuses = new HashMap<>();
     private final Map<PortId, Difference> differences = new HashMap<>();
@@ -44,29 +52,18 @@ public final class PartitionReport {
             PartitionPolicy policy,
             Set<PKey> inherited,
             Function<PortId, Optional<PortKeys>> present) {
+        this.topology = topology;
+        this.manager = manager;
+        this.present = present;
         this.policy = policy;
         plan = PKeyPlanner.plan(topology, manager, policy, inherited, Set.of(), present);
         plan.kept().forEach(difference -> differences.put(difference.port(), difference));
-        Grants grants = new Grants(policy, topology);
+        grants = new Grants(policy, topology);
         for (EndPort port : topology.endPorts()) {
-            PortId peer = port.port().peer();
-            boolean facesSwitch = peer != null
-                    && topology.node(peer.node()).filter(Node::isSwitch).isPresent();
-            Optional<PortKeys> facing = PortKeys.facing(port, topology, present);
-            boolean enforced = plan.enforcing().contains(peer)
-                    && facing.filter(PortKeys::canEnforce).isPresent();
-            int unenforced = facesSwitch && !enforced ? 1 : 0;
-            List<PKey> held = present.apply(port.id()).map(PortKeys::table).orElse(List.of());
-            boolean switchIsReady = peer == null || isReady(peer, present.apply(peer));
             List<Grant> granted = grants.of(port, port.id().equals(manager));
-            noteRemovals(port, granted, present, facing);
-            for (Grant grant : granted) {
-                State state = state(port.id(), grant, held, switchIsReady);
-                int applied = state == State.APPLIED || state == State.INDEX0_TAKEN ? 1 : 0;
-                statuses.merge(
-                        new MemberId(grant.partition(), grant.member().ports()),
-                        new MemberStatus(state, 1, applied, unenforced),
-                        MemberStatus::plus);
+            noteRemovals(port, granted);
+            for (Placement place : placements(port, granted)) {
+                statuses.merge(new MemberId(place.partition, place.member.ports()), place.status, MemberStatus::plus);
             }
         }
         statuses.forEach((member, status) -> {
@@ -79,6 +76,33 @@ public final class PartitionReport {
         });
     }
 
+    private List<Placement> placements(EndPort port, List<Grant> granted) {
+        PortId peer = port.port().peer();
+        boolean facesSwitch =
+                peer != null && topology.node(peer.node()).filter(Node::isSwitch).isPresent();
+        boolean enforced = plan.enforcing().contains(peer)
+                && PortKeys.facing(port, topology, present).filter(PortKeys::canEnforce).isPresent();
+        int unenforced = facesSwitch && !enforced ? 1 : 0;
+        List<PKey> held = present.apply(port.id()).map(PortKeys::table).orElse(List.of());
+        boolean switchIsReady = peer == null || isReady(peer, present.apply(peer));
+        return granted.stream()
+                .map(grant -> {
+                    State state = state(port.id(), grant, held, switchIsReady);
+                    int applied = state == State.APPLIED || state == State.INDEX0_TAKEN ? 1 : 0;
+                    return new Placement(grant.partition(), grant.member(), new MemberStatus(state, 1, applied, unenforced));
+                })
+                .toList();
+    }
+
+    /** The partitions that a port is in. One that is not in the fabric counts as being of this type. */
+    public List<Placement> placementsOf(PortSelector.Port port, NodeType typeIfAbsent) {
+        return topology.endPort(port.guid())
+                .map(end -> placements(end, grants.of(end, end.id().equals(manager))))
+                .orElseGet(() -> grants.ofAbsent(policy, port, typeIfAbsent).stream()
+                        .map(grant -> new Placement(grant.partition(), grant.member(), MemberStatus.ABSENT))
+                        .toList());
+    }
+
     /** Adds the keys that links to left-out nodes still pass. It is called before the report is shared. */
     void noteLeftOut(Fabric fabric, Topology topology) {
         for (LeftOutPort port : LeftOutPort.in(fabric, topology)) {
@@ -87,11 +111,8 @@ public final class PartitionReport {
     }
 
     /** A host can write its own table, so a key is not gone while its switch port passes it. */
-    private void noteRemovals(
-            EndPort port,
-            List<Grant> granted,
-            Function<PortId, Optional<PortKeys>> present,
-            Optional<PortKeys> facing) {
+    private void noteRemovals(EndPort port, List<Grant> granted) {
+        Optional<PortKeys> facing = PortKeys.facing(port, topology, present);
         Stream.concat(present.apply(port.id()).stream(), facing.filter(PortKeys::enforcing).stream())
                 .flatMap(keys -> keys.table().stream())
                 .filter(key -> key.isValid() && policy.claimed().contains(key.limited()))

@@ -1,5 +1,6 @@
 package dev.heddle.policy.audit;
 
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import dev.heddle.util.change.RefusedException;
 import java.util.function.Supplier;
@@ -25,6 +26,15 @@ public record ChangeOptions(boolean validateOnly, String etag, Auditor auditor) 
             throw new RefusedException(
                     RefusedException.Reason.STALE, "the etag is out of date: read the resource again");
         }
+    }
+
+    /** The same, for a caller that knows more about the change than the owner who describes it. */
+    public ChangeOptions rewording(BiFunction<AuditNames, AuditEntry, AuditEntry> reword) {
+        return new ChangeOptions(
+                validateOnly,
+                etag,
+                (transaction, entry, writes) ->
+                        auditor.commit(transaction, names -> reword.apply(names, entry.apply(names)), writes));
     }
 
     /** As {@link Transaction#commit}, with the change's audit entry among the writes. */

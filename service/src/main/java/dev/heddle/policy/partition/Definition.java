@@ -46,7 +46,7 @@ final class Definition {
         header.stream().skip(1).filter(item -> !item.isEmpty()).forEach(this::flag);
     }
 
-    private static PKey key(ConfItem item, String text) {
+    static PKey key(ConfItem item, String text) {
         long value = item.parse(text, "a P_Key");
         if (value < 0 || value > PKey.DEFAULT.value() || !new PKey((int) value).isValid()) {
             throw item.place().error(text + " is not a P_Key: write 0x0001 to 0x7fff, with or without the bit 0x8000");
@@ -154,7 +154,7 @@ final class Definition {
         }
         try {
             return new Partition(
-                    key, definitions.get(0).name, Members.of(members), parameters, scopes, others, PathLimits.NONE, 0);
+                    key, definitions.get(0).name, Members.of(members), parameters, scopes, others, PathLimits.NONE, false, 0);
         } catch (IllegalArgumentException e) {
             throw definitions.get(0).place.error(String.valueOf(e.getMessage()));
         }

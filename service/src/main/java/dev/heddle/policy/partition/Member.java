@@ -11,6 +11,10 @@ public record Member(PortSelector ports, Access access, boolean index0, String h
         return new Member(ports, Access.LIMITED, index0, host);
     }
 
+    public Member withHost(String name) {
+        return new Member(ports, access, index0, name);
+    }
+
     public static Member of(PortSelector ports, Access access) {
         return new Member(ports, access, false, "");
     }

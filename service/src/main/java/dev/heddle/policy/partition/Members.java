@@ -28,7 +28,7 @@ public final class Members extends AbstractList<Member> implements RandomAccess 
     }
 
     /** Of two with one selector, the later is kept. */
-    static Members of(Collection<Member> members) {
+    public static Members of(Collection<Member> members) {
         if (members instanceof Members same) {
             return same;
         }

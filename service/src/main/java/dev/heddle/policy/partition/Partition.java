@@ -2,6 +2,7 @@ package dev.heddle.policy.partition;
 
 import dev.heddle.format.PlainText;
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
@@ -9,6 +10,7 @@ import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.util.change.Revisions;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,6 +25,7 @@ import java.util.regex.Pattern;
  * @param parameters those of its IPoIB broadcast groups; the SL is also that of its paths
  * @param ipoibScopes the scopes that have a broadcast group; empty without IPoIB
  * @param otherGroups further multicast groups that last as long as the partition
+ * @param exclusive whether it is a tenant's, whose hosts are in no other that is exclusive
  * @param revision of its last stored change
  */
 public record Partition(
@@ -33,6 +36,7 @@ public record Partition(
         Set<Integer> ipoibScopes,
         Map<Gid, GroupParameters> otherGroups,
         PathLimits limits,
+        boolean exclusive,
         long revision) {
     public static final PKey DEFAULT_KEY = PKey.DEFAULT.limited();
     public static final String DEFAULT_NAME = "Default";
@@ -71,11 +75,21 @@ public record Partition(
     public static Partition of(PKey key, String name) {
         GroupParameters usual = GroupParameters.DEFAULT;
         GroupParameters parameters = GroupParameters.ipoib(key, usual.mtu(), usual.rate(), usual.sl());
-        return new Partition(key, name, Members.NONE, parameters, Set.of(), Map.of(), PathLimits.NONE, 0);
+        return new Partition(key, name, Members.NONE, parameters, Set.of(), Map.of(), PathLimits.NONE, false, 0);
     }
 
     public boolean isDefault() {
         return key.equals(DEFAULT_KEY);
+    }
+
+    /** Its key, and its name if it has one, for messages. */
+    public String title() {
+        return name.isEmpty() ? key.toString() : key + " (" + name + ")";
+    }
+
+    /** Whether a port is a member by its GUID. */
+    public boolean lists(Guid port) {
+        return !port.isZero() && members.find(new PortSelector.Port(port)).isPresent();
     }
 
     public boolean hasIpoib() {
@@ -107,16 +121,16 @@ public record Partition(
     }
 
     public Partition withRevision(long newRevision) {
-        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, limits, newRevision);
+        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, limits, exclusive, newRevision);
     }
 
     public Partition withName(String newName) {
-        return new Partition(key, newName, members, parameters, ipoibScopes, otherGroups, limits, revision);
+        return new Partition(key, newName, members, parameters, ipoibScopes, otherGroups, limits, exclusive, revision);
     }
 
     /** Of two with one selector, the later is kept. */
     public Partition withMembers(Collection<Member> newMembers) {
-        return new Partition(key, name, Members.of(newMembers), parameters, ipoibScopes, otherGroups, limits, revision);
+        return new Partition(key, name, Members.of(newMembers), parameters, ipoibScopes, otherGroups, limits, exclusive, revision);
     }
 
     /** Adds these members, or changes those with the same selector. */
@@ -129,12 +143,27 @@ public record Partition(
     }
 
     public Partition withLimits(PathLimits newLimits) {
-        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, newLimits, revision);
+        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, newLimits, exclusive, revision);
+    }
+
+    public Partition withExclusive(boolean wanted) {
+        return new Partition(key, name, members, parameters, ipoibScopes, otherGroups, limits, wanted, revision);
+    }
+
+    /** This partition of a file, with what a file may lack taken from the one that it replaces. */
+    Partition inPlaceOf(Partition old) {
+        List<Member> named = members.stream()
+                .map(member -> old.members
+                        .find(member.ports())
+                        .map(same -> member.withHost(same.host()))
+                        .orElse(member))
+                .toList();
+        return withMembers(named).withLimits(old.limits).withExclusive(exclusive || old.exclusive);
     }
 
     public Partition withIpoib(boolean wanted) {
         Set<Integer> scopes = wanted == hasIpoib() ? ipoibScopes : wanted ? Set.of(LINK_LOCAL) : Set.of();
-        return new Partition(key, name, members, parameters, scopes, otherGroups, limits, revision);
+        return new Partition(key, name, members, parameters, scopes, otherGroups, limits, exclusive, revision);
     }
 
     /** Further IP groups follow, since hosts can join only those that match the broadcast group. */
@@ -149,6 +178,7 @@ public record Partition(
                 ipoibScopes,
                 others,
                 limits,
+                exclusive,
                 revision);
     }
 

@@ -4,6 +4,7 @@ import dev.heddle.format.FormatException;
 import dev.heddle.format.Lines;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What an OpenSM partitions.conf says. A file with any fault gives nothing at all.
@@ -13,6 +14,15 @@ import java.util.List;
  * @param isEmpty whether it has no rules
  */
 public record PartitionFile(List<Partition> partitions, List<String> warnings, boolean isEmpty) {
+    /** Its warnings, and one for each partition that an import has left exclusive without the file's saying so. */
+    public List<String> warningsAfter(PartitionPolicy imported) {
+        Stream<String> unmarked = partitions.stream()
+                .filter(partition -> !partition.exclusive() && imported.require(partition.key()).exclusive())
+                .map(partition -> "partition " + partition.title() + " stays exclusive, though the file lacks the line '"
+                        + PartitionFileParser.EXCLUSIVE + partition.key() + "'");
+        return Stream.concat(warnings.stream(), unmarked).toList();
+    }
+
     /** @throws FormatException with the line at fault */
     public static PartitionFile read(Path file) {
         return Lines.read(file, lines -> new PartitionFileParser().parse(lines));

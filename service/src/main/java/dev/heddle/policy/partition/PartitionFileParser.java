@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts partitions.conf into definitions, and merges those into partitions. */
 final class PartitionFileParser {
+    /** With a P_Key after it, marks a partition as exclusive. OpenSM has no such flag, and takes this for a comment. */
+    static final String EXCLUSIVE = "# heddle: exclusive ";
+
+    private static final Pattern REMARK =
+            Pattern.compile("#\\s*+heddle\\s*+:\\s*+exclusive\\b(.*)", Pattern.CASE_INSENSITIVE);
     private static final int MAX_WARNINGS = 100;
 
     /** One of the manual's examples has this flag after the colon, and a second colon after it. */
@@ -28,10 +33,15 @@ final class PartitionFileParser {
     private final List<Definition> definitions = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<ConfItem> header = new ArrayList<>();
+    private final Map<PKey, Place> exclusive = new TreeMap<>();
     private @Nullable Definition open;
 
     PartitionFile parse(Lines lines) {
-        while (lines.nextStatement()) {
+        while (lines.next()) {
+            if (!lines.isStatement()) {
+                noteExclusive(lines);
+                continue;
+            }
             String[] pieces = lines.withoutComment().split(";", -1);
             for (int i = 0; i < pieces.length; i++) {
                 accept(lines.place(), pieces[i]);
@@ -46,7 +56,27 @@ final class PartitionFileParser {
         close();
         // OpenSM limits the default partition only where a file has rules for others.
         List<Partition> partitions = definitions.isEmpty() ? List.of() : merge();
-        return new PartitionFile(partitions, List.copyOf(warnings), definitions.isEmpty());
+        return new PartitionFile(markExclusive(partitions), List.copyOf(warnings), definitions.isEmpty());
+    }
+
+    private void noteExclusive(Lines lines) {
+        Matcher remark = REMARK.matcher(lines.text());
+        if (remark.matches()) {
+            ConfItem key = new ConfItem(lines.place(), remark.group(1).strip(), "");
+            exclusive.put(Definition.key(key, key.name()), lines.place());
+        }
+    }
+
+    /** A mark that fits no rule is a fault, or a partition whose key was edited would lose its flag. */
+    private List<Partition> markExclusive(List<Partition> partitions) {
+        List<Partition> marked = partitions.stream()
+                .map(partition -> partition.withExclusive(exclusive.containsKey(partition.key())))
+                .toList();
+        partitions.forEach(partition -> exclusive.remove(partition.key()));
+        exclusive.forEach((key, place) -> {
+            throw place.error("partition " + key + " is marked as exclusive, and has no rule");
+        });
+        return marked;
     }
 
     private void accept(Place place, String text) {

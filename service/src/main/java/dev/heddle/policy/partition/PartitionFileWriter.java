@@ -25,6 +25,9 @@ public final class PartitionFileWriter {
     /** {@code indx0} is a flag of a definition, so the members that have it get a second one. */
     private static void append(Partition partition, StringBuilder text) {
         String identity = partition.name() + "=" + partition.key();
+        if (partition.exclusive()) {
+            text.append("\n" + PartitionFileParser.EXCLUSIVE + partition.key());
+        }
         text.append("\n" + identity + flags(partition) + " :");
         partition
                 .otherGroups()

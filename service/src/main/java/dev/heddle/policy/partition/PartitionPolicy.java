@@ -5,6 +5,8 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.PortSelector.Keyword;
+import dev.heddle.util.change.RefusedException.Reason;
+import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.Revisions;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,6 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * All partitions of a subnet. The default partition is always one of them.
@@ -49,6 +53,27 @@ public record PartitionPolicy(SortedMap<PKey, Partition> partitions, Set<PKey> c
     /** The partition that a full or limited key names. */
     public Optional<Partition> find(PKey key) {
         return Optional.ofNullable(partitions.get(key.limited()));
+    }
+
+    /** @throws RefusedException if there is none */
+    public Partition require(PKey key) {
+        return find(key)
+                .orElseThrow(() -> new RefusedException(Reason.NOT_FOUND, "there is no partition " + key.limited()));
+    }
+
+    /** A host that was away when a partition was deleted still has its key, so old keys are given out last. */
+    public PKey freeKey(Predicate<PKey> usable) {
+        Predicate<PKey> free = usable.and(key -> find(key).isEmpty());
+        return lowest(free.and(key -> !claimed.contains(key)))
+                .or(() -> lowest(free))
+                .orElseThrow(() -> new RefusedException(Reason.EXHAUSTED, "every P_Key that could be taken is in use"));
+    }
+
+    private static Optional<PKey> lowest(Predicate<PKey> fits) {
+        return IntStream.range(1, Partition.DEFAULT_KEY.value())
+                .mapToObj(PKey::new)
+                .filter(fits)
+                .findFirst();
     }
 
     /** The SL for paths in a partition, where routing does not dictate one. */

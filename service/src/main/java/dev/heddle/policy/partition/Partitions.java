@@ -1,6 +1,7 @@
 package dev.heddle.policy.partition;
 
 import dev.heddle.ib.PKey;
+import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.groups.PermanentGroups;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
@@ -16,13 +17,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * The owner of one subnet's partitions. Readers take the policy and never wait. A change is stored before it takes
@@ -42,6 +41,7 @@ public final class Partitions {
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile PartitionPolicy policy = PartitionPolicy.INITIAL;
 
+    private volatile SeenPorts seen = SeenPorts.NONE;
     private boolean inDoubt;
 
     public Partitions(PartitionStore store, PolicyReplica replica, PermanentGroups groups) {
@@ -67,6 +67,15 @@ public final class Partitions {
         listeners.add(listener);
     }
 
+    /** Until this is called, a port's host is known only by the name under which it was added. */
+    public void findPortsIn(SeenPorts ports) {
+        seen = ports;
+    }
+
+    public SeenPorts seen() {
+        return seen;
+    }
+
     /** A policy in doubt refuses no host its broadcast group. */
     public synchronized void noteDoubt(boolean doubted) {
         if (doubted != inDoubt) {
@@ -81,8 +90,17 @@ public final class Partitions {
      */
     public Partition create(
             Optional<PKey> key, UnaryOperator<Partition> content, Set<PKey> disputed, ChangeOptions options) {
+        return create(now -> key.orElseGet(() -> now.freeKey(free -> !disputed.contains(free))), content, disputed, options);
+    }
+
+    /** @param key chooses it within the change */
+    public Partition create(
+            Function<PartitionPolicy, PKey> key,
+            UnaryOperator<Partition> content,
+            Set<PKey> disputed,
+            ChangeOptions options) {
         return put(disputed, options, now -> {
-            PKey chosen = key.orElseGet(() -> freeKey(now, disputed));
+            PKey chosen = key.apply(now);
             if (now.find(chosen).isPresent()) {
                 throw new RefusedException(Reason.ALREADY_EXISTS, "partition " + chosen.limited() + " exists");
             }
@@ -95,31 +113,33 @@ public final class Partitions {
     }
 
     /** Edits a partition, which starts out empty if there is none. */
-    public Partition createOrUpdate(PKey key, UnaryOperator<Partition> edit, Set<PKey> disputed) {
-        return put(
-                disputed, ChangeOptions.APPLY, now -> edit.apply(now.find(key).orElseGet(() -> Partition.of(key, ""))));
+    public Partition createOrUpdate(PKey key, UnaryOperator<Partition> edit, Set<PKey> disputed, ChangeOptions options) {
+        return put(disputed, options, now -> edit.apply(now.find(key).orElseGet(() -> Partition.of(key, ""))));
+    }
+
+    /** Changes the members of several partitions at once. They exist, so none is another manager's but the default. */
+    public PartitionPolicy updateAll(UnaryOperator<PartitionPolicy> edit, ChangeOptions options) {
+        return change(Basis.EDIT, options, edit);
     }
 
     /**
      * Removes those of a partition's members that fit, and succeeds if there are none.
      *
      * @param ends whether the partition is deleted if this takes its last member
-     * @return how many were removed
      */
-    public int removeMembers(PKey key, Predicate<Member> leaves, Predicate<Partition> ends, Set<PKey> disputed) {
-        AtomicInteger removed = new AtomicInteger();
-        change(Basis.EDIT, ChangeOptions.APPLY, now -> {
+    public PartitionPolicy removeMembers(
+            PKey key, Predicate<Member> leaves, Predicate<Partition> ends, Set<PKey> disputed, ChangeOptions options) {
+        return change(Basis.EDIT, options, now -> {
             requireUndisputed(key, now, disputed);
             Partition before = now.find(key).orElseGet(() -> Partition.of(key, ""));
             Partition rest = before.minus(
                     before.members().stream().filter(leaves).map(Member::ports).collect(Collectors.toSet()));
-            removed.set(before.members().size() - rest.members().size());
-            if (removed.get() == 0) {
+            if (rest.members().size() == before.members().size()) {
                 return now;
             }
-            return rest.members().isEmpty() && ends.test(rest) ? now.without(key) : now.with(rest);
+            // An exclusive one stays, or the next addition would make it anew as a shared one.
+            return rest.members().isEmpty() && !rest.exclusive() && ends.test(rest) ? now.without(key) : now.with(rest);
         });
-        return removed.get();
     }
 
     public PartitionPolicy delete(PKey key, ChangeOptions options) {
@@ -134,17 +154,19 @@ public final class Partitions {
     }
 
     /**
-     * Replaces all partitions, and takes charge of any other manager's keys for them. One that stays keeps its limits,
-     * which a file cannot hold.
+     * Replaces all partitions, and takes charge of any other manager's keys for them. One that stays keeps what
+     * OpenSM's files cannot hold: its limits, its members' host names, and that it is exclusive.
      */
     public PartitionPolicy replaceAll(Collection<Partition> partitions, ChangeOptions options) {
         return replica.change(Resource.PARTITIONS, Basis.REPLACE, transaction -> {
             PartitionPolicy now = transaction.isBlind() ? PartitionPolicy.INITIAL : policy;
             options.requireCurrent(policy::etag);
-            List<Partition> limited = partitions.stream()
-                    .map(partition -> partition.withLimits(now.limits(partition.key())))
+            List<Partition> completed = partitions.stream()
+                    .map(partition -> now.find(partition.key()).map(partition::inPlaceOf).orElse(partition))
                     .toList();
-            return commit(transaction, now, PartitionPolicy.of(limited, now.claimed()), options, () -> {
+            ChangeOptions imported = options.rewording((names, entry) ->
+                    new AuditEntry("partitions replaced by those of a file: " + entry.message(), entry.subject()));
+            return commit(transaction, now, PartitionPolicy.of(completed, now.claimed()), imported, () -> {
                 if (transaction.isBlind()) {
                     store.clear();
                 }
@@ -154,7 +176,7 @@ public final class Partitions {
 
     /** Lets the policy overwrite what another manager wrote for these partitions. */
     public PartitionPolicy confirm(Set<PKey> keys, ChangeOptions options) {
-        return change(Basis.CONFIRM, options, now -> now.claiming(keys));
+        return change(Basis.CONFIRM, options.rewording((names, entry) -> PartitionAudit.confirmation(keys)), now -> now.claiming(keys));
     }
 
     /** As {@link #confirm}, within a change that has more to write. */
@@ -197,10 +219,11 @@ public final class Partitions {
             ChangeOptions options,
             Runnable firstWrites) {
         checkLimits(wanted);
+        new Exclusivity(seen).check(now, wanted);
         groups.requireRoomFor(wanted.groups());
         PartitionPolicy next = wanted.succeeding(now, transaction.revision());
         if (!options.validateOnly()) {
-            transaction.commit(() -> {
+            options.commit(transaction, names -> new PartitionAudit(seen, names).of(now, next), () -> {
                 firstWrites.run();
                 store.save(now, next);
             });
@@ -231,25 +254,9 @@ public final class Partitions {
     }
 
     private static Partition current(PartitionPolicy now, PKey key, ChangeOptions options) {
-        Partition partition = now.find(key)
-                .orElseThrow(() -> new RefusedException(Reason.NOT_FOUND, "there is no partition " + key.limited()));
+        Partition partition = now.require(key);
         options.requireCurrent(partition::etag);
         return partition;
-    }
-
-    /** A host that was away when a partition was deleted still has its key, so old keys are given out last. */
-    private static PKey freeKey(PartitionPolicy now, Set<PKey> disputed) {
-        Predicate<PKey> free = key -> now.find(key).isEmpty() && !disputed.contains(key);
-        return lowest(free.and(key -> !now.claimed().contains(key)))
-                .or(() -> lowest(free))
-                .orElseThrow(() -> new RefusedException(Reason.EXHAUSTED, "every P_Key is in use"));
-    }
-
-    private static Optional<PKey> lowest(Predicate<PKey> fits) {
-        return IntStream.range(1, Partition.DEFAULT_KEY.value())
-                .mapToObj(PKey::new)
-                .filter(fits)
-                .findFirst();
     }
 
     private static void checkLimits(PartitionPolicy policy) {

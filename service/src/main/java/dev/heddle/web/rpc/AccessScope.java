@@ -45,7 +45,7 @@ public record AccessScope(boolean jobs, List<KeyRange> keys) {
 
     /** Why something is refused. */
     public String refusal(String what) {
-        return what + " is outside the caller's scope, which is " + this;
+        return what + " is outside the caller's scope (" + this + ")";
     }
 
     @Override

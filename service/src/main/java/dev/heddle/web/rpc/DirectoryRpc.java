@@ -76,7 +76,8 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         ServiceId id = serviceId("service.service_id", wanted.getServiceId());
         PKey key = wanted.getPkey().isEmpty()
                 ? PKey.NONE
-                : Fields.pKey("service.pkey", wanted.getPkey()).full();
+                : PartitionNames.key(view.subnet(), "service.pkey", wanted.getPkey()).full();
+        new PartitionScope(view.subnet().partitions(), "service").requireMember(key, port);
         Errors.checking("service.display_name", () -> ServiceRegistry.requireName(wanted.getDisplayName()));
         String owner = owner("service.owner", wanted.getOwner());
         Duration lease = lease("service.lease_seconds", wanted.getLeaseSeconds());
@@ -139,6 +140,7 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
 
     private static Registered registered(View view, ResourceName name) {
         if (DirectoryMessages.find(services(view), name) instanceof Registered service) {
+            Caller.requireScope(name.field(), service.pKey());
             return service;
         }
         throw Errors.of(

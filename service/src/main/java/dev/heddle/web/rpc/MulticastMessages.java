@@ -89,9 +89,9 @@ record MulticastMessages(View view) {
         return group.getMgid().isEmpty() ? Gid.ZERO : Errors.checking(GROUP + "mgid", () -> Gid.parse(group.getMgid()));
     }
 
-    static GroupParameters parametersOf(MulticastGroup group) {
+    GroupParameters parametersOf(MulticastGroup group) {
         GroupParameters usual = GroupParameters.DEFAULT;
-        PKey pKey = group.getPkey().isEmpty() ? usual.pKey() : Fields.pKey(GROUP + "pkey", group.getPkey());
+        PKey pKey = group.getPkey().isEmpty() ? usual.pKey() : PartitionNames.key(view.subnet(), GROUP + "pkey", group.getPkey());
         int qKey = group.getQkey().isEmpty()
                 ? usual.qKey()
                 : (int) Fields.hex(GROUP + "qkey", group.getQkey(), Integer.SIZE);

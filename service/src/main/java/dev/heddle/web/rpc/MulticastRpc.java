@@ -28,6 +28,7 @@ import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.groups.Groups;
+import dev.heddle.policy.groups.IpGroups;
 import dev.heddle.policy.groups.JoinState;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.text.Counted;
@@ -79,7 +80,9 @@ final class MulticastRpc extends MulticastServiceImplBase {
     public void createMulticastGroup(CreateMulticastGroupRequest request, StreamObserver<MulticastGroup> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         Gid mgid = MulticastMessages.mgidOf(request.getMulticastGroup());
-        GroupParameters parameters = MulticastMessages.parametersOf(request.getMulticastGroup());
+        GroupParameters parameters = new MulticastMessages(view).parametersOf(request.getMulticastGroup());
+        Caller.requireScope("multicast_group.pkey", parameters.pKey());
+        IpGroups.keyOf(mgid).ifPresent(key -> Caller.requireScope("multicast_group.mgid", key));
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
         Group group = Errors.checking(
                 "multicast_group.mgid", () -> view.subnet().membership().create(mgid, parameters, List.of(), options));
@@ -91,7 +94,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
         View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
-        Gid mgid = find(groups(view), name).mgid();
+        Gid mgid = changeable(view, name).mgid();
         Errors.checking("name", () -> view.subnet().membership().delete(mgid, options));
         reply(caller, Empty.getDefaultInstance());
     }
@@ -101,7 +104,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
         View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
-        Gid mgid = find(groups(view), name).mgid();
+        Gid mgid = changeable(view, name).mgid();
         List<EndPort> ports = view.names().each("ports", request.getPortsList(), view.names()::endPorts);
         List<Applicant> applicants =
                 ports.stream().map(port -> applicant(view, port)).toList();
@@ -115,7 +118,7 @@ final class MulticastRpc extends MulticastServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), GROUPS);
         View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
-        Group before = find(groups(view), name);
+        Group before = changeable(view, name);
         List<Guid> ports =
                 view.names().each("ports", request.getPortsList(), (field, text) -> leaving(view, before, field, text));
         Group group = Errors.checking("ports", () -> view.subnet().membership().leave(before.mgid(), ports, options));
@@ -168,6 +171,12 @@ final class MulticastRpc extends MulticastServiceImplBase {
 
     private static Groups groups(View view) {
         return view.subnet().membership().settledGroups();
+    }
+
+    private static Group changeable(View view, ResourceName name) {
+        Group group = find(groups(view), name);
+        Caller.requireScope(name.field(), group.parameters().pKey());
+        return group;
     }
 
     private static Group find(Groups groups, ResourceName name) {

@@ -1,66 +1,166 @@
 package dev.heddle.web.rpc;
 
 import com.google.common.base.Suppliers;
-import dev.heddle.model.topology.EndPort;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.Members;
 import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.policy.partition.PortSelector.Keyword;
-import java.util.HashSet;
+import dev.heddle.policy.partition.SeenPorts;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Turns what callers call a partition's members into port GUIDs and keywords. A name is looked up once, when it is
- * given: were it stored, any host could enter a partition by taking a member's name.
+ * Turns what callers call a partition's members into port GUIDs and keywords, for one request. A name is looked up once,
+ * when it is given: were it stored, any host could enter a partition by taking a member's name.
  */
-public record PartitionMembers(Names names) {
-    public List<Member> named(String field, String text, Access access, boolean index0) {
-        Optional<PortSelector> literal = literal(field, text).filter(selector -> !isInFabric(selector));
-        if (literal.isPresent()) {
-            return List.of(new Member(literal.get(), access, index0, ""));
+public final class PartitionMembers {
+    private final Names names;
+    private final SeenPorts seen;
+    private final Supplier<HostPorts> missing;
+
+    public PartitionMembers(View view) {
+        names = view.names();
+        seen = view.subnet().partitions().seen();
+        missing = Suppliers.memoize(() -> new HostPorts(
+                view.subnet().history().missingNodes().stream()
+                        .flatMap(gone -> gone.node().endPorts().stream())
+                        .map(port -> Member.of(new PortSelector.Port(port.guid()), Access.FULL)),
+                seen::hostsOf))::get;
+    }
+
+    /** Ports by the names of their hosts. Either side may leave the domain out. */
+    private static final class HostPorts {
+        private record Entry(String host, PortSelector port) {}
+
+        private final ListMultimap<String, Entry> byShortName = ArrayListMultimap.create();
+
+        HostPorts(Stream<Member> members, Function<Member, Stream<String>> hosts) {
+            members.forEach(member -> hosts.apply(member)
+                    .forEach(host -> byShortName.put(SeenPorts.withoutDomain(host), new Entry(host, member.ports()))));
         }
-        return names.endPorts(field, text).stream()
-                .map(port -> of(port, access, index0))
+
+        List<PortSelector> of(String field, String text) {
+            String name = text.strip();
+            List<Entry> fitting = byShortName.get(SeenPorts.withoutDomain(name)).stream()
+                    .filter(entry -> SeenPorts.isOneHost(entry.host, name))
+                    .toList();
+            List<String> domains = fitting.stream()
+                    .map(entry -> Labels.key(entry.host))
+                    .filter(host -> host.contains("."))
+                    .distinct()
+                    .toList();
+            if (domains.size() > 1) {
+                throw Errors.of(
+                        ErrorReason.AMBIGUOUS_NAME,
+                        field,
+                        "'" + name + "' could be '" + domains.get(0) + "' or '" + domains.get(1) + "': give its domain");
+            }
+            return fitting.stream().map(Entry::port).distinct().toList();
+        }
+    }
+
+    /** The members that a name or list stands for. A host that is off stands for the ports that it last had. */
+    public List<Member> named(String field, String list, Access access, boolean index0) {
+        return names.expand(field, list).stream()
+                .flatMap(name -> find(field, name, (item, gone) -> missing.get().of(item, gone)).stream())
+                .map(ports -> labelled(ports, access, index0))
                 .toList();
     }
 
-    public static Member of(EndPort port, Access access, boolean index0) {
-        return new Member(new PortSelector.Port(port.guid()), access, index0, label(port));
+    /** With the name that its host has now, or last had. */
+    public Member labelled(PortSelector ports, Access access, boolean index0) {
+        Member member = new Member(ports, access, index0, "");
+        return member.withHost(seen.hostsOf(member).findFirst().orElse(""));
     }
 
-    /** The members that these names stand for; each must stand for at least one. */
-    public Set<PortSelector> in(Partition partition, String field, List<String> texts) {
-        Predicate<PortSelector> present =
-                ports -> partition.members().find(ports).isPresent();
-        Supplier<Map<String, List<PortSelector>>> byHost = Suppliers.memoize(() -> partition.members().stream()
-                .filter(member -> !member.host().isEmpty())
-                .collect(Collectors.groupingBy(
-                        member -> key(member.host()), Collectors.mapping(Member::ports, Collectors.toList()))))::get;
-        Set<PortSelector> found = new HashSet<>();
-        Fields.each(field, texts, (item, text) -> {
-            Optional<PortSelector> literal = literal(item, text);
+    /** The members that these names and lists stand for; each name must stand for at least one. */
+    Set<PortSelector> in(Partition partition, String field, List<String> lists) {
+        return among(partition.members(), field, lists, "is not a member of partition " + partition.title());
+    }
+
+    /**
+     * As {@link #in}, for any members. The name under which a port was added comes before a description, so that a host
+     * cannot be moved in another's place by taking its name.
+     */
+    Set<PortSelector> among(List<Member> members, String field, List<String> lists, String otherwise) {
+        Members sorted = Members.of(members);
+        Predicate<PortSelector> present = ports -> sorted.find(ports).isPresent();
+        Supplier<HostPorts> asAdded = Suppliers.memoize(
+                () -> new HostPorts(members.stream(), member -> seen.hostsOf(member).limit(1)))::get;
+        Supplier<HostPorts> asLastSeen = Suppliers.memoize(() -> new HostPorts(members.stream(), seen::hostsOf))::get;
+        return new LinkedHashSet<>(names.each(field, lists, (item, name) -> {
+            Optional<PortSelector> literal = literal(item, name);
             List<PortSelector> fitting = literal.filter(present)
                     .map(List::of)
-                    .or(() ->
-                            Optional.ofNullable(literal.isEmpty() ? byHost.get().get(key(text)) : null))
-                    .orElseGet(() -> named(item, text, Access.FULL, false).stream()
-                            .map(Member::ports)
-                            .filter(present)
-                            .toList());
+                    .orElseGet(() -> literal.isPresent() ? List.of() : asAdded.get().of(item, name));
             if (fitting.isEmpty()) {
-                throw Errors.notFound(item, "'" + text + "' is not a member of partition " + partition.key());
+                fitting = find(item, name, (unused, gone) -> asLastSeen.get().of(item, gone)).stream()
+                        .filter(present)
+                        .toList();
             }
-            return found.addAll(fitting);
-        });
-        return found;
+            if (fitting.isEmpty()) {
+                throw Errors.notFound(item, "'" + name + "' " + otherwise);
+            }
+            return fitting;
+        }));
+    }
+
+    /** All ports of the hosts in a list: those in the fabric, those that have left it, and members never seen there. */
+    List<PortSelector.Port> portsOf(String field, String list, PartitionPolicy policy) {
+        HostPorts absentMembers = new HostPorts(
+                policy.partitions().values().stream()
+                        .flatMap(partition -> partition.members().stream())
+                        .filter(member -> !member.host().isEmpty() && !isInFabric(member.ports())),
+                member -> Stream.of(member.host()));
+        BiFunction<String, String, List<PortSelector>> absent = (item, name) -> Stream.of(missing.get(), absentMembers)
+                .flatMap(ports -> ports.of(item, name).stream())
+                .toList();
+        return names.expand(field, list).stream()
+                .flatMap(name -> Stream.concat(find(field, name, absent).stream(), absent.apply(field, name).stream()))
+                .distinct()
+                .map(ports -> {
+                    if (ports instanceof PortSelector.Port port) {
+                        return port;
+                    }
+                    throw Errors.invalid(field, "must name hosts or ports, not " + ports);
+                })
+                .toList();
+    }
+
+    /** @param absent the ports of a host that is not in the fabric */
+    private List<PortSelector> find(String field, String name, BiFunction<String, String, List<PortSelector>> absent) {
+        Optional<PortSelector> literal = literal(field, name).filter(selector -> !isInFabric(selector));
+        if (literal.isPresent()) {
+            return List.of(literal.get());
+        }
+        try {
+            return names.jobPorts(field, name).stream()
+                    .<PortSelector>map(port -> new PortSelector.Port(port.guid()))
+                    .toList();
+        } catch (StatusRuntimeException refusal) {
+            List<PortSelector> gone =
+                    refusal.getStatus().getCode() == Status.Code.NOT_FOUND ? absent.apply(field, name) : List.of();
+            if (gone.isEmpty()) {
+                throw refusal;
+            }
+            return gone;
+        }
     }
 
     /** Keywords are in capitals, so that a host named {@code all} is not taken for every port. */
@@ -74,14 +174,5 @@ public record PartitionMembers(Names names) {
 
     private boolean isInFabric(PortSelector selector) {
         return selector instanceof PortSelector.Port port && names.knows(port.guid());
-    }
-
-    /** PostgreSQL takes no NUL in text, and a host must not be able to make a change fail. */
-    private static String label(EndPort port) {
-        return Names.host(port.node()).replaceAll("\\p{Cc}", "?");
-    }
-
-    private static String key(String host) {
-        return host.strip().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,13 +1,19 @@
 package dev.heddle.web.rpc;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.protobuf.FieldMask;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.PartitionDifference;
 import dev.heddle.api.v1.PartitionMember;
 import dev.heddle.ib.Mtu;
+import dev.heddle.ib.NodeType;
+import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.keys.MemberStatus;
 import dev.heddle.plan.keys.PKeyPlan.Difference;
+import dev.heddle.plan.keys.PartitionReport.Placement;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.Access;
@@ -27,8 +33,9 @@ import java.util.stream.Collectors;
 /** Partitions to messages and back, on one view of the fabric. */
 record PartitionMessages(View view) {
     private static final List<String> CHANGEABLE = List.of(
-            "display_name", "ipoib", "mtu", "rate_gbps", "service_level", "mtu_limit", "rate_limit_gbps", "members");
+            "display_name", "exclusive", "ipoib", "mtu", "rate_gbps", "service_level", "mtu_limit", "rate_limit_gbps", "members");
     private static final int MAX_REMOVALS_SHOWN = 100;
+    private static final int MAX_PLACES = 20_000;
 
     Partitions owner() {
         return view.subnet().partitions();
@@ -56,6 +63,7 @@ record PartitionMessages(View view) {
                 .setName(view.name() + "/partitions/" + partition.key())
                 .setPkey(partition.key().toString())
                 .setDisplayName(partition.name())
+                .setExclusive(partition.exclusive())
                 .setIpoib(partition.hasIpoib())
                 .setMtu(partition.parameters().mtu().bytes())
                 .setRateGbps(partition.parameters().rate().gbps())
@@ -74,7 +82,28 @@ record PartitionMessages(View view) {
                 .build();
     }
 
-    PartitionMember member(Member member, MemberStatus status) {
+    /** By partition, the member that puts each of these ports there. */
+    ListMultimap<PKey, PartitionMember> placesOf(List<PortSelector.Port> ports, PartitionReport report) {
+        AdapterReplacements replacements = new AdapterReplacements(view, report.policy());
+        ListMultimap<PKey, PartitionMember> places = ArrayListMultimap.create();
+        for (PortSelector.Port port : ports) {
+            Ticket.current().checkpoint();
+            NodeType type = owner().seen().find(port.guid()).map(seen -> seen.node().type()).orElse(NodeType.ADAPTER);
+            for (Placement place : report.placementsOf(port, type)) {
+                places.put(
+                        place.partition(),
+                        member(place.member(), place.status(), replacements).toBuilder()
+                                .setPort(view.refs().port(port.guid()))
+                                .build());
+            }
+            if (places.size() > MAX_PLACES) {
+                throw Errors.of(ErrorReason.LIMIT_REACHED, "member", "has over " + MAX_PLACES + " places; name fewer hosts");
+            }
+        }
+        return places;
+    }
+
+    PartitionMember member(Member member, MemberStatus status, AdapterReplacements replacements) {
         PartitionMember.Builder message = PartitionMember.newBuilder()
                 .setPorts(member.ports().toString())
                 .setMembership(Enums.like(member.access(), PartitionMember.Membership.class))
@@ -87,6 +116,8 @@ record PartitionMessages(View view) {
         if (member.ports() instanceof PortSelector.Port port) {
             message.setPort(view.refs().port(port.guid()));
         }
+        replacements.of(member.ports()).ifPresent(replacement -> message.setState(PartitionMember.State.REPLACED)
+                .setReplacement(view.refs().port(replacement.successor().id())));
         return message.build();
     }
 
@@ -103,7 +134,7 @@ record PartitionMessages(View view) {
     }
 
     List<Member> members(String field, List<PartitionMember> given) {
-        PartitionMembers lookup = new PartitionMembers(view.names());
+        PartitionMembers lookup = new PartitionMembers(view);
         List<Member> members = new ArrayList<>();
         for (int i = 0; i < given.size(); i++) {
             PartitionMember member = given.get(i);
@@ -143,6 +174,7 @@ record PartitionMessages(View view) {
             }
             String name = fields.contains("display_name") ? given.getDisplayName() : old.name();
             return Errors.checking("partition.display_name", () -> old.withName(name))
+                    .withExclusive(fields.contains("exclusive") ? given.getExclusive() : old.exclusive())
                     .withIpoib(old.isDefault() || (fields.contains("ipoib") ? given.getIpoib() : old.hasIpoib()))
                     .withQos(
                             fields.contains("mtu") ? mtu : old.parameters().mtu(),
@@ -169,7 +201,10 @@ record PartitionMessages(View view) {
                     .collect(Collectors.toSet());
         }
         if (paths.equals(List.of("*"))) {
-            return Set.copyOf(CHANGEABLE);
+            // A client that knows no such field must not make a tenant's partition shared.
+            return CHANGEABLE.stream()
+                    .filter(field -> !field.equals("exclusive") || given.hasExclusive())
+                    .collect(Collectors.toSet());
         }
         if (!CHANGEABLE.containsAll(paths)) {
             throw Errors.invalid("update_mask", "can name only " + String.join(", ", CHANGEABLE) + ", or be *");

@@ -21,14 +21,9 @@ public final class PartitionNames {
      * The low 15 bits of a P_Key, whose partition need not exist, or of the one partition with this name in any case.
      */
     public static PKey key(Subnet subnet, String field, String text) {
-        return asGiven(subnet, field, text).limited();
-    }
-
-    /** As {@link #key}, but a P_Key keeps its top bit, and a name stands for the full key. */
-    static PKey asGiven(Subnet subnet, String field, String text) {
         String name = text.strip();
         if (KEY.matcher(name).matches()) {
-            return Fields.pKey(field, name);
+            return Fields.pKey(field, name).limited();
         }
         List<PKey> named = subnet.partitions().knownPolicy().partitions().values().stream()
                 .filter(partition -> !name.isEmpty() && partition.name().equalsIgnoreCase(name))
@@ -46,6 +41,6 @@ public final class PartitionNames {
                     ? Errors.invalid(field, "must be a partition's name, or a P_Key with 0x, not '" + text + "'")
                     : Errors.notFound(field, "no partition is called '" + name + "'; a P_Key begins with 0x");
         }
-        return named.get(0).full();
+        return named.get(0);
     }
 }

@@ -19,24 +19,32 @@ import dev.heddle.api.v1.ListPartitionMembersRequest;
 import dev.heddle.api.v1.ListPartitionMembersResponse;
 import dev.heddle.api.v1.ListPartitionsRequest;
 import dev.heddle.api.v1.ListPartitionsResponse;
+import dev.heddle.api.v1.MovePartitionMembersRequest;
+import dev.heddle.api.v1.MovePartitionMembersResponse;
 import dev.heddle.api.v1.Partition;
 import dev.heddle.api.v1.PartitionServiceGrpc.PartitionServiceImplBase;
 import dev.heddle.api.v1.RemovePartitionMembersRequest;
+import dev.heddle.api.v1.ReplaceAdaptersRequest;
+import dev.heddle.api.v1.ReplaceAdaptersResponse;
 import dev.heddle.api.v1.UpdatePartitionRequest;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.MemberEdits;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.partition.Replacement;
 import dev.heddle.util.text.Counted;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
@@ -58,14 +66,21 @@ final class PartitionRpc extends PartitionServiceImplBase {
     public void listPartitions(ListPartitionsRequest request, StreamObserver<ListPartitionsResponse> caller) {
         PartitionMessages messages = on(ResourceName.parent(request.getParent()));
         PartitionReport report = messages.report();
-
+        String member = request.getMember();
+        var places = messages.placesOf(
+                member.isEmpty()
+                        ? List.of()
+                        : new PartitionMembers(messages.view()).portsOf("member", member, report.policy()),
+                report);
+        var found = report.policy().partitions().values().stream()
+                .filter(partition -> member.isEmpty() || places.containsKey(partition.key()))
+                .toList();
         reply(
                 caller,
-                Page.of(
-                                request,
-                                report.policy().revision(),
-                                List.copyOf(report.policy().partitions().values()))
-                        .into(ListPartitionsResponse.newBuilder(), partition -> messages.partition(partition, report))
+                Page.of(request, report.policy().revision() + places.keySet().hashCode(), found)
+                        .into(ListPartitionsResponse.newBuilder(), partition -> messages.partition(partition, report).toBuilder()
+                                .addAllMatchingMembers(places.get(partition.key()))
+                                .build())
                         .setEtag(report.policy().etag())
                         .setPendingRemovalCount(report.pendingRemovalCount())
                         .build());
@@ -83,18 +98,15 @@ final class PartitionRpc extends PartitionServiceImplBase {
     public void createPartition(CreatePartitionRequest request, StreamObserver<Partition> caller) {
         ResourceName parent = ResourceName.parent(request.getParent());
         PartitionMessages messages = on(parent);
-        Optional<PKey> key = statedKey(request.getPartition());
-        var content = messages.edit(request.getPartition(), FieldMask.getDefaultInstance());
+        PartitionScope scope = new PartitionScope(messages.owner(), "partition");
+        Optional<PKey> key = statedKey(request.getPartition()).map(scope::require);
+        var content = scope.confining(messages.edit(request.getPartition(), FieldMask.getDefaultInstance()));
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
         change(caller, parent, options, request.getWait(), () -> {
-            var made = Errors.checking(
-                    "partition.pkey",
-                    () -> messages.owner().create(key, content, messages.view().disputedKeys(), options));
-            record(
-                    messages,
-                    options,
-                    "partition " + made.key() + " created with "
-                            + Counted.of(made.members().size(), "member"));
+            Set<PKey> disputed = messages.view().disputedKeys();
+            Function<PartitionPolicy, PKey> choice =
+                    now -> key.orElseGet(() -> now.freeKey(free -> !disputed.contains(free) && Caller.mayChange(free)));
+            var made = Errors.checking("partition.pkey", () -> messages.owner().create(choice, content, disputed, options));
             return after -> after.changed(made);
         });
     }
@@ -109,7 +121,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
         }
         var edit = messages.edit(given, request.getUpdateMask());
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), given.getEtag());
-        change(caller, name, options, request.getWait(), () -> update(messages, name, edit, options, "changed"));
+        change(caller, name, options, request.getWait(), () -> update(messages, name, edit, options));
     }
 
     @Override
@@ -117,14 +129,13 @@ final class PartitionRpc extends PartitionServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
         PartitionMessages messages = on(name);
         List<Member> members = messages.members("members", request.getMembersList());
-        String what = "gained " + listed(members.stream().map(Member::ports).toList());
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         change(
                 caller,
                 name,
                 options,
                 request.getWait(),
-                () -> update(messages, name, old -> old.plus(members), options, what));
+                () -> update(messages, name, old -> old.plus(members), options));
     }
 
     @Override
@@ -132,15 +143,57 @@ final class PartitionRpc extends PartitionServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
         PartitionMessages messages = on(name);
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
-        var members = new PartitionMembers(messages.view().names())
+        var members = new PartitionMembers(messages.view())
                 .in(find(messages.owner().knownPolicy(), name), "ports", request.getPortsList());
-        String what = "lost " + listed(List.copyOf(members));
         change(
                 caller,
                 name,
                 options,
                 request.getWait(),
-                () -> update(messages, name, old -> old.minus(members), options, what));
+                () -> update(messages, name, old -> old.minus(members), options));
+    }
+
+    @Override
+    public void movePartitionMembers(
+            MovePartitionMembersRequest request, StreamObserver<MovePartitionMembersResponse> caller) {
+        ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
+        PartitionMessages messages = on(name);
+        Partitions owner = messages.owner();
+        ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
+        PKey from = changeable(name);
+        PKey to = changeable(new ResourceName("destination", name.subnet(), request.getDestination()));
+        var ports = new PartitionMembers(messages.view()).in(find(owner.knownPolicy(), name), "ports", request.getPortsList());
+        var move = new PartitionScope(owner, "ports").confiningAll(now -> {
+            var source = Errors.checking("name", () -> now.require(from));
+            var destination = Errors.checking("destination", () -> now.require(to));
+            options.requireCurrent(source::etag);
+            if (!request.getDestinationEtag().isEmpty() && !request.getDestinationEtag().equals(destination.etag())) {
+                throw Errors.of(ErrorReason.STALE_ETAG, "destination_etag", "is out of date: read the partition again");
+            }
+            return new MemberEdits(owner.seen()).move(now, source, destination, ports);
+        });
+        change(caller, name, options, request.getWait(), () -> {
+            PartitionPolicy policy = Errors.checking("ports", () -> owner.updateAll(move, options));
+            return after -> MovePartitionMembersResponse.newBuilder()
+                    .setSource(after.partition(policy.require(from), after.report(policy)))
+                    .setDestination(after.partition(policy.require(to), after.report(policy)))
+                    .build();
+        });
+    }
+
+    @Override
+    public void replaceAdapters(ReplaceAdaptersRequest request, StreamObserver<ReplaceAdaptersResponse> caller) {
+        ResourceName parent = ResourceName.parent(request.getParent());
+        View view = views.of(parent);
+        ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
+        var replacements = new AdapterReplacements(view, view.subnet().partitions().knownPolicy());
+        List<Replacement> named = replacements.named(request);
+        change(caller, parent, options, request.getWait(), () -> {
+            replacements.apply(named, options);
+            return after -> ReplaceAdaptersResponse.newBuilder()
+                    .addAllReplacements(named.stream().map(replacements::message).toList())
+                    .build();
+        });
     }
 
     @Override
@@ -149,10 +202,10 @@ final class PartitionRpc extends PartitionServiceImplBase {
         PartitionMessages messages = on(name);
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         boolean waits = request.getWait() && !options.validateOnly();
+        PKey key = changeable(name);
         change(caller, name, options, waits, () -> {
-            Errors.checking("name", () -> messages.owner().delete(key(name), options));
-            record(messages, options, "partition " + key(name) + " deleted");
-            return after -> waits ? requireRemoved(after, key(name)) : Empty.getDefaultInstance();
+            Errors.checking("name", () -> messages.owner().delete(key, options));
+            return after -> waits ? requireRemoved(after, key) : Empty.getDefaultInstance();
         });
     }
 
@@ -175,12 +228,13 @@ final class PartitionRpc extends PartitionServiceImplBase {
         PartitionMessages messages = on(parent);
         PartitionReport report = messages.report();
         var partition = find(report.policy(), parent);
+        var replacements = new AdapterReplacements(messages.view(), report.policy());
         reply(
                 caller,
                 Page.of(request, partition.revision(), partition.members())
                         .into(
                                 ListPartitionMembersResponse.newBuilder(),
-                                member -> messages.member(member, report.status(partition, member)))
+                                member -> messages.member(member, report.status(partition, member), replacements))
                         .build());
     }
 
@@ -195,17 +249,11 @@ final class PartitionRpc extends PartitionServiceImplBase {
         }
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         change(caller, parent, options, request.getWait(), () -> {
-            PartitionPolicy policy =
-                    Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
-            record(
-                    messages,
-                    options,
-                    "partitions replaced by those of a file: "
-                            + listed(List.copyOf(policy.partitions().keySet())));
+            PartitionPolicy policy = Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
             return after -> {
                 PartitionReport report = after.report(policy);
                 return ImportPartitionsResponse.newBuilder()
-                        .addAllWarnings(file.warnings())
+                        .addAllWarnings(file.warningsAfter(policy))
                         .setEtag(policy.etag())
                         .addAllPartitions(policy.partitions().values().stream()
                                 .map(partition -> after.partition(partition, report))
@@ -237,14 +285,10 @@ final class PartitionRpc extends PartitionServiceImplBase {
                 : new TreeSet<>(Fields.each(
                         "pkeys",
                         request.getPkeysList(),
-                        (field, text) -> Fields.pKey(field, text).limited()));
+                        (field, text) -> PartitionNames.key(messages.view().subnet(), field, text)));
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), "");
         change(caller, parent, options, request.getWait(), () -> {
             messages.owner().confirm(keys, options);
-            record(
-                    messages,
-                    options,
-                    "another manager's keys may be overwritten for partitions: " + listed(List.copyOf(keys)));
             return after -> ConfirmPartitionsResponse.newBuilder()
                     .addAllPkeys(PartitionMessages.spelled(keys))
                     .build();
@@ -282,17 +326,18 @@ final class PartitionRpc extends PartitionServiceImplBase {
             PartitionMessages messages,
             ResourceName name,
             UnaryOperator<dev.heddle.policy.partition.Partition> edit,
-            ChangeOptions options,
-            String what) {
+            ChangeOptions options) {
+        var confined = new PartitionScope(messages.owner(), name.field()).confining(edit);
         var changed = Errors.checking(
                 name.field(),
-                () -> messages.owner().update(key(name), edit, messages.view().disputedKeys(), options));
-        record(messages, options, "partition " + changed.key() + " " + what);
+                () -> messages.owner().update(changeable(name), confined, messages.view().disputedKeys(), options));
         return after -> after.changed(changed);
     }
 
-    private static void record(PartitionMessages messages, ChangeOptions options, String change) {
-        Edits.record(messages.view().subnet(), options, change, List.of());
+    private PKey changeable(ResourceName name) {
+        PKey key = key(name);
+        Caller.requireScope(name.field(), key);
+        return key;
     }
 
     private dev.heddle.policy.partition.Partition find(PartitionPolicy policy, ResourceName name) {
@@ -308,11 +353,5 @@ final class PartitionRpc extends PartitionServiceImplBase {
         return Optional.of(given.getPkey())
                 .filter(text -> !text.isEmpty())
                 .map(text -> Fields.pKey("partition.pkey", text).limited());
-    }
-
-    private static String listed(List<?> items) {
-        int shown = Math.min(items.size(), 8);
-        String first = items.isEmpty() ? "none" : String.join(", ", PartitionMessages.spelled(items.subList(0, shown)));
-        return shown == items.size() ? first : first + " and " + (items.size() - shown) + " more";
     }
 }

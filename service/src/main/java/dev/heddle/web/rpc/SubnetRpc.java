@@ -33,6 +33,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
 
     private final Subnets subnets;
     private final Views views;
+    private final TenancyProblems tenancy = new TenancyProblems();
 
     SubnetRpc(Views views) {
         this.subnets = views.subnets();
@@ -93,6 +94,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .addAllProblems(com.google.common.collect.Streams.concat(
                                 policyProblems(view),
                                 assessment.problems().stream().map(refs::problem),
+                                tenancy.in(view),
  new MissingMessages(refs).problems(view.subnet().history().missing()))
                         .limit(PROBLEMS_SHOWN)
                         .toList())

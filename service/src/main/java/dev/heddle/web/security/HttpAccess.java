@@ -8,8 +8,10 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.cert.Certificate;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.catalina.Globals;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
@@ -18,6 +20,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
@@ -71,12 +74,14 @@ final class HttpAccess {
                     rules.requestMatchers("/ufmRest*/app/smconf/**").hasAuthority(operator);
                     rules.requestMatchers(HttpMethod.GET).hasAuthority(viewer);
                     rules.requestMatchers(HttpMethod.HEAD).hasAuthority(viewer);
-                    rules.anyRequest().hasAuthority(operator);
+                    rules.anyRequest()
+                            .access((caller, request) ->
+                                    new AuthorizationDecision(mayChange(caller.get(), request.getRequest())));
                 })
                 .addFilterBefore(new ForeignPages(keyring), AuthenticationFilter.class)
                 .addFilterBefore(signIn(keyring), AuthorizationFilter.class)
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler((request, response, denial) ->
-                        ProblemDetails.of(HttpStatus.FORBIDDEN, AccessRole.OPERATOR.demand())
+                        ProblemDetails.of(HttpStatus.FORBIDDEN, refusal())
                                 .writeTo(response)))
                 .headers(headers -> headers.addHeaderWriter((request, response) -> response.setHeader(
                         "Content-Security-Policy", API_BROWSER.matches(request) ? API_BROWSER_POLICY : PAGE_POLICY)))
@@ -107,9 +112,29 @@ final class HttpAccess {
         return registration;
     }
 
+    private static boolean mayChange(@Nullable Authentication caller, HttpServletRequest request) {
+        return caller != null
+                && (AccessRole.OPERATOR.isHeldBy(caller)
+                        || Confinement.scopeOf(caller)
+                                .filter(scope -> Confinement.allows(scope, request))
+                                .isPresent());
+    }
+
+    /** A confined one counts, or a flood of reads could keep a scheduler's changes out. */
     private static boolean callerIsOperator() {
-        Authentication caller = SecurityContextHolder.getContext().getAuthentication();
-        return caller != null && AccessRole.OPERATOR.isHeldBy(caller);
+        return caller().filter(caller -> AccessRole.OPERATOR.isHeldBy(caller)
+                        || Confinement.scopeOf(caller).isPresent())
+                .isPresent();
+    }
+
+    private static String refusal() {
+        return caller().flatMap(Confinement::scopeOf)
+                .map(scope -> scope.refusal("this route"))
+                .orElseGet(AccessRole.OPERATOR::demand);
+    }
+
+    private static Optional<Authentication> caller() {
+        return Optional.ofNullable(SecurityContextHolder.getContext().getAuthentication());
     }
 
     private static AuthenticationFilter signIn(AuthenticationManager keyring) {

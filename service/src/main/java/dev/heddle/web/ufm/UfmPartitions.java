@@ -5,6 +5,7 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.Node;
+import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.groups.Applicant;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.Member;
@@ -14,10 +15,12 @@ import dev.heddle.policy.partition.PathLimits;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.web.rpc.Edits;
 import dev.heddle.web.rpc.Errors;
+import dev.heddle.web.rpc.PartitionScope;
 import dev.heddle.web.rpc.View;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -31,55 +34,46 @@ record UfmPartitions(View view) {
     }
 
     void create(PKey key, UfmBody body) {
-        UnaryOperator<Partition> content = empty ->
-                applyQos(body, empty.withName("pkey_" + UfmJson.key(key)).withIpoib(body.ipoib()));
-        Errors.checking(
-                "pkey", () -> owner().create(Optional.of(key), content, view.disputedKeys(), ChangeOptions.APPLY));
-        record(key, "created");
+        UnaryOperator<Partition> content = scope().confining(empty ->
+                applyQos(body, empty.withName("pkey_" + UfmJson.key(key)).withIpoib(body.ipoib())));
+        change(key, options -> owner().create(Optional.of(key), content, view.disputedKeys(), options));
     }
 
     /** One job's request may turn IPoIB on, but never off under the other members. */
     void add(PKey key, List<Member> members, UfmBody body) {
         boolean ipoib = body.ipoib();
-        Errors.checking(
-                "pkey",
-                () -> owner().createOrUpdate(
-                                key,
-                                partition -> {
-                                    boolean isNew = owner().policy().find(key).isEmpty();
-                                    Partition named =
-                                            isNew ? partition.withName(PASSING + UfmJson.key(key)) : partition;
-                                    return applyQos(
-                                            body,
-                                            named.withIpoib(ipoib || partition.hasIpoib())
-                                                    .plus(members));
-                                },
-                                view.disputedKeys()));
-        record(key, "gained or changed " + members.size() + " of its members");
+        UnaryOperator<Partition> edit = scope().confining(partition -> {
+            boolean isNew = owner().policy().find(key).isEmpty();
+            Partition named = isNew ? partition.withName(PASSING + UfmJson.key(key)) : partition;
+            return applyQos(body, named.withIpoib(ipoib || partition.hasIpoib()).plus(members));
+        });
+        change(key, options -> owner().createOrUpdate(key, edit, view.disputedKeys(), options));
     }
 
     /** Clients repeat a removal until it succeeds, so one that finds nothing to remove does. */
     void remove(PKey key, Predicate<Member> leaves) {
-        int removed = Errors.checking(
-                "pkey",
-                () -> owner().removeMembers(key, leaves, rest -> rest.name().startsWith(PASSING), view.disputedKeys()));
-        if (removed > 0) {
-            boolean ended = owner().policy().find(key).isEmpty();
-            record(key, "lost " + removed + " of its members" + (ended ? ", and ended with the last" : ""));
-        }
+        change(key, options -> owner().removeMembers(
+                key, leaves, rest -> rest.name().startsWith(PASSING), view.disputedKeys(), options));
     }
 
     void setQos(PKey key, UfmBody body) {
-        Errors.checking(
-                "pkey",
-                () -> owner().update(
-                                key, partition -> applyQos(body, partition), view.disputedKeys(), ChangeOptions.APPLY));
-        record(key, "had its limits and SL set");
+        change(key, options -> owner().update(key, partition -> applyQos(body, partition), view.disputedKeys(), options));
     }
 
     void delete(PKey key) {
-        Errors.checking("pkey", () -> owner().delete(key, ChangeOptions.APPLY));
-        record(key, "deleted");
+        change(key, options -> owner().delete(key, options));
+    }
+
+    /** Every change passes here, to be held against the caller's scope and audited. */
+    private void change(PKey key, Function<ChangeOptions, ?> change) {
+        scope().require(key);
+        ChangeOptions options = Edits.begin(view.subnet(), false, "")
+                .rewording((names, entry) -> new AuditEntry(entry.message() + ", through the UFM routes", entry.subject()));
+        Errors.checking("pkey", () -> change.apply(options));
+    }
+
+    private PartitionScope scope() {
+        return new PartitionScope(owner(), "pkey");
     }
 
     /**
@@ -117,13 +111,5 @@ record UfmPartitions(View view) {
 
     private Partitions owner() {
         return view.subnet().partitions();
-    }
-
-    private void record(PKey key, String what) {
-        Edits.record(
-                view.subnet(),
-                ChangeOptions.APPLY,
-                "partition " + key + " " + what + ", through the UFM routes",
-                List.of());
     }
 }

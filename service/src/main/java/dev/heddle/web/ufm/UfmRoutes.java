@@ -1,8 +1,9 @@
 package dev.heddle.web.ufm;
 
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.subnet.Subnets;
@@ -13,6 +14,7 @@ import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.SeenPorts;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.StoreException;
 import dev.heddle.web.rest.ProblemDetails;
@@ -34,6 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.springframework.http.MediaType;
 import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -136,8 +139,9 @@ final class UfmRoutes {
         PKey key = body.key();
         Access access = body.access();
         boolean index0 = body.index0();
+        PartitionMembers lookup = new PartitionMembers(view());
         List<Member> members = body.ports().stream()
-                .map(port -> new Member(port, access, index0, ""))
+                .map(port -> lookup.labelled(port, access, index0))
                 .toList();
         return change(request, partitions -> partitions.add(key, members, body));
     }
@@ -148,7 +152,9 @@ final class UfmRoutes {
         PKey key = body.key();
         Access access = body.access();
         boolean index0 = body.index0();
-        Names names = view().names();
+        View view = view();
+        Names names = view.names();
+        PartitionMembers lookup = new PartitionMembers(view);
         List<Member> members = body.hosts().stream()
                 .flatMap(host -> {
                     List<EndPort> ports = names.portsOfHost(host);
@@ -157,7 +163,7 @@ final class UfmRoutes {
                     }
                     return ports.stream();
                 })
-                .map(port -> PartitionMembers.of(port, access, index0))
+                .map(port -> lookup.labelled(new PortSelector.Port(port.guid()), access, index0))
                 .toList();
         return change(request, partitions -> partitions.add(key, members, body));
     }
@@ -186,20 +192,11 @@ final class UfmRoutes {
     @DeleteMapping("/resources/pkeys/{pkey}/hosts/{hosts}")
     JsonNode removeHosts(HttpServletRequest request, @PathVariable String pkey, @PathVariable String hosts) {
         PKey key = UfmBody.key(pkey);
-        Names names = view().names();
-        Set<String> leaving = UfmBody.hosts(hosts).stream()
-                .map(host -> host.toLowerCase(Locale.ROOT))
-                .collect(toSet());
-        Set<PortSelector> ports = leaving.stream()
-                .flatMap(host -> names.portsOfHost(host).stream())
-                .map(port -> new PortSelector.Port(port.guid()))
-                .collect(toSet());
-        return change(
-                request,
-                partitions -> partitions.remove(
-                        key,
-                        member -> ports.contains(member.ports())
-                                || leaving.contains(member.host().toLowerCase(Locale.ROOT))));
+        SeenPorts seen = view().subnet().partitions().seen();
+        ListMultimap<String, String> leaving = Multimaps.index(UfmBody.hosts(hosts), SeenPorts::withoutDomain);
+        Predicate<String> leaves = host -> leaving.get(SeenPorts.withoutDomain(host)).stream()
+                .anyMatch(name -> SeenPorts.isOneHost(name, host));
+        return change(request, partitions -> partitions.remove(key, member -> seen.hostsOf(member).anyMatch(leaves)));
     }
 
     @DeleteMapping("/resources/pkeys/{pkey}")

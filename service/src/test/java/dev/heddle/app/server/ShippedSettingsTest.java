@@ -69,6 +69,7 @@ class ShippedSettingsTest {
 
         assertThat(settings.subnets().stream().map(Settings.OfSubnet::resolve)).hasSize(2);
         assertThat(settings.server().security().tokens()).containsKey("prometheus");
+        assertThat(settings.server().security().tokens().get("slurm").scope()).containsExactly("jobs");
     }
 
     @Test
@@ -90,6 +91,7 @@ class ShippedSettingsTest {
         Map<String, String> variables = new HashMap<>(Map.of("DATABASE", "demo", "OPERATOR_TOKEN", SECRET + "1"));
         List.of("M_KEY", "DATABASE_PASSWORD", "PROMETHEUS_TOKEN", "VIEWER_TOKEN")
                 .forEach(name -> variables.put(name, SECRET));
+        variables.put("SLURM_TOKEN", SECRET + "2");
         variables.forEach(System::setProperty);
         try {
             return new Settings(Map.of("heddle.config", file.toString()));

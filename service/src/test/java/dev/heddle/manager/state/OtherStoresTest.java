@@ -11,6 +11,7 @@ import dev.heddle.manager.state.PolicyProblem.Kind;
 import dev.heddle.manager.subnet.ForeignPort;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.policy.audit.ChangeOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,9 +21,9 @@ class OtherStoresTest {
     private final Site site = new Site();
     private final FaultyDatabase other = new FaultyDatabase();
 
-    private static int removeMembers(Subnet master) {
-        return master.partitions()
-                .removeMembers(TENANT, member -> true, rest -> false, master.disputedKeys(master.snapshot()));
+    private static void removeMembers(Subnet master) {
+        master.partitions()
+                .removeMembers(TENANT, member -> true, rest -> false, master.disputedKeys(master.snapshot()), ChangeOptions.APPLY);
     }
 
     private Subnet startForeign() {

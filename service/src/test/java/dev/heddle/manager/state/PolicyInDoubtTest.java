@@ -134,7 +134,7 @@ class PolicyInDoubtTest {
         assertThat(site.keys(site.member)).containsOnly(TENANT.full(), LIMITED);
         assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
         assertThat(problems(master)).containsExactly(Kind.STORE_REPLACED, Kind.POLICY_IN_DOUBT);
-        assertThatThrownBy(() -> master.partitions().createOrUpdate(new PKey(9), empty -> empty, Set.of()))
+        assertThatThrownBy(() -> master.partitions().createOrUpdate(new PKey(9), empty -> empty, Set.of(), APPLY))
                 .hasMessageContainingAll("nothing was changed", "not the one");
 
         site.database.replaceBy(contents);

@@ -14,6 +14,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.Samples;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.sim.Controls;
@@ -141,7 +142,7 @@ class ShortCutsTest {
         Member member =
                 Values.member(bench.sim.topology().port(host).orElseThrow().guid(), any(List.of(Access.values())));
         if (subnet.state() == ManagerState.MASTER) {
-            subnet.partitions().createOrUpdate(key, old -> old.plus(List.of(member)), Set.of());
+            subnet.partitions().createOrUpdate(key, old -> old.plus(List.of(member)), Set.of(), ChangeOptions.APPLY);
         }
     }
 

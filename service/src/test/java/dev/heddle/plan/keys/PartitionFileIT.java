@@ -38,6 +38,7 @@ class PartitionFileIT {
                 Blue=0x8010, ipoib, mtu=4, defmember=both :
                     mgid=ff12:401b::16
                     A, B=limi ;
+                # heddle: exclusive 0x20
                 Green=0x20, indx0 : B=full ;
                 Red=0x30 : ALL_CAS, A=full ;
                 Red : SELF=full ;

@@ -100,7 +100,7 @@ class PartitionsTest {
                         .create(Optional.empty(), empty -> empty, disputed, APPLY)
                         .key())
                 .isEqualTo(new PKey(2));
-        assertRefused(Reason.NOT_ALLOWED, () -> partitions.createOrUpdate(new PKey(1), empty -> empty, disputed));
+        assertRefused(Reason.NOT_ALLOWED, () -> partitions.createOrUpdate(new PKey(1), empty -> empty, disputed, APPLY));
         assertRefused(
                 Reason.NOT_ALLOWED,
                 () -> partitions.update(PKey.DEFAULT, partition -> partition.withName("x"), disputed, APPLY));

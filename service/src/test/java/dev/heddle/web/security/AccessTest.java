@@ -17,8 +17,10 @@ import io.grpc.MethodDescriptor.PrototypeMarshaller;
 import io.grpc.Status.Code;
 import io.grpc.health.v1.HealthGrpc;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,10 +33,21 @@ import org.springframework.grpc.server.service.GrpcServiceDiscoverer;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
-/** Walks every route and RPC that the running server has, with no token, a wrong one, a viewer's and an operator's. */
+/** Walks every route and RPC that the running server has, with no token, a wrong one, a viewer's, an operator's and confined ones. */
 class AccessTest {
     private static final String VIEWER = "a-viewer-token-for-this-test";
     private static final String OPERATOR = "an-operator-token-for-this-test";
+    private static final String FOR_JOBS = "a-token-for-jobs-in-this-test";
+    private static final String FOR_KEYS = "a-token-for-keys-in-this-test";
+
+    /** All that a confined token may change. Whatever is added to the contract must be closed to it, or listed here. */
+    private static final Pattern JOB_CHANGES = Pattern.compile("(Create|Renew|Delete)Job|OptimizeJobs");
+
+    private static final Pattern KEY_CHANGES = Pattern.compile("(Create|Update|Delete)Partition"
+            + "|(Add|Remove|Move)PartitionMembers|ReplaceAdapters"
+            + "|(Create|Delete|Join|Leave)MulticastGroup|(Create|Renew|Delete)Service");
+    private static final Pattern KEY_ROUTES = Pattern.compile("/ufmRest(V3)?/(actions/remove_guids_from_pkey"
+            + "|resources/pkeys(/|/add|/hosts|/qos_conf|/nothing(/(guids|hosts)/nothing)?)?)");
     private static final List<String> STRANGERS =
             List.of("", "Bearer " + OPERATOR + "x", "Bearer", "Basic !", "Digest " + OPERATOR, basic(OPERATOR + ":"));
 
@@ -44,7 +57,7 @@ class AccessTest {
 
     @BeforeAll
     static void start() {
-        heddle = new LocalHeddle(Map.of(
+        Map<String, String> settings = new HashMap<>(Map.of(
                 "heddle.generate",
                 "fattree2:4",
                 "heddle.security.tokens.grafana.secret",
@@ -53,6 +66,12 @@ class AccessTest {
                 OPERATOR,
                 "heddle.security.tokens.night-shift.role",
                 "operator"));
+        Map.of("slurm", List.of(FOR_JOBS, "jobs"), "cloud", List.of(FOR_KEYS, "0x1-0x7ffe")).forEach((name, token) -> {
+            settings.put("heddle.security.tokens." + name + ".secret", token.get(0));
+            settings.put("heddle.security.tokens." + name + ".role", "operator");
+            settings.put("heddle.security.tokens." + name + ".scope", token.get(1));
+        });
+        heddle = new LocalHeddle(settings);
         rest("Bearer " + OPERATOR).post(DEFAULT + "/sweeps", "{\"wait\": true}").json();
     }
 
@@ -120,6 +139,17 @@ class AccessTest {
 
         assertThat(asOperator).isNotIn(401, 403).isLessThan(500);
         assertThat(asViewer).isEqualTo(endpoint.needs() == AccessRole.VIEWER ? asOperator : 403);
+
+        String rpc = routes().filter(route -> route.httpMethod().equals(endpoint.method())
+                        && Rpcs.path(route, "nowhere", "1").equals(endpoint.path()))
+                .map(route -> route.rpc().getName())
+                .findFirst()
+                .orElse("");
+        boolean ofKeys = KEY_CHANGES.matcher(rpc).matches() || KEY_ROUTES.matcher(endpoint.path()).matches();
+        assertThat(rest("Bearer " + FOR_JOBS).send(endpoint.method(), endpoint.path(), "").status())
+                .isEqualTo(JOB_CHANGES.matcher(rpc).matches() ? asOperator : asViewer);
+        assertThat(rest("Bearer " + FOR_KEYS).send(endpoint.method(), endpoint.path(), "").status())
+                .isEqualTo(ofKeys ? asOperator : asViewer);
     }
 
     @ParameterizedTest
@@ -139,6 +169,11 @@ class AccessTest {
         assertThat(asOperator).isIn(Code.OK, Code.INVALID_ARGUMENT);
         assertThat(call(method, "Bearer " + VIEWER))
                 .isEqualTo(needs == AccessRole.VIEWER ? asOperator : Code.PERMISSION_DENIED);
+        if (needs == AccessRole.OPERATOR) {
+            Map.of(FOR_JOBS, JOB_CHANGES, FOR_KEYS, KEY_CHANGES)
+                    .forEach((token, open) -> assertThat(call(method, "Bearer " + token))
+                            .isEqualTo(open.matcher(method.getBareMethodName()).matches() ? asOperator : Code.PERMISSION_DENIED));
+        }
     }
 
     @Test

@@ -23,7 +23,7 @@ class TlsIT {
     static void start() {
         rig = new Rig();
         certificate("authority", "authority");
-        for (String name : List.of("server", "admin.example", "screen", "unlisted")) {
+        for (String name : List.of("server", "admin.example", "screen", "slurm.example", "unlisted")) {
             certificate(
                     name,
                     name,
@@ -47,6 +47,9 @@ class TlsIT {
                     certificates:
                       admin.example: operator
                       screen: viewer
+                      slurm.example: operator
+                    certificate-scopes:
+                      slurm.example: [jobs]
                 spring.ssl.bundle.pem.api:
                   keystore: {certificate: "file:server.crt", private-key: "file:server.key"}
                   truststore: {certificate: "file:authority.crt"}
@@ -70,6 +73,13 @@ class TlsIT {
         assertThat(curl("screen", "")).contains("\"MASTER\"");
         assertThat(curl("screen", "/sweeps", "--json", SWEEP)).contains("PERMISSION_DENIED");
         assertThat(grpcurl("screen")).contains("PermissionDenied");
+    }
+
+    @Test
+    void aConfinedCertificateChangesOnlyWhatItsScopeHas() {
+        assertThat(curl("slurm.example", "/jobs:optimize", "--json", "{}")).contains("gains");
+        assertThat(curl("slurm.example", "/sweeps", "--json", SWEEP)).contains("outside the caller's scope (jobs)");
+        assertThat(grpcurl("slurm.example")).contains("PermissionDenied");
     }
 
     @Test

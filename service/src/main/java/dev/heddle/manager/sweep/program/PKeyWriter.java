@@ -13,17 +13,37 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.Mirror;
+import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.plan.keys.KeyChange;
 import dev.heddle.plan.keys.KeyFence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Writes the blocks of P_Key tables that differ from the intended ones. */
 record PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory memory) {
 
+    /**
+     * All ports lose their revoked keys before any gains one, so that a host that changes tenants is never in both. The
+     * order follows from the tables alone, and so holds for a manager that finds a move half written.
+     */
     void write(List<Guid> nodes, Map<PortId, List<PKey>> intended) {
+        writeEach(nodes, intended, (port, change) -> change.losesKeys() ? change.withoutGains() : change.present());
+        writeEach(nodes, intended, (port, change) -> {
+            if (fence.enteringTogether(port, change.gained()).stream().noneMatch(end -> mayHoldRevoked(end, intended))) {
+                return change.wanted();
+            }
+            memory.noteUnserved(port.node());
+            return change.withoutGains();
+        });
+    }
+
+    /** @param step the table that a port is to hold next */
+    private void writeEach(
+            List<Guid> nodes, Map<PortId, List<PKey>> intended, BiFunction<PortId, KeyChange, List<PKey>> step) {
         session.forEach(nodes, guid -> {
             FabricNode node = mirror.node(guid);
             for (FabricPort port : node.ports()) {
@@ -34,10 +54,27 @@ record PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory 
                     if (!permitted.equals(table)) {
                         memory.noteUnserved(guid);
                     }
-                    writeTable(node, port, present, permitted);
+                    List<PKey> next = step.apply(node.idOf(port), new KeyChange(present, permitted));
+                    if (!next.equals(present)) {
+                        writeTable(node, port, present, next);
+                    }
                 }
             }
         });
+    }
+
+    /** A host can write its own table, so a key is not gone while its switch port passes it. */
+    private boolean mayHoldRevoked(EndPort end, Map<PortId, List<PKey>> intended) {
+        PortId peer = end.port().peer();
+        return mayHoldRevoked(end.id(), intended)
+                || (peer != null && intended.containsKey(peer) && mayHoldRevoked(peer, intended));
+    }
+
+    private boolean mayHoldRevoked(PortId id, Map<PortId, List<PKey>> intended) {
+        return mirror.findPort(id)
+                .map(FabricPort::pKeys)
+                .map(held -> new KeyChange(held, intended.getOrDefault(id, held)).losesKeys())
+                .orElse(true);
     }
 
     /**

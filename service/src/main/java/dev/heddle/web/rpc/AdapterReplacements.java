@@ -1,0 +1,137 @@
+package dev.heddle.web.rpc;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.heddle.api.v1.AdapterReplacement;
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.api.v1.PortRef;
+import dev.heddle.api.v1.Problem;
+import dev.heddle.api.v1.ReplaceAdaptersRequest;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.SeenNode;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Node;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.MemberEdits;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.Replacement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The members of one policy whose adapters have been replaced: as problems, and the change that mends them. */
+final class AdapterReplacements {
+    private static final int SHOWN_IN_AUDIT = 16;
+
+    private final View view;
+    private final PartitionPolicy policy;
+    private final Partitions owner;
+    private final Map<Guid, Replacement> byOldPort = new TreeMap<>();
+
+    AdapterReplacements(View view, PartitionPolicy policy) {
+        this.view = view;
+        this.policy = policy;
+        owner = view.subnet().partitions();
+        List<Node> missing = view.subnet().history().missingNodes().stream()
+                .map(SeenNode::node)
+                .toList();
+        Replacement.in(policy, view.topology(), missing)
+                .forEach(replacement -> byOldPort.put(replacement.old().guid(), replacement));
+    }
+
+    Optional<Replacement> of(PortSelector member) {
+        return Optional.ofNullable(member instanceof PortSelector.Port port ? byOldPort.get(port.guid()) : null);
+    }
+
+    Stream<Problem> problems() {
+        return byOldPort.values().stream().map(replacement -> Problem.newBuilder()
+                .setKind("ADAPTER_REPLACED")
+                .setPort(view.refs().port(replacement.successor().id()))
+                .setDetail("port " + replacement.successor().guid() + " is cabled to " + place(replacement)
+                        + " in place of " + old(replacement) + ", and does not have its partitions: "
+                        + replacement.partitions().stream()
+                                .map(key -> policy.require(key).title())
+                                .collect(joining(", "))
+                        + ". partitions:replaceAdapters hands them over; if it is another host, remove the old member")
+                .build());
+    }
+
+    /** Those that a request names, by the old ports alone: the new ones can call themselves anything. */
+    List<Replacement> named(ReplaceAdaptersRequest request) {
+        List<Replacement> named = new PartitionMembers(view)
+                        .among(
+                                byOldPort.values().stream().map(this::member).toList(),
+                                "ports",
+                                request.getPortsList(),
+                                "is no absent member of a partition with another port in its place")
+                        .stream()
+                        .flatMap(port -> of(port).stream())
+                        .toList();
+        Set<Guid> found = named.stream().map(one -> one.successor().guid()).collect(toSet());
+        Set<Guid> expected = Set.copyOf(Fields.each(
+                "new_port_guids",
+                request.getNewPortGuidsList(),
+                (field, text) -> Errors.checking(field, () -> Guid.parse(text))));
+        if (!expected.isEmpty() && !expected.equals(found)) {
+            throw Errors.of(
+                    ErrorReason.NOT_ALLOWED,
+                    "new_port_guids",
+                    "the ports in those places are " + found.stream().sorted().map(Guid::toString).collect(joining(", ")));
+        }
+        return named;
+    }
+
+    void apply(List<Replacement> replacements, ChangeOptions options) {
+        Map<Guid, Guid> successors =
+                replacements.stream().collect(toMap(one -> one.old().guid(), one -> one.successor().guid()));
+        String what = replacements.stream()
+                .limit(SHOWN_IN_AUDIT)
+                .map(one -> old(one) + " at " + place(one) + " replaced by " + one.successor().guid() + ". ")
+                .collect(joining());
+        owner.updateAll(
+                new PartitionScope(owner, "ports").confiningAll(now -> {
+                    options.requireCurrent(now::etag);
+                    return new MemberEdits(owner.seen()).replace(now, successors);
+                }),
+                options.rewording((names, entry) -> new AuditEntry(what + entry.message(), entry.subject())));
+    }
+
+    AdapterReplacement message(Replacement replacement) {
+        EndPort old = replacement.old();
+        return AdapterReplacement.newBuilder()
+                .setOldPort(PortRef.newBuilder()
+                        .setNodeGuid(old.node().guid().toString())
+                        .setDescription(old.node().description())
+                        .setPort(old.port().number())
+                        .setPortGuid(old.guid().toString()))
+                .setNewPort(view.refs().port(replacement.successor().id()))
+                .setSwitchPort(view.refs().port(replacement.place()))
+                .addAllPkeys(PartitionMessages.spelled(replacement.partitions()))
+                .build();
+    }
+
+    private Member member(Replacement replacement) {
+        return policy.require(replacement.partitions().get(0))
+                .members()
+                .find(new PortSelector.Port(replacement.old().guid()))
+                .orElseThrow();
+    }
+
+    private String old(Replacement replacement) {
+        return "port " + replacement.old().guid()
+                + owner.seen().hostsOf(member(replacement)).findFirst().map(host -> " of " + host).orElse("");
+    }
+
+    private String place(Replacement replacement) {
+        return view.topology().labels().of(replacement.place());
+    }
+}
