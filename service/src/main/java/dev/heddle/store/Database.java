@@ -1,5 +1,6 @@
 package dev.heddle.store;
 
+import java.util.Optional;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.util.change.ConflictException;
@@ -30,7 +31,7 @@ import org.sqlite.SQLiteException;
  * that is away delays nothing but the calls that need it. Every failure is a {@link StoreException}.
  */
 public final class Database implements AutoCloseable {
-    private static final String SQLITE_FILE = "heddle.db";
+    static final String SQLITE_FILE = "heddle.db";
     private static final int LOCK_WAIT_MILLIS = 1000;
     private static final int CONNECT_WAIT_SECONDS = 2;
     private static final int ANSWER_WAIT_SECONDS = 5;
@@ -134,6 +135,33 @@ public final class Database implements AutoCloseable {
                 local);
     }
 
+    DataSource source() {
+        return source;
+    }
+
+    /** Absent unless the database is one. */
+    Optional<Path> file() {
+        return Optional.ofNullable(file);
+    }
+
+    /** A further connection, which sees one state until the caller closes it. */
+    Connection connectForLongReading() throws SQLException {
+        // SQLite would make an empty file in place of one that is gone.
+        var unused = read(sql -> true);
+        Connection opened = source.getConnection();
+        try {
+            opened.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            opened.setAutoCommit(false);
+            if (source instanceof PGSimpleDataSource) {
+                new Sql(opened).query(ALLOW_LONG_READING, row -> true);
+            }
+            return opened;
+        } catch (SQLException e) {
+            opened.close();
+            throw e;
+        }
+    }
+
     <T> T read(Query<T> query) {
         return transact(query, false);
     }
@@ -229,7 +257,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** Outside the turn, whose short wait is meant for changes. */
-    private void migrate() {
+    void migrate() {
         requireOpen();
         try {
             migration.await();
@@ -244,7 +272,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private StoreException unusable(Exception failure) {
+    StoreException unusable(Exception failure) {
         return new StoreException("the database " + name + " cannot be used: " + cause(failure), failure);
     }
 
@@ -262,6 +290,9 @@ public final class Database implements AutoCloseable {
             connection = opened;
             // The several queries of one reading must see one state.
             opened.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            if (source instanceof PGSimpleDataSource) {
+                PostgresTarget.markInUse(opened);
+            }
             opened.setAutoCommit(false);
             return opened;
         } catch (SQLException | IOException e) {
@@ -308,7 +339,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** The driver's own first line, without Flyway's banner or the statement's arguments. */
-    private static String cause(Exception failure) {
+    static String cause(Exception failure) {
         Throwable cause = failure;
         while (!(cause instanceof SQLException) && cause.getCause() != null) {
             cause = cause.getCause();

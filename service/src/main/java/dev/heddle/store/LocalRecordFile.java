@@ -54,6 +54,10 @@ public final class LocalRecordFile implements LocalRecord.Store {
         file = directory.resolve(subnet + ".last-seen.json").toAbsolutePath();
     }
 
+    Path file() {
+        return file;
+    }
+
     /** A file that cannot be read says nothing, which is the cautious answer while the database is away. */
     @Override
     public Optional<LocalRecord> load() {
@@ -86,7 +90,7 @@ public final class LocalRecordFile implements LocalRecord.Store {
         }
     }
 
-    private static void force(Path path) throws IOException {
+    static void force(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
         }

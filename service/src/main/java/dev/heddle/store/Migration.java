@@ -1,5 +1,8 @@
 package dev.heddle.store;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import javax.sql.DataSource;
@@ -23,12 +26,21 @@ final class Migration {
     }
 
     static Migration of(DataSource source) {
-        return new Migration(() -> Flyway.configure(Migration.class.getClassLoader())
+        return new Migration(() -> flyway(source).load().migrate());
+    }
+
+    static FluentConfiguration flyway(DataSource source) {
+        return Flyway.configure(Migration.class.getClassLoader())
                 .dataSource(source)
                 .failOnMissingLocations(true)
-                .lockRetryCount(LOCK_RETRIES)
-                .load()
-                .migrate());
+                .lockRetryCount(LOCK_RETRIES);
+    }
+
+    /** The number of the last migration that a database has had. */
+    static int versionOf(Connection connection) throws SQLException {
+        return new Sql(connection)
+                .query("SELECT MAX(CAST(version AS INTEGER)) FROM " + StoredTable.MIGRATIONS + " WHERE success", row -> row.getInt(1))
+                .get(0);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.heddle.store;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import dev.heddle.util.change.DamagedRowException;
 import dev.heddle.util.text.Counted;
@@ -105,7 +106,7 @@ final class Sql {
         }
     }
 
-    private static void bind(PreparedStatement statement, List<Object> arguments) throws SQLException {
+    static void bind(PreparedStatement statement, List<? extends @Nullable Object> arguments) throws SQLException {
         for (int i = 0; i < arguments.size(); i++) {
             statement.setObject(i + 1, arguments.get(i));
         }

@@ -1,5 +1,7 @@
 package dev.heddle.fuzz;
 
+import dev.heddle.format.backup.BackupReader;
+import dev.heddle.format.backup.Backups;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -122,6 +124,14 @@ public final class FileTarget {
                     qos_swe_vlarb_high 0:4,1:0
                     qos_high_limit 6
                     """),
+            new Format(FileTarget::backup, ""),
+            new Format(lines -> backup(Backups.gzip(lines)), """
+                    {"format":"heddle-backup","version":1,"schema":9,"release":"1","time":"2026-01-01T00:00:00Z","simulated":false}
+                    {"table":"claim","columns":["subnet","subnet_prefix","qos"]}
+                    ["default",-1,true]
+                    [null,0.5,{"base64":"AA=="}]
+                    {"rows":2}
+                    """),
             text((source, text) -> JobFile.parse(Lines.of(source, text), DEMO), """
                     # name pattern hosts
                     train ring gpu[01-03,07] gpu08
@@ -163,6 +173,10 @@ public final class FileTarget {
                             .contains(partition))
                     .doesNotThrowAnyException();
         }
+    }
+
+    private static void backup(byte[] file) {
+        BackupReader.open("fuzzed", new ByteArrayInputStream(file)).checkRest();
     }
 
     private static Format text(BiConsumer<String, String> parser, String sample) {

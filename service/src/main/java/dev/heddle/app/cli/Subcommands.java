@@ -1,5 +1,6 @@
 package dev.heddle.app.cli;
 
+import dev.heddle.app.client.command.BackupCommand;
 import dev.heddle.app.client.ClientCommand;
 import dev.heddle.app.client.command.AckCommands;
 import dev.heddle.app.client.command.DrainCommand;
@@ -49,6 +50,7 @@ final class Subcommands {
         ALL.put("verify", VerifyCommand.class);
         ALL.put("generate", GenerateCommand.class);
         ALL.put("import", ImportCommand.class);
+        ALL.put("restore", RestoreCommand.class);
 
         ALL.put("status", StatusCommand.class);
         ALL.put("why", WhyCommand.class);
@@ -93,6 +95,7 @@ final class Subcommands {
         ALL.put("job optimize", JobCommands.Optimize.class);
         ALL.put("settings", SettingsCommand.class);
         ALL.put("reload", ReloadCommand.class);
+        ALL.put("backup", BackupCommand.class);
         ALL.put("completion", CompletionCommand.class);
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.app.server;
 
+import dev.heddle.store.DataDirectory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.CompletableFuture;
 import java.time.Instant;
@@ -60,6 +61,7 @@ public final class HeddleServer implements AutoCloseable {
             List<PreparedSubnet> prepared =
                     settings.subnets().stream().map(subnet -> PreparedSubnet.of(subnet, Objects.requireNonNull(loaded.subnets().get(subnet.name())))).toList();
             Database database = settings.database();
+            stopLater(DataDirectory.forManager(settings.dataDirectory())::close);
             stopLater(database::close);
             stopLater(subnets::close);
             prepared.forEach(subnet -> open(

@@ -21,7 +21,7 @@ final class Chunks extends OutputStream {
     }
 
     static void send(Content content, String mediaType, Outlet<HttpBody> outlet) throws IOException {
-        Chunks chunks = new Chunks(outlet, mediaType + "; charset=utf-8");
+        Chunks chunks = new Chunks(outlet, mediaType);
         OutputStream out = new BufferedOutputStream(chunks, CHUNK_BYTES);
         content.writeTo(out);
         out.flush();

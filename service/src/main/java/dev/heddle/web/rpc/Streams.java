@@ -81,7 +81,7 @@ final class Streams {
     void sendFile(StreamObserver<HttpBody> caller, String mediaType, Content content) {
         open(caller, outlet -> {
             Ticket.current().resumeWork();
-            Chunks.send(content, mediaType, outlet);
+            Chunks.send(content, mediaType + "; charset=utf-8", outlet);
         });
     }
 
