@@ -104,6 +104,11 @@ public final class JobSpeeds {
         return worst;
     }
 
+    /** The channels that the job's flows cross, ascending. */
+    public IntStream channels(int job) {
+        return Arrays.stream(offers[job].channels);
+    }
+
     /** What all jobs offer to a channel, over its rate. */
     public double load(int channel) {
         return offered[channel] / graph.gbps(channel);

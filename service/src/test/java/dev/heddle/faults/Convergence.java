@@ -53,7 +53,8 @@ final class Convergence {
                         () -> new PolicyAudit(scenario, master).differences(),
                         () -> scenario.scheduler.differences(master),
                         () -> hosts(master),
-                        () -> hardware(master))
+                        () -> hardware(master),
+                        () -> scenario.diagnoses.falseFindings(master))
                 .map(Supplier::get)
                 .filter(found -> !found.isEmpty())
                 .findFirst()

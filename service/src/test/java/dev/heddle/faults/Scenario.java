@@ -48,6 +48,7 @@ final class Scenario {
     final GrantWatch grants;
     final Oddities oddities;
     final Scheduler scheduler;
+    final DiagnosisWatch diagnoses = new DiagnosisWatch(this);
 
     /** Null in most scenarios. */
     final ForeignMaster foreign;
@@ -222,6 +223,7 @@ final class Scenario {
     }
 
     void swept(SweepReport sweep) {
+        diagnoses.afterSweep();
         if (sweep.kind() == SweepKind.HEAVY && sweep.state() == SweepReport.State.SUCCEEDED && sweep.sets() > 0) {
             contested = masters() > 1;
         }

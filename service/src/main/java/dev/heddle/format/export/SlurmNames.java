@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The names that Slurm gets. A description that is not a plain word never reaches its configuration. */
-final class SlurmNames {
+public final class SlurmNames {
     /** Marks made-up names. No description can give a name that holds it, so they cannot clash with real ones. */
     static final String MADE_UP = "ib_";
 
@@ -20,7 +20,7 @@ final class SlurmNames {
     private SlurmNames() {}
 
     /** The host's name without its domain; nothing while the adapter still has its maker's description. */
-    static Optional<String> host(Node adapter) {
+    public static Optional<String> host(Node adapter) {
         String name = adapter.shortHostName();
         boolean unnamed = adapter.hasFactoryDescription() || name.equals("localhost");
         return Optional.of(name).filter(WORD.asMatchPredicate()).filter(word -> !unnamed);

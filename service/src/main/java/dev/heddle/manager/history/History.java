@@ -129,6 +129,11 @@ public final class History {
         return fabric.missing().all();
     }
 
+    /** Empty for a node that is not missing. */
+    public Optional<Instant> missingSince(Guid node) {
+        return fabric.missing().get(node).map(SeenNode::missingSince);
+    }
+
     public Optional<LinkRecord> linkRecord(Link link) {
         return fabric.links().find(link);
     }

@@ -35,7 +35,7 @@ public record Reach(
         Reach best = null;
         for (Guid server : listening.isEmpty() ? servers : listening) {
             for (Guid client : clients) {
-                Reach reach = new Check(snapshot, client, server, services.at(server, id)).run();
+                Reach reach = new Check(snapshot, client, server, services.at(server, id), PKey.NONE).run();
                 if (reach.outcome == Outcome.REACHABLE) {
                     return reach;
                 }
@@ -45,16 +45,21 @@ public record Reach(
         return Objects.requireNonNull(best, "no ports to check");
     }
 
+    /** Whatever listens there. With {@link PKey#NONE} any partition will do. */
+    public static Reach between(Snapshot snapshot, Guid client, Guid server, PKey partition) {
+        return new Check(snapshot, client, server, List.of(), partition).run();
+    }
+
     /** The client's keys with which it can talk to the server, in the order in which the SA tries them. */
     public static List<PKey> sharedKeys(Snapshot snapshot, Guid client, Guid server) {
-        return new Check(snapshot, client, server, List.of()).sharedKeys();
+        return new Check(snapshot, client, server, List.of(), PKey.NONE).sharedKeys();
     }
 
     public String explanation() {
         return registered ? cause : "the service is not registered; " + cause;
     }
 
-    private record Check(Snapshot snapshot, Guid client, Guid server, List<Service> entries) {
+    private record Check(Snapshot snapshot, Guid client, Guid server, List<Service> entries, PKey partition) {
         Reach run() {
             Optional<String> down = whyDown("client", client).or(() -> whyDown("server", server));
             if (down.isPresent()) {
@@ -79,6 +84,7 @@ public record Reach(
 
         List<PKey> sharedKeys() {
             return keys(client).stream()
+                    .filter(key -> !partition.isValid() || key.partition() == partition.partition())
                     .filter(key -> keys(server).stream().anyMatch(key::admits))
                     .toList();
         }

@@ -33,6 +33,10 @@ public record Job(
         Instant expireTime,
         long createRevision,
         long revision) {
+    // How audit entries begin. Nothing else tells when a job that has ended ran.
+    public static final String CREATED = "created";
+    public static final String DELETED = "deleted";
+
     public Job {
         hosts = List.copyOf(hosts);
         notes = List.copyOf(notes);

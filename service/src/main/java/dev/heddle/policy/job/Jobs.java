@@ -116,7 +116,7 @@ public final class Jobs {
             JobLimits.requireRoom(
                     Stream.concat(running().stream(), Stream.of(job)).toList());
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> job.entry("created", ", until " + job.expireTime(), names), () -> store.save(job));
+                options.commit(transaction, names -> job.entry(Job.CREATED, ", until " + job.expireTime(), names), () -> store.save(job));
                 publish(Stream.concat(allBut(job.id()), Stream.of(job)));
             }
             return job;
@@ -141,7 +141,7 @@ public final class Jobs {
             Job job = require(id);
             options.requireCurrent(job::etag);
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> job.entry("deleted", "", names), () -> store.delete(List.of(id)));
+                options.commit(transaction, names -> job.entry(Job.DELETED, "", names), () -> store.delete(List.of(id)));
                 publish(allBut(id));
             }
             return job;

@@ -1,12 +1,15 @@
 package dev.heddle.web.rpc;
 
+import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.DrainState;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.drain.Drains;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Drains to messages and back, and their resource names. */
 record DrainMessages(View view) {
@@ -54,13 +57,27 @@ record DrainMessages(View view) {
                 0);
     }
 
-    /** A drain outlives what it drains, so its name need not be that of a port in the fabric. */
+    /** A drain outlives what it drains, so it is also found by the last names of its switch, or of either end of its link. */
     Drain find(ResourceName name) {
         Drains drains = view.subnet().drains();
         return drains.known().stream()
                 .filter(drain -> ResourceName.idOf(drain.place()).equalsIgnoreCase(name.id()))
                 .findFirst()
-                .or(() -> drains.find(view.names().portById("name", name.id()), view.topology()))
+                .or(() -> withFarEnd(place(name.id())).flatMap(end -> drains.find(end, view.topology()).stream()).findFirst())
                 .orElseThrow(() -> Errors.notFound("name", "there is no drain '" + name.id() + "'"));
+    }
+
+    private PortId place(String id) {
+        Names names = view.namesWithMissing();
+        return Names.isPortId(id) && names.find(id).isEmpty() ? names.portById("name", id) : names.port("name", id);
+    }
+
+    private Stream<PortId> withFarEnd(PortId place) {
+        Stream<PortId> ofMissingLink = view.subnet().history().missing().links().stream()
+                .filter(missing -> missing.state() != Missing.State.REPLACED)
+                .map(missing -> List.of(missing.link().a(), missing.link().b()))
+                .filter(ends -> ends.contains(place))
+                .flatMap(List::stream);
+        return Stream.concat(Stream.of(place), ofMissingLink);
     }
 }

@@ -89,7 +89,8 @@ final class JobHosts {
             if (!ignoreUnknown) {
                 throw Errors.notFound(
                         field,
-                        "no host or port '" + name + "' is in the fabric; ignoreUnknownHosts would leave it out");
+                        names.absence(name).orElse("no host or port '" + name + "' is in the fabric")
+                                + "; ignoreUnknownHosts would leave it out");
             }
             unknown.add(name);
             return Optional.empty();

@@ -107,12 +107,21 @@ final class NodeIndex {
     /** Whether these nodes have the name as one host or one director does, and not by chance. */
     static boolean belongTogether(List<Node> nodes, String name) {
         String whole = key(name);
-        return nodes.size() <= 1
+        return successorAmong(nodes).size() <= 1
                 || nodes.stream()
                         .allMatch(node -> key(Labels.chassis(node.description())).equals(whole) && node.isSwitch())
                 || nodes.stream().allMatch(node -> key(Names.host(node)).equals(whole))
                 || (nodes.stream().allMatch(node -> key(hostWithoutDomain(node)).equals(whole))
                         && nodes.stream().map(node -> key(node.hostName())).distinct().count() == 1);
+    }
+
+    /** A node that has replaced a missing one has its description, and is the one with cables. Otherwise all of them. */
+    static List<Node> successorAmong(List<Node> nodes) {
+        if (nodes.size() < 2 || nodes.get(0).hasFactoryDescription() || nodes.stream().map(Node::description).distinct().count() > 1) {
+            return nodes;
+        }
+        List<Node> cabled = nodes.stream().filter(node -> !node.links().isEmpty()).limit(2).toList();
+        return cabled.size() == 1 ? cabled : nodes;
     }
 
     private static String hostWithoutDomain(Node node) {

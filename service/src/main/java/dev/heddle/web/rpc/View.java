@@ -4,6 +4,7 @@ import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.manager.history.History;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.fabric.FabricNode;
@@ -15,12 +16,14 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -44,7 +47,7 @@ public final class View {
         this.subnet = subnet;
         this.revisions = revisions;
         this.snapshot = snapshot;
-        this.names = names;
+        this.names = names.explaining(this::absence);
         this.namesWithMissing = names;
         this.links = SingletonSupplier.of(snapshot.topology()::links);
         this.endPortsByLid = SingletonSupplier.of(this::sortEndPorts);
@@ -102,6 +105,24 @@ public final class View {
             namesWithMissing = last;
         }
         return last;
+    }
+
+    /** That the node or port with this name is missing, and since when. */
+    private Optional<String> absence(String name) {
+        History history = subnet.history();
+        if (history.missingNodes().isEmpty()) {
+            return Optional.empty();
+        }
+        Names known = namesWithMissing();
+        List<Node> named = known.find(name);
+        List<Node> nodes = named.isEmpty()
+                ? NameSyntax.numberedPort(name).map(port -> known.find(port.node())).orElse(named)
+                : named;
+        return nodes.stream()
+                .flatMap(node -> history.missingSince(node.guid()).stream())
+                .max(Comparator.naturalOrder())
+                .map(since -> (nodes.size() == 1 ? refs().node(nodes.get(0).guid()).getLabel() : name)
+                        + " is missing from the fabric since " + since.truncatedTo(ChronoUnit.SECONDS));
     }
 
     Refs refs() {

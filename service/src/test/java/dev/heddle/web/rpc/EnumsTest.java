@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.heddle.analysis.Disposition;
+import dev.heddle.api.v1.Diagnosis.Finding;
 import dev.heddle.api.v1.Drain;
 import dev.heddle.api.v1.Event;
 import dev.heddle.api.v1.Job;
@@ -24,6 +25,9 @@ import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.manager.counters.Symptom;
+import dev.heddle.manager.diagnosis.Connectivity;
+import dev.heddle.manager.diagnosis.Diagnosis;
+import dev.heddle.manager.diagnosis.Fault;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.DrainState;
@@ -55,6 +59,11 @@ class EnumsTest {
                 arguments(NodeType.class, Node.Type.class),
                 arguments(Symptom.Kind.class, UnhealthyLink.Symptom.Kind.class),
                 arguments(Reach.Outcome.class, ReachServiceResponse.Outcome.class),
+                arguments(Fault.Kind.class, Finding.Kind.class),
+                arguments(Diagnosis.Severity.class, Finding.Severity.class),
+                arguments(Diagnosis.Exposure.class, Finding.Exposure.class),
+                arguments(Diagnosis.Outcome.class, dev.heddle.api.v1.Diagnosis.Outcome.class),
+                arguments(Connectivity.Outcome.class, dev.heddle.api.v1.Connectivity.Outcome.class),
                 arguments(PortState.class, Port.State.class),
                 arguments(PhysicalState.class, Port.PhysicalState.class),
                 arguments(ManagerState.class, Manager.State.class),

@@ -9,6 +9,8 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +85,16 @@ class NameListsTest {
     void hostsOfTwoDomainsAreAmbiguous() {
         assertThatThrownBy(() -> names.nodes("node", "twin")).hasMessageContaining("is ambiguous");
         assertThatThrownBy(() -> names.endPorts("ports", "twin")).hasMessageContaining("is ambiguous");
+    }
+
+    @Test
+    void aMissingSwitchDoesNotMakeItsSuccessorsNameAmbiguous() {
+        Topology replaced = topology.without(Set.copyOf(topology.node(fabric.guid(SPINE)).orElseThrow().links()), Set.of())
+                .renamed(Map.of(fabric.guid(SPINE), "leaf12"));
+        Names known = new Names(replaced, LidMap.EMPTY);
+
+        assertThat(known.port("q", "leaf12[1]").node()).isEqualTo(fabric.guid("leaf12"));
+        assertThat(known.nodes("nodes", "leaf12")).hasSize(2);
     }
 
     @Test

@@ -1,0 +1,98 @@
+package dev.heddle.manager.diagnosis;
+
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.event.Retention;
+import dev.heddle.manager.sweep.schedule.Changes;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Tells the events that touch some paths from all others. */
+final class PathChanges implements Predicate<Event> {
+    /** These concern everybody, and name no port. */
+    private static final Set<EventType> GENERAL = EnumSet.of(
+            EventType.MANAGER_STATE_CHANGED,
+            EventType.SWEEP_FAILED,
+            EventType.ROUTING_CHANGED,
+            EventType.ROUTING_UNSOUND,
+            EventType.POLICY_IN_DOUBT,
+            EventType.CHANGE);
+
+    private final Evidence evidence;
+    private final Question question;
+    private final Paths paths;
+    private final Set<Link> faulty;
+    private final Set<String> jobsHit;
+    private final Map<PortId, Boolean> known = new HashMap<>();
+
+    /**
+     * @param faulty the links of the findings, some of which the paths no longer take
+     * @param jobsHit the jobs that share those
+     */
+    PathChanges(Evidence evidence, Question question, Paths paths, Set<Link> faulty, Set<String> jobsHit) {
+        this.evidence = evidence;
+        this.question = question;
+        this.paths = paths;
+        this.faulty = faulty;
+        this.jobsHit = jobsHit;
+    }
+
+    @Override
+    public boolean test(Event event) {
+        if (!question.includes(event)) {
+            return false;
+        }
+        SweepReport sweep = event.sweep();
+        if (sweep != null) {
+            return sweep.changes().lftEntries() > 0 && event.retention() != Retention.JOB_SWEEPS && touches(sweep.changes());
+        }
+        // The sweep's own report tells more than that the subnet is up again.
+        if (event.severity() == EventType.Severity.DEBUG || event.type() == EventType.SUBNET_UP) {
+            return false;
+        }
+        String job = event.subject().job();
+        if (!job.isEmpty()) {
+            return paths.hasJob(job) || jobsHit.contains(job) || event.ports().stream().anyMatch(port -> paths.hasNode(port.node()));
+        }
+        if (question.isAboutAll()) {
+            return true;
+        }
+        return event.ports().isEmpty()
+                ? GENERAL.contains(event.type()) && event.subject().partitions().isEmpty()
+                : event.ports().stream().anyMatch(this::touches);
+    }
+
+    /** A sweep that moved routes for no change of cabling did so for a drain, a hold or an order, anywhere. */
+    private boolean touches(Changes changes) {
+        return !changes.inCabling()
+                || Stream.of(changes.linksAdded(), changes.linksRemoved())
+                        .anyMatch(links -> links.count() > links.first().size()
+                                || links.first().stream().anyMatch(this::touches));
+    }
+
+    private boolean touches(PortId port) {
+        return known.computeIfAbsent(port, id -> paths.hasNode(id.node())
+                || (id.number() == 0 && paths.hasSwitch(id.node()))
+                || linksAt(id).anyMatch(this::touches));
+    }
+
+    private boolean touches(Link link) {
+        return faulty.contains(link)
+                || paths.contact(link, Set.of()).filter(Paths.Contact::isLikely).isPresent();
+    }
+
+    /** Port 0 stands for all ports of its node. */
+    private Stream<Link> linksAt(PortId id) {
+        return evidence.whole().node(id.node()).stream()
+                .flatMap(node -> node.links().stream())
+                .filter(link -> id.number() == 0 || link.a().equals(id) || link.b().equals(id));
+    }
+}
