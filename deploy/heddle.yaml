@@ -1,4 +1,5 @@
 # Heddle's settings, for `heddle serve --config`. docs/configuration.md says more about each.
+# `heddle reload` or SIGHUP applies a change, or says that it needs a restart.
 # A setting that is commented out shows its default, unless it is marked as an example.
 # ${NAME} stands for an environment variable, which keeps secrets out of this file.
 heddle:

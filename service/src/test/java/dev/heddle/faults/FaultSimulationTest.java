@@ -61,6 +61,20 @@ class FaultSimulationTest {
         assertAllConverge(LongStream.of(seeds()).filter(seed -> seed % 3 == 0).toArray(), true);
     }
 
+    @Test
+    void soDoSettingsThatAreReloaded() throws IOException {
+        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 8 == 0).toArray()) {
+            Scenario scenario = scenario(seed, seed % 3 == 0);
+            Reloads.schedule(scenario, seed);
+            List<String> violations = new ArrayList<>(run(scenario));
+            violations.addAll(Reloads.differences(scenario));
+            if (!violations.isEmpty()) {
+                Files.writeString(Files.createDirectories(STORIES).resolve("seed-" + seed + "-reloads.txt"), scenario.story());
+            }
+            assertThat(violations).as("seed " + seed).isEmpty();
+        }
+    }
+
     private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
         List<String> failures = new ArrayList<>();
         for (long seed : seeds) {

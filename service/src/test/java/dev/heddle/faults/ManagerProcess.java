@@ -23,10 +23,10 @@ final class ManagerProcess {
 
     final PortId at;
     private final Scenario scenario;
-    private final SubnetSettings settings;
     private final FaultyDatabase database;
     private final UnaryOperator<MadPort> wrapper;
     private final List<Runnable> parties = new ArrayList<>();
+    private SubnetSettings settings;
     private Subnet subnet;
     private SimulatedPort port;
     private boolean frozen;
@@ -64,6 +64,14 @@ final class ManagerProcess {
     void requestHeavySweep(String cause) {
         if (subnet != null) {
             subnet.requestSweep(SweepKind.HEAVY, cause);
+        }
+    }
+
+    /** A dead manager finds the new settings at its next start. */
+    void reload(UnaryOperator<SubnetSettings> edit) {
+        settings = edit.apply(settings);
+        if (subnet != null) {
+            var unused = subnet.reconfigure(settings, "a reload");
         }
     }
 
@@ -106,6 +114,8 @@ final class ManagerProcess {
             return;
         }
         Subnet started = subnet;
+        // Time has passed while the port was opened.
+        var unused = started.reconfigure(settings, "a reload");
         started.onSweep(scenario::swept);
         started.onSweep(sweep -> {
             if (life == born) {
