@@ -1,19 +1,19 @@
 package dev.heddle.store;
 
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.heddle.util.change.StoreException;
-import java.util.stream.Stream;
-import java.nio.file.LinkOption;
-import java.nio.file.StandardOpenOption;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The folder of the local records and of the SQLite database. Managers share its lock, and a restore holds it alone. */
 public final class DataDirectory implements AutoCloseable {
@@ -82,9 +82,13 @@ public final class DataDirectory implements AutoCloseable {
     /** After a restore by root, the service's user must still be able to write. */
     void handToOwner(Stream<Path> files) throws IOException {
         PosixFileAttributes owner = Files.readAttributes(folder, PosixFileAttributes.class);
-        for (Path file : Stream.concat(files, Stream.of(folder.resolve(LOCK_FILE))).toList()) {
-            PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
-            if (Files.exists(file) && view.getOwner().getName().equals("root") && !view.getOwner().equals(owner.owner())) {
+        for (Path file :
+                Stream.concat(files, Stream.of(folder.resolve(LOCK_FILE))).toList()) {
+            PosixFileAttributeView view =
+                    Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+            if (Files.exists(file)
+                    && view.getOwner().getName().equals("root")
+                    && !view.getOwner().equals(owner.owner())) {
                 view.setOwner(owner.owner());
                 view.setGroup(owner.group());
             }

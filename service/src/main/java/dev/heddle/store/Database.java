@@ -1,6 +1,5 @@
 package dev.heddle.store;
 
-import java.util.Optional;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.util.change.ConflictException;
@@ -15,6 +14,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;

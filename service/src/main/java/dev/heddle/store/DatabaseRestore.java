@@ -1,16 +1,17 @@
 package dev.heddle.store;
 
-import java.util.ArrayList;
 import dev.heddle.format.backup.BackupReader;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
 import dev.heddle.manager.state.LocalRecord;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.heddle.manager.state.RestoredSubnet;
-import java.sql.SQLException;
 import dev.heddle.util.change.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** Replaces a database that no manager is using with a backup, all or nothing. */
 public final class DatabaseRestore {
     /**
@@ -28,7 +29,8 @@ public final class DatabaseRestore {
      * @throws FormatException if the backup cannot be used
      * @throws StoreException if the database cannot, or has data and {@code overwrite} is not given
      */
-    public static Result run(BackupReader backup, Database database, Optional<Path> folder, boolean overwrite) throws IOException {
+    public static Result run(BackupReader backup, Database database, Optional<Path> folder, boolean overwrite)
+            throws IOException {
         try (DataDirectory directory = folder.isPresent() ? DataDirectory.forRestore(folder.get()) : null;
                 RestoreTarget target = targetOf(database)) {
             String content = target.claim();
@@ -38,12 +40,15 @@ public final class DatabaseRestore {
             try (StagedBackup staged = new StagedBackup(target.scratch())) {
                 staged.load(backup);
                 List<Path> written = new ArrayList<>(database.file().stream().toList());
-                Result result = install(staged, target, name -> folder.<LocalRecord.Store>map(place -> {
-                            LocalRecordFile record = new LocalRecordFile(place, name);
-                            written.add(record.file());
-                            return record;
-                        })
-                        .orElseGet(LocalRecord.Store::inMemory));
+                Result result = install(
+                        staged,
+                        target,
+                        name -> folder.<LocalRecord.Store>map(place -> {
+                                    LocalRecordFile record = new LocalRecordFile(place, name);
+                                    written.add(record.file());
+                                    return record;
+                                })
+                                .orElseGet(LocalRecord.Store::inMemory));
                 if (directory != null) {
                     directory.handToOwner(written.stream());
                 }
@@ -67,7 +72,9 @@ public final class DatabaseRestore {
         return file.isPresent() ? new SqliteTarget(database, file.get()) : new PostgresTarget(database);
     }
 
-    private static Result install(StagedBackup staged, RestoreTarget target, Function<String, LocalRecord.Store> records) throws SQLException, IOException {
+    private static Result install(
+            StagedBackup staged, RestoreTarget target, Function<String, LocalRecord.Store> records)
+            throws SQLException, IOException {
         List<RestoredSubnet> subnets = new ArrayList<>();
         List<OfSubnet> outcomes = new ArrayList<>();
         for (String name : staged.subnets()) {

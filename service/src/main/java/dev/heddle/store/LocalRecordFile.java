@@ -18,9 +18,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.SerializationFeature;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A {@link LocalRecord} in the data directory, beside the database and whatever its kind. */
 public final class LocalRecordFile implements LocalRecord.Store {
@@ -80,7 +77,8 @@ public final class LocalRecordFile implements LocalRecord.Store {
             Path directory = Files.createDirectories(Objects.requireNonNull(file.getParent()));
             Path draft = directory.resolve(
                     file.getFileName() + "." + ProcessHandle.current().pid());
-            Files.write(draft, StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(content(record)));
+            Files.write(
+                    draft, StoredJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(content(record)));
             force(draft);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             force(directory);

@@ -2,12 +2,12 @@ package dev.heddle.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import org.flywaydb.core.api.configuration.FluentConfiguration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,9 @@ final class Migration {
     /** The number of the last migration that a database has had. */
     static int versionOf(Connection connection) throws SQLException {
         return new Sql(connection)
-                .query("SELECT MAX(CAST(version AS INTEGER)) FROM " + StoredTable.MIGRATIONS + " WHERE success", row -> row.getInt(1))
+                .query(
+                        "SELECT MAX(CAST(version AS INTEGER)) FROM " + StoredTable.MIGRATIONS + " WHERE success",
+                        row -> row.getInt(1))
                 .get(0);
     }
 

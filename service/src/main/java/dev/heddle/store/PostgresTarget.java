@@ -1,18 +1,20 @@
 package dev.heddle.store;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.sql.Connection;
-import java.io.IOException;
-import java.util.List;
 import com.google.common.collect.Lists;
+import dev.heddle.util.change.StoreException;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import dev.heddle.util.change.StoreException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** A PostgreSQL schema, whose rows a restore replaces in one transaction. */
 final class PostgresTarget implements RestoreTarget {
     /** An advisory lock for each schema, which every manager's connection shares. The first number spells "Hedd". */
-    private static final String LOCK = "(1214604388, (SELECT oid::int FROM pg_namespace WHERE nspname = current_schema()))";
+    private static final String LOCK =
+            "(1214604388, (SELECT oid::int FROM pg_namespace WHERE nspname = current_schema()))";
 
     private static final int ANSWER_WAIT_MILLIS = 10 * 60 * 1000;
     private static final int ROWS_IN_A_BATCH = 500;
@@ -27,7 +29,9 @@ final class PostgresTarget implements RestoreTarget {
 
     /** Keeps a restore out until the connection ends. It fails while one is running. */
     static void markInUse(Connection manager) throws SQLException {
-        if (new Sql(manager).query("SELECT NOT pg_try_advisory_lock_shared" + LOCK, row -> row.getBoolean(1)).get(0)) {
+        if (new Sql(manager)
+                .query("SELECT NOT pg_try_advisory_lock_shared" + LOCK, row -> row.getBoolean(1))
+                .get(0)) {
             throw new SQLException("a backup is being restored into it");
         }
     }
@@ -37,8 +41,10 @@ final class PostgresTarget implements RestoreTarget {
         connection.setNetworkTimeout(Runnable::run, ANSWER_WAIT_MILLIS);
         Sql sql = new Sql(connection);
         sql.update("SET idle_in_transaction_session_timeout = " + ANSWER_WAIT_MILLIS);
-        if (sql.query("SELECT NOT pg_try_advisory_lock" + LOCK, row -> row.getBoolean(1)).get(0)) {
-            throw new StoreException("the database " + database + " is in use: stop every manager that has it, standbys and observers too");
+        if (sql.query("SELECT NOT pg_try_advisory_lock" + LOCK, row -> row.getBoolean(1))
+                .get(0)) {
+            throw new StoreException("the database " + database
+                    + " is in use: stop every manager that has it, standbys and observers too");
         }
         return RestoreTarget.contentOf(connection);
     }
@@ -53,7 +59,8 @@ final class PostgresTarget implements RestoreTarget {
         database.migrate();
         try (Connection from = staged.connectForLongReading()) {
             if (Migration.versionOf(connection) > Migration.versionOf(from)) {
-                throw new StoreException("the database " + database + " has the schema of a later Heddle: restore into an empty one");
+                throw new StoreException(
+                        "the database " + database + " has the schema of a later Heddle: restore into an empty one");
             }
             List<StoredTable> tables = StoredTable.allIn(from);
             connection.setAutoCommit(false);

@@ -1,9 +1,10 @@
 package dev.heddle.store;
 
-import java.sql.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+
 /** The database that a restore replaces. Any method may throw a {@link StoreException}. */
 sealed interface RestoreTarget extends AutoCloseable permits SqliteTarget, PostgresTarget {
     /**

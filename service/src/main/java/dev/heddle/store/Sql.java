@@ -1,6 +1,5 @@
 package dev.heddle.store;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import dev.heddle.util.change.DamagedRowException;
 import dev.heddle.util.text.Counted;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

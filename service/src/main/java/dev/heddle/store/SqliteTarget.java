@@ -1,15 +1,16 @@
 package dev.heddle.store;
 
-import java.sql.Connection;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import org.sqlite.SQLiteException;
-import java.nio.file.StandardCopyOption;
-import java.sql.Statement;
 import dev.heddle.util.change.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import org.sqlite.SQLiteException;
+
 /** A SQLite file, which a restore replaces by renaming another. So it also mends one that is corrupt, or of a later release. */
 record SqliteTarget(Database database, Path file) implements RestoreTarget {
 
@@ -47,7 +48,8 @@ record SqliteTarget(Database database, Path file) implements RestoreTarget {
         staged.close();
         Path draft = staged.file().orElseThrow();
         if (Files.exists(beside(draft, "-wal"))) {
-            throw new StoreException("the restored database could not be written to " + scratch() + ": is the disk full?");
+            throw new StoreException(
+                    "the restored database could not be written to " + scratch() + ": is the disk full?");
         }
         if (Files.exists(file)) {
             Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));

@@ -1,29 +1,29 @@
 package dev.heddle.store;
 
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.heddle.format.Place;
 import dev.heddle.format.backup.BackupHeader;
 import dev.heddle.format.backup.BackupReader;
-import java.util.Collections;
-import java.sql.Connection;
-import java.nio.file.Files;
-import org.flywaydb.core.api.FlywayException;
+import dev.heddle.manager.subnet.Subnets;
 import java.io.IOException;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.heddle.format.Place;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.MigrationInfo;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.heddle.manager.subnet.Subnets;
-import java.util.TreeMap;
-import com.google.common.io.RecursiveDeleteOption;
-import org.flywaydb.core.api.MigrationInfo;
 
 /**
  * A backup as a SQLite database in a scratch folder, at today's schema. It is migrated to the backup's schema, loaded and
@@ -64,17 +64,22 @@ final class StagedBackup implements AutoCloseable {
 
     private void migrateTo(BackupReader backup) {
         BackupHeader header = backup.header();
-        List<Integer> known = Stream.of(Migration.flyway(database.source()).load().info().all())
+        List<Integer> known = Stream.of(
+                        Migration.flyway(database.source()).load().info().all())
                 .map(MigrationInfo::getVersion)
                 .map(version -> version.getMajor().intValue())
                 .toList();
         if (header.schema() > Collections.max(known)) {
             throw backup.error("this backup is of a later Heddle, " + Place.quote(header.release()) + ", with schema "
-                    + header.schema() + " where this one knows " + Collections.max(known) + ": restore it with that release");
+                    + header.schema() + " where this one knows " + Collections.max(known)
+                    + ": restore it with that release");
         } else if (!known.contains(header.schema())) {
             throw backup.error("no Heddle has had the schema " + header.schema());
         }
-        Migration.flyway(database.source()).target(Integer.toString(header.schema())).load().migrate();
+        Migration.flyway(database.source())
+                .target(Integer.toString(header.schema()))
+                .load()
+                .migrate();
     }
 
     private void loadTables(BackupReader backup, Connection connection) throws SQLException {
@@ -94,7 +99,8 @@ final class StagedBackup implements AutoCloseable {
             } else if (table == null) {
                 throw backup.error("the table " + name + " comes twice");
             } else if (columns.size() != table.columns().size() || !columns.containsAll(table.columns())) {
-                throw backup.error("the table " + name + " must have the columns " + String.join(", ", table.columns()));
+                throw backup.error(
+                        "the table " + name + " must have the columns " + String.join(", ", table.columns()));
             } else {
                 loadRows(backup, table.inOrder(columns), connection);
             }
@@ -123,7 +129,8 @@ final class StagedBackup implements AutoCloseable {
     }
 
     List<String> subnets() {
-        return database.read(sql -> sql.query("SELECT subnet FROM subnet_head ORDER BY subnet", row -> row.getString(1)));
+        return database.read(
+                sql -> sql.query("SELECT subnet FROM subnet_head ORDER BY subnet", row -> row.getString(1)));
     }
 
     long rows() {

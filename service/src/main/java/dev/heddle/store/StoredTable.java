@@ -1,23 +1,23 @@
 package dev.heddle.store;
 
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import java.util.HashSet;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
-import java.sql.Statement;
 import java.util.TreeSet;
-import java.sql.DatabaseMetaData;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as the database itself describes it, so that a backup covers every table that a migration adds.
@@ -56,7 +56,8 @@ record StoredTable(String name, List<String> columns, Set<String> booleans) {
         return ordered;
     }
 
-    private static void addAfterParents(Connection connection, String name, Set<String> left, List<StoredTable> ordered) throws SQLException {
+    private static void addAfterParents(Connection connection, String name, Set<String> left, List<StoredTable> ordered)
+            throws SQLException {
         if (!left.remove(name)) {
             return;
         }
@@ -94,7 +95,9 @@ record StoredTable(String name, List<String> columns, Set<String> booleans) {
     }
 
     boolean hasRows(Connection connection) throws SQLException {
-        return !new Sql(connection).query("SELECT 1 FROM " + quoted(name) + " LIMIT 1", row -> true).isEmpty();
+        return !new Sql(connection)
+                .query("SELECT 1 FROM " + quoted(name) + " LIMIT 1", row -> true)
+                .isEmpty();
     }
 
     void clear(Connection connection) throws SQLException {

@@ -69,7 +69,8 @@ class FaultSimulationTest {
             List<String> violations = new ArrayList<>(run(scenario));
             violations.addAll(Reloads.differences(scenario));
             if (!violations.isEmpty()) {
-                Files.writeString(Files.createDirectories(STORIES).resolve("seed-" + seed + "-reloads.txt"), scenario.story());
+                Files.writeString(
+                        Files.createDirectories(STORIES).resolve("seed-" + seed + "-reloads.txt"), scenario.story());
             }
             assertThat(violations).as("seed " + seed).isEmpty();
         }

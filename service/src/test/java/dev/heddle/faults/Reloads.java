@@ -1,13 +1,14 @@
 package dev.heddle.faults;
 
 import dev.heddle.manager.subnet.Bench;
+import dev.heddle.manager.subnet.TestSettings;
+import dev.heddle.manager.sweep.SweepSettings;
+import dev.heddle.plan.SubnetPlan;
+import dev.heddle.plan.SubnetPolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import dev.heddle.plan.SubnetPlan;
-import dev.heddle.plan.SubnetPolicy;
-import dev.heddle.manager.sweep.SweepSettings;
-import dev.heddle.manager.subnet.TestSettings;
+
 /** Gives the managers other engines, QoS and priorities during a storm, with dice of its own. */
 final class Reloads {
     private static final List<String> ENGINES = List.of("auto", "updn", "minhop", "nue", "dfsssp", "lash");
@@ -25,9 +26,11 @@ final class Reloads {
             scenario.sim.schedule(Duration.ofMillis(random.nextInt(WITHIN_MILLIS)), () -> {
                 scenario.note(manager + " reloads: " + engine + ", QoS on " + vls + " VLs, priority " + priority);
                 manager.reload(old -> {
-                    SweepSettings sweeps = TestSettings.withQos(old.sweeps(), Bench.withQos(vls).sweeps().qos())
+                    SweepSettings sweeps = TestSettings.withQos(
+                                    old.sweeps(), Bench.withQos(vls).sweeps().qos())
                             .withRouting(old.sweeps().routing().withEngines(List.of(engine)));
-                    return TestSettings.withCandidacy(old.withSweeps(sweeps), TestSettings.withPriority(old.candidacy(), priority));
+                    return TestSettings.withCandidacy(
+                            old.withSweeps(sweeps), TestSettings.withPriority(old.candidacy(), priority));
                 });
             });
         }
@@ -37,7 +40,9 @@ final class Reloads {
     static List<String> differences(Scenario scenario) {
         return scenario.managers.stream()
                 .flatMap(manager -> manager.subnet().stream())
-                .filter(subnet -> subnet.snapshot().subnetPlan().map(SubnetPlan::policy)
+                .filter(subnet -> subnet.snapshot()
+                        .subnetPlan()
+                        .map(SubnetPlan::policy)
                         .filter(policy -> !follows(policy, subnet.settings().sweeps(), scenario.foreign != null))
                         .isPresent())
                 .map(subnet -> subnet.name() + " does not follow its settings")

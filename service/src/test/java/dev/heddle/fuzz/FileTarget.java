@@ -1,7 +1,5 @@
 package dev.heddle.fuzz;
 
-import dev.heddle.format.backup.BackupReader;
-import dev.heddle.format.backup.Backups;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -16,6 +14,8 @@ import dev.heddle.format.RootedTopology;
 import dev.heddle.format.SlFileReader;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.format.TopologyWriter;
+import dev.heddle.format.backup.BackupReader;
+import dev.heddle.format.backup.Backups;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;

@@ -1,48 +1,48 @@
 package dev.heddle.store;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.heddle.format.backup.Backups;
-import java.io.ByteArrayOutputStream;
-import java.util.Collections;
-import java.util.Comparator;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import dev.heddle.format.FormatException;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import dev.heddle.manager.state.LocalRecord;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.heddle.rig.Prerequisites;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.sql.Statement;
-import dev.heddle.util.change.StoreException;
-import java.util.stream.Stream;
-import dev.heddle.manager.state.SubnetStores;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.google.common.io.Resources;
-import com.google.common.collect.Iterables;
-import dev.heddle.util.change.Resource;
 import static dev.heddle.store.Copies.backUp;
 import static dev.heddle.store.Copies.contentOf;
 import static dev.heddle.store.Copies.restore;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
+import com.google.common.io.Resources;
+import dev.heddle.format.FormatException;
+import dev.heddle.format.backup.Backups;
+import dev.heddle.manager.state.LocalRecord;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.rig.Prerequisites;
+import dev.heddle.util.change.Resource;
+import dev.heddle.util.change.StoreException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Backups of SQLite and PostgreSQL, restored into either. */
 class BackupTest {
@@ -72,7 +72,10 @@ class BackupTest {
         List<String> original = contentOf(filled(open(Kind.SQLITE)));
         for (String table : tablesOfTheMigrations()) {
             int heading = Iterables.indexOf(original, line -> line.startsWith("{\"table\":\"" + table + "\""));
-            assertThat(original.get(heading + 1)).as("a row of " + table).startsWith("[").doesNotContain("null");
+            assertThat(original.get(heading + 1))
+                    .as("a row of " + table)
+                    .startsWith("[")
+                    .doesNotContain("null");
         }
 
         restore(file(original), open(Kind.POSTGRESQL), NO_RECORDS, false);
@@ -123,11 +126,13 @@ class BackupTest {
     void dataIsReplacedOnlyOnRequestAndNeverUnderAManager(Kind kind) throws Exception {
         List<String> empty = contentOf(Database.sqlite(folder.resolve("empty")));
         try (Database running = filled(open(kind))) {
-            assertThatThrownBy(() -> restore(file(empty), open(kind), NO_RECORDS, true)).hasMessageContaining("is in use");
+            assertThatThrownBy(() -> restore(file(empty), open(kind), NO_RECORDS, true))
+                    .hasMessageContaining("is in use");
             running.write(sql -> sql.update("DELETE FROM port_lid"));
         }
 
-        assertThatThrownBy(() -> restore(file(empty), open(kind), NO_RECORDS, false)).hasMessageContaining("holds data");
+        assertThatThrownBy(() -> restore(file(empty), open(kind), NO_RECORDS, false))
+                .hasMessageContaining("holds data");
 
         restore(file(empty), open(kind), NO_RECORDS, true);
         assertThat(contentOf(open(kind))).isEqualTo(empty);
@@ -146,7 +151,8 @@ class BackupTest {
                 "cannot hold this row", Backups.gzip(text.replaceFirst("\\[\"default\"", "[null")),
                 "cannot name a subnet", Backups.gzip(text.replace("\"default\"", "\"../default\"")));
 
-        faulty.forEach((cause, file) -> assertThatThrownBy(() -> restore(file, open(Kind.SQLITE), Optional.of(folder), true))
+        faulty.forEach((cause, file) -> assertThatThrownBy(
+                        () -> restore(file, open(Kind.SQLITE), Optional.of(folder), true))
                 .isInstanceOf(FormatException.class)
                 .hasMessageContaining(cause));
 
@@ -173,7 +179,9 @@ class BackupTest {
         execute("CREATE TABLE notes AS SELECT now() AS written");
         List<String> original = contentOf(open(Kind.POSTGRESQL));
 
-        assertThat(restore(file(original), open(Kind.POSTGRESQL), NO_RECORDS, true).foreignTables()).containsExactly("notes");
+        assertThat(restore(file(original), open(Kind.POSTGRESQL), NO_RECORDS, true)
+                        .foreignTables())
+                .containsExactly("notes");
         assertThat(contentOf(open(Kind.POSTGRESQL))).isEqualTo(original);
     }
 
@@ -183,7 +191,8 @@ class BackupTest {
         Path file = Files.writeString(folder.resolve("heddle.db"), "rubbish ".repeat(1000));
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
 
-        assertThatThrownBy(() -> restore(file(original), open(Kind.SQLITE), NO_RECORDS, false)).hasMessageContaining("is damaged");
+        assertThatThrownBy(() -> restore(file(original), open(Kind.SQLITE), NO_RECORDS, false))
+                .hasMessageContaining("is damaged");
         restore(file(original), open(Kind.SQLITE), NO_RECORDS, true);
 
         assertThat(contentOf(open(Kind.SQLITE))).isEqualTo(original);
@@ -197,7 +206,8 @@ class BackupTest {
                 List<Object> values = new ArrayList<>();
                 try (Connection connection = database.source().getConnection();
                         Statement statement = connection.createStatement()) {
-                    ResultSetMetaData shape = statement.executeQuery("SELECT * FROM " + table).getMetaData();
+                    ResultSetMetaData shape =
+                            statement.executeQuery("SELECT * FROM " + table).getMetaData();
                     for (int column = 1; column <= shape.getColumnCount(); column++) {
                         values.add(valueFor(shape.getColumnName(column), shape.getColumnTypeName(column)));
                     }
@@ -223,7 +233,8 @@ class BackupTest {
     private static List<String> tablesOfTheMigrations() throws IOException {
         List<String> tables = new ArrayList<>();
         try (Stream<Path> scripts = Files.list(Path.of("src/main/resources/db/migration"))) {
-            Comparator<Path> byVersion = Comparator.comparing(script -> Integer.parseInt(script.getFileName().toString().replaceAll("^V|__.*", "")));
+            Comparator<Path> byVersion = Comparator.comparing(
+                    script -> Integer.parseInt(script.getFileName().toString().replaceAll("^V|__.*", "")));
             for (Path script : scripts.sorted(byVersion).toList()) {
                 CREATED.matcher(Files.readString(script)).results().forEach(table -> tables.add(table.group(1)));
             }

@@ -5,10 +5,11 @@ import dev.heddle.format.backup.Backups;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
+
 /** Backs databases up and restores them, in memory. */
 final class Copies {
     private Copies() {}
@@ -20,7 +21,8 @@ final class Copies {
     }
 
     /** Closes the database. */
-    static DatabaseRestore.Result restore(byte[] file, Database into, Optional<Path> records, boolean overwrite) throws IOException {
+    static DatabaseRestore.Result restore(byte[] file, Database into, Optional<Path> records, boolean overwrite)
+            throws IOException {
         try (into;
                 BackupReader backup = BackupReader.open("backup", new ByteArrayInputStream(file))) {
             return DatabaseRestore.run(backup, into, records, overwrite);

@@ -1,27 +1,27 @@
 package dev.heddle.store;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.heddle.manager.subnet.Bench;
-import dev.heddle.policy.drain.Drain;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.Optional;
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.ib.PKey;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.heddle.policy.partition.PartitionFile;
-import java.nio.file.Path;
 import dev.heddle.manager.state.PolicyProblem;
-import dev.heddle.model.topology.PortId;
+import dev.heddle.manager.state.RestoredSubnet.Standing;
+import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.partition.PartitionFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.heddle.policy.audit.ChangeOptions.APPLY;
-
-import dev.heddle.manager.state.RestoredSubnet.Standing;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Managers that start on a restored database, after a power cut has wiped the fabric's keys. */
 class RestoreTest {
@@ -29,7 +29,8 @@ class RestoreTest {
 
     private final Bench bench = new Bench("fattree2:4");
     private final PortId member = bench.hosts().get(5);
-    private final PortId spine = new PortId(bench.sim.topology().switches().get(5).guid(), 0);
+    private final PortId spine =
+            new PortId(bench.sim.topology().switches().get(5).guid(), 0);
 
     @TempDir
     Path folder;
@@ -41,7 +42,8 @@ class RestoreTest {
     @BeforeEach
     void backUpATenant() throws IOException {
         start("first");
-        importPartitions("T=0x44 : " + bench.sim.topology().port(member).orElseThrow().guid() + "=full;");
+        importPartitions(
+                "T=0x44 : " + bench.sim.topology().port(member).orElseThrow().guid() + "=full;");
         backup = Copies.backUp(database);
     }
 
@@ -69,7 +71,8 @@ class RestoreTest {
 
     @Test
     void aLaterDrainRaisesNoDoubtAndStays() throws IOException {
-        manager.drains().add(Drain.unnamed(spine, false), manager.snapshot().topology(), bench.sim.defaultPort(), APPLY);
+        manager.drains()
+                .add(Drain.unnamed(spine, false), manager.snapshot().topology(), bench.sim.defaultPort(), APPLY);
         settle();
 
         assertThat(restoreAndStart("first")).isEqualTo(new DatabaseRestore.OfSubnet("default", Standing.CURRENT, 1));
@@ -85,7 +88,9 @@ class RestoreTest {
 
         assertThat(restoreAndStart("first").standing()).isEqualTo(Standing.OUTDATED);
 
-        assertThat(manager.policyProblems()).extracting(PolicyProblem::kind).contains(PolicyProblem.Kind.STORE_REPLACED);
+        assertThat(manager.policyProblems())
+                .extracting(PolicyProblem::kind)
+                .contains(PolicyProblem.Kind.STORE_REPLACED);
         assertThat(bench.sim.keys(member)).doesNotContain(TENANT);
 
         bench.finish(manager, manager.confirmTakeover("a test"));
@@ -110,7 +115,10 @@ class RestoreTest {
     private void start(String machine) {
         Path data = folder.resolve(machine);
         database = Database.sqlite(data);
-        manager = bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, database.subnet("default", new LocalRecordFile(data, "default")));
+        manager = bench.start(
+                bench.sim.defaultPort(),
+                SubnetSettings.DEFAULT,
+                database.subnet("default", new LocalRecordFile(data, "default")));
         settle();
     }
 

@@ -1,8 +1,8 @@
 package dev.heddle.app.cli;
 
-import dev.heddle.app.client.command.BackupCommand;
 import dev.heddle.app.client.ClientCommand;
 import dev.heddle.app.client.command.AckCommands;
+import dev.heddle.app.client.command.BackupCommand;
 import dev.heddle.app.client.command.DrainCommand;
 import dev.heddle.app.client.command.DrainsCommand;
 import dev.heddle.app.client.command.EventsCommand;

@@ -1,19 +1,17 @@
 package dev.heddle.app.server;
 
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import com.google.common.base.Throwables;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import com.kenai.jffi.Function;
 import com.kenai.jffi.HeapInvocationBuffer;
 import com.kenai.jffi.Invoker;
 import com.kenai.jffi.Library;
 import com.kenai.jffi.Type;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes SIGHUP, on which Java would stop. The compiler warns of sun.misc.Signal, so that is reached by reflection. */
 final class HangupSignal {
@@ -30,7 +28,9 @@ final class HangupSignal {
                 install(action);
             }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError refused) {
-            LOG.warn("SIGHUP will not reload the settings: {}", Throwables.getRootCause(refused).getMessage());
+            LOG.warn(
+                    "SIGHUP will not reload the settings: {}",
+                    Throwables.getRootCause(refused).getMessage());
         }
     }
 
@@ -38,7 +38,9 @@ final class HangupSignal {
     private static boolean install(Runnable action) throws ReflectiveOperationException {
         Class<?> signal = Class.forName("sun.misc.Signal");
         Class<?> handler = Class.forName("sun.misc.SignalHandler");
-        MethodHandle run = MethodHandles.publicLookup().findVirtual(Runnable.class, "run", MethodType.methodType(void.class)).bindTo(action);
+        MethodHandle run = MethodHandles.publicLookup()
+                .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                .bindTo(action);
         Object ours = MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(run, 0, signal));
         Object before = signal.getMethod("handle", signal, handler)
                 .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), ours);

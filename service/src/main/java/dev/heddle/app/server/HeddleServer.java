@@ -1,26 +1,26 @@
 package dev.heddle.app.server;
 
-import dev.heddle.store.DataDirectory;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.time.Instant;
-import dev.heddle.util.change.RefusedException;
-import java.util.stream.Stream;
-import dev.heddle.manager.subnet.Timing;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.manager.subnet.Timing;
+import dev.heddle.store.DataDirectory;
 import dev.heddle.store.Database;
 import dev.heddle.store.LocalRecordFile;
+import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.StoreException;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,8 +58,10 @@ public final class HeddleServer implements AutoCloseable {
             Logging.startServing(settings.logLevels());
             LoadedSettings loaded = LoadedSettings.of(settings);
             Listeners listeners = Listeners.check(settings.server());
-            List<PreparedSubnet> prepared =
-                    settings.subnets().stream().map(subnet -> PreparedSubnet.of(subnet, Objects.requireNonNull(loaded.subnets().get(subnet.name())))).toList();
+            List<PreparedSubnet> prepared = settings.subnets().stream()
+                    .map(subnet -> PreparedSubnet.of(
+                            subnet, Objects.requireNonNull(loaded.subnets().get(subnet.name()))))
+                    .toList();
             Database database = settings.database();
             stopLater(DataDirectory.forManager(settings.dataDirectory())::close);
             stopLater(database::close);
@@ -73,7 +75,11 @@ public final class HeddleServer implements AutoCloseable {
             FirstSweeps.giveHeadStart(live);
             FirstSweeps.rehearseRepairs(live);
             Reloader settingsInForce = new Reloader(flags, loaded, subnets.all(), startTime, Timing.REAL.clock());
-            serve(settings, listeners, Stream.concat(Stream.of(subnets, database), settingsInForce.beans().stream()).toList());
+            serve(
+                    settings,
+                    listeners,
+                    Stream.concat(Stream.of(subnets, database), settingsInForce.beans().stream())
+                            .toList());
             reloader.complete(settingsInForce);
         } catch (StartupException | StoreException failure) {
             close();
@@ -157,10 +163,7 @@ public final class HeddleServer implements AutoCloseable {
     private void serve(Settings settings, Listeners listeners, List<Object> beans) {
         ConfigurableApplicationContext context;
         try {
-            context = ApiApplication.start(
-                    settings.environment(),
-                    listeners,
-                    beans);
+            context = ApiApplication.start(settings.environment(), listeners, beans);
         } catch (RuntimeException failure) {
             LOG.debug("Spring did not start", failure);
             throw new StartupException(

@@ -9,7 +9,6 @@ import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
-import org.springframework.core.env.Environment;
 
 /** Where and how the two API ports listen. It is checked first, so that a start that must fail touches no fabric. */
 record Listeners(InetAddress address, ServerSettings settings) {

@@ -1,21 +1,21 @@
 package dev.heddle.app.server;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.security.cert.X509Certificate;
 import io.netty.handler.ssl.util.KeyManagerFactoryWrapper;
 import io.netty.handler.ssl.util.TrustManagerFactoryWrapper;
 import java.net.Socket;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Objects;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.apache.catalina.connector.Connector;
 import org.apache.commons.logging.LogFactory;
 import org.apache.tomcat.util.net.SSLHostConfig;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.ssl.SslBundleRegistrar;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundleRegistry;
@@ -53,7 +53,8 @@ final class LiveTls implements SslBundleRegistrar, TomcatConnectorCustomizer {
                 new KeyManagerFactoryWrapper(new ServerKey()), new TrustManagerFactoryWrapper(new ClientTrust()));
         registry.registerBundle(
                 GRPC_BUNDLE,
-                SslBundle.of(atStart.getStores(), atStart.getKey(), atStart.getOptions(), atStart.getProtocol(), managers));
+                SslBundle.of(
+                        atStart.getStores(), atStart.getKey(), atStart.getOptions(), atStart.getProtocol(), managers));
     }
 
     @Override
@@ -70,8 +71,12 @@ final class LiveTls implements SslBundleRegistrar, TomcatConnectorCustomizer {
         }
         SslBundle bundle = next.bundle();
         new SslConnectorCustomizer(
-                        LogFactory.getLog(LiveTls.class), connector, asksClients ? Ssl.ClientAuth.WANT : Ssl.ClientAuth.NONE)
-                .update(null, SslBundle.of(bundle.getStores(), bundle.getKey(), atStart.getOptions(), atStart.getProtocol()));
+                        LogFactory.getLog(LiveTls.class),
+                        connector,
+                        asksClients ? Ssl.ClientAuth.WANT : Ssl.ClientAuth.NONE)
+                .update(
+                        null,
+                        SslBundle.of(bundle.getStores(), bundle.getKey(), atStart.getOptions(), atStart.getProtocol()));
         previous = current;
         current = next;
     }

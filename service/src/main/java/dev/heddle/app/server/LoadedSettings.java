@@ -1,13 +1,14 @@
 package dev.heddle.app.server;
 
+import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.web.security.ClientAuthority;
+import dev.heddle.web.security.SecuritySettings;
 import java.util.LinkedHashMap;
-import org.springframework.boot.logging.LogLevel;
 import java.util.Map;
 import java.util.Optional;
-import dev.heddle.web.security.SecuritySettings;
 import java.util.SortedMap;
-import dev.heddle.manager.subnet.SubnetSettings;
+import org.springframework.boot.logging.LogLevel;
+
 /**
  * A configuration that has passed every check, with the files that it names read. A start and a reload both begin here.
  *

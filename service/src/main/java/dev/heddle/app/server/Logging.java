@@ -1,10 +1,5 @@
 package dev.heddle.app.server;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -14,8 +9,13 @@ import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.boot.logging.LogLevel;
@@ -30,7 +30,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static final String LINE =
             "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %replace(%msg){'[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]','?'}%n";
 
-    private static final Map<String, Level> USUAL_LEVELS = Map.of(Logger.ROOT_LOGGER_NAME, Level.WARN, "dev.heddle", Level.INFO);
+    private static final Map<String, Level> USUAL_LEVELS =
+            Map.of(Logger.ROOT_LOGGER_NAME, Level.WARN, "dev.heddle", Level.INFO);
 
     private static final Map<String, Level> QUIETED = Map.of(
             // A failed start is told in one line by the command, and a mistyped URL is the caller's concern.
@@ -72,8 +73,11 @@ public final class Logging extends ContextAwareBase implements Configurator {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         Map<Logger, Optional<Level>> next = new HashMap<>();
         configured.forEach(logger -> next.put(logger, Optional.empty()));
-        Stream.of(USUAL_LEVELS, QUIETED).forEach(usual -> usual.forEach((name, level) -> next.put(context.getLogger(name), Optional.of(level))));
-        levels.forEach((name, level) -> next.put(context.getLogger(name), Optional.of(Level.toLevel(level.name(), Level.ERROR))));
+        Stream.of(USUAL_LEVELS, QUIETED)
+                .forEach(
+                        usual -> usual.forEach((name, level) -> next.put(context.getLogger(name), Optional.of(level))));
+        levels.forEach((name, level) ->
+                next.put(context.getLogger(name), Optional.of(Level.toLevel(level.name(), Level.ERROR))));
         next.forEach((logger, level) -> logger.setLevel(level.orElse(null)));
         configured = levels.keySet().stream().map(context::getLogger).toList();
     }

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -42,9 +41,16 @@ record ManagerSettings(
         @DefaultValue("0x0") Secret mKey,
         int mKeyProtection,
         @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration mKeyLease,
-        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration sweepInterval,
-        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS) Duration surveyInterval,
-        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration counterInterval,
+
+        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration sweepInterval,
+
+        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration surveyInterval,
+
+        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration counterInterval,
+
         @DefaultValue HoldSettings badLinks,
         @DefaultValue("4") int smpWindow,
         @DefaultValue("200ms") Duration smpTimeout,
@@ -64,16 +70,10 @@ record ManagerSettings(
     SubnetSettings resolve(EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames) {
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
-        ManagementKey key = new ManagementKey(
-                Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
+        ManagementKey key =
+                new ManagementKey(Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
         return new SubnetSettings(
-                new SweepSettings(
-                        routing,
-                        multicastRoot,
-                        QosSettings.policy(qos),
-                        subnetPrefix,
-                        key,
-                        nodeNames),
+                new SweepSettings(routing, multicastRoot, QosSettings.policy(qos), subnetPrefix, key, nodeNames),
                 new Candidacy(priority, Ranges.hex("sm-key", smKey.text()), masterPollInterval, masterPollRetries),
                 TransportSettings.DEFAULT.withSmpWindow(smpWindow).withTimeout(smpTimeout, smpRetries),
                 observe,

@@ -1,28 +1,28 @@
 package dev.heddle.app.server;
 
 import com.google.common.base.Ascii;
-import java.util.stream.Collectors;
-import dev.heddle.manager.event.EventType;
+import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.time.Instant;
-import java.time.InstantSource;
-import dev.heddle.web.security.Keyring;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.heddle.web.rpc.LiveSettings;
-import org.slf4j.LoggerFactory;
 import dev.heddle.manager.election.ManagerState;
-import java.util.Map;
-import java.util.Optional;
-import dev.heddle.util.change.RefusedException;
-import dev.heddle.web.security.SecuritySettings;
-import java.util.stream.Stream;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepKind;
-import com.google.common.base.Throwables;
+import dev.heddle.util.change.RefusedException;
+import dev.heddle.web.rpc.LiveSettings;
+import dev.heddle.web.security.Keyring;
+import dev.heddle.web.security.SecuritySettings;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads the configuration again, and applies all of it that needs no restart, or nothing. One reload runs at a time. */
 final class Reloader implements LiveSettings {
@@ -44,7 +44,12 @@ final class Reloader implements LiveSettings {
     private volatile InForce inForce;
 
     /** @param subnets those that were configured, and so no twins */
-    Reloader(Map<String, String> flags, LoadedSettings started, List<Subnet> subnets, Instant startTime, InstantSource clock) {
+    Reloader(
+            Map<String, String> flags,
+            LoadedSettings started,
+            List<Subnet> subnets,
+            Instant startTime,
+            InstantSource clock) {
         this.flags = flags;
         this.started = started;
         this.subnets = subnets;
@@ -127,10 +132,15 @@ final class Reloader implements LiveSettings {
         if (!(fault instanceof StartupException)) {
             LOG.debug("A reload failed", fault);
         }
-        String cause = String.valueOf((fault instanceof StartupException ? fault : Throwables.getRootCause(fault)).getMessage());
+        String cause = String.valueOf(
+                (fault instanceof StartupException ? fault : Throwables.getRootCause(fault)).getMessage());
         if (!validateOnly) {
             inForce = shown(last, inForce.loadTime(), cause);
-            add(Subnets.FIRST, EventType.RELOAD_FAILED, "the settings were not reloaded, and stay as they were: " + cause, actor);
+            add(
+                    Subnets.FIRST,
+                    EventType.RELOAD_FAILED,
+                    "the settings were not reloaded, and stay as they were: " + cause,
+                    actor);
         }
         return new RefusedException(RefusedException.Reason.NOT_ALLOWED, "the settings stay as they were: " + cause);
     }
@@ -141,7 +151,8 @@ final class Reloader implements LiveSettings {
         }
         difference.applied().stream()
                 .collect(Collectors.groupingBy(change -> SettingsDifference.subnetOf(change.key())))
-                .forEach((subnet, changes) -> add(subnet, EventType.CHANGE, "settings reloaded: " + list(changes), actor));
+                .forEach((subnet, changes) ->
+                        add(subnet, EventType.CHANGE, "settings reloaded: " + list(changes), actor));
         if (!difference.pending().isEmpty()) {
             add(Subnets.FIRST, EventType.RESTART_NEEDED, "only a restart changes " + list(difference.pending()), actor);
         }
@@ -163,6 +174,12 @@ final class Reloader implements LiveSettings {
 
     private InForce shown(SettingsDifference now, Instant loadTime, String failure) {
         return new InForce(
-                HeddleServer.version(), startTime, loadTime, started.settings().server().config(), now.entries(), now.pending(), failure);
+                HeddleServer.version(),
+                startTime,
+                loadTime,
+                started.settings().server().config(),
+                now.entries(),
+                now.pending(),
+                failure);
     }
 }

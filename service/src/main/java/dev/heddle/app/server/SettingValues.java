@@ -1,25 +1,25 @@
 package dev.heddle.app.server;
 
-import java.util.stream.Collectors;
-import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
-import java.time.Duration;
-import java.nio.file.Files;
 import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import dev.heddle.web.rpc.LiveSettings.Source;
+import dev.heddle.web.security.Secret;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.lang.reflect.RecordComponent;
-import dev.heddle.web.security.Secret;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import com.google.common.io.MoreFiles;
-import dev.heddle.web.rpc.LiveSettings.Source;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 
 /** Every setting of a configuration as text, with its source. It walks the records, so a new setting shows by itself. */
 final class SettingValues {
@@ -70,7 +70,10 @@ final class SettingValues {
     /** @param keys the setting's own, and then the one from which it inherits */
     private void add(List<String> keys, @Nullable Object value) {
         if (value instanceof Secret secret) {
-            put(keys, keys.get(0).equals("heddle.database-url") ? withoutPassword(secret.text()) : HIDDEN, secret.text());
+            put(
+                    keys,
+                    keys.get(0).equals("heddle.database-url") ? withoutPassword(secret.text()) : HIDDEN,
+                    secret.text());
         } else if (value instanceof HoldSettings thresholds) {
             add(keys, thresholds.resolve());
         } else if (value instanceof Record group) {
@@ -82,7 +85,8 @@ final class SettingValues {
                     under(keys, PLAIN_NAME.matcher(name.toString()).matches() ? "." + name : "[" + name + "]"), item));
         } else {
             String text = text(value);
-            boolean isFile = !text.isEmpty() && FILE_SETTING.matcher(nameInSubnet(keys.get(0))).matches();
+            boolean isFile = !text.isEmpty()
+                    && FILE_SETTING.matcher(nameInSubnet(keys.get(0))).matches();
             String shown = isFile ? text + digestOf(Path.of(text)) : text;
             put(keys, shown, shown);
         }
@@ -101,7 +105,10 @@ final class SettingValues {
                         .isPresent();
         for (String key : settings.springKeys()) {
             if (!isShownOtherwise.test(key)) {
-                put(List.of(key), "(not shown)", settings.find(key).map(Settings.Found::text).orElse(""));
+                put(
+                        List.of(key),
+                        "(not shown)",
+                        settings.find(key).map(Settings.Found::text).orElse(""));
             }
         }
     }
@@ -111,7 +118,8 @@ final class SettingValues {
     }
 
     private void put(List<String> keys, String shown, String content) {
-        Optional<Settings.Found> found = keys.stream().flatMap(key -> settings.find(key).stream()).findFirst();
+        Optional<Settings.Found> found =
+                keys.stream().flatMap(key -> settings.find(key).stream()).findFirst();
         values.put(
                 keys.get(0),
                 new Value(
@@ -148,7 +156,11 @@ final class SettingValues {
     private static String digestOf(Path file) {
         try {
             return Files.isRegularFile(file)
-                    ? " (sha256 " + MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString().substring(0, DIGEST_DIGITS) + ")"
+                    ? " (sha256 "
+                            + MoreFiles.asByteSource(file)
+                                    .hash(Hashing.sha256())
+                                    .toString()
+                                    .substring(0, DIGEST_DIGITS) + ")"
                     : "";
         } catch (IOException unreadable) {
             return " (cannot be read)";

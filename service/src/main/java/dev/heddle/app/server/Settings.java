@@ -1,15 +1,12 @@
 package dev.heddle.app.server;
 
-import dev.heddle.store.DataDirectory;
-import java.util.Objects;
-import java.util.Optional;
-import dev.heddle.format.Place;
 import com.google.common.base.Throwables;
+import dev.heddle.format.Place;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.store.DataDirectory;
 import dev.heddle.store.Database;
 import dev.heddle.web.rpc.LiveSettings.Source;
-import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -32,6 +31,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -119,13 +119,16 @@ final class Settings {
                 return Optional.of(new Found(
                         own == null ? "" : own.getValue().toString(),
                         kindOf(source),
-                        property.flatMap(ConfigFile::lineOf).map(Place::toString).orElse("")));
+                        property.flatMap(ConfigFile::lineOf)
+                                .map(Place::toString)
+                                .orElse("")));
             }
         }
         return Optional.empty();
     }
 
-    private static Optional<ConfigurationProperty> firstUnder(ConfigurationPropertyName name, ConfigurationPropertySource source) {
+    private static Optional<ConfigurationProperty> firstUnder(
+            ConfigurationPropertyName name, ConfigurationPropertySource source) {
         return source instanceof IterableConfigurationPropertySource listed
                         && source.containsDescendantOf(name) == ConfigurationPropertyState.PRESENT
                 ? listed.stream().filter(name::isAncestorOf).findFirst().map(source::getConfigurationProperty)
@@ -169,7 +172,8 @@ final class Settings {
         if (!server.dataDir().isEmpty()) {
             return Path.of(server.dataDir());
         }
-        return DataDirectory.usual(subnets.stream().allMatch(subnet -> subnet.fabric().isSimulated()));
+        return DataDirectory.usual(
+                subnets.stream().allMatch(subnet -> subnet.fabric().isSimulated()));
     }
 
     Map<String, LogLevel> logLevels() {

@@ -1,19 +1,19 @@
 package dev.heddle.app.server;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.Set;
 import com.google.common.collect.Sets;
-import java.util.SortedMap;
-import dev.heddle.manager.subnet.Subnets;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import dev.heddle.app.server.SettingValues.Value;
+import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.web.rpc.LiveSettings.Change;
 import dev.heddle.web.rpc.LiveSettings.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * How a configuration differs from the settings in force, and which of that a reload can apply.
@@ -21,14 +21,33 @@ import dev.heddle.web.rpc.LiveSettings.Entry;
  * @param values those in force afterwards
  * @param entries the same, as callers see them
  */
-record SettingsDifference(SortedMap<String, Value> values, List<Entry> entries, List<Change> applied, List<Change> pending) {
+record SettingsDifference(
+        SortedMap<String, Value> values, List<Entry> entries, List<Change> applied, List<Change> pending) {
     private static final Pattern IN_A_SUBNET = Pattern.compile("heddle\\.(?:subnets\\.([^.]+)\\.)?([^.]+).*");
 
     /** Of the others under {@code heddle}, {@link SubnetSettings#reloaded} takes all. A test holds the two together. */
     private static final Set<String> RESTART_ONLY = Set.of(
-            "config", "bind", "http-port", "grpc-port", "data-dir", "database-url", "umad", "topology", "generate",
-            "subnet-prefix", "lmc", "observe", "share-solicited-node-mlid", "sm-key", "sa-key", "m-key",
-            "m-key-protection", "m-key-lease", "smp-window", "smp-timeout", "smp-retries");
+            "config",
+            "bind",
+            "http-port",
+            "grpc-port",
+            "data-dir",
+            "database-url",
+            "umad",
+            "topology",
+            "generate",
+            "subnet-prefix",
+            "lmc",
+            "observe",
+            "share-solicited-node-mlid",
+            "sm-key",
+            "sa-key",
+            "m-key",
+            "m-key-protection",
+            "m-key-lease",
+            "smp-window",
+            "smp-timeout",
+            "smp-retries");
 
     /** @param started the configuration with which the process began */
     static SettingsDifference between(SortedMap<String, Value> inForce, LoadedSettings started, LoadedSettings wanted) {
@@ -36,8 +55,10 @@ record SettingsDifference(SortedMap<String, Value> values, List<Entry> entries, 
         List<Entry> entries = new ArrayList<>();
         List<Change> applied = new ArrayList<>();
         List<Change> pending = new ArrayList<>();
-        Set<String> comeOrGone = Sets.symmetricDifference(started.subnets().keySet(), wanted.subnets().keySet());
-        for (String key : new TreeSet<>(Sets.union(inForce.keySet(), wanted.values().keySet()))) {
+        Set<String> comeOrGone = Sets.symmetricDifference(
+                started.subnets().keySet(), wanted.subnets().keySet());
+        for (String key :
+                new TreeSet<>(Sets.union(inForce.keySet(), wanted.values().keySet()))) {
             Value before = inForce.getOrDefault(key, Value.NONE);
             Value asked = wanted.values().getOrDefault(key, Value.NONE);
             boolean ofSuchASubnet = comeOrGone.contains(subnetOf(key));

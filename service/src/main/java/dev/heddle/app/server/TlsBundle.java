@@ -1,16 +1,16 @@
 package dev.heddle.app.server;
 
-import java.util.Optional;
 import com.google.common.base.Throwables;
 import dev.heddle.web.security.SecuritySettings;
 import java.security.GeneralSecurityException;
+import java.util.Optional;
 import org.springframework.boot.autoconfigure.ssl.JksSslBundleProperties;
-import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.autoconfigure.ssl.PemSslBundleProperties;
 import org.springframework.boot.autoconfigure.ssl.PropertiesSslBundle;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.ssl.SslBundle;
 import org.springframework.core.env.Environment;
 
 /** Reads the certificates and the key of the API, which Spring would do only once, after the fabric has been touched. */
@@ -35,10 +35,12 @@ record TlsBundle(Binder binder, String name) {
         bundle.check("keystore");
         bundle.check("truststore");
         try {
-            return Optional.of(TlsMaterial.of(bundle.prefix(), bundle.load(), !security.certificates().isEmpty()));
+            return Optional.of(TlsMaterial.of(
+                    bundle.prefix(), bundle.load(), !security.certificates().isEmpty()));
         } catch (GeneralSecurityException | RuntimeException unusable) {
             throw new StartupException(
-                    bundle.prefix() + ": this bundle cannot be used: " + Throwables.getRootCause(unusable).getMessage(),
+                    bundle.prefix() + ": this bundle cannot be used: "
+                            + Throwables.getRootCause(unusable).getMessage(),
                     unusable);
         }
     }
@@ -54,9 +56,11 @@ record TlsBundle(Binder binder, String name) {
     private SslBundle load() {
         ConfigurationPropertyName properties = ConfigurationPropertyName.adapt(prefix(), '.');
         if (!isPem()) {
-            return PropertiesSslBundle.get(binder.bind(properties, Bindable.of(JksSslBundleProperties.class)).get());
+            return PropertiesSslBundle.get(binder.bind(properties, Bindable.of(JksSslBundleProperties.class))
+                    .get());
         }
-        PemSslBundleProperties pem = binder.bind(properties, Bindable.of(PemSslBundleProperties.class)).get();
+        PemSslBundleProperties pem = binder.bind(properties, Bindable.of(PemSslBundleProperties.class))
+                .get();
         // A renewal may have replaced one of the two files since they were checked.
         pem.getKeystore().setVerifyKeys(pem.getKeystore().getPrivateKey() != null);
         return PropertiesSslBundle.get(pem);
@@ -71,7 +75,9 @@ record TlsBundle(Binder binder, String name) {
     }
 
     private boolean isSet(String property) {
-        return !binder.bind(ConfigurationPropertyName.adapt(property, '.'), Bindable.of(String.class)).orElse("").isEmpty();
+        return !binder.bind(ConfigurationPropertyName.adapt(property, '.'), Bindable.of(String.class))
+                .orElse("")
+                .isEmpty();
     }
 
     /** Each store is read alone, so that a fault can name it. A key that is not the certificate's is a fault too. */

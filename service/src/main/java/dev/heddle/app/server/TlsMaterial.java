@@ -1,19 +1,19 @@
 package dev.heddle.app.server;
 
 import com.google.common.hash.Hasher;
-import dev.heddle.web.security.ClientAuthority;
-import java.util.Collections;
-import java.util.Comparator;
 import com.google.common.hash.Hashing;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.security.cert.X509Certificate;
+import dev.heddle.web.security.ClientAuthority;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.KeyStoreException;
 import java.security.PrivateKey;
 import java.security.cert.CertificateEncodingException;
+import java.security.cert.X509Certificate;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.springframework.boot.ssl.SslBundle;
@@ -27,7 +27,12 @@ import org.springframework.boot.ssl.SslStoreBundle;
  * @param id differs when the chain does
  */
 record TlsMaterial(
-        String prefix, SslBundle bundle, PrivateKey key, List<X509Certificate> chain, String id, ClientAuthority authority) {
+        String prefix,
+        SslBundle bundle,
+        PrivateKey key,
+        List<X509Certificate> chain,
+        String id,
+        ClientAuthority authority) {
     private static final int DIGEST_DIGITS = 16;
 
     /** @param hasClients whether any client's certificate has a role, without which the trust store is not used */
@@ -77,7 +82,8 @@ record TlsMaterial(
     }
 
     private static String describe(X509Certificate certificate) {
-        return certificate.getSubjectX500Principal().getName() + " until " + certificate.getNotAfter().toInstant();
+        return certificate.getSubjectX500Principal().getName() + " until "
+                + certificate.getNotAfter().toInstant();
     }
 
     /** For a single certificate, this is the beginning of its fingerprint. */

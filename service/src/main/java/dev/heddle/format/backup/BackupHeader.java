@@ -1,6 +1,7 @@
 package dev.heddle.format.backup;
 
 import java.time.Instant;
+
 /**
  * What a backup says of itself.
  *

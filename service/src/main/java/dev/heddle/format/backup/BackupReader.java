@@ -1,35 +1,35 @@
 package dev.heddle.format.backup;
 
-import java.io.BufferedReader;
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import java.time.DateTimeException;
-import java.nio.file.Files;
+import com.google.common.io.BaseEncoding;
 import dev.heddle.format.FormatException;
+import dev.heddle.format.Place;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.time.Instant;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.heddle.format.Place;
-import java.nio.charset.StandardCharsets;
-import com.google.common.io.BaseEncoding;
-import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.SequenceInputStream;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Reads what {@link BackupWriter} wrote, in one pass. gzip's checksum comes last, so nothing that was read can be trusted
@@ -37,7 +37,9 @@ import tools.jackson.core.json.JsonFactory;
  */
 public final class BackupReader implements AutoCloseable {
     private static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build());
 
     private static final String GZIP_START = "\u001f\u008b";
@@ -90,7 +92,10 @@ public final class BackupReader implements AutoCloseable {
             } else if (!start.startsWith(GZIP_START)) {
                 throw whole.error(start.isEmpty() ? "the file is empty" : FOREIGN);
             }
-            return new BackupReader(source, new GZIPInputStream(new SequenceInputStream(new ByteArrayInputStream(first), new Unmeasured(file))));
+            return new BackupReader(
+                    source,
+                    new GZIPInputStream(
+                            new SequenceInputStream(new ByteArrayInputStream(first), new Unmeasured(file))));
         } catch (IOException fault) {
             throw unreadable(source, fault);
         }
@@ -107,17 +112,24 @@ public final class BackupReader implements AutoCloseable {
         }
         JsonNode next = take();
         if (next.has("rows")) {
-            if (!next.get("rows").isIntegralNumber() || !next.get("rows").asString().equals(Long.toString(rows)) || readLine() != null) {
+            if (!next.get("rows").isIntegralNumber()
+                    || !next.get("rows").asString().equals(Long.toString(rows))
+                    || readLine() != null) {
                 throw error("the backup is damaged: its last line does not count its rows");
             }
             return Optional.empty();
         }
         JsonNode columns = next.path("columns");
-        if (!next.path("table").isString() || !columns.isArray() || columns.isEmpty() || !columns.valueStream().allMatch(JsonNode::isString)) {
+        if (!next.path("table").isString()
+                || !columns.isArray()
+                || columns.isEmpty()
+                || !columns.valueStream().allMatch(JsonNode::isString)) {
             throw error("expected a table and its columns");
         }
         width = columns.size();
-        return Optional.of(new Section(next.get("table").asString(), columns.valueStream().map(JsonNode::asString).toList()));
+        return Optional.of(new Section(
+                next.get("table").asString(),
+                columns.valueStream().map(JsonNode::asString).toList()));
     }
 
     /** Each value is a Long, Double, String, Boolean, byte[] or null. Empty at the end of the table. */
@@ -173,7 +185,8 @@ public final class BackupReader implements AutoCloseable {
         try {
             String release = first.path("release").stringValue();
             if (first.path("version").intValue() != BackupHeader.FORMAT_VERSION) {
-                throw error("this backup is in a later format, of Heddle " + Place.quote(String.valueOf(release)) + ": restore it with that");
+                throw error("this backup is in a later format, of Heddle " + Place.quote(String.valueOf(release))
+                        + ": restore it with that");
             }
             return new BackupHeader(
                     first.path("schema").intValue(),
@@ -227,7 +240,8 @@ public final class BackupReader implements AutoCloseable {
             return value.longValue();
         } else if (value.isDouble()) {
             return value.doubleValue();
-        } else if (value.path("base64").isString() && BaseEncoding.base64().canDecode(value.get("base64").stringValue())) {
+        } else if (value.path("base64").isString()
+                && BaseEncoding.base64().canDecode(value.get("base64").stringValue())) {
             return BaseEncoding.base64().decode(value.get("base64").stringValue());
         }
         throw error("no column holds a value such as " + Place.quote(value.toString()));
@@ -238,7 +252,8 @@ public final class BackupReader implements AutoCloseable {
         if (fault instanceof EOFException) {
             return whole.error("the backup is cut short");
         }
-        return whole.error((fault instanceof ZipException ? "the backup is damaged: " : "it cannot be read: ") + fault.getMessage());
+        return whole.error((fault instanceof ZipException ? "the backup is damaged: " : "it cannot be read: ")
+                + fault.getMessage());
     }
 
     /** gzip asks how much is left, which fails on a pipe. */

@@ -1,15 +1,15 @@
 package dev.heddle.format.backup;
 
-import java.util.Base64;
+import com.google.common.collect.ImmutableMap;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import com.google.common.collect.ImmutableMap;
-import tools.jackson.databind.json.JsonMapper;
+import java.io.OutputStream;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Writes a header, each table's name and columns followed by its rows, and at last the number of rows. */
 public final class BackupWriter {
@@ -49,7 +49,9 @@ public final class BackupWriter {
     }
 
     private static @Nullable Object tagged(@Nullable Object value) {
-        return value instanceof byte[] bytes ? Map.of("base64", Base64.getEncoder().encodeToString(bytes)) : value;
+        return value instanceof byte[] bytes
+                ? Map.of("base64", Base64.getEncoder().encodeToString(bytes))
+                : value;
     }
 
     private void line(Object content) throws IOException {

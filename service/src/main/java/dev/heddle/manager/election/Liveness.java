@@ -1,6 +1,5 @@
 package dev.heddle.manager.election;
 
-import java.util.function.Supplier;
 import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Guid;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * How long each other manager has been silent, and whether that yet means death. It outlasts terms, so that a new election
@@ -82,7 +82,8 @@ public final class Liveness {
         }
         peer.silent = true;
         peer.lastPoll = now;
-        Duration configured = candidacy.get().pollInterval().multipliedBy(candidacy.get().pollRetries());
+        Duration configured =
+                candidacy.get().pollInterval().multipliedBy(candidacy.get().pollRetries());
         Duration timeout = peer.heddle ? configured : Comparators.max(configured, FOREIGN_TIMEOUT);
         peer.givenUp = Duration.ofNanos(peer.silentNanos).compareTo(timeout) >= 0;
         return peer.givenUp ? Optional.empty() : Optional.of(new SilentManager(manager, port, timeout));

@@ -1,8 +1,5 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.ChangeOptions;
-
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
@@ -12,6 +9,8 @@ import dev.heddle.manager.state.PolicyProblem.Kind;
 import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.plan.keys.LastKeys;
 import dev.heddle.policy.acknowledgement.Acknowledgements;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;

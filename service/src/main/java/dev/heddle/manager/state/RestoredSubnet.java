@@ -1,13 +1,14 @@
 package dev.heddle.manager.state;
 
-import java.util.stream.Collectors;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.util.change.Head;
+import dev.heddle.util.change.Resource;
 import java.util.List;
 import java.util.Optional;
-import dev.heddle.model.topology.PortId;
-import dev.heddle.util.change.Resource;
 import java.util.Set;
+import java.util.stream.Collectors;
+
 /**
  * Squares a restored subnet with the local record of the machine that it is restored on. The record is there so that an
  * older database gives no revoked key back. It yields only where it shows that no partition has changed since the backup.
@@ -32,14 +33,16 @@ public final class RestoredSubnet {
         this.restored = restored;
         Optional<LocalRecord> found = restored.local().load();
         Head head = restored.head().read();
-        standing = found.map(record -> holdsAllPartitionsOf(record, head) ? Standing.CURRENT : Standing.OUTDATED).orElse(Standing.UNKNOWN);
+        standing = found.map(record -> holdsAllPartitionsOf(record, head) ? Standing.CURRENT : Standing.OUTDATED)
+                .orElse(Standing.UNKNOWN);
         next = found.orElse(LocalRecord.NONE);
     }
 
     private static boolean holdsAllPartitionsOf(LocalRecord record, Head backup) {
         return record.partitionsRevision() == 0
                 || backup.confirmed() > record.revision()
-                || (record.storeId() == backup.storeId() && record.partitionsRevision() <= backup.revision(Resource.PARTITIONS));
+                || (record.storeId() == backup.storeId()
+                        && record.partitionsRevision() <= backup.revision(Resource.PARTITIONS));
     }
 
     public Standing standing() {
@@ -62,7 +65,14 @@ public final class RestoredSubnet {
         List<Drain> lacking = sameStore && last.revision() <= head.revision() ? List.of() : drainsBeyondBackup(last);
         // The other manager of a pair has seen this revision too, and must not take the copy for an older one.
         long revision = sameStore ? Math.max(last.revision(), head.revision()) : head.revision();
-        Head caughtUp = new Head(head.storeId(), head.epoch(), head.reach(), revision, head.revisions(), head.confirmed(), head.managers());
+        Head caughtUp = new Head(
+                head.storeId(),
+                head.epoch(),
+                head.reach(),
+                revision,
+                head.revisions(),
+                head.confirmed(),
+                head.managers());
         restored.head().commit(head, caughtUp, () -> lacking.forEach(restored.drains()::save));
         next = next.at(caughtUp);
         return lacking.size();
@@ -78,6 +88,8 @@ public final class RestoredSubnet {
             return List.of();
         }
         Set<PortId> stored = restored.drains().load().stream().map(Drain::place).collect(Collectors.toSet());
-        return last.drains().stream().filter(drain -> !stored.contains(drain.place())).toList();
+        return last.drains().stream()
+                .filter(drain -> !stored.contains(drain.place()))
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.heddle.manager.subnet;
 
-import java.util.function.Supplier;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
 import dev.heddle.ib.port.Ticker;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Decides what the subnet's one writing thread does next: sweep, update multicast trees, or get ready for a repair. */
 final class ControlLoop {
@@ -175,7 +175,8 @@ final class ControlLoop {
     }
 
     private long nanosUntilTimer() {
-        Duration interval = election.state() == ManagerState.MASTER ? settings.get().sweepInterval() : surveyInterval();
+        Duration interval =
+                election.state() == ManagerState.MASTER ? settings.get().sweepInterval() : surveyInterval();
         return interval.isZero() || sweptTerm < 0 ? Batching.NEVER : lastFullLook + interval.toNanos() - ticker.nanos();
     }
 

@@ -1,14 +1,5 @@
 package dev.heddle.manager.subnet;
 
-import dev.heddle.policy.partition.SeenPorts;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.ChangeOptions;
-import dev.heddle.manager.history.History;
-import dev.heddle.manager.snapshot.KeptSetting;
-import dev.heddle.util.change.RisingIds;
-import dev.heddle.policy.audit.Subject;
-
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmState;
@@ -29,8 +20,10 @@ import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.history.History;
 import dev.heddle.manager.sa.SaContext;
 import dev.heddle.manager.sa.SaServer;
+import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.PolicyProblem;
@@ -47,14 +40,19 @@ import dev.heddle.plan.RerouteGain;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.plan.keys.PartitionReports;
 import dev.heddle.policy.acknowledgement.Acknowledgements;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.audit.Subject;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.partition.SeenPorts;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.RefusedException;
+import dev.heddle.util.change.RisingIds;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -62,6 +60,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +115,8 @@ public final class Subnet implements AutoCloseable {
         if (stored.hasRunBefore()) {
             List.of(events.ids(), sweepIds).forEach(RisingIds::followEarlierRun);
         }
-        history = new History(new HistoryHost(this, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
+        history = new History(
+                new HistoryHost(this, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
         partitionReports = new PartitionReports(stored.lastKeys());
         sweeper = new Sweeper(new SweepContext(
                 new AtomicReference<>(settings.sweeps()),
@@ -127,7 +127,7 @@ public final class Subnet implements AutoCloseable {
                 timing.clock(),
                 timing.planning(),
                 stored,
- history));
+                history));
         sweeps = new SweepHistory(sweepIds, timing.ticker());
         queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);
         loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), sweeps, queue);
@@ -442,9 +442,12 @@ public final class Subnet implements AutoCloseable {
         Set<PKey> disputed = disputedKeys(snapshot());
         AuditEntry entry = new AuditEntry(
                 "this manager's database is declared right, and another manager's settings may be overwritten: "
-                        + snapshot().assessment().kept().stream().map(KeptSetting::kind).toList(),
+                        + snapshot().assessment().kept().stream()
+                                .map(KeptSetting::kind)
+                                .toList(),
                 Subject.NONE.in(disputed));
-        stored.confirm(disputed, sweeper.settingsOwningAll(), new ChangeOptions(false, "", history.auditor(actor)), entry);
+        stored.confirm(
+                disputed, sweeper.settingsOwningAll(), new ChangeOptions(false, "", history.auditor(actor)), entry);
         return queue.request(SweepKind.UPDATE, actor);
     }
 

@@ -1,14 +1,14 @@
 package dev.heddle.manager.subnet;
 
-import java.util.Optional;
-import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.CounterPoller;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sa.SaKey;
 import dev.heddle.manager.sweep.SweepSettings;
+import dev.heddle.manager.sweep.schedule.SweepKind;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * How one subnet is to be managed. Start from {@link #DEFAULT}.

@@ -76,7 +76,8 @@ final class Publisher {
         if (!last.fabric().nodes().isEmpty()) {
             Layout layout = Layout.of(topologyOf(last.fabric()));
             SubnetPlan plan = last.subnetPlan().orElse(null);
-            announce(new Snapshot(last.revision() + 1, clock.instant(), last.fabric(), layout, plan, last.assessment()));
+            announce(
+                    new Snapshot(last.revision() + 1, clock.instant(), last.fabric(), layout, plan, last.assessment()));
         }
     }
 

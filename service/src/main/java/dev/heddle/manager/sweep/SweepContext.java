@@ -1,16 +1,15 @@
 package dev.heddle.manager.sweep;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Objects;
-import dev.heddle.manager.history.History;
-
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.history.History;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.policy.groups.Membership;
 import java.time.InstantSource;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * The parts of a subnet that its sweeps work with.
@@ -26,7 +25,7 @@ public record SweepContext(
         InstantSource clock,
         Computation planning,
         PersistentState stored,
- History history) {
+        History history) {
 
     SweepSettings settings() {
         return Objects.requireNonNull(inForce.get());

@@ -175,7 +175,8 @@ public final class Sweeper {
                 ? SweepReport.State.FAILED
                 : complete ? SweepReport.State.SUCCEEDED : SweepReport.State.INCOMPLETE;
         SweepReport report = sweep.end(state, failure);
-        context.history().observe(before, snapshot(), snapshot().revision() == before.revision() ? Set.of() : run.interrupted());
+        context.history()
+                .observe(before, snapshot(), snapshot().revision() == before.revision() ? Set.of() : run.interrupted());
         sweepEvents.end(report, before, snapshot());
         context.stored().lastKeys().note(snapshot().fabric(), currentTerm != null);
         return new Result(report, run.term().number(), !complete, run.unfinished());

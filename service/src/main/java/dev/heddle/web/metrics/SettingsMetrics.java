@@ -1,10 +1,11 @@
 package dev.heddle.web.metrics;
 
-import org.springframework.stereotype.Component;
 import dev.heddle.web.rpc.LiveSettings;
-import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.stereotype.Component;
+
 /** Whether the settings in force are those that the configuration asks for. */
 @Component
 final class SettingsMetrics implements MeterBinder {

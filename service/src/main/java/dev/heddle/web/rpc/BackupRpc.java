@@ -1,20 +1,20 @@
 package dev.heddle.web.rpc;
 
-import org.springframework.stereotype.Component;
-import dev.heddle.store.Database;
-import dev.heddle.store.DatabaseBackup;
-import java.io.IOException;
-import java.time.Instant;
-import org.slf4j.LoggerFactory;
-import java.io.OutputStream;
-import java.util.concurrent.Semaphore;
-import io.grpc.stub.StreamObserver;
-import dev.heddle.manager.subnet.Subnets;
 import com.google.api.HttpBody;
 import dev.heddle.api.v1.BackupServiceGrpc.BackupServiceImplBase;
 import dev.heddle.api.v1.DownloadBackupRequest;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.store.Database;
+import dev.heddle.store.DatabaseBackup;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /** Streams a copy of the database. It takes no turn of the changes' budget, which a change might then wait for. */
 @Component
@@ -53,8 +53,12 @@ final class BackupRpc extends BackupServiceImplBase {
     }
 
     private void write(OutputStream out) throws IOException {
-        boolean simulated = subnets.all().stream().allMatch(subnet -> subnets.simulator(subnet.name()).isPresent());
-        Instant now = subnets.find(Subnets.FIRST).orElseThrow(Errors::stopping).clock().instant();
+        boolean simulated = subnets.all().stream()
+                .allMatch(subnet -> subnets.simulator(subnet.name()).isPresent());
+        Instant now = subnets.find(Subnets.FIRST)
+                .orElseThrow(Errors::stopping)
+                .clock()
+                .instant();
         DatabaseBackup.write(database, settings.inForce().version(), now, simulated, out);
     }
 }

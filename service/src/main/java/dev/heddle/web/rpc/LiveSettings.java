@@ -1,9 +1,10 @@
 package dev.heddle.web.rpc;
 
+import dev.heddle.manager.sweep.schedule.Sweep;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.heddle.manager.sweep.schedule.Sweep;
+
 /** The configuration of the process, which can be read again while it runs. Any thread may use it. */
 public interface LiveSettings {
     /** Where a value comes from. */

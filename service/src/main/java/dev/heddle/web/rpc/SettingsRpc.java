@@ -1,11 +1,5 @@
 package dev.heddle.web.rpc;
 
-import org.springframework.stereotype.Component;
-import java.util.List;
-import java.util.Map;
-import io.grpc.stub.StreamObserver;
-import dev.heddle.manager.sweep.schedule.Sweep;
-import dev.heddle.manager.sweep.schedule.SweepReport;
 import static dev.heddle.web.rpc.Replies.reply;
 
 import dev.heddle.api.v1.GetSettingsRequest;
@@ -15,6 +9,12 @@ import dev.heddle.api.v1.Setting;
 import dev.heddle.api.v1.SettingChange;
 import dev.heddle.api.v1.Settings;
 import dev.heddle.api.v1.SettingsServiceGrpc.SettingsServiceImplBase;
+import dev.heddle.manager.sweep.schedule.Sweep;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Map;
+import org.springframework.stereotype.Component;
 
 /** Shows the settings in force, and reloads them. */
 @Component
@@ -37,7 +37,8 @@ final class SettingsRpc extends SettingsServiceImplBase {
                         .setStartTime(Replies.timestamp(now.startTime()))
                         .setLoadTime(Replies.timestamp(now.loadTime()))
                         .setConfigFile(now.file())
-                        .addAllSettings(now.entries().stream().map(SettingsRpc::message).toList())
+                        .addAllSettings(
+                                now.entries().stream().map(SettingsRpc::message).toList())
                         .addAllPendingRestart(messages(now.pending()))
                         .setReloadError(now.failure())
                         .build());
@@ -53,7 +54,9 @@ final class SettingsRpc extends SettingsServiceImplBase {
                     .addAllPendingRestart(messages(done.pending()));
             done.rerouted().forEach(subnet -> answer.addReroutedSubnets("subnets/" + subnet));
             for (Map.Entry<String, Sweep> sweep : done.sweeps().entrySet()) {
-                SweepReport report = request.getWait() ? Streams.await(sweep.getValue()) : sweep.getValue().report();
+                SweepReport report = request.getWait()
+                        ? Streams.await(sweep.getValue())
+                        : sweep.getValue().report();
                 answer.addSweeps("subnets/" + sweep.getKey() + "/sweeps/" + report.id());
             }
             outlet.send(answer.build());

@@ -1,14 +1,14 @@
 package dev.heddle.web.security;
 
-import java.util.Arrays;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.security.cert.Certificate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.security.cert.X509Certificate;
 import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Arrays;
+import java.util.List;
 import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who signs clients' certificates. The handshake asks it, and so does each call: a connection or a resumed session may be
@@ -20,7 +20,8 @@ public final class ClientAuthority {
     private static final int MAX_REMEMBERED_CHAINS = 1024;
 
     private final @Nullable X509TrustManager trust;
-    private final Cache<List<Certificate>, Boolean> signed = CacheBuilder.newBuilder().maximumSize(MAX_REMEMBERED_CHAINS).build();
+    private final Cache<List<Certificate>, Boolean> signed =
+            CacheBuilder.newBuilder().maximumSize(MAX_REMEMBERED_CHAINS).build();
 
     public ClientAuthority(@Nullable X509TrustManager trust) {
         this.trust = trust;
@@ -50,7 +51,8 @@ public final class ClientAuthority {
         }
         try {
             trust.checkClientTrusted(
-                    Arrays.copyOf(chain, chain.length, X509Certificate[].class), chain[0].getPublicKey().getAlgorithm());
+                    Arrays.copyOf(chain, chain.length, X509Certificate[].class),
+                    chain[0].getPublicKey().getAlgorithm());
         } catch (CertificateException foreign) {
             return false;
         }

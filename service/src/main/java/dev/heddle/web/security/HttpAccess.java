@@ -81,8 +81,7 @@ final class HttpAccess {
                 .addFilterBefore(new ForeignPages(keyring), AuthenticationFilter.class)
                 .addFilterBefore(signIn(keyring), AuthorizationFilter.class)
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler((request, response, denial) ->
-                        ProblemDetails.of(HttpStatus.FORBIDDEN, refusal())
-                                .writeTo(response)))
+                        ProblemDetails.of(HttpStatus.FORBIDDEN, refusal()).writeTo(response)))
                 .headers(headers -> headers.addHeaderWriter((request, response) -> response.setHeader(
                         "Content-Security-Policy", API_BROWSER.matches(request) ? API_BROWSER_POLICY : PAGE_POLICY)))
                 // There are no cookies or sessions; ForeignPages does what CSRF tokens would.

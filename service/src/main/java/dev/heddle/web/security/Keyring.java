@@ -1,8 +1,5 @@
 package dev.heddle.web.security;
 
-import org.springframework.security.core.AuthenticationException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.heddle.web.rpc.AccessScope;
@@ -12,10 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 
 /** Tells who presented some {@link Credentials}. Both ports ask here, and a reload replaces all that it knows at once. */
@@ -27,7 +27,8 @@ public final class Keyring implements AuthenticationManager {
         static Known of(SecuritySettings settings, ClientAuthority authority) {
             Map<HashCode, Authentication> holders = new HashMap<>();
             settings.tokens()
-                    .forEach((name, token) -> holders.put(digest(token.secret().text()), caller(name, token.role(), token.scope())));
+                    .forEach((name, token) ->
+                            holders.put(digest(token.secret().text()), caller(name, token.role(), token.scope())));
             return new Known(settings, holders, authority);
         }
     }

@@ -1,15 +1,15 @@
 package dev.heddle.web.security;
 
-import dev.heddle.api.v1.ErrorReason;
-import org.springframework.security.core.Authentication;
-import dev.heddle.web.rpc.Errors;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.web.rpc.Errors;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
-import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
-import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Status;
+import org.springframework.security.core.Authentication;
 
 /** A stream that ends when a reload takes its caller's credentials away. The reload's thread and the service's both use it. */
 final class RevocableCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
@@ -22,7 +22,8 @@ final class RevocableCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
         super(call);
     }
 
-    static <Q, A> ServerCallHandler<Q, A> around(ServerCallHandler<Q, A> service, Keyring keyring, Authentication caller) {
+    static <Q, A> ServerCallHandler<Q, A> around(
+            ServerCallHandler<Q, A> service, Keyring keyring, Authentication caller) {
         return (plain, headers) -> {
             RevocableCall<Q, A> call = new RevocableCall<>(plain);
             ServerCall.Listener<Q> listener = service.startCall(call, headers);
@@ -58,7 +59,9 @@ final class RevocableCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
     private synchronized void revoke() {
         if (!closed) {
             revoked = true;
-            Errors.close(this, Errors.of(ErrorReason.UNAUTHENTICATED, "the credentials of this stream were changed or revoked"));
+            Errors.close(
+                    this,
+                    Errors.of(ErrorReason.UNAUTHENTICATED, "the credentials of this stream were changed or revoked"));
         }
     }
 

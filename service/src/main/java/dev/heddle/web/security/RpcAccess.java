@@ -19,7 +19,6 @@ import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
-import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.context.SecurityContextHolder;
@@ -60,7 +59,8 @@ final class RpcAccess implements ServerInterceptor {
         Optional<AccessScope> scope = Confinement.scopeOf(caller);
         MethodDescriptor<Q, A> method = call.getMethodDescriptor();
         if (needed.isHeldBy(caller)
-                || scope.filter(held -> Confinement.allows(held, method.getFullMethodName())).isPresent()) {
+                || scope.filter(held -> Confinement.allows(held, method.getFullMethodName()))
+                        .isPresent()) {
             ServerCallHandler<Q, A> service =
                     method.getType().serverSendsOneMessage() ? next : RevocableCall.around(next, keyring, caller);
             return Contexts.interceptCall(Caller.known(caller.getName(), scope), call, headers, service);
@@ -68,7 +68,8 @@ final class RpcAccess implements ServerInterceptor {
         return refuse(
                 call,
                 ErrorReason.PERMISSION_DENIED,
-                scope.map(held -> held.refusal(String.valueOf(method.getBareMethodName()))).orElseGet(needed::demand));
+                scope.map(held -> held.refusal(String.valueOf(method.getBareMethodName())))
+                        .orElseGet(needed::demand));
     }
 
     /** A REST call starts on the HTTP thread, where the filter chain has asked the same keyring already. */

@@ -25,7 +25,9 @@ public record SecuritySettings(
 
     /** @param scope the words of an {@link AccessScope}; absent unless the token is confined */
     public record Token(
-            Secret secret, @DefaultValue("viewer") AccessRole role, @Nullable List<String> scope) {
+            Secret secret,
+            @DefaultValue("viewer") AccessRole role,
+            @Nullable List<String> scope) {
         private static final Pattern STRONG = Pattern.compile("[!-~]{16,}");
 
         public Token {
@@ -51,7 +53,8 @@ public record SecuritySettings(
         });
         certificateScopes.forEach((name, scope) -> {
             if (!certificates.containsKey(name)) {
-                throw new IllegalArgumentException("certificate-scopes names '" + name + "', and certificates does not");
+                throw new IllegalArgumentException(
+                        "certificate-scopes names '" + name + "', and certificates does not");
             }
             checkScope(certificates.get(name), scope);
         });

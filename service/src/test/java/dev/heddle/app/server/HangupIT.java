@@ -1,13 +1,15 @@
 package dev.heddle.app.server;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.rig.Daemon;
-import java.io.IOException;
-import java.util.List;
 import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** SIGHUP on a real process, and certificates that change under curl and grpcurl. */
 class HangupIT {
     private static final String TOKEN = "a-viewer-token-for-this-test";
@@ -90,9 +92,12 @@ class HangupIT {
     }
 
     private List<String> onBothPorts(String server, String client) {
-        String grpcurl = "grpcurl -cacert %1$s.crt -cert %2$s.crt -key %2$s.key %3$s heddle.v1.SubnetService/ListSubnets"
-                .formatted(server, client, heddle.grpcAddress());
-        return List.of(rig.run(curl(server, client, "/v1/subnets")).output(), rig.run(grpcurl.split(" ")).output());
+        String grpcurl =
+                "grpcurl -cacert %1$s.crt -cert %2$s.crt -key %2$s.key %3$s heddle.v1.SubnetService/ListSubnets"
+                        .formatted(server, client, heddle.grpcAddress());
+        return List.of(
+                rig.run(curl(server, client, "/v1/subnets")).output(),
+                rig.run(grpcurl.split(" ")).output());
     }
 
     private String[] curl(String server, String client, String path) {
@@ -111,6 +116,9 @@ class HangupIT {
 
     private void certificate(String file, String keyType, String more) {
         String key = keyType.equals("ec") ? "ec -pkeyopt ec_paramgen_curve:P-256" : "rsa:2048";
-        rig.run(("openssl req -x509 -nodes -days 2 -newkey " + key + " -keyout " + file + ".key -out " + file + ".crt " + more).split(" ")).ok();
+        rig.run(("openssl req -x509 -nodes -days 2 -newkey " + key + " -keyout " + file + ".key -out " + file + ".crt "
+                                + more)
+                        .split(" "))
+                .ok();
     }
 }

@@ -1,36 +1,36 @@
 package dev.heddle.app.server;
 
+import static dev.heddle.rig.LocalHeddle.DEFAULT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
+import dev.heddle.api.v1.EventServiceGrpc;
+import dev.heddle.api.v1.WatchEventsRequest;
+import dev.heddle.rig.Daemon;
+import dev.heddle.rig.LocalHeddle;
+import dev.heddle.rig.Rest;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.stub.MetadataUtils;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import dev.heddle.rig.Daemon;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Iterator;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.heddle.rig.LocalHeddle;
-import java.util.Map;
-import io.grpc.Metadata;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.heddle.rig.Rest;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.heddle.rig.LocalHeddle.DEFAULT;
-
-import dev.heddle.api.v1.EventServiceGrpc;
-import dev.heddle.api.v1.WatchEventsRequest;
-import io.grpc.Status;
-import io.grpc.stub.MetadataUtils;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /** One running Heddle, whose files change. Each test leaves it with the first configuration. */
 class ReloadTest {
@@ -80,7 +80,8 @@ class ReloadTest {
 
         assertThat(answer.text()).doesNotContain(ADMIN, SCREEN, "5ec2e7");
         assertThat(answer.json().get("version").asString()).isNotEmpty();
-        assertThat(setting("heddle.generate")).isEqualTo("fattree2:4 FILE " + folder.resolve("heddle.yaml") + ", line 2 true");
+        assertThat(setting("heddle.generate"))
+                .isEqualTo("fattree2:4 FILE " + folder.resolve("heddle.yaml") + ", line 2 true");
         assertThat(setting("heddle.sweep-interval")).isEqualTo("10s DEFAULT  false");
         assertThat(setting("heddle.bad-links.window")).endsWith("s DEFAULT  false");
         assertThat(setting("heddle.subnets.rail2.survey-interval")).isEqualTo("90s COMMAND_LINE  false");
@@ -96,9 +97,14 @@ class ReloadTest {
     void anEngineReroutesEverySubnetThatInheritsIt() throws IOException {
         JsonNode done = reload(FIRST + "  engine: updn\n").json();
 
-        assertThat(changes(done, "applied")).containsExactly("heddle.engine: auto > updn", "heddle.subnets.rail2.engine: auto > updn");
+        assertThat(changes(done, "applied"))
+                .containsExactly("heddle.engine: auto > updn", "heddle.subnets.rail2.engine: auto > updn");
         assertThat(done.get("reroutedSubnets")).hasSize(2);
-        assertThat(admin.get("/v1/" + done.at("/sweeps/0").asString()).json().get("kind").asString()).isEqualTo("REROUTE");
+        assertThat(admin.get("/v1/" + done.at("/sweeps/0").asString())
+                        .json()
+                        .get("kind")
+                        .asString())
+                .isEqualTo("REROUTE");
         assertThat(List.of(engine(DEFAULT), engine(RAIL))).containsOnly("updn");
         assertThat(lastEvent("CHANGE")).contains("heddle.engine from auto to updn", "\"actor\":\"admin\"");
     }
@@ -106,7 +112,8 @@ class ReloadTest {
     @Test
     void validationSaysTheSameAndChangesNothing() throws IOException {
         write(FIRST.replace(SCREEN, FRESH) + "  engine: updn\n  lmc: 1\n");
-        JsonNode tried = admin.post("/v1/settings:reload", "{\"validateOnly\": true}").json();
+        JsonNode tried =
+                admin.post("/v1/settings:reload", "{\"validateOnly\": true}").json();
 
         assertThat(engine(DEFAULT)).isEqualTo("ftree");
         assertThat(as(SCREEN).get("/v1/settings").json().get("pendingRestart")).isEmpty();
@@ -118,25 +125,35 @@ class ReloadTest {
 
     @Test
     void filesThatSettingsNameAreReadAgain() throws IOException {
-        String guid = admin.get(DEFAULT + "/switches").json().at("/switches/0/guid").asString();
+        String guid =
+                admin.get(DEFAULT + "/switches").json().at("/switches/0/guid").asString();
         Path names = Files.writeString(folder.resolve("names"), guid + " \"first\"\n");
         String config = FIRST + "  node-name-map: " + names + "\n";
         reload(config).json();
 
         Files.writeString(names, guid + " \"second\"\n");
 
-        assertThat(changes(reload(config).json(), "applied")).singleElement().asString().startsWith("heddle.node-name-map");
-        assertThat(admin.get(DEFAULT + "/nodes/" + guid).json().get("description").asString()).isEqualTo("second");
+        assertThat(changes(reload(config).json(), "applied"))
+                .singleElement()
+                .asString()
+                .startsWith("heddle.node-name-map");
+        assertThat(admin.get(DEFAULT + "/nodes/" + guid)
+                        .json()
+                        .get("description")
+                        .asString())
+                .isEqualTo("second");
     }
 
     @Test
     void aFaultInOneSubnetChangesNothingAnywhere() throws IOException {
-        Rest.Answer refused = reload(FIRST.replace(SCREEN, FRESH) + "  engine: updn\n  subnets.rail2.root-guid-file: missing\n");
+        Rest.Answer refused =
+                reload(FIRST.replace(SCREEN, FRESH) + "  engine: updn\n  subnets.rail2.root-guid-file: missing\n");
 
         assertThat(refused.problem(400).get("detail").asString()).contains("subnet rail2", "missing");
         assertThat(engine(DEFAULT)).isEqualTo("ftree");
         assertThat(as(FRESH).get(DEFAULT).status()).isEqualTo(401);
-        assertThat(as(SCREEN).get("/v1/settings").json().get("reloadError").asString()).contains("missing");
+        assertThat(as(SCREEN).get("/v1/settings").json().get("reloadError").asString())
+                .contains("missing");
         assertThat(lastEvent("RELOAD_FAILED")).contains("missing");
         assertThat(admin.get("/actuator/prometheus").text()).contains("heddle_settings_reload_failed 1");
 
@@ -168,26 +185,33 @@ class ReloadTest {
                         "heddle.subnets.rail2: a subnet > ",
                         "heddle.subnets.rail3:  > a subnet");
         assertThat(admin.get("/v1/settings").json().get("pendingRestart")).hasSize(5);
-        assertThat(lastEvent("RESTART_NEEDED")).contains("heddle.sm-key replaced").doesNotContain("feed1", "hunter");
+        assertThat(lastEvent("RESTART_NEEDED"))
+                .contains("heddle.sm-key replaced")
+                .doesNotContain("feed1", "hunter");
         assertThat(admin.get("/actuator/prometheus").text()).contains("heddle_settings_pending_restart 5");
         assertThat(engine(RAIL)).isEqualTo("ftree");
     }
 
     @Test
     void aRevokedTokenLosesItsStreamsAndOthersKeepTheirs() throws IOException {
-        Iterator<String> overRest = as(SCREEN).stream(DEFAULT + "/events:watch").body().iterator();
+        Iterator<String> overRest =
+                as(SCREEN).stream(DEFAULT + "/events:watch").body().iterator();
         Iterator<dev.heddle.api.v1.Event> overGrpc = watch(SCREEN);
         Iterator<dev.heddle.api.v1.Event> others = watch(ADMIN);
 
         assertThat(reload(FIRST.replace(SCREEN, FRESH)).text()).doesNotContain(SCREEN, FRESH);
 
-        assertThat(String.join("\n", ImmutableList.copyOf(overRest))).contains("UNAUTHENTICATED").doesNotContain("reloaded");
+        assertThat(String.join("\n", ImmutableList.copyOf(overRest)))
+                .contains("UNAUTHENTICATED")
+                .doesNotContain("reloaded");
         assertThatThrownBy(() -> Iterators.size(overGrpc))
-                .satisfies(end -> assertThat(Status.fromThrowable(end).getCode()).isEqualTo(Status.Code.UNAUTHENTICATED));
+                .satisfies(
+                        end -> assertThat(Status.fromThrowable(end).getCode()).isEqualTo(Status.Code.UNAUTHENTICATED));
         assertThat(as(SCREEN).get(DEFAULT).status()).isEqualTo(401);
         assertThat(as(FRESH).get(DEFAULT).status()).isEqualTo(200);
         admin.post(DEFAULT + "/multicastGroups", "{\"mgid\": \"ff12::99\"}").json();
-        assertThat(Iterators.any(others, event -> event.getMessage().contains("ff12::99"))).isTrue();
+        assertThat(Iterators.any(others, event -> event.getMessage().contains("ff12::99")))
+                .isTrue();
     }
 
     @Test
@@ -208,7 +232,10 @@ class ReloadTest {
         var events = EventServiceGrpc.newBlockingStub(heddle.channel())
                 .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
                 .withDeadlineAfter(Daemon.PATIENCE)
-                .watchEvents(WatchEventsRequest.newBuilder().setParent("subnets/default").setAfterId(0).build());
+                .watchEvents(WatchEventsRequest.newBuilder()
+                        .setParent("subnets/default")
+                        .setAfterId(0)
+                        .build());
         events.next();
         return events;
     }
@@ -225,20 +252,30 @@ class ReloadTest {
     private static List<String> changes(JsonNode answer, String field) {
         return answer.get(field)
                 .valueStream()
-                .map(change -> change.get("key").asString() + ": " + change.get("oldValue").asString() + " > " + change.get("newValue").asString())
+                .map(change -> change.get("key").asString() + ": "
+                        + change.get("oldValue").asString() + " > "
+                        + change.get("newValue").asString())
                 .toList();
     }
 
     private static String setting(String key) {
-        JsonNode found = admin.get("/v1/settings").json().get("settings").valueStream()
+        JsonNode found = admin.get("/v1/settings")
+                .json()
+                .get("settings")
+                .valueStream()
                 .filter(setting -> setting.get("key").asString().equals(key))
                 .findFirst()
                 .orElseThrow();
-        return Stream.of("value", "source", "place", "needsRestart").map(field -> found.get(field).asString()).collect(Collectors.joining(" "));
+        return Stream.of("value", "source", "place", "needsRestart")
+                .map(field -> found.get(field).asString())
+                .collect(Collectors.joining(" "));
     }
 
     private static String lastEvent(String type) {
-        return admin.get(DEFAULT + "/events?types=" + type).json().at("/events/0").toString();
+        return admin.get(DEFAULT + "/events?types=" + type)
+                .json()
+                .at("/events/0")
+                .toString();
     }
 
     private static String engine(String subnet) {

@@ -1,26 +1,30 @@
 package dev.heddle.app.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.CharMatcher;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.heddle.web.rpc.LiveSettings;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Set;
 import com.google.common.base.Splitter;
-import java.util.stream.Stream;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Subnets;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.heddle.web.rpc.LiveSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsDifferenceTest {
     /** Another value than the default for each setting of a subnet. Words in capitals stand for files. */
-    private static final Map<String, String> OTHER_VALUES = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().withKeyValueSeparator('=').split("""
+    private static final Map<String, String> OTHER_VALUES = Splitter.on(CharMatcher.whitespace())
+            .omitEmptyStrings()
+            .withKeyValueSeparator('=')
+            .split("""
             subnet-prefix=0x7 node-name-map=NAMES root-guids=0x1 root-guid-file=GUIDS cn-guid-file=GUIDS io-guid-file=GUIDS
             torus-config=TORUS lfts-file=LFTS engine=updn max-vls=2 allow-credit-loops=true lmc=1 qos.all.sl2vl=0,1
             qos.all.vlarb-high=0:1 qos.all.vlarb-low=0:1 qos.all.high-limit=3 multicast-root=average-hops
@@ -46,10 +50,11 @@ class SettingsDifferenceTest {
 
     static Stream<String> settingsOfASubnet() {
         String prefix = Settings.prefixOf(SettingNames.ANY) + ".";
-        return new SettingNames().names.stream()
-                .filter(name -> name.startsWith(prefix))
-                .map(name -> name.substring(prefix.length()).replace(SettingNames.ANY, "all"))
-                .filter(name -> !Set.of("umad", "topology", "generate").contains(name));
+        return new SettingNames()
+                .names.stream()
+                        .filter(name -> name.startsWith(prefix))
+                        .map(name -> name.substring(prefix.length()).replace(SettingNames.ANY, "all"))
+                        .filter(name -> !Set.of("umad", "topology", "generate").contains(name));
     }
 
     @ParameterizedTest
@@ -67,13 +72,23 @@ class SettingsDifferenceTest {
         SettingsDifference difference = SettingsDifference.between(started.values(), started, wanted);
 
         boolean taken = !running.equals(first(started));
-        assertThat(taken ? difference.applied() : difference.pending()).extracting(LiveSettings.Change::key).contains("heddle." + name);
+        assertThat(taken ? difference.applied() : difference.pending())
+                .extracting(LiveSettings.Change::key)
+                .contains("heddle." + name);
         assertThat(taken ? difference.pending() : difference.applied()).isEmpty();
-        assertThat(running.sweepFor(first(load(Map.of("heddle." + name, value))))).as("a second reload").isEmpty();
+        assertThat(running.sweepFor(first(load(Map.of("heddle." + name, value)))))
+                .as("a second reload")
+                .isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"//db/heddle?password=hunter2", "//db/heddle?user=a&sslpassword=hunter2", "//a:hunter2@db/heddle", "//db/heddle;password=hunter2"})
+    @ValueSource(
+            strings = {
+                "//db/heddle?password=hunter2",
+                "//db/heddle?user=a&sslpassword=hunter2",
+                "//a:hunter2@db/heddle",
+                "//db/heddle;password=hunter2"
+            })
     void noSpellingOfTheDatabaseUrlShowsItsPassword(String url) {
         Settings settings = new Settings(Map.of("heddle.database-url", "jdbc:postgresql:" + url));
 

@@ -1,19 +1,22 @@
 package dev.heddle.format.backup;
 
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import dev.heddle.format.FormatException;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.heddle.format.FormatException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class BackupReaderTest {
     private static final BackupHeader HEADER = new BackupHeader(11, "1.2", Instant.parse("2026-01-02T03:04:05Z"), true);
-    private static final List<Object> ROW = Arrays.asList(Long.MIN_VALUE, 0.1, 2.0, "a\r\n\0\"\u2028\uD83D\uDE00", true, null);
+    private static final List<Object> ROW =
+            Arrays.asList(Long.MIN_VALUE, 0.1, 2.0, "a\r\n\0\"\u2028\uD83D\uDE00", true, null);
 
     private static byte[] sample() throws IOException {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
@@ -60,7 +63,9 @@ class BackupReaderTest {
             try {
                 open(damaged).checkRest();
             } catch (FormatException refused) {
-                assertThat(refused).hasMessageMatching(bit < 16 ? ".*not a backup.*" : "file: the backup is (damaged|cut short).*");
+                assertThat(refused)
+                        .hasMessageMatching(
+                                bit < 16 ? ".*not a backup.*" : "file: the backup is (damaged|cut short).*");
                 continue;
             }
             // gzip's header has a time, and other bytes that mean nothing.
@@ -83,7 +88,9 @@ class BackupReaderTest {
     }
 
     private static void assertRefused(byte[] file, String cause) {
-        assertThatThrownBy(() -> open(file).checkRest()).isInstanceOf(FormatException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> open(file).checkRest())
+                .isInstanceOf(FormatException.class)
+                .hasMessageContaining(cause);
     }
 
     private static BackupReader open(byte[] file) {

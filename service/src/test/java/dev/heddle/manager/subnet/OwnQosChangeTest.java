@@ -1,20 +1,21 @@
 package dev.heddle.manager.subnet;
 
-import java.util.stream.IntStream;
-import dev.heddle.ib.mad.Mad;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.heddle.manager.sweep.Computation;
-import dev.heddle.ib.mad.DirectedPath;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.ib.Gid;
-import dev.heddle.manager.snapshot.KeptSetting;
-import java.util.List;
+import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.Smp;
+import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.sweep.Computation;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The operator's own change of QoS or of the subnet prefix applies at a restart, and another manager's choice stays. */
 class OwnQosChangeTest {
     private static final long OTHER_PREFIX = 0xFE80_0000_0000_0007L;
@@ -30,8 +31,15 @@ class OwnQosChangeTest {
         Subnet subnet = start(Bench.withQos(2));
 
         assertThat(kept(subnet)).isEmpty();
-        assertThat(subnet.snapshot().fabric().port(bench.hosts().get(5)).orElseThrow().qos().slToVl().get(0).get(SlToVlTable.ALL_VLS))
-.isEqualTo(0x0101_0101_0101_0101L);
+        assertThat(subnet.snapshot()
+                        .fabric()
+                        .port(bench.hosts().get(5))
+                        .orElseThrow()
+                        .qos()
+                        .slToVl()
+                        .get(0)
+                        .get(SlToVlTable.ALL_VLS))
+                .isEqualTo(0x0101_0101_0101_0101L);
     }
 
     @Test
@@ -108,7 +116,9 @@ class OwnQosChangeTest {
     }
 
     private static List<KeptSetting.Kind> kept(Subnet subnet) {
-        return subnet.snapshot().assessment().kept().stream().map(KeptSetting::kind).toList();
+        return subnet.snapshot().assessment().kept().stream()
+                .map(KeptSetting::kind)
+                .toList();
     }
 
     private static SubnetSettings withPrefix(SubnetSettings base, long prefix) {

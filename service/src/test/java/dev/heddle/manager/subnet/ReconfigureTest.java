@@ -1,31 +1,33 @@
 package dev.heddle.manager.subnet;
 
-import dev.heddle.ib.mad.NodeInfo;
-import java.util.ArrayList;
-import java.time.Duration;
-import dev.heddle.manager.event.EventType;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.ib.Guid;
-import dev.heddle.model.forwarding.LinearTable;
-import java.util.List;
-import dev.heddle.manager.sweep.program.ManagementKey;
-import dev.heddle.manager.election.ManagerState;
-import java.util.Map;
-import dev.heddle.model.topology.Node;
 import dev.heddle.ib.NodeType;
-import dev.heddle.plan.Planners;
+import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
-import dev.heddle.model.fabric.PortQos;
-import dev.heddle.policy.qos.QosPolicy;
-import dev.heddle.policy.qos.QosTables;
-import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.ib.mad.SlToVlTable;
+import dev.heddle.ib.mad.VlArbitrationBlock;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.sweep.SweepSettings;
+import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
-import dev.heddle.manager.sweep.SweepSettings;
+import dev.heddle.model.fabric.PortQos;
+import dev.heddle.model.forwarding.LinearTable;
+import dev.heddle.model.topology.Node;
+import dev.heddle.plan.Planners;
+import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTables;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import dev.heddle.ib.mad.VlArbitrationBlock;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A running subnet takes other settings. */
 class ReconfigureTest {
     private static final SubnetSettings USUAL = SubnetSettings.DEFAULT;
@@ -55,7 +57,10 @@ class ReconfigureTest {
         apply(subnet, Bench.routed(USUAL, Planners.policy("torus-2QoS")));
 
         assertThat(engine(subnet)).isEqualTo("ftree");
-        assertThat(Bench.messages(subnet, EventType.ROUTING_REFUSED)).singleElement().asString().contains("torus-2QoS");
+        assertThat(Bench.messages(subnet, EventType.ROUTING_REFUSED))
+                .singleElement()
+                .asString()
+                .contains("torus-2QoS");
         bench.assertWorks(subnet);
     }
 
@@ -92,7 +97,8 @@ class ReconfigureTest {
 
             assertThat(subnet.snapshot().assessment().kept()).isEmpty();
             assertThat(bench.hosts()).allSatisfy(host -> {
-                PortQos held = subnet.snapshot().fabric().port(host).orElseThrow().qos();
+                PortQos held =
+                        subnet.snapshot().fabric().port(host).orElseThrow().qos();
                 assertThat(held.slToVl().get(0).get(SlToVlTable.ALL_VLS))
                         .isEqualTo(vls == 2 ? 0x0101_0101_0101_0101L : 0x0123_0123_0123_0123L);
                 assertThat(held.arbitration()).containsValue(VlArbitrationBlock.of(tables.low()));
@@ -132,11 +138,15 @@ class ReconfigureTest {
         for (Subnet subnet : List.of(master, observer)) {
             var unused = subnet.reconfigure(named, "a test");
             bench.settle();
-            assertThat(subnet.snapshot().topology().node(leaf.guid())).map(Node::description).contains("rack 7");
+            assertThat(subnet.snapshot().topology().node(leaf.guid()))
+                    .map(Node::description)
+                    .contains("rack 7");
 
             unused = subnet.reconfigure(USUAL, "a test");
             bench.settle();
-            assertThat(subnet.snapshot().topology().node(leaf.guid())).map(Node::description).contains(leaf.description());
+            assertThat(subnet.snapshot().topology().node(leaf.guid()))
+                    .map(Node::description)
+                    .contains(leaf.description());
         }
         bench.assertWorks(master);
     }
@@ -147,7 +157,8 @@ class ReconfigureTest {
         List<SweepReport> sweeps = new ArrayList<>();
         subnet.onSweep(sweeps::add);
 
-        var unused = subnet.reconfigure(TestSettings.withIntervals(USUAL, Duration.ofSeconds(2), Duration.ZERO), "a test");
+        var unused =
+                subnet.reconfigure(TestSettings.withIntervals(USUAL, Duration.ofSeconds(2), Duration.ZERO), "a test");
         bench.sim.runFor(Duration.ofSeconds(9));
 
         assertThat(sweeps).hasSize(4);
@@ -176,7 +187,8 @@ class ReconfigureTest {
                 .withRouting(RoutingPolicy.DEFAULT.withLmc(2))
                 .withManagementKey(new ManagementKey(9, 1, 0));
 
-        assertThat(subnet.reconfigure(TestSettings.observing(USUAL.withSweeps(other)), "a test")).isEmpty();
+        assertThat(subnet.reconfigure(TestSettings.observing(USUAL.withSweeps(other)), "a test"))
+                .isEmpty();
         assertThat(subnet.settings()).isEqualTo(USUAL);
     }
 

@@ -1,38 +1,39 @@
 package dev.heddle.app.client.command;
 
-import java.nio.file.AccessDeniedException;
-import dev.heddle.format.backup.BackupReader;
-import dev.heddle.app.client.ClientCommand;
-import dev.heddle.app.client.CommandFailure;
-import dev.heddle.util.text.Counted;
-import java.time.Duration;
-import dev.heddle.app.client.ExitStatus;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import dev.heddle.format.FormatException;
-import java.io.IOException;
-import java.util.Iterator;
-import java.nio.file.NoSuchFileException;
-import java.util.Objects;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.heddle.app.client.Printer;
-import java.nio.file.StandardCopyOption;
 import com.google.api.HttpBody;
 import com.google.protobuf.Struct;
 import com.google.protobuf.util.Structs;
 import com.google.protobuf.util.Values;
 import dev.heddle.api.v1.BackupServiceGrpc;
 import dev.heddle.api.v1.DownloadBackupRequest;
+import dev.heddle.app.client.ClientCommand;
+import dev.heddle.app.client.CommandFailure;
+import dev.heddle.app.client.ExitStatus;
+import dev.heddle.app.client.Printer;
+import dev.heddle.format.FormatException;
+import dev.heddle.format.backup.BackupReader;
+import dev.heddle.util.text.Counted;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "backup",
         description = "Save all that a running manager has stored, for heddle restore.",
-        footer = "%nThe file appears when it is complete, and only you may read it. It replaces an earlier backup, and nothing else.")
+        footer =
+                "%nThe file appears when it is complete, and only you may read it. It replaces an earlier backup, and nothing else.")
 public final class BackupCommand extends ClientCommand {
     @Parameters(paramLabel = "FILE", description = "The file to write.")
     @SuppressWarnings("NullAway.Init") // picocli sets it.
@@ -92,7 +93,9 @@ public final class BackupCommand extends ClientCommand {
     private void download(Path draft) throws IOException {
         try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
             OutputStream bytes = Channels.newOutputStream(channel);
-            Iterator<HttpBody> chunks = BackupServiceGrpc.newBlockingStub(manager().channel()).downloadBackup(DownloadBackupRequest.getDefaultInstance());
+            Iterator<HttpBody> chunks = BackupServiceGrpc.newBlockingStub(
+                            manager().channel())
+                    .downloadBackup(DownloadBackupRequest.getDefaultInstance());
             while (chunks.hasNext()) {
                 chunks.next().getData().writeTo(bytes);
             }
@@ -109,7 +112,12 @@ public final class BackupCommand extends ClientCommand {
     }
 
     private void report(Printer out, long rows, long bytes) {
-        Struct answer = Structs.of("file", Values.of(file.toString()), "rows", Values.of((double) rows), "bytes", Values.of((double) bytes));
-        out.answer(answer, shown -> out.line("Saved " + Counted.of(rows, "row") + " of " + manager().server() + " in " + file + "."));
+        Struct answer = Structs.of(
+                "file", Values.of(file.toString()), "rows", Values.of((double) rows), "bytes", Values.of((double)
+                        bytes));
+        out.answer(
+                answer,
+                shown -> out.line(
+                        "Saved " + Counted.of(rows, "row") + " of " + manager().server() + " in " + file + "."));
     }
 }

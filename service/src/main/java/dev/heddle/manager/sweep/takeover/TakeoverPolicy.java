@@ -1,12 +1,12 @@
 package dev.heddle.manager.sweep.takeover;
 
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.ib.Gid;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.qos.QosPlan;
+import dev.heddle.policy.qos.QosPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
