@@ -45,7 +45,7 @@ class PostgresStoreTest extends StoreContract {
     }
 
     @Override
-    Database open() {
+    public Database open() {
         return Database.postgres(url);
     }
 

@@ -38,7 +38,7 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Override
-    Database open() {
+    public Database open() {
         return Database.sqlite(directory());
     }
 

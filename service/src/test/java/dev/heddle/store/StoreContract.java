@@ -71,7 +71,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What the stores do on any database. */
-abstract class StoreContract {
+abstract class StoreContract implements HistoryStoreContract {
     private static final Guid HIGH = new Guid(0xF452_1403_0000_0001L);
     private static final Guid LOW = new Guid(2);
     private static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
@@ -80,9 +80,6 @@ abstract class StoreContract {
             new Lid(0xC001),
             new GroupParameters(new PKey(0x8001), 0x8001_0000, Mtu.BYTES_4096, Rate.GBPS_400, 1, 2, 3, 4, 5),
             GroupDefinition.Origin.OPERATOR);
-
-    /** The same database at each call within one test. */
-    abstract Database open();
 
     /** Keeps all others from writing, until it is closed. */
     abstract Connection lock() throws SQLException;

@@ -18,12 +18,11 @@ import dev.heddle.manager.history.Missing.MissingLink;
 import dev.heddle.manager.history.Missing.MissingNode;
 import dev.heddle.manager.history.Missing.State;
 
-/** Works out what is {@link Missing}, and which of it is lost. */
+/** Works out what is {@link Missing}, and which of it is lost. A standby's own view may be a minute older than the record. */
 record MissingList(FabricRecord fabric, Topology present, ExpectedFaults expected) {
     Missing all() {
         List<MissingNode> nodes = fabric.missing().all().stream()
                 .filter(seen -> !seen.node().isAggregationNode())
-                .filter(seen -> present.node(seen.node().guid()).isEmpty())
                 .map(this::describe)
                 .sorted(Comparator.comparing(missing -> missing.node().guid()))
                 .toList();
@@ -31,7 +30,7 @@ record MissingList(FabricRecord fabric, Topology present, ExpectedFaults expecte
         return new Missing(
                 nodes,
                 fabric.links().missing().stream()
-                        .filter(link -> isCable(link) && !CablingChange.isIn(link, present))
+                        .filter(this::isCable)
                         .sorted()
                         .flatMap(link -> fabric.links().of(link).current(Kind.DOWN).stream()
                                 .map(down -> describe(link, down.start(), byGuid)))
@@ -56,11 +55,11 @@ record MissingList(FabricRecord fabric, Topology present, ExpectedFaults expecte
                 link,
                 since,
                 replaced ? State.REPLACED : expected.of(link),
-                ends(link).allMatch(end -> present.node(end.node()).isPresent()));
+                ends(link).noneMatch(end -> nodes.containsKey(end.node())));
     }
 
     private boolean isReplaced(Link link) {
-        return ends(link).anyMatch(end -> present.peerOf(end) != null);
+        return !CablingChange.isIn(link, present) && ends(link).anyMatch(end -> present.peerOf(end) != null);
     }
 
     private static Stream<PortId> ends(Link link) {

@@ -1,5 +1,8 @@
 package dev.heddle.web.rpc;
 
+import dev.heddle.manager.history.Episode;
+import dev.heddle.manager.history.Missing;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -76,6 +79,8 @@ class EnumsTest {
                 arguments(RoutePlan.Origin.class, Routing.Origin.class),
                 arguments(Verdict.Outcome.class, dev.heddle.api.v1.Verdict.Outcome.class),
                 arguments(Scope.class, dev.heddle.api.v1.Verdict.Scope.class),
+                arguments(Missing.State.class, dev.heddle.api.v1.MissingItem.State.class),
+                arguments(Episode.Kind.class, dev.heddle.api.v1.LinkRecord.Episode.Kind.class),
                 arguments(DrainState.class, Drain.State.class),
                 arguments(JobState.class, Job.State.class),
                 arguments(Collective.Pattern.class, Job.Pattern.class),
