@@ -24,6 +24,8 @@ export class Live {
   /** The worst of them. @type {Api.UnhealthyLink[]} */
   badLinks = [];
   badLinkCount = 0;
+  /** The first of them. @type {Api.LinkRef[]} */
+  lostLinks = [];
   /** @type {Api.Drain[]} */
   drains = [];
   /** Newest first. @type {Api.Sweep[]} */
@@ -100,11 +102,12 @@ export class Live {
   async #readStatus() {
     const before = this.version;
     try {
-      const [subnet, managers, drains, health, sweeps] = await Promise.all([
+      const [subnet, managers, drains, health, lost, sweeps] = await Promise.all([
         get(this.path),
         list(`${this.path}/managers`, "managers"),
         list(`${this.path}/drains`, "drains"),
         page(`${this.path}/unhealthyLinks`, "unhealthyLinks", { pageSize: KEPT_LINKS }),
+        page(`${this.path}/missing`, "items", { pageSize: KEPT_LINKS, kind: "LINK", state: "LOST" }),
         page(`${this.path}/sweeps`, "sweeps", { pageSize: KEPT_SWEEPS }),
       ]);
       this.subnet = subnet;
@@ -112,6 +115,7 @@ export class Live {
       this.drains = drains;
       this.badLinks = health.items;
       this.badLinkCount = health.totalSize;
+      this.lostLinks = lost.items.map((item) => item.link);
       this.sweeps = sweeps.items;
       this.lastAnswer = new Date();
       this.failure = undefined;

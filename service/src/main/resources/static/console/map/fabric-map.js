@@ -1,6 +1,6 @@
 // A live map of one subnet.
 import { coalesced, every } from "../api/pacing.js";
-import { isFaulty, lostLinks } from "../pages/health.js";
+import { isFaulty } from "../pages/health.js";
 import { button, h, show } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { empty, failure } from "../ui/widgets.js";
@@ -126,7 +126,7 @@ export class FabricMap {
   #markTrouble() {
     const links = [
       ...this.#live.badLinks.filter(isFaulty),
-      ...lostLinks(this.#live),
+      ...this.#live.lostLinks,
       ...(this.#live.subnet?.heldLinks ?? []),
     ];
     this.#stage.troubled = new Set(

@@ -3,7 +3,7 @@ import { h } from "../ui/dom.js";
 import { number, words } from "../ui/format.js";
 import { href } from "../ui/route.js";
 import { badge, empty, link, linkEnds, portLink } from "../ui/widgets.js";
-import { isFaulty, lostLinks } from "./health.js";
+import { isFaulty } from "./health.js";
 
 /** @import { Live } from "../api/live.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -47,9 +47,6 @@ export function attention(live) {
       item("bad", finding.kind, link(href("map", { finding: i }), "Show on the map"), finding.detail),
     ),
     ...subnet.problems.map(problemItem),
-    ...lostLinks(live).map((lost) =>
-      item("warn", "LOST", linkEnds(lost), "It went down in the last hour, and has not come back."),
-    ),
     ...subnet.heldLinks.map((held) =>
       item("warn", "HELD", linkEnds(held), "Kept out of routing: it flaps, or cannot be configured."),
     ),

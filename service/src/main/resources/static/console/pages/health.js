@@ -6,31 +6,8 @@ import { counted, reason, words } from "../ui/format.js";
 /** @import { Tone } from "../ui/widgets.js" */
 /** @typedef {{tone: Tone, headline: string, detail: string}} Health */
 
-const HOUR_MS = 3_600_000;
-
 /** A congested link is busy, and needs no mending. @param {Api.UnhealthyLink} link */
 export const isFaulty = (link) => link.symptoms.some((symptom) => symptom.kind !== "CONGESTED");
-
-/**
- * The links that sweeps of the last hour found gone, and whose ports have had no link since. Without them, a fabric
- * that has routed around a dead cable would look flawless.
- * @param {Live} live
- */
-export function lostLinks({ sweeps }) {
-  /** @param {Api.LinkRef} link */
-  const ends = ({ a, b }) => [a, b].map((end) => `${end.nodeGuid}-${end.port}`);
-  /** @type {Api.LinkRef[]} */
-  let lost = [];
-  for (const { changes, startTime } of sweeps.toReversed()) {
-    if (changes && startTime && Date.now() - Date.parse(startTime) < HOUR_MS) {
-      const cabled = new Set(changes.addedLinks.flatMap(ends));
-      // The list of new links is cut short when there are many, and then any link may be back.
-      const known = changes.addedLinkCount === changes.addedLinks.length;
-      lost = [...changes.removedLinks, ...lost].filter((link) => known && !ends(link).some((end) => cabled.has(end)));
-    }
-  }
-  return lost;
-}
 
 /** @param {Live} live @returns {Health} */
 export function judge(live) {
@@ -105,7 +82,6 @@ function listConcerns(live, subnet) {
   /** @type {[number, string, string][]} */
   const concerns = [
     [faulty, "bad link", unlisted ? "or more bad links" : "bad links"],
-    [lostLinks(live).length, "link lost in the last hour", "links lost in the last hour"],
     [live.drains.filter((drain) => drain.state === "NEEDED").length, "drain back in use", "drains back in use"],
     [subnet.heldLinks.length, "link held out of routing", "links held out of routing"],
     [(subnet.counts?.links ?? 0) - (subnet.counts?.activeLinks ?? 0), "link not active", "links not active"],

@@ -103,7 +103,8 @@ class ConsoleIT {
         browser.awaitText(".health", "The fabric is healthy");
 
         controls("damaged").cut(uplink);
-        browser.awaitText(".health", "needs attention", "1 link lost");
+        browser.awaitText(".health", "needs attention", "1 problem");
+        browser.awaitText("[aria-label='Needs attention']", "Missing link", "leaf01[37]");
         browser.awaitText("[aria-label='Recent events']", "Link down");
         browser.eventually(() -> assertThat(map.pixels("--warn")).isPositive());
 

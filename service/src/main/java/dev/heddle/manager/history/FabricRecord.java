@@ -36,6 +36,7 @@ final class FabricRecord {
     private final MissingNodes missing = new MissingNodes();
     private final Set<Guid> unsavedNodes = ConcurrentHashMap.newKeySet();
     private volatile Topology present = Topology.EMPTY;
+    private volatile boolean current;
 
     Topology present() {
         return present;
@@ -60,6 +61,16 @@ final class FabricRecord {
     /** Takes the fabric as it is, and leaves the recording to another manager. */
     synchronized void pass(Topology now) {
         present = now;
+        current = false;
+    }
+
+    /** Whether this manager has recorded all that has happened since it last looked, so that no other knows better. */
+    boolean isCurrent() {
+        return current;
+    }
+
+    synchronized void noteOutdated() {
+        current = false;
     }
 
     /** @param interrupted the links that have been down since the last look, even if they are up again */
@@ -77,7 +88,8 @@ final class FabricRecord {
             now.nodesUnlike(before).forEach(node -> noteNew(node, before, change));
         }
         noteReturns(now, time, change);
-        pass(now);
+        present = now;
+        current = true;
         return change;
     }
 

@@ -1,5 +1,8 @@
 package dev.heddle.manager.history;
 
+import java.util.function.BiConsumer;
+import java.time.Instant;
+
 import java.util.stream.Collectors;
 import dev.heddle.util.text.Counted;
 import dev.heddle.manager.event.EventLog;
@@ -17,12 +20,10 @@ import dev.heddle.manager.history.HistoryStore.Writer;
 
 /** Keeps the record of the fabric and the database in step. The history's thread owns it. */
 final class FabricSync {
-    private static final String UNWATCHED = " while no manager watched";
-
     private final FabricRecord fabric;
     private final HistoryStore store;
     private final EventLog events;
-    private final CablingEvents cabling;
+    private final BiConsumer<CablingChange, Instant> unwatched;
     private final InstantSource clock;
 
     /** By other manager, its writes as of the last reading; absent when the rows must be read in any case. */
@@ -30,11 +31,12 @@ final class FabricSync {
 
     private volatile boolean reconciled;
 
-    FabricSync(FabricRecord fabric, HistoryStore store, EventLog events, CablingEvents cabling, InstantSource clock) {
+    /** @param unwatched hears what has changed while no manager recorded, and when that was found */
+    FabricSync(FabricRecord fabric, HistoryStore store, EventLog events, BiConsumer<CablingChange, Instant> unwatched, InstantSource clock) {
         this.fabric = fabric;
         this.store = store;
         this.events = events;
-        this.cabling = cabling;
+        this.unwatched = unwatched;
         this.clock = clock;
     }
 
@@ -45,12 +47,12 @@ final class FabricSync {
 
     /** Any thread may ask. */
     boolean hasUnsaved() {
-        return reconciled ? fabric.hasUnsaved() : !fabric.present().nodes().isEmpty();
+        return fabric.isCurrent() && (!reconciled || fabric.hasUnsaved());
     }
 
     /** Whether what the last manager saw has been compared with the fabric. Any thread may ask. */
     boolean isReconciled() {
-        return reconciled;
+        return reconciled && fabric.isCurrent();
     }
 
     /** For a database that has lost what it was given. */
@@ -75,12 +77,17 @@ final class FabricSync {
             fabric.dropUnsaved();
             invalidate();
         }
+    }
+
+    /** Has the fabric compared anew with what is stored, once a sweep has looked at it. Any thread may call it. */
+    void pause() {
+        fabric.noteOutdated();
         reconciled = false;
     }
 
     /** The stored nodes are the last manager's view, so none is overwritten before it has been compared with this one's. */
     void write(int batchSize) {
-        if (fabric.present().nodes().isEmpty()) {
+        if (!fabric.isCurrent()) {
             return;
         }
         if (!reconciled) {
@@ -114,7 +121,9 @@ final class FabricSync {
                     "this is another fabric than the last: most of that one's links are gone, and most of these are new."
                             + " Its " + Counted.of(lastPresent.size(), "node") + " do not count as missing");
         } else {
-            cabling.tell(fabric.reconcile(lastPresent, History.now(clock)), UNWATCHED);
+            Instant now = History.now(clock);
+            CablingChange change = fabric.reconcile(lastPresent, now);
+            unwatched.accept(change, now);
         }
     }
 }

@@ -96,7 +96,7 @@ public final class History {
         cabling = new CablingEvents(host.events(), fabric::lastSeen, host::expectedFaults);
         audit = new AuditTrail(store, host.events(), names, host.ticker());
         EventSync eventSync = new EventSync(host.events(), sweepIds, store, now(host.clock()));
-        fabricSync = new FabricSync(fabric, store, host.events(), cabling, host.clock());
+        fabricSync = new FabricSync(fabric, store, host.events(), (change, time) -> announce(change, time, host.snapshot(), " while no manager watched"), host.clock());
         writer = new HistoryWriter(host, store, eventSync, fabricSync, audit, this::upkeep);
         nextAgeing = host.ticker().nanos();
     }
@@ -205,16 +205,24 @@ public final class History {
      */
     public void observe(Snapshot before, Snapshot after, Set<Link> interrupted) {
         Duty duty = writer.duty();
-        if (duty == Duty.FOLLOW) {
-            fabric.pass(after.topology());
-        } else if (duty == Duty.RECORD) {
-            Instant now = now(host.clock());
-            CablingChange change = fabric.observe(after.topology(), interrupted, now);
-            List<Job> jobs = host.jobs();
-            change.down().forEach(link -> jobsHit.note(link, Kind.DOWN, now, before, jobs));
-            change.retrained().forEach(slow -> jobsHit.note(slow.link(), Kind.SLOW, now, before, jobs));
-            cabling.tell(change, "");
+        if (duty != Duty.RECORD) {
+            fabricSync.pause();
         }
+        // What the last manager stored is newer than this one's last look, and the history's thread compares with that.
+        if (duty == Duty.FOLLOW || (duty == Duty.RECORD && !fabric.isCurrent() && host.databaseAnswers())) {
+            fabric.pass(after.topology());
+        }
+        if (duty == Duty.RECORD && !after.topology().nodes().isEmpty()) {
+            Instant now = now(host.clock());
+            announce(fabric.observe(after.topology(), fabric.isCurrent() ? interrupted : Set.of(), now), now, before, "");
+        }
+    }
+
+    private void announce(CablingChange change, Instant time, Snapshot routes, String when) {
+        List<Job> jobs = host.jobs();
+        change.down().forEach(link -> jobsHit.note(link, Kind.DOWN, time, routes, jobs));
+        change.retrained().forEach(slow -> jobsHit.note(slow.link(), Kind.SLOW, time, routes, jobs));
+        cabling.tell(change, when);
     }
 
     /** Whether this manager is the one that records the fabric, and so may {@link #forget}. */
@@ -228,6 +236,9 @@ public final class History {
      * @throws StoreException if that cannot be stored
      */
     public void forget(Missing chosen, String actor) {
+        if (host.databaseAnswers() && !fabricSync.isReconciled()) {
+            writer.awaitStep();
+        }
         if (!host.databaseAnswers() || !fabricSync.isReconciled()) {
             throw new StoreException("nothing was changed: the database is away, or has yet to be read");
         }

@@ -106,6 +106,10 @@ final class HistoryWriter {
         await(eventsRead);
     }
 
+    void awaitStep() {
+        await(CompletableFuture.runAsync(this::step, host.background()).thenApply(done -> true));
+    }
+
     private void await(CompletableFuture<Boolean> reading) {
         if (!reading.isDone() && host.databaseAnswers() && failures == 0) {
             stepSoon();
@@ -141,8 +145,10 @@ final class HistoryWriter {
         nextRead = host.ticker().nanos() + READ_INTERVAL;
         List<Writer> known = store.writers();
         writers = known.stream().map(Writer::manager).collect(Collectors.toUnmodifiableSet());
-        boolean records = duty() == History.Duty.RECORD;
-        if (duty() == History.Duty.FOLLOW) {
+        History.Duty duty = duty();
+        boolean records = duty == History.Duty.RECORD;
+        if (duty == History.Duty.FOLLOW) {
+            fabric.pause();
             fabric.leaveToAnother();
         }
         if (events.wereLostBy(known)) {

@@ -155,9 +155,9 @@ public final class PersistentState {
         }
     }
 
-    /** As {@link PolicyReplica#isInStep}. */
+    /** As {@link PolicyReplica#isInStep}. A master that was paused must also have learnt whether another has taken over. */
     public boolean isInStep() {
-        return replica.isInStep();
+        return replica.isInStep() && (!poller.isActingMaster() || standing.isCurrent() || isFencedOff());
     }
 
     /** Whether another master has claimed the database from this one. */
