@@ -54,7 +54,8 @@ final class Convergence {
                         () -> scenario.scheduler.differences(master),
                         () -> hosts(master),
                         () -> hardware(master),
-                        () -> scenario.diagnoses.falseFindings(master))
+                        () -> scenario.diagnoses.falseFindings(master),
+ () -> scenario.history.differences(running, scenario.database.contents().history()))
                 .map(Supplier::get)
                 .filter(found -> !found.isEmpty())
                 .findFirst()

@@ -2,7 +2,6 @@ package dev.heddle.faults;
 
 import dev.heddle.policy.audit.ChangeOptions;
 
-import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
@@ -86,6 +85,7 @@ final class Operator {
 
     /** The database has decided a commit that had stalled. */
     void settle(boolean committed) {
+        scenario.history.settle(committed);
         if (undecided != null && committed) {
             acknowledge(undecided.apply(policy));
         }
@@ -142,14 +142,14 @@ final class Operator {
         if (exists && random.nextInt(4) == 0) {
             return change(
                     "deletes group " + mgid,
-                    () -> owner.delete(mgid, APPLY),
+                    () -> owner.delete(mgid, audited(subnet)),
                     after -> after.groups().remove(mgid));
         }
         return change(
                 "adds " + member + " to group " + mgid,
                 exists
-                        ? () -> owner.join(mgid, applicant, JoinState.FULL, APPLY)
-                        : () -> owner.create(mgid, GroupParameters.DEFAULT, applicant, APPLY),
+                        ? () -> owner.join(mgid, applicant, JoinState.FULL, audited(subnet))
+                        : () -> owner.create(mgid, GroupParameters.DEFAULT, applicant, audited(subnet)),
                 after -> after.groups()
                         .computeIfAbsent(mgid, key -> new TreeSet<>())
                         .add(member));
@@ -161,7 +161,7 @@ final class Operator {
             PortId place = pick(List.copyOf(policy.drains()));
             return change(
                     "ends the drain of " + place,
-                    () -> subnet.drains().remove(place, Topology.EMPTY, APPLY),
+                    () -> subnet.drains().remove(place, Topology.EMPTY, audited(subnet)),
                     after -> after.drains().remove(place));
         }
         SwitchGraph graph = subnet.snapshot().graph();
@@ -172,7 +172,7 @@ final class Operator {
         PortId manager = subnet.snapshot().fabric().local();
         return change(
                 "drains " + place,
-                () -> subnet.drains().add(Drain.unnamed(place, false), topology, manager, APPLY),
+                () -> subnet.drains().add(Drain.unnamed(place, false), topology, manager, audited(subnet)),
                 after -> after.drains().add(place));
     }
 
@@ -182,11 +182,11 @@ final class Operator {
         return policy.services().contains(port)
                 ? change(
                         "deletes the service of " + port,
-                        () -> subnet.directory().unregister(port, id, "ops", APPLY),
+                        () -> subnet.directory().unregister(port, id, "ops", audited(subnet)),
                         after -> after.services().remove(port))
                 : change(
                         "registers a service of " + port,
-                        () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, ChangeOptions.APPLY),
+                        () -> subnet.directory().register(port, id, PKey.NONE, "", "ops", null, audited(subnet)),
                         after -> after.services().add(port));
     }
 
@@ -196,7 +196,7 @@ final class Operator {
         List<Member> members = List.of(Member.of(PortSelector.Keyword.ALL, others), Values.member(server, Access.FULL));
         return new Change(
                 "makes the default partition " + others + " but for " + server,
-                () -> subnet.partitions().update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), APPLY),
+                () -> subnet.partitions().update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), audited(subnet)),
                 before -> {
                     Policy after = before.with(others);
                     after.fullByDefault().clear();
@@ -213,7 +213,7 @@ final class Operator {
         Rate rate = random.nextBoolean() ? Rate.GBPS_5 : Rate.GBPS_10;
         return change(
                 "gives partition " + changed + " " + mtu + " and " + rate,
-                () -> subnet.partitions().update(changed, old -> old.withQos(mtu, rate, 0), Set.of(), APPLY),
+                () -> subnet.partitions().update(changed, old -> old.withQos(mtu, rate, 0), Set.of(), audited(subnet)),
                 after -> after.mtus().put(changed, mtu));
     }
 
@@ -224,7 +224,7 @@ final class Operator {
                 List.copyOf(policy.tenants().getOrDefault(key, Map.of()).keySet());
         int choice = random.nextInt(6);
         if (choice == 0) {
-            return change("deletes partition " + key, () -> owner.delete(key, APPLY), after -> {
+            return change("deletes partition " + key, () -> owner.delete(key, audited(subnet)), after -> {
                 after.tenants().remove(key);
                 after.mtus().remove(key);
             });
@@ -232,13 +232,13 @@ final class Operator {
         List<PKey> others = policy.tenants().keySet().stream().filter(other -> !other.equals(key)).toList();
         // Only beside jobs, so that the seeds that once failed keep their course.
         if (scenario.withJobs && choice == 2 && !members.isEmpty() && !others.isEmpty()) {
-            return move(owner, pick(members), key, pick(others));
+            return move(subnet, pick(members), key, pick(others));
         }
         if (choice <= 2 && !members.isEmpty()) {
             Guid leaving = pick(members);
             return change(
                     "removes " + leaving + " from partition " + key,
-                    () -> owner.update(key, old -> old.minus(Set.of(new PortSelector.Port(leaving))), Set.of(), APPLY),
+                    () -> owner.update(key, old -> old.minus(Set.of(new PortSelector.Port(leaving))), Set.of(), audited(subnet)),
                     after -> after.tenants().get(key).remove(leaving));
         }
         Guid member = pick(hosts).guid();
@@ -246,19 +246,24 @@ final class Operator {
         return change(
                 "adds " + member + " to partition " + key + " as " + access,
                 () -> owner.createOrUpdate(
-                        key, old -> old.withIpoib(true).plus(List.of(Values.member(member, access))), Set.of(), APPLY),
+                        key, old -> old.withIpoib(true).plus(List.of(Values.member(member, access))), Set.of(), audited(subnet)),
                 after -> after.tenants()
                         .computeIfAbsent(key, unused -> new TreeMap<>())
                         .put(member, access));
     }
 
-    private static Change move(Partitions owner, Guid port, PKey from, PKey to) {
+    private Change move(Subnet subnet, Guid port, PKey from, PKey to) {
+        Partitions owner = subnet.partitions();
         Set<PortSelector> ports = Set.of(new PortSelector.Port(port));
         return change(
                 "moves " + port + " from partition " + from + " to " + to,
                 () -> owner.updateAll(
-                        now -> new MemberEdits(owner.seen()).move(now, now.require(from), now.require(to), ports), APPLY),
+                        now -> new MemberEdits(owner.seen()).move(now, now.require(from), now.require(to), ports), audited(subnet)),
                 after -> after.tenants().get(to).putIfAbsent(port, after.tenants().get(from).remove(port)));
+    }
+
+    private ChangeOptions audited(Subnet subnet) {
+        return scenario.history.audited(subnet);
     }
 
     private <T> T pick(List<T> choices) {

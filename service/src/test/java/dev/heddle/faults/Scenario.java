@@ -46,6 +46,7 @@ final class Scenario {
     final FaultyDatabase database;
     final Operator operator;
     final GrantWatch grants;
+    final HistoryWatch history = new HistoryWatch();
     final Oddities oddities;
     final Scheduler scheduler;
     final DiagnosisWatch diagnoses = new DiagnosisWatch(this);

@@ -1,5 +1,7 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.manager.sweep.schedule.Sweep;
+
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.policy.audit.ChangeOptions;
 import java.time.temporal.ChronoUnit;
@@ -242,7 +244,9 @@ class StoredHistoryTest {
 
         assertThat(List.of(lower.state(), higher.state())).containsExactly(ManagerState.STANDBY, ManagerState.MASTER);
         assertThat(Stream.of(lower, higher).flatMap(subnet -> subnet.sweeps().newestFirst().stream()))
-                .noneMatch(sweep -> sweep.report().state() == SweepReport.State.FAILED);
+                .map(Sweep::report)
+                .anyMatch(sweep -> sweep.failure().equals("the manager's state has changed"))
+                .noneMatch(sweep -> sweep.state() == SweepReport.State.FAILED);
     }
 
     @Test
