@@ -23,7 +23,7 @@ import dev.heddle.ib.port.Ticker;
  * Stores each audit entry in the transaction of its change. The entry has no id there: it gets one as an event, after
  * the commit, so that ids stay in order. If its manager dies or never hears of the commit, it is found and logged later.
  */
-final class AuditTrail {
+public final class AuditTrail {
     /** The time in which a manager that lives has stored the event of its own entry. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -41,6 +41,12 @@ final class AuditTrail {
         this.events = events;
         this.names = names;
         this.ticker = ticker;
+    }
+
+    /** For a command that changes the database while no manager runs. The next one logs its entries. */
+    public static Auditor offline(HistoryStore store, String actor) {
+        EventLog unread = new EventLog(EventLog.UNLOGGED_SUBNET, Guid.ZERO, InstantSource.system());
+        return new AuditTrail(store, unread, new AuditNames(guid -> Optional.empty()), Ticker.SYSTEM).auditor(actor);
     }
 
     Auditor auditor(String actor) {

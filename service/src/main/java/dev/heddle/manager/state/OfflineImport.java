@@ -52,7 +52,7 @@ public final class OfflineImport {
             if (last.open()) {
                 stores.local().save(closed);
             }
-            target.partitions.replaceAll(partitions, ChangeOptions.APPLY);
+            target.partitions.replaceAll(partitions, new ChangeOptions(false, "", AuditTrail.offline(stores.history(), "heddle import")));
             // Without a record, the loss of this database would pass for a fresh installation.
             stores.local().save(closed.at(stores.head().read()));
         }

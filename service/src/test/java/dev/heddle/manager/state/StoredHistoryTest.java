@@ -239,8 +239,11 @@ class StoredHistoryTest {
 
     @Test
     void aHandoverFailsNoSweep() {
-        Subnet lower = site.start(site.second);
-        Subnet higher = site.start(site.first);
+        // The fabric is so large that the newcomer is still reading it when the master hands over.
+        Bench large = new Bench("fattree2:16");
+        Subnet lower = large.awaitUp(large.start(large.hosts().get(0), TestSettings.ofPriority(1), SubnetStores.none()));
+        Subnet higher = large.awaitUp(large.start(large.hosts().get(100), TestSettings.ofPriority(5), SubnetStores.none()));
+        large.settle();
 
         assertThat(List.of(lower.state(), higher.state())).containsExactly(ManagerState.STANDBY, ManagerState.MASTER);
         assertThat(Stream.of(lower, higher).flatMap(subnet -> subnet.sweeps().newestFirst().stream()))
@@ -304,6 +307,14 @@ class StoredHistoryTest {
         assertThat(events(standby, EventType.CHANGE)).extracting(Event::message, Event::actor).containsExactly(tuple("drained by force the link " + names, "ops"));
         assertThat(events(site.start(site.first), EventType.CHANGE)).hasSize(1);
         assertThat(site.database.contents().history().pending()).isEmpty();
+    }
+
+    @Test
+    void anImportWhileNoManagerRunsIsAuditedToo() {
+        List<Partition> tenant = PartitionFile.parse("text", "T=0x44 : ;").partitions();
+        assertThat(OfflineImport.store(site.database.storesOf(site.first), tenant, Map.of(), false)).isTrue();
+
+        assertThat(events(site.start(site.first), EventType.CHANGE)).extracting(Event::actor).containsExactly("heddle import");
     }
 
     @Test
