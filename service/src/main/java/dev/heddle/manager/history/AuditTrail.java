@@ -1,5 +1,9 @@
 package dev.heddle.manager.history;
 
+import dev.heddle.ib.Guid;
+import java.time.InstantSource;
+import java.util.Optional;
+
 import java.util.ArrayList;
 import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.AuditNames;

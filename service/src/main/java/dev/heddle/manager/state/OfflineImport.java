@@ -1,5 +1,7 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.manager.history.AuditTrail;
+
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.port.Ticker;

@@ -1,5 +1,10 @@
 package dev.heddle.manager.state;
 
+import java.util.Map;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.manager.subnet.TestSettings;
+
 import dev.heddle.manager.sweep.schedule.Sweep;
 
 import dev.heddle.manager.subnet.Bench;
