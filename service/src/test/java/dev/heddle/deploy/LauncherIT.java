@@ -62,7 +62,7 @@ class LauncherIT {
         Daemon heddle = rig.start("env", "HEDDLE_CACHE=", "./heddle", "serve", "--http-port=0", "--grpc-port=0");
         Path command = Path.of("/proc/" + heddle.pid() + "/comm");
         while (!Files.readString(command).strip().equals("java")) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
 
         heddle.signal("HUP");

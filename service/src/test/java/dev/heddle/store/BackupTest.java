@@ -93,7 +93,7 @@ class BackupTest {
             byte[] before = backUp(database);
             ByteArrayOutputStream file = new ByteArrayOutputStream() {
                 @Override
-                public void write(byte[] bytes, int offset, int length) {
+                public synchronized void write(byte[] bytes, int offset, int length) {
                     database.write(sql -> sql.update("DELETE FROM port_lid"));
                     super.write(bytes, offset, length);
                 }
