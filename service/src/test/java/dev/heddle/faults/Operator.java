@@ -258,7 +258,7 @@ final class Operator {
         return change(
                 "moves " + port + " from partition " + from + " to " + to,
                 () -> owner.updateAll(
-                        now -> new MemberEdits(owner.seen()).move(now, now.require(from), now.require(to), ports), audited(subnet)),
+                        now -> new MemberEdits(owner.seen()).move(now, now.require(from), now.require(to), ports, subnet.localPort().guid()), audited(subnet)),
                 after -> after.tenants().get(to).putIfAbsent(port, after.tenants().get(from).remove(port)));
     }
 

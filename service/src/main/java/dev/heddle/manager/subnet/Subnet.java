@@ -50,6 +50,7 @@ import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.SeenPorts;
+import dev.heddle.policy.partition.TenancyProblem;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RisingIds;
@@ -86,6 +87,7 @@ public final class Subnet implements AutoCloseable {
     private final CounterPoller counters;
     private final LinkMonitor linkMonitor;
     private final RerouteAdvisor advisor;
+    private final TenancyWatch tenancy;
     private volatile SubnetSettings settings;
     private volatile boolean wasMaster;
     private volatile @Nullable Sweep jobSweep;
@@ -141,6 +143,7 @@ public final class Subnet implements AutoCloseable {
                 workers.idleTime(),
                 () -> workers.pauseWhile(sweeper::isSweeping),
                 Runtime.getRuntime().maxMemory());
+        tenancy = new TenancyWatch(stored.partitions(), () -> snapshot().topology(), history, events, workers.idleTime());
         saServer = new SaServer(transport, saContext(), timing.ticker());
         recovery = new PortRecovery(name, port, timing.ticker(), this::rejoin);
     }
@@ -169,7 +172,6 @@ public final class Subnet implements AutoCloseable {
             loop.noteGroupChange();
             workers.wake();
         });
-        partitions().findPortsIn(SeenPorts.of(() -> snapshot().topology(), history::lastSeen));
         partitions().onChange(() -> applyPolicy("the partitions changed"));
         drains().onChange(() -> applyPolicy("the drains changed"));
         jobs().onChange(cause ->
@@ -229,6 +231,9 @@ public final class Subnet implements AutoCloseable {
         }
         if (!sweeper.isSweeping()) {
             advisor.step(snapshot());
+            if (state() == ManagerState.MASTER) {
+                tenancy.tick();
+            }
         }
     }
 
@@ -305,6 +310,10 @@ public final class Subnet implements AutoCloseable {
     /** How far a policy is in effect in a snapshot. */
     public PartitionReport partitionReport(Snapshot snapshot, PartitionPolicy policy) {
         return partitionReports.of(snapshot.fabric(), snapshot.topology(), policy);
+    }
+
+    public List<TenancyProblem> tenancyProblems() {
+        return tenancy.problems();
     }
 
     /** The partitions in which ports keep another manager's keys. */

@@ -1,20 +1,22 @@
 package dev.heddle.plan.keys;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.policy.partition.SeenPorts;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,6 @@ public final class KeyFence {
     private final @Nullable PortId manager;
     private final @Nullable PartitionPolicy planned;
     private final Supplier<Optional<PartitionPolicy>> current;
-    private final Supplier<ImmutableListMultimap<String, EndPort>> portsByHost;
     private @Nullable PartitionPolicy indexed;
     private @Nullable Grants grants;
 
@@ -45,7 +46,6 @@ public final class KeyFence {
         this.manager = manager;
         this.planned = planned;
         this.current = current;
-        portsByHost = Suppliers.memoize(() -> Multimaps.index(topology.endPorts(), KeyFence::hostOf))::get;
     }
 
     /**
@@ -85,21 +85,21 @@ public final class KeyFence {
     }
 
     /**
-     * The end ports that must be rid of their revoked keys before a port, or the switch port before it, enters these
-     * partitions: itself, and those of its host that are members there too.
+     * Tells whether a port, or the switch port before it, must wait before it enters some partitions. It must while it
+     * may hold a revoked key, and while another port of its host that is a member there does.
      */
-    public List<EndPort> enteringTogether(PortId port, Set<PKey> partitions) {
-        PartitionPolicy policy = planned;
-        if (policy == null || partitions.isEmpty()) {
-            return List.of();
+    public BiPredicate<PortId, Set<PKey>> waitsFor(Predicate<EndPort> mayHoldRevoked) {
+        List<EndPort> holders = topology.endPorts().stream().filter(mayHoldRevoked).toList();
+        if (planned == null || holders.isEmpty()) {
+            return (port, entered) -> false;
         }
-        EndPort own = holder(port);
-        List<Partition> entered =
-                partitions.stream().flatMap(key -> policy.find(key).stream()).toList();
-        return portsByHost.get().get(hostOf(own)).stream()
-                .filter(other -> other.id().equals(own.id())
-                        || entered.stream().anyMatch(partition -> partition.lists(other.guid())))
-                .toList();
+        Set<PortId> ids = holders.stream().map(EndPort::id).collect(Collectors.toSet());
+        Grants granted = new Grants(planned, topology);
+        SetMultimap<String, PKey> withheld = HashMultimap.create();
+        holders.forEach(port -> granted.of(port, false).stream()
+                .filter(grant -> grant.member().ports() instanceof PortSelector.Port)
+                .forEach(grant -> withheld.put(hostOf(port), grant.partition())));
+        return (port, entered) -> ids.contains(holder(port).id()) || !Collections.disjoint(withheld.get(hostOf(holder(port))), entered);
     }
 
     private static String hostOf(EndPort port) {

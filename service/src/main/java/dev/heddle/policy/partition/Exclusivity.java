@@ -3,13 +3,17 @@ package dev.heddle.policy.partition;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +21,8 @@ import java.util.stream.Stream;
  * hosts have or had one name. A description can thus make a change fail, and never lets a port into a second tenant.
  */
 public record Exclusivity(SeenPorts seen) {
+    /** No host's name has a space. */
+    private static final String IN_ANY_DOMAIN = "any ";
 
     /** A port's place in a partition. */
     public record Place(Partition partition, Member member, Guid port) {}
@@ -50,7 +56,10 @@ public record Exclusivity(SeenPorts seen) {
                 .flatMap(partition -> places(partition, partition.members()))
                 .toList();
         return clashes(all, policy, partition -> true)
-                .filter(clash -> clash.held.partition.key().compareTo(clash.entering.partition.key()) < 0);
+                .filter(clash -> clash.held.partition.key().compareTo(clash.entering.partition.key()) < 0)
+                .collect(Collectors.toMap(clash -> clash.entering.port, clash -> clash, (first, later) -> first, TreeMap::new))
+                .values()
+                .stream();
     }
 
     /** The ports of a partition that it did not have before. */
@@ -65,18 +74,26 @@ public record Exclusivity(SeenPorts seen) {
         if (entering.isEmpty()) {
             return Stream.empty();
         }
+        // Two places of different partitions are enough for a mark, however many hosts call themselves the same.
         ListMultimap<Object, Place> byMark = ArrayListMultimap.create();
-        entering.forEach(place -> marksOf(place).forEach(mark -> byMark.put(mark, place)));
+        entering.forEach(place -> marksOf(place, Exclusivity::knownAs).map(byMark::get).forEach(places -> {
+            if (places.isEmpty() || (places.size() == 1 && areApart(places.get(0), place))) {
+                places.add(place);
+            }
+        }));
         return exclusive(policy)
                 .filter(among)
                 .flatMap(partition -> places(partition, partition.members()))
-                .flatMap(held -> marksOf(held)
-                        .flatMap(mark -> byMark.get(mark).stream()
-                                .filter(place -> !place.partition.key().equals(held.partition.key()))
-                                .filter(place -> mark instanceof Guid || shareAName(place, held)))
+                .flatMap(held -> marksOf(held, Exclusivity::soughtAs)
+                        .flatMap(mark -> byMark.get(mark).stream())
+                        .filter(place -> areApart(place, held))
                         .findFirst()
                         .map(place -> new Clash(place, held))
                         .stream());
+    }
+
+    private static boolean areApart(Place one, Place other) {
+        return !one.partition.key().equals(other.partition.key());
     }
 
     /** Names the host and the tenant that has it. */
@@ -90,18 +107,22 @@ public record Exclusivity(SeenPorts seen) {
                 + (clash.held.port.equals(clash.entering.port) ? "" : " by port " + clash.held.port);
     }
 
-    /** What the ports of one host have in common: GUIDs, and names without their domain. */
-    private Stream<Object> marksOf(Place place) {
+    /** What the ports of one host have in common: GUIDs and names. */
+    private Stream<Object> marksOf(Place place, Function<String, Stream<String>> spellings) {
         Stream<Guid> node = seen.find(place.port).stream().map(port -> port.node().guid());
-        return Stream.<Object>concat(
-                        Stream.concat(Stream.of(place.port), node),
-                        seen.hostsOf(place.member).map(SeenPorts::withoutDomain))
-                .distinct();
+        return Stream.concat(
+                Stream.concat(Stream.of(place.port), node),
+                seen.hostsOf(place.member).map(Labels::key).flatMap(spellings));
     }
 
-    private boolean shareAName(Place one, Place other) {
-        return seen.hostsOf(one.member)
-                .anyMatch(name -> seen.hostsOf(other.member).anyMatch(its -> SeenPorts.isOneHost(name, its)));
+    /** This shares a word with {@link #soughtAs} for exactly the names that {@link SeenPorts#isOneHost} joins. */
+    private static Stream<String> knownAs(String host) {
+        return Stream.of(host, IN_ANY_DOMAIN + SeenPorts.withoutDomain(host));
+    }
+
+    private static Stream<String> soughtAs(String host) {
+        String bare = SeenPorts.withoutDomain(host);
+        return bare.equals(host) ? Stream.of(IN_ANY_DOMAIN + bare) : Stream.of(host, bare);
     }
 
     /** A keyword stands for hosts that have yet to come, and SELF for another host after a failover. */

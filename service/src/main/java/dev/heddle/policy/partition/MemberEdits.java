@@ -17,9 +17,10 @@ public record MemberEdits(SeenPorts seen) {
     /**
      * The members keep their access and {@code index0}, unless the destination has them already.
      *
+     * @param manager the port that SELF stands for
      * @throws RefusedException if one is no member, or would keep the key that it is to lose
      */
-    public PartitionPolicy move(PartitionPolicy policy, Partition from, Partition to, Set<PortSelector> ports) {
+    public PartitionPolicy move(PartitionPolicy policy, Partition from, Partition to, Set<PortSelector> ports, Guid manager) {
         if (from.isDefault() || to.isDefault()) {
             throw new RefusedException(
                     Reason.NOT_ALLOWED, "every port stays in the default partition: add or remove members instead");
@@ -33,19 +34,19 @@ public record MemberEdits(SeenPorts seen) {
                     .find(port)
                     .orElseThrow(() -> new RefusedException(
                             Reason.NOT_FOUND, port + " is not a member of partition " + from.title()));
-            requireLeaves(from, member);
+            requireLeaves(from, member, manager);
             entering.add(to.members().find(port).orElse(member));
         }
         return policy.with(from.minus(ports)).with(to.plus(entering));
     }
 
-    private void requireLeaves(Partition from, Member member) {
+    private void requireLeaves(Partition from, Member member, Guid manager) {
         if (!(member.ports() instanceof PortSelector.Port port)) {
             throw new RefusedException(Reason.INVALID, "hosts and ports move, and " + member.ports() + " does not");
         }
         NodeType type = seen.find(port.guid()).map(end -> end.node().type()).orElse(NodeType.ADAPTER);
         for (Member keyword : from.members().keywords()) {
-            if (((Keyword) keyword.ports()).covers(type, false)) {
+            if (((Keyword) keyword.ports()).covers(type, port.guid().equals(manager))) {
                 throw new RefusedException(
                         Reason.NOT_ALLOWED,
                         seen.nameOf(member) + " would stay in partition " + from.title() + " by " + keyword.ports());

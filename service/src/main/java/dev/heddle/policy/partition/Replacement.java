@@ -6,6 +6,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,7 +26,19 @@ public record Replacement(EndPort old, EndPort successor, PortId place, List<PKe
                 .flatMap(node -> node.endPorts().stream().map(port -> new EndPort(node, port)))
                 .filter(old -> topology.endPort(old.guid()).isEmpty())
                 .flatMap(old -> of(old, policy, topology).stream())
+                .sorted(Comparator.comparing(Replacement::place))
                 .toList();
+    }
+
+    /** The old port as a member of the first of its partitions, in the policy in which this was found. */
+    public Member member(PartitionPolicy policy) {
+        return policy.require(partitions.get(0)).members().find(new PortSelector.Port(old.guid())).orElseThrow();
+    }
+
+    public String describe(PartitionPolicy policy, Topology topology, SeenPorts seen) {
+        return "port " + old.guid()
+                + seen.hostsOf(member(policy)).findFirst().map(host -> " of " + host).orElse("")
+                + " at " + topology.labels().of(place) + " was replaced by " + successor.guid();
     }
 
     private static Optional<Replacement> of(EndPort old, PartitionPolicy policy, Topology topology) {

@@ -19,6 +19,7 @@ import dev.heddle.plan.routing.engine.EngineCatalogue;
 import dev.heddle.plan.routing.repair.Adoption;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupDefinition.Origin;
+import dev.heddle.policy.partition.TenancyProblem;
 import dev.heddle.verify.Verdict;
 import dev.heddle.web.rpc.Views;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -126,6 +127,15 @@ final class SubnetMetrics implements Subnets.Listener {
                 "held.links",
                 "Links that are kept out of routing because they flap or cannot be configured",
                 () -> assessment(subnet).heldLinks().size());
+        for (TenancyProblem.Kind kind : TenancyProblem.Kind.values()) {
+            meters.with("kind", kind)
+                    .gauge(
+                            "fabric.problems",
+                            "Things that are wrong with the fabric",
+                            () -> subnet.tenancyProblems().stream()
+                                    .filter(problem -> problem.kind() == kind)
+                                    .count());
+        }
         for (Problem.Kind kind : Problem.Kind.values()) {
             meters.with("kind", kind)
                     .gauge(

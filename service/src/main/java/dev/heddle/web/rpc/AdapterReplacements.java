@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.heddle.api.v1.AdapterReplacement;
 import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.PortRef;
-import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.ReplaceAdaptersRequest;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.history.SeenNode;
@@ -15,7 +14,6 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.ChangeOptions;
-import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.MemberEdits;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
@@ -26,9 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** The members of one policy whose adapters have been replaced: as problems, and the change that mends them. */
+/** The members of one policy whose adapters have been replaced, and the change that mends them. */
 final class AdapterReplacements {
     private static final int SHOWN_IN_AUDIT = 16;
 
@@ -52,24 +49,11 @@ final class AdapterReplacements {
         return Optional.ofNullable(member instanceof PortSelector.Port port ? byOldPort.get(port.guid()) : null);
     }
 
-    Stream<Problem> problems() {
-        return byOldPort.values().stream().map(replacement -> Problem.newBuilder()
-                .setKind("ADAPTER_REPLACED")
-                .setPort(view.refs().port(replacement.successor().id()))
-                .setDetail("port " + replacement.successor().guid() + " is cabled to " + place(replacement)
-                        + " in place of " + old(replacement) + ", and does not have its partitions: "
-                        + replacement.partitions().stream()
-                                .map(key -> policy.require(key).title())
-                                .collect(joining(", "))
-                        + ". partitions:replaceAdapters hands them over; if it is another host, remove the old member")
-                .build());
-    }
-
     /** Those that a request names, by the old ports alone: the new ones can call themselves anything. */
     List<Replacement> named(ReplaceAdaptersRequest request) {
         List<Replacement> named = new PartitionMembers(view)
                         .among(
-                                byOldPort.values().stream().map(this::member).toList(),
+                                byOldPort.values().stream().map(one -> one.member(policy)).toList(),
                                 "ports",
                                 request.getPortsList(),
                                 "is no absent member of a partition with another port in its place")
@@ -95,7 +79,7 @@ final class AdapterReplacements {
                 replacements.stream().collect(toMap(one -> one.old().guid(), one -> one.successor().guid()));
         String what = replacements.stream()
                 .limit(SHOWN_IN_AUDIT)
-                .map(one -> old(one) + " at " + place(one) + " replaced by " + one.successor().guid() + ". ")
+                .map(one -> one.describe(policy, view.topology(), owner.seen()) + ". ")
                 .collect(joining());
         owner.updateAll(
                 new PartitionScope(owner, "ports").confiningAll(now -> {
@@ -117,21 +101,5 @@ final class AdapterReplacements {
                 .setSwitchPort(view.refs().port(replacement.place()))
                 .addAllPkeys(PartitionMessages.spelled(replacement.partitions()))
                 .build();
-    }
-
-    private Member member(Replacement replacement) {
-        return policy.require(replacement.partitions().get(0))
-                .members()
-                .find(new PortSelector.Port(replacement.old().guid()))
-                .orElseThrow();
-    }
-
-    private String old(Replacement replacement) {
-        return "port " + replacement.old().guid()
-                + owner.seen().hostsOf(member(replacement)).findFirst().map(host -> " of " + host).orElse("");
-    }
-
-    private String place(Replacement replacement) {
-        return view.topology().labels().of(replacement.place());
     }
 }

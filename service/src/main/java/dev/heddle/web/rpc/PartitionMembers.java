@@ -1,5 +1,6 @@
 package dev.heddle.web.rpc;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -57,6 +58,10 @@ public final class PartitionMembers {
 
         List<PortSelector> of(String field, String text) {
             String name = text.strip();
+            // A whole description or a numbered port may begin with a host's name and a domain.
+            if (CharMatcher.anyOf(" [").matchesAnyOf(name)) {
+                return List.of();
+            }
             List<Entry> fitting = byShortName.get(SeenPorts.withoutDomain(name)).stream()
                     .filter(entry -> SeenPorts.isOneHost(entry.host, name))
                     .toList();

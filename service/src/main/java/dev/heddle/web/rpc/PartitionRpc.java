@@ -32,7 +32,6 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.policy.partition.Member;
-import dev.heddle.policy.partition.MemberEdits;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.audit.ChangeOptions;
@@ -158,26 +157,11 @@ final class PartitionRpc extends PartitionServiceImplBase {
             MovePartitionMembersRequest request, StreamObserver<MovePartitionMembersResponse> caller) {
         ResourceName name = ResourceName.of("name", request.getName(), PARTITIONS);
         PartitionMessages messages = on(name);
-        Partitions owner = messages.owner();
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
-        PKey from = changeable(name);
-        PKey to = changeable(new ResourceName("destination", name.subnet(), request.getDestination()));
-        var ports = new PartitionMembers(messages.view()).in(find(owner.knownPolicy(), name), "ports", request.getPortsList());
-        var move = new PartitionScope(owner, "ports").confiningAll(now -> {
-            var source = Errors.checking("name", () -> now.require(from));
-            var destination = Errors.checking("destination", () -> now.require(to));
-            options.requireCurrent(source::etag);
-            if (!request.getDestinationEtag().isEmpty() && !request.getDestinationEtag().equals(destination.etag())) {
-                throw Errors.of(ErrorReason.STALE_ETAG, "destination_etag", "is out of date: read the partition again");
-            }
-            return new MemberEdits(owner.seen()).move(now, source, destination, ports);
-        });
+        MemberMove move = new MemberMove(messages.view(), changeable(name), request);
         change(caller, name, options, request.getWait(), () -> {
-            PartitionPolicy policy = Errors.checking("ports", () -> owner.updateAll(move, options));
-            return after -> MovePartitionMembersResponse.newBuilder()
-                    .setSource(after.partition(policy.require(from), after.report(policy)))
-                    .setDestination(after.partition(policy.require(to), after.report(policy)))
-                    .build();
+            PartitionPolicy policy = move.apply(options);
+            return after -> move.answer(after, policy);
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.web.rpc;
 
+import dev.heddle.policy.partition.TenancyProblem;
 import java.util.function.Supplier;
 
 import dev.heddle.analysis.Isolation;
@@ -74,6 +75,14 @@ record Refs(Topology topology, LidMap lids, Supplier<Topology> withMissing) {
     }
 
     Problem problem(dev.heddle.model.fabric.Problem problem) {
+        return Problem.newBuilder()
+                .setKind(problem.kind().name())
+                .setPort(port(problem.port()))
+                .setDetail(problem.detail())
+                .build();
+    }
+
+    Problem problem(TenancyProblem problem) {
         return Problem.newBuilder()
                 .setKind(problem.kind().name())
                 .setPort(port(problem.port()))

@@ -33,7 +33,6 @@ final class SubnetRpc extends SubnetServiceImplBase {
 
     private final Subnets subnets;
     private final Views views;
-    private final TenancyProblems tenancy = new TenancyProblems();
 
     SubnetRpc(Views views) {
         this.subnets = views.subnets();
@@ -94,7 +93,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .addAllProblems(com.google.common.collect.Streams.concat(
                                 policyProblems(view),
                                 assessment.problems().stream().map(refs::problem),
-                                tenancy.in(view),
+                                view.subnet().tenancyProblems().stream().map(refs::problem),
  new MissingMessages(refs).problems(view.subnet().history().missing()))
                         .limit(PROBLEMS_SHOWN)
                         .toList())

@@ -8,6 +8,8 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.subnet.Bench;
 import dev.heddle.model.Values;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.subnet.QuirkyPort;
@@ -18,6 +20,7 @@ import dev.heddle.policy.partition.MemberEdits;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.TenancyProblem;
 import dev.heddle.sim.AppliedSet;
 import dev.heddle.util.change.StoreException;
 import java.time.Duration;
@@ -67,7 +70,7 @@ class HostMoveTest {
         Partitions owner = master.partitions();
         Set<PortSelector> ports =
                 host.stream().map(id -> new PortSelector.Port(site.guid(id))).collect(Collectors.toSet());
-        owner.updateAll(now -> new MemberEdits(owner.seen()).move(now, now.require(BLUE), now.require(RED), ports), APPLY);
+        owner.updateAll(now -> new MemberEdits(owner.seen()).move(now, now.require(BLUE), now.require(RED), ports, master.localPort().guid()), APPLY);
     }
 
     private Set<PKey> tenants() {
@@ -145,6 +148,24 @@ class HostMoveTest {
         site.bench.sim.runFor(Duration.ofSeconds(70));
 
         assertInRed();
+    }
+
+    @Test
+    void anAdapterThatIsReplacedWhileNoManagerRunsIsAProblemOfTheNext() {
+        site.kill(startInBlue("", 0));
+        PortId spare = site.bench.hosts().get(3);
+        site.bench.sim.controls().powerOff(spare.node());
+        site.bench.sim.controls().duplicateGuids(site.member.node(), spare.node());
+        site.bench.sim.controls().reboot(site.member.node());
+
+        Subnet next = site.start(site.second);
+
+        assertThat(next.tenancyProblems())
+                .singleElement()
+                .returns(TenancyProblem.Kind.ADAPTER_REPLACED, TenancyProblem::kind)
+                .returns(site.guid(spare), TenancyProblem::port);
+        assertThat(Bench.messages(next, EventType.FABRIC_PROBLEM)).singleElement().asString().contains("of gpu01");
+        assertThat(site.keys(site.member)).containsExactly(Site.LIMITED);
     }
 
     @Test

@@ -69,6 +69,8 @@ class ExclusivityTest {
     @CsvSource({
         "gpu01 mlx5_0, GPU01 mlx5_1, 0x200, true",
         "gpu01 mlx5_0, gpu01.example.org mlx5_1, 0x200, true",
+        "gpu01.example.org mlx5_0, gpu01 mlx5_1, 0x200, true",
+        "gpu01.a.org mlx5_0, gpu01.A.org mlx5_1, 0x200, true",
         "gpu01.a.org mlx5_0, gpu01.b.org mlx5_0, 0x200, false",
         "gpu01 mlx5_0, gpu010 mlx5_0, 0x200, false",
         "localhost mlx5_0, localhost mlx5_0, 0x200, false",

@@ -167,6 +167,14 @@ class TenancyApiTest {
     }
 
     @Test
+    void theManagersHostCannotLeaveAPartitionThatHasSelf() {
+        call("POST /partitions {'pkey': '0x40', 'members': [{'ports': 'SELF'}, {'ports': 'node00000'}]}").json();
+
+        assertThat(call("POST /partitions/0x40:moveMembers {'ports': ['node00000'], 'destination': 'red'}").body())
+                .contains("would stay in partition 0x0040 by SELF");
+    }
+
+    @Test
     void aHostsPartitionsShowHowItIsAMemberOfEach() {
         assertThat(placesOf("node00002"))
                 .containsExactly("blue GUID FULL APPLIED", "storage GUID FULL APPLIED", "Default ALL LIMITED APPLIED");
@@ -228,6 +236,10 @@ class TenancyApiTest {
         controls.powerOn(node(20));
         await().atMost(Daemon.PATIENCE).until(() -> !problems("ADAPTER_REPLACED").isEmpty());
         String spare = host(21).guid().toString();
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> call("GET /events?types=FABRIC_PROBLEM&partitions=storage").text().contains(spare));
+        assertThat(rest.get("/actuator/prometheus").text())
+                .containsPattern("heddle_fabric_problems\\{.*kind=\"adapter_replaced\".*} 1");
 
         assertThat(rest.list(SUBNET + "/partitions/blue/members", "members"))
                 .filteredOn(member -> member.get("state").asString().equals("REPLACED"))

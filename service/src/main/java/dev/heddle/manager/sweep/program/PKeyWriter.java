@@ -2,6 +2,7 @@ package dev.heddle.manager.sweep.program;
 
 import static java.math.RoundingMode.CEILING;
 
+import com.google.common.base.Suppliers;
 import com.google.common.math.IntMath;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
@@ -20,6 +21,7 @@ import dev.heddle.plan.keys.KeyFence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -32,8 +34,10 @@ record PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory 
      */
     void write(List<Guid> nodes, Map<PortId, List<PKey>> intended) {
         writeEach(nodes, intended, (port, change) -> change.losesKeys() ? change.withoutGains() : change.present());
+        var waits = Suppliers.memoize(() -> fence.waitsFor(end -> mayHoldRevoked(end, intended)));
         writeEach(nodes, intended, (port, change) -> {
-            if (fence.enteringTogether(port, change.gained()).stream().noneMatch(end -> mayHoldRevoked(end, intended))) {
+            Set<PKey> gained = change.gained();
+            if (gained.isEmpty() || !waits.get().test(port, gained)) {
                 return change.wanted();
             }
             memory.noteUnserved(port.node());
