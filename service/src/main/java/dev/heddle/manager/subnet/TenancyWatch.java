@@ -32,7 +32,8 @@ final class TenancyWatch {
     private volatile @Nullable Found found;
     private volatile @Nullable Found announced;
 
-    TenancyWatch(Partitions partitions, Supplier<Topology> topology, History history, EventLog events, Executor idleTime) {
+    TenancyWatch(
+            Partitions partitions, Supplier<Topology> topology, History history, EventLog events, Executor idleTime) {
         this.partitions = partitions;
         this.topology = topology;
         this.history = history;

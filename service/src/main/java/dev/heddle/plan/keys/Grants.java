@@ -69,8 +69,8 @@ final class Grants {
                 type,
                 false,
                 policy.partitions().values().stream()
-                        .flatMap(partition ->
-                                partition.members().find(port).stream().map(member -> new Grant(partition.key(), member)))
+                        .flatMap(partition -> partition.members().find(port).stream()
+                                .map(member -> new Grant(partition.key(), member)))
                         .toList());
     }
 

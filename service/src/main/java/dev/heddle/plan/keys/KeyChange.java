@@ -28,7 +28,8 @@ public record KeyChange(List<PKey> present, List<PKey> wanted) {
         return gained.isEmpty()
                 ? wanted
                 : Slots.normalized(IntStream.range(0, wanted.size())
-                        .mapToObj(index -> gained.contains(wanted.get(index).limited()) ? kept(index) : wanted.get(index))
+                        .mapToObj(
+                                index -> gained.contains(wanted.get(index).limited()) ? kept(index) : wanted.get(index))
                         .toList());
     }
 

@@ -89,7 +89,8 @@ public final class KeyFence {
      * may hold a revoked key, and while another port of its host that is a member there does.
      */
     public BiPredicate<PortId, Set<PKey>> waitsFor(Predicate<EndPort> mayHoldRevoked) {
-        List<EndPort> holders = topology.endPorts().stream().filter(mayHoldRevoked).toList();
+        List<EndPort> holders =
+                topology.endPorts().stream().filter(mayHoldRevoked).toList();
         if (planned == null || holders.isEmpty()) {
             return (port, entered) -> false;
         }
@@ -99,7 +100,8 @@ public final class KeyFence {
         holders.forEach(port -> granted.of(port, false).stream()
                 .filter(grant -> grant.member().ports() instanceof PortSelector.Port)
                 .forEach(grant -> withheld.put(hostOf(port), grant.partition())));
-        return (port, entered) -> ids.contains(holder(port).id()) || !Collections.disjoint(withheld.get(hostOf(holder(port))), entered);
+        return (port, entered) ->
+                ids.contains(holder(port).id()) || !Collections.disjoint(withheld.get(hostOf(holder(port))), entered);
     }
 
     private static String hostOf(EndPort port) {

@@ -78,10 +78,12 @@ public final class PartitionReport {
 
     private List<Placement> placements(EndPort port, List<Grant> granted) {
         PortId peer = port.port().peer();
-        boolean facesSwitch =
-                peer != null && topology.node(peer.node()).filter(Node::isSwitch).isPresent();
+        boolean facesSwitch = peer != null
+                && topology.node(peer.node()).filter(Node::isSwitch).isPresent();
         boolean enforced = plan.enforcing().contains(peer)
-                && PortKeys.facing(port, topology, present).filter(PortKeys::canEnforce).isPresent();
+                && PortKeys.facing(port, topology, present)
+                        .filter(PortKeys::canEnforce)
+                        .isPresent();
         int unenforced = facesSwitch && !enforced ? 1 : 0;
         List<PKey> held = present.apply(port.id()).map(PortKeys::table).orElse(List.of());
         boolean switchIsReady = peer == null || isReady(peer, present.apply(peer));
@@ -89,7 +91,8 @@ public final class PartitionReport {
                 .map(grant -> {
                     State state = state(port.id(), grant, held, switchIsReady);
                     int applied = state == State.APPLIED || state == State.INDEX0_TAKEN ? 1 : 0;
-                    return new Placement(grant.partition(), grant.member(), new MemberStatus(state, 1, applied, unenforced));
+                    return new Placement(
+                            grant.partition(), grant.member(), new MemberStatus(state, 1, applied, unenforced));
                 })
                 .toList();
     }

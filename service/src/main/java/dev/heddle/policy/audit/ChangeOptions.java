@@ -1,10 +1,10 @@
 package dev.heddle.policy.audit;
 
+import dev.heddle.util.change.RefusedException;
+import dev.heddle.util.change.Transaction;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import dev.heddle.util.change.RefusedException;
 import java.util.function.Supplier;
-import dev.heddle.util.change.Transaction;
 
 /**
  * How a change is to be made.

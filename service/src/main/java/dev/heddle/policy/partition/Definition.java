@@ -154,7 +154,15 @@ final class Definition {
         }
         try {
             return new Partition(
-                    key, definitions.get(0).name, Members.of(members), parameters, scopes, others, PathLimits.NONE, false, 0);
+                    key,
+                    definitions.get(0).name,
+                    Members.of(members),
+                    parameters,
+                    scopes,
+                    others,
+                    PathLimits.NONE,
+                    false,
+                    0);
         } catch (IllegalArgumentException e) {
             throw definitions.get(0).place.error(String.valueOf(e.getMessage()));
         }

@@ -45,8 +45,8 @@ public record Exclusivity(SeenPorts seen) {
         clashes(entering, after, partition -> true).findFirst().ifPresent(clash -> {
             throw new RefusedException(
                     Reason.NOT_ALLOWED,
-                    describe(clash) + ", and cannot also be in exclusive partition "
-                            + clash.entering.partition.title() + ": move it, or remove it there first");
+                    describe(clash) + ", and cannot also be in exclusive partition " + clash.entering.partition.title()
+                            + ": move it, or remove it there first");
         });
     }
 
@@ -57,7 +57,8 @@ public record Exclusivity(SeenPorts seen) {
                 .toList();
         return clashes(all, policy, partition -> true)
                 .filter(clash -> clash.held.partition.key().compareTo(clash.entering.partition.key()) < 0)
-                .collect(Collectors.toMap(clash -> clash.entering.port, clash -> clash, (first, later) -> first, TreeMap::new))
+                .collect(Collectors.toMap(
+                        clash -> clash.entering.port, clash -> clash, (first, later) -> first, TreeMap::new))
                 .values()
                 .stream();
     }
@@ -76,11 +77,13 @@ public record Exclusivity(SeenPorts seen) {
         }
         // Two places of different partitions are enough for a mark, however many hosts call themselves the same.
         ListMultimap<Object, Place> byMark = ArrayListMultimap.create();
-        entering.forEach(place -> marksOf(place, Exclusivity::knownAs).map(byMark::get).forEach(places -> {
-            if (places.isEmpty() || (places.size() == 1 && areApart(places.get(0), place))) {
-                places.add(place);
-            }
-        }));
+        entering.forEach(place -> marksOf(place, Exclusivity::knownAs)
+                .map(byMark::get)
+                .forEach(places -> {
+                    if (places.isEmpty() || (places.size() == 1 && areApart(places.get(0), place))) {
+                        places.add(place);
+                    }
+                }));
         return exclusive(policy)
                 .filter(among)
                 .flatMap(partition -> places(partition, partition.members()))
@@ -109,7 +112,8 @@ public record Exclusivity(SeenPorts seen) {
 
     /** What the ports of one host have in common: GUIDs and names. */
     private Stream<Object> marksOf(Place place, Function<String, Stream<String>> spellings) {
-        Stream<Guid> node = seen.find(place.port).stream().map(port -> port.node().guid());
+        Stream<Guid> node =
+                seen.find(place.port).stream().map(port -> port.node().guid());
         return Stream.concat(
                 Stream.concat(Stream.of(place.port), node),
                 seen.hostsOf(place.member).map(Labels::key).flatMap(spellings));

@@ -20,7 +20,8 @@ public record MemberEdits(SeenPorts seen) {
      * @param manager the port that SELF stands for
      * @throws RefusedException if one is no member, or would keep the key that it is to lose
      */
-    public PartitionPolicy move(PartitionPolicy policy, Partition from, Partition to, Set<PortSelector> ports, Guid manager) {
+    public PartitionPolicy move(
+            PartitionPolicy policy, Partition from, Partition to, Set<PortSelector> ports, Guid manager) {
         if (from.isDefault() || to.isDefault()) {
             throw new RefusedException(
                     Reason.NOT_ALLOWED, "every port stays in the default partition: add or remove members instead");

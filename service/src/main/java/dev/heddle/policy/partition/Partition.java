@@ -130,7 +130,8 @@ public record Partition(
 
     /** Of two with one selector, the later is kept. */
     public Partition withMembers(Collection<Member> newMembers) {
-        return new Partition(key, name, Members.of(newMembers), parameters, ipoibScopes, otherGroups, limits, exclusive, revision);
+        return new Partition(
+                key, name, Members.of(newMembers), parameters, ipoibScopes, otherGroups, limits, exclusive, revision);
     }
 
     /** Adds these members, or changes those with the same selector. */

@@ -45,13 +45,20 @@ record PartitionAudit(SeenPorts seen, AuditNames names) {
             new Setting("MTU", partition -> partition.parameters().mtu().bytes()),
             new Setting("rate", partition -> partition.parameters().rate()),
             new Setting("SL", Partition::serviceLevel),
-            new Setting("Q_Key", partition -> "0x" + Integer.toHexString(partition.parameters().qKey())),
+            new Setting(
+                    "Q_Key",
+                    partition ->
+                            "0x" + Integer.toHexString(partition.parameters().qKey())),
             new Setting("traffic class", partition -> partition.parameters().trafficClass()),
             new Setting("flow label", partition -> partition.parameters().flowLabel()),
-            new Setting("MTU limit", partition -> Optional.ofNullable(partition.limits().mtu())
-                    .<Object>map(Mtu::bytes)
-                    .orElse("none")),
-            new Setting("rate limit", partition -> Objects.toString(partition.limits().rate(), "none")));
+            new Setting(
+                    "MTU limit",
+                    partition -> Optional.ofNullable(partition.limits().mtu())
+                            .<Object>map(Mtu::bytes)
+                            .orElse("none")),
+            new Setting(
+                    "rate limit",
+                    partition -> Objects.toString(partition.limits().rate(), "none")));
 
     /** One partition before and after. One that does not exist counts as empty. */
     private record Edit(Partition old, Partition now, boolean created, boolean deleted) {
@@ -88,7 +95,8 @@ record PartitionAudit(SeenPorts seen, AuditNames names) {
     }
 
     AuditEntry of(PartitionPolicy before, PartitionPolicy after) {
-        Set<PKey> keys = new TreeSet<>(Sets.union(before.partitions().keySet(), after.partitions().keySet()));
+        Set<PKey> keys = new TreeSet<>(
+                Sets.union(before.partitions().keySet(), after.partitions().keySet()));
         keys.removeIf(key -> before.stored(key).equals(after.stored(key)));
         List<Edit> edits = keys.stream().map(key -> Edit.of(key, before, after)).toList();
         Set<Guid> ports = new LinkedHashSet<>();
@@ -114,7 +122,9 @@ record PartitionAudit(SeenPorts seen, AuditNames names) {
         List<Member> moved = from.lost();
         boolean isMove = !moved.isEmpty()
                 && moved.equals(to.gained())
-                && Stream.of(from, to).allMatch(edit -> !edit.created && !edit.deleted && clauses(edit).size() == 1);
+                && Stream.of(from, to)
+                        .allMatch(edit ->
+                                !edit.created && !edit.deleted && clauses(edit).size() == 1);
         return isMove
                 ? Optional.of(listed(moved) + " moved from partition " + from.now.title() + " to " + to.now.title())
                 : Optional.empty();
@@ -130,7 +140,8 @@ record PartitionAudit(SeenPorts seen, AuditNames names) {
 
     private String describe(Edit edit) {
         List<String> clauses = clauses(edit);
-        String verb = edit.created ? " created" : edit.deleted ? " deleted" : clauses.isEmpty() ? " stored as it was" : "";
+        String verb =
+                edit.created ? " created" : edit.deleted ? " deleted" : clauses.isEmpty() ? " stored as it was" : "";
         return "partition " + edit.now.title() + verb + (clauses.isEmpty() ? "" : ": " + String.join("; ", clauses));
     }
 
@@ -151,7 +162,9 @@ record PartitionAudit(SeenPorts seen, AuditNames names) {
                 .forEach((way, members) -> clauses.add("gained " + listed(members) + " as " + way));
         byWay(edit.lost(), PartitionAudit::way)
                 .forEach((way, members) -> clauses.add("lost " + listed(members) + ", which was " + way));
-        byWay(edit.altered(), member -> way(edit.old.members().find(member.ports()).orElseThrow()) + " to " + way(member))
+        byWay(
+                        edit.altered(),
+                        member -> way(edit.old.members().find(member.ports()).orElseThrow()) + " to " + way(member))
                 .forEach((ways, members) -> clauses.add(listed(members) + " from " + ways));
         return clauses;
     }
@@ -201,7 +214,8 @@ record PartitionAudit(SeenPorts seen, AuditNames names) {
 
     private static List<Guid> guidsOf(Collection<Member> members) {
         return members.stream()
-                .flatMap(member -> member.ports() instanceof PortSelector.Port port ? Stream.of(port.guid()) : Stream.empty())
+                .flatMap(member ->
+                        member.ports() instanceof PortSelector.Port port ? Stream.of(port.guid()) : Stream.empty())
                 .toList();
     }
 }

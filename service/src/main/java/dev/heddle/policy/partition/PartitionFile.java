@@ -17,9 +17,11 @@ public record PartitionFile(List<Partition> partitions, List<String> warnings, b
     /** Its warnings, and one for each partition that an import has left exclusive without the file's saying so. */
     public List<String> warningsAfter(PartitionPolicy imported) {
         Stream<String> unmarked = partitions.stream()
-                .filter(partition -> !partition.exclusive() && imported.require(partition.key()).exclusive())
-                .map(partition -> "partition " + partition.title() + " stays exclusive, though the file lacks the line '"
-                        + PartitionFileParser.EXCLUSIVE + partition.key() + "'");
+                .filter(partition -> !partition.exclusive()
+                        && imported.require(partition.key()).exclusive())
+                .map(partition ->
+                        "partition " + partition.title() + " stays exclusive, though the file lacks the line '"
+                                + PartitionFileParser.EXCLUSIVE + partition.key() + "'");
         return Stream.concat(warnings.stream(), unmarked).toList();
     }
 

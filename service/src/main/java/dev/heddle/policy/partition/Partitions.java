@@ -2,8 +2,8 @@ package dev.heddle.policy.partition;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.groups.PermanentGroups;
 import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.groups.PermanentGroups;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
@@ -90,7 +90,8 @@ public final class Partitions {
      */
     public Partition create(
             Optional<PKey> key, UnaryOperator<Partition> content, Set<PKey> disputed, ChangeOptions options) {
-        return create(now -> key.orElseGet(() -> now.freeKey(free -> !disputed.contains(free))), content, disputed, options);
+        return create(
+                now -> key.orElseGet(() -> now.freeKey(free -> !disputed.contains(free))), content, disputed, options);
     }
 
     /** @param key chooses it within the change */
@@ -113,7 +114,8 @@ public final class Partitions {
     }
 
     /** Edits a partition, which starts out empty if there is none. */
-    public Partition createOrUpdate(PKey key, UnaryOperator<Partition> edit, Set<PKey> disputed, ChangeOptions options) {
+    public Partition createOrUpdate(
+            PKey key, UnaryOperator<Partition> edit, Set<PKey> disputed, ChangeOptions options) {
         return put(disputed, options, now -> edit.apply(now.find(key).orElseGet(() -> Partition.of(key, ""))));
     }
 
@@ -162,7 +164,8 @@ public final class Partitions {
             PartitionPolicy now = transaction.isBlind() ? PartitionPolicy.INITIAL : policy;
             options.requireCurrent(policy::etag);
             List<Partition> completed = partitions.stream()
-                    .map(partition -> now.find(partition.key()).map(partition::inPlaceOf).orElse(partition))
+                    .map(partition ->
+                            now.find(partition.key()).map(partition::inPlaceOf).orElse(partition))
                     .toList();
             ChangeOptions imported = options.rewording((names, entry) ->
                     new AuditEntry("partitions replaced by those of a file: " + entry.message(), entry.subject()));
@@ -176,7 +179,10 @@ public final class Partitions {
 
     /** Lets the policy overwrite what another manager wrote for these partitions. */
     public PartitionPolicy confirm(Set<PKey> keys, ChangeOptions options) {
-        return change(Basis.CONFIRM, options.rewording((names, entry) -> PartitionAudit.confirmation(keys)), now -> now.claiming(keys));
+        return change(
+                Basis.CONFIRM,
+                options.rewording((names, entry) -> PartitionAudit.confirmation(keys)),
+                now -> now.claiming(keys));
     }
 
     /** As {@link #confirm}, within a change that has more to write. */

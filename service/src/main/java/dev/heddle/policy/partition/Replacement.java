@@ -32,12 +32,18 @@ public record Replacement(EndPort old, EndPort successor, PortId place, List<PKe
 
     /** The old port as a member of the first of its partitions, in the policy in which this was found. */
     public Member member(PartitionPolicy policy) {
-        return policy.require(partitions.get(0)).members().find(new PortSelector.Port(old.guid())).orElseThrow();
+        return policy.require(partitions.get(0))
+                .members()
+                .find(new PortSelector.Port(old.guid()))
+                .orElseThrow();
     }
 
     public String describe(PartitionPolicy policy, Topology topology, SeenPorts seen) {
         return "port " + old.guid()
-                + seen.hostsOf(member(policy)).findFirst().map(host -> " of " + host).orElse("")
+                + seen.hostsOf(member(policy))
+                        .findFirst()
+                        .map(host -> " of " + host)
+                        .orElse("")
                 + " at " + topology.labels().of(place) + " was replaced by " + successor.guid();
     }
 

@@ -24,11 +24,13 @@ public interface SeenPorts {
 
     /** @param lastSeen the node that last had a port GUID */
     static SeenPorts of(Supplier<Topology> present, Function<Guid, Optional<Node>> lastSeen) {
-        return guid -> present.get().endPort(guid).or(() -> lastSeen.apply(guid)
-                .flatMap(node -> node.endPorts().stream()
-                        .filter(port -> port.guid().equals(guid))
-                        .findFirst()
-                        .map(port -> new EndPort(node, port))));
+        return guid -> present.get()
+                .endPort(guid)
+                .or(() -> lastSeen.apply(guid)
+                        .flatMap(node -> node.endPorts().stream()
+                                .filter(port -> port.guid().equals(guid))
+                                .findFirst()
+                                .map(port -> new EndPort(node, port))));
     }
 
     /** The names of a member's host: that under which it was added, and then the last that it gave itself. */
@@ -50,7 +52,9 @@ public interface SeenPorts {
     static String hostOf(Node node) {
         String name = node.isHost() && !node.hasFactoryDescription() ? node.hostName() : "";
         // PostgreSQL takes no NUL in text, and a host must not be able to make a change fail.
-        return NO_NAME.matcher(name).matches() ? "" : CharMatcher.javaIsoControl().replaceFrom(name, '?');
+        return NO_NAME.matcher(name).matches()
+                ? ""
+                : CharMatcher.javaIsoControl().replaceFrom(name, '?');
     }
 
     /** In lower case. */

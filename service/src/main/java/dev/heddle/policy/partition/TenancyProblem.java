@@ -25,7 +25,8 @@ public record TenancyProblem(Kind kind, Guid port, Set<PKey> partitions, String 
     }
 
     /** @param missing the nodes that have left the fabric, as they were last seen */
-    public static List<TenancyProblem> in(PartitionPolicy policy, Topology topology, List<Node> missing, SeenPorts seen) {
+    public static List<TenancyProblem> in(
+            PartitionPolicy policy, Topology topology, List<Node> missing, SeenPorts seen) {
         Exclusivity exclusivity = new Exclusivity(seen);
         return Stream.concat(
                         exclusivity.clashesIn(policy).limit(MAX_PROBLEMS).map(clash -> of(clash, exclusivity)),
@@ -45,7 +46,8 @@ public record TenancyProblem(Kind kind, Guid port, Set<PKey> partitions, String 
                         + "; or else two hosts have one name");
     }
 
-    private static TenancyProblem of(Replacement replacement, PartitionPolicy policy, Topology topology, SeenPorts seen) {
+    private static TenancyProblem of(
+            Replacement replacement, PartitionPolicy policy, Topology topology, SeenPorts seen) {
         return new TenancyProblem(
                 Kind.ADAPTER_REPLACED,
                 replacement.successor().guid(),

@@ -29,8 +29,9 @@ public record AccessScope(boolean jobs, List<KeyRange> keys) {
     }
 
     public static AccessScope parse(List<String> words) {
-        List<String> ranges =
-                words.stream().filter(word -> !word.strip().equalsIgnoreCase(JOBS)).toList();
+        List<String> ranges = words.stream()
+                .filter(word -> !word.strip().equalsIgnoreCase(JOBS))
+                .toList();
         if (!ranges.stream().allMatch(word -> word.strip().regionMatches(true, 0, "0x", 0, 2))) {
             throw new IllegalArgumentException(SPELLING + ", not '" + String.join(",", words) + "'");
         }
@@ -50,7 +51,8 @@ public record AccessScope(boolean jobs, List<KeyRange> keys) {
 
     @Override
     public String toString() {
-        return Stream.concat(jobs ? Stream.of(JOBS) : Stream.empty(), keys.stream().map(KeyRange::toString))
+        return Stream.concat(
+                        jobs ? Stream.of(JOBS) : Stream.empty(), keys.stream().map(KeyRange::toString))
                 .collect(joining(", "));
     }
 }

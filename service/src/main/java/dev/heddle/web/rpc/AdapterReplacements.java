@@ -53,7 +53,9 @@ final class AdapterReplacements {
     List<Replacement> named(ReplaceAdaptersRequest request) {
         List<Replacement> named = new PartitionMembers(view)
                         .among(
-                                byOldPort.values().stream().map(one -> one.member(policy)).toList(),
+                                byOldPort.values().stream()
+                                        .map(one -> one.member(policy))
+                                        .toList(),
                                 "ports",
                                 request.getPortsList(),
                                 "is no absent member of a partition with another port in its place")
@@ -69,14 +71,15 @@ final class AdapterReplacements {
             throw Errors.of(
                     ErrorReason.NOT_ALLOWED,
                     "new_port_guids",
-                    "the ports in those places are " + found.stream().sorted().map(Guid::toString).collect(joining(", ")));
+                    "the ports in those places are "
+                            + found.stream().sorted().map(Guid::toString).collect(joining(", ")));
         }
         return named;
     }
 
     void apply(List<Replacement> replacements, ChangeOptions options) {
-        Map<Guid, Guid> successors =
-                replacements.stream().collect(toMap(one -> one.old().guid(), one -> one.successor().guid()));
+        Map<Guid, Guid> successors = replacements.stream()
+                .collect(toMap(one -> one.old().guid(), one -> one.successor().guid()));
         String what = replacements.stream()
                 .limit(SHOWN_IN_AUDIT)
                 .map(one -> one.describe(policy, view.topology(), owner.seen()) + ". ")

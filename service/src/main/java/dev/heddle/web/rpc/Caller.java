@@ -38,7 +38,8 @@ public final class Caller {
 
     /** For a caller that is confined. */
     static StatusRuntimeException outOfScope(String field, String what) {
-        return Errors.of(ErrorReason.PERMISSION_DENIED, field, scope().orElseThrow().refusal(what));
+        return Errors.of(
+                ErrorReason.PERMISSION_DENIED, field, scope().orElseThrow().refusal(what));
     }
 
     /** The current context, with the caller known. */

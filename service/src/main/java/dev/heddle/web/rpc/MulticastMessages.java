@@ -91,7 +91,9 @@ record MulticastMessages(View view) {
 
     GroupParameters parametersOf(MulticastGroup group) {
         GroupParameters usual = GroupParameters.DEFAULT;
-        PKey pKey = group.getPkey().isEmpty() ? usual.pKey() : PartitionNames.key(view.subnet(), GROUP + "pkey", group.getPkey());
+        PKey pKey = group.getPkey().isEmpty()
+                ? usual.pKey()
+                : PartitionNames.key(view.subnet(), GROUP + "pkey", group.getPkey());
         int qKey = group.getQkey().isEmpty()
                 ? usual.qKey()
                 : (int) Fields.hex(GROUP + "qkey", group.getQkey(), Integer.SIZE);

@@ -74,7 +74,8 @@ public final class PartitionMembers {
                 throw Errors.of(
                         ErrorReason.AMBIGUOUS_NAME,
                         field,
-                        "'" + name + "' could be '" + domains.get(0) + "' or '" + domains.get(1) + "': give its domain");
+                        "'" + name + "' could be '" + domains.get(0) + "' or '" + domains.get(1)
+                                + "': give its domain");
             }
             return fitting.stream().map(Entry::port).distinct().toList();
         }
@@ -106,14 +107,15 @@ public final class PartitionMembers {
     Set<PortSelector> among(List<Member> members, String field, List<String> lists, String otherwise) {
         Members sorted = Members.of(members);
         Predicate<PortSelector> present = ports -> sorted.find(ports).isPresent();
-        Supplier<HostPorts> asAdded = Suppliers.memoize(
-                () -> new HostPorts(members.stream(), member -> seen.hostsOf(member).limit(1)))::get;
+        Supplier<HostPorts> asAdded = Suppliers.memoize(() ->
+                new HostPorts(members.stream(), member -> seen.hostsOf(member).limit(1)))::get;
         Supplier<HostPorts> asLastSeen = Suppliers.memoize(() -> new HostPorts(members.stream(), seen::hostsOf))::get;
         return new LinkedHashSet<>(names.each(field, lists, (item, name) -> {
             Optional<PortSelector> literal = literal(item, name);
             List<PortSelector> fitting = literal.filter(present)
                     .map(List::of)
-                    .orElseGet(() -> literal.isPresent() ? List.of() : asAdded.get().of(item, name));
+                    .orElseGet(() ->
+                            literal.isPresent() ? List.of() : asAdded.get().of(item, name));
             if (fitting.isEmpty()) {
                 fitting = find(item, name, (unused, gone) -> asLastSeen.get().of(item, gone)).stream()
                         .filter(present)

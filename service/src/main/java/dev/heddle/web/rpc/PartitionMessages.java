@@ -13,8 +13,8 @@ import dev.heddle.ib.Rate;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.keys.MemberStatus;
 import dev.heddle.plan.keys.PKeyPlan.Difference;
-import dev.heddle.plan.keys.PartitionReport.Placement;
 import dev.heddle.plan.keys.PartitionReport;
+import dev.heddle.plan.keys.PartitionReport.Placement;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
@@ -33,7 +33,15 @@ import java.util.stream.Collectors;
 /** Partitions to messages and back, on one view of the fabric. */
 record PartitionMessages(View view) {
     private static final List<String> CHANGEABLE = List.of(
-            "display_name", "exclusive", "ipoib", "mtu", "rate_gbps", "service_level", "mtu_limit", "rate_limit_gbps", "members");
+            "display_name",
+            "exclusive",
+            "ipoib",
+            "mtu",
+            "rate_gbps",
+            "service_level",
+            "mtu_limit",
+            "rate_limit_gbps",
+            "members");
     private static final int MAX_REMOVALS_SHOWN = 100;
     private static final int MAX_PLACES = 20_000;
 
@@ -88,7 +96,10 @@ record PartitionMessages(View view) {
         ListMultimap<PKey, PartitionMember> places = ArrayListMultimap.create();
         for (PortSelector.Port port : ports) {
             Ticket.current().checkpoint();
-            NodeType type = owner().seen().find(port.guid()).map(seen -> seen.node().type()).orElse(NodeType.ADAPTER);
+            NodeType type = owner().seen()
+                    .find(port.guid())
+                    .map(seen -> seen.node().type())
+                    .orElse(NodeType.ADAPTER);
             for (Placement place : report.placementsOf(port, type)) {
                 places.put(
                         place.partition(),
@@ -97,7 +108,8 @@ record PartitionMessages(View view) {
                                 .build());
             }
             if (places.size() > MAX_PLACES) {
-                throw Errors.of(ErrorReason.LIMIT_REACHED, "member", "has over " + MAX_PLACES + " places; name fewer hosts");
+                throw Errors.of(
+                        ErrorReason.LIMIT_REACHED, "member", "has over " + MAX_PLACES + " places; name fewer hosts");
             }
         }
         return places;
@@ -116,8 +128,10 @@ record PartitionMessages(View view) {
         if (member.ports() instanceof PortSelector.Port port) {
             message.setPort(view.refs().port(port.guid()));
         }
-        replacements.of(member.ports()).ifPresent(replacement -> message.setState(PartitionMember.State.REPLACED)
-                .setReplacement(view.refs().port(replacement.successor().id())));
+        replacements
+                .of(member.ports())
+                .ifPresent(replacement -> message.setState(PartitionMember.State.REPLACED)
+                        .setReplacement(view.refs().port(replacement.successor().id())));
         return message.build();
     }
 

@@ -34,7 +34,10 @@ public final class PartitionNames {
                     ErrorReason.AMBIGUOUS_NAME,
                     field,
                     named.size() + " partitions are called '" + name + "'; name one by its P_Key: "
-                            + named.stream().limit(CANDIDATES_SHOWN).map(PKey::toString).collect(joining(", ")));
+                            + named.stream()
+                                    .limit(CANDIDATES_SHOWN)
+                                    .map(PKey::toString)
+                                    .collect(joining(", ")));
         }
         if (named.isEmpty()) {
             throw BARE_KEY.matcher(name).matches()

@@ -31,11 +31,10 @@ import dev.heddle.ib.PKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.keys.PartitionReport;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.audit.ChangeOptions;
-import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.Replacement;
 import dev.heddle.util.text.Counted;
 import io.grpc.stub.StreamObserver;
@@ -77,9 +76,11 @@ final class PartitionRpc extends PartitionServiceImplBase {
         reply(
                 caller,
                 Page.of(request, report.policy().revision() + places.keySet().hashCode(), found)
-                        .into(ListPartitionsResponse.newBuilder(), partition -> messages.partition(partition, report).toBuilder()
-                                .addAllMatchingMembers(places.get(partition.key()))
-                                .build())
+                        .into(
+                                ListPartitionsResponse.newBuilder(),
+                                partition -> messages.partition(partition, report).toBuilder()
+                                        .addAllMatchingMembers(places.get(partition.key()))
+                                        .build())
                         .setEtag(report.policy().etag())
                         .setPendingRemovalCount(report.pendingRemovalCount())
                         .build());
@@ -105,7 +106,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
             Set<PKey> disputed = messages.view().disputedKeys();
             Function<PartitionPolicy, PKey> choice =
                     now -> key.orElseGet(() -> now.freeKey(free -> !disputed.contains(free) && Caller.mayChange(free)));
-            var made = Errors.checking("partition.pkey", () -> messages.owner().create(choice, content, disputed, options));
+            var made = Errors.checking(
+                    "partition.pkey", () -> messages.owner().create(choice, content, disputed, options));
             return after -> after.changed(made);
         });
     }
@@ -170,12 +172,14 @@ final class PartitionRpc extends PartitionServiceImplBase {
         ResourceName parent = ResourceName.parent(request.getParent());
         View view = views.of(parent);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
-        var replacements = new AdapterReplacements(view, view.subnet().partitions().knownPolicy());
+        var replacements =
+                new AdapterReplacements(view, view.subnet().partitions().knownPolicy());
         List<Replacement> named = replacements.named(request);
         change(caller, parent, options, request.getWait(), () -> {
             replacements.apply(named, options);
             return after -> ReplaceAdaptersResponse.newBuilder()
-                    .addAllReplacements(named.stream().map(replacements::message).toList())
+                    .addAllReplacements(
+                            named.stream().map(replacements::message).toList())
                     .build();
         });
     }
@@ -233,7 +237,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
         }
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         change(caller, parent, options, request.getWait(), () -> {
-            PartitionPolicy policy = Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
+            PartitionPolicy policy =
+                    Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
             return after -> {
                 PartitionReport report = after.report(policy);
                 return ImportPartitionsResponse.newBuilder()
@@ -314,7 +319,8 @@ final class PartitionRpc extends PartitionServiceImplBase {
         var confined = new PartitionScope(messages.owner(), name.field()).confining(edit);
         var changed = Errors.checking(
                 name.field(),
-                () -> messages.owner().update(changeable(name), confined, messages.view().disputedKeys(), options));
+                () -> messages.owner()
+                        .update(changeable(name), confined, messages.view().disputedKeys(), options));
         return after -> after.changed(changed);
     }
 

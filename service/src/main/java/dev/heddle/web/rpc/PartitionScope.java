@@ -27,7 +27,10 @@ public record PartitionScope(Partitions owner, String field) {
     void requireMember(PKey key, Guid port) {
         require(key);
         if (Caller.scope().isPresent()
-                && owner.knownPolicy().find(key).filter(partition -> partition.lists(port)).isEmpty()) {
+                && owner.knownPolicy()
+                        .find(key)
+                        .filter(partition -> partition.lists(port))
+                        .isEmpty()) {
             throw Caller.outOfScope(field, "port " + port + ", which partition " + key.limited() + " does not list,");
         }
     }

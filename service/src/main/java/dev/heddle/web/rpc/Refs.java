@@ -1,8 +1,5 @@
 package dev.heddle.web.rpc;
 
-import dev.heddle.policy.partition.TenancyProblem;
-import java.util.function.Supplier;
-
 import dev.heddle.analysis.Isolation;
 import dev.heddle.api.v1.CutOff;
 import dev.heddle.api.v1.LinkRef;
@@ -18,6 +15,8 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.partition.TenancyProblem;
+import java.util.function.Supplier;
 
 /**
  * Names nodes, ports and links in answers.

@@ -6,13 +6,13 @@ import dev.heddle.ib.Rate;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.groups.Applicant;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.PathLimits;
-import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.web.rpc.Edits;
 import dev.heddle.web.rpc.Errors;
 import dev.heddle.web.rpc.PartitionScope;
@@ -52,12 +52,16 @@ record UfmPartitions(View view) {
 
     /** Clients repeat a removal until it succeeds, so one that finds nothing to remove does. */
     void remove(PKey key, Predicate<Member> leaves) {
-        change(key, options -> owner().removeMembers(
-                key, leaves, rest -> rest.name().startsWith(PASSING), view.disputedKeys(), options));
+        change(
+                key,
+                options -> owner().removeMembers(
+                                key, leaves, rest -> rest.name().startsWith(PASSING), view.disputedKeys(), options));
     }
 
     void setQos(PKey key, UfmBody body) {
-        change(key, options -> owner().update(key, partition -> applyQos(body, partition), view.disputedKeys(), options));
+        change(
+                key,
+                options -> owner().update(key, partition -> applyQos(body, partition), view.disputedKeys(), options));
     }
 
     void delete(PKey key) {
@@ -68,7 +72,8 @@ record UfmPartitions(View view) {
     private void change(PKey key, Function<ChangeOptions, ?> change) {
         scope().require(key);
         ChangeOptions options = Edits.begin(view.subnet(), false, "")
-                .rewording((names, entry) -> new AuditEntry(entry.message() + ", through the UFM routes", entry.subject()));
+                .rewording((names, entry) ->
+                        new AuditEntry(entry.message() + ", through the UFM routes", entry.subject()));
         Errors.checking("pkey", () -> change.apply(options));
     }
 

@@ -1,6 +1,5 @@
 package dev.heddle.web.ufm;
 
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
@@ -194,9 +193,12 @@ final class UfmRoutes {
         PKey key = UfmBody.key(pkey);
         SeenPorts seen = view().subnet().partitions().seen();
         ListMultimap<String, String> leaving = Multimaps.index(UfmBody.hosts(hosts), SeenPorts::withoutDomain);
-        Predicate<String> leaves = host -> leaving.get(SeenPorts.withoutDomain(host)).stream()
-                .anyMatch(name -> SeenPorts.isOneHost(name, host));
-        return change(request, partitions -> partitions.remove(key, member -> seen.hostsOf(member).anyMatch(leaves)));
+        Predicate<String> leaves = host ->
+                leaving.get(SeenPorts.withoutDomain(host)).stream().anyMatch(name -> SeenPorts.isOneHost(name, host));
+        return change(
+                request,
+                partitions ->
+                        partitions.remove(key, member -> seen.hostsOf(member).anyMatch(leaves)));
     }
 
     @DeleteMapping("/resources/pkeys/{pkey}")

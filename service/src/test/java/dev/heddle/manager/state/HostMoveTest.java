@@ -8,12 +8,12 @@ import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PKeyBlock;
+import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.subnet.Bench;
-import dev.heddle.model.Values;
-import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.subnet.QuirkyPort;
 import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.Values;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.MemberEdits;
@@ -49,11 +49,14 @@ class HostMoveTest {
 
     /** @param shared how many other partitions the host is in */
     private Subnet startInBlue(String flags, int shared) {
-        IntStream.range(0, 2).forEach(i -> site.bench.sim.controls().describe(host.get(i).node(), "gpu01 mlx5_" + i));
+        IntStream.range(0, 2)
+                .forEach(i -> site.bench.sim.controls().describe(host.get(i).node(), "gpu01 mlx5_" + i));
         Subnet master = site.start(site.first, site.database, plain -> port = new QuirkyPort(plain));
         String members = site.guid(site.member) + "=full, " + site.guid(site.bystander) + "=full ;\n";
         String file = "blue=0x10" + flags + " : " + members + "red=0x20 : ;\n"
-                + IntStream.range(0, shared).mapToObj(i -> "=" + (0x100 + i) + " : " + members).collect(Collectors.joining());
+                + IntStream.range(0, shared)
+                        .mapToObj(i -> "=" + (0x100 + i) + " : " + members)
+                        .collect(Collectors.joining());
         master.partitions().replaceAll(PartitionFile.parse("text", file).partitions(), APPLY);
         site.settle();
         assertThat(tenants()).containsExactly(BLUE);
@@ -70,7 +73,15 @@ class HostMoveTest {
         Partitions owner = master.partitions();
         Set<PortSelector> ports =
                 host.stream().map(id -> new PortSelector.Port(site.guid(id))).collect(Collectors.toSet());
-        owner.updateAll(now -> new MemberEdits(owner.seen()).move(now, now.require(BLUE), now.require(RED), ports, master.localPort().guid()), APPLY);
+        owner.updateAll(
+                now -> new MemberEdits(owner.seen())
+                        .move(
+                                now,
+                                now.require(BLUE),
+                                now.require(RED),
+                                ports,
+                                master.localPort().guid()),
+                APPLY);
     }
 
     private Set<PKey> tenants() {
@@ -116,7 +127,8 @@ class HostMoveTest {
         Subnet master = startInBlue(",indx0", 0);
         Subnet standby = failover ? site.start(site.second) : null;
         int[] left = {sets};
-        port.loses = mad -> left[0] < 0 || (mad.method() == Method.SET && mad.carries(PKeyBlock.TYPE) && left[0]-- == 0);
+        port.loses =
+                mad -> left[0] < 0 || (mad.method() == Method.SET && mad.carries(PKeyBlock.TYPE) && left[0]-- == 0);
 
         move(master);
         site.bench.sim.schedule(Duration.ofMillis(150), () -> site.kill(master));
@@ -136,7 +148,9 @@ class HostMoveTest {
         Subnet master = startInBlue("", 0);
         PortId stuck = ofSwitchPort ? site.bench.sim.topology().peerOf(site.bystander) : site.bystander;
         DirectedPath path = new Mirror(master.snapshot().fabric()).pathTo(stuck);
-        port.loses = mad -> mad.method() == Method.SET && mad.carries(PKeyBlock.TYPE) && Values.initialPath(mad).equals(path);
+        port.loses = mad -> mad.method() == Method.SET
+                && mad.carries(PKeyBlock.TYPE)
+                && Values.initialPath(mad).equals(path);
 
         move(master);
         site.settle();
@@ -164,7 +178,10 @@ class HostMoveTest {
                 .singleElement()
                 .returns(TenancyProblem.Kind.ADAPTER_REPLACED, TenancyProblem::kind)
                 .returns(site.guid(spare), TenancyProblem::port);
-        assertThat(Bench.messages(next, EventType.FABRIC_PROBLEM)).singleElement().asString().contains("of gpu01");
+        assertThat(Bench.messages(next, EventType.FABRIC_PROBLEM))
+                .singleElement()
+                .asString()
+                .contains("of gpu01");
         assertThat(site.keys(site.member)).containsExactly(Site.LIMITED);
     }
 

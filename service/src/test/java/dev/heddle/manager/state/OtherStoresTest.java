@@ -23,7 +23,12 @@ class OtherStoresTest {
 
     private static void removeMembers(Subnet master) {
         master.partitions()
-                .removeMembers(TENANT, member -> true, rest -> false, master.disputedKeys(master.snapshot()), ChangeOptions.APPLY);
+                .removeMembers(
+                        TENANT,
+                        member -> true,
+                        rest -> false,
+                        master.disputedKeys(master.snapshot()),
+                        ChangeOptions.APPLY);
     }
 
     private Subnet startForeign() {

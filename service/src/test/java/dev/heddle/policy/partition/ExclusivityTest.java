@@ -52,11 +52,13 @@ class ExclusivityTest {
     }
 
     private void see(long port, long node, String description) {
-        Node model = new TestFabric().switches("sw").host("a", "sw").build().nodes().stream()
-                .filter(Node::isHost)
-                .findFirst()
-                .orElseThrow();
-        Node adapter = new Node(new Guid(node), NodeType.ADAPTER, description, model.hardware(), 2, model.ports(), null);
+        Node model = new TestFabric()
+                .switches("sw").host("a", "sw").build().nodes().stream()
+                        .filter(Node::isHost)
+                        .findFirst()
+                        .orElseThrow();
+        Node adapter =
+                new Node(new Guid(node), NodeType.ADAPTER, description, model.hardware(), 2, model.ports(), null);
         seen.put(new Guid(port), new EndPort(adapter, model.ports().get(0)));
     }
 
@@ -119,7 +121,8 @@ class ExclusivityTest {
         add(RED, 0x301, "gpu03");
         load(PartitionFileWriter.write(partitions.policy()));
 
-        assertThat(new Exclusivity(partitions.seen()).clashesIn(partitions.policy())).hasSize(1);
+        assertThat(new Exclusivity(partitions.seen()).clashesIn(partitions.policy()))
+                .hasSize(1);
     }
 
     @ParameterizedTest
@@ -133,7 +136,9 @@ class ExclusivityTest {
     void anImportIsHeldToTheSameRule(String line, String reason) {
         PartitionPolicy before = partitions.policy();
 
-        assertThatThrownBy(() -> load(TENANTS + line)).isInstanceOf(RefusedException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> load(TENANTS + line))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining(reason);
 
         assertThat(partitions.policy()).isSameAs(before);
     }

@@ -9,8 +9,8 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.state.SubnetStores;
-import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.groups.Membership;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
@@ -100,7 +100,8 @@ class PartitionsTest {
                         .create(Optional.empty(), empty -> empty, disputed, APPLY)
                         .key())
                 .isEqualTo(new PKey(2));
-        assertRefused(Reason.NOT_ALLOWED, () -> partitions.createOrUpdate(new PKey(1), empty -> empty, disputed, APPLY));
+        assertRefused(
+                Reason.NOT_ALLOWED, () -> partitions.createOrUpdate(new PKey(1), empty -> empty, disputed, APPLY));
         assertRefused(
                 Reason.NOT_ALLOWED,
                 () -> partitions.update(PKey.DEFAULT, partition -> partition.withName("x"), disputed, APPLY));

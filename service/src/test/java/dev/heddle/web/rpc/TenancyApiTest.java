@@ -49,13 +49,19 @@ class TenancyApiTest {
     @BeforeEach
     void makeTwoTenantsAndStorage() {
         load("Default : ALL=limited ;").json();
-        call("POST /partitions {'pkey': '0x10', 'displayName': 'blue', 'exclusive': true, 'members': [{'ports': 'node0000[1-3]'}]}").json();
-        call("POST /partitions {'pkey': '0x20', 'displayName': 'red', 'exclusive': true}").json();
-        call("POST /partitions?wait=true {'pkey': '0x30', 'displayName': 'storage', 'members': [{'ports': 'ALL_CAS', 'membership': 'LIMITED'}, {'ports': 'node00002'}]}").json();
+        call("POST /partitions {'pkey': '0x10', 'displayName': 'blue', 'exclusive': true, 'members': [{'ports': 'node0000[1-3]'}]}")
+                .json();
+        call("POST /partitions {'pkey': '0x20', 'displayName': 'red', 'exclusive': true}")
+                .json();
+        call("POST /partitions?wait=true {'pkey': '0x30', 'displayName': 'storage', 'members': [{'ports': 'ALL_CAS', 'membership': 'LIMITED'}, {'ports': 'node00002'}]}")
+                .json();
     }
 
     private static EndPort host(int number) {
-        return sim.topology().endPorts().stream().filter(port -> port.node().isHost()).toList().get(number);
+        return sim.topology().endPorts().stream()
+                .filter(port -> port.node().isHost())
+                .toList()
+                .get(number);
     }
 
     private static Guid node(int number) {
@@ -85,7 +91,9 @@ class TenancyApiTest {
 
     private static List<String> placesOf(String member) {
         return rest.list(SUBNET + "/partitions?member=" + member, "partitions").stream()
-                .flatMap(partition -> partition.get("matchingMembers").valueStream()
+                .flatMap(partition -> partition
+                        .get("matchingMembers")
+                        .valueStream()
                         .map(place -> String.join(
                                 " ",
                                 partition.get("displayName").asString(),
@@ -96,7 +104,10 @@ class TenancyApiTest {
     }
 
     private static List<JsonNode> problems(String kind) {
-        return call("GET ").json().get("problems").valueStream()
+        return call("GET ")
+                .json()
+                .get("problems")
+                .valueStream()
                 .filter(problem -> problem.get("kind").asString().equals(kind))
                 .toList();
     }
@@ -116,24 +127,38 @@ class TenancyApiTest {
             POST /ufmRest/resources/pkeys {'pkey': '0x20', 'guids': ['PORT']}
             """)
     void noRoutePutsAHostIntoASecondTenant(String request) {
-        JsonNode problem = call(request.replace("PORT", host(9).guid().digits())).problem(400);
+        JsonNode problem =
+                call(request.replace("PORT", host(9).guid().digits())).problem(400);
 
         assertThat(problem.get("reason").asString()).isEqualTo("NOT_ALLOWED");
         assertThat(problem.get("detail").asString()).contains("host node00001", "exclusive partition 0x0010 (blue)");
-        assertThat(call("GET /partitions/red").json().get("memberCount").asInt()).isZero();
+        assertThat(call("GET /partitions/red").json().get("memberCount").asInt())
+                .isZero();
     }
 
     @Test
     void aClientThatKnowsNoFlagDoesNotClearIt() {
-        assertThat(call("PATCH /partitions/red?updateMask=* {}").json().get("exclusive").asBoolean()).isTrue();
-        assertThat(call("PATCH /partitions/0x20 {'exclusive': false}").json().get("exclusive").asBoolean()).isFalse();
+        assertThat(call("PATCH /partitions/red?updateMask=* {}")
+                        .json()
+                        .get("exclusive")
+                        .asBoolean())
+                .isTrue();
+        assertThat(call("PATCH /partitions/0x20 {'exclusive': false}")
+                        .json()
+                        .get("exclusive")
+                        .asBoolean())
+                .isFalse();
     }
 
     @Test
     void aMoveIsOneChangeThatIsFoundByEitherPartitionAndByItsHosts() {
         int before = changes("").size();
         String move = "POST /partitions/blue:moveMembers {'ports': ['node0000[1-2]'], 'destination': 'red', ";
-        assertThat(call(move + "'validateOnly': true}").json().at("/destination/memberCount").asInt()).isEqualTo(3);
+        assertThat(call(move + "'validateOnly': true}")
+                        .json()
+                        .at("/destination/memberCount")
+                        .asInt())
+                .isEqualTo(3);
         assertThat(call(move + "'destinationEtag': 'old'}").blamedField(409)).isEqualTo("destinationEtag");
 
         JsonNode moved = call(move + "'wait': true}").json();
@@ -159,8 +184,8 @@ class TenancyApiTest {
         "blue, node00002, 0x99, there is no partition 0x0099"
     })
     void aMoveThatWouldNotBeOneIsRefused(String from, String host, String to, String reason) {
-        Rest.Answer answer =
-                call("POST /partitions/" + from + ":moveMembers {'ports': ['" + host + "'], 'destination': '" + to + "'}");
+        Rest.Answer answer = call(
+                "POST /partitions/" + from + ":moveMembers {'ports': ['" + host + "'], 'destination': '" + to + "'}");
 
         assertThat(answer.status()).isIn(400, 404);
         assertThat(answer.body()).contains(reason);
@@ -168,9 +193,11 @@ class TenancyApiTest {
 
     @Test
     void theManagersHostCannotLeaveAPartitionThatHasSelf() {
-        call("POST /partitions {'pkey': '0x40', 'members': [{'ports': 'SELF'}, {'ports': 'node00000'}]}").json();
+        call("POST /partitions {'pkey': '0x40', 'members': [{'ports': 'SELF'}, {'ports': 'node00000'}]}")
+                .json();
 
-        assertThat(call("POST /partitions/0x40:moveMembers {'ports': ['node00000'], 'destination': 'red'}").body())
+        assertThat(call("POST /partitions/0x40:moveMembers {'ports': ['node00000'], 'destination': 'red'}")
+                        .body())
                 .contains("would stay in partition 0x0040 by SELF");
     }
 
@@ -178,40 +205,50 @@ class TenancyApiTest {
     void aHostsPartitionsShowHowItIsAMemberOfEach() {
         assertThat(placesOf("node00002"))
                 .containsExactly("blue GUID FULL APPLIED", "storage GUID FULL APPLIED", "Default ALL LIMITED APPLIED");
-        assertThat(placesOf("node00004")).containsExactly("storage ALL_CAS LIMITED APPLIED", "Default ALL LIMITED APPLIED");
+        assertThat(placesOf("node00004"))
+                .containsExactly("storage ALL_CAS LIMITED APPLIED", "Default ALL LIMITED APPLIED");
         assertThat(placesOf("node00001")).hasSize(6);
         assertThat(call("GET /partitions?member=nobody").blamedField(404)).isEqualTo("member");
     }
 
     @Test
     void aHostThatIsOffIsKnownByItsLastNameEvenIfAFileAddedIt() {
-        load("# heddle: exclusive 0x10\nblue=0x10 : " + host(12).guid() + "=full ; red=0x20 : ;").json();
+        load("# heddle: exclusive 0x10\nblue=0x10 : " + host(12).guid() + "=full ; red=0x20 : ;")
+                .json();
         powerOff(12);
 
         assertThat(placesOf("node00012")).containsExactly("blue GUID FULL ABSENT", "Default ALL LIMITED ABSENT");
-        assertThat(call("POST /partitions/red:addMembers {'members': [{'ports': 'node00012'}]}").problem(400).toString())
+        assertThat(call("POST /partitions/red:addMembers {'members': [{'ports': 'node00012'}]}")
+                        .problem(400)
+                        .toString())
                 .contains("host node00012", "(blue)");
-        call("POST /partitions/blue:moveMembers {'ports': ['node00012'], 'destination': 'red'}").json();
+        call("POST /partitions/blue:moveMembers {'ports': ['node00012'], 'destination': 'red'}")
+                .json();
         call("POST /partitions/red:removeMembers {'ports': ['node00012']}").json();
-        assertThat(lastChange()).isEqualTo("partition 0x0020 (red): lost node00012 (" + host(12).guid() + "), which was full");
+        assertThat(lastChange())
+                .isEqualTo("partition 0x0020 (red): lost node00012 (" + host(12).guid() + "), which was full");
     }
 
     @Test
     void aHostCannotGoInAnothersPlaceByTakingItsName() {
-        call("POST /partitions/blue:addMembers {'members': [{'ports': 'node00013,node00014'}]}").json();
+        call("POST /partitions/blue:addMembers {'members': [{'ports': 'node00013,node00014'}]}")
+                .json();
         call("POST /partitions {'pkey': '0x40'}").json();
         controls.describe(node(14), "node00013 mlx5_1");
         heddle.sweep(SUBNET);
 
-        call("POST /partitions/blue:moveMembers {'ports': ['node00013'], 'destination': '0x40'}").json();
+        call("POST /partitions/blue:moveMembers {'ports': ['node00013'], 'destination': '0x40'}")
+                .json();
 
         assertThat(lastChange()).startsWith("node00013 (" + host(13).guid() + ") moved");
     }
 
     @Test
     void aHostThatTurnsOutToBeInTwoTenantsIsAProblem() {
-        call("POST /partitions/blue:addMembers {'members': [{'ports': 'node00015'}]}").json();
-        call("POST /partitions/red:addMembers {'members': [{'ports': 'node00016'}]}").json();
+        call("POST /partitions/blue:addMembers {'members': [{'ports': 'node00015'}]}")
+                .json();
+        call("POST /partitions/red:addMembers {'members': [{'ports': 'node00016'}]}")
+                .json();
         assertThat(problems("HOST_IN_TWO_TENANTS")).isEmpty();
 
         controls.describe(node(16), "node00015 mlx5_1");
@@ -222,8 +259,10 @@ class TenancyApiTest {
 
     @Test
     void aReplacedAdapterIsKnownByItsPlaceAndMendedByOneCall() {
-        call("POST /partitions/blue:addMembers {'members': [{'ports': 'node00020', 'index0': true}]}").json();
-        call("POST /partitions/storage:addMembers {'members': [{'ports': 'node00020', 'membership': 'BOTH'}]}").json();
+        call("POST /partitions/blue:addMembers {'members': [{'ports': 'node00020', 'index0': true}]}")
+                .json();
+        call("POST /partitions/storage:addMembers {'members': [{'ports': 'node00020', 'membership': 'BOTH'}]}")
+                .json();
         powerOff(20);
         controls.describe(node(22), "node00020 mlx5_0");
         powerOff(21);
@@ -234,10 +273,13 @@ class TenancyApiTest {
         controls.describe(node(20), "MT4129 ConnectX7 Mellanox Technologies");
         controls.duplicateGuids(node(20), node(21));
         controls.powerOn(node(20));
-        await().atMost(Daemon.PATIENCE).until(() -> !problems("ADAPTER_REPLACED").isEmpty());
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> !problems("ADAPTER_REPLACED").isEmpty());
         String spare = host(21).guid().toString();
         await().atMost(Daemon.PATIENCE)
-                .until(() -> call("GET /events?types=FABRIC_PROBLEM&partitions=storage").text().contains(spare));
+                .until(() -> call("GET /events?types=FABRIC_PROBLEM&partitions=storage")
+                        .text()
+                        .contains(spare));
         assertThat(rest.get("/actuator/prometheus").text())
                 .containsPattern("heddle_fabric_problems\\{.*kind=\"adapter_replaced\".*} 1");
 
@@ -248,10 +290,14 @@ class TenancyApiTest {
         JsonNode forecast = call(replace + "'validateOnly': true}").json().at("/replacements/0");
         assertThat(forecast.get("pkeys")).map(JsonNode::asString).containsExactly("0x0010", "0x0030");
         assertThat(forecast.at("/newPort/portGuid").asString()).isEqualTo(spare);
-        assertThat(call(replace + "'newPortGuids': ['" + host(22).guid() + "']}").blamedField(400)).isEqualTo("newPortGuids");
-        call("POST /partitions/red:addMembers {'members': [{'ports': '" + spare + "'}]}").json();
+        assertThat(call(replace + "'newPortGuids': ['" + host(22).guid() + "']}")
+                        .blamedField(400))
+                .isEqualTo("newPortGuids");
+        call("POST /partitions/red:addMembers {'members': [{'ports': '" + spare + "'}]}")
+                .json();
         assertThat(call(replace + "'wait': true}").problem(400).toString()).contains("(red)");
-        call("POST /partitions/red:removeMembers {'ports': ['" + spare + "'], 'wait': true}").json();
+        call("POST /partitions/red:removeMembers {'ports': ['" + spare + "'], 'wait': true}")
+                .json();
         assertThat(sim.keys(host(20).id())).doesNotContain(new PKey(0x8010));
 
         call(replace + "'newPortGuids': ['" + spare + "'], 'wait': true}").json();
@@ -266,8 +312,10 @@ class TenancyApiTest {
         call("POST /partitions {'pkey': '0x40', 'displayName': 'Blue'}").json();
         call("POST /partitions {'pkey': '0x50', 'displayName': '0x20'}").json();
 
-        assertThat(call("DELETE /partitions/blue").problem(400).toString()).contains("AMBIGUOUS_NAME", "0x0010, 0x0040");
-        assertThat(call("GET /partitions/0x20").json().get("displayName").asString()).isEqualTo("red");
+        assertThat(call("DELETE /partitions/blue").problem(400).toString())
+                .contains("AMBIGUOUS_NAME", "0x0010, 0x0040");
+        assertThat(call("GET /partitions/0x20").json().get("displayName").asString())
+                .isEqualTo("red");
     }
 
     @ParameterizedTest
@@ -288,7 +336,8 @@ class TenancyApiTest {
     void anImportsEntryHasOnlyWhatDiffers() {
         String export = call("GET /exports/partitions").text();
 
-        load(export.replace(host(3).guid() + "=full", host(3).guid() + "=limited")).json();
+        load(export.replace(host(3).guid() + "=full", host(3).guid() + "=limited"))
+                .json();
 
         assertThat(changes("&nodes=node00003").get(0))
                 .isEqualTo("partitions replaced by those of a file: partition 0x0010 (blue): node00003 ("

@@ -66,11 +66,12 @@ class AccessTest {
                 OPERATOR,
                 "heddle.security.tokens.night-shift.role",
                 "operator"));
-        Map.of("slurm", List.of(FOR_JOBS, "jobs"), "cloud", List.of(FOR_KEYS, "0x1-0x7ffe")).forEach((name, token) -> {
-            settings.put("heddle.security.tokens." + name + ".secret", token.get(0));
-            settings.put("heddle.security.tokens." + name + ".role", "operator");
-            settings.put("heddle.security.tokens." + name + ".scope", token.get(1));
-        });
+        Map.of("slurm", List.of(FOR_JOBS, "jobs"), "cloud", List.of(FOR_KEYS, "0x1-0x7ffe"))
+                .forEach((name, token) -> {
+                    settings.put("heddle.security.tokens." + name + ".secret", token.get(0));
+                    settings.put("heddle.security.tokens." + name + ".role", "operator");
+                    settings.put("heddle.security.tokens." + name + ".scope", token.get(1));
+                });
         heddle = new LocalHeddle(settings);
         rest("Bearer " + OPERATOR).post(DEFAULT + "/sweeps", "{\"wait\": true}").json();
     }
@@ -145,10 +146,15 @@ class AccessTest {
                 .map(route -> route.rpc().getName())
                 .findFirst()
                 .orElse("");
-        boolean ofKeys = KEY_CHANGES.matcher(rpc).matches() || KEY_ROUTES.matcher(endpoint.path()).matches();
-        assertThat(rest("Bearer " + FOR_JOBS).send(endpoint.method(), endpoint.path(), "").status())
+        boolean ofKeys = KEY_CHANGES.matcher(rpc).matches()
+                || KEY_ROUTES.matcher(endpoint.path()).matches();
+        assertThat(rest("Bearer " + FOR_JOBS)
+                        .send(endpoint.method(), endpoint.path(), "")
+                        .status())
                 .isEqualTo(JOB_CHANGES.matcher(rpc).matches() ? asOperator : asViewer);
-        assertThat(rest("Bearer " + FOR_KEYS).send(endpoint.method(), endpoint.path(), "").status())
+        assertThat(rest("Bearer " + FOR_KEYS)
+                        .send(endpoint.method(), endpoint.path(), "")
+                        .status())
                 .isEqualTo(ofKeys ? asOperator : asViewer);
     }
 
@@ -172,7 +178,10 @@ class AccessTest {
         if (needs == AccessRole.OPERATOR) {
             Map.of(FOR_JOBS, JOB_CHANGES, FOR_KEYS, KEY_CHANGES)
                     .forEach((token, open) -> assertThat(call(method, "Bearer " + token))
-                            .isEqualTo(open.matcher(method.getBareMethodName()).matches() ? asOperator : Code.PERMISSION_DENIED));
+                            .isEqualTo(
+                                    open.matcher(method.getBareMethodName()).matches()
+                                            ? asOperator
+                                            : Code.PERMISSION_DENIED));
         }
     }
 

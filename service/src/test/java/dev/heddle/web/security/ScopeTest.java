@@ -22,8 +22,8 @@ class ScopeTest {
 
     @BeforeAll
     static void start() {
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "heddle.generate", "fattree2:4", "heddle.security.tokens.cloud.scope", "0x100-0x1ff, 0x8300"));
+        Map<String, String> settings = new HashMap<>(
+                Map.of("heddle.generate", "fattree2:4", "heddle.security.tokens.cloud.scope", "0x100-0x1ff, 0x8300"));
         for (String name : new String[] {"admin", "cloud"}) {
             settings.put("heddle.security.tokens." + name + ".secret", name + "-token-for-this-test");
             settings.put("heddle.security.tokens." + name + ".role", "operator");
@@ -32,12 +32,22 @@ class ScopeTest {
         admin = heddle.rest().withHeader("Authorization", "Bearer admin-token-for-this-test");
         cloud = heddle.rest().withHeader("Authorization", "Bearer cloud-token-for-this-test");
         admin.post(DEFAULT + "/sweeps", "{\"wait\": true}").json();
-        call(admin, "POST /partitions?wait=true {'pkey': '0x200', 'displayName': 'theirs', 'exclusive': true, 'members': [{'ports': 'node00001'}]}").json();
-        call(admin, "POST /partitions {'pkey': '0x201', 'displayName': 'storage', 'members': [{'ports': 'node00002'}]}").json();
-        call(cloud, "POST /partitions?wait=true {'pkey': '0x180', 'displayName': 'ours', 'exclusive': true, 'members': [{'ports': 'node00003'}]}").json();
+        call(
+                        admin,
+                        "POST /partitions?wait=true {'pkey': '0x200', 'displayName': 'theirs', 'exclusive': true, 'members': [{'ports': 'node00001'}]}")
+                .json();
+        call(admin, "POST /partitions {'pkey': '0x201', 'displayName': 'storage', 'members': [{'ports': 'node00002'}]}")
+                .json();
+        call(
+                        cloud,
+                        "POST /partitions?wait=true {'pkey': '0x180', 'displayName': 'ours', 'exclusive': true, 'members': [{'ports': 'node00003'}]}")
+                .json();
         call(cloud, "POST /partitions {'pkey': '0x300', 'displayName': 'open'}").json();
-        call(admin, "POST /multicastGroups {'mgid': 'ff12::200', 'pkey': 'theirs'}").json();
-        theirService = call(admin, "POST /services {'port': 'node00001', 'serviceId': 'tcp:1', 'pkey': 'theirs', 'owner': 'cloud'}")
+        call(admin, "POST /multicastGroups {'mgid': 'ff12::200', 'pkey': 'theirs'}")
+                .json();
+        theirService = call(
+                        admin,
+                        "POST /services {'port': 'node00001', 'serviceId': 'tcp:1', 'pkey': 'theirs', 'owner': 'cloud'}")
                 .json()
                 .get("name")
                 .asString();
@@ -134,6 +144,7 @@ class ScopeTest {
         POST /ufmRest/actions/remove_guids_from_pkey {'pkey': '0x1f1', 'guids': ['02c90300beef0001']}
         DELETE /ufmRest/resources/pkeys/0x1f1
         GET /partitions/theirs
-        """.lines().forEach(request -> assertThat(call(cloud, request).status()).as(request).isEqualTo(200));
+        """.lines().forEach(
+                request -> assertThat(call(cloud, request).status()).as(request).isEqualTo(200));
     }
 }
