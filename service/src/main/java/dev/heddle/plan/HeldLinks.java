@@ -1,19 +1,59 @@
 package dev.heddle.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.heddle.model.topology.DisjointSets;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.drain.Detour;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.drain.UnusedLinks;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Chooses the unreliable links between switches that routing can do without. */
-public final class HeldLinks {
-    private HeldLinks() {}
+/**
+ * The links that routing leaves out. Unreliable links go first, then drained ones, and then those that count errors,
+ * each as far as the rest can do without them.
+ *
+ * @param usable what is left
+ * @param unreliable the unreliable links that are left out
+ * @param reprieves the bad links that are not
+ */
+public record HeldLinks(Topology usable, Set<Link> unreliable, Map<Link, BadLinks.Reprieve> reprieves) {
+
+    public static HeldLinks of(Topology topology, SubnetPolicy.Links links) {
+        Set<Link> unreliable = among(links.unreliable(), topology);
+        Topology steady = topology.without(unreliable, Set.of());
+        Set<Link> drained = Detour.avoidedLinks(steady, drains(links, steady));
+        if (!unreliable.isEmpty() && !drained.isEmpty()) {
+            // A forced drain does not yield, so an unreliable link may have become the only way.
+            unreliable = among(unreliable, topology.without(drained, Set.of()));
+            steady = topology.without(unreliable, Set.of());
+        }
+        Topology inService = steady.without(drained, Set.of());
+        Map<Link, BadLinks.Reprieve> reprieves = BadLinkChoice.reprieves(links.bad(), inService);
+        Set<Link> bad = links.bad().worstFirst().stream()
+                .filter(link -> inService.has(link) && !reprieves.containsKey(link))
+                .collect(toSet());
+        return new HeldLinks(inService.without(bad, Set.of()), unreliable, reprieves);
+    }
+
+    private static List<Drain> drains(SubnetPolicy.Links links, Topology topology) {
+        List<Drain> drains = new ArrayList<>(links.drains());
+        UnusedLinks unused = links.unused();
+        for (Link suspect : unused == null ? List.<Link>of() : unused.in(topology)) {
+            drains.add(Drain.unnamed(suspect.a(), false));
+        }
+        return drains;
+    }
 
     /** Leaves out as many as it takes to keep the switches connected. */
-    public static Set<Link> among(Set<Link> unreliable, Topology topology) {
+    private static Set<Link> among(Set<Link> unreliable, Topology topology) {
         if (unreliable.isEmpty()) {
             return Set.of();
         }

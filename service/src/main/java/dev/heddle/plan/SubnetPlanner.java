@@ -2,7 +2,6 @@ package dev.heddle.plan;
 
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.lid.LidMap;
-import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.keys.LeftOutPort;
 import dev.heddle.plan.keys.PKeyPlan;
@@ -12,16 +11,11 @@ import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.plan.routing.Progress;
-import dev.heddle.policy.drain.Detour;
-import dev.heddle.policy.drain.Drain;
-import dev.heddle.policy.drain.UnusedLinks;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.verify.Verdict;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +47,7 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
         Plan forwarding = new ForwardingPlanner(policy.routes(), timer, progress)
                 .plan(
                         fabric,
-                        usable(topology, policy.links()),
+                        HeldLinks.of(topology, policy.links()).usable(),
                         lids,
                         policy.jobs(),
                         policy.groups(),
@@ -98,16 +92,6 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         policy.inherited(),
                         LeftOutPort.contestedIn(fabric),
                         policy.keys().restoredIn(fabric));
-    }
-
-    private static Topology usable(Topology topology, SubnetPolicy.Links links) {
-        Topology steady = topology.without(HeldLinks.among(links.unreliable(), topology), Set.of());
-        List<Drain> drains = new ArrayList<>(links.drains());
-        UnusedLinks unused = links.unused();
-        for (Link suspect : unused == null ? List.<Link>of() : unused.in(steady)) {
-            drains.add(Drain.unnamed(suspect.a(), false));
-        }
-        return steady.without(Detour.avoidedLinks(steady, drains), Set.of());
     }
 
     private static QosPlan planQos(@Nullable QosPolicy policy, Plan forwarding) {

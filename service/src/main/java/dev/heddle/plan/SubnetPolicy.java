@@ -53,8 +53,9 @@ public record SubnetPolicy(
     public record Links(
             List<Drain> drains,
             Set<Link> unreliable,
+            BadLinks bad,
             @Nullable UnusedLinks unused) {
-        public static final Links ALL_USABLE = new Links(List.of(), Set.of(), null);
+        public static final Links ALL_USABLE = new Links(List.of(), Set.of(), BadLinks.NONE, null);
     }
 
     /**
@@ -98,7 +99,7 @@ public record SubnetPolicy(
 
     public SubnetPolicy withDrains(List<Drain> drains) {
         return new SubnetPolicy(
-                routes, endPorts, new Links(drains, links.unreliable(), links.unused()), jobs, groups, qos);
+                routes, endPorts, new Links(drains, links.unreliable(), links.bad(), links.unused()), jobs, groups, qos);
     }
 
     public SubnetPolicy withGroups(List<TreeRequest> newGroups) {

@@ -40,6 +40,11 @@ public record BadLinkSettings(
         checkShare("max-fabric-share", maxFabricShare);
     }
 
+    public BadLinkSettings withoutHolds() {
+        return new BadLinkSettings(
+                false, errorRate, minErrors, window, probation, maxProbation, maxUplinkShare, maxFabricShare);
+    }
+
     /** The errors within the window that make a link of this data rate bad. */
     long threshold(double gbps) {
         return Math.max(minErrors, (long) Math.ceil(errorRate * gbps * 1e9 * (double) window.toSeconds()));

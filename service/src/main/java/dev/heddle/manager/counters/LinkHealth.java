@@ -4,21 +4,30 @@ import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.perf.PortCounter;
-import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A link that needs attention, with its worst symptom first. */
-public record LinkHealth(Link link, List<Symptom> symptoms) {
+/**
+ * A link that needs attention, with its worst symptom first.
+ *
+ * @param hold present if the master has found it bad
+ */
+public record LinkHealth(Link link, List<Symptom> symptoms, @Nullable LinkHold hold) {
+    public static final Comparator<LinkHealth> WORST_FIRST =
+            Comparator.comparing(health -> health.symptoms.get(0), Symptom.WORST_FIRST);
+
     /** The counters that speak of a bad cable or of lost data. The others also rise on a healthy fabric. */
     public static final List<PortCounter> LINK_ERRORS = List.of(
             PortCounter.SYMBOL_ERRORS,
@@ -36,16 +45,19 @@ public record LinkHealth(Link link, List<Symptom> symptoms) {
     private static final double CONGESTED_TICKS_PER_BYTE = 0.001;
     private static final double CONGESTED_TICKS_PER_SECOND = 100_000;
 
-    /** The links with any symptom, worst first. */
-    public static List<LinkHealth> survey(Snapshot snapshot, Readings readings) {
-        return snapshot.topology().links().stream()
-                .map(link -> examine(link, snapshot.fabric(), readings))
-                .filter(health -> !health.symptoms.isEmpty())
-                .sorted(Comparator.comparing(health -> health.symptoms.get(0), Symptom.WORST_FIRST))
-                .toList();
+    /** When the earliest symptom began, if any tells. */
+    public Optional<Instant> start() {
+        return symptoms.stream()
+                .flatMap(symptom -> Stream.ofNullable(symptom.start()))
+                .min(Comparator.naturalOrder());
     }
 
-    private static LinkHealth examine(Link link, Fabric fabric, Readings readings) {
+    public boolean shows(Symptom.Kind kind) {
+        return symptoms.stream().anyMatch(symptom -> symptom.kind() == kind);
+    }
+
+    /** What the link's ports show now. */
+    static List<Symptom> examine(Link link, Fabric fabric, Readings readings) {
         List<Symptom> symptoms = new ArrayList<>();
         List<Symptom> flaps = new ArrayList<>();
         for (PortId end : List.of(link.a(), link.b())) {
@@ -57,8 +69,11 @@ public record LinkHealth(Link link, List<Symptom> symptoms) {
         }
         flaps.stream().min(Symptom.WORST_FIRST).ifPresent(symptoms::add);
         degradation(link, fabric).ifPresent(symptoms::add);
-        symptoms.sort(Symptom.WORST_FIRST);
-        return new LinkHealth(link, List.copyOf(symptoms));
+        return symptoms;
+    }
+
+    static String words(PortCounter counter) {
+        return counter.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     private static Optional<Symptom> flapping(PortId end, Reading reading) {
@@ -68,14 +83,14 @@ public record LinkHealth(Link link, List<Symptom> symptoms) {
                 : Optional.of(new Symptom(Symptom.Kind.FLAPPING, end, (double) downs, "went down " + downs + " times"));
     }
 
-    private static Optional<Symptom> errors(PortId end, Reading reading) {
+    static Optional<Symptom> errors(PortId end, Reading reading) {
         long sum = 0;
         List<String> parts = new ArrayList<>();
         for (PortCounter counter : LINK_ERRORS) {
             long rise = reading.recentRise(counter);
             if (rise > 0) {
                 sum += rise;
-                parts.add(counter.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " +" + rise);
+                parts.add(words(counter) + " +" + rise);
             }
         }
         return parts.isEmpty()
@@ -83,7 +98,7 @@ public record LinkHealth(Link link, List<Symptom> symptoms) {
                 : Optional.of(new Symptom(Symptom.Kind.ERRORS, end, (double) sum, String.join(", ", parts)));
     }
 
-    private static Optional<Symptom> congestion(PortId end, Reading reading) {
+    static Optional<Symptom> congestion(PortId end, Reading reading) {
         double ticks = reading.rate(PortCounter.TRANSMIT_WAIT).orElse(0);
         double bytes = reading.rate(PortCounter.TRANSMIT_DATA).orElse(0);
         if (ticks < CONGESTED_TICKS_PER_SECOND || ticks < bytes * CONGESTED_TICKS_PER_BYTE) {

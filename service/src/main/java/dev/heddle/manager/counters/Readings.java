@@ -9,9 +9,13 @@ import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 
 /** The latest reading of each port. Any thread may look, and none waits for a poll. */
 public final class Readings {
@@ -24,6 +28,10 @@ public final class Readings {
     public record Failures(int timeouts, int errors) {}
 
     private final Map<PortId, Reading> latest = new ConcurrentHashMap<>();
+
+    /** The thread that starts polls also empties this, so it holds only a few polls. */
+    private final Queue<ErrorRise> rises = new ConcurrentLinkedQueue<>();
+
     private final Ticker ticker;
     private final InstantSource clock;
     private volatile Failures switches = new Failures(0, 0);
@@ -32,7 +40,13 @@ public final class Readings {
     final Visit.Ledger ledger = new Visit.Ledger() {
         @Override
         public void record(PortId port, Sample sample) {
-            latest.compute(port, (id, last) -> new Reading(last, sample, clock.instant(), ticker.nanos()));
+            Reading last = latest.get(port);
+            Reading next = new Reading(last, sample, clock.instant(), ticker.nanos());
+            // Whoever sees the reading and then takes the rises must find its own among them.
+            if (last != null) {
+                ErrorRise.between(port, last, next).ifPresent(rises::add);
+            }
+            latest.put(port, next);
         }
 
         @Override
@@ -57,6 +71,11 @@ public final class Readings {
 
     public Failures failures(boolean ofSwitches) {
         return ofSwitches ? switches : adapters;
+    }
+
+    /** Those since the last call, oldest first. */
+    List<ErrorRise> takeRises() {
+        return Stream.generate(rises::poll).takeWhile(Objects::nonNull).toList();
     }
 
     void countFailures(Collection<Agent> agents) {

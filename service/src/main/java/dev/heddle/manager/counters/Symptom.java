@@ -1,17 +1,28 @@
 package dev.heddle.manager.counters;
 
 import dev.heddle.model.topology.PortId;
+import java.time.Instant;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that is wrong with a link.
  *
  * @param port the end that shows it
  * @param amount larger is worse, among symptoms of one kind
+ * @param start by the link's record, if that tells
  */
-public record Symptom(Kind kind, PortId port, double amount, String detail) {
+public record Symptom(Kind kind, PortId port, double amount, String detail, @Nullable Instant start) {
     static final Comparator<Symptom> WORST_FIRST =
             Comparator.comparing(Symptom::kind).thenComparing(Symptom::amount, Comparator.reverseOrder());
+
+    Symptom(Kind kind, PortId port, double amount, String detail) {
+        this(kind, port, amount, detail, null);
+    }
+
+    Symptom since(@Nullable Instant time) {
+        return new Symptom(kind, port, amount, detail, time);
+    }
 
     /** From worst to mildest. */
     public enum Kind {

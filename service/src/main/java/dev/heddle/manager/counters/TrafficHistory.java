@@ -1,6 +1,5 @@
 package dev.heddle.manager.counters;
 
-import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.model.topology.Link;
 import java.time.Duration;
@@ -32,7 +31,6 @@ public final class TrafficHistory {
     // A link's figures are its rates, in the order of LinkRates, and then its errors.
     private static final int RATES = 4;
     private static final int FIGURES = RATES + 1;
-    private static final long UNKNOWN = -1;
 
     /**
      * @param rates the means of the polls that could measure them
@@ -53,13 +51,11 @@ public final class TrafficHistory {
     private double[] sums = new double[0];
     private int[] samples = new int[0];
 
-    // By row: when the link was last sampled, and the error totals of its two ends then.
+    /** By row, when the link was last sampled. */
     private long[] lastSeen = new long[0];
-    private long[] errorTotals = new long[0];
 
     private Instant start;
     private long startNanos;
-    private long lastSample;
 
     TrafficHistory(Ticker ticker, InstantSource clock) {
         this.ticker = ticker;
@@ -85,15 +81,15 @@ public final class TrafficHistory {
         return intervals;
     }
 
-    /** Takes in the last poll. Calls should be evenly spaced, since each has the same weight in the means. */
-    synchronized void sample(List<Link> links, Readings readings) {
+    /**
+     * Takes in the last poll. Calls should be evenly spaced, since each has the same weight in the means.
+     *
+     * @param errors since the last call, of the links that have any
+     */
+    synchronized void sample(List<Link> links, Readings readings, Map<Link, Double> errors) {
         long now = ticker.nanos();
         for (Link link : links) {
             int row = rows.computeIfAbsent(link, key -> newRow());
-            if (lastSeen[row] != lastSample) {
-                // The link has been away, and its ports may have counted for another cable.
-                Arrays.fill(errorTotals, 2 * row, 2 * row + 2, UNKNOWN);
-            }
             lastSeen[row] = now;
             LinkRates rates = LinkRates.of(link, readings);
             int index = row * FIGURES;
@@ -103,10 +99,11 @@ public final class TrafficHistory {
                 }
                 index++;
             }
-            readings.of(link.a()).ifPresent(reading -> noteErrors(row, 0, reading));
-            readings.of(link.b()).ifPresent(reading -> noteErrors(row, 1, reading));
+            Double count = errors.get(link);
+            if (count != null || rates.gbps().isPresent()) {
+                note(index, count == null ? 0 : count);
+            }
         }
-        lastSample = now;
         if (now - startNanos >= intervalNanos(rowsInUse.length())) {
             endInterval(now);
         }
@@ -128,27 +125,13 @@ public final class TrafficHistory {
             sums = Arrays.copyOf(sums, capacity * FIGURES);
             samples = Arrays.copyOf(samples, capacity * FIGURES);
             lastSeen = Arrays.copyOf(lastSeen, capacity);
-            errorTotals = Arrays.copyOf(errorTotals, capacity * 2);
         }
-        lastSeen[row] = lastSample - 1;
         return row;
     }
 
     private void note(int index, double value) {
         sums[index] += value;
         samples[index]++;
-    }
-
-    private void noteErrors(int row, int end, Reading reading) {
-        long total = 0;
-        for (PortCounter counter : LinkHealth.LINK_ERRORS) {
-            total += reading.total(counter);
-        }
-        long before = errorTotals[2 * row + end];
-        errorTotals[2 * row + end] = total;
-        if (before != UNKNOWN && !reading.isOutdated()) {
-            note(row * FIGURES + RATES, (double) Math.max(0, total - before));
-        }
     }
 
     private double running(int index) {

@@ -16,6 +16,8 @@ public enum EventType {
     /** A link has begun to count errors, after ten minutes or more without. */
     LINK_ERRORS(Severity.WARNING),
     LINK_HELD(Severity.WARNING),
+    /** A link that counts too many errors stays in use. */
+    LINK_HOLD_REFUSED(Severity.WARNING),
     LINK_RELEASED(Severity.INFO),
     FABRIC_PROBLEM(Severity.WARNING),
     TRAP(Severity.WARNING),

@@ -1,41 +1,40 @@
 package dev.heddle.manager.history;
 
-import dev.heddle.policy.audit.AuditNames;
-import dev.heddle.policy.audit.Auditor;
-import java.time.temporal.ChronoUnit;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.time.Duration;
-import dev.heddle.model.topology.EndPort;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
-import java.util.concurrent.Executor;
-import dev.heddle.ib.Guid;
-import java.time.Instant;
-import java.time.InstantSource;
-import dev.heddle.policy.job.Job;
-import dev.heddle.model.topology.Link;
-import java.util.List;
-import java.util.Map;
-import dev.heddle.model.topology.Node;
-import java.util.Objects;
-import java.util.Optional;
-import dev.heddle.model.topology.Port;
-import dev.heddle.util.change.RisingIds;
-import java.util.Set;
-import dev.heddle.manager.snapshot.Snapshot;
-import dev.heddle.util.change.StoreException;
-import java.util.stream.Stream;
-import dev.heddle.manager.sweep.schedule.SweepReport;
-import dev.heddle.ib.port.Ticker;
-import dev.heddle.model.topology.Topology;
-import java.util.TreeMap;
-import dev.heddle.util.change.UnknownOutcomeException;
-
 import dev.heddle.manager.history.Episode.Kind;
 import dev.heddle.manager.history.Missing.MissingLink;
 import dev.heddle.manager.history.Missing.MissingNode;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.policy.audit.Auditor;
+import dev.heddle.policy.job.Job;
+import dev.heddle.util.change.RisingIds;
+import dev.heddle.util.change.StoreException;
+import dev.heddle.util.change.UnknownOutcomeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a subnet remembers. All of it is in memory, so it answers while the database is away. Any thread may use it,
@@ -113,6 +112,10 @@ public final class History {
      */
     public Topology withMissingNodes() {
         return knownNodes.of(host.snapshot().topology());
+    }
+
+    public ExpectedFaults expectedFaults() {
+        return host.expectedFaults();
     }
 
     public AuditNames names() {

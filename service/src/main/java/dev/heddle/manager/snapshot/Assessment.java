@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param verdict on the tables that the switches acknowledged; absent until they have been read or written,
  *     and while a sweep is part of the way through changing them
  * @param refusals the engines whose tables were not installed, in the order in which they were tried
- * @param heldLinks links that are kept out of routing because they flap or cannot be configured
+ * @param heldLinks links that are kept out of routing because they flap, count errors or cannot be configured
  */
 public record Assessment(
         boolean up,

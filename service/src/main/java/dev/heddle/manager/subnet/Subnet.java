@@ -11,6 +11,9 @@ import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
 import dev.heddle.manager.counters.CounterPoller;
+import dev.heddle.manager.counters.HealthSurvey;
+import dev.heddle.manager.counters.LinkHealth;
+import dev.heddle.manager.counters.LinkHold;
 import dev.heddle.manager.counters.LinkMonitor;
 import dev.heddle.manager.counters.Readings;
 import dev.heddle.manager.counters.TrafficHistory;
@@ -28,6 +31,7 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.PolicyProblem;
 import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.sweep.LinkHolds;
 import dev.heddle.manager.sweep.SweepContext;
 import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.PortCommand;
@@ -122,6 +126,7 @@ public final class Subnet implements AutoCloseable {
         partitionReports = new PartitionReports(stored.lastKeys());
         sweeper = new Sweeper(new SweepContext(
                 new AtomicReference<>(settings.sweeps()),
+                () -> settings().badLinksInForce(),
                 transport,
                 election,
                 events,
@@ -136,7 +141,13 @@ public final class Subnet implements AutoCloseable {
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
-        linkMonitor = new LinkMonitor(counters.readings(), timing.ticker(), timing.clock());
+        linkMonitor = new LinkMonitor(
+                counters.readings(),
+                history,
+                timing.ticker(),
+                timing.clock(),
+                () -> sweeper.holds().map(LinkHolds::errorWatch),
+                () -> applyPolicy("the links that count errors changed"));
         advisor = new RerouteAdvisor(
                 timing.ticker(),
                 events,
@@ -361,6 +372,16 @@ public final class Subnet implements AutoCloseable {
 
     public Readings portCounters() {
         return counters.readings();
+    }
+
+    /** The bad links between switches, held ones first. Only a master has any. */
+    public List<LinkHold> linkHolds() {
+        return sweeper.holds().map(LinkHolds::all).orElse(List.of());
+    }
+
+    /** Worst first. */
+    public List<LinkHealth> unhealthyLinks(Snapshot snapshot) {
+        return new HealthSurvey(portCounters(), history, linkHolds(), clock().instant()).of(snapshot);
     }
 
     public TrafficHistory trafficHistory() {

@@ -87,6 +87,11 @@ public record SubnetSettings(
         return next.sweeps.equals(sweeps) ? Optional.empty() : Optional.of(SweepKind.UPDATE);
     }
 
+    /** Without polls, no link could serve its probation. */
+    BadLinkSettings badLinksInForce() {
+        return counterInterval.isZero() ? badLinks.withoutHolds() : badLinks;
+    }
+
     public SubnetSettings withSweeps(SweepSettings other) {
         return new SubnetSettings(
                 other,

@@ -72,7 +72,7 @@ final class MasterSweep {
         registrations = new Registrations(context.membership(), ports);
         policies = new TermPolicy(context, run.mirror());
         InheritedGroups.takeOver(run.mirror(), context.membership());
-        holds = new LinkHolds(context.events(), context.ticker());
+        holds = new LinkHolds(context, run.mirror().freeze());
     }
 
     long term() {
@@ -124,7 +124,9 @@ final class MasterSweep {
 
     private SubnetPlan captureAndPlan(SweepRun run, SweepOrder order, Topology topology) {
         Fabric fabric = run.mirror().freeze();
-        SubnetPolicy policy = policies.capture(fabric, topology, holds.review(topology), order);
+        holds.restore(topology);
+        SubnetPolicy policy = policies.capture(fabric, topology, holds.unreliable(topology), holds.bad(), order);
+        holds.review(topology, policy.links());
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
         SubnetPlan previous = last;
         try {

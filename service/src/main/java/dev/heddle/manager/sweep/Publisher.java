@@ -116,7 +116,10 @@ final class Publisher {
                 && forwarding.map(Publisher::trees).equals(last.plan().map(Publisher::trees))
                 && Optional.ofNullable(plan)
                         .map(Publisher::jobs)
-                        .equals(last.subnetPlan().map(Publisher::jobs));
+                        .equals(last.subnetPlan().map(Publisher::jobs))
+                && Optional.ofNullable(plan)
+                        .map(Publisher::suspects)
+                        .equals(last.subnetPlan().map(Publisher::suspects));
         if (!unchanged) {
             announce(new Snapshot(last.revision() + 1, clock.instant(), fabric, layout, plan, assessment));
         }
@@ -134,6 +137,11 @@ final class Publisher {
     private static @Nullable List<Long> jobs(SubnetPlan plan) {
         List<Job> jobs = plan.policy().jobs().running();
         return jobs == null ? null : Lists.transform(jobs, Job::createRevision);
+    }
+
+    /** A link that stays in use for now may be held after a loss, so forecasts must know of it. */
+    private static List<Object> suspects(SubnetPlan plan) {
+        return List.of(plan.policy().links().unreliable(), plan.policy().links().bad());
     }
 
     private void announce(Snapshot next) {

@@ -2,6 +2,7 @@ package dev.heddle.manager.sweep;
 
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Transport;
+import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.history.History;
@@ -10,6 +11,7 @@ import dev.heddle.policy.groups.Membership;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 /**
  * The parts of a subnet that its sweeps work with.
@@ -18,6 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
  */
 public record SweepContext(
         AtomicReference<SweepSettings> inForce,
+        Supplier<BadLinkSettings> badLinks,
         Transport transport,
         Election election,
         EventLog events,

@@ -191,7 +191,7 @@ public final class Sweeper {
         }
         if (step == Step.CONFIGURE) {
             MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
-            master.holds().noteInterruptions(survey.interrupted());
+            master.holds().noteCabling(survey.topology(), survey.interrupted());
             configurations.incrementAndGet();
             try {
                 order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
@@ -365,7 +365,14 @@ public final class Sweeper {
                         || !snapshotIsTrue
                         || master.term() != context.election().term().number()
                 ? Batching.NEVER
-                : Math.min(master.holds().nanosUntilRelease(), master.policies().nanosUntilOutdated());
+                : Math.min(master.holds().nanosUntilUpdate(), master.policies().nanosUntilOutdated());
+    }
+
+    /** Absent unless this manager is master. Any thread may ask. */
+    public Optional<LinkHolds> holds() {
+        return Optional.ofNullable(currentTerm)
+                .filter(master -> master.term() == context.election().term().number())
+                .map(MasterSweep::holds);
     }
 
     /** The owned settings under which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */

@@ -19,6 +19,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.SwitchTraits;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.BadLinks;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.plan.keys.LastKeys;
@@ -82,7 +83,7 @@ final class TermPolicy {
                 .avoidMlids(inherited.stream().map(TreeRequest::mlid).toList());
     }
 
-    SubnetPolicy capture(Fabric fabric, Topology topology, Set<Link> unreliable, SweepOrder order) {
+    SubnetPolicy capture(Fabric fabric, Topology topology, Set<Link> unreliable, BadLinks bad, SweepOrder order) {
         boolean afresh = order.includes(SweepKind.REROUTE);
         capturedStore = takeover.isLoaded();
         if (capturedStore && termStart == null) {
@@ -103,7 +104,7 @@ final class TermPolicy {
                 new SubnetPolicy.Routes(
                         settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
                 endPorts(fabric),
-                links(unreliable),
+                links(unreliable, bad),
                 jobs(afresh || order.includes(SweepKind.OPTIMIZE)),
                 groups(),
                 keepsQos ? null : settings.qos());
@@ -121,12 +122,12 @@ final class TermPolicy {
                 lastKeys.history());
     }
 
-    private SubnetPolicy.Links links(Set<Link> unreliable) {
+    private SubnetPolicy.Links links(Set<Link> unreliable, BadLinks bad) {
         if (standing.knowsDrains()) {
             unusedLinks = null;
         }
         return new SubnetPolicy.Links(
-                context.stored().drains().all(), unreliable, unusedLinks == null ? null : unusedLinks.get());
+                context.stored().drains().all(), unreliable, bad, unusedLinks == null ? null : unusedLinks.get());
     }
 
     private SubnetPolicy.Jobs jobs(boolean together) {

@@ -168,6 +168,15 @@ public final class Topology {
         return links;
     }
 
+    public boolean has(Link link) {
+        return link.b().equals(peerOf(link.a()));
+    }
+
+    public boolean joinsSwitches(Link link) {
+        return node(link.a().node()).filter(Node::isSwitch).isPresent()
+                && node(link.b().node()).filter(Node::isSwitch).isPresent();
+    }
+
     /** False for the link inside a switch to its aggregation node. */
     public boolean isCable(Link link) {
         return node(link.a().node()).filter(Node::isAggregationNode).isEmpty()

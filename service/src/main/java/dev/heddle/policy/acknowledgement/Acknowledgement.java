@@ -1,6 +1,8 @@
 package dev.heddle.policy.acknowledgement;
 
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.Subject;
 import dev.heddle.util.change.Revisions;
 import java.time.Instant;
 import java.util.List;
@@ -49,6 +51,10 @@ public record Acknowledgement(
     /** Such as {@code switch leaf01}. */
     public String describe() {
         return target.name().toLowerCase(Locale.ROOT) + " " + subject;
+    }
+
+    AuditEntry entry(String verb) {
+        return new AuditEntry(verb + " " + describe() + " until " + expireTime + " (" + reason + ")", Subject.of(places));
     }
 
     boolean holdsAt(Instant time) {

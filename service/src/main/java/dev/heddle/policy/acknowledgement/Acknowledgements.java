@@ -101,7 +101,7 @@ public final class Acknowledgements {
             if (!options.validateOnly()) {
                 List<Acknowledgement> ended = new ArrayList<>(index.byId());
                 ended.removeAll(new HashSet<>(next));
-                transaction.commit(() -> {
+                options.commit(transaction, names -> added.entry("acknowledged"), () -> {
                     ended.forEach(one -> store.delete(one.id()));
                     store.save(added);
                 });
@@ -117,7 +117,7 @@ public final class Acknowledgements {
                     at(place).orElseThrow(() -> new RefusedException(NOT_FOUND, place + " is not acknowledged"));
             options.requireCurrent(removed::etag);
             if (!options.validateOnly()) {
-                transaction.commit(() -> store.delete(removed.id()));
+                options.commit(transaction, names -> removed.entry("withdrew the acknowledgement of"), () -> store.delete(removed.id()));
                 index = Index.of(
                         index.byId().stream().filter(one -> !one.equals(removed)).toList());
             }

@@ -75,6 +75,15 @@ public final class Drains {
         return Detour.covered(drain, topology);
     }
 
+    /** The oldest drain of a link, or of the switch at either end. */
+    public Optional<Drain> covering(Link link) {
+        return drains.stream()
+                .filter(drain -> drain.isSwitch()
+                        ? drain.place().node().equals(link.a().node()) || drain.place().node().equals(link.b().node())
+                        : drain.place().equals(link.a()) || drain.place().equals(link.b()))
+                .min(Comparator.comparing(Drain::createTime));
+    }
+
     /** The drain at this place, or at the other end of its cable. */
     public Optional<Drain> find(PortId place, Topology topology) {
         List<Drain> present = drains;

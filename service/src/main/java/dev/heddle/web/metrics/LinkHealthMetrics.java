@@ -18,7 +18,7 @@ final class LinkHealthMetrics {
 
     static void register(Meters meters, Subnet subnet) {
         Supplier<List<LinkHealth>> survey = Suppliers.memoizeWithExpiration(
-                () -> LinkHealth.survey(subnet.snapshot(), subnet.portCounters()), ONE_SCRAPE);
+                () -> subnet.unhealthyLinks(subnet.snapshot()), ONE_SCRAPE);
         for (Symptom.Kind kind : Symptom.Kind.values()) {
             meters.with("symptom", kind)
                     .gauge(

@@ -125,7 +125,7 @@ final class JobReader {
     }
 
     /** @param path what comes before {@code expire_time} and {@code ttl} in the names of the fields */
-    private static Instant leaseEnd(
+    static Instant leaseEnd(
             String path, @Nullable Timestamp expireTime, com.google.protobuf.@Nullable Duration ttl, Instant now) {
         Duration lease = JobLimits.DEFAULT_LEASE;
         if (expireTime != null) {
@@ -145,7 +145,7 @@ final class JobReader {
     }
 
     /** The database keeps milliseconds. */
-    private static Instant now(View view) {
+    static Instant now(View view) {
         return view.subnet().clock().instant().truncatedTo(ChronoUnit.MILLIS);
     }
 }

@@ -99,6 +99,10 @@ final class SubnetRpc extends SubnetServiceImplBase {
                         .toList())
                 .addAllHeldLinks(
                         assessment.heldLinks().stream().sorted().map(refs::link).toList())
+                .addAllLinkHolds(view.subnet().linkHolds().stream()
+                        .limit(assessment.heldLinks().size() + (long) PROBLEMS_SHOWN)
+                        .map(hold -> CounterMessages.hold(hold, refs))
+                        .toList())
                 .addAllKeptSettings(assessment.kept().stream().map(refs::kept).toList())
                 .setRevision(snapshot.revision());
         PortId local = snapshot.fabric().local();

@@ -5,6 +5,7 @@ import dev.heddle.format.RootedTopology;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.manager.history.History;
+import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.fabric.FabricNode;
@@ -151,6 +152,16 @@ public final class View {
     /** The partitions in which ports keep another manager's keys. */
     public Set<PKey> disputedKeys() {
         return subnet.disputedKeys(snapshot);
+    }
+
+    /** The link at a port, or else the one that has last gone missing there. */
+    Optional<Link> lastLinkAt(PortId end) {
+        return Optional.ofNullable(topology().peerOf(end))
+                .map(peer -> new Link(end, peer))
+                .or(() -> subnet.history().missing().links().stream()
+                        .filter(gone -> gone.link().a().equals(end) || gone.link().b().equals(end))
+                        .max(Comparator.comparing(Missing.MissingLink::since))
+                        .map(Missing.MissingLink::link));
     }
 
     List<Link> links() {

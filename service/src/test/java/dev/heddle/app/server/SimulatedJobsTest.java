@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.counters.CounterPoller;
-import dev.heddle.manager.counters.LinkHealth;
 import dev.heddle.manager.counters.Symptom;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.traffic.Traffic;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.job.HostIndex;
 import dev.heddle.policy.job.Job;
-import dev.heddle.policy.audit.ChangeOptions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,7 +45,7 @@ class SimulatedJobsTest {
         bench.sim.runFor(POLL.multipliedBy(2));
         for (int poll = 0; poll < POLLS; poll++) {
             bench.sim.runFor(POLL);
-            assertThat(LinkHealth.survey(subnet.snapshot(), subnet.portCounters()))
+            assertThat(subnet.unhealthyLinks(subnet.snapshot()))
                     .filteredOn(link -> link.symptoms().stream().anyMatch(s -> s.kind() == Symptom.Kind.CONGESTED))
                     .hasSize(congestedLinks);
             double bytesPerSecond = subnet.portCounters()

@@ -168,7 +168,7 @@ class CounterPollerTest {
     void healthListsTheWorstLinkFirstAndForgetsOldErrors() {
         Subnet subnet = bench.bringUp();
         bench.sim.runFor(POLL);
-        assertThat(LinkHealth.survey(subnet.snapshot(), subnet.portCounters())).isEmpty();
+        assertThat(subnet.unhealthyLinks(subnet.snapshot())).isEmpty();
 
         bench.sim.controls().degrade(names.portId("b-h0", 1), LinkWidth.X1, LinkSpeed.EDR);
         for (int flaps = 0; flaps < 3; flaps++) {
@@ -220,7 +220,7 @@ class CounterPollerTest {
     }
 
     private static List<String> worstSymptoms(Subnet subnet) {
-        return LinkHealth.survey(subnet.snapshot(), subnet.portCounters()).stream()
+        return subnet.unhealthyLinks(subnet.snapshot()).stream()
                 .map(link -> link.symptoms().get(0).detail())
                 .toList();
     }

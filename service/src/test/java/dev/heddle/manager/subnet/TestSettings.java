@@ -1,5 +1,6 @@
 package dev.heddle.manager.subnet;
 
+import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.policy.qos.QosPolicy;
@@ -23,6 +24,20 @@ public final class TestSettings {
 
     public static SubnetSettings withIntervals(SubnetSettings base, Duration sweep, Duration survey) {
         return copy(base, base.candidacy(), base.observe(), sweep, survey);
+    }
+
+    public static SubnetSettings withCounters(SubnetSettings base, Duration interval, BadLinkSettings badLinks) {
+        return new SubnetSettings(
+                base.sweeps(),
+                base.candidacy(),
+                base.transport(),
+                base.observe(),
+                base.sweepInterval(),
+                base.surveyInterval(),
+                interval,
+                badLinks,
+                base.shareSolicitedNodeMlid(),
+                base.saKey());
     }
 
     public static Candidacy withPriority(Candidacy base, int priority) {

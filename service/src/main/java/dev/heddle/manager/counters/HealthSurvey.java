@@ -1,0 +1,110 @@
+package dev.heddle.manager.counters;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.heddle.manager.counters.Symptom.Kind;
+import dev.heddle.manager.history.Episode;
+import dev.heddle.manager.history.History;
+import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the links that need attention: by their ports, by their holds, and by what an earlier manager recorded. */
+public final class HealthSurvey {
+    /** As long as a port's own errors count as recent. */
+    private static final Duration RECENT = Duration.ofMinutes(10);
+
+    private final Readings readings;
+    private final History history;
+    private final Map<Link, LinkHold> holds;
+    private final Instant recent;
+
+    public HealthSurvey(Readings readings, History history, List<LinkHold> holds, Instant now) {
+        this.readings = readings;
+        this.history = history;
+        this.holds = Maps.uniqueIndex(holds, LinkHold::link);
+        recent = now.minus(RECENT);
+    }
+
+    /** Worst first. */
+    public List<LinkHealth> of(Snapshot snapshot) {
+        return snapshot.topology().links().stream()
+                .map(link -> examine(link, snapshot.fabric()))
+                .filter(health -> !health.symptoms().isEmpty())
+                .sorted(LinkHealth.WORST_FIRST)
+                .toList();
+    }
+
+    private LinkHealth examine(Link link, Fabric fabric) {
+        List<Symptom> symptoms = LinkHealth.examine(link, fabric, readings);
+        List<Episode> episodes = history.linkRecord(link).map(LinkRecord::episodes).orElse(List.of());
+        LinkHold hold = holds.get(link);
+        if (symptoms.isEmpty() && episodes.isEmpty() && hold == null) {
+            return new LinkHealth(link, List.of(), null);
+        }
+        Optional<Episode> errors = latest(episodes, Episode.Kind.ERRORS);
+        errors.filter(episode -> episode.last().isAfter(recent))
+                .ifPresent(episode -> addIfNew(symptoms, Kind.ERRORS, link, episode.amount(), episode.detail()));
+        if (hold != null && hold.cause() == LinkHold.Cause.ERRORS) {
+            addIfNew(symptoms, Kind.ERRORS, link, 0, hold.detail());
+        } else if (hold != null && hold.cause() == LinkHold.Cause.FLAPPING) {
+            addIfNew(symptoms, Kind.FLAPPING, link, (double) recentDowns(episodes).count(), hold.detail());
+        }
+        return new LinkHealth(
+                link,
+                symptoms.stream()
+                        .map(symptom -> symptom.since(start(symptom.kind(), episodes, hold)))
+                        .sorted(Symptom.WORST_FIRST)
+                        .toList(),
+                hold);
+    }
+
+    /** A record does not say which end it was, but a port's totals reach back before this manager's start. */
+    private void addIfNew(List<Symptom> symptoms, Kind kind, Link link, double amount, String detail) {
+        if (symptoms.stream().noneMatch(symptom -> symptom.kind() == kind)) {
+            PortId end = totalErrors(link.b()) > totalErrors(link.a()) ? link.b() : link.a();
+            symptoms.add(new Symptom(kind, end, amount, detail));
+        }
+    }
+
+    private double totalErrors(PortId end) {
+        return readings.of(end).stream()
+                .flatMapToDouble(reading -> LinkHealth.LINK_ERRORS.stream().mapToDouble(reading::total))
+                .sum();
+    }
+
+    private @Nullable Instant start(Kind kind, List<Episode> episodes, @Nullable LinkHold hold) {
+        Optional<Episode> episode =
+                switch (kind) {
+                    case FLAPPING -> recentDowns(episodes).findFirst();
+                    case ERRORS -> latest(episodes, Episode.Kind.ERRORS)
+                            .filter(errors -> hold != null || errors.lastedUntil(recent));
+                    case DEGRADED -> latest(episodes, Episode.Kind.SLOW).filter(slow -> !slow.over());
+                    case CONGESTED -> latest(episodes, Episode.Kind.CONGESTED).filter(waiting -> !waiting.over());
+                };
+        Stream<Instant> held = Stream.ofNullable(hold)
+                .filter(known -> known.cause().name().equals(kind.name()))
+                .map(LinkHold::start);
+        return Stream.concat(episode.map(Episode::start).stream(), held)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private Stream<Episode> recentDowns(List<Episode> episodes) {
+        return episodes.stream().filter(episode -> episode.kind() == Episode.Kind.DOWN && episode.lastedUntil(recent));
+    }
+
+    private static Optional<Episode> latest(List<Episode> episodes, Episode.Kind kind) {
+        return Lists.reverse(episodes).stream().filter(episode -> episode.kind() == kind).findFirst();
+    }
+}
