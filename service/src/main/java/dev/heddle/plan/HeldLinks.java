@@ -21,26 +21,45 @@ import java.util.TreeSet;
  * each as far as the rest can do without them.
  *
  * @param usable what is left
- * @param unreliable the unreliable links that are left out
- * @param reprieves the bad links that are not
+ * @param reprieves the bad links that stay in it
  */
-public record HeldLinks(Topology usable, Set<Link> unreliable, Map<Link, BadLinks.Reprieve> reprieves) {
+public record HeldLinks(Topology usable, Map<Link, BadLinks.Reprieve> reprieves) {
 
     public static HeldLinks of(Topology topology, SubnetPolicy.Links links) {
-        Set<Link> unreliable = among(links.unreliable(), topology);
-        Topology steady = topology.without(unreliable, Set.of());
-        Set<Link> drained = Detour.avoidedLinks(steady, drains(links, steady));
-        if (!unreliable.isEmpty() && !drained.isEmpty()) {
-            // A forced drain does not yield, so an unreliable link may have become the only way.
-            unreliable = among(unreliable, topology.without(drained, Set.of()));
-            steady = topology.without(unreliable, Set.of());
-        }
-        Topology inService = steady.without(drained, Set.of());
+        Topology inService = inService(topology, links);
         Map<Link, BadLinks.Reprieve> reprieves = BadLinkChoice.reprieves(links.bad(), inService);
         Set<Link> bad = links.bad().worstFirst().stream()
-                .filter(link -> inService.has(link) && !reprieves.containsKey(link))
+                .filter(link -> inService.has(link) && inService.joinsSwitches(link) && !reprieves.containsKey(link))
                 .collect(toSet());
-        return new HeldLinks(inService.without(bad, Set.of()), unreliable, reprieves);
+        return new HeldLinks(inService.without(bad, Set.of()), reprieves);
+    }
+
+    /** A forced drain does not yield, so where it would cut hosts off, the unreliable links do. */
+    private static Topology inService(Topology topology, SubnetPolicy.Links links) {
+        Topology usual = undrained(steady(topology, links), links);
+        if (links.unreliable().isEmpty() || links.drains().stream().noneMatch(Drain::forced)) {
+            return usual;
+        }
+        Topology drainsFirst = steady(undrained(topology, links), links);
+        return components(drainsFirst) < components(usual) ? drainsFirst : usual;
+    }
+
+    private static Topology steady(Topology topology, SubnetPolicy.Links links) {
+        return topology.without(among(links.unreliable(), topology), Set.of());
+    }
+
+    private static Topology undrained(Topology topology, SubnetPolicy.Links links) {
+        return topology.without(Detour.avoidedLinks(topology, drains(links, topology)), Set.of());
+    }
+
+    private static int components(Topology topology) {
+        SwitchGraph graph = SwitchGraph.of(topology);
+        DisjointSets sets = new DisjointSets(graph.switchCount());
+        int components = graph.switchCount();
+        for (int channel = 0; channel < graph.channelCount(); channel++) {
+            components -= sets.join(graph.source(channel), graph.target(channel)) ? 1 : 0;
+        }
+        return components;
     }
 
     private static List<Drain> drains(SubnetPolicy.Links links, Topology topology) {

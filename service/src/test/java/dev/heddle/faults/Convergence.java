@@ -52,6 +52,7 @@ final class Convergence {
                         () -> view(master),
                         () -> new PolicyAudit(scenario, master).differences(),
                         () -> scenario.scheduler.differences(master),
+                        () -> scenario.cables.differences(master),
                         () -> hosts(master),
                         () -> hardware(master),
                         () -> scenario.diagnoses.falseFindings(master),

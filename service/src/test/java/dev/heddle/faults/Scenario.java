@@ -50,6 +50,7 @@ final class Scenario {
     final Oddities oddities;
     final Scheduler scheduler;
     final DiagnosisWatch diagnoses = new DiagnosisWatch(this);
+    final SpoiledCables cables;
 
     /** Null in most scenarios. */
     final ForeignMaster foreign;
@@ -75,7 +76,8 @@ final class Scenario {
                 : SimSettings.simulated(seed).withMixedHardware();
         this.sim = new Simulator(topology, settings);
         this.operator = new Operator(this, random);
-        SubnetSettings policy = policy();
+        this.cables = new SpoiledCables(this, seed);
+        SubnetSettings policy = cables.adjust(policy());
         List<EndPort> places = new ArrayList<>(sim.topology().endPorts());
         Collections.shuffle(places, random);
         for (EndPort place : places.subList(0, 1 + random.nextInt(2))) {
@@ -127,6 +129,7 @@ final class Scenario {
                     sim.schedule(Duration.ofMillis(random.nextInt(2) * (long) random.nextInt(3000)), manager::start));
         }
         oddities.schedule(STORM);
+        cables.schedule(STORM);
         if (withJobs) {
             scheduler.schedule(STORM);
         }

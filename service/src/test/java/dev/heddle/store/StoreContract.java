@@ -24,6 +24,8 @@ import dev.heddle.model.traffic.FlowList;
 import dev.heddle.model.traffic.Traffic;
 import dev.heddle.plan.job.JobNotes;
 import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.acknowledgement.Acknowledgement;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.groups.GroupDefinition;
 import dev.heddle.policy.groups.GroupParameters;
@@ -46,7 +48,6 @@ import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
-import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.ConflictException;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
@@ -125,6 +126,23 @@ abstract class StoreContract implements HistoryStoreContract {
         try (Database database = open()) {
             assertThat(stores(database, "a").drains().load()).isEqualTo(List.of(ofSwitch));
             assertThat(stores(database, "b").drains().load()).isEqualTo(List.of(ofLink));
+        }
+    }
+
+    @Test
+    void acknowledgementsKeepAllTheirFields() {
+        List<PortId> ends = List.of(new PortId(HIGH, 7), new PortId(LOW, 1));
+        Acknowledgement ofLink = new Acknowledgement(
+                Acknowledgement.Target.LINK, "é[7] - b[1]", ends, "o'clock", "ops", NOW, NOW.plusSeconds(9), 7);
+        try (Database database = open()) {
+            stores(database, "a").acknowledgements().save(ofLink);
+            stores(database, "b").acknowledgements().save(ofLink);
+            stores(database, "b").acknowledgements().save(ofLink);
+            stores(database, "a").acknowledgements().delete(ofLink.id());
+        }
+        try (Database database = open()) {
+            assertThat(stores(database, "a").acknowledgements().load()).isEmpty();
+            assertThat(stores(database, "b").acknowledgements().load()).isEqualTo(List.of(ofLink));
         }
     }
 

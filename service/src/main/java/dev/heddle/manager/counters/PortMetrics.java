@@ -1,5 +1,6 @@
 package dev.heddle.manager.counters;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
@@ -20,8 +21,15 @@ import java.util.function.ToLongFunction;
 public final class PortMetrics {
     public static final String CONTENT_TYPE = "text/plain;version=0.0.4;charset=utf-8";
 
-    /** One subnet's part of a scrape. */
-    public record Source(String subnet, Topology topology, Readings readings) {}
+    /**
+     * One subnet's part of a scrape.
+     *
+     * @param silenced the ends of the links that are drained or acknowledged
+     */
+    public record Source(String subnet, Topology topology, Readings readings, List<PortLabel> silenced) {}
+
+    /** A port as series name it: by its port GUID and its number. */
+    public record PortLabel(Guid guid, int number) {}
 
     private record Row(Source source, Node node, Port port, byte[] labels) {}
 
@@ -42,6 +50,7 @@ public final class PortMetrics {
         metrics.writeDevices(false);
         metrics.writeFailures("timeouts", "did not answer their last poll", Readings.Failures::timeouts);
         metrics.writeFailures("errors", "refused a part of their last poll", Readings.Failures::errors);
+        metrics.writeSilenced();
         metrics.text.flush();
     }
 
@@ -95,6 +104,15 @@ public final class PortMetrics {
                 text.sample(
                         TextExposition.labels("collector", kind(switches), "subnet", source.subnet),
                         count.applyAsInt(source.readings.failures(switches)));
+            }
+        }
+    }
+
+    private void writeSilenced() throws IOException {
+        text.family("heddle_port_silenced", "gauge", "1 for a port whose link is drained or acknowledged.");
+        for (Source source : sources) {
+            for (PortLabel port : source.silenced) {
+                text.sample(TextExposition.labels("guid", port.guid(), "port", port.number(), "subnet", source.subnet), 1);
             }
         }
     }

@@ -1,15 +1,14 @@
 package dev.heddle.manager.history;
 
-import java.util.Comparator;
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.Missing.State;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
-import java.util.function.Predicate;
+import java.util.Comparator;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-
-import dev.heddle.manager.history.Missing.State;
 
 /**
  * Tells the faults that an operator has announced, by a drain or an acknowledgement, from the others.
@@ -22,6 +21,10 @@ public record ExpectedFaults(
         boolean isDrained = Stream.of(link.a(), link.b())
                 .anyMatch(end -> drained.contains(end) || drained.contains(new PortId(end.node(), 0)));
         return isDrained ? State.DRAINED : acknowledgedLinks.test(link) ? State.ACKNOWLEDGED : State.LOST;
+    }
+
+    public boolean covers(Link link) {
+        return of(link) != State.LOST;
     }
 
     /** A node is also expected to go with the last of its links. */

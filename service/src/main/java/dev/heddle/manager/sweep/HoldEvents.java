@@ -6,7 +6,6 @@ import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.history.History;
-import dev.heddle.manager.history.Missing;
 import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
@@ -90,6 +89,6 @@ record HoldEvents(EventLog events, History history, InstantSource clock) {
 
     private void add(EventType type, Link link, Labels labels, String words) {
         Event event = events.draft(type, "the link " + labels.of(link) + " " + words, Subject.of(List.of(link.a(), link.b())));
-        events.add(history.expectedFaults().of(link) == Missing.State.LOST ? event : event.expected());
+        events.add(history.expectedFaults().covers(link) ? event.expected() : event);
     }
 }

@@ -1,7 +1,7 @@
 package dev.heddle.manager.sweep;
 
-import static java.util.stream.Collectors.toSet;
-
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.ErrorWatch;
@@ -35,7 +35,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,14 +50,13 @@ public final class LinkHolds {
     private final UnreliableLinks unreliable;
     private final ErrorWatch errors;
     private final HoldEvents events;
+    private final HoldRecords records;
 
-    /** The links that may have a hold in their record. */
-    private final Set<Link> recorded = new TreeSet<>();
-
-    /** As the term found it, until the link records have been read. */
+    /** As the term found it, until its first capture. */
     private @Nullable Fabric found;
 
-    private @Nullable BadLinks standIns;
+    private BadLinks standIns = BadLinks.NONE;
+    private Set<Link> held = Set.of();
     private @Nullable Topology cabling;
     private Set<Link> listedUnreliable = Set.of();
     private volatile Map<Link, LinkHold> holds = Map.of();
@@ -70,6 +68,7 @@ public final class LinkHolds {
         unreliable = new UnreliableLinks(context.ticker());
         errors = new ErrorWatch(context.ticker(), clock, settings);
         events = new HoldEvents(context.events(), history, clock);
+        records = new HoldRecords(history, context.ticker());
         this.found = found;
     }
 
@@ -89,7 +88,7 @@ public final class LinkHolds {
     }
 
     Set<Link> held() {
-        return holds.values().stream().filter(LinkHold::isHeld).map(LinkHold::link).collect(toSet());
+        return held;
     }
 
     /** @param interrupted the links that have been down since the last sweep */
@@ -107,9 +106,9 @@ public final class LinkHolds {
         unreliable.noteFailures(ports);
     }
 
-    /** The time until the first hold on a flapping link runs out, or those of an earlier master are known. */
+    /** The time until the first hold on a flapping link runs out, or the link records call for a sweep. */
     long nanosUntilUpdate() {
-        if (found != null && history.knowsLinkRecords()) {
+        if (records.differFrom(held, this::isAwayOnProbation)) {
             return 0;
         }
         return listedUnreliable.stream()
@@ -119,21 +118,25 @@ public final class LinkHolds {
                 .orElse(Batching.NEVER);
     }
 
-    /** Takes over the holds of an earlier master, as soon as the link records are known. It comes before each capture. */
+    private boolean isAwayOnProbation(Link link) {
+        return !holds.containsKey(link) && errors.suspect(link).isPresent();
+    }
+
+    /** Takes over the holds of other masters, as far as their records have come in. It comes before each capture. */
     void restore(Topology topology) {
-        Fabric fabric = found;
-        if (fabric == null) {
-            return;
-        }
-        if (!history.knowsLinkRecords()) {
-            standIns = standIns == null ? unusedIn(fabric, topology) : standIns;
-            return;
+        if (history.knowsLinkRecords()) {
+            standIns = BadLinks.NONE;
+        } else if (found != null) {
+            standIns = unusedIn(found, topology);
         }
         found = null;
-        standIns = null;
-        errors.restore(history.linkRecords());
+        List<LinkRecord> news = records.takeNews();
+        if (news.isEmpty()) {
+            return;
+        }
+        errors.restore(news);
         Map<Link, LinkHold> earlier = new TreeMap<>(holds);
-        for (LinkRecord record : history.linkRecords()) {
+        for (LinkRecord record : news) {
             record.current(Kind.HELD).ifPresent(hold -> {
                 unreliable.restore(record.link(), (int) hold.amount(), Duration.between(hold.last(), clock.instant()));
                 earlier.putIfAbsent(record.link(), inherit(record, hold, Cause.FLAPPING));
@@ -141,7 +144,6 @@ public final class LinkHolds {
             record.current(Kind.HELD_FOR_ERRORS)
                     .ifPresent(hold -> earlier.put(record.link(), inherit(record, hold, Cause.ERRORS)));
         }
-        recorded.addAll(earlier.keySet());
         holds = earlier;
     }
 
@@ -164,7 +166,7 @@ public final class LinkHolds {
 
     BadLinks bad() {
         BadLinks known = errors.badLinks();
-        if (standIns == null || standIns.worstFirst().isEmpty()) {
+        if (standIns.worstFirst().isEmpty()) {
             return known;
         }
         List<Link> all = Stream.concat(standIns.worstFirst().stream(), known.worstFirst().stream())
@@ -191,6 +193,7 @@ public final class LinkHolds {
         events.announce(holds, next, topology);
         listedUnreliable = links.unreliable();
         holds = next;
+        held = Set.copyOf(Maps.filterValues(next, LinkHold::isHeld).keySet());
     }
 
     private LinkHold describe(Link link, boolean held) {
@@ -219,28 +222,13 @@ public final class LinkHolds {
 
     /** A bad link that is down keeps its hold, so that the next master does not use it when it returns. */
     private void record(Map<Link, LinkHold> forErrors, Map<Link, LinkHold> others, Topology topology) {
-        recorded.addAll(forErrors.keySet());
-        recorded.addAll(others.keySet());
-        for (Link link : recorded) {
+        for (Link link : ImmutableSortedSet.copyOf(Iterables.concat(records.open(), forErrors.keySet(), others.keySet()))) {
             Optional<ErrorWatch.Suspect> suspect = errors.suspect(link);
-            record(link, Kind.HELD, others.get(link), unreliable.isStubborn(link) ? 0 : unreliable.downs(link));
+            records.write(link, Kind.HELD, others.get(link), unreliable.isStubborn(link) ? 0 : unreliable.downs(link));
             if (topology.has(link) || suspect.isEmpty()) {
-                record(link, Kind.HELD_FOR_ERRORS, forErrors.get(link), suspect.map(ErrorWatch.Suspect::errorRate).orElse(0.0));
+                double rate = suspect.map(ErrorWatch.Suspect::errorRate).orElse(0.0);
+                records.write(link, Kind.HELD_FOR_ERRORS, forErrors.get(link), rate);
             }
         }
-        recorded.removeIf(link -> current(link, Kind.HELD).or(() -> current(link, Kind.HELD_FOR_ERRORS)).isEmpty());
-    }
-
-    private void record(Link link, Kind kind, @Nullable LinkHold hold, double amount) {
-        Optional<Episode> current = current(link, kind);
-        if (hold == null || !hold.isHeld()) {
-            current.ifPresent(episode -> history.end(link, kind));
-        } else if (current.filter(episode -> episode.amount() == amount).isEmpty()) {
-            history.note(link, kind, amount, hold.detail());
-        }
-    }
-
-    private Optional<Episode> current(Link link, Kind kind) {
-        return history.linkRecord(link).flatMap(record -> record.current(kind));
     }
 }

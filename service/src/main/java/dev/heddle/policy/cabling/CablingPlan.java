@@ -1,12 +1,10 @@
 package dev.heddle.policy.cabling;
 
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.util.text.Counted;
-
 import com.google.common.base.Suppliers;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
@@ -15,6 +13,8 @@ import dev.heddle.util.change.Resource;
 import dev.heddle.util.change.Revisions;
 import dev.heddle.util.change.StoreException;
 import dev.heddle.util.change.Transaction;
+import dev.heddle.util.text.Counted;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -67,6 +67,16 @@ public final class CablingPlan {
             return new Expected(now.topology().get(), now.etag());
         } catch (FormatException e) {
             throw new StoreException("the stored copy is damaged, so upload it again: " + e.getMessage(), e);
+        }
+    }
+
+    /** As last read, for those who must not wait for the database; empty if there is none, or it is damaged. */
+    public Optional<Topology> lastRead() {
+        Stored now = stored;
+        try {
+            return now.text().isEmpty() ? Optional.empty() : Optional.of(now.topology().get());
+        } catch (FormatException e) {
+            return Optional.empty();
         }
     }
 

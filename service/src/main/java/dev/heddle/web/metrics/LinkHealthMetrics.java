@@ -1,36 +1,44 @@
 package dev.heddle.web.metrics;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
 import dev.heddle.manager.counters.LinkHealth;
+import dev.heddle.manager.counters.LinkHold;
 import dev.heddle.manager.counters.Symptom;
+import dev.heddle.manager.history.ExpectedFaults;
 import dev.heddle.manager.subnet.Subnet;
-import java.time.Duration;
+import dev.heddle.model.topology.Link;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Counts a subnet's unhealthy links. The port counters alone cannot tell that a link is slower than it could be. */
+/** Counts a subnet's unhealthy and held links. The port counters alone cannot tell that a link is slower than it could be. */
 final class LinkHealthMetrics {
-    /** A survey visits every link, so the gauges of one scrape share it. */
-    private static final Duration ONE_SCRAPE = Duration.ofSeconds(1);
-
     private LinkHealthMetrics() {}
 
     static void register(Meters meters, Subnet subnet) {
-        Supplier<List<LinkHealth>> survey = Suppliers.memoizeWithExpiration(
-                () -> subnet.unhealthyLinks(subnet.snapshot()), ONE_SCRAPE);
+        Supplier<List<LinkHealth>> survey = Meters.oncePerScrape(() -> subnet.unhealthyLinks(subnet.snapshot()));
+        Supplier<ExpectedFaults> expected = Meters.oncePerScrape(subnet.history()::expectedFaults);
         for (Symptom.Kind kind : Symptom.Kind.values()) {
-            meters.with("symptom", kind)
-                    .gauge(
-                            "unhealthy.links",
-                            "Links that show a symptom",
-                            () -> count(Objects.requireNonNull(survey.get()), kind));
+            Supplier<Stream<Link>> links = () -> survey.get().stream().filter(link -> link.shows(kind)).map(LinkHealth::link);
+            Meters ofKind = meters.with("symptom", kind);
+            ofKind.gauge("unhealthy.links", "Links that show a symptom", () -> links.get().count());
+            ofKind.gauge(
+                    "unhealthy.links.silenced",
+                    "Links that show a symptom, and are drained or acknowledged",
+                    () -> links.get().filter(expected.get()::covers).count());
         }
-    }
-
-    private static long count(List<LinkHealth> links, Symptom.Kind kind) {
-        return links.stream()
-                .filter(link -> link.symptoms().stream().anyMatch(symptom -> symptom.kind() == kind))
-                .count();
+        Supplier<List<LinkHold>> holds = Meters.oncePerScrape(subnet::linkHolds);
+        for (LinkHold.Cause cause : LinkHold.Cause.values()) {
+            for (LinkHold.State state : LinkHold.State.values()) {
+                meters.with("cause", cause)
+                        .with("state", state)
+                        .gauge(
+                                "link.holds",
+                                "Bad links between switches that are neither drained nor acknowledged",
+                                () -> holds.get().stream()
+                                        .filter(hold -> hold.cause() == cause && hold.state() == state)
+                                        .filter(hold -> !expected.get().covers(hold.link()))
+                                        .count());
+            }
+        }
     }
 }

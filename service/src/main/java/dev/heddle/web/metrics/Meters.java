@@ -1,5 +1,6 @@
 package dev.heddle.web.metrics;
 
+import com.google.common.base.Suppliers;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -14,6 +15,12 @@ import java.util.function.Supplier;
 /** Registers meters with a set of labels. Most are read at each scrape, so nothing hot knows of them. */
 record Meters(MeterRegistry registry, Tags tags) {
     private static final String PREFIX = "heddle.";
+    private static final Duration ONE_SCRAPE = Duration.ofSeconds(1);
+
+    /** For work that visits the whole fabric, and that several gauges share. */
+    static <T> Supplier<T> oncePerScrape(Supplier<T> work) {
+        return Suppliers.memoizeWithExpiration(work::get, ONE_SCRAPE)::get;
+    }
 
     Meters with(String label, String value) {
         return new Meters(registry, tags.and(label, value));

@@ -1,6 +1,9 @@
 package dev.heddle.web.metrics;
 
 import dev.heddle.manager.counters.PortMetrics;
+import dev.heddle.manager.history.History;
+import dev.heddle.manager.history.Missing;
+import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.web.rest.BufferedResponse;
 import dev.heddle.web.rpc.ClientOutput;
@@ -10,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.tomcat.util.http.parser.AcceptEncoding;
@@ -58,7 +62,26 @@ final class PortMetricsController {
     private List<PortMetrics.Source> sources() {
         return subnets.all().stream()
                 .map(subnet ->
-                        new PortMetrics.Source(subnet.name(), subnet.snapshot().topology(), subnet.portCounters()))
+                        new PortMetrics.Source(subnet.name(), subnet.snapshot().topology(), subnet.portCounters(), silencedPorts(subnet)))
+                .toList();
+    }
+
+    /** Those of missing links too, whose counters a rule may still look back on. */
+    private static List<PortMetrics.PortLabel> silencedPorts(Subnet subnet) {
+        if (subnet.drains().all().isEmpty() && subnet.acknowledgements().all().isEmpty()) {
+            return List.of();
+        }
+        History history = subnet.history();
+        return Stream.concat(
+                        subnet.snapshot().topology().links().stream(),
+                        history.missing().links().stream().map(Missing.MissingLink::link))
+                .filter(history.expectedFaults()::covers)
+                .flatMap(link -> Stream.of(link.a(), link.b()))
+                .distinct()
+                .flatMap(end -> history.lastSeen(end.node())
+                        .flatMap(node -> node.port(node.isSwitch() ? 0 : end.number()))
+                        .map(port -> new PortMetrics.PortLabel(port.guid(), end.number()))
+                        .stream())
                 .toList();
     }
 

@@ -58,6 +58,7 @@ final class SubnetMetrics implements Subnets.Listener {
         SaMetrics.register(meters, subnet);
         JobMetrics.register(meters, subnet);
         LinkHealthMetrics.register(meters, subnet);
+        UpkeepMetrics.register(meters, subnet);
     }
 
     @Override
@@ -125,7 +126,7 @@ final class SubnetMetrics implements Subnets.Listener {
         }
         meters.gauge(
                 "held.links",
-                "Links that are kept out of routing because they flap or cannot be configured",
+                "Links that are kept out of routing because they flap, count errors or cannot be configured",
                 () -> assessment(subnet).heldLinks().size());
         for (TenancyProblem.Kind kind : TenancyProblem.Kind.values()) {
             meters.with("kind", kind)

@@ -6,10 +6,16 @@ import static org.awaitility.Awaitility.await;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
+import dev.heddle.sim.Simulator;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +67,58 @@ class CountersApiTest {
                                     + link.at("/a/nodeGuid").asString() + "-30")
                             .blamedField(404))
                     .isEqualTo("name");
+            assertFiltersAndOrders(rest);
+            assertAHeldLinkTellsAll(heddle);
         }
+    }
+
+    private static void assertFiltersAndOrders(Rest rest) {
+        assertThat(rest.list(SUBNET + "/portCounters?node=cpu%5B01-02%5D", "portCounters"))
+                .map(port -> port.at("/port/description").asString())
+                .containsExactly("cpu01 mlx5_0", "cpu02 mlx5_0");
+        assertThat(rest.list(SUBNET + "/portCounters?node=gpu01", "portCounters")).hasSizeGreaterThan(1);
+        assertThat(rest.list(SUBNET + "/linkTraffic?nodes=cpu02,cpu01&orderBy=recent_error_count+desc", "linkTraffic"))
+                .map(link -> link.at("/b/description").asString())
+                .containsExactly("cpu01 mlx5_0", "cpu02 mlx5_0");
+        assertThat(rest.list(SUBNET + "/linkTraffic?orderBy=utilization+desc", "linkTraffic"))
+                .map(link -> link.path("utilization").asDouble(-1))
+                .isSortedAccordingTo(Comparator.reverseOrder());
+        assertThat(rest.list(SUBNET + "/unhealthyLinks?kind=ERRORS&nodes=cpu02", "unhealthyLinks")).isEmpty();
+        assertThat(rest.get(SUBNET + "/unhealthyLinks?orderBy=luck").blamedField(400)).isEqualTo("orderBy");
+    }
+
+    private static void assertAHeldLinkTellsAll(LocalHeddle heddle) {
+        Rest rest = heddle.rest();
+        Simulator sim = heddle.server().bean(Subnets.class).simulator("default").orElseThrow();
+        Link trunk = sim.topology().links().stream()
+                .filter(sim.topology()::joinsSwitches)
+                .findFirst()
+                .orElseThrow();
+        String end = trunk.b().node() + "-" + trunk.b().number();
+        sim.traffic().count(trunk.b(), PortCounter.FEC_UNCORRECTABLE_BLOCKS, 40);
+        JsonNode subnet = await().atMost(Daemon.PATIENCE)
+                .until(() -> rest.get(SUBNET).json(), found -> !found.get("heldLinks").isEmpty());
+
+        JsonNode hold = subnet.at("/linkHolds/0");
+        assertThat(hold.get("b")).isEqualTo(subnet.at("/heldLinks/0/b"));
+        assertThat(hold.get("detail").asString()).contains("40 fec uncorrectable blocks");
+        assertThat(Duration.between(
+                        Instant.parse(hold.get("startTime").asString()),
+                        Instant.parse(hold.get("releaseTime").asString())))
+                .isGreaterThan(Duration.ofMinutes(29));
+        String held = "heddle_link_holds{cause=\"errors\",state=\"held\",subnet=\"default\"} ";
+        assertThat(rest.get("/actuator/prometheus").text()).contains(held + "1.0");
+        JsonNode day = rest.get(SUBNET + "/links/" + end + "/trafficHistory").json();
+        assertThat(day.at("/intervals/0/errorCount").asDouble()).isEqualTo(40);
+
+        rest.post(SUBNET + "/drains", "{\"link\": \"" + end + "\"}").json();
+        rest.post(SUBNET + "/acknowledgements", "{\"link\": \"" + end + "\", \"reason\": \"r\", \"ttl\": \"600s\"}")
+                .json();
+
+        JsonNode link = rest.list(SUBNET + "/unhealthyLinks?kind=ERRORS&orderBy=start_time+desc", "unhealthyLinks")
+                .get(0);
+        assertThat(List.of("held", "drained", "acknowledged")).allMatch(flag -> link.get(flag).asBoolean());
+        assertThat(link.propertyNames()).contains("startTime", "hold", "drainTime", "acknowledgeTime");
+        await().atMost(Daemon.PATIENCE).until(() -> rest.get("/actuator/prometheus").text().contains(held + "0.0"));
     }
 }

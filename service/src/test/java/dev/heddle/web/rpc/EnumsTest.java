@@ -27,6 +27,7 @@ import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SmState;
+import dev.heddle.manager.counters.LinkHold;
 import dev.heddle.manager.counters.Symptom;
 import dev.heddle.manager.diagnosis.Connectivity;
 import dev.heddle.manager.diagnosis.Diagnosis;
@@ -61,6 +62,8 @@ class EnumsTest {
         return Stream.of(
                 arguments(NodeType.class, Node.Type.class),
                 arguments(Symptom.Kind.class, UnhealthyLink.Symptom.Kind.class),
+                arguments(LinkHold.Cause.class, dev.heddle.api.v1.LinkHold.Cause.class),
+                arguments(LinkHold.State.class, dev.heddle.api.v1.LinkHold.State.class),
                 arguments(Reach.Outcome.class, ReachServiceResponse.Outcome.class),
                 arguments(Fault.Kind.class, Finding.Kind.class),
                 arguments(Diagnosis.Severity.class, Finding.Severity.class),
