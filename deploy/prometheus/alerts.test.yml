@@ -237,6 +237,8 @@ tests:
       - {series: 'infiniband_switch_port_local_link_integrity_errors_total{instance="a", subnet="s", guid="0xc", port="1"}', values: 0+0x30}
       - {series: 'infiniband_switch_port_excessive_buffer_overrun_errors_total{instance="a", subnet="s", guid="0xc", port="1"}', values: 0+0x30}
       - {series: 'infiniband_switch_uplink_info{instance="a", subnet="s", guid="0xc", port="1", switch="leaf1", uplink="spine0"}', values: 1+0x30}
+      # From minute 11 on, the host's link is acknowledged.
+      - {series: 'heddle_port_silenced{instance="a", subnet="s", guid="0xb", port="1"}', values: _x11 1+0x19}
     alert_rule_test:
       - alertname: HeddleLinkErrors
         eval_time: 10m
@@ -247,6 +249,12 @@ tests:
           - exp_labels: {severity: warning, subnet: s, guid: "0xb", port: "1", hca: node1, uplink: leaf0}
             exp_annotations:
               summary: Port 1 of node1 counts errors on its link to leaf0.
+      - alertname: HeddleLinkErrors
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: s, guid: "0xa", port: "1", switch: leaf0, uplink: spine0}
+            exp_annotations:
+              summary: Port 1 of leaf0 counts errors on its link to spine0.
 
   - name: a flapping link, and a host that reboots
     interval: 1m
@@ -254,8 +262,11 @@ tests:
       - {series: 'infiniband_switch_port_link_downed_total{instance="a", subnet="flapping", guid="0xa", port="1"}', values: 0+1x30}
       - {series: 'infiniband_switch_port_link_downed_total{instance="b", subnet="flapping", guid="0xa", port="1"}', values: 0+1x30}
       - {series: 'infiniband_switch_port_link_downed_total{instance="a", subnet="reboot", guid="0xa", port="1"}', values: 4+0x9 5 6+0x19}
-      - {series: 'heddle_held_links{instance="a", subnet="flapping"}', values: 1+0x30}
-      - {series: 'heddle_held_links{instance="a", subnet="reboot"}', values: 0+0x30}
+      - {series: 'infiniband_switch_port_link_downed_total{instance="a", subnet="undrained", guid="0xa", port="1"}', values: 0+1x9 9+0x20}
+      - {series: 'heddle_port_silenced{instance="a", subnet="undrained", guid="0xa", port="1"}', values: 1+0x9 stale}
+      - {series: 'heddle_link_holds{instance="a", subnet="flapping", cause="flapping", state="held"}', values: 1+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="reboot", cause="flapping", state="held"}', values: 0+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="erroring", cause="errors", state="held"}', values: 1+0x30}
     alert_rule_test:
       - alertname: HeddleLinkFlapping
         eval_time: 15m
@@ -274,7 +285,10 @@ tests:
   - name: slow links
     interval: 1m
     input_series:
-      - {series: 'heddle_unhealthy_links{instance="a", subnet="slow", symptom="degraded"}', values: 2+0x30}
+      - {series: 'heddle_unhealthy_links{instance="a", subnet="slow", symptom="degraded"}', values: 3+0x30}
+      - {series: 'heddle_unhealthy_links_silenced{instance="a", subnet="slow", symptom="degraded"}', values: 1+0x30}
+      - {series: 'heddle_unhealthy_links{instance="a", subnet="known", symptom="degraded"}', values: 1+0x30}
+      - {series: 'heddle_unhealthy_links_silenced{instance="a", subnet="known", symptom="degraded"}', values: 1+0x30}
       - {series: 'heddle_unhealthy_links{instance="a", subnet="busy", symptom="degraded"}', values: 0+0x30}
       - {series: 'heddle_unhealthy_links{instance="a", subnet="busy", symptom="congested"}', values: 1+0x30}
     alert_rule_test:
@@ -286,3 +300,142 @@ tests:
             exp_annotations:
               summary: Subnet slow has 2 link(s) below the width or speed that both ends support.
               description: /v1/subnets/slow/unhealthyLinks lists them.
+
+  - name: links that count errors
+    interval: 1m
+    input_series:
+      - {series: 'heddle_link_holds{instance="a", subnet="held", cause="errors", state="held"}', values: 2+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="held", cause="errors", state="capped"}', values: 0+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="storm", cause="errors", state="capped"}', values: 3+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="storm", cause="errors", state="needed"}', values: 1+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="flapping", cause="flapping", state="held"}', values: 1+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="flapping", cause="flapping", state="needed"}', values: 1+0x30}
+      - {series: 'heddle_link_holds{instance="a", subnet="twin", cause="errors", state="held"}', values: 1+0x30}
+      - {series: 'heddle_subnet_simulated{instance="a", subnet="twin"}', values: 1+0x30}
+    alert_rule_test:
+      - alertname: HeddleLinksHeldForErrors
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: held}
+            exp_annotations:
+              summary: Subnet held routes around 2 link(s) that count errors.
+              description: /v1/subnets/held says why and until when. Clean or replace their cables.
+      - alertname: HeddleBadLinksInUse
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: storm}
+            exp_annotations:
+              summary: Subnet storm still uses 4 link(s) that count errors, since a cap is reached or there is no other way.
+              description: /v1/subnets/storm says which it is.
+
+  - name: lost switches, as a pair, a lagging standby, an observer and a twin see them
+    interval: 1m
+    input_series:
+      - {series: 'heddle_missing{instance="a", subnet="pair", kind="switch", state="lost"}', values: 1+0x30}
+      - {series: 'heddle_missing{instance="b", subnet="pair", kind="switch", state="lost"}', values: 1+0x30}
+      - {series: 'heddle_manager_state{instance="a", subnet="pair", state="master"}', values: 1+0x30}
+      - {series: 'heddle_manager_state{instance="b", subnet="pair", state="master"}', values: 0+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="mended", kind="switch", state="lost"}', values: 0+0x30}
+      - {series: 'heddle_missing{instance="b", subnet="mended", kind="switch", state="lost"}', values: 1+0x30}
+      - {series: 'heddle_manager_state{instance="a", subnet="mended", state="master"}', values: 1+0x30}
+      - {series: 'heddle_manager_state{instance="b", subnet="mended", state="master"}', values: 0+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="observed", kind="switch", state="lost"}', values: 2+0x30}
+      - {series: 'heddle_manager_state{instance="a", subnet="observed", state="master"}', values: 0+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="upkeep", kind="switch", state="drained"}', values: 9+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="upkeep", kind="switch", state="acknowledged"}', values: 1+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="upkeep", kind="switch", state="replaced"}', values: 1+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="twin", kind="switch", state="lost"}', values: 1+0x30}
+      - {series: 'heddle_subnet_simulated{instance="a", subnet="twin"}', values: 1+0x30}
+    alert_rule_test:
+      - {alertname: HeddleSwitchesLost, eval_time: 1m, exp_alerts: []}
+      - alertname: HeddleSwitchesLost
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: pair}
+            exp_annotations:
+              summary: Subnet pair has lost 1 switch(es).
+              description: /v1/subnets/pair/missing lists them.
+          - exp_labels: {severity: critical, subnet: observed}
+            exp_annotations:
+              summary: Subnet observed has lost 2 switch(es).
+              description: /v1/subnets/observed/missing lists them.
+
+  - name: lost hosts and links, and a host that reboots
+    interval: 1m
+    input_series:
+      - {series: 'heddle_missing{instance="a", subnet="dark", kind="host", state="lost"}', values: 18+0x30}
+      - {series: 'heddle_missing{instance="a", subnet="reboot", kind="host", state="lost"}', values: 1+0x10 0+0x20}
+      - {series: 'heddle_missing{instance="a", subnet="cut", kind="link", state="lost"}', values: 1+0x30}
+    alert_rule_test:
+      - {alertname: HeddleHostsLost, eval_time: 10m, exp_alerts: []}
+      - alertname: HeddleHostsLost
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: dark}
+            exp_annotations:
+              summary: Subnet dark has lost an adapter of 18 host(s).
+              description: /v1/subnets/dark/missing lists them.
+      - alertname: HeddleLinksLost
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: cut}
+            exp_annotations:
+              summary: Subnet cut has lost 1 link(s) between nodes that are still there.
+              description: /v1/subnets/cut/missing lists them.
+
+  - name: cabling faults
+    interval: 1m
+    input_series:
+      - {series: 'heddle_cabling_faults{instance="a", subnet="swapped", kind="moved"}', values: 2+0x30}
+      - {series: 'heddle_cabling_faults{instance="a", subnet="swapped", kind="slow"}', values: 1+0x30}
+      - {series: 'heddle_cabling_faults{instance="b", subnet="swapped", kind="moved"}', values: 2+0x30}
+      - {series: 'heddle_cabling_faults{instance="a", subnet="right", kind="moved"}', values: 0+0x30}
+    alert_rule_test:
+      - {alertname: HeddleCablingFaults, eval_time: 10m, exp_alerts: []}
+      - alertname: HeddleCablingFaults
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: swapped}
+            exp_annotations:
+              summary: Subnet swapped has 3 cable(s) that differ from the expected topology.
+              description: /v1/subnets/swapped/cablingFaults lists them.
+
+  - name: members that stay unapplied
+    interval: 1m
+    input_series:
+      - {series: 'heddle_partition_members{instance="a", subnet="full", state="table_full"}', values: 2+0x30}
+      - {series: 'heddle_partition_members_replaced{instance="a", subnet="full"}', values: 0+0x30}
+      - {series: 'heddle_partition_members{instance="a", subnet="swapped", state="pending"}', values: 0+0x30}
+      - {series: 'heddle_partition_members_replaced{instance="a", subnet="swapped"}', values: 1+0x30}
+      - {series: 'heddle_partition_members{instance="a", subnet="busy", state="pending"}', values: 5 5 0+0x28}
+      - {series: 'heddle_partition_members_replaced{instance="a", subnet="busy"}', values: 0+0x30}
+      - {series: 'heddle_partition_members{instance="a", subnet="busy", state="absent"}', values: 4+0x30}
+      - {series: 'heddle_partition_members{instance="a", subnet="busy", state="applied"}', values: 90+0x30}
+    alert_rule_test:
+      - alertname: HeddleMembersUnapplied
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: full}
+            exp_annotations:
+              summary: Subnet full has 2 member(s) of partitions that are not in effect.
+              description: /v1/subnets/full/partitions counts them, and each partition's members say why.
+          - exp_labels: {severity: warning, subnet: swapped}
+            exp_annotations:
+              summary: Subnet swapped has 1 member(s) of partitions that are not in effect.
+              description: /v1/subnets/swapped/partitions counts them, and each partition's members say why.
+
+  - name: a forgotten drain
+    interval: 1m
+    input_series:
+      - {series: 'heddle_drain_oldest_age_seconds{instance="a", subnet="old"}', values: 259000+60x30}
+      - {series: 'heddle_drain_oldest_age_seconds{instance="b", subnet="old"}', values: 259000+60x30}
+      - {series: 'heddle_drain_oldest_age_seconds{instance="a", subnet="fresh"}', values: 0+60x30}
+    alert_rule_test:
+      - {alertname: HeddleDrainForgotten, eval_time: 3m, exp_alerts: []}
+      - alertname: HeddleDrainForgotten
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: old}
+            exp_annotations:
+              summary: Subnet old has a drain that is over three days old.
+              description: /v1/subnets/old/drains lists it. End it, or acknowledge its link or switch.

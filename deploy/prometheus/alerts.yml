@@ -6,6 +6,16 @@ groups:
       - record: heddle:rehearsal
         expr: heddle_subnet_simulated{subnet!="default"} == 1
 
+      # Beside a master that is scraped, what another manager knows of the fabric may be a minute old.
+      - record: heddle:bystander
+        expr: >
+          heddle_manager_state{state="master"} == 0 and on (cluster, subnet) heddle_manager_state{state="master"} == 1
+          or heddle:rehearsal
+
+      # The counters of a link that was drained or acknowledged rise in the rules' windows for a while after.
+      - record: heddle:port_silenced:max15m
+        expr: max by (cluster, subnet, guid, port) (max_over_time(heddle_port_silenced[15m]))
+
       - alert: HeddleUnreachable
         expr: up{job=~"heddle|heddle-ports"} == 0
         for: 2m
@@ -130,7 +140,7 @@ groups:
           )
 
       - alert: HeddleLinkErrors
-        expr: heddle:port_errors:increase10m > 10
+        expr: heddle:port_errors:increase10m > 10 unless on (cluster, subnet, guid, port) heddle:port_silenced:max15m
         for: 2m
         labels: {severity: warning}
         annotations:
@@ -142,12 +152,17 @@ groups:
           max by (cluster, subnet, guid, port) (
             increase(infiniband_switch_port_link_downed_total[15m]) unless on (instance, subnet) heddle:rehearsal
           ) >= 3
+          unless heddle:port_silenced:max15m
         labels: {severity: warning}
         annotations:
           summary: The link on port {{ $labels.port }} of switch {{ $labels.guid }} keeps going down.
 
       - alert: HeddleLinksHeld
-        expr: max by (cluster, subnet) (heddle_held_links unless on (instance, subnet) heddle:rehearsal) > 0
+        expr: >
+          max by (cluster, subnet) (
+            sum without (cause) (heddle_link_holds{state="held", cause!="errors"})
+            unless on (instance, subnet) heddle:rehearsal
+          ) > 0
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -157,10 +172,107 @@ groups:
       - alert: HeddleLinksSlow
         expr: >
           max by (cluster, subnet) (
-            heddle_unhealthy_links{symptom="degraded"} unless on (instance, subnet) heddle:rehearsal
+            heddle_unhealthy_links{symptom="degraded"} - heddle_unhealthy_links_silenced{symptom="degraded"}
+            unless on (instance, subnet) heddle:rehearsal
           ) > 0
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: Subnet {{ $labels.subnet }} has {{ $value }} link(s) below the width or speed that both ends support.
           description: /v1/subnets/{{ $labels.subnet }}/unhealthyLinks lists them.
+
+      - alert: HeddleLinksHeldForErrors
+        expr: >
+          max by (cluster, subnet) (
+            heddle_link_holds{state="held", cause="errors"}
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} routes around {{ $value }} link(s) that count errors.
+          description: /v1/subnets/{{ $labels.subnet }} says why and until when. Clean or replace their cables.
+
+      - alert: HeddleBadLinksInUse
+        expr: >
+          max by (cluster, subnet) (
+            sum without (state) (heddle_link_holds{cause="errors", state!="held"})
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} still uses {{ $value }} link(s) that count errors, since a cap is reached or there is no other way.
+          description: /v1/subnets/{{ $labels.subnet }} says which it is.
+
+      - alert: HeddleSwitchesLost
+        expr: >
+          max by (cluster, subnet) (
+            heddle_missing{kind="switch", state="lost"}
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has lost {{ $value }} switch(es).
+          description: /v1/subnets/{{ $labels.subnet }}/missing lists them.
+
+      - alert: HeddleHostsLost
+        # A host may take ten minutes to reboot.
+        expr: >
+          max by (cluster, subnet) (
+            heddle_missing{kind="host", state="lost"}
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has lost an adapter of {{ $value }} host(s).
+          description: /v1/subnets/{{ $labels.subnet }}/missing lists them.
+
+      - alert: HeddleLinksLost
+        expr: >
+          max by (cluster, subnet) (
+            heddle_missing{kind="link", state="lost"}
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has lost {{ $value }} link(s) between nodes that are still there.
+          description: /v1/subnets/{{ $labels.subnet }}/missing lists them.
+
+      - alert: HeddleCablingFaults
+        expr: >
+          max by (cluster, subnet) (
+            sum without (kind) (heddle_cabling_faults)
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has {{ $value }} cable(s) that differ from the expected topology.
+          description: /v1/subnets/{{ $labels.subnet }}/cablingFaults lists them.
+
+      - alert: HeddleMembersUnapplied
+        # An absent member is a host that is off or yet to come, unless another adapter has its place.
+        expr: >
+          max by (cluster, subnet) (
+            sum without (state) (heddle_partition_members{state!~"applied|absent"}) + heddle_partition_members_replaced
+            unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has {{ $value }} member(s) of partitions that are not in effect.
+          description: /v1/subnets/{{ $labels.subnet }}/partitions counts them, and each partition's members say why.
+
+      - alert: HeddleDrainForgotten
+        expr: >
+          max by (cluster, subnet) (
+            heddle_drain_oldest_age_seconds unless on (instance, subnet) heddle:bystander
+          ) > 3 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: Subnet {{ $labels.subnet }} has a drain that is over three days old.
+          description: /v1/subnets/{{ $labels.subnet }}/drains lists it. End it, or acknowledge its link or switch.

@@ -44,11 +44,14 @@ class MonitoringIT {
         Rest heddle = rig.serve(
                         "--heddle.counter-interval=1s",
                         "--heddle.sweep-interval=1s",
-                        "--heddle.security.tokens.prometheus.secret=" + token)
+                        "--heddle.security.tokens.prometheus.secret=" + token,
+                        "--heddle.security.tokens.prometheus.role=operator")
                 .awaitSubnetUp()
                 .rest()
                 .withHeader("Authorization", "Bearer " + token);
-        heddle.get("/v1/subnets/default").json();
+        // Only a port that is drained or acknowledged has a series that says so.
+        heddle.post("/v1/subnets/default/acknowledgements", "{\"host\": \"cpu01\", \"reason\": \"r\", \"ttl\": \"3600s\"}")
+                .json();
 
         Files.copy(RULES, rig.folder().resolve("alerts.yml"));
         rig.write(

@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.heddle.manager.history.ExpectedFaults;
 import dev.heddle.manager.history.Missing;
+import dev.heddle.manager.history.SeenNode;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
@@ -17,6 +18,7 @@ import dev.heddle.policy.cabling.CablingFault;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.Replacement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -55,6 +57,10 @@ final class UpkeepMetrics {
                             "The members of all partitions, but for those on acknowledged hosts",
                             () -> members.get().count(state));
         }
+        meters.gauge(
+                "partition.members.replaced",
+                "Absent members in whose place another adapter is, but for those on acknowledged hosts",
+                upkeep::replacedMembers);
         meters.gauge("drains", "Drains", () -> subnet.drains().all().size());
         meters.gauge("drain.oldest.age.seconds", "The age of the oldest drain that is not acknowledged", upkeep::oldestDrain);
         meters.gauge("acknowledgements", "Acknowledgements in force", () -> subnet.acknowledgements().all().size());
@@ -111,6 +117,14 @@ final class UpkeepMetrics {
                         .filter(member -> !isAcknowledged(member))
                         .map(member -> report.status(partition, member).state()))
                 .collect(Collectors.toCollection(HashMultiset::create));
+    }
+
+    private long replacedMembers() {
+        List<Node> missing = subnet.history().missingNodes().stream()
+                .map(SeenNode::node)
+                .filter(node -> !subnet.acknowledgements().covers(node.guid()))
+                .toList();
+        return Replacement.in(subnet.partitions().policy(), subnet.snapshot().topology(), missing).size();
     }
 
     private boolean isAcknowledged(Member member) {
