@@ -69,7 +69,7 @@ public record Evidence(
                 WholeFabric.of(history.withMissingNodes(), missing.links()),
                 missing,
                 records,
-                LinkHealth.survey(snapshot, subnet.portCounters()),
+                subnet.unhealthyLinks(snapshot),
                 subnet.portCounters(),
                 subnet.trafficHistory()::of,
                 subnet.jobs().running(),
