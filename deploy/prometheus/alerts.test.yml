@@ -3,6 +3,19 @@ rule_files: [alerts.yml]
 evaluation_interval: 1m
 
 tests:
+  - name: a reload is refused
+    interval: 1m
+    input_series:
+      - {series: 'heddle_settings_reload_failed{instance="left"}', values: 1+0x10}
+      - {series: 'heddle_settings_reload_failed{instance="mended"}', values: 1 1 0+0x8}
+    alert_rule_test:
+      - alertname: HeddleReloadFailed
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: left}
+            exp_annotations:
+              summary: Heddle at left has refused its configuration, and may not start with it either.
+
   - name: no master
     interval: 1m
     input_series:

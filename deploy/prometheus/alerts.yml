@@ -23,6 +23,13 @@ groups:
         annotations:
           summary: Prometheus cannot scrape {{ $labels.job }} at {{ $labels.instance }}.
 
+      - alert: HeddleReloadFailed
+        expr: heddle_settings_reload_failed == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Heddle at {{ $labels.instance }} has refused its configuration, and may not start with it either.
+
       - alert: HeddleNoMaster
         expr: >
           max by (cluster, subnet) (

@@ -1,5 +1,7 @@
 package dev.heddle.store;
 
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.util.change.ConflictException;
@@ -48,6 +50,9 @@ public final class Database implements AutoCloseable {
 
     /** PostgreSQL's class of states for a transaction that it has rolled back in favour of another. */
     private static final String ROLLED_BACK = "40";
+
+    /** The driver logs a URL that it cannot read, password and all. The JDK forgets a logger that nobody holds. */
+    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql.Driver");
 
     /** The work of one transaction. */
     @FunctionalInterface
@@ -101,6 +106,7 @@ public final class Database implements AutoCloseable {
 
     /** The URL may carry {@code user} and {@code password}, so no message repeats it. */
     public static Database postgres(String jdbcUrl) {
+        DRIVER_LOG.setLevel(Level.OFF);
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setConnectTimeout(CONNECT_WAIT_SECONDS);
         source.setSocketTimeout(ANSWER_WAIT_SECONDS);

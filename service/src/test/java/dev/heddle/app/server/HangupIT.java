@@ -48,7 +48,12 @@ class HangupIT {
         rig.write("heddle.yaml", "heddle.engine: [\n");
         heddle.process().signal("HUP");
         heddle.process().awaitOutput("ERROR .* were not reloaded.*heddle.yaml, line 2");
+
+        rig.write("heddle.yaml", "heddle.database-url: jdbc:postgresql://127.0.0.1:1?password=hunter2\n");
+        heddle.process().signal("HUP");
+        heddle.process().awaitOutput("were not reloaded.*heddle.database-url");
         assertThat(heddle.process().stop()).isEqualTo(143);
+        assertThat(heddle.process().output()).doesNotContain("hunter2");
     }
 
     @Test
