@@ -1,7 +1,5 @@
 package dev.heddle.store;
 
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.util.change.ConflictException;
@@ -18,6 +16,8 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;

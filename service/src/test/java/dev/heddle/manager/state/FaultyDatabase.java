@@ -1,9 +1,8 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.manager.history.HistoryStore;
-
 import com.google.common.reflect.Reflection;
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.HistoryStore;
 import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.acknowledgement.AcknowledgementStore;

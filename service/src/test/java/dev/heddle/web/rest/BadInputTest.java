@@ -142,12 +142,12 @@ class BadInputTest {
     @ParameterizedTest
     @MethodSource("routes")
     void noFieldOverGrpcIsOurFault(Route route) {
+        boolean onlyFlags = route.rpc().getInputType().getFields().stream()
+                .allMatch(field -> field.getType() == FieldDescriptor.Type.BOOL);
+        boolean needsNothing =
+                route.path().parameters().isEmpty() && route.httpMethod().equals("GET");
         assertThat(callOverGrpc(route, route.newRequest()).getCode())
-                .isEqualTo(
-                        route.path().parameters().isEmpty()
-                                        && route.httpMethod().equals("GET")
-                                ? Code.OK
-                                : Code.INVALID_ARGUMENT);
+                .isEqualTo(onlyFlags || needsNothing ? Code.OK : Code.INVALID_ARGUMENT);
         for (FieldDescriptor field : route.rpc().getInputType().getFields()) {
             for (Object value : valuesFor(field)) {
                 Message.Builder request = route.newRequest();
