@@ -62,7 +62,7 @@ public record Connectivity(List<Pair> pairs, List<String> unknowns) {
                 .map(port -> known.labels().of(port.id()))
                 .toList();
         if (!alone.isEmpty()) {
-            unknowns.add("not checked, as the other side has no port on their rails: " + Words.some(alone, 8));
+            unknowns.add("not checked, as the other side has no port on their rails: " + Wording.some(alone, 8));
         }
         if (!paired.stream().allMatch(check::knowsKeys)) {
             unknowns.add("a port's P_Key table has not been read, and is taken to hold the default key alone");

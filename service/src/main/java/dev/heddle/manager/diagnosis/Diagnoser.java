@@ -84,7 +84,7 @@ public final class Diagnoser {
                 drain.isSwitch()
                         ? evidence.whole().labels().of(drain.place())
                         : evidence.whole().labels().of(links.get(0)),
-                "drained" + (drain.creator().isEmpty() ? "" : " by " + drain.creator()) + Words.when(start, null)
+                "drained" + (drain.creator().isEmpty() ? "" : " by " + drain.creator()) + Wording.when(start, null)
                         + (drain.reason().isEmpty() ? "" : ": " + drain.reason()),
                 start,
                 null,
@@ -122,12 +122,7 @@ public final class Diagnoser {
                 .toList();
         List<Event> changes = evidence.events()
                 .get()
-                .filter(new PathChanges(
-                        evidence,
-                        question,
-                        paths,
-                        felt.stream().flatMap(found -> found.fault().links().stream()).collect(Collectors.toSet()),
-                        felt.stream().flatMap(found -> found.jobs().stream()).collect(Collectors.toSet())))
+                .filter(new PathChanges(evidence, question, paths, felt))
                 .toList();
         return new Diagnosis(
                 summary(felt),
@@ -137,7 +132,7 @@ public final class Diagnoser {
                 changes.stream().limit(MAX_CHANGES).toList(),
                 changes.size(),
                 Stream.concat(evidence.unknowns().stream(), paths.unknowns().stream()).toList(),
-                Words.hosts(paths.nodes()));
+                Wording.hosts(paths.nodes()));
     }
 
     private Impact impact(Rating rating, Sharers sharers) {
@@ -151,8 +146,8 @@ public final class Diagnoser {
                 fault.detail() + trafficAround(fault),
                 Advice.on(rating, evidence),
                 jobs,
-                Words.hosts(sharers.ownHosts(fault)),
-                Words.hosts(others.stream().map(EndPort::node).toList()),
+                Wording.hosts(sharers.ownHosts(fault)),
+                Wording.hosts(others.stream().map(EndPort::node).toList()),
                 sharers.partitions(others));
     }
 
@@ -189,10 +184,10 @@ public final class Diagnoser {
                 : !question.jobId().isEmpty()
                         ? "job " + question.jobId()
                         : paths.nodes().stream().allMatch(Node::isHost)
-                                ? Counted.of(Words.hostCount(paths.nodes()), "host")
+                                ? Counted.of(Wording.hostCount(paths.nodes()), "host")
                                 : Counted.of(paths.nodes().size(), "node");
         if (felt.isEmpty()) {
-            return "No fault was found for " + whom + Words.when(question.start(), question.isPast() ? question.end() : null)
+            return "No fault was found for " + whom + Wording.when(question.start(), question.isPast() ? question.end() : null)
                     + (count == 0 ? "" : ", and " + Counted.of(count, "lesser finding"))
                     + (evidence.unknowns().isEmpty() ? "." : ", but not all is known.");
         }
@@ -203,6 +198,6 @@ public final class Diagnoser {
                         .map(found -> found.fault().headline())
                         .collect(Collectors.joining("; "))
                 + (serious > Math.min(IN_SUMMARY, felt.size()) ? "; and " + (serious - Math.min(IN_SUMMARY, felt.size())) + " more" : "")
-                + (jobs.isEmpty() ? "." : ". Hit: " + Words.jobs(jobs) + ".");
+                + (jobs.isEmpty() ? "." : ". Hit: " + Wording.jobs(jobs) + ".");
     }
 }

@@ -84,6 +84,6 @@ public record Fault(
 
     /** Such as {@code leaf1[5] - spine2[1] is slow since 2026-03-01T22:10:05Z}. */
     String headline() {
-        return subject + " " + (isOver() ? kind.past : kind.present) + Words.when(start, end);
+        return subject + " " + (isOver() ? kind.past : kind.present) + Wording.when(start, end);
     }
 }

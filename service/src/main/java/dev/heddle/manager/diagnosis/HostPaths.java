@@ -72,7 +72,7 @@ final class HostPaths implements Paths {
         }
 
         List<List<EndPort>> hosts = List.copyOf(named.stream()
-                .collect(groupingBy(port -> Words.hostKey(port.node()), LinkedHashMap::new, toList()))
+                .collect(groupingBy(port -> Wording.hostKey(port.node()), LinkedHashMap::new, toList()))
                 .values());
         isAlone = hosts.size() == 1 && question.jobId().isEmpty();
         List<RouteSample.Group> talking = isAlone ? withAllOthers(named) : byRail(Rails.of(hosts).rails());

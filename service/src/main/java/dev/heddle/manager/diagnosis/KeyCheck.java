@@ -109,7 +109,7 @@ final class KeyCheck {
                 .filter(key -> !key.equals(Partition.DEFAULT_KEY))
                 .map(this::name)
                 .toList();
-        return label(port.id()) + " is " + (names.isEmpty() ? "only a limited member of the default partition" : "in " + Words.some(names, 4));
+        return label(port.id()) + " is " + (names.isEmpty() ? "only a limited member of the default partition" : "in " + Wording.some(names, 4));
     }
 
     /** Those that it is given, and those that it holds of another manager. */

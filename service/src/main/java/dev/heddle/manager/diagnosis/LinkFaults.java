@@ -71,6 +71,7 @@ final class LinkFaults {
 
     Stream<Fault> all() {
         return Sets.union(evidence.records().keySet(), present.keySet()).stream()
+                .filter(evidence.whole()::isCable)
                 .flatMap(link -> fault(link).stream());
     }
 
@@ -103,7 +104,7 @@ final class LinkFaults {
                     Locale.ROOT,
                     "jobs offer it %.1f times its rate, which holds %s to %.0f%% of line rate",
                     load,
-                    Words.jobs(ids),
+                    Wording.jobs(ids),
                     100 * JobSpeeds.speedAt(load));
             present.put(report.graph().link(channel), now(Kind.SHARED, load, words));
         });
@@ -174,7 +175,7 @@ final class LinkFaults {
         Episode last = Iterables.getLast(episodes);
         Instant start = episodes.get(0).start();
         Instant end = episodes.stream().allMatch(Episode::over) ? last.last() : null;
-        String when = Words.when(start, end) + (episodes.size() > 1 ? ", " + episodes.size() + " times" : "");
+        String when = Wording.when(start, end) + (episodes.size() > 1 ? ", " + episodes.size() + " times" : "");
         if (kind == Kind.MISSING_LINK && episodes.size() >= FLAPS) {
             boolean goesOn = end == null || end.plus(QUIET).isAfter(evidence.now());
             String words = "went down" + when + (end == null ? ", and is down now" : "");
@@ -183,7 +184,7 @@ final class LinkFaults {
         if (kind == Kind.ERRORS) {
             double count = episodes.stream().mapToDouble(Episode::amount).sum();
             String words = String.format(
-                    Locale.ROOT, "%,.0f %s%s (%s)", count, count == 1 ? "error" : "errors", Words.when(start, last.last()), last.detail());
+                    Locale.ROOT, "%,.0f %s%s (%s)", count, count == 1 ? "error" : "errors", Wording.when(start, last.last()), last.detail());
             return new Part(kind, start, end, count, words);
         }
         String words =

@@ -73,6 +73,10 @@ final class Outages {
         return explained.contains(down);
     }
 
+    static boolean areTogether(Instant one, Instant other) {
+        return Duration.between(one, other).abs().compareTo(TOGETHER) <= 0;
+    }
+
     private void findMissing() {
         Map<Boolean, List<MissingNode>> byType = evidence.missing().nodes().stream()
                 .filter(gone -> gone.state() != Missing.State.REPLACED && question.overlaps(gone.since(), null))
@@ -96,7 +100,7 @@ final class Outages {
         for (MissingNode adapter : byType.getOrDefault(false, List.of())) {
             List<Integer> behind = wentWith(adapter, switches, places);
             (behind.isEmpty()
-                            ? byHost.computeIfAbsent(Words.hostKey(adapter.node()), host -> new ArrayList<>())
+                            ? byHost.computeIfAbsent(Wording.hostKey(adapter.node()), host -> new ArrayList<>())
                             : byComponent.computeIfAbsent(components.root(behind.get(0)), root -> new ArrayList<>()))
                     .add(adapter);
         }
@@ -108,7 +112,7 @@ final class Outages {
         return missingLinks.get(gone.node().guid()).stream()
                 .flatMap(Outages::ends)
                 .flatMap(node -> Stream.ofNullable(places.get(node)))
-                .filter(sw -> Duration.between(gone.since(), switches.get(sw).since()).abs().compareTo(TOGETHER) <= 0)
+                .filter(sw -> areTogether(gone.since(), switches.get(sw).since()))
                 .toList();
     }
 
@@ -142,10 +146,10 @@ final class Outages {
                     episode -> true,
                     down -> down.size() > 1 && 2 * down.size() >= cables.size() && down.containsAll(trunks));
         }
-        Set<String> hosts = nodes.stream().filter(Node::isHost).map(Words::hostKey).collect(Collectors.toSet());
+        Set<String> hosts = nodes.stream().filter(Node::isHost).map(Wording::hostKey).collect(Collectors.toSet());
         (hosts.isEmpty() ? Stream.<Node>empty() : whole.nodes().stream())
-                .filter(node -> node.isHost() && hosts.contains(Words.hostKey(node)))
-                .collect(groupingBy(Words::hostKey, TreeMap::new, toList()))
+                .filter(node -> node.isHost() && hosts.contains(Wording.hostKey(node)))
+                .collect(groupingBy(Wording::hostKey, TreeMap::new, toList()))
                 .forEach((host, adapters) -> {
                     List<Link> cables = cablesOf(adapters);
                     // With one link, a host that restarts again and again cannot be told from a bad cable.
@@ -207,8 +211,8 @@ final class Outages {
                 : times == 1 ? "out of the fabric" : "out of the fabric " + times + " times";
         faults.add(new Fault(
                 switches.isEmpty() ? Kind.MISSING_HOST : Kind.MISSING_SWITCH,
-                switches.isEmpty() && adapters.size() > 1 ? Words.hosts(adapters) : label(nodes.get(0)),
-                lost + Words.when(start, end) + (switches.isEmpty() ? lastPlace(adapters, links) : lostWith(switches, adapters, links)),
+                switches.isEmpty() && adapters.size() > 1 ? Wording.hosts(adapters) : label(nodes.get(0)),
+                lost + Wording.when(start, end) + (switches.isEmpty() ? lastPlace(adapters, links) : lostWith(switches, adapters, links)),
                 start,
                 end,
                 nodes.size(),
@@ -222,11 +226,11 @@ final class Outages {
     private String lostWith(List<Node> switches, List<Node> adapters, List<Link> links) {
         List<String> others = switches.stream().skip(1).map(this::label).toList();
         return ", with " + Counted.of(links.size(), "link")
-                + (others.isEmpty() ? "" : ", the " + (others.size() == 1 ? "switch " : "switches ") + Words.some(others, 5))
+                + (others.isEmpty() ? "" : ", the " + (others.size() == 1 ? "switch " : "switches ") + Wording.some(others, 5))
                 + (adapters.isEmpty()
                         ? ""
                         : " and " + Counted.of(adapters.size(), "adapter") + " of "
-                                + Counted.of(Words.hostCount(adapters), "host"));
+                                + Counted.of(Wording.hostCount(adapters), "host"));
     }
 
     private String lastPlace(List<Node> adapters, List<Link> links) {
@@ -234,7 +238,7 @@ final class Outages {
         List<String> places = links.stream()
                 .map(link -> whole.labels().of(own.contains(link.a().node()) ? link.b() : link.a()))
                 .toList();
-        return ": " + Counted.of(adapters.size(), "adapter") + (places.isEmpty() ? "" : " on " + Words.some(places, 4));
+        return ": " + Counted.of(adapters.size(), "adapter") + (places.isEmpty() ? "" : " on " + Wording.some(places, 4));
     }
 
     private String label(Node node) {

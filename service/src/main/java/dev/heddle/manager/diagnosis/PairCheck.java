@@ -77,7 +77,7 @@ final class PairCheck {
         return Optional.of(new Obstacle(
                 Outcome.MISSING,
                 label(port.id()) + " is missing"
-                        + Words.when(subnet.history().missingSince(port.node().guid()).orElse(null), null)
+                        + Wording.when(subnet.history().missingSince(port.node().guid()).orElse(null), null)
                         + place.map(peer -> ", and was on " + label(peer)).orElse("")
                         + (withSwitch ? ", whose switch is missing too" : ""),
                 withSwitch || port.node().isSwitch()

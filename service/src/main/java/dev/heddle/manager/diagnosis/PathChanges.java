@@ -1,5 +1,8 @@
 package dev.heddle.manager.diagnosis;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.heddle.manager.diagnosis.Diagnosis.Impact;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.event.Retention;
@@ -10,6 +13,8 @@ import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -26,23 +31,31 @@ final class PathChanges implements Predicate<Event> {
             EventType.POLICY_IN_DOUBT,
             EventType.CHANGE);
 
+    private static final Set<EventType> COMING_AND_GOING =
+            EnumSet.of(EventType.LINK_DOWN, EventType.LINK_UP, EventType.NODE_REMOVED, EventType.NODE_ADDED);
+
     private final Evidence evidence;
     private final Question question;
     private final Paths paths;
-    private final Set<Link> faulty;
-    private final Set<String> jobsHit;
+    private final Set<Link> faulty = new HashSet<>();
+    private final Set<String> jobsHit = new HashSet<>();
+    private final ListMultimap<PortId, Fault> outages = ArrayListMultimap.create();
     private final Map<PortId, Boolean> known = new HashMap<>();
 
-    /**
-     * @param faulty the links of the findings, some of which the paths no longer take
-     * @param jobsHit the jobs that share those
-     */
-    PathChanges(Evidence evidence, Question question, Paths paths, Set<Link> faulty, Set<String> jobsHit) {
+    /** @param felt the findings that matter, some of whose links the paths no longer take */
+    PathChanges(Evidence evidence, Question question, Paths paths, List<Impact> felt) {
         this.evidence = evidence;
         this.question = question;
         this.paths = paths;
-        this.faulty = faulty;
-        this.jobsHit = jobsHit;
+        for (Impact finding : felt) {
+            Fault fault = finding.fault();
+            faulty.addAll(fault.links());
+            jobsHit.addAll(finding.jobs());
+            if (fault.kind() == Fault.Kind.MISSING_SWITCH) {
+                fault.links().forEach(link -> Stream.of(link.a(), link.b()).forEach(end -> outages.put(end, fault)));
+                fault.cutOff().forEach(node -> outages.put(new PortId(node.guid(), 0), fault));
+            }
+        }
     }
 
     @Override
@@ -55,7 +68,7 @@ final class PathChanges implements Predicate<Event> {
             return sweep.changes().lftEntries() > 0 && event.retention() != Retention.JOB_SWEEPS && touches(sweep.changes());
         }
         // The sweep's own report tells more than that the subnet is up again.
-        if (event.severity() == EventType.Severity.DEBUG || event.type() == EventType.SUBNET_UP) {
+        if (event.severity() == EventType.Severity.DEBUG || event.type() == EventType.SUBNET_UP || isPartOfOutage(event)) {
             return false;
         }
         String job = event.subject().job();
@@ -68,6 +81,15 @@ final class PathChanges implements Predicate<Event> {
         return event.ports().isEmpty()
                 ? GENERAL.contains(event.type()) && event.subject().partitions().isEmpty()
                 : event.ports().stream().anyMatch(this::touches);
+    }
+
+    /** The event of a switch that goes or returns stands for those of its links and hosts, which would push out all else. */
+    private boolean isPartOfOutage(Event event) {
+        return COMING_AND_GOING.contains(event.type())
+                && !event.ports().isEmpty()
+                && event.ports().stream().allMatch(port -> outages.get(port).stream()
+                        .flatMap(outage -> Stream.of(outage.start(), outage.end()))
+                        .anyMatch(time -> time != null && Outages.areTogether(time, event.time())));
     }
 
     /** A sweep that moved routes for no change of cabling did so for a drain, a hold or an order, anywhere. */

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 /** Whom the faults that are shown hit: the jobs, the hosts that were asked about, and the others. */
 final class Sharers {
     private static final int MAX_JOBS = 100;
-    private static final int MAX_ADAPTERS = 4_096;
+    private static final int MAX_ADAPTERS = 1_024;
     private static final int MAX_PARTITIONS = 32;
 
     /** A host that receives this share of its line rate has a part in the congestion on its way. */

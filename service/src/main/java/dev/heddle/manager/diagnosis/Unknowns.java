@@ -33,7 +33,7 @@ final class Unknowns {
         if (!knowsRoutes(snapshot)) {
             unknowns.add("the switches' tables have not been read yet, so routes are not known");
         } else if (subnet.state() != ManagerState.MASTER) {
-            unknowns.add("this manager is not master, and goes by the fabric as it read it at " + Words.time(snapshot.time()));
+            unknowns.add("this manager is not master, and goes by the fabric as it read it at " + Wording.time(snapshot.time()));
         }
         if (subnet.policyProblems().stream().anyMatch(problem -> DOUBTS.contains(problem.kind()))) {
             unknowns.add("the database cannot be relied on, so partitions, jobs and drains are as they were last read");

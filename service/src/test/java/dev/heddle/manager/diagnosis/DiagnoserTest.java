@@ -7,6 +7,7 @@ import static dev.heddle.model.traffic.Collective.Pattern.ALL_TO_ALL;
 import static dev.heddle.model.traffic.Collective.Pattern.RING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.diagnosis.Diagnosis.Exposure;
 import dev.heddle.manager.diagnosis.Diagnosis.Impact;
@@ -113,6 +114,10 @@ class DiagnoserTest {
         assertThat(site.ofJob("train").findings().get(0))
                 .returns("node00008", Impact::hosts)
                 .returns("node[00009-00011]", Impact::otherHosts);
+        assertThat(site.ofJob("train").changes())
+                .filteredOn(change -> change.type() == EventType.LINK_DOWN || change.type() == EventType.NODE_REMOVED)
+                .singleElement()
+                .matches(change -> change.message().contains("leaf2"));
 
         site.restore(site.uplinks(8));
         assertThat(site.ofJob("train").outcome()).isEqualTo(Outcome.RECOVERED);
@@ -121,6 +126,19 @@ class DiagnoserTest {
                 .matches(found -> found.fault().kind() == Kind.MISSING_SWITCH && found.fault().isOver());
         assertThat(ask(site.master, Question.about(List.of(), site.now(), null, site.now())).findings())
                 .isEmpty();
+    }
+
+    @Test
+    void theAggregationNodeOfALostSwitchIsNoFinding() {
+        DiagnosisBench sharp = new DiagnosisBench(new TestFabric()
+                .switches("near", "far")
+                .link("near", "far")
+                .host("sm mlx5_0", "near")
+                .host("Mellanox Technologies Aggregation Node", "far")
+                .build());
+        sharp.cut(sharp.bench.trunks());
+
+        assertThat(sharp.ofHosts().findings()).extracting(found -> found.fault().subject()).containsExactly("far");
     }
 
     @Test

@@ -28,7 +28,7 @@ public final class WhyCommand extends ClientCommand {
     @Parameters(paramLabel = "HOST", description = "Hosts that talk to each other: names or Slurm lists.")
     private List<String> hosts = new ArrayList<>();
 
-    @Option(names = "--job", paramLabel = "ID", description = "A job. Give the hosts too if it has ended.")
+    @Option(names = "--job", paramLabel = "ID", description = "A job, running or ended.")
     private String job = "";
 
     @Option(

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Times, hosts and lists as a diagnosis spells them. */
-final class Words {
-    private Words() {}
+final class Wording {
+    private Wording() {}
 
     static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
@@ -50,7 +50,7 @@ final class Words {
     }
 
     static long hostCount(Collection<Node> nodes) {
-        return nodes.stream().filter(Node::isHost).map(Words::hostKey).distinct().count();
+        return nodes.stream().filter(Node::isHost).map(Wording::hostKey).distinct().count();
     }
 
     /** The first few, and how many more there are. */
