@@ -96,8 +96,7 @@ public record Evidence(
     }
 
     boolean isBetweenSwitches(Link link) {
-        return Stream.of(link.a(), link.b())
-                .allMatch(end -> whole.node(end.node()).filter(Node::isSwitch).isPresent());
+        return whole.joinsSwitches(link);
     }
 
     boolean isDrained(Link link) {

@@ -138,7 +138,7 @@ final class Outages {
         for (Node sw : nodes.stream().filter(Node::isSwitch).toList()) {
             List<Link> cables = cablesOf(List.of(sw));
             List<Link> trunks = cables.stream()
-                    .filter(link -> ends(link).flatMap(end -> whole.node(end).stream()).allMatch(Node::isSwitch))
+                    .filter(whole::joinsSwitches)
                     .toList();
             addReturned(
                     List.of(sw),

@@ -11,7 +11,6 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
-import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import java.util.List;
 import java.util.Optional;
@@ -107,8 +106,7 @@ final class PairCheck {
     private boolean isCutOff(EndPort port, Set<Link> avoided) {
         List<Link> uplinks = snapshot.topology().node(HostPaths.attachment(port)).stream()
                 .flatMap(sw -> sw.links().stream())
-                .filter(link -> Stream.of(link.a(), link.b())
-                        .allMatch(end -> snapshot.topology().node(end.node()).filter(Node::isSwitch).isPresent()))
+                .filter(snapshot.topology()::joinsSwitches)
                 .toList();
         return (port.port().peer() != null && avoided.contains(new Link(port.id(), port.port().peer())))
                 || (!uplinks.isEmpty() && avoided.containsAll(uplinks));

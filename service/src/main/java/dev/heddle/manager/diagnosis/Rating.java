@@ -15,9 +15,13 @@ record Rating(Fault fault, Severity severity, Exposure exposure) {
             .thenComparing(rating -> rating.fault().kind().isLoad())
             .thenComparing(rating -> rating.exposure() == Exposure.POSSIBLE)
             .thenComparing(rating -> rating.fault().isOver())
+            .thenComparing(rating -> harm(rating.fault()), Comparator.reverseOrder())
             .thenComparing(rating -> rating.fault().kind())
             .thenComparing(rating -> rating.fault().amount(), Comparator.reverseOrder())
             .thenComparing(rating -> rating.fault().subject());
+
+    private static final int MANY_ERRORS = 100;
+    private static final int CRIPPLING_ERRORS = 100_000;
 
     private static final Comparator<Contact> CLOSEST_FIRST =
             Comparator.comparing((Contact contact) -> !contact.isLikely()).thenComparing(Contact::exposure);
@@ -37,6 +41,21 @@ record Rating(Fault fault, Severity severity, Exposure exposure) {
                 .map(contact -> new Rating(fault, judge(fault, contact, question), contact.exposure()));
     }
 
+    /**
+     * Puts faults of different kinds on one scale, that of the share of a link's rate that is lost. It is a rule of
+     * thumb, by which a link at a quarter of its rate comes before the many that have counted a few dozen errors.
+     */
+    private static double harm(Fault fault) {
+        return switch (fault.kind()) {
+            case MISSING_SWITCH, MISSING_HOST, NO_ROUTE -> 2;
+            case FLAPPING -> 1;
+            case ERRORS -> Math.min(1, Math.log1p(fault.amount()) / Math.log1p(CRIPPLING_ERRORS));
+            case SLOW -> fault.amount();
+            case MISSING_LINK, HELD -> 0.5;
+            case CONGESTED, SHARED, DRAINED -> 0;
+        };
+    }
+
     private static Severity judge(Fault fault, Contact contact, Question question) {
         Severity severity = question.isAboutAll() ? toFabric(fault, contact) : toHosts(fault, contact);
         if (fault.isNegligible()) {
@@ -47,7 +66,8 @@ record Rating(Fault fault, Severity severity, Exposure exposure) {
                     ? Severity.INFO
                     : Comparators.min(severity, Severity.WARNING);
         }
-        return severity;
+        boolean isMild = fault.kind() == Kind.ERRORS && fault.amount() < MANY_ERRORS;
+        return isMild ? Comparators.min(severity, Severity.WARNING) : severity;
     }
 
     /** A busy fabric is not a sick one, and nor is one whose faults have been announced. */
@@ -71,6 +91,7 @@ record Rating(Fault fault, Severity severity, Exposure exposure) {
         if (fault.kind().isLoad()) {
             return contact.isLikely() ? Severity.WARNING : Severity.INFO;
         }
-        return contact.isLikely() ? Severity.ERROR : Severity.WARNING;
+        boolean isDealtWith = contact.exposure() == Exposure.FORMERLY_ROUTED && fault.handling().drained();
+        return contact.isLikely() && !isDealtWith ? Severity.ERROR : Severity.WARNING;
     }
 }

@@ -25,6 +25,7 @@ import dev.heddle.policy.partition.PartitionFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class DiagnoserTest {
@@ -46,7 +47,7 @@ class DiagnoserTest {
 
         for (Diagnosis diagnosis : List.of(site.ofJob("train"), site.ofHosts(4, 5, 8, 9))) {
             assertThat(diagnosis.outcome()).isEqualTo(Outcome.IMPAIRED);
-            assertThat(diagnosis.findings().subList(0, 2)).containsExactly(on(erring, diagnosis), on(slow, diagnosis));
+            assertThat(diagnosis.findings().subList(0, 2)).containsExactlyInAnyOrder(on(erring, diagnosis), on(slow, diagnosis));
             assertThat(diagnosis.findings()).allMatch(found -> found.jobs().equals(List.of("train")));
             assertThat(on(slow, diagnosis).fault().start()).isBetween(slowSince, slowSince.plusSeconds(2));
             assertThat(on(erring, diagnosis).fault().start()).isBetween(erringSince, erringSince.plusSeconds(20));
@@ -245,6 +246,20 @@ class DiagnoserTest {
     }
 
     @Test
+    void drainingASlowLinkLowersItsSeverityAndChangesTheAdvice() {
+        site.startJob("train", RING, 4, 8);
+        Link slow = site.uplinkFrom(4, 8);
+        site.degrade(slow);
+        assertThat(on(slow, site.ofJob("train")).severity()).isEqualTo(Severity.ERROR);
+        drain(slow.a(), false);
+
+        assertThat(serious(site.ofJob("train")))
+                .singleElement()
+                .returns(Severity.WARNING, Impact::severity)
+                .matches(found -> found.advice().startsWith("It is drained"));
+    }
+
+    @Test
     void aForcedDrainThatCutsAHostOffIsTheWorst() {
         drain(site.linkOf(8).a(), true);
 
@@ -292,6 +307,20 @@ class DiagnoserTest {
 
         assertThat(diagnosis.findingCount()).isEqualTo(33);
         assertThat(diagnosis.findings()).hasSize(20).first().isEqualTo(on(site.linkOf(9), diagnosis));
+    }
+
+    @Test
+    void aSlowLinkIsNotBuriedUnderLinksWithSomeErrors() {
+        Link slow = site.linkOf(9);
+        site.degrade(slow);
+        IntStream.range(10, 32)
+                .forEach(host -> site.bench.sim.traffic().count(site.linkOf(host).a(), PortCounter.SYMBOL_ERRORS, 10 * host));
+        site.pass(Duration.ofSeconds(20));
+
+        Diagnosis diagnosis = site.ofHosts(IntStream.range(8, 32).toArray());
+
+        assertThat(diagnosis.findingCount()).isEqualTo(23);
+        assertThat(diagnosis.findings().get(0)).isEqualTo(on(slow, diagnosis));
     }
 
     private void drain(PortId place, boolean forced) {
