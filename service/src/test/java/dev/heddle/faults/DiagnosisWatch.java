@@ -61,7 +61,8 @@ final class DiagnosisWatch {
         }
         evidence.jobs().stream()
                 .limit(1)
-                .forEach(job -> questions.add(Question.aboutJob(job.id(), List.of(), null, null, evidence).orElseThrow()));
+                .forEach(job -> questions.add(Question.aboutJob(job.id(), List.of(), null, null, evidence)
+                        .orElseThrow()));
         return questions.stream()
                 .map(question -> Diagnoser.diagnose(evidence, question, 200, () -> {}))
                 .toList();

@@ -40,7 +40,8 @@ public record Connectivity(List<Pair> pairs, List<String> unknowns) {
      * @param pKey the first port's key for the partition in which they talk, or {@link PKey#NONE}
      * @param wayBack whether only the route from the second port is broken
      */
-    public record Pair(EndPort from, EndPort to, Outcome outcome, String detail, String advice, PKey pKey, boolean wayBack) {}
+    public record Pair(
+            EndPort from, EndPort to, Outcome outcome, String detail, String advice, PKey pKey, boolean wayBack) {}
 
     /**
      * @param from the ports of one host or node, which may be missing
@@ -75,10 +76,14 @@ public record Connectivity(List<Pair> pairs, List<String> unknowns) {
     }
 
     public String summary() {
-        long connected = pairs.stream().filter(pair -> pair.outcome() == Outcome.CONNECTED).count();
+        long connected = pairs.stream()
+                .filter(pair -> pair.outcome() == Outcome.CONNECTED)
+                .count();
         String all = Counted.of(pairs.size(), "pair") + " of ports";
         if (connected == pairs.size()) {
-            return pairs.size() == 1 ? "They can talk: " + worst().detail() + "." : "They can talk, on all " + all + ".";
+            return pairs.size() == 1
+                    ? "They can talk: " + worst().detail() + "."
+                    : "They can talk, on all " + all + ".";
         }
         return (connected == 0 ? "They cannot talk: " : "They can talk on only " + connected + " of " + all + ": ")
                 + worst().detail() + ".";
@@ -99,7 +104,9 @@ public record Connectivity(List<Pair> pairs, List<String> unknowns) {
                 Stream.concat(from.stream(), to.stream()).collect(Collectors.toMap(EndPort::guid, port -> port));
         return Rails.of(List.of(from, to)).rails().stream()
                 .filter(rail -> rail.size() == 2)
-                .map(rail -> rail.stream().flatMap(guid -> Stream.ofNullable(byGuid.get(guid))).toList())
+                .map(rail -> rail.stream()
+                        .flatMap(guid -> Stream.ofNullable(byGuid.get(guid)))
+                        .toList())
                 .toList();
     }
 }

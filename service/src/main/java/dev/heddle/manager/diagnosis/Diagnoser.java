@@ -57,7 +57,8 @@ public final class Diagnoser {
 
     private Stream<Fault> faults() {
         Outages outages = new Outages(evidence, question);
-        LinkFaults links = new LinkFaults(evidence, question, outages, evidence.knowsRoutes() ? paths.jobs() : new int[0]);
+        LinkFaults links =
+                new LinkFaults(evidence, question, outages, evidence.knowsRoutes() ? paths.jobs() : new int[0]);
         Stream<Fault> drains = evidence.drains().stream()
                 .filter(drain -> question.overlaps(drain.createTime(), null))
                 .flatMap(this::fault);
@@ -131,7 +132,8 @@ public final class Diagnoser {
                 count,
                 changes.stream().limit(MAX_CHANGES).toList(),
                 changes.size(),
-                Stream.concat(evidence.unknowns().stream(), paths.unknowns().stream()).toList(),
+                Stream.concat(evidence.unknowns().stream(), paths.unknowns().stream())
+                        .toList(),
                 Wording.hosts(paths.nodes()));
     }
 
@@ -161,7 +163,8 @@ public final class Diagnoser {
         Instant end = fault.end() == null ? Instant.MAX : fault.end();
         OptionalDouble before = meanGbps(intervals, interval -> !interval.end().isAfter(start));
         OptionalDouble during = meanGbps(
-                intervals, interval -> !interval.start().isBefore(start) && !interval.end().isAfter(end));
+                intervals,
+                interval -> !interval.start().isBefore(start) && !interval.end().isAfter(end));
         return before.isEmpty() || during.isEmpty() || Math.max(before.getAsDouble(), during.getAsDouble()) < 1
                 ? ""
                 : String.format(
@@ -187,7 +190,8 @@ public final class Diagnoser {
                                 ? Counted.of(Wording.hostCount(paths.nodes()), "host")
                                 : Counted.of(paths.nodes().size(), "node");
         if (felt.isEmpty()) {
-            return "No fault was found for " + whom + Wording.when(question.start(), question.isPast() ? question.end() : null)
+            return "No fault was found for " + whom
+                    + Wording.when(question.start(), question.isPast() ? question.end() : null)
                     + (count == 0 ? "" : ", and " + Counted.of(count, "lesser finding"))
                     + (evidence.unknowns().isEmpty() ? "." : ", but not all is known.");
         }
@@ -197,7 +201,9 @@ public final class Diagnoser {
                         .limit(IN_SUMMARY)
                         .map(found -> found.fault().headline())
                         .collect(Collectors.joining("; "))
-                + (serious > Math.min(IN_SUMMARY, felt.size()) ? "; and " + (serious - Math.min(IN_SUMMARY, felt.size())) + " more" : "")
+                + (serious > Math.min(IN_SUMMARY, felt.size())
+                        ? "; and " + (serious - Math.min(IN_SUMMARY, felt.size())) + " more"
+                        : "")
                 + (jobs.isEmpty() ? "." : ". Hit: " + Wording.jobs(jobs) + ".");
     }
 }

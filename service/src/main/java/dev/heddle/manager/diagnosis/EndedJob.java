@@ -13,7 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the history still tells of the last job that had some id. A time that it does not tell is absent. */
-record EndedJob(List<Node> nodes, @Nullable Instant start, @Nullable Instant end) {
+record EndedJob(
+        List<Node> nodes, @Nullable Instant start, @Nullable Instant end) {
     static Optional<EndedJob> find(String id, Evidence evidence) {
         List<Event> events = evidence.events()
                 .get()

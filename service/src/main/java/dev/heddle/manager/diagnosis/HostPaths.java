@@ -58,7 +58,9 @@ final class HostPaths implements Paths {
         Topology whole = evidence.whole();
         Job job = question.running();
         List<EndPort> named = portsOf(question.nodes(), whole);
-        List<EndPort> ports = Stream.concat(named.stream(), resolve(job == null ? Set.of() : job.traffic().ports(), whole))
+        List<EndPort> ports = Stream.concat(
+                        named.stream(),
+                        resolve(job == null ? Set.of() : job.traffic().ports(), whole))
                 .toList();
         own = Stream.concat(question.nodes().stream(), ports.stream().map(EndPort::node))
                 .map(Node::guid)
@@ -66,7 +68,8 @@ final class HostPaths implements Paths {
         nodes = own.stream().flatMap(guid -> whole.node(guid).stream()).toList();
         ownSwitches = ports.stream().map(HostPaths::attachment).collect(toSet());
         jobs = jobsOn(ports);
-        Arrays.stream(jobs).forEach(place -> jobIds.add(evidence.jobs().get(place).id()));
+        Arrays.stream(jobs)
+                .forEach(place -> jobIds.add(evidence.jobs().get(place).id()));
         if (!question.jobId().isEmpty()) {
             jobIds.add(question.jobId());
         }
@@ -75,11 +78,14 @@ final class HostPaths implements Paths {
                 .collect(groupingBy(port -> Wording.hostKey(port.node()), LinkedHashMap::new, toList()))
                 .values());
         isAlone = hosts.size() == 1 && question.jobId().isEmpty();
-        List<RouteSample.Group> talking = isAlone ? withAllOthers(named) : byRail(Rails.of(hosts).rails());
-        routes = new RouteSample(evidence.snapshot(), talking.stream().map(this::present).toList());
+        List<RouteSample.Group> talking =
+                isAlone ? withAllOthers(named) : byRail(Rails.of(hosts).rails());
+        routes = new RouteSample(
+                evidence.snapshot(), talking.stream().map(this::present).toList());
         SwitchGraph graph = evidence.wholeGraph();
         List<RouteSample.Group> ofJob = job == null ? List.of() : byRail(railsOf(job));
-        alongRails = leastHops(graph, Stream.concat(talking.stream().limit(isAlone ? 1 : talking.size()), ofJob.stream()));
+        alongRails =
+                leastHops(graph, Stream.concat(talking.stream().limit(isAlone ? 1 : talking.size()), ofJob.stream()));
         acrossRails = leastHops(graph, isAlone ? Stream.empty() : Stream.of(new RouteSample.Group(named, named)));
         followRoutes();
     }
@@ -120,7 +126,8 @@ final class HostPaths implements Paths {
         if (own.contains(link.a().node()) || own.contains(link.b().node())) {
             return Optional.of(new Contact(Exposure.ATTACHED, true));
         }
-        boolean isNear = !isAlone || hasSwitch(link.a().node()) || hasSwitch(link.b().node());
+        boolean isNear =
+                !isAlone || hasSwitch(link.a().node()) || hasSwitch(link.b().node());
         // The routes of a job went with it, so those of its hosts today tell nothing of it.
         boolean isRouted = routed.contains(link) && !question.isAboutEndedJob();
         if (routedByJobs.contains(link) || (isRouted && isNear)) {
@@ -174,8 +181,10 @@ final class HostPaths implements Paths {
         if (job.traffic() instanceof Collective all && all.pattern() == Collective.Pattern.ALL_TO_ALL) {
             byRail(all.rails()).forEach(rail -> groups.add(present(rail)));
         } else {
-            job.traffic().forEachFlow((from, to, share) -> groups.add(new RouteSample.Group(
-                    present.endPort(from).stream().toList(), present.endPort(to).stream().toList())));
+            job.traffic()
+                    .forEachFlow((from, to, share) -> groups.add(new RouteSample.Group(
+                            present.endPort(from).stream().toList(),
+                            present.endPort(to).stream().toList())));
         }
         new RouteSample(evidence.snapshot(), groups).forEach(checkpoint, visitor);
     }
@@ -247,7 +256,9 @@ final class HostPaths implements Paths {
     }
 
     private List<EndPort> present(List<EndPort> ports) {
-        return resolve(ports.stream().map(EndPort::guid).toList(), evidence.snapshot().topology())
+        return resolve(
+                        ports.stream().map(EndPort::guid).toList(),
+                        evidence.snapshot().topology())
                 .toList();
     }
 
@@ -274,7 +285,8 @@ final class HostPaths implements Paths {
     private static List<EndPort> portsOf(List<Node> nodes, Topology whole) {
         return nodes.stream()
                 .filter(Node::isHost)
-                .flatMap(node -> resolve(node.ports().stream().map(port -> port.guid()).toList(), whole))
+                .flatMap(node ->
+                        resolve(node.ports().stream().map(port -> port.guid()).toList(), whole))
                 .filter(port -> port.port().peer() != null)
                 .toList();
     }

@@ -67,17 +67,22 @@ final class KeyCheck {
     Optional<Obstacle> whyFiltered(PathTrace way, PKey key) {
         return way.hops().stream()
                 .flatMap(hop -> Stream.of(hop.from(), hop.to()))
-                .filter(port -> snapshot.topology().node(port.node()).orElseThrow().isSwitch())
+                .filter(port ->
+                        snapshot.topology().node(port.node()).orElseThrow().isSwitch())
                 .filter(port -> PortKeys.in(snapshot.fabric(), port)
                         .filter(keys -> keys.enforcing() && !hasPartition(keys.table(), key))
                         .isPresent())
                 .findFirst()
-                .map(port -> hasPartition(report().plan().tables().getOrDefault(port, List.of()), key)
-                        ? new Obstacle(Outcome.KEY_NOT_APPLIED, label(port) + " does not pass " + name(key) + " yet", WAIT)
-                        : new Obstacle(
-                                Outcome.KEY_FILTERED,
-                                label(port) + " enforces partitions, and does not pass " + name(key),
-                                "A host may have written the key into its own table. If it is meant to have it, make it a member."));
+                .map(
+                        port -> hasPartition(report().plan().tables().getOrDefault(port, List.of()), key)
+                                ? new Obstacle(
+                                        Outcome.KEY_NOT_APPLIED,
+                                        label(port) + " does not pass " + name(key) + " yet",
+                                        WAIT)
+                                : new Obstacle(
+                                        Outcome.KEY_FILTERED,
+                                        label(port) + " enforces partitions, and does not pass " + name(key),
+                                        "A host may have written the key into its own table. If it is meant to have it, make it a member."));
     }
 
     String name(PKey key) {
@@ -109,7 +114,8 @@ final class KeyCheck {
                 .filter(key -> !key.equals(Partition.DEFAULT_KEY))
                 .map(this::name)
                 .toList();
-        return label(port.id()) + " is " + (names.isEmpty() ? "only a limited member of the default partition" : "in " + Wording.some(names, 4));
+        return label(port.id()) + " is "
+                + (names.isEmpty() ? "only a limited member of the default partition" : "in " + Wording.some(names, 4));
     }
 
     /** Those that it is given, and those that it holds of another manager. */
@@ -122,7 +128,9 @@ final class KeyCheck {
     }
 
     private List<Placement> placements(EndPort port) {
-        return report().placementsOf(new PortSelector.Port(port.guid()), port.node().type()).stream()
+        return report()
+                .placementsOf(new PortSelector.Port(port.guid()), port.node().type())
+                .stream()
                 .filter(place -> isWanted(place.partition()))
                 .toList();
     }

@@ -26,7 +26,9 @@ final class LeastHopLinks {
         this.graph = graph;
         distance = new int[graph.switchCount()];
         order = new int[graph.switchCount()];
-        long searches = groups.stream().mapToLong(group -> group.sources().cardinality()).sum();
+        long searches = groups.stream()
+                .mapToLong(group -> group.sources().cardinality())
+                .sum();
         long stride = 1 + searches * graph.channelCount() / MAX_STEPS;
         for (Group group : groups) {
             int[] sources = group.sources().stream().toArray();

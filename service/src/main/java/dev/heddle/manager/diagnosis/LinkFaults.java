@@ -82,7 +82,8 @@ final class LinkFaults {
                 && !down.start().plus(RETRAINING).isBefore(down.last())
                 && episodes.stream()
                         .filter(episode -> episode.kind() == Episode.Kind.SLOW)
-                        .anyMatch(slow -> slow.start().equals(down.last()) || (slow.over() && slow.last().equals(down.last())));
+                        .anyMatch(slow -> slow.start().equals(down.last())
+                                || (slow.over() && slow.last().equals(down.last())));
     }
 
     private void addBottlenecks(int[] jobs) {
@@ -184,7 +185,12 @@ final class LinkFaults {
         if (kind == Kind.ERRORS) {
             double count = episodes.stream().mapToDouble(Episode::amount).sum();
             String words = String.format(
-                    Locale.ROOT, "%,.0f %s%s (%s)", count, count == 1 ? "error" : "errors", Wording.when(start, last.last()), last.detail());
+                    Locale.ROOT,
+                    "%,.0f %s%s (%s)",
+                    count,
+                    count == 1 ? "error" : "errors",
+                    Wording.when(start, last.last()),
+                    last.detail());
             return new Part(kind, start, end, count, words);
         }
         String words =
@@ -205,7 +211,8 @@ final class LinkFaults {
                     case DEGRADED -> Kind.SLOW;
                     case CONGESTED -> Kind.CONGESTED;
                 };
-        String where = kind == Kind.SLOW ? "" : " at " + evidence.whole().labels().of(symptom.port());
+        String where =
+                kind == Kind.SLOW ? "" : " at " + evidence.whole().labels().of(symptom.port());
         return now(kind, symptom.amount(), symptom.detail() + where);
     }
 

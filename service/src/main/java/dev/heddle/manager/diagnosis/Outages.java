@@ -50,10 +50,11 @@ final class Outages {
         this.evidence = evidence;
         this.question = question;
         this.whole = evidence.whole();
-        evidence.records().forEach((link, record) -> record.episodes().stream()
-                .filter(episode -> episode.kind() == Episode.Kind.DOWN && question.overlaps(episode))
-                .filter(episode -> !LinkFaults.isRetraining(episode, record.episodes()))
-                .forEach(episode -> downs.put(link, episode)));
+        evidence.records()
+                .forEach((link, record) -> record.episodes().stream()
+                        .filter(episode -> episode.kind() == Episode.Kind.DOWN && question.overlaps(episode))
+                        .filter(episode -> !LinkFaults.isRetraining(episode, record.episodes()))
+                        .forEach(episode -> downs.put(link, episode)));
         for (Missing.MissingLink missing : evidence.missing().links()) {
             ends(missing.link()).forEach(node -> missingLinks.put(node, missing.link()));
             if (!missing.alone() || missing.state() == Missing.State.REPLACED) {
@@ -94,7 +95,9 @@ final class Outages {
         }
         Map<Integer, List<MissingNode>> byComponent = new TreeMap<>();
         for (int sw = 0; sw < switches.size(); sw++) {
-            byComponent.computeIfAbsent(components.root(sw), root -> new ArrayList<>()).add(switches.get(sw));
+            byComponent
+                    .computeIfAbsent(components.root(sw), root -> new ArrayList<>())
+                    .add(switches.get(sw));
         }
         Map<String, List<MissingNode>> byHost = new TreeMap<>();
         for (MissingNode adapter : byType.getOrDefault(false, List.of())) {
@@ -134,19 +137,19 @@ final class Outages {
                 .filter(down -> down.getValue().over())
                 .flatMap(down -> ends(down.getKey()))
                 .collect(Collectors.toCollection(TreeSet::new));
-        List<Node> nodes = touched.stream().flatMap(guid -> whole.node(guid).stream()).toList();
+        List<Node> nodes =
+                touched.stream().flatMap(guid -> whole.node(guid).stream()).toList();
         for (Node sw : nodes.stream().filter(Node::isSwitch).toList()) {
             List<Link> cables = cablesOf(List.of(sw));
-            List<Link> trunks = cables.stream()
-                    .filter(whole::joinsSwitches)
-                    .toList();
+            List<Link> trunks = cables.stream().filter(whole::joinsSwitches).toList();
             addReturned(
                     List.of(sw),
                     cables,
                     episode -> true,
                     down -> down.size() > 1 && 2 * down.size() >= cables.size() && down.containsAll(trunks));
         }
-        Set<String> hosts = nodes.stream().filter(Node::isHost).map(Wording::hostKey).collect(Collectors.toSet());
+        Set<String> hosts =
+                nodes.stream().filter(Node::isHost).map(Wording::hostKey).collect(Collectors.toSet());
         (hosts.isEmpty() ? Stream.<Node>empty() : whole.nodes().stream())
                 .filter(node -> node.isHost() && hosts.contains(Wording.hostKey(node)))
                 .collect(groupingBy(Wording::hostKey, TreeMap::new, toList()))
@@ -169,7 +172,8 @@ final class Outages {
                 .collect(Collectors.toCollection(TreeSet::new))) {
             Map<Link, Episode> down = new HashMap<>();
             cables.forEach(link -> downs.get(link).stream()
-                    .filter(episode -> counts.test(episode) && !episode.start().isAfter(time) && episode.lastedUntil(time))
+                    .filter(episode ->
+                            counts.test(episode) && !episode.start().isAfter(time) && episode.lastedUntil(time))
                     .forEach(episode -> down.put(link, episode)));
             List<Episode> ended = down.values().stream().filter(Episode::over).toList();
             if (!ended.isEmpty() && isOutage.test(down.keySet())) {
@@ -212,7 +216,9 @@ final class Outages {
         faults.add(new Fault(
                 switches.isEmpty() ? Kind.MISSING_HOST : Kind.MISSING_SWITCH,
                 switches.isEmpty() && adapters.size() > 1 ? Wording.hosts(adapters) : label(nodes.get(0)),
-                lost + Wording.when(start, end) + (switches.isEmpty() ? lastPlace(adapters, links) : lostWith(switches, adapters, links)),
+                lost
+                        + Wording.when(start, end)
+                        + (switches.isEmpty() ? lastPlace(adapters, links) : lostWith(switches, adapters, links)),
                 start,
                 end,
                 nodes.size(),
@@ -226,7 +232,9 @@ final class Outages {
     private String lostWith(List<Node> switches, List<Node> adapters, List<Link> links) {
         List<String> others = switches.stream().skip(1).map(this::label).toList();
         return ", with " + Counted.of(links.size(), "link")
-                + (others.isEmpty() ? "" : ", the " + (others.size() == 1 ? "switch " : "switches ") + Wording.some(others, 5))
+                + (others.isEmpty()
+                        ? ""
+                        : ", the " + (others.size() == 1 ? "switch " : "switches ") + Wording.some(others, 5))
                 + (adapters.isEmpty()
                         ? ""
                         : " and " + Counted.of(adapters.size(), "adapter") + " of "
@@ -238,7 +246,8 @@ final class Outages {
         List<String> places = links.stream()
                 .map(link -> whole.labels().of(own.contains(link.a().node()) ? link.b() : link.a()))
                 .toList();
-        return ": " + Counted.of(adapters.size(), "adapter") + (places.isEmpty() ? "" : " on " + Wording.some(places, 4));
+        return ": " + Counted.of(adapters.size(), "adapter")
+                + (places.isEmpty() ? "" : " on " + Wording.some(places, 4));
     }
 
     private String label(Node node) {

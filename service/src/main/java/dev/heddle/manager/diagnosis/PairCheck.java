@@ -36,7 +36,8 @@ final class PairCheck {
         this.snapshot = snapshot;
         this.partition = partition;
         this.keys = new KeyCheck(subnet, snapshot, partition);
-        this.hasMaster = subnet.state() == ManagerState.MASTER || subnet.managers().stream().anyMatch(Manager::isMaster);
+        this.hasMaster = subnet.state() == ManagerState.MASTER
+                || subnet.managers().stream().anyMatch(Manager::isMaster);
     }
 
     Pair of(EndPort from, EndPort to) {
@@ -61,7 +62,10 @@ final class PairCheck {
     }
 
     boolean knowsKeys(EndPort port) {
-        return snapshot.fabric().port(port.id()).map(held -> held.pKeys() != null).orElse(true);
+        return snapshot.fabric()
+                .port(port.id())
+                .map(held -> held.pKeys() != null)
+                .orElse(true);
     }
 
     private Optional<Obstacle> missing(EndPort port) {
@@ -72,11 +76,17 @@ final class PairCheck {
                 .lastSeen(port.guid())
                 .flatMap(node -> node.port(port.port().number()))
                 .map(last -> last.peer());
-        boolean withSwitch = place.filter(peer -> snapshot.topology().node(peer.node()).isEmpty()).isPresent();
+        boolean withSwitch = place.filter(
+                        peer -> snapshot.topology().node(peer.node()).isEmpty())
+                .isPresent();
         return Optional.of(new Obstacle(
                 Outcome.MISSING,
                 label(port.id()) + " is missing"
-                        + Wording.when(subnet.history().missingSince(port.node().guid()).orElse(null), null)
+                        + Wording.when(
+                                subnet.history()
+                                        .missingSince(port.node().guid())
+                                        .orElse(null),
+                                null)
                         + place.map(peer -> ", and was on " + label(peer)).orElse("")
                         + (withSwitch ? ", whose switch is missing too" : ""),
                 withSwitch || port.node().isSwitch()
@@ -99,7 +109,9 @@ final class PairCheck {
         return unlessNoMaster(new Obstacle(
                 Outcome.NO_ROUTE,
                 "there is no route from " + label(from.id()) + " to " + label(to.id()) + ", as " + where,
-                isDrained ? "End the forced drain that cuts one of them off." : "Read the routing verdict. " + READ_PROBLEMS));
+                isDrained
+                        ? "End the forced drain that cuts one of them off."
+                        : "Read the routing verdict. " + READ_PROBLEMS));
     }
 
     /** Whether drains have taken its own link, or all that join its switch to others. */
@@ -108,7 +120,8 @@ final class PairCheck {
                 .flatMap(sw -> sw.links().stream())
                 .filter(snapshot.topology()::joinsSwitches)
                 .toList();
-        return (port.port().peer() != null && avoided.contains(new Link(port.id(), port.port().peer())))
+        return (port.port().peer() != null
+                        && avoided.contains(new Link(port.id(), port.port().peer())))
                 || (!uplinks.isEmpty() && avoided.containsAll(uplinks));
     }
 
@@ -117,8 +130,11 @@ final class PairCheck {
         return ways.stream()
                 .flatMap(way -> RouteEnds.whyInactive(way, snapshot).stream())
                 .findFirst()
-                .map(state -> unlessNoMaster(new Obstacle(Outcome.LINK_NOT_ACTIVE, "on their route, " + state, READ_PROBLEMS)))
-                .or(() -> ways.stream().flatMap(way -> keys.whyFiltered(way, key).stream()).findFirst())
+                .map(state -> unlessNoMaster(
+                        new Obstacle(Outcome.LINK_NOT_ACTIVE, "on their route, " + state, READ_PROBLEMS)))
+                .or(() -> ways.stream()
+                        .flatMap(way -> keys.whyFiltered(way, key).stream())
+                        .findFirst())
                 .or(() -> hasMaster
                         ? Optional.empty()
                         : Optional.of(new Obstacle(
@@ -136,11 +152,15 @@ final class PairCheck {
 
     private PathTrace trace(EndPort from, EndPort to) {
         return snapshot.tracer()
-                .trace(snapshot.topology().endPort(from.guid()).orElseThrow(), snapshot.lids().lidOf(to.guid()));
+                .trace(
+                        snapshot.topology().endPort(from.guid()).orElseThrow(),
+                        snapshot.lids().lidOf(to.guid()));
     }
 
     private String label(PortId port) {
-        return (snapshot.topology().node(port.node()).isPresent() ? snapshot.topology() : subnet.history().withMissingNodes())
+        return (snapshot.topology().node(port.node()).isPresent()
+                        ? snapshot.topology()
+                        : subnet.history().withMissingNodes())
                 .labels()
                 .of(port);
     }

@@ -9,7 +9,6 @@ import dev.heddle.manager.event.Retention;
 import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.Link;
-import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -65,15 +64,21 @@ final class PathChanges implements Predicate<Event> {
         }
         SweepReport sweep = event.sweep();
         if (sweep != null) {
-            return sweep.changes().lftEntries() > 0 && event.retention() != Retention.JOB_SWEEPS && touches(sweep.changes());
+            return sweep.changes().lftEntries() > 0
+                    && event.retention() != Retention.JOB_SWEEPS
+                    && touches(sweep.changes());
         }
         // The sweep's own report tells more than that the subnet is up again.
-        if (event.severity() == EventType.Severity.DEBUG || event.type() == EventType.SUBNET_UP || isPartOfOutage(event)) {
+        if (event.severity() == EventType.Severity.DEBUG
+                || event.type() == EventType.SUBNET_UP
+                || isPartOfOutage(event)) {
             return false;
         }
         String job = event.subject().job();
         if (!job.isEmpty()) {
-            return paths.hasJob(job) || jobsHit.contains(job) || event.ports().stream().anyMatch(port -> paths.hasNode(port.node()));
+            return paths.hasJob(job)
+                    || jobsHit.contains(job)
+                    || event.ports().stream().anyMatch(port -> paths.hasNode(port.node()));
         }
         if (question.isAboutAll()) {
             return true;
@@ -87,9 +92,10 @@ final class PathChanges implements Predicate<Event> {
     private boolean isPartOfOutage(Event event) {
         return COMING_AND_GOING.contains(event.type())
                 && !event.ports().isEmpty()
-                && event.ports().stream().allMatch(port -> outages.get(port).stream()
-                        .flatMap(outage -> Stream.of(outage.start(), outage.end()))
-                        .anyMatch(time -> time != null && Outages.areTogether(time, event.time())));
+                && event.ports().stream()
+                        .allMatch(port -> outages.get(port).stream()
+                                .flatMap(outage -> Stream.of(outage.start(), outage.end()))
+                                .anyMatch(time -> time != null && Outages.areTogether(time, event.time())));
     }
 
     /** A sweep that moved routes for no change of cabling did so for a drain, a hold or an order, anywhere. */
@@ -101,9 +107,11 @@ final class PathChanges implements Predicate<Event> {
     }
 
     private boolean touches(PortId port) {
-        return known.computeIfAbsent(port, id -> paths.hasNode(id.node())
-                || (id.number() == 0 && paths.hasSwitch(id.node()))
-                || linksAt(id).anyMatch(this::touches));
+        return known.computeIfAbsent(
+                port,
+                id -> paths.hasNode(id.node())
+                        || (id.number() == 0 && paths.hasSwitch(id.node()))
+                        || linksAt(id).anyMatch(this::touches));
     }
 
     private boolean touches(Link link) {
@@ -115,6 +123,7 @@ final class PathChanges implements Predicate<Event> {
     private Stream<Link> linksAt(PortId id) {
         return evidence.whole().node(id.node()).stream()
                 .flatMap(node -> node.links().stream())
-                .filter(link -> id.number() == 0 || link.a().equals(id) || link.b().equals(id));
+                .filter(link ->
+                        id.number() == 0 || link.a().equals(id) || link.b().equals(id));
     }
 }

@@ -26,7 +26,8 @@ public record Question(
     /** About these nodes, or with none about the whole fabric. */
     public static Question about(List<Node> nodes, @Nullable Instant start, @Nullable Instant end, Instant now) {
         Instant last = end == null || end.isAfter(now) ? now : end;
-        return new Question(nodes, "", null, start == null ? last.minus(DEFAULT_SPAN) : start, last, last.isBefore(now));
+        return new Question(
+                nodes, "", null, start == null ? last.minus(DEFAULT_SPAN) : start, last, last.isBefore(now));
     }
 
     /**

@@ -91,7 +91,8 @@ record Rating(Fault fault, Severity severity, Exposure exposure) {
         if (fault.kind().isLoad()) {
             return contact.isLikely() ? Severity.WARNING : Severity.INFO;
         }
-        boolean isDealtWith = contact.exposure() == Exposure.FORMERLY_ROUTED && fault.handling().drained();
+        boolean isDealtWith = contact.exposure() == Exposure.FORMERLY_ROUTED
+                && fault.handling().drained();
         return contact.isLikely() && !isDealtWith ? Severity.ERROR : Severity.WARNING;
     }
 }

@@ -36,7 +36,8 @@ final class RouteSample {
                 .map(group -> new Starts(bySwitch(group.sources()).values(), group.destinations()))
                 .toList();
         long routes = this.groups.stream()
-                .mapToLong(group -> (long) group.bySwitch().size() * group.destinations().size())
+                .mapToLong(group ->
+                        (long) group.bySwitch().size() * group.destinations().size())
                 .sum();
         this.stride = (int) (1 + routes / MAX_ROUTES);
     }
@@ -58,7 +59,8 @@ final class RouteSample {
                             .ifPresent(source -> visitor.visit(
                                     sources,
                                     destination,
-                                    snapshot.tracer().trace(source, snapshot.lids().lidOf(destination.guid()))));
+                                    snapshot.tracer()
+                                            .trace(source, snapshot.lids().lidOf(destination.guid()))));
                 }
             }
         }

@@ -49,10 +49,8 @@ final class Sharers {
         this.evidence = evidence;
         this.question = question;
         this.paths = paths;
-        Set<Guid> ports = shown.stream()
-                .flatMap(this::attachedPorts)
-                .map(EndPort::guid)
-                .collect(Collectors.toSet());
+        Set<Guid> ports =
+                shown.stream().flatMap(this::attachedPorts).map(EndPort::guid).collect(Collectors.toSet());
         for (Job job : shown.isEmpty() ? List.<Job>of() : evidence.jobs()) {
             running.put(job.id(), job);
             job.traffic().ports().stream().filter(ports::contains).forEach(port -> jobsByPort.put(port, job.id()));
@@ -67,7 +65,8 @@ final class Sharers {
                 for (PathTrace.Hop hop : trace.hops()) {
                     Link link = new Link(hop.from(), hop.to());
                     if (links.contains(link) && crossing.get(link).size() < MAX_ADAPTERS) {
-                        sources.forEach(source -> crossing.put(link, source.node().guid()));
+                        sources.forEach(
+                                source -> crossing.put(link, source.node().guid()));
                         crossing.put(link, destination.node().guid());
                     }
                 }
@@ -160,7 +159,8 @@ final class Sharers {
                 .filter(end -> graph.indexOf(end.node()) != SwitchGraph.NONE)
                 .map(end -> graph.channel(graph.indexOf(end.node()), end.number()))
                 .filter(channel -> channel != SwitchGraph.NONE)
-                .flatMap(channel -> Arrays.stream(report.speeds().jobsOn(channel)).boxed())
+                .flatMap(channel ->
+                        Arrays.stream(report.speeds().jobsOn(channel)).boxed())
                 .map(job -> report.jobs().get(job).id());
     }
 
@@ -172,7 +172,8 @@ final class Sharers {
                 .filter(lid -> table.port(lid) == port.number())
                 .mapToObj(lid -> snapshot.lids().portOf(new Lid(lid)).flatMap(snapshot.topology()::endPort))
                 .flatMap(owner -> owner.stream())
-                .filter(owner -> owner.node().isHost() && receivedGbps(owner) >= BUSY * owner.port().dataGbps());
+                .filter(owner -> owner.node().isHost()
+                        && receivedGbps(owner) >= BUSY * owner.port().dataGbps());
     }
 
     private double receivedGbps(EndPort port) {

@@ -44,6 +44,16 @@ final class Undelivered {
 
     static Fault fault(String subject, String detail, int count, List<Node> nodes) {
         return new Fault(
-                Fault.Kind.NO_ROUTE, subject, detail, null, null, count, List.of(), nodes, nodes, Set.of(), Fault.Handling.NONE);
+                Fault.Kind.NO_ROUTE,
+                subject,
+                detail,
+                null,
+                null,
+                count,
+                List.of(),
+                nodes,
+                nodes,
+                Set.of(),
+                Fault.Handling.NONE);
     }
 }

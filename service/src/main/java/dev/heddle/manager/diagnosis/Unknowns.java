@@ -33,14 +33,16 @@ final class Unknowns {
         if (!knowsRoutes(snapshot)) {
             unknowns.add("the switches' tables have not been read yet, so routes are not known");
         } else if (subnet.state() != ManagerState.MASTER) {
-            unknowns.add("this manager is not master, and goes by the fabric as it read it at " + Wording.time(snapshot.time()));
+            unknowns.add("this manager is not master, and goes by the fabric as it read it at "
+                    + Wording.time(snapshot.time()));
         }
         if (subnet.policyProblems().stream().anyMatch(problem -> DOUBTS.contains(problem.kind()))) {
             unknowns.add("the database cannot be relied on, so partitions, jobs and drains are as they were last read");
         }
         int adaptive = snapshot.assessment().adaptiveSwitches();
         if (adaptive > 0) {
-            unknowns.add(Counted.of(adaptive, "switch") + " may route adaptively, over other links than the tables say");
+            unknowns.add(
+                    Counted.of(adaptive, "switch") + " may route adaptively, over other links than the tables say");
         }
         return unknowns;
     }
@@ -49,10 +51,12 @@ final class Unknowns {
         List<String> unknowns = ofConnectivity(subnet, snapshot);
         History history = subnet.history();
         if (!history.isComplete() || !history.knowsLinkRecords()) {
-            unknowns.add("the stored history has not been read, so what happened before this manager started is not known");
+            unknowns.add(
+                    "the stored history has not been read, so what happened before this manager started is not known");
         }
         Readings readings = subnet.portCounters();
-        int silent = readings.failures(true).timeouts() + readings.failures(false).timeouts();
+        int silent =
+                readings.failures(true).timeouts() + readings.failures(false).timeouts();
         PortId local = snapshot.fabric().local();
         if (subnet.settings().counterInterval().isZero()) {
             unknowns.add("port counters are not polled, so errors and congestion are not seen");

@@ -40,17 +40,24 @@ final class Wording {
     /** The hosts of these nodes as a Slurm list, which requests take. Adapters that name no host follow by GUID. */
     static String hosts(Collection<Node> nodes) {
         List<Node> adapters = nodes.stream().filter(Node::isHost).toList();
-        String named = HostList.of(
-                adapters.stream().flatMap(node -> SlurmNames.host(node).stream()).toList());
+        String named = HostList.of(adapters.stream()
+                .flatMap(node -> SlurmNames.host(node).stream())
+                .toList());
         Stream<String> unnamed = adapters.stream()
                 .filter(node -> SlurmNames.host(node).isEmpty())
                 .map(node -> node.guid().toString());
-        return Stream.concat(Stream.of(named).filter(list -> !list.isEmpty()), unnamed.distinct().sorted())
+        return Stream.concat(
+                        Stream.of(named).filter(list -> !list.isEmpty()),
+                        unnamed.distinct().sorted())
                 .collect(Collectors.joining(","));
     }
 
     static long hostCount(Collection<Node> nodes) {
-        return nodes.stream().filter(Node::isHost).map(Wording::hostKey).distinct().count();
+        return nodes.stream()
+                .filter(Node::isHost)
+                .map(Wording::hostKey)
+                .distinct()
+                .count();
     }
 
     /** The first few, and how many more there are. */

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 public final class Labels {
     private static final Pattern MANAGED_SWITCH = Pattern.compile("MF\\d+;([^:]+):[^/]*(/.*)");
     private static final Pattern PLAIN = Pattern.compile("[\\w./:;#@()+-]+( [\\w./:;#@()+-]+)*");
-    private static final Pattern OTHER_MEANING = Pattern.compile(
-            "(?i)[+-]?\\d+|0x.*|.*\\p{XDigit}{16}(-\\d+)?|.* port \\d+|port 0x.*|subnets/.*");
+    private static final Pattern OTHER_MEANING =
+            Pattern.compile("(?i)[+-]?\\d+|0x.*|.*\\p{XDigit}{16}(-\\d+)?|.* port \\d+|port 0x.*|subnets/.*");
     private static final Pattern PORT_SUFFIX = Pattern.compile("\\[\\d+]$");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}'\\[\\],]");
 

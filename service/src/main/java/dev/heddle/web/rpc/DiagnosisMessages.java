@@ -24,7 +24,9 @@ record DiagnosisMessages(View view) {
                 .setOutcome(Enums.like(diagnosis.outcome(), Diagnosis.Outcome.class))
                 .addAllFindings(diagnosis.findings().stream().map(this::finding).toList())
                 .setFindingCount(diagnosis.findingCount())
-                .addAllChanges(diagnosis.changes().stream().map(DiagnosisMessages::change).toList())
+                .addAllChanges(diagnosis.changes().stream()
+                        .map(DiagnosisMessages::change)
+                        .toList())
                 .setChangeCount(diagnosis.changeCount())
                 .addAllUnknowns(diagnosis.unknowns())
                 .setHosts(diagnosis.hosts())
@@ -52,9 +54,15 @@ record DiagnosisMessages(View view) {
                 .setDetail(impact.detail())
                 .setAdvice(impact.advice())
                 .setExposure(Enums.like(impact.exposure(), Finding.Exposure.class))
-                .addAllLinks(fault.links().stream().limit(LINKS_SHOWN).map(refs::link).toList())
+                .addAllLinks(fault.links().stream()
+                        .limit(LINKS_SHOWN)
+                        .map(refs::link)
+                        .toList())
                 .setLinkCount(fault.links().size())
-                .addAllNodes(fault.nodes().stream().limit(NODES_SHOWN).map(node -> refs.node(node.guid())).toList())
+                .addAllNodes(fault.nodes().stream()
+                        .limit(NODES_SHOWN)
+                        .map(node -> refs.node(node.guid()))
+                        .toList())
                 .addAllJobs(impact.jobs())
                 .setHosts(impact.hosts())
                 .setOtherHosts(impact.otherHosts())
@@ -98,12 +106,18 @@ record DiagnosisMessages(View view) {
         Optional<EndPort> destination = addressed(pair.wayBack() ? pair.from() : pair.to());
         if (source.isPresent() && destination.isPresent()) {
             message.setPath(new RoutingMessages(view)
-                    .path(source.get(), destination.get(), view.lids().lidOf(destination.get().guid()), pair.pKey()));
+                    .path(
+                            source.get(),
+                            destination.get(),
+                            view.lids().lidOf(destination.get().guid()),
+                            pair.pKey()));
         }
         return message.build();
     }
 
     private Optional<EndPort> addressed(EndPort port) {
-        return view.topology().endPort(port.guid()).filter(present -> view.lids().lidOf(present.guid()).isUnicast());
+        return view.topology()
+                .endPort(port.guid())
+                .filter(present -> view.lids().lidOf(present.guid()).isUnicast());
     }
 }

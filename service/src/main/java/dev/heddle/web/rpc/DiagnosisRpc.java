@@ -38,8 +38,10 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
     public void diagnose(DiagnoseRequest request, StreamObserver<Diagnosis> caller) {
         ResourceName name = ResourceName.matching("name", request.getName(), "subnets/*");
         int asked = Errors.inRange("max_findings", request.getMaxFindings(), 0, MAX_FINDINGS);
-        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(null);
-        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime()).orElse(null);
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime())
+                .orElse(null);
+        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime())
+                .orElse(null);
         // Just after a start, an answer without the stored records would say that all is well.
         views.subnet(name).history().awaitComplete();
         views.subnet(name).history().awaitLinkRecords();
@@ -62,7 +64,8 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
                     start != null ? "start_time" : "end_time",
                     "the time would begin at " + question.start() + ", and end before that, at " + question.end());
         }
-        var diagnosis = Diagnoser.diagnose(evidence, question, asked == 0 ? DEFAULT_FINDINGS : asked, ticket::checkpoint);
+        var diagnosis =
+                Diagnoser.diagnose(evidence, question, asked == 0 ? DEFAULT_FINDINGS : asked, ticket::checkpoint);
         reply(caller, new DiagnosisMessages(view).diagnosis(diagnosis, question));
     }
 
@@ -76,7 +79,8 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
         if (to.stream().anyMatch(port -> own.contains(port.guid()))) {
             throw Errors.invalid("to", "must name other ports than 'from' does");
         }
-        PKey partition = request.getPkey().isEmpty() ? PKey.NONE : PartitionNames.key(view.subnet(), "pkey", request.getPkey());
+        PKey partition =
+                request.getPkey().isEmpty() ? PKey.NONE : PartitionNames.key(view.subnet(), "pkey", request.getPkey());
         reply(
                 caller,
                 new DiagnosisMessages(view)
@@ -95,7 +99,8 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
                 .map(port -> port.node().description())
                 .collect(Collectors.toSet());
         return named.stream()
-                .filter(port -> view.names().knows(port.guid()) || !present.contains(port.node().description()))
+                .filter(port -> view.names().knows(port.guid())
+                        || !present.contains(port.node().description()))
                 .toList();
     }
 }

@@ -63,7 +63,9 @@ record DrainMessages(View view) {
         return drains.known().stream()
                 .filter(drain -> ResourceName.idOf(drain.place()).equalsIgnoreCase(name.id()))
                 .findFirst()
-                .or(() -> withFarEnd(place(name.id())).flatMap(end -> drains.find(end, view.topology()).stream()).findFirst())
+                .or(() -> withFarEnd(place(name.id()))
+                        .flatMap(end -> drains.find(end, view.topology()).stream())
+                        .findFirst())
                 .orElseThrow(() -> Errors.notFound("name", "there is no drain '" + name.id() + "'"));
     }
 

@@ -46,7 +46,8 @@ final class NameLists {
         List<String> names = new ArrayList<>();
         for (int first = 0; first < pieces.size(); ) {
             int count = piecesInName(pieces, first);
-            String piece = String.join(",", pieces.subList(first, first + count)).strip();
+            String piece =
+                    String.join(",", pieces.subList(first, first + count)).strip();
             if (!piece.isEmpty()) {
                 names.addAll(count > 1 ? List.of(piece) : expand(field, piece));
                 requireRoom(field, names.size());

@@ -34,7 +34,9 @@ record NameResolver(NodeIndex index, Absences absences) {
         String name = text.strip();
         return !index.find(name).isEmpty()
                 || isPort(name)
-                || NameSyntax.ends(name).filter(ends -> isPort(ends.a()) && isPort(ends.b())).isPresent()
+                || NameSyntax.ends(name)
+                        .filter(ends -> isPort(ends.a()) && isPort(ends.b()))
+                        .isPresent()
                 || absences.explain(name).isPresent();
     }
 
@@ -56,7 +58,8 @@ record NameResolver(NodeIndex index, Absences absences) {
         }
         // Some adapters of a host may have come up before it knew its domain.
         return nodes.get(0).isHost() && !index.isDescription(name)
-                ? distinct(Stream.concat(nodes.stream(), scheduledHost(field, name).stream().map(EndPort::node)))
+                ? distinct(Stream.concat(
+                        nodes.stream(), scheduledHost(field, name).stream().map(EndPort::node)))
                 : nodes;
     }
 
@@ -83,14 +86,18 @@ record NameResolver(NodeIndex index, Absences absences) {
     }
 
     PortId port(String field, String text) {
-        return numberedPort(field, text.strip()).orElseGet(() -> endPort(field, text).id());
+        return numberedPort(field, text.strip())
+                .orElseGet(() -> endPort(field, text).id());
     }
 
     Link link(String field, String text) {
         Optional<NameSyntax.Ends> ends = NameSyntax.ends(text.strip());
         Link link = linkAt(field, port(field, ends.map(NameSyntax.Ends::a).orElse(text)));
-        if (ends.isPresent() && !link.equals(new Link(port(field, ends.get().a()), port(field, ends.get().b())))) {
-            throw Errors.notFound(field, "the link there is " + topology().labels().of(link));
+        if (ends.isPresent()
+                && !link.equals(new Link(
+                        port(field, ends.get().a()), port(field, ends.get().b())))) {
+            throw Errors.notFound(
+                    field, "the link there is " + topology().labels().of(link));
         }
         return link;
     }
@@ -98,9 +105,12 @@ record NameResolver(NodeIndex index, Absences absences) {
     /** One link, or all of a host's. */
     List<Link> links(String field, String text) {
         String name = text.strip();
-        boolean isHost = NameSyntax.numberedPort(name).isEmpty() && fitting(field, name).stream().allMatch(Node::isHost);
+        boolean isHost = NameSyntax.numberedPort(name).isEmpty()
+                && fitting(field, name).stream().allMatch(Node::isHost);
         return isHost
-                ? endPorts(field, name).stream().map(port -> linkAt(field, port.id())).toList()
+                ? endPorts(field, name).stream()
+                        .map(port -> linkAt(field, port.id()))
+                        .toList()
                 : List.of(link(field, name));
     }
 
@@ -109,7 +119,9 @@ record NameResolver(NodeIndex index, Absences absences) {
         if (peer == null) {
             throw Errors.notFound(
                     field,
-                    end.number() == 0 ? "a switch has many links; name one of its ports" : "port " + end + " has no link");
+                    end.number() == 0
+                            ? "a switch has many links; name one of its ports"
+                            : "port " + end + " has no link");
         }
         return new Link(end, peer);
     }
@@ -194,7 +206,8 @@ record NameResolver(NodeIndex index, Absences absences) {
     }
 
     private static String describe(EndPort port) {
-        return port.guid() + " (" + port.node().description() + ", port " + port.port().number() + ")";
+        return port.guid() + " (" + port.node().description() + ", port "
+                + port.port().number() + ")";
     }
 
     private static <T> T only(String field, String text, List<T> candidates, Function<T, String> name) {

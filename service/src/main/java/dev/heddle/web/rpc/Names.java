@@ -160,9 +160,12 @@ public final class Names {
 
     /** Switches, named as for {@link #nodes}. */
     List<Guid> switches(String field, List<String> values) {
-        return each(field, values, (item, name) -> one.group(item, name).stream()
-                .map(node -> requireSwitch(item, node))
-                .toList());
+        return each(
+                field,
+                values,
+                (item, name) -> one.group(item, name).stream()
+                        .map(node -> requireSwitch(item, node))
+                        .toList());
     }
 
     /** Whether a node or end port of the fabric has this GUID. */

@@ -109,18 +109,26 @@ final class NodeIndex {
         String whole = key(name);
         return successorAmong(nodes).size() <= 1
                 || nodes.stream()
-                        .allMatch(node -> key(Labels.chassis(node.description())).equals(whole) && node.isSwitch())
+                        .allMatch(
+                                node -> key(Labels.chassis(node.description())).equals(whole) && node.isSwitch())
                 || nodes.stream().allMatch(node -> key(Names.host(node)).equals(whole))
                 || (nodes.stream().allMatch(node -> key(hostWithoutDomain(node)).equals(whole))
-                        && nodes.stream().map(node -> key(node.hostName())).distinct().count() == 1);
+                        && nodes.stream()
+                                        .map(node -> key(node.hostName()))
+                                        .distinct()
+                                        .count()
+                                == 1);
     }
 
     /** A node that has replaced a missing one has its description, and is the one with cables. Otherwise all of them. */
     static List<Node> successorAmong(List<Node> nodes) {
-        if (nodes.size() < 2 || nodes.get(0).hasFactoryDescription() || nodes.stream().map(Node::description).distinct().count() > 1) {
+        if (nodes.size() < 2
+                || nodes.get(0).hasFactoryDescription()
+                || nodes.stream().map(Node::description).distinct().count() > 1) {
             return nodes;
         }
-        List<Node> cabled = nodes.stream().filter(node -> !node.links().isEmpty()).limit(2).toList();
+        List<Node> cabled =
+                nodes.stream().filter(node -> !node.links().isEmpty()).limit(2).toList();
         return cabled.size() == 1 ? cabled : nodes;
     }
 

@@ -117,13 +117,16 @@ public final class View {
         Names known = namesWithMissing();
         List<Node> named = known.find(name);
         List<Node> nodes = named.isEmpty()
-                ? NameSyntax.numberedPort(name).map(port -> known.find(port.node())).orElse(named)
+                ? NameSyntax.numberedPort(name)
+                        .map(port -> known.find(port.node()))
+                        .orElse(named)
                 : named;
         return nodes.stream()
                 .flatMap(node -> history.missingSince(node.guid()).stream())
                 .max(Comparator.naturalOrder())
-                .map(since -> (nodes.size() == 1 ? refs().node(nodes.get(0).guid()).getLabel() : name)
-                        + " is missing from the fabric since " + since.truncatedTo(ChronoUnit.SECONDS));
+                .map(since ->
+                        (nodes.size() == 1 ? refs().node(nodes.get(0).guid()).getLabel() : name)
+                                + " is missing from the fabric since " + since.truncatedTo(ChronoUnit.SECONDS));
     }
 
     Refs refs() {
@@ -159,7 +162,8 @@ public final class View {
         return Optional.ofNullable(topology().peerOf(end))
                 .map(peer -> new Link(end, peer))
                 .or(() -> subnet.history().missing().links().stream()
-                        .filter(gone -> gone.link().a().equals(end) || gone.link().b().equals(end))
+                        .filter(gone ->
+                                gone.link().a().equals(end) || gone.link().b().equals(end))
                         .max(Comparator.comparing(Missing.MissingLink::since))
                         .map(Missing.MissingLink::link));
     }

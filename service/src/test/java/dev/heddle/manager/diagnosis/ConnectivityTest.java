@@ -45,7 +45,9 @@ class ConnectivityTest {
         define("blue=0x44 : #4=full, #8=limited, #9=limited; red=0x45 : #12=full;");
         site.settle();
 
-        assertThat(between(4, 8, PKey.NONE).summary()).startsWith("They can talk").contains("0x0044 (blue)");
+        assertThat(between(4, 8, PKey.NONE).summary())
+                .startsWith("They can talk")
+                .contains("0x0044 (blue)");
         assertThat(between(8, 9, PKey.NONE).outcome()).isEqualTo(Outcome.BOTH_LIMITED);
         assertThat(between(4, 12, PKey.NONE))
                 .returns(Outcome.NO_SHARED_PARTITION, Connectivity::outcome)
@@ -82,7 +84,11 @@ class ConnectivityTest {
     void aForcedDrainIsNamedAsTheCauseOfNoRoute() {
         site.master
                 .drains()
-                .add(Drain.unnamed(site.linkOf(8).a(), true), site.built, site.port(0).id(), site.audited());
+                .add(
+                        Drain.unnamed(site.linkOf(8).a(), true),
+                        site.built,
+                        site.port(0).id(),
+                        site.audited());
         site.settle();
 
         assertThat(between(4, 8, PKey.NONE).pairs())
@@ -114,7 +120,8 @@ class ConnectivityTest {
 
             assertThat(between(observer, List.of(site.port(4)), List.of(site.port(8)), PKey.NONE))
                     .returns(Outcome.NO_MASTER, Connectivity::outcome)
-                    .matches(found -> found.summary().contains(bench == fresh ? "has no LID" : "open connections go on"));
+                    .matches(found ->
+                            found.summary().contains(bench == fresh ? "has no LID" : "open connections go on"));
         }
     }
 
@@ -135,13 +142,16 @@ class ConnectivityTest {
         Connectivity found = between(rails.master, portsOf("a", rails.built), portsOf("b", rails.built), PKey.NONE);
 
         assertThat(found.pairs())
-                .extracting(pair -> pair.from().node().description() + ", " + pair.to().node().description() + ": " + pair.outcome())
+                .extracting(pair -> pair.from().node().description() + ", "
+                        + pair.to().node().description() + ": " + pair.outcome())
                 .containsExactly("a mlx5_0, b mlx5_0: CONNECTED", "a mlx5_1, b mlx5_1: MISSING");
         assertThat(found.summary()).contains("only 1 of 2 pairs");
         assertThat(found.unknowns()).singleElement().asString().contains("a mlx5_2");
     }
 
     private static List<EndPort> portsOf(String host, Topology topology) {
-        return topology.endPorts().stream().filter(port -> port.node().hostName().equals(host)).toList();
+        return topology.endPorts().stream()
+                .filter(port -> port.node().hostName().equals(host))
+                .toList();
     }
 }

@@ -47,7 +47,8 @@ class DiagnoserTest {
 
         for (Diagnosis diagnosis : List.of(site.ofJob("train"), site.ofHosts(4, 5, 8, 9))) {
             assertThat(diagnosis.outcome()).isEqualTo(Outcome.IMPAIRED);
-            assertThat(diagnosis.findings().subList(0, 2)).containsExactlyInAnyOrder(on(erring, diagnosis), on(slow, diagnosis));
+            assertThat(diagnosis.findings().subList(0, 2))
+                    .containsExactlyInAnyOrder(on(erring, diagnosis), on(slow, diagnosis));
             assertThat(diagnosis.findings()).allMatch(found -> found.jobs().equals(List.of("train")));
             assertThat(on(slow, diagnosis).fault().start()).isBetween(slowSince, slowSince.plusSeconds(2));
             assertThat(on(erring, diagnosis).fault().start()).isBetween(erringSince, erringSince.plusSeconds(20));
@@ -124,8 +125,10 @@ class DiagnoserTest {
         assertThat(site.ofJob("train").outcome()).isEqualTo(Outcome.RECOVERED);
         assertThat(site.ofHosts().findings())
                 .singleElement()
-                .matches(found -> found.fault().kind() == Kind.MISSING_SWITCH && found.fault().isOver());
-        assertThat(ask(site.master, Question.about(List.of(), site.now(), null, site.now())).findings())
+                .matches(found -> found.fault().kind() == Kind.MISSING_SWITCH
+                        && found.fault().isOver());
+        assertThat(ask(site.master, Question.about(List.of(), site.now(), null, site.now()))
+                        .findings())
                 .isEmpty();
     }
 
@@ -139,7 +142,32 @@ class DiagnoserTest {
                 .build());
         sharp.cut(sharp.bench.trunks());
 
-        assertThat(sharp.ofHosts().findings()).extracting(found -> found.fault().subject()).containsExactly("far");
+        assertThat(sharp.ofHosts().findings())
+                .extracting(found -> found.fault().subject())
+                .containsExactly("far");
+    }
+
+    @Test
+    void hostsWithRailsRestartAsOneAndHardlyNeedTheLinkBetweenTheRails() {
+        DiagnosisBench rails = new DiagnosisBench(new TestFabric()
+                .switches("s0", "s1")
+                .link("s0", "s1")
+                .host("sm mlx5_0", "s0")
+                .host("a mlx5_0", "s0")
+                .host("a mlx5_1", "s1")
+                .host("b mlx5_0", "s0")
+                .host("b mlx5_1", "s1")
+                .build());
+        rails.degrade(rails.bench.trunks().get(0));
+        rails.cut(List.of(rails.linkOf(3), rails.linkOf(4)));
+        rails.restore(List.of(rails.linkOf(3), rails.linkOf(4)));
+
+        Diagnosis diagnosis = rails.ofHosts(1, 2, 3, 4);
+
+        assertThat(diagnosis.outcome()).isEqualTo(Outcome.RECOVERED);
+        assertThat(diagnosis.findings())
+                .extracting(found -> found.severity() + " " + found.fault().subject())
+                .containsExactly("WARNING b", "INFO s0[1] - s1[1]");
     }
 
     @Test
@@ -196,7 +224,10 @@ class DiagnoserTest {
         site.master
                 .partitions()
                 .replaceAll(
-                        PartitionFile.parse("text", "Default=0x7fff : ALL=full; blue=0x44 : " + site.port(6).guid() + "=full;")
+                        PartitionFile.parse(
+                                        "text",
+                                        "Default=0x7fff : ALL=full; blue=0x44 : "
+                                                + site.port(6).guid() + "=full;")
                                 .partitions(),
                         site.audited());
         site.cut(site.uplinks(4).subList(1, 4));
@@ -234,15 +265,24 @@ class DiagnoserTest {
                 .acknowledgements()
                 .add(
                         new Acknowledgement(
-                                Acknowledgement.Target.LINK, "link", List.of(slow.a(), slow.b()), "ticket 7", "ops", site.now(), site.now().plusSeconds(900), 0),
+                                Acknowledgement.Target.LINK,
+                                "link",
+                                List.of(slow.a(), slow.b()),
+                                "ticket 7",
+                                "ops",
+                                site.now(),
+                                site.now().plusSeconds(900),
+                                0),
                         site.audited());
         drain(new PortId(site.uplinks(4).get(0).b().node(), 0), false);
 
         assertThat(site.ofHosts().outcome()).isEqualTo(Outcome.HEALTHY);
         assertThat(site.ofHosts(4, 8).findings())
-                .extracting(found -> found.fault().kind() + " " + found.severity() + " " + found.fault().handling().acknowledgement())
+                .extracting(found -> found.fault().kind() + " " + found.severity() + " "
+                        + found.fault().handling().acknowledgement())
                 .containsExactly("SLOW ERROR ticket 7", "DRAINED WARNING ");
-        assertThat(site.ofHosts(4, 8).changes()).anyMatch(change -> change.actor().equals("ops"));
+        assertThat(site.ofHosts(4, 8).changes())
+                .anyMatch(change -> change.actor().equals("ops"));
     }
 
     @Test
@@ -278,7 +318,8 @@ class DiagnoserTest {
 
         Diagnosis diagnosis = ask(standby, Question.about(site.nodes(4, 8), null, null, site.now()));
 
-        assertThat(on(slow, diagnosis).fault().start()).isEqualTo(on(slow, site.ofHosts(4, 8)).fault().start());
+        assertThat(on(slow, diagnosis).fault().start())
+                .isEqualTo(on(slow, site.ofHosts(4, 8)).fault().start());
         assertThat(on(slow, diagnosis).jobs()).containsExactly("train");
         assertThat(diagnosis.unknowns()).anyMatch(unknown -> unknown.contains("not master"));
     }
@@ -314,7 +355,8 @@ class DiagnoserTest {
         Link slow = site.linkOf(9);
         site.degrade(slow);
         IntStream.range(10, 32)
-                .forEach(host -> site.bench.sim.traffic().count(site.linkOf(host).a(), PortCounter.SYMBOL_ERRORS, 10 * host));
+                .forEach(host ->
+                        site.bench.sim.traffic().count(site.linkOf(host).a(), PortCounter.SYMBOL_ERRORS, 10 * host));
         site.pass(Duration.ofSeconds(20));
 
         Diagnosis diagnosis = site.ofHosts(IntStream.range(8, 32).toArray());

@@ -100,7 +100,8 @@ final class DiagnosisBench {
     }
 
     void startJob(String id, Collective.Pattern pattern, int... hosts) {
-        List<Guid> ports = Arrays.stream(hosts).mapToObj(host -> port(host).guid()).toList();
+        List<Guid> ports =
+                Arrays.stream(hosts).mapToObj(host -> port(host).guid()).toList();
         startJob(id, new Collective(pattern, List.of(ports)));
     }
 
@@ -111,7 +112,12 @@ final class DiagnosisBench {
     }
 
     void degrade(Link link) {
-        bench.sim.controls().degrade(link.a(), LinkWidth.X1, built.port(link.a()).orElseThrow().speed());
+        bench.sim
+                .controls()
+                .degrade(
+                        link.a(),
+                        LinkWidth.X1,
+                        built.port(link.a()).orElseThrow().speed());
         settle();
     }
 
@@ -140,7 +146,9 @@ final class DiagnosisBench {
     }
 
     Diagnosis ofJob(String id) {
-        return ask(master, Question.aboutJob(id, List.of(), null, null, evidence(master)).orElseThrow());
+        return ask(
+                master,
+                Question.aboutJob(id, List.of(), null, null, evidence(master)).orElseThrow());
     }
 
     static Evidence evidence(Subnet subnet) {

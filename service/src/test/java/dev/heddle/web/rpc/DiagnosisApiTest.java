@@ -17,8 +17,10 @@ class DiagnosisApiTest {
     @Test
     void aHostThatIsMissingIsDiagnosedByItsNameAndByItsJob() {
         try (ScratchTwin twin = ScratchTwin.generate("diagnosed", "fattree2:4")) {
-            twin.post("/jobs?jobId=train", "{'hosts': ['node0000[2-5]'], 'pattern': 'RING'}").json();
-            assertThat(twin.get(":diagnose?job=train").get("outcome").asString()).isEqualTo("HEALTHY");
+            twin.post("/jobs?jobId=train", "{'hosts': ['node0000[2-5]'], 'pattern': 'RING'}")
+                    .json();
+            assertThat(twin.get(":diagnose?job=train").get("outcome").asString())
+                    .isEqualTo("HEALTHY");
             twin.cut("node00005");
 
             for (String query : new String[] {"job=train", "hosts=node0000%5B2,3%5D,node00004&hosts=node00005"}) {
@@ -29,7 +31,8 @@ class DiagnosisApiTest {
                     assertThat(finding.get("kind").asString()).isEqualTo("MISSING_HOST");
                     assertThat(finding.at("/nodes/0/label").asString()).isEqualTo("node00005 mlx5_0");
                     assertThat(finding.at("/jobs/0").asString()).isEqualTo("train");
-                    assertThat(finding.has("startTime") && !finding.has("endTime")).isTrue();
+                    assertThat(finding.has("startTime") && !finding.has("endTime"))
+                            .isTrue();
                 });
                 assertThat(diagnosis.get("changes").findValuesAsString("type")).contains("LINK_DOWN", "ROUTES_MOVED");
             }
@@ -45,7 +48,8 @@ class DiagnosisApiTest {
         JsonNode talk = rest.get(DEFAULT + ":checkConnectivity" + ends).json();
 
         assertThat(talk.get("outcome").asString()).isEqualTo("CONNECTED");
-        assertThat(talk.at("/pairs/0/path")).isEqualTo(rest.get(DEFAULT + "/paths" + ends).json());
+        assertThat(talk.at("/pairs/0/path"))
+                .isEqualTo(rest.get(DEFAULT + "/paths" + ends).json());
     }
 
     @ParameterizedTest

@@ -1,8 +1,5 @@
 package dev.heddle.web.rpc;
 
-import dev.heddle.manager.history.Episode;
-import dev.heddle.manager.history.Missing;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -34,6 +31,8 @@ import dev.heddle.manager.diagnosis.Diagnosis;
 import dev.heddle.manager.diagnosis.Fault;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.history.Episode;
+import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.DrainState;
 import dev.heddle.manager.snapshot.JobState;
 import dev.heddle.manager.snapshot.KeptSetting;

@@ -38,10 +38,7 @@ class NameListsTest {
     private final Names names = new Names(topology, LidMap.EMPTY);
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             GPU01                  | gpu01 mlx5_0 + gpu01 mlx5_1
             gpu02                  | gpu02 mlx5_1 + gpu02.site mlx5_0
             gpu[03]                | gpu03.site mlx5_0
@@ -89,7 +86,10 @@ class NameListsTest {
 
     @Test
     void aMissingSwitchDoesNotMakeItsSuccessorsNameAmbiguous() {
-        Topology replaced = topology.without(Set.copyOf(topology.node(fabric.guid(SPINE)).orElseThrow().links()), Set.of())
+        Topology replaced = topology.without(
+                        Set.copyOf(
+                                topology.node(fabric.guid(SPINE)).orElseThrow().links()),
+                        Set.of())
                 .renamed(Map.of(fabric.guid(SPINE), "leaf12"));
         Names known = new Names(replaced, LidMap.EMPTY);
 

@@ -22,10 +22,7 @@ class NamesApiTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             /nodes?nodes=node0000[1,3],leaf0&nodes=spine1[2] | 4
             /switches?nodes=leaf[0-2]                        | 3
             /ports?node=node000[08-11]                       | 4
@@ -36,28 +33,36 @@ class NamesApiTest {
             /events?types=JOB_EXPIRED,LINK_HELD              | 0
             """)
     void everyFilterTakesRangesAndCommas(String path, int size) {
-        assertThat(rest.get(DEFAULT + escaped(path)).json().get("totalSize").asInt()).isEqualTo(size);
+        assertThat(rest.get(DEFAULT + escaped(path)).json().get("totalSize").asInt())
+                .isEqualTo(size);
     }
 
     @Test
     void loadsAreOrderedAndNameTheirEnds() {
         try (ScratchTwin twin = ScratchTwin.generate("ordered", "fattree2:8,fail=0.125")) {
-            List<JsonNode> loads = rest.list(twin.path() + "/linkLoads?pageSize=5&orderBy=path_count%20desc", "linkLoads");
+            List<JsonNode> loads =
+                    rest.list(twin.path() + "/linkLoads?pageSize=5&orderBy=path_count%20desc", "linkLoads");
             List<Integer> paths = loads.stream()
-                    .map(load -> Math.max(load.get("aToBPathCount").asInt(), load.get("bToAPathCount").asInt()))
+                    .map(load -> Math.max(
+                            load.get("aToBPathCount").asInt(),
+                            load.get("bToAPathCount").asInt()))
                     .toList();
 
             assertThat(paths).isSortedAccordingTo(Comparator.reverseOrder());
             assertThat(paths.get(0)).isGreaterThan(paths.get(paths.size() - 1));
             assertThat(loads.get(0).at("/a/label").asString()).matches("leaf\\d\\[\\d]");
-            assertThat(rest.get(twin.path() + "/linkLoads?orderBy=speed").blamedField(400)).isEqualTo("orderBy");
+            assertThat(rest.get(twin.path() + "/linkLoads?orderBy=speed").blamedField(400))
+                    .isEqualTo("orderBy");
         }
     }
 
     @Test
     void aDrainKeepsItsNamesWhileItsSwitchOrLinkIsDown() {
         try (ScratchTwin twin = ScratchTwin.generate("drained", "fattree2:8")) {
-            String name = twin.post("/drains", "{'switch': 'spine3'}").json().get("name").asString();
+            String name = twin.post("/drains", "{'switch': 'spine3'}")
+                    .json()
+                    .get("name")
+                    .asString();
             twin.post("/drains", "{'link': 'leaf1[5]'}").json();
             for (int port = 1; port <= 8; port++) {
                 twin.cut("spine3[" + port + "]");
@@ -89,7 +94,10 @@ class NamesApiTest {
                 assertThat(answer.problem(404).get("detail").asString())
                         .contains("node00005 mlx5_0 is missing from the fabric since 20");
             }
-            assertThat(rest.get(twin.path() + "/ports?node=node00099").problem(404).get("detail").asString())
+            assertThat(rest.get(twin.path() + "/ports?node=node00099")
+                            .problem(404)
+                            .get("detail")
+                            .asString())
                     .doesNotContain("missing");
         }
     }

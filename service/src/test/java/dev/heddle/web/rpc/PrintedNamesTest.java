@@ -30,8 +30,30 @@ class PrintedNamesTest {
 
     /** Descriptions made of a few of these collide with each other and with every other way to write a name. */
     private static final List<String> FRAGMENTS = List.of(
-            "a", "A", "a1", "1", "2", " ", ",", "[1]", "[1-2]", "[", "'", ".b", " - ", " port 1", "-1", "0x", "\n", "é",
-            "MF0;a:X/U1", "MF0;a:X/L1/U1", "a/L1", "GUID", "GUID", "' GUID");
+            "a",
+            "A",
+            "a1",
+            "1",
+            "2",
+            " ",
+            ",",
+            "[1]",
+            "[1-2]",
+            "[",
+            "'",
+            ".b",
+            " - ",
+            " port 1",
+            "-1",
+            "0x",
+            "\n",
+            "é",
+            "MF0;a:X/U1",
+            "MF0;a:X/L1/U1",
+            "a/L1",
+            "GUID",
+            "GUID",
+            "' GUID");
 
     @Test
     void withHostileDescriptions() {
@@ -82,8 +104,8 @@ class PrintedNamesTest {
     }
 
     private static void readBack(Topology topology, Random random) {
-        Names names = new Names(
-                topology, new LidMap(Map.of(topology.endPorts().get(0).guid(), new LidRange(new Lid(1), 0))));
+        Names names =
+                new Names(topology, new LidMap(Map.of(topology.endPorts().get(0).guid(), new LidRange(new Lid(1), 0))));
         Labels labels = topology.labels();
         List<Node> nodes = sample(topology.nodes(), random);
         for (Node node : nodes) {
