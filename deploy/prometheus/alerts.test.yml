@@ -452,3 +452,17 @@ tests:
             exp_annotations:
               summary: Subnet old has a drain that is over three days old.
               description: /v1/subnets/old/drains lists it. End it, or acknowledge its link or switch.
+
+  - name: a host in two tenants
+    interval: 1m
+    input_series:
+      - {series: 'heddle_fabric_problems{instance="a", subnet="mixed", kind="host_in_two_tenants"}', values: 1+0x30}
+      - {series: 'heddle_fabric_problems{instance="a", subnet="apart", kind="host_in_two_tenants"}', values: 0+0x30}
+    alert_rule_test:
+      - alertname: HeddleHostInTwoTenants
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: mixed}
+            exp_annotations:
+              summary: A host of subnet mixed is in two exclusive partitions.
+              description: /v1/subnets/mixed names it.

@@ -283,3 +283,14 @@ groups:
         annotations:
           summary: Subnet {{ $labels.subnet }} has a drain that is over three days old.
           description: /v1/subnets/{{ $labels.subnet }}/drains lists it. End it, or acknowledge its link or switch.
+
+      - alert: HeddleHostInTwoTenants
+        expr: >
+          max by (cluster, subnet) (
+            heddle_fabric_problems{kind="host_in_two_tenants"} unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A host of subnet {{ $labels.subnet }} is in two exclusive partitions.
+          description: /v1/subnets/{{ $labels.subnet }} names it.

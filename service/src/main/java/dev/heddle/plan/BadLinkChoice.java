@@ -38,11 +38,13 @@ final class BadLinkChoice {
         this.policy = policy;
         graph = SwitchGraph.of(topology);
         tiers = Tiers.from(
-                graph, IntStream.range(0, graph.switchCount()).filter(this::hasHost).toArray());
+                graph,
+                IntStream.range(0, graph.switchCount()).filter(this::hasHost).toArray());
         uplinksHeld = new int[graph.switchCount()];
         for (Link link : policy.worstFirst()) {
             int sw = graph.indexOf(link.a().node());
-            int channel = sw == SwitchGraph.NONE ? sw : graph.channel(sw, link.a().number());
+            int channel =
+                    sw == SwitchGraph.NONE ? sw : graph.channel(sw, link.a().number());
             if (channel != SwitchGraph.NONE && graph.link(channel).equals(link)) {
                 inUse.add(channel);
             }
@@ -80,7 +82,8 @@ final class BadLinkChoice {
         return upwardChannels(channel)
                 .map(graph::source)
                 .filter(sw -> uplinksHeld[sw] >= allowedUplinks(sw))
-                .<Reprieve>mapToObj(sw -> new Reprieve.UplinkCap(graph.node(sw).guid(), allowedUplinks(sw), uplinks(sw)))
+                .<Reprieve>mapToObj(
+                        sw -> new Reprieve.UplinkCap(graph.node(sw).guid(), allowedUplinks(sw), uplinks(sw)))
                 .findFirst();
     }
 

@@ -99,7 +99,12 @@ public record SubnetPolicy(
 
     public SubnetPolicy withDrains(List<Drain> drains) {
         return new SubnetPolicy(
-                routes, endPorts, new Links(drains, links.unreliable(), links.bad(), links.unused()), jobs, groups, qos);
+                routes,
+                endPorts,
+                new Links(drains, links.unreliable(), links.bad(), links.unused()),
+                jobs,
+                groups,
+                qos);
     }
 
     public SubnetPolicy withGroups(List<TreeRequest> newGroups) {

@@ -12,7 +12,10 @@ import java.util.SplittableRandom;
  */
 record PerfFirmware(PerfCapabilities capabilities, boolean sharesCounters, int queuePair) {
     static final PerfFirmware MODERN = new PerfFirmware(
-            new PerfCapabilities(PerfCapabilities.EXTENDED | PerfCapabilities.TRANSMIT_WAIT | PerfCapabilities.RS_FEC, 0), true, 1);
+            new PerfCapabilities(
+                    PerfCapabilities.EXTENDED | PerfCapabilities.TRANSMIT_WAIT | PerfCapabilities.RS_FEC, 0),
+            true,
+            1);
 
     static PerfFirmware random(SplittableRandom random) {
         int extended = List.of(
@@ -26,6 +29,7 @@ record PerfFirmware(PerfCapabilities capabilities, boolean sharesCounters, int q
                 extended == PerfCapabilities.EXTENDED && random.nextBoolean() ? PerfCapabilities.WIDE_ERRORS : 0;
         int queuePair = random.nextInt(4) == 0 ? 2 + random.nextInt(1000) : 1;
         int fec = extended == PerfCapabilities.EXTENDED ? PerfCapabilities.RS_FEC : 0;
-        return new PerfFirmware(new PerfCapabilities(extended | wait | fec, wideErrors), random.nextBoolean(), queuePair);
+        return new PerfFirmware(
+                new PerfCapabilities(extended | wait | fec, wideErrors), random.nextBoolean(), queuePair);
     }
 }

@@ -21,8 +21,8 @@ record JdbcAcknowledgementStore(Database database, String subnet) implements Ack
 
     @Override
     public List<Acknowledgement> load() {
-        return database.read(sql ->
-                sql.queryHints("SELECT * FROM acknowledgement WHERE subnet = ?", JdbcAcknowledgementStore::read, subnet));
+        return database.read(sql -> sql.queryHints(
+                "SELECT * FROM acknowledgement WHERE subnet = ?", JdbcAcknowledgementStore::read, subnet));
     }
 
     @Override

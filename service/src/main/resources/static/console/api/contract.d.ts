@@ -14,6 +14,12 @@ declare namespace Api {
     a: PortRef;
     b: PortRef;
   }
+  interface LinkHold {
+    a: PortRef;
+    b: PortRef;
+    state: string;
+    detail: string;
+  }
   interface Problem {
     kind: string;
     port?: PortRef;
@@ -40,6 +46,7 @@ declare namespace Api {
     verdict: string;
     problems: Problem[];
     heldLinks: LinkRef[];
+    linkHolds: LinkHold[];
     keptSettings: KeptSetting[];
     revision: string;
     updateTime?: string;

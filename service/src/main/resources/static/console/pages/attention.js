@@ -24,6 +24,12 @@ function badLinkItem(bad) {
   return item(isFaulty(bad) ? "warn" : "plain", bad.symptoms[0].kind, linkEnds(bad), detail);
 }
 
+/** @param {Api.LinkHold} hold */
+function holdItem(hold) {
+  const what = hold.state === "HELD" ? "Kept out of routing, as" : "Still in use, although";
+  return item("warn", hold.state, linkEnds(hold), `${what} ${hold.detail}.`);
+}
+
 /** @param {Api.Drain} drain */
 function drainItem({ state, port, reason, creator }) {
   const needed = state === "NEEDED" ? "It carries traffic again, as the only way to some host. " : "";
@@ -47,9 +53,7 @@ export function attention(live) {
       item("bad", finding.kind, link(href("map", { finding: i }), "Show on the map"), finding.detail),
     ),
     ...subnet.problems.map(problemItem),
-    ...subnet.heldLinks.map((held) =>
-      item("warn", "HELD", linkEnds(held), "Kept out of routing: it flaps, or cannot be configured."),
-    ),
+    ...subnet.linkHolds.map(holdItem),
     ...badLinks.filter(isFaulty).map(badLinkItem),
     ...subnet.keptSettings.map((kept) => item("warn", kept.kind, "Kept from another manager", kept.detail)),
     ...drains.map(drainItem),

@@ -50,7 +50,9 @@ class MonitoringIT {
                 .rest()
                 .withHeader("Authorization", "Bearer " + token);
         // Only a port that is drained or acknowledged has a series that says so.
-        heddle.post("/v1/subnets/default/acknowledgements", "{\"host\": \"cpu01\", \"reason\": \"r\", \"ttl\": \"3600s\"}")
+        heddle.post(
+                        "/v1/subnets/default/acknowledgements",
+                        "{\"host\": \"cpu01\", \"reason\": \"r\", \"ttl\": \"3600s\"}")
                 .json();
 
         Files.copy(RULES, rig.folder().resolve("alerts.yml"));

@@ -56,7 +56,8 @@ final class Convergence {
                         () -> hosts(master),
                         () -> hardware(master),
                         () -> scenario.diagnoses.falseFindings(master),
- () -> scenario.history.differences(running, scenario.database.contents().history()))
+                        () -> scenario.history.differences(
+                                running, scenario.database.contents().history()))
                 .map(Supplier::get)
                 .filter(found -> !found.isEmpty())
                 .findFirst()

@@ -48,7 +48,9 @@ final class SpoiledCables {
         return trunks.isEmpty()
                 ? settings
                 : TestSettings.withCounters(
-                        settings, POLL, new BadLinkSettings(true, 1e-14, 10, PROBATION, PROBATION, PROBATION.multipliedBy(2), 1, 1));
+                        settings,
+                        POLL,
+                        new BadLinkSettings(true, 1e-14, 10, PROBATION, PROBATION, PROBATION.multipliedBy(2), 1, 1));
     }
 
     void schedule(Duration storm) {

@@ -90,7 +90,9 @@ public final class MadTarget {
             GuidInfoRecord.TYPE,
             SmInfoRecord.TYPE);
     static final List<AttributeType<?>> TYPES = Stream.of(
-                    SMP_TYPES, SA_TYPES, List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE, FecCounters.TYPE))
+                    SMP_TYPES,
+                    SA_TYPES,
+                    List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE, FecCounters.TYPE))
             .flatMap(List::stream)
             .toList();
 

@@ -68,16 +68,24 @@ class HeldLinksTest {
 
     @Test
     void aFlappingLinkStaysInUseBesideAForcedDrain() {
-        Topology pair = new TestFabric().switches("a", "b").hosts("a", 1).hosts("b", 1).link("a", "b").link("a", "b").build();
+        Topology pair = new TestFabric()
+                .switches("a", "b")
+                .hosts("a", 1)
+                .hosts("b", 1)
+                .link("a", "b")
+                .link("a", "b")
+                .build();
         List<Link> trunks = pair.links().stream().filter(pair::joinsSwitches).toList();
 
-        Topology left = usable(pair, List.of(Drain.unnamed(trunks.get(0).a(), true)), Set.of(trunks.get(1)), BadLinks.NONE);
+        Topology left =
+                usable(pair, List.of(Drain.unnamed(trunks.get(0).a(), true)), Set.of(trunks.get(1)), BadLinks.NONE);
 
         assertThat(trunks).filteredOn(left::has).containsExactly(trunks.get(1));
     }
 
     private static Topology usable(Topology topology, List<Drain> drains, Set<Link> flapping, BadLinks bad) {
-        return HeldLinks.of(topology, new SubnetPolicy.Links(drains, flapping, bad, null)).usable();
+        return HeldLinks.of(topology, new SubnetPolicy.Links(drains, flapping, bad, null))
+                .usable();
     }
 
     private static List<Link> some(List<Link> links, Random random, int oneIn) {
@@ -89,7 +97,8 @@ class HeldLinksTest {
     private static long hostComponents(Topology topology) {
         SwitchGraph graph = SwitchGraph.of(topology);
         DisjointSets components = new DisjointSets(graph.switchCount());
-        IntStream.range(0, graph.channelCount()).forEach(channel -> components.join(graph.source(channel), graph.target(channel)));
+        IntStream.range(0, graph.channelCount())
+                .forEach(channel -> components.join(graph.source(channel), graph.target(channel)));
         return topology.endPorts().stream()
                 .filter(port -> port.node().isHost())
                 .map(port -> components.root(graph.indexOf(port.port().peer().node())))

@@ -432,7 +432,10 @@ abstract class StoreContract implements HistoryStoreContract {
             for (boolean exclusive : List.of(true, false)) {
                 master.createOrUpdate(new PKey(1), old -> old.withExclusive(exclusive), Set.of(), ChangeOptions.APPLY);
 
-                assertThat(partitionsOf(stores(database, "a")).knownPolicy().require(new PKey(1)).exclusive())
+                assertThat(partitionsOf(stores(database, "a"))
+                                .knownPolicy()
+                                .require(new PKey(1))
+                                .exclusive())
                         .isEqualTo(exclusive);
             }
         }

@@ -48,7 +48,11 @@ class PerfTest {
         WideCounters read = WideCounters.TYPE.decode(COUNTING, 0);
         byte[] written = WideCounters.of(2, read::value).toBytes();
 
-        assertThat(PortCounter.ALL.stream().filter(PortCounter::hasWideForm).mapToLong(read::value).toArray()).containsExactly(WIDE);
+        assertThat(PortCounter.ALL.stream()
+                        .filter(PortCounter::hasWideForm)
+                        .mapToLong(read::value)
+                        .toArray())
+                .containsExactly(WIDE);
         assertThat(written).startsWith(0, 2, 0, 0, 0, 0, 0, 0).endsWith(Arrays.copyOfRange(COUNTING, 8, 184));
     }
 
@@ -113,6 +117,8 @@ class PerfTest {
         assertThat(PortCounter.ALL)
                 .filteredOn(new PerfCapabilities(0x200, 0)::hasWide)
                 .hasSize(8);
-        assertThat(PortCounter.ALL).filteredOn(PortCounter::hasWideForm).allMatch(new PerfCapabilities(0x200, 2)::hasWide);
+        assertThat(PortCounter.ALL)
+                .filteredOn(PortCounter::hasWideForm)
+                .allMatch(new PerfCapabilities(0x200, 2)::hasWide);
     }
 }

@@ -116,8 +116,9 @@ final class CableErrors {
     }
 
     private static boolean isReadBetween(Link link, long from, long to, Readings readings) {
-        return Stream.of(link.a(), link.b()).allMatch(end -> readings.of(end)
-                .filter(last -> last.nanos() - from >= 0 && last.nanos() - to < 0)
-                .isPresent());
+        return Stream.of(link.a(), link.b())
+                .allMatch(end -> readings.of(end)
+                        .filter(last -> last.nanos() - from >= 0 && last.nanos() - to < 0)
+                        .isPresent());
     }
 }

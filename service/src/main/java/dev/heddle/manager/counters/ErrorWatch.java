@@ -115,10 +115,12 @@ public final class ErrorWatch {
         for (LinkRecord record : now.hold() ? records : List.<LinkRecord>of()) {
             List<Episode> holds = recentHolds(record, now.maxProbation());
             if (!holds.isEmpty() && holds.get(0).over()) {
-                long ago = Duration.between(holds.get(0).last(), clock.instant()).toNanos();
+                long ago =
+                        Duration.between(holds.get(0).last(), clock.instant()).toNanos();
                 releases.put(record.link(), new Release(holds.size(), ticker.nanos() - ago));
             } else if (!holds.isEmpty()) {
-                Probation probation = new Probation(holds.get(0).start(), holds.get(0).detail(), holds.size());
+                Probation probation =
+                        new Probation(holds.get(0).start(), holds.get(0).detail(), holds.size());
                 probation.errorRate = holds.get(0).amount();
                 probation.held = true;
                 probation.wasHeld = true;
@@ -160,7 +162,9 @@ public final class ErrorWatch {
             probations.clear();
         }
         errors.age(taken, window, topology, readings);
-        releases.values().removeIf(release -> taken - release.nanos() > now.maxProbation().toNanos());
+        releases.values()
+                .removeIf(
+                        release -> taken - release.nanos() > now.maxProbation().toNanos());
         return rank(now);
     }
 

@@ -47,18 +47,29 @@ public final class HealthSurvey {
 
     private LinkHealth examine(Link link, Fabric fabric) {
         List<Symptom> symptoms = LinkHealth.examine(link, fabric, readings);
-        List<Episode> episodes = history.linkRecord(link).map(LinkRecord::episodes).orElse(List.of());
+        List<Episode> episodes =
+                history.linkRecord(link).map(LinkRecord::episodes).orElse(List.of());
         LinkHold hold = holds.get(link);
         if (symptoms.isEmpty() && episodes.isEmpty() && hold == null) {
             return new LinkHealth(link, List.of(), null);
         }
         Optional<Episode> errors = latest(episodes, Episode.Kind.ERRORS);
         errors.filter(episode -> episode.last().isAfter(recent))
-                .ifPresent(episode -> addIfNew(symptoms, Kind.ERRORS, link, episode.amount(), episode.detail()));
+                .ifPresent(episode -> addIfNew(symptoms, Kind.ERRORS, link, episode.amount(), symptomOf(episode)));
         if (hold != null && hold.cause() == LinkHold.Cause.ERRORS) {
-            addIfNew(symptoms, Kind.ERRORS, link, 0, hold.detail());
+            addIfNew(
+                    symptoms,
+                    Kind.ERRORS,
+                    link,
+                    0,
+                    "earlier " + errors.map(HealthSurvey::symptomOf).orElse("errors"));
         } else if (hold != null && hold.cause() == LinkHold.Cause.FLAPPING) {
-            addIfNew(symptoms, Kind.FLAPPING, link, (double) recentDowns(episodes).count(), hold.detail());
+            addIfNew(
+                    symptoms,
+                    Kind.FLAPPING,
+                    link,
+                    (double) recentDowns(episodes).count(),
+                    hold.detail());
         }
         return new LinkHealth(
                 link,
@@ -69,7 +80,11 @@ public final class HealthSurvey {
                 hold);
     }
 
-    /** A record does not say which end it was, but a port's totals reach back before this manager's start. */
+    private static String symptomOf(Episode episode) {
+        return episode.detail().split(LinkMonitor.AT, 2)[0];
+    }
+
+    /** A record has the end only in words, but a port's totals reach back before this manager's start. */
     private void addIfNew(List<Symptom> symptoms, Kind kind, Link link, double amount, String detail) {
         if (symptoms.stream().noneMatch(symptom -> symptom.kind() == kind)) {
             PortId end = totalErrors(link.b()) > totalErrors(link.a()) ? link.b() : link.a();
@@ -87,8 +102,9 @@ public final class HealthSurvey {
         Optional<Episode> episode =
                 switch (kind) {
                     case FLAPPING -> recentDowns(episodes).findFirst();
-                    case ERRORS -> latest(episodes, Episode.Kind.ERRORS)
-                            .filter(errors -> hold != null || errors.lastedUntil(recent));
+                    case ERRORS ->
+                        latest(episodes, Episode.Kind.ERRORS)
+                                .filter(errors -> hold != null || errors.lastedUntil(recent));
                     case DEGRADED -> latest(episodes, Episode.Kind.SLOW).filter(slow -> !slow.over());
                     case CONGESTED -> latest(episodes, Episode.Kind.CONGESTED).filter(waiting -> !waiting.over());
                 };
@@ -105,6 +121,8 @@ public final class HealthSurvey {
     }
 
     private static Optional<Episode> latest(List<Episode> episodes, Episode.Kind kind) {
-        return Lists.reverse(episodes).stream().filter(episode -> episode.kind() == kind).findFirst();
+        return Lists.reverse(episodes).stream()
+                .filter(episode -> episode.kind() == kind)
+                .findFirst();
     }
 }

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hold present if the master has found it bad
  */
-public record LinkHealth(Link link, List<Symptom> symptoms, @Nullable LinkHold hold) {
+public record LinkHealth(
+        Link link, List<Symptom> symptoms, @Nullable LinkHold hold) {
     public static final Comparator<LinkHealth> WORST_FIRST =
             Comparator.comparing(health -> health.symptoms.get(0), Symptom.WORST_FIRST);
 

@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param detail the cause in words, and why the link stays in use if it does
  * @param release when it will count as good if it behaves until then; absent if no time can be told
  */
-public record LinkHold(Link link, Cause cause, State state, String detail, Instant start, @Nullable Instant release) {
+public record LinkHold(
+        Link link,
+        Cause cause,
+        State state,
+        String detail,
+        Instant start,
+        @Nullable Instant release) {
     public enum Cause {
         FLAPPING,
         ERRORS,

@@ -27,6 +27,9 @@ import java.util.stream.Stream;
  * watch for bad links. The tick thread owns it.
  */
 public final class LinkMonitor {
+    /** In an episode's detail, it comes between the symptom and the port that showed it. */
+    static final String AT = " at ";
+
     private static final long SHORTEST_PAUSE = Duration.ofMillis(100).toNanos();
     private static final long LONGEST_PAUSE = Duration.ofSeconds(5).toNanos();
 
@@ -78,7 +81,10 @@ public final class LinkMonitor {
         Topology topology = snapshot.topology();
         Map<Link, List<ErrorRise>> rises = risesByLink(topology);
         Map<Link, List<ErrorRise>> betweenSwitches = Maps.filterKeys(rises, topology::joinsSwitches);
-        if (errorWatch.get().filter(watch -> watch.step(betweenSwitches, now, topology, readings)).isPresent()) {
+        if (errorWatch
+                .get()
+                .filter(watch -> watch.step(betweenSwitches, now, topology, readings))
+                .isPresent()) {
             orderSweep.run();
         }
         rises.forEach((link, ofLink) -> noteErrors(link, ofLink, topology.labels()));
@@ -92,7 +98,8 @@ public final class LinkMonitor {
         for (ErrorRise rise : readings.takeRises()) {
             PortId peer = topology.peerOf(rise.port());
             if (peer != null) {
-                rises.computeIfAbsent(new Link(rise.port(), peer), link -> new ArrayList<>()).add(rise);
+                rises.computeIfAbsent(new Link(rise.port(), peer), link -> new ArrayList<>())
+                        .add(rise);
             }
         }
         return rises;
@@ -102,7 +109,8 @@ public final class LinkMonitor {
     private void noteErrors(Link link, List<ErrorRise> rises, Labels labels) {
         double errors = errors(rises.stream().filter(rise -> rise.of(PortCounter.LINK_DOWNED) == 0));
         if (errors > 0) {
-            worst(link, LinkHealth::errors).ifPresent(symptom -> history.note(link, Kind.ERRORS, errors, words(symptom, labels)));
+            worst(link, LinkHealth::errors)
+                    .ifPresent(symptom -> history.note(link, Kind.ERRORS, errors, words(symptom, labels)));
         }
     }
 
@@ -125,7 +133,7 @@ public final class LinkMonitor {
     }
 
     private static String words(Symptom symptom, Labels labels) {
-        return symptom.detail() + " at " + labels.of(symptom.port());
+        return symptom.detail() + AT + labels.of(symptom.port());
     }
 
     private static double errors(Stream<ErrorRise> rises) {

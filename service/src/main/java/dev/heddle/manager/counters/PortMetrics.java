@@ -112,7 +112,8 @@ public final class PortMetrics {
         text.family("heddle_port_silenced", "gauge", "1 for a port whose link is drained or acknowledged.");
         for (Source source : sources) {
             for (PortLabel port : source.silenced) {
-                text.sample(TextExposition.labels("guid", port.guid(), "port", port.number(), "subnet", source.subnet), 1);
+                text.sample(
+                        TextExposition.labels("guid", port.guid(), "port", port.number(), "subnet", source.subnet), 1);
             }
         }
     }

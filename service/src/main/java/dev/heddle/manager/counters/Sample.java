@@ -22,7 +22,9 @@ record Sample(
     }
 
     boolean has(PortCounter counter) {
-        return isWide(counter) || (fec != null && isFec(counter)) || (narrow != null && capabilities.hasNarrow(counter));
+        return isWide(counter)
+                || (fec != null && isFec(counter))
+                || (narrow != null && capabilities.hasNarrow(counter));
     }
 
     long value(PortCounter counter) {
@@ -50,7 +52,10 @@ record Sample(
         Set<PortCounter> counters = EnumSet.noneOf(PortCounter.class);
         for (PortCounter counter : PortCounter.ALL) {
             int quarters = counter.kind() == PortCounter.Kind.ERROR ? 3 : 1;
-            if (has(counter) && !isFec(counter) && !capabilities.hasWide(counter) && value(counter) > counter.narrowMax() / 4 * quarters) {
+            if (has(counter)
+                    && !isFec(counter)
+                    && !capabilities.hasWide(counter)
+                    && value(counter) > counter.narrowMax() / 4 * quarters) {
                 counters.add(counter);
             }
         }

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param amount larger is worse, among symptoms of one kind
  * @param start by the link's record, if that tells
  */
-public record Symptom(Kind kind, PortId port, double amount, String detail, @Nullable Instant start) {
+public record Symptom(
+        Kind kind,
+        PortId port,
+        double amount,
+        String detail,
+        @Nullable Instant start) {
     static final Comparator<Symptom> WORST_FIRST =
             Comparator.comparing(Symptom::kind).thenComparing(Symptom::amount, Comparator.reverseOrder());
 

@@ -174,7 +174,8 @@ final class Visit {
     }
 
     private void askForFec() {
-        if (capabilities().hasFecCounters() && agent.fastPorts.contains(ports.get(position).number())) {
+        if (capabilities().hasFecCounters()
+                && agent.fastPorts.contains(ports.get(position).number())) {
             stage = Stage.FEC;
         } else {
             finishPort(null);

@@ -1,7 +1,6 @@
 package dev.heddle.manager.state;
 
 import dev.heddle.manager.history.HistoryStore;
-
 import dev.heddle.manager.sweep.takeover.OwnedSettingsStore;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.acknowledgement.AcknowledgementStore;

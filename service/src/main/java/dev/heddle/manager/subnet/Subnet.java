@@ -53,7 +53,6 @@ import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.policy.partition.SeenPorts;
 import dev.heddle.policy.partition.TenancyProblem;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.RefusedException;
@@ -154,7 +153,8 @@ public final class Subnet implements AutoCloseable {
                 workers.idleTime(),
                 () -> workers.pauseWhile(sweeper::isSweeping),
                 Runtime.getRuntime().maxMemory());
-        tenancy = new TenancyWatch(stored.partitions(), () -> snapshot().topology(), history, events, workers.idleTime());
+        tenancy =
+                new TenancyWatch(stored.partitions(), () -> snapshot().topology(), history, events, workers.idleTime());
         saServer = new SaServer(transport, saContext(), timing.ticker());
         recovery = new PortRecovery(name, port, timing.ticker(), this::rejoin);
     }

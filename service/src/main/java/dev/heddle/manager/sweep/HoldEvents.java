@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.LinkHold;
 import dev.heddle.manager.counters.LinkHold.Cause;
 import dev.heddle.manager.event.Event;
@@ -21,10 +22,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Tells in events which links are held, which return, and which are bad and stay in use. */
-record HoldEvents(EventLog events, History history, InstantSource clock) {
+record HoldEvents(EventLog events, History history, InstantSource clock, Supplier<BadLinkSettings> settings) {
     static final String ONLY_WAY = "it is the only way to some switch";
 
     /** At one time. The others share one event. */
@@ -46,11 +48,17 @@ record HoldEvents(EventLog events, History history, InstantSource clock) {
         List<LinkHold> refused = new ArrayList<>();
         for (LinkHold hold : after.values()) {
             LinkHold last = before.get(hold.link());
-            if (last != null && last.state() == hold.state() && (last.cause() == hold.cause() || hold.cause() != Cause.ERRORS)) {
+            if (last != null
+                    && last.state() == hold.state()
+                    && (last.cause() == hold.cause() || hold.cause() != Cause.ERRORS)) {
                 continue;
             }
             if (hold.isHeld()) {
-                add(EventType.LINK_HELD, hold.link(), labels, "is kept out of routing" + term(hold) + ", as " + hold.detail());
+                add(
+                        EventType.LINK_HELD,
+                        hold.link(),
+                        labels,
+                        "is kept out of routing" + term(hold) + ", as " + hold.detail());
             } else if (hold.cause() == Cause.ERRORS) {
                 refused.add(hold);
             }
@@ -58,7 +66,11 @@ record HoldEvents(EventLog events, History history, InstantSource clock) {
         for (LinkHold last : before.values()) {
             LinkHold hold = after.get(last.link());
             if (last.isHeld() && topology.has(last.link()) && (hold == null || !hold.isHeld())) {
-                add(EventType.LINK_RELEASED, last.link(), labels, "is no longer held" + (hold == null ? "" : ", although " + hold.detail()));
+                add(
+                        EventType.LINK_RELEASED,
+                        last.link(),
+                        labels,
+                        "is no longer held" + (hold == null ? ", as " + relief(last) : ", although " + hold.detail()));
             }
         }
         announceRefusals(refused, labels);
@@ -67,7 +79,8 @@ record HoldEvents(EventLog events, History history, InstantSource clock) {
     private void announceRefusals(List<LinkHold> refused, Labels labels) {
         refused.stream()
                 .limit(MAX_REFUSALS_NAMED)
-                .forEach(hold -> add(EventType.LINK_HOLD_REFUSED, hold.link(), labels, "stays in use, although " + hold.detail()));
+                .forEach(hold -> add(
+                        EventType.LINK_HOLD_REFUSED, hold.link(), labels, "stays in use, although " + hold.detail()));
         if (refused.size() > MAX_REFUSALS_NAMED) {
             List<PortId> rest = refused.stream()
                     .skip(MAX_REFUSALS_NAMED)
@@ -78,17 +91,27 @@ record HoldEvents(EventLog events, History history, InstantSource clock) {
         }
     }
 
+    private String relief(LinkHold ended) {
+        return switch (ended.cause()) {
+            case FLAPPING -> "it has stayed up";
+            case UNCONFIGURABLE -> "its ports have taken their settings";
+            case ERRORS -> settings.get().hold() ? "it has counted no error on probation" : "holds for errors are off";
+        };
+    }
+
     private String term(LinkHold hold) {
         Instant release = hold.release();
         if (release == null) {
             return "";
         }
-        String span = TimeSpans.of(Duration.between(clock.instant(), release).plusMillis(500).truncatedTo(ChronoUnit.SECONDS));
+        String span = TimeSpans.of(
+                Duration.between(clock.instant(), release).plusMillis(500).truncatedTo(ChronoUnit.SECONDS));
         return hold.cause() == Cause.ERRORS ? " for at least " + span : " for " + span;
     }
 
     private void add(EventType type, Link link, Labels labels, String words) {
-        Event event = events.draft(type, "the link " + labels.of(link) + " " + words, Subject.of(List.of(link.a(), link.b())));
+        Event event = events.draft(
+                type, "the link " + labels.of(link) + " " + words, Subject.of(List.of(link.a(), link.b())));
         events.add(history.expectedFaults().covers(link) ? event.expected() : event);
     }
 }

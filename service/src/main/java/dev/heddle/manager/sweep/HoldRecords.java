@@ -88,6 +88,7 @@ final class HoldRecords {
     }
 
     private static boolean hasHold(LinkRecord record) {
-        return record.current(Kind.HELD).isPresent() || record.current(Kind.HELD_FOR_ERRORS).isPresent();
+        return record.current(Kind.HELD).isPresent()
+                || record.current(Kind.HELD_FOR_ERRORS).isPresent();
     }
 }

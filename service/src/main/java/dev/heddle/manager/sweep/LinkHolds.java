@@ -67,7 +67,7 @@ public final class LinkHolds {
         settings = context.badLinks();
         unreliable = new UnreliableLinks(context.ticker());
         errors = new ErrorWatch(context.ticker(), clock, settings);
-        events = new HoldEvents(context.events(), history, clock);
+        events = new HoldEvents(context.events(), history, clock, settings);
         records = new HoldRecords(history, context.ticker());
         this.found = found;
     }
@@ -98,7 +98,9 @@ public final class LinkHolds {
         Stream<Link> added = topology.nodesUnlike(before).stream()
                 .flatMap(node -> node.links().stream())
                 .filter(link -> !before.has(link));
-        Stream.concat(interrupted.stream(), added).filter(topology::joinsSwitches).forEach(errors::noteTraining);
+        Stream.concat(interrupted.stream(), added)
+                .filter(topology::joinsSwitches)
+                .forEach(errors::noteTraining);
         cabling = topology;
     }
 
@@ -154,9 +156,13 @@ public final class LinkHolds {
     /** A held link is Active and carries no route, so links of that kind stay unused while the records are unknown. */
     private BadLinks unusedIn(Fabric fabric, Topology topology) {
         BadLinkSettings caps = settings.get();
-        List<Link> unused = new UnusedLinks(fabric).in(topology).stream()
-                .filter(link -> caps.hold() && fabric.port(link.a()).filter(FabricPort::isActive).isPresent())
-                .toList();
+        List<Link> unused = new UnusedLinks(fabric)
+                .in(topology).stream()
+                        .filter(link -> caps.hold()
+                                && fabric.port(link.a())
+                                        .filter(FabricPort::isActive)
+                                        .isPresent())
+                        .toList();
         return unused.isEmpty() ? BadLinks.NONE : new BadLinks(unused, caps.maxUplinkShare(), caps.maxFabricShare());
     }
 
@@ -181,10 +187,15 @@ public final class LinkHolds {
         Map<Link, LinkHold> others = new TreeMap<>();
         if (!links.unreliable().isEmpty() || !links.bad().worstFirst().isEmpty()) {
             HeldLinks plan = HeldLinks.of(topology, links);
-            links.unreliable().forEach(link -> others.put(link, describe(link, !plan.usable().has(link))));
-            links.bad().worstFirst().stream().filter(topology::has).forEach(link -> errors.suspect(link)
-                    .ifPresent(suspect -> forErrors.put(
-                            link, describe(link, suspect, plan.reprieves().get(link), topology.labels()))));
+            links.unreliable()
+                    .forEach(link ->
+                            others.put(link, describe(link, !plan.usable().has(link))));
+            links.bad().worstFirst().stream()
+                    .filter(topology::has)
+                    .forEach(link -> errors.suspect(link)
+                            .ifPresent(suspect -> forErrors.put(
+                                    link,
+                                    describe(link, suspect, plan.reprieves().get(link), topology.labels()))));
         }
         errors.noteHeld(Maps.filterValues(forErrors, LinkHold::isHeld).keySet());
         record(forErrors, others, topology);
@@ -198,7 +209,8 @@ public final class LinkHolds {
 
     private LinkHold describe(Link link, boolean held) {
         boolean stubborn = unreliable.isStubborn(link);
-        String cause = stubborn ? "its ports cannot be configured" : "it has gone down " + unreliable.downs(link) + " times";
+        String cause =
+                stubborn ? "its ports cannot be configured" : "it has gone down " + unreliable.downs(link) + " times";
         LinkHold before = holds.get(link);
         Instant now = clock.instant();
         return new LinkHold(
@@ -210,7 +222,8 @@ public final class LinkHolds {
                 stubborn ? null : now.plusNanos(unreliable.nanosUntilSteady(link)));
     }
 
-    private static LinkHold describe(Link link, ErrorWatch.Suspect suspect, @Nullable Reprieve reprieve, Labels labels) {
+    private static LinkHold describe(
+            Link link, ErrorWatch.Suspect suspect, @Nullable Reprieve reprieve, Labels labels) {
         return new LinkHold(
                 link,
                 Cause.ERRORS,
@@ -222,7 +235,8 @@ public final class LinkHolds {
 
     /** A bad link that is down keeps its hold, so that the next master does not use it when it returns. */
     private void record(Map<Link, LinkHold> forErrors, Map<Link, LinkHold> others, Topology topology) {
-        for (Link link : ImmutableSortedSet.copyOf(Iterables.concat(records.open(), forErrors.keySet(), others.keySet()))) {
+        for (Link link :
+                ImmutableSortedSet.copyOf(Iterables.concat(records.open(), forErrors.keySet(), others.keySet()))) {
             Optional<ErrorWatch.Suspect> suspect = errors.suspect(link);
             records.write(link, Kind.HELD, others.get(link), unreliable.isStubborn(link) ? 0 : unreliable.downs(link));
             if (topology.has(link) || suspect.isEmpty()) {

@@ -50,7 +50,10 @@ final class UnreliableLinks {
     /** Takes over the hold that an earlier master began this long ago, for this many downs. */
     void restore(Link link, int downs, Duration ago) {
         if (downs > downs(link)) {
-            flaps.put(link, new Flaps(downs, ticker.nanos() + holdAfter(downs).minus(ago).toNanos()));
+            flaps.put(
+                    link,
+                    new Flaps(
+                            downs, ticker.nanos() + holdAfter(downs).minus(ago).toNanos()));
         }
     }
 

@@ -54,7 +54,8 @@ public record Acknowledgement(
     }
 
     AuditEntry entry(String verb) {
-        return new AuditEntry(verb + " " + describe() + " until " + expireTime + " (" + reason + ")", Subject.of(places));
+        return new AuditEntry(
+                verb + " " + describe() + " until " + expireTime + " (" + reason + ")", Subject.of(places));
     }
 
     boolean holdsAt(Instant time) {

@@ -37,7 +37,10 @@ public final class Acknowledgements {
             Map<PortId, Acknowledgement> byPlace = new HashMap<>();
             all.forEach(one -> one.places().forEach(place -> byPlace.put(place, one)));
             return new Index(
-                    all.stream().sorted(Comparator.comparing(Acknowledgement::id)).toList(), byPlace);
+                    all.stream()
+                            .sorted(Comparator.comparing(Acknowledgement::id))
+                            .toList(),
+                    byPlace);
         }
     }
 
@@ -117,9 +120,13 @@ public final class Acknowledgements {
                     at(place).orElseThrow(() -> new RefusedException(NOT_FOUND, place + " is not acknowledged"));
             options.requireCurrent(removed::etag);
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> removed.entry("withdrew the acknowledgement of"), () -> store.delete(removed.id()));
-                index = Index.of(
-                        index.byId().stream().filter(one -> !one.equals(removed)).toList());
+                options.commit(
+                        transaction,
+                        names -> removed.entry("withdrew the acknowledgement of"),
+                        () -> store.delete(removed.id()));
+                index = Index.of(index.byId().stream()
+                        .filter(one -> !one.equals(removed))
+                        .toList());
             }
             return removed;
         });

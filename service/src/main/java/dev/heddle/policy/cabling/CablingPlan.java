@@ -74,7 +74,9 @@ public final class CablingPlan {
     public Optional<Topology> lastRead() {
         Stored now = stored;
         try {
-            return now.text().isEmpty() ? Optional.empty() : Optional.of(now.topology().get());
+            return now.text().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(now.topology().get());
         } catch (FormatException e) {
             return Optional.empty();
         }
@@ -90,8 +92,9 @@ public final class CablingPlan {
         Topology topology = TopologyReader.parse(SOURCE, topologyFile).topology();
         return replica.change(Resource.CABLING, Transaction.Basis.EDIT, transaction -> {
             Stored next = new Stored(topologyFile, Revisions.etag(transaction.revision()), () -> topology);
-            String what = (stored.text().isEmpty() ? "set to " : "replaced by ") + Counted.of(topology.nodes().size(), "node")
-                    + " and " + Counted.of(topology.links().size(), "link");
+            String what = (stored.text().isEmpty() ? "set to " : "replaced by ")
+                    + Counted.of(topology.nodes().size(), "node") + " and "
+                    + Counted.of(topology.links().size(), "link");
             save(transaction, next, what, options);
             return new Expected(topology, next.etag());
         });
@@ -108,7 +111,8 @@ public final class CablingPlan {
     private void save(Transaction transaction, Stored next, String what, ChangeOptions options) {
         options.requireCurrent(stored::etag);
         if (!options.validateOnly()) {
-            options.commit(transaction, names -> AuditEntry.of("expected topology " + what), () -> store.save(next.text()));
+            options.commit(
+                    transaction, names -> AuditEntry.of("expected topology " + what), () -> store.save(next.text()));
             stored = next;
         }
     }

@@ -79,7 +79,8 @@ public final class Drains {
     public Optional<Drain> covering(Link link) {
         return drains.stream()
                 .filter(drain -> drain.isSwitch()
-                        ? drain.place().node().equals(link.a().node()) || drain.place().node().equals(link.b().node())
+                        ? drain.place().node().equals(link.a().node())
+                                || drain.place().node().equals(link.b().node())
                         : drain.place().equals(link.a()) || drain.place().equals(link.b()))
                 .min(Comparator.comparing(Drain::createTime));
     }
@@ -112,7 +113,10 @@ public final class Drains {
             refuseHarm(drain, lost);
             List<Drain> next = with(drain);
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> drain.entry(drain.forced() ? "drained by force" : "drained", names), () -> store.save(drain));
+                options.commit(
+                        transaction,
+                        names -> drain.entry(drain.forced() ? "drained by force" : "drained", names),
+                        () -> store.save(drain));
                 publish(next);
             }
             return new Effect(drain, lost, Detour.avoidedLinks(topology, next));
@@ -128,7 +132,10 @@ public final class Drains {
                     find(place, topology).orElseThrow(() -> new RefusedException(NOT_FOUND, place + " is not drained"));
             options.requireCurrent(drain::etag);
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> drain.entry("ended the drain of", names), () -> store.delete(drain.place()));
+                options.commit(
+                        transaction,
+                        names -> drain.entry("ended the drain of", names),
+                        () -> store.delete(drain.place()));
                 publish(drains.stream().filter(other -> !other.equals(drain)).toList());
             }
             return drain;

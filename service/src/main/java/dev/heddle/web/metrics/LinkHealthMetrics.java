@@ -18,9 +18,13 @@ final class LinkHealthMetrics {
         Supplier<List<LinkHealth>> survey = Meters.oncePerScrape(() -> subnet.unhealthyLinks(subnet.snapshot()));
         Supplier<ExpectedFaults> expected = Meters.oncePerScrape(subnet.history()::expectedFaults);
         for (Symptom.Kind kind : Symptom.Kind.values()) {
-            Supplier<Stream<Link>> links = () -> survey.get().stream().filter(link -> link.shows(kind)).map(LinkHealth::link);
+            Supplier<Stream<Link>> links =
+                    () -> survey.get().stream().filter(link -> link.shows(kind)).map(LinkHealth::link);
             Meters ofKind = meters.with("symptom", kind);
-            ofKind.gauge("unhealthy.links", "Links that show a symptom", () -> links.get().count());
+            ofKind.gauge(
+                    "unhealthy.links",
+                    "Links that show a symptom",
+                    () -> links.get().count());
             ofKind.gauge(
                     "unhealthy.links.silenced",
                     "Links that show a symptom, and are drained or acknowledged",

@@ -61,8 +61,8 @@ final class PortMetricsController {
 
     private List<PortMetrics.Source> sources() {
         return subnets.all().stream()
-                .map(subnet ->
-                        new PortMetrics.Source(subnet.name(), subnet.snapshot().topology(), subnet.portCounters(), silencedPorts(subnet)))
+                .map(subnet -> new PortMetrics.Source(
+                        subnet.name(), subnet.snapshot().topology(), subnet.portCounters(), silencedPorts(subnet)))
                 .toList();
     }
 
@@ -78,7 +78,8 @@ final class PortMetricsController {
                 .filter(history.expectedFaults()::covers)
                 .flatMap(link -> Stream.of(link.a(), link.b()))
                 .distinct()
-                .flatMap(end -> history.lastSeen(end.node())
+                .flatMap(end -> history
+                        .lastSeen(end.node())
                         .flatMap(node -> node.port(node.isSwitch() ? 0 : end.number()))
                         .map(port -> new PortMetrics.PortLabel(port.guid(), end.number()))
                         .stream())

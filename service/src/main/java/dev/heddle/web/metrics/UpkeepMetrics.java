@@ -62,8 +62,14 @@ final class UpkeepMetrics {
                 "Absent members in whose place another adapter is, but for those on acknowledged hosts",
                 upkeep::replacedMembers);
         meters.gauge("drains", "Drains", () -> subnet.drains().all().size());
-        meters.gauge("drain.oldest.age.seconds", "The age of the oldest drain that is not acknowledged", upkeep::oldestDrain);
-        meters.gauge("acknowledgements", "Acknowledgements in force", () -> subnet.acknowledgements().all().size());
+        meters.gauge(
+                "drain.oldest.age.seconds",
+                "The age of the oldest drain that is not acknowledged",
+                upkeep::oldestDrain);
+        meters.gauge(
+                "acknowledgements",
+                "Acknowledgements in force",
+                () -> subnet.acknowledgements().all().size());
     }
 
     private static void missing(Meters meters, Supplier<Missing> missing) {
@@ -73,11 +79,27 @@ final class UpkeepMetrics {
             Supplier<Stream<Node>> nodes = () -> missing.get().nodes().stream()
                     .filter(gone -> gone.state() == state)
                     .map(Missing.MissingNode::node);
-            inState.with("kind", "switch").gauge("missing", help, () -> nodes.get().filter(Node::isSwitch).count());
+            inState.with("kind", "switch")
+                    .gauge(
+                            "missing",
+                            help,
+                            () -> nodes.get().filter(Node::isSwitch).count());
             inState.with("kind", "host")
-                    .gauge("missing", help, () -> nodes.get().filter(Node::isHost).map(UpkeepMetrics::host).distinct().count());
+                    .gauge(
+                            "missing",
+                            help,
+                            () -> nodes.get()
+                                    .filter(Node::isHost)
+                                    .map(UpkeepMetrics::host)
+                                    .distinct()
+                                    .count());
             inState.with("kind", "link")
-                    .gauge("missing", help, () -> missing.get().links().stream().filter(gone -> gone.state() == state && gone.alone()).count());
+                    .gauge(
+                            "missing",
+                            help,
+                            () -> missing.get().links().stream()
+                                    .filter(gone -> gone.state() == state && gone.alone())
+                                    .count());
         }
     }
 
@@ -88,7 +110,8 @@ final class UpkeepMetrics {
                 : adapter.shortHostName();
     }
 
-    @SuppressWarnings("ReferenceEquality") // Both are passed on while unchanged, and comparing them costs as much as the check.
+    @SuppressWarnings(
+            "ReferenceEquality") // Both are passed on while unchanged, and comparing them costs as much as the check.
     private Multiset<CablingFault.Kind> cablingFaults() {
         Topology planned = subnet.cabling().lastRead().orElse(null);
         Topology present = subnet.snapshot().topology();
@@ -104,7 +127,8 @@ final class UpkeepMetrics {
         ExpectedFaults expected = subnet.history().expectedFaults();
         return last.faults().stream()
                 .filter(fault -> Stream.concat(Stream.ofNullable(fault.expected()), Stream.ofNullable(fault.actual()))
-                        .noneMatch(cable -> expected.covers(new Link(cable.a().port(), cable.b().port()))))
+                        .noneMatch(cable -> expected.covers(
+                                new Link(cable.a().port(), cable.b().port()))))
                 .map(CablingFault::kind)
                 .collect(Collectors.toCollection(HashMultiset::create));
     }
@@ -124,12 +148,17 @@ final class UpkeepMetrics {
                 .map(SeenNode::node)
                 .filter(node -> !subnet.acknowledgements().covers(node.guid()))
                 .toList();
-        return Replacement.in(subnet.partitions().policy(), subnet.snapshot().topology(), missing).size();
+        return Replacement.in(subnet.partitions().policy(), subnet.snapshot().topology(), missing)
+                .size();
     }
 
     private boolean isAcknowledged(Member member) {
         return member.ports() instanceof PortSelector.Port port
-                && subnet.history().lastSeen(port.guid()).map(Node::guid).filter(subnet.acknowledgements()::covers).isPresent();
+                && subnet.history()
+                        .lastSeen(port.guid())
+                        .map(Node::guid)
+                        .filter(subnet.acknowledgements()::covers)
+                        .isPresent();
     }
 
     private long oldestDrain() {

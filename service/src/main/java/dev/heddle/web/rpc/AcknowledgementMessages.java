@@ -40,10 +40,13 @@ record AcknowledgementMessages(View view) {
                     case LINK -> link(PATH + "link", asked.getLink());
                     case SWITCH -> aSwitch(PATH + "switch", asked.getSwitch());
                     case HOST -> hosts(PATH + "host", asked.getHost());
-                    case TARGET_NOT_SET -> throw Errors.invalid("acknowledgement", "must name a link, a switch or a host");
+                    case TARGET_NOT_SET ->
+                        throw Errors.invalid("acknowledgement", "must name a link, a switch or a host");
                 };
         String reason = asked.getReason().strip();
-        if (reason.isEmpty() || reason.length() > Drain.MAX_REASON || reason.chars().anyMatch(Character::isISOControl)) {
+        if (reason.isEmpty()
+                || reason.length() > Drain.MAX_REASON
+                || reason.chars().anyMatch(Character::isISOControl)) {
             throw Errors.invalid(PATH + "reason", "must be one line of 1 to " + Drain.MAX_REASON + " characters");
         }
         if (!asked.hasTtl() && !asked.hasExpireTime()) {
@@ -51,7 +54,10 @@ record AcknowledgementMessages(View view) {
         }
         Instant now = JobReader.now(view);
         Instant end = JobReader.leaseEnd(
-                PATH, asked.hasExpireTime() ? asked.getExpireTime() : null, asked.hasTtl() ? asked.getTtl() : null, now);
+                PATH,
+                asked.hasExpireTime() ? asked.getExpireTime() : null,
+                asked.hasTtl() ? asked.getTtl() : null,
+                now);
         // A host chooses its own name, and PostgreSQL stores no NUL in a text.
         String subject = named.subject().replaceAll("\\p{Cc}", "?");
         return new Acknowledgement(named.target(), subject, named.places(), reason, Caller.name(), now, end, 0);
@@ -71,9 +77,10 @@ record AcknowledgementMessages(View view) {
     /** A port that never had a link will do too, for a cable that the expected topology misses. */
     private Named link(String field, String text) {
         Names names = view.namesWithMissing();
-        List<PortId> ends = NameSyntax.ends(text.strip()).map(both -> List.of(both.a(), both.b())).orElse(List.of(text)).stream()
-                .map(end -> names.port(field, end))
-                .toList();
+        List<PortId> ends =
+                NameSyntax.ends(text.strip()).map(both -> List.of(both.a(), both.b())).orElse(List.of(text)).stream()
+                        .map(end -> names.port(field, end))
+                        .toList();
         if (ends.get(0).number() == 0) {
             throw Errors.invalid(field, "a switch has many links; name one of its ports, or acknowledge the switch");
         }
@@ -98,7 +105,9 @@ record AcknowledgementMessages(View view) {
         List<Guid> guids = adapters.stream().map(Node::guid).toList();
         return new Named(
                 Target.HOST,
-                guids.size() == 1 ? labels().of(guids.get(0)) : view.subnet().history().names().hosts(guids),
+                guids.size() == 1
+                        ? labels().of(guids.get(0))
+                        : view.subnet().history().names().hosts(guids),
                 guids.stream().map(guid -> new PortId(guid, 0)).toList());
     }
 

@@ -34,7 +34,9 @@ final class AcknowledgementRpc extends AcknowledgementServiceImplBase {
         var wanted = messages.read(request.getAcknowledgement());
         reply(
                 caller,
-                messages.message(Errors.checking("acknowledgement", () -> view.subnet().acknowledgements().add(wanted, options))));
+                messages.message(Errors.checking(
+                        "acknowledgement",
+                        () -> view.subnet().acknowledgements().add(wanted, options))));
     }
 
     @Override

@@ -106,7 +106,8 @@ final class CounterMessages {
                 .setB(view.refs().port(link.b()));
         health.symptoms().forEach(symptom -> message.addSymptoms(symptom(symptom)));
         health.start().map(Replies::timestamp).ifPresent(message::setStartTime);
-        Optional.ofNullable(health.hold()).ifPresent(hold -> message.setHeld(hold.isHeld()).setHold(hold(hold, view.refs())));
+        Optional.ofNullable(health.hold())
+                .ifPresent(hold -> message.setHeld(hold.isHeld()).setHold(hold(hold, view.refs())));
         view.subnet()
                 .drains()
                 .covering(link)
@@ -114,7 +115,8 @@ final class CounterMessages {
         view.subnet()
                 .acknowledgements()
                 .covering(link)
-                .ifPresent(known -> message.setAcknowledged(true).setAcknowledgeTime(Replies.timestamp(known.createTime())));
+                .ifPresent(known ->
+                        message.setAcknowledged(true).setAcknowledgeTime(Replies.timestamp(known.createTime())));
         return message.build();
     }
 

@@ -55,8 +55,8 @@ final class CounterRpc extends CounterServiceImplBase {
         List<Node> nodes = request.getNode().isEmpty()
                 ? view.topology().nodes()
                 : view.names().nodes("node", request.getNode()).stream()
-.sorted(Comparator.comparing(Node::guid))
-.toList();
+                        .sorted(Comparator.comparing(Node::guid))
+                        .toList();
         List<PortId> ports = nodes.stream()
                 .flatMap(node -> node.ports().stream()
                         .filter(port -> port.peer() != null)
@@ -77,23 +77,34 @@ final class CounterRpc extends CounterServiceImplBase {
         Comparator<LinkFigures> order = OrderBy.of(
                 request.getOrderBy(),
                 Map.of(
-                        "utilization", Comparator.comparingDouble(link -> link.utilization().orElse(-1)),
-                        "wait_ticks_per_second", Comparator.comparingDouble(link -> link.rates().waitTicks().orElse(-1)),
+                        "utilization",
+                                Comparator.comparingDouble(
+                                        link -> link.utilization().orElse(-1)),
+                        "wait_ticks_per_second",
+                                Comparator.comparingDouble(
+                                        link -> link.rates().waitTicks().orElse(-1)),
                         "recent_error_count", Comparator.comparingInt(LinkFigures::recentErrors),
                         "name", Comparator.comparing(LinkFigures::link, byName(view))));
-        List<Link> links = view.links().stream().filter(atNodes(view, request.getNodesList())).toList();
+        List<Link> links = view.links().stream()
+                .filter(atNodes(view, request.getNodesList()))
+                .toList();
         // Polls go on meanwhile, so what is sorted is read once.
         List<LinkFigures> sorted = request.getOrderBy().isBlank()
                 ? Lists.transform(links, messages::figures)
                 : links.stream().map(messages::figures).sorted(order).toList();
-        long revision = request.getOrderBy().isBlank() ? links.hashCode() : Lists.transform(sorted, LinkFigures::link).hashCode();
+        long revision = request.getOrderBy().isBlank()
+                ? links.hashCode()
+                : Lists.transform(sorted, LinkFigures::link).hashCode();
         reply(
                 caller,
-                Page.of(request, revision, sorted).into(ListLinkTrafficResponse.newBuilder(), messages::traffic).build());
+                Page.of(request, revision, sorted)
+                        .into(ListLinkTrafficResponse.newBuilder(), messages::traffic)
+                        .build());
     }
 
     @Override
-    public void getTrafficHistory(GetTrafficHistoryRequest request, StreamObserver<dev.heddle.api.v1.TrafficHistory> caller) {
+    public void getTrafficHistory(
+            GetTrafficHistoryRequest request, StreamObserver<dev.heddle.api.v1.TrafficHistory> caller) {
         ResourceName name = ResourceName.matching("name", request.getName(), "subnets/*/links/*/trafficHistory");
         View view = views.of(name);
         PortId end = view.namesWithMissing().portById("name", name.id());

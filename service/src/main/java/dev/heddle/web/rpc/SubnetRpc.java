@@ -94,7 +94,8 @@ final class SubnetRpc extends SubnetServiceImplBase {
                                 policyProblems(view),
                                 assessment.problems().stream().map(refs::problem),
                                 view.subnet().tenancyProblems().stream().map(refs::problem),
- new MissingMessages(refs).problems(view.subnet().history().missing()))
+                                new MissingMessages(refs)
+                                        .problems(view.subnet().history().missing()))
                         .limit(PROBLEMS_SHOWN)
                         .toList())
                 .addAllHeldLinks(

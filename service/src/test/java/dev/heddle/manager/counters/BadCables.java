@@ -28,7 +28,8 @@ final class BadCables {
         return TestSettings.withCounters(
                 base,
                 CounterPoller.DEFAULT_INTERVAL,
-                new BadLinkSettings(true, 1e-14, 10, WINDOW, PROBATION, Duration.ofMinutes(10), uplinkShare, fabricShare));
+                new BadLinkSettings(
+                        true, 1e-14, 10, WINDOW, PROBATION, Duration.ofMinutes(10), uplinkShare, fabricShare));
     }
 
     /** Returns once it has read every port. */

@@ -56,7 +56,8 @@ class BadLinksTest {
 
     @Test
     void theThresholdFollowsTheRateOfTheLink() {
-        BadLinkSettings lenient = new BadLinkSettings(true, 1e-12, 10, Duration.ofMinutes(12), PROBATION, PROBATION, 1, 1);
+        BadLinkSettings lenient =
+                new BadLinkSettings(true, 1e-12, 10, Duration.ofMinutes(12), PROBATION, PROBATION, 1, 1);
 
         assertThat(lenient.threshold(400)).isBetween(288L, 289L);
         assertThat(lenient.threshold(8)).isEqualTo(10);
@@ -74,10 +75,15 @@ class BadLinksTest {
 
         bench.sim.runFor(Duration.between(bench.sim.clock().instant(), release).minusSeconds(1));
         assertThat(cables.carriesRoutes(link)).isFalse();
-        assertThat(subnet.unhealthyLinks(subnet.snapshot())).extracting(LinkHealth::link).containsExactly(link);
+        assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+                .extracting(LinkHealth::link)
+                .containsExactly(link);
         bench.sim.runFor(Duration.ofSeconds(7));
         assertThat(cables.carriesRoutes(link)).isTrue();
-        assertThat(Bench.messages(subnet, EventType.LINK_RELEASED)).hasSize(1);
+        assertThat(Bench.messages(subnet, EventType.LINK_RELEASED))
+                .singleElement()
+                .asString()
+                .endsWith("is no longer held, as it has counted no error on probation");
 
         cables.spoil(link, 50);
         bench.sim.runFor(PROBATION.plusSeconds(60));
@@ -251,7 +257,8 @@ class BadLinksTest {
         SubnetSettings on = BadCables.settings(0);
         Subnet subnet = cables.start();
         for (SubnetSettings off : List.of(
-                TestSettings.withCounters(on, on.counterInterval(), on.badLinks().withoutHolds()),
+                TestSettings.withCounters(
+                        on, on.counterInterval(), on.badLinks().withoutHolds()),
                 TestSettings.withCounters(on, Duration.ZERO, on.badLinks()))) {
             subnet.reconfigure(on, "a test");
             cables.spoil(link, 50);
@@ -267,7 +274,10 @@ class BadLinksTest {
 
     @Test
     void aStandbyAndAnObserverSeeTheErrorsAndHoldNothing() {
-        cables.start(0, TestSettings.withCounters(TestSettings.ofPriority(5), Duration.ZERO, BadLinkSettings.DEFAULT), SubnetStores.none());
+        cables.start(
+                0,
+                TestSettings.withCounters(TestSettings.ofPriority(5), Duration.ZERO, BadLinkSettings.DEFAULT),
+                SubnetStores.none());
         Subnet standby = cables.start(8, BadCables.settings(0), SubnetStores.none());
         Subnet observer = cables.start(12, TestSettings.observing(BadCables.settings(0)), SubnetStores.none());
 
@@ -276,7 +286,9 @@ class BadLinksTest {
         assertThat(cables.carriesRoutes(link)).isTrue();
         assertThat(List.of(standby, observer)).allSatisfy(subnet -> {
             assertThat(subnet.linkHolds()).isEmpty();
-            assertThat(subnet.unhealthyLinks(subnet.snapshot())).extracting(LinkHealth::link).containsExactly(link);
+            assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+                    .extracting(LinkHealth::link)
+                    .containsExactly(link);
         });
     }
 
@@ -292,6 +304,7 @@ class BadLinksTest {
         bench.settle();
 
         assertThat(Bench.lfts(subnet))
-                .allSatisfy((sw, table) -> assertThat(table.nextDifference(foretold.lft(sw), 1)).isNotPositive());
+                .allSatisfy((sw, table) ->
+                        assertThat(table.nextDifference(foretold.lft(sw), 1)).isNotPositive());
     }
 }

@@ -229,7 +229,9 @@ class CounterPollerTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try {
             PortMetrics.write(
-                    List.of(new PortMetrics.Source("rail", subnet.snapshot().topology(), subnet.portCounters(), List.of())), out);
+                    List.of(new PortMetrics.Source(
+                            "rail", subnet.snapshot().topology(), subnet.portCounters(), List.of())),
+                    out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

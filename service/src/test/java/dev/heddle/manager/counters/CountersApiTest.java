@@ -76,15 +76,18 @@ class CountersApiTest {
         assertThat(rest.list(SUBNET + "/portCounters?node=cpu%5B01-02%5D", "portCounters"))
                 .map(port -> port.at("/port/description").asString())
                 .containsExactly("cpu01 mlx5_0", "cpu02 mlx5_0");
-        assertThat(rest.list(SUBNET + "/portCounters?node=gpu01", "portCounters")).hasSizeGreaterThan(1);
+        assertThat(rest.list(SUBNET + "/portCounters?node=gpu01", "portCounters"))
+                .hasSizeGreaterThan(1);
         assertThat(rest.list(SUBNET + "/linkTraffic?nodes=cpu02,cpu01&orderBy=recent_error_count+desc", "linkTraffic"))
                 .map(link -> link.at("/b/description").asString())
                 .containsExactly("cpu01 mlx5_0", "cpu02 mlx5_0");
         assertThat(rest.list(SUBNET + "/linkTraffic?orderBy=utilization+desc", "linkTraffic"))
                 .map(link -> link.path("utilization").asDouble(-1))
                 .isSortedAccordingTo(Comparator.reverseOrder());
-        assertThat(rest.list(SUBNET + "/unhealthyLinks?kind=ERRORS&nodes=cpu02", "unhealthyLinks")).isEmpty();
-        assertThat(rest.get(SUBNET + "/unhealthyLinks?orderBy=luck").blamedField(400)).isEqualTo("orderBy");
+        assertThat(rest.list(SUBNET + "/unhealthyLinks?kind=ERRORS&nodes=cpu02", "unhealthyLinks"))
+                .isEmpty();
+        assertThat(rest.get(SUBNET + "/unhealthyLinks?orderBy=luck").blamedField(400))
+                .isEqualTo("orderBy");
     }
 
     private static void assertAHeldLinkTellsAll(LocalHeddle heddle) {
@@ -97,7 +100,9 @@ class CountersApiTest {
         String end = trunk.b().node() + "-" + trunk.b().number();
         sim.traffic().count(trunk.b(), PortCounter.FEC_UNCORRECTABLE_BLOCKS, 40);
         JsonNode subnet = await().atMost(Daemon.PATIENCE)
-                .until(() -> rest.get(SUBNET).json(), found -> !found.get("heldLinks").isEmpty());
+                .until(
+                        () -> rest.get(SUBNET).json(),
+                        found -> !found.get("heldLinks").isEmpty());
 
         JsonNode hold = subnet.at("/linkHolds/0");
         assertThat(hold.get("b")).isEqualTo(subnet.at("/heldLinks/0/b"));
@@ -117,8 +122,10 @@ class CountersApiTest {
 
         JsonNode link = rest.list(SUBNET + "/unhealthyLinks?kind=ERRORS&orderBy=start_time+desc", "unhealthyLinks")
                 .get(0);
-        assertThat(List.of("held", "drained", "acknowledged")).allMatch(flag -> link.get(flag).asBoolean());
+        assertThat(List.of("held", "drained", "acknowledged"))
+                .allMatch(flag -> link.get(flag).asBoolean());
         assertThat(link.propertyNames()).contains("startTime", "hold", "drainTime", "acknowledgeTime");
-        await().atMost(Daemon.PATIENCE).until(() -> rest.get("/actuator/prometheus").text().contains(held + "0.0"));
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> rest.get("/actuator/prometheus").text().contains(held + "0.0"));
     }
 }

@@ -147,7 +147,7 @@ class StoredHoldsTest {
                 .flatExtracting(LinkHealth::symptoms)
                 .singleElement()
                 .satisfies(symptom -> {
-                    assertThat(symptom.detail()).startsWith("symbol errors +3 at ");
+                    assertThat(symptom.detail()).isEqualTo("symbol errors +3");
                     assertThat(symptom.port()).isEqualTo(link.b());
                     assertThat(symptom.start()).isBetween(began, began.plus(POLL));
                 });
@@ -168,7 +168,8 @@ class StoredHoldsTest {
                     assertThat(episode.amount()).isCloseTo(125e6, withinPercentage(1));
                     assertThat(episode.last()).isAfter(began.plusSeconds(110));
                 });
-        assertThat(first.unhealthyLinks(first.snapshot()).get(0).start().orElseThrow()).isBetween(began, began.plus(POLL));
+        assertThat(first.unhealthyLinks(first.snapshot()).get(0).start().orElseThrow())
+                .isBetween(began, began.plus(POLL));
     }
 
     private Subnet start(int host, int priority) {

@@ -33,7 +33,11 @@ class TrafficHistoryTest {
 
     @Test
     void aManagerKeepsEachQuartersMeansAndErrors() {
-        Bench bench = new Bench(new TestFabric().switches("a", "b").host("sm", "a").link("a", "b").build());
+        Bench bench = new Bench(new TestFabric()
+                .switches("a", "b")
+                .host("sm", "a")
+                .link("a", "b")
+                .build());
         Subnet subnet = bench.bringUp();
         Link trunk = bench.trunks().get(0);
         bench.sim.traffic().load(trunk.a(), 0.5);

@@ -56,7 +56,8 @@ class AcknowledgementsTest {
     }
 
     private Subnet start(int host, int priority) {
-        Subnet subnet = bench.start(bench.hosts().get(host), TestSettings.ofPriority(priority), database.storesOf(host));
+        Subnet subnet =
+                bench.start(bench.hosts().get(host), TestSettings.ofPriority(priority), database.storesOf(host));
         bench.sim.runFor(Duration.ofSeconds(8));
         return subnet;
     }

@@ -27,7 +27,8 @@ class AcknowledgementApiTest {
 
     @Test
     void aLinkIsAcknowledgedOnceWithAnAuditEntryAndWithdrawnByEitherEnd() {
-        twin.post("/acknowledgements?validateOnly=true", "{'link': 'spine0[2]', " + REST).json();
+        twin.post("/acknowledgements?validateOnly=true", "{'link': 'spine0[2]', " + REST)
+                .json();
         assertThat(twin.get("/acknowledgements").get("totalSize").asInt()).isZero();
 
         JsonNode known = acknowledge("link", "spine0[2]").json();
@@ -40,13 +41,15 @@ class AcknowledgementApiTest {
         assertThat(rest.get("/v1/" + known.get("name").asString()).json()).isEqualTo(known);
         acknowledge("link", "leaf1[3] - spine0[2]").problem(409);
 
-        String byFarEnd = twin.path() + "/acknowledgements/" + known.at("/ports/1/nodeGuid").asString() + "-2";
+        String byFarEnd = twin.path() + "/acknowledgements/"
+                + known.at("/ports/1/nodeGuid").asString() + "-2";
         assertThat(rest.delete(byFarEnd + "?etag=old").blamedField(409)).isEqualTo("etag");
         rest.delete(byFarEnd + "?etag=" + known.get("etag").asString()).json();
 
         rest.get(byFarEnd).problem(404);
         assertThat(twin.get("/events?types=CHANGE").findValuesAsString("message"))
-                .filteredOn(message -> message.contains("link leaf1[3] - spine0[2] until") && message.contains("ticket 7"))
+                .filteredOn(
+                        message -> message.contains("link leaf1[3] - spine0[2] until") && message.contains("ticket 7"))
                 .hasSize(2);
     }
 
@@ -73,7 +76,8 @@ class AcknowledgementApiTest {
         twin.cut("leaf3[3]");
         twin.cut("leaf3[4]");
         String faults = "heddle_cabling_faults{kind=\"missing\",subnet=\"known\"} ";
-        awaitMetrics(missing("switch", "lost", 1), missing("host", "lost", 2), missing("link", "lost", 0), faults + "4.0");
+        awaitMetrics(
+                missing("switch", "lost", 1), missing("host", "lost", 2), missing("link", "lost", 0), faults + "4.0");
 
         acknowledge("switch", "leaf3").json();
 
@@ -84,7 +88,8 @@ class AcknowledgementApiTest {
     void aDrainAgesUntilItIsAcknowledged() {
         String age = "heddle_drain_oldest_age_seconds{subnet=\"known\"} ";
         twin.post("/drains", "{'switch': 'spine1'}").json();
-        await().atMost(Daemon.PATIENCE).until(() -> !rest.get("/actuator/prometheus").text().contains(age + "0.0"));
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> !rest.get("/actuator/prometheus").text().contains(age + "0.0"));
 
         acknowledge("switch", "spine1").json();
 
@@ -121,7 +126,10 @@ class AcknowledgementApiTest {
 
     private void awaitMetrics(String... lines) {
         await().atMost(Daemon.PATIENCE)
-                .untilAsserted(() -> assertThat(rest.get("/actuator/prometheus").text().lines().filter(line -> line.contains("\"known\"")))
+                .untilAsserted(() -> assertThat(rest.get("/actuator/prometheus")
+                                .text()
+                                .lines()
+                                .filter(line -> line.contains("\"known\"")))
                         .contains(lines));
     }
 }
