@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Writes the blocks of P_Key tables that differ from the intended ones. */
@@ -34,7 +36,8 @@ record PKeyWriter(SmpSession session, Mirror mirror, KeyFence fence, PortMemory 
      */
     void write(List<Guid> nodes, Map<PortId, List<PKey>> intended) {
         writeEach(nodes, intended, (port, change) -> change.losesKeys() ? change.withoutGains() : change.present());
-        var waits = Suppliers.memoize(() -> fence.waitsFor(end -> mayHoldRevoked(end, intended)));
+        Supplier<BiPredicate<PortId, Set<PKey>>> waits =
+                Suppliers.memoize(() -> fence.waitsFor(end -> mayHoldRevoked(end, intended)))::get;
         writeEach(nodes, intended, (port, change) -> {
             Set<PKey> gained = change.gained();
             if (gained.isEmpty() || !waits.get().test(port, gained)) {
