@@ -3,7 +3,6 @@ package dev.heddle.manager.diagnosis;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import dev.heddle.analysis.JobSpeeds;
@@ -173,7 +172,7 @@ final class LinkFaults {
 
     /** @param episodes oldest first */
     private Part part(Kind kind, List<Episode> episodes) {
-        Episode last = Iterables.getLast(episodes);
+        Episode last = episodes.get(episodes.size() - 1);
         Instant start = episodes.get(0).start();
         Instant end = episodes.stream().allMatch(Episode::over) ? last.last() : null;
         String when = Wording.when(start, end) + (episodes.size() > 1 ? ", " + episodes.size() + " times" : "");

@@ -15,7 +15,7 @@ final class OrderBy {
 
     /** With an empty text all items are equal, so a stable sort leaves them as they are. */
     static <T> Comparator<T> of(String text, Map<String, Comparator<T>> keys) {
-        Comparator<T> order = (a, b) -> 0;
+        Comparator<T> order = Comparator.comparingInt(item -> 0);
         for (String term : Splitter.on(',').omitEmptyStrings().limit(MAX_KEYS).split(text.strip())) {
             List<String> words =
                     Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(term);

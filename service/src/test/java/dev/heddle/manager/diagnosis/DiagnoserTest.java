@@ -356,7 +356,7 @@ class DiagnoserTest {
         site.degrade(slow);
         IntStream.range(10, 32)
                 .forEach(host ->
-                        site.bench.sim.traffic().count(site.linkOf(host).a(), PortCounter.SYMBOL_ERRORS, 10 * host));
+                        site.bench.sim.traffic().count(site.linkOf(host).a(), PortCounter.SYMBOL_ERRORS, 10L * host));
         site.pass(Duration.ofSeconds(20));
 
         Diagnosis diagnosis = site.ofHosts(IntStream.range(8, 32).toArray());
