@@ -154,7 +154,9 @@ final class Subcommands {
 
     /** Adds the command that was typed, or else all, which the help and the suggestion for a mistyped name need. */
     static void addTo(CommandLine heddle, List<String> args) {
-        addTo(heddle, "", args);
+        if (!args.equals(List.of("--version"))) {
+            addTo(heddle, "", args);
+        }
     }
 
     private static void addTo(CommandLine parent, String prefix, List<String> args) {

@@ -32,6 +32,7 @@ record ClientTls(
 
     /** The JDK's kind of context, because it also gives the sockets with which ports are probed. */
     JdkSslContext context() {
+        ClientProcess.awaitWarmUp();
         SslContextBuilder builder = GrpcSslContexts.configure(SslContextBuilder.forClient(), SslProvider.JDK);
         if (authority != null) {
             try {

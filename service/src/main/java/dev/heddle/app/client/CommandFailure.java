@@ -2,8 +2,9 @@ package dev.heddle.app.client;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
 import com.google.rpc.BadRequest;
+import com.google.rpc.BadRequest.FieldViolation;
 import com.google.rpc.ErrorInfo;
 import dev.heddle.api.v1.ErrorReason;
 import io.grpc.Status;
@@ -38,7 +39,7 @@ public final class CommandFailure extends RuntimeException {
 
     /** Whether the manager itself gave this reason. */
     public static boolean is(StatusRuntimeException error, ErrorReason reason) {
-        return detail(error, ErrorInfo.class)
+        return info(error)
                 .filter(info -> info.getReason().equals(reason.name()))
                 .isPresent();
     }
@@ -57,19 +58,17 @@ public final class CommandFailure extends RuntimeException {
 
     /** Whether the manager finds fault with this field of the request. */
     public static boolean blames(StatusRuntimeException error, String field) {
-        return detail(error, BadRequest.class).stream()
-                .flatMap(request -> request.getFieldViolationsList().stream())
+        return violation(error).stream()
                 .anyMatch(violation -> violation.getField().equals(field));
     }
 
     /** A failed call in the user's terms, who knows flags and not the fields of requests. */
     public static CommandFailure of(StatusRuntimeException error, String server) {
         Status status = error.getStatus();
-        if (detail(error, ErrorInfo.class).isEmpty()) {
+        if (info(error).isEmpty()) {
             return ofTransport(status, server);
         }
-        String message = detail(error, BadRequest.class)
-                .flatMap(request -> request.getFieldViolationsList().stream().findFirst())
+        String message = violation(error)
                 .map(violation -> withSubject(violation.getField(), violation.getDescription()))
                 .orElse(String.valueOf(status.getDescription()));
         if (is(error, ErrorReason.STOPPING)) {
@@ -79,8 +78,7 @@ public final class CommandFailure extends RuntimeException {
             case UNAUTHENTICATED ->
                 new CommandFailure(
                         ExitStatus.REFUSED,
-                        server + " does not know you: give a valid token in HEDDLE_TOKEN or --token-file, or a"
-                                + " certificate with --cert");
+                        message + "; the token comes from HEDDLE_TOKEN or --token-file, and a certificate from --cert");
             case UNAVAILABLE, INTERNAL -> new CommandFailure(ExitStatus.FAILED, message);
             default -> {
                 boolean passing = is(error, ErrorReason.BUSY)
@@ -114,12 +112,22 @@ public final class CommandFailure extends RuntimeException {
         };
     }
 
-    private static <T extends Message> Optional<T> detail(StatusRuntimeException error, Class<T> type) {
+    private static Optional<ErrorInfo> info(StatusRuntimeException error) {
+        return detail(error, "/google.rpc.ErrorInfo", ErrorInfo.parser());
+    }
+
+    private static Optional<FieldViolation> violation(StatusRuntimeException error) {
+        return detail(error, "/google.rpc.BadRequest", BadRequest.parser())
+                .flatMap(request -> request.getFieldViolationsList().stream().findFirst());
+    }
+
+    /** {@link Any#unpack} would build the descriptors, which takes a fifth of a command's time. */
+    private static <T> Optional<T> detail(StatusRuntimeException error, String type, Parser<T> parser) {
         for (Any detail : StatusProto.fromStatusAndTrailers(error.getStatus(), error.getTrailers())
                 .getDetailsList()) {
-            if (detail.is(type)) {
+            if (detail.getTypeUrl().endsWith(type)) {
                 try {
-                    return Optional.of(detail.unpack(type));
+                    return Optional.of(parser.parseFrom(detail.getValue()));
                 } catch (InvalidProtocolBufferException damaged) {
                     return Optional.empty();
                 }

@@ -65,7 +65,7 @@ public final class StatusCommand extends ClientCommand {
                             .setParent(subnet.getName())
                             .build()));
         } catch (StatusRuntimeException error) {
-            // Most subnets have no expected topology.
+            // It is refused where no topology is expected.
             passOver(notes, error);
         }
         try {
