@@ -89,6 +89,12 @@ public final class Rig implements AutoCloseable {
         return run(Map.of(), concat(heddleCommand(), List.of(arguments)));
     }
 
+    /** Runs a bash script to its end, in which {@code heddle} is a command. */
+    public Outcome bash(String script) {
+        String define = "program=(\"$@\"); heddle() { \"${program[@]}\" \"$@\"; }\n";
+        return run(Map.of(), concat(List.of("bash", "-c", define + script, "bash"), heddleCommand()));
+    }
+
     /** Runs an installed program to its end. */
     public Outcome run(String... command) {
         return run(Map.of(), List.of(command));

@@ -141,7 +141,7 @@ final class Subcommands {
     private static String takeWord(List<String> args) {
         for (int at = 0; at < args.size(); at++) {
             String word = args.get(at);
-            if (!word.startsWith("-")) {
+            if (!word.startsWith("-") && !word.isEmpty()) {
                 return args.remove(at);
             } else if (CLIENT_FLAGS.contains(word)) {
                 at++;

@@ -78,7 +78,7 @@ public final class CommandFailure extends RuntimeException {
             case UNAUTHENTICATED ->
                 new CommandFailure(
                         ExitStatus.REFUSED,
-                        message + "; the token comes from HEDDLE_TOKEN or --token-file, and a certificate from --cert");
+                        message.replaceFirst("send a token.*", "give a token in HEDDLE_TOKEN or --token-file"));
             case UNAVAILABLE, INTERNAL -> new CommandFailure(ExitStatus.FAILED, message);
             default -> {
                 boolean passing = is(error, ErrorReason.BUSY)
