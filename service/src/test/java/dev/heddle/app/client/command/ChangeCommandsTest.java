@@ -51,7 +51,7 @@ class ChangeCommandsTest extends Lab {
         sweep();
 
         assertThat(run("drains").ok()).contains("ABSENT");
-        run("undrain spine1 spine1[2]").ok();
+        run("undrain spine[1-1] spine1[2]").ok();
         assertThat(drained()).isEmpty();
     }
 
@@ -89,7 +89,7 @@ class ChangeCommandsTest extends Lab {
         assertThat(run("what-if leaf2[1-2]").expect(1).out()).contains("2 host ports: gpu3");
         assertThat(run("what-if gpu4 --json").expect(1).json().at("/cutOff/hostCount").asInt()).isEqualTo(2);
         assertThat(run("what-if --engine updn").ok()).containsPattern("Engine +\\w+ +updn");
-        assertThat(run("what-if --max-vls 99").error(4)).startsWith("the max vls must be");
+        assertThat(run("what-if --max-vls 99").error(4)).contains("from 1 to 15");
     }
 
     @Test

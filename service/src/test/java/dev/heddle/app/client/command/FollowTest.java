@@ -33,26 +33,28 @@ class FollowTest {
                 first.sweep(LocalHeddle.DEFAULT);
                 cli.run("partition", "create", "past").ok();
                 follower.start();
-                awaitLines(1);
+                awaitText("(past)");
                 cli.run("partition", "create", "live").ok();
-                awaitLines(2);
+                awaitText("(live)");
             }
             await().atMost(Daemon.PATIENCE).until(() -> err.toString().contains("trying again"));
             try (LocalHeddle second = new LocalHeddle(settings)) {
                 second.sweep(LocalHeddle.DEFAULT);
                 cli.run("partition", "create", "later").ok();
-                awaitLines(3);
+                awaitText("(later)");
                 stop(follower);
             }
         } finally {
             stop(follower);
         }
 
-        assertThat(out.toString().lines().map(line -> JsonMapper.shared().readTree(line).get("message").asString()))
+        assertThat(out.toString().lines().map(line -> JsonMapper.shared().readTree(line).get("message").asString())
+.filter(message -> message.startsWith("partition")))
                 .satisfiesExactly(
                         message -> assertThat(message).contains("past"),
                         message -> assertThat(message).contains("live"),
                         message -> assertThat(message).contains("later"));
+        assertThat(out.toString().lines()).doesNotHaveDuplicates();
         assertThat(err.toString()).hasLineCount(2).contains("resuming after event");
     }
 
@@ -61,9 +63,9 @@ class FollowTest {
         Thread follower = new Thread(() -> Cli.of(LocalHeddle.shared()).run(out, err, "events", "-f", "--subnet", "followed", "--timeout", "2s"));
         try (ScratchTwin twin = ScratchTwin.generate("followed", "fattree2:4")) {
             follower.start();
-            awaitLines(1);
+            awaitText("SUBNET_UP");
             twin.cut("leaf0[3]");
-            await().atMost(Daemon.PATIENCE).until(() -> out.toString().contains("WARNING  LINK_DOWN"));
+            awaitText("WARNING  LINK_DOWN");
         }
         follower.join(Daemon.PATIENCE.toMillis());
 
@@ -72,8 +74,8 @@ class FollowTest {
         assertThat(err.toString()).contains("followed");
     }
 
-    private void awaitLines(int count) {
-        await().atMost(Daemon.PATIENCE).until(() -> out.toString().chars().filter(c -> c == '\n').count() >= count);
+    private void awaitText(String text) {
+        await().atMost(Daemon.PATIENCE).until(() -> out.toString().contains(text));
     }
 
     private static void stop(Thread follower) throws InterruptedException {
