@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Rig;
+import dev.heddle.rig.Served;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,9 +48,24 @@ class LauncherIT {
         assertThat(rig.run("env", CACHE, "./heddle", "prepare").ok()).isEmpty();
         assertThat(rig.run("env", CACHE, TELL_CLASSES, "./heddle", "--version").ok())
                 .contains(FROM_ARCHIVE);
+        // Nothing connects: the mistake is found first.
+        assertThat(rig.run("env", CACHE, TELL_CLASSES, "./heddle", "status", "--url", "ftp://nowhere")
+                        .output())
+                .contains("the URL must be like", "picocli.CommandLine source: shared objects file")
+                .doesNotContain("org.springframework", "[warning]");
         Daemon underIbsim = rig.ibsim(Project.deploy("ibsim/fabric.topo"))
                 .start("env", CACHE, "./heddle", "serve", "--umad", "--http-port=0", "--grpc-port=0");
         underIbsim.awaitOutput("SUBNET UP");
+        assertThat(rig.run(
+                                "env",
+                                CACHE,
+                                TELL_CLASSES,
+                                "./heddle",
+                                "status",
+                                "--url",
+                                new Served(underIbsim).rest().base())
+                        .output())
+                .contains("MASTER on node00000", "io.grpc.ManagedChannel source: shared objects file");
         assertThat(underIbsim.stop()).isEqualTo(143);
         assertThat(underIbsim.output()).doesNotContain("warning");
 
@@ -91,6 +108,17 @@ class LauncherIT {
         assertThat(rig.run("env", flags, "./heddle", "--version").ok())
                 .contains("-XX:+UseParallelGC", "-XX:MaxRAMPercentage=10")
                 .doesNotContain("UseSerialGC");
+    }
+
+    @Test
+    void onlyClientsGoWithoutTheOptimisingCompiler() {
+        String flags = "HEDDLE_JAVA_OPTS=-XX:+PrintCommandLineFlags";
+
+        assertThat(rig.run("env", flags, "./heddle", "status", "--help").ok()).contains("TieredStopAtLevel=1");
+        for (String command : List.of("serve", "route")) {
+            assertThat(rig.run("env", flags, "./heddle", command, "--help").ok())
+                    .doesNotContain("TieredStopAtLevel");
+        }
     }
 
     @Test

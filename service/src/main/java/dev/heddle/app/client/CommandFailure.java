@@ -100,7 +100,9 @@ public final class CommandFailure extends RuntimeException {
     }
 
     private static CommandFailure ofTransport(Status status, String server) {
-        String cause = status.getCause() == null ? status.getDescription() : status.getCause().getMessage();
+        String cause = status.getCause() == null
+                ? status.getDescription()
+                : status.getCause().getMessage();
         String why = Objects.requireNonNullElse(cause, status.getCode().name());
         return switch (status.getCode()) {
             case DEADLINE_EXCEEDED -> unreachable(server + " did not answer in time; --timeout allows more");

@@ -126,7 +126,8 @@ public final class ConnectionOptions {
     }
 
     String subnet(Map<String, String> environment, ServerUrl of) {
-        String name = subnet == null && !of.subnet().isEmpty() ? of.subnet() : either(subnet, environment, "HEDDLE_SUBNET");
+        String name =
+                subnet == null && !of.subnet().isEmpty() ? of.subnet() : either(subnet, environment, "HEDDLE_SUBNET");
         if (name != null && !name.matches("[^/]+")) {
             throw CommandFailure.usage("'" + name + "' cannot name a subnet");
         }

@@ -168,7 +168,9 @@ final class PortProbe {
         }
         if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
             return "the certificate of " + url + " is not to be trusted: "
-                    + (reason.contains("certification path") ? "its authority is unknown; name it with --ca-cert" : reason);
+                    + (reason.contains("certification path")
+                            ? "its authority is unknown; name it with --ca-cert"
+                            : reason);
         }
         if (failure instanceof SSLException) {
             return reason.startsWith("Unsupported or unrecognized SSL message")

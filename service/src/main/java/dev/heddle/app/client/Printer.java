@@ -56,8 +56,8 @@ public final class Printer {
     /** One object that holds several answers, each under its key. */
     public void json(Map<String, Message> answers) {
         StringJoiner object = new StringJoiner(",\n", "{\n", "\n}");
-        answers.forEach((key, answer) ->
-                object.add(("\"" + key + "\": " + toJson(answer, false)).indent(2).stripTrailing()));
+        answers.forEach((key, answer) -> object.add(
+                ("\"" + key + "\": " + toJson(answer, false)).indent(2).stripTrailing()));
         object.toString().lines().forEach(this::line);
     }
 

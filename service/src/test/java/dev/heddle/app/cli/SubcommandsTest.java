@@ -52,12 +52,15 @@ class SubcommandsTest {
     void theManualHasEveryClientCommandAndItsFlags() throws IOException {
         String manual = Files.readString(DOCS.resolve("command-line.md"));
 
-        assertThat(commands(heddle.commandLine(List.of())).filter(command -> command.getCommand() instanceof ClientCommand))
+        assertThat(commands(heddle.commandLine(List.of()))
+                        .filter(command -> command.getCommand() instanceof ClientCommand))
                 .hasSizeGreaterThan(30)
                 .allSatisfy(command -> {
                     assertThat(manual).contains("`" + name(command).substring("heddle ".length()));
                     assertThat(command.getUsageMessage()).contains("--url");
-                    command.getCommandSpec().options().forEach(option -> assertThat(option.names()).anyMatch(manual::contains));
+                    command.getCommandSpec()
+                            .options()
+                            .forEach(option -> assertThat(option.names()).anyMatch(manual::contains));
                 });
     }
 
@@ -65,15 +68,21 @@ class SubcommandsTest {
     void theManualsExamplesAreUnderstood() throws IOException {
         List<String> examples = new ArrayList<>();
         try (Stream<Path> pages = Files.list(DOCS)) {
-            for (Path page : pages.filter(file -> file.toString().endsWith(".md")).toList()) {
-                Files.readAllLines(page).stream().filter(line -> line.startsWith("    heddle ")).forEach(examples::add);
+            for (Path page :
+                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+                Files.readAllLines(page).stream()
+                        .filter(line -> line.startsWith("    heddle "))
+                        .forEach(examples::add);
             }
         }
 
         assertThat(examples).hasSizeGreaterThan(30).allSatisfy(example -> {
             List<String> words = Subcommands.inOrder(words(example));
             if (Subcommands.isClient(words.get(0))) {
-                assertThat(heddle.commandLine(words).parseArgs(words.toArray(String[]::new)).hasSubcommand()).isTrue();
+                assertThat(heddle.commandLine(words)
+                                .parseArgs(words.toArray(String[]::new))
+                                .hasSubcommand())
+                        .isTrue();
             }
         });
     }
@@ -81,8 +90,12 @@ class SubcommandsTest {
     /** Up to a comment, or what joins it to another command. */
     private static String[] words(String example) {
         List<String> words = new ArrayList<>();
-        for (Matcher word = WORD.matcher(example.strip()); word.find() && !word.group().matches("#|\\|+|&&|>.*|\\\\"); ) {
-            words.add(Stream.of(word.group(1), word.group(2), word.group(3)).filter(Objects::nonNull).findFirst().orElseThrow());
+        for (Matcher word = WORD.matcher(example.strip());
+                word.find() && !word.group().matches("#|\\|+|&&|>.*|\\\\"); ) {
+            words.add(Stream.of(word.group(1), word.group(2), word.group(3))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow());
         }
         return words.subList(1, words.size()).toArray(String[]::new);
     }

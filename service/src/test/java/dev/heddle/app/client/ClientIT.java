@@ -27,7 +27,9 @@ class ClientIT {
         certificate("authority", "");
         certificate("stranger", "");
         for (String name : List.of("server", "admin")) {
-            certificate(name, " -CA authority.crt -CAkey authority.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE");
+            certificate(
+                    name,
+                    " -CA authority.crt -CAkey authority.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE");
         }
         rig.write("token", TOKEN + "\n");
         rig.write("heddle.yaml", """
@@ -61,7 +63,8 @@ class ClientIT {
         assertThat(JsonMapper.shared().readTree(output).get("state").asString()).isEqualTo("MASTER");
         assertThat(Files.readAllLines(rig.folder().resolve("errors"))).allMatch(line -> line.contains("Picked up"));
         // The loader is what runs a jar with jars in it.
-        assertThat(Files.readAllLines(rig.folder().resolve("classes.log")).stream().map(line -> line.split(" +", -1)[1]))
+        assertThat(Files.readAllLines(rig.folder().resolve("classes.log")).stream()
+                        .map(line -> line.split(" +", -1)[1]))
                 .contains("io.grpc.ManagedChannel")
                 .filteredOn(name -> !name.startsWith("org.springframework.boot.loader."))
                 .noneMatch(name -> name.matches("(org.springframework|ch.qos.logback|org.apache).*"));
@@ -105,18 +108,30 @@ class ClientIT {
         for (String url : List.of(rest, rest.replace("https://", ""), grpc, "https://" + grpc)) {
             trusting(url).with("HEDDLE_TOKEN", TOKEN).run("status").ok();
         }
-        assertThat(trusting(rest).with("HEDDLE_TOKEN", TOKEN).run("drain", "spine0").error(4)).contains("operator");
-        assertThat(trusting(rest).with("HEDDLE_TOKEN", "another-token-as-long").run("status").error(4))
+        assertThat(trusting(rest)
+                        .with("HEDDLE_TOKEN", TOKEN)
+                        .run("drain", "spine0")
+                        .error(4))
+                .contains("operator");
+        assertThat(trusting(rest)
+                        .with("HEDDLE_TOKEN", "another-token-as-long")
+                        .run("status")
+                        .error(4))
                 .isEqualTo("the token is not known; give a token in HEDDLE_TOKEN or --token-file");
         assertThat(trusting(rest).run("status").error(4)).contains("HEDDLE_TOKEN");
     }
 
     @Test
     void aCertificateMakesChangesUnderItsName() {
-        assertThat(trusting(rest).run("sweep", "--cert", file("admin.crt"), "--key", file("admin.key")).ok())
+        assertThat(trusting(rest)
+                        .run("sweep", "--cert", file("admin.crt"), "--key", file("admin.key"))
+                        .ok())
                 .contains("a request by admin");
-        assertThat(trusting(rest).run("status", "--cert", file("admin.crt")).error(2)).contains("PKCS #8 key");
-        assertThat(trusting(grpc).run("status", "--cert", file("stranger.crt"), "--key", file("stranger.key")).status())
+        assertThat(trusting(rest).run("status", "--cert", file("admin.crt")).error(2))
+                .contains("PKCS #8 key");
+        assertThat(trusting(grpc)
+                        .run("status", "--cert", file("stranger.crt"), "--key", file("stranger.key"))
+                        .status())
                 .isIn(3, 4);
     }
 
@@ -124,11 +139,18 @@ class ClientIT {
     void aManagerMustProveItsName() {
         for (String url : List.of(rest, "https://" + grpc)) {
             assertThat(Cli.at(url).run("status").error(3)).contains("not to be trusted", "--ca-cert");
-            assertThat(Cli.at(url).run("status", "--ca-cert", file("stranger.crt")).error(3)).contains("not to be trusted");
-            assertThat(trusting(url.replace("127.0.0.1", "localhost")).run("status").error(3))
+            assertThat(Cli.at(url)
+                            .run("status", "--ca-cert", file("stranger.crt"))
+                            .error(3))
+                    .contains("not to be trusted");
+            assertThat(trusting(url.replace("127.0.0.1", "localhost"))
+                            .run("status")
+                            .error(3))
                     .contains("not to be trusted", "localhost");
-            assertThat(Cli.at(url.replace("https:", "http:")).run("status").error(3)).endsWith("needs https://");
-            assertThat(Cli.at(url.replace("https://", "")).run("status").error(3)).contains("not to be trusted");
+            assertThat(Cli.at(url.replace("https:", "http:")).run("status").error(3))
+                    .endsWith("needs https://");
+            assertThat(Cli.at(url.replace("https://", "")).run("status").error(3))
+                    .contains("not to be trusted");
         }
     }
 

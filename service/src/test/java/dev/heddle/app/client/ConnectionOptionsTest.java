@@ -37,7 +37,8 @@ class ConnectionOptionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "http://", "ftp://sm1", "sm1:0", "sm1:70000", "sm1:x", "sm1/other", "http://me:secret@sm1"})
+    @ValueSource(
+            strings = {"", "http://", "ftp://sm1", "sm1:0", "sm1:70000", "sm1:x", "sm1/other", "http://me:secret@sm1"})
     void anyOtherIsRefusedWithoutBeingQuoted(String text) {
         assertThatThrownBy(() -> ServerUrl.parse(text))
                 .isInstanceOf(CommandFailure.class)

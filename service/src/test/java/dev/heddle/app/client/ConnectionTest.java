@@ -49,7 +49,10 @@ class ConnectionTest {
     @Test
     void eitherPortLeadsToTheManager() {
         for (String url : List.of(
-                "127.0.0.1:" + grpc, "http://localhost:" + grpc, "localhost:" + http, "http://127.0.0.1:" + http + "/")) {
+                "127.0.0.1:" + grpc,
+                "http://localhost:" + grpc,
+                "localhost:" + http,
+                "http://127.0.0.1:" + http + "/")) {
             assertThat(Cli.at(url).run("nodes").ok()).as(url).contains("node00031");
         }
     }
@@ -60,7 +63,9 @@ class ConnectionTest {
         String url = "http://127.0.0.1:" + http;
 
         elsewhere.run("--url", url, "partition", "--subnet=default", "list").ok();
-        assertThat(elsewhere.run("status", "--json", "--url", url + "/v1/subnets/scratch").out())
+        assertThat(elsewhere
+                        .run("status", "--json", "--url", url + "/v1/subnets/scratch")
+                        .out())
                 .contains("subnets/scratch");
     }
 
@@ -78,7 +83,8 @@ class ConnectionTest {
         assertThat(cli.run("status").error(3)).startsWith("cannot reach 127.0.0.1:");
         assertThat(cli.run("events", "--since", "soon").error(2)).contains("'soon' is not a time");
         assertThat(cli.run("status", "--token-file", "/nonexistent").error(2)).contains("cannot read");
-        assertThat(cli.with("HEDDLE_TOKEN", "two\nlines").run("status").error(2)).doesNotContain("lines");
+        assertThat(cli.with("HEDDLE_TOKEN", "two\nlines").run("status").error(2))
+                .doesNotContain("lines");
         cli.run("what-if").error(2);
         cli.run("job", "create", "train").error(2);
         cli.run("forget").error(2);
@@ -111,7 +117,9 @@ class ConnectionTest {
             assertThat(Cli.at(url).with("HEDDLE_TOKEN", TOKEN).run("status").error(3))
                     .contains(other + " does not lead to it");
         }
-        assertThat(headersSeen).anyMatch(headers -> headers.contains("grpc")).noneMatch(headers -> headers.contains(TOKEN));
+        assertThat(headersSeen)
+                .anyMatch(headers -> headers.contains("grpc"))
+                .noneMatch(headers -> headers.contains(TOKEN));
     }
 
     @Test
@@ -141,9 +149,12 @@ class ConnectionTest {
     @Test
     void tlsIsNeverDropped() {
         for (int port : new int[] {http, grpc}) {
-            assertThat(Cli.at("https://127.0.0.1:" + port).run("status").error(3)).contains("TLS");
+            assertThat(Cli.at("https://127.0.0.1:" + port).run("status").error(3))
+                    .contains("TLS");
         }
-        assertThat(Cli.at("http://127.0.0.1:" + grpc).run("status", "--ca-cert", "ca.pem").error(2))
+        assertThat(Cli.at("http://127.0.0.1:" + grpc)
+                        .run("status", "--ca-cert", "ca.pem")
+                        .error(2))
                 .contains("https://");
     }
 

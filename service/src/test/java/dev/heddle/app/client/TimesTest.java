@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
     /** 09:00 in Berlin, on the day on which summer time began at 02:00. */
-    private final Times times = new Times(Clock.fixed(Instant.parse("2026-03-29T07:00:00Z"), ZoneId.of("Europe/Berlin")));
+    private final Times times =
+            new Times(Clock.fixed(Instant.parse("2026-03-29T07:00:00Z"), ZoneId.of("Europe/Berlin")));
 
     @ParameterizedTest
     @CsvSource({
@@ -41,7 +42,11 @@ class TimesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"3d, 2026-04-01 09:00:00 (in 3d)", "08:00, 2026-03-30 08:00:00 (in 23h)", "9:10, 2026-03-29 09:10:00 (in 10m)"})
+    @CsvSource({
+        "3d, 2026-04-01 09:00:00 (in 3d)",
+        "08:00, 2026-03-30 08:00:00 (in 23h)",
+        "9:10, 2026-03-29 09:10:00 (in 10m)"
+    })
     void aFutureTimeIsTheNextSuch(String text, String shown) {
         assertThat(times.showWithAge(times.future(text))).isEqualTo(shown);
     }
@@ -55,9 +60,23 @@ class TimesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "12", "h", "-1h", "0s", "999999w", "25:00", "2026-02-30", "2026-03-01 noon", "+999999999-01-01T00:00Z"})
+    @ValueSource(
+            strings = {
+                "",
+                "12",
+                "h",
+                "-1h",
+                "0s",
+                "999999w",
+                "25:00",
+                "2026-02-30",
+                "2026-03-01 noon",
+                "+999999999-01-01T00:00Z"
+            })
     void anythingElseIsAMistake(String text) {
         assertThatThrownBy(() -> times.past(text))
-                .isInstanceOfSatisfying(CommandFailure.class, failure -> assertThat(failure.status()).isEqualTo(ExitStatus.USAGE));
+                .isInstanceOfSatisfying(
+                        CommandFailure.class,
+                        failure -> assertThat(failure.status()).isEqualTo(ExitStatus.USAGE));
     }
 }

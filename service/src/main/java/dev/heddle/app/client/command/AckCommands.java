@@ -29,7 +29,9 @@ import picocli.CommandLine.Parameters;
 public final class AckCommands {
     private AckCommands() {}
 
-    @Command(name = "ack", description = "Acknowledge the problems of a link, switch or hosts, so that they do not page.")
+    @Command(
+            name = "ack",
+            description = "Acknowledge the problems of a link, switch or hosts, so that they do not page.")
     public static final class Ack extends ChangeCommand {
         @Parameters(paramLabel = "TARGET", description = "A link, a switch, or hosts. It may be missing.")
         private String target = "";
@@ -116,7 +118,8 @@ public final class AckCommands {
                     }
                 }
             }
-            List<Acknowledgement> found = all.stream().filter(one -> fits(one, names)).toList();
+            List<Acknowledgement> found =
+                    all.stream().filter(one -> fits(one, names)).toList();
             if (found.isEmpty()) {
                 throw new CommandFailure(
                         ExitStatus.REFUSED, "'" + name + "' is not acknowledged; 'heddle acks' lists what is");
@@ -139,7 +142,11 @@ public final class AckCommands {
             out.answer(list(manager()), answer -> {
                 TextTable table = new TextTable("ACKNOWLEDGED", "UNTIL", "BY", "REASON");
                 for (Acknowledgement one : answer.getAcknowledgementsList()) {
-                    table.row(subject(one), out.times().showWithAge(one.getExpireTime()), one.getCreator(), one.getReason());
+                    table.row(
+                            subject(one),
+                            out.times().showWithAge(one.getExpireTime()),
+                            one.getCreator(),
+                            one.getReason());
                 }
                 table.printOr(out, "nothing is acknowledged");
             });
@@ -150,7 +157,8 @@ public final class AckCommands {
     static ListAcknowledgementsResponse list(ManagerConnection manager) {
         var request = ListAcknowledgementsRequest.newBuilder().setParent(manager.subnet());
         return AllPages.of(
-                token -> service(manager).listAcknowledgements(request.setPageToken(token).build()),
+                token -> service(manager)
+                        .listAcknowledgements(request.setPageToken(token).build()),
                 ListAcknowledgementsResponse::getNextPageToken);
     }
 

@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "drain",
-        description = "Move all traffic off links or switches. Status 0 means that they are DRAINED and work can begin.")
+        description =
+                "Move all traffic off links or switches. Status 0 means that they are DRAINED and work can begin.")
 public final class DrainCommand extends ChangeCommand {
     @Parameters(
             arity = "1..*",
@@ -63,7 +64,9 @@ public final class DrainCommand extends ChangeCommand {
             switch (target.kind()) {
                 case SWITCH -> drains.add(drain.setSwitch(target.name()).build());
                 case LINK -> drains.add(drain.setLink(target.name()).build());
-                case HOSTS -> fabric.places(target).forEach(port -> drains.add(drain.setLink(port).build()));
+                case HOSTS ->
+                    fabric.places(target)
+                            .forEach(port -> drains.add(drain.setLink(port).build()));
             }
         }
         return drains;
@@ -97,7 +100,10 @@ public final class DrainCommand extends ChangeCommand {
                     case DRAINING -> "DRAINING: some tables still use it; 'heddle drains' shows when none does";
                     default -> drain.getState().toString();
                 };
-        out.line(dryRun() ? "Would drain " + DrainsCommand.subject(drain) : DrainsCommand.subject(drain) + " is " + state);
+        out.line(
+                dryRun()
+                        ? "Would drain " + DrainsCommand.subject(drain)
+                        : DrainsCommand.subject(drain) + " is " + state);
         new TextTable()
                 .field("Still in use", Words.all(drain.getKeptLinksList(), Words::of))
                 .field("Cuts off", Words.of(drain.getCutOff()))

@@ -121,7 +121,7 @@ public final class EventsCommand extends ClientCommand {
                 .addAllNodes(nodes)
                 .addAllLinks(links)
                 .addAllPartitions(partitions)
-.addAllJobs(jobs);
+                .addAllJobs(jobs);
         if (since != null) {
             filter.setStartTime(times.past(since));
         }
@@ -167,7 +167,10 @@ public final class EventsCommand extends ClientCommand {
                         ? Printer.toJson(event, true)
                         : String.format(
                                 "%s  %-7s  %-21s  %s",
-                                out.times().show(event.getTime()), event.getSeverity(), event.getType(), message(event)));
+                                out.times().show(event.getTime()),
+                                event.getSeverity(),
+                                event.getType(),
+                                message(event)));
     }
 
     private static String message(Event event) {

@@ -28,7 +28,8 @@ public final class ForgetCommand extends ChangeCommand {
         if (all == !names.isEmpty()) {
             throw CommandFailure.usage("name what to forget, or else give --all");
         }
-        ForgetMissingRequest.Builder request = ForgetMissingRequest.newBuilder().setAll(all).setValidateOnly(dryRun());
+        ForgetMissingRequest.Builder request =
+                ForgetMissingRequest.newBuilder().setAll(all).setValidateOnly(dryRun());
         for (String name : Targets.split(names)) {
             if (Targets.looksLikePort(name)) {
                 request.addLinks(name);
@@ -36,7 +37,8 @@ public final class ForgetCommand extends ChangeCommand {
                 request.addNodes(name);
             }
         }
-        ForgetMissingResponse forgotten = HistoryServiceGrpc.newBlockingStub(manager().channel())
+        ForgetMissingResponse forgotten = HistoryServiceGrpc.newBlockingStub(
+                        manager().channel())
                 .forgetMissing(request.setParent(manager().subnet()).build());
         out.answer(forgotten, answer -> {
             out.line(did("Forgot ", "forget ") + Counted.of(answer.getNodeCount(), "node") + " and "

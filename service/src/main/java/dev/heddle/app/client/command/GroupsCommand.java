@@ -24,7 +24,8 @@ public final class GroupsCommand extends ClientCommand {
                 .setParent(manager().subnet())
                 .setMember(member);
         ListMulticastGroupsResponse groups = AllPages.of(
-                token -> multicast.listMulticastGroups(request.setPageToken(token).build()),
+                token -> multicast.listMulticastGroups(
+                        request.setPageToken(token).build()),
                 ListMulticastGroupsResponse::getNextPageToken);
         out.answer(groups, answer -> {
             TextTable table = new TextTable("MGID", "MLID", "PKEY", "MEMBERS", "MTU", "RATE", "ORIGIN");

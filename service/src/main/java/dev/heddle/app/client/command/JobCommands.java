@@ -40,7 +40,8 @@ public final class JobCommands {
         protected ExitStatus run(Printer out) {
             var request = ListJobsRequest.newBuilder().setParent(manager().subnet());
             ListJobsResponse jobs = AllPages.of(
-                    token -> jobs(manager()).listJobs(request.setPageToken(token).build()),
+                    token ->
+                            jobs(manager()).listJobs(request.setPageToken(token).build()),
                     ListJobsResponse::getNextPageToken);
             out.answer(jobs, answer -> {
                 TextTable table = new TextTable("JOB", "STATE", "PATTERN", "SPEED", "EXPIRES", "BY", "HOSTS");
@@ -120,7 +121,8 @@ public final class JobCommands {
             }
             Job.Builder job = Job.newBuilder().addAllHosts(hosts);
             if (flows.isEmpty()) {
-                job.setPattern(Job.Pattern.valueOf(Objects.requireNonNullElse(pattern, Shape.RING).name()));
+                job.setPattern(Job.Pattern.valueOf(
+                        Objects.requireNonNullElse(pattern, Shape.RING).name()));
             }
             flows.forEach(flow -> job.addFlows(flow(flow)));
             if (ttl != null) {
@@ -233,7 +235,10 @@ public final class JobCommands {
                 : "";
         TextTable table = new TextTable()
                 .field("State", job.getState().toString())
-                .field("Pattern", pattern(job) + (job.getRailsCount() == 0 ? "" : " on " + Counted.of(job.getRailsCount(), "rail")))
+                .field(
+                        "Pattern",
+                        pattern(job)
+                                + (job.getRailsCount() == 0 ? "" : " on " + Counted.of(job.getRailsCount(), "rail")))
                 .field("Hosts", Words.some(job.getHostsList(), job.getHostsCount(), 32, host -> host))
                 .field("Speed", job.hasSpeed() ? Words.percent(job.getSpeed()) + " of line rate" + withoutRoutes : "")
                 .field("Busiest link", job.hasBottleneck() ? bottleneck(job.getBottleneck()) : "")
@@ -246,8 +251,9 @@ public final class JobCommands {
 
     private static String bottleneck(Job.Bottleneck link) {
         String others = Words.some(link.getOtherJobsList(), link.getOtherJobCount(), 10, Words::id);
-        return Words.of(link.getFrom()) + " to " + Words.of(link.getTo()) + ", asked for " + Words.percent(link.getLoad())
-                + " of " + Words.gbps(link.getRateGbps()) + (others.isEmpty() ? "" : ", shared with " + others);
+        return Words.of(link.getFrom()) + " to " + Words.of(link.getTo()) + ", asked for "
+                + Words.percent(link.getLoad()) + " of " + Words.gbps(link.getRateGbps())
+                + (others.isEmpty() ? "" : ", shared with " + others);
     }
 
     private static String pattern(Job job) {

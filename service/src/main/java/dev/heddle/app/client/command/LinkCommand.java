@@ -35,7 +35,9 @@ import picocli.CommandLine.Parameters;
 public final class LinkCommand extends ClientCommand {
     private static final int HOUR = 3600;
 
-    @Parameters(paramLabel = "LINK", description = "Either end, such as leaf03[39], or a host's adapter. It may be down.")
+    @Parameters(
+            paramLabel = "LINK",
+            description = "Either end, such as leaf03[39], or a host's adapter. It may be down.")
     private String name = "";
 
     @Option(names = "--intervals", description = "Show the traffic as it is kept, and not by the hour.")
@@ -59,7 +61,8 @@ public final class LinkCommand extends ClientCommand {
                 .filter(one -> link.isEmpty() || isOf(one.getLink(), link.get()))
                 .findFirst()
                 .orElse(LinkRecord.getDefaultInstance());
-        TrafficHistory traffic = traffic(link.map(Link::getA).orElse(record.getLink().getA()));
+        TrafficHistory traffic =
+                traffic(link.map(Link::getA).orElse(record.getLink().getA()));
         if (out.wantsJson()) {
             Map<String, Message> parts = new LinkedHashMap<>();
             link.ifPresent(found -> parts.put("link", found));
@@ -85,14 +88,16 @@ public final class LinkCommand extends ClientCommand {
         }
         return places.stream()
                 .findFirst()
-                .flatMap(place -> CommandFailure.unlessNotFound(() -> InventoryServiceGrpc.newBlockingStub(manager().channel())
+                .flatMap(place -> CommandFailure.unlessNotFound(() -> InventoryServiceGrpc.newBlockingStub(
+                                manager().channel())
                         .getLink(GetLinkRequest.newBuilder()
                                 .setName(manager().resource("links", place))
                                 .build())));
     }
 
     private TrafficHistory traffic(PortRef end) {
-        return CommandFailure.unlessNotFound(() -> CounterServiceGrpc.newBlockingStub(manager().channel())
+        return CommandFailure.unlessNotFound(() -> CounterServiceGrpc.newBlockingStub(
+                                manager().channel())
                         .getTrafficHistory(GetTrafficHistoryRequest.newBuilder()
                                 .setName(manager().resource("links", Targets.place(end)) + "/trafficHistory")
                                 .build()))
@@ -122,7 +127,8 @@ public final class LinkCommand extends ClientCommand {
             table.row(
                     out.times().show(episode.getStartTime()),
                     episode.hasEndTime()
-                            ? Times.length(episode.getEndTime().getSeconds() - episode.getStartTime().getSeconds())
+                            ? Times.length(episode.getEndTime().getSeconds()
+                                    - episode.getStartTime().getSeconds())
                             : "still",
                     episode.getKind(),
                     Words.some(episode.getJobsList(), episode.getJobsCount(), 4, job -> job),
@@ -136,7 +142,8 @@ public final class LinkCommand extends ClientCommand {
         Map<Long, List<Interval>> rows = new LinkedHashMap<>();
         for (Interval interval : traffic.getIntervalsList()) {
             long start = interval.getStartTime().getSeconds();
-            rows.computeIfAbsent(intervals ? start : start / HOUR, key -> new ArrayList<>()).add(interval);
+            rows.computeIfAbsent(intervals ? start : start / HOUR, key -> new ArrayList<>())
+                    .add(interval);
         }
         TextTable table = new TextTable("FROM", "Gb/s OUT", "Gb/s BACK", "WAIT/S OUT", "WAIT/S BACK", "ERRORS");
         for (List<Interval> row : rows.values()) {
@@ -147,7 +154,9 @@ public final class LinkCommand extends ClientCommand {
                     mean(row, Interval::hasAWaitTicksPerSecond, Interval::getAWaitTicksPerSecond),
                     mean(row, Interval::hasBWaitTicksPerSecond, Interval::getBWaitTicksPerSecond),
                     row.stream().anyMatch(Interval::hasErrorCount)
-                            ? Math.round(row.stream().mapToDouble(Interval::getErrorCount).sum())
+                            ? Math.round(row.stream()
+                                    .mapToDouble(Interval::getErrorCount)
+                                    .sum())
                             : "");
         }
         if (!table.isEmpty()) {
@@ -162,7 +171,10 @@ public final class LinkCommand extends ClientCommand {
         long seconds = 0;
         for (Interval interval : row) {
             if (measured.test(interval)) {
-                long length = Math.max(1, interval.getEndTime().getSeconds() - interval.getStartTime().getSeconds());
+                long length = Math.max(
+                        1,
+                        interval.getEndTime().getSeconds()
+                                - interval.getStartTime().getSeconds());
                 sum += length * figure.applyAsDouble(interval);
                 seconds += length;
             }

@@ -61,7 +61,9 @@ public final class LinksCommand extends ClientCommand {
 
     static ListUnhealthyLinksResponse unhealthy(ManagerConnection manager, List<String> nodes) {
         var counters = CounterServiceGrpc.newBlockingStub(manager.channel());
-        var request = ListUnhealthyLinksRequest.newBuilder().setParent(manager.subnet()).addAllNodes(nodes);
+        var request = ListUnhealthyLinksRequest.newBuilder()
+                .setParent(manager.subnet())
+                .addAllNodes(nodes);
         return AllPages.of(
                 token -> counters.listUnhealthyLinks(request.setPageToken(token).build()),
                 ListUnhealthyLinksResponse::getNextPageToken);
@@ -117,7 +119,9 @@ public final class LinksCommand extends ClientCommand {
     /** The order by traffic changes with each poll, which would spoil page tokens, so the sorting is done here. */
     private ListLinkTrafficResponse traffic() {
         var counters = CounterServiceGrpc.newBlockingStub(manager().channel());
-        var request = ListLinkTrafficRequest.newBuilder().setParent(manager().subnet()).addAllNodes(nodes);
+        var request = ListLinkTrafficRequest.newBuilder()
+                .setParent(manager().subnet())
+                .addAllNodes(nodes);
         ListLinkTrafficResponse all = AllPages.of(
                 token -> counters.listLinkTraffic(request.setPageToken(token).build()),
                 ListLinkTrafficResponse::getNextPageToken);

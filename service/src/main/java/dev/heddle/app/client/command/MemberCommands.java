@@ -109,7 +109,11 @@ public final class MemberCommands {
         @Parameters(index = "1", paramLabel = "TO", description = "The partition that they enter.")
         private String to = "";
 
-        @Parameters(index = "2..*", arity = "1..*", paramLabel = "MEMBER", description = "Hosts, Slurm lists or port GUIDs.")
+        @Parameters(
+                index = "2..*",
+                arity = "1..*",
+                paramLabel = "MEMBER",
+                description = "Hosts, Slurm lists or port GUIDs.")
         private List<String> members = new ArrayList<>();
 
         @Override

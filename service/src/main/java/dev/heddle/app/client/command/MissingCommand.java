@@ -30,9 +30,11 @@ public final class MissingCommand extends ClientCommand {
     @Override
     protected ExitStatus run(Printer out) {
         var history = HistoryServiceGrpc.newBlockingStub(manager().channel());
-        var request = ListMissingRequest.newBuilder().setParent(manager().subnet()).addAllNodes(nodes);
+        var request =
+                ListMissingRequest.newBuilder().setParent(manager().subnet()).addAllNodes(nodes);
         ListMissingResponse missing = AllPages.of(
-                token -> history.listMissing(request.setPageToken(token).build()), ListMissingResponse::getNextPageToken);
+                token -> history.listMissing(request.setPageToken(token).build()),
+                ListMissingResponse::getNextPageToken);
         out.answer(missing, answer -> {
             // A filter may pass a link and not its missing node, so only links with a listed node are left out.
             Set<String> listed = new HashSet<>();
@@ -66,6 +68,7 @@ public final class MissingCommand extends ClientCommand {
                 item.getLastLinksList(),
                 item.getLastLinksCount(),
                 3,
-                link -> Words.of(link.getA().getNodeGuid().equals(item.getNode().getGuid()) ? link.getB() : link.getA()));
+                link -> Words.of(
+                        link.getA().getNodeGuid().equals(item.getNode().getGuid()) ? link.getB() : link.getA()));
     }
 }

@@ -69,22 +69,36 @@ public final class PartitionCommands {
                     .getPartition(GetPartitionRequest.newBuilder()
                             .setName(resource(manager(), name))
                             .build());
-            out.answer(partition.toBuilder().addAllMembers(members(manager(), partition)).build(), answer -> {
-                new TextTable()
-                        .field("Partition", Words.of(answer))
-                        .field("Traits", traits(answer))
-                        .field("Members", count(answer))
-                        .field("Yet to lose it", Words.some(answer.getPendingRemovalsList(), answer.getPendingRemovalCount(), 20, Words::of))
-                        .print(out);
-                TextTable table = new TextTable("MEMBER", "MEMBERSHIP", "STATE", "PORT GUID");
-                for (PartitionMember member : answer.getMembersList()) {
-                    table.row(name(member), membership(member), state(member), member.getPort().getPortGuid());
-                }
-                if (!table.isEmpty()) {
-                    out.line("");
-                    table.print(out);
-                }
-            });
+            out.answer(
+                    partition.toBuilder()
+                            .addAllMembers(members(manager(), partition))
+                            .build(),
+                    answer -> {
+                        new TextTable()
+                                .field("Partition", Words.of(answer))
+                                .field("Traits", traits(answer))
+                                .field("Members", count(answer))
+                                .field(
+                                        "Yet to lose it",
+                                        Words.some(
+                                                answer.getPendingRemovalsList(),
+                                                answer.getPendingRemovalCount(),
+                                                20,
+                                                Words::of))
+                                .print(out);
+                        TextTable table = new TextTable("MEMBER", "MEMBERSHIP", "STATE", "PORT GUID");
+                        for (PartitionMember member : answer.getMembersList()) {
+                            table.row(
+                                    name(member),
+                                    membership(member),
+                                    state(member),
+                                    member.getPort().getPortGuid());
+                        }
+                        if (!table.isEmpty()) {
+                            out.line("");
+                            table.print(out);
+                        }
+                    });
             return ExitStatus.OK;
         }
     }
@@ -236,26 +250,32 @@ public final class PartitionCommands {
 
     /** @param member empty for all partitions */
     static ListPartitionsResponse list(ManagerConnection manager, String member) {
-        var request = ListPartitionsRequest.newBuilder().setParent(manager.subnet()).setMember(member);
+        var request =
+                ListPartitionsRequest.newBuilder().setParent(manager.subnet()).setMember(member);
         return AllPages.of(
-                token -> partitions(manager).listPartitions(request.setPageToken(token).build()),
+                token -> partitions(manager)
+                        .listPartitions(request.setPageToken(token).build()),
                 ListPartitionsResponse::getNextPageToken);
     }
 
     /** In a dry run no port has been written to, so the count of those that wait would only alarm. */
     static String summary(Partition partition, boolean dryRun) {
-        return Words.of(partition) + ": " + (dryRun ? Counted.of(partition.getMemberCount(), "member") : count(partition));
+        return Words.of(partition) + ": "
+                + (dryRun ? Counted.of(partition.getMemberCount(), "member") : count(partition));
     }
 
     private static String count(Partition partition) {
         int unapplied = partition.getUnappliedMemberCount();
-        return Counted.of(partition.getMemberCount(), "member") + (unapplied == 0 ? "" : ", " + unapplied + " not applied");
+        return Counted.of(partition.getMemberCount(), "member")
+                + (unapplied == 0 ? "" : ", " + unapplied + " not applied");
     }
 
     private static List<PartitionMember> members(ManagerConnection manager, Partition partition) {
         var request = ListPartitionMembersRequest.newBuilder().setParent(partition.getName());
         return AllPages.of(
-                        token -> partitions(manager).listPartitionMembers(request.setPageToken(token).build()),
+                        token -> partitions(manager)
+                                .listPartitionMembers(
+                                        request.setPageToken(token).build()),
                         ListPartitionMembersResponse::getNextPageToken)
                 .getMembersList();
     }

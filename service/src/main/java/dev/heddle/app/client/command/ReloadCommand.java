@@ -16,7 +16,8 @@ import picocli.CommandLine.Command;
 public final class ReloadCommand extends ChangeCommand {
     @Override
     protected ExitStatus run(Printer out) {
-        ReloadSettingsResponse reloaded = SettingsServiceGrpc.newBlockingStub(manager().channel())
+        ReloadSettingsResponse reloaded = SettingsServiceGrpc.newBlockingStub(
+                        manager().channel())
                 .reloadSettings(ReloadSettingsRequest.newBuilder()
                         .setValidateOnly(dryRun())
                         .setWait(true)

@@ -33,7 +33,8 @@ public final class SettingsCommand extends ClientCommand {
     }
 
     static Settings get(ManagerConnection manager) {
-        return SettingsServiceGrpc.newBlockingStub(manager.channel()).getSettings(GetSettingsRequest.getDefaultInstance());
+        return SettingsServiceGrpc.newBlockingStub(manager.channel())
+                .getSettings(GetSettingsRequest.getDefaultInstance());
     }
 
     private void print(Printer out, Settings settings) {

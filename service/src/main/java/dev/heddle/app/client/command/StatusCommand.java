@@ -90,24 +90,35 @@ public final class StatusCommand extends ClientCommand {
     private void print(Printer out, Subnet subnet, List<Manager> managers, Settings settings) {
         Subnet.Counts counts = subnet.getCounts();
         TextTable table = new TextTable()
-                .field("Subnet", Words.id(subnet.getName()) + (subnet.getUp() ? ", up" : "") + (subnet.getSimulated() ? ", simulated" : ""))
+                .field(
+                        "Subnet",
+                        Words.id(subnet.getName())
+                                + (subnet.getUp() ? ", up" : "")
+                                + (subnet.getSimulated() ? ", simulated" : ""))
                 .field(
                         "Manager",
                         subnet.getState() + (subnet.hasLocalPort() ? " on " + Words.of(subnet.getLocalPort()) : "")
                                 + " (" + manager().server() + ", Heddle " + settings.getVersion() + ")");
         for (Manager other : managers) {
             if (!other.getLocal()) {
-                table.field("Other manager", other.getState() + " on " + Words.of(other.getPort()) + ", priority " + other.getPriority());
+                table.field(
+                        "Other manager",
+                        other.getState() + " on " + Words.of(other.getPort()) + ", priority " + other.getPriority());
             }
         }
         if (subnet.hasUpdateTime()) {
             boolean judged = subnet.getVerdict() != Verdict.Outcome.OUTCOME_UNSPECIFIED;
             table.field(
                             "Fabric",
-                            Counted.of(counts.getSwitches(), "switch") + ", " + Counted.of(counts.getAdapters(), "adapter")
+                            Counted.of(counts.getSwitches(), "switch") + ", "
+                                    + Counted.of(counts.getAdapters(), "adapter")
                                     + (counts.getRouters() == 0 ? "" : ", " + Counted.of(counts.getRouters(), "router"))
-                                    + ", " + counts.getActiveLinks() + " of " + Counted.of(counts.getLinks(), "link") + " active")
-                    .field("Routing", (judged ? subnet.getVerdict() : "no verdict yet") + (subnet.getEngine().isEmpty() ? "" : ", by " + subnet.getEngine()))
+                                    + ", " + counts.getActiveLinks() + " of " + Counted.of(counts.getLinks(), "link")
+                                    + " active")
+                    .field(
+                            "Routing",
+                            (judged ? subnet.getVerdict() : "no verdict yet")
+                                    + (subnet.getEngine().isEmpty() ? "" : ", by " + subnet.getEngine()))
                     .field("Last change", out.times().showWithAge(subnet.getUpdateTime()));
         }
         table.print(out);

@@ -55,7 +55,10 @@ final class StatusNotes {
     void addProblems(Subnet subnet) {
         for (Problem problem : subnet.getProblemsList()) {
             String place = Words.of(problem.getPort());
-            add(true, problem.getKind(), (problem.getDetail().contains(place) ? "" : place + ": ") + problem.getDetail());
+            add(
+                    true,
+                    problem.getKind(),
+                    (problem.getDetail().contains(place) ? "" : place + ": ") + problem.getDetail());
             fabricAtFault |= problem.getKind().startsWith("MISSING");
         }
         for (Subnet.KeptSetting kept : subnet.getKeptSettingsList()) {
@@ -106,7 +109,10 @@ final class StatusNotes {
             int stale = partition.getPendingRemovalCount();
             int waiting = partition.getUnappliedMemberCount() - stale;
             if (stale > 0) {
-                add(true, "KEY_NOT_REMOVED", Words.of(partition) + " is still on " + Counted.of(stale, "former member"));
+                add(
+                        true,
+                        "KEY_NOT_REMOVED",
+                        Words.of(partition) + " is still on " + Counted.of(stale, "former member"));
             }
             if (waiting > 0) {
                 add(false, "NOT_APPLIED", Counted.of(waiting, "member") + " of " + Words.of(partition));
@@ -152,6 +158,8 @@ final class StatusNotes {
     }
 
     private void add(boolean needsAttention, String kind, String text) {
-        (needsAttention ? urgent : known).computeIfAbsent(kind, any -> new ArrayList<>()).add(text);
+        (needsAttention ? urgent : known)
+                .computeIfAbsent(kind, any -> new ArrayList<>())
+                .add(text);
     }
 }

@@ -55,7 +55,8 @@ public final class SweepCommand extends ClientCommand {
                         .setWait(!noWait)
                         .build());
         out.answer(sweep, answer -> print(out, answer));
-        return ExitStatus.troubleIf(sweep.getState() == Sweep.State.FAILED || sweep.getState() == Sweep.State.INCOMPLETE);
+        return ExitStatus.troubleIf(
+                sweep.getState() == Sweep.State.FAILED || sweep.getState() == Sweep.State.INCOMPLETE);
     }
 
     static void print(Printer out, Sweep sweep) {
@@ -67,15 +68,28 @@ public final class SweepCommand extends ClientCommand {
         if (sweep.hasStartTime()) {
             table.field("Began", out.times().show(sweep.getStartTime()))
                     .field("Took", Words.seconds(sweep.getSeconds()))
-                    .field("Sent", Counted.of(sweep.getGetCount(), "Get") + ", " + Counted.of(sweep.getSetCount(), "Set"))
+                    .field(
+                            "Sent",
+                            Counted.of(sweep.getGetCount(), "Get") + ", " + Counted.of(sweep.getSetCount(), "Set"))
                     .field("Changed", summary(changes).isEmpty() ? "nothing" : summary(changes));
         }
-        table.field("New nodes", Words.some(changes.getAddedNodesList(), changes.getAddedNodeCount(), NAMES_SHOWN, Words::of))
-                .field("Lost nodes", Words.some(changes.getRemovedNodesList(), changes.getRemovedNodeCount(), NAMES_SHOWN, Words::of))
-                .field("New links", Words.some(changes.getAddedLinksList(), changes.getAddedLinkCount(), NAMES_SHOWN, Words::of))
-                .field("Lost links", Words.some(changes.getRemovedLinksList(), changes.getRemovedLinkCount(), NAMES_SHOWN, Words::of));
+        table.field(
+                        "New nodes",
+                        Words.some(changes.getAddedNodesList(), changes.getAddedNodeCount(), NAMES_SHOWN, Words::of))
+                .field(
+                        "Lost nodes",
+                        Words.some(
+                                changes.getRemovedNodesList(), changes.getRemovedNodeCount(), NAMES_SHOWN, Words::of))
+                .field(
+                        "New links",
+                        Words.some(changes.getAddedLinksList(), changes.getAddedLinkCount(), NAMES_SHOWN, Words::of))
+                .field(
+                        "Lost links",
+                        Words.some(
+                                changes.getRemovedLinksList(), changes.getRemovedLinkCount(), NAMES_SHOWN, Words::of));
         for (Problem problem : sweep.getProblemsList()) {
-            table.field("Problem", problem.getKind() + " at " + Words.of(problem.getPort()) + ": " + problem.getDetail());
+            table.field(
+                    "Problem", problem.getKind() + " at " + Words.of(problem.getPort()) + ": " + problem.getDetail());
         }
         table.print(out);
     }

@@ -58,12 +58,14 @@ public final class TreeCommand extends ClientCommand {
         }
     }
 
-    private static void branch(Printer out, Map<String, List<MulticastTree.Edge>> children, String node, String indent) {
+    private static void branch(
+            Printer out, Map<String, List<MulticastTree.Edge>> children, String node, String indent) {
         List<MulticastTree.Edge> edges = Objects.requireNonNullElse(children.remove(node), List.of());
         for (int i = 0; i < edges.size(); i++) {
             MulticastTree.Edge edge = edges.get(i);
             boolean last = i == edges.size() - 1;
-            out.line(indent + (last ? "`-" : "|-") + "[" + edge.getParent().getPort() + "] " + Words.of(edge.getChild()));
+            out.line(indent + (last ? "`-" : "|-") + "[" + edge.getParent().getPort() + "] "
+                    + Words.of(edge.getChild()));
             branch(out, children, edge.getChild().getNodeGuid(), indent + (last ? "   " : "|  "));
         }
     }

@@ -1,9 +1,9 @@
 package dev.heddle.app.client.command;
 
 import com.google.protobuf.Empty;
-import dev.heddle.format.HostNames;
 import dev.heddle.api.v1.DeleteDrainRequest;
 import dev.heddle.api.v1.Drain;
+import dev.heddle.api.v1.GetDrainRequest;
 import dev.heddle.api.v1.LinkRef;
 import dev.heddle.api.v1.MaintenanceServiceGrpc;
 import dev.heddle.api.v1.PortRef;
@@ -12,6 +12,7 @@ import dev.heddle.app.client.CommandFailure;
 import dev.heddle.app.client.ExitStatus;
 import dev.heddle.app.client.ManagerConnection;
 import dev.heddle.app.client.Printer;
+import dev.heddle.format.HostNames;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -58,21 +59,26 @@ public final class UndrainCommand extends ChangeCommand {
             found = Targets.looksLikePort(name) ? ofLinkThatIsDown(name) : ofSlurmList(name, all);
         }
         if (found.isEmpty()) {
-            throw new CommandFailure(ExitStatus.REFUSED, "'" + name + "' is not drained; 'heddle drains' lists what is");
+            throw new CommandFailure(
+                    ExitStatus.REFUSED, "'" + name + "' is not drained; 'heddle drains' lists what is");
         }
         return found;
     }
 
     /** By what {@code heddle drains} prints, which works for what has left the fabric too. */
     private static List<Drain> asListed(String name, List<Drain> all) {
-        return all.stream().filter(drain -> names(drain).anyMatch(name::equalsIgnoreCase)).toList();
+        return all.stream()
+                .filter(drain -> names(drain).anyMatch(name::equalsIgnoreCase))
+                .toList();
     }
 
     private List<Drain> inFabric(String name, List<Drain> all) {
         Targets fabric = new Targets(manager());
         Set<String> places = new HashSet<>();
         fabric.ifPresent(name).forEach(target -> places.addAll(fabric.places(target)));
-        return all.stream().filter(drain -> ends(drain).map(Targets::place).anyMatch(places::contains)).toList();
+        return all.stream()
+                .filter(drain -> ends(drain).map(Targets::place).anyMatch(places::contains))
+                .toList();
     }
 
     /** Such a drain shows one end, and only the manager remembers the other. A resource name can hold no slash. */
@@ -80,8 +86,12 @@ public final class UndrainCommand extends ChangeCommand {
         if (end.contains("/")) {
             return List.of();
         }
-        GetDrainRequest request = GetDrainRequest.newBuilder().setName(manager().resource("drains", end)).build();
-        return CommandFailure.unlessNotFound(() -> MaintenanceServiceGrpc.newBlockingStub(manager().channel()).getDrain(request))
+        GetDrainRequest request = GetDrainRequest.newBuilder()
+                .setName(manager().resource("drains", end))
+                .build();
+        return CommandFailure.unlessNotFound(
+                        () -> MaintenanceServiceGrpc.newBlockingStub(manager().channel())
+                                .getDrain(request))
                 .filter(Drain::hasLink)
                 .stream()
                 .toList();
@@ -90,8 +100,12 @@ public final class UndrainCommand extends ChangeCommand {
     /** For switches of which some are down. Unless all of them are drained, the list may have meant something else. */
     private static List<Drain> ofSlurmList(String list, List<Drain> all) {
         try {
-            List<List<Drain>> each = HostNames.expand(list).stream().map(name -> asListed(name, all)).toList();
-            return each.contains(List.<Drain>of()) ? List.of() : each.stream().flatMap(List::stream).toList();
+            List<List<Drain>> each = HostNames.expand(list).stream()
+                    .map(name -> asListed(name, all))
+                    .toList();
+            return each.contains(List.<Drain>of())
+                    ? List.of()
+                    : each.stream().flatMap(List::stream).toList();
         } catch (IllegalArgumentException noList) {
             return List.of();
         }

@@ -63,7 +63,8 @@ public final class WhatIfCommand extends ClientCommand {
                 }
             }
         }
-        Forecast forecast = WhatIfServiceGrpc.newBlockingStub(manager().channel()).whatIf(request.build());
+        Forecast forecast =
+                WhatIfServiceGrpc.newBlockingStub(manager().channel()).whatIf(request.build());
         out.answer(forecast, answer -> print(out, answer));
         return ExitStatus.troubleIf(forecast.getCutOff().getHostCount() > 0
                 || forecast.getCutOff().getManager()
@@ -89,9 +90,21 @@ public final class WhatIfCommand extends ClientCommand {
         compare(table, forecast, "Engine", Routing::getEngine);
         compare(table, forecast, "Verdict", routing -> routing.getVerdict().getOutcome());
         compare(table, forecast, "VLs", Routing::getVirtualLanes);
-        compare(table, forecast, "Paths on the worst link", routing -> routing.getBalance().getWorstLinkLoad());
-        compare(table, forecast, "Bisection bandwidth", routing -> Words.percent(routing.getBalance().getRateBisectionBandwidth()));
-        compare(table, forecast, "Stretch", routing -> Words.number(routing.getBalance().getStretch()));
+        compare(
+                table,
+                forecast,
+                "Paths on the worst link",
+                routing -> routing.getBalance().getWorstLinkLoad());
+        compare(
+                table,
+                forecast,
+                "Bisection bandwidth",
+                routing -> Words.percent(routing.getBalance().getRateBisectionBandwidth()));
+        compare(
+                table,
+                forecast,
+                "Stretch",
+                routing -> Words.number(routing.getBalance().getStretch()));
         table.print(out);
         JobCommands.printGains(out, forecast.getJobGains());
     }

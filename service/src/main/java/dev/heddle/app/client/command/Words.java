@@ -27,7 +27,8 @@ final class Words {
         if (port.getNodeGuid().isEmpty()) {
             return port.getPortGuid();
         }
-        return name(port.getDescription(), port.getNodeGuid()) + (port.getPort() == 0 ? "" : "[" + port.getPort() + "]");
+        return name(port.getDescription(), port.getNodeGuid())
+                + (port.getPort() == 0 ? "" : "[" + port.getPort() + "]");
     }
 
     static String of(LinkRef link) {

@@ -15,7 +15,9 @@ class ChangeCommandsTest extends Lab {
         assertThat(drained()).isEmpty();
 
         assertThat(run("drain spine1 --reason firmware").ok()).startsWith("spine1 is DRAINED");
-        assertThat(run("drains").expect(0).rows().get(1)).startsWith("spine1", "DRAINED").endsWith("firmware");
+        assertThat(run("drains").expect(0).rows().get(1))
+                .startsWith("spine1", "DRAINED")
+                .endsWith("firmware");
         assertThat(run("status").ok()).contains("spine1 is DRAINED");
         assertThat(run("undrain spine1[1]").error(4)).contains("is not drained");
         assertThat(run("undrain spine1 --dry-run").ok()).isEqualTo("Would end the drain of spine1\n");
@@ -85,9 +87,16 @@ class ChangeCommandsTest extends Lab {
     void aForecastIsTroubleIfItCutsOffAHost() {
         run("job create train gpu[1-4]").ok();
 
-        assertThat(run("what-if spine1 leaf2[7]").ok()).containsPattern("Cuts off +nobody").contains("train");
+        assertThat(run("what-if spine1 leaf2[7]").ok())
+                .containsPattern("Cuts off +nobody")
+                .contains("train");
         assertThat(run("what-if leaf2[1-2]").expect(1).out()).contains("2 host ports: gpu3");
-        assertThat(run("what-if gpu4 --json").expect(1).json().at("/cutOff/hostCount").asInt()).isEqualTo(2);
+        assertThat(run("what-if gpu4 --json")
+                        .expect(1)
+                        .json()
+                        .at("/cutOff/hostCount")
+                        .asInt())
+                .isEqualTo(2);
         assertThat(run("what-if --engine updn").ok()).containsPattern("Engine +\\w+ +updn");
         assertThat(run("what-if --max-vls 99").error(4)).contains("from 1 to 15");
     }
@@ -112,7 +121,10 @@ class ChangeCommandsTest extends Lab {
 
         assertThat(run("partition remove red gpu2").ok()).endsWith("1 member\n");
         run("partition set red --no-exclusive").ok();
-        assertThat(run("partitions").rows()).map(row -> row.get(4)).filteredOn(traits -> traits.contains("exclusive")).hasSize(1);
+        assertThat(run("partitions").rows())
+                .map(row -> row.get(4))
+                .filteredOn(traits -> traits.contains("exclusive"))
+                .hasSize(1);
         run("partition delete red --dry-run").ok();
         run("partition delete red").ok();
         assertThat(run("partition show red").error(4)).contains("red");
@@ -128,15 +140,20 @@ class ChangeCommandsTest extends Lab {
         sweep();
         controls().duplicateGuids(old, spare);
         controls().powerOn(old);
-        await().atMost(Daemon.PATIENCE).until(() -> run("partition show blue").ok().contains("REPLACED by"));
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> run("partition show blue").ok().contains("REPLACED by"));
 
-        assertThat(run("partition mend store").ok()).startsWith("Replaced 1 port").contains("leaf2[5]");
-        await().atMost(Daemon.PATIENCE).until(() -> run("partition show blue").ok().contains("APPLIED"));
+        assertThat(run("partition mend store").ok())
+                .startsWith("Replaced 1 port")
+                .contains("leaf2[5]");
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> run("partition show blue").ok().contains("APPLIED"));
     }
 
     @Test
     void aJobIsCreatedRenewedOptimisedAndDeleted() {
-        assertThat(run("job create train gpu[1-3] gpu4 --ttl 2h --dry-run").ok()).startsWith("Would create job train");
+        assertThat(run("job create train gpu[1-3] gpu4 --ttl 2h --dry-run").ok())
+                .startsWith("Would create job train");
         assertThat(run("job").ok()).isEmpty();
 
         assertThat(run("job create train gpu[1-3] gpu4 --ttl 2h").ok()).contains("ROUTED", "ring on 2 rails");
@@ -145,7 +162,9 @@ class ChangeCommandsTest extends Lab {
         assertThat(run("jobs").rows()).map(row -> row.get(0)).containsExactly("JOB", "etl", "train");
         assertThat(run("job renew train --ttl 3d").ok()).containsPattern("\\(in (3d|2d23h)\\)");
         assertThat(run("job show train").ok()).contains("gpu1, gpu2, gpu3, gpu4", "of line rate");
-        assertThat(run("job optimize --dry-run").ok()).startsWith("Would change").contains("etl", "(mean)");
+        assertThat(run("job optimize --dry-run").ok())
+                .startsWith("Would change")
+                .contains("etl", "(mean)");
 
         run("job delete train").ok();
         run("job show train").error(4);

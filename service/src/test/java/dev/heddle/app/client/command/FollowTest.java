@@ -27,7 +27,8 @@ class FollowTest {
                 "heddle.http-port", String.valueOf(Rig.freePort()));
         // The gRPC port is another after the restart, and must be asked for again.
         Cli cli = Cli.at("http://127.0.0.1:" + settings.get("heddle.http-port"));
-        Thread follower = new Thread(() -> cli.run(out, err, "events", "--since", "1h", "--follow", "--json", "--type", "CHANGE"));
+        Thread follower = new Thread(
+                () -> cli.run(out, err, "events", "--since", "1h", "--follow", "--json", "--type", "CHANGE"));
         try {
             try (LocalHeddle first = new LocalHeddle(settings)) {
                 first.sweep(LocalHeddle.DEFAULT);
@@ -48,8 +49,13 @@ class FollowTest {
             stop(follower);
         }
 
-        assertThat(out.toString().lines().map(line -> JsonMapper.shared().readTree(line).get("message").asString())
-.filter(message -> message.startsWith("partition")))
+        assertThat(out.toString()
+                        .lines()
+                        .map(line -> JsonMapper.shared()
+                                .readTree(line)
+                                .get("message")
+                                .asString())
+                        .filter(message -> message.startsWith("partition")))
                 .satisfiesExactly(
                         message -> assertThat(message).contains("past"),
                         message -> assertThat(message).contains("live"),
@@ -60,7 +66,8 @@ class FollowTest {
 
     @Test
     void aSubnetThatGoesEndsTheStream() throws InterruptedException {
-        Thread follower = new Thread(() -> Cli.of(LocalHeddle.shared()).run(out, err, "events", "-f", "--subnet", "followed", "--timeout", "2s"));
+        Thread follower = new Thread(() ->
+                Cli.of(LocalHeddle.shared()).run(out, err, "events", "-f", "--subnet", "followed", "--timeout", "2s"));
         try (ScratchTwin twin = ScratchTwin.generate("followed", "fattree2:4")) {
             follower.start();
             awaitText("SUBNET_UP");

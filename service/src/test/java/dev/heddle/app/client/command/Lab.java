@@ -49,7 +49,8 @@ abstract class Lab {
     }
 
     final Guid guid(String node) {
-        return Guid.parse(cli.run("nodes", node, "--json").json().at("/nodes/0/guid").asString());
+        return Guid.parse(
+                cli.run("nodes", node, "--json").json().at("/nodes/0/guid").asString());
     }
 
     final PortId port(String node, int number) {

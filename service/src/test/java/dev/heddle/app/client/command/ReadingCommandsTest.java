@@ -96,7 +96,8 @@ class ReadingCommandsTest extends Lab {
         twin.post("/multicastGroups", "{'mgid': 'ff12::5'}").json();
         assertThat(run("tree ff12::5").ok()).contains("has no tree");
 
-        twin.post("/multicastGroups/ff12::5:join", "{'ports': ['head', 'store']}").json();
+        twin.post("/multicastGroups/ff12::5:join", "{'ports': ['head', 'store']}")
+                .json();
 
         await().atMost(Daemon.PATIENCE)
                 .untilAsserted(() -> assertThat(run("tree ff12::5").ok())
@@ -142,8 +143,18 @@ class ReadingCommandsTest extends Lab {
         String described = twin.get("/nodes/" + store).get("description").asString();
 
         for (String command : List.of(
-                "nodes", "links", "lft leaf1", "status", "events", "missing", "why", "partition show blue",
-                "path head " + store, "what-if leaf2", "nodes " + hostile, "nodes --" + hostile)) {
+                "nodes",
+                "links",
+                "lft leaf1",
+                "status",
+                "events",
+                "missing",
+                "why",
+                "partition show blue",
+                "path head " + store,
+                "what-if leaf2",
+                "nodes " + hostile,
+                "nodes --" + hostile)) {
             for (String form : List.of("", " --json")) {
                 Cli.Result result = run(command + form);
                 assertThat(result.out() + result.err())
@@ -152,14 +163,21 @@ class ReadingCommandsTest extends Lab {
                         .doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\n]]");
             }
         }
-        assertThat(run("nodes " + store + " --json").json().at("/nodes/0/description").asString())
+        assertThat(run("nodes " + store + " --json")
+                        .json()
+                        .at("/nodes/0/description")
+                        .asString())
                 .isEqualTo(described);
     }
 
     @Test
     void settingsAreShownAndReloaded() {
-        assertThat(run("settings").ok()).contains("heddle.generate", "fattree2:8").doesNotContain("heddle.priority");
-        assertThat(run("settings priority --json").json().get("settings")).allMatch(one -> one.toString().contains("priority")).isNotEmpty();
+        assertThat(run("settings").ok())
+                .contains("heddle.generate", "fattree2:8")
+                .doesNotContain("heddle.priority");
+        assertThat(run("settings priority --json").json().get("settings"))
+                .allMatch(one -> one.toString().contains("priority"))
+                .isNotEmpty();
         assertThat(run("reload --dry-run").ok()).startsWith("Would change 0 settings");
     }
 }

@@ -28,7 +28,9 @@ class TroubleCommandsTest extends Lab {
     void aSlowLinkNeedsAttentionUntilItIsAcknowledged() {
         slowDown("leaf2", 8);
 
-        assertThat(run("status").expect(1).out()).startsWith("Needs attention:\n  DEGRADED").contains("leaf2[8]");
+        assertThat(run("status").expect(1).out())
+                .startsWith("Needs attention:\n  DEGRADED")
+                .contains("leaf2[8]");
         assertThat(run("links --bad").expect(1).rows().get(1).get(0)).contains("leaf2[8]", "spine2[2]");
         run("links --bad --json").expect(1);
         run("links --bad leaf1").expect(0);
@@ -52,7 +54,8 @@ class TroubleCommandsTest extends Lab {
         sweep();
 
         for (String name : List.of("spine1", "store", "gpu[1-2]", "leaf1")) {
-            cli.run("ack", name, "--reason", "known", "--until", "tomorrow 23:00").ok();
+            cli.run("ack", name, "--reason", "known", "--until", "tomorrow 23:00")
+                    .ok();
         }
         assertThat(run("missing").ok()).contains("ACKNOWLEDGED").doesNotContain("LOST");
         assertThat(run("ack nobody --reason known --for 1h").error(4)).contains("nobody");
@@ -73,7 +76,8 @@ class TroubleCommandsTest extends Lab {
             assertThat(why.out()).containsPattern("Began +\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d \\(.* ago\\)");
             assertThat(why.out()).containsPattern("Jobs hit +train\n").containsPattern("To do +\\S");
         }
-        assertThat(run("why --json").expect(1).json().at("/findings/0/kind").asString()).isEqualTo("SLOW");
+        assertThat(run("why --json").expect(1).json().at("/findings/0/kind").asString())
+                .isEqualTo("SLOW");
         assertThat(run("link leaf2[3]").ok()).containsPattern("still +SLOW");
     }
 
@@ -89,7 +93,8 @@ class TroubleCommandsTest extends Lab {
         assertThat(run("missing --all").rows()).hasSize(4);
         assertThat(run("status").expect(1).out()).contains("store", "leaf1[7]");
         assertThat(run("link leaf1[7]").ok()).contains("is down", "gone down 1 time.");
-        assertThat(run("link leaf1[7] --json").json().at("/record/downCount").asInt()).isEqualTo(1);
+        assertThat(run("link leaf1[7] --json").json().at("/record/downCount").asInt())
+                .isEqualTo(1);
 
         assertThat(run("forget --all --dry-run").ok()).startsWith("Would forget 1 node and 2 links");
         run("forget gpu1").error(4);
@@ -118,7 +123,8 @@ class TroubleCommandsTest extends Lab {
         controls().degrade(port(node, number), LinkWidth.X1, LinkSpeed.SDR);
         await().atMost(Daemon.PATIENCE).until(() -> {
             sweep();
-            return twin.get("").get("up").asBoolean() && !twin.get("/unhealthyLinks").get("unhealthyLinks").isEmpty();
+            return twin.get("").get("up").asBoolean()
+                    && !twin.get("/unhealthyLinks").get("unhealthyLinks").isEmpty();
         });
     }
 }
