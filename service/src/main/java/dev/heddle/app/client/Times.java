@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 public record Times(Clock clock) {
     private static final Pattern SPAN = Pattern.compile("(?:\\d{1,6}(?:ms|[smhdw])){1,6}");
     private static final Pattern SPAN_PART = Pattern.compile("(\\d+)(ms|[smhdw])");
+    private static final Pattern UTC = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z");
     private static final Duration MAX_SPAN = Duration.ofDays(3660);
 
     /** Reads {@code 30s}, {@code 12h}, {@code 2d} or {@code 1h30m}. */
@@ -102,6 +103,17 @@ public record Times(Clock clock) {
     public String show(Timestamp time) {
         LocalDateTime local = LocalDateTime.ofInstant(Instant.ofEpochSecond(time.getSeconds()), clock.getZone());
         return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local).replace('T', ' ');
+    }
+
+    /** The manager's sentences give times in UTC, which beside local ones would seem to be others. */
+    public String localise(String sentence) {
+        return UTC.matcher(sentence).replaceAll(time -> {
+            try {
+                return show(timestamp(Instant.parse(time.group())));
+            } catch (DateTimeException impossible) {
+                return time.group();
+            }
+        });
     }
 
     /** The time, and how far off it is: {@code 2026-03-01 22:30:00 (9h12m ago)}. */

@@ -52,6 +52,12 @@ class TimesTest {
     }
 
     @Test
+    void theManagersSentencesGetLocalTimes() {
+        assertThat(times.localise("down since 2026-03-01T22:30:00Z on 2026-13-01T00:00:00Z"))
+                .isEqualTo("down since 2026-03-01 23:30:00 on 2026-13-01T00:00:00Z");
+    }
+
+    @Test
     void whatIsShownCanBeTypedBack() {
         Timestamp time = times.past("9h12m");
 

@@ -111,7 +111,7 @@ public final class LinksCommand extends ClientCommand {
                     problem(link),
                     link.hasStartTime() ? out.times().show(link.getStartTime()) : "",
                     handling(link),
-                    detail(link));
+                    out.times().localise(detail(link)));
         }
         table.printOr(out, "no link that is up is bad; 'heddle missing' lists those that are down");
     }

@@ -46,12 +46,12 @@ public final class ReachCommand extends ClientCommand {
 
     static ExitStatus report(Printer out, Connectivity connectivity, boolean hops) {
         out.answer(connectivity, answer -> {
-            out.line(answer.getSummary());
+            out.line(out.times().localise(answer.getSummary()));
             out.line("");
             TextTable table = new TextTable("FROM", "TO", "OUTCOME", "DETAIL");
             Set<String> advice = new LinkedHashSet<>();
             for (Connectivity.Pair pair : answer.getPairsList()) {
-                table.row(Words.of(pair.getFrom()), Words.of(pair.getTo()), pair.getOutcome(), pair.getDetail());
+                table.row(Words.of(pair.getFrom()), Words.of(pair.getTo()), pair.getOutcome(), out.times().localise(pair.getDetail()));
                 advice.add(pair.getAdvice());
             }
             table.print(out);

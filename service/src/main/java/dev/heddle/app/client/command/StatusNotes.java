@@ -55,10 +55,11 @@ final class StatusNotes {
     void addProblems(Subnet subnet) {
         for (Problem problem : subnet.getProblemsList()) {
             String place = Words.of(problem.getPort());
+            boolean named = problem.getDetail().contains(place.replaceFirst("\\[\\d+]$", ""));
             add(
                     true,
                     problem.getKind(),
-                    (problem.getDetail().contains(place) ? "" : place + ": ") + problem.getDetail());
+                    (named ? "" : place + ": ") + problem.getDetail());
             fabricAtFault |= problem.getKind().startsWith("MISSING");
         }
         for (Subnet.KeptSetting kept : subnet.getKeptSettingsList()) {
@@ -160,6 +161,6 @@ final class StatusNotes {
     private void add(boolean needsAttention, String kind, String text) {
         (needsAttention ? urgent : known)
                 .computeIfAbsent(kind, any -> new ArrayList<>())
-                .add(text);
+                .add(times.localise(text));
     }
 }

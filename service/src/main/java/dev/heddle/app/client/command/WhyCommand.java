@@ -66,7 +66,7 @@ public final class WhyCommand extends ClientCommand {
     }
 
     private void print(Printer out, Diagnosis diagnosis) {
-        out.line(diagnosis.getSummary());
+        out.line(out.times().localise(diagnosis.getSummary()));
         String scope = diagnosis.getHosts().isEmpty() ? "the whole fabric" : diagnosis.getHosts();
         out.line("Looked at " + (job.isEmpty() ? scope : "job " + job + " on " + scope) + ", from "
                 + out.times().show(diagnosis.getStartTime()) + " to "
@@ -91,7 +91,7 @@ public final class WhyCommand extends ClientCommand {
         Times times = out.times();
         String partitions = String.join(", ", finding.getOtherPartitionsList());
         new TextTable()
-                .field("What", finding.getDetail())
+                .field("What", times.localise(finding.getDetail()))
                 .field("Began", finding.hasStartTime() ? times.showWithAge(finding.getStartTime()) : "not known")
                 .field("Ended", finding.hasEndTime() ? times.showWithAge(finding.getEndTime()) : "")
                 .field(
@@ -104,7 +104,7 @@ public final class WhyCommand extends ClientCommand {
                 .field("Routes", exposure(finding.getExposure()))
                 .field("Others", finding.getOtherHosts() + (partitions.isEmpty() ? "" : " in " + partitions))
                 .field("Known", finding.getAcknowledgement())
-                .field("To do", finding.getAdvice())
+                .field("To do", times.localise(finding.getAdvice()))
                 .print(out, " ".repeat(number.length()));
     }
 

@@ -81,7 +81,7 @@ class ReadingCommandsTest extends Lab {
         run("partition add 0x7fff ALL --limited").ok();
 
         assertThat(cli.run("path", "gpu1 mlx5_0", "store").expect(1).out()).contains("NO_SHARED_PARTITION");
-        assertThat(run("reach gpu1 gpu3").expect(1).out()).contains("BOTH_LIMITED", "What to do:");
+        assertThat(run("reach gpu1 gpu3").expect(1).out()).contains("only a limited member", "What to do:");
     }
 
     @Test
