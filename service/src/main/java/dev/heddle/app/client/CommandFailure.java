@@ -70,7 +70,9 @@ public final class CommandFailure extends RuntimeException {
         }
         String message = violation(error)
                 .map(violation -> withSubject(violation.getField(), violation.getDescription()))
-                .orElse(String.valueOf(status.getDescription()));
+                .orElse(String.valueOf(status.getDescription()))
+                .replace("; ignoreUnknownHosts would", "; --ignore-unknown-hosts would")
+                .replace("; set force to", "; give --force to");
         if (is(error, ErrorReason.STOPPING)) {
             return unreachable(message);
         }

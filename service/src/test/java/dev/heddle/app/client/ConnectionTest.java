@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.heddle.api.v1.GetSubnetRequest;
+import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.Subnet;
 import dev.heddle.api.v1.SubnetServiceGrpc;
 import dev.heddle.rig.Cli;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +99,17 @@ class ConnectionTest {
                 .ok();
         assertThat(Cli.at(closedPort() + " " + closedPort()).run("nodes").error(3))
                 .containsPattern("cannot reach.*cannot reach");
+    }
+
+    @Test
+    void ofAPairTheMasterIsAsked() throws IOException {
+        String standby = manager(caller -> {
+            caller.onNext(Subnet.newBuilder().setState(Manager.State.STANDBY).build());
+            caller.onCompleted();
+        });
+
+        assertThat(Cli.at(standby + ",127.0.0.1:" + grpc).run("status").out()).contains("(127.0.0.1:" + grpc);
+        assertThat(Cli.at(standby + "," + closedPort()).run("nodes").error(5)).startsWith(standby);
     }
 
     @Test
@@ -181,10 +194,16 @@ class ConnectionTest {
     }
 
     private String hungManager() throws IOException {
+        return manager(caller -> {});
+    }
+
+    private String manager(Consumer<StreamObserver<Subnet>> answer) throws IOException {
         Server server = NettyServerBuilder.forAddress(ANY_PORT)
                 .addService(new SubnetServiceGrpc.SubnetServiceImplBase() {
                     @Override
-                    public void getSubnet(GetSubnetRequest request, StreamObserver<Subnet> caller) {}
+                    public void getSubnet(GetSubnetRequest request, StreamObserver<Subnet> caller) {
+                        answer.accept(caller);
+                    }
                 })
                 .addStreamTracerFactory(new ServerStreamTracer.Factory() {
                     @Override

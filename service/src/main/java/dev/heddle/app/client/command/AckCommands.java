@@ -21,6 +21,7 @@ import io.grpc.StatusRuntimeException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -128,10 +129,14 @@ public final class AckCommands {
         }
 
         private static boolean fits(Acknowledgement one, Set<String> names) {
-            return names.contains(Labels.key(subject(one)))
-                    || one.getPortsList().stream()
-                            .anyMatch(port ->
-                                    names.contains(Targets.place(port)) || names.contains(Labels.key(Words.of(port))));
+            Stream<String> ofPorts = one.getPortsList().stream()
+                    .flatMap(port -> Stream.of(
+                            Targets.place(port),
+                            Words.of(port),
+                            one.hasHost() ? port.getDescription().strip().split(" ", 2)[0] : Words.of(port)));
+            return Stream.concat(Stream.of(subject(one)), ofPorts)
+                    .map(Labels::key)
+                    .anyMatch(names::contains);
         }
     }
 

@@ -51,7 +51,11 @@ public final class ReachCommand extends ClientCommand {
             TextTable table = new TextTable("FROM", "TO", "OUTCOME", "DETAIL");
             Set<String> advice = new LinkedHashSet<>();
             for (Connectivity.Pair pair : answer.getPairsList()) {
-                table.row(Words.of(pair.getFrom()), Words.of(pair.getTo()), pair.getOutcome(), out.times().localise(pair.getDetail()));
+                table.row(
+                        Words.of(pair.getFrom()),
+                        Words.of(pair.getTo()),
+                        pair.getOutcome(),
+                        out.times().localise(pair.getDetail()));
                 advice.add(pair.getAdvice());
             }
             table.print(out);

@@ -59,7 +59,8 @@ final class StatusNotes {
             add(
                     true,
                     problem.getKind(),
-                    (named ? "" : place + ": ") + problem.getDetail());
+                    (named ? "" : place + ": ")
+                            + problem.getDetail().replace("partitions:replaceAdapters", "'heddle partition mend'"));
             fabricAtFault |= problem.getKind().startsWith("MISSING");
         }
         for (Subnet.KeptSetting kept : subnet.getKeptSettingsList()) {

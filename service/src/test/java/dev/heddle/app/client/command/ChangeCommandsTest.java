@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.rig.Daemon;
+import dev.heddle.rig.ScratchTwin;
+import dev.heddle.sim.VendorRouting;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -67,12 +70,28 @@ class ChangeCommandsTest extends Lab {
 
     @Test
     void aHostStandsForItsLinksAndNeedsForce() {
-        run("drain gpu3").error(4);
+        assertThat(run("drain gpu3").error(4)).contains("--force");
 
         assertThat(run("drain gpu3 --force").out()).contains("Cuts off", "gpu3 mlx5_1");
         assertThat(drained()).hasSize(2);
         run("undrain gpu3").ok();
         assertThat(drained()).isEmpty();
+    }
+
+    @Test
+    void aDrainThatASwitchMayIgnoreIsTrouble() {
+        try (ScratchTwin tree = ScratchTwin.generate("adaptive", "fattree2:4")) {
+            Guid leaf = Guid.parse(tree.get("/nodes:lookup?q=leaf1").get("guid").asString());
+            heddle.server()
+                    .bean(Subnets.class)
+                    .simulator(tree.id())
+                    .orElseThrow()
+                    .controls()
+                    .setVendorRouting(leaf, VendorRouting.ADAPTIVE);
+            heddle.sweep(tree.path());
+
+            assertThat(run("drain spine0 --subnet adaptive").expect(1).out()).startsWith("spine0 is DRAINING");
+        }
     }
 
     @Test
@@ -143,6 +162,7 @@ class ChangeCommandsTest extends Lab {
         await().atMost(Daemon.PATIENCE)
                 .until(() -> run("partition show blue").ok().contains("REPLACED by"));
 
+        assertThat(run("status").expect(1).out()).contains("'heddle partition mend'");
         assertThat(run("partition mend store").ok())
                 .startsWith("Replaced 1 port")
                 .contains("leaf2[5]");
@@ -159,6 +179,7 @@ class ChangeCommandsTest extends Lab {
         assertThat(run("job create train gpu[1-3] gpu4 --ttl 2h").ok()).contains("ROUTED", "ring on 2 rails");
         run("job create etl --flow gpu1,store,0.5 --flow gpu2,store").ok();
         run("job create train head store").error(4);
+        assertThat(run("job create other gpu1 gpu9").error(4)).contains("--ignore-unknown-hosts");
         assertThat(run("jobs").rows()).map(row -> row.get(0)).containsExactly("JOB", "etl", "train");
         assertThat(run("job renew train --ttl 3d").ok()).containsPattern("\\(in (3d|2d23h)\\)");
         assertThat(run("job show train").ok()).contains("gpu1, gpu2, gpu3, gpu4", "of line rate");
