@@ -3,6 +3,7 @@ package dev.heddle.app.cli;
 import dev.heddle.app.client.ClientProcess;
 import java.io.PrintWriter;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 
@@ -62,7 +63,7 @@ final class ClientRehearsal {
 
     private static void run(String url, String command) {
         PrintWriter nowhere = new PrintWriter(PrintWriter.nullWriter());
-        int status = new Heddle(Map.of("HEDDLE_URL", url), Clock.systemDefaultZone(), nowhere)
+        int status = new Heddle(Map.of("HEDDLE_URL", url), Clock.system(ZoneId.systemDefault()), nowhere)
                 .run(parser -> parser.setOut(nowhere), command.split(" ", -1));
         System.out.println("heddle " + command + ": status " + status);
     }

@@ -12,6 +12,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +38,7 @@ public record Heddle(Map<String, String> environment, Clock clock, Writer out) i
             ClientProcess.prepare();
         }
         Writer out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
-        System.exit(new Heddle(System.getenv(), Clock.systemDefaultZone(), out).run(parser -> {}, args));
+        System.exit(new Heddle(System.getenv(), Clock.system(ZoneId.systemDefault()), out).run(parser -> {}, args));
     }
 
     /** @param setUp may give the parser other writers than the process's */
