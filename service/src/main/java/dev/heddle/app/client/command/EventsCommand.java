@@ -152,7 +152,7 @@ public final class EventsCommand extends ClientCommand {
     private static void print(Printer out, ListEventsResponse past) {
         TextTable table = new TextTable("TIME", "SEVERITY", "TYPE", "MESSAGE");
         for (Event event : Lists.reverse(past.getEventsList())) {
-            table.row(out.times().show(event.getTime()), event.getSeverity(), event.getType(), message(event));
+            table.row(out.times().show(event.getTime()), event.getSeverity(), event.getType(), message(out, event));
         }
         table.printOr(out, "no event fits");
         if (!past.getNextPageToken().isEmpty()) {
@@ -170,11 +170,11 @@ public final class EventsCommand extends ClientCommand {
                                 out.times().show(event.getTime()),
                                 event.getSeverity(),
                                 event.getType(),
-                                message(event)));
+                                message(out, event)));
     }
 
-    private static String message(Event event) {
-        return message(event.getMessage(), event.getActor());
+    private static String message(Printer out, Event event) {
+        return message(out.times().localise(event.getMessage()), event.getActor());
     }
 
     static String message(String text, String actor) {

@@ -88,10 +88,17 @@ public final class LinksCommand extends ClientCommand {
     }
 
     static String detail(UnhealthyLink link) {
-        Stream<String> symptoms = link.getSymptomsList().stream().map(UnhealthyLink.Symptom::getDetail);
+        Stream<String> symptoms = link.getSymptomsList().stream().map(LinksCommand::atItsEnd);
         return Stream.concat(symptoms, link.hasHold() ? Stream.of(link.getHold().getDetail()) : Stream.empty())
                 .distinct()
                 .collect(Collectors.joining("; "));
+    }
+
+    /** Errors and waits are counted at one end, and both ends may have some. */
+    private static String atItsEnd(UnhealthyLink.Symptom symptom) {
+        boolean ofOneEnd = symptom.getKind() == UnhealthyLink.Symptom.Kind.ERRORS
+                || symptom.getKind() == UnhealthyLink.Symptom.Kind.CONGESTED;
+        return symptom.getDetail() + (ofOneEnd ? " at " + Words.of(symptom.getPort()) : "");
     }
 
     static String handling(UnhealthyLink link) {

@@ -132,7 +132,7 @@ public final class WhyCommand extends ClientCommand {
             table.row(
                     out.times().show(change.getTime()),
                     change.getType(),
-                    EventsCommand.message(change.getMessage(), change.getActor()));
+                    EventsCommand.message(out.times().localise(change.getMessage()), change.getActor()));
         }
         table.print(out, "  ");
     }
