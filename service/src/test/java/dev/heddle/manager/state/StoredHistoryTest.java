@@ -1,5 +1,7 @@
 package dev.heddle.manager.state;
 
+import dev.heddle.manager.sweep.schedule.SweepKind;
+
 import java.util.Map;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
@@ -244,11 +246,16 @@ class StoredHistoryTest {
 
     @Test
     void aHandoverFailsNoSweep() {
-        // The fabric is so large that the newcomer is still reading it when the master hands over.
-        Bench large = new Bench("fattree2:16");
-        Subnet lower = large.awaitUp(large.start(large.hosts().get(0), TestSettings.ofPriority(1), SubnetStores.none()));
-        Subnet higher = large.awaitUp(large.start(large.hosts().get(100), TestSettings.ofPriority(5), SubnetStores.none()));
-        large.settle();
+        Subnet lower = bench.awaitUp(bench.start(site.second, TestSettings.ofPriority(1), SubnetStores.none()));
+        Subnet higher = bench.start(site.first, TestSettings.ofPriority(5), SubnetStores.none());
+        // The master hands over while the newcomer, which has just stood by, has yet to read the tables.
+        higher.events().watch(() -> {
+            if (higher.state() == ManagerState.STANDBY && lower.state() == ManagerState.MASTER) {
+                lower.requestSweep(SweepKind.LIGHT, "a test");
+                lower.step();
+            }
+        });
+        bench.awaitUp(higher);
 
         assertThat(List.of(lower.state(), higher.state())).containsExactly(ManagerState.STANDBY, ManagerState.MASTER);
         assertThat(Stream.of(lower, higher).flatMap(subnet -> subnet.sweeps().newestFirst().stream()))
