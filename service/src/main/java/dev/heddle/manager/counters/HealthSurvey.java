@@ -1,5 +1,7 @@
 package dev.heddle.manager.counters;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.heddle.manager.counters.Symptom.Kind;
@@ -24,6 +26,9 @@ public final class HealthSurvey {
     /** As long as a port's own errors count as recent. */
     private static final Duration RECENT = Duration.ofMinutes(10);
 
+    /** Fewer links than this may well have failed alike. */
+    private static final int MIN_USUAL = 4;
+
     private final Readings readings;
     private final History history;
     private final Map<Link, LinkHold> holds;
@@ -38,11 +43,36 @@ public final class HealthSurvey {
 
     /** Worst first. */
     public List<LinkHealth> of(Snapshot snapshot) {
-        return snapshot.topology().links().stream()
-                .map(link -> examine(link, snapshot.fabric()))
+        Topology topology = snapshot.topology();
+        return topology.links().stream()
+                .collect(Collectors.partitioningBy(link -> Stream.of(link.a(), link.b())
+                        .allMatch(end -> topology.node(end.node()).orElseThrow().isSwitch())))
+                .values()
+                .stream()
+                .flatMap(sort -> markingUsual(sort.stream().map(link -> examine(link, snapshot.fabric())).toList()))
                 .filter(health -> !health.symptoms().isEmpty())
-                .sorted(LinkHealth.WORST_FIRST)
+                .sorted(LinkHealth.WORST_FIRST.thenComparing(LinkHealth::link))
                 .toList();
+    }
+
+    /** A rate that most links have is that of the site's cables or settings, and must not bury the link that has failed. */
+    private static Stream<LinkHealth> markingUsual(List<LinkHealth> ofOneSort) {
+        Predicate<Symptom> alwaysSlow = symptom -> symptom.kind() == Kind.DEGRADED && symptom.start() == null;
+        Multiset<String> rates = ofOneSort.stream()
+                .flatMap(health -> health.symptoms().stream().filter(alwaysSlow))
+                .map(Symptom::detail)
+                .collect(ImmutableMultiset.toImmutableMultiset());
+        int most = Math.max(MIN_USUAL, ofOneSort.size() / 2 + 1);
+        return ofOneSort.stream()
+                .map(health -> new LinkHealth(
+                        health.link(),
+                        health.symptoms().stream()
+                                .map(symptom -> alwaysSlow.test(symptom) && rates.count(symptom.detail()) >= most
+                                        ? symptom.asUsual()
+                                        : symptom)
+                                .sorted(Symptom.WORST_FIRST)
+                                .toList(),
+                        health.hold()));
     }
 
     private LinkHealth examine(Link link, Fabric fabric) {

@@ -11,22 +11,28 @@ import org.jspecify.annotations.Nullable;
  * @param port the end that shows it
  * @param amount larger is worse, among symptoms of one kind
  * @param start by the link's record, if that tells
+ * @param usual of a degraded link, whether most links of its sort run just so, and it was never seen to run faster
  */
 public record Symptom(
         Kind kind,
         PortId port,
         double amount,
         String detail,
-        @Nullable Instant start) {
+        @Nullable Instant start,
+ boolean usual) {
     static final Comparator<Symptom> WORST_FIRST =
-            Comparator.comparing(Symptom::kind).thenComparing(Symptom::amount, Comparator.reverseOrder());
+            Comparator.comparing(Symptom::usual).thenComparing(Symptom::kind).thenComparing(Symptom::amount, Comparator.reverseOrder());
 
     Symptom(Kind kind, PortId port, double amount, String detail) {
-        this(kind, port, amount, detail, null);
+        this(kind, port, amount, detail, null, false);
     }
 
     Symptom since(@Nullable Instant time) {
-        return new Symptom(kind, port, amount, detail, time);
+        return new Symptom(kind, port, amount, detail, time, usual);
+    }
+
+    Symptom asUsual() {
+        return new Symptom(kind, port, amount, detail + "; so do most links", start, true);
     }
 
     /** From worst to mildest. */

@@ -57,7 +57,7 @@ final class LinkFaults {
         this.question = question;
         this.outages = outages;
         for (LinkHealth health : evidence.health()) {
-            health.symptoms().forEach(symptom -> present.put(health.link(), part(symptom)));
+            health.symptoms().stream().filter(symptom -> !symptom.usual()).forEach(symptom -> present.put(health.link(), part(symptom)));
         }
         evidence.snapshot()
                 .assessment()
@@ -69,9 +69,30 @@ final class LinkFaults {
     }
 
     Stream<Fault> all() {
-        return Sets.union(evidence.records().keySet(), present.keySet()).stream()
-                .filter(evidence.whole()::isCable)
-                .flatMap(link -> fault(link).stream());
+        return Stream.concat(
+                Sets.union(evidence.records().keySet(), present.keySet()).stream().flatMap(link -> fault(link).stream()),
+                usuallySlow());
+    }
+
+    /** One fault for all the links that run at one usual rate. */
+    private Stream<Fault> usuallySlow() {
+        ListMultimap<String, Link> byRate = ArrayListMultimap.create();
+        evidence.health().forEach(health -> health.symptoms().stream()
+                .filter(Symptom::usual)
+                .forEach(symptom -> byRate.put(symptom.detail(), health.link())));
+        return byRate.asMap().entrySet().stream()
+                .map(rate -> new Fault(
+                        Kind.SLOW,
+                        Counted.of(rate.getValue().size(), "link"),
+                        "each " + rate.getKey(),
+                        null,
+                        null,
+                        0,
+                        List.copyOf(rate.getValue()),
+                        List.of(),
+                        List.of(),
+                        Set.of(),
+                        Handling.NONE));
     }
 
     /** A link goes down for a moment when it changes its rate. */

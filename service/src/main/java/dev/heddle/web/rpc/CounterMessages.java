@@ -125,7 +125,8 @@ final class CounterMessages {
                 .setKind(Enums.like(symptom.kind(), UnhealthyLink.Symptom.Kind.class))
                 .setPort(view.refs().port(symptom.port()))
                 .setAmount(symptom.amount())
-                .setDetail(symptom.detail());
+                .setDetail(symptom.detail())
+.setUsual(symptom.usual());
         Optional.ofNullable(symptom.start()).map(Replies::timestamp).ifPresent(message::setStartTime);
         return message.build();
     }
