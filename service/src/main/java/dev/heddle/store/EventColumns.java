@@ -1,21 +1,20 @@
 package dev.heddle.store;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import com.google.common.base.Splitter;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventType;
-import dev.heddle.ib.Guid;
-import java.time.Instant;
-import java.util.List;
-import dev.heddle.ib.PKey;
-import dev.heddle.model.topology.PortId;
-import java.sql.ResultSet;
-import dev.heddle.manager.event.Retention;
-import java.sql.SQLException;
-import com.google.common.base.Splitter;
-import dev.heddle.policy.audit.Subject;
-
 import dev.heddle.manager.event.EventType.Severity;
+import dev.heddle.manager.event.Retention;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.Subject;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** An event as a row. */
 final class EventColumns {
@@ -58,7 +57,9 @@ final class EventColumns {
                 Retention.valueOf(row.getString("retention")),
                 row.getString("message"),
                 new Subject(
-                        WORDS.splitToStream(row.getString("ports")).map(EventColumns::port).toList(),
+                        WORDS.splitToStream(row.getString("ports"))
+                                .map(EventColumns::port)
+                                .toList(),
                         WORDS.splitToStream(row.getString("partitions"))
                                 .map(key -> new PKey(Integer.decode(key)))
                                 .collect(Collectors.toSet()),

@@ -1,30 +1,30 @@
 package dev.heddle.store;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.heddle.manager.history.Episode;
+import com.google.common.base.Splitter;
 import dev.heddle.ib.Guid;
-import dev.heddle.model.topology.Hardware;
-import java.time.Instant;
 import dev.heddle.ib.Lid;
-import dev.heddle.model.topology.Link;
-import dev.heddle.manager.history.LinkMode;
-import dev.heddle.manager.history.LinkRecord;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
-import java.util.List;
 import dev.heddle.ib.Mtu;
-import dev.heddle.model.topology.Node;
 import dev.heddle.ib.NodeType;
-import org.jspecify.annotations.Nullable;
+import dev.heddle.manager.history.Episode;
+import dev.heddle.manager.history.LinkHistory;
+import dev.heddle.manager.history.LinkMode;
+import dev.heddle.manager.history.SeenNode;
+import dev.heddle.model.topology.Hardware;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchTraits;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.heddle.manager.history.SeenNode;
-import com.google.common.base.Splitter;
-import dev.heddle.model.topology.SwitchTraits;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The nodes that have been seen, and the records of links, as rows. */
 final class FabricColumns {
@@ -34,15 +34,26 @@ final class FabricColumns {
     record LinkContent(String rate, String best, int downs, List<EpisodeEntry> episodes) {}
 
     record EpisodeEntry(
-            String kind, long startMillis, long lastMillis, boolean over, double amount, String detail, List<String> jobs) {}
+            String kind,
+            long startMillis,
+            long lastMillis,
+            boolean over,
+            double amount,
+            String detail,
+            List<String> jobs) {}
 
     private FabricColumns() {}
 
     static List<Object> key(String subnet, Link link) {
-        return List.of(subnet, link.a().node().value(), link.a().number(), link.b().node().value(), link.b().number());
+        return List.of(
+                subnet,
+                link.a().node().value(),
+                link.a().number(),
+                link.b().node().value(),
+                link.b().number());
     }
 
-    static List<Object> of(String subnet, LinkRecord record) {
+    static List<Object> of(String subnet, LinkHistory record) {
         List<EpisodeEntry> episodes = record.episodes().stream()
                 .map(episode -> new EpisodeEntry(
                         episode.kind().name(),
@@ -59,9 +70,9 @@ final class FabricColumns {
         return columns;
     }
 
-    static LinkRecord link(ResultSet row) throws SQLException {
+    static LinkHistory link(ResultSet row) throws SQLException {
         LinkContent content = StoredJson.MAPPER.readValue(row.getString("content"), LinkContent.class);
-        return new LinkRecord(
+        return new LinkHistory(
                 new Link(
                         new PortId(new Guid(row.getLong("a_guid")), row.getInt("a_port")),
                         new PortId(new Guid(row.getLong("b_guid")), row.getInt("b_port"))),
@@ -89,14 +100,15 @@ final class FabricColumns {
                 node.guid().value(),
                 seen.missingSince() == null ? null : seen.missingSince().toEpochMilli(),
                 node.type().name(),
- node.portCount(),
+                node.portCount(),
                 StoredJson.MAPPER.writeValueAsString(node.description()),
                 node.ports().stream().map(FabricColumns::line).collect(Collectors.joining("\n")));
     }
 
     static SeenNode node(ResultSet row) throws SQLException {
         NodeType type = NodeType.valueOf(row.getString("type"));
-        List<Port> ports = row.getString("ports").lines().map(FabricColumns::port).toList();
+        List<Port> ports =
+                row.getString("ports").lines().map(FabricColumns::port).toList();
         long millis = row.getLong("missing_millis");
         Instant missingSince = row.wasNull() ? null : Instant.ofEpochMilli(millis);
         return new SeenNode(
@@ -124,7 +136,7 @@ final class FabricColumns {
                 Guid.parse(words.get(1)),
                 Lid.UNASSIGNED,
                 0,
-                Mtu.values()[0],
+                Mtu.BYTES_256,
                 1,
                 mode.width(),
                 mode.speed(),

@@ -1,13 +1,13 @@
 package dev.heddle.store;
 
-import java.util.ArrayList;
-import dev.heddle.manager.event.Event;
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.event.Event;
 import dev.heddle.manager.history.HistoryStore;
-import dev.heddle.manager.history.LinkRecord;
-import java.util.List;
-import java.sql.SQLException;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.history.SeenNode;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A subnet's history. It is read in pages, each in a transaction of its own, since changes share the connection. */
 record JdbcHistoryStore(Database database, String subnet) implements HistoryStore {
@@ -57,7 +57,7 @@ record JdbcHistoryStore(Database database, String subnet) implements HistoryStor
     }
 
     @Override
-    public List<LinkRecord> links() {
+    public List<LinkHistory> links() {
         return inPages("link_record", "a_guid", Long.MIN_VALUE, "1 = 1", FabricColumns::link);
     }
 
@@ -74,7 +74,8 @@ record JdbcHistoryStore(Database database, String subnet) implements HistoryStor
         for (long from = first; ; ) {
             long start = from;
             long end = database.read(sql -> {
-                long last = sql.query(
+                long last = sql
+                        .query(
                                 "SELECT " + key + rows + " ORDER BY " + key + " LIMIT 1 OFFSET " + PAGE,
                                 row -> row.getLong(1),
                                 subnet,
@@ -126,11 +127,15 @@ record JdbcHistoryStore(Database database, String subnet) implements HistoryStor
     private void writeFabric(Sql sql, Batch batch) throws SQLException {
         sql.batch(
                 "DELETE FROM link_record WHERE subnet = ? AND a_guid = ? AND a_port = ? AND b_guid = ? AND b_port = ?",
-                batch.links().stream().filter(record -> record.episodes().isEmpty()).toList(),
+                batch.links().stream()
+                        .filter(record -> record.episodes().isEmpty())
+                        .toList(),
                 record -> FabricColumns.key(subnet, record.link()));
         sql.batch(
                 SAVE_LINK,
-                batch.links().stream().filter(record -> !record.episodes().isEmpty()).toList(),
+                batch.links().stream()
+                        .filter(record -> !record.episodes().isEmpty())
+                        .toList(),
                 record -> FabricColumns.of(subnet, record));
         sql.batch(SAVE_NODE, batch.nodes(), seen -> FabricColumns.of(subnet, seen));
         sql.batch(

@@ -1,22 +1,21 @@
 package dev.heddle.store;
 
-import dev.heddle.manager.sweep.schedule.Changes;
-import java.time.Duration;
-import java.util.EnumMap;
-import java.util.function.Function;
 import dev.heddle.ib.Guid;
-import java.time.Instant;
+import dev.heddle.manager.sweep.schedule.Changes;
+import dev.heddle.manager.sweep.schedule.Changes.Sample;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.manager.sweep.schedule.SweepPhase;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Link;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.heddle.model.fabric.Problem;
-import dev.heddle.manager.sweep.schedule.SweepKind;
-import dev.heddle.manager.sweep.schedule.SweepPhase;
-import dev.heddle.manager.sweep.schedule.SweepReport;
-
-import dev.heddle.manager.sweep.schedule.Changes.Sample;
+import java.util.function.Function;
 
 /** A finished sweep's report as JSON. */
 final class SweepJson {
@@ -75,7 +74,8 @@ final class SweepJson {
                 changes.lftEntries(),
                 changes.mftBlocks(),
                 sweep.problems().stream()
-                        .map(problem -> new ProblemEntry(problem.kind().name(), EventColumns.text(problem.port()), problem.detail()))
+                        .map(problem -> new ProblemEntry(
+                                problem.kind().name(), EventColumns.text(problem.port()), problem.detail()))
                         .toList(),
                 sweep.failure()));
     }
@@ -104,7 +104,8 @@ final class SweepJson {
                         content.lftEntries(),
                         content.mftBlocks()),
                 content.problems().stream()
-                        .map(entry -> new Problem(Problem.Kind.valueOf(entry.kind()), EventColumns.port(entry.port()), entry.detail()))
+                        .map(entry -> new Problem(
+                                Problem.Kind.valueOf(entry.kind()), EventColumns.port(entry.port()), entry.detail()))
                         .toList(),
                 content.failure());
     }

@@ -107,7 +107,7 @@ export class Live {
         list(`${this.path}/managers`, "managers"),
         list(`${this.path}/drains`, "drains"),
         page(`${this.path}/unhealthyLinks`, "unhealthyLinks", { pageSize: KEPT_LINKS }),
-        page(`${this.path}/missing`, "items", { pageSize: KEPT_LINKS, kind: "LINK", state: "LOST" }),
+        page(`${this.path}/missing`, "missing", { pageSize: KEPT_LINKS, kind: "LINK", state: "LOST" }),
         page(`${this.path}/sweeps`, "sweeps", { pageSize: KEPT_SWEEPS }),
       ]);
       this.subnet = subnet;

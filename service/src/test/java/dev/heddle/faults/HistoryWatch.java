@@ -1,18 +1,18 @@
 package dev.heddle.faults;
 
-import java.util.ArrayList;
-import dev.heddle.policy.audit.ChangeOptions;
-import java.util.stream.Collectors;
+import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.history.HistoryStore;
-import java.util.List;
-import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.history.Missing;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.heddle.manager.subnet.Subnet;
-import java.util.TreeSet;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.UnknownOutcomeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Holds the stored history against what the storm did. Each change has an actor of its own, by which its entry is found. */
 final class HistoryWatch {
@@ -52,14 +52,23 @@ final class HistoryWatch {
         }
         for (Subnet manager : managers) {
             if (!actors(manager.events().newestFirst()).equals(List.copyOf(stored))) {
-                wrong.add("audit: " + manager.name() + " has " + actors(manager.events().newestFirst()) + ", and not " + stored);
+                wrong.add("audit: " + manager.name() + " has "
+                        + actors(manager.events().newestFirst()) + ", and not " + stored);
             }
-            if (!manager.events().newestFirst().map(HistoryWatch::identity).collect(Collectors.toSet())
-                    .containsAll(rows.stream().filter(event -> event.changeId() == 0).map(HistoryWatch::identity).toList())) {
+            if (!manager.events()
+                    .newestFirst()
+                    .map(HistoryWatch::identity)
+                    .collect(Collectors.toSet())
+                    .containsAll(rows.stream()
+                            .filter(event -> event.changeId() == 0)
+                            .map(HistoryWatch::identity)
+                            .toList())) {
                 wrong.add("events: " + manager.name() + " lacks some that are stored");
             }
             Missing missing = manager.history().missing();
-            missing.nodes().forEach(node -> wrong.add("missing: " + manager.name() + " lists " + node.node().guid()));
+            missing.nodes()
+                    .forEach(node -> wrong.add("missing: " + manager.name() + " lists "
+                            + node.node().guid()));
             missing.links().stream()
                     .filter(link -> link.state() != Missing.State.REPLACED && manager.state() == ManagerState.MASTER)
                     .forEach(link -> wrong.add("missing: " + manager.name() + " lists " + link));
@@ -72,6 +81,9 @@ final class HistoryWatch {
     }
 
     private static List<String> actors(Stream<Event> events) {
-        return events.map(Event::actor).filter(actor -> actor.startsWith("change ")).sorted().toList();
+        return events.map(Event::actor)
+                .filter(actor -> actor.startsWith("change "))
+                .sorted()
+                .toList();
     }
 }

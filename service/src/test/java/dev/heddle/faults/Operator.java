@@ -1,8 +1,5 @@
 package dev.heddle.faults;
 
-import dev.heddle.policy.audit.ChangeOptions;
-
-
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
@@ -15,6 +12,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.groups.Applicant;
 import dev.heddle.policy.groups.GroupParameters;
@@ -196,7 +194,8 @@ final class Operator {
         List<Member> members = List.of(Member.of(PortSelector.Keyword.ALL, others), Values.member(server, Access.FULL));
         return new Change(
                 "makes the default partition " + others + " but for " + server,
-                () -> subnet.partitions().update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), audited(subnet)),
+                () -> subnet.partitions()
+                        .update(PKey.DEFAULT, old -> old.withMembers(members), Set.of(), audited(subnet)),
                 before -> {
                     Policy after = before.with(others);
                     after.fullByDefault().clear();
@@ -229,7 +228,9 @@ final class Operator {
                 after.mtus().remove(key);
             });
         }
-        List<PKey> others = policy.tenants().keySet().stream().filter(other -> !other.equals(key)).toList();
+        List<PKey> others = policy.tenants().keySet().stream()
+                .filter(other -> !other.equals(key))
+                .toList();
         // Only beside jobs, so that the seeds that once failed keep their course.
         if (scenario.withJobs && choice == 2 && !members.isEmpty() && !others.isEmpty()) {
             return move(subnet, pick(members), key, pick(others));
@@ -238,7 +239,8 @@ final class Operator {
             Guid leaving = pick(members);
             return change(
                     "removes " + leaving + " from partition " + key,
-                    () -> owner.update(key, old -> old.minus(Set.of(new PortSelector.Port(leaving))), Set.of(), audited(subnet)),
+                    () -> owner.update(
+                            key, old -> old.minus(Set.of(new PortSelector.Port(leaving))), Set.of(), audited(subnet)),
                     after -> after.tenants().get(key).remove(leaving));
         }
         Guid member = pick(hosts).guid();
@@ -246,7 +248,10 @@ final class Operator {
         return change(
                 "adds " + member + " to partition " + key + " as " + access,
                 () -> owner.createOrUpdate(
-                        key, old -> old.withIpoib(true).plus(List.of(Values.member(member, access))), Set.of(), audited(subnet)),
+                        key,
+                        old -> old.withIpoib(true).plus(List.of(Values.member(member, access))),
+                        Set.of(),
+                        audited(subnet)),
                 after -> after.tenants()
                         .computeIfAbsent(key, unused -> new TreeMap<>())
                         .put(member, access));
@@ -258,8 +263,17 @@ final class Operator {
         return change(
                 "moves " + port + " from partition " + from + " to " + to,
                 () -> owner.updateAll(
-                        now -> new MemberEdits(owner.seen()).move(now, now.require(from), now.require(to), ports, subnet.localPort().guid()), audited(subnet)),
-                after -> after.tenants().get(to).putIfAbsent(port, after.tenants().get(from).remove(port)));
+                        now -> new MemberEdits(owner.seen())
+                                .move(
+                                        now,
+                                        now.require(from),
+                                        now.require(to),
+                                        ports,
+                                        subnet.localPort().guid()),
+                        audited(subnet)),
+                after -> after.tenants()
+                        .get(to)
+                        .putIfAbsent(port, after.tenants().get(from).remove(port)));
     }
 
     private ChangeOptions audited(Subnet subnet) {

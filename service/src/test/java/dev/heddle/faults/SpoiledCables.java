@@ -4,7 +4,7 @@ import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.LinkHold;
 import dev.heddle.manager.history.Episode;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
@@ -88,7 +88,7 @@ final class SpoiledCables {
         List<Link> held = holds.get(0).isHeld() ? List.of(link) : List.of();
         List<Link> recorded = master.history().linkRecords().stream()
                 .filter(record -> record.current(Episode.Kind.HELD_FOR_ERRORS).isPresent())
-                .map(LinkRecord::link)
+                .map(LinkHistory::link)
                 .toList();
         if (!recorded.equals(held)) {
             return List.of("holds: " + held + " are held, and " + recorded + " recorded");

@@ -1,38 +1,37 @@
 package dev.heddle.store;
 
-import dev.heddle.manager.subnet.Bench;
-import dev.heddle.policy.audit.ChangeOptions;
-import dev.heddle.util.change.ConflictException;
-import dev.heddle.sim.Controls;
-import dev.heddle.policy.drain.Drain;
-import java.time.Duration;
-import dev.heddle.manager.event.Event;
-import dev.heddle.manager.event.EventLog;
-import dev.heddle.manager.event.EventType;
-import dev.heddle.ib.Guid;
-import dev.heddle.util.change.Head;
-import dev.heddle.manager.history.HistoryStore;
-import java.time.InstantSource;
-import dev.heddle.ib.LinkSpeed;
-import dev.heddle.ib.LinkWidth;
-import java.util.List;
-import java.util.Map;
-import dev.heddle.model.topology.Node;
-import dev.heddle.ib.PKey;
-import dev.heddle.model.topology.PortId;
-import dev.heddle.manager.event.Retention;
-import java.util.Set;
-import dev.heddle.policy.audit.Subject;
-import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.manager.subnet.SubnetSettings;
-import dev.heddle.manager.state.SubnetStores;
-import org.junit.jupiter.api.Test;
+import static dev.heddle.store.StoreContract.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.heddle.store.StoreContract.stores;
-
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.LinkSpeed;
+import dev.heddle.ib.LinkWidth;
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.event.Retention;
+import dev.heddle.manager.history.HistoryStore;
 import dev.heddle.manager.history.HistoryStore.Batch;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.subnet.Bench;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.audit.Subject;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.sim.Controls;
+import dev.heddle.util.change.ConflictException;
+import dev.heddle.util.change.Head;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 /** What the history's store does on any database. */
 interface HistoryStoreContract {
@@ -54,33 +53,49 @@ interface HistoryStoreContract {
         try (Database database = open()) {
             SubnetStores stores = stores(database, "a");
             Subnet first = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
-            first.drains().add(
-                    Drain.unnamed(bench.trunks().get(3).a(), false),
-                    first.snapshot().topology(),
-                    bench.sim.defaultPort(),
-                    new ChangeOptions(false, "", first.history().auditor("ops")));
-            first.events().add(first.events().draft(EventType.CHANGE, "a\0b", Subject.NONE.in(Set.of(new PKey(0x8005))).ofJob("j")));
+            first.drains()
+                    .add(
+                            Drain.unnamed(bench.trunks().get(3).a(), false),
+                            first.snapshot().topology(),
+                            bench.sim.defaultPort(),
+                            new ChangeOptions(false, "", first.history().auditor("ops")));
+            first.events()
+                    .add(first.events()
+                            .draft(
+                                    EventType.CHANGE,
+                                    "a\0b",
+                                    Subject.NONE.in(Set.of(new PKey(0x8005))).ofJob("j")));
             controls.powerOff(host.node());
             controls.degrade(bench.trunks().get(0).a(), LinkWidth.X1, LinkSpeed.SDR);
             bench.sim.runFor(Duration.ofSeconds(3));
-            List<Event> kept = first.events().newestFirst().filter(event -> event.retention().isStored()).toList();
+            List<Event> kept = first.events()
+                    .newestFirst()
+                    .filter(event -> event.retention().isStored())
+                    .toList();
             bench.kill(first);
 
             Subnet second = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
             bench.sim.runFor(Duration.ofSeconds(3));
 
-            assertThat(second.events().newestFirst().filter(event -> event.sequence() <= first.events().last()))
+            assertThat(second.events()
+                            .newestFirst()
+                            .filter(event -> event.sequence() <= first.events().last()))
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("sweep.startTime")
                     .containsExactlyElementsOf(kept)
                     .anyMatch(event -> event.sweep() != null);
-            assertThat(second.history().linkRecords()).hasSize(2).containsExactlyInAnyOrderElementsOf(first.history().linkRecords());
-            assertThat(second.history().lastSeen(bench.sim.topology().nodes().get(0).guid())).isPresent();
+            assertThat(second.history().linkRecords())
+                    .hasSize(2)
+                    .containsExactlyInAnyOrderElementsOf(first.history().linkRecords());
+            assertThat(second.history()
+                            .lastSeen(bench.sim.topology().nodes().get(0).guid()))
+                    .isPresent();
             assertThat(second.history().missing().nodes()).singleElement().satisfies(missing -> {
                 Node seen = first.history().lastSeen(host.node()).orElseThrow();
                 assertThat(missing.node().description()).startsWith("o'host").isEqualTo(seen.description());
                 assertThat(missing.node().links()).isEqualTo(seen.links());
             });
-            assertThat(second.events().after(first.events().last(), 100)).noneMatch(event -> event.retention() == Retention.CABLING);
+            assertThat(second.events().after(first.events().last(), 100))
+                    .noneMatch(event -> event.retention() == Retention.CABLING);
             assertThat(stores(database, "b").history().writers()).isEmpty();
         }
     }
@@ -98,10 +113,15 @@ interface HistoryStoreContract {
             store.write(events(log.after(4990, 5), Map.of()));
             database.write(sql -> sql.update("UPDATE event SET ports = 'junk' WHERE id = 2001"));
 
-            assertThat(store.events(MANAGER, 0)).extracting(Event::sequence).hasSize(4999).isSorted();
+            assertThat(store.events(MANAGER, 0))
+                    .extracting(Event::sequence)
+                    .hasSize(4999)
+                    .isSorted();
             assertThat(store.writers()).containsExactly(new HistoryStore.Writer(MANAGER, 5000, 0));
             store.write(events(List.of(), Map.of(Retention.REPORTS, 4998L)));
-            assertThat(store.events(MANAGER, 4994)).extracting(Event::sequence).containsExactly(4995L, 4997L, 4999L, 5000L);
+            assertThat(store.events(MANAGER, 4994))
+                    .extracting(Event::sequence)
+                    .containsExactly(4995L, 4997L, 4999L, 5000L);
         }
     }
 
@@ -114,7 +134,8 @@ interface HistoryStoreContract {
             Head head = stores.head().read();
             Runnable writes = () -> stores.history().savePending(entry);
 
-            assertThatThrownBy(() -> stores.head().commit(Head.fresh(), head, writes)).isInstanceOf(ConflictException.class);
+            assertThatThrownBy(() -> stores.head().commit(Head.fresh(), head, writes))
+                    .isInstanceOf(ConflictException.class);
             assertThat(stores.history().pending()).isEmpty();
             stores.head().commit(head, head, writes);
             assertThat(stores.history().pending()).containsExactly(entry);

@@ -3,7 +3,7 @@ package dev.heddle.manager.counters;
 import com.google.common.collect.Lists;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.history.Episode;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.BadLinks;
@@ -110,9 +110,9 @@ public final class ErrorWatch {
     }
 
     /** Takes over the holds of an earlier master. Nobody watched in between, so their probations begin anew. */
-    public synchronized void restore(Collection<LinkRecord> records) {
+    public synchronized void restore(Collection<LinkHistory> records) {
         BadLinkSettings now = settings.get();
-        for (LinkRecord record : now.hold() ? records : List.<LinkRecord>of()) {
+        for (LinkHistory record : now.hold() ? records : List.<LinkHistory>of()) {
             List<Episode> holds = recentHolds(record, now.maxProbation());
             if (!holds.isEmpty() && holds.get(0).over()) {
                 long ago =
@@ -131,7 +131,7 @@ public final class ErrorWatch {
     }
 
     /** Newest first, back to where the link had been in use for long enough to be forgiven. */
-    private List<Episode> recentHolds(LinkRecord record, Duration memory) {
+    private List<Episode> recentHolds(LinkHistory record, Duration memory) {
         List<Episode> holds = new ArrayList<>();
         Instant next = clock.instant();
         for (Episode episode : Lists.reverse(record.episodes())) {

@@ -1,23 +1,26 @@
 package dev.heddle.manager.counters;
 
-import com.google.common.collect.Multiset;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import dev.heddle.manager.counters.Symptom.Kind;
 import dev.heddle.manager.history.Episode;
 import dev.heddle.manager.history.History;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +52,9 @@ public final class HealthSurvey {
                         .allMatch(end -> topology.node(end.node()).orElseThrow().isSwitch())))
                 .values()
                 .stream()
-                .flatMap(sort -> markingUsual(sort.stream().map(link -> examine(link, snapshot.fabric())).toList()))
+                .flatMap(sort -> markingUsual(sort.stream()
+                        .map(link -> examine(link, snapshot.fabric()))
+                        .toList()))
                 .filter(health -> !health.symptoms().isEmpty())
                 .sorted(LinkHealth.WORST_FIRST.thenComparing(LinkHealth::link))
                 .toList();
@@ -78,7 +83,7 @@ public final class HealthSurvey {
     private LinkHealth examine(Link link, Fabric fabric) {
         List<Symptom> symptoms = LinkHealth.examine(link, fabric, readings);
         List<Episode> episodes =
-                history.linkRecord(link).map(LinkRecord::episodes).orElse(List.of());
+                history.linkRecord(link).map(LinkHistory::episodes).orElse(List.of());
         LinkHold hold = holds.get(link);
         if (symptoms.isEmpty() && episodes.isEmpty() && hold == null) {
             return new LinkHealth(link, List.of(), null);

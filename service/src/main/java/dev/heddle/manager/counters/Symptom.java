@@ -19,9 +19,10 @@ public record Symptom(
         double amount,
         String detail,
         @Nullable Instant start,
- boolean usual) {
-    static final Comparator<Symptom> WORST_FIRST =
-            Comparator.comparing(Symptom::usual).thenComparing(Symptom::kind).thenComparing(Symptom::amount, Comparator.reverseOrder());
+        boolean usual) {
+    static final Comparator<Symptom> WORST_FIRST = Comparator.comparing(Symptom::usual)
+            .thenComparing(Symptom::kind)
+            .thenComparing(Symptom::amount, Comparator.reverseOrder());
 
     Symptom(Kind kind, PortId port, double amount, String detail) {
         this(kind, port, amount, detail, null, false);
@@ -32,7 +33,7 @@ public record Symptom(
     }
 
     Symptom asUsual() {
-        return new Symptom(kind, port, amount, detail + "; so do most links", start, true);
+        return new Symptom(kind, port, amount, detail, start, true);
     }
 
     /** From worst to mildest. */

@@ -28,7 +28,11 @@ final class Advice {
             case MISSING_LINK -> "Check that neither port is disabled. Then " + MEND_CABLE + ".";
             case FLAPPING, ERRORS ->
                 fault.isNegligible() ? "So few errors do no harm. Watch whether they rise." : repair(rating, evidence);
-            case SLOW -> fault.isNegligible() ? "Nothing, if the cables or the ports' settings are meant to give this rate." : repair(rating, evidence) + " A reset of its port may be enough to make it train at full rate.";
+            case SLOW ->
+                fault.isNegligible()
+                        ? "Nothing, if the cables or the ports' settings are meant to give this rate."
+                        : repair(rating, evidence)
+                                + " A reset of its port may be enough to make it train at full rate.";
             case HELD -> "Routes return by themselves once it behaves. If it is held again, " + MEND_CABLE + ".";
             case CONGESTED ->
                 fault.links().stream().allMatch(evidence::isBetweenSwitches)

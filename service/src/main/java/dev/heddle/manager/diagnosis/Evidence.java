@@ -5,7 +5,7 @@ import dev.heddle.manager.counters.Readings;
 import dev.heddle.manager.counters.TrafficHistory.Interval;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.history.History;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.JobReport;
 import dev.heddle.manager.snapshot.Snapshot;
@@ -44,7 +44,7 @@ public record Evidence(
         Snapshot snapshot,
         Topology whole,
         Missing missing,
-        Map<Link, LinkRecord> records,
+        Map<Link, LinkHistory> records,
         List<LinkHealth> health,
         Readings readings,
         Function<Link, List<Interval>> traffic,
@@ -60,7 +60,7 @@ public record Evidence(
     public static Evidence of(Subnet subnet, Snapshot snapshot) {
         History history = subnet.history();
         Missing missing = history.missing();
-        Map<Link, LinkRecord> records = new HashMap<>();
+        Map<Link, LinkHistory> records = new HashMap<>();
         history.linkRecords().forEach(record -> records.put(record.link(), record));
         List<Drain> drains = subnet.drains().all();
         return new Evidence(

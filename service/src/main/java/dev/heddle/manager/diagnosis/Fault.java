@@ -80,7 +80,9 @@ public record Fault(
 
     /** Slow links share a fault only where most of the fabric runs at their rate. */
     boolean isNegligible() {
-        return kind == Kind.SLOW ? links.size() > 1 : kind == Kind.ERRORS && amount < NEGLIGIBLE_ERRORS && !handling.held();
+        return kind == Kind.SLOW
+                ? links.size() > 1
+                : kind == Kind.ERRORS && amount < NEGLIGIBLE_ERRORS && !handling.held();
     }
 
     /** Such as {@code leaf1[5] - spine2[1] is slow since 2026-03-01T22:10:05Z}. */

@@ -11,10 +11,11 @@ import dev.heddle.manager.counters.Symptom;
 import dev.heddle.manager.diagnosis.Fault.Handling;
 import dev.heddle.manager.diagnosis.Fault.Kind;
 import dev.heddle.manager.history.Episode;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.snapshot.JobReport;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.util.text.Counted;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,9 @@ final class LinkFaults {
         this.question = question;
         this.outages = outages;
         for (LinkHealth health : evidence.health()) {
-            health.symptoms().stream().filter(symptom -> !symptom.usual()).forEach(symptom -> present.put(health.link(), part(symptom)));
+            health.symptoms().stream()
+                    .filter(symptom -> !symptom.usual())
+                    .forEach(symptom -> present.put(health.link(), part(symptom)));
         }
         evidence.snapshot()
                 .assessment()
@@ -70,16 +74,18 @@ final class LinkFaults {
 
     Stream<Fault> all() {
         return Stream.concat(
-                Sets.union(evidence.records().keySet(), present.keySet()).stream().flatMap(link -> fault(link).stream()),
+                Sets.union(evidence.records().keySet(), present.keySet()).stream()
+                        .flatMap(link -> fault(link).stream()),
                 usuallySlow());
     }
 
     /** One fault for all the links that run at one usual rate. */
     private Stream<Fault> usuallySlow() {
         ListMultimap<String, Link> byRate = ArrayListMultimap.create();
-        evidence.health().forEach(health -> health.symptoms().stream()
-                .filter(Symptom::usual)
-                .forEach(symptom -> byRate.put(symptom.detail(), health.link())));
+        evidence.health()
+                .forEach(health -> health.symptoms().stream()
+                        .filter(Symptom::usual)
+                        .forEach(symptom -> byRate.put(symptom.detail(), health.link())));
         return byRate.asMap().entrySet().stream()
                 .map(rate -> new Fault(
                         Kind.SLOW,
@@ -132,7 +138,7 @@ final class LinkFaults {
     }
 
     private Optional<Fault> fault(Link link) {
-        LinkRecord record = evidence.records().get(link);
+        LinkHistory record = evidence.records().get(link);
         List<Episode> episodes = record == null ? List.of() : record.episodes();
         List<Part> parts = recorded(episodes);
         for (Part part : present.get(link)) {

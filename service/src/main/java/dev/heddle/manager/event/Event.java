@@ -1,16 +1,15 @@
 package dev.heddle.manager.event;
 
 import com.google.common.base.Ascii;
-import java.time.temporal.ChronoUnit;
 import dev.heddle.ib.Guid;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.heddle.manager.event.EventType.Severity;
+import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.audit.Subject;
-import dev.heddle.manager.sweep.schedule.SweepReport;
-
-import dev.heddle.manager.event.EventType.Severity;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that happened.
@@ -54,7 +53,8 @@ public record Event(
 
     /** One that is no warning, since an operator has announced or acknowledged it. */
     public Event expected() {
-        return new Event(sequence, manager, time, type, Severity.INFO, retention, message, subject, actor, changeId, sweep);
+        return new Event(
+                sequence, manager, time, type, Severity.INFO, retention, message, subject, actor, changeId, sweep);
     }
 
     public Event by(String caller, long change) {
@@ -73,6 +73,9 @@ public record Event(
         int own = EVENT_BYTES + message.length() + PORT_BYTES * ports().size();
         return sweep == null
                 ? own
-                : own + SWEEP_BYTES + SWEEP_ITEM_BYTES * (sweep.changes().sampled() + sweep.problems().size());
+                : own
+                        + SWEEP_BYTES
+                        + SWEEP_ITEM_BYTES
+                                * (sweep.changes().sampled() + sweep.problems().size());
     }
 }

@@ -1,14 +1,13 @@
 package dev.heddle.manager.event;
 
-import java.util.Collections;
 import dev.heddle.ib.Guid;
-import java.time.Instant;
 import dev.heddle.ib.PKey;
-import dev.heddle.model.topology.PortId;
-import java.util.function.Predicate;
-import java.util.Set;
-
 import dev.heddle.manager.event.EventType.Severity;
+import dev.heddle.model.topology.PortId;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Which events are wanted. Every part must fit, and an empty set fits all.
@@ -37,7 +36,8 @@ public record EventFilter(
                 && event.time().isBefore(end)
                 && (actors.isEmpty() || actors.contains(event.actor()))
                 && (jobs.isEmpty() || jobs.contains(event.subject().job()))
-                && (partitions.isEmpty() || !Collections.disjoint(partitions, event.subject().partitions()))
+                && (partitions.isEmpty()
+                        || !Collections.disjoint(partitions, event.subject().partitions()))
                 && (nodes.isEmpty() || event.ports().stream().anyMatch(port -> nodes.contains(port.node())))
                 && (linkEnds.isEmpty() || event.ports().stream().anyMatch(linkEnds::contains));
     }

@@ -1,18 +1,18 @@
 package dev.heddle.manager.event;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.heddle.ib.Guid;
-import java.time.InstantSource;
-import java.lang.System.Logger.Level;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.lang.System.Logger;
-import java.util.Map;
-import java.util.regex.Pattern;
+import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.util.change.RisingIds;
-import java.util.stream.Stream;
 import dev.heddle.policy.audit.Subject;
+import dev.heddle.util.change.RisingIds;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A subnet's events: this manager's, and those that the database holds of earlier runs and of its peer. Any thread
@@ -56,7 +56,17 @@ public final class EventLog {
     /** An event of this moment, for {@link #add(Event)}. */
     public Event draft(EventType type, String message, Subject subject) {
         return new Event(
-                0, manager, clock.instant(), type, type.severity(), Retention.of(type, subject), message, subject, "", 0, null);
+                0,
+                manager,
+                clock.instant(),
+                type,
+                type.severity(),
+                Retention.of(type, subject),
+                message,
+                subject,
+                "",
+                0,
+                null);
     }
 
     public void add(Event draft) {
@@ -126,7 +136,10 @@ public final class EventLog {
 
     /** Up to {@code limit} events that follow the given one, oldest first. */
     public List<Event> after(long sequence, int limit) {
-        return Lists.reverse(newestFirst().takeWhile(event -> event.sequence() > sequence).toList()).stream()
+        return Lists.reverse(newestFirst()
+                        .takeWhile(event -> event.sequence() > sequence)
+                        .toList())
+                .stream()
                 .limit(limit)
                 .toList();
     }

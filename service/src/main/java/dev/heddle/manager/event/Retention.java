@@ -1,7 +1,7 @@
 package dev.heddle.manager.event;
 
-import java.time.Duration;
 import dev.heddle.policy.audit.Subject;
+import java.time.Duration;
 
 /** The classes of events. Each has its own limits of size and age, so that a flood of one pushes out no other. Their names are stored. */
 public enum Retention {

@@ -1,27 +1,26 @@
 package dev.heddle.manager.history;
 
 import dev.heddle.ib.Guid;
-import java.time.InstantSource;
-import java.util.Optional;
-
-import java.util.ArrayList;
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.AuditNames;
-import dev.heddle.policy.audit.Auditor;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.policy.audit.Auditor;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.heddle.ib.port.Ticker;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Stores each audit entry in the transaction of its change. The entry has no id there: it gets one as an event, after

@@ -1,24 +1,23 @@
 package dev.heddle.manager.history;
 
-import java.util.stream.Collectors;
-import dev.heddle.util.text.Counted;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
-import java.util.function.Function;
-import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.Missing.State;
 import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.Subject;
+import dev.heddle.util.text.Counted;
 import java.util.List;
 import java.util.Map;
-import dev.heddle.model.topology.Node;
 import java.util.Optional;
-import dev.heddle.model.topology.PortId;
-import java.util.stream.Stream;
-import dev.heddle.policy.audit.Subject;
-import java.util.function.Supplier;
 import java.util.TreeMap;
-
-import dev.heddle.manager.history.Missing.State;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells in events what has changed in the cabling. What an operator has announced is no warning. */
 record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, Supplier<ExpectedFaults> expected) {
@@ -30,9 +29,18 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     /** @param when empty, or how the time of the change differs from that of the event */
     void tell(CablingChange change, String when) {
         ExpectedFaults faults = expected.get();
-        tell(EventType.LINK_DOWN, "link", change.down().stream().map(link -> item(link, "went down" + when, faults.of(link))));
-        tell(EventType.NODE_REMOVED, "node", change.gone().stream().map(node -> item(node, "is gone" + when, faults.of(node))));
-        tell(EventType.NODE_ADDED, "node", change.appeared().stream().map(node -> item(node, "has appeared" + when, State.LOST)));
+        tell(
+                EventType.LINK_DOWN,
+                "link",
+                change.down().stream().map(link -> item(link, "went down" + when, faults.of(link))));
+        tell(
+                EventType.NODE_REMOVED,
+                "node",
+                change.gone().stream().map(node -> item(node, "is gone" + when, faults.of(node))));
+        tell(
+                EventType.NODE_ADDED,
+                "node",
+                change.appeared().stream().map(node -> item(node, "has appeared" + when, State.LOST)));
         tell(EventType.LINK_UP, "link", change.up().stream().map(link -> item(link, "came up" + when, State.LOST)));
         tell(
                 EventType.LINK_RATE_CHANGED,
@@ -57,7 +65,9 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     private void tell(EventType type, String noun, Stream<Item> items) {
         items.collect(Collectors.groupingBy(Item::state, TreeMap::new, Collectors.toList()))
                 .forEach((state, all) -> {
-                    all.stream().limit(MAX_NAMED).forEach(item -> add(type, item.words().get(), item.ports(), state));
+                    all.stream()
+                            .limit(MAX_NAMED)
+                            .forEach(item -> add(type, item.words().get(), item.ports(), state));
                     if (all.size() > MAX_NAMED) {
                         List<PortId> rest = all.stream()
                                 .skip(MAX_NAMED)

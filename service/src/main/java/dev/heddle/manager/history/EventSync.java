@@ -1,21 +1,20 @@
 package dev.heddle.manager.history;
 
-import java.util.Comparator;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
-import dev.heddle.ib.Guid;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.Objects;
 import dev.heddle.manager.event.Retention;
-import dev.heddle.util.change.RisingIds;
-import java.util.stream.Stream;
-
 import dev.heddle.manager.history.HistoryStore.Writer;
+import dev.heddle.util.change.RisingIds;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Keeps the event log and the database in step, in both directions. The history's thread owns it. */
 final class EventSync {
@@ -53,13 +52,19 @@ final class EventSync {
     }
 
     private long ownLastId(List<Writer> writers) {
-        return writers.stream().filter(writer -> writer.manager().equals(events.manager())).mapToLong(Writer::lastEventId).sum();
+        return writers.stream()
+                .filter(writer -> writer.manager().equals(events.manager()))
+                .mapToLong(Writer::lastEventId)
+                .sum();
     }
 
     /** Reads the events that are new here. */
     void read(List<Writer> writers) {
         Guid self = events.manager();
-        List<Guid> seats = Stream.concat(Stream.of(self), writers.stream().map(Writer::manager)).distinct().sorted().toList();
+        List<Guid> seats = Stream.concat(Stream.of(self), writers.stream().map(Writer::manager))
+                .distinct()
+                .sorted()
+                .toList();
         List.of(events.ids(), sweepIds).forEach(ids -> ids.share(seats.indexOf(self), seats.size()));
         List<Writer> ahead = writers.stream()
                 .filter(writer -> !loaded || !writer.manager().equals(self))
@@ -95,7 +100,8 @@ final class EventSync {
     void write(int batchSize, boolean deletes) {
         long through = events.lastToStore();
         List<Event> unsaved = events.after(storedThrough, Integer.MAX_VALUE).stream()
-                .filter(event -> event.manager().equals(events.manager()) && event.retention().isStored())
+                .filter(event -> event.manager().equals(events.manager())
+                        && event.retention().isStored())
                 .toList();
         for (List<Event> batch : Lists.partition(unsaved, batchSize)) {
             save(batch, Map.of());
@@ -110,6 +116,7 @@ final class EventSync {
     }
 
     private void save(List<Event> batch, Map<Retention, Long> dropped) {
-        store.write(new HistoryStore.Batch(events.manager(), batch, dropped, List.of(), List.of(), List.of(), List.of()));
+        store.write(
+                new HistoryStore.Batch(events.manager(), batch, dropped, List.of(), List.of(), List.of(), List.of()));
     }
 }

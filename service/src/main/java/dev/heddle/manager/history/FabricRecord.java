@@ -1,28 +1,27 @@
 package dev.heddle.manager.history;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.heddle.model.topology.EndPort;
 import dev.heddle.ib.Guid;
-import java.util.HashSet;
-import java.time.Instant;
-import dev.heddle.model.topology.Link;
-import java.util.List;
-import dev.heddle.model.topology.Node;
-import java.util.Objects;
-import java.util.Optional;
-import dev.heddle.model.topology.Port;
-import dev.heddle.model.topology.PortId;
-import java.util.Set;
-import dev.heddle.model.topology.Topology;
-import java.util.TreeSet;
-import java.util.function.UnaryOperator;
-
 import dev.heddle.manager.history.CablingChange.Retraining;
 import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * What is known of the fabric: the nodes that are there, those that are missing, and each link's record. Every update
@@ -30,7 +29,7 @@ import dev.heddle.manager.history.Episode.Kind;
  */
 final class FabricRecord {
     /** The rows that differ from the database. A record without episodes is one to delete. */
-    record Unsaved(List<LinkRecord> links, List<SeenNode> nodes, List<Guid> forgotten) {}
+    record Unsaved(List<LinkHistory> links, List<SeenNode> nodes, List<Guid> forgotten) {}
 
     private final LinkRecords links = new LinkRecords();
     private final MissingNodes missing = new MissingNodes();
@@ -118,7 +117,7 @@ final class FabricRecord {
     }
 
     private void noteDown(Link link, Port end, Instant time, CablingChange change) {
-        LinkRecord record = links.of(link);
+        LinkHistory record = links.of(link);
         if (!record.isMissing()) {
             links.put(record.running(LinkMode.of(end)).noting(Kind.DOWN, time, 0, "the link is down"));
             change.down().add(link);
@@ -127,14 +126,20 @@ final class FabricRecord {
 
     private void noteRate(Link link, LinkMode before, Topology topology, Instant time, CablingChange change) {
         LinkMode now = LinkMode.of(topology.port(link.a()).orElseThrow());
-        if (now.gbps() == before.gbps() || (now.equals(links.of(link).rate()) && links.of(link).current(Kind.SLOW).isPresent())) {
+        if (now.gbps() == before.gbps()
+                || (now.equals(links.of(link).rate())
+                        && links.of(link).current(Kind.SLOW).isPresent())) {
             return;
         }
-        LinkRecord record = links.of(link).running(before).running(now);
+        LinkHistory record = links.of(link).running(before).running(now);
         LinkMode best = Objects.requireNonNull(record.best());
         links.put(
                 now.gbps() < best.gbps()
-                        ? record.noting(Kind.SLOW, time, 1 - now.gbps() / best.gbps(), "runs at " + now + ", and ran at " + best)
+                        ? record.noting(
+                                Kind.SLOW,
+                                time,
+                                1 - now.gbps() / best.gbps(),
+                                "runs at " + now + ", and ran at " + best)
                         : record.ending(Kind.SLOW, time));
         change.retrained().add(new Retraining(link, before, now));
     }
@@ -150,7 +155,8 @@ final class FabricRecord {
         }
         node.links().stream()
                 .filter(link -> link.a().node().equals(node.guid()))
-                .filter(link -> !CablingChange.isIn(link, before) && !links.missing().contains(link))
+                .filter(link ->
+                        !CablingChange.isIn(link, before) && !links.missing().contains(link))
                 .distinct()
                 .forEach(change.up()::add);
     }
@@ -165,8 +171,11 @@ final class FabricRecord {
             unsavedNodes.add(node.guid());
             change.appeared().add(node);
         }
-        for (Link link : links.missing().stream().filter(link -> CablingChange.isIn(link, now)).sorted().toList()) {
-            LinkRecord record = links.of(link).ending(Kind.DOWN, time);
+        for (Link link : links.missing().stream()
+                .filter(link -> CablingChange.isIn(link, now))
+                .sorted()
+                .toList()) {
+            LinkHistory record = links.of(link).ending(Kind.DOWN, time);
             links.put(record);
             change.up().add(link);
             if (record.rate() != null) {
@@ -176,7 +185,7 @@ final class FabricRecord {
     }
 
     /** Takes what the database holds of links and missing nodes, keeping what has happened since. */
-    synchronized void load(List<LinkRecord> storedLinks, List<SeenNode> storedMissing) {
+    synchronized void load(List<LinkHistory> storedLinks, List<SeenNode> storedMissing) {
         links.replaceBy(storedLinks);
         Set<Guid> kept = new HashSet<>(unsavedNodes);
         for (SeenNode seen : storedMissing) {
@@ -185,7 +194,10 @@ final class FabricRecord {
                 missing.put(seen);
             }
         }
-        missing.all().stream().map(seen -> seen.node().guid()).filter(guid -> !kept.contains(guid)).forEach(missing::remove);
+        missing.all().stream()
+                .map(seen -> seen.node().guid())
+                .filter(guid -> !kept.contains(guid))
+                .forEach(missing::remove);
     }
 
     /** Records how the fabric differs from the nodes that the last manager saw. */
@@ -194,7 +206,10 @@ final class FabricRecord {
         compare(lastPresent, present, time, change);
         noteReturns(present, time, change);
         Set<Guid> stored = lastPresent.stream().map(Node::guid).collect(Collectors.toSet());
-        present.nodes().stream().map(Node::guid).filter(guid -> !stored.contains(guid)).forEach(unsavedNodes::add);
+        present.nodes().stream()
+                .map(Node::guid)
+                .filter(guid -> !stored.contains(guid))
+                .forEach(unsavedNodes::add);
         return change;
     }
 
@@ -204,9 +219,15 @@ final class FabricRecord {
      */
     boolean isAnotherFabricThan(List<Node> lastPresent) {
         Topology now = present;
-        List<Link> known = lastPresent.stream().flatMap(node -> node.links().stream()).distinct().toList();
-        long still = known.stream().filter(link -> CablingChange.isIn(link, now)).count();
-        long back = links.missing().stream().filter(link -> CablingChange.isIn(link, now)).count();
+        List<Link> known = lastPresent.stream()
+                .flatMap(node -> node.links().stream())
+                .distinct()
+                .toList();
+        long still =
+                known.stream().filter(link -> CablingChange.isIn(link, now)).count();
+        long back = links.missing().stream()
+                .filter(link -> CablingChange.isIn(link, now))
+                .count();
         return 2 * still < known.size() && 2 * (still + back) < now.links().size();
     }
 
@@ -215,7 +236,7 @@ final class FabricRecord {
         return links.note(link, kind, time, amount, detail);
     }
 
-    synchronized void update(Link link, UnaryOperator<LinkRecord> change) {
+    synchronized void update(Link link, UnaryOperator<LinkHistory> change) {
         links.put(change.apply(links.of(link)));
     }
 
@@ -223,7 +244,7 @@ final class FabricRecord {
     synchronized void forget(Collection<Guid> nodes, Collection<Link> forgottenLinks) {
         nodes.forEach(missing::remove);
         unsavedNodes.addAll(nodes);
-        forgottenLinks.forEach(link -> links.put(LinkRecord.of(link)));
+        forgottenLinks.forEach(link -> links.put(LinkHistory.of(link)));
     }
 
     synchronized void age(Instant now) {

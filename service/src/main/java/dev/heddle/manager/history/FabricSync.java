@@ -1,22 +1,20 @@
 package dev.heddle.manager.history;
 
-import java.util.function.BiConsumer;
-import java.time.Instant;
-
-import java.util.stream.Collectors;
-import dev.heddle.util.text.Counted;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
-import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.HistoryStore.Writer;
+import dev.heddle.model.topology.Node;
+import dev.heddle.util.change.StoreException;
+import dev.heddle.util.text.Counted;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import dev.heddle.model.topology.Node;
-import org.jspecify.annotations.Nullable;
-import dev.heddle.util.change.StoreException;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import dev.heddle.manager.history.HistoryStore.Writer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the record of the fabric and the database in step. The history's thread owns it. */
 final class FabricSync {
@@ -32,7 +30,12 @@ final class FabricSync {
     private volatile boolean reconciled;
 
     /** @param unwatched hears what has changed while no manager recorded, and when that was found */
-    FabricSync(FabricRecord fabric, HistoryStore store, EventLog events, BiConsumer<CablingChange, Instant> unwatched, InstantSource clock) {
+    FabricSync(
+            FabricRecord fabric,
+            HistoryStore store,
+            EventLog events,
+            BiConsumer<CablingChange, Instant> unwatched,
+            InstantSource clock) {
         this.fabric = fabric;
         this.store = store;
         this.events = events;
@@ -99,7 +102,13 @@ final class FabricSync {
             FabricRecord.Unsaved rows = fabric.takeUnsaved(batchSize);
             try {
                 store.write(new HistoryStore.Batch(
-                        events.manager(), List.of(), Map.of(), rows.links(), rows.nodes(), rows.forgotten(), List.of()));
+                        events.manager(),
+                        List.of(),
+                        Map.of(),
+                        rows.links(),
+                        rows.nodes(),
+                        rows.forgotten(),
+                        List.of()));
             } catch (StoreException e) {
                 fabric.markUnsaved(rows);
                 throw e;
@@ -111,10 +120,12 @@ final class FabricSync {
         List<Node> lastPresent = store.nodes(false).stream().map(SeenNode::node).toList();
         if (fabric.isAnotherFabricThan(lastPresent)) {
             fabric.forget(
-                    Stream.concat(lastPresent.stream(), fabric.missing().all().stream().map(SeenNode::node))
+                    Stream.concat(
+                                    lastPresent.stream(),
+                                    fabric.missing().all().stream().map(SeenNode::node))
                             .map(Node::guid)
                             .toList(),
-                    fabric.links().all().stream().map(LinkRecord::link).toList());
+                    fabric.links().all().stream().map(LinkHistory::link).toList());
             fabric.markAllUnsaved();
             events.add(
                     EventType.FABRIC_PROBLEM,

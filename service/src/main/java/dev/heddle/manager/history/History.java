@@ -95,7 +95,12 @@ public final class History {
         cabling = new CablingEvents(host.events(), fabric::lastSeen, host::expectedFaults);
         audit = new AuditTrail(store, host.events(), names, host.ticker());
         EventSync eventSync = new EventSync(host.events(), sweepIds, store, now(host.clock()));
-        fabricSync = new FabricSync(fabric, store, host.events(), (change, time) -> announce(change, time, host.snapshot(), " while no manager watched"), host.clock());
+        fabricSync = new FabricSync(
+                fabric,
+                store,
+                host.events(),
+                (change, time) -> announce(change, time, host.snapshot(), " while no manager watched"),
+                host.clock());
         writer = new HistoryWriter(host, store, eventSync, fabricSync, audit, this::upkeep);
         nextAgeing = host.ticker().nanos();
     }
@@ -137,12 +142,12 @@ public final class History {
         return fabric.missing().get(node).map(SeenNode::missingSince);
     }
 
-    public Optional<LinkRecord> linkRecord(Link link) {
+    public Optional<LinkHistory> linkRecord(Link link) {
         return fabric.links().find(link);
     }
 
     /** A live view, in no order. */
-    public Collection<LinkRecord> linkRecords() {
+    public Collection<LinkHistory> linkRecords() {
         return fabric.links().all();
     }
 
@@ -217,7 +222,11 @@ public final class History {
         }
         if (duty == Duty.RECORD && !after.topology().nodes().isEmpty()) {
             Instant now = now(host.clock());
-            announce(fabric.observe(after.topology(), fabric.isCurrent() ? interrupted : Set.of(), now), now, before, "");
+            announce(
+                    fabric.observe(after.topology(), fabric.isCurrent() ? interrupted : Set.of(), now),
+                    now,
+                    before,
+                    "");
         }
     }
 
@@ -249,8 +258,9 @@ public final class History {
         Set<Link> links = Stream.concat(
                         chosen.links().stream().map(MissingLink::link),
                         linkRecords().stream()
-                                .map(LinkRecord::link)
-                                .filter(link -> nodes.contains(link.a().node()) || nodes.contains(link.b().node())))
+                                .map(LinkHistory::link)
+                                .filter(link -> nodes.contains(link.a().node())
+                                        || nodes.contains(link.b().node())))
                 .collect(Collectors.toSet());
         try {
             audit.record(chosen.forgotten(names), actor, entry -> {
@@ -258,7 +268,7 @@ public final class History {
                         host.events().manager(),
                         List.of(),
                         Map.of(),
-                        links.stream().map(LinkRecord::of).toList(),
+                        links.stream().map(LinkHistory::of).toList(),
                         List.of(),
                         List.copyOf(nodes),
                         List.of(entry)));
@@ -275,7 +285,9 @@ public final class History {
         Stream<Guid> inside = missingNodes().stream()
                 .map(SeenNode::node)
                 .filter(node -> node.isAggregationNode()
-                        && node.ports().stream().map(Port::peer).anyMatch(peer -> peer != null && nodes.contains(peer.node())))
+                        && node.ports().stream()
+                                .map(Port::peer)
+                                .anyMatch(peer -> peer != null && nodes.contains(peer.node())))
                 .map(Node::guid);
         return Stream.concat(nodes.stream(), inside).collect(Collectors.toSet());
     }

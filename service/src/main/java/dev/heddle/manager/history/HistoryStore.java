@@ -1,10 +1,10 @@
 package dev.heddle.manager.history;
 
-import dev.heddle.manager.event.Event;
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.Retention;
 import java.util.List;
 import java.util.Map;
-import dev.heddle.manager.event.Retention;
 
 /**
  * Keeps one subnet's history. Each manager writes its own events, and one at a time the links and nodes. Any method
@@ -29,7 +29,7 @@ public interface HistoryStore {
             Guid manager,
             List<Event> events,
             Map<Retention, Long> droppedThrough,
-            List<LinkRecord> links,
+            List<LinkHistory> links,
             List<SeenNode> nodes,
             List<Guid> forgotten,
             List<Event> pending) {
@@ -53,7 +53,7 @@ public interface HistoryStore {
     /** Part of the transaction of a change. */
     void savePending(Event entry);
 
-    List<LinkRecord> links();
+    List<LinkHistory> links();
 
     List<SeenNode> nodes(boolean missing);
 

@@ -1,19 +1,18 @@
 package dev.heddle.manager.history;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.history.HistoryStore.Writer;
+import dev.heddle.util.change.StoreException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.heddle.manager.event.EventType;
-import dev.heddle.ib.Guid;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import java.lang.System.Logger;
-import java.util.Set;
-import dev.heddle.util.change.StoreException;
-import java.util.concurrent.TimeUnit;
-
-import dev.heddle.manager.history.HistoryStore.Writer;
 
 /**
  * Writes the history behind the control loop and reads the peer's, on a thread of its own and in short transactions,
@@ -51,7 +50,12 @@ final class HistoryWriter {
 
     /** @param upkeep the work of each step that needs no database */
     HistoryWriter(
-            History.Host host, HistoryStore store, EventSync events, FabricSync fabric, AuditTrail audit, Runnable upkeep) {
+            History.Host host,
+            HistoryStore store,
+            EventSync events,
+            FabricSync fabric,
+            AuditTrail audit,
+            Runnable upkeep) {
         this.host = host;
         this.store = store;
         this.events = events;
@@ -79,7 +83,9 @@ final class HistoryWriter {
         long now = host.ticker().nanos();
         long pause = failures > 0 ? RETRY_INTERVAL : host.isSweeping() && knowsLinks() ? MAX_DELAY : WRITE_INTERVAL;
         if (now - lastStep >= pause
-                && (now - nextRead >= 0 || events.hasUnsaved() || (fabric.hasUnsaved() && duty() == History.Duty.RECORD))) {
+                && (now - nextRead >= 0
+                        || events.hasUnsaved()
+                        || (fabric.hasUnsaved() && duty() == History.Duty.RECORD))) {
             stepSoon();
         }
     }
@@ -113,7 +119,9 @@ final class HistoryWriter {
     private void await(CompletableFuture<Boolean> reading) {
         if (!reading.isDone() && host.databaseAnswers() && failures == 0) {
             stepSoon();
-            var unused = reading.copy().completeOnTimeout(false, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS).join();
+            var unused = reading.copy()
+                    .completeOnTimeout(false, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         }
     }
 

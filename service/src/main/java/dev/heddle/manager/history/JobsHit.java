@@ -1,25 +1,24 @@
 package dev.heddle.manager.history;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.manager.snapshot.JobReport;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.policy.job.Job;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.heddle.ib.Guid;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.heddle.policy.job.Job;
-import dev.heddle.manager.snapshot.JobReport;
-import dev.heddle.model.topology.Link;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.heddle.model.topology.PortId;
 import java.util.Set;
-import dev.heddle.manager.snapshot.Snapshot;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.heddle.model.topology.SwitchGraph;
-
-import dev.heddle.manager.history.Episode.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the jobs that crossed a link when an episode began. Routes move off a bad link, so it cannot be told later;
@@ -63,15 +62,16 @@ final class JobsHit {
     void enterInto(FabricRecord fabric) {
         for (Moment moment = take(); moment != null; moment = take()) {
             JobReport report = moment.snapshot().jobReport(moment.jobs());
-            List<Set<Guid>> ports = moment.jobs().stream().map(job -> job.traffic().ports()).toList();
+            List<Set<Guid>> ports =
+                    moment.jobs().stream().map(job -> job.traffic().ports()).toList();
             for (Begun begun : moment.episodes()) {
                 List<String> ids = jobsOn(begun.link(), report, ports);
                 fabric.update(
                         begun.link(),
-                        record -> record.changing(episode ->
-                                episode.kind() == begun.kind() && episode.start().equals(begun.time())
-                                        ? episode.hitting(ids)
-                                        : episode));
+                        record -> record.changing(episode -> episode.kind() == begun.kind()
+                                        && episode.start().equals(begun.time())
+                                ? episode.hitting(ids)
+                                : episode));
             }
         }
     }
@@ -95,6 +95,8 @@ final class JobsHit {
                             .filter(job -> ports.get(job).contains(port.guid())));
         }
         int channel = graph.channel(sw, end.number());
-        return channel == SwitchGraph.NONE ? IntStream.empty() : Arrays.stream(report.speeds().jobsOn(channel));
+        return channel == SwitchGraph.NONE
+                ? IntStream.empty()
+                : Arrays.stream(report.speeds().jobsOn(channel));
     }
 }

@@ -1,14 +1,14 @@
 package dev.heddle.manager.history;
 
-import java.util.ArrayList;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Topology;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import dev.heddle.model.topology.Node;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.heddle.model.topology.Topology;
 
 /** Puts the missing nodes beside those of the fabric, in one topology that lasts until either changes. */
 final class KnownNodes {
@@ -46,8 +46,10 @@ final class KnownNodes {
         Set<Guid> portGuids = new HashSet<>();
         for (Node node : gone) {
             if (nodeGuids.add(node.guid())
-                    && node.endPorts().stream().allMatch(port -> fabric.endPort(port.guid()).isEmpty() && portGuids.add(port.guid()))) {
-                nodes.add(node.withPorts(node.ports().stream().map(port -> port.withPeer(null)).toList()));
+                    && node.endPorts().stream()
+                            .allMatch(port -> fabric.endPort(port.guid()).isEmpty() && portGuids.add(port.guid()))) {
+                nodes.add(node.withPorts(
+                        node.ports().stream().map(port -> port.withPeer(null)).toList()));
             }
         }
         return Topology.of(nodes);

@@ -2,8 +2,8 @@ package dev.heddle.manager.history;
 
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
-import java.util.Locale;
 import dev.heddle.model.topology.Port;
+import java.util.Locale;
 
 /** The width and speed to which a link has trained. */
 public record LinkMode(LinkWidth width, LinkSpeed speed) {

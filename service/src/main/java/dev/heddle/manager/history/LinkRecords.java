@@ -1,21 +1,20 @@
 package dev.heddle.manager.history;
 
+import dev.heddle.manager.event.Retention;
+import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.model.topology.Link;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import java.util.HashSet;
-import java.time.Instant;
-import dev.heddle.model.topology.Link;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.heddle.manager.event.Retention;
 import java.util.Set;
-
-import dev.heddle.manager.history.Episode.Kind;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The records of all links. Readers take no lock, and writers hold that of their {@link FabricRecord}. */
 final class LinkRecords {
@@ -25,19 +24,19 @@ final class LinkRecords {
     private static final Duration QUIET = Duration.ofMinutes(10);
     private static final Duration MAX_AGE = Retention.CABLING.maxAge();
 
-    private final Map<Link, LinkRecord> records = new ConcurrentHashMap<>();
+    private final Map<Link, LinkHistory> records = new ConcurrentHashMap<>();
     private final Set<Link> missing = ConcurrentHashMap.newKeySet();
     private final Set<Link> unsaved = ConcurrentHashMap.newKeySet();
 
-    Optional<LinkRecord> find(Link link) {
+    Optional<LinkHistory> find(Link link) {
         return Optional.ofNullable(records.get(link));
     }
 
-    LinkRecord of(Link link) {
-        return find(link).orElseGet(() -> LinkRecord.of(link));
+    LinkHistory of(Link link) {
+        return find(link).orElseGet(() -> LinkHistory.of(link));
     }
 
-    Collection<LinkRecord> all() {
+    Collection<LinkHistory> all() {
         return Collections.unmodifiableCollection(records.values());
     }
 
@@ -50,7 +49,7 @@ final class LinkRecords {
     }
 
     /** A record without episodes is deleted. */
-    void put(LinkRecord record) {
+    void put(LinkHistory record) {
         if (!record.equals(of(record.link()))) {
             unsaved.add(record.link());
             hold(record);
@@ -59,10 +58,12 @@ final class LinkRecords {
 
     /** Returns whether an episode began. One that goes on is stored once a minute, as a poll may report thousands. */
     boolean note(Link link, Kind kind, Instant now, double amount, String detail) {
-        LinkRecord before = of(link).changing(episode -> endIfQuiet(episode, now));
+        LinkHistory before = of(link).changing(episode -> endIfQuiet(episode, now));
         Optional<Episode> current = before.current(kind);
-        LinkRecord after = before.noting(kind, now, amount, detail);
-        if (kind.endsWhenQuiet() && current.filter(episode -> minute(episode.last()).equals(minute(now))).isPresent()) {
+        LinkHistory after = before.noting(kind, now, amount, detail);
+        if (kind.endsWhenQuiet()
+                && current.filter(episode -> minute(episode.last()).equals(minute(now)))
+                        .isPresent()) {
             hold(after);
         } else {
             put(after);
@@ -70,28 +71,31 @@ final class LinkRecords {
         return current.isEmpty();
     }
 
-    private void hold(LinkRecord record) {
+    private void hold(LinkHistory record) {
         Link link = record.link();
         var unused = record.episodes().isEmpty() ? records.remove(link) : records.put(link, record);
         var unusedToo = record.isMissing() ? missing.add(link) : missing.remove(link);
     }
 
     /** Takes the stored records in place of those in memory, and joins them with those that are not yet stored. */
-    void replaceBy(List<LinkRecord> stored) {
+    void replaceBy(List<LinkHistory> stored) {
         Set<Link> kept = new HashSet<>(unsaved);
-        for (LinkRecord record : stored) {
+        for (LinkHistory record : stored) {
             boolean changedHere = !kept.add(record.link());
-            hold(changedHere ? find(record.link()).map(own -> own.after(record)).orElse(LinkRecord.of(record.link())) : record);
+            hold(
+                    changedHere
+                            ? find(record.link()).map(own -> own.after(record)).orElse(LinkHistory.of(record.link()))
+                            : record);
         }
-        records.keySet().stream().filter(link -> !kept.contains(link)).forEach(link -> hold(LinkRecord.of(link)));
+        records.keySet().stream().filter(link -> !kept.contains(link)).forEach(link -> hold(LinkHistory.of(link)));
     }
 
     /** Ends what has been quiet, and drops what is too old or too much. */
     void age(Instant now) {
         Instant oldest = now.minus(MAX_AGE);
         int count = 0;
-        for (LinkRecord record : records.values()) {
-            LinkRecord aged = record.changing(episode -> endIfQuiet(episode, now))
+        for (LinkHistory record : records.values()) {
+            LinkHistory aged = record.changing(episode -> endIfQuiet(episode, now))
                     .without(episode -> !episode.lastedUntil(oldest));
             put(aged);
             count += aged.episodes().size();
@@ -99,16 +103,20 @@ final class LinkRecords {
         if (count <= MAX_EPISODES) {
             return;
         }
-        for (LinkRecord record : records.values().stream().sorted(Comparator.comparing(LinkRecord::lastTrouble)).toList()) {
+        for (LinkHistory record : records.values().stream()
+                .sorted(Comparator.comparing(LinkHistory::lastTrouble))
+                .toList()) {
             if (count > MAX_EPISODES) {
                 count -= record.episodes().size();
-                put(LinkRecord.of(record.link()));
+                put(LinkHistory.of(record.link()));
             }
         }
     }
 
     private static Episode endIfQuiet(Episode episode, Instant now) {
-        return episode.kind().endsWhenQuiet() && !episode.over() && episode.last().plus(QUIET).isBefore(now)
+        return episode.kind().endsWhenQuiet()
+                        && !episode.over()
+                        && episode.last().plus(QUIET).isBefore(now)
                 ? episode.endedAt(episode.last())
                 : episode;
     }

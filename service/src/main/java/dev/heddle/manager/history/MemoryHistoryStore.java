@@ -1,9 +1,9 @@
 package dev.heddle.manager.history;
 
-import dev.heddle.manager.event.Event;
 import dev.heddle.ib.Guid;
-import java.util.HashMap;
+import dev.heddle.manager.event.Event;
 import dev.heddle.model.topology.Link;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ final class MemoryHistoryStore implements HistoryStore {
     private final Map<Guid, Writer> writers = new TreeMap<>();
     private final Map<Guid, NavigableMap<Long, Event>> events = new HashMap<>();
     private final Map<Long, Event> pending = new LinkedHashMap<>();
-    private final Map<Link, LinkRecord> links = new TreeMap<>();
+    private final Map<Link, LinkHistory> links = new TreeMap<>();
     private final Map<Guid, SeenNode> nodes = new TreeMap<>();
 
     @Override
@@ -39,7 +39,7 @@ final class MemoryHistoryStore implements HistoryStore {
     }
 
     @Override
-    public synchronized List<LinkRecord> links() {
+    public synchronized List<LinkHistory> links() {
         return List.copyOf(links.values());
     }
 
@@ -56,9 +56,13 @@ final class MemoryHistoryStore implements HistoryStore {
             pending.remove(event.changeId());
             eventsOf(batch.manager()).put(event.sequence(), event);
         }
-        batch.droppedThrough().forEach((retention, id) -> events.values()
-                .forEach(own -> own.headMap(id, true).values().removeIf(event -> event.retention() == retention)));
-        batch.links().forEach(record -> links.compute(record.link(), (link, old) -> record.episodes().isEmpty() ? null : record));
+        batch.droppedThrough()
+                .forEach((retention, id) -> events.values()
+                        .forEach(own ->
+                                own.headMap(id, true).values().removeIf(event -> event.retention() == retention)));
+        batch.links()
+                .forEach(record -> links.compute(
+                        record.link(), (link, old) -> record.episodes().isEmpty() ? null : record));
         batch.nodes().forEach(seen -> nodes.put(seen.node().guid(), seen));
         batch.forgotten().forEach(nodes::remove);
         batch.pending().forEach(this::savePending);

@@ -1,18 +1,18 @@
 package dev.heddle.manager.history;
 
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.AuditNames;
-import java.util.stream.Collectors;
-import dev.heddle.util.text.Counted;
 import dev.heddle.ib.Guid;
-import java.time.Instant;
 import dev.heddle.model.topology.Link;
-import java.util.List;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
 import dev.heddle.policy.audit.Subject;
+import dev.heddle.util.text.Counted;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What has been in the fabric and is not now. It stays here until it returns or an operator forgets it.
@@ -40,9 +40,12 @@ public record Missing(List<MissingNode> nodes, List<MissingLink> links) {
     /** These nodes with their links, and the links at these ports. */
     public Missing only(Set<Guid> chosenNodes, Set<PortId> ends) {
         return new Missing(
-                nodes.stream().filter(missing -> chosenNodes.contains(missing.node().guid())).toList(),
+                nodes.stream()
+                        .filter(missing -> chosenNodes.contains(missing.node().guid()))
+                        .toList(),
                 links.stream()
-                        .filter(missing -> Stream.of(missing.link().a(), missing.link().b())
+                        .filter(missing -> Stream.of(
+                                        missing.link().a(), missing.link().b())
                                 .anyMatch(end -> ends.contains(end) || chosenNodes.contains(end.node())))
                         .toList());
     }
@@ -52,15 +55,24 @@ public record Missing(List<MissingNode> nodes, List<MissingLink> links) {
         Set<Guid> gone = nodes.stream().map(missing -> missing.node().guid()).collect(Collectors.toSet());
         List<Link> others = links.stream()
                 .map(MissingLink::link)
-                .filter(link -> !gone.contains(link.a().node()) && !gone.contains(link.b().node()))
+                .filter(link -> !gone.contains(link.a().node())
+                        && !gone.contains(link.b().node()))
                 .toList();
-        String what = Stream.concat(nodes.stream().map(missing -> names.node(missing.node().guid())), others.stream().map(names::link))
+        String what = Stream.concat(
+                        nodes.stream().map(missing -> names.node(missing.node().guid())),
+                        others.stream().map(names::link))
                 .collect(Collectors.joining(", "));
         return new AuditEntry(
-                "forgot " + Counted.of(nodes.size(), "missing node") + " and " + Counted.of(links.size(), "link") + ": " + what,
+                "forgot " + Counted.of(nodes.size(), "missing node") + " and " + Counted.of(links.size(), "link") + ": "
+                        + what,
                 Subject.of(Stream.concat(
-                                nodes.stream().map(missing -> new PortId(missing.node().guid(), 0)),
-                                links.stream().flatMap(missing -> Stream.of(missing.link().a(), missing.link().b())))
+                                nodes.stream()
+                                        .map(missing ->
+                                                new PortId(missing.node().guid(), 0)),
+                                links.stream()
+                                        .flatMap(missing -> Stream.of(
+                                                missing.link().a(),
+                                                missing.link().b())))
                         .toList()));
     }
 }

@@ -1,17 +1,16 @@
 package dev.heddle.manager.history;
 
-import java.util.concurrent.atomic.AtomicLong;
-
+import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.Node;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.heddle.ib.Guid;
 import java.util.List;
 import java.util.Map;
-import dev.heddle.model.topology.Node;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The nodes that are gone, as they were last seen. Readers take no lock, and writers hold that of their {@link FabricRecord}. */
 final class MissingNodes {
@@ -35,7 +34,9 @@ final class MissingNodes {
 
     /** By node or port GUID. */
     Optional<Node> find(Guid guid) {
-        return get(guid).or(() -> Optional.ofNullable(byPort.get(guid)).flatMap(this::get)).map(SeenNode::node);
+        return get(guid)
+                .or(() -> Optional.ofNullable(byPort.get(guid)).flatMap(this::get))
+                .map(SeenNode::node);
     }
 
     Collection<SeenNode> all() {
@@ -48,7 +49,9 @@ final class MissingNodes {
         }
         remove(seen.node().guid());
         byGuid.put(seen.node().guid(), seen);
-        seen.node().endPorts().forEach(port -> byPort.put(port.guid(), seen.node().guid()));
+        seen.node()
+                .endPorts()
+                .forEach(port -> byPort.put(port.guid(), seen.node().guid()));
         revision.incrementAndGet();
     }
 

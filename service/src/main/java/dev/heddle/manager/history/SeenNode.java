@@ -1,13 +1,13 @@
 package dev.heddle.manager.history;
 
-import java.time.Instant;
 import com.google.common.collect.Iterables;
-import java.util.List;
 import com.google.common.collect.Lists;
 import dev.heddle.model.topology.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.heddle.model.topology.Port;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node as it was last seen. Only its GUIDs, type, description, cables and their rates are stored.

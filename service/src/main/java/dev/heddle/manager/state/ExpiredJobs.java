@@ -1,11 +1,10 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.policy.audit.Subject;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.policy.audit.Subject;
 import dev.heddle.policy.job.Job;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.util.change.RefusedException;

@@ -1,15 +1,14 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.manager.history.AuditTrail;
-
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.manager.history.AuditTrail;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
-import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
@@ -54,7 +53,8 @@ public final class OfflineImport {
             if (last.open()) {
                 stores.local().save(closed);
             }
-            target.partitions.replaceAll(partitions, new ChangeOptions(false, "", AuditTrail.offline(stores.history(), "heddle import")));
+            target.partitions.replaceAll(
+                    partitions, new ChangeOptions(false, "", AuditTrail.offline(stores.history(), "heddle import")));
             // Without a record, the loss of this database would pass for a fresh installation.
             stores.local().save(closed.at(stores.head().read()));
         }

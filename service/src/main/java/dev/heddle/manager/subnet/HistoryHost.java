@@ -1,22 +1,21 @@
 package dev.heddle.manager.subnet;
 
-import java.util.stream.Collectors;
-import dev.heddle.policy.drain.Drain;
-import dev.heddle.manager.event.EventLog;
-import java.util.concurrent.Executor;
-import dev.heddle.manager.history.ExpectedFaults;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.port.Ticker;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.history.ExpectedFaults;
 import dev.heddle.manager.history.History;
-import java.time.InstantSource;
-import dev.heddle.policy.job.Job;
-import java.util.List;
+import dev.heddle.manager.history.History.Duty;
+import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.model.fabric.Problem;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.job.Job;
+import java.time.InstantSource;
+import java.util.List;
 import java.util.Set;
-import dev.heddle.manager.snapshot.Snapshot;
-import dev.heddle.ib.port.Ticker;
-
-import dev.heddle.manager.history.History.Duty;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 
 /** Shows a subnet to its history, and decides which manager records the fabric. */
 record HistoryHost(Subnet subnet, PersistentState stored, Ticker ticker, Executor background) implements History.Host {
@@ -59,7 +58,8 @@ record HistoryHost(Subnet subnet, PersistentState stored, Ticker ticker, Executo
                         .anyMatch(problem -> problem.kind() == Problem.Kind.LOCAL_PORT_DOWN)) {
                     yield Duty.WAIT;
                 }
-                yield subnet.managers().stream().anyMatch(other -> other.isMaster() && other.heddle() && sharing.contains(other.guid()))
+                yield subnet.managers().stream()
+                                .anyMatch(other -> other.isMaster() && other.heddle() && sharing.contains(other.guid()))
                         ? Duty.FOLLOW
                         : Duty.RECORD;
             }

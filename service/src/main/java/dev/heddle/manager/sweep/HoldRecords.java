@@ -5,7 +5,7 @@ import dev.heddle.manager.counters.LinkHold;
 import dev.heddle.manager.history.Episode;
 import dev.heddle.manager.history.Episode.Kind;
 import dev.heddle.manager.history.History;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.model.topology.Link;
 import java.time.Duration;
 import java.util.List;
@@ -52,18 +52,18 @@ final class HoldRecords {
             differ = !held.stream().allMatch(this::hasHold)
                     || history.linkRecords().stream()
                             .filter(HoldRecords::hasHold)
-                            .map(LinkRecord::link)
+                            .map(LinkHistory::link)
                             .anyMatch(link -> !held.contains(link) && !away.test(link));
         }
         return differ;
     }
 
     /** All records when they are first known, and from then on those with a hold that this term does not know of. */
-    List<LinkRecord> takeNews() {
+    List<LinkHistory> takeNews() {
         if (taken ? !differ : !history.knowsLinkRecords()) {
             return List.of();
         }
-        List<LinkRecord> news = history.linkRecords().stream()
+        List<LinkHistory> news = history.linkRecords().stream()
                 .filter(record -> !open.contains(record.link()) && (!taken || hasHold(record)))
                 .toList();
         news.stream().filter(HoldRecords::hasHold).forEach(record -> open.add(record.link()));
@@ -87,7 +87,7 @@ final class HoldRecords {
         return history.linkRecord(link).filter(HoldRecords::hasHold).isPresent();
     }
 
-    private static boolean hasHold(LinkRecord record) {
+    private static boolean hasHold(LinkHistory record) {
         return record.current(Kind.HELD).isPresent()
                 || record.current(Kind.HELD_FOR_ERRORS).isPresent();
     }

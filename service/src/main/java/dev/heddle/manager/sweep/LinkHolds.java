@@ -11,7 +11,7 @@ import dev.heddle.manager.counters.LinkHold.State;
 import dev.heddle.manager.history.Episode;
 import dev.heddle.manager.history.Episode.Kind;
 import dev.heddle.manager.history.History;
-import dev.heddle.manager.history.LinkRecord;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricPort;
@@ -132,13 +132,13 @@ public final class LinkHolds {
             standIns = unusedIn(found, topology);
         }
         found = null;
-        List<LinkRecord> news = records.takeNews();
+        List<LinkHistory> news = records.takeNews();
         if (news.isEmpty()) {
             return;
         }
         errors.restore(news);
         Map<Link, LinkHold> earlier = new TreeMap<>(holds);
-        for (LinkRecord record : news) {
+        for (LinkHistory record : news) {
             record.current(Kind.HELD).ifPresent(hold -> {
                 unreliable.restore(record.link(), (int) hold.amount(), Duration.between(hold.last(), clock.instant()));
                 earlier.putIfAbsent(record.link(), inherit(record, hold, Cause.FLAPPING));
@@ -149,7 +149,7 @@ public final class LinkHolds {
         holds = earlier;
     }
 
-    private static LinkHold inherit(LinkRecord record, Episode hold, Cause cause) {
+    private static LinkHold inherit(LinkHistory record, Episode hold, Cause cause) {
         return new LinkHold(record.link(), cause, State.HELD, hold.detail(), hold.start(), null);
     }
 

@@ -1,27 +1,22 @@
 package dev.heddle.manager.sweep;
 
 import dev.heddle.manager.event.Event;
-import dev.heddle.policy.job.Jobs;
-import dev.heddle.manager.event.Retention;
-import dev.heddle.policy.audit.Subject;
-
-import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.event.Retention;
 import dev.heddle.manager.snapshot.Assessment;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.discover.LocalPortException;
-import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepReport;
-import dev.heddle.model.topology.Link;
-import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.UnroutableException;
+import dev.heddle.policy.audit.Subject;
+import dev.heddle.policy.job.Jobs;
 import dev.heddle.verify.Verdict;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -81,7 +76,8 @@ final class SweepEvents {
             announcementOwed = false;
             subnetUp(after, report);
         }
-        Event end = events.draft(EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state(), Subject.NONE);
+        Event end = events.draft(
+                EventType.SWEEP_FINISHED, "sweep " + report.id() + " ended as " + report.state(), Subject.NONE);
         events.add(report.wasQuiet() ? end : end.ending(report, forJobs ? Retention.JOB_SWEEPS : Retention.SWEEPS));
     }
 

@@ -1,7 +1,5 @@
 package dev.heddle.manager.sweep;
 
-import dev.heddle.model.topology.Link;
-
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.sweep.discover.AdaptivityReader;
@@ -10,6 +8,7 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.fabric.Problem;
+import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,12 +1,11 @@
 package dev.heddle.model.topology;
 
-import java.util.Objects;
-
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,22 +1,21 @@
 package dev.heddle.policy.audit;
 
-import dev.heddle.model.topology.Labels;
-
 import com.google.common.base.Ascii;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import dev.heddle.ib.Guid;
-import java.util.HashSet;
 import dev.heddle.format.export.HostList;
+import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
-import java.util.Optional;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Names for an entry that is read long after, when only its words are left.
@@ -57,7 +56,8 @@ public record AuditNames(Function<Guid, Optional<Node>> lastSeen) {
         Set<String> others = new TreeSet<>();
         for (Guid port : ports) {
             lastSeen.apply(port)
-                    .filter(node -> !node.hasFactoryDescription() && !node.shortName().isEmpty())
+                    .filter(node ->
+                            !node.hasFactoryDescription() && !node.shortName().isEmpty())
                     .ifPresentOrElse(node -> named.add(node.shortName()), () -> others.add(port.toString()));
         }
         Stream<String> lists = named.isEmpty() ? Stream.empty() : Stream.of(HostList.of(named));

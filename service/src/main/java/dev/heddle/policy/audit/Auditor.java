@@ -1,7 +1,7 @@
 package dev.heddle.policy.audit;
 
-import java.util.function.Function;
 import dev.heddle.util.change.Transaction;
+import java.util.function.Function;
 
 /** Commits one caller's changes, each together with its audit entry. */
 @FunctionalInterface

@@ -1,9 +1,9 @@
 package dev.heddle.policy.audit;
 
-import java.util.AbstractList;
 import dev.heddle.ib.Guid;
-import java.util.List;
 import dev.heddle.model.topology.PortId;
+import java.util.AbstractList;
+import java.util.List;
 import java.util.RandomAccess;
 
 /** An immutable list of ports in nine bytes each, since a history holds every port of each job and tenant. */

@@ -1,10 +1,10 @@
 package dev.heddle.policy.audit;
 
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.PortId;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What an event is about, by which it is found.
@@ -18,7 +18,8 @@ public record Subject(List<PortId> ports, Set<PKey> partitions, String job) {
 
     public Subject {
         ports = PackedPorts.copyOf(ports);
-        partitions = partitions.stream().filter(PKey::isValid).map(PKey::limited).collect(Collectors.toUnmodifiableSet());
+        partitions =
+                partitions.stream().filter(PKey::isValid).map(PKey::limited).collect(Collectors.toUnmodifiableSet());
     }
 
     public static Subject of(List<PortId> ports) {

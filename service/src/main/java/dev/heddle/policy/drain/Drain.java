@@ -1,15 +1,14 @@
 package dev.heddle.policy.drain;
 
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.AuditNames;
-import dev.heddle.model.topology.Link;
-import java.util.List;
-import java.util.Optional;
 import dev.heddle.policy.audit.Subject;
-
-import dev.heddle.model.topology.PortId;
 import dev.heddle.util.change.Revisions;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * An order to keep traffic off a link or a switch.

@@ -1,27 +1,26 @@
 package dev.heddle.policy.groups;
 
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.AuditNames;
-import dev.heddle.util.text.Counted;
-import java.util.Set;
-
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.groups.GroupDefinition.Origin;
 import dev.heddle.policy.groups.GroupStore.StoredGroup;
-import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
 import dev.heddle.util.change.Resource;
 import dev.heddle.util.change.StoreException;
 import dev.heddle.util.change.Transaction;
+import dev.heddle.util.text.Counted;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 

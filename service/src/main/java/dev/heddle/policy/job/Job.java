@@ -1,18 +1,17 @@
 package dev.heddle.policy.job;
 
+import com.google.common.collect.Lists;
+import dev.heddle.ib.Guid;
+import dev.heddle.model.traffic.Traffic;
 import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.AuditNames;
-import dev.heddle.util.text.Counted;
-import dev.heddle.ib.Guid;
-import java.util.Set;
-
-import com.google.common.collect.Lists;
-import dev.heddle.model.traffic.Traffic;
 import dev.heddle.util.change.Revisions;
+import dev.heddle.util.text.Counted;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A job whose traffic gets routes of its own. Its ports are fixed when it is created, so that a host that restarts, or
@@ -69,7 +68,8 @@ public record Job(
     AuditEntry entry(String verb, String lease, AuditNames names) {
         Set<Guid> ports = traffic.ports();
         return new AuditEntry(
-                verb + " the job " + id + " on " + Counted.of(ports.size(), "port") + " of " + names.hosts(ports) + lease,
+                verb + " the job " + id + " on " + Counted.of(ports.size(), "port") + " of " + names.hosts(ports)
+                        + lease,
                 names.endPorts(ports).ofJob(id));
     }
 

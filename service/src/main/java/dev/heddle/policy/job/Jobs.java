@@ -1,7 +1,5 @@
 package dev.heddle.policy.job;
 
-import java.util.Set;
-
 import static dev.heddle.util.change.RefusedException.Reason.ALREADY_EXISTS;
 import static dev.heddle.util.change.RefusedException.Reason.NOT_FOUND;
 
@@ -16,6 +14,7 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -116,7 +115,10 @@ public final class Jobs {
             JobLimits.requireRoom(
                     Stream.concat(running().stream(), Stream.of(job)).toList());
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> job.entry(Job.CREATED, ", until " + job.expireTime(), names), () -> store.save(job));
+                options.commit(
+                        transaction,
+                        names -> job.entry(Job.CREATED, ", until " + job.expireTime(), names),
+                        () -> store.save(job));
                 publish(Stream.concat(allBut(job.id()), Stream.of(job)));
             }
             return job;
@@ -129,7 +131,10 @@ public final class Jobs {
             options.requireCurrent(old::etag);
             Job job = old.withLease(expireTime, transaction.revision());
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> job.entry("renewed", ", from " + old.expireTime() + " to " + expireTime, names), () -> store.saveLease(job));
+                options.commit(
+                        transaction,
+                        names -> job.entry("renewed", ", from " + old.expireTime() + " to " + expireTime, names),
+                        () -> store.saveLease(job));
                 publish(Stream.concat(allBut(id), Stream.of(job)));
             }
             return job;
@@ -141,7 +146,8 @@ public final class Jobs {
             Job job = require(id);
             options.requireCurrent(job::etag);
             if (!options.validateOnly()) {
-                options.commit(transaction, names -> job.entry(Job.DELETED, "", names), () -> store.delete(List.of(id)));
+                options.commit(
+                        transaction, names -> job.entry(Job.DELETED, "", names), () -> store.delete(List.of(id)));
                 publish(allBut(id));
             }
             return job;

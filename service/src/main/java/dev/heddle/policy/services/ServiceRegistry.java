@@ -1,15 +1,13 @@
 package dev.heddle.policy.services;
 
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.AuditNames;
-import java.util.Set;
-
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.ServiceRecord;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.AuditNames;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.services.Service.Announced;
 import dev.heddle.policy.services.Service.Registered;
-import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
@@ -24,6 +22,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -176,10 +175,14 @@ public final class ServiceRegistry {
                 return service;
             }
             if (service.holders() == 0) {
-                options.commit(transaction, names -> entry(service, "deleted", names), () -> store.delete(service.port(), service.id()));
+                options.commit(
+                        transaction,
+                        names -> entry(service, "deleted", names),
+                        () -> store.delete(service.port(), service.id()));
                 table.remove(service);
             } else {
-                options.commit(transaction, names -> entry(service, verb, names), () -> store.save(service, clock.instant()));
+                options.commit(
+                        transaction, names -> entry(service, verb, names), () -> store.save(service, clock.instant()));
                 table.put(service);
             }
             return service;

@@ -1,15 +1,14 @@
 package dev.heddle.util.change;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.util.change.Transaction.Basis;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -154,7 +153,8 @@ public final class PolicyReplica {
                 refresh();
             }
             guard.awaitChange(resource);
-            return turn.take(() -> retryingConflicts(() -> begin(resource, basis).run(edit)));
+            return turn.take(
+                    () -> retryingConflicts(() -> begin(resource, basis).run(edit)));
         } catch (UnknownOutcomeException e) {
             throw e;
         } catch (StoreException e) {

@@ -16,12 +16,11 @@ import dev.heddle.format.TopologyWriter;
 import dev.heddle.ib.NodeType;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.cabling.Cable;
 import dev.heddle.policy.cabling.CablingCheck;
 import dev.heddle.policy.cabling.CablingPlan.Expected;
-import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
-import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** The expected topology, and how the fabric differs from it. */

@@ -126,7 +126,7 @@ final class CounterMessages {
                 .setPort(view.refs().port(symptom.port()))
                 .setAmount(symptom.amount())
                 .setDetail(symptom.detail())
-.setUsual(symptom.usual());
+                .setUsual(symptom.usual());
         Optional.ofNullable(symptom.start()).map(Replies::timestamp).ifPresent(message::setStartTime);
         return message.build();
     }

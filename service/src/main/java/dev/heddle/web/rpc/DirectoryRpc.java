@@ -18,11 +18,11 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.services.Service.Registered;
 import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.policy.services.Services;
-import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.List;
@@ -76,7 +76,8 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         ServiceId id = serviceId("service.service_id", wanted.getServiceId());
         PKey key = wanted.getPkey().isEmpty()
                 ? PKey.NONE
-                : PartitionNames.key(view.subnet(), "service.pkey", wanted.getPkey()).full();
+                : PartitionNames.key(view.subnet(), "service.pkey", wanted.getPkey())
+                        .full();
         new PartitionScope(view.subnet().partitions(), "service").requireMember(key, port);
         Errors.checking("service.display_name", () -> ServiceRegistry.requireName(wanted.getDisplayName()));
         String owner = owner("service.owner", wanted.getOwner());

@@ -24,12 +24,7 @@ public final class Edits {
     /** Adds the audit entry of an order that stores nothing, unless it was only validated. A stored change writes its own. */
     public static void record(Subnet subnet, ChangeOptions options, String what, List<PortId> ports) {
         if (!options.validateOnly()) {
-            subnet.events()
-                    .add(
-                            EventType.CHANGE,
-                            what,
-                            ports,
-                            Caller.name());
+            subnet.events().add(EventType.CHANGE, what, ports, Caller.name());
         }
     }
 }

@@ -1,16 +1,5 @@
 package dev.heddle.web.rpc;
 
-import org.springframework.stereotype.Component;
-import dev.heddle.manager.event.Event;
-import dev.heddle.manager.event.EventCursor;
-import dev.heddle.manager.event.EventFilter;
-import dev.heddle.manager.event.EventLog;
-import java.util.List;
-import dev.heddle.ib.PKey;
-import java.util.concurrent.Semaphore;
-import io.grpc.stub.StreamObserver;
-import java.util.concurrent.TimeUnit;
-
 import static dev.heddle.web.rpc.Replies.reply;
 
 import dev.heddle.api.v1.ErrorReason;
@@ -19,6 +8,16 @@ import dev.heddle.api.v1.EventServiceGrpc.EventServiceImplBase;
 import dev.heddle.api.v1.ListEventsRequest;
 import dev.heddle.api.v1.ListEventsResponse;
 import dev.heddle.api.v1.WatchEventsRequest;
+import dev.heddle.ib.PKey;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventCursor;
+import dev.heddle.manager.event.EventFilter;
+import dev.heddle.manager.event.EventLog;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.springframework.stereotype.Component;
 
 /** Past events and the stream of new ones. A watcher holds only its place in the log, so it buffers nothing. */
 @Component
@@ -131,9 +130,15 @@ final class EventRpc extends EventServiceImplBase {
                 .setType(event.type().name())
                 .setSeverity(Enums.like(event.severity(), Severity.class))
                 .setMessage(event.message())
-                .addAllPorts(event.ports().stream().limit(PORTS_SHOWN).map(refs::port).toList())
+                .addAllPorts(event.ports().stream()
+                        .limit(PORTS_SHOWN)
+                        .map(refs::port)
+                        .toList())
                 .setActor(event.actor())
-                .addAllPartitions(event.subject().partitions().stream().sorted().map(PKey::toString).toList())
+                .addAllPartitions(event.subject().partitions().stream()
+                        .sorted()
+                        .map(PKey::toString)
+                        .toList())
                 .setJob(event.subject().job())
                 .setManager(event.manager().toString())
                 .build();

@@ -1,19 +1,18 @@
 package dev.heddle.web.rpc;
 
-import java.time.Instant;
-import java.util.Optional;
+import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
-import static java.util.stream.Collectors.joining;
-
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.model.forwarding.SlToVlMap;
 import dev.heddle.plan.RoutingPolicy;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,24 +1,25 @@
 package dev.heddle.web.rpc;
 
-import java.util.Arrays;
-import dev.heddle.model.topology.EndPort;
+import dev.heddle.api.v1.ListEventsRequest;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.EventFilter;
 import dev.heddle.manager.event.EventType;
-import dev.heddle.ib.Guid;
-import java.time.Instant;
-import java.util.List;
+import dev.heddle.manager.event.EventType.Severity;
+import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
-
-import dev.heddle.api.v1.ListEventsRequest;
-import dev.heddle.manager.event.EventType.Severity;
 
 /** Reads the filters of the history, in which nodes and links may be missing and are known by their last names. */
 record HistoryFilters(View view) {
     EventFilter events(ListEventsRequest request) {
-        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(Instant.MIN);
-        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime()).orElse(Instant.MAX);
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime())
+                .orElse(Instant.MIN);
+        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime())
+                .orElse(Instant.MAX);
         if (end.isBefore(start)) {
             throw Errors.invalid("end_time", "must not be before the start time");
         }
@@ -34,7 +35,9 @@ record HistoryFilters(View view) {
                 nodes(request.getNodesList()),
                 linkEnds(request.getLinksList()),
                 Set.copyOf(Fields.each(
-                        "partitions", request.getPartitionsList(), (field, name) -> PartitionNames.key(view.subnet(), field, name))),
+                        "partitions",
+                        request.getPartitionsList(),
+                        (field, name) -> PartitionNames.key(view.subnet(), field, name))),
                 Set.copyOf(request.getJobsList()));
     }
 
@@ -52,10 +55,15 @@ record HistoryFilters(View view) {
             return Set.of();
         }
         Names names = view.namesWithMissing();
-        return Set.copyOf(names.each("nodes", values, (field, name) -> Names.asGuid(name)
-                .filter(guid -> !names.knows(guid))
-                .map(List::of)
-                .orElseGet(() -> names.nodes(field, name).stream().map(Node::guid).toList())));
+        return Set.copyOf(names.each(
+                "nodes",
+                values,
+                (field, name) -> Names.asGuid(name)
+                        .filter(guid -> !names.knows(guid))
+                        .map(List::of)
+                        .orElseGet(() -> names.nodes(field, name).stream()
+                                .map(Node::guid)
+                                .toList())));
     }
 
     /** One end of each link that is named, by a port, by both ends, or by a host. */
@@ -70,7 +78,8 @@ record HistoryFilters(View view) {
                     ? List.of(names.port(field, name))
                     : names.endPorts(field, name).stream().map(EndPort::id).toList();
             if (ends.stream().anyMatch(end -> end.number() == 0)) {
-                throw Errors.invalid(field, "a switch has many links; name one of its ports, or name it among the nodes");
+                throw Errors.invalid(
+                        field, "a switch has many links; name one of its ports, or name it among the nodes");
             }
             return ends;
         }));

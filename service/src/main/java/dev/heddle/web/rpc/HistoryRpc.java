@@ -1,20 +1,5 @@
 package dev.heddle.web.rpc;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import org.springframework.stereotype.Component;
-import dev.heddle.ib.Guid;
-import dev.heddle.manager.history.History;
-import java.time.Instant;
-import dev.heddle.model.topology.Link;
-import dev.heddle.manager.history.LinkRecord;
-import java.util.List;
-import dev.heddle.manager.history.Missing;
-import dev.heddle.model.topology.PortId;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.grpc.stub.StreamObserver;
-
 import static dev.heddle.web.rpc.Replies.reply;
 
 import dev.heddle.api.v1.ForgetMissingRequest;
@@ -24,7 +9,21 @@ import dev.heddle.api.v1.ListLinkRecordsRequest;
 import dev.heddle.api.v1.ListLinkRecordsResponse;
 import dev.heddle.api.v1.ListMissingRequest;
 import dev.heddle.api.v1.ListMissingResponse;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.history.History;
+import dev.heddle.manager.history.LinkHistory;
+import dev.heddle.manager.history.Missing;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.web.rpc.MissingMessages.Item;
+import io.grpc.stub.StreamObserver;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
 
 /** What is missing from the fabric, and the records of links. */
 @Component
@@ -41,14 +40,18 @@ final class HistoryRpc extends HistoryServiceImplBase {
     public void listMissing(ListMissingRequest request, StreamObserver<ListMissingResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         Set<Guid> nodes = new HistoryFilters(view).nodes(request.getNodesList());
-        List<Item> items = new MissingMessages(view.refs()).items(view.subnet().history().missing()).stream()
-                .filter(item -> Enums.admits(request.getKind(), item.kind()) && Enums.admits(request.getState(), item.state()))
-                .filter(item -> nodes.isEmpty() || item.links().stream().anyMatch(link -> touches(link, nodes)))
-                .toList();
+        List<Item> items = new MissingMessages(view.refs())
+                .items(view.subnet().history().missing()).stream()
+                        .filter(item -> Enums.admits(request.getKind(), item.kind())
+                                && Enums.admits(request.getState(), item.state()))
+                        .filter(item -> nodes.isEmpty() || item.links().stream().anyMatch(link -> touches(link, nodes)))
+                        .toList();
         reply(
                 caller,
                 Page.ofKeys(request, items, Item::key)
-                        .into(ListMissingResponse.newBuilder(), item -> item.message().get())
+                        .into(
+                                ListMissingResponse.newBuilder(),
+                                item -> item.message().get())
                         .build());
     }
 
@@ -65,10 +68,11 @@ final class HistoryRpc extends HistoryServiceImplBase {
         Missing chosen = request.getAll() ? history.missing() : choose(request, view);
         // The answer needs the names that are about to go.
         ForgetMissingResponse answer = ForgetMissingResponse.newBuilder()
-                .addAllItems(new MissingMessages(view.refs()).items(chosen).stream()
-                        .limit(FORGOTTEN_SHOWN)
-                        .map(item -> item.message().get())
-                        .toList())
+                .addAllItems(new MissingMessages(view.refs())
+                        .items(chosen).stream()
+                                .limit(FORGOTTEN_SHOWN)
+                                .map(item -> item.message().get())
+                                .toList())
                 .setNodeCount(chosen.nodes().size())
                 .setLinkCount(chosen.links().size())
                 .build();
@@ -80,15 +84,22 @@ final class HistoryRpc extends HistoryServiceImplBase {
 
     private static Missing choose(ForgetMissingRequest request, View view) {
         Missing missing = view.subnet().history().missing();
-        Set<Guid> goneNodes = missing.nodes().stream().map(gone -> gone.node().guid()).collect(Collectors.toSet());
+        Set<Guid> goneNodes =
+                missing.nodes().stream().map(gone -> gone.node().guid()).collect(Collectors.toSet());
         Set<PortId> goneEnds = missing.links().stream()
                 .flatMap(gone -> Stream.of(gone.link().a(), gone.link().b()))
                 .collect(Collectors.toSet());
         Names names = view.namesWithMissing();
         HistoryFilters filters = new HistoryFilters(view);
         return missing.only(
-                Set.copyOf(names.each("nodes", request.getNodesList(), (field, name) -> among(goneNodes, filters.nodes(List.of(name)), field, name))),
-                Set.copyOf(names.each("links", request.getLinksList(), (field, name) -> among(goneEnds, filters.linkEnds(List.of(name)), field, name))));
+                Set.copyOf(names.each(
+                        "nodes",
+                        request.getNodesList(),
+                        (field, name) -> among(goneNodes, filters.nodes(List.of(name)), field, name))),
+                Set.copyOf(names.each(
+                        "links",
+                        request.getLinksList(),
+                        (field, name) -> among(goneEnds, filters.linkEnds(List.of(name)), field, name))));
     }
 
     private static <T> List<T> among(Set<T> gone, Set<T> named, String field, String name) {
@@ -105,16 +116,19 @@ final class HistoryRpc extends HistoryServiceImplBase {
         HistoryFilters filters = new HistoryFilters(view);
         Set<Guid> nodes = filters.nodes(request.getNodesList());
         Set<PortId> ends = filters.linkEnds(request.getLinksList());
-        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(Instant.MIN);
-        List<LinkRecord> records = view.subnet().history().linkRecords().stream()
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime())
+                .orElse(Instant.MIN);
+        List<LinkHistory> records = view.subnet().history().linkRecords().stream()
                 .filter(record -> nodes.isEmpty() || touches(record.link(), nodes))
-                .filter(record -> ends.isEmpty() || ends.contains(record.link().a()) || ends.contains(record.link().b()))
+                .filter(record -> ends.isEmpty()
+                        || ends.contains(record.link().a())
+                        || ends.contains(record.link().b()))
                 .filter(record -> record.episodes().stream().anyMatch(episode -> episode.lastedUntil(start)))
-                .sorted(Comparator.comparing(LinkRecord::link))
+                .sorted(Comparator.comparing(LinkHistory::link))
                 .toList();
         reply(
                 caller,
-                Page.ofKeys(request, records, LinkRecord::link)
+                Page.ofKeys(request, records, LinkHistory::link)
                         .into(ListLinkRecordsResponse.newBuilder(), record -> message(record, start, view.refs()))
                         .build());
     }
@@ -123,8 +137,10 @@ final class HistoryRpc extends HistoryServiceImplBase {
         return nodes.contains(link.a().node()) || nodes.contains(link.b().node());
     }
 
-    private static dev.heddle.api.v1.LinkRecord message(LinkRecord record, Instant start, Refs refs) {
-        var message = dev.heddle.api.v1.LinkRecord.newBuilder().setLink(refs.link(record.link())).setDownCount(record.downs());
+    private static dev.heddle.api.v1.LinkRecord message(LinkHistory record, Instant start, Refs refs) {
+        var message = dev.heddle.api.v1.LinkRecord.newBuilder()
+                .setLink(refs.link(record.link()))
+                .setDownCount(record.downs());
         record.episodes().stream().filter(episode -> episode.lastedUntil(start)).forEach(episode -> {
             var shown = message.addEpisodesBuilder()
                     .setKind(Enums.like(episode.kind(), dev.heddle.api.v1.LinkRecord.Episode.Kind.class))

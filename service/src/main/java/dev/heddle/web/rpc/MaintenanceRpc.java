@@ -25,10 +25,10 @@ import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.drain.PortGuard;
-import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Locale;
@@ -109,8 +109,7 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         });
     }
 
-    private static void apply(Subnet subnet, ChangeOptions options)
-            throws InterruptedException, ExecutionException {
+    private static void apply(Subnet subnet, ChangeOptions options) throws InterruptedException, ExecutionException {
         if (!options.validateOnly()) {
             Streams.await(subnet.requestSweep(SweepKind.UPDATE, Caller.name()));
         }
@@ -165,7 +164,12 @@ final class MaintenanceRpc extends MaintenanceServiceImplBase {
         }
         Sweep sweep = view.subnet().command(command, Caller.name());
         String verb = command.action().name().toLowerCase(Locale.ROOT);
-        Edits.record(view.subnet(), options, "gave the order to " + verb + " port " + view.subnet().history().names().port(port), List.of(port));
+        Edits.record(
+                view.subnet(),
+                options,
+                "gave the order to " + verb + " port "
+                        + view.subnet().history().names().port(port),
+                List.of(port));
         SweepReport report = Streams.await(sweep);
         for (Problem problem : report.problems()) {
             if (problem.kind() == Problem.Kind.REQUEST_FAILED && problem.port().equals(port)) {

@@ -2,6 +2,8 @@ package dev.heddle.web.rpc;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Ordering;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,7 @@ final class OrderBy {
 
     /** With an empty text all items are equal, so a stable sort leaves them as they are. */
     static <T> Comparator<T> of(String text, Map<String, Comparator<T>> keys) {
-        Comparator<T> order = Comparator.comparingInt(item -> 0);
+        List<Comparator<T>> order = new ArrayList<>();
         for (String term : Splitter.on(',').omitEmptyStrings().limit(MAX_KEYS).split(text.strip())) {
             List<String> words =
                     Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(term);
@@ -27,8 +29,8 @@ final class OrderBy {
                         "must be one of " + String.join(", ", new TreeSet<>(keys.keySet()))
                                 + ", with ' desc' for the highest first, not '" + term + "'");
             }
-            order = order.thenComparing(descending ? key.reversed() : key);
+            order.add(descending ? key.reversed() : key);
         }
-        return order;
+        return Ordering.compound(order);
     }
 }

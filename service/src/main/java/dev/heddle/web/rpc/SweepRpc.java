@@ -1,10 +1,5 @@
 package dev.heddle.web.rpc;
 
-import java.time.Instant;
-import java.util.NavigableMap;
-import java.util.Objects;
-import java.util.TreeMap;
-
 import static dev.heddle.web.rpc.Replies.reply;
 
 import com.google.common.primitives.Longs;
@@ -20,7 +15,11 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
+import java.time.Instant;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
@@ -78,8 +77,10 @@ final class SweepRpc extends SweepServiceImplBase {
     @Override
     public void listSweeps(ListSweepsRequest request, StreamObserver<ListSweepsResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
-        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime()).orElse(Instant.MIN);
-        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime()).orElse(Instant.MAX);
+        Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime())
+                .orElse(Instant.MIN);
+        Instant end = Fields.time("end_time", request.hasEndTime(), request.getEndTime())
+                .orElse(Instant.MAX);
         Instant now = view.subnet().clock().instant();
         NavigableMap<Long, SweepReport> byId = new TreeMap<>();
         view.subnet().history().sweeps().forEach(report -> byId.putIfAbsent(report.id(), report));

@@ -156,7 +156,8 @@ final class TwinRpc extends TwinServiceImplBase {
             Edits.record(
                     twin.subnet(),
                     options,
-                    (cut ? "cut" : "restored") + " the cable " + twin.subnet().history().names().link(link),
+                    (cut ? "cut" : "restored") + " the cable "
+                            + twin.subnet().history().names().link(link),
                     List.of(link.a(), link.b()));
             if (!options.validateOnly()) {
                 Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));

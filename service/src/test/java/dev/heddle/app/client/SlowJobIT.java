@@ -1,14 +1,17 @@
 package dev.heddle.app.client;
 
-import org.junit.jupiter.api.AfterEach;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -23,11 +26,16 @@ class SlowJobIT {
     }
 
     private Rig.Outcome heddle(String... arguments) {
-        return rig.heddle(Stream.concat(Stream.of(arguments), Stream.of("--url", manager.rest().base())).toArray(String[]::new));
+        return rig.heddle(Stream.concat(
+                        Stream.of(arguments), Stream.of("--url", manager.rest().base()))
+                .toArray(String[]::new));
     }
 
     private JsonNode json(String... arguments) {
-        return JsonMapper.shared().readTree(heddle(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)).output());
+        return JsonMapper.shared()
+                .readTree(heddle(Stream.concat(Stream.of(arguments), Stream.of("--json"))
+                                .toArray(String[]::new))
+                        .output());
     }
 
     /** The first link between switches on the way from one host to another. */
@@ -46,20 +54,26 @@ class SlowJobIT {
     }
 
     private void awaitEvent(String type) {
-        await().atMost(Daemon.PATIENCE).until(() -> heddle("events", "--type", type).ok().contains(type));
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> heddle("events", "--type", type).ok().contains(type));
     }
 
     @Test
     void oneCommandNamesBothLinksWhenItBeganAndTheJobsThatAreHit() {
-        Ibsim ibsim = rig.ibsim(rig.write("fabric.topo", rig.heddle("generate", "fattree2:8").ok()));
+        Ibsim ibsim = rig.ibsim(
+                rig.write("fabric.topo", rig.heddle("generate", "fattree2:8").ok()));
         manager = ibsim.serve("--heddle.counter-interval=1s").awaitSubnetUp();
-        heddle("job", "create", "training", "node[00004-00019]", "--pattern", "ring").ok();
-        heddle("job", "create", "bystander", "node[00024-00031]", "--pattern", "ring").ok();
+        heddle("job", "create", "training", "node[00004-00019]", "--pattern", "ring")
+                .ok();
+        heddle("job", "create", "bystander", "node[00024-00031]", "--pattern", "ring")
+                .ok();
         heddle("why", "node[00004-00019]").ok();
         Instant evening = Instant.now();
 
         Uplink slow = uplink("node00007", "node00008");
-        ibsim.at("H-0002c90300000020").run("ibportstate", "-G", slow.leaf(), Integer.toString(slow.port()), "width", "1").ok();
+        ibsim.at("H-0002c90300000020")
+                .run("ibportstate", "-G", slow.leaf(), Integer.toString(slow.port()), "width", "1")
+                .ok();
         ibsim.console("Unlink " + slow.inIbsim());
         ibsim.console("ReLink " + slow.inIbsim());
         awaitEvent("LINK_RATE_CHANGED");
@@ -74,11 +88,18 @@ class SlowJobIT {
         Rig.Outcome why = heddle("why", "node[00004-00019]", "--since", "12h");
 
         assertThat(why.exitCode()).isEqualTo(1);
-        assertThat(why.output()).contains(slow.name() + "  SLOW", erroring.name() + "  ERRORS", "Began", "training").doesNotContain("bystander");
-        assertThat(json("why", "--job", "training").get("findings").valueStream().filter(finding -> !finding.get("severity").asString().equals("INFO")))
+        assertThat(why.output())
+                .contains(slow.name() + "  SLOW", erroring.name() + "  ERRORS", "Began", "training")
+                .doesNotContain("bystander");
+        assertThat(json("why", "--job", "training")
+                        .get("findings")
+                        .valueStream()
+                        .filter(finding -> !finding.get("severity").asString().equals("INFO")))
                 .allSatisfy(finding -> {
-                    assertThat(Instant.parse(finding.get("startTime").asString())).isBetween(evening, killed);
-                    assertThat(finding.get("jobs").valueStream().map(JsonNode::asString)).containsExactly("training");
+                    assertThat(Instant.parse(finding.get("startTime").asString()))
+                            .isBetween(evening, killed);
+                    assertThat(finding.get("jobs").valueStream().map(JsonNode::asString))
+                            .containsExactly("training");
                 })
                 .extracting(finding -> finding.get("subject").asString())
                 .containsExactlyInAnyOrder(slow.name(), erroring.name());

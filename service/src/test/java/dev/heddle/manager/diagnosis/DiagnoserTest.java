@@ -6,8 +6,11 @@ import static dev.heddle.manager.diagnosis.DiagnosisBench.serious;
 import static dev.heddle.model.traffic.Collective.Pattern.ALL_TO_ALL;
 import static dev.heddle.model.traffic.Collective.Pattern.RING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.format.generate.TestFabric;
+import dev.heddle.ib.LinkSpeed;
+import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.diagnosis.Diagnosis.Exposure;
 import dev.heddle.manager.diagnosis.Diagnosis.Impact;
@@ -16,6 +19,7 @@ import dev.heddle.manager.diagnosis.Diagnosis.Severity;
 import dev.heddle.manager.diagnosis.Fault.Kind;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
@@ -58,6 +62,24 @@ class DiagnoserTest {
             assertThat(diagnosis.changes()).noneMatch(change -> change.message().contains("elsewhere"));
             assertThat(diagnosis.unknowns()).isEmpty();
         }
+    }
+
+    @Test
+    void aRateThatMostLinksAlwaysHadDoesNotBuryTheOneThatFailed() {
+        site.bench.kill(site.master);
+        site.database.replaceBy(SubnetStores.none());
+        site.bench.trunks().forEach(link -> site.bench.sim.controls().degrade(link.a(), LinkWidth.X4, LinkSpeed.QDR));
+        site.master = site.bench.awaitUp(site.start(0, 5));
+        site.settle();
+        assertThat(site.ofHosts().outcome()).isEqualTo(Outcome.HEALTHY);
+
+        Link slow = site.uplinkFrom(4, 8);
+        site.bench.sim.controls().degrade(slow.a(), LinkWidth.X1, LinkSpeed.QDR);
+        site.settle();
+
+        assertThat(site.ofHosts(4, 8).findings())
+                .extracting(found -> found.fault().subject(), found -> found.severity() == Severity.INFO)
+                .containsExactly(tuple(site.built.labels().of(slow), false), tuple("31 links", true));
     }
 
     @Test

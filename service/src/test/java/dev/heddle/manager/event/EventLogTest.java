@@ -1,13 +1,14 @@
 package dev.heddle.manager.event;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.ib.Guid;
+import dev.heddle.policy.audit.Subject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import dev.heddle.policy.audit.Subject;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EventLogTest {
     private static final Guid OWN = new Guid(1);
@@ -29,7 +30,10 @@ class EventLogTest {
             log.add(log.draft(EventType.CHANGE, "job " + i, Subject.NONE.ofJob("j" + i)));
         }
 
-        assertThat(messages()).startsWith("the link", "the change").endsWith("job 29999").doesNotContain("job 0");
+        assertThat(messages())
+                .startsWith("the link", "the change")
+                .endsWith("job 29999")
+                .doesNotContain("job 0");
         log.newestFirst()
                 .collect(Collectors.groupingBy(Event::retention, Collectors.summingLong(Event::bytes)))
                 .forEach((retention, bytes) -> assertThat(bytes).isLessThanOrEqualTo(retention.maxBytes()));

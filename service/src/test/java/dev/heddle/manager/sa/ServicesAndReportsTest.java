@@ -16,9 +16,9 @@ import dev.heddle.ib.sa.InformInfoRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.ServiceRecord;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.services.ServiceId;
-import dev.heddle.policy.audit.ChangeOptions;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -100,7 +100,8 @@ class ServicesAndReportsTest {
 
     @Test
     void hostsFindAnOperatorsServiceButCannotDeleteIt() {
-        desk.directory.register(desk.port("a").guid(), new ServiceId(9), PKey.DEFAULT, "nvme", "storage", null, ChangeOptions.APPLY);
+        desk.directory.register(
+                desk.port("a").guid(), new ServiceId(9), PKey.DEFAULT, "nvme", "storage", null, ChangeOptions.APPLY);
         assertThat(desk.table("b", SERVICES.with(ServiceRecord.NAME, "nvme")))
                 .extracting(found -> found.get(ServiceRecord.SERVICE_GID))
                 .containsExactly(desk.gid("a"));

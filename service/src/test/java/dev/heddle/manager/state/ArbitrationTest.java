@@ -1,7 +1,5 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.policy.audit.ChangeOptions;
-
 import static dev.heddle.manager.state.Site.LIMITED;
 import static dev.heddle.manager.state.Site.TENANT;
 import static dev.heddle.policy.audit.ChangeOptions.APPLY;
@@ -21,6 +19,7 @@ import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.services.ServiceId;
@@ -194,7 +193,8 @@ class ArbitrationTest {
         Gid group = twin.membership()
                 .create(Gid.ZERO, GroupParameters.DEFAULT, List.of(), APPLY)
                 .mgid();
-        twin.directory().register(site.guid(site.member), new ServiceId(7), PKey.NONE, "", "ops", null, ChangeOptions.APPLY);
+        twin.directory()
+                .register(site.guid(site.member), new ServiceId(7), PKey.NONE, "", "ops", null, ChangeOptions.APPLY);
 
         site.bench.sim.runFor(Duration.ofMinutes(2));
         site.bench.sim.controls().cut(site.first);

@@ -1,56 +1,53 @@
 package dev.heddle.manager.state;
 
-import dev.heddle.manager.sweep.schedule.SweepKind;
-
-import java.util.Map;
-import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.partition.PartitionFile;
-import dev.heddle.manager.subnet.TestSettings;
-
-import dev.heddle.manager.sweep.schedule.Sweep;
-
-import dev.heddle.manager.subnet.Bench;
-import dev.heddle.policy.audit.ChangeOptions;
-import java.time.temporal.ChronoUnit;
-import dev.heddle.sim.Controls;
-import dev.heddle.policy.drain.Drain;
-import java.time.Duration;
-import dev.heddle.manager.history.Episode;
-import dev.heddle.manager.event.Event;
-import dev.heddle.manager.event.EventType;
-import dev.heddle.model.traffic.FlowList;
-import dev.heddle.ib.Guid;
-import java.time.Instant;
-import dev.heddle.model.topology.Link;
-import dev.heddle.manager.history.LinkRecord;
-import dev.heddle.ib.LinkSpeed;
-import dev.heddle.ib.LinkWidth;
-import java.util.List;
-import dev.heddle.manager.election.ManagerState;
-import dev.heddle.manager.history.Missing;
-import dev.heddle.model.topology.Port;
-import dev.heddle.model.topology.PortId;
-import dev.heddle.manager.event.Retention;
-import dev.heddle.policy.job.SampleJobs;
-import java.util.Set;
-import dev.heddle.util.change.StoreException;
-import java.util.stream.Stream;
-import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.manager.subnet.SubnetSettings;
-import dev.heddle.manager.sweep.schedule.SweepReport;
-import org.junit.jupiter.api.Test;
-import dev.heddle.model.topology.Topology;
-import dev.heddle.model.traffic.Traffic;
-import dev.heddle.util.change.UnknownOutcomeException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.LinkSpeed;
+import dev.heddle.ib.LinkWidth;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.event.EventType.Severity;
+import dev.heddle.manager.event.Retention;
+import dev.heddle.manager.history.Episode;
 import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.manager.history.LinkHistory;
+import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.history.Missing.MissingLink;
 import dev.heddle.manager.history.Missing.MissingNode;
 import dev.heddle.manager.history.Missing.State;
+import dev.heddle.manager.subnet.Bench;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.TestSettings;
+import dev.heddle.manager.sweep.schedule.Sweep;
+import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.topology.Link;
+import dev.heddle.model.topology.Port;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.Topology;
+import dev.heddle.model.traffic.FlowList;
+import dev.heddle.model.traffic.Traffic;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.job.SampleJobs;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.sim.Controls;
+import dev.heddle.util.change.StoreException;
+import dev.heddle.util.change.UnknownOutcomeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What is remembered while the database, the managers and the fabric fail. */
 class StoredHistoryTest {
@@ -65,15 +62,20 @@ class StoredHistoryTest {
             .orElseThrow();
 
     private static List<Event> events(Subnet subnet, EventType type) {
-        return subnet.events().newestFirst().filter(event -> event.type() == type).toList();
+        return subnet.events()
+                .newestFirst()
+                .filter(event -> event.type() == type)
+                .toList();
     }
 
     private static List<Link> missingLinks(Subnet subnet) {
-        return subnet.history().missing().links().stream().map(MissingLink::link).toList();
+        return subnet.history().missing().links().stream()
+                .map(MissingLink::link)
+                .toList();
     }
 
     private static List<Episode> episodes(Subnet subnet, Link link) {
-        return subnet.history().linkRecord(link).map(LinkRecord::episodes).orElse(List.of());
+        return subnet.history().linkRecord(link).map(LinkHistory::episodes).orElse(List.of());
     }
 
     private static ChangeOptions by(Subnet subnet, String actor) {
@@ -108,7 +110,8 @@ class StoredHistoryTest {
         assertThat(events(second, EventType.LINK_DOWN)).containsExactly(down);
         assertThat(repair.changes().linksRemoved().first()).containsExactly(trunk);
         assertThat(second.history().sweeps()).contains(repair);
-        assertThat(second.history().missing().links()).containsExactly(new MissingLink(trunk, down.time(), State.LOST, true));
+        assertThat(second.history().missing().links())
+                .containsExactly(new MissingLink(trunk, down.time(), State.LOST, true));
         assertThat(second.events().followAfter(lastEvent).next(100))
                 .extracting(Event::type)
                 .contains(EventType.MANAGER_STATE_CHANGED, EventType.SUBNET_UP)
@@ -142,11 +145,18 @@ class StoredHistoryTest {
         Subnet master = site.start(site.first);
 
         assertThat(master.history().missing().nodes()).singleElement().satisfies(missing -> {
-            assertThat(missing.node().description()).isEqualTo(whole.node(site.member.node()).orElseThrow().description());
+            assertThat(missing.node().description())
+                    .isEqualTo(whole.node(site.member.node()).orElseThrow().description());
             assertThat(missing.node().links()).containsExactly(new Link(site.member, whole.peerOf(site.member)));
         });
-        assertThat(episodes(master, trunk)).extracting(Episode::kind, Episode::over).containsExactly(tuple(Kind.SLOW, false));
-        assertThat(events(master, EventType.LINK_RATE_CHANGED)).singleElement().extracting(Event::message).asString().endsWith("while no manager watched");
+        assertThat(episodes(master, trunk))
+                .extracting(Episode::kind, Episode::over)
+                .containsExactly(tuple(Kind.SLOW, false));
+        assertThat(events(master, EventType.LINK_RATE_CHANGED))
+                .singleElement()
+                .extracting(Event::message)
+                .asString()
+                .endsWith("while no manager watched");
         assertThat(events(restart(master), EventType.NODE_REMOVED)).hasSize(1);
     }
 
@@ -157,7 +167,8 @@ class StoredHistoryTest {
         Port before = whole.port(site.member).orElseThrow();
         for (PortId host : List.of(site.member, site.second)) {
             Traffic flow = new FlowList(List.of(new FlowList.Flow(site.guid(host), site.guid(site.bystander), 1)));
-            master.jobs().add(SampleJobs.of("on" + bench.hosts().indexOf(host), flow, Instant.MAX), ChangeOptions.APPLY);
+            master.jobs()
+                    .add(SampleJobs.of("on" + bench.hosts().indexOf(host), flow, Instant.MAX), ChangeOptions.APPLY);
         }
         site.settle();
         Instant began = now();
@@ -169,7 +180,7 @@ class StoredHistoryTest {
 
         master = restart(master);
 
-        LinkRecord record = master.history().linkRecord(cable).orElseThrow();
+        LinkHistory record = master.history().linkRecord(cable).orElseThrow();
         assertThat(record.downs()).isEqualTo(11);
         assertThat(record.current(Kind.SLOW)).hasValueSatisfying(slow -> {
             assertThat(slow.start()).isBetween(began.minusMillis(1), began.plusSeconds(1));
@@ -187,10 +198,13 @@ class StoredHistoryTest {
         Traffic flow = new FlowList(List.of(new FlowList.Flow(site.guid(site.bystander), site.guid(site.second), 1)));
         master.jobs().add(SampleJobs.of("a", flow, Instant.MAX), ChangeOptions.APPLY);
         site.settle();
-        PortId used = new PortId(farLeaf, bench.sim.route(farLeaf, bench.sim.portInfo(site.second).lid()));
+        PortId used = new PortId(
+                farLeaf,
+                bench.sim.route(farLeaf, bench.sim.portInfo(site.second).lid()));
         Link crossed = new Link(used, whole.peerOf(used));
         Link idle = bench.trunks().stream()
-                .filter(link -> !link.equals(crossed) && whole.node(farLeaf).orElseThrow().links().contains(link))
+                .filter(link -> !link.equals(crossed)
+                        && whole.node(farLeaf).orElseThrow().links().contains(link))
                 .findFirst()
                 .orElseThrow();
         master.history().note(idle, Kind.ERRORS, 1, "symbol errors +1");
@@ -198,8 +212,13 @@ class StoredHistoryTest {
         controls.degrade(used, LinkWidth.X1, LinkSpeed.SDR);
         site.settle();
 
-        assertThat(episodes(master, crossed)).extracting(Episode::kind, Episode::jobs).containsExactly(tuple(Kind.DOWN, List.of("a")), tuple(Kind.SLOW, List.of("a")));
-        assertThat(episodes(master, idle)).singleElement().extracting(Episode::jobs).isEqualTo(List.of());
+        assertThat(episodes(master, crossed))
+                .extracting(Episode::kind, Episode::jobs)
+                .containsExactly(tuple(Kind.DOWN, List.of("a")), tuple(Kind.SLOW, List.of("a")));
+        assertThat(episodes(master, idle))
+                .singleElement()
+                .extracting(Episode::jobs)
+                .isEqualTo(List.of());
     }
 
     @Test
@@ -212,10 +231,14 @@ class StoredHistoryTest {
         site.settle();
 
         master = restart(master);
-        assertThat(episodes(master, trunk)).extracting(Episode::amount, Episode::over).containsExactly(tuple(12.0, false));
+        assertThat(episodes(master, trunk))
+                .extracting(Episode::amount, Episode::over)
+                .containsExactly(tuple(12.0, false));
         bench.sim.runFor(Duration.ofMinutes(11));
 
-        assertThat(episodes(master, trunk)).extracting(Episode::last, Episode::over).containsExactly(tuple(last, true));
+        assertThat(episodes(master, trunk))
+                .extracting(Episode::last, Episode::over)
+                .containsExactly(tuple(last, true));
         assertThat(events(master, EventType.LINK_ERRORS)).hasSize(1);
     }
 
@@ -228,7 +251,9 @@ class StoredHistoryTest {
         bench.sim.runFor(Duration.ofMinutes(2));
         for (Subnet either : List.of(master, standby)) {
             assertThat(events(either, EventType.LINK_DOWN)).hasSize(1);
-            assertThat(events(either, EventType.CHANGE)).extracting(Event::actor).containsExactly("ops");
+            assertThat(events(either, EventType.CHANGE))
+                    .extracting(Event::actor)
+                    .containsExactly("ops");
             assertThat(either.history().missing()).isEqualTo(master.history().missing());
         }
         long last = master.events().last();
@@ -239,7 +264,9 @@ class StoredHistoryTest {
         site.settle();
 
         assertThat(events(standby, EventType.LINK_DOWN)).hasSize(1);
-        assertThat(standby.events().followAfter(last).next(100)).extracting(Event::type).containsSubsequence(EventType.MANAGER_STATE_CHANGED, EventType.LINK_UP);
+        assertThat(standby.events().followAfter(last).next(100))
+                .extracting(Event::type)
+                .containsSubsequence(EventType.MANAGER_STATE_CHANGED, EventType.LINK_UP);
         assertThat(standby.events().newestFirst().map(Event::sequence)).doesNotHaveDuplicates();
         assertThat(missingLinks(standby)).isEmpty();
     }
@@ -275,13 +302,15 @@ class StoredHistoryTest {
         site.settle();
         assertThat(second.history().isComplete()).isFalse();
         assertThat(missingLinks(second)).containsExactly(trunk);
-        assertThatThrownBy(() -> second.history().forget(second.history().missing(), "ops")).isInstanceOf(StoreException.class);
+        assertThatThrownBy(() -> second.history().forget(second.history().missing(), "ops"))
+                .isInstanceOf(StoreException.class);
 
         site.database.away = false;
         site.settle();
 
         Subnet third = restart(second);
-        assertThat(missingLinks(third)).containsExactlyInAnyOrder(trunk, new Link(site.member, whole.peerOf(site.member)));
+        assertThat(missingLinks(third))
+                .containsExactlyInAnyOrder(trunk, new Link(site.member, whole.peerOf(site.member)));
         assertThat(events(third, EventType.LINK_DOWN)).hasSize(2);
         assertThat(events(third, EventType.STORE_FAILED)).isNotEmpty();
     }
@@ -316,7 +345,9 @@ class StoredHistoryTest {
 
         String names = standby.history().names().link(trunk);
         assertThat(names).matches("leaf\\d+\\[\\d] - spine\\d+\\[\\d]");
-        assertThat(events(standby, EventType.CHANGE)).extracting(Event::message, Event::actor).containsExactly(tuple("drained by force the link " + names, "ops"));
+        assertThat(events(standby, EventType.CHANGE))
+                .extracting(Event::message, Event::actor)
+                .containsExactly(tuple("drained by force the link " + names, "ops"));
         assertThat(events(site.start(site.first), EventType.CHANGE)).hasSize(1);
         assertThat(site.database.contents().history().pending()).isEmpty();
     }
@@ -324,9 +355,12 @@ class StoredHistoryTest {
     @Test
     void anImportWhileNoManagerRunsIsAuditedToo() {
         List<Partition> tenant = PartitionFile.parse("text", "T=0x44 : ;").partitions();
-        assertThat(OfflineImport.store(site.database.storesOf(site.first), tenant, Map.of(), false)).isTrue();
+        assertThat(OfflineImport.store(site.database.storesOf(site.first), tenant, Map.of(), false))
+                .isTrue();
 
-        assertThat(events(site.start(site.first), EventType.CHANGE)).extracting(Event::actor).containsExactly("heddle import");
+        assertThat(events(site.start(site.first), EventType.CHANGE))
+                .extracting(Event::actor)
+                .containsExactly("heddle import");
     }
 
     @Test
@@ -355,10 +389,16 @@ class StoredHistoryTest {
         site.settle();
 
         assertThat(events(master, EventType.LINK_DOWN)).hasSize(4);
-        assertThat(master.events().after(before, 100)).allMatch(event -> event.severity().compareTo(Severity.INFO) <= 0);
-        assertThat(master.history().missing().nodes()).extracting(MissingNode::state).containsExactly(State.DRAINED);
+        assertThat(master.events().after(before, 100))
+                .allMatch(event -> event.severity().compareTo(Severity.INFO) <= 0);
+        assertThat(master.history().missing().nodes())
+                .extracting(MissingNode::state)
+                .containsExactly(State.DRAINED);
         master.drains().remove(spine, master.snapshot().topology(), ChangeOptions.APPLY);
-        assertThat(master.history().missing().links()).extracting(MissingLink::state).hasSize(4).containsOnly(State.LOST);
+        assertThat(master.history().missing().links())
+                .extracting(MissingLink::state)
+                .hasSize(4)
+                .containsOnly(State.LOST);
     }
 
     @Test
@@ -374,11 +414,17 @@ class StoredHistoryTest {
         site.settle();
 
         for (Subnet subnet : List.of(standby, site.start(site.first))) {
-            assertThat(subnet.history().missing().nodes()).hasSize(2).noneMatch(missing -> missing.node().isSwitch());
+            assertThat(subnet.history().missing().nodes())
+                    .hasSize(2)
+                    .noneMatch(missing -> missing.node().isSwitch());
             assertThat(missingLinks(subnet)).isEmpty();
         }
         site.settle();
-        assertThat(events(standby, EventType.CHANGE)).singleElement().extracting(Event::message).asString().startsWith("forgot 1 missing node and 4 links: leaf");
+        assertThat(events(standby, EventType.CHANGE))
+                .singleElement()
+                .extracting(Event::message)
+                .asString()
+                .startsWith("forgot 1 missing node and 4 links: leaf");
     }
 
     @Test
@@ -390,7 +436,9 @@ class StoredHistoryTest {
         other.sim.controls().move(whole.peerOf(site.bystander), whole.peerOf(site.member));
         other.sim.runFor(Duration.ofSeconds(3));
 
-        assertThat(master.history().missing().links()).extracting(MissingLink::state).containsExactly(State.REPLACED);
+        assertThat(master.history().missing().links())
+                .extracting(MissingLink::state)
+                .containsExactly(State.REPLACED);
     }
 
     @Test
@@ -408,11 +456,13 @@ class StoredHistoryTest {
         site.kill(site.start(site.first));
         Bench other = new Bench("torus:3x3:1");
 
-        Subnet master = other.awaitUp(other.start(other.sim.defaultPort(), SubnetSettings.DEFAULT, site.database.storesOf(site.first)));
+        Subnet master = other.awaitUp(
+                other.start(other.sim.defaultPort(), SubnetSettings.DEFAULT, site.database.storesOf(site.first)));
         other.sim.runFor(Duration.ofSeconds(5));
 
         assertThat(master.history().missing()).isEqualTo(new Missing(List.of(), List.of()));
-        assertThat(site.database.contents().history().nodes(false)).hasSameSizeAs(other.sim.topology().nodes());
+        assertThat(site.database.contents().history().nodes(false))
+                .hasSameSizeAs(other.sim.topology().nodes());
     }
 
     @Test
@@ -420,7 +470,8 @@ class StoredHistoryTest {
         Subnet master = site.start(site.first);
         List<PortId> hosts = bench.hosts();
         for (int to = 4; to < 8; to++) {
-            Traffic flow = new FlowList(List.of(new FlowList.Flow(site.guid(hosts.get(to % 2)), site.guid(hosts.get(to < 6 ? 4 + to % 2 * 2 : 5 + to % 2 * 2)), 1)));
+            Traffic flow = new FlowList(List.of(new FlowList.Flow(
+                    site.guid(hosts.get(to % 2)), site.guid(hosts.get(to < 6 ? 4 + to % 2 * 2 : 5 + to % 2 * 2)), 1)));
             master.jobs().add(SampleJobs.of("j" + to, flow, Instant.MAX), ChangeOptions.APPLY);
             site.settle();
         }

@@ -13,8 +13,8 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.plan.RerouteGain;
-import dev.heddle.policy.job.SampleJobs;
 import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.job.SampleJobs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -139,7 +139,11 @@ class RerouteAdvisorTest {
 
     private Optional<RerouteGain> adviceWithin(long heapBytes, Snapshot snapshot) {
         RerouteAdvisor advisor = new RerouteAdvisor(
-                bench.sim.ticker(), new EventLog("other", Guid.ZERO, bench.sim.clock()), Runnable::run, () -> {}, heapBytes);
+                bench.sim.ticker(),
+                new EventLog("other", Guid.ZERO, bench.sim.clock()),
+                Runnable::run,
+                () -> {},
+                heapBytes);
         advisor.step(snapshot);
         assertThat(advisor.gainFor(snapshot)).isEmpty();
         bench.sim.runFor(RerouteAdvisor.STILL);

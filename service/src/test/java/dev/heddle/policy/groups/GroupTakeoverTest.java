@@ -1,10 +1,10 @@
 package dev.heddle.policy.groups;
 
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static dev.heddle.policy.groups.IpoibBench.TENANT;
 import static dev.heddle.policy.groups.IpoibBench.TENANT_BROADCAST;
 import static dev.heddle.policy.groups.IpoibBench.group;
 import static dev.heddle.policy.groups.Membership.BROADCAST;
-import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.generate.FabricSpec;

@@ -1,8 +1,8 @@
 package dev.heddle.policy.groups;
 
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static dev.heddle.policy.groups.IpoibBench.TENANT_BROADCAST;
 import static dev.heddle.policy.groups.IpoibBench.group;
-import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,9 +1,9 @@
 package dev.heddle.policy.groups;
 
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static dev.heddle.policy.groups.GroupParameters.DEFAULT;
 import static dev.heddle.policy.groups.JoinState.FULL;
 import static dev.heddle.policy.groups.Membership.BROADCAST;
-import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -14,8 +14,8 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
-import dev.heddle.policy.groups.GroupStore.StoredGroup;
 import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.groups.GroupStore.StoredGroup;
 import dev.heddle.util.change.HeadStore;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;

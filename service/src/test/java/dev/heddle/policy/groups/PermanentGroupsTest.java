@@ -1,9 +1,9 @@
 package dev.heddle.policy.groups;
 
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static dev.heddle.policy.groups.GroupParameters.DEFAULT;
 import static dev.heddle.policy.groups.JoinState.FULL;
 import static dev.heddle.policy.groups.Membership.BROADCAST;
-import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -115,7 +115,8 @@ class ServiceRegistryTest {
 
     @Test
     void namesAndLeasesHaveLimits() {
-        assertThatThrownBy(() -> directory.register(PORT, NVME, PKey.NONE, "é".repeat(33), "a", null, ChangeOptions.APPLY))
+        assertThatThrownBy(
+                        () -> directory.register(PORT, NVME, PKey.NONE, "é".repeat(33), "a", null, ChangeOptions.APPLY))
                 .hasMessageContaining("64 bytes");
         assertThatThrownBy(() -> register(PORT, NVME, "a\0", null)).hasMessageContaining("control characters");
         assertThatThrownBy(() -> register(PORT, NVME, "a", Duration.ofSeconds(-1)))

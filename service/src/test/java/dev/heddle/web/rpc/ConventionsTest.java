@@ -62,7 +62,8 @@ class ConventionsTest {
         assertThat(changes())
                 .filteredOn(route -> !fields(route.rpc().getInputType()).contains("validateOnly"))
                 .extracting(route -> route.rpc().getName())
-                .containsExactly("StartSweep");
+                // A backup changes nothing, and is a POST so that it needs an operator.
+                .containsExactlyInAnyOrder("StartSweep", "DownloadBackup");
     }
 
     @Test

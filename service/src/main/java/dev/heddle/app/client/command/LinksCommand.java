@@ -1,5 +1,6 @@
 package dev.heddle.app.client.command;
 
+import com.google.common.collect.Iterables;
 import dev.heddle.api.v1.CounterServiceGrpc;
 import dev.heddle.api.v1.Link;
 import dev.heddle.api.v1.LinkTraffic;
@@ -17,9 +18,12 @@ import dev.heddle.app.client.ExitStatus;
 import dev.heddle.app.client.ManagerConnection;
 import dev.heddle.app.client.Printer;
 import dev.heddle.app.client.TextTable;
+import dev.heddle.util.text.Counted;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -75,7 +79,23 @@ public final class LinksCommand extends ClientCommand {
                 && !link.getDrained()
                 && (link.hasHold()
                         || link.getSymptomsList().stream()
-                                .anyMatch(symptom -> symptom.getKind() != UnhealthyLink.Symptom.Kind.CONGESTED));
+                                .anyMatch(symptom -> symptom.getKind() != UnhealthyLink.Symptom.Kind.CONGESTED
+                                        && !symptom.getUsual()));
+    }
+
+    /** Whether all that is wrong with it is a rate that most links have. */
+    static boolean isUsual(UnhealthyLink link) {
+        return !link.hasHold() && link.getSymptomsList().stream().allMatch(UnhealthyLink.Symptom::getUsual);
+    }
+
+    /** A line for each such rate. */
+    static List<String> usualRates(List<UnhealthyLink> links) {
+        Map<String, Long> counts = links.stream()
+                .filter(LinksCommand::isUsual)
+                .collect(Collectors.groupingBy(LinksCommand::detail, TreeMap::new, Collectors.counting()));
+        return counts.entrySet().stream()
+                .map(rate -> "each of " + Counted.of(rate.getValue(), "link") + " " + rate.getKey())
+                .toList();
     }
 
     static String problem(UnhealthyLink link) {
@@ -112,7 +132,7 @@ public final class LinksCommand extends ClientCommand {
 
     private static void printBad(Printer out, ListUnhealthyLinksResponse links) {
         TextTable table = new TextTable("LINK", "PROBLEM", "SINCE", "HANDLED", "DETAIL");
-        for (UnhealthyLink link : links.getUnhealthyLinksList()) {
+        for (UnhealthyLink link : Iterables.filter(links.getUnhealthyLinksList(), link -> !isUsual(link))) {
             table.row(
                     Words.link(link.getA(), link.getB()),
                     problem(link),
@@ -121,6 +141,7 @@ public final class LinksCommand extends ClientCommand {
                     out.times().localise(detail(link)));
         }
         table.printOr(out, "no link that is up is bad; 'heddle missing' lists those that are down");
+        out.section("Below what both ends support", usualRates(links.getUnhealthyLinksList()));
     }
 
     /** The order by traffic changes with each poll, which would spoil page tokens, so the sorting is done here. */

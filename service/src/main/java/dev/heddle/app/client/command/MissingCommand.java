@@ -38,9 +38,9 @@ public final class MissingCommand extends ClientCommand {
         out.answer(missing, answer -> {
             // A filter may pass a link and not its missing node, so only links with a listed node are left out.
             Set<String> listed = new HashSet<>();
-            answer.getItemsList().forEach(item -> listed.add(item.getNode().getGuid()));
+            answer.getMissingList().forEach(item -> listed.add(item.getNode().getGuid()));
             TextTable table = new TextTable("MISSING", "KIND", "STATE", "SINCE", "LAST PLUGGED INTO");
-            for (MissingItem item : answer.getItemsList()) {
+            for (MissingItem item : answer.getMissingList()) {
                 boolean implied = item.hasLink()
                         && (listed.contains(item.getLink().getA().getNodeGuid())
                                 || listed.contains(item.getLink().getB().getNodeGuid()));
@@ -56,7 +56,7 @@ public final class MissingCommand extends ClientCommand {
             table.printOr(out, "nothing is missing");
         });
         return ExitStatus.troubleIf(
-                missing.getItemsList().stream().anyMatch(item -> item.getState() == MissingItem.State.LOST));
+                missing.getMissingList().stream().anyMatch(item -> item.getState() == MissingItem.State.LOST));
     }
 
     static String name(MissingItem item) {

@@ -1,5 +1,6 @@
 package dev.heddle.app.client.command;
 
+import com.google.common.collect.Iterables;
 import dev.heddle.api.v1.Drain;
 import dev.heddle.api.v1.LinkHold;
 import dev.heddle.api.v1.ListCablingFaultsResponse;
@@ -70,7 +71,8 @@ final class StatusNotes {
 
     void addLinks(List<UnhealthyLink> links, List<LinkHold> holds) {
         Set<String> listed = new HashSet<>();
-        for (UnhealthyLink link : links) {
+        LinksCommand.usualRates(links).forEach(rate -> add(false, "DEGRADED", rate));
+        for (UnhealthyLink link : Iterables.filter(links, link -> !LinksCommand.isUsual(link))) {
             String name = Words.link(link.getA(), link.getB());
             String handling = LinksCommand.handling(link);
             listed.add(name);

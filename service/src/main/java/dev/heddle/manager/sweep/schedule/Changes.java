@@ -1,7 +1,5 @@
 package dev.heddle.manager.sweep.schedule;
 
-import java.util.stream.Stream;
-
 import com.google.common.collect.Comparators;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.Link;
@@ -14,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a sweep found changed, and what it changed. A link that went down and came back is in both lists. */
 public record Changes(
@@ -78,7 +77,9 @@ public record Changes(
 
     /** The items that its samples hold. */
     public int sampled() {
-        return Stream.of(nodesAdded, nodesRemoved, linksAdded, linksRemoved).mapToInt(sample -> sample.first().size()).sum();
+        return Stream.of(nodesAdded, nodesRemoved, linksAdded, linksRemoved)
+                .mapToInt(sample -> sample.first().size())
+                .sum();
     }
 
     public boolean inCabling() {

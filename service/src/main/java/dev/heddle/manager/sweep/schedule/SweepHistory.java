@@ -1,13 +1,11 @@
 package dev.heddle.manager.sweep.schedule;
 
-import dev.heddle.util.change.RisingIds;
-
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.util.change.RisingIds;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**

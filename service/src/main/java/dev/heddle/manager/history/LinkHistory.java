@@ -1,20 +1,19 @@
 package dev.heddle.manager.history;
 
+import com.google.common.collect.Lists;
+import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.model.topology.Link;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.time.Instant;
-import dev.heddle.model.topology.Link;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-
-import dev.heddle.manager.history.Episode.Kind;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has gone wrong with one link. A link that has always been well has no record.
@@ -24,13 +23,13 @@ import dev.heddle.manager.history.Episode.Kind;
  * @param downs how often it has gone down, also before the episodes that are kept
  * @param episodes oldest first. Of each kind at most the last is not over.
  */
-public record LinkRecord(
+public record LinkHistory(
         Link link, @Nullable LinkMode rate, @Nullable LinkMode best, int downs, List<Episode> episodes) {
     /** For each kind, so that a link that flaps still shows when it became slow. */
     private static final int MAX_EPISODES = 8;
 
-    static LinkRecord of(Link link) {
-        return new LinkRecord(link, null, null, 0, List.of());
+    static LinkHistory of(Link link) {
+        return new LinkHistory(link, null, null, 0, List.of());
     }
 
     /** The episode of this kind that is not over. */
@@ -53,40 +52,51 @@ public record LinkRecord(
     }
 
     /** Begins an episode, or continues the current one of its kind. */
-    LinkRecord noting(Kind kind, Instant now, double amount, String detail) {
+    LinkHistory noting(Kind kind, Instant now, double amount, String detail) {
         if (current(kind).isPresent()) {
             return changing(episode ->
                     episode.kind() == kind && !episode.over() ? episode.continued(now, amount, detail) : episode);
         }
         Episode begun = new Episode(kind, now, now, false, amount, detail, List.of());
-        return new LinkRecord(
-                link, rate, best, downs + (kind == Kind.DOWN ? 1 : 0), latest(Stream.concat(episodes.stream(), Stream.of(begun))));
+        return new LinkHistory(
+                link,
+                rate,
+                best,
+                downs + (kind == Kind.DOWN ? 1 : 0),
+                latest(Stream.concat(episodes.stream(), Stream.of(begun))));
     }
 
-    LinkRecord ending(Kind kind, Instant now) {
+    LinkHistory ending(Kind kind, Instant now) {
         return changing(episode -> episode.kind() == kind && !episode.over() ? episode.endedAt(now) : episode);
     }
 
-    LinkRecord changing(UnaryOperator<Episode> change) {
-        return new LinkRecord(link, rate, best, downs, episodes.stream().map(change).toList());
+    LinkHistory changing(UnaryOperator<Episode> change) {
+        return new LinkHistory(
+                link, rate, best, downs, episodes.stream().map(change).toList());
     }
 
-    LinkRecord without(Predicate<Episode> outdated) {
-        return new LinkRecord(link, rate, best, downs, episodes.stream().filter(outdated.negate()).toList());
+    LinkHistory without(Predicate<Episode> outdated) {
+        return new LinkHistory(
+                link,
+                rate,
+                best,
+                downs,
+                episodes.stream().filter(outdated.negate()).toList());
     }
 
-    LinkRecord running(LinkMode now) {
-        return new LinkRecord(link, now, better(best, now), downs, episodes);
+    LinkHistory running(LinkMode now) {
+        return new LinkHistory(link, now, better(best, now), downs, episodes);
     }
 
     /** With what was stored of the same link, which this manager has read only now. */
-    LinkRecord after(LinkRecord stored) {
+    LinkHistory after(LinkHistory stored) {
         List<Episode> all = new ArrayList<>(episodes);
         long newDowns = episodes.stream().filter(own -> own.kind() == Kind.DOWN).count();
         for (Episode old : stored.episodes) {
             Optional<Episode> same = all.stream()
                     .filter(own -> own.kind() == old.kind()
-                            && (own.start().equals(old.start()) || (!old.over() && own.start().isAfter(old.start()))))
+                            && (own.start().equals(old.start())
+                                    || (!old.over() && own.start().isAfter(old.start()))))
                     .findFirst();
             same.ifPresent(all::remove);
             newDowns -= same.isPresent() && old.kind() == Kind.DOWN ? 1 : 0;
@@ -100,8 +110,12 @@ public record LinkRecord(
                             old.jobs().isEmpty() ? own.jobs() : old.jobs()))
                     .orElse(old));
         }
-        return new LinkRecord(
-                link, rate == null ? stored.rate : rate, better(best, stored.best), Math.max(downs, stored.downs + (int) newDowns), latest(all.stream()));
+        return new LinkHistory(
+                link,
+                rate == null ? stored.rate : rate,
+                better(best, stored.best),
+                Math.max(downs, stored.downs + (int) newDowns),
+                latest(all.stream()));
     }
 
     private static @Nullable LinkMode better(@Nullable LinkMode one, @Nullable LinkMode other) {
@@ -111,7 +125,8 @@ public record LinkRecord(
     private static List<Episode> latest(Stream<Episode> episodes) {
         Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
         List<Episode> kept = new ArrayList<>();
-        for (Episode episode : Lists.reverse(episodes.sorted(Comparator.comparing(Episode::start)).toList())) {
+        for (Episode episode : Lists.reverse(
+                episodes.sorted(Comparator.comparing(Episode::start)).toList())) {
             if (counts.merge(episode.kind(), 1, Integer::sum) <= MAX_EPISODES) {
                 kept.add(episode);
             }
