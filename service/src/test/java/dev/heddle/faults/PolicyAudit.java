@@ -24,8 +24,8 @@ import java.util.stream.Collectors;
 record PolicyAudit(Scenario scenario, Subnet master) {
 
     List<String> differences() {
-        if (!master.policyProblems().isEmpty()) {
-            return List.of("problems: " + master.policyProblems());
+        if (!master.policyStatus().problems().isEmpty()) {
+            return List.of("problems: " + master.policyStatus().problems());
         }
         Policy policy = scenario.operator.policy();
         List<String> wrong = new ArrayList<>();

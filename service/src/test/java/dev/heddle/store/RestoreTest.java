@@ -88,18 +88,18 @@ class RestoreTest {
 
         assertThat(restoreAndStart("first").standing()).isEqualTo(Standing.OUTDATED);
 
-        assertThat(manager.policyProblems())
+        assertThat(manager.policyStatus().problems())
                 .extracting(PolicyProblem::kind)
                 .contains(PolicyProblem.Kind.STORE_REPLACED);
         assertThat(bench.sim.keys(member)).doesNotContain(TENANT);
 
-        bench.finish(manager, manager.confirmTakeover("a test"));
+        bench.finish(manager, manager.policyStatus().confirmTakeover("a test"));
         settle();
         assertTenantRuns();
     }
 
     private void assertTenantRuns() {
-        assertThat(manager.policyProblems()).isEmpty();
+        assertThat(manager.policyStatus().problems()).isEmpty();
         assertThat(bench.sim.keys(member)).contains(TENANT);
     }
 

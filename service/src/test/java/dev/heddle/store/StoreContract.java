@@ -215,7 +215,7 @@ abstract class StoreContract implements HistoryStoreContract {
             bench.settle();
 
             bench.assertWorks(master);
-            assertThat(master.policyProblems())
+            assertThat(master.policyStatus().problems())
                     .map(problem -> problem.kind() + " " + problem.detail())
                     .singleElement()
                     .asString()
@@ -492,7 +492,7 @@ abstract class StoreContract implements HistoryStoreContract {
 
             Subnet second = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
 
-            assertThat(second.policyProblems())
+            assertThat(second.policyStatus().problems())
                     .map(problem -> problem.kind() + " " + problem.detail())
                     .satisfiesExactly(
                             text -> assertThat(text).contains("POLICY_DAMAGED", "partition_definition", "p_key=1"),
@@ -501,7 +501,7 @@ abstract class StoreContract implements HistoryStoreContract {
             second.partitions().replaceAll(tenants, ChangeOptions.APPLY);
             database.write(sql -> sql.update("DELETE FROM service"));
             bench.sim.runFor(Duration.ofSeconds(11));
-            assertThat(second.policyProblems()).isEmpty();
+            assertThat(second.policyStatus().problems()).isEmpty();
             assertThat(second.partitions().knownPolicy().partitions()).containsKey(new PKey(1));
         }
     }

@@ -144,7 +144,7 @@ final class KeyCheck {
     }
 
     private PartitionReport report() {
-        return subnet.partitionReport(snapshot, policy);
+        return subnet.policyStatus().partitionReport(snapshot, policy);
     }
 
     private String label(PortId port) {

@@ -36,7 +36,7 @@ final class Unknowns {
             unknowns.add("this manager is not master, and goes by the fabric as it read it at "
                     + Wording.time(snapshot.time()));
         }
-        if (subnet.policyProblems().stream().anyMatch(problem -> DOUBTS.contains(problem.kind()))) {
+        if (subnet.policyStatus().problems().stream().anyMatch(problem -> DOUBTS.contains(problem.kind()))) {
             unknowns.add("the database cannot be relied on, so partitions, jobs and drains are as they were last read");
         }
         int adaptive = snapshot.assessment().adaptiveSwitches();

@@ -80,7 +80,7 @@ public final class Subnet implements AutoCloseable {
     private final Election election;
     private final SaServer saServer;
     private final PersistentState stored;
-    private final PartitionReports partitionReports;
+    private final PolicyStatus policyStatus;
     private final Sweeper sweeper;
     private final History history;
     private final SweepHistory sweeps;
@@ -122,7 +122,6 @@ public final class Subnet implements AutoCloseable {
         }
         history = new History(
                 new HistoryHost(this, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
-        partitionReports = new PartitionReports(stored.lastKeys());
         sweeper = new Sweeper(new SweepContext(
                 new AtomicReference<>(settings.sweeps()),
                 () -> settings().badLinksInForce(),
@@ -134,6 +133,7 @@ public final class Subnet implements AutoCloseable {
                 timing.planning(),
                 stored,
                 history));
+        policyStatus = new PolicyStatus(this, stored, sweeper);
         sweeps = new SweepHistory(sweepIds, timing.ticker());
         queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);
         loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), sweeps, queue);
@@ -318,29 +318,12 @@ public final class Subnet implements AutoCloseable {
         return stored.partitions();
     }
 
-    /** How far a policy is in effect in a snapshot. */
-    public PartitionReport partitionReport(Snapshot snapshot, PartitionPolicy policy) {
-        return partitionReports.of(snapshot.fabric(), snapshot.topology(), policy);
+    public PolicyStatus policyStatus() {
+        return policyStatus;
     }
 
     public List<TenancyProblem> tenancyProblems() {
         return tenancy.problems();
-    }
-
-    /** The partitions in which ports keep another manager's keys. */
-    public Set<PKey> disputedKeys(Snapshot snapshot) {
-        return partitionReport(snapshot, partitions().policy()).plan().disputed();
-    }
-
-    /** Refuses while keys of another manager are kept: a file without them would open its tenants wherever it is read. */
-    public PartitionPolicy wholePartitionPolicy() {
-        PartitionPolicy policy = partitions().knownPolicy();
-        if (!disputedKeys(snapshot()).isEmpty()) {
-            throw new RefusedException(
-                    RefusedException.Reason.NOT_ALLOWED,
-                    "the fabric holds another manager's keys, which the file would lack: import its partitions.conf, or confirm the differences");
-        }
-        return policy;
     }
 
     public CablingPlan cabling() {
@@ -436,49 +419,6 @@ public final class Subnet implements AutoCloseable {
     /** False once a thread has died, which only a restart mends. */
     public boolean isRunning() {
         return workers.areAlive();
-    }
-
-    /** What is wrong with the stored policy, or with this manager's knowledge of it. */
-    public List<PolicyProblem> policyProblems() {
-        List<PolicyProblem> problems = new ArrayList<>(stored.problems());
-        if (!history.failure().isEmpty()) {
-            problems.add(new PolicyProblem(PolicyProblem.Kind.STORE_UNAVAILABLE, history.failure()));
-        }
-        if (state() == ManagerState.MASTER && !partitions().policy().isOpen()) {
-            managers().stream()
-                    .filter(other -> !other.heddle() && other.state() != SmState.NOT_ACTIVE)
-                    .forEach(
-                            other -> problems.add(
-                                    new PolicyProblem(
-                                            PolicyProblem.Kind.STORE_NOT_SHARED,
-                                            "manager " + other
-                                                    + " is no Heddle, and would replace the partitions with its own if it became master")));
-        }
-        return problems;
-    }
-
-    /** Whether {@link #confirmTakeover} would settle anything. */
-    public boolean awaitsConfirmation() {
-        return !snapshot().assessment().kept().isEmpty() || stored.awaitsConfirmation();
-    }
-
-    /**
-     * Lets the policy overwrite all that another manager left, as {@link PersistentState#confirm} says.
-     *
-     * @return the sweep that does so
-     */
-    public Sweep confirmTakeover(String actor) {
-        requireMaster();
-        Set<PKey> disputed = disputedKeys(snapshot());
-        AuditEntry entry = new AuditEntry(
-                "this manager's database is declared right, and another manager's settings may be overwritten: "
-                        + snapshot().assessment().kept().stream()
-                                .map(KeptSetting::kind)
-                                .toList(),
-                Subject.NONE.in(disputed));
-        stored.confirm(
-                disputed, sweeper.settingsOwningAll(), new ChangeOptions(false, "", history.auditor(actor)), entry);
-        return queue.request(SweepKind.UPDATE, actor);
     }
 
     /** @throws RefusedException naming the master, unless this manager is it */

@@ -45,7 +45,7 @@ final class HealthChecks {
 
     @Bean
     HealthIndicator policy() {
-        return all(subnet -> subnet.policyProblems().isEmpty(), DEGRADED);
+        return all(subnet -> subnet.policyStatus().problems().isEmpty(), DEGRADED);
     }
 
     /** A restart would not bring an adapter back, and would stop the other subnets until it is. So the manager stays live. */
@@ -68,7 +68,7 @@ final class HealthChecks {
     private static boolean isReady(Subnet subnet) {
         return subnet.hasPort()
                 && subnet.snapshot().fabric().local() != null
-                && subnet.policyProblems().stream().map(PolicyProblem::kind).allMatch(HARMLESS_TO_CALLS::contains);
+                && subnet.policyStatus().problems().stream().map(PolicyProblem::kind).allMatch(HARMLESS_TO_CALLS::contains);
     }
 
     private HealthIndicator all(Predicate<Subnet> well, Status otherwise) {

@@ -95,7 +95,7 @@ final class SubnetMetrics implements Subnets.Listener {
                     .gauge(
                             "policy.problems",
                             "What is wrong with the stored policy, or with this manager's knowledge of it",
-                            () -> subnet.policyProblems().stream()
+                            () -> subnet.policyStatus().problems().stream()
                                     .filter(problem -> problem.kind() == kind)
                                     .count());
         }

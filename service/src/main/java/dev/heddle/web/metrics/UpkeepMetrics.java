@@ -135,7 +135,7 @@ final class UpkeepMetrics {
 
     private Multiset<MemberStatus.State> members() {
         PartitionPolicy policy = subnet.partitions().policy();
-        PartitionReport report = subnet.partitionReport(subnet.snapshot(), policy);
+        PartitionReport report = subnet.policyStatus().partitionReport(subnet.snapshot(), policy);
         return policy.partitions().values().stream()
                 .flatMap(partition -> partition.members().stream()
                         .filter(member -> !isAcknowledged(member))

@@ -54,7 +54,7 @@ record PartitionMessages(View view) {
     }
 
     PartitionReport report(PartitionPolicy policy) {
-        return view.subnet().partitionReport(view.snapshot(), policy);
+        return view.subnet().policyStatus().partitionReport(view.snapshot(), policy);
     }
 
     /** The answer to a change, which may only have been validated. */

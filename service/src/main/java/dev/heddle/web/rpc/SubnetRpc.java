@@ -121,7 +121,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
         PortId local = view.snapshot().fabric().local();
         PortRef port =
                 local == null ? PortRef.getDefaultInstance() : view.refs().port(local);
-        return view.subnet().policyProblems().stream()
+        return view.subnet().policyStatus().problems().stream()
                 .map(problem -> Problem.newBuilder()
                         .setKind(problem.kind().name())
                         .setPort(port)

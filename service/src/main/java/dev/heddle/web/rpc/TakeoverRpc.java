@@ -29,8 +29,8 @@ final class TakeoverRpc extends TakeoverServiceImplBase {
         List<KeptSetting> kept = view.snapshot().assessment().kept();
         ConfirmTakeoverResponse.Builder answer = ConfirmTakeoverResponse.newBuilder()
                 .addAllKeptSettings(kept.stream().map(view.refs()::kept).toList());
-        if (subnet.awaitsConfirmation() && !options.validateOnly()) {
-            long sweep = subnet.confirmTakeover(Caller.name()).report().id();
+        if (subnet.policyStatus().awaitsConfirmation() && !options.validateOnly()) {
+            long sweep = subnet.policyStatus().confirmTakeover(Caller.name()).report().id();
             answer.setSweep(view.name() + "/sweeps/" + sweep);
         }
         reply(caller, answer.build());

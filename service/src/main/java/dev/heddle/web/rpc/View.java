@@ -154,7 +154,7 @@ public final class View {
 
     /** The partitions in which ports keep another manager's keys. */
     public Set<PKey> disputedKeys() {
-        return subnet.disputedKeys(snapshot);
+        return subnet.policyStatus().disputedKeys(snapshot);
     }
 
     /** The link at a port, or else the one that has last gone missing there. */

@@ -173,7 +173,7 @@ class ArbitrationTest {
         AtomicBoolean confirmed = new AtomicBoolean();
         site.bench.sim.onSet(set -> {
             if (confirmed.compareAndSet(false, true)) {
-                master.confirmTakeover("a test");
+                master.policyStatus().confirmTakeover("a test");
             }
         });
         // The manager ends with the sweep that was under way, before the one that would write the new prefix.

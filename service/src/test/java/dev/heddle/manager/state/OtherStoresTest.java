@@ -27,7 +27,7 @@ class OtherStoresTest {
                         TENANT,
                         member -> true,
                         rest -> false,
-                        master.disputedKeys(master.snapshot()),
+                        master.policyStatus().disputedKeys(master.snapshot()),
                         ChangeOptions.APPLY);
     }
 
@@ -71,7 +71,7 @@ class OtherStoresTest {
         assertThat(site.keys(site.member)).containsOnly(LIMITED);
         assertThat(problems(returned)).contains(Kind.POLICY_IN_DOUBT);
 
-        returned.confirmTakeover("a test");
+        returned.policyStatus().confirmTakeover("a test");
         site.settle();
         assertThat(site.keys(site.member)).containsOnly(TENANT.full(), LIMITED);
     }
@@ -113,7 +113,7 @@ class OtherStoresTest {
         site.settle();
         assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
         assertThatThrownBy(() -> removeMembers(master)).hasMessageContaining("another manager's keys");
-        assertThatThrownBy(master::wholePartitionPolicy).hasMessageContaining("which the file would lack");
+        assertThatThrownBy(master.policyStatus()::wholePartitionPolicy).hasMessageContaining("which the file would lack");
 
         site.cutPower();
         site.start(site.first);

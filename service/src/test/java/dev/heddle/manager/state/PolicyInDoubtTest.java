@@ -165,12 +165,12 @@ class PolicyInDoubtTest {
         site.database.replaceBy(SubnetStores.none());
         Subnet master = site.start(site.first);
 
-        master.confirmTakeover("a test");
+        master.policyStatus().confirmTakeover("a test");
         site.settle();
         assertThat(problems(master)).isEmpty();
         assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
 
-        master.confirmTakeover("a test");
+        master.policyStatus().confirmTakeover("a test");
         site.settle();
         assertThat(site.keys(site.bystander)).containsOnly(PKey.DEFAULT);
     }
@@ -193,7 +193,7 @@ class PolicyInDoubtTest {
         Subnet restarted = site.start(site.first);
 
         assertThat(site.keys(site.member)).containsOnly(LIMITED);
-        assertThat(restarted.policyProblems().get(0).detail()).contains("older copy");
+        assertThat(restarted.policyStatus().problems().get(0).detail()).contains("older copy");
     }
 
     @Test
@@ -217,9 +217,9 @@ class PolicyInDoubtTest {
         site.reboot(site.member);
 
         assertThat(site.keys(site.member)).containsOnly(LIMITED);
-        assertThat(master.policyProblems().get(0).detail()).contains("older copy");
+        assertThat(master.policyStatus().problems().get(0).detail()).contains("older copy");
 
-        master.confirmTakeover("a test");
+        master.policyStatus().confirmTakeover("a test");
         site.settle();
         assertThat(problems(master)).isEmpty();
         assertThat(problems(witness)).isEmpty();

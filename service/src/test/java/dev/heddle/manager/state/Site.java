@@ -163,6 +163,6 @@ final class Site {
     }
 
     static List<Kind> problems(Subnet subnet) {
-        return subnet.policyProblems().stream().map(PolicyProblem::kind).toList();
+        return subnet.policyStatus().problems().stream().map(PolicyProblem::kind).toList();
     }
 }

@@ -323,8 +323,8 @@ class StoredHistoryTest {
 
         site.database.replaceBy(SubnetStores.none());
         site.settle();
-        if (master.awaitsConfirmation()) {
-            master.confirmTakeover("ops");
+        if (master.policyStatus().awaitsConfirmation()) {
+            master.policyStatus().confirmTakeover("ops");
             site.settle();
         }
 

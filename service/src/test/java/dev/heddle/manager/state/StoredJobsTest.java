@@ -202,7 +202,7 @@ class StoredJobsTest {
         assertThat(speed(master, job)).isEqualTo(1);
         assertThatThrownBy(() -> master.jobs().remove("a", APPLY)).isInstanceOf(StoreException.class);
 
-        master.confirmTakeover("a test");
+        master.policyStatus().confirmTakeover("a test");
         site.settle();
         assertThat(master.jobs().known()).isEmpty();
         assertThat(speed(master, job)).isEqualTo(0.5);

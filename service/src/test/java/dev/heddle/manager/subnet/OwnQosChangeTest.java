@@ -80,7 +80,7 @@ class OwnQosChangeTest {
 
     private void runAnotherManager(SubnetSettings settings) {
         Subnet other = bench.awaitUp(bench.startForeign(bench.hosts().get(3), settings, SubnetStores.none()));
-        bench.finish(other, other.confirmTakeover("a test"));
+        bench.finish(other, other.policyStatus().confirmTakeover("a test"));
         bench.kill(other);
     }
 

@@ -194,7 +194,7 @@ class TakeoverTest {
                 .asString()
                 .contains("fe80:0:0:7::");
 
-        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        bench.finish(subnet, subnet.policyStatus().confirmTakeover("a test"));
         assertThat(prefixes()).containsOnly(Gid.DEFAULT_PREFIX);
         assertThat(subnet.snapshot().assessment().kept()).isEmpty();
     }
@@ -219,7 +219,7 @@ class TakeoverTest {
                 .extracting(KeptSetting::kind)
                 .containsExactly(KeptSetting.Kind.QOS);
 
-        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        bench.finish(subnet, subnet.policyStatus().confirmTakeover("a test"));
         bench.sweep(subnet, SweepKind.REROUTE);
         assertThat(subnet.snapshot().plan().orElseThrow().routes().engine()).isEqualTo("torus-2QoS");
     }
@@ -238,7 +238,7 @@ class TakeoverTest {
         bench.settle();
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
 
-        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        bench.finish(subnet, subnet.policyStatus().confirmTakeover("a test"));
         assertThat(subnet.snapshot().assessment().kept()).isEmpty();
         assertThat(Bench.lfts(subnet)).isEqualTo(tables);
     }

@@ -73,7 +73,7 @@ class ForecastTest {
         Subnet subnet = bench.bringUp(Bench.withQos(2));
 
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(0));
-        bench.finish(subnet, subnet.confirmTakeover("a test"));
+        bench.finish(subnet, subnet.policyStatus().confirmTakeover("a test"));
         assertForetellsThePolicy(bench, subnet, bench.trunks().get(7));
     }
 

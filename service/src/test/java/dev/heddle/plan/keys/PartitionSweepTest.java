@@ -63,7 +63,7 @@ class PartitionSweepTest {
     }
 
     private PartitionReport report() {
-        return subnet.partitionReport(subnet.snapshot(), subnet.partitions().policy());
+        return subnet.policyStatus().partitionReport(subnet.snapshot(), subnet.partitions().policy());
     }
 
     @Test
