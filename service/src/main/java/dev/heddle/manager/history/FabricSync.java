@@ -63,12 +63,19 @@ final class FabricSync {
         fabric.markAllUnsaved();
     }
 
-    /** Reads the links and missing nodes, if another manager has changed them. */
-    void read(List<Writer> writers) {
+    /**
+     * Reads the links and missing nodes, if another manager has changed them.
+     *
+     * @param isMaster whether this manager hears of changes at once. Any other's last survey may be older than the rows.
+     */
+    void read(List<Writer> writers, boolean isMaster) {
         Map<Guid, Long> writes = writers.stream()
                 .filter(writer -> !writer.manager().equals(events.manager()) && writer.fabricWrites() > 0)
                 .collect(Collectors.toMap(Writer::manager, Writer::fabricWrites));
         if (!writes.equals(readAt)) {
+            if (!isMaster && readAt != null) {
+                fabric.noteOutdated();
+            }
             fabric.load(store.links(), store.nodes(true));
             readAt = writes;
             reconciled = false;

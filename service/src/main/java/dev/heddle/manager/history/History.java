@@ -71,6 +71,8 @@ public final class History {
         /** @param sharing the managers that write to the same history */
         Duty duty(Set<Guid> sharing);
 
+        boolean isMaster();
+
         boolean databaseAnswers();
 
         boolean isSweeping();

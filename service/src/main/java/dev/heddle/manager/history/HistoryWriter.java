@@ -162,7 +162,7 @@ final class HistoryWriter {
         if (events.wereLostBy(known)) {
             fabric.storeAll();
         }
-        fabric.read(known);
+        fabric.read(known, host.isMaster());
         linksRead.complete(true);
         events.read(known);
         eventsRead.complete(true);

@@ -1,5 +1,10 @@
 package dev.heddle.manager.subnet;
 
+import dev.heddle.manager.election.Election;
+import dev.heddle.manager.election.ManagerState;
+import java.util.stream.Stream;
+
+import dev.heddle.manager.election.Manager;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.event.EventLog;
@@ -18,7 +23,7 @@ import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 
 /** Shows a subnet to its history, and decides which manager records the fabric. */
-record HistoryHost(Subnet subnet, PersistentState stored, Ticker ticker, Executor background) implements History.Host {
+record HistoryHost(Subnet subnet, Election election, PersistentState stored, Ticker ticker, Executor background) implements History.Host {
     @Override
     public EventLog events() {
         return subnet.events();
@@ -58,12 +63,17 @@ record HistoryHost(Subnet subnet, PersistentState stored, Ticker ticker, Executo
                         .anyMatch(problem -> problem.kind() == Problem.Kind.LOCAL_PORT_DOWN)) {
                     yield Duty.WAIT;
                 }
-                yield subnet.managers().stream()
-                                .anyMatch(other -> other.isMaster() && other.heddle() && sharing.contains(other.guid()))
-                        ? Duty.FOLLOW
-                        : Duty.RECORD;
+                // After a handover, the last survey still shows the leader as a standby.
+                Stream<Manager> masters = Stream.concat(
+                        Stream.ofNullable(election.term().leader()), subnet.managers().stream().filter(Manager::isMaster));
+                yield masters.anyMatch(master -> master.heddle() && sharing.contains(master.guid())) ? Duty.FOLLOW : Duty.RECORD;
             }
         };
+    }
+
+    @Override
+    public boolean isMaster() {
+        return subnet.state() == ManagerState.MASTER;
     }
 
     @Override

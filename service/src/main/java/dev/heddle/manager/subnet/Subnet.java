@@ -121,7 +121,7 @@ public final class Subnet implements AutoCloseable {
             List.of(events.ids(), sweepIds).forEach(RisingIds::followEarlierRun);
         }
         history = new History(
-                new HistoryHost(this, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
+                new HistoryHost(this, election, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
         sweeper = new Sweeper(new SweepContext(
                 new AtomicReference<>(settings.sweeps()),
                 () -> settings().badLinksInForce(),

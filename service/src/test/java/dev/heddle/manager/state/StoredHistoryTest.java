@@ -272,6 +272,36 @@ class StoredHistoryTest {
     }
 
     @Test
+    void aManagerThatHasHandedOverLeavesTheRecordingToItsSuccessorAtOnce() {
+        Subnet former = site.start(site.second);
+        Subnet master = site.start(site.first);
+
+        controls.cut(trunk.a());
+        site.settle();
+
+        assertThat(former.history().recordsFabric()).isFalse();
+        assertThat(events(master, EventType.LINK_DOWN)).hasSize(1);
+        assertThat(events(master, EventType.LINK_UP)).isEmpty();
+    }
+
+    @Test
+    void twoStandbysBesideAnotherMakeOfMasterDoNotContradictEachOther() {
+        bench.awaitUp(bench.startForeign(site.member, TestSettings.ofPriority(9), SubnetStores.none()));
+        Subnet one = site.start(site.first);
+        bench.sim.runFor(Duration.ofSeconds(20));
+        Subnet other = site.start(site.second);
+
+        controls.cut(trunk.a());
+        bench.sim.runFor(Duration.ofMinutes(3));
+
+        for (Subnet either : List.of(one, other)) {
+            assertThat(missingLinks(either)).containsExactly(trunk);
+            assertThat(events(either, EventType.LINK_DOWN)).hasSize(1);
+            assertThat(events(either, EventType.LINK_UP)).isEmpty();
+        }
+    }
+
+    @Test
     void aHandoverFailsNoSweep() {
         Subnet lower = bench.awaitUp(bench.start(site.second, TestSettings.ofPriority(1), SubnetStores.none()));
         Subnet higher = bench.start(site.first, TestSettings.ofPriority(5), SubnetStores.none());
