@@ -61,12 +61,14 @@ public record Evidence(
         History history = subnet.history();
         Missing missing = history.missing();
         Map<Link, LinkHistory> records = new HashMap<>();
-        history.linkRecords().forEach(record -> records.put(record.link(), record));
+        Topology known = history.withMissingNodes();
+        // The link to an aggregation node goes and comes with its switch.
+        history.linkRecords().stream().filter(record -> known.isCable(record.link())).forEach(record -> records.put(record.link(), record));
         List<Drain> drains = subnet.drains().all();
         return new Evidence(
                 subnet.clock().instant(),
                 snapshot,
-                WholeFabric.of(history.withMissingNodes(), missing.links()),
+                WholeFabric.of(known, missing.links()),
                 missing,
                 records,
                 subnet.unhealthyLinks(snapshot),

@@ -209,7 +209,8 @@ class RepairTest {
                 .hasSize(2)
                 .last()
                 .asString()
-                .contains("60 s");
+                // The hold of a minute began when the link went down.
+.contains("for 59 s");
         assertThat(Bench.messages(subnet, EventType.LINK_RELEASED)).hasSize(2);
     }
 

@@ -73,7 +73,8 @@ class JobApiTest {
         assertThat(rest.delete(path).blamedField(404)).isEqualTo("name");
         assertThat(sweeps()).isEqualTo(before + 2);
         assertThat(twin.get("/events?types=CHANGE").findValuesAsString("message"))
-                .containsExactly("deleted the job 12345", "created the job 12345 on 4 ports");
+                .map(message -> message.replaceFirst(", until .*", ""))
+.containsExactly("deleted the job 12345 on 4 ports of node[00000,00004-00005,00009]", "created the job 12345 on 4 ports of node[00000,00004-00005,00009]");
     }
 
     @Test
