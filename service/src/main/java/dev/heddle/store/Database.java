@@ -1,5 +1,8 @@
 package dev.heddle.store;
 
+import java.util.regex.Pattern;
+
+import com.google.common.base.Preconditions;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.util.change.ConflictException;
@@ -53,6 +56,8 @@ public final class Database implements AutoCloseable {
 
     /** The driver logs a URL that it cannot read, password and all. The JDK forgets a logger that nobody holds. */
     private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql.Driver");
+
+    private static final Pattern MISPLACED_PASSWORD = Pattern.compile("^[^?]*[@=]|[;,\\s]password=|\\?.*\\?password=");
 
     /** The work of one transaction. */
     @FunctionalInterface
@@ -114,9 +119,11 @@ public final class Database implements AutoCloseable {
                 + IDLE_TRANSACTION_MILLIS);
         try {
             source.setUrl(jdbcUrl);
+            // The driver takes a password in libpq's place, or after a wrong separator, for part of a name that messages repeat.
+            Preconditions.checkArgument(!MISPLACED_PASSWORD.matcher(jdbcUrl).find());
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    "the database URL must look like jdbc:postgresql://HOST/DATABASE?user=NAME");
+                    "the database URL must look like jdbc:postgresql://HOST/DATABASE?user=NAME&password=SECRET");
         }
         String name = source.getDatabaseName() + " on " + String.join(", ", source.getServerNames());
         return new Database(source, Migration.of(source), name, null);

@@ -16,7 +16,8 @@ record JdbcDrainStore(Database database, String subnet) implements DrainStore {
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (subnet, node_guid, port) DO UPDATE SET
                 forced = excluded.forced, reason = excluded.reason, creator = excluded.creator,
-                create_millis = excluded.create_millis, revision = excluded.revision""";
+                create_millis = excluded.create_millis, revision = excluded.revision
+            WHERE excluded.create_millis <> 0""";
 
     @Override
     public List<Drain> load() {

@@ -90,10 +90,17 @@ class SqliteStoreTest extends StoreContract {
                     .asString()
                     .doesNotContain("hunter2");
         }
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> Database.postgres("postgres://x:hunter2@db"))
-                .withMessageNotContaining("hunter2")
-                .withNoCause();
+        for (String url : List.of(
+                "postgres://x:hunter2@db",
+                "jdbc:postgresql://x:hunter2@127.0.0.1:1/db",
+                "jdbc:postgresql://127.0.0.1:1/db&password=hunter2",
+                "jdbc:postgresql://127.0.0.1:1/db?user=x;password=hunter2",
+                "jdbc:postgresql://127.0.0.1:1/db?user=x?password=hunter2")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Database.postgres(url))
+                    .withMessageNotContaining("hunter2")
+                    .withNoCause();
+        }
     }
 
     @Override

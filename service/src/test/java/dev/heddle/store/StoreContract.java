@@ -119,6 +119,7 @@ abstract class StoreContract implements HistoryStoreContract {
         Drain ofLink = new Drain(new PortId(HIGH, 7), false, "", "ops", NOW, 7);
         try (Database database = open()) {
             stores(database, "a").drains().save(ofSwitch);
+            stores(database, "a").drains().save(Drain.unnamed(ofSwitch.place(), true));
             stores(database, "a").drains().save(ofLink);
             stores(database, "b").drains().save(ofLink);
             stores(database, "a").drains().delete(ofLink.place());

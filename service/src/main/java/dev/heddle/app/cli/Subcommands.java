@@ -1,5 +1,7 @@
 package dev.heddle.app.cli;
 
+import dev.heddle.app.client.command.TakeoverCommands;
+
 import dev.heddle.app.client.ClientCommand;
 import dev.heddle.app.client.command.AckCommands;
 import dev.heddle.app.client.command.BackupCommand;
@@ -86,6 +88,8 @@ final class Subcommands {
         ALL.put("partition remove", MemberCommands.Remove.class);
         ALL.put("partition move", MemberCommands.Move.class);
         ALL.put("partition mend", MemberCommands.Mend.class);
+        ALL.put("partition import", TakeoverCommands.Import.class);
+        ALL.put("confirm", TakeoverCommands.Confirm.class);
         ALL.put("job", JobCommands.class);
         ALL.put("job list", JobCommands.ListAll.class);
         ALL.put("job show", JobCommands.Show.class);

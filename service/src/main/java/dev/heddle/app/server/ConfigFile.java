@@ -1,5 +1,7 @@
 package dev.heddle.app.server;
 
+import java.util.regex.Pattern;
+
 import dev.heddle.format.FormatException;
 import dev.heddle.format.Lines;
 import dev.heddle.format.Place;
@@ -44,6 +46,9 @@ final class ConfigFile {
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_NAME_LENGTH = 500;
     private static final int MAX_VALUES = 100_000;
+
+    /** SnakeYAML's complaints that go on to quote the file, in which they may have met a secret. */
+    private static final Pattern QUOTED_VALUE = Pattern.compile("(undefined alias|undefined tag handle|tag is not allowed).*", Pattern.DOTALL);
 
     private final Path file;
     private final SettingNames known;
@@ -112,7 +117,8 @@ final class ConfigFile {
         try {
             new Yaml(options).composeAll(new StringReader(text)).forEach(this::readDocument);
         } catch (MarkedYAMLException malformed) {
-            throw fault(malformed.getProblemMark(), malformed.getProblem());
+            throw fault(
+ malformed.getProblemMark(), QUOTED_VALUE.matcher(malformed.getProblem()).replaceFirst("$1; a value that begins with * or ! needs quotes"));
         } catch (ReaderException unprintable) {
             String upToIt = text.substring(0, text.indexOf(unprintable.getCodePoint()) + 1);
             throw new Place(file.toString(), (int) upToIt.lines().count())
@@ -135,12 +141,9 @@ final class ConfigFile {
         if (name.length() > MAX_NAME_LENGTH || ++visited > MAX_VALUES) {
             throw fault(node.getStartMark(), "the settings nest too deeply, or are too many");
         }
-        if (node instanceof CollectionNode<?> empty
-                && empty.getValue().isEmpty()
-                && name.startsWith("heddle.security.")
-                && known.knows(ConfigurationPropertyName.adapt(name, '.'))) {
+        if (node instanceof CollectionNode<?> empty && empty.getValue().isEmpty() && name.startsWith("heddle.security.")) {
             // A scope that was dropped for being empty would leave its token free to do everything.
-            throw fault(node.getStartMark(), name + " has no value");
+            requireGroup(name, node);
         } else if (node instanceof MappingNode mapping) {
             for (NodeTuple entry : mapping.getValue()) {
                 if (!(entry.getKeyNode() instanceof ScalarNode key)) {
@@ -155,9 +158,20 @@ final class ConfigFile {
             }
         } else if (node instanceof ScalarNode scalar && !scalar.getTag().equals(Tag.NULL)) {
             put(place(node.getStartMark()), name, scalar.getValue());
-        } else if (known.knows(ConfigurationPropertyName.adapt(name, '.'))) {
-            // An empty group is harmless, but whoever wrote "observe:" did not mean its default.
-            throw fault(node.getStartMark(), name + " has no value");
+        } else {
+            requireGroup(name, node);
+        }
+    }
+
+    /** An empty group is harmless, but whoever wrote "observe:" or "{scope:jobs}" did not mean the default. */
+    private void requireGroup(String name, Node empty) {
+        ConfigurationPropertyName adapted = ConfigurationPropertyName.adapt(name, '.');
+        if (known.knows(adapted)) {
+            throw fault(empty.getStartMark(), name + " has no value");
+        }
+        if (name.startsWith("heddle.") && !known.isGroup(adapted)) {
+            // The name is not repeated, since it may be a secret that has lost its quotes or the space before it.
+            throw fault(empty.getStartMark(), "a name here is no setting and has no value; a space must follow each colon");
         }
     }
 

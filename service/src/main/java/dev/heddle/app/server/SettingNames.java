@@ -1,5 +1,7 @@
 package dev.heddle.app.server;
 
+import java.util.Arrays;
+
 import dev.heddle.web.security.Secret;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -30,6 +32,14 @@ final class SettingNames {
 
     boolean knows(ConfigurationPropertyName name) {
         return names.stream().anyMatch(known -> matches(known.split("\\.", -1), name));
+    }
+
+    /** Whether settings lie below this name. */
+    boolean isGroup(ConfigurationPropertyName name) {
+        int size = name.getNumberOfElements();
+        return names.stream()
+                .map(known -> known.split("\\.", -1))
+                .anyMatch(known -> known.length > size && matches(Arrays.copyOf(known, size), name));
     }
 
     /** The setting that shares the most pairs of letters with a name. */

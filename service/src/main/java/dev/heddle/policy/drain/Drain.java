@@ -30,6 +30,11 @@ public record Drain(PortId place, boolean forced, String reason, String creator,
         return new Drain(place, forced, "", "", Instant.EPOCH, 0);
     }
 
+    /** Empty for one that is {@link #unnamed}. */
+    public Optional<Instant> knownCreateTime() {
+        return Optional.of(createTime).filter(time -> !time.equals(Instant.EPOCH));
+    }
+
     public String etag() {
         return Revisions.etag(revision);
     }

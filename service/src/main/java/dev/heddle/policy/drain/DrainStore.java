@@ -10,6 +10,7 @@ public interface DrainStore {
 
     List<Drain> load();
 
+    /** One of which only the effect is known leaves a stored one its words. */
     void save(Drain drain);
 
     void delete(PortId place);
@@ -25,7 +26,7 @@ public interface DrainStore {
 
             @Override
             public void save(Drain drain) {
-                drains.put(drain.place(), drain);
+                drains.merge(drain.place(), drain, (stored, saved) -> saved.knownCreateTime().isPresent() ? saved : stored);
             }
 
             @Override

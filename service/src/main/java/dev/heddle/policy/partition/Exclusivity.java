@@ -102,7 +102,9 @@ public record Exclusivity(SeenPorts seen) {
     /** Names the host and the tenant that has it. */
     public String describe(Clash clash) {
         String host = seen.hostsOf(clash.entering.member)
+                .filter(name -> seen.hostsOf(clash.held.member).anyMatch(held -> SeenPorts.isOneHost(name, held)))
                 .findFirst()
+                .or(() -> seen.hostsOf(clash.entering.member).findFirst())
                 .or(() -> seen.hostsOf(clash.held.member).findFirst())
                 .map(name -> "host " + name + " (port " + clash.entering.port + ")")
                 .orElse("port " + clash.entering.port);

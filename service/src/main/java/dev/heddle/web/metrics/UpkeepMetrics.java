@@ -165,7 +165,8 @@ final class UpkeepMetrics {
         Instant now = subnet.clock().instant();
         return subnet.drains().all().stream()
                 .filter(drain -> !isAcknowledged(drain.place()))
-                .mapToLong(drain -> Duration.between(drain.createTime(), now).toSeconds())
+                .flatMap(drain -> drain.knownCreateTime().stream())
+.mapToLong(time -> Duration.between(time, now).toSeconds())
                 .reduce(0, Math::max);
     }
 

@@ -1,5 +1,7 @@
 package dev.heddle.web.rpc;
 
+import dev.heddle.manager.state.PolicyProblem;
+
 import com.google.api.HttpBody;
 import dev.heddle.api.v1.BackupServiceGrpc.BackupServiceImplBase;
 import dev.heddle.api.v1.DownloadBackupRequest;
@@ -39,6 +41,14 @@ final class BackupRpc extends BackupServiceImplBase {
 
     @Override
     public void downloadBackup(DownloadBackupRequest request, StreamObserver<HttpBody> caller) {
+        // A nightly backup would otherwise replace the last good file by one of an empty or older database.
+        subnets.all().stream()
+                .flatMap(subnet -> subnet.policyStatus().problems().stream())
+                .filter(problem -> problem.kind() == PolicyProblem.Kind.STORE_REPLACED)
+                .findFirst()
+                .ifPresent(problem -> {
+                    throw Errors.of(ErrorReason.NOT_ALLOWED, "no backup is made of a database that has yet to be accepted: " + problem.detail());
+                });
         streams.open(caller, outlet -> {
             if (!places.tryAcquire()) {
                 throw Errors.of(ErrorReason.BUSY, MAX_AT_ONCE + " backups are under way already");

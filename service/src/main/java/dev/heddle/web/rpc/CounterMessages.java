@@ -111,7 +111,10 @@ final class CounterMessages {
         view.subnet()
                 .drains()
                 .covering(link)
-                .ifPresent(drain -> message.setDrained(true).setDrainTime(Replies.timestamp(drain.createTime())));
+                .ifPresent(drain -> {
+ message.setDrained(true);
+ drain.knownCreateTime().map(Replies::timestamp).ifPresent(message::setDrainTime);
+});
         view.subnet()
                 .acknowledgements()
                 .covering(link)

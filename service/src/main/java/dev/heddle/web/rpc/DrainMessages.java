@@ -22,8 +22,8 @@ record DrainMessages(View view) {
                         Enums.like(DrainState.of(drain, avoided, view.snapshot()), dev.heddle.api.v1.Drain.State.class))
                 .setPort(view.refs().port(drain.place()))
                 .setCreator(drain.creator())
-                .setCreateTime(Replies.timestamp(drain.createTime()))
                 .setEtag(drain.etag());
+        drain.knownCreateTime().map(Replies::timestamp).ifPresent(message::setCreateTime);
         for (Link link : Drains.linksOf(drain, view.topology())) {
             if (avoided.contains(link)) {
                 message.addAvoidedLinks(view.refs().link(link));

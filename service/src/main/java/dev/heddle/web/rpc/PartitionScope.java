@@ -64,6 +64,13 @@ public record PartitionScope(Partitions owner, String field) {
         if (old.filter(Partition::exclusive).isPresent() && !edited.exclusive()) {
             throw Caller.outOfScope(field, "making an exclusive partition shared");
         }
+        // A second partition of one name would make the first unreachable by it.
+        if (!edited.name().isEmpty()
+                && old.filter(was -> was.name().equalsIgnoreCase(edited.name())).isEmpty()
+                && before.partitions().values().stream()
+                        .anyMatch(other -> other.name().equalsIgnoreCase(edited.name()) && !Caller.mayChange(other.key()))) {
+            throw Caller.outOfScope(field, "the name of another partition");
+        }
         Members had = old.map(Partition::members).orElse(Members.NONE);
         for (Member keyword : edited.members().keywords()) {
             if (!had.find(keyword.ports()).equals(Optional.of(keyword))) {

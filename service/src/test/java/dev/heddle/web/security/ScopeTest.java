@@ -116,6 +116,11 @@ class ScopeTest {
     }
 
     @Test
+    void theNameOfAPartitionOutsideTheRangeCannotBeTaken() {
+        assertThat(call(cloud, "POST /partitions {'displayName': 'default'}").status()).isEqualTo(403);
+    }
+
+    @Test
     void withinTheRangeItDoesAllThatATenantNeeds() {
         assertThat(call(cloud, "POST /partitions {'displayName': 'new', 'members': [{'ports': 'node00002,node00004'}]}")
                         .json()

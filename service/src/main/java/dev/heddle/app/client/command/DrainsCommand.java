@@ -26,7 +26,7 @@ public final class DrainsCommand extends ClientCommand {
                 table.row(
                         subject(drain),
                         drain.getState() + (drain.getForce() ? " (forced)" : ""),
-                        out.times().showWithAge(drain.getCreateTime()),
+                        drain.hasCreateTime() ? out.times().showWithAge(drain.getCreateTime()) : "not known",
                         drain.getCreator(),
                         drain.getReason());
             }

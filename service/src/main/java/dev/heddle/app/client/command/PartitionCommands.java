@@ -160,6 +160,7 @@ public final class PartitionCommands {
             if (name.matches("0[xX]\\p{XDigit}+")) {
                 throw CommandFailure.usage("give a name first, and the key as --pkey " + name);
             }
+            requireFreeName(manager(), name, "");
             Partition made = partitions(manager())
                     .createPartition(CreatePartitionRequest.newBuilder()
                             .setParent(manager().subnet())
@@ -198,7 +199,10 @@ public final class PartitionCommands {
                 throw CommandFailure.usage("give --name, --[no-]exclusive or --[no-]ipoib");
             }
             Partition.Builder change = Partition.newBuilder().setName(resource(manager(), name));
-            Optional.ofNullable(newName).ifPresent(change::setDisplayName);
+            if (newName != null) {
+ requireFreeName(manager(), newName, name);
+ change.setDisplayName(newName);
+}
             Optional.ofNullable(exclusive).ifPresent(change::setExclusive);
             Optional.ofNullable(ipoib).ifPresent(change::setIpoib);
             Partition changed = partitions(manager())
@@ -233,6 +237,15 @@ public final class PartitionCommands {
 
     static PartitionServiceGrpc.PartitionServiceBlockingStub partitions(ManagerConnection manager) {
         return PartitionServiceGrpc.newBlockingStub(manager.channel());
+    }
+
+    /** The API lets partitions share a name, and then finds none of them by it. A script that runs twice must not do that. */
+    private static void requireFreeName(ManagerConnection manager, String name, String renamed) {
+        for (Partition other : list(manager, "").getPartitionsList()) {
+            if (other.getDisplayName().equalsIgnoreCase(name) && !name.equalsIgnoreCase(renamed) && !other.getPkey().equalsIgnoreCase(renamed)) {
+                throw new CommandFailure(ExitStatus.REFUSED, "partition " + other.getPkey() + " is called '" + name + "' already");
+            }
+        }
     }
 
     /** A display name may hold a slash, which a resource name cannot. */

@@ -1,5 +1,10 @@
 package dev.heddle.app.client.command;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -26,6 +31,34 @@ class ChangeCommandsTest extends Lab {
         assertThat(run("undrain spine1 --dry-run").ok()).isEqualTo("Would end the drain of spine1\n");
         assertThat(run("undrain spine1").ok()).isEqualTo("Ended the drain of spine1\n");
         assertThat(drained()).isEmpty();
+    }
+
+    @Test
+    void twoTenantsNeedAttentionUntilTheDefaultPartitionIsLimited() {
+        run("partition create blue gpu1 --exclusive").ok();
+        assertThat(run("partition create BLUE gpu2").error(4)).contains("already");
+        run("status").ok();
+        run("partition create red gpu3 --exclusive").ok();
+        assertThat(run("partition set red --name blue").error(4)).contains("already");
+
+        assertThat(run("status").expect(1).out()).contains("TENANTS_NOT_ISOLATED", "partition add 0x7fff ALL --limited");
+        run("partition add 0x7fff ALL --limited").ok();
+
+        run("status").ok();
+        run("reach gpu1 gpu3").expect(1);
+    }
+
+    @Test
+    void aFileReplacesThePartitions(@TempDir Path folder) throws IOException {
+        String file = Files.writeString(folder.resolve("partitions.conf"), "green=0x30 : ALL_CAS=full ;").toString();
+
+        assertThat(cli.run("partition", "import", file, "--dry-run").ok()).startsWith("Would import 2 partitions");
+        assertThat(run("partition list").ok()).doesNotContain("green");
+        cli.run("partition", "import", file).ok();
+
+        assertThat(run("partition list").ok()).contains("green");
+        assertThat(run("partition import nowhere").error(2)).contains("no such file");
+        assertThat(run("confirm").ok()).startsWith("Nothing awaits");
     }
 
     @Test

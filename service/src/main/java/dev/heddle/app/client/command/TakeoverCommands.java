@@ -1,0 +1,89 @@
+package dev.heddle.app.client.command;
+
+import dev.heddle.app.client.ChangeCommand;
+import dev.heddle.app.client.CommandFailure;
+import dev.heddle.util.text.Counted;
+import dev.heddle.app.client.ExitStatus;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import dev.heddle.app.client.Printer;
+
+import com.google.api.HttpBody;
+import com.google.protobuf.ByteString;
+import dev.heddle.api.v1.ConfirmTakeoverRequest;
+import dev.heddle.api.v1.ConfirmTakeoverResponse;
+import dev.heddle.api.v1.ImportPartitionsRequest;
+import dev.heddle.api.v1.ImportPartitionsResponse;
+import dev.heddle.api.v1.TakeoverServiceGrpc;
+import java.io.InputStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** The two ways to settle what another manager left, or a database that was restored. */
+public final class TakeoverCommands {
+    private TakeoverCommands() {}
+
+    @Command(
+            name = "confirm",
+            description = "Accept the database as it is, and let it overwrite what another manager left.")
+    public static final class Confirm extends ChangeCommand {
+        @Override
+        protected ExitStatus run(Printer out) {
+            ConfirmTakeoverResponse confirmed = TakeoverServiceGrpc.newBlockingStub(manager().channel())
+                    .confirmTakeover(ConfirmTakeoverRequest.newBuilder()
+                            .setName(manager().subnet())
+                            .setValidateOnly(dryRun())
+                            .build());
+            out.answer(confirmed, answer -> {
+                out.line(dryRun() || !answer.getSweep().isEmpty()
+                        ? did("Accepted", "accept") + " the database as it is"
+                        : "Nothing awaits a confirmation");
+                out.section(
+                        did("Gave", "give") + " up",
+                        answer.getKeptSettingsList().stream().map(kept -> kept.getDetail()).toList());
+            });
+            return ExitStatus.OK;
+        }
+    }
+
+    @Command(name = "import", description = "Replace all partitions by those of a partitions.conf.")
+    public static final class Import extends ChangeCommand {
+        /** As much as the manager takes. */
+        private static final int MAX_BYTES = 16 << 20;
+
+        @Parameters(paramLabel = "FILE", description = "In OpenSM's format.")
+        @SuppressWarnings("NullAway.Init") // picocli sets it.
+        private Path file;
+
+        @Override
+        protected ExitStatus run(Printer out) {
+            HttpBody body = HttpBody.newBuilder().setContentType("text/plain").setData(read()).build();
+            ImportPartitionsResponse imported = PartitionCommands.partitions(manager())
+                    .importPartitions(ImportPartitionsRequest.newBuilder()
+                            .setParent(manager().subnet())
+                            .setFile(body)
+                            .setValidateOnly(dryRun())
+                            .setWait(true)
+                            .build());
+            out.answer(imported, answer -> {
+                out.line(did("Imported ", "import ") + Counted.of(answer.getPartitionsCount(), "partition"));
+                answer.getPartitionsList().forEach(partition -> out.line("  " + PartitionCommands.summary(partition, dryRun())));
+                out.section("Warnings", answer.getWarningsList());
+            });
+            return ExitStatus.OK;
+        }
+
+        private ByteString read() {
+            try (InputStream in = Files.newInputStream(file)) {
+                byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+                if (bytes.length > MAX_BYTES) {
+                    throw CommandFailure.usage(file + " is larger than 16 MiB");
+                }
+                return ByteString.copyFrom(bytes);
+            } catch (IOException unreadable) {
+                throw CommandFailure.usage(file + ": there is no such file, or it may not be read");
+            }
+        }
+    }
+}
