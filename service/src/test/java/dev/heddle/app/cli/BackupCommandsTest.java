@@ -67,6 +67,28 @@ class BackupCommandsTest {
         }
     }
 
+    @Test
+    void anOutdatedRestoreIsNotBackedUpUntilItIsConfirmedAndKeepsWhoMadeItsDrains() {
+        String file = folder.resolve("heddle.backup").toString();
+        Cli cli;
+        try (LocalHeddle first = serveFrom("data")) {
+            cli = Cli.of(first);
+            cli.run("drain", "spine1", "--reason", "firmware").ok();
+            cli.run("backup", file).ok();
+            cli.run("partition", "create", "blue", "node00003").ok();
+        }
+        restore(cli, file, "data", "--force");
+
+        try (LocalHeddle second = serveFrom("data")) {
+            cli = Cli.of(second);
+            assertThat(cli.run("backup", file).error(4)).contains("has yet to be accepted");
+            assertThat(cli.run("confirm").ok()).startsWith("Accepted");
+
+            cli.run("backup", file).ok();
+            assertThat(cli.run("drains").out()).contains("anonymous", "firmware");
+        }
+    }
+
     /** The empty URL keeps one in the environment from being used. */
     private Cli.Result restore(Cli cli, String file, String dataDir, String flag) {
         return cli.run(
