@@ -53,6 +53,8 @@ public record Heddle(Map<String, String> environment, Clock clock, Writer out) i
     CommandLine commandLine(List<String> args) {
         CommandLine heddle = new CommandLine(this);
         Subcommands.addTo(heddle, args);
+        // picocli reads @NAME as a file of arguments, but a node's name or a reason may begin so.
+        heddle.setExpandAtFiles(args.isEmpty() || !Subcommands.isClient(args.get(0)));
         return heddle.setParameterExceptionHandler(Heddle::explainUsage).setCaseInsensitiveEnumValuesAllowed(true);
     }
 

@@ -5,9 +5,11 @@ import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.history.Missing.State;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.AuditNames;
 import dev.heddle.policy.audit.Subject;
 import dev.heddle.util.text.Counted;
 import java.util.List;
@@ -91,7 +93,7 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
 
     private Item item(Link link, String verb, State state) {
         return new Item(
-                () -> "the link from " + name(link.a()) + " to " + name(link.b()) + " " + verb,
+                () -> name(link.a()) + " - " + name(link.b()) + " " + verb,
                 List.of(link.a(), link.b()),
                 state);
     }
@@ -101,10 +103,12 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     }
 
     private String name(PortId port) {
-        return name(port.node()) + " port " + port.number();
+        return name(port.node()) + "[" + port.number() + "]";
     }
 
+    /** Not from a topology's {@link Labels}, which take too long to build for the thread of a sweep. */
     private String name(Guid node) {
-        return lastSeen.apply(node).map(seen -> "'" + seen.description() + "' ").orElse("") + node;
+        String name = new AuditNames(lastSeen).node(node);
+        return lastSeen.apply(node).filter(Node::hasFactoryDescription).isPresent() ? Labels.withGuid(name, node) : name;
     }
 }

@@ -74,7 +74,8 @@ public final class Labels {
         return of(link.a()) + " - " + of(link.b());
     }
 
-    private static String withGuid(String name, Guid guid) {
+    /** For a name that does not tell its node from others. */
+    public static String withGuid(String name, Guid guid) {
         return name.isEmpty()
                 ? guid.toString()
                 : "'" + UNPRINTABLE.matcher(name).replaceAll("?") + "' " + guid;

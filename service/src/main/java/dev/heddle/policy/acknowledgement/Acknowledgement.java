@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * An operator's word that the problems of a link, a switch or some hosts are known.
+ * An operator's word that the problems of some links, switches or hosts are known.
  *
- * @param subject what it is about, by the names that it had then
- * @param places both ends of a link, so that a replacement cable is covered too; otherwise port 0 of each node
+ * @param subject what it is about, by the names that it had then, with commas between several links or switches
+ * @param places both ends of each link, so that a replacement cable is covered too; otherwise port 0 of each node
  * @param reason the operator's own words
  * @param revision at which it was stored
  */
@@ -42,6 +42,11 @@ public record Acknowledgement(
     /** No two that are in force share a place, so the first identifies it. */
     public PortId id() {
         return places.get(0);
+    }
+
+    /** Whether it is of more than one link, switch or adapter. */
+    public boolean isOfSeveral() {
+        return target == Target.LINK ? subject.contains(",") : places.size() > 1;
     }
 
     public String etag() {

@@ -84,6 +84,11 @@ public record Partition(
 
     /** Its key, and its name if it has one, for messages. */
     public String title() {
+        return title(key, name);
+    }
+
+    /** As audit entries spell a partition, by which the history finds one that is deleted. */
+    public static String title(PKey key, String name) {
         return name.isEmpty() ? key.toString() : key + " (" + name + ")";
     }
 

@@ -1,5 +1,7 @@
 package dev.heddle.web.rpc;
 
+import com.google.common.base.Ascii;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
@@ -9,12 +11,17 @@ import dev.heddle.policy.acknowledgement.Acknowledgement;
 import dev.heddle.policy.acknowledgement.Acknowledgement.Target;
 import dev.heddle.policy.drain.Drain;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Acknowledgements to messages and back. What they name may be missing from the fabric. */
 record AcknowledgementMessages(View view) {
     private static final String PATH = "acknowledgement.";
+    private static final int MAX_SUBJECT_LENGTH = 1000;
 
     private record Named(Target target, String subject, List<PortId> places) {}
 
@@ -37,8 +44,8 @@ record AcknowledgementMessages(View view) {
     Acknowledgement read(dev.heddle.api.v1.Acknowledgement asked) {
         Named named =
                 switch (asked.getTargetCase()) {
-                    case LINK -> link(PATH + "link", asked.getLink());
-                    case SWITCH -> aSwitch(PATH + "switch", asked.getSwitch());
+                    case LINK -> links(PATH + "link", asked.getLink());
+                    case SWITCH -> switches(PATH + "switch", asked.getSwitch());
                     case HOST -> hosts(PATH + "host", asked.getHost());
                     case TARGET_NOT_SET ->
                         throw Errors.invalid("acknowledgement", "must name a link, a switch or a host");
@@ -59,7 +66,7 @@ record AcknowledgementMessages(View view) {
                 asked.hasTtl() ? asked.getTtl() : null,
                 now);
         // A host chooses its own name, and PostgreSQL stores no NUL in a text.
-        String subject = named.subject().replaceAll("\\p{Cc}", "?");
+        String subject = Ascii.truncate(named.subject(), MAX_SUBJECT_LENGTH, "...").replaceAll("\\p{Cc}", "?");
         return new Acknowledgement(named.target(), subject, named.places(), reason, Caller.name(), now, end, 0);
     }
 
@@ -74,6 +81,49 @@ record AcknowledgementMessages(View view) {
                 .orElseThrow(() -> Errors.notFound("name", "there is no acknowledgement '" + name.id() + "'"));
     }
 
+    /** Any of its ports finds an acknowledgement, so a caller who means one host must not end that of many unawares. */
+    static void requireMeantWhole(Acknowledgement known, String etag) {
+        if (etag.isEmpty() && known.isOfSeveral()) {
+            throw Errors.of(
+                    ErrorReason.NOT_ALLOWED,
+                    "etag",
+                    "this would end the whole acknowledgement of " + known.describe()
+                            + "; give its etag to do so, and acknowledge again what is to stay");
+        }
+    }
+
+    /** What all names in a list stand for. */
+    private Target kind(String field, String list) {
+        Names names = view.namesWithMissing();
+        Set<Target> kinds = EnumSet.noneOf(Target.class);
+        for (String name : new LinkedHashSet<>(names.expand(field, list))) {
+            if (names.namesLink(field, name)) {
+                kinds.add(Target.LINK);
+            } else {
+                names.nodes(field, name).forEach(node -> kinds.add(node.isSwitch() ? Target.SWITCH : Target.HOST));
+            }
+        }
+        if (kinds.size() != 1) {
+            throw Errors.invalid(field, "links, switches and hosts each need an acknowledgement of their own");
+        }
+        return kinds.iterator().next();
+    }
+
+    private Named links(String field, String list) {
+        if (kind(field, list) == Target.SWITCH) {
+            throw Errors.invalid(field, "a switch has many links; name one of its ports, or acknowledge the switch");
+        }
+        List<Named> links = view.namesWithMissing().expand(field, list).stream()
+                .distinct()
+                .map(name -> link(field, name))
+                .distinct()
+                .toList();
+        return new Named(
+                Target.LINK,
+                links.stream().map(Named::subject).collect(Collectors.joining(",")),
+                links.stream().flatMap(link -> link.places().stream()).toList());
+    }
+
     /** A port that never had a link will do too, for a cable that the expected topology misses. */
     private Named link(String field, String text) {
         Names names = view.namesWithMissing();
@@ -81,9 +131,6 @@ record AcknowledgementMessages(View view) {
                 NameSyntax.ends(text.strip()).map(both -> List.of(both.a(), both.b())).orElse(List.of(text)).stream()
                         .map(end -> names.port(field, end))
                         .toList();
-        if (ends.get(0).number() == 0) {
-            throw Errors.invalid(field, "a switch has many links; name one of its ports, or acknowledge the switch");
-        }
         Optional<Link> link = view.lastLinkAt(ends.get(0));
         List<PortId> places = link.map(cable -> List.of(cable.a(), cable.b())).orElse(ends.subList(0, 1));
         if (!places.containsAll(ends)) {
@@ -92,16 +139,24 @@ record AcknowledgementMessages(View view) {
         return new Named(Target.LINK, link.map(labels()::of).orElseGet(() -> labels().of(ends.get(0))), places);
     }
 
-    private Named aSwitch(String field, String text) {
-        Guid sw = view.namesWithMissing().aSwitch(field, text);
-        return new Named(Target.SWITCH, labels().of(sw), List.of(new PortId(sw, 0)));
+    private Named switches(String field, String list) {
+        if (kind(field, list) != Target.SWITCH) {
+            throw Errors.invalid(field, "must name switches, and no host or port");
+        }
+        List<Guid> guids = view.namesWithMissing().nodes(field, list).stream()
+                .map(Node::guid)
+                .toList();
+        return new Named(
+                Target.SWITCH,
+                guids.stream().map(labels()::of).collect(Collectors.joining(",")),
+                guids.stream().map(guid -> new PortId(guid, 0)).toList());
     }
 
-    private Named hosts(String field, String text) {
-        List<Node> adapters = view.namesWithMissing().nodes(field, text);
-        if (adapters.isEmpty() || adapters.stream().anyMatch(Node::isSwitch)) {
-            throw Errors.invalid(field, "must name hosts or adapters, and no switch");
+    private Named hosts(String field, String list) {
+        if (kind(field, list) != Target.HOST) {
+            throw Errors.invalid(field, "must name hosts or adapters, and no switch or port");
         }
+        List<Node> adapters = view.namesWithMissing().nodes(field, list);
         List<Guid> guids = adapters.stream().map(Node::guid).toList();
         return new Named(
                 Target.HOST,

@@ -10,7 +10,6 @@ import dev.heddle.api.v1.DeleteAcknowledgementRequest;
 import dev.heddle.api.v1.GetAcknowledgementRequest;
 import dev.heddle.api.v1.ListAcknowledgementsRequest;
 import dev.heddle.api.v1.ListAcknowledgementsResponse;
-import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.audit.ChangeOptions;
 import io.grpc.stub.StreamObserver;
 import org.springframework.stereotype.Component;
@@ -63,8 +62,9 @@ final class AcknowledgementRpc extends AcknowledgementServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), COLLECTION);
         View view = views.of(name);
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), request.getEtag());
-        PortId id = new AcknowledgementMessages(view).find(name).id();
-        Errors.checking("name", () -> view.subnet().acknowledgements().remove(id, options));
+        var known = new AcknowledgementMessages(view).find(name);
+        AcknowledgementMessages.requireMeantWhole(known, request.getEtag());
+        Errors.checking("name", () -> view.subnet().acknowledgements().remove(known.id(), options));
         reply(caller, Empty.getDefaultInstance());
     }
 }

@@ -13,7 +13,6 @@ import dev.heddle.api.v1.ListPortCountersResponse;
 import dev.heddle.api.v1.ListUnhealthyLinksRequest;
 import dev.heddle.api.v1.ListUnhealthyLinksResponse;
 import dev.heddle.api.v1.PortCounters;
-import dev.heddle.ib.Guid;
 import dev.heddle.manager.counters.LinkHealth;
 import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
@@ -137,8 +136,7 @@ final class CounterRpc extends CounterServiceImplBase {
     }
 
     private static Predicate<Link> atNodes(View view, List<String> names) {
-        Predicate<Guid> nodes = view.namesWithMissing().nodeFilter("nodes", names);
-        return link -> nodes.test(link.a().node()) || nodes.test(link.b().node());
+        return view.namesWithMissing().selection("nodes", names)::admits;
     }
 
     private static Comparator<Link> byName(View view) {

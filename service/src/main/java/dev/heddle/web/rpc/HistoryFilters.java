@@ -1,17 +1,23 @@
 package dev.heddle.web.rpc;
 
 import dev.heddle.api.v1.ListEventsRequest;
-import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.manager.event.EventFilter;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.event.EventType.Severity;
 import dev.heddle.model.topology.EndPort;
-import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.partition.Partition;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** Reads the filters of the history, in which nodes and links may be missing and are known by their last names. */
 record HistoryFilters(View view) {
@@ -32,12 +38,9 @@ record HistoryFilters(View view) {
                 start,
                 end,
                 Set.copyOf(request.getActorsList()),
-                nodes(request.getNodesList()),
+                selection(request.getNodesList()).nodes(),
                 linkEnds(request.getLinksList()),
-                Set.copyOf(Fields.each(
-                        "partitions",
-                        request.getPartitionsList(),
-                        (field, name) -> PartitionNames.key(view.subnet(), field, name))),
+                Set.copyOf(Fields.each("partitions", request.getPartitionsList(), this::partition)),
                 Set.copyOf(request.getJobsList()));
     }
 
@@ -49,21 +52,57 @@ record HistoryFilters(View view) {
                         "types", "must be among " + Arrays.toString(EventType.values()) + ", not '" + name + "'"));
     }
 
+    /** A partition that is deleted or renamed is found by the last audit entry that gives it this name. */
+    private PKey partition(String field, String name) {
+        try {
+            return PartitionNames.key(view.subnet(), field, name);
+        } catch (StatusRuntimeException error) {
+            if (error.getStatus().getCode() != Status.Code.NOT_FOUND) {
+                throw error;
+            }
+            return view.subnet()
+                    .events()
+                    .newestFirst()
+                    .filter(event -> event.type() == EventType.CHANGE)
+                    .flatMap(event -> event.subject().partitions().stream()
+                            .filter(key -> Labels.key(event.message())
+                                    .contains(Labels.key(Partition.title(key, name.strip())))))
+                    .findFirst()
+                    .orElseThrow(() -> error);
+        }
+    }
+
     /** A GUID need not be known: the events of a node outlast its being forgotten. */
-    Set<Guid> nodes(List<String> values) {
+    Selection selection(List<String> values) {
         if (values.isEmpty()) {
-            return Set.of();
+            return new Selection(Set.of());
         }
         Names names = view.namesWithMissing();
-        return Set.copyOf(names.each(
+        return new Selection(eachKnown(
+                names,
                 "nodes",
                 values,
                 (field, name) -> Names.asGuid(name)
                         .filter(guid -> !names.knows(guid))
-                        .map(List::of)
-                        .orElseGet(() -> names.nodes(field, name).stream()
-                                .map(Node::guid)
-                                .toList())));
+                        .map(guid -> List.of(new PortId(guid, 0)))
+                        .orElseGet(() -> names.places(field, name))));
+    }
+
+    /** A Slurm list may hold hosts that were never in the fabric. They are passed over, unless it holds no other. */
+    private static Set<PortId> eachKnown(
+            Names names, String field, List<String> values, BiFunction<String, String, List<PortId>> reader) {
+        Predicate<String> known =
+                name -> names.exists(name) || Names.asGuid(name).isPresent();
+        Set<String> lenient = new HashSet<>();
+        for (NameLists.Entry entry : names.entries(field, values)) {
+            if (!lenient.contains(entry.field()) && known.test(entry.name())) {
+                lenient.add(entry.field());
+            }
+        }
+        return Set.copyOf(names.each(
+                field,
+                values,
+                (item, name) -> lenient.contains(item) && !known.test(name) ? List.of() : reader.apply(item, name)));
     }
 
     /** One end of each link that is named, by a port, by both ends, or by a host. */
@@ -72,7 +111,7 @@ record HistoryFilters(View view) {
             return Set.of();
         }
         Names names = view.namesWithMissing();
-        return Set.copyOf(names.each("links", values, (field, text) -> {
+        return eachKnown(names, "links", values, (field, text) -> {
             String name = NameSyntax.ends(text.strip()).map(NameSyntax.Ends::a).orElse(text.strip());
             List<PortId> ends = NameSyntax.numberedPort(name).isPresent()
                     ? List.of(names.port(field, name))
@@ -82,6 +121,6 @@ record HistoryFilters(View view) {
                         field, "a switch has many links; name one of its ports, or name it among the nodes");
             }
             return ends;
-        }));
+        });
     }
 }

@@ -9,16 +9,15 @@ import dev.heddle.api.v1.ListLinkRecordsRequest;
 import dev.heddle.api.v1.ListLinkRecordsResponse;
 import dev.heddle.api.v1.ListMissingRequest;
 import dev.heddle.api.v1.ListMissingResponse;
-import dev.heddle.ib.Guid;
 import dev.heddle.manager.history.History;
 import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.history.Missing;
-import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.web.rpc.MissingMessages.Item;
 import io.grpc.stub.StreamObserver;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -39,12 +38,12 @@ final class HistoryRpc extends HistoryServiceImplBase {
     @Override
     public void listMissing(ListMissingRequest request, StreamObserver<ListMissingResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
-        Set<Guid> nodes = new HistoryFilters(view).nodes(request.getNodesList());
+        Selection named = new HistoryFilters(view).selection(request.getNodesList());
         List<Item> items = new MissingMessages(view.refs())
                 .items(view.subnet().history().missing()).stream()
                         .filter(item -> Enums.admits(request.getKind(), item.kind())
                                 && Enums.admits(request.getState(), item.state()))
-                        .filter(item -> nodes.isEmpty() || item.links().stream().anyMatch(link -> touches(link, nodes)))
+                        .filter(item -> named.places().isEmpty() || item.links().stream().anyMatch(named::admits))
                         .toList();
         reply(
                 caller,
@@ -84,22 +83,28 @@ final class HistoryRpc extends HistoryServiceImplBase {
 
     private static Missing choose(ForgetMissingRequest request, View view) {
         Missing missing = view.subnet().history().missing();
-        Set<Guid> goneNodes =
-                missing.nodes().stream().map(gone -> gone.node().guid()).collect(Collectors.toSet());
-        Set<PortId> goneEnds = missing.links().stream()
-                .flatMap(gone -> Stream.of(gone.link().a(), gone.link().b()))
+        Set<PortId> gone = Stream.concat(
+                        missing.nodes().stream().map(one -> new PortId(one.node().guid(), 0)),
+                        missing.links().stream()
+                                .flatMap(one -> Stream.of(one.link().a(), one.link().b())))
                 .collect(Collectors.toSet());
         Names names = view.namesWithMissing();
         HistoryFilters filters = new HistoryFilters(view);
+        // Each name is read alone, so that none of a list is passed over.
+        Set<PortId> chosen = new HashSet<>(names.each(
+                "nodes",
+                request.getNodesList(),
+                (field, name) -> among(gone, filters.selection(List.of(name)).places(), field, name)));
+        chosen.addAll(names.each(
+                "links",
+                request.getLinksList(),
+                (field, name) -> among(gone, filters.linkEnds(List.of(name)), field, name)));
         return missing.only(
-                Set.copyOf(names.each(
-                        "nodes",
-                        request.getNodesList(),
-                        (field, name) -> among(goneNodes, filters.nodes(List.of(name)), field, name))),
-                Set.copyOf(names.each(
-                        "links",
-                        request.getLinksList(),
-                        (field, name) -> among(goneEnds, filters.linkEnds(List.of(name)), field, name))));
+                chosen.stream()
+                        .filter(place -> place.number() == 0)
+                        .map(PortId::node)
+                        .collect(Collectors.toSet()),
+                chosen);
     }
 
     private static <T> List<T> among(Set<T> gone, Set<T> named, String field, String name) {
@@ -114,12 +119,12 @@ final class HistoryRpc extends HistoryServiceImplBase {
     public void listLinkRecords(ListLinkRecordsRequest request, StreamObserver<ListLinkRecordsResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         HistoryFilters filters = new HistoryFilters(view);
-        Set<Guid> nodes = filters.nodes(request.getNodesList());
+        Selection named = filters.selection(request.getNodesList());
         Set<PortId> ends = filters.linkEnds(request.getLinksList());
         Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime())
                 .orElse(Instant.MIN);
         List<LinkHistory> records = view.subnet().history().linkRecords().stream()
-                .filter(record -> nodes.isEmpty() || touches(record.link(), nodes))
+                .filter(record -> named.admits(record.link()))
                 .filter(record -> ends.isEmpty()
                         || ends.contains(record.link().a())
                         || ends.contains(record.link().b()))
@@ -131,10 +136,6 @@ final class HistoryRpc extends HistoryServiceImplBase {
                 Page.ofKeys(request, records, LinkHistory::link)
                         .into(ListLinkRecordsResponse.newBuilder(), record -> message(record, start, view.refs()))
                         .build());
-    }
-
-    private static boolean touches(Link link, Set<Guid> nodes) {
-        return nodes.contains(link.a().node()) || nodes.contains(link.b().node());
     }
 
     private static dev.heddle.api.v1.LinkRecord message(LinkHistory record, Instant start, Refs refs) {

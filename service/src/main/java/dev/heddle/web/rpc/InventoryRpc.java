@@ -121,10 +121,8 @@ final class InventoryRpc extends InventoryServiceImplBase {
     public void listLinks(ListLinksRequest request, StreamObserver<ListLinksResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         InventoryMessages messages = new InventoryMessages(view);
-        Predicate<Guid> named = view.names().nodeFilter("node", request.getNode());
         List<Link> links = view.links().stream()
-                .filter(link ->
-                        named.test(link.a().node()) || named.test(link.b().node()))
+                .filter(view.names().selection("node", request.getNode())::admits)
                 .filter(link -> !request.getBetweenSwitchesOnly()
                         || (messages.isOnSwitch(link.a()) && messages.isOnSwitch(link.b())))
                 .filter(link -> request.getState() == Port.State.STATE_UNSPECIFIED

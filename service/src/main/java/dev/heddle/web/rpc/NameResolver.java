@@ -40,6 +40,28 @@ record NameResolver(NodeIndex index, Absences absences) {
                 || absences.explain(name).isPresent();
     }
 
+    /** Whether the name is that of a port or link, and not of whole nodes. */
+    boolean namesLink(String field, String text) {
+        return numberedPort(field, firstEnd(text)).filter(port -> port.number() > 0).isPresent();
+    }
+
+    /** The port of a name that {@link #namesLink}, and otherwise port 0 of each node in its {@link #group}. */
+    List<PortId> places(String field, String text) {
+        return namesLink(field, text)
+                ? List.of(port(field, firstEnd(text)))
+                : group(field, text).stream()
+                        .map(node -> new PortId(node.guid(), 0))
+                        .toList();
+    }
+
+    private String firstEnd(String text) {
+        String name = text.strip();
+        return NameSyntax.ends(name)
+                .filter(ends -> isPort(ends.a()) && isPort(ends.b()))
+                .map(NameSyntax.Ends::a)
+                .orElse(name);
+    }
+
     Node node(String field, String text) {
         return numberedPort(field, text.strip())
                 .flatMap(port -> topology().node(port.node()))

@@ -124,6 +124,29 @@ public final class Names {
         return list.isEmpty() ? guid -> true : guidsOf(nodes(field, list))::contains;
     }
 
+    /** As {@link #nodes}, for a list of links: there {@code leaf01[1-4]} is four links, and not all of the switch. */
+    Selection selection(String field, List<String> values) {
+        return new Selection(Set.copyOf(each(field, values, one::places)));
+    }
+
+    Selection selection(String field, String list) {
+        return new Selection(list.isEmpty() ? Set.of() : Set.copyOf(read(entries(field, list), one::places)));
+    }
+
+    /** What a single name stands for: a port, or port 0 of each of its nodes. */
+    List<PortId> places(String field, String name) {
+        return one.places(field, name);
+    }
+
+    boolean namesLink(String field, String name) {
+        return one.namesLink(field, name);
+    }
+
+    /** Whether anything has this single name. */
+    boolean exists(String name) {
+        return one.exists(name);
+    }
+
     /** The one end port with this GUID or LID, on a node with this name, or written {@code NODE[NUMBER]}. */
     EndPort endPort(String field, String text) {
         return one.endPort(field, text);
@@ -214,6 +237,11 @@ public final class Names {
     /** Reads each single name in the values of a repeated field, and joins what they stand for. */
     <T> List<T> each(String field, List<String> values, BiFunction<String, String, List<T>> reader) {
         return read(lists.of(field, values), reader);
+    }
+
+    /** The single names in the values of a repeated field, each with the value that holds it. */
+    List<Entry> entries(String field, List<String> values) {
+        return lists.of(field, values);
     }
 
     private List<Entry> entries(String field, String list) {

@@ -54,6 +54,19 @@ class AcknowledgementApiTest {
     }
 
     @Test
+    void oneOfSeveralThingsIsDeletedOnlyWithItsEtag() {
+        JsonNode known = acknowledge("host", "node[00005-00007]").json();
+        String byOneHost = twin.path() + "/acknowledgements/"
+                + known.at("/ports/1/nodeGuid").asString() + "-0";
+
+        assertThat(rest.delete(byOneHost).blamedField(400)).isEqualTo("etag");
+        assertThat(rest.get(byOneHost).json()).isEqualTo(known);
+
+        rest.delete(byOneHost + "?etag=" + known.get("etag").asString()).json();
+        rest.get(byOneHost).problem(404);
+    }
+
+    @Test
     void whatIsMissingIsAcknowledgedByNameAndIsThenNotLost() {
         twin.cut("leaf1[3]");
         twin.cut("node00006");
@@ -107,6 +120,7 @@ class AcknowledgementApiTest {
                 "{'switch': 'leaf0', 'reason': 'r'} | 400 | acknowledgement.ttl",
                 "{'switch': 'leaf0', 'reason': 'r', 'expireTime': '2001-01-01T00:00:00Z'} | 400 | acknowledgement.expireTime",
                 "{'switch': 'node00001', 'reason': 'r', 'ttl': '60s'} | 400 | acknowledgement.switch",
+                "{'switch': 'leaf0[1-2]', 'reason': 'r', 'ttl': '60s'} | 400 | acknowledgement.switch",
                 "{'host': 'leaf0', 'reason': 'r', 'ttl': '60s'} | 400 | acknowledgement.host",
                 "{'host': 'nobody', 'reason': 'r', 'ttl': '60s'} | 404 | acknowledgement.host",
                 "{'link': 'leaf0', 'reason': 'r', 'ttl': '60s'} | 400 | acknowledgement.link",

@@ -16,12 +16,10 @@ import dev.heddle.app.client.ManagerConnection;
 import dev.heddle.app.client.Printer;
 import dev.heddle.app.client.TextTable;
 import dev.heddle.app.client.Times;
-import dev.heddle.model.topology.Labels;
 import io.grpc.StatusRuntimeException;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,10 +30,13 @@ public final class AckCommands {
 
     @Command(
             name = "ack",
-            description = "Acknowledge the problems of a link, switch or hosts, so that they do not page.")
+            description = "Acknowledge the problems of links, switches or hosts, so that they do not page.")
     public static final class Ack extends ChangeCommand {
-        @Parameters(paramLabel = "TARGET", description = "A link, a switch, or hosts. It may be missing.")
-        private String target = "";
+        @Parameters(
+                arity = "1..*",
+                paramLabel = "TARGET",
+                description = "Links such as leaf03[38-39], or switches, or hosts. They may be missing.")
+        private List<String> targets = new ArrayList<>();
 
         @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Such as a ticket.")
         private String reason = "";
@@ -64,17 +65,21 @@ public final class AckCommands {
 
         /** The manager knows what is missing too, so it is asked to read the name as each kind of thing in turn. */
         private Acknowledgement create(Acknowledgement.Builder wanted) {
-            if (Targets.looksLikePort(target.strip())) {
-                return send(wanted.setLink(target));
-            }
+            String list = String.join(",", targets);
+            return ifOfKind("switch", wanted.setSwitch(list))
+                    .or(() -> ifOfKind("host", wanted.setHost(list)))
+                    .orElseGet(() -> send(wanted.setLink(list)));
+        }
+
+        private Optional<Acknowledgement> ifOfKind(String field, Acknowledgement.Builder wanted) {
             try {
-                return send(wanted.setSwitch(target));
-            } catch (StatusRuntimeException noSwitch) {
-                if (!CommandFailure.blames(noSwitch, "acknowledgement.switch")
-                        || CommandFailure.is(noSwitch, ErrorReason.ALREADY_EXISTS)) {
-                    throw noSwitch;
+                return Optional.of(send(wanted));
+            } catch (StatusRuntimeException error) {
+                if (CommandFailure.blames(error, "acknowledgement." + field)
+                        && CommandFailure.is(error, ErrorReason.INVALID_REQUEST)) {
+                    return Optional.empty();
                 }
-                return send(wanted.setHost(target));
+                throw error;
             }
         }
 
@@ -90,12 +95,16 @@ public final class AckCommands {
 
     @Command(name = "unack", description = "End an acknowledgement early.")
     public static final class Unack extends ChangeCommand {
-        @Parameters(paramLabel = "TARGET", description = "As 'heddle acks' lists it, or any of its ports or hosts.")
-        private String target = "";
+        @Parameters(
+                arity = "1..*",
+                paramLabel = "TARGET",
+                description = "All that it is of, as for 'heddle ack' or as 'heddle acks' lists it.")
+        private List<String> targets = new ArrayList<>();
 
         @Override
         protected ExitStatus run(Printer out) {
-            for (Acknowledgement found : find(target.strip(), list(manager()).getAcknowledgementsList())) {
+            var search = new AckSearch(new Targets(manager()), list(manager()).getAcknowledgementsList());
+            for (Acknowledgement found : search.whollyNamed(targets)) {
                 out.answer(
                         service(manager())
                                 .deleteAcknowledgement(DeleteAcknowledgementRequest.newBuilder()
@@ -107,36 +116,6 @@ public final class AckCommands {
                 out.flush();
             }
             return ExitStatus.OK;
-        }
-
-        private List<Acknowledgement> find(String name, List<Acknowledgement> all) {
-            Set<String> names = new HashSet<>(Set.of(Labels.key(name)));
-            if (!name.isEmpty() && all.stream().noneMatch(one -> fits(one, names))) {
-                Targets fabric = new Targets(manager());
-                for (Targets.Target present : fabric.ifPresent(name)) {
-                    for (String place : fabric.places(present)) {
-                        names.add(present.kind() == Targets.Kind.HOSTS ? place.replaceFirst("\\d+$", "0") : place);
-                    }
-                }
-            }
-            List<Acknowledgement> found =
-                    all.stream().filter(one -> fits(one, names)).toList();
-            if (found.isEmpty()) {
-                throw new CommandFailure(
-                        ExitStatus.REFUSED, "'" + name + "' is not acknowledged; 'heddle acks' lists what is");
-            }
-            return found;
-        }
-
-        private static boolean fits(Acknowledgement one, Set<String> names) {
-            Stream<String> ofPorts = one.getPortsList().stream()
-                    .flatMap(port -> Stream.of(
-                            Targets.place(port),
-                            Words.of(port),
-                            one.hasHost() ? port.getDescription().strip().split(" ", 2)[0] : Words.of(port)));
-            return Stream.concat(Stream.of(subject(one)), ofPorts)
-                    .map(Labels::key)
-                    .anyMatch(names::contains);
         }
     }
 
@@ -168,7 +147,7 @@ public final class AckCommands {
     }
 
     /** Only one of the three is set. */
-    private static String subject(Acknowledgement one) {
+    static String subject(Acknowledgement one) {
         return one.getLink() + one.getSwitch() + one.getHost();
     }
 

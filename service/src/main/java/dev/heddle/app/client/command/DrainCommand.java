@@ -1,8 +1,10 @@
 package dev.heddle.app.client.command;
 
 import dev.heddle.api.v1.CreateDrainRequest;
+import dev.heddle.api.v1.CutOff;
 import dev.heddle.api.v1.Drain;
 import dev.heddle.api.v1.MaintenanceServiceGrpc;
+import dev.heddle.api.v1.NodeRef;
 import dev.heddle.app.client.ChangeCommand;
 import dev.heddle.app.client.ExitStatus;
 import dev.heddle.app.client.Printer;
@@ -104,9 +106,25 @@ public final class DrainCommand extends ChangeCommand {
                 dryRun()
                         ? "Would drain " + DrainsCommand.subject(drain)
                         : DrainsCommand.subject(drain) + " is " + state);
+        String cutOff = Words.of(withoutItself(drain));
+        // A drained switch is still reached over one link, which carries nothing of any host.
+        boolean asExpected = drain.hasSwitch() && cutOff.isEmpty() && drain.getState() != Drain.State.NEEDED;
         new TextTable()
-                .field("Still in use", Words.all(drain.getKeptLinksList(), Words::of))
-                .field("Cuts off", Words.of(drain.getCutOff()))
+                .field("Still in use", asExpected ? "" : Words.all(drain.getKeptLinksList(), Words::of))
+                .field("Cuts off", cutOff)
                 .print(out, "  ");
+    }
+
+    /** That a switch loses the fabric when it is switched off goes without saying. */
+    private static CutOff withoutItself(Drain drain) {
+        CutOff cut = drain.getCutOff();
+        List<NodeRef> others = cut.getSwitchesList().stream()
+                .filter(sw -> !sw.getGuid().equals(drain.getSwitch()))
+                .toList();
+        return cut.toBuilder()
+                .clearSwitches()
+                .addAllSwitches(others)
+                .setSwitchCount(cut.getSwitchCount() - cut.getSwitchesCount() + others.size())
+                .build();
     }
 }

@@ -75,11 +75,13 @@ public final class EventsCommand extends ClientCommand {
     @Option(names = "--link", paramLabel = "LINK", description = "Only about this link, by either end.")
     private List<String> links = new ArrayList<>();
 
-    @Option(names = "--partition", paramLabel = "NAME", description = "Only about this partition.")
+    @Option(names = "--partition", paramLabel = "NAME", description = "Only about this partition, which may be deleted.")
     private List<String> partitions = new ArrayList<>();
 
     @Option(names = "--job", paramLabel = "ID", split = ",", description = "Only about these jobs.")
     private List<String> jobs = new ArrayList<>();
+
+    private final EventManagers managers = new EventManagers(() -> new Targets(manager()));
 
     /** The id after which a broken stream resumes. */
     private long seen;
@@ -95,6 +97,7 @@ public final class EventsCommand extends ClientCommand {
             seen = newestId();
         }
         ListEventsResponse past = past(filter);
+        past.getEventsList().forEach(managers::note);
         if (past.getPartial()) {
             out.note("the manager has yet to read its database, so events from before its start are lacking");
         }
@@ -149,10 +152,17 @@ public final class EventsCommand extends ClientCommand {
                 page -> limit() == 0 ? page.getNextPageToken() : "");
     }
 
-    private static void print(Printer out, ListEventsResponse past) {
-        TextTable table = new TextTable("TIME", "SEVERITY", "TYPE", "MESSAGE");
+    private void print(Printer out, ListEventsResponse past) {
+        TextTable table = managers.areSeveral()
+                ? new TextTable("TIME", "SEVERITY", "TYPE", "MANAGER", "MESSAGE")
+                : new TextTable("TIME", "SEVERITY", "TYPE", "MESSAGE");
         for (Event event : Lists.reverse(past.getEventsList())) {
-            table.row(out.times().show(event.getTime()), event.getSeverity(), event.getType(), message(out, event));
+            String time = out.times().show(event.getTime());
+            if (managers.areSeveral()) {
+                table.row(time, event.getSeverity(), event.getType(), managers.of(event), message(out, event));
+            } else {
+                table.row(time, event.getSeverity(), event.getType(), message(out, event));
+            }
         }
         table.printOr(out, "no event fits");
         if (!past.getNextPageToken().isEmpty()) {
@@ -161,15 +171,17 @@ public final class EventsCommand extends ClientCommand {
     }
 
     /** Later rows are not known, so the columns have the widths of the longest severity and type. */
-    private static void printFollowed(Printer out, Event event) {
+    private void printFollowed(Printer out, Event event) {
+        managers.note(event);
         out.line(
                 out.wantsJson()
                         ? Printer.toJson(event, true)
                         : String.format(
-                                "%s  %-7s  %-21s  %s",
+                                "%s  %-7s  %-21s  %s%s",
                                 out.times().show(event.getTime()),
                                 event.getSeverity(),
                                 event.getType(),
+                                managers.areSeveral() ? managers.of(event) + "  " : "",
                                 message(out, event)));
     }
 

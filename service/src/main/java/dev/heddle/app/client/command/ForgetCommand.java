@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "forget", description = "Take what is gone for good off the list of the missing.")
 public final class ForgetCommand extends ChangeCommand {
-    @Parameters(paramLabel = "NAME", description = "Switches, hosts, Slurm lists, or links such as leaf03[39].")
+    @Parameters(paramLabel = "NAME", description = "Switches, hosts, Slurm lists, or links such as leaf03[38-39].")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--all", description = "All that is missing.")
@@ -28,15 +28,10 @@ public final class ForgetCommand extends ChangeCommand {
         if (all == !names.isEmpty()) {
             throw CommandFailure.usage("name what to forget, or else give --all");
         }
-        ForgetMissingRequest.Builder request =
-                ForgetMissingRequest.newBuilder().setAll(all).setValidateOnly(dryRun());
-        for (String name : Targets.split(names)) {
-            if (Targets.looksLikePort(name)) {
-                request.addLinks(name);
-            } else {
-                request.addNodes(name);
-            }
-        }
+        ForgetMissingRequest.Builder request = ForgetMissingRequest.newBuilder()
+                .setAll(all)
+                .addAllNodes(Targets.split(names))
+                .setValidateOnly(dryRun());
         ForgetMissingResponse forgotten = HistoryServiceGrpc.newBlockingStub(
                         manager().channel())
                 .forgetMissing(request.setParent(manager().subnet()).build());

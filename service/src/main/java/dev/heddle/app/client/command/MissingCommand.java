@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         name = "missing",
         description = "List the switches, hosts and links that have left the fabric. Status 1 if one is LOST.")
 public final class MissingCommand extends ClientCommand {
-    @Parameters(paramLabel = "NODE", description = "Only these, and what was plugged into them.")
+    @Parameters(paramLabel = "NODE", description = "Only these nodes or ports, and what was plugged into them.")
     private List<String> nodes = new ArrayList<>();
 
     @Option(names = "--all", description = "List the links of missing nodes too.")

@@ -60,6 +60,25 @@ record Targets(ManagerConnection manager) {
         return PORT_ID.matcher(name).matches() || NUMBERED.matcher(name).matches();
     }
 
+    /** Each port, if the last brackets hold port numbers, as in {@code leaf01[1-4]}. None if they cannot. */
+    static List<String> asPorts(String name) {
+        Matcher ranges = RANGES.matcher(name);
+        return ranges.matches()
+                ? asSlurmList(ranges.group(2)).stream()
+                        .map(port -> ranges.group(1) + "[" + Integer.parseInt(port) + "]")
+                        .toList()
+                : List.of();
+    }
+
+    /** Each name, if this is a Slurm list. None if it cannot be. */
+    static List<String> asSlurmList(String name) {
+        try {
+            return HostNames.expand(name);
+        } catch (IllegalArgumentException noList) {
+            return List.of();
+        }
+    }
+
     /**
      * What one of {@link #split}'s names stands for. A filter of nodes reads {@code leaf01[1-4]} as {@code leaf01}, so
      * brackets hold port numbers if the name finds the same nodes without them.
@@ -71,8 +90,8 @@ record Targets(ManagerConnection manager) {
         List<Node> nodes = nodes(name);
         Matcher ranges = RANGES.matcher(name);
         if (ranges.matches() && guids(nodesIfAny(ranges.group(1))).containsAll(guids(nodes))) {
-            return HostNames.expand(ranges.group(2)).stream()
-                    .map(port -> new Target(Kind.LINK, ranges.group(1) + "[" + port + "]"))
+            return asPorts(name).stream()
+                    .map(port -> new Target(Kind.LINK, port))
                     .toList();
         }
         if (nodes.stream().noneMatch(Targets::isSwitch)) {

@@ -12,12 +12,13 @@ import dev.heddle.app.client.CommandFailure;
 import dev.heddle.app.client.ExitStatus;
 import dev.heddle.app.client.ManagerConnection;
 import dev.heddle.app.client.Printer;
-import dev.heddle.format.HostNames;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -75,10 +76,25 @@ public final class UndrainCommand extends ChangeCommand {
     private List<Drain> inFabric(String name, List<Drain> all) {
         Targets fabric = new Targets(manager());
         Set<String> places = new HashSet<>();
-        fabric.ifPresent(name).forEach(target -> places.addAll(fabric.places(target)));
-        return all.stream()
-                .filter(drain -> ends(drain).map(Targets::place).anyMatch(places::contains))
+        List<Targets.Target> present = fabric.ifPresent(name);
+        present.forEach(target -> places.addAll(fabric.places(target)));
+        Stream<Drain> placed =
+                all.stream().filter(drain -> ends(drain).map(Targets::place).anyMatch(places::contains));
+        List<String> ports = Targets.asPorts(name);
+        boolean mayBePorts =
+                ports.size() > 1 && present.stream().allMatch(target -> target.kind() == Targets.Kind.LINK);
+        return Stream.concat(
+                        placed,
+                        mayBePorts ? ports.stream().flatMap(port -> ofPort(port, all).stream()) : Stream.empty())
+                .collect(Collectors.toMap(Drain::getName, drain -> drain, (first, again) -> first, LinkedHashMap::new))
+                .values()
+                .stream()
                 .toList();
+    }
+
+    private List<Drain> ofPort(String port, List<Drain> all) {
+        List<Drain> listed = asListed(port, all);
+        return listed.isEmpty() ? ofLinkThatIsDown(port) : listed;
     }
 
     /** Such a drain shows one end, and only the manager remembers the other. A resource name can hold no slash. */
@@ -99,16 +115,12 @@ public final class UndrainCommand extends ChangeCommand {
 
     /** For switches of which some are down. Unless all of them are drained, the list may have meant something else. */
     private static List<Drain> ofSlurmList(String list, List<Drain> all) {
-        try {
-            List<List<Drain>> each = HostNames.expand(list).stream()
-                    .map(name -> asListed(name, all))
-                    .toList();
-            return each.contains(List.<Drain>of())
-                    ? List.of()
-                    : each.stream().flatMap(List::stream).toList();
-        } catch (IllegalArgumentException noList) {
-            return List.of();
-        }
+        List<List<Drain>> each = Targets.asSlurmList(list).stream()
+                .map(name -> asListed(name, all))
+                .toList();
+        return each.contains(List.<Drain>of())
+                ? List.of()
+                : each.stream().flatMap(List::stream).toList();
     }
 
     private static Stream<String> names(Drain drain) {

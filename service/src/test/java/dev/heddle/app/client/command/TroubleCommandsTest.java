@@ -59,7 +59,7 @@ class TroubleCommandsTest extends Lab {
         }
         assertThat(run("missing").ok()).contains("ACKNOWLEDGED").doesNotContain("LOST");
         assertThat(run("ack nobody --reason known --for 1h").error(4)).contains("nobody");
-        for (String name : List.of("spine1", "store", "gpu2", "leaf1")) {
+        for (String name : List.of("spine1", "store", "gpu[1-2]", "leaf1")) {
             run("unack " + name).ok();
         }
         assertThat(run("acks").ok()).isEmpty();
