@@ -40,8 +40,11 @@ final class Advice {
                                 + " share it, so that they get routes of their own."
                         : "Look at the host: many senders at once, or a slow PCIe slot, make a port wait.";
             case SHARED ->
-                "Optimize the jobs' routes. If that gains nothing, the jobs need more links between their switches,"
-                        + " or hosts that are closer together.";
+                fault.links().stream().allMatch(evidence::isBetweenSwitches)
+                        ? "Optimize the jobs' routes. If that gains nothing, the jobs need more links between their"
+                                + " switches, or hosts that are closer together."
+                        : "Give each job hosts of its own, as no route avoids a host's link. If one of the jobs has"
+                                + " ended, delete it.";
             case DRAINED -> "End the drain when the work is done.";
         };
     }

@@ -66,6 +66,11 @@ final class AllPaths implements Paths {
     }
 
     @Override
+    public boolean isOnTheirWay(Link link) {
+        return true;
+    }
+
+    @Override
     public Optional<Fault> unrouted() {
         Verdict verdict = evidence.snapshot().assessment().verdict();
         return Optional.ofNullable(verdict)
@@ -76,6 +81,11 @@ final class AllPaths implements Paths {
     @Override
     public void forEachRoute(RouteSample.Visitor visitor) {
         // Nobody is asked about, so nobody is named as crossing a link.
+    }
+
+    @Override
+    public void forEachOtherRoute(RouteSample.Visitor visitor) {
+        // Likewise.
     }
 
     @Override

@@ -55,6 +55,9 @@ public record Connectivity(List<Pair> pairs, List<String> unknowns) {
                 .map(ends -> check.of(ends.get(0), ends.get(1)))
                 .toList();
         List<String> unknowns = new ArrayList<>(Unknowns.ofConnectivity(subnet, snapshot));
+        if (from.size() > 1 && to.size() > 1) {
+            unknowns.addAll(Rails.of(List.of(from, to)).notes());
+        }
         Set<EndPort> paired = new HashSet<>();
         pairs.forEach(pair -> paired.addAll(List.of(pair.from(), pair.to())));
         Topology known = subnet.history().withMissingNodes();

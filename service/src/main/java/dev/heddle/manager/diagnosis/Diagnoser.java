@@ -2,6 +2,7 @@ package dev.heddle.manager.diagnosis;
 
 import com.google.common.collect.MinMaxPriorityQueue;
 import dev.heddle.manager.counters.TrafficHistory.Interval;
+import dev.heddle.manager.diagnosis.Diagnosis.Exposure;
 import dev.heddle.manager.diagnosis.Diagnosis.Impact;
 import dev.heddle.manager.diagnosis.Diagnosis.Outcome;
 import dev.heddle.manager.diagnosis.Diagnosis.Severity;
@@ -125,15 +126,19 @@ public final class Diagnoser {
                 .get()
                 .filter(new PathChanges(evidence, question, paths, felt))
                 .toList();
+        List<String> unknowns = Stream.of(Unknowns.ofNames(question), evidence.unknowns(), paths.unknowns())
+                .flatMap(List::stream)
+                .toList();
+        int leftOut = question.unknownNames().size();
         return new Diagnosis(
-                summary(felt),
+                summary(felt, unknowns.isEmpty())
+                        + (leftOut == 0 ? "" : " Left out: " + Counted.of(leftOut, "unknown host") + "."),
                 outcome,
                 findings,
                 count,
                 changes.stream().limit(MAX_CHANGES).toList(),
                 changes.size(),
-                Stream.concat(evidence.unknowns().stream(), paths.unknowns().stream())
-                        .toList(),
+                unknowns,
                 Wording.hosts(paths.nodes()));
     }
 
@@ -145,7 +150,11 @@ public final class Diagnoser {
                 fault,
                 rating.severity(),
                 rating.exposure(),
-                fault.detail() + trafficAround(fault),
+                fault.detail()
+                        + trafficAround(fault)
+                        + (rating.exposure() == Exposure.ROUTED && !rating.isLikely()
+                                ? "; routes of these hosts cross it, but none that is known to carry much"
+                                : ""),
                 Advice.on(rating, evidence),
                 jobs,
                 Wording.hosts(sharers.ownHosts(fault)),
@@ -156,7 +165,7 @@ public final class Diagnoser {
     /** What a link carried in the whole intervals before and after its fault began, where both are still known. */
     private String trafficAround(Fault fault) {
         Instant start = fault.start();
-        if (start == null || !fault.nodes().isEmpty() || fault.kind() == Fault.Kind.DRAINED) {
+        if (start == null || !fault.nodes().isEmpty() || fault.kind() == Fault.Kind.DRAINED || fault.kind() == Fault.Kind.SHARED) {
             return "";
         }
         List<Interval> intervals = evidence.traffic().apply(fault.links().get(0));
@@ -181,19 +190,32 @@ public final class Diagnoser {
                 .average();
     }
 
-    private String summary(List<Impact> felt) {
-        String whom = question.isAboutAll()
-                ? "the fabric"
-                : !question.jobId().isEmpty()
-                        ? "job " + question.jobId()
-                        : paths.nodes().stream().allMatch(Node::isHost)
-                                ? Counted.of(Wording.hostCount(paths.nodes()), "host")
-                                : Counted.of(paths.nodes().size(), "node");
+    private String whom() {
+        if (question.isAboutAll()) {
+            return "the fabric";
+        }
+        if (!question.jobId().isEmpty()) {
+            return "job " + question.jobId();
+        }
+        long hosts = Wording.hostCount(paths.nodes());
+        List<String> others = paths.nodes().stream()
+                .filter(node -> !node.isHost())
+                .map(node -> evidence.whole().labels().of(node.guid()))
+                .sorted()
+                .toList();
+        return others.isEmpty()
+                ? Counted.of(hosts, "host")
+                : (hosts == 0 ? "" : Counted.of(hosts, "host") + " and ") + "the links of "
+                        + Wording.some(others, IN_SUMMARY);
+    }
+
+    private String summary(List<Impact> felt, boolean isAllKnown) {
+        String whom = whom();
         if (felt.isEmpty()) {
             return "No fault was found for " + whom
                     + Wording.when(question.start(), question.isPast() ? question.end() : null)
                     + (count == 0 ? "" : ", and " + Counted.of(count, "lesser finding"))
-                    + (evidence.unknowns().isEmpty() ? "." : ", but not all is known.");
+                    + (isAllKnown ? "." : ", but not all is known.");
         }
         Set<String> jobs = felt.stream().flatMap(found -> found.jobs().stream()).collect(Collectors.toSet());
         return Counted.of(serious, "fault") + " for " + whom + ": "

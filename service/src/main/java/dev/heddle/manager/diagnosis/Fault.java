@@ -40,7 +40,7 @@ public record Fault(
         MISSING_LINK("is down", "was down"),
         HELD("is held out of routing", "was held out of routing"),
         CONGESTED("is congested", "was congested"),
-        SHARED("is overloaded by jobs", "was overloaded by jobs"),
+        SHARED("is shared by jobs", "was shared by jobs"),
         DRAINED("is drained", "was drained");
 
         private final String present;
@@ -78,11 +78,15 @@ public record Fault(
         return end != null;
     }
 
-    /** Slow links share a fault only where most of the fabric runs at their rate. */
     boolean isNegligible() {
-        return kind == Kind.SLOW
-                ? links.size() > 1
-                : kind == Kind.ERRORS && amount < NEGLIGIBLE_ERRORS && !handling.held();
+        return switch (kind) {
+            // Slow links share a fault only where most of the fabric runs at their rate.
+            case SLOW -> links.size() > 1;
+            case ERRORS -> amount < NEGLIGIBLE_ERRORS && !handling.held();
+            // Jobs share these hosts, and none of their links waits.
+            case SHARED -> amount == 0;
+            default -> false;
+        };
     }
 
     /** Such as {@code leaf1[5] - spine2[1] is slow since 2026-03-01T22:10:05Z}. */

@@ -32,7 +32,8 @@ import java.util.stream.Stream;
 
 /**
  * The links that some hosts depend on. A job says who talks to whom. Other hosts are taken to talk to each other along
- * their rails, and a single one to all others.
+ * their rails, and a single one to all others. That may be wrong, so any other route between their ports counts too,
+ * though for less.
  */
 final class HostPaths implements Paths {
     private final Evidence evidence;
@@ -45,6 +46,9 @@ final class HostPaths implements Paths {
     private final Set<String> jobIds = new HashSet<>();
     private final boolean isAlone;
     private final RouteSample routes;
+    private final RouteSample otherRoutes;
+    private final List<String> assumptions = new ArrayList<>();
+    private final Set<Link> routedOtherwise = new HashSet<>();
     private final Set<Link> routed = new HashSet<>();
     private final Set<Link> routedByJobs = new HashSet<>();
     private final LeastHopLinks alongRails;
@@ -78,8 +82,17 @@ final class HostPaths implements Paths {
                 .collect(groupingBy(port -> Wording.hostKey(port.node()), LinkedHashMap::new, toList()))
                 .values());
         isAlone = hosts.size() == 1 && question.jobId().isEmpty();
-        List<RouteSample.Group> talking =
-                isAlone ? withAllOthers(named) : byRail(Rails.of(hosts).rails());
+        Rails rails = Rails.of(hosts);
+        if (rails.rails().size() > 1) {
+            assumptions.addAll(rails.notes());
+        }
+        if (job != null) {
+            job.notes().forEach(note -> assumptions.add("job " + job.id() + ": " + note));
+        }
+        List<RouteSample.Group> talking = isAlone ? withAllOthers(named) : byRail(rails.rails());
+        boolean hasOthers = job != null || (!isAlone && rails.rails().size() > 1);
+        List<EndPort> all = hasOthers ? present(ports.stream().distinct().toList()) : List.of();
+        otherRoutes = new RouteSample(evidence.snapshot(), List.of(new RouteSample.Group(all, all)));
         routes = new RouteSample(
                 evidence.snapshot(), talking.stream().map(this::present).toList());
         SwitchGraph graph = evidence.wholeGraph();
@@ -123,6 +136,18 @@ final class HostPaths implements Paths {
 
     @Override
     public Optional<Contact> contact(Link link, Set<String> jobsAtStart) {
+        Optional<Contact> expected = expectedContact(link, jobsAtStart);
+        return routedOtherwise.contains(link) && expected.stream().allMatch(near -> near.exposure() == Exposure.POSSIBLE)
+                ? Optional.of(new Contact(Exposure.ROUTED, false))
+                : expected;
+    }
+
+    @Override
+    public boolean isOnTheirWay(Link link) {
+        return expectedContact(link, Set.of()).filter(Contact::isLikely).isPresent();
+    }
+
+    private Optional<Contact> expectedContact(Link link, Set<String> jobsAtStart) {
         if (own.contains(link.a().node()) || own.contains(link.b().node())) {
             return Optional.of(new Contact(Exposure.ATTACHED, true));
         }
@@ -152,8 +177,8 @@ final class HostPaths implements Paths {
 
     @Override
     public List<String> unknowns() {
-        List<String> unknowns = new ArrayList<>();
-        if (!routes.isComplete()) {
+        List<String> unknowns = new ArrayList<>(assumptions);
+        if (!routes.isComplete() || !otherRoutes.isComplete()) {
             unknowns.add("these hosts have over " + RouteSample.MAX_ROUTES + " routes, so a sample was followed");
         }
         if (question.isAboutEndedJob() && nodes.isEmpty()) {
@@ -171,6 +196,13 @@ final class HostPaths implements Paths {
             if (job != null) {
                 forEachFlow(job, visitor);
             }
+        }
+    }
+
+    @Override
+    public void forEachOtherRoute(RouteSample.Visitor visitor) {
+        if (evidence.knowsRoutes() && !question.isAboutEndedJob()) {
+            otherRoutes.forEach(checkpoint, visitor);
         }
     }
 
@@ -192,19 +224,24 @@ final class HostPaths implements Paths {
     private void followRoutes() {
         forEachRoute((sources, destination, trace) -> {
             undelivered.note(sources, destination, trace, evidence.snapshot());
-            // The first link is that of one source, which stands for all on its switch.
-            for (PathTrace.Hop hop : trace.hops()) {
-                Link link = new Link(hop.from(), hop.to());
-                if (evidence.isBetweenSwitches(link)) {
-                    routed.add(link);
-                }
-            }
+            addLinks(trace, routed);
         });
+        forEachOtherRoute((sources, destination, trace) -> addLinks(trace, routedOtherwise));
         if (jobs.length > 0 && evidence.knowsRoutes()) {
             JobReport report = evidence.jobReport();
             Arrays.stream(jobs)
                     .flatMap(job -> report.speeds().channels(job))
                     .forEach(channel -> routedByJobs.add(report.graph().link(channel)));
+        }
+    }
+
+    /** The first link is left out: it is that of one source, which stands for all on its switch. */
+    private void addLinks(PathTrace trace, Set<Link> links) {
+        for (PathTrace.Hop hop : trace.hops()) {
+            Link link = new Link(hop.from(), hop.to());
+            if (evidence.isBetweenSwitches(link)) {
+                links.add(link);
+            }
         }
     }
 

@@ -33,9 +33,6 @@ final class LinkFaults {
     /** A host that restarts takes its link down twice. */
     static final int FLAPS = 3;
 
-    /** A link that went down within this time still flaps. */
-    private static final Duration QUIET = Duration.ofMinutes(10);
-
     private static final Duration RETRAINING = Duration.ofMinutes(1);
 
     /** One thing that is or was wrong with a link. */
@@ -49,6 +46,7 @@ final class LinkFaults {
     private final Evidence evidence;
     private final Question question;
     private final Outages outages;
+    private final SharedHosts sharedHosts;
 
     /** What holds at this moment, of which no beginning is known. */
     private final ListMultimap<Link, Part> present = ArrayListMultimap.create();
@@ -58,6 +56,7 @@ final class LinkFaults {
         this.evidence = evidence;
         this.question = question;
         this.outages = outages;
+        this.sharedHosts = new SharedHosts(evidence, question);
         for (LinkHealth health : evidence.health()) {
             health.symptoms().stream()
                     .filter(symptom -> !symptom.usual())
@@ -76,7 +75,7 @@ final class LinkFaults {
         return Stream.concat(
                 Sets.union(evidence.records().keySet(), present.keySet()).stream()
                         .flatMap(link -> fault(link).stream()),
-                usuallySlow());
+                Stream.concat(usuallySlow(), sharedHosts.faults()));
     }
 
     /** One fault for all the links that run at one usual rate. */
@@ -140,7 +139,7 @@ final class LinkFaults {
     private Optional<Fault> fault(Link link) {
         LinkHistory record = evidence.records().get(link);
         List<Episode> episodes = record == null ? List.of() : record.episodes();
-        List<Part> parts = recorded(episodes);
+        List<Part> parts = recorded(link, episodes);
         for (Part part : present.get(link)) {
             // A slow link's record tells when it began, even if that was after the time in question.
             boolean isRecorded = parts.stream().anyMatch(other -> other.kind() == part.kind() && other.end() == null)
@@ -150,6 +149,7 @@ final class LinkFaults {
                 parts.add(part);
             }
         }
+        parts.removeIf(part -> part.kind() == Kind.CONGESTED && sharedHosts.explains(link, part.end()));
         if (parts.isEmpty()) {
             return Optional.empty();
         }
@@ -185,26 +185,27 @@ final class LinkFaults {
         return episodes.stream().filter(episode -> question.overlaps(episode) && !outages.explains(episode));
     }
 
-    private List<Part> recorded(List<Episode> episodes) {
+    private List<Part> recorded(Link link, List<Episode> episodes) {
         List<Part> parts = new ArrayList<>();
         counted(episodes)
                 .collect(Collectors.groupingBy(episode -> kindOf(episode.kind())))
                 .forEach((kind, ofKind) -> {
                     if (ofKind.size() >= FLAPS || !ofKind.stream().allMatch(down -> isRetraining(down, episodes))) {
-                        parts.add(part(kind, ofKind));
+                        parts.add(part(link, kind, ofKind));
                     }
                 });
         return parts;
     }
 
     /** @param episodes oldest first */
-    private Part part(Kind kind, List<Episode> episodes) {
+    private Part part(Link link, Kind kind, List<Episode> episodes) {
         Episode last = episodes.get(episodes.size() - 1);
         Instant start = episodes.get(0).start();
         Instant end = episodes.stream().allMatch(Episode::over) ? last.last() : null;
         String when = Wording.when(start, end) + (episodes.size() > 1 ? ", " + episodes.size() + " times" : "");
         if (kind == Kind.MISSING_LINK && episodes.size() >= FLAPS) {
-            boolean goesOn = end == null || end.plus(QUIET).isAfter(evidence.now());
+            // It still flaps for as long as the list of unhealthy links says so.
+            boolean goesOn = present.get(link).stream().anyMatch(part -> part.kind() == Kind.FLAPPING);
             String words = "went down" + when + (end == null ? ", and is down now" : "");
             return new Part(Kind.FLAPPING, start, goesOn ? null : end, episodes.size(), words);
         }

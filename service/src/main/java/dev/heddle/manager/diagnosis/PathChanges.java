@@ -115,8 +115,7 @@ final class PathChanges implements Predicate<Event> {
     }
 
     private boolean touches(Link link) {
-        return faulty.contains(link)
-                || paths.contact(link, Set.of()).filter(Paths.Contact::isLikely).isPresent();
+        return faulty.contains(link) || paths.isOnTheirWay(link);
     }
 
     /** Port 0 stands for all ports of its node. */

@@ -29,11 +29,17 @@ sealed interface Paths permits HostPaths, AllPaths {
     /** Empty if the link cannot touch them. */
     Optional<Contact> contact(Link link, Set<String> jobsAtStart);
 
+    /** Whether much of their traffic crosses this link, or could. */
+    boolean isOnTheirWay(Link link);
+
     /** The routes between them that do not arrive. */
     Optional<Fault> unrouted();
 
     /** Follows the routes between the hosts; none for the whole fabric. */
     void forEachRoute(RouteSample.Visitor visitor);
+
+    /** Follows the routes between all their ports, whichever rails and flows they are taken to have. */
+    void forEachOtherRoute(RouteSample.Visitor visitor);
 
     List<String> unknowns();
 }

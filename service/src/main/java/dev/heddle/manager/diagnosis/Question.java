@@ -18,16 +18,23 @@ import org.jspecify.annotations.Nullable;
  * @param jobId empty for none
  * @param running that job, unless it has ended
  * @param isPast whether the time ends before now, so that what has ended since counts in full
+ * @param unknownNames those that were given and fit nothing
  */
 public record Question(
-        List<Node> nodes, String jobId, @Nullable Job running, Instant start, Instant end, boolean isPast) {
+        List<Node> nodes,
+        String jobId,
+        @Nullable Job running,
+        Instant start,
+        Instant end,
+        boolean isPast,
+        List<String> unknownNames) {
     private static final Duration DEFAULT_SPAN = Duration.ofDays(1);
 
     /** About these nodes, or with none about the whole fabric. */
     public static Question about(List<Node> nodes, @Nullable Instant start, @Nullable Instant end, Instant now) {
         Instant last = end == null || end.isAfter(now) ? now : end;
         return new Question(
-                nodes, "", null, start == null ? last.minus(DEFAULT_SPAN) : start, last, last.isBefore(now));
+                nodes, "", null, start == null ? last.minus(DEFAULT_SPAN) : start, last, last.isBefore(now), List.of());
     }
 
     /**
@@ -56,7 +63,11 @@ public record Question(
     }
 
     private Question withJob(String id, @Nullable Job job) {
-        return new Question(nodes, id, job, start, end, isPast);
+        return new Question(nodes, id, job, start, end, isPast, unknownNames);
+    }
+
+    public Question withUnknownNames(List<String> names) {
+        return new Question(nodes, jobId, running, start, end, isPast, List.copyOf(names));
     }
 
     boolean isAboutAll() {

@@ -8,10 +8,16 @@ import dev.heddle.manager.diagnosis.Paths.Contact;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** How much a fault matters to those who are asked about. */
-record Rating(Fault fault, Severity severity, Exposure exposure) {
-    /** Within a severity, a defect comes before the congestion that it may have caused. */
+/**
+ * How much a fault matters to those who are asked about.
+ *
+ * @param isLikely as for a {@link Contact}
+ * @param isBygone whether it is over, while the time asked about is not
+ */
+record Rating(Fault fault, Severity severity, Exposure exposure, boolean isLikely, boolean isBygone) {
+    /** Within a severity, what lasts comes first, and a defect before the congestion that it may have caused. */
     static final Comparator<Rating> WORST_FIRST = Comparator.comparing(Rating::severity, Comparator.reverseOrder())
+            .thenComparing(Rating::isBygone)
             .thenComparing(rating -> rating.fault().kind().isLoad())
             .thenComparing(rating -> rating.exposure() == Exposure.POSSIBLE)
             .thenComparing(rating -> rating.fault().isOver())
@@ -38,7 +44,12 @@ record Rating(Fault fault, Severity severity, Exposure exposure) {
                                 .min(CLOSEST_FIRST);
         // Traffic on a link that they do not cross is none of their business.
         return closest.filter(contact -> !(fault.kind().isLoad() && contact.exposure() == Exposure.POSSIBLE))
-                .map(contact -> new Rating(fault, judge(fault, contact, question), contact.exposure()));
+                .map(contact -> new Rating(
+                        fault,
+                        judge(fault, contact, question),
+                        contact.exposure(),
+                        contact.isLikely(),
+                        fault.isOver() && !question.isPast()));
     }
 
     /**

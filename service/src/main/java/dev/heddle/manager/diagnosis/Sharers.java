@@ -2,6 +2,7 @@ package dev.heddle.manager.diagnosis;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.heddle.analysis.PathTrace;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
@@ -61,17 +62,24 @@ final class Sharers {
                 .filter(evidence::isBetweenSwitches)
                 .collect(Collectors.toSet());
         if (!links.isEmpty()) {
-            paths.forEachRoute((sources, destination, trace) -> {
-                for (PathTrace.Hop hop : trace.hops()) {
-                    Link link = new Link(hop.from(), hop.to());
-                    if (links.contains(link) && crossing.get(link).size() < MAX_ADAPTERS) {
-                        sources.forEach(
-                                source -> crossing.put(link, source.node().guid()));
-                        crossing.put(link, destination.node().guid());
-                    }
-                }
-            });
+            paths.forEachRoute(notingWhoCrosses(links));
         }
+        Set<Link> rest = Set.copyOf(Sets.difference(links, crossing.keySet()));
+        if (!rest.isEmpty()) {
+            paths.forEachOtherRoute(notingWhoCrosses(rest));
+        }
+    }
+
+    private RouteSample.Visitor notingWhoCrosses(Set<Link> links) {
+        return (sources, destination, trace) -> {
+            for (PathTrace.Hop hop : trace.hops()) {
+                Link link = new Link(hop.from(), hop.to());
+                if (links.contains(link) && crossing.get(link).size() < MAX_ADAPTERS) {
+                    sources.forEach(source -> crossing.put(link, source.node().guid()));
+                    crossing.put(link, destination.node().guid());
+                }
+            }
+        };
     }
 
     /** Those that are asked about come first. A job that began after a fault had ended is not hit by it. */

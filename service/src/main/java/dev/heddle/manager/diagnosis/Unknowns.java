@@ -1,5 +1,7 @@
 package dev.heddle.manager.diagnosis;
 
+import com.google.common.base.Ascii;
+import dev.heddle.format.export.HostList;
 import dev.heddle.manager.counters.Readings;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.history.History;
@@ -21,7 +23,16 @@ final class Unknowns {
             PolicyProblem.Kind.POLICY_DAMAGED,
             PolicyProblem.Kind.POLICY_IN_DOUBT);
 
+    private static final int MAX_LIST_LENGTH = 1_000;
+
     private Unknowns() {}
+
+    static List<String> ofNames(Question question) {
+        return question.unknownNames().isEmpty()
+                ? List.of()
+                : List.of("left out, as neither in the fabric nor remembered as missing: "
+                        + Ascii.truncate(HostList.of(question.unknownNames()), MAX_LIST_LENGTH, "..."));
+    }
 
     /** A master knows what the switches acknowledged, and any other manager what it has read. */
     static boolean knowsRoutes(Snapshot snapshot) {

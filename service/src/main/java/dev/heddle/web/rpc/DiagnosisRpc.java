@@ -16,6 +16,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
 import io.grpc.stub.StreamObserver;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -50,7 +51,11 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
         ticket.startLargeWork(0);
         View view = views.of(name);
         view.requireDiscovered();
-        List<Node> nodes = view.namesWithMissing().nodes("hosts", request.getHostsList());
+        List<String> unknown = new ArrayList<>();
+        List<Node> nodes = view.namesWithMissing().knownNodes("hosts", request.getHostsList(), host -> {
+            ticket.checkpoint();
+            unknown.add(host);
+        });
         Evidence evidence = Evidence.of(view.subnet(), view.snapshot());
         Question question = request.getJob().isEmpty()
                 ? Question.about(nodes, start, end, evidence.now())
@@ -64,8 +69,8 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
                     start != null ? "start_time" : "end_time",
                     "the time would begin at " + question.start() + ", and end before that, at " + question.end());
         }
-        var diagnosis =
-                Diagnoser.diagnose(evidence, question, asked == 0 ? DEFAULT_FINDINGS : asked, ticket::checkpoint);
+        var diagnosis = Diagnoser.diagnose(
+                evidence, question.withUnknownNames(unknown), asked == 0 ? DEFAULT_FINDINGS : asked, ticket::checkpoint);
         reply(caller, new DiagnosisMessages(view).diagnosis(diagnosis, question));
     }
 
@@ -77,7 +82,7 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
         List<EndPort> to = portsOfOne(view, "to", request.getTo());
         Set<Guid> own = from.stream().map(EndPort::guid).collect(Collectors.toSet());
         if (to.stream().anyMatch(port -> own.contains(port.guid()))) {
-            throw Errors.invalid("to", "must name other ports than 'from' does");
+            throw Errors.invalid("to", "both ends name the same port; give two different hosts or ports");
         }
         PKey partition =
                 request.getPkey().isEmpty() ? PKey.NONE : PartitionNames.key(view.subnet(), "pkey", request.getPkey());

@@ -13,11 +13,14 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.web.rpc.NameLists.Entry;
 import dev.heddle.web.rpc.NameResolver.Absences;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -110,7 +113,23 @@ public final class Names {
         return each(field, values, one::group);
     }
 
-    /** The same for a field that is not repeated. */
+    /** The same, but the names that fit nothing go to {@code unknown}. It refuses only if all do. */
+    List<Node> knownNodes(String field, List<String> values, Consumer<String> unknown) {
+        List<Node> known = each(field, values, (item, name) -> {
+            try {
+                return one.group(item, name);
+            } catch (StatusRuntimeException refusal) {
+                if (refusal.getStatus().getCode() != Status.Code.NOT_FOUND) {
+                    throw refusal;
+                }
+                unknown.accept(name);
+                return List.of();
+            }
+        });
+        return known.isEmpty() ? nodes(field, values) : known;
+    }
+
+    /** The nodes of a field that is not repeated. */
     public List<Node> nodes(String field, String list) {
         return read(entries(field, list), one::group);
     }

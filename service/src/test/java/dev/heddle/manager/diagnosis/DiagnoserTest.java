@@ -170,7 +170,7 @@ class DiagnoserTest {
     }
 
     @Test
-    void hostsWithRailsRestartAsOneAndHardlyNeedTheLinkBetweenTheRails() {
+    void hostsWithRailsRestartAsOneAndAreWarnedOfTheLinkBetweenTheRails() {
         DiagnosisBench rails = new DiagnosisBench(new TestFabric()
                 .switches("s0", "s1")
                 .link("s0", "s1")
@@ -186,10 +186,93 @@ class DiagnoserTest {
 
         Diagnosis diagnosis = rails.ofHosts(1, 2, 3, 4);
 
-        assertThat(diagnosis.outcome()).isEqualTo(Outcome.RECOVERED);
+        assertThat(diagnosis.outcome()).isEqualTo(Outcome.IMPAIRED);
         assertThat(diagnosis.findings())
                 .extracting(found -> found.severity() + " " + found.fault().subject())
-                .containsExactly("WARNING b", "INFO s0[1] - s1[1]");
+                .containsExactly("WARNING s0[1] - s1[1]", "WARNING b");
+        assertThat(diagnosis.findings().get(0))
+                .returns(Exposure.ROUTED, Impact::exposure)
+                .returns("a,b", Impact::hosts);
+    }
+
+    @Test
+    void racksThatNameTheirAdaptersDifferentlyDependOnTheLinkBetweenThem() {
+        DiagnosisBench racks = new DiagnosisBench(new TestFabric()
+                .switches("s0", "s1")
+                .link("s0", "s1")
+                .host("a mlx5_0", "s0")
+                .host("a mlx5_1", "s0")
+                .host("b mlx5_0", "s0")
+                .host("b mlx5_1", "s0")
+                .host("c HCA-1", "s1")
+                .host("c HCA-2", "s1")
+                .build());
+        Link between = racks.bench.trunks().get(0);
+        racks.countErrors(between, 5_000);
+
+        Diagnosis diagnosis = racks.ofHosts(0, 1, 2, 3, 4, 5);
+
+        assertThat(on(between, diagnosis))
+                .returns(Severity.ERROR, Impact::severity)
+                .returns(Exposure.ROUTED, Impact::exposure);
+        assertThat(diagnosis.unknowns()).singleElement().asString().contains("HCA-1 with mlx5_0");
+    }
+
+    @Test
+    void aLinkThatOnlyOtherRoutesBetweenAJobsHostsCrossIsNotCalledUnused() {
+        site.startJob("train", RING, 4, 9, 14, 19);
+        Link aside = IntStream.of(14, 19)
+                .mapToObj(host -> site.uplinkFrom(4, host))
+                .filter(link -> !link.equals(site.uplinkFrom(4, 9)))
+                .findFirst()
+                .orElseThrow();
+        site.countErrors(aside, 5);
+
+        assertThat(on(aside, site.ofJob("train")))
+                .returns(Exposure.ROUTED, Impact::exposure)
+                .matches(found -> found.detail().contains("none that is known to carry much"));
+    }
+
+    @Test
+    void hostsThatJobsShareAreOneFindingWithTheCongestionOfTheirLinks() {
+        site.startJob("a", ALL_TO_ALL, 4, 5, 6);
+        site.startJob("b", ALL_TO_ALL, 4, 5, 7);
+        assertThat(site.ofJob("b").findings()).singleElement().returns(Severity.INFO, Impact::severity);
+
+        IntStream.of(4, 5, 7)
+                .mapToObj(host -> site.port(host).port().peer())
+                .forEach(port -> site.bench.sim.traffic().count(port, PortCounter.TRANSMIT_WAIT, 2_000_000_000L));
+        site.pass(Duration.ofSeconds(20));
+
+        List<Impact> findings = serious(site.ofJob("b"));
+        assertThat(findings)
+                .extracting(found -> found.fault().kind(), Impact::hosts)
+                .containsExactlyInAnyOrder(tuple(Kind.SHARED, "node[00004-00005]"), tuple(Kind.CONGESTED, "node00007"));
+        assertThat(findings).filteredOn(found -> found.fault().kind() == Kind.SHARED).allSatisfy(shared -> {
+            assertThat(shared.detail()).contains("jobs a, b run on the same hosts", "2 have been congested");
+            assertThat(shared.jobs()).containsExactly("b", "a");
+            assertThat(shared.advice()).doesNotContain("PCIe");
+        });
+    }
+
+    @Test
+    void aLinkFlapsOnlyWhileItIsListedAsUnhealthyAndThenRanksBelowWhatLasts() {
+        Link link = site.uplinkFrom(4, 8);
+        for (int i = 0; i < 3; i++) {
+            site.cut(List.of(link));
+            site.restore(List.of(link));
+        }
+        site.pass(Duration.ofMinutes(1));
+        site.restart();
+        Link lost = site.uplinks(8).get(0);
+        site.cut(List.of(lost));
+        assertThat(site.master.unhealthyLinks(site.master.snapshot())).isEmpty();
+
+        Diagnosis diagnosis = site.ofHosts();
+
+        assertThat(diagnosis.findings()).containsExactly(on(lost, diagnosis), on(link, diagnosis));
+        assertThat(on(link, diagnosis).fault().isOver()).isTrue();
+        assertThat(diagnosis.summary()).contains("flapped from");
     }
 
     @Test

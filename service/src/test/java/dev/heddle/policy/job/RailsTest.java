@@ -44,10 +44,28 @@ class RailsTest {
     }
 
     @Test
-    void hostsThatShareNoNameGoByGuid() {
-        Rails rails = rails("a b", "a y", "a x", "b p", "b q");
-        assertThat(described(rails)).containsExactly("a y, b p", "a x, b q");
-        assertThat(rails.notes()).singleElement().asString().contains("'a', 'b'", "GUIDs");
+    void hostsThatShareNoNameGoByTheNumbersInTheirNamesAndNotByGuid() {
+        Rails rails = rails("a b", "a mlx5_10", "a mlx5_2", "b HCA-1", "b HCA-2");
+        assertThat(described(rails)).containsExactly("a mlx5_2, b HCA-1", "a mlx5_10, b HCA-2");
+        assertThat(rails.notes()).singleElement().asString().contains("'b'", "HCA-1 with mlx5_2, HCA-2 with mlx5_10");
+    }
+
+    @Test
+    void namesThatDifferInPartFillTheRailsThatAreLeft() {
+        Rails rails = rails("a b", "a m0", "a m4", "a m5", "b m0", "b m1", "b m2");
+        assertThat(described(rails)).containsExactly("a m0, b m0", "a m4, b m1", "a m5, b m2");
+    }
+
+    @Test
+    void aHostThatLacksAnAdapterFollowsThoseThatAreNamedLikeIt() {
+        Rails rails = rails("c a b", "a x", "a y", "a z", "b p", "b q", "b r", "c p", "c r");
+        assertThat(described(rails)).containsExactly("c p, a x, b p", "a y, b q", "c r, a z, b r");
+    }
+
+    @Test
+    void aHostNeverHasTwoPortsOnOneRail() {
+        Rails rails = rails("a b c", "a x", "a y", "b x", "b z", "c y", "c z");
+        assertThat(described(rails)).containsExactly("a x, b x, c z", "a y, b z, c y");
     }
 
     @Test
@@ -69,14 +87,14 @@ class RailsTest {
     void hostsWithOnePortEachAreOneRail() {
         Rails rails = rails("a b c d", "a x", "b y", "c x", "d y");
         assertThat(described(rails)).containsExactly("a x, b y, c x, d y");
-        assertThat(rails.notes()).singleElement().asString().contains("and 1 more");
+        assertThat(rails.notes()).singleElement().asString().contains("'b', 'd'", "y with x");
     }
 
     @Test
-    void setsOfHostsThatNoRailJoinsAreNoted() {
+    void racksThatNameTheirAdaptersDifferentlyShareTheirRails() {
         Rails rails = rails("a b c d", "a x", "a y", "b x", "b y", "c p", "c q", "d p", "d q");
-        assertThat(described(rails)).containsExactlyInAnyOrder("a x, b x", "a y, b y", "c p, d p", "c q, d q");
-        assertThat(rails.notes()).singleElement().asString().contains("'c', 'd'", "no traffic");
+        assertThat(described(rails)).containsExactly("a x, b x, c p, d p", "a y, b y, c q, d q");
+        assertThat(rails.notes()).singleElement().asString().contains("'c', 'd'", "p with x, q with y");
     }
 
     @Test

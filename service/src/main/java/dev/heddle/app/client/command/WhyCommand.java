@@ -67,8 +67,7 @@ public final class WhyCommand extends ClientCommand {
 
     private void print(Printer out, Diagnosis diagnosis) {
         out.line(out.times().localise(diagnosis.getSummary()));
-        String scope = diagnosis.getHosts().isEmpty() ? "the whole fabric" : diagnosis.getHosts();
-        out.line("Looked at " + (job.isEmpty() ? scope : "job " + job + " on " + scope) + ", from "
+        out.line("Looked at " + scope(diagnosis) + ", from "
                 + out.times().show(diagnosis.getStartTime()) + " to "
                 + out.times().show(diagnosis.getEndTime()) + ".");
         int rank = 0;
@@ -82,6 +81,17 @@ public final class WhyCommand extends ClientCommand {
         }
         printChanges(out, diagnosis);
         out.section("Not known", diagnosis.getUnknownsList());
+    }
+
+    private String scope(Diagnosis diagnosis) {
+        String found = diagnosis.getHosts();
+        if (!job.isEmpty()) {
+            return "job " + job + (found.isEmpty() ? "" : " on " + found);
+        }
+        if (hosts.isEmpty()) {
+            return "the whole fabric";
+        }
+        return found.isEmpty() ? "the links of " + String.join(", ", hosts) : found;
     }
 
     private static void print(Printer out, int rank, Diagnosis.Finding finding) {
@@ -111,7 +121,7 @@ public final class WhyCommand extends ClientCommand {
     private static String exposure(Diagnosis.Finding.Exposure exposure) {
         return switch (exposure) {
             case FORMERLY_ROUTED -> "crossed it when it began, and have moved since";
-            case POSSIBLE -> "could take it, and do not now";
+            case POSSIBLE -> "could take it, and none was seen to";
             default -> "";
         };
     }

@@ -82,6 +82,22 @@ class TroubleCommandsTest extends Lab {
     }
 
     @Test
+    void whyAnswersForTheHostsThatItKnowsAndNamesTheOthers() {
+        assertThat(run("why gpu[1-4,77-78]").ok())
+                .contains("for 4 hosts", "not all is known. Left out: 2 unknown hosts.")
+                .containsPattern("(?s)Not known.*gpu\\[77-78]");
+        assertThat(run("why gpu[77-78]").error(4)).contains("gpu77");
+    }
+
+    @Test
+    void whyAndReachSayWhatTheyWereAskedAbout() {
+        assertThat(run("why leaf1").ok())
+                .contains("for the links of leaf1", "Looked at the links of leaf1,")
+                .doesNotContain("whole fabric");
+        assertThat(run("reach gpu1 gpu1").error(4)).contains("both ends name the same port");
+    }
+
+    @Test
     void whatIsMissingIsListedUntilItIsForgotten() {
         controls().powerOff(guid("store"));
         twin.cut("leaf1[7]");
