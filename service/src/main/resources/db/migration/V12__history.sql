@@ -59,12 +59,14 @@ CREATE TABLE seen_node (
     port_count     INTEGER NOT NULL,
     -- A JSON string.
     description    TEXT   NOT NULL,
-    -- A line for each port: its number, GUID, width and speed, and the port at the other end.
+    -- A line for each port: its number, GUID, width and speed, the port at the other end, and "counted" at the
+    -- first end of a link whose error counters have been read.
     ports          TEXT   NOT NULL,
     PRIMARY KEY (subnet, guid)
 );
 
--- The links that have been down, slow, erroring, congested or held, each with those episodes as JSON.
+-- The links that have been down, slow, erroring, congested or held, or whose error counters are not zero, each with
+-- its episodes and those counts as JSON.
 CREATE TABLE link_record (
     subnet  TEXT    NOT NULL,
     a_guid  BIGINT  NOT NULL,

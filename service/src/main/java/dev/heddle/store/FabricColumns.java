@@ -7,7 +7,9 @@ import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.NodeType;
+import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.history.Episode;
+import dev.heddle.manager.history.ErrorCounts;
 import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.history.LinkMode;
 import dev.heddle.manager.history.SeenNode;
@@ -23,15 +25,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that have been seen, and the records of links, as rows. */
 final class FabricColumns {
     private static final String NONE = "-";
+    private static final String COUNTED = "counted";
 
     /** The stored shape of a link's record, which stays as it is when the types in memory change. */
-    record LinkContent(String rate, String best, int downs, List<EpisodeEntry> episodes) {}
+    record LinkContent(String rate, String best, int downs, List<EpisodeEntry> episodes, CountsEntry counts) {}
+
+    record CountsEntry(boolean known, Map<PortCounter, Long> a, Map<PortCounter, Long> b) {}
 
     record EpisodeEntry(
             String kind,
@@ -64,9 +71,10 @@ final class FabricColumns {
                         episode.detail(),
                         episode.jobs()))
                 .toList();
+        ErrorCounts counts = record.counts();
         List<Object> columns = new ArrayList<>(key(subnet, record.link()));
         columns.add(StoredJson.MAPPER.writeValueAsString(
-                new LinkContent(text(record.rate()), text(record.best()), record.downs(), episodes)));
+                new LinkContent(text(record.rate()), text(record.best()), record.downs(), episodes, new CountsEntry(counts.known(), counts.a(), counts.b()))));
         return columns;
     }
 
@@ -88,7 +96,8 @@ final class FabricColumns {
                                 entry.amount(),
                                 entry.detail(),
                                 entry.jobs()))
-                        .toList());
+                        .toList(),
+                new ErrorCounts(content.counts().known(), content.counts().a(), content.counts().b()));
     }
 
     /** The description is JSON, since PostgreSQL stores no NUL in a text. */
@@ -102,13 +111,19 @@ final class FabricColumns {
                 node.type().name(),
                 node.portCount(),
                 StoredJson.MAPPER.writeValueAsString(node.description()),
-                node.ports().stream().map(FabricColumns::line).collect(Collectors.joining("\n")));
+                node.ports().stream()
+                        .map(port -> line(port) + (seen.countedPorts().contains(port.number()) ? " " + COUNTED : ""))
+                        .collect(Collectors.joining("\n")));
     }
 
     static SeenNode node(ResultSet row) throws SQLException {
         NodeType type = NodeType.valueOf(row.getString("type"));
-        List<Port> ports =
-                row.getString("ports").lines().map(FabricColumns::port).toList();
+        List<String> lines = row.getString("ports").lines().toList();
+        List<Port> ports = lines.stream().map(FabricColumns::port).toList();
+        Set<Integer> counted = lines.stream()
+                .filter(line -> line.endsWith(COUNTED))
+                .map(line -> port(line).number())
+                .collect(Collectors.toUnmodifiableSet());
         long millis = row.getLong("missing_millis");
         Instant missingSince = row.wasNull() ? null : Instant.ofEpochMilli(millis);
         return new SeenNode(
@@ -120,7 +135,8 @@ final class FabricColumns {
                         row.getInt("port_count"),
                         ports,
                         type == NodeType.SWITCH ? SwitchTraits.typical(false) : null),
-                missingSince);
+                missingSince,
+                counted);
     }
 
     private static String line(Port port) {

@@ -3,21 +3,26 @@ package dev.heddle.store;
 import static dev.heddle.store.StoreContract.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.event.Retention;
+import dev.heddle.manager.history.ErrorCounts;
 import dev.heddle.manager.history.HistoryStore;
 import dev.heddle.manager.history.HistoryStore.Batch;
+import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.audit.ChangeOptions;
@@ -97,6 +102,34 @@ interface HistoryStoreContract {
             assertThat(second.events().after(first.events().last(), 100))
                     .noneMatch(event -> event.retention() == Retention.CABLING);
             assertThat(stores(database, "b").history().writers()).isEmpty();
+        }
+    }
+
+    @Test
+    default void errorsAreFoundByTheCountsThatTheLastManagerStored() {
+        Bench bench = new Bench("fattree2:4");
+        Link worn = bench.trunks().get(0);
+        Link clean = bench.trunks().get(1);
+        bench.sim.traffic().count(worn.a(), PortCounter.RECEIVE_ERRORS, 7);
+        bench.sim.traffic().count(worn.b(), PortCounter.SYMBOL_ERRORS, 300);
+        try (Database database = open()) {
+            SubnetStores stores = stores(database, "a");
+            Subnet first = bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores);
+            bench.sim.runFor(Duration.ofSeconds(16));
+            bench.kill(first);
+            assertThat(stores.history().links())
+                    .extracting(LinkHistory::counts)
+                    .containsExactly(new ErrorCounts(
+                            true, Map.of(PortCounter.RECEIVE_ERRORS, 7L), Map.of(PortCounter.SYMBOL_ERRORS, 300L)));
+            bench.sim.traffic().count(worn.b(), PortCounter.SYMBOL_ERRORS, 20);
+            bench.sim.traffic().count(clean.b(), PortCounter.SYMBOL_ERRORS, 5);
+
+            Subnet second = bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores);
+            bench.sim.runFor(Duration.ofSeconds(16));
+
+            assertThat(second.history().linkRecords())
+                    .extracting(LinkHistory::link, record -> record.episodes().get(0).amount())
+                    .containsExactlyInAnyOrder(tuple(worn, 20.0), tuple(clean, 5.0));
         }
     }
 

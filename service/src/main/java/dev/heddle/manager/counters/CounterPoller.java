@@ -132,7 +132,7 @@ public final class CounterPoller {
             found.put(agent.id, agent);
         }
         agents = found;
-        readings.forgetAllBut(snapshot.topology());
+        readings.follow(snapshot);
     }
 
     @GuardedBy("this")

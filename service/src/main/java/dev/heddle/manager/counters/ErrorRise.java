@@ -20,7 +20,8 @@ record ErrorRise(PortId port, long fromNanos, long toNanos, Map<PortCounter, Lon
         Map<PortCounter, Long> counts = new EnumMap<>(PortCounter.class);
         for (PortCounter counter : PortCounter.ALL) {
             long rise = later.total(counter) - earlier.total(counter);
-            if (counter.countsErrors() && rise > 0) {
+            boolean ofAnOutage = counter == PortCounter.TRANSMIT_DISCARDS && !later.isSettledSince(earlier);
+            if (counter.countsErrors() && rise > 0 && !ofAnOutage) {
                 counts.put(counter, rise);
             }
         }

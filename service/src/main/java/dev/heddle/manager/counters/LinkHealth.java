@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,10 +86,14 @@ public record LinkHealth(
     }
 
     static Optional<Symptom> errors(PortId end, Reading reading) {
+        return errorsOf(end, reading::recentRise);
+    }
+
+    static Optional<Symptom> errorsOf(PortId end, ToLongFunction<PortCounter> rises) {
         long sum = 0;
         List<String> parts = new ArrayList<>();
         for (PortCounter counter : LINK_ERRORS) {
-            long rise = reading.recentRise(counter);
+            long rise = rises.applyAsLong(counter);
             if (rise > 0) {
                 sum += rise;
                 parts.add(words(counter) + " +" + rise);

@@ -5,6 +5,7 @@ import com.google.common.primitives.Longs;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.history.Episode.Kind;
+import dev.heddle.manager.history.ErrorCounts;
 import dev.heddle.manager.history.History;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.topology.Labels;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -72,6 +74,9 @@ public final class LinkMonitor {
 
     /** Two passes to a poll see every reading, however the two drift. */
     public void step(Snapshot snapshot, Duration pollInterval) {
+        if (!history.recordsFabric()) {
+            readings.startOver();
+        }
         long now = ticker.nanos();
         long pause = pollInterval.isZero() ? LONGEST_PAUSE : pollInterval.toNanos() / 2;
         if (now - lastPass < Longs.constrainToRange(pause, SHORTEST_PAUSE, LONGEST_PAUSE)) {
@@ -87,8 +92,8 @@ public final class LinkMonitor {
                 .isPresent()) {
             orderSweep.run();
         }
-        rises.forEach((link, ofLink) -> noteErrors(link, ofLink, topology.labels()));
         List<Link> links = pollInterval.isZero() ? List.of() : topology.links();
+        links.forEach(link -> noteErrors(link, rises.getOrDefault(link, List.of()), topology.labels()));
         links.forEach(link -> noteCongestion(link, topology));
         traffic.sample(links, readings, Maps.transformValues(rises, ofLink -> errors(ofLink.stream())));
     }
@@ -105,12 +110,49 @@ public final class LinkMonitor {
         return rises;
     }
 
-    /** The errors of a link that went down are part of that episode. */
+    /**
+     * The errors of a link that went down are part of that episode. Those up to a port's first reading are found by
+     * the stored counts, since the last manager may have recorded some of them.
+     */
     private void noteErrors(Link link, List<ErrorRise> rises, Labels labels) {
-        double errors = errors(rises.stream().filter(rise -> rise.of(PortCounter.LINK_DOWNED) == 0));
-        if (errors > 0) {
-            worst(link, LinkHealth::errors)
-                    .ifPresent(symptom -> history.note(link, Kind.ERRORS, errors, words(symptom, labels)));
+        Optional<ErrorCounts> counts = counts(link);
+        counts.ifPresent(now -> noteUnwatched(link, now, labels));
+        double errors = errors(rises.stream()
+                .filter(rise -> rise.of(PortCounter.LINK_DOWNED) == 0 && readings.isAfterStart(rise.fromNanos())));
+        Optional<Symptom> worst = errors > 0 ? worst(link, LinkHealth::errors) : Optional.empty();
+        if (worst.isPresent()) {
+            history.noteCounts(link, counts, errors, words(worst.get(), labels));
+        } else if (counts.isPresent() && !counts.equals(history.errorCounts(link))) {
+            history.noteCounts(link, counts, 0, "");
+        }
+    }
+
+    /** Empty until the stored counts are known and both ends have been read, so that none is replaced unseen. */
+    private Optional<ErrorCounts> counts(Link link) {
+        Predicate<Reading> isUsable = reading -> history.knowsErrorCounts()
+                && readings.isAfterStart(reading.nanos())
+                && (!reading.isOutdated() || history.errorCounts(link).isPresent());
+        return readings.of(link.a())
+                .filter(isUsable)
+                .flatMap(a -> readings.of(link.b()).filter(isUsable).map(b -> UnwatchedErrors.counts(a, b)));
+    }
+
+    private void noteUnwatched(Link link, ErrorCounts now, Labels labels) {
+        Optional<Reading> a = readings.takeFirst(link.a());
+        Optional<Reading> b = readings.takeFirst(link.b());
+        if (a.isEmpty() || b.isEmpty()) {
+            return;
+        }
+        List<Symptom> found = history.errorCounts(link)
+                .map(last -> UnwatchedErrors.since(last, link, a.get(), b.get()))
+                .orElse(List.of());
+        if (!found.isEmpty()) {
+            Symptom worst = found.get(0);
+            history.noteUnwatched(
+                    link,
+                    now,
+                    found.stream().mapToDouble(Symptom::amount).sum(),
+                    worst.detail() + " (counted while no manager watched)" + AT + labels.of(worst.port()));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.heddle.manager.counters;
 
 import dev.heddle.ib.perf.PortCounter;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.OptionalDouble;
@@ -12,11 +13,17 @@ import org.jspecify.annotations.Nullable;
 public final class Reading {
     private static final int COUNTERS = PortCounter.ALL.size();
 
+    /** A link discards packets while it is down and while it trains, which goes on for a moment after it is seen. */
+    private static final long SETTLING = Duration.ofSeconds(5).toNanos();
+
     private final Instant time;
     private final long nanos;
     private final long[] totals;
     /** What the port itself showed, or 0 where this manager has cleared it since. */
     private final long[] shown;
+
+    /** What the port showed before any such clearing. */
+    private final long[] sampled;
 
     private final float[] rates;
     private final RecentErrors recent;
@@ -26,12 +33,16 @@ public final class Reading {
     private final int stuck;
     private final boolean outdated;
 
+    /** A poll that begins before this time overlaps the link's outage or training. */
+    private final long settledAt;
+
     /** The first reading of a port starts from what the port has counted so far. */
     Reading(@Nullable Reading last, Sample sample, Instant time, long nanos) {
         this.time = time;
         this.nanos = nanos;
         this.totals = last == null ? new long[COUNTERS] : last.totals.clone();
         this.shown = last == null ? new long[COUNTERS] : last.shown.clone();
+        this.sampled = shown;
         this.rates = new float[COUNTERS];
         this.wide = select(sample::isWide);
         this.offered = select(sample::has);
@@ -44,14 +55,21 @@ public final class Reading {
             }
         }
         this.stuck = select(counter -> last != null && sample.isFull(counter) && rises[counter.index()] == 0);
+        boolean wentDown = last != null && rises[PortCounter.LINK_DOWNED.index()] > 0;
+        this.settledAt = last == null ? nanos : wentDown ? nanos + SETTLING : last.settledAt;
+        if (last != null && !isSettledSince(last)) {
+            rises[PortCounter.TRANSMIT_DISCARDS.index()] = 0;
+        }
         this.recent = last == null ? RecentErrors.since(nanos) : last.recent.plus(rises, nanos);
     }
 
-    private Reading(Reading other, long[] shown, boolean outdated) {
+    private Reading(Reading other, long[] shown, boolean outdated, long settledAt) {
         this.time = other.time;
         this.nanos = other.nanos;
         this.totals = other.totals;
         this.shown = shown;
+        this.sampled = other.sampled;
+        this.settledAt = settledAt;
         this.rates = other.rates;
         this.recent = other.recent;
         this.wide = other.wide;
@@ -80,11 +98,29 @@ public final class Reading {
     Reading cleared(Set<PortCounter> counters) {
         long[] zeroed = shown.clone();
         counters.forEach(counter -> zeroed[counter.index()] = 0);
-        return new Reading(this, zeroed, outdated);
+        return new Reading(this, zeroed, outdated, settledAt);
     }
 
     Reading outdated() {
-        return outdated ? this : new Reading(this, shown, true);
+        return outdated ? this : new Reading(this, shown, true, settledAt);
+    }
+
+    /** For a port whose link was not Active at this time. */
+    Reading inactiveAt(long when) {
+        return new Reading(this, shown, outdated, when + SETTLING);
+    }
+
+    /** Whether the link has been up and trained ever since an earlier reading. */
+    boolean isSettledSince(Reading earlier) {
+        return earlier.nanos - settledAt >= 0;
+    }
+
+    long shown(PortCounter counter) {
+        return shown[counter.index()];
+    }
+
+    long sampled(PortCounter counter) {
+        return sampled[counter.index()];
     }
 
     long nanos() {
@@ -120,7 +156,7 @@ public final class Reading {
         return outdated || Float.isNaN(rate) ? OptionalDouble.empty() : OptionalDouble.of(rate);
     }
 
-    /** How far an error counter has risen in the last five to ten minutes. */
+    /** How far an error counter has risen in the last five to ten minutes, without the discards of an outage. */
     public long recentRise(PortCounter counter) {
         return recent.of(counter);
     }

@@ -2,6 +2,9 @@ package dev.heddle.manager.counters;
 
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import java.time.Duration;
@@ -15,6 +18,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The latest reading of each port. Any thread may look, and none waits for a poll. */
@@ -32,6 +36,12 @@ public final class Readings {
     /** The thread that starts polls also empties this, so it holds only a few polls. */
     private final Queue<ErrorRise> rises = new ConcurrentLinkedQueue<>();
 
+    /** Each port's first reading after {@link #startOver}, until it is taken. */
+    private final Map<PortId, Reading> firsts = new ConcurrentHashMap<>();
+
+    private volatile long start;
+    private volatile Predicate<PortId> isActive = port -> true;
+
     private final Ticker ticker;
     private final InstantSource clock;
     private volatile Failures switches = new Failures(0, 0);
@@ -42,11 +52,16 @@ public final class Readings {
         public void record(PortId port, Sample sample) {
             Reading last = latest.get(port);
             Reading next = new Reading(last, sample, clock.instant(), ticker.nanos());
-            // Whoever sees the reading and then takes the rises must find its own among them.
-            if (last != null) {
-                ErrorRise.between(port, last, next).ifPresent(rises::add);
+            // Whoever sees a reading must find its rise, and whoever takes a rise must see its reading.
+            synchronized (Readings.this) {
+                if (last != null) {
+                    ErrorRise.between(port, last, next).ifPresent(rises::add);
+                }
+                if (last == null || !isAfterStart(last.nanos())) {
+                    firsts.put(port, next);
+                }
+                latest.put(port, isActive.test(port) ? next : next.inactiveAt(next.nanos()));
             }
-            latest.put(port, next);
         }
 
         @Override
@@ -63,6 +78,7 @@ public final class Readings {
     Readings(Ticker ticker, InstantSource clock) {
         this.ticker = ticker;
         this.clock = clock;
+        start = ticker.nanos() - 1;
     }
 
     public Optional<Reading> of(PortId port) {
@@ -74,8 +90,22 @@ public final class Readings {
     }
 
     /** Those since the last call, oldest first. */
-    List<ErrorRise> takeRises() {
+    synchronized List<ErrorRise> takeRises() {
         return Stream.generate(rises::poll).takeWhile(Objects::nonNull).toList();
+    }
+
+    /** Makes each port's next reading its first. */
+    synchronized void startOver() {
+        start = ticker.nanos();
+        firsts.clear();
+    }
+
+    boolean isAfterStart(long nanos) {
+        return nanos - start > 0;
+    }
+
+    Optional<Reading> takeFirst(PortId port) {
+        return Optional.ofNullable(firsts.remove(port));
     }
 
     void countFailures(Collection<Agent> agents) {
@@ -95,12 +125,20 @@ public final class Readings {
         return new Failures(timeouts, errors);
     }
 
-    void forgetAllBut(Topology topology) {
+    /** Notes which links are or were not Active, and forgets the ports that have long been gone. */
+    void follow(Snapshot snapshot) {
+        Topology topology = snapshot.topology();
+        Fabric fabric = snapshot.fabric();
         long now = ticker.nanos();
+        Predicate<PortId> wasActive = isActive;
+        isActive = port -> topology.peerOf(port) != null
+                && fabric.port(port).filter(FabricPort::isActive).isPresent();
+        latest.replaceAll((port, last) -> wasActive.test(port) && isActive.test(port) ? last : last.inactiveAt(now));
         List<PortId> gone = latest.keySet().stream()
                 .filter(port -> topology.peerOf(port) == null)
                 .toList();
         for (PortId port : gone) {
+            firsts.remove(port);
             latest.computeIfPresent(
                     port,
                     (id, last) ->

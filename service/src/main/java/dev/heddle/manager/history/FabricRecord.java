@@ -28,12 +28,13 @@ import java.util.stream.Collectors;
  * compares states, so it does no harm to make one twice, or to learn late what another manager stored.
  */
 final class FabricRecord {
-    /** The rows that differ from the database. A record without episodes is one to delete. */
+    /** The rows that differ from the database. An empty record is one to delete. */
     record Unsaved(List<LinkHistory> links, List<SeenNode> nodes, List<Guid> forgotten) {}
 
     private final LinkRecords links = new LinkRecords();
     private final MissingNodes missing = new MissingNodes();
     private final Set<Guid> unsavedNodes = ConcurrentHashMap.newKeySet();
+    private final CountedLinks counted = new CountedLinks(links, unsavedNodes);
     private volatile Topology present = Topology.EMPTY;
     private volatile boolean current;
 
@@ -49,6 +50,11 @@ final class FabricRecord {
     /** For reading only. */
     MissingNodes missing() {
         return missing;
+    }
+
+    /** For reading only. */
+    CountedLinks counted() {
+        return counted;
     }
 
     /** By node or port GUID. */
@@ -122,6 +128,7 @@ final class FabricRecord {
             links.put(record.running(LinkMode.of(end)).noting(Kind.DOWN, time, 0, "the link is down"));
             change.down().add(link);
         }
+        counted.put(link, ErrorCounts.UNKNOWN, time);
     }
 
     private void noteRate(Link link, LinkMode before, Topology topology, Instant time, CablingChange change) {
@@ -201,7 +208,9 @@ final class FabricRecord {
     }
 
     /** Records how the fabric differs from the nodes that the last manager saw. */
-    synchronized CablingChange reconcile(List<Node> lastPresent, Instant time) {
+    synchronized CablingChange reconcile(List<SeenNode> lastSeen, Instant time) {
+        List<Node> lastPresent = lastSeen.stream().map(SeenNode::node).toList();
+        counted.replaceBy(lastSeen);
         CablingChange change = CablingChange.none();
         compare(lastPresent, present, time, change);
         noteReturns(present, time, change);
@@ -234,6 +243,13 @@ final class FabricRecord {
     /** Returns whether an episode began. */
     synchronized boolean note(Link link, Kind kind, Instant time, double amount, String detail) {
         return links.note(link, kind, time, amount, detail);
+    }
+
+    /** Takes the counts in one step with the errors that they include. Returns whether an episode began. */
+    synchronized boolean count(Link link, ErrorCounts counts, Instant time, double errors, String detail) {
+        boolean began = errors > 0 && links.note(link, Kind.ERRORS, time, errors, detail);
+        counted.put(link, links.missing().contains(link) ? ErrorCounts.UNKNOWN : counts, time);
+        return began;
     }
 
     synchronized void update(Link link, UnaryOperator<LinkHistory> change) {
@@ -269,7 +285,7 @@ final class FabricRecord {
 
     /** For a manager that leaves the recording to another. */
     synchronized void dropUnsaved() {
-        links.unsaved().clear();
+        links.dropUnsaved();
         unsavedNodes.clear();
     }
 
@@ -280,11 +296,15 @@ final class FabricRecord {
         List<Guid> forgotten = new ArrayList<>();
         for (Guid guid : take(unsavedNodes, limit - someLinks.size())) {
             present.node(guid)
-                    .map(node -> new SeenNode(node, null))
+                    .map(node -> new SeenNode(node, null, counted.portsOf(node)))
                     .or(() -> missing.get(guid))
                     .ifPresentOrElse(nodes::add, () -> forgotten.add(guid));
         }
         return new Unsaved(someLinks.stream().map(links::of).toList(), nodes, forgotten);
+    }
+
+    synchronized void markUnsaved(Link link) {
+        links.unsaved().add(link);
     }
 
     synchronized void markUnsaved(Unsaved rows) {

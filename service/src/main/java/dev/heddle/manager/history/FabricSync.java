@@ -124,7 +124,8 @@ final class FabricSync {
     }
 
     private void reconcile() {
-        List<Node> lastPresent = store.nodes(false).stream().map(SeenNode::node).toList();
+        List<SeenNode> lastSeen = store.nodes(false);
+        List<Node> lastPresent = lastSeen.stream().map(SeenNode::node).toList();
         if (fabric.isAnotherFabricThan(lastPresent)) {
             fabric.forget(
                     Stream.concat(
@@ -140,7 +141,7 @@ final class FabricSync {
                             + " Its " + Counted.of(lastPresent.size(), "node") + " do not count as missing");
         } else {
             Instant now = History.now(clock);
-            CablingChange change = fabric.reconcile(lastPresent, now);
+            CablingChange change = fabric.reconcile(lastSeen, now);
             unwatched.accept(change, now);
         }
     }

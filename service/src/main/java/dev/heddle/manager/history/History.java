@@ -1,5 +1,6 @@
 package dev.heddle.manager.history;
 
+import com.google.common.collect.Collections2;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.event.Event;
@@ -145,12 +146,12 @@ public final class History {
     }
 
     public Optional<LinkHistory> linkRecord(Link link) {
-        return fabric.links().find(link);
+        return fabric.links().find(link).filter(record -> !record.episodes().isEmpty());
     }
 
     /** A live view, in no order. */
     public Collection<LinkHistory> linkRecords() {
-        return fabric.links().all();
+        return Collections2.filter(fabric.links().all(), record -> !record.episodes().isEmpty());
     }
 
     /** The sweeps that changed something or did not succeed, also those of earlier runs and of the peer, newest first. */
@@ -199,6 +200,39 @@ public final class History {
             if (kind == Kind.ERRORS) {
                 newErrors.put(link, detail);
             }
+        }
+    }
+
+    /** Whether {@link #errorCounts} has what the last manager stored. */
+    public boolean knowsErrorCounts() {
+        return fabricSync.isReconciled();
+    }
+
+    /** Empty unless both ends have been read since the link came up, and since its last recorded errors. */
+    public Optional<ErrorCounts> errorCounts(Link link) {
+        return fabric.counted().of(link);
+    }
+
+    /**
+     * Like {@link #note}, for what a link's error counters show.
+     *
+     * @param counts empty if an end has yet to be read
+     * @param errors by how many they have risen, which may be none
+     */
+    public void noteCounts(Link link, Optional<ErrorCounts> counts, double errors, String detail) {
+        Instant now = now(host.clock());
+        if (recordsFabric() && fabric.count(link, counts.orElse(ErrorCounts.UNKNOWN), now, errors, detail)) {
+            jobsHit.note(link, Kind.ERRORS, now, host.snapshot(), host.jobs());
+            newErrors.putIfAbsent(link, detail);
+        }
+    }
+
+    /** Like {@link #noteCounts}, for errors that no manager saw, which are told even if their episode goes on. */
+    public void noteUnwatched(Link link, ErrorCounts counts, double errors, String detail) {
+        if (recordsFabric()) {
+            noteCounts(link, Optional.of(counts), errors, detail);
+            fabric.markUnsaved(link);
+            newErrors.put(link, detail);
         }
     }
 

@@ -23,7 +23,7 @@ public interface HistoryStore {
      *
      * @param events each takes the place of the pending audit entry of its change
      * @param droppedThrough by class, the highest id of the events to delete
-     * @param links one without episodes is deleted
+     * @param links an empty one is deleted
      */
     record Batch(
             Guid manager,

@@ -22,14 +22,20 @@ import org.jspecify.annotations.Nullable;
  * @param best the highest of its known rates, likewise
  * @param downs how often it has gone down, also before the episodes that are kept
  * @param episodes oldest first. Of each kind at most the last is not over.
+ * @param counts they hold only for a link that {@link SeenNode#countedPorts} names
  */
 public record LinkHistory(
-        Link link, @Nullable LinkMode rate, @Nullable LinkMode best, int downs, List<Episode> episodes) {
+        Link link, @Nullable LinkMode rate, @Nullable LinkMode best, int downs, List<Episode> episodes, ErrorCounts counts) {
     /** For each kind, so that a link that flaps still shows when it became slow. */
     private static final int MAX_EPISODES = 8;
 
     static LinkHistory of(Link link) {
-        return new LinkHistory(link, null, null, 0, List.of());
+        return new LinkHistory(link, null, null, 0, List.of(), ErrorCounts.ZERO);
+    }
+
+    /** Whether there is nothing to store. */
+    public boolean isEmpty() {
+        return episodes.isEmpty() && counts.isEmpty();
     }
 
     /** The episode of this kind that is not over. */
@@ -63,7 +69,8 @@ public record LinkHistory(
                 rate,
                 best,
                 downs + (kind == Kind.DOWN ? 1 : 0),
-                latest(Stream.concat(episodes.stream(), Stream.of(begun))));
+                latest(Stream.concat(episodes.stream(), Stream.of(begun))),
+                counts);
     }
 
     LinkHistory ending(Kind kind, Instant now) {
@@ -72,7 +79,7 @@ public record LinkHistory(
 
     LinkHistory changing(UnaryOperator<Episode> change) {
         return new LinkHistory(
-                link, rate, best, downs, episodes.stream().map(change).toList());
+                link, rate, best, downs, episodes.stream().map(change).toList(), counts);
     }
 
     LinkHistory without(Predicate<Episode> outdated) {
@@ -81,11 +88,16 @@ public record LinkHistory(
                 rate,
                 best,
                 downs,
-                episodes.stream().filter(outdated.negate()).toList());
+                episodes.stream().filter(outdated.negate()).toList(),
+                counts);
     }
 
     LinkHistory running(LinkMode now) {
-        return new LinkHistory(link, now, better(best, now), downs, episodes);
+        return new LinkHistory(link, now, better(best, now), downs, episodes, counts);
+    }
+
+    LinkHistory counting(ErrorCounts now) {
+        return new LinkHistory(link, rate, best, downs, episodes, now);
     }
 
     /** With what was stored of the same link, which this manager has read only now. */
@@ -115,7 +127,8 @@ public record LinkHistory(
                 rate == null ? stored.rate : rate,
                 better(best, stored.best),
                 Math.max(downs, stored.downs + (int) newDowns),
-                latest(all.stream()));
+                latest(all.stream()),
+                counts.equals(ErrorCounts.ZERO) ? stored.counts : counts);
     }
 
     private static @Nullable LinkMode better(@Nullable LinkMode one, @Nullable LinkMode other) {

@@ -1,5 +1,6 @@
 package dev.heddle.manager.history;
 
+import com.google.common.collect.Maps;
 import dev.heddle.manager.event.Retention;
 import dev.heddle.manager.history.Episode.Kind;
 import dev.heddle.model.topology.Link;
@@ -9,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,9 @@ final class LinkRecords {
     private final Map<Link, LinkHistory> records = new ConcurrentHashMap<>();
     private final Set<Link> missing = ConcurrentHashMap.newKeySet();
     private final Set<Link> unsaved = ConcurrentHashMap.newKeySet();
+
+    /** The links whose latest counts wait for the next minute to be stored, with the minute in which they were read. */
+    private final Map<Link, Instant> deferred = new HashMap<>();
 
     Optional<LinkHistory> find(Link link) {
         return Optional.ofNullable(records.get(link));
@@ -48,10 +53,11 @@ final class LinkRecords {
         return unsaved;
     }
 
-    /** A record without episodes is deleted. */
+    /** An empty record is deleted. */
     void put(LinkHistory record) {
         if (!record.equals(of(record.link()))) {
             unsaved.add(record.link());
+            deferred.remove(record.link());
             hold(record);
         }
     }
@@ -71,10 +77,29 @@ final class LinkRecords {
         return current.isEmpty();
     }
 
+    /** While errors go on, the counts are stored as seldom as their episode. */
+    void count(Link link, ErrorCounts counts, Instant now) {
+        LinkHistory before = of(link);
+        if (before.counts().known()
+                && before.current(Kind.ERRORS)
+                        .filter(episode -> minute(episode.last()).equals(minute(now)))
+                        .isPresent()) {
+            hold(before.counting(counts));
+            deferred.put(link, minute(now));
+        } else {
+            put(before.counting(counts));
+        }
+    }
+
     private void hold(LinkHistory record) {
         Link link = record.link();
-        var unused = record.episodes().isEmpty() ? records.remove(link) : records.put(link, record);
+        var unused = record.isEmpty() ? records.remove(link) : records.put(link, record);
         var unusedToo = record.isMissing() ? missing.add(link) : missing.remove(link);
+    }
+
+    void dropUnsaved() {
+        unsaved.clear();
+        deferred.clear();
     }
 
     /** Takes the stored records in place of those in memory, and joins them with those that are not yet stored. */
@@ -92,6 +117,9 @@ final class LinkRecords {
 
     /** Ends what has been quiet, and drops what is too old or too much. */
     void age(Instant now) {
+        Set<Link> due = Maps.filterValues(deferred, minute(now)::isAfter).keySet();
+        unsaved.addAll(due);
+        due.clear();
         Instant oldest = now.minus(MAX_AGE);
         int count = 0;
         for (LinkHistory record : records.values()) {
@@ -108,7 +136,7 @@ final class LinkRecords {
                 .toList()) {
             if (count > MAX_EPISODES) {
                 count -= record.episodes().size();
-                put(LinkHistory.of(record.link()));
+                put(LinkHistory.of(record.link()).counting(record.counts()));
             }
         }
     }
