@@ -77,6 +77,7 @@ class SlurmIT {
         slurm.awaitState(id, "PENDING");
         awaitNoJobs();
         slurm.run("scontrol", "update", "JobId=" + id, "StartTime=now", "Comment=none", "TimeLimit=UNLIMITED");
+        slurm.awaitState(id, "RUNNING");
 
         JsonNode again = awaitRoutes(id);
         assertThat(again.get("pattern").asString()).isEqualTo("RING");

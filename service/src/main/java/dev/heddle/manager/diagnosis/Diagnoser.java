@@ -144,6 +144,9 @@ public final class Diagnoser {
 
     private Impact impact(Rating rating, Sharers sharers) {
         Fault fault = rating.fault();
+        if (fault.isUsualRate()) {
+            return new Impact(fault, rating.severity(), rating.exposure(), fault.detail(), Advice.on(rating, evidence), List.of(), "", "", List.of());
+        }
         List<String> jobs = sharers.jobs(fault);
         List<EndPort> others = sharers.others(fault, jobs);
         return new Impact(

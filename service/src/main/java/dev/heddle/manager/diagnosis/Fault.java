@@ -78,10 +78,14 @@ public record Fault(
         return end != null;
     }
 
+    /** Slow links share a fault only where most of the fabric runs at their rate, which singles out nobody. */
+    boolean isUsualRate() {
+        return kind == Kind.SLOW && links.size() > 1;
+    }
+
     boolean isNegligible() {
         return switch (kind) {
-            // Slow links share a fault only where most of the fabric runs at their rate.
-            case SLOW -> links.size() > 1;
+            case SLOW -> isUsualRate();
             case ERRORS -> amount < NEGLIGIBLE_ERRORS && !handling.held();
             // Jobs share these hosts, and none of their links waits.
             case SHARED -> amount == 0;
