@@ -1,7 +1,5 @@
 package dev.heddle.store;
 
-import java.util.regex.Pattern;
-
 import com.google.common.base.Preconditions;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
@@ -21,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
@@ -119,7 +118,8 @@ public final class Database implements AutoCloseable {
                 + IDLE_TRANSACTION_MILLIS);
         try {
             source.setUrl(jdbcUrl);
-            // The driver takes a password in libpq's place, or after a wrong separator, for part of a name that messages repeat.
+            // The driver takes a password in libpq's place, or after a wrong separator, for part of a name that
+            // messages repeat.
             Preconditions.checkArgument(!MISPLACED_PASSWORD.matcher(jdbcUrl).find());
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(

@@ -73,8 +73,12 @@ final class FabricColumns {
                 .toList();
         ErrorCounts counts = record.counts();
         List<Object> columns = new ArrayList<>(key(subnet, record.link()));
-        columns.add(StoredJson.MAPPER.writeValueAsString(
-                new LinkContent(text(record.rate()), text(record.best()), record.downs(), episodes, new CountsEntry(counts.known(), counts.a(), counts.b()))));
+        columns.add(StoredJson.MAPPER.writeValueAsString(new LinkContent(
+                text(record.rate()),
+                text(record.best()),
+                record.downs(),
+                episodes,
+                new CountsEntry(counts.known(), counts.a(), counts.b()))));
         return columns;
     }
 
@@ -97,7 +101,10 @@ final class FabricColumns {
                                 entry.detail(),
                                 entry.jobs()))
                         .toList(),
-                new ErrorCounts(content.counts().known(), content.counts().a(), content.counts().b()));
+                new ErrorCounts(
+                        content.counts().known(),
+                        content.counts().a(),
+                        content.counts().b()));
     }
 
     /** The description is JSON, since PostgreSQL stores no NUL in a text. */

@@ -127,15 +127,11 @@ record JdbcHistoryStore(Database database, String subnet) implements HistoryStor
     private void writeFabric(Sql sql, Batch batch) throws SQLException {
         sql.batch(
                 "DELETE FROM link_record WHERE subnet = ? AND a_guid = ? AND a_port = ? AND b_guid = ? AND b_port = ?",
-                batch.links().stream()
-                        .filter(LinkHistory::isEmpty)
-                        .toList(),
+                batch.links().stream().filter(LinkHistory::isEmpty).toList(),
                 record -> FabricColumns.key(subnet, record.link()));
         sql.batch(
                 SAVE_LINK,
-                batch.links().stream()
-                        .filter(record -> !record.isEmpty())
-                        .toList(),
+                batch.links().stream().filter(record -> !record.isEmpty()).toList(),
                 record -> FabricColumns.of(subnet, record));
         sql.batch(SAVE_NODE, batch.nodes(), seen -> FabricColumns.of(subnet, seen));
         sql.batch(

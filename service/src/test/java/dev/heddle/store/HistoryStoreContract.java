@@ -128,7 +128,9 @@ interface HistoryStoreContract {
             bench.sim.runFor(Duration.ofSeconds(16));
 
             assertThat(second.history().linkRecords())
-                    .extracting(LinkHistory::link, record -> record.episodes().get(0).amount())
+                    .extracting(
+                            LinkHistory::link,
+                            record -> record.episodes().get(0).amount())
                     .containsExactlyInAnyOrder(tuple(worn, 20.0), tuple(clean, 5.0));
         }
     }

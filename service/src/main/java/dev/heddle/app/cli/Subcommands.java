@@ -1,7 +1,5 @@
 package dev.heddle.app.cli;
 
-import dev.heddle.app.client.command.TakeoverCommands;
-
 import dev.heddle.app.client.ClientCommand;
 import dev.heddle.app.client.command.AckCommands;
 import dev.heddle.app.client.command.BackupCommand;
@@ -26,6 +24,7 @@ import dev.heddle.app.client.command.SettingsCommand;
 import dev.heddle.app.client.command.StatusCommand;
 import dev.heddle.app.client.command.SweepCommand;
 import dev.heddle.app.client.command.SweepsCommand;
+import dev.heddle.app.client.command.TakeoverCommands;
 import dev.heddle.app.client.command.TreeCommand;
 import dev.heddle.app.client.command.UndrainCommand;
 import dev.heddle.app.client.command.WhatIfCommand;

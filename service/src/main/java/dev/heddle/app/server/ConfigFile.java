@@ -1,7 +1,5 @@
 package dev.heddle.app.server;
 
-import java.util.regex.Pattern;
-
 import dev.heddle.format.FormatException;
 import dev.heddle.format.Lines;
 import dev.heddle.format.Place;
@@ -17,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
@@ -48,7 +47,8 @@ final class ConfigFile {
     private static final int MAX_VALUES = 100_000;
 
     /** SnakeYAML's complaints that go on to quote the file, in which they may have met a secret. */
-    private static final Pattern QUOTED_VALUE = Pattern.compile("(undefined alias|undefined tag handle|tag is not allowed).*", Pattern.DOTALL);
+    private static final Pattern QUOTED_VALUE =
+            Pattern.compile("(undefined alias|undefined tag handle|tag is not allowed).*", Pattern.DOTALL);
 
     private final Path file;
     private final SettingNames known;
@@ -118,7 +118,10 @@ final class ConfigFile {
             new Yaml(options).composeAll(new StringReader(text)).forEach(this::readDocument);
         } catch (MarkedYAMLException malformed) {
             throw fault(
- malformed.getProblemMark(), QUOTED_VALUE.matcher(malformed.getProblem()).replaceFirst("$1; a value that begins with * or ! needs quotes"));
+                    malformed.getProblemMark(),
+                    QUOTED_VALUE
+                            .matcher(malformed.getProblem())
+                            .replaceFirst("$1; a value that begins with * or ! needs quotes"));
         } catch (ReaderException unprintable) {
             String upToIt = text.substring(0, text.indexOf(unprintable.getCodePoint()) + 1);
             throw new Place(file.toString(), (int) upToIt.lines().count())
@@ -141,7 +144,9 @@ final class ConfigFile {
         if (name.length() > MAX_NAME_LENGTH || ++visited > MAX_VALUES) {
             throw fault(node.getStartMark(), "the settings nest too deeply, or are too many");
         }
-        if (node instanceof CollectionNode<?> empty && empty.getValue().isEmpty() && name.startsWith("heddle.security.")) {
+        if (node instanceof CollectionNode<?> empty
+                && empty.getValue().isEmpty()
+                && name.startsWith("heddle.security.")) {
             // A scope that was dropped for being empty would leave its token free to do everything.
             requireGroup(name, node);
         } else if (node instanceof MappingNode mapping) {
@@ -171,7 +176,8 @@ final class ConfigFile {
         }
         if (name.startsWith("heddle.") && !known.isGroup(adapted)) {
             // The name is not repeated, since it may be a secret that has lost its quotes or the space before it.
-            throw fault(empty.getStartMark(), "a name here is no setting and has no value; a space must follow each colon");
+            throw fault(
+                    empty.getStartMark(), "a name here is no setting and has no value; a space must follow each colon");
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.heddle.app.server;
 
-import java.util.Arrays;
-
 import dev.heddle.web.security.Secret;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

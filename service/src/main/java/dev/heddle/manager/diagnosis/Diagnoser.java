@@ -145,7 +145,16 @@ public final class Diagnoser {
     private Impact impact(Rating rating, Sharers sharers) {
         Fault fault = rating.fault();
         if (fault.isUsualRate()) {
-            return new Impact(fault, rating.severity(), rating.exposure(), fault.detail(), Advice.on(rating, evidence), List.of(), "", "", List.of());
+            return new Impact(
+                    fault,
+                    rating.severity(),
+                    rating.exposure(),
+                    fault.detail(),
+                    Advice.on(rating, evidence),
+                    List.of(),
+                    "",
+                    "",
+                    List.of());
         }
         List<String> jobs = sharers.jobs(fault);
         List<EndPort> others = sharers.others(fault, jobs);
@@ -168,7 +177,10 @@ public final class Diagnoser {
     /** What a link carried in the whole intervals before and after its fault began, where both are still known. */
     private String trafficAround(Fault fault) {
         Instant start = fault.start();
-        if (start == null || !fault.nodes().isEmpty() || fault.kind() == Fault.Kind.DRAINED || fault.kind() == Fault.Kind.SHARED) {
+        if (start == null
+                || !fault.nodes().isEmpty()
+                || fault.kind() == Fault.Kind.DRAINED
+                || fault.kind() == Fault.Kind.SHARED) {
             return "";
         }
         List<Interval> intervals = evidence.traffic().apply(fault.links().get(0));

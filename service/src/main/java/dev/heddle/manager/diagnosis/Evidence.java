@@ -63,7 +63,9 @@ public record Evidence(
         Map<Link, LinkHistory> records = new HashMap<>();
         Topology known = history.withMissingNodes();
         // The link to an aggregation node goes and comes with its switch.
-        history.linkRecords().stream().filter(record -> known.isCable(record.link())).forEach(record -> records.put(record.link(), record));
+        history.linkRecords().stream()
+                .filter(record -> known.isCable(record.link()))
+                .forEach(record -> records.put(record.link(), record));
         List<Drain> drains = subnet.drains().all();
         return new Evidence(
                 subnet.clock().instant(),

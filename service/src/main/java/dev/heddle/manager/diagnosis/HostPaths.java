@@ -137,7 +137,8 @@ final class HostPaths implements Paths {
     @Override
     public Optional<Contact> contact(Link link, Set<String> jobsAtStart) {
         Optional<Contact> expected = expectedContact(link, jobsAtStart);
-        return routedOtherwise.contains(link) && expected.stream().allMatch(near -> near.exposure() == Exposure.POSSIBLE)
+        return routedOtherwise.contains(link)
+                        && expected.stream().allMatch(near -> near.exposure() == Exposure.POSSIBLE)
                 ? Optional.of(new Contact(Exposure.ROUTED, false))
                 : expected;
     }

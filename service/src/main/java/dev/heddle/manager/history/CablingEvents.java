@@ -92,10 +92,7 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     }
 
     private Item item(Link link, String verb, State state) {
-        return new Item(
-                () -> name(link.a()) + " - " + name(link.b()) + " " + verb,
-                List.of(link.a(), link.b()),
-                state);
+        return new Item(() -> name(link.a()) + " - " + name(link.b()) + " " + verb, List.of(link.a(), link.b()), state);
     }
 
     private Item item(Node node, String verb, State state) {
@@ -109,6 +106,8 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     /** Not from a topology's {@link Labels}, which take too long to build for the thread of a sweep. */
     private String name(Guid node) {
         String name = new AuditNames(lastSeen).node(node);
-        return lastSeen.apply(node).filter(Node::hasFactoryDescription).isPresent() ? Labels.withGuid(name, node) : name;
+        return lastSeen.apply(node).filter(Node::hasFactoryDescription).isPresent()
+                ? Labels.withGuid(name, node)
+                : name;
     }
 }

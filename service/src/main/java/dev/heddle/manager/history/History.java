@@ -6,21 +6,17 @@ import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.history.Episode.Kind;
-import dev.heddle.manager.history.Missing.MissingLink;
-import dev.heddle.manager.history.Missing.MissingNode;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
-import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.audit.AuditNames;
 import dev.heddle.policy.audit.Auditor;
 import dev.heddle.policy.job.Job;
 import dev.heddle.util.change.RisingIds;
 import dev.heddle.util.change.StoreException;
-import dev.heddle.util.change.UnknownOutcomeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -34,7 +30,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -151,7 +146,8 @@ public final class History {
 
     /** A live view, in no order. */
     public Collection<LinkHistory> linkRecords() {
-        return Collections2.filter(fabric.links().all(), record -> !record.episodes().isEmpty());
+        return Collections2.filter(
+                fabric.links().all(), record -> !record.episodes().isEmpty());
     }
 
     /** The sweeps that changed something or did not succeed, also those of earlier runs and of the peer, newest first. */
@@ -284,48 +280,7 @@ public final class History {
      * @throws StoreException if that cannot be stored
      */
     public void forget(Missing chosen, String actor) {
-        if (host.databaseAnswers() && !fabricSync.isReconciled()) {
-            writer.awaitStep();
-        }
-        if (!host.databaseAnswers() || !fabricSync.isReconciled()) {
-            throw new StoreException("nothing was changed: the database is away, or has yet to be read");
-        }
-        Set<Guid> nodes = withAggregationNodes(chosen.nodes());
-        Set<Link> links = Stream.concat(
-                        chosen.links().stream().map(MissingLink::link),
-                        linkRecords().stream()
-                                .map(LinkHistory::link)
-                                .filter(link -> nodes.contains(link.a().node())
-                                        || nodes.contains(link.b().node())))
-                .collect(Collectors.toSet());
-        try {
-            audit.record(chosen.forgotten(names), actor, entry -> {
-                store.write(new HistoryStore.Batch(
-                        host.events().manager(),
-                        List.of(),
-                        Map.of(),
-                        links.stream().map(LinkHistory::of).toList(),
-                        List.of(),
-                        List.copyOf(nodes),
-                        List.of(entry)));
-                fabric.forget(nodes, links);
-            });
-        } catch (UnknownOutcomeException e) {
-            fabricSync.invalidate();
-            throw e;
-        }
-    }
-
-    private Set<Guid> withAggregationNodes(List<MissingNode> chosen) {
-        Set<Guid> nodes = chosen.stream().map(missing -> missing.node().guid()).collect(Collectors.toSet());
-        Stream<Guid> inside = missingNodes().stream()
-                .map(SeenNode::node)
-                .filter(node -> node.isAggregationNode()
-                        && node.ports().stream()
-                                .map(Port::peer)
-                                .anyMatch(peer -> peer != null && nodes.contains(peer.node())))
-                .map(Node::guid);
-        return Stream.concat(nodes.stream(), inside).collect(Collectors.toSet());
+        new Forgetting(host, store, fabric, fabricSync, writer, audit).forget(chosen, chosen.forgotten(names), actor);
     }
 
     /** Call it several times a second. It never waits. */

@@ -25,7 +25,12 @@ import org.jspecify.annotations.Nullable;
  * @param counts they hold only for a link that {@link SeenNode#countedPorts} names
  */
 public record LinkHistory(
-        Link link, @Nullable LinkMode rate, @Nullable LinkMode best, int downs, List<Episode> episodes, ErrorCounts counts) {
+        Link link,
+        @Nullable LinkMode rate,
+        @Nullable LinkMode best,
+        int downs,
+        List<Episode> episodes,
+        ErrorCounts counts) {
     /** For each kind, so that a link that flaps still shows when it became slow. */
     private static final int MAX_EPISODES = 8;
 

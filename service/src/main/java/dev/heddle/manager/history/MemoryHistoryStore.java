@@ -60,9 +60,7 @@ final class MemoryHistoryStore implements HistoryStore {
                 .forEach((retention, id) -> events.values()
                         .forEach(own ->
                                 own.headMap(id, true).values().removeIf(event -> event.retention() == retention)));
-        batch.links()
-                .forEach(record -> links.compute(
-                        record.link(), (link, old) -> record.isEmpty() ? null : record));
+        batch.links().forEach(record -> links.compute(record.link(), (link, old) -> record.isEmpty() ? null : record));
         batch.nodes().forEach(seen -> nodes.put(seen.node().guid(), seen));
         batch.forgotten().forEach(nodes::remove);
         batch.pending().forEach(this::savePending);

@@ -1,12 +1,10 @@
 package dev.heddle.manager.subnet;
 
-import dev.heddle.manager.election.Election;
-import dev.heddle.manager.election.ManagerState;
-import java.util.stream.Stream;
-
-import dev.heddle.manager.election.Manager;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.Ticker;
+import dev.heddle.manager.election.Election;
+import dev.heddle.manager.election.Manager;
+import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.history.ExpectedFaults;
 import dev.heddle.manager.history.History;
@@ -21,9 +19,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Shows a subnet to its history, and decides which manager records the fabric. */
-record HistoryHost(Subnet subnet, Election election, PersistentState stored, Ticker ticker, Executor background) implements History.Host {
+record HistoryHost(Subnet subnet, Election election, PersistentState stored, Ticker ticker, Executor background)
+        implements History.Host {
     @Override
     public EventLog events() {
         return subnet.events();
@@ -65,8 +65,11 @@ record HistoryHost(Subnet subnet, Election election, PersistentState stored, Tic
                 }
                 // After a handover, the last survey still shows the leader as a standby.
                 Stream<Manager> masters = Stream.concat(
-                        Stream.ofNullable(election.term().leader()), subnet.managers().stream().filter(Manager::isMaster));
-                yield masters.anyMatch(master -> master.heddle() && sharing.contains(master.guid())) ? Duty.FOLLOW : Duty.RECORD;
+                        Stream.ofNullable(election.term().leader()),
+                        subnet.managers().stream().filter(Manager::isMaster));
+                yield masters.anyMatch(master -> master.heddle() && sharing.contains(master.guid()))
+                        ? Duty.FOLLOW
+                        : Duty.RECORD;
             }
         };
     }

@@ -1,25 +1,25 @@
 package dev.heddle.manager.subnet;
 
-import java.util.ArrayList;
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.ChangeOptions;
-import dev.heddle.manager.snapshot.KeptSetting;
-import java.util.List;
-import dev.heddle.manager.election.ManagerState;
 import dev.heddle.ib.PKey;
-import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.plan.keys.PartitionReport;
-import dev.heddle.plan.keys.PartitionReports;
+import dev.heddle.ib.mad.SmState;
+import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.snapshot.KeptSetting;
+import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.PolicyProblem;
-import dev.heddle.util.change.RefusedException;
-import java.util.Set;
-import dev.heddle.ib.mad.SmState;
-import dev.heddle.manager.snapshot.Snapshot;
-import dev.heddle.policy.audit.Subject;
+import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepKind;
-import dev.heddle.manager.sweep.Sweeper;
+import dev.heddle.plan.keys.PartitionReport;
+import dev.heddle.plan.keys.PartitionReports;
+import dev.heddle.policy.audit.AuditEntry;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.audit.Subject;
+import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.util.change.RefusedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
 /** How far a subnet's stored policy is in force: what it has yet to reach, what is kept against it, and what is wrong with it. */
 public final class PolicyStatus {
@@ -60,9 +60,11 @@ public final class PolicyStatus {
     public List<PolicyProblem> problems() {
         List<PolicyProblem> problems = new ArrayList<>(stored.problems());
         if (!subnet.history().failure().isEmpty()) {
-            problems.add(new PolicyProblem(PolicyProblem.Kind.STORE_UNAVAILABLE, subnet.history().failure()));
+            problems.add(new PolicyProblem(
+                    PolicyProblem.Kind.STORE_UNAVAILABLE, subnet.history().failure()));
         }
-        if (subnet.state() == ManagerState.MASTER && !stored.partitions().policy().isOpen()) {
+        if (subnet.state() == ManagerState.MASTER
+                && !stored.partitions().policy().isOpen()) {
             subnet.managers().stream()
                     .filter(other -> !other.heddle() && other.state() != SmState.NOT_ACTIVE)
                     .forEach(
@@ -95,7 +97,10 @@ public final class PolicyStatus {
                                 .toList(),
                 Subject.NONE.in(disputed));
         stored.confirm(
-                disputed, sweeper.settingsOwningAll(), new ChangeOptions(false, "", subnet.history().auditor(actor)), entry);
+                disputed,
+                sweeper.settingsOwningAll(),
+                new ChangeOptions(false, "", subnet.history().auditor(actor)),
+                entry);
         return subnet.requestSweep(SweepKind.UPDATE, actor);
     }
 }

@@ -1,8 +1,6 @@
 package dev.heddle.manager.subnet;
 
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.PKey;
-import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
@@ -26,10 +24,8 @@ import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.history.History;
 import dev.heddle.manager.sa.SaContext;
 import dev.heddle.manager.sa.SaServer;
-import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
-import dev.heddle.manager.state.PolicyProblem;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.LinkHolds;
 import dev.heddle.manager.sweep.SweepContext;
@@ -41,17 +37,11 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepQueue;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.plan.RerouteGain;
-import dev.heddle.plan.keys.PartitionReport;
-import dev.heddle.plan.keys.PartitionReports;
 import dev.heddle.policy.acknowledgement.Acknowledgements;
-import dev.heddle.policy.audit.AuditEntry;
-import dev.heddle.policy.audit.ChangeOptions;
-import dev.heddle.policy.audit.Subject;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.job.Jobs;
-import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.TenancyProblem;
 import dev.heddle.policy.services.ServiceRegistry;
@@ -59,11 +49,9 @@ import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RisingIds;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +109,9 @@ public final class Subnet implements AutoCloseable {
             List.of(events.ids(), sweepIds).forEach(RisingIds::followEarlierRun);
         }
         history = new History(
-                new HistoryHost(this, election, stored, timing.ticker(), workers.history()), stores.history(), sweepIds);
+                new HistoryHost(this, election, stored, timing.ticker(), workers.history()),
+                stores.history(),
+                sweepIds);
         sweeper = new Sweeper(new SweepContext(
                 new AtomicReference<>(settings.sweeps()),
                 () -> settings().badLinksInForce(),

@@ -26,7 +26,10 @@ public interface DrainStore {
 
             @Override
             public void save(Drain drain) {
-                drains.merge(drain.place(), drain, (stored, saved) -> saved.knownCreateTime().isPresent() ? saved : stored);
+                drains.merge(
+                        drain.place(),
+                        drain,
+                        (stored, saved) -> saved.knownCreateTime().isPresent() ? saved : stored);
             }
 
             @Override

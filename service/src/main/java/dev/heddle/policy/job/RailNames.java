@@ -27,8 +27,8 @@ final class RailNames {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
 
     /** Drivers number adapters by their slots, which GUIDs do not follow. {@code mlx5_2} comes before {@code mlx5_10}. */
-    static final Comparator<String> ORDER = comparing(
-                    (String name) -> NUMBER.matcher(name).replaceAll(number -> Strings.padStart(number.group(), 9, '0')))
+    static final Comparator<String> ORDER = comparing((String name) ->
+                    NUMBER.matcher(name).replaceAll(number -> Strings.padStart(number.group(), 9, '0')))
             .thenComparing(Comparator.naturalOrder());
 
     private final Map<String, Integer> railByName = new HashMap<>();

@@ -58,7 +58,8 @@ public record Rails(List<List<Guid>> rails, List<String> notes) {
                     + ", so their ports are taken in the order of their GUIDs");
         }
         List<List<EndPort>> unlike = hosts.stream()
-                .filter(host -> hasTellingNames(host) && !names.guesses(scheme(host)).isEmpty())
+                .filter(host ->
+                        hasTellingNames(host) && !names.guesses(scheme(host)).isEmpty())
                 .toList();
         if (!unlike.isEmpty()) {
             List<String> guesses = unlike.stream()

@@ -1,17 +1,15 @@
 package dev.heddle.policy.partition;
 
-import java.util.Optional;
-
-import com.google.common.collect.Streams;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * A place where the hardware no longer fits the partitions, and only an operator can say which is right.
@@ -33,7 +31,7 @@ public record TenancyProblem(Kind kind, Guid port, Set<PKey> partitions, String 
             PartitionPolicy policy, Topology topology, List<Node> missing, SeenPorts seen) {
         Exclusivity exclusivity = new Exclusivity(seen);
         return Streams.concat(
- openDefault(policy).stream(),
+                        openDefault(policy).stream(),
                         exclusivity.clashesIn(policy).limit(MAX_PROBLEMS).map(clash -> of(clash, exclusivity)),
                         Replacement.in(policy, topology, missing).stream()
                                 .limit(MAX_PROBLEMS)
@@ -56,7 +54,8 @@ public record TenancyProblem(Kind kind, Guid port, Set<PKey> partitions, String 
                         Kind.TENANTS_NOT_ISOLATED,
                         tenants.get(1).port(),
                         Set.of(Partition.DEFAULT_KEY),
-                        "the hosts of " + tenants.get(0).partition().title() + " and " + tenants.get(1).partition().title()
+                        "the hosts of " + tenants.get(0).partition().title() + " and "
+                                + tenants.get(1).partition().title()
                                 + " can still talk, as full members of the default partition; 'heddle partition add 0x7fff "
                                 + hosts.ports() + " --limited' ends that"));
     }

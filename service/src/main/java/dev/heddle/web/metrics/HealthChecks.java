@@ -68,7 +68,9 @@ final class HealthChecks {
     private static boolean isReady(Subnet subnet) {
         return subnet.hasPort()
                 && subnet.snapshot().fabric().local() != null
-                && subnet.policyStatus().problems().stream().map(PolicyProblem::kind).allMatch(HARMLESS_TO_CALLS::contains);
+                && subnet.policyStatus().problems().stream()
+                        .map(PolicyProblem::kind)
+                        .allMatch(HARMLESS_TO_CALLS::contains);
     }
 
     private HealthIndicator all(Predicate<Subnet> well, Status otherwise) {

@@ -166,7 +166,7 @@ final class UpkeepMetrics {
         return subnet.drains().all().stream()
                 .filter(drain -> !isAcknowledged(drain.place()))
                 .flatMap(drain -> drain.knownCreateTime().stream())
-.mapToLong(time -> Duration.between(time, now).toSeconds())
+                .mapToLong(time -> Duration.between(time, now).toSeconds())
                 .reduce(0, Math::max);
     }
 

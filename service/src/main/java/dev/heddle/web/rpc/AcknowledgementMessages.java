@@ -66,7 +66,8 @@ record AcknowledgementMessages(View view) {
                 asked.hasTtl() ? asked.getTtl() : null,
                 now);
         // A host chooses its own name, and PostgreSQL stores no NUL in a text.
-        String subject = Ascii.truncate(named.subject(), MAX_SUBJECT_LENGTH, "...").replaceAll("\\p{Cc}", "?");
+        String subject =
+                Ascii.truncate(named.subject(), MAX_SUBJECT_LENGTH, "...").replaceAll("\\p{Cc}", "?");
         return new Acknowledgement(named.target(), subject, named.places(), reason, Caller.name(), now, end, 0);
     }
 

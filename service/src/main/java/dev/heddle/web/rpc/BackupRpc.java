@@ -1,11 +1,10 @@
 package dev.heddle.web.rpc;
 
-import dev.heddle.manager.state.PolicyProblem;
-
 import com.google.api.HttpBody;
 import dev.heddle.api.v1.BackupServiceGrpc.BackupServiceImplBase;
 import dev.heddle.api.v1.DownloadBackupRequest;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.manager.state.PolicyProblem;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.store.Database;
 import dev.heddle.store.DatabaseBackup;
@@ -47,7 +46,9 @@ final class BackupRpc extends BackupServiceImplBase {
                 .filter(problem -> problem.kind() == PolicyProblem.Kind.STORE_REPLACED)
                 .findFirst()
                 .ifPresent(problem -> {
-                    throw Errors.of(ErrorReason.NOT_ALLOWED, "no backup is made of a database that has yet to be accepted: " + problem.detail());
+                    throw Errors.of(
+                            ErrorReason.NOT_ALLOWED,
+                            "no backup is made of a database that has yet to be accepted: " + problem.detail());
                 });
         streams.open(caller, outlet -> {
             if (!places.tryAcquire()) {

@@ -108,13 +108,10 @@ final class CounterMessages {
         health.start().map(Replies::timestamp).ifPresent(message::setStartTime);
         Optional.ofNullable(health.hold())
                 .ifPresent(hold -> message.setHeld(hold.isHeld()).setHold(hold(hold, view.refs())));
-        view.subnet()
-                .drains()
-                .covering(link)
-                .ifPresent(drain -> {
- message.setDrained(true);
- drain.knownCreateTime().map(Replies::timestamp).ifPresent(message::setDrainTime);
-});
+        view.subnet().drains().covering(link).ifPresent(drain -> {
+            message.setDrained(true);
+            drain.knownCreateTime().map(Replies::timestamp).ifPresent(message::setDrainTime);
+        });
         view.subnet()
                 .acknowledgements()
                 .covering(link)

@@ -70,7 +70,10 @@ final class DiagnosisRpc extends DiagnosisServiceImplBase {
                     "the time would begin at " + question.start() + ", and end before that, at " + question.end());
         }
         var diagnosis = Diagnoser.diagnose(
-                evidence, question.withUnknownNames(unknown), asked == 0 ? DEFAULT_FINDINGS : asked, ticket::checkpoint);
+                evidence,
+                question.withUnknownNames(unknown),
+                asked == 0 ? DEFAULT_FINDINGS : asked,
+                ticket::checkpoint);
         reply(caller, new DiagnosisMessages(view).diagnosis(diagnosis, question));
     }
 

@@ -58,7 +58,8 @@ enum ExportFormat {
                 out -> LftDumpWriter.write(
                         view.topology(), view.lids(), view.snapshot().fabric()::lft, out);
             case LINKS_CSV -> Content.ofText(csv(view)::writeLinks);
-            case PARTITIONS -> text(PartitionFileWriter.write(view.subnet().policyStatus().wholePartitionPolicy()));
+            case PARTITIONS ->
+                text(PartitionFileWriter.write(view.subnet().policyStatus().wholePartitionPolicy()));
             case PORTS_CSV -> Content.ofText(csv(view)::writePorts);
             case SLURM -> Content.ofText(slurmTree(view, adapter)::writeConf);
             case SLURM_YAML -> Content.ofText(slurmTree(view, adapter)::writeYaml);

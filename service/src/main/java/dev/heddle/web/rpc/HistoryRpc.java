@@ -43,7 +43,8 @@ final class HistoryRpc extends HistoryServiceImplBase {
                 .items(view.subnet().history().missing()).stream()
                         .filter(item -> Enums.admits(request.getKind(), item.kind())
                                 && Enums.admits(request.getState(), item.state()))
-                        .filter(item -> named.places().isEmpty() || item.links().stream().anyMatch(named::admits))
+                        .filter(item -> named.places().isEmpty()
+                                || item.links().stream().anyMatch(named::admits))
                         .toList();
         reply(
                 caller,
@@ -84,9 +85,11 @@ final class HistoryRpc extends HistoryServiceImplBase {
     private static Missing choose(ForgetMissingRequest request, View view) {
         Missing missing = view.subnet().history().missing();
         Set<PortId> gone = Stream.concat(
-                        missing.nodes().stream().map(one -> new PortId(one.node().guid(), 0)),
+                        missing.nodes().stream()
+                                .map(one -> new PortId(one.node().guid(), 0)),
                         missing.links().stream()
-                                .flatMap(one -> Stream.of(one.link().a(), one.link().b())))
+                                .flatMap(one ->
+                                        Stream.of(one.link().a(), one.link().b())))
                 .collect(Collectors.toSet());
         Names names = view.namesWithMissing();
         HistoryFilters filters = new HistoryFilters(view);

@@ -42,7 +42,9 @@ record NameResolver(NodeIndex index, Absences absences) {
 
     /** Whether the name is that of a port or link, and not of whole nodes. */
     boolean namesLink(String field, String text) {
-        return numberedPort(field, firstEnd(text)).filter(port -> port.number() > 0).isPresent();
+        return numberedPort(field, firstEnd(text))
+                .filter(port -> port.number() > 0)
+                .isPresent();
     }
 
     /** The port of a name that {@link #namesLink}, and otherwise port 0 of each node in its {@link #group}. */

@@ -68,7 +68,8 @@ public record PartitionScope(Partitions owner, String field) {
         if (!edited.name().isEmpty()
                 && old.filter(was -> was.name().equalsIgnoreCase(edited.name())).isEmpty()
                 && before.partitions().values().stream()
-                        .anyMatch(other -> other.name().equalsIgnoreCase(edited.name()) && !Caller.mayChange(other.key()))) {
+                        .anyMatch(other ->
+                                other.name().equalsIgnoreCase(edited.name()) && !Caller.mayChange(other.key()))) {
             throw Caller.outOfScope(field, "the name of another partition");
         }
         Members had = old.map(Partition::members).orElse(Members.NONE);

@@ -30,7 +30,10 @@ final class TakeoverRpc extends TakeoverServiceImplBase {
         ConfirmTakeoverResponse.Builder answer = ConfirmTakeoverResponse.newBuilder()
                 .addAllKeptSettings(kept.stream().map(view.refs()::kept).toList());
         if (subnet.policyStatus().awaitsConfirmation() && !options.validateOnly()) {
-            long sweep = subnet.policyStatus().confirmTakeover(Caller.name()).report().id();
+            long sweep = subnet.policyStatus()
+                    .confirmTakeover(Caller.name())
+                    .report()
+                    .id();
             answer.setSweep(view.name() + "/sweeps/" + sweep);
         }
         reply(caller, answer.build());

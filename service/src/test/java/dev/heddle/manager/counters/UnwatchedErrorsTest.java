@@ -42,7 +42,10 @@ class UnwatchedErrorsTest {
         bench.kill(next);
         Subnet third = start();
         assertThat(recorded(third)).containsExactly((double) errors);
-        assertThat(Bench.messages(third, EventType.LINK_ERRORS)).singleElement().asString().contains(words);
+        assertThat(Bench.messages(third, EventType.LINK_ERRORS))
+                .singleElement()
+                .asString()
+                .contains(words);
     }
 
     /** The standby polls at other times than the master. */
@@ -173,7 +176,8 @@ class UnwatchedErrorsTest {
 
         assertThat(master.unhealthyLinks(master.snapshot())).isEmpty();
         assertThat(recorded(master)).isEmpty();
-        assertThat(master.portCounters().of(link.b()).orElseThrow().total(TRANSMIT_DISCARDS)).isEqualTo(127);
+        assertThat(master.portCounters().of(link.b()).orElseThrow().total(TRANSMIT_DISCARDS))
+                .isEqualTo(127);
 
         cables.count(link, TRANSMIT_DISCARDS, 7);
         bench.sim.runFor(POLL);

@@ -248,11 +248,13 @@ class DiagnoserTest {
         assertThat(findings)
                 .extracting(found -> found.fault().kind(), Impact::hosts)
                 .containsExactlyInAnyOrder(tuple(Kind.SHARED, "node[00004-00005]"), tuple(Kind.CONGESTED, "node00007"));
-        assertThat(findings).filteredOn(found -> found.fault().kind() == Kind.SHARED).allSatisfy(shared -> {
-            assertThat(shared.detail()).contains("jobs a, b run on the same hosts", "2 have been congested");
-            assertThat(shared.jobs()).containsExactly("b", "a");
-            assertThat(shared.advice()).doesNotContain("PCIe");
-        });
+        assertThat(findings)
+                .filteredOn(found -> found.fault().kind() == Kind.SHARED)
+                .allSatisfy(shared -> {
+                    assertThat(shared.detail()).contains("jobs a, b run on the same hosts", "2 have been congested");
+                    assertThat(shared.jobs()).containsExactly("b", "a");
+                    assertThat(shared.advice()).doesNotContain("PCIe");
+                });
     }
 
     @Test

@@ -113,7 +113,8 @@ class OtherStoresTest {
         site.settle();
         assertThat(site.keys(site.bystander)).containsOnly(LIMITED);
         assertThatThrownBy(() -> removeMembers(master)).hasMessageContaining("another manager's keys");
-        assertThatThrownBy(master.policyStatus()::wholePartitionPolicy).hasMessageContaining("which the file would lack");
+        assertThatThrownBy(master.policyStatus()::wholePartitionPolicy)
+                .hasMessageContaining("which the file would lack");
 
         site.cutPower();
         site.start(site.first);

@@ -163,6 +163,8 @@ final class Site {
     }
 
     static List<Kind> problems(Subnet subnet) {
-        return subnet.policyStatus().problems().stream().map(PolicyProblem::kind).toList();
+        return subnet.policyStatus().problems().stream()
+                .map(PolicyProblem::kind)
+                .toList();
     }
 }

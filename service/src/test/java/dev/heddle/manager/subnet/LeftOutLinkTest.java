@@ -206,7 +206,8 @@ class LeftOutLinkTest {
     }
 
     private static PartitionReport report(Subnet subnet) {
-        return subnet.policyStatus().partitionReport(subnet.snapshot(), subnet.partitions().policy());
+        return subnet.policyStatus()
+                .partitionReport(subnet.snapshot(), subnet.partitions().policy());
     }
 
     @ParameterizedTest

@@ -210,7 +210,7 @@ class RepairTest {
                 .last()
                 .asString()
                 // The hold of a minute began when the link went down.
-.contains("for 59 s");
+                .contains("for 59 s");
         assertThat(Bench.messages(subnet, EventType.LINK_RELEASED)).hasSize(2);
     }
 

@@ -63,7 +63,8 @@ class PartitionSweepTest {
     }
 
     private PartitionReport report() {
-        return subnet.policyStatus().partitionReport(subnet.snapshot(), subnet.partitions().policy());
+        return subnet.policyStatus()
+                .partitionReport(subnet.snapshot(), subnet.partitions().policy());
     }
 
     @Test

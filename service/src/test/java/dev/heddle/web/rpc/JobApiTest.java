@@ -74,7 +74,9 @@ class JobApiTest {
         assertThat(sweeps()).isEqualTo(before + 2);
         assertThat(twin.get("/events?types=CHANGE").findValuesAsString("message"))
                 .map(message -> message.replaceFirst(", until .*", ""))
-.containsExactly("deleted the job 12345 on 4 ports of node[00000,00004-00005,00009]", "created the job 12345 on 4 ports of node[00000,00004-00005,00009]");
+                .containsExactly(
+                        "deleted the job 12345 on 4 ports of node[00000,00004-00005,00009]",
+                        "created the job 12345 on 4 ports of node[00000,00004-00005,00009]");
     }
 
     @Test

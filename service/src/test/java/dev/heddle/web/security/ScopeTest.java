@@ -117,7 +117,8 @@ class ScopeTest {
 
     @Test
     void theNameOfAPartitionOutsideTheRangeCannotBeTaken() {
-        assertThat(call(cloud, "POST /partitions {'displayName': 'default'}").status()).isEqualTo(403);
+        assertThat(call(cloud, "POST /partitions {'displayName': 'default'}").status())
+                .isEqualTo(403);
     }
 
     @Test

@@ -101,8 +101,10 @@ record AckSearch(Targets fabric, List<Acknowledgement> all) {
         if (named.containsAll(one.getPortsList())) {
             return true;
         }
-        Set<String> ends =
-                one.getPortsList().stream().filter(named::contains).map(Words::of).collect(Collectors.toSet());
+        Set<String> ends = one.getPortsList().stream()
+                .filter(named::contains)
+                .map(Words::of)
+                .collect(Collectors.toSet());
         List<String> links = Splitter.on(',').splitToList(one.getLink());
         return one.hasLink()
                 && (links.size() == 1

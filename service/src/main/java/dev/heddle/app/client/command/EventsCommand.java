@@ -75,7 +75,10 @@ public final class EventsCommand extends ClientCommand {
     @Option(names = "--link", paramLabel = "LINK", description = "Only about this link, by either end.")
     private List<String> links = new ArrayList<>();
 
-    @Option(names = "--partition", paramLabel = "NAME", description = "Only about this partition, which may be deleted.")
+    @Option(
+            names = "--partition",
+            paramLabel = "NAME",
+            description = "Only about this partition, which may be deleted.")
     private List<String> partitions = new ArrayList<>();
 
     @Option(names = "--job", paramLabel = "ID", split = ",", description = "Only about these jobs.")

@@ -32,7 +32,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "links", description = "List the links, or only the bad or the busy ones.")
 public final class LinksCommand extends ClientCommand {
-    @Parameters(paramLabel = "NODE", description = "Only the links of these: names, Slurm lists, or ports such as leaf03[35-37].")
+    @Parameters(
+            paramLabel = "NODE",
+            description = "Only the links of these: names, Slurm lists, or ports such as leaf03[35-37].")
     private List<String> nodes = new ArrayList<>();
 
     @Option(

@@ -200,9 +200,9 @@ public final class PartitionCommands {
             }
             Partition.Builder change = Partition.newBuilder().setName(resource(manager(), name));
             if (newName != null) {
- requireFreeName(manager(), newName, name);
- change.setDisplayName(newName);
-}
+                requireFreeName(manager(), newName, name);
+                change.setDisplayName(newName);
+            }
             Optional.ofNullable(exclusive).ifPresent(change::setExclusive);
             Optional.ofNullable(ipoib).ifPresent(change::setIpoib);
             Partition changed = partitions(manager())
@@ -242,8 +242,11 @@ public final class PartitionCommands {
     /** The API lets partitions share a name, and then finds none of them by it. A script that runs twice must not do that. */
     private static void requireFreeName(ManagerConnection manager, String name, String renamed) {
         for (Partition other : list(manager, "").getPartitionsList()) {
-            if (other.getDisplayName().equalsIgnoreCase(name) && !name.equalsIgnoreCase(renamed) && !other.getPkey().equalsIgnoreCase(renamed)) {
-                throw new CommandFailure(ExitStatus.REFUSED, "partition " + other.getPkey() + " is called '" + name + "' already");
+            if (other.getDisplayName().equalsIgnoreCase(name)
+                    && !name.equalsIgnoreCase(renamed)
+                    && !other.getPkey().equalsIgnoreCase(renamed)) {
+                throw new CommandFailure(
+                        ExitStatus.REFUSED, "partition " + other.getPkey() + " is called '" + name + "' already");
             }
         }
     }

@@ -101,7 +101,11 @@ final class StatusNotes {
             add(
                     DrainsCommand.carriesTraffic(drain),
                     "DRAIN",
-                    DrainsCommand.subject(drain) + " is " + drain.getState() + (drain.hasCreateTime() ? ", drained by " + drain.getCreator() + " at " + times.showWithAge(drain.getCreateTime()) : "")
+                    DrainsCommand.subject(drain) + " is " + drain.getState()
+                            + (drain.hasCreateTime()
+                                    ? ", drained by " + drain.getCreator() + " at "
+                                            + times.showWithAge(drain.getCreateTime())
+                                    : "")
                             + (drain.getReason().isEmpty() ? "" : ": " + drain.getReason()));
         }
     }

@@ -1,14 +1,5 @@
 package dev.heddle.app.client.command;
 
-import dev.heddle.app.client.ChangeCommand;
-import dev.heddle.app.client.CommandFailure;
-import dev.heddle.util.text.Counted;
-import dev.heddle.app.client.ExitStatus;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.heddle.app.client.Printer;
-
 import com.google.api.HttpBody;
 import com.google.protobuf.ByteString;
 import dev.heddle.api.v1.ConfirmTakeoverRequest;
@@ -16,7 +7,15 @@ import dev.heddle.api.v1.ConfirmTakeoverResponse;
 import dev.heddle.api.v1.ImportPartitionsRequest;
 import dev.heddle.api.v1.ImportPartitionsResponse;
 import dev.heddle.api.v1.TakeoverServiceGrpc;
+import dev.heddle.app.client.ChangeCommand;
+import dev.heddle.app.client.CommandFailure;
+import dev.heddle.app.client.ExitStatus;
+import dev.heddle.app.client.Printer;
+import dev.heddle.util.text.Counted;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -30,18 +29,22 @@ public final class TakeoverCommands {
     public static final class Confirm extends ChangeCommand {
         @Override
         protected ExitStatus run(Printer out) {
-            ConfirmTakeoverResponse confirmed = TakeoverServiceGrpc.newBlockingStub(manager().channel())
+            ConfirmTakeoverResponse confirmed = TakeoverServiceGrpc.newBlockingStub(
+                            manager().channel())
                     .confirmTakeover(ConfirmTakeoverRequest.newBuilder()
                             .setName(manager().subnet())
                             .setValidateOnly(dryRun())
                             .build());
             out.answer(confirmed, answer -> {
-                out.line(dryRun() || !answer.getSweep().isEmpty()
-                        ? did("Accepted", "accept") + " the database as it is"
-                        : "Nothing awaits a confirmation");
+                out.line(
+                        dryRun() || !answer.getSweep().isEmpty()
+                                ? did("Accepted", "accept") + " the database as it is"
+                                : "Nothing awaits a confirmation");
                 out.section(
                         did("Gave", "give") + " up",
-                        answer.getKeptSettingsList().stream().map(kept -> kept.getDetail()).toList());
+                        answer.getKeptSettingsList().stream()
+                                .map(kept -> kept.getDetail())
+                                .toList());
             });
             return ExitStatus.OK;
         }
@@ -58,7 +61,10 @@ public final class TakeoverCommands {
 
         @Override
         protected ExitStatus run(Printer out) {
-            HttpBody body = HttpBody.newBuilder().setContentType("text/plain").setData(read()).build();
+            HttpBody body = HttpBody.newBuilder()
+                    .setContentType("text/plain")
+                    .setData(read())
+                    .build();
             ImportPartitionsResponse imported = PartitionCommands.partitions(manager())
                     .importPartitions(ImportPartitionsRequest.newBuilder()
                             .setParent(manager().subnet())
@@ -68,7 +74,8 @@ public final class TakeoverCommands {
                             .build());
             out.answer(imported, answer -> {
                 out.line(did("Imported ", "import ") + Counted.of(answer.getPartitionsCount(), "partition"));
-                answer.getPartitionsList().forEach(partition -> out.line("  " + PartitionCommands.summary(partition, dryRun())));
+                answer.getPartitionsList()
+                        .forEach(partition -> out.line("  " + PartitionCommands.summary(partition, dryRun())));
                 out.section("Warnings", answer.getWarningsList());
             });
             return ExitStatus.OK;

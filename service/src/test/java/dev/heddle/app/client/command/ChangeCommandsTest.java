@@ -1,10 +1,5 @@
 package dev.heddle.app.client.command;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,8 +8,12 @@ import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.ScratchTwin;
 import dev.heddle.sim.VendorRouting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ChangeCommandsTest extends Lab {
     @Test
@@ -41,7 +40,8 @@ class ChangeCommandsTest extends Lab {
         run("partition create red gpu3 --exclusive").ok();
         assertThat(run("partition set red --name blue").error(4)).contains("already");
 
-        assertThat(run("status").expect(1).out()).contains("TENANTS_NOT_ISOLATED", "partition add 0x7fff ALL --limited");
+        assertThat(run("status").expect(1).out())
+                .contains("TENANTS_NOT_ISOLATED", "partition add 0x7fff ALL --limited");
         run("partition add 0x7fff ALL --limited").ok();
 
         run("status").ok();
@@ -50,7 +50,8 @@ class ChangeCommandsTest extends Lab {
 
     @Test
     void aFileReplacesThePartitions(@TempDir Path folder) throws IOException {
-        String file = Files.writeString(folder.resolve("partitions.conf"), "green=0x30 : ALL_CAS=full ;").toString();
+        String file = Files.writeString(folder.resolve("partitions.conf"), "green=0x30 : ALL_CAS=full ;")
+                .toString();
 
         assertThat(cli.run("partition", "import", file, "--dry-run").ok()).startsWith("Would import 2 partitions");
         assertThat(run("partition list").ok()).doesNotContain("green");

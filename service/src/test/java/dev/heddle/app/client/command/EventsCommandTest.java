@@ -38,7 +38,11 @@ class EventsCommandTest extends Lab {
     @Test
     void theManagerIsShownWhereThereAreSeveral() {
         assertThat(run("events").rows().get(0)).doesNotContain("MANAGER");
-        EventLog log = heddle.server().bean(Subnets.class).find(twin.id()).orElseThrow().events();
+        EventLog log = heddle.server()
+                .bean(Subnets.class)
+                .find(twin.id())
+                .orElseThrow()
+                .events();
         Event draft = log.draft(EventType.MANAGER_STATE_CHANGED, "this manager is now standby", Subject.NONE);
         Guid peer = new Guid(0x77);
         log.merge(List.of(new Event(

@@ -103,7 +103,9 @@ class RangeCommandsTest extends Lab {
             assertThat(there.run("drain", "spine[0-1]").ok().lines())
                     .containsExactly("spine0 is DRAINED: work can begin", "spine1 is DRAINED: work can begin");
         }
-        assertThat(run("drain leaf2 --force").out()).contains("Cuts off", "gpu3").doesNotContain("switch: leaf2");
+        assertThat(run("drain leaf2 --force").out())
+                .contains("Cuts off", "gpu3")
+                .doesNotContain("switch: leaf2");
     }
 
     @Test
