@@ -280,7 +280,9 @@ class ConsoleIT {
         showsAsText("#overlay .steps");
         controls("hostile").cut(new PortId(Guid.parse(LEAF), 1));
         browser.click("Overview");
-        showsAsText("[aria-label='Needs attention']");
+        // A problem names the switch by its label, which has no quotes of its own.
+        browser.awaitText("[aria-label='Needs attention']", HOSTILE.replace('\'', '?'));
+        assertThat(browser.elements("b, img:not(.brand img)")).isEmpty();
         browser.click("Events");
         showsAsText("tbody");
     }
