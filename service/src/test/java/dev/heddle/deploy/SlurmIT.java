@@ -76,7 +76,8 @@ class SlurmIT {
         slurm.run("scontrol", "requeue", id);
         slurm.awaitState(id, "PENDING");
         awaitNoJobs();
-        slurm.run("scontrol", "update", "JobId=" + id, "StartTime=now", "Comment=none", "TimeLimit=UNLIMITED");
+        // Slurm fails a job that starts again within the second in which it was requeued.
+        slurm.run("scontrol", "update", "JobId=" + id, "StartTime=now+2", "Comment=none", "TimeLimit=UNLIMITED");
         slurm.awaitState(id, "RUNNING");
 
         JsonNode again = awaitRoutes(id);
