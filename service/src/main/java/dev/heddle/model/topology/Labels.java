@@ -1,11 +1,13 @@
 package dev.heddle.model.topology;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.heddle.ib.Guid;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,9 +24,15 @@ public final class Labels {
     private static final Pattern PORT_SUFFIX = Pattern.compile("\\[\\d+]$");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}'\\[\\],]");
 
-    private final Map<Guid, String> labels = new HashMap<>();
+    /** Worked out for the first label that is printed: a repair passes them on, and seldom prints one. */
+    private final Supplier<Map<Guid, String>> byGuid;
 
     Labels(Iterable<Node> nodes) {
+        byGuid = Suppliers.memoize(() -> labelsOf(nodes))::get;
+    }
+
+    private static Map<Guid, String> labelsOf(Iterable<Node> nodes) {
+        Map<Guid, String> labels = new HashMap<>();
         Multiset<String> uses = HashMultiset.create();
         for (Node node : nodes) {
             Stream.of(node.description().strip(), shorten(node.description()))
@@ -39,6 +47,7 @@ public final class Labels {
                     && !OTHER_MEANING.matcher(name).matches();
             labels.put(node.guid(), isClear ? name : withGuid(name, node.guid()));
         }
+        return labels;
     }
 
     /** Without what a managed switch adds: {@code MF0;core1:MCS8500/L02/U1} is {@code core1/L02}. */
@@ -61,7 +70,7 @@ public final class Labels {
 
     /** The GUID itself for a node that is not known. */
     public String of(Guid node) {
-        String label = labels.get(node);
+        String label = byGuid.get().get(node);
         return label != null ? label : node.toString();
     }
 

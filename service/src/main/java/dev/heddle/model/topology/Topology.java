@@ -1,6 +1,5 @@
 package dev.heddle.model.topology;
 
-import com.google.common.base.Suppliers;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +25,15 @@ public final class Topology {
     private final List<EndPort> endPorts;
     private final Map<Guid, Node> nodesByGuid = new HashMap<>();
     private final Map<Guid, EndPort> endPortsByGuid = new HashMap<>();
-    private final Supplier<Labels> labels;
+    private final Labels labels;
 
     private Topology(List<Node> nodes) {
+        this(nodes, new Labels(nodes));
+    }
+
+    private Topology(List<Node> nodes, Labels labels) {
         this.nodes = nodes;
-        this.labels = Suppliers.memoize(() -> new Labels(nodes))::get;
+        this.labels = labels;
         List<EndPort> found = new ArrayList<>();
         for (Node node : nodes) {
             if (nodesByGuid.put(node.guid(), node) != null) {
@@ -62,9 +64,12 @@ public final class Topology {
      * @throws IllegalArgumentException as {@link #of} does
      */
     public Topology replacing(Map<Guid, Node> replacements) {
-        Topology topology = new Topology(nodes.stream()
+        List<Node> replaced = nodes.stream()
                 .map(node -> replacements.getOrDefault(node.guid(), node))
-                .toList());
+                .toList();
+        boolean sameNames = replacements.values().stream()
+                .allMatch(now -> node(now.guid()).orElseThrow().description().equals(now.description()));
+        Topology topology = new Topology(replaced, sameNames ? labels : new Labels(replaced));
         Set<Guid> touched = new HashSet<>();
         replacements.forEach((guid, now) -> noteRecabling(node(guid).orElseThrow(), now, touched));
         touched.forEach(guid -> topology.checkCables(topology.node(guid).orElseThrow()));
@@ -122,9 +127,8 @@ public final class Topology {
         return endPorts;
     }
 
-    /** Worked out when first asked for. */
     public Labels labels() {
-        return labels.get();
+        return labels;
     }
 
     /** A node or port GUID for a message, after the description of its node if that is known. */
