@@ -103,7 +103,7 @@ class SlowJobIT {
                 })
                 .extracting(finding -> finding.get("subject").asString())
                 .containsExactlyInAnyOrder(slow.name(), erroring.name());
-        assertThat(heddle("why", "--job", "bystander").output()).doesNotContain(slow.name(), erroring.name());
+        assertThat(heddle("why", "--job", "bystander").ok()).startsWith("No fault was found");
         assertThat(heddle("links", "--bad").output()).contains(slow.name(), erroring.name());
     }
 }
