@@ -47,11 +47,7 @@ public final class HealthSurvey {
     /** Worst first. */
     public List<LinkHealth> of(Snapshot snapshot) {
         Topology topology = snapshot.topology();
-        return topology.links().stream()
-                .collect(Collectors.partitioningBy(link -> Stream.of(link.a(), link.b())
-                        .allMatch(end -> topology.node(end.node()).orElseThrow().isSwitch())))
-                .values()
-                .stream()
+        return topology.links().stream().collect(Collectors.partitioningBy(topology::joinsSwitches)).values().stream()
                 .flatMap(sort -> markingUsual(sort.stream()
                         .map(link -> examine(link, snapshot.fabric()))
                         .toList()))

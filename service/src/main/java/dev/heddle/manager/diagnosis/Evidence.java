@@ -104,8 +104,7 @@ public record Evidence(
     }
 
     boolean isDrained(Link link) {
-        return Stream.of(link.a(), link.b())
-                .anyMatch(end -> drained.contains(end) || drained.contains(new PortId(end.node(), 0)));
+        return link.isAtAny(drained);
     }
 
     /** The reason of the one that covers it, or empty. */

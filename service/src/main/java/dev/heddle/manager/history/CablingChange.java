@@ -2,7 +2,6 @@ package dev.heddle.manager.history;
 
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
-import dev.heddle.model.topology.Topology;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,9 +12,5 @@ record CablingChange(List<Link> down, List<Node> gone, List<Node> appeared, List
     static CablingChange none() {
         return new CablingChange(
                 new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    }
-
-    static boolean isIn(Link link, Topology topology) {
-        return link.b().equals(topology.peerOf(link.a()));
     }
 }

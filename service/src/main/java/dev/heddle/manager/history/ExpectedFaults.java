@@ -8,7 +8,6 @@ import dev.heddle.model.topology.PortId;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Tells the faults that an operator has announced, by a drain or an acknowledgement, from the others.
@@ -18,8 +17,7 @@ import java.util.stream.Stream;
 public record ExpectedFaults(
         Set<PortId> drained, Predicate<Link> acknowledgedLinks, Predicate<Guid> acknowledgedNodes) {
     public State of(Link link) {
-        boolean isDrained = Stream.of(link.a(), link.b())
-                .anyMatch(end -> drained.contains(end) || drained.contains(new PortId(end.node(), 0)));
+        boolean isDrained = link.isAtAny(drained);
         return isDrained ? State.DRAINED : acknowledgedLinks.test(link) ? State.ACKNOWLEDGED : State.LOST;
     }
 

@@ -83,7 +83,7 @@ final class FabricRecord {
         Topology before = present;
         CablingChange change = CablingChange.none();
         for (Link link : new TreeSet<>(interrupted)) {
-            if (CablingChange.isIn(link, before)) {
+            if (before.has(link)) {
                 noteDown(link, before.port(link.a()).orElseThrow(), time, change);
             }
         }
@@ -162,8 +162,7 @@ final class FabricRecord {
         }
         node.links().stream()
                 .filter(link -> link.a().node().equals(node.guid()))
-                .filter(link ->
-                        !CablingChange.isIn(link, before) && !links.missing().contains(link))
+                .filter(link -> !before.has(link) && !links.missing().contains(link))
                 .distinct()
                 .forEach(change.up()::add);
     }
@@ -178,10 +177,8 @@ final class FabricRecord {
             unsavedNodes.add(node.guid());
             change.appeared().add(node);
         }
-        for (Link link : links.missing().stream()
-                .filter(link -> CablingChange.isIn(link, now))
-                .sorted()
-                .toList()) {
+        for (Link link :
+                links.missing().stream().filter(link -> now.has(link)).sorted().toList()) {
             LinkHistory record = links.of(link).ending(Kind.DOWN, time);
             links.put(record);
             change.up().add(link);
@@ -232,11 +229,8 @@ final class FabricRecord {
                 .flatMap(node -> node.links().stream())
                 .distinct()
                 .toList();
-        long still =
-                known.stream().filter(link -> CablingChange.isIn(link, now)).count();
-        long back = links.missing().stream()
-                .filter(link -> CablingChange.isIn(link, now))
-                .count();
+        long still = known.stream().filter(link -> now.has(link)).count();
+        long back = links.missing().stream().filter(link -> now.has(link)).count();
         return 2 * still < known.size() && 2 * (still + back) < now.links().size();
     }
 

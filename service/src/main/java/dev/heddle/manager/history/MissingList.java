@@ -66,7 +66,7 @@ record MissingList(FabricRecord fabric, Topology present, ExpectedFaults expecte
     }
 
     private boolean isReplaced(Link link) {
-        return !CablingChange.isIn(link, present) && ends(link).anyMatch(end -> present.peerOf(end) != null);
+        return !present.has(link) && ends(link).anyMatch(end -> present.peerOf(end) != null);
     }
 
     private static Stream<PortId> ends(Link link) {

@@ -1,5 +1,8 @@
 package dev.heddle.model.topology;
 
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** A cable. Its ends are kept in order, so it is the same link from either side. */
 public record Link(PortId a, PortId b) implements Comparable<Link> {
 
@@ -9,6 +12,11 @@ public record Link(PortId a, PortId b) implements Comparable<Link> {
             a = b;
             b = higher;
         }
+    }
+
+    /** Whether an end is among these places, in which port 0 stands for all ports of its node. */
+    public boolean isAtAny(Set<PortId> places) {
+        return Stream.of(a, b).anyMatch(end -> places.contains(end) || places.contains(new PortId(end.node(), 0)));
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What a filter of links names: whole nodes, and single links by either end.
@@ -15,9 +14,7 @@ import java.util.stream.Stream;
 record Selection(Set<PortId> places) {
     /** A filter that is not set admits all links. */
     boolean admits(Link link) {
-        return places.isEmpty()
-                || Stream.of(link.a(), link.b())
-                        .anyMatch(end -> places.contains(end) || places.contains(new PortId(end.node(), 0)));
+        return places.isEmpty() || link.isAtAny(places);
     }
 
     Set<Guid> nodes() {
