@@ -10,9 +10,11 @@ import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -32,6 +34,9 @@ final class IpoibInterface {
     final Map<Gid, McMemberRecord> joined = new TreeMap<>();
 
     final List<PathRecord> paths = new ArrayList<>();
+
+    /** Linux has one join or leave of a group in flight at a time, so the repeat of one cannot undo the next. */
+    private final Set<Gid> busy = new HashSet<>();
 
     private final SimFabric fabric;
     private final SimHost host;
@@ -92,7 +97,7 @@ final class IpoibInterface {
 
     private void join(Gid group, int backoffSeconds) {
         Integer joinState = wanted().get(group);
-        if (joinState == null || joined.containsKey(group)) {
+        if (joinState == null || joined.containsKey(group) || !busy.add(group)) {
             return;
         }
         McMemberRecord broadcast = joined.get(Gid.ipoibBroadcast(key));
@@ -100,10 +105,13 @@ final class IpoibInterface {
                 ? HostRequests.joinBroadcast(host.sa.gid(), key)
                 : HostRequests.join(group, host.sa.gid(), joinState, broadcast);
         ask(request, JOIN_TIMEOUT, response -> {
+            busy.remove(group);
             Optional<McMemberRecord> record = response.map(mad -> mad.attribute(McMemberRecord.TYPE))
                     .filter(reply ->
                             check(HostRequests.isUsable(reply, request.attribute(McMemberRecord.TYPE)), reply));
-            if (record.isPresent()) {
+            if (!joinState.equals(wanted().getOrDefault(group, joinState))) {
+                join(group, 1);
+            } else if (record.isPresent()) {
                 adopt(group, record.get());
             } else {
                 int longer = Math.min(2 * backoffSeconds, MAX_BACKOFF_SECONDS);
@@ -128,9 +136,13 @@ final class IpoibInterface {
     }
 
     private void leave(Gid group, int joinState, int retries) {
+        busy.add(group);
         ask(HostRequests.leave(group, host.sa.gid(), joinState), JOIN_TIMEOUT, response -> {
-            if (response.isEmpty() && retries > 0 && !wanted().containsKey(group)) {
+            if (response.isEmpty() && retries > 0) {
                 leave(group, joinState, retries - 1);
+            } else {
+                busy.remove(group);
+                join(group, 1);
             }
         });
     }

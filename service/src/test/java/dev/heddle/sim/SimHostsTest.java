@@ -80,6 +80,28 @@ class SimHostsTest {
     }
 
     @Test
+    void theRepeatOfALostLeaveDoesNotEndALaterJoin() {
+        Bench bench = new Bench("fattree2:4");
+        SimHosts hosts = bench.sim.hosts();
+        PortId host = bench.hosts().get(7);
+        Gid group = Gid.parse("ff12:401b:ffff::77");
+        hosts.start();
+        hosts.join(host, group, false);
+        Subnet subnet = bench.bringUp();
+        bench.sim.runFor(A_WHILE);
+
+        bench.sim.controls().silence(host, true);
+        hosts.leave(host, group);
+        bench.sim.runFor(Duration.ofMillis(10));
+        bench.sim.controls().silence(host, false);
+        hosts.join(host, group, false);
+        bench.sim.runFor(A_WHILE);
+
+        assertThat(hosts.memberships(host)).containsKey(group);
+        assertThat(subnet.membership().groups().find(group)).isPresent();
+    }
+
+    @Test
     void mixedHostsVaryTheirAddressAndAllAreAnsweredAtIt() {
         Bench bench = new Bench(
                 FabricSpec.parse("fattree2:8").topology(),
