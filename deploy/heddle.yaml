@@ -12,6 +12,8 @@ heddle:
   #subnet-prefix: 0xfe80000000000000
   # OpenSM's node-name map, whose names stand in for node descriptions.
   #node-name-map: /etc/heddle/node-name-map  # example
+  # OpenSM's prefix-routes.conf: the routers to other subnets.
+  #prefix-routes-file: /etc/heddle/prefix-routes.conf  # example
 
   # Only read the fabric, beside another manager. A safe way to begin.
   #observe: false
@@ -49,6 +51,14 @@ heddle:
   #multicast-root: max-hops  # example
   # Let a partition's IPv6 solicited-node groups share one multicast LID.
   #share-solicited-node-mlid: false
+
+  # --- Hosts ---
+  # What one port may hold in the SA, with its alias GUIDs; 0 for no limit.
+  #max-groups-per-port: 2048
+  #max-services-per-port: 1024
+  #max-subscriptions-per-port: 64
+  # The fourth byte of the alias GUIDs that the manager chooses.
+  #sm-assigned-guid: 0x00
 
   # --- VLs, for all ports or only for adapters, switches or routers ---
   # The VL of each SL; the arbitration tables as VL:WEIGHT; and the 4,096-byte units of high priority in a row.

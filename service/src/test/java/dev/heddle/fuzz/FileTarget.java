@@ -10,6 +10,7 @@ import dev.heddle.format.GuidFiles;
 import dev.heddle.format.LftDumps;
 import dev.heddle.format.Lines;
 import dev.heddle.format.PlainText;
+import dev.heddle.format.PrefixRoutes;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.SlFileReader;
 import dev.heddle.format.TopologyReader;
@@ -17,6 +18,7 @@ import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.backup.BackupReader;
 import dev.heddle.format.backup.Backups;
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.SwitchGraph;
@@ -112,6 +114,7 @@ public final class FileTarget {
                     "torus 5 3m 1\nxm_link 0xa 0xb\nyp_link 0xa 0xc\nx_dateline 2\nport_order 7 3\nnext_seed\n"),
             file(GuidFiles::readList, "[root@head ~]# cat\n0x10\n0x21 # a host\n"),
             file(GuidFiles::readNames, "0x10 \"leaf 1\"\n"),
+            file(PrefixRoutes::read, "fec0000000000001 0x21 # a router\n* *\n"),
             file(GuidFiles::readLids, "0x0000000000000021 0x0004 0x0005\n\n"),
             file(conf -> Importer.read(conf, new Importer.Flags(EMPTY, EMPTY, true)), """
                     sm_priority 3

@@ -5,6 +5,7 @@ import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.GuidInfo;
+import dev.heddle.ib.mad.LongField;
 
 /** One block of an end port's GUIDs. */
 public final class GuidInfoRecord extends Attribute<GuidInfoRecord> {
@@ -15,6 +16,9 @@ public final class GuidInfoRecord extends Attribute<GuidInfoRecord> {
 
     public static final Field<GuidInfoRecord> LID = Field.bytes(0, 2);
     public static final Field<GuidInfoRecord> BLOCK = Field.bytes(2, 1);
+
+    /** The first of the eight. */
+    public static final LongField<GuidInfoRecord> GUID = new LongField<>(8);
 
     private static final int GUIDS = 8;
 

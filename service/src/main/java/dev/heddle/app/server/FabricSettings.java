@@ -1,6 +1,7 @@
 package dev.heddle.app.server;
 
 import dev.heddle.format.GuidFiles;
+import dev.heddle.format.PrefixRoutes;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.format.generate.FabricSpec;
@@ -20,7 +21,8 @@ record FabricSettings(
         @DefaultValue("") String topology,
         @DefaultValue("") String generate,
         @DefaultValue("0xfe80000000000000") String subnetPrefix,
-        @DefaultValue("") String nodeNameMap) {
+        @DefaultValue("") String nodeNameMap,
+        @DefaultValue("") String prefixRoutesFile) {
 
     FabricSettings {
         if ((isOff(umad) ? 0 : 1) + (topology.isEmpty() ? 0 : 1) + (generate.isEmpty() ? 0 : 1) > 1) {
@@ -43,6 +45,10 @@ record FabricSettings(
 
     Map<Guid, String> nodeNames() {
         return nodeNameMap.isEmpty() ? Map.of() : GuidFiles.readNames(Path.of(nodeNameMap));
+    }
+
+    PrefixRoutes prefixRoutes() {
+        return prefixRoutesFile.isEmpty() ? PrefixRoutes.NONE : PrefixRoutes.read(Path.of(prefixRoutesFile));
     }
 
     UmadOpener device() {

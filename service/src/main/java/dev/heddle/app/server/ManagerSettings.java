@@ -4,6 +4,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sa.SaKey;
+import dev.heddle.manager.sa.SaSettings;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.sweep.program.ManagementKey;
@@ -67,7 +68,7 @@ record ManagerSettings(
     }
 
     /** @throws IllegalArgumentException for a value that cannot be used */
-    SubnetSettings resolve(EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames) {
+    SubnetSettings resolve(EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames, SaSettings sa) {
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
         ManagementKey key =
@@ -82,6 +83,7 @@ record ManagerSettings(
                 counterInterval,
                 badLinks.resolve(),
                 shareSolicitedNodeMlid,
-                new SaKey(Ranges.hex("sa-key", saKey.text())));
+                new SaKey(Ranges.hex("sa-key", saKey.text())),
+                sa);
     }
 }

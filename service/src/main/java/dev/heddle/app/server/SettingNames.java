@@ -25,6 +25,7 @@ final class SettingNames {
         for (String prefix : List.of("heddle", Settings.SUBNETS + "." + ANY)) {
             add(prefix, ResolvableType.forClass(FabricSettings.class));
             add(prefix, ResolvableType.forClass(EngineHints.class));
+            add(prefix, ResolvableType.forClass(HostSettings.class));
             add(prefix, ResolvableType.forClass(ManagerSettings.class));
         }
     }

@@ -56,6 +56,7 @@ final class SettingValues {
             String prefix = Settings.prefixOf(subnet.name());
             all.add(List.of(prefix), subnet.fabric());
             all.add(List.of(prefix), subnet.hints());
+            all.add(List.of(prefix, "heddle"), subnet.hosts());
             all.add(List.of(prefix, "heddle"), subnet.manager());
         }
         settings.logLevels().forEach((logger, level) -> all.add(List.of("logging.level." + logger), level));

@@ -58,10 +58,10 @@ final class Settings {
             "spring.grpc.server.port", "heddle.grpc-port");
 
     /** One subnet. What is particular to a fabric is its own; how it is managed defaults to the first subnet's way. */
-    record OfSubnet(String name, FabricSettings fabric, EngineHints hints, ManagerSettings manager) {
+    record OfSubnet(String name, FabricSettings fabric, EngineHints hints, HostSettings hosts, ManagerSettings manager) {
         /** @throws IllegalArgumentException for a value or a file that cannot be used */
         SubnetSettings resolve() {
-            return manager.resolve(hints.read(), fabric.prefix(), fabric.nodeNames());
+            return manager.resolve(hints.read(), fabric.prefix(), fabric.nodeNames(), hosts.resolve(fabric.prefixRoutes()));
         }
     }
 
@@ -192,6 +192,7 @@ final class Settings {
                 name,
                 bind(FabricSettings.class, prefix),
                 bind(EngineHints.class, prefix),
+                bind(HostSettings.class, prefix, "heddle"),
                 bind(ManagerSettings.class, prefix, "heddle"));
     }
 

@@ -5,6 +5,7 @@ import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.counters.CounterPoller;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sa.SaKey;
+import dev.heddle.manager.sa.SaSettings;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import java.time.Duration;
@@ -29,7 +30,8 @@ public record SubnetSettings(
         Duration counterInterval,
         BadLinkSettings badLinks,
         boolean shareSolicitedNodeMlid,
-        SaKey saKey) {
+        SaKey saKey,
+        SaSettings sa) {
     public static final SubnetSettings DEFAULT = new SubnetSettings(
             SweepSettings.DEFAULT,
             Candidacy.DEFAULT,
@@ -40,7 +42,8 @@ public record SubnetSettings(
             CounterPoller.DEFAULT_INTERVAL,
             BadLinkSettings.DEFAULT,
             false,
-            SaKey.DEFAULT);
+            SaKey.DEFAULT,
+            SaSettings.DEFAULT);
 
     public SubnetSettings {
         if (sweepInterval.isNegative() || surveyInterval.isNegative()) {
@@ -71,7 +74,8 @@ public record SubnetSettings(
                 wanted.counterInterval,
                 wanted.badLinks,
                 shareSolicitedNodeMlid,
-                saKey);
+                saKey,
+                wanted.sa);
     }
 
     /** The sweep by which a master goes from these settings to the wanted ones; empty if it needs none. */
@@ -103,6 +107,7 @@ public record SubnetSettings(
                 counterInterval,
                 badLinks,
                 shareSolicitedNodeMlid,
-                saKey);
+                saKey,
+                sa);
     }
 }

@@ -28,6 +28,8 @@ class SettingsDifferenceTest {
             subnet-prefix=0x7 node-name-map=NAMES root-guids=0x1 root-guid-file=GUIDS cn-guid-file=GUIDS io-guid-file=GUIDS
             torus-config=TORUS lfts-file=LFTS engine=updn max-vls=2 allow-credit-loops=true lmc=1 qos.all.sl2vl=0,1
             qos.all.vlarb-high=0:1 qos.all.vlarb-low=0:1 qos.all.high-limit=3 multicast-root=average-hops
+            sm-assigned-guid=0x2a max-groups-per-port=7 max-services-per-port=7 max-subscriptions-per-port=7
+            prefix-routes-file=ROUTERS
             share-solicited-node-mlid=true observe=true priority=3 sm-key=0x2 sa-key=0x2 master-poll-interval=1s
             master-poll-retries=5 m-key=0x2 m-key-protection=1 m-key-lease=5s sweep-interval=1s survey-interval=1s
             counter-interval=1s smp-window=2 smp-timeout=1s smp-retries=1 bad-links.hold=false bad-links.error-rate=1e-9
@@ -37,6 +39,7 @@ class SettingsDifferenceTest {
 
     private static final Map<String, String> FILES = Map.of(
             "NAMES", "0x10 \"leaf\"\n",
+            "ROUTERS", "* *\n",
             "GUIDS", "0x10\n",
             "TORUS", "torus 4 4 1\nxp_link 0xa 0xb\nyp_link 0xa 0xc\nxm_link 0xa 0xd\nym_link 0xa 0xe\n",
             "LFTS", """

@@ -37,7 +37,8 @@ public final class TestSettings {
                 interval,
                 badLinks,
                 base.shareSolicitedNodeMlid(),
-                base.saKey());
+                base.saKey(),
+                base.sa());
     }
 
     public static Candidacy withPriority(Candidacy base, int priority) {
@@ -66,6 +67,7 @@ public final class TestSettings {
                 base.counterInterval(),
                 base.badLinks(),
                 base.shareSolicitedNodeMlid(),
-                base.saKey());
+                base.saKey(),
+                base.sa());
     }
 }
