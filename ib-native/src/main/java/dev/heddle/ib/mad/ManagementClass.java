@@ -7,7 +7,8 @@ public enum ManagementClass {
     SMP_LID_ROUTED(0x01, 1, 64),
     SMP_DIRECTED(0x81, 1, 64),
     SUBNET_ADMINISTRATION(0x03, 2, 56),
-    PERFORMANCE(0x04, 1, 64);
+    PERFORMANCE(0x04, 1, 64),
+    CONGESTION_CONTROL(0x21, 2, 64);
 
     private static final @Nullable ManagementClass[] BY_CODE = new ManagementClass[256];
 

@@ -49,6 +49,10 @@ public final class Transport implements AutoCloseable {
     private final Window smps;
     private final Window performance;
     private final Window administration;
+
+    /** Its one user limits its requests itself, by a setting that a reload may change. */
+    private final Window congestion = new Window(TransportSettings.MAX_WINDOW);
+
     private final List<Window> windows;
     private int deliveriesSinceExpiry;
     private volatile @Nullable Thread receiver;
@@ -62,7 +66,7 @@ public final class Transport implements AutoCloseable {
         this.smps = new Window(settings.smpWindow());
         this.performance = new Window(settings.performanceWindow());
         this.administration = new Window(settings.administrationWindow());
-        this.windows = List.of(smps, performance, administration);
+        this.windows = List.of(smps, performance, administration, congestion);
     }
 
     public MadPort port() {
@@ -314,6 +318,7 @@ public final class Transport implements AutoCloseable {
             case SMP_DIRECTED, SMP_LID_ROUTED -> smps;
             case PERFORMANCE -> performance;
             case SUBNET_ADMINISTRATION -> administration;
+            case CONGESTION_CONTROL -> congestion;
         };
     }
 }

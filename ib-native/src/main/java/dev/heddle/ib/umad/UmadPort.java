@@ -201,7 +201,7 @@ final class UmadPort implements MadPort {
                         List.of(Method.GET, Method.SET, Method.TRAP, Method.TRAP_REPRESS);
                     case SUBNET_ADMINISTRATION ->
                         List.of(Method.GET, Method.SET, Method.GET_TABLE, Method.GET_MULTI, Method.DELETE);
-                    case PERFORMANCE -> List.of();
+                    case PERFORMANCE, CONGESTION_CONTROL -> List.of();
                 };
         return methods.stream().mapToLong(method -> 1L << method.code()).sum();
     }

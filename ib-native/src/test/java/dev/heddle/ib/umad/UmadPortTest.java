@@ -91,10 +91,11 @@ class UmadPortTest {
                         new Registration(0, 0x01, 1, 0, 0xA6),
                         new Registration(0, 0x81, 1, 0, 0xA6),
                         new Registration(0, 0x03, 2, 1, 0x340006),
-                        new Registration(0, 0x04, 1, 0, 0));
+                        new Registration(0, 0x04, 1, 0, 0),
+                        new Registration(0, 0x21, 2, 0, 0));
         umad.agents.clear();
         MadPort observer = open("", Role.OBSERVER);
-        assertThat(umad.agents).hasSize(4).allMatch(agent -> agent.methods() == 0);
+        assertThat(umad.agents).hasSize(5).allMatch(agent -> agent.methods() == 0);
         assertFails(observer::announce, "observer");
         assertThat(umad.open).containsExactly(0);
     }
@@ -106,7 +107,7 @@ class UmadPortTest {
         port("smi0", 1, 7, "InfiniBand", 4, 0);
         MadPort port = open(choice, Role.MANAGER);
         port.announce();
-        assertThat(umad.agents).extracting(Registration::descriptor).containsExactly(1, 1, 0, 0);
+        assertThat(umad.agents).extracting(Registration::descriptor).containsExactly(1, 1, 0, 0, 0);
         assertThat(umad.open).contains(FakeUmad.ISSM + 1);
         umad.arrive(0, arrival(256, 0x03));
         umad.arrive(0, arrival(256, 0x03));

@@ -11,6 +11,7 @@ import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.routing.engine.EngineOptions;
+import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.web.security.Secret;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -68,13 +69,15 @@ record ManagerSettings(
     }
 
     /** @throws IllegalArgumentException for a value that cannot be used */
-    SubnetSettings resolve(EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames, SaSettings sa) {
+    SubnetSettings resolve(
+            EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames, SaSettings sa, PortOptions ports) {
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
         ManagementKey key =
                 new ManagementKey(Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
+        QosPolicy tables = QosSettings.policy(qos);
         return new SubnetSettings(
-                new SweepSettings(routing, multicastRoot, QosSettings.policy(qos), subnetPrefix, key, nodeNames),
+                new SweepSettings(routing, multicastRoot, tables, subnetPrefix, key, nodeNames, ports.resolve(tables)),
                 new Candidacy(priority, Ranges.hex("sm-key", smKey.text()), masterPollInterval, masterPollRetries),
                 TransportSettings.DEFAULT.withSmpWindow(smpWindow).withTimeout(smpTimeout, smpRetries),
                 observe,

@@ -27,6 +27,7 @@ final class SettingNames {
             add(prefix, ResolvableType.forClass(EngineHints.class));
             add(prefix, ResolvableType.forClass(HostSettings.class));
             add(prefix, ResolvableType.forClass(ManagerSettings.class));
+            add(prefix, ResolvableType.forClass(PortOptions.class));
         }
     }
 

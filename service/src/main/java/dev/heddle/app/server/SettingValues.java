@@ -58,6 +58,7 @@ final class SettingValues {
             all.add(List.of(prefix), subnet.hints());
             all.add(List.of(prefix, "heddle"), subnet.hosts());
             all.add(List.of(prefix, "heddle"), subnet.manager());
+            all.add(List.of(prefix, "heddle"), subnet.ports());
         }
         settings.logLevels().forEach((logger, level) -> all.add(List.of("logging.level." + logger), level));
         all.addSprings(tls.map(TlsMaterial::prefix));

@@ -58,10 +58,17 @@ final class Settings {
             "spring.grpc.server.port", "heddle.grpc-port");
 
     /** One subnet. What is particular to a fabric is its own; how it is managed defaults to the first subnet's way. */
-    record OfSubnet(String name, FabricSettings fabric, EngineHints hints, HostSettings hosts, ManagerSettings manager) {
+    record OfSubnet(
+            String name,
+            FabricSettings fabric,
+            EngineHints hints,
+            HostSettings hosts,
+            PortOptions ports,
+            ManagerSettings manager) {
         /** @throws IllegalArgumentException for a value or a file that cannot be used */
         SubnetSettings resolve() {
-            return manager.resolve(hints.read(), fabric.prefix(), fabric.nodeNames(), hosts.resolve(fabric.prefixRoutes()));
+            return manager.resolve(
+                    hints.read(), fabric.prefix(), fabric.nodeNames(), hosts.resolve(fabric.prefixRoutes()), ports);
         }
     }
 
@@ -193,6 +200,7 @@ final class Settings {
                 bind(FabricSettings.class, prefix),
                 bind(EngineHints.class, prefix),
                 bind(HostSettings.class, prefix, "heddle"),
+                bind(PortOptions.class, prefix, "heddle"),
                 bind(ManagerSettings.class, prefix, "heddle"));
     }
 

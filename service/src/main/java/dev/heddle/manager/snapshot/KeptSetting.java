@@ -12,6 +12,8 @@ public record KeptSetting(Kind kind, String detail, List<PortId> ports) {
     public enum Kind {
         PKEYS,
         SUBNET_PREFIX,
-        QOS
+        QOS,
+        LMC,
+        OPERATIONAL_VLS
     }
 }

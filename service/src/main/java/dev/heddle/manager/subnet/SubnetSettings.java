@@ -61,7 +61,8 @@ public record SubnetSettings(
                         asked.qos(),
                         sweeps.subnetPrefix(),
                         sweeps.managementKey(),
-                        asked.nodeNames()),
+                        asked.nodeNames(),
+                        asked.ports()),
                 new Candidacy(
                         wanted.candidacy.priority(),
                         candidacy.smKey(),

@@ -5,6 +5,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.RootMeasure;
+import dev.heddle.policy.port.PortPolicy;
 import dev.heddle.policy.qos.QosPolicy;
 import java.util.Map;
 
@@ -19,14 +20,16 @@ public record SweepSettings(
         QosPolicy qos,
         long subnetPrefix,
         ManagementKey managementKey,
-        Map<Guid, String> nodeNames) {
+        Map<Guid, String> nodeNames,
+        PortPolicy ports) {
     public static final SweepSettings DEFAULT = new SweepSettings(
             RoutingPolicy.DEFAULT,
             RootMeasure.MAX_HOPS,
             QosPolicy.NONE,
             Gid.DEFAULT_PREFIX,
             ManagementKey.NONE,
-            Map.of());
+            Map.of(),
+            PortPolicy.DEFAULT);
 
     /** Routes cannot take up VLs through another manager's SL2VL tables. */
     public RoutingPolicy routingInForce(boolean keepsQos) {
@@ -34,10 +37,14 @@ public record SweepSettings(
     }
 
     public SweepSettings withRouting(RoutingPolicy policy) {
-        return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey, nodeNames);
+        return new SweepSettings(policy, rootMeasure, qos, subnetPrefix, managementKey, nodeNames, ports);
+    }
+
+    public SweepSettings withPorts(PortPolicy policy) {
+        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, managementKey, nodeNames, policy);
     }
 
     public SweepSettings withManagementKey(ManagementKey key) {
-        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key, nodeNames);
+        return new SweepSettings(routing, rootMeasure, qos, subnetPrefix, key, nodeNames, ports);
     }
 }

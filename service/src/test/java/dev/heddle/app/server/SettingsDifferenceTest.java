@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsDifferenceTest {
-    /** Another value than the default for each setting of a subnet. Words in capitals stand for files. */
+    /** Another value than the default for each setting of a subnet. Words in capitals stand for files, and 0_1 for two words. */
     private static final Map<String, String> OTHER_VALUES = Splitter.on(CharMatcher.whitespace())
             .omitEmptyStrings()
             .withKeyValueSeparator('=')
@@ -35,6 +35,18 @@ class SettingsDifferenceTest {
             counter-interval=1s smp-window=2 smp-timeout=1s smp-retries=1 bad-links.hold=false bad-links.error-rate=1e-9
             bad-links.min-errors=77 bad-links.window=77s bad-links.probation=77s bad-links.max-probation=77h
             bad-links.max-uplink-share=0.07 bad-links.max-fabric-share=0.07
+            force-link-speed=1 force-link-speed-ext=30 force-link-width=2 fdr10=2 max-op-vls=2 sm-sl=1 packet-life-time=0x14
+            vl-stall-count=1 leaf-vl-stall-count=1 head-of-queue-lifetime=1 leaf-head-of-queue-lifetime=1 subnet-timeout=1
+            local-phy-errors-threshold=1 overrun-errors-threshold=1 babbling-port-policy=TRUE congestion-control.enabled=true
+            congestion-control.key=0x2 congestion-control.max-outstanding-mads=1 congestion-control.cct=0:0,1:1
+            congestion-control.sw-cong-setting-control-map=1 congestion-control.sw-cong-setting-victim-mask=0x1
+            congestion-control.sw-cong-setting-credit-mask=0x1 congestion-control.sw-cong-setting-threshold=1
+            congestion-control.sw-cong-setting-packet-size=1 congestion-control.sw-cong-setting-marking-rate=1
+            congestion-control.sw-cong-setting-credit-starvation-threshold=1
+            congestion-control.sw-cong-setting-credit-starvation-return-delay=1:1
+            congestion-control.ca-cong-setting-port-control=1 congestion-control.ca-cong-setting-control-map=1
+            congestion-control.ca-cong-setting-ccti-timer=0_1 congestion-control.ca-cong-setting-ccti-increase=0_1
+            congestion-control.ca-cong-setting-trigger-threshold=0_1 congestion-control.ca-cong-setting-ccti-min=0_1
             """);
 
     private static final Map<String, String> FILES = Map.of(
@@ -65,6 +77,7 @@ class SettingsDifferenceTest {
     void aSettingIsReportedAsAppliedExactlyIfTheSubnetTakesIt(String name) throws IOException {
         String value = OTHER_VALUES.get(name);
         assertThat(value).as("another value for " + name).isNotNull();
+        value = value.replace("0_1", "0 1");
         if (FILES.containsKey(value)) {
             value = Files.writeString(folder.resolve(value), FILES.get(value)).toString();
         }

@@ -133,7 +133,8 @@ class ReconfigureTest {
                 usual.qos(),
                 usual.subnetPrefix(),
                 usual.managementKey(),
-                Map.of(leaf.guid(), "rack 7")));
+                Map.of(leaf.guid(), "rack 7"),
+                usual.ports()));
 
         for (Subnet subnet : List.of(master, observer)) {
             var unused = subnet.reconfigure(named, "a test");

@@ -1,0 +1,22 @@
+package dev.heddle.policy.port;
+
+/**
+ * The speeds and widths at which links may train, as the masks of PortInfo. 0 leaves a port's mask as it is.
+ *
+ * @param extendedSpeeds FDR and faster
+ */
+public record ForcedRates(int speeds, int extendedSpeeds, int widths, Fdr10 fdr10) {
+    public static final int ALL_SPEEDS = 15;
+    public static final int NO_EXTENDED_SPEEDS = 30;
+    public static final int ALL_EXTENDED_SPEEDS = 31;
+    public static final int ALL_WIDTHS = 255;
+
+    public static final ForcedRates NONE = new ForcedRates(0, 0, 0, Fdr10.UNCHANGED);
+
+    /** In the order of OpenSM's numbers for them. */
+    public enum Fdr10 {
+        UNCHANGED,
+        ENABLED,
+        DISABLED
+    }
+}
