@@ -42,6 +42,10 @@ heddle:
   # The compute nodes and the I/O nodes, for ftree.
   #cn-guid-file: /etc/heddle/compute-nodes.conf  # example
   #io-guid-file: /etc/heddle/io-nodes.conf  # example
+  # For minhop, updn and dnup: the ports to route first, and those that count no load. For minhop: the costs of hops.
+  #guid-routing-order-file: /etc/heddle/routing-order.conf  # example
+  #port-prof-ignore-file: /etc/heddle/ignored-ports.conf  # example
+  #hop-weights-file: /etc/heddle/hop-weights.conf  # example
   # For the engines torus-2QoS and file.
   #torus-config: /etc/heddle/torus-2QoS.conf  # example
   #lfts-file: /etc/heddle/opensm-lfts.dump  # example

@@ -1,11 +1,15 @@
 package dev.heddle.analysis;
 
+import com.google.common.primitives.Ints;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
+import dev.heddle.model.topology.DisjointSets;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -13,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * Effective bisection bandwidth (Hoefler, Schneider and Lumsdaine, 2008): adapters are paired at random and send to
  * each other, and each flow gets an equal share of the busiest channel on its way. The pairings are fixed, so results
- * repeat. Both figures are means from 0 to 1, in which a flow that does not arrive gets nothing.
+ * repeat. In a split fabric, adapters are paired within their component. Both figures are means from 0 to 1, in which a flow that does not arrive gets nothing.
  *
  * @param ofEqualLinks a flow's share of the link rate, if all links had the same
  * @param byRate a flow's share of the rate of its slower adapter, when each channel divides the rate that it has
@@ -43,7 +47,8 @@ public record Bisection(double ofEqualLinks, double byRate) {
                 .sorted(Comparator.comparing(port -> destinations.endPort(port).guid()))
                 .mapToInt(Integer::intValue)
                 .toArray();
-        int flows = adapters.length & ~1;
+        List<int[]> components = byComponent(destinations, adapters);
+        int flows = components.stream().mapToInt(ports -> ports.length & ~1).sum();
         if (flows == 0) {
             return new Bisection(1, 1);
         }
@@ -54,7 +59,7 @@ public record Bisection(double ofEqualLinks, double byRate) {
         double equal = 0;
         double byRate = 0;
         for (int done = 0; done < pairings; done += BATCH) {
-            List<int[]> batch = Stream.generate(() -> shuffle(adapters, random))
+            List<int[]> batch = Stream.generate(() -> pairing(components, random))
                     .limit(Math.min(BATCH, pairings - done))
                     .toList();
             List<Bisection> sums = batch.parallelStream()
@@ -66,6 +71,30 @@ public record Bisection(double ofEqualLinks, double byRate) {
         return new Bisection(equal / pairings / flows, byRate / pairings / flows);
     }
 
+    private static List<int[]> byComponent(Destinations destinations, int[] adapters) {
+        SwitchGraph graph = destinations.graph();
+        DisjointSets sets = new DisjointSets(graph.switchCount());
+        for (int channel = 0; channel < graph.channelCount(); channel++) {
+            sets.join(graph.source(channel), graph.target(channel));
+        }
+        Map<Integer, IntStream.Builder> components = new LinkedHashMap<>();
+        for (int adapter : adapters) {
+            components
+                    .computeIfAbsent(sets.root(destinations.switchOf(adapter)), root -> IntStream.builder())
+                    .add(adapter);
+        }
+        return components.values().stream()
+                .map(ports -> ports.build().toArray())
+                .toList();
+    }
+
+    /** Neighbours in the array are a pair. One of an odd number sits out. */
+    private static int[] pairing(List<int[]> components, Random random) {
+        return Ints.concat(components.stream()
+                .map(ports -> Arrays.copyOf(shuffle(ports, random), ports.length & ~1))
+                .toArray(int[][]::new));
+    }
+
     private static int[] shuffle(int[] adapters, Random random) {
         for (int i = adapters.length - 1; i > 0; i--) {
             int other = random.nextInt(i + 1);
@@ -73,7 +102,7 @@ public record Bisection(double ofEqualLinks, double byRate) {
             adapters[other] = adapters[i];
             adapters[i] = moved;
         }
-        return adapters.clone();
+        return adapters;
     }
 
     private static final class Round {

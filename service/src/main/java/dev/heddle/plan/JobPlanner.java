@@ -10,6 +10,7 @@ import dev.heddle.plan.routing.Routing;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
+import java.util.BitSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +33,8 @@ record JobPlanner(SubnetPolicy.Jobs policy, PhaseTimer timer) {
 
     /** A defect here must not leave the fabric unrouted, so the engine's routes then stand alone. */
     JobPlan proved(RoutePlan routes, @Nullable JobPlan previous, Function<JobRouter.Task, JobRoutes> router) {
-        JobRouter.Task task =
-                new JobRouter.Task(routes.routing(), routes.memory()::usage, policy.running(), policy.together());
+        JobRouter.Task task = new JobRouter.Task(
+                routes.routing(), routes.memory()::usage, policy.running(), policy.together(), weighted(routes));
         Refusal refusal;
         try {
             JobRoutes jobs = timer.time(ROUTING, () -> router.apply(task));
@@ -48,6 +49,14 @@ record JobPlanner(SubnetPolicy.Jobs policy, PhaseTimer timer) {
             refusal = new Refusal(NAME, "it failed: " + e, null);
         }
         return new JobPlan(JobRoutes.none(routes.routing()), routes.proof(), refusal);
+    }
+
+    /** A channel that hop weights keep idle would otherwise be the first that jobs take. */
+    private static BitSet weighted(RoutePlan routes) {
+        return routes.policy()
+                .options()
+                .preferences()
+                .weightedChannels(routes.routing().tables().graph());
     }
 
     private Proof proofOf(Routing routing, RoutePlan routes, @Nullable JobPlan previous) {

@@ -18,7 +18,7 @@ import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.UnfitFabricException;
 import dev.heddle.plan.routing.completion.Completion;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
-import dev.heddle.plan.routing.engine.auto.AutoEngine;
+import dev.heddle.plan.routing.engine.minhop.MinHopEngine;
 import dev.heddle.plan.routing.engine.updown.UpDownEngine;
 import dev.heddle.plan.routing.repair.Adoption;
 import dev.heddle.plan.routing.repair.Attempt;
@@ -80,8 +80,10 @@ public final class RoutePlanner {
         }
         Repair repair = timer.time(ROUTING, () -> new Repair(task, previous.memory()));
         List<Refusal> failures = new ArrayList<>();
-        Optional<RoutePlan> repaired = firstPermitted(
-                        REPAIR, repair.attempts(!previous.verdict().isSound()), failures)
+        List<Attempt> attempts = followsHopWeights(previous)
+                ? repair.attemptsBy(new MinHopEngine(policy.options().preferences()))
+                : repair.attempts(!previous.verdict().isSound());
+        Optional<RoutePlan> repaired = firstPermitted(REPAIR, attempts, failures)
                 .map(kept -> new RoutePlan(
                         kept.routing,
                         task.hops(),
@@ -96,8 +98,14 @@ public final class RoutePlanner {
         }
         Stream<String> sameEngine = Stream.of(previous.engine()).filter(EngineCatalogue.names()::contains);
         RoutePlan fresh =
-                fresh(task, Stream.concat(sameEngine, policy.engines().stream()).toList(), failures);
+                fresh(task, Stream.concat(sameEngine, policy.candidates().stream()).toList(), failures);
         return repaired.filter(plan -> !isCloseEnough(fresh, plan, repair)).orElse(fresh);
+    }
+
+    /** The usual repair would take a link that weights keep idle for the best of all. */
+    private boolean followsHopWeights(RoutePlan plan) {
+        String engine = plan.engine().equals(Adoption.ENGINE) ? policy.candidates().get(0) : plan.engine();
+        return !policy.options().preferences().weights().isEmpty() && engine.equals(MinHopEngine.NAME);
     }
 
     /**
@@ -151,12 +159,11 @@ public final class RoutePlanner {
     }
 
     private RoutePlan fresh(RoutingTask task) {
-        return fresh(task, policy.engines(), List.of());
+        return fresh(task, policy.candidates(), List.of());
     }
 
     private RoutePlan fresh(RoutingTask task, List<String> preferred, List<Refusal> earlier) {
         Set<String> names = new LinkedHashSet<>(preferred);
-        names.add(AutoEngine.NAME);
         names.add(UpDownEngine.NAME);
         List<Refusal> refusals = new ArrayList<>(earlier);
         for (String name : names) {

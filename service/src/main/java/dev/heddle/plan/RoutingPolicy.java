@@ -5,6 +5,8 @@ import dev.heddle.model.lid.LidRange;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.plan.routing.engine.auto.AutoEngine;
+import dev.heddle.plan.routing.engine.minhop.MinHopEngine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -57,6 +59,16 @@ public record RoutingPolicy(
 
     public RoutingPolicy withLmc(int newLmc) {
         return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, newLmc);
+    }
+
+    /** The engines to try in turn. Before auto comes minhop if there are port preferences, since it follows them all. */
+    List<String> candidates() {
+        List<String> names = new ArrayList<>(engines);
+        names.add(AutoEngine.NAME);
+        if (!options.preferences().isEmpty()) {
+            names.add(names.indexOf(AutoEngine.NAME), MinHopEngine.NAME);
+        }
+        return names.stream().distinct().toList();
     }
 
     /** Much traffic never asks the SA for its SL, so auto and its choices use VLs only when told to. */

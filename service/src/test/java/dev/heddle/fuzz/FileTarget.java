@@ -116,6 +116,8 @@ public final class FileTarget {
             file(GuidFiles::readNames, "0x10 \"leaf 1\"\n"),
             file(PrefixRoutes::read, "fec0000000000001 0x21 # a router\n* *\n"),
             file(GuidFiles::readLids, "0x0000000000000021 0x0004 0x0005\n\n"),
+            file(ports -> GuidFiles.readPorts(ports, warning -> {}), "0x10 3\n0x21 # a host\n"),
+            file(weights -> GuidFiles.readHopWeights(weights, warning -> {}), "0x10 3 0x20\n16 010 2\n"),
             file(conf -> Importer.read(conf, new Importer.Flags(EMPTY, EMPTY, true)), """
                     sm_priority 3
                     m_key 0x1

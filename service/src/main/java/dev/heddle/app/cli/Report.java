@@ -9,6 +9,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Refusal;
+import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Tiers;
 import dev.heddle.policy.job.JobFile;
@@ -136,6 +137,16 @@ final class Report {
                 addFindings(entry, refusal.verdict());
             }
         }
+        return this;
+    }
+
+    /** A warning names only the first of the GUIDs that were not found, so all are listed beside it. */
+    Report warnings(List<String> warnings, List<RoutingWarning> unmet) {
+        warnings.forEach(json.putArray("warnings")::add);
+        unmet.stream()
+                .filter(warning -> !warning.absent().isEmpty())
+                .forEach(warning ->
+                        warning.absent().forEach(json.withObjectProperty("notFound").putArray(warning.setting())::add));
         return this;
     }
 

@@ -15,6 +15,7 @@ import dev.heddle.plan.PhaseTimer;
 import dev.heddle.plan.PhaseTimer.Phase;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.SubnetPlanner;
 import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.plan.UnroutableException;
@@ -77,7 +78,8 @@ final class RouteCommand extends OfflineCommand {
         if (repeat < 1 || repeat > MAX_REPEATS) {
             throw new IllegalArgumentException("--repeat must be from 1 to " + MAX_REPEATS + ", not " + repeat);
         }
-        RoutingPolicy routing = options.policy();
+        List<String> warnings = new ArrayList<>();
+        RoutingPolicy routing = options.policy(warnings::add);
         Topology topology = TopologyReader.read(file).topology();
         requireLids(topology, routing.lmc());
         List<JobFile.Entry> jobs = jobsFile == null ? List.of() : JobFile.read(jobsFile, topology);
@@ -97,6 +99,9 @@ final class RouteCommand extends OfflineCommand {
                     .seconds("routeSeconds", median(timers, Phase.ROUTING))
                     .seconds("verifySeconds", median(timers, Phase.VERIFYING));
             complete(plan, report, progress);
+            List<RoutingWarning> unmet = RoutingWarning.of(routing.options(), topology, plan.routes());
+            unmet.forEach(warning -> warnings.add(warning.detail()));
+            report.warnings(warnings, unmet);
             if (!jobs.isEmpty()) {
                 scoreJobs(plan, jobs, report, progress);
             }

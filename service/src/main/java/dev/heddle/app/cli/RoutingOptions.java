@@ -5,6 +5,7 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -50,11 +51,35 @@ final class RoutingOptions {
     @Option(names = "--lfts-file", paramLabel = "FILE", description = "The tables for the file engine to load.")
     private String lftsFile = "";
 
+    @Option(
+            names = "--guid-routing-order-file",
+            paramLabel = "FILE",
+            description = "The ports to route first, in order, for minhop, updn and dnup.")
+    private String guidRoutingOrderFile = "";
+
+    @Option(
+            names = "--port-prof-ignore-file",
+            paramLabel = "FILE",
+            description = "The ports whose routes do not count as load, for minhop, updn and dnup.")
+    private String portProfIgnoreFile = "";
+
+    @Option(names = "--hop-weights-file", paramLabel = "FILE", description = "The costs of out ports, for minhop.")
+    private String hopWeightsFile = "";
+
     /** @throws IllegalArgumentException for a value or a file that cannot be used */
-    RoutingPolicy policy() {
-        EngineHints hints = new EngineHints(List.of(), rootGuidFile, cnGuidFile, ioGuidFile, torusConfig, lftsFile);
+    RoutingPolicy policy(Consumer<String> warnings) {
+        EngineHints hints = new EngineHints(
+                List.of(),
+                rootGuidFile,
+                cnGuidFile,
+                ioGuidFile,
+                torusConfig,
+                lftsFile,
+                guidRoutingOrderFile,
+                portProfIgnoreFile,
+                hopWeightsFile);
         RoutingPolicy policy = RoutingPolicy.DEFAULT
-                .withOptions(hints.read())
+                .withOptions(hints.read(warnings))
                 .withEngines(engine == null ? List.of() : List.of(engine.split(",", -1)))
                 .withAllowCreditLoops(allowCreditLoops)
                 .withLmc(lmc);

@@ -3,10 +3,13 @@ package dev.heddle.app.server;
 import dev.heddle.format.GuidFiles;
 import dev.heddle.format.LftDump;
 import dev.heddle.ib.Guid;
+import dev.heddle.plan.routing.PortPreferences;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.plan.routing.engine.torus.TorusConfig;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -17,21 +20,32 @@ public record EngineHints(
         @DefaultValue("") String cnGuidFile,
         @DefaultValue("") String ioGuidFile,
         @DefaultValue("") String torusConfig,
-        @DefaultValue("") String lftsFile) {
+        @DefaultValue("") String lftsFile,
+        @DefaultValue("") String guidRoutingOrderFile,
+        @DefaultValue("") String portProfIgnoreFile,
+        @DefaultValue("") String hopWeightsFile) {
 
     /** @throws IllegalArgumentException for a GUID or a file that cannot be used */
-    public EngineOptions read() {
+    public EngineOptions read(Consumer<String> warnings) {
         EngineOptions options = EngineOptions.NONE
-                .withRoots(Stream.concat(rootGuids.stream().map(Guid::parse), guids(rootGuidFile).stream())
+                .withRoots(Stream.concat(rootGuids.stream().map(Guid::parse), guids(rootGuidFile, warnings).stream())
                         .distinct()
                         .toList())
-                .withComputeNodes(guids(cnGuidFile))
-                .withIoNodes(guids(ioGuidFile));
+                .withComputeNodes(guids(cnGuidFile, warnings))
+                .withIoNodes(guids(ioGuidFile, warnings))
+                .withPreferences(preferences(warnings));
         options = lftsFile.isEmpty() ? options : options.withTables(LftDump.read(Path.of(lftsFile)));
         return torusConfig.isEmpty() ? options : options.withTorus(TorusConfig.read(Path.of(torusConfig)));
     }
 
-    private static List<Guid> guids(String file) {
-        return file.isEmpty() ? List.of() : GuidFiles.readList(Path.of(file));
+    private PortPreferences preferences(Consumer<String> warnings) {
+        return new PortPreferences(
+                guids(guidRoutingOrderFile, warnings),
+                portProfIgnoreFile.isEmpty() ? List.of() : GuidFiles.readPorts(Path.of(portProfIgnoreFile), warnings),
+                hopWeightsFile.isEmpty() ? Map.of() : GuidFiles.readHopWeights(Path.of(hopWeightsFile), warnings));
+    }
+
+    private static List<Guid> guids(String file, Consumer<String> warnings) {
+        return file.isEmpty() ? List.of() : GuidFiles.readList(Path.of(file), warnings);
     }
 }

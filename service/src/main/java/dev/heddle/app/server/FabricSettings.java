@@ -9,6 +9,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.umad.UmadOpener;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -43,8 +44,8 @@ record FabricSettings(
         return Ranges.hex("subnet-prefix", subnetPrefix);
     }
 
-    Map<Guid, String> nodeNames() {
-        return nodeNameMap.isEmpty() ? Map.of() : GuidFiles.readNames(Path.of(nodeNameMap));
+    Map<Guid, String> nodeNames(Consumer<String> warnings) {
+        return nodeNameMap.isEmpty() ? Map.of() : GuidFiles.readNames(Path.of(nodeNameMap), warnings);
     }
 
     PrefixRoutes prefixRoutes() {

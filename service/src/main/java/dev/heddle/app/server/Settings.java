@@ -20,7 +20,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -67,8 +69,14 @@ final class Settings {
             ManagerSettings manager) {
         /** @throws IllegalArgumentException for a value or a file that cannot be used */
         SubnetSettings resolve() {
+            Consumer<String> warnings =
+                    warning -> LoggerFactory.getLogger(Settings.class).warn("{}: {}", name, warning);
             return manager.resolve(
-                    hints.read(), fabric.prefix(), fabric.nodeNames(), hosts.resolve(fabric.prefixRoutes()), ports);
+                    hints.read(warnings),
+                    fabric.prefix(),
+                    fabric.nodeNames(warnings),
+                    hosts.resolve(fabric.prefixRoutes()),
+                    ports);
         }
     }
 

@@ -24,6 +24,8 @@ public enum EventType {
     ROUTING_CHANGED(Severity.INFO),
     REROUTE_ADVISED(Severity.INFO),
     ROUTING_REFUSED(Severity.WARNING),
+    /** A list in the settings names what is not in the fabric, or has no effect. */
+    ROUTING_WARNING(Severity.WARNING),
     ROUTING_UNSOUND(Severity.ERROR),
     /** Only paths from or to the switches themselves are at fault, as OpenSM leaves them on a healthy tree. */
     SWITCH_ROUTES_UNSOUND(Severity.INFO),

@@ -15,7 +15,9 @@ import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
+import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.SubnetPlan;
+import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.policy.job.Job;
 import java.time.Instant;
 import java.util.List;
@@ -130,6 +132,11 @@ public final class Snapshot {
 
     public Optional<SubnetPlan> subnetPlan() {
         return Optional.ofNullable(plan);
+    }
+
+    /** What the lists among these options ask for in vain. */
+    public List<RoutingWarning> routingWarnings(EngineOptions options) {
+        return RoutingWarning.of(options, topology(), plan().map(Plan::routes).orElse(null));
     }
 
     public Assessment assessment() {

@@ -14,7 +14,9 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.RoutePlan;
+import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.UnroutableException;
+import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.policy.audit.Subject;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.verify.Verdict;
@@ -35,6 +37,7 @@ final class SweepEvents {
 
     private final EventLog events;
     private boolean announcementOwed;
+    private List<RoutingWarning> warned = List.of();
 
     SweepEvents(EventLog events) {
         this.events = events;
@@ -83,6 +86,7 @@ final class SweepEvents {
 
     private void tell(Snapshot before, Snapshot after) {
         routing(before, after);
+        after.plan().map(Plan::routes).ifPresent(routes -> warn(routes, before, after));
         Assessment now = after.assessment();
         added(before.assessment().problems(), now.problems(), problem -> List.of(problem.kind(), problem.port()))
                 .forEach(problem -> events.add(
@@ -130,6 +134,23 @@ final class SweepEvents {
                     verdict.affectsHosts() ? EventType.ROUTING_UNSOUND : EventType.SWITCH_ROUTES_UNSOUND,
                     verdict.summary(after.topology()::name));
         }
+    }
+
+    /** Hosts come and go all day, so a list of them is told of once, until it is complete again or is changed. */
+    private void warn(RoutePlan routes, Snapshot before, Snapshot after) {
+        EngineOptions options = routes.policy().options();
+        boolean sameLists = before.plan()
+                .filter(plan -> plan.routes().policy().options().equals(options))
+                .isPresent();
+        List<RoutingWarning> warnings = after.routingWarnings(options);
+        added(
+                        sameLists ? warned : List.of(),
+                        warnings,
+                        warning -> warning.setting().equals(RoutingWarning.ROOTS)
+                                ? warning
+                                : List.of(warning.kind(), warning.setting()))
+                .forEach(warning -> events.add(EventType.ROUTING_WARNING, warning.detail()));
+        warned = warnings;
     }
 
     private static <T> List<T> added(List<T> before, List<T> after) {

@@ -23,6 +23,7 @@ final class CheapestPath {
     private final SwitchGraph graph;
     private final SinkFlows flows;
     private final Prices prices;
+    private final BitSet avoided;
     private final int words;
     private final @Nullable Ways[] waysTo;
 
@@ -40,7 +41,8 @@ final class CheapestPath {
     private int length;
     private long steps;
 
-    CheapestPath(UnicastTables engine, SinkFlows flows, Prices prices) {
+    CheapestPath(UnicastTables engine, SinkFlows flows, Prices prices, BitSet avoided) {
+        this.avoided = avoided;
         this.engine = engine;
         this.flows = flows;
         this.prices = prices;
@@ -142,7 +144,7 @@ final class CheapestPath {
                 int out = first + word * Long.SIZE + (Long.numberOfTrailingZeros(bits) + turn) % Long.SIZE;
                 double cost = prices.cost(out, kbps, out == engines);
                 steps++;
-                if (cost < best && !barred.get(out)) {
+                if (cost < best && !barred.get(out) && (out == engines || !avoided.get(out))) {
                     cost += costFrom(graph.target(out));
                     if (cost < best) {
                         best = cost;

@@ -201,7 +201,7 @@ final class JobPlacement {
     }
 
     private JobSearch searchAmong(List<Sink> sinks) {
-        return new JobSearch(tables, flows, loads, this::engineUsage, demands, channels, sinks);
+        return new JobSearch(tables, flows, loads, this::engineUsage, demands, channels, sinks, task.avoided());
     }
 
     /** @param start tables that are passed on in place of equal ones, so that their proof and trees still hold */

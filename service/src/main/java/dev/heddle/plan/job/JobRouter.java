@@ -7,6 +7,7 @@ import dev.heddle.plan.job.JobPlacement.Standing;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.usage.Usage;
 import dev.heddle.policy.job.Job;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,12 +24,14 @@ public final class JobRouter {
      * @param engineUsage gives their turns and loads, where no earlier job routes help to find them
      * @param jobs in the order of their creation; absent while they are not known
      * @param together whether all flows may move
+     * @param avoided channels that a flow takes only where the engine sends it that way
      */
     public record Task(
             Routing engine,
             Supplier<Usage> engineUsage,
             @Nullable List<Job> jobs,
-            boolean together) {}
+            boolean together,
+            BitSet avoided) {}
 
     private JobRouter() {}
 

@@ -70,7 +70,8 @@ final class JobSearch {
             Supplier<Usage> engineUsage,
             List<JobDemand> demands,
             JobChannels[] channels,
-            List<Sink> sinks) {
+            List<Sink> sinks,
+            BitSet avoided) {
         this.tables = tables;
         this.flows = flows;
         this.engineUsage = engineUsage;
@@ -79,7 +80,7 @@ final class JobSearch {
         this.channels = channels;
         this.sinks = new ArrayList<>(sinks);
         prices = new Prices(tables, loads);
-        cheapest = new CheapestPath(tables.engine(), flows, prices);
+        cheapest = new CheapestPath(tables.engine(), flows, prices, avoided);
         sinks.forEach(sink -> sink.feeds().forEach(feed -> movingJobs.set(feed.job())));
     }
 

@@ -4,6 +4,8 @@ import com.google.common.primitives.Ints;
 import dev.heddle.analysis.Balance;
 import dev.heddle.analysis.PathTrace;
 import dev.heddle.api.v1.Path;
+import dev.heddle.api.v1.PortRef;
+import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.RerouteAdvice;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.ib.Lid;
@@ -11,15 +13,18 @@ import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RerouteGain;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.policy.partition.PathLimits;
 import dev.heddle.verify.Verdict;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Routes and paths as messages, for a live subnet and for one that is only supposed. */
 record RoutingMessages(View view) {
@@ -31,6 +36,12 @@ record RoutingMessages(View view) {
                         snapshot.assessment().refusals())
                 .setName(view.name() + "/routing");
         snapshot.plan().ifPresent(plan -> describe(plan.routes(), routing));
+        warnings()
+                .forEach(warning -> routing.addWarningsBuilder()
+                        .setKind(warning.kind().name())
+                        .setSetting(warning.setting())
+                        .setDetail(warning.detail())
+                        .addAllNotFound(warning.absent()));
         view.subnet().rerouteGain(snapshot).map(RoutingMessages::advice).ifPresent(routing::setRerouteAdvice);
         Verdict verdict = snapshot.assessment().verdict();
         if (verdict != null) {
@@ -42,6 +53,23 @@ record RoutingMessages(View view) {
             }
         }
         return routing.build();
+    }
+
+    /** These problems show at the manager's own port, since clients expect every problem to have one. */
+    Stream<Problem> problems() {
+        PortId local = view.snapshot().fabric().local();
+        return warnings().stream()
+                .filter(warning -> warning.kind() != RoutingWarning.Kind.ROUTING_OPTION_PENDING)
+                .map(warning -> Problem.newBuilder()
+                        .setKind(warning.kind().name())
+                        .setPort(local == null ? PortRef.getDefaultInstance() : view.refs().port(local))
+                        .setDetail(warning.detail())
+                        .build());
+    }
+
+    private List<RoutingWarning> warnings() {
+        return view.snapshot()
+                .routingWarnings(view.subnet().settings().sweeps().routing().options());
     }
 
     Routing supposed(Plan plan, Verdict verdict, Balance balance) {

@@ -93,6 +93,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .addAllProblems(com.google.common.collect.Streams.concat(
                                 policyProblems(view),
                                 assessment.problems().stream().map(refs::problem),
+                                new RoutingMessages(view).problems(),
                                 view.subnet().tenancyProblems().stream().map(refs::problem),
                                 new MissingMessages(refs)
                                         .problems(view.subnet().history().missing()))

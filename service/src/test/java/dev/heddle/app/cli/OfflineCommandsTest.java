@@ -85,6 +85,48 @@ class OfflineCommandsTest {
         }
     }
 
+    @Test
+    void adaptersArePairedWithinTheirComponent() throws IOException {
+        StringBuilder planes = new StringBuilder("Switch 8 \"lone\"\n[1] \"c\"[1]\nHca 1 \"c\"\n[1] \"lone\"[1]\n");
+        for (int plane = 1; plane <= 2; plane++) {
+            planes.append("""
+                    Switch 8 "pN"
+                    [1] "aN"[1]
+                    [2] "bN"[1]
+                    Hca 1 "aN"
+                    [1] "pN"[1]
+                    Hca 1 "bN"
+                    [1] "pN"[2]
+                    """.replace("N", Integer.toString(plane)));
+        }
+
+        JsonNode report = run(new RouteCommand(), Files.writeString(folder.resolve("planes.net"), planes))
+                .json();
+
+        assertThat(report.get("pieces").asInt()).isEqualTo(3);
+        assertThat(report.get("effectiveBisectionBandwidth").asDouble()).isEqualTo(1);
+        assertThat(report.get("rateBisectionBandwidth").asDouble()).isEqualTo(1);
+    }
+
+    @Test
+    void routeNamesListedGuidsThatAreNotFoundAndFilesThatHaveNoEffect() throws IOException {
+        Path roots = Files.writeString(folder.resolve("roots"), "0x0002c90200000010\n0x999\n0x99g\n");
+
+        JsonNode report = run(
+                        new RouteCommand(),
+                        generate("fattree2:4"),
+                        "--engine=ftree",
+                        "--root-guid-file",
+                        roots,
+                        "--hop-weights-file",
+                        Files.writeString(folder.resolve("weights"), "0x0002c90200000010 3 2\n"))
+                .json();
+
+        assertThat(report.get("notFound").toString()).isEqualTo("{\"root-guid-file\":[\"0x0000000000000999\"]}");
+        assertThat(report.get("warnings").toString())
+                .contains("roots, line 3", "names 0x0000000000000999", "hop-weights-file has no effect");
+    }
+
     private Run verifyWithVls(Path topology) {
         return run(
                 new VerifyCommand(),

@@ -26,6 +26,7 @@ class SettingsDifferenceTest {
             .withKeyValueSeparator('=')
             .split("""
             subnet-prefix=0x7 node-name-map=NAMES root-guids=0x1 root-guid-file=GUIDS cn-guid-file=GUIDS io-guid-file=GUIDS
+            guid-routing-order-file=GUIDS port-prof-ignore-file=GUIDS hop-weights-file=WEIGHTS
             torus-config=TORUS lfts-file=LFTS engine=updn max-vls=2 allow-credit-loops=true lmc=1 qos.all.sl2vl=0,1
             qos.all.vlarb-high=0:1 qos.all.vlarb-low=0:1 qos.all.high-limit=3 multicast-root=average-hops
             sm-assigned-guid=0x2a max-groups-per-port=7 max-services-per-port=7 max-subscriptions-per-port=7
@@ -53,6 +54,7 @@ class SettingsDifferenceTest {
             "NAMES", "0x10 \"leaf\"\n",
             "ROUTERS", "* *\n",
             "GUIDS", "0x10\n",
+            "WEIGHTS", "0x10 1 2\n",
             "TORUS", "torus 4 4 1\nxp_link 0xa 0xb\nyp_link 0xa 0xc\nxm_link 0xa 0xd\nym_link 0xa 0xe\n",
             "LFTS", """
                     Unicast lids [0-1] of switch Lid 2 guid 0x0000000000000010 ('leaf'):

@@ -18,8 +18,12 @@ import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.fabric.PortQos;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.topology.Node;
+import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.routing.PortPreferences;
+import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
 import java.time.Duration;
@@ -61,6 +65,25 @@ class ReconfigureTest {
                 .singleElement()
                 .asString()
                 .contains("torus-2QoS");
+        bench.assertWorks(subnet);
+    }
+
+    @Test
+    void hopWeightsApplyAtOnceAndAListsAbsentGuidIsToldOfOnce() {
+        Subnet subnet = bench.bringUp();
+        PortId weighted = bench.trunks().get(0).a();
+        EngineOptions options = EngineOptions.NONE
+                .withRoots(List.of(new Guid(0x999)))
+                .withPreferences(new PortPreferences(List.of(), List.of(), Map.of(weighted, 9)));
+
+        apply(subnet, Bench.routed(USUAL, Planners.policy().withOptions(options)));
+        bench.sweep(subnet, SweepKind.REROUTE);
+
+        SwitchGraph graph = subnet.snapshot().graph();
+        int channel = graph.channel(graph.indexOf(weighted.node()), weighted.number());
+        assertThat(subnet.snapshot().load().channels().paths(channel)).isZero();
+        assertThat(Bench.messages(subnet, EventType.ROUTING_WARNING))
+                .containsExactly("the list of roots names 0x0000000000000999, which is not in the fabric");
         bench.assertWorks(subnet);
     }
 

@@ -10,6 +10,7 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.usage.Usage;
+import java.util.BitSet;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -65,7 +66,7 @@ class JobNotesTest {
     void jobsThatWereNotedStayAndOneThatWasOnlyStoredGetsItsRoutes() {
         Routing engine = cluster.plan().routes().routing();
         JobRouter.Task task =
-                new JobRouter.Task(engine, () -> Usage.of(engine.tables(), engine.vls()), cluster.jobs, false);
+                new JobRouter.Task(engine, () -> Usage.of(engine.tables(), engine.vls()), cluster.jobs, false, new BitSet());
 
         JobRoutes noted = JobRouter.adopt(task, cluster.tables(), notes.routedUpTo());
         JobRoutes unwritten = JobRouter.adopt(task, engine.tables(), 0);

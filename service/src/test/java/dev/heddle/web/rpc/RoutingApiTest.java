@@ -37,10 +37,21 @@ class RoutingApiTest {
         assertThat(routing.at("/balance/worstLinkLoad").asInt()).isGreaterThanOrEqualTo(4 * 28 / 4);
     }
 
+    private static void assertNamesAnAbsentRoot(Rest rest) {
+        JsonNode warning = rest.get(DEFAULT + "/routing").json().at("/warnings/0");
+        JsonNode problem = rest.get(DEFAULT).json().at("/problems/0");
+
+        assertThat(warning.get("notFound").toString()).isEqualTo("[\"0x0000000000000999\"]");
+        assertThat(problem.get("kind").asString()).isEqualTo("LISTED_GUID_NOT_FOUND");
+        assertThat(problem.get("detail").asString()).contains("0x0000000000000999");
+    }
+
     @Test
-    void loadsAreAlsoGivenByRate() {
-        try (LocalHeddle slow = new LocalHeddle(Map.of("heddle.generate", "fattree2:12,slow=0.02"))) {
+    void loadsAreAlsoGivenByRateAndAnAbsentRootIsNamed() {
+        try (LocalHeddle slow =
+                new LocalHeddle(Map.of("heddle.generate", "fattree2:12,slow=0.02", "heddle.root-guids", "0x999"))) {
             slow.sweep(DEFAULT);
+            assertNamesAnAbsentRoot(slow.rest());
 
             JsonNode balance = slow.rest().get(DEFAULT + "/routing").json().get("balance");
             List<JsonNode> loads = slow.rest().list(DEFAULT + "/linkLoads", "linkLoads");

@@ -23,9 +23,9 @@ public final class EngineCatalogue {
 
     private static final List<Entry> ENTRIES = List.of(
             new Entry(AutoEngine.NAME, options -> new AutoEngine(fatTree(options), options.torus())),
-            new Entry(MinHopEngine.NAME, options -> new MinHopEngine()),
-            new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots())),
-            new Entry(DownUpEngine.NAME, options -> new DownUpEngine()),
+            new Entry(MinHopEngine.NAME, options -> new MinHopEngine(options.preferences())),
+            new Entry(UpDownEngine.NAME, options -> new UpDownEngine(options.roots(), options.preferences())),
+            new Entry(DownUpEngine.NAME, options -> new DownUpEngine(options.preferences())),
             new Entry(FatTreeEngine.NAME, EngineCatalogue::fatTree),
             new Entry(DimensionOrderEngine.NAME, options -> new DimensionOrderEngine()),
             new Entry(LashEngine.NAME, options -> new LashEngine()),

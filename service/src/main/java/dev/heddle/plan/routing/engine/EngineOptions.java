@@ -2,6 +2,7 @@ package dev.heddle.plan.routing.engine;
 
 import dev.heddle.format.LftDump;
 import dev.heddle.ib.Guid;
+import dev.heddle.plan.routing.PortPreferences;
 import dev.heddle.plan.routing.engine.torus.TorusConfig;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param ioNodes those that they balance next, apart from the compute nodes
  * @param torus the shape and datelines for torus-2QoS, which auto then tries first; without it, they are found
  * @param tables what the file engine loads
+ * @param preferences the order and ignored ports for minhop, updn and dnup, and minhop's hop weights
  */
 public record EngineOptions(
         List<Guid> roots,
         List<Guid> computeNodes,
         List<Guid> ioNodes,
         @Nullable TorusConfig torus,
-        @Nullable LftDump tables) {
-    public static final EngineOptions NONE = new EngineOptions(List.of(), List.of(), List.of(), null, null);
+        @Nullable LftDump tables,
+        PortPreferences preferences) {
+    public static final EngineOptions NONE =
+            new EngineOptions(List.of(), List.of(), List.of(), null, null, PortPreferences.NONE);
 
     public EngineOptions {
         roots = List.copyOf(roots);
@@ -30,22 +34,26 @@ public record EngineOptions(
     }
 
     public EngineOptions withRoots(List<Guid> guids) {
-        return new EngineOptions(guids, computeNodes, ioNodes, torus, tables);
+        return new EngineOptions(guids, computeNodes, ioNodes, torus, tables, preferences);
     }
 
     public EngineOptions withComputeNodes(List<Guid> guids) {
-        return new EngineOptions(roots, guids, ioNodes, torus, tables);
+        return new EngineOptions(roots, guids, ioNodes, torus, tables, preferences);
     }
 
     public EngineOptions withIoNodes(List<Guid> guids) {
-        return new EngineOptions(roots, computeNodes, guids, torus, tables);
+        return new EngineOptions(roots, computeNodes, guids, torus, tables, preferences);
     }
 
     public EngineOptions withTorus(TorusConfig config) {
-        return new EngineOptions(roots, computeNodes, ioNodes, config, tables);
+        return new EngineOptions(roots, computeNodes, ioNodes, config, tables, preferences);
     }
 
     public EngineOptions withTables(LftDump dump) {
-        return new EngineOptions(roots, computeNodes, ioNodes, torus, dump);
+        return new EngineOptions(roots, computeNodes, ioNodes, torus, dump, preferences);
+    }
+
+    public EngineOptions withPreferences(PortPreferences ports) {
+        return new EngineOptions(roots, computeNodes, ioNodes, torus, tables, ports);
     }
 }

@@ -11,11 +11,13 @@ import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routing;
 import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.balance.SlowLinks;
+import dev.heddle.plan.routing.completion.Completion;
 import dev.heddle.plan.routing.completion.Draft;
 import dev.heddle.plan.routing.completion.Forest;
 import dev.heddle.plan.routing.completion.Guidance;
 import dev.heddle.plan.routing.completion.Kept;
 import dev.heddle.plan.routing.completion.RouteCompleter;
+import dev.heddle.plan.routing.engine.minhop.MinHopEngine;
 import dev.heddle.plan.routing.usage.Usage;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -112,6 +114,19 @@ public final class Repair {
             IntStream.of(1, vls.count()).distinct().forEach(treeVls -> attempts.add(() -> aroundFloodTree(treeVls)));
         }
         return attempts;
+    }
+
+    /**
+     * Ways to repair within the paths that this engine allows. Entries that are on such a path stay, unless there is a
+     * new cable to share them with.
+     */
+    public List<Attempt> attemptsBy(MinHopEngine engine) {
+        Attempt again = () -> {
+            UnicastTables former = unknown.isEmpty() ? source.onto(destinations, sinceSource, true) : null;
+            Routing routing = Completion.complete(task, engine.route(task, former));
+            return Optional.of(new Routing(routing.tables(), routing.vls(), routing.floodTree(), rationale));
+        };
+        return sinceSource.isNone() ? List.of(this::withHostsAlone, again) : List.of(again);
     }
 
     /**

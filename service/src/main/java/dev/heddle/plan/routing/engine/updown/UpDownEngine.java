@@ -4,7 +4,8 @@ import dev.heddle.ib.Guid;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.routing.Engine;
 import dev.heddle.plan.routing.NextHops;
-import dev.heddle.plan.routing.PortCounters;
+import dev.heddle.plan.routing.OrderedCounters;
+import dev.heddle.plan.routing.PortPreferences;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.plan.routing.Routes;
 import dev.heddle.plan.routing.RoutingTask;
@@ -22,10 +23,16 @@ public final class UpDownEngine implements Engine {
     public static final String NAME = "updn";
 
     private final List<Guid> givenRoots;
+    private final PortPreferences preferences;
+
+    public UpDownEngine(List<Guid> givenRoots) {
+        this(givenRoots, PortPreferences.NONE);
+    }
 
     /** @param givenRoots a component of the fabric that has none of these finds its own roots */
-    public UpDownEngine(List<Guid> givenRoots) {
+    public UpDownEngine(List<Guid> givenRoots, PortPreferences preferences) {
         this.givenRoots = List.copyOf(givenRoots);
+        this.preferences = preferences;
     }
 
     @Override
@@ -45,6 +52,7 @@ public final class UpDownEngine implements Engine {
         return route(
                 task,
                 Tiers.belowRoots(task.graph(), roots),
+                preferences,
                 new Rationale(NAME, explanation, "", Roots.guids(task.graph(), roots), List.of()));
     }
 
@@ -59,12 +67,12 @@ public final class UpDownEngine implements Engine {
                 + found.get(0).reason() + ".";
     }
 
-    static Routes route(RoutingTask task, int[] heights, Rationale rationale) {
+    static Routes route(RoutingTask task, int[] heights, PortPreferences preferences, Rationale rationale) {
         Orientation orientation = new Orientation(task.destinations(), heights);
         NextHops nextHops = orientation.nextHops();
         return new Routes(
                 LocalSearch.weighRates(
-                        PortCounters.fill(task.destinations(), nextHops, true),
+                        OrderedCounters.fill(task.destinations(), nextHops, true, preferences, null),
                         () -> Freedom.among(nextHops, task.destinations())),
                 VlAssignment.SINGLE,
                 orientation.floodTree(),
