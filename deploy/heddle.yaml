@@ -23,6 +23,8 @@ heddle:
   #priority: 0
   # The key that the managers of one subnet share.
   #sm-key: 0x1
+  # The ports that may be master, this manager's own among them.
+  #allowed-managers: [0x0002c90300001235, 0x0002c90300001237]  # example
   # A standby takes over when more than this many polls in a row have failed.
   #master-poll-interval: 500ms
   #master-poll-retries: 2
@@ -88,6 +90,11 @@ heddle:
   #sa-key: 0x1
   # The key that ports demand of whoever configures them.
   #m-key: ${M_KEY}  # example
+  # Derive each port's own key from it.
+  #m-key-per-port: false
+  # The keys that ports may still hold, during a change or a takeover from OpenSM.
+  #previous-m-keys: ["${OLD_M_KEY}"]  # example
+  #guid2mkey-file: /etc/heddle/guid2mkey  # example
   # 0 guards Sets, 1 also hides the key, 2 and 3 guard Gets too.
   #m-key-protection: 0
   # How long a port without a manager keeps its guard after a violation; 0s is for ever.

@@ -63,6 +63,31 @@ tests:
               summary: The master of subnet lost does not know the current partitions.
               description: Keys in place stay, but a host that restarts gets none. /v1/subnets/lost says why.
 
+  - name: a tenant starts a manager, on a fabric with default keys
+    interval: 1m
+    input_series:
+      - {series: 'heddle_key_problems{instance="a", subnet="real", kind="unlisted_manager"}', values: 0 0 1+0x40}
+      - {series: 'heddle_key_problems{instance="b", subnet="real", kind="unlisted_manager"}', values: 0 0 1+0x40}
+      - {series: 'heddle_key_problems{instance="a", subnet="real", kind="default_keys"}', values: 1+0x40}
+      - {series: 'heddle_key_problems{instance="a", subnet="demo", kind="default_keys"}', values: 1+0x40}
+      - {series: 'heddle_subnet_simulated{instance="a", subnet="demo"}', values: 1+0x40}
+    alert_rule_test:
+      - {alertname: HeddleUnlistedManager, eval_time: 1m, exp_alerts: []}
+      - alertname: HeddleUnlistedManager
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: warning, subnet: real}
+            exp_annotations:
+              summary: A manager that may not be master runs on subnet real.
+              description: It is not handed the fabric. /v1/subnets/real names its port.
+      - alertname: HeddleKeyProblem
+        eval_time: 32m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, subnet: real, kind: default_keys}
+            exp_annotations:
+              summary: The keys of subnet real have a problem on a (default_keys).
+              description: /v1/subnets/real says what to set.
+
   - name: one manager stops, and then the other
     interval: 1m
     input_series:

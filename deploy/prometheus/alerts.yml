@@ -110,6 +110,21 @@ groups:
           summary: The stored policy of subnet {{ $labels.subnet }} has a problem on {{ $labels.instance }} ({{ $labels.kind }}).
           description: /v1/subnets/{{ $labels.subnet }} explains it.
 
+      - alert: HeddleUnlistedManager
+        expr: max by (cluster, subnet) (heddle_key_problems{kind="unlisted_manager"} unless on (instance, subnet) heddle:rehearsal) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A manager that may not be master runs on subnet {{ $labels.subnet }}.
+          description: It is not handed the fabric. /v1/subnets/{{ $labels.subnet }} names its port.
+
+      - alert: HeddleKeyProblem
+        expr: heddle_key_problems{kind!="unlisted_manager"} > 0 unless on (instance, subnet) heddle_subnet_simulated == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: The keys of subnet {{ $labels.subnet }} have a problem on {{ $labels.instance }} ({{ $labels.kind }}).
+          description: /v1/subnets/{{ $labels.subnet }} says what to set.
+
       - alert: HeddleSweepsFailing
         expr: >
           sum by (cluster, instance, subnet) (increase(heddle_sweeps_total{outcome=~"failed|incomplete"}[10m])) >= 3

@@ -2,6 +2,7 @@ package dev.heddle.store;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.election.StoreTag;
+import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.drain.Drain;
@@ -45,10 +46,17 @@ public final class LocalRecordFile implements LocalRecord.Store {
     record DrainEntry(String node, int port, boolean forced) {}
 
     private final Path file;
+    private final NeighborFile neighbors;
     private @Nullable LocalRecord saved;
 
     public LocalRecordFile(Path directory, String subnet) {
         file = directory.resolve(subnet + ".last-seen.json").toAbsolutePath();
+        neighbors = new NeighborFile(file.resolveSibling(subnet + ".neighbors"));
+    }
+
+    @Override
+    public NeighborMemory.Store neighbors() {
+        return neighbors;
     }
 
     Path file() {

@@ -10,6 +10,7 @@ import dev.heddle.app.client.command.ForgetCommand;
 import dev.heddle.app.client.command.GroupsCommand;
 import dev.heddle.app.client.command.HopsCommand;
 import dev.heddle.app.client.command.JobCommands;
+import dev.heddle.app.client.command.KeysCommand;
 import dev.heddle.app.client.command.LftCommand;
 import dev.heddle.app.client.command.LinkCommand;
 import dev.heddle.app.client.command.LinksCommand;
@@ -98,6 +99,7 @@ final class Subcommands {
         ALL.put("job optimize", JobCommands.Optimize.class);
         ALL.put("settings", SettingsCommand.class);
         ALL.put("reload", ReloadCommand.class);
+        ALL.put("keys", KeysCommand.class);
         ALL.put("backup", BackupCommand.class);
         ALL.put("completion", CompletionCommand.class);
     }

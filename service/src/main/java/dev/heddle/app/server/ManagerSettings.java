@@ -3,11 +3,11 @@ package dev.heddle.app.server;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.manager.election.Candidacy;
+import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.manager.sa.SaKey;
 import dev.heddle.manager.sa.SaSettings;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.sweep.SweepSettings;
-import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.routing.engine.EngineOptions;
@@ -40,9 +40,6 @@ record ManagerSettings(
         @DefaultValue("0x1") Secret saKey,
         @DefaultValue("500ms") Duration masterPollInterval,
         @DefaultValue("2") int masterPollRetries,
-        @DefaultValue("0x0") Secret mKey,
-        int mKeyProtection,
-        @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration mKeyLease,
 
         @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
         Duration sweepInterval,
@@ -65,20 +62,18 @@ record ManagerSettings(
         Ranges.check("survey-interval", surveyInterval, MAX_INTERVAL);
         Ranges.check("counter-interval", counterInterval, MAX_INTERVAL);
         Ranges.check("master-poll-interval", masterPollInterval, MAX_INTERVAL);
-        Ranges.check("m-key-lease", mKeyLease, Duration.ofSeconds(0xFFFF));
     }
 
     /** @throws IllegalArgumentException for a value that cannot be used */
     SubnetSettings resolve(
-            EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames, SaSettings sa, PortOptions ports) {
+            EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames, SaSettings sa, PortOptions ports, KeySettings keys) {
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
-        ManagementKey key =
-                new ManagementKey(Ranges.hex("m-key", mKey.text()), mKeyProtection, (int) mKeyLease.toSeconds());
+        ManagementKey key = keys.managementKey();
         QosPolicy tables = QosSettings.policy(qos);
         return new SubnetSettings(
                 new SweepSettings(routing, multicastRoot, tables, subnetPrefix, key, nodeNames, ports.resolve(tables)),
-                new Candidacy(priority, Ranges.hex("sm-key", smKey.text()), masterPollInterval, masterPollRetries),
+                new Candidacy(priority, Ranges.hex("sm-key", smKey.text()), masterPollInterval, masterPollRetries, keys.managers()),
                 TransportSettings.DEFAULT.withSmpWindow(smpWindow).withTimeout(smpTimeout, smpRetries),
                 observe,
                 sweepInterval,

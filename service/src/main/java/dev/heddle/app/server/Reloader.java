@@ -79,6 +79,7 @@ final class Reloader implements LiveSettings {
         try {
             wanted = LoadedSettings.of(new Settings(flags));
             requireClosedApi(wanted);
+            requireUsableKeys(wanted);
             difference = SettingsDifference.between(last.values(), started, wanted);
             if (!validateOnly) {
                 wanted.tls().ifPresent(material -> tls.ifPresent(ports -> ports.replace(material)));
@@ -110,6 +111,16 @@ final class Reloader implements LiveSettings {
         if (keyring.hasCredentials() && !usableSecurity(wanted).hasCredentials()) {
             throw new StartupException(
                     "no token or certificate would be left, which would open the API to everyone; only a restart does that");
+        }
+    }
+
+    private void requireUsableKeys(LoadedSettings wanted) {
+        for (Subnet subnet : subnets) {
+            Optional.ofNullable(wanted.subnets().get(subnet.name()))
+                    .flatMap(subnet.keys()::objectionTo)
+                    .ifPresent(objection -> {
+                        throw PreparedSubnet.failureOf(subnet.name(), new IllegalArgumentException(objection));
+                    });
         }
     }
 

@@ -26,6 +26,7 @@ final class SettingNames {
             add(prefix, ResolvableType.forClass(FabricSettings.class));
             add(prefix, ResolvableType.forClass(EngineHints.class));
             add(prefix, ResolvableType.forClass(HostSettings.class));
+            add(prefix, ResolvableType.forClass(KeySettings.class));
             add(prefix, ResolvableType.forClass(ManagerSettings.class));
             add(prefix, ResolvableType.forClass(PortOptions.class));
         }

@@ -57,6 +57,7 @@ final class SettingValues {
             all.add(List.of(prefix), subnet.fabric());
             all.add(List.of(prefix), subnet.hints());
             all.add(List.of(prefix, "heddle"), subnet.hosts());
+            all.add(List.of(prefix, "heddle"), subnet.keys());
             all.add(List.of(prefix, "heddle"), subnet.manager());
             all.add(List.of(prefix, "heddle"), subnet.ports());
         }
@@ -76,6 +77,11 @@ final class SettingValues {
                     keys,
                     keys.get(0).equals("heddle.database-url") ? withoutPassword(secret.text()) : HIDDEN,
                     secret.text());
+        } else if (value instanceof List<?> items && items.stream().anyMatch(Secret.class::isInstance)) {
+            put(keys, HIDDEN, items.stream().map(item -> ((Secret) item).text()).collect(Collectors.joining(",")));
+        } else if (value instanceof String file && !file.isEmpty() && keys.get(0).endsWith(".guid2mkey-file")) {
+            // A viewer could test guesses of a key against the digest.
+            put(keys, file, file + digestOf(Path.of(file)));
         } else if (value instanceof HoldSettings thresholds) {
             add(keys, thresholds.resolve());
         } else if (value instanceof Record group) {

@@ -66,6 +66,7 @@ final class Settings {
             EngineHints hints,
             HostSettings hosts,
             PortOptions ports,
+            KeySettings keys,
             ManagerSettings manager) {
         /** @throws IllegalArgumentException for a value or a file that cannot be used */
         SubnetSettings resolve() {
@@ -76,7 +77,8 @@ final class Settings {
                     fabric.prefix(),
                     fabric.nodeNames(warnings),
                     hosts.resolve(fabric.prefixRoutes()),
-                    ports);
+                    ports,
+                    keys);
         }
     }
 
@@ -209,6 +211,7 @@ final class Settings {
                 bind(EngineHints.class, prefix),
                 bind(HostSettings.class, prefix, "heddle"),
                 bind(PortOptions.class, prefix, "heddle"),
+                bind(KeySettings.class, prefix, "heddle"),
                 bind(ManagerSettings.class, prefix, "heddle"));
     }
 

@@ -42,9 +42,6 @@ record SettingsDifference(
             "share-solicited-node-mlid",
             "sm-key",
             "sa-key",
-            "m-key",
-            "m-key-protection",
-            "m-key-lease",
             "smp-window",
             "smp-timeout",
             "smp-retries");

@@ -103,7 +103,7 @@ public final class Election {
         Optional<StoreTag> tag = StoreTag.of(smp);
         // An observer may share its port, and so its GUID, with the master.
         boolean isOwn = info.guid().equals(self) && state() != ManagerState.OBSERVING;
-        if (tag.isPresent() && !isOwn && trusts(info) && info.get(SmInfo.SM_STATE) <= SmState.MASTER.code()) {
+        if (tag.isPresent() && !isOwn && isPeer(info) && info.get(SmInfo.SM_STATE) <= SmState.MASTER.code()) {
             peers.heard(info.guid(), info.state(), tag.get());
         }
         return tag.isPresent();
@@ -132,12 +132,22 @@ public final class Election {
         return other.get(SmInfo.SM_KEY) == candidacy.smKey();
     }
 
+    private boolean isPeer(SmInfo other) {
+        return trusts(other) && candidacy.allows(other.guid());
+    }
+
     public boolean isOutrankedBy(Manager other) {
         return other.outranks(candidacy.priority(), self);
     }
 
-    /** Empty in the states in which there is nothing to decide. */
-    public Optional<Decision> decide(Term during, List<Manager> others, List<SilentManager> silent) {
+    /** Empty in the states in which there is nothing to decide. A manager that may not be master does not count. */
+    public Optional<Decision> decide(Term during, List<Manager> answering, List<SilentManager> unanswering) {
+        List<Manager> others = answering.stream()
+                .filter(other -> candidacy.allows(other.guid()))
+                .toList();
+        List<SilentManager> silent = unanswering.stream()
+                .filter(other -> candidacy.allows(other.guid()))
+                .toList();
         return switch (during.state()) {
             case DISCOVERING -> Optional.of(Decision.whileDiscovering(candidacy.priority(), self, others, silent));
             case MASTER -> Optional.of(Decision.asMaster(candidacy.priority(), self, others, silent));
@@ -176,7 +186,7 @@ public final class Election {
     /** Obeys a Set of SMInfo. Returns false if its sender or the present state rules it out. */
     public boolean obey(SmControl control, SmInfo sender) {
         SmState expected = control == SmControl.ACKNOWLEDGE ? SmState.STANDBY : SmState.MASTER;
-        if (!trusts(sender) || sender.state() != expected) {
+        if (!isPeer(sender) || sender.state() != expected) {
             return false;
         }
         Term now = term();

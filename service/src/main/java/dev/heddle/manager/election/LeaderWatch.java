@@ -17,6 +17,8 @@ import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.mkey.HeldKeys;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -28,7 +30,7 @@ public final class LeaderWatch {
     private final Election election;
     private final EventLog events;
     private final Ticker ticker;
-    private final long mKey;
+    private final HeldKeys keys;
     private final Supplier<Lid> ownLid;
 
     @GuardedBy("this")
@@ -49,13 +51,17 @@ public final class LeaderWatch {
     @GuardedBy("this")
     private boolean leaderIsHeddle;
 
+    /** Which of the keys that the master's port may hold is sent. A master changes its own key unannounced. */
+    @GuardedBy("this")
+    private int keyChoice;
+
     public LeaderWatch(
-            Transport transport, Election election, EventLog events, Ticker ticker, long mKey, Supplier<Lid> ownLid) {
+            Transport transport, Election election, EventLog events, Ticker ticker, HeldKeys keys, Supplier<Lid> ownLid) {
         this.transport = transport;
         this.election = election;
         this.events = events;
         this.ticker = ticker;
-        this.mKey = mKey;
+        this.keys = keys;
         this.ownLid = ownLid;
     }
 
@@ -68,11 +74,18 @@ public final class LeaderWatch {
         Manager leader = term.leader();
         if (leader == null) {
             election.discover(term, "it has yet to find the master");
+        } else if (!election.candidacy().allows(leader.guid())) {
+            election.discover(term, "manager " + leader + " is not in allowed-managers");
         } else {
             transport.submit(
-                    election.question(leader.path()).withMKey(mKey),
+                    election.question(leader.path()).withMKey(keyOf(leader)),
                     outcome -> hear(term, leader, outcome, election.hear(outcome)));
         }
+    }
+
+    private synchronized long keyOf(Manager leader) {
+        List<Long> candidates = keys.candidates(leader.guid());
+        return candidates.get(Math.floorMod(keyChoice, candidates.size()));
     }
 
     private synchronized boolean beginPoll(Election.Term term) {
@@ -81,6 +94,7 @@ public final class LeaderWatch {
             watchedTerm = term.number();
             polls = 0;
             misses = 0;
+            keyChoice = 0;
             leaderIsHeddle = term.leader() != null && term.leader().heddle();
         } else if (awaitingAnswer || now - nextPoll < 0) {
             return false;
@@ -97,6 +111,9 @@ public final class LeaderWatch {
         awaitingAnswer = false;
         Optional<SmInfo> answer =
                 outcome.attribute(SmInfo.TYPE).filter(info -> info.get(SmInfo.SM_STATE) <= SmState.MASTER.code());
+        if (answer.filter(election::trusts).isEmpty()) {
+            keyChoice++;
+        }
         if (answer.isEmpty() && !Liveness.isRefusal(outcome)) {
             hearSilence(term, leader);
             return;
@@ -129,7 +146,7 @@ public final class LeaderWatch {
             awaitingAnswer = true;
             Request get =
                     Request.get(leader.path(), PortInfo.TYPE, leader.port().number());
-            transport.submit(get.withMKey(mKey), outcome -> hearPortInfo(term, leader, awaited.get(), outcome));
+            transport.submit(get.withMKey(keys.keyFor(leader.guid())), outcome -> hearPortInfo(term, leader, awaited.get(), outcome));
         }
     }
 
@@ -165,7 +182,7 @@ public final class LeaderWatch {
                     .set(Notice.OTHER_LOCAL_CHANGES, true)
                     .set(Notice.SM_PRIORITY_CHANGED, true)
                     .build();
-            transport.post(Address.smp(leader.lid()), Smp.trap(notice).with(Smp.M_KEY, mKey));
+            transport.post(Address.smp(leader.lid()), Smp.trap(notice).with(Smp.M_KEY, keyOf(leader)));
         }
     }
 }

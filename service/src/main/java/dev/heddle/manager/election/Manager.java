@@ -32,6 +32,13 @@ public record Manager(
         return priority != otherPriority ? priority > otherPriority : guid.compareTo(other) < 0;
     }
 
+    /** What to report if it may not be master. */
+    public String asUnlisted() {
+        return "manager " + this + " is not in allowed-managers, and is ignored"
+                + (isMaster() ? " although it acts as master, so only an m-key keeps it from writing" : "")
+                + "; stop it, or list its port";
+    }
+
     @Override
     public String toString() {
         return guid + " (" + (lid.isUnicast() ? "LID " + lid + ", " : "") + "priority " + priority + ")";

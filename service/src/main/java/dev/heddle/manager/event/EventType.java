@@ -4,6 +4,11 @@ package dev.heddle.manager.event;
 public enum EventType {
     MANAGER_STATE_CHANGED(Severity.INFO),
     FOREIGN_MANAGER(Severity.WARNING),
+    /** A manager runs on a port that may not be master. */
+    UNLISTED_MANAGER(Severity.WARNING),
+    /** No port holds an old M_Key any more. */
+    M_KEYS_CHANGED(Severity.INFO),
+    M_KEYS_EXPORTED(Severity.WARNING),
     SWEEP_STARTED(Severity.DEBUG),
     SWEEP_FINISHED(Severity.DEBUG),
     SWEEP_FAILED(Severity.ERROR),

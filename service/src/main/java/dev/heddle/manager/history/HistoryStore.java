@@ -3,8 +3,10 @@ package dev.heddle.manager.history;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.Retention;
+import dev.heddle.model.topology.Node;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Keeps one subnet's history. Each manager writes its own events, and one at a time the links and nodes. Any method
@@ -56,6 +58,13 @@ public interface HistoryStore {
     List<LinkHistory> links();
 
     List<SeenNode> nodes(boolean missing);
+
+    /** The missing nodes, and then those that are there. */
+    default List<Node> allNodes() {
+        return Stream.concat(nodes(true).stream(), nodes(false).stream())
+                .map(SeenNode::node)
+                .toList();
+    }
 
     void write(Batch batch);
 

@@ -2,6 +2,7 @@ package dev.heddle.manager.state;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.election.StoreTag;
+import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.Resource;
@@ -41,7 +42,11 @@ public record LocalRecord(
         /** Is durable on return, and cheap if nothing has changed. Throws {@link StoreException} if it fails. */
         void save(LocalRecord record);
 
+        /** What is kept beside it. */
+        NeighborMemory.Store neighbors();
+
         static Store inMemory() {
+            NeighborMemory.Store neighbors = NeighborMemory.Store.inMemory();
             AtomicReference<@Nullable LocalRecord> saved = new AtomicReference<>();
             return new Store() {
                 @Override
@@ -52,6 +57,11 @@ public record LocalRecord(
                 @Override
                 public void save(LocalRecord record) {
                     saved.set(record);
+                }
+
+                @Override
+                public NeighborMemory.Store neighbors() {
+                    return neighbors;
                 }
             };
         }

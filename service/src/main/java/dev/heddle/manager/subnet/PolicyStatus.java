@@ -67,6 +67,7 @@ public final class PolicyStatus {
                 && !stored.partitions().policy().isOpen()) {
             subnet.managers().stream()
                     .filter(other -> !other.heddle() && other.state() != SmState.NOT_ACTIVE)
+                    .filter(other -> subnet.settings().candidacy().allows(other.guid()))
                     .forEach(
                             other -> problems.add(
                                     new PolicyProblem(

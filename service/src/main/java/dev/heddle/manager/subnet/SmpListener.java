@@ -1,11 +1,14 @@
 package dev.heddle.manager.subnet;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.Notice;
 import dev.heddle.ib.mad.SmInfo;
+import dev.heddle.ib.mad.Smp;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.transport.Incoming;
 import dev.heddle.ib.transport.Transport;
@@ -13,11 +16,17 @@ import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.election.SmInfoAgent;
 import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.mkey.HeldKeys;
+import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.SweepQueue;
+import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Takes the SMPs that others send to the manager: traps and SMInfo. It runs on the port's thread. */
@@ -36,13 +45,13 @@ final class SmpListener {
             SweepQueue queue,
             EventLog events,
             Ticker ticker,
-            long mKey) {
+            HeldKeys keys) {
         this.transport = transport;
         this.election = election;
         this.sweeper = sweeper;
         this.queue = queue;
-        traps = new TrapListener(transport, mKey, sweeper::snapshot, this::suspect, events, ticker);
-        smInfo = new SmInfoAgent(transport, election, mKey, this::noteCaller);
+        traps = new TrapListener(transport, keys, sweeper::snapshot, this::suspect, events, ticker);
+        smInfo = new SmInfoAgent(transport, election, keys, this::originOf, this::noteCaller);
     }
 
     /** @param subscribers hears of each trap after it has been repressed */
@@ -65,6 +74,29 @@ final class SmpListener {
                 transport.reply(request, mad.response(MadStatus.UNSUPPORTED_ATTRIBUTE));
             }
         }
+    }
+
+    /** Switches write the return path, so a host can only add to its far end, which is not followed beyond an adapter. */
+    private Guid originOf(Incoming request) {
+        Snapshot snapshot = sweeper.snapshot();
+        Mad mad = request.mad();
+        if (!mad.isDirected()) {
+            return snapshot.lids().portOf(request.from().lid()).orElse(Guid.ZERO);
+        }
+        Fabric fabric = snapshot.fabric();
+        Optional<PortId> at = Optional.ofNullable(fabric.local());
+        int hops = Math.min(mad.get(Smp.HOP_COUNT), DirectedPath.MAX_HOPS);
+        for (int hop = hops; hop > 0 && at.isPresent(); hop--) {
+            PortId here = at.get();
+            boolean onSwitch =
+                    fabric.node(here.node()).filter(FabricNode::isSwitch).isPresent();
+            if (!onSwitch && hop < hops) {
+                break;
+            }
+            PortId exit = onSwitch ? new PortId(here.node(), mad.get(Smp.RETURN_PATH.element(hop))) : here;
+            at = fabric.port(exit).map(FabricPort::peer);
+        }
+        return at.flatMap(fabric::port).map(FabricPort::guid).orElse(Guid.ZERO);
     }
 
     /** A manager that we do not know, or know in another state, is looked at before its trap or the timer would lead to it. */

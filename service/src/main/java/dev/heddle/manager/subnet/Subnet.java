@@ -22,6 +22,8 @@ import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.history.History;
+import dev.heddle.manager.mkey.HeldKeys;
+import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.sa.SaContext;
 import dev.heddle.manager.sa.SaServer;
 import dev.heddle.manager.snapshot.Snapshot;
@@ -29,6 +31,7 @@ import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.LinkHolds;
 import dev.heddle.manager.sweep.SweepContext;
+import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.PortCommand;
 import dev.heddle.manager.sweep.schedule.Sweep;
@@ -51,6 +54,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -79,6 +83,8 @@ public final class Subnet implements AutoCloseable {
     private final LinkMonitor linkMonitor;
     private final RerouteAdvisor advisor;
     private final TenancyWatch tenancy;
+    private final HeldKeys heldKeys;
+    private final KeyWatch keys;
     private volatile SubnetSettings settings;
     private volatile boolean wasMaster;
     private volatile @Nullable Sweep jobSweep;
@@ -112,8 +118,15 @@ public final class Subnet implements AutoCloseable {
                 new HistoryHost(this, election, stored, timing.ticker(), workers.history()),
                 stores.history(),
                 sweepIds);
+        AtomicReference<SweepSettings> inForce = new AtomicReference<>(settings.sweeps());
+        heldKeys = new HeldKeys(port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
+        NeighborMemory neighbors = new NeighborMemory(
+                stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
+        keys = new KeyWatch(this, heldKeys, neighbors, workers.idleTime());
         sweeper = new Sweeper(new SweepContext(
-                new AtomicReference<>(settings.sweeps()),
+                inForce,
+                heldKeys,
+                neighbors,
                 () -> settings().badLinksInForce(),
                 transport,
                 election,
@@ -127,7 +140,7 @@ public final class Subnet implements AutoCloseable {
         sweeps = new SweepHistory(sweepIds, timing.ticker());
         queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);
         loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), sweeps, queue);
-        leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), mKey(), this::ownLid);
+        leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), heldKeys, this::ownLid);
         counters = new CounterPoller(
                 transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
         linkMonitor = new LinkMonitor(
@@ -168,6 +181,9 @@ public final class Subnet implements AutoCloseable {
     }
 
     private void start() {
+        KeyWatch.objectionTo(settings, localPort().guid()).ifPresent(objection -> {
+            throw new IllegalArgumentException(objection);
+        });
         port.onLoss(() -> election.startOver("its adapter was reset or removed"));
         membership().onChange(change -> {
             loop.noteGroupChange();
@@ -179,7 +195,7 @@ public final class Subnet implements AutoCloseable {
                 jobSweep = state() == ManagerState.MASTER ? queue.request(SweepKind.UPDATE, cause) : null);
         if (!settings.observe()) {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
-            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), mKey())
+            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), heldKeys)
                     .listen(saServer::forward);
             announce();
         }
@@ -234,6 +250,7 @@ public final class Subnet implements AutoCloseable {
             advisor.step(snapshot());
             if (state() == ManagerState.MASTER) {
                 tenancy.tick();
+                keys.tick(timing.ticker().nanos());
             }
         }
     }
@@ -314,6 +331,10 @@ public final class Subnet implements AutoCloseable {
 
     public List<TenancyProblem> tenancyProblems() {
         return tenancy.problems();
+    }
+
+    public KeyWatch keys() {
+        return keys;
     }
 
     public CablingPlan cabling() {
@@ -448,6 +469,7 @@ public final class Subnet implements AutoCloseable {
     }
 
     private void announceTerm(Election.Term term, String reason) {
+        heldKeys.expectOldKeys();
         events.add(
                 EventType.MANAGER_STATE_CHANGED, "this manager is now " + describe(term.state()) + ", since " + reason);
         if (term.state() != ManagerState.MASTER) {
@@ -477,10 +499,6 @@ public final class Subnet implements AutoCloseable {
                 directory(),
                 events,
                 settings.saKey());
-    }
-
-    private long mKey() {
-        return settings.sweeps().managementKey().value();
     }
 
     private Lid ownLid() {

@@ -60,14 +60,15 @@ public record SubnetSettings(
                         asked.rootMeasure(),
                         asked.qos(),
                         sweeps.subnetPrefix(),
-                        sweeps.managementKey(),
+                        asked.managementKey(),
                         asked.nodeNames(),
                         asked.ports()),
                 new Candidacy(
                         wanted.candidacy.priority(),
                         candidacy.smKey(),
                         wanted.candidacy.pollInterval(),
-                        wanted.candidacy.pollRetries()),
+                        wanted.candidacy.pollRetries(),
+                        wanted.candidacy.allowed()),
                 transport,
                 observe,
                 wanted.sweepInterval,
@@ -85,7 +86,11 @@ public record SubnetSettings(
         if (!next.sweeps.routing().equals(sweeps.routing())) {
             return Optional.of(SweepKind.REROUTE);
         }
-        if (next.candidacy.priority() != candidacy.priority()) {
+        if (!next.sweeps.managementKey().equals(sweeps.managementKey())) {
+            // The new keys may open ports that could not be read.
+            return Optional.of(SweepKind.HEAVY);
+        }
+        if (next.candidacy.priority() != candidacy.priority() || !next.candidacy.allowed().equals(candidacy.allowed())) {
             // Only a sweep that looks everywhere holds an election, and a light one would write nothing else.
             return Optional.of(SweepKind.HEAVY);
         }

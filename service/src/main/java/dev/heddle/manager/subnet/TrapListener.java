@@ -11,6 +11,7 @@ import dev.heddle.ib.transport.Incoming;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.mkey.HeldKeys;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
@@ -27,7 +28,7 @@ final class TrapListener {
     private static final Duration PERIOD = Duration.ofMinutes(1);
 
     private final Transport transport;
-    private final long mKey;
+    private final HeldKeys keys;
     private final Supplier<Snapshot> snapshots;
     private final BiConsumer<List<PortId>, String> suspect;
     private final EventLog events;
@@ -37,13 +38,13 @@ final class TrapListener {
 
     TrapListener(
             Transport transport,
-            long mKey,
+            HeldKeys keys,
             Supplier<Snapshot> snapshots,
             BiConsumer<List<PortId>, String> suspect,
             EventLog events,
             Ticker ticker) {
         this.transport = transport;
-        this.mKey = mKey;
+        this.keys = keys;
         this.snapshots = snapshots;
         this.suspect = suspect;
         this.events = events;
@@ -60,12 +61,15 @@ final class TrapListener {
                 : local.flatMap(snapshot.fabric()::port)
                         .map(port -> port.info().lid())
                         .orElse(Lid.UNASSIGNED);
+        Optional<EndPort> sender = snapshot.lids().portOf(source).flatMap(snapshot.topology()::endPort);
+        // A repress with the right key also ends the lease that a violation has begun.
+        long mKey = sender.map(port -> keys.keyFor(port.guid()))
+                .orElseGet(() -> keys.settings().current().keyOfAnyPort());
         transport.post(
                 trap.from().lid().isUnicast() ? trap.from() : Address.smp(source),
                 trap.mad().response(MadStatus.OK).with(Smp.M_KEY, mKey));
 
         Notice notice = trap.mad().attribute(Notice.TYPE);
-        Optional<EndPort> sender = snapshot.lids().portOf(source).flatMap(snapshot.topology()::endPort);
         notice.trap().ifPresent(kind -> {
             String cause = "trap " + kind.number() + " from LID " + source;
             switch (kind) {

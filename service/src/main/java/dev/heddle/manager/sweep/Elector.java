@@ -44,6 +44,7 @@ final class Elector {
     private final Election election;
     private Set<PortId> asked = Set.of();
     private Set<Guid> strangers = Set.of();
+    private Set<Guid> unlisted = Set.of();
     private long termOfLastWait = -1;
 
     /** The ports that claim to run a manager in the fabric that was last examined. */
@@ -107,6 +108,9 @@ final class Elector {
             return Outcome.WAIT;
         }
         if (run.term().state() == ManagerState.DISCOVERING) {
+            if (SilentPlaces.mayHideMaster(context, run.mirror())) {
+                return Outcome.WAIT;
+            }
             election.lead(run.term()).ifPresent(run::continueIn);
         }
         return run.term().state() == ManagerState.MASTER ? Outcome.WRITE : Outcome.READ;
@@ -146,7 +150,7 @@ final class Elector {
     private Request control(Manager to, SmControl control, SmState claimed) {
         Mad set = Smp.set(to.path(), election.info().with(SmInfo.SM_STATE, claimed.code()), control.modifier());
         return new Request(Address.DIRECTED, election.mark(set))
-                .withMKey(context.settings().managementKey().value());
+                .withMKey(context.keys().keyFor(to.guid()));
     }
 
     /** Returns the managers that gave no answer and must be waited for. */
@@ -160,7 +164,8 @@ final class Elector {
         run.session().forEach(asked, id -> {
             FabricPort port = mirror.port(id);
             DirectedPath path = mirror.pathTo(id);
-            Request question = run.term().state() == ManagerState.OBSERVING
+            // Our own SMInfo holds the SM_Key.
+            Request question = run.term().state() == ManagerState.OBSERVING || !election.candidacy().allows(port.guid())
                     ? Request.get(path, SmInfo.TYPE, 0)
                     : election.question(path);
             run.session().ask(question, outcome -> {
@@ -190,6 +195,7 @@ final class Elector {
         if (run.term().state() != ManagerState.OBSERVING) {
             reportStrangers();
         }
+        reportUnlisted();
         silent.sort(Comparator.comparing(SilentManager::guid));
         return silent;
     }
@@ -218,7 +224,7 @@ final class Elector {
     private void reportStrangers() {
         Set<Guid> present = new HashSet<>();
         for (Manager manager : managers) {
-            if (!manager.trusted() && present.add(manager.guid()) && !strangers.contains(manager.guid())) {
+            if (!manager.trusted() && election.candidacy().allows(manager.guid()) && present.add(manager.guid()) && !strangers.contains(manager.guid())) {
                 context.events()
                         .add(
                                 EventType.FOREIGN_MANAGER,
@@ -228,6 +234,18 @@ final class Elector {
             }
         }
         strangers = present;
+    }
+
+    private void reportUnlisted() {
+        Set<Guid> present = new HashSet<>();
+        for (Manager manager : managers) {
+            if (!election.candidacy().allows(manager.guid())
+                    && present.add(manager.guid())
+                    && !unlisted.contains(manager.guid())) {
+                context.events().add(EventType.UNLISTED_MANAGER, manager.asUnlisted(), manager.port());
+            }
+        }
+        unlisted = present;
     }
 
     /** An observer may share its port with the master. */

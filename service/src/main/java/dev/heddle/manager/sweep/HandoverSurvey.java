@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
@@ -10,6 +11,7 @@ import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.LocalPort;
+import dev.heddle.ib.transport.Outcome;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.manager.sweep.discover.Discovery;
 import dev.heddle.manager.sweep.discover.DiscoveryScope;
@@ -22,6 +24,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the groups of a master that this manager outranks, before this one shows itself. OpenSM hands over as soon as it
@@ -49,12 +52,12 @@ final class HandoverSurvey {
 
     private static Optional<Lid> lowerMaster(SweepContext context) {
         LocalPort local = context.transport().port().local();
-        return ask(context, Request.get(DirectedPath.LOCAL, PortInfo.TYPE, local.number()), PortInfo.TYPE)
+        return ask(context, local.guid(), Request.get(DirectedPath.LOCAL, PortInfo.TYPE, local.number()), PortInfo.TYPE)
                 .filter(own -> local.number() == 0 || own.state() == PortState.ACTIVE)
                 .filter(own ->
                         own.masterSmLid().isUnicast() && !own.masterSmLid().equals(own.lid()))
                 .map(PortInfo::masterSmLid)
-                .filter(master -> ask(context, Request.get(master, SmInfo.TYPE, 0), SmInfo.TYPE)
+                .filter(master -> ask(context, null, Request.get(master, SmInfo.TYPE, 0), SmInfo.TYPE)
                         .filter(info -> info.get(SmInfo.SM_STATE) == SmState.MASTER.code())
                         .filter(info -> isLower(info, context.election().info()))
                         .isPresent());
@@ -66,10 +69,13 @@ final class HandoverSurvey {
                 : master.guid().compareTo(own.guid()) > 0;
     }
 
-    private static <A extends Attribute<A>> Optional<A> ask(SweepContext context, Request get, AttributeType<A> type) {
-        return context.transport()
-                .exchange(
-                        get.withMKey(context.settings().managementKey().value()).withRetries(1))
-                .attribute(type);
+    private static <A extends Attribute<A>> Optional<A> ask(SweepContext context, @Nullable Guid port, Request get, AttributeType<A> type) {
+        for (long key : context.keys().candidates(port)) {
+            Outcome outcome = context.transport().exchange(get.withMKey(key).withRetries(1));
+            if (outcome instanceof Outcome.Answered) {
+                return outcome.attribute(type);
+            }
+        }
+        return Optional.empty();
     }
 }

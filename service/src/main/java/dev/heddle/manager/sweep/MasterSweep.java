@@ -191,7 +191,7 @@ final class MasterSweep {
                 run.mirror(),
                 ports,
                 new WriteOrder(
-                        plan, fence, policies.subnetPrefix(), context.settings().managementKey()));
+                        plan, fence, policies.subnetPrefix(), context.settings().managementKey(), SilentPlaces.switchesToOpen(context, run.mirror())));
         // A host joins the moment that it has a key, which is long before the next snapshot.
         publisher.expectKeys(
                 plan.pKeys().tables().equals(writtenKeys)

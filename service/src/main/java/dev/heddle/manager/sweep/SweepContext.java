@@ -6,6 +6,8 @@ import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.history.History;
+import dev.heddle.manager.mkey.HeldKeys;
+import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.policy.groups.Membership;
 import java.time.InstantSource;
@@ -20,6 +22,8 @@ import java.util.function.Supplier;
  */
 public record SweepContext(
         AtomicReference<SweepSettings> inForce,
+        HeldKeys keys,
+        NeighborMemory neighbors,
         Supplier<BadLinkSettings> badLinks,
         Transport transport,
         Election election,

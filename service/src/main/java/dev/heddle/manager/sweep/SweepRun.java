@@ -3,6 +3,7 @@ package dev.heddle.manager.sweep;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.sweep.discover.AdaptivityReader;
+import dev.heddle.manager.sweep.smp.KeySearch;
 import dev.heddle.manager.sweep.smp.SilentAgents;
 import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Fabric;
@@ -31,7 +32,7 @@ final class SweepRun implements SmpSession.WriteFence {
         term = election.term();
         mirror = new Mirror(known);
         session = new SmpSession(
-                context.transport(), mirror, context.settings().managementKey().value(), this, silent);
+                context.transport(), mirror, new KeySearch(context.keys(), context.neighbors(), mirror), this, silent);
     }
 
     Mirror mirror() {

@@ -2,7 +2,7 @@ package dev.heddle.manager.sweep;
 
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
-import dev.heddle.manager.sweep.program.ManagementKey;
+import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.policy.port.PortPolicy;

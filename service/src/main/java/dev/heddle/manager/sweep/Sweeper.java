@@ -29,6 +29,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -135,8 +136,13 @@ public final class Sweeper {
 
     /** Takes the settings for the sweeps to come. Call it on the sweep's thread. */
     public void follow(SweepSettings settings) {
-        if (!context.inForce().getAndSet(settings).nodeNames().equals(settings.nodeNames())) {
+        SweepSettings before = Objects.requireNonNull(context.inForce().getAndSet(settings));
+        if (!before.nodeNames().equals(settings.nodeNames())) {
             publisher.rename(settings.nodeNames());
+        }
+        if (!before.managementKey().equals(settings.managementKey())) {
+            context.keys().expectOldKeys();
+            silent.forget();
         }
     }
 
@@ -214,6 +220,11 @@ public final class Sweeper {
         PortCommands.carryOut(run, order.commands());
         DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
         Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
+        if (SilentPlaces.review(context, run.mirror())) {
+            DiscoveryScope again = new DiscoveryScope(DiscoveryDepth.SWITCH_INFO, Set.of());
+            interrupted.addAll(new Discovery(run.session(), run.mirror(), false).run(again));
+            context.neighbors().learn(run.mirror().freeze());
+        }
         run.noteInterrupted(interrupted);
         AdaptiveSwitches.ask(run, scope);
         Fabric found = run.mirror().freeze();

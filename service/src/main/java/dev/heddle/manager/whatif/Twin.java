@@ -1,13 +1,13 @@
 package dev.heddle.manager.whatif;
 
 import dev.heddle.format.RootedTopology;
+import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Timing;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.SweepSettings;
-import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.policy.job.Job;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;

@@ -55,6 +55,7 @@ final class SubnetMetrics implements Subnets.Listener {
         mads(meters, subnet.madCounters());
         SweepMetrics.follow(meters, subnet);
         RerouteMetrics.register(meters, subnet);
+        KeyMetrics.register(meters, subnet);
         SaMetrics.register(meters, subnet);
         JobMetrics.register(meters, subnet);
         LinkHealthMetrics.register(meters, subnet);

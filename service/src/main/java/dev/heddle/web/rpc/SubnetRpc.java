@@ -92,6 +92,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
                 .setEngine(snapshot.plan().map(plan -> plan.routes().engine()).orElse(""))
                 .addAllProblems(com.google.common.collect.Streams.concat(
                                 policyProblems(view),
+                                KeyRpc.problems(view),
                                 assessment.problems().stream().map(refs::problem),
                                 new RoutingMessages(view).problems(),
                                 view.subnet().tenancyProblems().stream().map(refs::problem),

@@ -10,6 +10,7 @@ import dev.heddle.web.rpc.LiveSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +33,7 @@ class SettingsDifferenceTest {
             sm-assigned-guid=0x2a max-groups-per-port=7 max-services-per-port=7 max-subscriptions-per-port=7
             prefix-routes-file=ROUTERS
             share-solicited-node-mlid=true observe=true priority=3 sm-key=0x2 sa-key=0x2 master-poll-interval=1s
+            m-key-per-port=true previous-m-keys=0x3 guid2mkey-file=KEYS allowed-managers=0x10
             master-poll-retries=5 m-key=0x2 m-key-protection=1 m-key-lease=5s sweep-interval=1s survey-interval=1s
             counter-interval=1s smp-window=2 smp-timeout=1s smp-retries=1 bad-links.hold=false bad-links.error-rate=1e-9
             bad-links.min-errors=77 bad-links.window=77s bad-links.probation=77s bad-links.max-probation=77h
@@ -53,6 +55,7 @@ class SettingsDifferenceTest {
     private static final Map<String, String> FILES = Map.of(
             "NAMES", "0x10 \"leaf\"\n",
             "ROUTERS", "* *\n",
+            "KEYS", "0x10 0x3\n",
             "GUIDS", "0x10\n",
             "WEIGHTS", "0x10 1 2\n",
             "TORUS", "torus 4 4 1\nxp_link 0xa 0xb\nyp_link 0xa 0xc\nxm_link 0xa 0xd\nym_link 0xa 0xe\n",
@@ -114,7 +117,10 @@ class SettingsDifferenceTest {
     }
 
     private static LoadedSettings load(Map<String, String> flags) {
-        return LoadedSettings.of(new Settings(flags));
+        // Without a key, m-key-per-port means nothing.
+        Map<String, String> all = new HashMap<>(Map.of("heddle.m-key", "0x9"));
+        all.putAll(flags);
+        return LoadedSettings.of(new Settings(all));
     }
 
     private static SubnetSettings first(LoadedSettings loaded) {

@@ -92,6 +92,7 @@ class ShippedSettingsTest {
         List.of("M_KEY", "DATABASE_PASSWORD", "PROMETHEUS_TOKEN", "VIEWER_TOKEN")
                 .forEach(name -> variables.put(name, SECRET));
         variables.put("SLURM_TOKEN", SECRET + "2");
+        variables.put("OLD_M_KEY", "0x3");
         variables.forEach(System::setProperty);
         try {
             return new Settings(Map.of("heddle.config", file.toString()));

@@ -12,7 +12,6 @@ import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.SweepSettings;
-import dev.heddle.manager.sweep.program.ManagementKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.fabric.PortQos;
@@ -208,8 +207,7 @@ class ReconfigureTest {
     void whatNeedsARestartStays() {
         Subnet subnet = bench.bringUp();
         SweepSettings other = TestSettings.withSubnetPrefix(USUAL.sweeps(), 7)
-                .withRouting(RoutingPolicy.DEFAULT.withLmc(2))
-                .withManagementKey(new ManagementKey(9, 1, 0));
+                .withRouting(RoutingPolicy.DEFAULT.withLmc(2));
 
         assertThat(subnet.reconfigure(TestSettings.observing(USUAL.withSweeps(other)), "a test"))
                 .isEmpty();

@@ -16,7 +16,7 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.election.StoreTag;
 import dev.heddle.manager.event.EventType;
-import dev.heddle.manager.sweep.program.ManagementKey;
+import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.model.Values;
 import org.junit.jupiter.api.Test;
 

@@ -42,7 +42,7 @@ public final class TestSettings {
     }
 
     public static Candidacy withPriority(Candidacy base, int priority) {
-        return new Candidacy(priority, base.smKey(), base.pollInterval(), base.pollRetries());
+        return new Candidacy(priority, base.smKey(), base.pollInterval(), base.pollRetries(), base.allowed());
     }
 
     public static SweepSettings withQos(SweepSettings base, QosPolicy qos) {

@@ -62,8 +62,8 @@ class ConventionsTest {
         assertThat(changes())
                 .filteredOn(route -> !fields(route.rpc().getInputType()).contains("validateOnly"))
                 .extracting(route -> route.rpc().getName())
-                // A backup changes nothing, and is a POST so that it needs an operator.
-                .containsExactlyInAnyOrder("StartSweep", "DownloadBackup");
+                // A backup and a key file change nothing, and are POSTs so that they need an operator.
+                .containsExactlyInAnyOrder("StartSweep", "DownloadBackup", "DownloadKeyFile");
     }
 
     @Test

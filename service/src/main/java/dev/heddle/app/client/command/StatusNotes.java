@@ -58,7 +58,8 @@ final class StatusNotes {
             String place = Words.of(problem.getPort());
             boolean named = problem.getDetail().contains(place.replaceFirst("\\[\\d+]$", ""));
             add(
-                    true,
+                    // No host can reach a simulated fabric.
+                    !(subnet.getSimulated() && problem.getKind().equals("DEFAULT_KEYS")),
                     problem.getKind(),
                     (named ? "" : place + ": ")
                             + problem.getDetail().replace("partitions:replaceAdapters", "'heddle partition mend'"));

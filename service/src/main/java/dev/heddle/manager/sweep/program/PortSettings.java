@@ -9,6 +9,7 @@ import dev.heddle.ib.mad.LongField;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.Mirror;
@@ -111,9 +112,9 @@ public final class PortSettings {
     private void address(Editor<PortInfo> info, PortId id, FabricPort port) {
         LidRange lids = Objects.requireNonNull(order.lids().ranges().get(port.guid()));
         ManagementKey key = order.managementKey();
-        info.set(PortInfo.M_KEY, key.value())
+        info.set(PortInfo.M_KEY, key.current().keyOf(port.guid()))
                 .set(PortInfo.M_KEY_LEASE_PERIOD, key.leaseSeconds())
-                .set(PortInfo.M_KEY_PROTECT_BITS, key.protectionLevel())
+                .set(PortInfo.M_KEY_PROTECT_BITS, order.readableSwitches().contains(id.node()) ? ManagementKey.HIDES_KEY : key.levelInForce())
                 .set(PortInfo.GID_PREFIX, order.subnetPrefix())
                 .set(PortInfo.LID, lids.base().value())
                 .set(PortInfo.LMC, lids.lmc())

@@ -1,13 +1,20 @@
 package dev.heddle.manager.sweep.program;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.keys.KeyFence;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.qos.QosPlan;
+import java.util.Set;
 
-/** A verified plan, with what else it takes to write it. */
-public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey) {
+/**
+ * A verified plan, with what else it takes to write it.
+ *
+ * @param readableSwitches by node GUID, those that must answer Gets without a key
+ */
+public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey, Set<Guid> readableSwitches) {
 
     LidMap lids() {
         return plan.forwarding().lids();
@@ -28,6 +35,7 @@ public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, 
                 && qos().policy().equals(other.qos().policy())
                 && subnetPrefix == other.subnetPrefix
                 && managementKey.equals(other.managementKey)
+                && readableSwitches.equals(other.readableSwitches)
                 && lids().equals(other.lids())
                 && pKeys().enforcing().equals(other.pKeys().enforcing())
                 && pKeys().tables().equals(other.pKeys().tables());

@@ -27,6 +27,11 @@ public final class SilentAgents {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
+    /** Gives every agent its turn, as other keys may open them. */
+    public void forget() {
+        known.clear();
+    }
+
     /** Takes in how a sweep went. A sweep that gave up shows no agent to be answering again. */
     public void learnFrom(Failures failures) {
         if (!failures.areTooMany()) {

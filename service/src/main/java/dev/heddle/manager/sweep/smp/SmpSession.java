@@ -7,6 +7,7 @@ import dev.heddle.ib.mad.DirectedPath;
 import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.NodeInfo;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SwitchInfo;
 import dev.heddle.ib.transport.Outcome;
 import dev.heddle.ib.transport.Request;
@@ -20,9 +21,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -52,20 +55,21 @@ public final class SmpSession {
 
     private final Transport transport;
     private final Mirror mirror;
-    private final long mKey;
+    private final KeySearch keys;
     private final WriteFence fence;
     private final Deque<Call> queue = new ArrayDeque<>();
     private final Failures failures;
     private final RouteDoubts doubts = new RouteDoubts();
     private final Map<PortId, List<Call>> awaitingConfirmation = new HashMap<>();
+    private final Map<Call, KeySearch.Trial> trials = new IdentityHashMap<>();
     private int gets;
     private int sets;
     private int retriesSeen;
 
-    public SmpSession(Transport transport, Mirror mirror, long mKey, WriteFence fence, SilentAgents silentBefore) {
+    public SmpSession(Transport transport, Mirror mirror, KeySearch keys, WriteFence fence, SilentAgents silentBefore) {
         this.transport = transport;
         this.mirror = mirror;
-        this.mKey = mKey;
+        this.keys = keys;
         this.fence = fence;
         retriesSeen = transport.directedRetries();
         failures = new Failures(mirror, silentBefore);
@@ -93,8 +97,20 @@ public final class SmpSession {
                 retriesSeen = transport.directedRetries();
                 doubts.noteTimeout();
             }
-            call.onEnd().accept(outcome);
+            end(call, outcome);
         });
+    }
+
+    /** A request that must be sent with another M_Key goes first, as its caller may have queued more behind it. */
+    private void end(Call call, Outcome outcome) {
+        KeySearch.Trial trial = trials.get(call);
+        Optional<Outcome> last = trial == null ? Optional.of(outcome) : trial.hear(outcome);
+        if (last.isEmpty()) {
+            queue.addFirst(call);
+            return;
+        }
+        trials.remove(call);
+        call.onEnd().accept(last.get());
     }
 
     /**
@@ -273,9 +289,15 @@ public final class SmpSession {
         };
     }
 
-    /** Whether the route still leads to the node, and no link of a switch has come up unnoticed, as after a restart. */
-    private void ifUndisturbed(PortId agent, Runnable then, Runnable otherwise) {
+    /**
+     * Whether the route still leads to the node, and no link of a switch has come up unnoticed, as after a restart. It also
+     * reads the node's M_Key, which a Set whose answer was lost may have changed.
+     */
+    private void ifUndisturbed(PortId agent, Runnable repeat, Runnable otherwise) {
         FabricNode node = mirror.node(agent.node());
+        Runnable then = keys.mayHoldAnotherKey(agent)
+                ? () -> ask(Request.get(mirror.pathTo(agent), PortInfo.TYPE, agent.number()), outcome -> repeat.run())
+                : repeat;
         Runnable checkLinks = !node.isSwitch() || node.asSwitch().info().portStateChanged()
                 ? then
                 : () -> check(agent, SwitchInfo.TYPE, info -> !info.portStateChanged(), then, otherwise);
@@ -332,7 +354,9 @@ public final class SmpSession {
         } else {
             throw new IllegalStateException("only the master may write to the fabric");
         }
-        return call.request().withMKey(mKey);
+        return keys.isOn()
+                ? trials.computeIfAbsent(call, first -> keys.begin(first.request())).next()
+                : call.request();
     }
 
     private record Call(
