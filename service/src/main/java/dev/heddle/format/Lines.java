@@ -33,6 +33,7 @@ public final class Lines {
     private int number;
     private String text = "";
     private boolean ended;
+    private boolean carriageReturn;
 
     private Lines(String source, Reader reader) {
         this.source = source;
@@ -101,6 +102,7 @@ public final class Lines {
             if (pending.length() > MAX_LINE) {
                 throw error("the line is longer than " + MAX_LINE + " characters");
             }
+            carriageReturn = position < limit && buffer[position] == '\r';
             if (position < limit) {
                 skipLineEnd();
                 return true;
@@ -133,6 +135,11 @@ public final class Lines {
 
     public String text() {
         return text;
+    }
+
+    /** The line as a program sees it that knows only line feeds. Valid until {@link #next} is called again. */
+    public String raw() {
+        return pending + (carriageReturn ? "\r" : "");
     }
 
     /** The line up to its first {@code #}. */

@@ -25,9 +25,11 @@ public final class PlainText {
 
     private PlainText() {}
 
+    /** The text begins with the byte order mark, if the bytes do. */
     static Reader reader(InputStream bytes) throws IOException {
         BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(bytes)
+                .setInclude(true)
                 .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE)
                 .get();
         return new InputStreamReader(marked, Objects.requireNonNullElse(marked.getBOMCharsetName(), "UTF-8"));
@@ -35,6 +37,12 @@ public final class PlainText {
 
     /** Reads UTF-8, or the UTF-16 that PowerShell writes. */
     public static String decode(InputStream bytes) {
+        String text = decodeWithMark(bytes);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** The same, but a byte order mark stays. */
+    public static String decodeWithMark(InputStream bytes) {
         try {
             return IOUtils.toString(reader(bytes));
         } catch (IOException e) {

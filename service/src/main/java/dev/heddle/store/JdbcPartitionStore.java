@@ -9,12 +9,11 @@ import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Members;
 import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.partition.PartitionFile;
-import dev.heddle.policy.partition.PartitionFileWriter;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PartitionStore;
 import dev.heddle.policy.partition.PathLimits;
 import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.partition.StoredDefinition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -49,14 +48,11 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
         if (isUnchanged(key, revision, known)) {
             return known.stored(key).orElseThrow();
         }
-        PartitionFile file = PartitionFile.parse("stored partition", row.getString("definition"));
-        Preconditions.checkArgument(
-                !file.isEmpty() && file.partitions().get(0).key().equals(key));
+        Partition defined = StoredDefinition.read(row.getString("definition"));
+        Preconditions.checkArgument(defined.key().equals(key));
         int mtu = row.getInt("mtu_limit_code");
         int rate = row.getInt("rate_limit_code");
-        return file.partitions()
-                .get(0)
-                .withLimits(new PathLimits(
+        return defined.withLimits(new PathLimits(
                         mtu == NO_LIMIT ? null : Mtu.ofCode(mtu).orElseThrow(),
                         rate == NO_LIMIT ? null : Rate.ofCode(rate).orElseThrow()))
                 .withExclusive(row.getBoolean("is_exclusive"))
@@ -126,7 +122,7 @@ record JdbcPartitionStore(Database database, String subnet) implements Partition
                     revision = excluded.revision""",
                 subnet,
                 key,
-                PartitionFileWriter.write(partition.withMembers(List.of()).withExclusive(false)),
+                StoredDefinition.write(partition),
                 limits.mtu() == null ? NO_LIMIT : limits.mtu().code(),
                 limits.rate() == null ? NO_LIMIT : limits.rate().code(),
                 partition.exclusive(),

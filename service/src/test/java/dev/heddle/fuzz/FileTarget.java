@@ -29,6 +29,7 @@ import dev.heddle.policy.job.JobFile;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionFileWriter;
+import dev.heddle.policy.partition.StoredDefinition;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -170,10 +171,13 @@ public final class FileTarget {
                 .doesNotThrowAnyException();
     }
 
-    /** The store keeps each partition as text, so one that reads back otherwise would change at a restart. */
+    /** A partition that read back otherwise would change at a restart, or by an export and an import. */
     private static void partitions(String source, String text) {
         for (Partition partition : PartitionFile.parse(source, text).partitions()) {
             String written = PartitionFileWriter.write(partition);
+            assertThatCode(() -> assertThat(StoredDefinition.read(StoredDefinition.write(partition)))
+                            .isEqualTo(partition.withMembers(List.of()).withExclusive(false)))
+                    .doesNotThrowAnyException();
             assertThatCode(() -> assertThat(PartitionFile.parse(source, written).partitions())
                             .contains(partition))
                     .doesNotThrowAnyException();

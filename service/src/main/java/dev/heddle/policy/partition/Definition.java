@@ -4,193 +4,292 @@ import dev.heddle.format.Place;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
-import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.partition.ConfWarning.Kind;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One definition in partitions.conf, from its name to its semicolon. Several may make up one partition. */
+/**
+ * One rule in partitions.conf, from its name to its semicolon. Several may make up one partition. A word means what it
+ * means to OpenSM, so that a takeover changes no key.
+ */
 final class Definition {
-    private static final int KEY_SHIFT = 16;
+    /** NVIDIA's keyword for the virtual ports of all adapters. */
+    private static final String VIRTUAL_PORTS = "ALL_VCAS";
 
-    private record Group(Place place, Gid mgid, GroupFlags flags) {}
+    private static final int MAX_DIFFERENCES = 100;
+
+    /** A member, where it is named. */
+    record Entry(Place place, Member member) {}
+
+    /** An {@code mgid}, with its own flags and those that it inherits. */
+    record Group(Place place, Gid mgid, GroupFlags flags) {}
 
     final Place place;
     final String name;
     final @Nullable PKey key;
-    private final Consumer<String> warnings;
-    private final GroupFlags flags = new GroupFlags();
-    private final List<Member> members = new ArrayList<>();
-    private final List<Group> groups = new ArrayList<>();
+    final GroupFlags flags = new GroupFlags();
+    final List<Entry> members = new ArrayList<>();
+    final List<Group> groups = new ArrayList<>();
+    private final ConfOptions options;
+    private final ConfWarnings warnings;
+
+    /** These name the partition's key, which a rule without one gets only when the whole file is read. */
+    private final Set<ConfWarning> differences = new LinkedHashSet<>();
+
     private Access usualAccess = Access.LIMITED;
     private boolean index0;
     private boolean ipoib;
-    private boolean hasFlags;
 
     /** @param header what stands before the colon */
-    Definition(List<ConfItem> header, Consumer<String> warnings) {
+    Definition(List<ConfItem> header, ConfOptions options, ConfWarnings warnings) {
+        this.options = options;
         this.warnings = warnings;
         ConfItem first = header.get(0);
         place = first.place();
-        boolean keyAlone = first.value().isEmpty() && first.name().matches("\\d+|0[xX]\\p{XDigit}+");
-        name = keyAlone ? "" : first.name();
-        key = keyAlone ? key(first, first.name()) : first.value().isEmpty() ? null : key(first, first.value());
+        boolean startsWithDigit = !first.hasValue() && first.name().matches("(?s)\\d.*");
+        boolean keyAlone = startsWithDigit && ConfNumber.of(first.name()).rest().isEmpty();
+        name = keyAlone ? "" : name(first.name());
+        key = keyAlone ? key(first.name()) : first.value().isEmpty() ? null : key(first.value());
+        if ((startsWithDigit && !keyAlone) || (first.hasValue() && first.value().isEmpty())) {
+            warn(ConfWarning.rejected(place, first.quoted() + " in place of a name and a P_Key"));
+        }
         header.stream().skip(1).filter(item -> !item.isEmpty()).forEach(this::flag);
+        if (flags.sl() != 0 && !options.qos()) {
+            warnings.remark(place, "sl=" + flags.sl() + " is passed over, as in OpenSM without qos");
+            flags.clearSl();
+        } else if (flags.sl() != 0 && !options.known()) {
+            warn(new ConfWarning(place, Kind.GROUPS, "sl=" + flags.sl() + " counts, where OpenSM without qos uses SL 0"));
+        }
     }
 
-    static PKey key(ConfItem item, String text) {
-        long value = item.parse(text, "a P_Key");
-        if (value < 0 || value > PKey.DEFAULT.value() || !new PKey((int) value).isValid()) {
-            throw item.place().error(text + " is not a P_Key: write 0x0001 to 0x7fff, with or without the bit 0x8000");
+    boolean ipoib() {
+        return ipoib;
+    }
+
+    /** Gives out the warnings that had to wait for the key. */
+    void report(PKey partition) {
+        differences.forEach(found -> warnings.add(found.place(), found.kind(), about(partition) + found.text()));
+    }
+
+    /** How a warning about one partition begins. */
+    static String about(PKey partition) {
+        return "in partition " + partition + ", ";
+    }
+
+    private void warn(ConfWarning warning) {
+        if (warning.kind() == Kind.FILE || warning.kind() == Kind.REMARK) {
+            warnings.add(warning);
+        } else if (differences.size() <= MAX_DIFFERENCES) {
+            differences.add(warning);
         }
-        return new PKey((int) value).limited();
+    }
+
+    private String name(String typed) {
+        String fitted = Partition.fitName(typed);
+        if (!fitted.equals(typed)) {
+            warnings.remark(
+                    place,
+                    "the name becomes " + Place.quote(fitted) + ", since one has up to 64 printable characters in UTF-8");
+        }
+        return fitted;
+    }
+
+    private @Nullable PKey key(String text) {
+        ConfNumber number = ConfNumber.of(text);
+        if (!number.rest().isEmpty()) {
+            throw place.error("expected a P_Key, not " + Place.quote(text) + "; hexadecimal numbers start with 0x");
+        }
+        PKey found = new PKey((int) number.value() & PKey.DEFAULT.value()).limited();
+        if (!found.isValid()) {
+            warnings.remark(place, Place.quote(text) + " is not a P_Key, so the rule has none, as in OpenSM");
+            return null;
+        }
+        if (!number.isPlain() || !number.isWithin(0, PKey.DEFAULT.value())) {
+            warnings.remark(place, Place.quote(text) + " is taken as the P_Key " + found + ", as OpenSM takes it");
+        }
+        return found;
     }
 
     void flag(ConfItem item) {
-        if (item.word().equals("defmember")) {
-            usualAccess = access(item).orElseThrow(() -> item.place().error("defmember must be full, limited or both"));
-        } else if (item.word().equals("ipoib") && item.value().isEmpty()) {
+        if (flags.accept(item, this::warn)) {
+            return;
+        }
+        if ("ipoib".startsWith(item.name())) {
             ipoib = true;
-        } else if (item.word().equals("indx0") && item.value().isEmpty()) {
+            remarkUnlessBare(item, "ipoib");
+        } else if (item.name().equals("indx0")) {
             index0 = true;
-        } else if (flags.accept(item)) {
-            hasFlags = true;
-        } else if (key == null && !item.place().equals(place)) {
+            remarkUnlessBare(item, "indx0");
+        } else if ("defmember".startsWith(item.name())) {
+            Optional<Access> access = item.hasValue() ? access(item) : Optional.empty();
+            usualAccess = access.orElse(usualAccess);
+            if (access.isEmpty()) {
+                passOver(item, "defmember is full, limited or both");
+            }
+        } else if (!item.place().equals(place)) {
             throw place.error(Place.quote(name) + " is followed by neither flags nor a colon; start remarks with #");
         } else {
-            throw item.place()
-                    .error("unknown flag " + Place.quote(item.name()) + ": expected ipoib, indx0, defmember, mtu, rate,"
-                            + " sl, scope, Q_Key, TClass or FlowLabel, and then a colon");
+            passOver(item, "the flags are ipoib, indx0, defmember, mtu, rate, sl, scope, Q_Key, TClass and FlowLabel");
         }
     }
 
-    /** OpenSM takes any beginning of the three words. */
-    private static Optional<Access> access(ConfItem item) {
-        String typed = item.value().toUpperCase(Locale.ROOT);
-        return Stream.of(Access.values())
-                .filter(access -> !typed.isEmpty() && access.name().startsWith(typed))
+    private void remarkUnlessBare(ConfItem item, String word) {
+        if (item.hasValue() || !item.name().equals(word)) {
+            remarkTakenAs(item, word);
+        }
+    }
+
+    private void remarkTakenAs(ConfItem item, String meaning) {
+        warnings.remark(
+                item.place(), item.quoted() + " is taken as " + meaning + ", as OpenSM takes it" + item.commaHint());
+    }
+
+    private void passOver(ConfItem item, String reason) {
+        warnings.remark(item.place(), item.quoted() + " is passed over, as in OpenSM: " + reason + item.commaHint());
+    }
+
+    /** OpenSM takes any beginning of the three words, and so even nothing at all for the first. */
+    private Optional<Access> access(ConfItem item) {
+        if (item.value().isEmpty()) {
+            remarkTakenAs(item, "full");
+        }
+        return Stream.of(Access.FULL, Access.BOTH, Access.LIMITED)
+                .filter(access -> access.word().startsWith(item.value()))
                 .findFirst();
     }
 
-    /** The ports and groups on one line. A group takes the flags that follow it. */
+    /** The ports on one line, and then perhaps a group, which takes the rest of the line for its flags. */
     void addProperties(List<ConfItem> items) {
-        GroupFlags open = null;
-        for (ConfItem item : items) {
-            if (item.word().equals("mgid")) {
-                open = new GroupFlags();
-                groups.add(new Group(item.place(), mgid(item), open));
-            } else if (!item.isEmpty() && (open == null || !open.accept(item))) {
-                open = null;
-                members.add(member(item));
+        for (int i = 0; i < items.size(); i++) {
+            ConfItem item = items.get(i);
+            if (item.name().equalsIgnoreCase("mgid")) {
+                addGroup(item, items.subList(i + 1, items.size()));
+                return;
+            }
+            if (!item.isEmpty()) {
+                addMember(item);
             }
         }
     }
 
-    private static Gid mgid(ConfItem item) {
+    private void addGroup(ConfItem item, List<ConfItem> rest) {
+        if (!item.hasValue()) {
+            throw item.place().error("expected a group like mgid=ff12:401b::16");
+        }
+        if (!item.name().equals("mgid")) {
+            warn(ConfWarning.rejected(item.place(), Place.quote(item.name()) + " for mgid"));
+        }
+        Optional<Gid> mgid = multicastAddress(item.value());
+        if (mgid.isEmpty()) {
+            passOver(item, "an MGID starts with ff, like ff12:401b::16");
+            if (!rest.isEmpty()) {
+                warn(ConfWarning.mayBeRejected(item.place(), "flags after what is no MGID"));
+            }
+            return;
+        }
+        GroupFlags own = flags.inherited();
+        for (ConfItem flag : rest) {
+            if (!flag.isEmpty() && !own.accept(flag, this::warn)) {
+                passOver(flag, "only a group's flags count after its mgid, up to the end of the line");
+            }
+        }
+        groups.add(new Group(item.place(), mgid.get(), own));
+    }
+
+    private static Optional<Gid> multicastAddress(String text) {
         try {
-            Gid mgid = Gid.parse(item.value());
-            if (mgid.isMulticast()) {
-                return mgid;
-            }
+            return Optional.of(Gid.parse(text)).filter(Gid::isMulticast);
         } catch (IllegalArgumentException e) {
-            throw item.place().error(Place.quote(item.value()) + " is not an MGID: write it like ff12:401b::16");
+            return Optional.empty();
         }
-        throw item.place().error(item.value() + " is not a multicast address: those start with ff");
     }
 
-    private Member member(ConfItem item) {
+    private void addMember(ConfItem item) {
+        // OpenSM may read the next rule's ports into this partition, which would join two tenants.
         if (item.name().contains(":") || item.value().contains(":")) {
             throw item.place().error("the partition that starts on line " + place.line() + " lacks its semicolon");
         }
-        if (!item.value().matches("\\w*")) {
-            throw item.place().error("expected full, limited or both and a comma, not " + Place.quote(item.value()));
-        }
-        PortSelector ports = PortSelector.Keyword.named(item.name())
-                .map(PortSelector.class::cast)
-                .orElseGet(() -> port(item));
-        Access access = item.value().isEmpty() ? usualAccess : access(item).orElse(null);
-        if (access == null) {
-            warnings.accept(
-                    item.place() + ": " + Place.quote(item.value()) + " is taken as limited, as OpenSM takes it");
-        }
-        return new Member(ports, access == null ? Access.LIMITED : access, index0, "");
+        ports(item).ifPresent(ports -> members.add(new Entry(item.place(), new Member(ports, accessOf(item), index0, ""))));
     }
 
-    private static PortSelector port(ConfItem item) {
-        Guid guid = new Guid(item.parse(item.name(), "a port GUID, ALL, ALL_CAS, ALL_SWITCHES, ALL_ROUTERS or SELF"));
+    private Access accessOf(ConfItem item) {
+        Access access = item.hasValue() ? access(item).orElse(null) : usualAccess;
+        if (access == null) {
+            warnings.remark(
+                    item.place(),
+                    Place.quote(item.value()) + " is taken as limited, as OpenSM takes it" + item.commaHint());
+            return Access.LIMITED;
+        }
+        if (access == Access.BOTH && !options.allowBothPKeys()) {
+            return Access.FULL;
+        }
+        if (access == Access.BOTH && !options.known()) {
+            warn(new ConfWarning(
+                    item.place(),
+                    Kind.KEYS,
+                    "'both' gives two keys, where OpenSM without allow_both_pkeys gives only the full one"));
+        }
+        if (access == Access.BOTH && index0) {
+            warn(new ConfWarning(
+                    item.place(),
+                    Kind.KEYS,
+                    "'both' with indx0 puts the full key first, where OpenSM with allow_both_pkeys puts the limited one"));
+        }
+        return access;
+    }
+
+    /** Empty for a word that stands for no port. */
+    private Optional<PortSelector> ports(ConfItem item) {
+        String word = item.name();
+        if ("NONE".startsWith(word)) {
+            return Optional.empty();
+        }
+        if (word.equalsIgnoreCase(VIRTUAL_PORTS)) {
+            warnings.add(
+                    item.place(),
+                    Kind.FILE,
+                    VIRTUAL_PORTS + " is NVIDIA's keyword for virtual ports, which are not programmed, so it is passed"
+                            + " over. The open-source OpenSM rejects a file with it");
+            return Optional.empty();
+        }
+        for (Keyword keyword : Keyword.values()) {
+            if (keyword.name().startsWith(word)) {
+                if (!keyword.name().equals(word)) {
+                    warnings.remark(item.place(), Place.quote(word) + " is taken as " + keyword + ", as OpenSM takes it");
+                }
+                return Optional.of(keyword);
+            }
+        }
+        Optional<Keyword> inOtherCase = Keyword.named(word);
+        if (inOtherCase.isPresent()) {
+            warn(ConfWarning.rejected(item.place(), Place.quote(word) + " for " + inOtherCase.get()));
+            return Optional.of(inOtherCase.get());
+        }
+        return Optional.of(port(item));
+    }
+
+    private PortSelector port(ConfItem item) {
+        ConfNumber number = ConfNumber.of(item.name());
+        if (!number.rest().isEmpty()) {
+            String hint = item.name().matches("\\p{XDigit}+") ? "; hexadecimal numbers start with 0x" : item.commaHint();
+            throw item.place()
+                    .error("expected a port GUID, ALL, ALL_CAS, ALL_SWITCHES, ALL_ROUTERS or SELF, not "
+                            + Place.quote(item.name()) + hint);
+        }
+        Guid guid = new Guid(number.value());
         if (guid.isZero()) {
             throw item.place().error("no port has the GUID 0");
         }
+        if (!number.isPlain()) {
+            warnings.remark(
+                    item.place(), Place.quote(item.name()) + " is taken as the GUID " + guid + ", as OpenSM takes it");
+        }
         return new PortSelector.Port(guid);
-    }
-
-    /** The first definition gives the name, and the last that has flags gives those. */
-    static Partition merge(PKey key, List<Definition> definitions, Set<Gid> takenMgids) {
-        GroupParameters parameters = Partition.of(key, "").parameters();
-        Set<Integer> scopes = new HashSet<>();
-        List<Member> members = new ArrayList<>();
-        for (Definition definition : definitions) {
-            if (definition.hasFlags) {
-                parameters = definition.flags.parameters(key, GroupParameters.DEFAULT, GroupParameters.IPOIB_Q_KEY);
-            }
-            if (definition.ipoib) {
-                scopes.addAll(definition.flags.scopes());
-            }
-            members.addAll(definition.members);
-        }
-        Map<Gid, GroupParameters> others = new HashMap<>();
-        for (Definition definition : definitions) {
-            for (Group group : definition.groups) {
-                addGroup(group, parameters, others, takenMgids);
-            }
-        }
-        try {
-            return new Partition(
-                    key,
-                    definitions.get(0).name,
-                    Members.of(members),
-                    parameters,
-                    scopes,
-                    others,
-                    PathLimits.NONE,
-                    false,
-                    0);
-        } catch (IllegalArgumentException e) {
-            throw definitions.get(0).place.error(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static void addGroup(
-            Group group, GroupParameters broadcast, Map<Gid, GroupParameters> others, Set<Gid> takenMgids) {
-        boolean isIp = Partition.isIpGroup(group.mgid);
-        GroupParameters parameters = isIp
-                ? group.flags.parameters(broadcast.pKey(), broadcast, GroupParameters.IPOIB_Q_KEY)
-                : group.flags.parameters(broadcast.pKey(), GroupParameters.DEFAULT, 0);
-        if (isIp && (parameters.mtu() != broadcast.mtu() || parameters.rate() != broadcast.rate())) {
-            throw group.place.error("an IP group must have the MTU and rate of its partition's broadcast group");
-        }
-        Gid mgid = isIp ? withKey(group, broadcast.pKey()) : group.mgid;
-        for (int scope : group.flags.scopes()) {
-            Gid scoped = Partition.withScope(mgid, scope);
-            if (others.put(scoped, parameters) == null && !takenMgids.add(scoped)) {
-                throw group.place.error("group " + scoped + " is already in another partition");
-            }
-        }
-    }
-
-    private static Gid withKey(Group group, PKey key) {
-        PKey stated = new PKey((int) (group.mgid.high() >>> KEY_SHIFT) & 0xFFFF);
-        if (stated.value() != 0 && stated.partition() != key.partition()) {
-            throw group.place.error("the MGID holds the P_Key " + stated + ", but the partition's is " + key);
-        }
-        return new Gid(group.mgid.high() | (long) key.value() << KEY_SHIFT, group.mgid.low());
     }
 }

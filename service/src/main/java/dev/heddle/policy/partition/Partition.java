@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * One partition, as the operator wants it.
@@ -44,9 +45,11 @@ public record Partition(
 
     private static final int SCOPE_SHIFT = 48;
     private static final int MAX_SCOPE = 0xF;
+    private static final int MAX_HOP_LIMIT = 0xFF;
+    private static final int MAX_NAME = 64;
 
     /** Whatever partitions.conf can hold. */
-    private static final Pattern NAME = Pattern.compile("[^=,:;#\\p{C}\\p{Zl}\\p{Zp}]{0,64}");
+    private static final Pattern NAME = Pattern.compile("[^=,:;#\\p{C}\\p{Zl}\\p{Zp}]{0," + MAX_NAME + "}");
 
     public Partition {
         key = key.limited();
@@ -76,6 +79,16 @@ public record Partition(
         GroupParameters usual = GroupParameters.DEFAULT;
         GroupParameters parameters = GroupParameters.ipoib(key, usual.mtu(), usual.rate(), usual.sl());
         return new Partition(key, name, Members.NONE, parameters, Set.of(), Map.of(), PathLimits.NONE, false, 0);
+    }
+
+    /** The nearest to a name in a file that a partition can have. */
+    static String fitName(String typed) {
+        return typed.codePoints()
+                .limit(MAX_NAME)
+                .mapToObj(Character::toString)
+                .map(letter -> NAME.matcher(letter).matches() && !PlainText.isGarbled(letter) ? letter : "?")
+                .collect(Collectors.joining())
+                .strip();
     }
 
     public boolean isDefault() {
@@ -114,6 +127,11 @@ public record Partition(
 
     static int scopeOf(Gid mgid) {
         return (int) (mgid.high() >>> SCOPE_SHIFT) & MAX_SCOPE;
+    }
+
+    /** A group of a wider scope is meant to pass routers. */
+    static int hopLimitOf(int scope) {
+        return scope == LINK_LOCAL ? 0 : MAX_HOP_LIMIT;
     }
 
     static Gid withScope(Gid mgid, int scope) {
@@ -188,7 +206,7 @@ public record Partition(
                 revision);
     }
 
-    private static GroupParameters withQos(GroupParameters group, Mtu mtu, Rate rate, int sl) {
+    static GroupParameters withQos(GroupParameters group, Mtu mtu, Rate rate, int sl) {
         return new GroupParameters(
                 group.pKey(),
                 group.qKey(),

@@ -27,6 +27,7 @@ import dev.heddle.api.v1.RemovePartitionMembersRequest;
 import dev.heddle.api.v1.ReplaceAdaptersRequest;
 import dev.heddle.api.v1.ReplaceAdaptersResponse;
 import dev.heddle.api.v1.UpdatePartitionRequest;
+import dev.heddle.format.PlainText;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.keys.PKeyPlan;
@@ -230,15 +231,15 @@ final class PartitionRpc extends PartitionServiceImplBase {
     public void importPartitions(ImportPartitionsRequest request, StreamObserver<ImportPartitionsResponse> caller) {
         ResourceName parent = ResourceName.parent(request.getParent());
         PartitionMessages messages = on(parent);
-        String text = Uploads.text(request.getFile());
+        String text = Uploads.text(request.getFile(), PlainText::decodeWithMark);
         PartitionFile file = Errors.checking("file", () -> PartitionFile.parse("partitions.conf", text));
-        if (file.isEmpty()) {
-            throw Errors.invalid("file", "is empty, which would delete every partition");
-        }
         ChangeOptions options = Edits.begin(messages.view().subnet(), request.getValidateOnly(), request.getEtag());
         change(caller, parent, options, request.getWait(), () -> {
-            PartitionPolicy policy =
-                    Errors.checking("file", () -> messages.owner().replaceAll(file.partitions(), options));
+            PartitionPolicy policy = Errors.checking(
+                    "file",
+                    () -> file.isEmpty()
+                            ? messages.owner().updateAll(now -> requireOpen(now, options), options)
+                            : messages.owner().replaceAll(file.partitions(), options));
             return after -> {
                 PartitionReport report = after.report(policy);
                 return ImportPartitionsResponse.newBuilder()
@@ -250,6 +251,18 @@ final class PartitionRpc extends PartitionServiceImplBase {
                         .build();
             };
         });
+    }
+
+    /** To OpenSM a file without rules is no file. An upload that lost its content must not end the tenants so. */
+    private static PartitionPolicy requireOpen(PartitionPolicy now, ChangeOptions options) {
+        options.requireCurrent(now::etag);
+        if (!now.isOpen()) {
+            throw Errors.invalid(
+                    "file",
+                    "is empty, which would delete every partition and make every port a full member; to do that,"
+                            + " import the rule 'Default=0x7fff, ipoib : ALL=full ;'");
+        }
+        return now;
     }
 
     @Override

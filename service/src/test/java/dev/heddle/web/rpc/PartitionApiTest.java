@@ -121,6 +121,21 @@ class PartitionApiTest {
     }
 
     @Test
+    void aFileWithoutRulesIsNoFileAndEndsNoTenant() {
+        assertThat(files.post(PARTITIONS + ":import", "\uFEFF# none yet\r\n")
+                        .json()
+                        .at("/warnings/0")
+                        .asString())
+                .contains("has no rules");
+        assertThat(rest.get(SCRATCH + "/exports/partitions").text()).contains("ALL=full");
+
+        createBlue();
+        assertThat(files.post(PARTITIONS + ":import", "# none\n").problem(400).toString())
+                .contains("is empty");
+        rest.get(BLUE).json();
+    }
+
+    @Test
     void anExportImportsAgainAndABadFileChangesNothing() {
         createBlue();
         String exported = rest.get(SCRATCH + "/exports/partitions").text();

@@ -119,8 +119,8 @@ class SiteFilesApiTest {
         assertThat(files.post(upload, conf).json().get("partitions")).hasSize(3);
         assertThat(files.post(upload, conf.replace("\n", "")).problem(400).toString())
                 .contains("--data-binary");
-        assertThat(files.post(upload, "\uFEFF# tenants\r\n").problem(400).toString())
-                .contains("is empty");
+        assertThat(files.post(upload, "\uFEFF" + conf).json().at("/warnings/0").asString())
+                .contains("line 1: OpenSM can misread or reject");
         assertThat(rest.withHeader("Content-Type", "multipart/form-data; boundary=x")
                         .post(upload, "--x\r\n\r\n" + conf + "\r\n--x--\r\n")
                         .problem(400)

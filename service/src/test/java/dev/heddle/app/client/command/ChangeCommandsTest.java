@@ -53,7 +53,9 @@ class ChangeCommandsTest extends Lab {
         String file = Files.writeString(folder.resolve("partitions.conf"), "green=0x30 : ALL_CAS=full ;")
                 .toString();
 
-        assertThat(cli.run("partition", "import", file, "--dry-run").ok()).startsWith("Would import 2 partitions");
+        assertThat(cli.run("partition", "import", file, "--dry-run").ok())
+                .startsWith("Would import 2 partitions")
+                .contains("there is no rule for the default partition");
         assertThat(run("partition list").ok()).doesNotContain("green");
         cli.run("partition", "import", file).ok();
 
