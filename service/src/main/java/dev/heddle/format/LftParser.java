@@ -11,7 +11,6 @@ import dev.heddle.model.lid.LidRange;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -20,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a header, a line for each LID and a closing count, for one switch after another. */
 final class LftParser {
-    private static final Pattern HEADER_START = Pattern.compile("(uni|multi)cast\\s++m?lids", CASE_INSENSITIVE);
+    static final Pattern HEADER_START = Pattern.compile("unicast\\s++lids", CASE_INSENSITIVE);
+
     private static final Pattern HEADER = Pattern.compile(
             "unicast\\s++lids\\s*+\\[\\s*+\\w++\\s*+-\\s*+(\\w++)\\s*+].*?guid\\s++(0x\\p{XDigit}{1,16})\\b",
             CASE_INSENSITIVE);
@@ -62,28 +62,21 @@ final class LftParser {
     private final @Nullable Owner[] owners = new Owner[Lid.LAST_UNICAST + 1];
     private final Matcher entry = ENTRY.matcher("");
     private @Nullable Table current;
-    private boolean inMulticast;
     private boolean hasCounts;
     private int declaredTop;
     private int listedTop;
 
-    private LftParser(Lines lines) {
+    LftParser(Lines lines) {
         this.lines = lines;
     }
 
-    static LftDump parse(Lines lines) {
-        LftParser parser = new LftParser(lines);
-        while (lines.next()) {
-            parser.accept(lines.text());
-        }
-        return parser.finish();
+    boolean isEmpty() {
+        return current == null && tables.isEmpty();
     }
 
-    private void accept(String text) {
-        if (text.regionMatches(true, 0, "0x", 0, 2)) {
-            if (!inMulticast) {
-                entry(text);
-            }
+    void accept(String text) {
+        if (TableDump.isEntry(text)) {
+            entry(text);
             return;
         }
         Matcher count = COUNT.matcher(text);
@@ -91,8 +84,7 @@ final class LftParser {
             count(count);
         } else if (HEADER_START.matcher(text).lookingAt()) {
             closeUncounted();
-            inMulticast = text.toLowerCase(Locale.ROOT).startsWith("multi");
-            current = inMulticast ? null : header(text);
+            current = header(text);
         } else if (current != null && BARE_ENTRY.matcher(text).lookingAt()) {
             throw lines.error("write the LID in hexadecimal with 0x before it, as in 0x0001 003");
         }
@@ -105,9 +97,7 @@ final class LftParser {
             throw place.error("expected a header like Unicast lids [0-9] of switch Lid 1 guid 0x2c902");
         }
         Guid guid = place.guid(header.group(2));
-        if (tables.containsKey(guid)) {
-            throw place.error("switch " + guid + " already has a table");
-        }
+        TableDump.requireNew(place, guid, tables.keySet());
         return new Table(place, guid, place.number(header.group(1), "the top LID", 0, Lid.LAST_UNICAST));
     }
 
@@ -182,12 +172,8 @@ final class LftParser {
         current = null;
     }
 
-    private LftDump finish() {
+    LftDump finish() {
         closeUncounted();
-        if (tables.isEmpty()) {
-            throw lines.whole()
-                    .error("no unicast table is in it: expected opensm-lfts.dump, or the output of dump_fts");
-        }
         boolean omitted = declaredTop % LinearTable.BLOCK_SIZE == 0 && listedTop < declaredTop;
         return new LftDump(Map.copyOf(tables), lids(), omitted ? Optional.of(new Lid(declaredTop)) : Optional.empty());
     }

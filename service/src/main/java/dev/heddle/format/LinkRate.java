@@ -1,5 +1,6 @@
 package dev.heddle.format;
 
+import com.google.common.primitives.Doubles;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import java.util.Arrays;
@@ -11,6 +12,8 @@ record LinkRate(LinkWidth width, LinkSpeed speed) {
     /** What ibsim gives a link of which nothing is said. */
     static final LinkRate UNSTATED = new LinkRate(LinkWidth.X4, LinkSpeed.SDR);
 
+    private static final double MAX_OVERHEAD = 1.1;
+
     /** By the bits of PortInfo's speed fields. */
     private static final LinkSpeed[] SPEEDS = {LinkSpeed.SDR, LinkSpeed.DDR, LinkSpeed.QDR};
 
@@ -19,6 +22,17 @@ record LinkRate(LinkWidth width, LinkSpeed speed) {
     /** ibnetdiscover prints question marks for a speed that is newer than itself. */
     static LinkRate parse(Place place, String lanes, String speed) {
         return new LinkRate(width(place, lanes), speed.startsWith("?") ? UNSTATED.speed : speed(place, speed));
+    }
+
+    /** From one lane's Gb/s, which iblinkinfo gives as signalled, such as 25.78125, and subnet lists rounded down. */
+    static LinkRate ofLanes(Place place, String lanes, String gbps) {
+        Double signalled = Doubles.tryParse(gbps);
+        for (LinkSpeed speed : LinkSpeed.values()) {
+            if (signalled != null && signalled >= speed.gbps() && signalled < MAX_OVERHEAD * speed.gbps()) {
+                return new LinkRate(width(place, lanes), speed);
+            }
+        }
+        return new LinkRate(width(place, lanes), speed(place, gbps));
     }
 
     private static LinkWidth width(Place place, String lanes) {

@@ -19,10 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes of a file, checked against each other. Every format lists a cable at both its ends, and that is what
+ * The nodes of a file, checked against each other. Nearly every format lists a cable at both its ends, and that is what
  * shows a file to be whole.
  */
 final class TopologyDraft {
@@ -49,9 +50,22 @@ final class TopologyDraft {
         }
     }
 
-    @Nullable
-    NodeDraft find(String name) {
-        return nodes.get(name);
+    /** For the formats that know a node by its GUID alone. It is described when it is first met. */
+    NodeDraft nodeWith(Guid guid, NodeType type, Place place, Consumer<NodeDraft> describe) {
+        NodeDraft node = nodes.get(guid.toString());
+        if (node == null) {
+            node = new NodeDraft(place, guid.toString(), type);
+            node.guid = guid;
+            describe.accept(node);
+            add(node);
+        } else if (node.type != type) {
+            throw place.error(guid + " is another kind of node on line " + node.place.line());
+        }
+        return node;
+    }
+
+    boolean isEmpty() {
+        return nodes.isEmpty();
     }
 
     void initiatedFrom(Place place, Guid node, Guid port) {
@@ -59,10 +73,6 @@ final class TopologyDraft {
     }
 
     RootedTopology finish(Place file) {
-        if (nodes.isEmpty()) {
-            throw file.error(
-                    "no switch or adapter is described: expected the output of ibnetdiscover, or an ibsim file");
-        }
         List<Node> built = nodes.values().stream().map(this::build).toList();
         Topology topology = Topology.of(built);
         return new RootedTopology(topology, origin == null ? firstEndPort(file, built) : locate(origin, topology));

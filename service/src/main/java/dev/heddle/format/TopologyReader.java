@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a topology as ibnetdiscover (plain, {@code -p}, {@code -g} or {@code -f}) or ibdiagnet writes it, or as people
- * write it for ibsim. Its origin is where the file says that discovery began, or else its first node.
+ * Reads a topology as ibnetdiscover (plain, {@code -p}, {@code -g} or {@code -f}) or ibdiagnet writes it, as people
+ * write it for ibsim, or from iblinkinfo or a subnet list. Its origin is where the file says that discovery began, or else its first node.
  */
 public final class TopologyReader {
     private static final int MAX_INCLUDES = 1000;
@@ -21,7 +21,11 @@ public final class TopologyReader {
 
     private final TopologyDraft draft = new TopologyDraft();
     private final RecordParser records = new RecordParser(draft);
-    private final PortListParser portList = new PortListParser(draft);
+    private final ListedPorts ports = new ListedPorts(draft);
+    private final PortListParser portList = new PortListParser(ports);
+    private final LinkInfoParser linkInfo = new LinkInfoParser(ports);
+    private final SubnetListParser subnetList = new SubnetListParser(draft);
+    private final KnownFormats known = new KnownFormats();
     private int includes;
 
     private TopologyReader() {}
@@ -43,24 +47,30 @@ public final class TopologyReader {
     private RootedTopology readAll(Lines lines, @Nullable Path file) {
         readLines(lines, file, 0);
         records.finish();
-        portList.finish();
+        linkInfo.finish();
+        ports.finish();
+        subnetList.finish();
+        if (draft.isEmpty()) {
+            throw known.nothingFound(lines.whole(), KnownFormats.Wanted.TOPOLOGY, "no switch or adapter is described");
+        }
         return draft.finish(lines.whole());
     }
 
     private TopologyDraft readLines(Lines lines, @Nullable Path file, int depth) {
         while (lines.next()) {
             String text = lines.text();
+            known.lookAt(text);
             Matcher include = INCLUDE.matcher(text);
             if (include.matches()) {
                 Path included = resolve(lines, file, include.group(include.group(1) == null ? 2 : 1), depth);
                 Lines.read(included, more -> readLines(more, included, depth + 1));
             } else if (RECABLING.matcher(text).lookingAt()) {
                 throw lines.error("ibsim commands that change the fabric are not run: change the records instead");
-            } else if (text.startsWith("{ ") && text.contains("NodeGUID:")) {
-                throw lines.error("a subnet list of OpenSM or ibdiagnet is not read: give the output of ibnetdiscover");
+            } else if (SubnetListParser.recognises(text)) {
+                subnetList.accept(lines);
             } else if (PortListParser.recognises(text)) {
                 portList.accept(lines.place(), text);
-            } else {
+            } else if (!linkInfo.accept(lines.place(), text)) {
                 records.accept(lines);
             }
         }

@@ -1,12 +1,15 @@
 package dev.heddle.verify;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.SpanningTree;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +72,23 @@ public final class Verifier {
         BitSet all = new BitSet();
         all.set(0, tables.destinations().count());
         return unsoundOrUnknown(Reachability.of(tables, scope, new ConnectedComponents(tables.graph()), all), scope);
+    }
+
+    /** The same with multicast trees, whose shape does not depend on VLs. */
+    public static Verdict verifyWithUnknownVls(UnicastTables tables, Scope scope, Collection<MulticastTree> trees) {
+        Verdict unicast = verifyWithUnknownVls(tables, scope);
+        TreeCheck check = new TreeCheck(tables.destinations(), new VlUse(tables.destinations(), VlAssignment.SINGLE));
+        List<Finding.BrokenTree> broken = trees.stream()
+                .flatMap(tree -> check.check(tree).faults().stream().limit(1))
+                .toList();
+        Verdict.Totals totals = unicast.totals();
+        return new Verdict(
+                broken.isEmpty() ? unicast.outcome() : Verdict.Outcome.UNSOUND,
+                scope,
+                new Verdict.Totals(
+                        totals.pairs(), totals.unreachablePairs(), totals.forwardingLoops(), 0, 0, broken.size(), 0),
+                Stream.concat(unicast.findings().stream(), broken.stream().limit(Verdict.FINDINGS_PER_KIND))
+                        .toList());
     }
 
     /**

@@ -5,6 +5,6 @@ public final class LftDumps {
     private LftDumps() {}
 
     public static LftDump parse(String source, String text) {
-        return LftParser.parse(Lines.of(source, text));
+        return TableDump.parseUnicast(Lines.of(source, text));
     }
 }

@@ -106,7 +106,7 @@ class TopologyReaderTest {
             caguid=0xb0     | caguid=0xb0 c1  | 9  | expected a setting
             0 lid 7 lmc 0   | 0 l             | 5  | is the line wrapped
             2 "rack #1" lid 7 2xNDR | 2 "ra              | 12 | no closing quote
-            vendid=0x2c9    | { SW NodeGUID:a0 | 3 | a subnet list
+            vendid=0x2c9    | { SW Ports:24   | 3  | expected two ports
             vendid=0x2c9    | include other   | 3  | only a file on disk
             vendid=0x2c9    | do Unlink "a"   | 3  | are not run
             """)

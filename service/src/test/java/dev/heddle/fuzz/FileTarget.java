@@ -13,6 +13,7 @@ import dev.heddle.format.PlainText;
 import dev.heddle.format.PrefixRoutes;
 import dev.heddle.format.RootedTopology;
 import dev.heddle.format.SlFileReader;
+import dev.heddle.format.TableDump;
 import dev.heddle.format.TopologyReader;
 import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.backup.BackupReader;
@@ -70,6 +71,32 @@ public final class FileTarget {
             text(FileTarget::topology, """
                     SW 2 1 0x0000000000000010 4x EDR - CA 1 1 0x0000000000000021 ( 'leaf' - 'host mlx5_0' )
                     CA 1 1 0x0000000000000021 4x EDR - SW 2 1 0x0000000000000010 ( 'host mlx5_0' - 'leaf' )
+                    """),
+            text(FileTarget::topology, """
+                    Switch: 0x0000000000000010 leaf:
+                      2 1[  ] ==( 4X 25.78125 Gbps Active/  LinkUp)==>  1 1[  ] "host" ( )
+                      2 2[  ] ==(   Down/ Polling)==>   [  ] "" ( )
+                    CA: host:
+                      0x0000000000000021 1 1[  ] ==( 4X 25.78125 Gbps Active/  LinkUp)==>  2 1[  ] "leaf" ( )
+                    """),
+            text(FileTarget::topology, """
+                    0x0000000000000011 " a" 2 1[  ] ==( 1X 2.5 Gbps Active/ LinkUp)==> 0x0000000000000021 1 1[  ] "b" ( )
+                    0x0000000000000021 " b" 1 1[  ] ==( 1X 2.5 Gbps Active/ LinkUp)==> 0x0000000000000011 2 1[  ] "a" ( )
+                    """),
+            text(FileTarget::topology, """
+                    { SW Ports:08 SystemGUID:10 NodeGUID:10 PortGUID:10 VenID:2C9 DevID:0 Rev:0 {leaf} LID:2 PN:01 } \
+                    { CA-SM Ports:01 SystemGUID:20 NodeGUID:20 PortGUID:21 VenID:2C9 DevID:0 Rev:0 {h} LID:1 PN:01 } \
+                    PHY=4x LOG=ACT SPD=25
+                    """),
+            file(TableDump::read, """
+                    dump_ucast_routes: Switch 0x0000000000000010
+                    0x0001 : 001  : 01   : yes
+                    0x0002 : UNREACHABLE
+                    Switch 0x0000000000000010
+                    0xC000 : 0x001  0x00A
+                    Multicast mlids [0xc000-0xc3ff] of switch Lid 1 guid 0x00000000000000a0 (a):
+                    0xc000        x   x
+                    1 valid mlids dumped
                     """),
             text(LftDumps::parse, """
                     Unicast lids [0-2] of switch Lid 2 guid 0x0000000000000010 ('leaf'):

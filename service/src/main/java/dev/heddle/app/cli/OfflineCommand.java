@@ -17,6 +17,8 @@ abstract class OfflineCommand implements Callable<Integer> {
     /** The input was understood, and the answer is no. */
     static final int UNSOUND = 1;
 
+    static final String TOPOLOGY_FILES = "The output of ibnetdiscover or iblinkinfo, a .lst file, or an ibsim file.";
+
     @Spec
     @SuppressWarnings("NullAway.Init") // picocli sets it.
     private CommandSpec spec;

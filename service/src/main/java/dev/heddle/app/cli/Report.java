@@ -129,6 +129,11 @@ final class Report {
         return this;
     }
 
+    Report multicastTrees(int count) {
+        json.put("multicastTreeCount", count);
+        return this;
+    }
+
     Report refusals(List<Refusal> refusals) {
         ArrayNode list = json.putArray("refusals");
         for (Refusal refusal : refusals) {

@@ -54,7 +54,7 @@ final class RouteCommand extends OfflineCommand {
     private static final int MAX_REPEATS = 10_000;
     private static final String HOST_ORDER = "host-order.dump";
 
-    @Parameters(paramLabel = "FILE", description = "The output of ibnetdiscover, or an ibsim file.")
+    @Parameters(paramLabel = "FILE", description = TOPOLOGY_FILES)
     private Path file;
 
     @Mixin

@@ -2,12 +2,16 @@ package dev.heddle.app.cli;
 
 import dev.heddle.analysis.Balance;
 import dev.heddle.format.LftDump;
+import dev.heddle.format.MftDump;
 import dev.heddle.format.Place;
 import dev.heddle.format.SlFileReader;
+import dev.heddle.format.TableDump;
 import dev.heddle.format.TopologyReader;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.MulticastTree;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
@@ -19,6 +23,7 @@ import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.job.JobFile;
+import dev.heddle.verify.Proof;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
@@ -30,25 +35,37 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code heddle verify}: an audit of any manager's unicast tables. */
+/** {@code heddle verify}: an audit of any manager's forwarding tables. */
 @Command(
         name = "verify",
         sortOptions = false,
-        description = "Audit any manager's unicast tables, and print the findings and their witnesses as JSON.",
+        description = "Audit any manager's forwarding tables, and print the findings and their witnesses as JSON.",
         footer = "%nExit status: 0 if the tables are sound, 1 if not or not known, 2 for bad input.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class VerifyCommand extends OfflineCommand {
-    @Parameters(index = "0", paramLabel = "TOPOLOGY", description = "The output of ibnetdiscover, or an ibsim file.")
+    @Parameters(index = "0", paramLabel = "TOPOLOGY", description = TOPOLOGY_FILES)
     private Path topologyFile;
 
-    @Parameters(index = "1", paramLabel = "LFTS", description = "opensm-lfts.dump, or the output of dump_fts.")
+    @Parameters(
+            index = "1",
+            paramLabel = "LFTS",
+            description = "opensm-lfts.dump, a .fdbs file, or the output of dump_fts.")
     private Path tablesFile;
+
+    @Parameters(
+            index = "2",
+            arity = "0..1",
+            paramLabel = "MFTS",
+            description = "A .mcfdbs file, or the output of dump_fts -M, unless LFTS has that too.")
+    private @Nullable Path multicastFile;
 
     @Option(names = "--adapters-only", description = "Leave out paths from and to the switches themselves.")
     private boolean adaptersOnly;
@@ -83,23 +100,28 @@ final class VerifyCommand extends OfflineCommand {
         Verdict verdict;
         try (TerminalProgress progress = TerminalProgress.on(err())) {
             progress.begin("reading the tables");
-            LftDump dump = LftDump.read(tablesFile);
+            TableDump both = TableDump.read(tablesFile);
+            LftDump dump = both.unicast();
             checkFit(whole, dump);
             Topology topology = lessOmittedPort(whole, dump);
             SwitchGraph graph = SwitchGraph.of(topology);
             UnicastTables tables = dump.tablesFor(Destinations.of(graph, dump.lmcIn(topology)));
             HopMatrix hops = HopMatrix.of(graph);
             Optional<VlAssignment> vls = readVls(tables.destinations(), dump.lidsIn(topology), hops);
+            Optional<MftDump> mfts =
+                    multicastFile == null ? both.multicast() : Optional.of(TableDump.readMulticast(multicastFile));
+            List<MulticastTree> trees =
+                    mfts.map(read -> trees(read, whole, topology)).orElse(List.of());
             progress.begin("verifying");
             long start = System.nanoTime();
-            verdict =
-                    vls.map(known -> Verifier.verify(tables, known, scope())).orElseGet(() -> verifyWithoutVls(tables));
+            verdict = vls.map(known -> verify(tables, known, trees)).orElseGet(() -> verifyWithoutVls(tables, trees));
             report.seconds("verifySeconds", Duration.ofNanos(System.nanoTime() - start));
             progress.begin("measuring the balance");
             report.components(graph, hops)
                     .balance(Balance.of(tables, hops))
                     .verdict(verdict)
                     .notes(notes);
+            mfts.ifPresent(read -> report.multicastTrees(trees.size()));
             if (!jobs.isEmpty()) {
                 progress.begin("measuring the jobs");
                 report.jobs(JobFigures.of(jobs, tables), null);
@@ -125,33 +147,72 @@ final class VerifyCommand extends OfflineCommand {
                         (from, to) -> hops.connected(from, to) && isEnd.test(from) && isEnd.test(to)));
     }
 
-    private Verdict verifyWithoutVls(UnicastTables tables) {
-        Scope scope = scope();
-        if (severalVls) {
-            return Verifier.verifyWithUnknownVls(tables, scope);
+    private List<MulticastTree> trees(MftDump mfts, Topology whole, Topology checked) {
+        Path file = multicastFile == null ? tablesFile : multicastFile;
+        if (mfts.listsEmptyTables()) {
+            requireAll(whole, mfts.tables().keySet(), file, "multicast table");
         }
-        Verdict verdict = Verifier.verify(tables, VlAssignment.SINGLE, scope);
+        long strangers = mfts.tables().keySet().stream()
+                .filter(guid -> whole.node(guid).filter(Node::isSwitch).isEmpty())
+                .count();
+        if (strangers > 0 && strangers == mfts.tables().size()) {
+            throw new Place(file.toString(), 0).error("none of its switches is in the topology; is it of another fabric?");
+        }
+        if (strangers > 0) {
+            notes.add("Multicast tables for switches that are not in the topology were left out: " + strangers + ".");
+        }
+        Set<PortId> leftOut = whole.links().stream()
+                .filter(link -> !checked.has(link))
+                .flatMap(link -> Stream.of(link.a(), link.b()))
+                .collect(Collectors.toSet());
+        return mfts.treesIn(checked, leftOut);
+    }
+
+    private Verdict verify(UnicastTables tables, VlAssignment vls, List<MulticastTree> trees) {
+        Proof unicast = Verifier.prove(tables, vls, null, scope());
+        Verdict verdict = trees.isEmpty() ? unicast.verdict() : unicast.withTrees(trees).verdict();
+        if (unicast.verdict().isSound() && !verdict.isSound()) {
+            notes.add("The unicast routes are sound alone: every fault involves a multicast tree.");
+        }
+        return verdict;
+    }
+
+    private Verdict verifyWithoutVls(UnicastTables tables, List<MulticastTree> trees) {
+        if (severalVls) {
+            return Verifier.verifyWithUnknownVls(tables, scope(), trees);
+        }
+        Verdict verdict = verify(tables, VlAssignment.SINGLE, trees);
         if (verdict.totals().creditLoops() > 0) {
             notes.add("All traffic was taken to be on one VL. If the engine spreads it over several, "
                     + "give --path-sl and --sl2vl, or else --several-lanes.");
         }
         if (!verdict.isSound()
                 && !adaptersOnly
-                && Verifier.verify(tables, VlAssignment.SINGLE, Scope.ADAPTERS).isSound()) {
+                && Verifier.prove(tables, VlAssignment.SINGLE, null, Scope.ADAPTERS)
+                        .withTrees(trees)
+                        .verdict()
+                        .isSound()) {
             notes.add("The routes between adapters are sound: every fault involves a switch's own traffic.");
         }
         return verdict;
     }
 
-    private void checkFit(Topology topology, LftDump dump) {
-        Place file = new Place(tablesFile.toString(), 0);
+    private static void requireAll(Topology topology, Set<Guid> listed, Path file, String table) {
         for (Node sw : topology.switches()) {
-            if (!dump.tables().containsKey(sw.guid())) {
-                throw file.error("switch " + sw.guid() + " has no table; is the file cut short, or of another fabric?");
+            if (!listed.contains(sw.guid())) {
+                throw new Place(file.toString(), 0)
+                        .error("switch " + sw.guid() + " has no " + table
+                                + "; is the file cut short, or of another fabric?");
             }
         }
+    }
+
+    private void checkFit(Topology topology, LftDump dump) {
+        requireAll(topology, dump.tables().keySet(), tablesFile, "table");
         if (dump.lidsIn(topology).ranges().isEmpty()) {
-            throw file.error("neither it nor the topology says which port has which LID: run dump_fts without -n");
+            throw new Place(tablesFile.toString(), 0)
+                    .error("neither it nor the topology says which port has which LID: "
+                            + "give a topology with LIDs, such as opensm-subnet.lst, or run dump_fts without -n");
         }
         int strangers = dump.tables().size() - topology.switches().size();
         if (strangers > 0) {
