@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the nodes, ports and links that callers name: by id in a resource name, by any one name, or in lists. */
 public final class Names {
@@ -225,9 +226,11 @@ public final class Names {
         return one.absences().explain(name.strip());
     }
 
-    /** The ports of the adapters in a host, which is named and not addressed; none if there is no such host. */
-    public List<EndPort> portsOfHost(String host) {
-        return NameResolver.endPortsOf(index.ofHost(host));
+    /** The ports of a host, which is named, with or without its domain, and not addressed; none if there is no such host. */
+    public List<EndPort> portsOfHost(String field, String host) {
+        return Stream.concat(one.scheduledHost(field, host).stream(), NameResolver.endPortsOf(index.ofHost(host)).stream())
+                .distinct()
+                .toList();
     }
 
     /** The ports of a host as a scheduler names it, and otherwise those of one port or node. */

@@ -12,8 +12,11 @@ import dev.heddle.web.rpc.Errors;
 import dev.heddle.web.rpc.Fields;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -23,8 +26,9 @@ import tools.jackson.databind.JsonNode;
 record UfmBody(JsonNode json) {
     static final List<String> QOS = List.of("pkey", "mtu_limit", "rate_limit", "service_level");
     static final List<String> PARTITION = with(QOS, "ip_over_ib", "index0");
+    static final List<String> MEMBERS = with(PARTITION, "membership", "memberships", "guids");
 
-    /** An unknown field is refused: ignoring one such as {@code memberships} would grant more than was asked. */
+    /** An unknown field is refused: ignoring one could grant more than was asked. */
     static UfmBody read(HttpServletRequest request, List<String> fields) throws IOException {
         JsonNode json = Bodies.json(request);
         for (String name : json.propertyNames()) {
@@ -68,11 +72,44 @@ record UfmBody(JsonNode json) {
     }
 
     Access access() {
-        return switch (word("membership", "full")) {
+        return access("membership", word("membership", "full"));
+    }
+
+    private static Access access(String field, String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
             case "full" -> Access.FULL;
             case "limited" -> Access.LIMITED;
-            default -> throw Errors.invalid("membership", "must be full or limited");
+            default -> throw Errors.invalid(field, "must be full or limited");
         };
+    }
+
+    /** Each of the ports, with its entry of {@code memberships}, or else with the one {@code membership}. */
+    Map<PortSelector, Access> memberships() {
+        List<PortSelector> ports = ports();
+        List<Access> each = has("memberships") ? listedAccess(ports.size()) : Collections.nCopies(ports.size(), access());
+        Map<PortSelector, Access> byPort = new LinkedHashMap<>();
+        for (int i = 0; i < ports.size(); i++) {
+            Access earlier = byPort.put(ports.get(i), each.get(i));
+            if (earlier != null && earlier != each.get(i)) {
+                throw Errors.invalid("guids[" + i + "]", "is listed both as full and as limited");
+            }
+        }
+        return byPort;
+    }
+
+    private List<Access> listedAccess(int count) {
+        JsonNode listed = json.path("memberships");
+        if (has("membership")) {
+            throw Errors.invalid("memberships", "cannot be given together with membership");
+        }
+        if (!listed.isArray() || listed.size() != count) {
+            throw Errors.invalid("memberships", "must be an array with one entry for each of the guids");
+        }
+        return Fields.each("memberships", listed.valueStream().toList(), (field, word) -> access(field, text(field, word)));
+    }
+
+    boolean has(String field) {
+        return json.hasNonNull(field);
     }
 
     boolean index0() {

@@ -1,5 +1,6 @@
 package dev.heddle.web.ufm;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
@@ -15,6 +16,7 @@ import dev.heddle.policy.partition.PortSelector;
 import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.web.rpc.Names;
 import dev.heddle.web.rpc.View;
+import java.util.NavigableSet;
 import java.util.Objects;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -23,6 +25,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** Partitions, ports and settings as UFM's clients read them. */
 final class UfmJson {
     private static final int KILOBYTE = 1024;
+
+    /** The rates that infra-controller knows. Any other fails its whole listing, as does an MTU below 2 KB. */
+    private static final NavigableSet<Double> RATES = ImmutableSortedSet.of(
+            2.5, 5.0, 10.0, 14.0, 20.0, 25.0, 30.0, 40.0, 56.0, 60.0, 80.0, 100.0, 112.0, 120.0, 168.0, 200.0, 300.0);
 
     private UfmJson() {}
 
@@ -62,8 +68,8 @@ final class UfmJson {
             Rate rate = Objects.requireNonNullElse(
                     partition.limits().rate(), partition.parameters().rate());
             json.putObject("qos_conf")
-                    .put("mtu_limit", mtu.bytes() / KILOBYTE)
-                    .put("rate_limit", rate.gbps())
+                    .put("mtu_limit", Math.max(mtu.bytes(), Mtu.BYTES_2048.bytes()) / KILOBYTE)
+                    .put("rate_limit", RATES.floor(rate.gbps()))
                     .put("service_level", partition.serviceLevel());
         }
         return json;

@@ -9,6 +9,7 @@ import dev.heddle.policy.audit.AuditEntry;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.groups.Applicant;
 import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** UFM's changes, made to our partitions. */
 record UfmPartitions(View view) {
@@ -42,12 +44,46 @@ record UfmPartitions(View view) {
     /** One job's request may turn IPoIB on, but never off under the other members. */
     void add(PKey key, List<Member> members, UfmBody body) {
         boolean ipoib = body.ipoib();
-        UnaryOperator<Partition> edit = scope().confining(partition -> {
-            boolean isNew = owner().policy().find(key).isEmpty();
-            Partition named = isNew ? partition.withName(PASSING + UfmJson.key(key)) : partition;
-            return applyQos(body, named.withIpoib(ipoib || partition.hasIpoib()).plus(members));
+        createOrUpdate(key, body, partition -> partition.withIpoib(ipoib || partition.hasIpoib()).plus(members));
+    }
+
+    /**
+     * Makes these the members that have a GUID, in one change. Clients send back what they have read, so what a listing
+     * cannot show stays: the keywords, and of a member that stays its second key and its host's name.
+     */
+    void set(PKey key, List<Member> members, UfmBody body) {
+        boolean ipoib = body.ipoib();
+        createOrUpdate(key, body, partition -> {
+            Stream<Member> listed = members.stream()
+                    .map(member -> partition
+                            .members()
+                            .find(member.ports())
+                            .map(old -> restated(old, member, body))
+                            .orElse(member));
+            return partition
+                    .withIpoib(body.has("ip_over_ib") || isNew(key) ? ipoib : partition.hasIpoib())
+                    .withMembers(Stream.concat(partition.members().keywords().stream(), listed)
+                            .toList());
         });
-        change(key, options -> owner().createOrUpdate(key, edit, view.disputedKeys(), options));
+    }
+
+    private static Member restated(Member old, Member given, UfmBody body) {
+        return new Member(
+                old.ports(),
+                old.access() == Access.BOTH && given.access() == Access.FULL ? Access.BOTH : given.access(),
+                body.has("index0") ? given.index0() : old.index0(),
+                old.host().isEmpty() ? given.host() : old.host());
+    }
+
+    private void createOrUpdate(PKey key, UfmBody body, UnaryOperator<Partition> edit) {
+        UnaryOperator<Partition> confined = scope().confining(partition ->
+                applyQos(body, edit.apply(isNew(key) ? partition.withName(PASSING + UfmJson.key(key)) : partition)));
+        change(key, options -> owner().createOrUpdate(key, confined, view.disputedKeys(), options));
+    }
+
+    /** For use within a change, where the policy is the current one. */
+    private boolean isNew(PKey key) {
+        return owner().policy().find(key).isEmpty();
     }
 
     /** Clients repeat a removal until it succeeds, so one that finds nothing to remove does. */

@@ -134,15 +134,26 @@ final class UfmRoutes {
     /** A GUID need not be in the fabric: ib-kubernetes adds a virtual function's before it exists. */
     @PostMapping({"/resources/pkeys", "/resources/pkeys/"})
     JsonNode addGuids(HttpServletRequest request) throws IOException {
-        UfmBody body = UfmBody.read(request, UfmBody.with(UfmBody.PARTITION, "membership", "guids"));
+        UfmBody body = UfmBody.read(request, UfmBody.MEMBERS);
         PKey key = body.key();
-        Access access = body.access();
+        List<Member> members = membersIn(body);
+        return change(request, partitions -> partitions.add(key, members, body));
+    }
+
+    @PutMapping({"/resources/pkeys", "/resources/pkeys/"})
+    JsonNode setGuids(HttpServletRequest request) throws IOException {
+        UfmBody body = UfmBody.read(request, UfmBody.MEMBERS);
+        PKey key = body.key();
+        List<Member> members = membersIn(body);
+        return change(request, partitions -> partitions.set(key, members, body));
+    }
+
+    private List<Member> membersIn(UfmBody body) {
         boolean index0 = body.index0();
         PartitionMembers lookup = new PartitionMembers(view());
-        List<Member> members = body.ports().stream()
-                .map(port -> lookup.labelled(port, access, index0))
+        return body.memberships().entrySet().stream()
+                .map(port -> lookup.labelled(port.getKey(), port.getValue(), index0))
                 .toList();
-        return change(request, partitions -> partitions.add(key, members, body));
     }
 
     @PostMapping("/resources/pkeys/hosts")
@@ -156,7 +167,7 @@ final class UfmRoutes {
         PartitionMembers lookup = new PartitionMembers(view);
         List<Member> members = body.hosts().stream()
                 .flatMap(host -> {
-                    List<EndPort> ports = names.portsOfHost(host);
+                    List<EndPort> ports = names.portsOfHost("hosts_names", host);
                     if (ports.isEmpty()) {
                         throw Errors.notFound("hosts_names", "no adapter's description begins with '" + host + "'");
                     }

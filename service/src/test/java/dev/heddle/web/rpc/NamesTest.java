@@ -69,7 +69,7 @@ class NamesTest {
     @Test
     void aManagedSwitchAnswersToItsHostName() {
         assertThat(names.port("q", "IBSW-1[5]")).isEqualTo(new PortId(fabric.guid(DIRECTOR), 5));
-        assertThat(names.portsOfHost("ibsw-1")).isEmpty();
+        assertThat(names.portsOfHost("host", "ibsw-1")).isEmpty();
     }
 
     @Test

@@ -125,6 +125,7 @@ class TenancyApiTest {
             POST /partitions/blue:moveMembers {'ports': ['node00001 mlx5_1'], 'destination': 'red'}
             POST /ufmRest/resources/pkeys/hosts {'pkey': '0x20', 'hosts_names': 'node00001'}
             POST /ufmRest/resources/pkeys {'pkey': '0x20', 'guids': ['PORT']}
+            PUT /ufmRest/resources/pkeys/ {'pkey': '0x20', 'guids': ['02c90300beef0001', 'PORT'], 'memberships': ['full', 'limited']}
             """)
     void noRoutePutsAHostIntoASecondTenant(String request) {
         JsonNode problem =

@@ -93,6 +93,8 @@ class ScopeTest {
             POST /ufmRest/resources/pkeys/add {'pkey': '0x202'}                                 | partition 0x0202
             POST /ufmRest/resources/pkeys {'pkey': '0x200', 'guids': ['02c90300beef0001']}      | partition 0x0200
             POST /ufmRest/resources/pkeys/hosts {'pkey': '0x1f0', 'hosts_names': 'node00001'}   | host node00001
+            PUT /ufmRest/resources/pkeys/ {'pkey': '0x200', 'guids': []}                        | partition 0x0200
+            PUT /ufmRest/resources/pkeys/ {'pkey': '0x1f0', 'guids': ['0002c90300000021']}      | host node00001
             PUT /ufmRestV3/resources/pkeys/qos_conf {'pkey': '0x200', 'service_level': 1}       | partition 0x0200
             POST /ufmRest/actions/remove_guids_from_pkey {'pkey': '0x200', 'guids': []}         | partition 0x0200
             DELETE /ufmRest/resources/pkeys/0x200/guids/02c90300beef0001                        | partition 0x0200
@@ -147,6 +149,7 @@ class ScopeTest {
         DELETE /multicastGroups/ff12::180
         POST /ufmRest/resources/pkeys/hosts {'pkey': '0x1f1', 'hosts_names': 'node00005'}
         POST /ufmRestV3/resources/pkeys/ {'pkey': '0x1f1', 'guids': ['02c90300beef0001']}
+        PUT /ufmRest/resources/pkeys/ {'pkey': '0x1f1', 'guids': ['02c90300beef0001', '02c90300beef0002']}
         POST /ufmRest/actions/remove_guids_from_pkey {'pkey': '0x1f1', 'guids': ['02c90300beef0001']}
         DELETE /ufmRest/resources/pkeys/0x1f1
         GET /partitions/theirs

@@ -4,14 +4,19 @@ import static dev.heddle.rig.LocalHeddle.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.Rate;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.partition.PathLimits;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.sim.Simulator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The requests of ib-kubernetes, NVIDIA's infra-controller and UFM's Slurm scripts, as each of them writes them. */
+/** The requests of ib-kubernetes, infra-controller, nv-config-manager and UFM's Slurm scripts, as each of them writes them. */
 class UfmClientsTest {
     private static final String PKEYS = "/ufmRest/resources/pkeys";
 
@@ -124,6 +129,101 @@ class UfmClientsTest {
     }
 
     @Test
+    void aHostIsNamedWithOrWithoutItsDomain() {
+        simulator().controls().describe(Guid.parse("0002c90300000050"), "gpu7.example.org mlx5_0");
+        simulator().controls().describe(Guid.parse("0002c90300000070"), "twin.a.example.org mlx5_0");
+        simulator().controls().describe(Guid.parse("0002c90300000080"), "twin.b.example.org mlx5_0");
+        heddle.sweep(DEFAULT);
+        assertThat(rest.get(DEFAULT + "/exports/slurm").text()).contains("gpu7").doesNotContain("example");
+
+        for (String name : List.of("gpu7", "GPU7.example.org")) {
+            rest.post(PKEYS + "/hosts", "{\"hosts_names\": \"" + name + "\", \"pkey\": \"0x13\"}")
+                    .json();
+            assertThat(keysOf("0002c90300000050")).contains(new PKey(0x8013));
+            rest.delete(PKEYS + "/0x13/hosts/gpu7").json();
+            assertThat(keysOf("0002c90300000050")).doesNotContain(new PKey(0x8013));
+        }
+        assertThat(rest.post(PKEYS + "/hosts", "{\"hosts_names\": \"twin\", \"pkey\": \"0x13\"}")
+                        .problem(400)
+                        .toString())
+                .contains("give its domain");
+        rest.post(PKEYS + "/hosts", "{\"hosts_names\": \"gpu7.example.com\", \"pkey\": \"0x13\"}")
+                .problem(404);
+    }
+
+    @Test
+    void theConfigManagerSetsAllMembersInOneChange() {
+        put("{'pkey': '0x0014', 'ip_over_ib': true, 'guids': ['0002c90300000011', '0002c90300000021'], 'memberships': ['full', 'limited']}")
+                .json();
+        assertThat(keysOf("0002c90300000020")).contains(new PKey(0x0014));
+        int changes = changes().size();
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            put("{'pkey': '0x14', 'ip_over_ib': false, 'guids': ['0x0002c90300000021', '0002c90300000031'], 'memberships': ['full', 'limited']}")
+                    .json();
+        }
+
+        assertThat(rest.get(PKEYS + "/0x14?guids_data=true").json()).isEqualTo(json("""
+                {"partition": "api_pkey_0x14", "ip_over_ib": false,
+                 "guids": [{"guid": "0002c90300000021", "index0": false, "membership": "full"},
+                           {"guid": "0002c90300000031", "index0": false, "membership": "limited"}]}"""));
+        assertThat(keysOf("0002c90300000010")).doesNotContain(new PKey(0x8014));
+        assertThat(changes()).hasSize(changes + 1);
+        assertThat(changes().get(0)).contains("lost node00000", "gained node00002", "through the UFM routes");
+    }
+
+    @Test
+    void sendingBackAListingChangesNothingThatItCannotShow() {
+        rest.post(DEFAULT + "/partitions", """
+                {"pkey": "0x15", "members": [{"ports": "ALL_SWITCHES"},
+                 {"ports": "0x0200000000000015", "membership": "BOTH", "index0": true}]}""").json();
+        JsonNode etag = rest.get(DEFAULT + "/partitions/0x15").json().get("etag");
+
+        put("{'pkey': '0x15', 'guids': ['0200000000000015'], 'memberships': ['full']}")
+                .json();
+
+        assertThat(rest.get(DEFAULT + "/partitions/0x15").json().get("etag")).isEqualTo(etag);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'guids': ['0a', '0b'], 'memberships': ['limited']                    | memberships
+            'guids': ['0a'], 'memberships': []                                   | memberships
+            'guids': ['0a'], 'memberships': 'limited'                            | memberships
+            'guids': ['0a'], 'memberships': ['full'], 'membership': 'limited'    | memberships
+            'guids': ['0a', '0b'], 'memberships': ['full', 'both']               | memberships[1]
+            'guids': ['0a', '0A'], 'memberships': ['limited', 'full']            | guids[1]
+            'memberships': []                                                    | guids
+            """)
+    void aBadListOfMembersChangesNothing(String fields, String blamed) {
+        assertThat(put("{'pkey': '0x99', " + fields + "}").blamedField(400)).isEqualTo(blamed);
+        assertThat(rest.get(PKEYS + "/0x99").json()).isEmpty();
+    }
+
+    /** The values are those of infra-controller's IBMtu and IBRateLimit. */
+    @Test
+    void noPartitionHasAValueThatTheInfraControllerRefuses() {
+        List<Double> known = DoubleStream.of(2.5, 10, 30, 5, 20, 40, 60, 80, 120, 14, 56, 112, 168, 25, 100, 200, 300)
+                .boxed()
+                .toList();
+        for (Rate rate : Rate.values()) {
+            for (Mtu mtu : Mtu.values()) {
+                Partition plain = Partition.of(new PKey(1), "");
+                for (Partition partition :
+                        List.of(plain.withQos(mtu, rate, 0), plain.withLimits(new PathLimits(mtu, rate)))) {
+                    JsonNode qos = UfmJson.partition(partition, false, true).get("qos_conf");
+
+                    assertThat(qos.get("mtu_limit").asInt()).isEqualTo(mtu == Mtu.BYTES_4096 ? 4 : 2);
+                    assertThat(qos.get("rate_limit").asDouble())
+                            .isIn(known)
+                            .isLessThanOrEqualTo(rate.gbps())
+                            .matches(listed -> listed == rate.gbps() || !known.contains(rate.gbps()));
+                }
+            }
+        }
+    }
+
+    @Test
     void aPartitionThatWasMadeOnPurposeOutlivesItsMembers() {
         rest.post(PKEYS + "/add", """
                 {"pkey": "0x20", "index0": false, "ip_over_ib": true, "mtu_limit": 4, "service_level": 0, "rate_limit": 100}""").json();
@@ -174,6 +274,16 @@ class UfmClientsTest {
     @CsvSource({"pkeys?guids_data=perhaps, guids_data", "pkeys/nonesuch, pkey", "ports?sys_type=Toaster, sys_type"})
     void aBadQueryNamesItsParameter(String path, String field) {
         assertThat(rest.get("/ufmRest/resources/" + path).blamedField(400)).isEqualTo(field);
+    }
+
+    private static Rest.Answer put(String body) {
+        return rest.send("PUT", PKEYS + "/", body.replace('\'', '"'));
+    }
+
+    private static List<String> changes() {
+        return rest.get(DEFAULT + "/events?types=CHANGE").json().findValuesAsString("message").stream()
+                .filter(message -> message.startsWith("partition"))
+                .toList();
     }
 
     /** What the simulated adapter itself holds, once the change has been applied. */
