@@ -16,16 +16,53 @@ import java.util.stream.Stream;
 final class SlurmCluster {
     private final Rig rig;
 
-    SlurmCluster(SlurmHooks hooks, List<String> nodes) throws IOException {
-        rig = hooks.rig();
-        Stream.of("slurmctld", "slurmd", "sbatch").forEach(Prerequisites::program);
-        // Slurm listens either everywhere or on the address of the host's name, so a daemon may need another name.
+    /** Slurm listens either everywhere or on the address of the host's name, so a daemon may need another name. */
+    private final boolean rename;
+
+    private final String host;
+    private final String address;
+
+    private SlurmCluster(Rig rig) throws IOException {
+        this.rig = rig;
         InetAddress own = InetAddress.getLocalHost();
-        boolean rename = !own.isLoopbackAddress();
-        String host = rename ? "localhost" : own.getHostName().split("\\.", 2)[0];
-        String address = rename ? "127.0.0.1" : own.getHostAddress();
-        StringBuilder conf = new StringBuilder(
-                """
+        rename = !own.isLoopbackAddress();
+        host = rename ? "localhost" : own.getHostName().split("\\.", 2)[0];
+        address = rename ? "127.0.0.1" : own.getHostAddress();
+    }
+
+    SlurmCluster(SlurmHooks hooks, List<String> nodes) throws IOException {
+        this(hooks.rig());
+        Stream.of("slurmd", "sbatch").forEach(Prerequisites::program);
+        StringBuilder conf =
+                new StringBuilder("PrologSlurmctld=%1$s/prolog\nEpilogSlurmctld=%1$s/epilog\n".formatted(rig.folder()));
+        for (String node : nodes) {
+            conf.append(
+                    "NodeName=%s NodeHostname=%s NodeAddr=%s Port=%d\n".formatted(node, host, address, Rig.freePort()));
+            Files.createDirectory(rig.folder().resolve("spool-" + node));
+        }
+        startController(conf.toString());
+        nodes.forEach(node -> start("slurmd", "-D", "-N", node));
+        await().atMost(Daemon.PATIENCE)
+                .until(() -> run("sinfo", "--noheader", "--format=%D %t").equals(nodes.size() + " idle"));
+    }
+
+    /** What a slurmctld logs while it loads a topology.conf of these nodes, none of which runs. */
+    static String logOfLoading(String topology, List<String> nodes) throws IOException {
+        try (Rig rig = new Rig()) {
+            SlurmCluster cluster = new SlurmCluster(rig);
+            rig.write("topology.conf", topology);
+            StringBuilder conf = new StringBuilder("TopologyPlugin=topology/tree\nSlurmctldDebug=debug\n");
+            int port = Rig.freePort();
+            nodes.forEach(node ->
+                    conf.append("NodeName=%s NodeAddr=%s Port=%d State=DOWN\n".formatted(node, cluster.address, port)));
+            Daemon controller = cluster.startController(conf.toString());
+            controller.kill();
+            return controller.output();
+        }
+    }
+
+    private Daemon startController(String more) {
+        rig.write("slurm.conf", """
                 ClusterName=test
                 SlurmctldHost=%s(%s)
                 SlurmctldPort=%d
@@ -38,24 +75,15 @@ final class SlurmCluster {
                 SlurmdSpoolDir=%5$s/spool-%%n
                 SlurmctldPidFile=%5$s/slurmctld.pid
                 SlurmdPidFile=%5$s/%%n.pid
-                PrologSlurmctld=%5$s/prolog
-                EpilogSlurmctld=%5$s/epilog
                 ProctrackType=proctrack/pgid
                 MailProg=/bin/true
                 SchedulerParameters=batch_sched_delay=0,sched_interval=1
                 SlurmdParameters=config_overrides
                 PartitionName=all Nodes=ALL Default=YES
-                """.formatted(host, address, Rig.freePort(), System.getProperty("user.name"), rig.folder()));
-        for (String node : nodes) {
-            conf.append(
-                    "NodeName=%s NodeHostname=%s NodeAddr=%s Port=%d\n".formatted(node, host, address, Rig.freePort()));
-            Files.createDirectory(rig.folder().resolve("spool-" + node));
-        }
-        rig.write("slurm.conf", conf.toString());
-        start(rename, "slurmctld", "-D").awaitOutput("Running as primary controller");
-        nodes.forEach(node -> start(rename, "slurmd", "-D", "-N", node));
-        await().atMost(Daemon.PATIENCE)
-                .until(() -> run("sinfo", "--noheader", "--format=%D %t").equals(nodes.size() + " idle"));
+                """.formatted(host, address, Rig.freePort(), System.getProperty("user.name"), rig.folder()) + more);
+        Daemon controller = start("slurmctld", "-D");
+        controller.awaitOutput("Running as primary controller");
+        return controller;
     }
 
     /** Returns the job's id. */
@@ -75,7 +103,7 @@ final class SlurmCluster {
         return rig.run(configured(List.of(), command)).ok().strip();
     }
 
-    private Daemon start(boolean rename, String... command) {
+    private Daemon start(String... command) {
         List<String> renamed = List.of("unshare", "--uts", "sh", "-c", "hostname localhost && exec \"$@\"", "sh");
         return rig.start(configured(rename ? renamed : List.of(), command));
     }

@@ -1,8 +1,5 @@
 package dev.heddle.format.export;
 
-import dev.heddle.model.topology.Node;
-import dev.heddle.model.topology.Port;
-import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import java.io.IOException;
@@ -26,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * A fabric as the hierarchy that Slurm's topology/tree plugin wants. Switches with hosts are its leaves, and the others
+ * A fabric as the hierarchy that Slurm's topology/tree plugin wants. Its leaves are those of {@link SlurmLeaves}, and the others
  * rank by their distance from those. Switches with the same children count as one, since Slurm's work grows with each.
  * Slurm places a job only below one switch, so a fabric that has no top, such as a torus, is given one.
  */
@@ -38,13 +35,14 @@ public final class SlurmTree {
     private final List<String> names;
     private final Map<Integer, Branch> branchOfSwitch = new HashMap<>();
     private final Map<String, Branch> branches = new LinkedHashMap<>();
-    private int unnamedAdapters;
+    private final SlurmLeaves placement;
 
     /** @param adapterName chooses adapters by what follows the host's name in their description */
     public SlurmTree(Topology topology, Predicate<String> adapterName) {
         graph = SwitchGraph.of(topology);
         names = SlurmNames.switches(graph);
-        Map<Integer, Branch> level = leaves(adapterName);
+        placement = new SlurmLeaves(graph, names, adapterName);
+        Map<Integer, Branch> level = leaves();
         while (!level.isEmpty()) {
             branchOfSwitch.putAll(level);
             level.values().stream()
@@ -56,34 +54,27 @@ public final class SlurmTree {
         addMissingTops();
     }
 
-    private Map<Integer, Branch> leaves(Predicate<String> adapterName) {
-        Map<Integer, Branch> leaves = new TreeMap<>();
-        for (int sw = 0; sw < graph.switchCount(); sw++) {
-            Set<String> hosts = new TreeSet<>();
-            for (Port port : graph.node(sw).ports()) {
-                PortId peer = port.peer();
-                Node node =
-                        peer == null ? null : graph.topology().node(peer.node()).orElseThrow();
-                if (node != null && node.isHostAdapter() && adapterName.test(node.adapterName())) {
-                    SlurmNames.host(node).ifPresentOrElse(hosts::add, () -> unnamedAdapters++);
-                }
-            }
-            if (!hosts.isEmpty()) {
-                BitSet itself = new BitSet();
-                itself.set(sw);
-                leaves.put(sw, new Branch(names.get(sw), hosts, Set.of(), itself, sw));
-            }
-        }
-        return leaves;
+    private Map<Integer, Branch> leaves() {
+        Map<Integer, Branch> level = new TreeMap<>();
+        placement.hosts().forEach((sw, hosts) -> {
+            BitSet itself = new BitSet();
+            itself.set(sw);
+            level.put(sw, new Branch(names.get(sw), hosts, Set.of(), itself, sw));
+        });
+        placement.standIns().forEach((sw, written) -> level.putIfAbsent(sw, Objects.requireNonNull(level.get(written))));
+        return level;
     }
 
     private Map<Integer, Branch> above(Map<Integer, Branch> level) {
         Map<Integer, Set<String>> children = new TreeMap<>();
         level.forEach((sw, branch) -> {
+            // A further rail's leaf counts as the one that is written, so hosts are as near as any rail makes them.
+            Integer written = placement.standIns().get(sw);
+            List<String> below = written == null ? List.of(branch.name) : List.of(branch.name, names.get(written));
             for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
                 if (!branchOfSwitch.containsKey(graph.target(channel))) {
                     children.computeIfAbsent(graph.target(channel), any -> new TreeSet<>())
-                            .add(branch.name);
+                            .addAll(below);
                 }
             }
         });
@@ -190,9 +181,8 @@ public final class SlurmTree {
 
     private void writeBanner(String file, Appendable out) throws IOException {
         out.append("# " + file + " for Slurm's topology/tree, written by Heddle\n");
-        if (unnamedAdapters > 0) {
-            out.append(
-                    "# Adapter ports left out, since their description holds no host name: " + unnamedAdapters + "\n");
+        for (String line : placement.leftOut()) {
+            out.append("# " + line + "\n");
         }
     }
 }

@@ -69,6 +69,36 @@ class ExportsTest {
     }
 
     @Test
+    void aHostIsUnderOneLeafAndItsOtherAdaptersAreNamed() throws IOException {
+        TestFabric fabric =
+                new TestFabric().switches("rail0", "rail1", "spine").link("rail0", "spine").link("rail1", "spine");
+        List.of("wren01", "wren02").forEach(host -> fabric.host(host + " mlx5_0", "rail0")
+                .host(host + " mlx5_1\\", "rail1"));
+
+        assertThat(slurm(fabric.build(), any -> true))
+                .containsExactly(
+                        "# Adapters left out, since Slurm takes one leaf for each host:",
+                        "#   mlx5_1? of wren[01-02]",
+                        "SwitchName=rail0 Nodes=wren[01-02]");
+    }
+
+    @Test
+    void hostsThatLackARailStayBelowOneSwitchThoughThePlanesAreApart() throws IOException {
+        TestFabric fabric = new TestFabric().switches("a1", "a2", "topA", "b1", "b2", "topB");
+        fabric.link("a1", "topA").link("a2", "topA").link("b1", "topB").link("b2", "topB");
+        Map.of("a1", "n1 n2 n3", "b1", "n2 n3 n4", "a2", "n5", "b2", "n5 n6")
+                .forEach((leaf, hosts) -> List.of(hosts.split(" "))
+                        .forEach(host -> fabric.host(host + (leaf.startsWith("a") ? " mlx5_0" : " mlx5_1"), leaf)));
+
+        assertThat(slurm(fabric.build(), any -> true))
+                .contains(
+                        "SwitchName=a1 Nodes=n[1-3]",
+                        "SwitchName=b1 Nodes=n4",
+                        "SwitchName=b2 Nodes=n[5-6]",
+                        "SwitchName=topB Switches=a1,b[1-2]");
+    }
+
+    @Test
     void onlyPlainNamesReachSlurm() throws IOException {
         Topology topology = new TestFabric()
                 .node(NodeType.SWITCH, "sw", "sw Nodes=all")
@@ -83,6 +113,8 @@ class ExportsTest {
         assertThat(slurm(topology, any -> true))
                 .containsExactly(
                         "# Adapter ports left out, since their description holds no host name: 2",
+                        "#   0x0002c90300000030 at ib_0002c90200000010 port 3: n?1-9999? mlx5_0",
+                        "#   0x0002c90300000040 at ib_0002c90200000010 port 4: MT4123 ConnectX6 Mellanox Technologies",
                         "SwitchName=ib_0002c90200000010 Nodes=good1");
         assertThat(new Yaml().<List<Map<String, Object>>>load(yaml.toString()).get(0))
                 .containsEntry(
