@@ -1,6 +1,5 @@
 package dev.heddle.store;
 
-import com.google.common.base.Preconditions;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.util.change.ConflictException;
@@ -17,9 +16,6 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +32,8 @@ import org.sqlite.SQLiteException;
  */
 public final class Database implements AutoCloseable {
     static final String SQLITE_FILE = "heddle.db";
-    private static final int LOCK_WAIT_MILLIS = 1000;
-    private static final int CONNECT_WAIT_SECONDS = 2;
-    private static final int ANSWER_WAIT_SECONDS = 5;
-
-    /** A manager that is frozen inside a transaction must not keep its successor from the rows that it has locked. */
-    private static final int IDLE_TRANSACTION_MILLIS = 5000;
+    static final int LOCK_WAIT_MILLIS = 1000;
+    static final int CONNECT_WAIT_SECONDS = 2;
 
     /** A reading locks no row, and building the largest policy between two of its queries takes many seconds. */
     private static final String ALLOW_LONG_READING =
@@ -52,11 +44,6 @@ public final class Database implements AutoCloseable {
 
     /** PostgreSQL's class of states for a transaction that it has rolled back in favour of another. */
     private static final String ROLLED_BACK = "40";
-
-    /** The driver logs a URL that it cannot read, password and all. The JDK forgets a logger that nobody holds. */
-    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql.Driver");
-
-    private static final Pattern MISPLACED_PASSWORD = Pattern.compile("^[^?]*[@=]|[;,\\s]password=|\\?.*\\?password=");
 
     /** The work of one transaction. */
     @FunctionalInterface
@@ -108,23 +95,9 @@ public final class Database implements AutoCloseable {
         return new Database(source, Migration.of(source), file.toString(), file);
     }
 
-    /** The URL may carry {@code user} and {@code password}, so no message repeats it. */
+    /** @throws IllegalArgumentException as {@link PostgresUrl#source} does */
     public static Database postgres(String jdbcUrl) {
-        DRIVER_LOG.setLevel(Level.OFF);
-        PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setConnectTimeout(CONNECT_WAIT_SECONDS);
-        source.setSocketTimeout(ANSWER_WAIT_SECONDS);
-        source.setOptions("-c lock_timeout=" + LOCK_WAIT_MILLIS + " -c idle_in_transaction_session_timeout="
-                + IDLE_TRANSACTION_MILLIS);
-        try {
-            source.setUrl(jdbcUrl);
-            // The driver takes a password in libpq's place, or after a wrong separator, for part of a name that
-            // messages repeat.
-            Preconditions.checkArgument(!MISPLACED_PASSWORD.matcher(jdbcUrl).find());
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "the database URL must look like jdbc:postgresql://HOST/DATABASE?user=NAME&password=SECRET");
-        }
+        PGSimpleDataSource source = PostgresUrl.source(jdbcUrl);
         String name = source.getDatabaseName() + " on " + String.join(", ", source.getServerNames());
         return new Database(source, Migration.of(source), name, null);
     }
@@ -292,7 +265,7 @@ public final class Database implements AutoCloseable {
     private Connection connect() {
         requireOpen();
         try {
-            if (connection != null && connection.isValid(CONNECT_WAIT_SECONDS)) {
+            if (connection != null && connection.isValid(probeSeconds())) {
                 requireSameFile();
                 return connection;
             }
@@ -311,6 +284,13 @@ public final class Database implements AutoCloseable {
         } catch (SQLException | IOException e) {
             throw unusable(e);
         }
+    }
+
+    /** A site that allows its database longer to connect has one that is slow to answer. */
+    private int probeSeconds() {
+        return source instanceof PGSimpleDataSource postgres
+                ? Math.max(CONNECT_WAIT_SECONDS, postgres.getConnectTimeout())
+                : CONNECT_WAIT_SECONDS;
     }
 
     /** SQLite goes on writing to a file that has been deleted, and no later process would find those changes. */

@@ -88,6 +88,19 @@ class PostgresStoreTest extends StoreContract {
     }
 
     @Test
+    void theUrlsOptionsReachTheServerBesideHeddlesOwn() {
+        try (Database database =
+                Database.postgres(url + "&socketTimeout=40&options=-c%20lock_timeout=3s%20-c%20work_mem=9MB")) {
+            database.write(sql -> assertThat(sql.query(
+                            "SELECT current_setting('lock_timeout') || ' ' || current_setting('work_mem') || ' '"
+                                    + " || current_setting('idle_in_transaction_session_timeout')",
+                            row -> row.getString(1) + " "
+                                    + row.getStatement().getConnection().getNetworkTimeout()))
+                    .containsExactly("3s 9MB 5s 40000"));
+        }
+    }
+
+    @Test
     void aReadingMayPauseForLongerThanAChange() {
         try (Database database = open()) {
             Database.Query<List<String>> limit =
