@@ -1,5 +1,6 @@
 package dev.heddle.manager.counters;
 
+import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Port;
@@ -32,24 +33,24 @@ public final class ExporterNames {
         };
     }
 
-    /** The signalling rate of a link. */
+    /**
+     * The signalling rate of a link, with the exporter's figures: it leaves out the error correction of HDR and NDR. Its
+     * 250 Gb/s for a lane of XDR is not followed, since a full link would show as four fifths used.
+     */
     static long rawBytesPerSecond(Port port) {
         double laneGbps =
                 switch (port.speed()) {
                     case FDR10 -> 10.3125;
                     case FDR -> 14.0625;
                     case EDR -> 25.78125;
-                    case HDR -> 53.125;
-                    case NDR -> 106.25;
-                    case XDR -> 212.5;
                     default -> port.speed().gbps();
                 };
         return bytesPerSecond(port, laneGbps);
     }
 
-    /** What is left of it after the line code. */
+    /** What is left of it after the line code, which the exporter rounds for FDR. */
     static long dataBytesPerSecond(Port port) {
-        return bytesPerSecond(port, port.speed().dataGbps());
+        return bytesPerSecond(port, port.speed() == LinkSpeed.FDR ? 13.64 : port.speed().dataGbps());
     }
 
     private static long bytesPerSecond(Port port, double laneGbps) {

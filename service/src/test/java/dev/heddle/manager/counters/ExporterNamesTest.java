@@ -12,20 +12,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExporterNamesTest {
+    /** All but the last are the exporter's table {@code laneRates}. */
     @ParameterizedTest
     @CsvSource({
-        "SDR, 2.5",
-        "DDR, 5",
-        "QDR, 10",
-        "FDR, 14.0625",
-        "EDR, 25.78125",
-        "HDR, 53.125",
-        "NDR, 106.25",
-        "XDR, 212.5"
+        "SDR, 2.5, 2",
+        "DDR, 5, 4",
+        "QDR, 10, 8",
+        "FDR10, 10.3125, 10",
+        "FDR, 14.0625, 13.64",
+        "EDR, 25.78125, 25",
+        "HDR, 50, 50",
+        "NDR, 100, 100",
+        "XDR, 200, 200"
     })
-    void theRawRateIsThatAtWhichTheLanesSignal(LinkSpeed speed, double laneGbps) {
+    void aLinkHasTheExportersRates(LinkSpeed speed, double rawGbps, double dataGbps) {
         Port eightLanes = new Port(1, new Guid(1), new Lid(1), 0, Mtu.BYTES_4096, 1, LinkWidth.X8, speed, null);
 
-        assertThat(ExporterNames.rawBytesPerSecond(eightLanes)).isEqualTo((long) (laneGbps * 1e9));
+        assertThat(ExporterNames.rawBytesPerSecond(eightLanes)).isEqualTo(Math.round(rawGbps * 1e9));
+        assertThat(ExporterNames.dataBytesPerSecond(eightLanes)).isEqualTo(Math.round(dataGbps * 1e9));
     }
 }
