@@ -9,8 +9,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
 import dev.heddle.plan.routing.engine.torus.TorusConfig;
-import dev.heddle.policy.partition.Access;
-import dev.heddle.policy.partition.Member;
+import dev.heddle.policy.partition.ConfOptions;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import java.nio.file.Files;
@@ -60,8 +59,8 @@ public final class Importer {
         Importer importer = new Importer(new OptionFile(conf));
         importer.manager();
         importer.routing();
-        importer.qos(flags.qos);
-        List<Partition> partitions = importer.partitions(flags.partitions);
+        boolean qos = importer.qos(flags.qos);
+        List<Partition> partitions = importer.partitions(flags.partitions, qos);
         Map<Guid, Lid> lids = importer.lids(Optional.ofNullable(flags.guid2lid).or(() -> usualLidFile(conf)));
         importer.leftovers();
         return new Installation(importer.settings, partitions, lids, importer.notes, importer.unhonoured);
@@ -137,7 +136,7 @@ public final class Importer {
     }
 
     /** A file that sets the tables but not {@code qos} belongs to an OpenSM that is started with -Q. */
-    private void qos(boolean forced) {
+    private boolean qos(boolean forced) {
         boolean inferred = !forced && file.stated("qos").isEmpty() && QosOptions.areSet(file);
         boolean wanted =
                 forced || inferred || file.stated("qos").filter(Option::isOn).isPresent();
@@ -152,9 +151,10 @@ public final class Importer {
                     .ifPresent(policy ->
                             unhonoured.add(policy + ": QoS policy files are not read; a path has its partition's SL"));
         }
+        return wanted;
     }
 
-    private List<Partition> partitions(@Nullable Path given) {
+    private List<Partition> partitions(@Nullable Path given, boolean qos) {
         file.take("partition_config_file");
         boolean allowsBoth = file.take("allow_both_pkeys").map(Option::isOn).orElse(false);
         Path path =
@@ -164,26 +164,15 @@ public final class Importer {
                     "No partitions.conf was found; name one with --partitions. Keys that ports hold are kept until you confirm.");
             return List.of();
         }
-        PartitionFile conf = PartitionFile.read(path);
+        PartitionFile conf = PartitionFile.read(path, ConfOptions.of(qos, allowsBoth));
         if (conf.isEmpty()) {
             notes.add(path + " has no rules, so it counts as no file, as in OpenSM, where every port is then a full"
                     + " member. No partitions are imported.");
             return List.of();
         }
         notes.add("Partitions from " + path + ": " + conf.partitions().size() + ".");
-        conf.warnings().forEach(warning -> notes.add("Warning: " + warning + "."));
-        return allowsBoth
-                ? conf.partitions()
-                : conf.partitions().stream().map(Importer::withoutBoth).toList();
-    }
-
-    /** Without {@code allow_both_pkeys}, OpenSM gives such a member the full key alone. */
-    private static Partition withoutBoth(Partition partition) {
-        return partition.withMembers(partition.members().stream()
-                .map(member -> member.access() == Access.BOTH
-                        ? new Member(member.ports(), Access.FULL, member.index0(), member.host())
-                        : member)
-                .toList());
+        conf.warnings().forEach(warning -> notes.add("Warning: " + warning + (warning.endsWith("?") ? "" : ".")));
+        return conf.partitions();
     }
 
     /** The cache belongs to this machine's OpenSM, and so not to a copy of another's options. */

@@ -83,6 +83,17 @@ class ImporterTest {
     }
 
     @Test
+    void aPartitionsSlCountsOnlyWithQos() throws IOException {
+        Files.writeString(folder.resolve("partitions.conf"), "A=1, sl=3 : 0x5 ;");
+
+        Installation without = read("sm_priority 3");
+
+        assertThat(without.partitions().get(0).serviceLevel()).isZero();
+        assertThat(without.notes()).anyMatch(note -> note.contains("line 1: sl=3 is passed over"));
+        assertThat(read("qos TRUE").partitions().get(0).serviceLevel()).isEqualTo(3);
+    }
+
+    @Test
     void findsItsFilesInACopyOfOpenSmsFolder() throws IOException {
         Files.writeString(folder.resolve("partitions.conf"), "A=1 : 0x5=both ;");
         Files.writeString(folder.resolve("guid2lid"), "0x5 0x0009 0x0009\n");
