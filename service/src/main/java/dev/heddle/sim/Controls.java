@@ -3,6 +3,7 @@ package dev.heddle.sim;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.Trap;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
@@ -178,6 +179,15 @@ public final class Controls {
     /** Has a node send a trap about one of its ports, with no cause behind it. */
     public void trap(PortId about, Trap trap) {
         fabric.time.run(() -> fabric.traps.raise(fabric.port(about), trap));
+    }
+
+    /** Gives an adapter's port room for alias GUIDs, as other firmware would. Call it before a manager reads the port. */
+    public void setGuidCapacity(PortId id, int capacity) {
+        fabric.time.run(() -> {
+            SimPort port = fabric.port(id);
+            port.guidCapacity = capacity;
+            port.update(port.info().with(PortInfo.GUID_CAP, capacity));
+        });
     }
 
     public void inject(Faults faults) {

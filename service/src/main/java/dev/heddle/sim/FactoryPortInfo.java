@@ -48,7 +48,7 @@ final class FactoryPortInfo {
                 .set(PortInfo.OPERATIONAL_VLS, vls)
                 .set(PortInfo.VL_ARBITRATION_HIGH_CAP, vls > 1 ? ARBITRATION_ENTRIES : 0)
                 .set(PortInfo.VL_ARBITRATION_LOW_CAP, vls > 1 ? ARBITRATION_ENTRIES : 0)
-                .set(PortInfo.GUID_CAP, port.isEndPort())
+                .set(PortInfo.GUID_CAP, port.isEndPort() ? port.guidCapacity : 0)
                 .set(PortInfo.RESP_TIME_VALUE, RESPONSE_TIME)
                 .set(PortInfo.GID_PREFIX, port.isEndPort() ? Gid.DEFAULT_PREFIX : 0)
                 .build();

@@ -1,6 +1,7 @@
 package dev.heddle.sim;
 
 import dev.heddle.ib.mad.Attribute;
+import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
@@ -132,6 +133,8 @@ final class ManagementAgent {
             return SwitchAgent.info(switchAt(entry), request, set);
         } else if (request.carries(PKeyBlock.TYPE)) {
             return PortTables.keys(entry, request, set);
+        } else if (request.carries(GuidInfo.TYPE)) {
+            return PortTables.guids(entry.endPort(), request, set);
         } else if (request.carries(SlToVlTable.TYPE)) {
             return PortTables.vlMap(entry, request, set);
         } else if (request.carries(VlArbitrationBlock.TYPE)) {

@@ -2,7 +2,6 @@ package dev.heddle.sim;
 
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.mad.Attribute;
-import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MlnxExtendedPortInfo;
 import dev.heddle.ib.mad.MlnxGeneralInfo;
@@ -26,8 +25,6 @@ final class NodeIdentity {
             value = nodeInfo(entry);
         } else if (request.carries(NodeDescription.TYPE)) {
             value = NodeDescription.of(entry.node.description);
-        } else if (request.carries(GuidInfo.TYPE)) {
-            value = GuidInfo.TYPE.zero().withGuid(0, entry.endPort().guid);
         } else {
             throw Refused.unsupported("the agent cannot answer " + request);
         }

@@ -1,6 +1,8 @@
 package dev.heddle.sim;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.SlToVlTable;
@@ -99,5 +101,22 @@ final class PortTables {
             throw Refused.invalid("only on a switch does the modifier name a port");
         }
         return PortAgent.select(entry, number);
+    }
+
+    /** The port's own GUID cannot be changed, and indices beyond its capacity stay empty. */
+    static GuidInfo guids(SimPort port, Mad request, boolean set) {
+        if (Integer.compareUnsigned(request.modifier(), GuidInfo.blocksFor(port.guidCapacity)) >= 0) {
+            throw Refused.invalid("GUIDInfo has no block " + Integer.toUnsignedString(request.modifier()));
+        }
+        GuidInfo block = GuidInfo.TYPE.zero();
+        for (int i = 0; i < GuidInfo.GUIDS_PER_BLOCK; i++) {
+            int index = request.modifier() * GuidInfo.GUIDS_PER_BLOCK + i;
+            if (set && index > 0 && index < port.guidCapacity) {
+                Guid guid = request.attribute(GuidInfo.TYPE).guid(i);
+                port.aliases.compute(index, (key, old) -> guid.isZero() ? null : guid);
+            }
+            block = block.withGuid(i, index == 0 ? port.guid : port.aliases.getOrDefault(index, Guid.ZERO));
+        }
+        return block;
     }
 }

@@ -23,6 +23,7 @@ final class SimHost {
 
     final SimPort port;
     final SaClient sa;
+    final VirtualFunctions functions;
     final boolean ipv6;
     final @Nullable SimPort partner;
 
@@ -45,12 +46,14 @@ final class SimHost {
         this.partner = partner;
         this.hasChild = hasChild;
         this.sa = new SaClient(fabric, port);
+        this.functions = new VirtualFunctions(fabric, this);
     }
 
     /** A change of state or LID, or ClientReregister: the host forgets its groups, and joins again if it can. */
     void restart() {
         epoch++;
         sa.cancelAll();
+        functions.restart();
         interfaces.values().forEach(IpoibInterface::stop);
         interfaces.clear();
         if (!keysInUse().isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.heddle.sim;
 
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.PathRecord;
@@ -62,6 +63,24 @@ public final class SimHosts {
 
     public void leave(PortId port, Gid group) {
         fabric.time.run(() -> host(port).unsubscribe(group));
+    }
+
+    /**
+     * Starts a virtual function, whose GUID the host registers as an alias.
+     *
+     * @param guid zero to have the manager choose one
+     */
+    public void addVirtualFunction(PortId port, int index, Guid guid) {
+        fabric.time.run(() -> host(port).functions.add(index, guid));
+    }
+
+    public void removeVirtualFunction(PortId port, int index) {
+        fabric.time.run(() -> host(port).functions.remove(index));
+    }
+
+    /** By index, the GUIDs of the virtual functions that have their link and have joined the broadcast group. */
+    public Map<Integer, Guid> virtualFunctions(PortId port) {
+        return fabric.time.call(() -> host(port).functions.working());
     }
 
     /** The hosts whose port is Active and that still wait for a join, on any interface. */

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,12 @@ final class SimPort {
     @Nullable
     SimHost host;
 
+    /** The GUIDs that an end port has room for, its own included. */
+    int guidCapacity = 1;
+
+    /** By index. They outlast the loss of the link, but not a reset. */
+    final Map<Integer, Guid> aliases = new TreeMap<>();
+
     // Copies of the fields of info that every packet needs.
     PortState state = PortState.DOWN;
     int lid;
@@ -78,6 +85,7 @@ final class SimPort {
         update(factory);
         keys = new short[] {(short) node.firmware.firstKey().value()};
         arbitration = null;
+        aliases.clear();
         meter = null;
         vlMap = 0;
         leaseEnds = 0;

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -88,6 +89,11 @@ public final class Simulator {
     /** A port's registers, read without a MAD. */
     public PortInfo portInfo(PortId port) {
         return fabric.time.call(() -> fabric.port(port).info());
+    }
+
+    /** By index, the alias GUIDs in a port's table. */
+    public Map<Integer, Guid> aliases(PortId id) {
+        return fabric.time.call(() -> Map.copyOf(fabric.port(id).aliases));
     }
 
     /** A port's whole P_Key table. */

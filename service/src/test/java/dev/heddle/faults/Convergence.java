@@ -54,6 +54,7 @@ final class Convergence {
                         () -> scenario.scheduler.differences(master),
                         () -> scenario.cables.differences(master),
                         () -> hosts(master),
+                        () -> scenario.guests == null ? List.of() : scenario.guests.differences(master),
                         () -> hardware(master),
                         () -> scenario.diagnoses.falseFindings(master),
                         () -> scenario.history.differences(

@@ -76,6 +76,22 @@ class FaultSimulationTest {
         }
     }
 
+    @Test
+    void soDoVirtualFunctions() throws IOException {
+        List<String> failures = new ArrayList<>();
+        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 5 == 0).toArray()) {
+            Scenario scenario = scenario(seed, false);
+            scenario.guests = new Guests(scenario, seed);
+            List<String> violations = run(scenario);
+            if (!violations.isEmpty()) {
+                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + "-guests.txt");
+                Files.writeString(story, scenario.story());
+                failures.add(story + ": " + violations.get(0));
+            }
+        }
+        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+    }
+
     private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
         List<String> failures = new ArrayList<>();
         for (long seed : seeds) {

@@ -57,6 +57,9 @@ final class Scenario {
 
     final List<ManagerProcess> managers = new ArrayList<>();
 
+    /** Null in most scenarios. */
+    Guests guests;
+
     private final Random random;
     final boolean withJobs;
     private final List<String> story = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.heddle.app.cli;
 
 import dev.heddle.app.client.ClientCommand;
 import dev.heddle.app.client.command.AckCommands;
+import dev.heddle.app.client.command.AliasesCommand;
 import dev.heddle.app.client.command.BackupCommand;
 import dev.heddle.app.client.command.DrainCommand;
 import dev.heddle.app.client.command.DrainsCommand;
@@ -58,6 +59,7 @@ final class Subcommands {
         ALL.put("why", WhyCommand.class);
         ALL.put("events", EventsCommand.class);
         ALL.put("nodes", NodesCommand.class);
+        ALL.put("aliases", AliasesCommand.class);
         ALL.put("links", LinksCommand.class);
         ALL.put("link", LinkCommand.class);
         ALL.put("missing", MissingCommand.class);

@@ -36,6 +36,10 @@ public enum EventType {
     SWITCH_ROUTES_UNSOUND(Severity.INFO),
     SETTINGS_KEPT(Severity.WARNING),
     JOIN_REFUSED(Severity.WARNING),
+    /** The SA did not grant an alias GUID, or a port's table did not take it. */
+    ALIAS_REFUSED(Severity.WARNING),
+    /** A port asked for more groups, services or subscriptions than one may hold. */
+    PORT_LIMIT_REACHED(Severity.WARNING),
     JOB_EXPIRED(Severity.INFO),
     STORE_FAILED(Severity.ERROR),
     POLICY_IN_DOUBT(Severity.ERROR),

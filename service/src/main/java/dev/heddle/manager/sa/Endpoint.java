@@ -120,9 +120,10 @@ record Endpoint(FabricNode node, FabricPort port, int baseLid, int lidCount, Lis
         };
     }
 
-    Applicant asApplicant() {
+    /** @param guid its own, or an alias */
+    Applicant asApplicant(Guid guid) {
         Applicant link = Applicant.of(node, port);
-        return new Applicant(link.port(), link.mtu(), link.rate(), pKeys);
+        return new Applicant(link.port(), guid, link.mtu(), link.rate(), pKeys);
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.heddle.manager.sa;
 
+import dev.heddle.format.PrefixRoutes;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
@@ -18,12 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The end ports of a fabric that have a LID, by LID and by GUID. */
 final class Endpoints {
-    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null);
+    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE);
 
     private final List<Endpoint> all = new ArrayList<>();
     private final Map<Guid, Endpoint> byGuid = new HashMap<>();
@@ -31,12 +34,18 @@ final class Endpoints {
     private final @Nullable Endpoint[] byLid;
     private final @Nullable Endpoint local;
     private final long prefix;
+    private final Supplier<Aliases> aliases;
+    private final Supplier<PrefixRoutes> prefixRoutes;
+    private final Routers routers;
 
     /**
      * @param newKeys count as held, since a host acts on a key the moment that it is in the port's table
      * @param earlier gives a port as it was, whose keys stand while a failed write has left its table unknown
+     * @param aliases are asked for anew each time, since they change between snapshots
      */
-    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys, Function<Guid, @Nullable Endpoint> earlier) {
+    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys, Function<Guid, @Nullable Endpoint> earlier, Supplier<Aliases> aliases, Supplier<PrefixRoutes> prefixRoutes) {
+        this.prefixRoutes = prefixRoutes;
+        this.aliases = aliases;
         Fabric fabric = snapshot.fabric();
         Endpoint.Maker maker = new Endpoint.Maker();
         for (FabricNode node : fabric.nodes().values()) {
@@ -55,6 +64,7 @@ final class Endpoints {
         }
         Optional<FabricPort> own = Optional.ofNullable(fabric.local()).flatMap(fabric::port);
         local = own.map(port -> withGuid(port.guid())).orElse(null);
+        routers = new Routers(all);
         prefix = snapshot.subnetPrefix();
         allPathsArrive = coversEveryPair(snapshot.assessment().verdict(), all);
     }
@@ -111,9 +121,27 @@ final class Endpoints {
         return lid < byLid.length ? byLid[lid] : null;
     }
 
+    /** By its own GUID alone. */
     @Nullable
     Endpoint withGuid(Guid guid) {
         return byGuid.get(guid);
+    }
+
+    /** The port that has a GUID as its own, or as an alias. */
+    @Nullable
+    Endpoint answeringTo(Guid guid) {
+        Endpoint port = byGuid.get(guid);
+        return port != null ? port : byGuid.get(aliases.get().portOf(guid));
+    }
+
+    /** A port's own GID, and then those of its aliases. */
+    List<Gid> gidsOf(Endpoint port) {
+        return aliases.get().guidsOf(port.guid()).stream().map(this::gidOf).toList();
+    }
+
+    /** The router by which a port reaches a GID of another subnet. */
+    Optional<Endpoint> routerTo(Gid gid, Endpoint requester) {
+        return routers.towards(gid, prefixRoutes.get(), requester);
     }
 
     /** The link-local prefix is always accepted, beside the subnet's own. */
@@ -123,7 +151,7 @@ final class Endpoints {
 
     @Nullable
     Endpoint withGid(Gid gid) {
-        return isInSubnet(gid) ? withGuid(gid.guid()) : null;
+        return isInSubnet(gid) ? answeringTo(gid.guid()) : null;
     }
 
     Gid gidOf(Guid port) {

@@ -83,7 +83,7 @@ final class GroupTerms {
         if (!key.isValid()) {
             throw SaException.invalid("P_Key " + key + " names no partition");
         }
-        Applicant link = creator.asApplicant();
+        Applicant link = creator.asApplicant(creator.guid());
         return new GroupParameters(
                 key.full(),
                 asked.get(McMemberRecord.Q_KEY),

@@ -2,12 +2,10 @@ package dev.heddle.manager.sa;
 
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.Field;
-import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.NodeDescription;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SmInfo;
-import dev.heddle.ib.sa.GuidInfoRecord;
 import dev.heddle.ib.sa.LinkRecord;
 import dev.heddle.ib.sa.NodeRecord;
 import dev.heddle.ib.sa.PortInfoRecord;
@@ -129,16 +127,6 @@ final class InventoryRecords {
                         .map(far -> query.endpoints().withGuid(far.guid()))
                         .filter(query.requester()::sees)
                         .map(to -> LinkRecord.of(from.lid(), port.number(), to.lid(), peer.number())));
-    }
-
-    /** Alias GUIDs are not assigned, so each port has one block, with its own GUID. */
-    static Search<GuidInfoRecord> guids(Query query) {
-        return byPort(
-                query,
-                query.template(GuidInfoRecord.TYPE, GuidInfoRecord.COMPONENTS),
-                GuidInfoRecord.LID,
-                port -> Stream.of(
-                        GuidInfoRecord.of(port.lid(), 0, GuidInfo.TYPE.zero().withGuid(0, port.guid()))));
     }
 
     static Search<SmInfoRecord> managers(Query query, List<SmInfo> managers) {

@@ -1,11 +1,13 @@
 package dev.heddle.manager.sa;
 
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Span;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.Selector;
+import dev.heddle.policy.groups.Applicant;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupDefinition;
 import dev.heddle.policy.groups.GroupMember;
@@ -15,12 +17,13 @@ import dev.heddle.policy.groups.IpGroups;
 import dev.heddle.policy.groups.JoinState;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.util.change.RefusedException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
 /** MCMemberRecord requests: joins, leaves and searches. */
-record MemberRecords(Membership membership, JoinRefusals refusals) {
+record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refusals) {
     private static final List<Span<McMemberRecord>> NEEDED =
             List.of(McMemberRecord.MGID, McMemberRecord.PORT_GID, McMemberRecord.JOIN_STATE);
     /** Of the four flag bits in an MGID, only the one that marks a group as transient has a meaning here. */
@@ -42,11 +45,12 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
         try {
             port = subject(query, asked);
             Group group = admit(query, asked, port);
-            GroupMember member = group.member(port.guid()).orElseThrow();
-            return Search.of(describe(
-                    query, group, asked.values().get(McMemberRecord.PORT_GID), member.byHost(), member.proxied()));
+            Gid gid = asked.values().get(McMemberRecord.PORT_GID);
+            quota.noteJoin(query.requester(), new GroupQuota.Claim(group.mgid(), port.guid(), gid.guid()), group);
+            GroupMember.HostJoin join = joinOf(group, port, gid);
+            return Search.of(describe(query, group, gid, join.state(), join.proxied()));
         } catch (SaException e) {
-            refusals.report(port, asked.values().get(McMemberRecord.MGID), String.valueOf(e.getMessage()));
+            refusals.report(port, "join " + asked.values().get(McMemberRecord.MGID), String.valueOf(e.getMessage()));
             throw e;
         }
     }
@@ -56,20 +60,23 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
         Endpoint port = subject(query, asked);
         Gid mgid = asked.values().get(McMemberRecord.MGID);
         Group group = membership.groups().find(mgid).orElseThrow(() -> SaException.invalid("no such group"));
-        boolean proxied = group.member(port.guid()).map(GroupMember::proxied).orElse(false);
+        Gid gid = asked.values().get(McMemberRecord.PORT_GID);
+        boolean proxied = joinOf(group, port, gid).proxied();
         if (isProxy(query, port)
                 && !query.trusted()
                 && !(proxied && query.requester().isIn(group.parameters().pKey()))) {
             throw SaException.invalid("only the port itself can end a membership that it asked for");
         }
         JoinState dropped = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
-        JoinState left = membership
-                .hosts()
-                .leave(mgid, port.guid(), dropped)
-                .member(port.guid())
-                .map(GroupMember::byHost)
-                .orElse(JoinState.NONE);
-        return Search.of(describe(query, group, asked.values().get(McMemberRecord.PORT_GID), left, proxied));
+        JoinState left = joinOf(membership.hosts().leave(mgid, port.guid(), gid.guid(), dropped), port, gid).state();
+        if (left.isNone()) {
+            quota.noteEnd(query.requester(), new GroupQuota.Claim(mgid, port.guid(), gid.guid()));
+        }
+        return Search.of(describe(query, group, gid, left, proxied));
+    }
+
+    private static GroupMember.HostJoin joinOf(Group group, Endpoint port, Gid gid) {
+        return group.member(port.guid()).map(member -> member.joinOf(gid.guid())).orElse(GroupMember.HostJoin.NONE);
     }
 
     private Search<McMemberRecord> find(Query query) {
@@ -92,11 +99,14 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
     /** Who belongs to a group is told only to trusted requests. */
     private static List<McMemberRecord> records(Query query, Template<McMemberRecord> asked, Group group) {
         Collection<GroupMember> members = group.members();
-        if (asked.has(McMemberRecord.PORT_GID)) {
+        Guid named = asked.values().get(McMemberRecord.PORT_GID).guid();
+        boolean byGid = asked.has(McMemberRecord.PORT_GID);
+        if (byGid) {
             Endpoint port = query.endpoints().withGid(asked.values().get(McMemberRecord.PORT_GID));
             members = port == null || !query.requester().sees(port)
                     ? List.of()
-                    : group.member(port.guid()).stream().toList();
+                    : group.member(port.guid()).filter(member -> !member.stateOf(named).isNone()).stream()
+                            .toList();
             if (members.isEmpty()) {
                 return List.of();
             }
@@ -104,13 +114,18 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
         if (!query.trusted() || members.isEmpty()) {
             return List.of(describe(query, group, Gid.ZERO, JoinState.NONE, false));
         }
-        return members.stream()
-                .filter(member ->
-                        asked.allows(McMemberRecord.JOIN_STATE, member.state().bits()))
-                .filter(member -> asked.allows(McMemberRecord.PROXY_JOIN, member.proxied() ? 1 : 0))
-                .map(member -> describe(
-                        query, group, query.endpoints().gidOf(member.port()), member.state(), member.proxied()))
-                .toList();
+        List<McMemberRecord> records = new ArrayList<>();
+        for (GroupMember member : members) {
+            for (Guid guid : byGid ? List.of(named) : member.guids()) {
+                JoinState state = member.stateOf(guid);
+                boolean proxied = member.joinOf(guid).proxied();
+                if (asked.allows(McMemberRecord.JOIN_STATE, state.bits())
+                        && asked.allows(McMemberRecord.PROXY_JOIN, proxied ? 1 : 0)) {
+                    records.add(describe(query, group, query.endpoints().gidOf(guid), state, proxied));
+                }
+            }
+        }
+        return records;
     }
 
     private Group admit(Query query, Template<McMemberRecord> asked, Endpoint port) {
@@ -118,6 +133,8 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
         JoinState state = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
         GroupTerms terms = new GroupTerms(asked);
         HostJoins hosts = membership.hosts();
+        Applicant applicant = port.asApplicant(asked.values().get(McMemberRecord.PORT_GID).guid());
+        GroupQuota.Claim claim = new GroupQuota.Claim(mgid, port.guid(), applicant.guid());
         // A host that cannot be asked to register again would never get in with its old values. It adopts the reply's.
         boolean outdated = hosts.isOutdated(mgid, port.guid());
         try {
@@ -125,7 +142,7 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
                                     && IpGroups.keyOf(mgid)
                                             .filter(query.requester()::isIn)
                                             .isPresent()
-                            ? hosts.findOrSupply(mgid, port.asApplicant())
+                            ? hosts.findOrSupply(mgid, applicant)
                             : membership.groups().find(mgid))
                     .orElse(null);
             if (group != null) {
@@ -133,7 +150,8 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
                     requireMatch(terms.mismatch(group.definition(), query.slOf(group)));
                 }
                 requireProxyInPartition(query, port, group.parameters());
-                return hosts.join(mgid, port.asApplicant(), state, isProxy(query, port));
+                quota.requireRoom(query.requester(), claim, state);
+                return hosts.join(mgid, applicant, state, isProxy(query, port));
             }
 
             state.requireCreator();
@@ -144,11 +162,12 @@ record MemberRecords(Membership membership, JoinRefusals refusals) {
                 requireMatch(terms.mismatch(parameters, query.snapshot().vls().multicastSl(parameters.sl())));
             }
             requireProxyInPartition(query, port, parameters);
+            quota.requireRoom(query.requester(), claim, state);
             return hosts.create(
                     mgid,
                     asked.getOr(McMemberRecord.SCOPE, GroupDefinition.SUBNET_SCOPE),
                     parameters,
-                    port.asApplicant(),
+                    applicant,
                     state,
                     isProxy(query, port));
         } catch (RefusedException e) {

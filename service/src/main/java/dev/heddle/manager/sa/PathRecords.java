@@ -132,28 +132,46 @@ final class PathRecords {
             if (port == null) {
                 return List.of();
             }
-            List<End> named =
-                    asked.has(gidField) ? byGid(query, asked.values().get(gidField)) : List.of(wholePort(query, port));
+            List<End> named = asked.has(gidField) ? byGidOrRouter(query, asked, gidField) : withAliases(query, port);
             return named.stream()
                     .filter(end -> end.port().lid().equals(port.lid()))
                     .map(end -> new End(port, end.gid(), lid, 1))
                     .toList();
         }
         if (asked.has(gidField)) {
-            return byGid(query, asked.values().get(gidField));
+            return byGidOrRouter(query, asked, gidField);
         }
         return query.endpoints().all().stream()
                 .filter(query.requester()::sees)
-                .map(port -> wholePort(query, port))
+                .flatMap(port -> withAliases(query, port).stream())
                 .toList();
     }
 
-    /** The port with a GID, if there is one. Paths to other subnets are not served. */
+    /** A path to another subnet ends at a router's LID. */
+    private static List<End> byGidOrRouter(Query query, Template<PathRecord> asked, GidField<PathRecord> field) {
+        Gid gid = asked.values().get(field);
+        Optional<Endpoint> router = field.equals(PathRecord.DGID) && !query.endpoints().isInSubnet(gid)
+                ? query.endpoints().routerTo(gid, query.requester())
+                : Optional.empty();
+        return router.map(port -> List.of(new End(port, gid, port.baseLid(), port.lidCount())))
+                .orElseGet(() -> byGid(query, gid));
+    }
+
+    /** A table has the paths of each of a port's GIDs. A Get takes one record, and so only the port's own. */
+    private static List<End> withAliases(Query query, Endpoint port) {
+        return !Search.wantsTable(query.mad())
+                ? List.of(wholePort(query, port))
+                : query.endpoints().gidsOf(port).stream()
+                        .map(gid -> new End(port, gid, port.baseLid(), port.lidCount()))
+                        .toList();
+    }
+
+    /** The port with a GID of this subnet, if there is one. */
     private static List<End> byGid(Query query, Gid gid) {
         if (!query.endpoints().isInSubnet(gid)) {
             throw new SaException(Sa.INVALID_GID, "the GID is not of this subnet");
         }
-        Endpoint port = query.endpoints().withGuid(gid.guid());
+        Endpoint port = query.endpoints().answeringTo(gid.guid());
         return port == null ? List.of() : List.of(new End(port, gid, port.baseLid(), port.lidCount()));
     }
 

@@ -3,6 +3,7 @@ package dev.heddle.manager.sa;
 import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.Mad;
+import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.sa.Components;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Incoming;
@@ -34,6 +35,10 @@ record Query(
     /** The SL that a group's members are told. */
     int slOf(Group group) {
         return snapshot.vls().multicastSl(group.parameters().sl());
+    }
+
+    boolean isChange() {
+        return mad().method() == Method.SET || mad().method() == Method.DELETE;
     }
 
     long mask() {

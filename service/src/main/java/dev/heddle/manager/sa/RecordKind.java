@@ -44,7 +44,7 @@ public enum RecordKind {
     P_KEY_TABLE(PKeyTableRecord.TYPE, Method.GET, Method.GET_TABLE),
     SL_TO_VL(SlToVlRecord.TYPE, Method.GET, Method.GET_TABLE),
     VL_ARBITRATION(VlArbitrationRecord.TYPE, Method.GET, Method.GET_TABLE),
-    GUID_INFO(GuidInfoRecord.TYPE, Method.GET, Method.GET_TABLE),
+    GUID_INFO(GuidInfoRecord.TYPE, Method.GET, Method.GET_TABLE, Method.SET, Method.DELETE),
     SM_INFO(SmInfoRecord.TYPE, Method.GET, Method.GET_TABLE);
 
     private static final Map<Integer, RecordKind> BY_ID =

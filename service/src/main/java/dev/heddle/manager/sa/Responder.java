@@ -6,6 +6,7 @@ import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.sa.SlToVlRecord;
 import dev.heddle.ib.sa.VlArbitrationRecord;
+import dev.heddle.manager.event.EventType;
 import java.util.function.Consumer;
 
 /** Chooses the code that answers a request. */
@@ -16,6 +17,7 @@ final class Responder {
     private static final int CAPABILITY_MASK_MATCH = 1 << 13;
 
     private static final int MULTICAST_FDB_TOP = 1 << 3;
+    private static final int ALIAS_GUIDS = 1 << 5;
     private static final int FULL_PORT_INFO_RECORD = 1 << 6;
     private static final int EXTENDED_SPEEDS = 1 << 7;
     private static final int CAPABILITY_MASK_2_MATCH = 1 << 10;
@@ -36,6 +38,7 @@ final class Responder {
             .set(
                     ClassPortInfo.CAPABILITY_MASK_2,
                     MULTICAST_FDB_TOP
+                            | ALIAS_GUIDS
                             | FULL_PORT_INFO_RECORD
                             | EXTENDED_SPEEDS
                             | CAPABILITY_MASK_2_MATCH
@@ -52,16 +55,28 @@ final class Responder {
     private final SaContext subnet;
     private final MemberRecords members;
     private final ServiceRecords services;
+    private final GuidRecords guids;
+    private final SaCounters counters;
     private final Subscriptions subscriptions;
     private final Searches searches;
     private final QosReads qos;
 
-    Responder(SaContext subnet, Subscriptions subscriptions, Searches searches, QosReads qos, Ticker ticker) {
+    Responder(
+            SaContext subnet,
+            Subscriptions subscriptions,
+            GroupQuota quota,
+            PortLimits limits,
+            Searches searches,
+            QosReads qos,
+            Ticker ticker) {
         this.searches = searches;
         this.qos = qos;
         this.subnet = subnet;
-        this.members = new MemberRecords(subnet.membership(), new JoinRefusals(subnet.events(), ticker));
-        this.services = new ServiceRecords(subnet.directory());
+        this.members = new MemberRecords(
+                subnet.membership(), quota, new RefusalEvents(EventType.JOIN_REFUSED, subnet.events(), ticker));
+        this.services = new ServiceRecords(subnet.directory(), limits);
+        this.guids = new GuidRecords(subnet, new RefusalEvents(EventType.ALIAS_REFUSED, subnet.events(), ticker));
+        this.counters = limits.counters();
         this.subscriptions = subscriptions;
     }
 
@@ -78,7 +93,8 @@ final class Responder {
             case NODE -> run.accept(InventoryRecords.nodes(query));
             case PORT_INFO -> run.accept(InventoryRecords.ports(query));
             case LINK -> run.accept(InventoryRecords.links(query));
-            case GUID_INFO -> run.accept(InventoryRecords.guids(query));
+            case GUID_INFO -> 
+                guids.serve(query).ifPresentOrElse(run, () -> counters.count(SaCounters.RequestOutcome.DROPPED_FOREIGN_PORT));
             case SM_INFO ->
                 run.accept(InventoryRecords.managers(query, subnet.managers().get()));
             case SWITCH_INFO -> run.accept(TableRecords.switches(query));

@@ -1,10 +1,12 @@
 package dev.heddle.manager.sa;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.aliases.AliasRegistry;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.services.ServiceRegistry;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +26,7 @@ import java.util.function.Supplier;
  * @param newKeys the P_Keys that a sweep is giving to ports, until a snapshot tells how that went
  * @param partitions for the SL and the limits of each partition's paths
  * @param managers this manager and the others that it knows of
+ * @param isHardware whether a node or port has a GUID as its own, or had it when it was last seen
  */
 public record SaContext(
         BooleanSupplier master,
@@ -34,5 +38,8 @@ public record SaContext(
         Supplier<List<SmInfo>> managers,
         Membership membership,
         ServiceRegistry directory,
+        AliasRegistry aliases,
+        Predicate<Guid> isHardware,
+        Supplier<SaSettings> settings,
         EventLog events,
         SaKey saKey) {}

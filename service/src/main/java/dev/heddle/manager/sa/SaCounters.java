@@ -13,6 +13,7 @@ public final class SaCounters {
         REFUSED,
         MALFORMED,
         DROPPED_DUPLICATE,
+        DROPPED_FOREIGN_PORT,
         DROPPED_NOT_MASTER,
         DROPPED_OVERLOAD,
         DROPPED_UNKNOWN_PORT,
@@ -41,6 +42,10 @@ public final class SaCounters {
 
     public long reports(ReportOutcome outcome) {
         return counter(outcome).sum();
+    }
+
+    public long refusals(PortLimit limit) {
+        return counter(limit).sum();
     }
 
     void count(Enum<?> what) {

@@ -12,8 +12,10 @@ import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Incoming;
 import dev.heddle.ib.transport.Transport;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.sa.SaCounters.RequestOutcome;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.fabric.Alias;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.groups.GroupChange;
 import dev.heddle.util.change.RefusedException;
@@ -45,7 +47,9 @@ public final class SaServer implements AutoCloseable {
     private final SaContext subnet;
     private final SaCounters counters = new SaCounters();
     private final Inbox inbox = new Inbox();
-    private final Subscriptions subscriptions = new Subscriptions();
+    private final Subscriptions subscriptions;
+    private final GroupQuota quota;
+    private final AliasWait aliasWait;
     private final Searches searches;
     private final QosReads qos;
     private final Reports reports;
@@ -61,10 +65,16 @@ public final class SaServer implements AutoCloseable {
     public SaServer(Transport transport, SaContext subnet, Ticker ticker) {
         this.transport = transport;
         this.subnet = subnet;
+        PortLimits limits = new PortLimits(
+                subnet.settings(), counters, new RefusalEvents(EventType.PORT_LIMIT_REACHED, subnet.events(), ticker));
+        this.subscriptions = new Subscriptions(limits);
+        this.quota = new GroupQuota(subnet.membership(), limits);
+        this.aliasWait = new AliasWait(subnet.aliases(), counters);
         this.searches = new Searches(transport, counters);
         this.qos = new QosReads(transport, subnet, searches, counters, this::wake);
         this.reports = new Reports(transport, subscriptions, counters, this::wake);
-        this.responder = new Responder(subnet, subscriptions, searches, qos, ticker);
+        this.responder = new Responder(subnet, subscriptions, quota, limits, searches, qos, ticker);
+        subnet.aliases().onChange(this::wake);
         subnet.membership().onChange(this::groupChanged);
         transport.handle(ManagementClass.SUBNET_ADMINISTRATION, this::receive);
     }
@@ -97,7 +107,9 @@ public final class SaServer implements AutoCloseable {
     public boolean step() {
         follow();
         subnet.directory().expire();
-        int answered = 0;
+        List<Incoming> released = aliasWait.release();
+        released.forEach(this::answer);
+        int answered = released.size();
         for (Incoming request; answered < REQUESTS_PER_STEP && (request = inbox.poll()) != null; answered++) {
             answer(request);
         }
@@ -150,8 +162,11 @@ public final class SaServer implements AutoCloseable {
                     request, query.mad().hasKnownVersion() ? MadStatus.UNSUPPORTED_ATTRIBUTE : MadStatus.BAD_VERSION);
             return;
         }
-        counters.count(kind.get());
         try {
+            if (aliasWait.holds(kind.get(), query)) {
+                return;
+            }
+            counters.count(kind.get());
             responder.begin(kind.get(), query);
         } catch (SaException e) {
             searches.reply(request, Sa.refusal(query.mad(), e.status()));
@@ -169,6 +184,10 @@ public final class SaServer implements AutoCloseable {
 
     /** A master whose latest fabric could not be routed goes on answering from the last that could. */
     private void follow() {
+        List<Alias> ended = subnet.aliases().takeEnded();
+        if (!ended.isEmpty()) {
+            subnet.membership().hosts().forgetAliases(ended);
+        }
         // The keys are withdrawn after the snapshot that has them is out, so in this order none is missed.
         Map<PortId, List<PKey>> keys = subnet.newKeys().get();
         Snapshot published = subnet.snapshots().get();
@@ -180,12 +199,14 @@ public final class SaServer implements AutoCloseable {
         Endpoints before = endpoints;
         snapshot = latest;
         newKeys = keys;
-        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest, keys, before::withGuid);
+        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest, keys, before::withGuid, subnet.aliases()::view, () -> subnet.settings().get().prefixRoutes());
         portsChanged(before);
         if (latest == null) {
             searches.clear();
             qos.clear();
             reports.clear();
+            aliasWait.clear();
+            subnet.aliases().clear();
         }
     }
 
@@ -215,6 +236,7 @@ public final class SaServer implements AutoCloseable {
                         || (now != null && !now.isIn(group.parameters().pKey()));
             });
             subnet.membership().hosts().endGroupsOutside(endpoints::partitions);
+            gone.forEach(quota::portLeft);
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** ServiceRecord requests. Hosts also find the services that were registered through the API, but cannot change them. */
-record ServiceRecords(ServiceRegistry directory) {
+record ServiceRecords(ServiceRegistry directory, PortLimits limits) {
     private static final List<Span<ServiceRecord>> IDENTITY =
             List.of(ServiceRecord.SERVICE_ID, ServiceRecord.SERVICE_GID);
     private static final ServiceRecord UNSAID =
@@ -33,13 +33,20 @@ record ServiceRecords(ServiceRegistry directory) {
         if (!asked.hasAll(IDENTITY)) {
             throw new SaException(Sa.INSUFFICIENT_COMPONENTS, "the ID or GID is missing");
         }
+        Guid sender = query.requester().guid();
         Service.Announced service =
-                directory.entryFor(ServiceRecord.COMPONENTS.merge(asked.mask(), asked.values(), UNSAID));
+                directory.entryFor(ServiceRecord.COMPONENTS.merge(asked.mask(), asked.values(), UNSAID), sender);
         if (!isVisible(query, service)) {
             throw SaException.invalid("the requester is not in the service's partition");
         }
+        boolean renewed = false;
         if (directory.services().replacedBy(service).orElse(null) instanceof Service.Announced old) {
             requireRight(query, asked, old);
+            renewed = old.sender().equals(sender);
+        }
+        // A record counts for its sender, who could otherwise make up GIDs or use up another port's share.
+        if (!renewed) {
+            limits.requireRoom(PortLimit.SERVICES, query.requester(), directory.announcedBy(sender));
         }
         directory.announce(service);
         return Search.of(shown(query, service.content()));
@@ -98,7 +105,7 @@ record ServiceRecords(ServiceRegistry directory) {
                 .set(ServiceRecord.P_KEY, service.pKey().value())
                 .set(ServiceRecord.NAME, service.name().getBytes(StandardCharsets.UTF_8))
                 .build();
-        return directory.services().replacedBy(directory.entryFor(content)).isPresent()
+        return directory.services().replacedBy(directory.entryFor(content, service.port())).isPresent()
                 ? Optional.empty()
                 : Optional.of(content);
     }
@@ -108,7 +115,7 @@ record ServiceRecords(ServiceRegistry directory) {
         if (service.pKey().isValid()) {
             return query.requester().isIn(service.pKey());
         }
-        Endpoint port = query.endpoints().withGuid(service.port());
+        Endpoint port = query.endpoints().answeringTo(service.port());
         return port == null || query.requester().sees(port);
     }
 
@@ -116,7 +123,9 @@ record ServiceRecords(ServiceRegistry directory) {
     private static void requireRight(Query query, Template<ServiceRecord> asked, Service.Announced service) {
         boolean open = service.content().agrees(UNSAID, ServiceRecord.KEY);
         boolean keyed = asked.has(ServiceRecord.KEY) && asked.values().agrees(service.content(), ServiceRecord.KEY);
-        if (!open && !keyed && !query.trusted() && !query.requester().guid().equals(service.port())) {
+        Endpoint port = query.endpoints().answeringTo(service.port());
+        boolean own = port != null && port.guid().equals(query.requester().guid());
+        if (!open && !keyed && !query.trusted() && !own) {
             throw new SaException(Sa.DENIED, "the service key is wrong");
         }
     }

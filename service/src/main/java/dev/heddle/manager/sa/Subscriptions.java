@@ -5,7 +5,6 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.sa.InformInfo;
 import dev.heddle.ib.sa.InformInfoRecord;
-import dev.heddle.ib.sa.Sa;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -14,10 +13,13 @@ import org.pcollections.TreePMap;
 
 /** InformInfo requests, and the subscriptions that they leave. Only the SA's thread uses it. */
 final class Subscriptions {
-    static final int MAX_PER_PORT = 64;
-
+    private final PortLimits limits;
     private TreePMap<Guid, List<Subscription>> byPort = TreePMap.empty();
     private volatile int count;
+
+    Subscriptions(PortLimits limits) {
+        this.limits = limits;
+    }
 
     int count() {
         return count;
@@ -38,8 +40,8 @@ final class Subscriptions {
         boolean hadIt = held.removeIf(subscription -> subscription.asksTheSameAs(info));
         if (info.isSet(InformInfo.SUBSCRIBE)) {
             requireVisibleSubject(query, info);
-            if (held.size() >= MAX_PER_PORT) {
-                throw new SaException(Sa.NO_RESOURCES, "the port has too many subscriptions");
+            if (!hadIt) {
+                limits.requireRoom(PortLimit.SUBSCRIPTIONS, query.requester(), held.size());
             }
             Address address = query.incoming().from();
             held.add(new Subscription(
@@ -84,12 +86,12 @@ final class Subscriptions {
         count = count + held.size() - before;
     }
 
-    /** A range of LIDs needs no check, since each Report goes only to those who can see its subject. */
+    /** A range of LIDs needs no check, since each Report goes only to those who can see its subject. No notice is about an alias. */
     private static void requireVisibleSubject(Query query, InformInfo info) {
         Gid gid = info.get(InformInfo.GID);
         if (!gid.isZero() && !gid.isMulticast()) {
             Endpoint port = query.endpoints().withGid(gid);
-            if (port == null || !query.requester().sees(port)) {
+            if (port == null || !port.guid().equals(gid.guid()) || !query.requester().sees(port)) {
                 throw SaException.invalid("the GID is unknown, or in none of the requester's partitions");
             }
         }

@@ -2,6 +2,7 @@ package dev.heddle.manager.snapshot;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.policy.services.Service;
 import dev.heddle.policy.services.ServiceId;
@@ -28,14 +29,17 @@ public record Reach(
 
     /** The pair that gets farthest. If some of the servers have registered the service, only they count. */
     public static Reach best(
-            Snapshot snapshot, Services services, List<Guid> clients, List<Guid> servers, ServiceId id) {
+            Snapshot snapshot, Services services, Aliases aliases, List<Guid> clients, List<Guid> servers, ServiceId id) {
         List<Guid> listening = servers.stream()
                 .filter(server -> !services.at(server, id).isEmpty())
                 .toList();
         Reach best = null;
         for (Guid server : listening.isEmpty() ? servers : listening) {
+            List<Service> entries = aliases.guidsOf(server).stream()
+                    .flatMap(guid -> services.at(guid, id).stream())
+                    .toList();
             for (Guid client : clients) {
-                Reach reach = new Check(snapshot, client, server, services.at(server, id), PKey.NONE).run();
+                Reach reach = new Check(snapshot, client, server, entries, PKey.NONE).run();
                 if (reach.outcome == Outcome.REACHABLE) {
                     return reach;
                 }

@@ -104,12 +104,17 @@ final class ControlLoop {
         } else if (nanosUntilIdle() <= 0) {
             idle.clear();
             sweeper.prepareForRepair();
+        } else if (sweeper.nanosUntilAliasesAreDue() <= 0) {
+            if (!sweeper.serveAliases()) {
+                queue.request(SweepKind.REPAIR, "alias GUIDs could not be written");
+            }
         } else {
             return Longs.min(
                     queue.nanosUntilDue(),
                     nanosUntilTimer(),
                     nanosUntilRetry(),
                     sweeper.nanosUntilUpdate(),
+                    sweeper.nanosUntilAliasesAreDue(),
                     joins.nanosUntilDue(ticker.nanos()),
                     nanosUntilIdle());
         }

@@ -41,6 +41,7 @@ import dev.heddle.manager.sweep.schedule.SweepQueue;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.plan.RerouteGain;
 import dev.heddle.policy.acknowledgement.Acknowledgements;
+import dev.heddle.policy.aliases.AliasRegistry;
 import dev.heddle.policy.cabling.CablingPlan;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.groups.Membership;
@@ -71,6 +72,7 @@ public final class Subnet implements AutoCloseable {
     private final EventLog events;
     private final Election election;
     private final SaServer saServer;
+    private final AliasRegistry aliases;
     private final PersistentState stored;
     private final PolicyStatus policyStatus;
     private final Sweeper sweeper;
@@ -123,6 +125,7 @@ public final class Subnet implements AutoCloseable {
         NeighborMemory neighbors = new NeighborMemory(
                 stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
         keys = new KeyWatch(this, heldKeys, neighbors, workers.idleTime());
+        aliases = new AliasRegistry(timing.ticker());
         sweeper = new Sweeper(new SweepContext(
                 inForce,
                 heldKeys,
@@ -135,6 +138,7 @@ public final class Subnet implements AutoCloseable {
                 timing.clock(),
                 timing.planning(),
                 stored,
+                aliases,
                 history));
         policyStatus = new PolicyStatus(this, stored, sweeper);
         sweeps = new SweepHistory(sweepIds, timing.ticker());
@@ -189,6 +193,7 @@ public final class Subnet implements AutoCloseable {
             loop.noteGroupChange();
             workers.wake();
         });
+        aliases.onChange(workers::wake);
         partitions().onChange(() -> applyPolicy("the partitions changed"));
         drains().onChange(() -> applyPolicy("the drains changed"));
         jobs().onChange(cause ->
@@ -315,6 +320,10 @@ public final class Subnet implements AutoCloseable {
 
     public ServiceRegistry directory() {
         return stored.directory();
+    }
+
+    public AliasRegistry aliases() {
+        return aliases;
     }
 
     public SaServer saServer() {
@@ -497,6 +506,9 @@ public final class Subnet implements AutoCloseable {
                 () -> election.infos(managers()),
                 membership(),
                 directory(),
+                aliases,
+                guid -> history.lastSeen(guid).isPresent() || stored.takeover().lids().containsKey(guid),
+                () -> settings().sa(),
                 events,
                 settings.saKey());
     }

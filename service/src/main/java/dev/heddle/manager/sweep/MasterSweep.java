@@ -60,6 +60,7 @@ final class MasterSweep {
     private final LinkHolds holds;
     private final PortMemory ports = new PortMemory();
     private final Registrations registrations;
+    private final AliasTables aliases;
     private @Nullable SubnetPlan last;
 
     /** The P_Key tables of the last sweep, if that was complete. Most repairs want the very same. */
@@ -70,6 +71,7 @@ final class MasterSweep {
         this.context = context;
         this.publisher = publisher;
         registrations = new Registrations(context.membership(), ports);
+        aliases = new AliasTables(context, publisher);
         policies = new TermPolicy(context, run.mirror());
         InheritedGroups.takeOver(run.mirror(), context.membership());
         holds = new LinkHolds(context, run.mirror().freeze());
@@ -83,6 +85,10 @@ final class MasterSweep {
         return policies;
     }
 
+    AliasTables aliases() {
+        return aliases;
+    }
+
     LinkHolds holds() {
         return holds;
     }
@@ -92,6 +98,7 @@ final class MasterSweep {
         Sweep sweep = order.sweep();
         sweep.enter(SweepPhase.PLAN);
         registrations.forgetLapsed(run.mirror().freeze(), topology);
+        aliases.follow(run.mirror().freeze(), topology);
         SubnetPlan previous = last;
         SubnetPlan plan = captureAndPlan(run, order, topology);
         if (policies.meetsForeignQos(run, plan)) {

@@ -9,6 +9,7 @@ import dev.heddle.manager.history.History;
 import dev.heddle.manager.mkey.HeldKeys;
 import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.state.PersistentState;
+import dev.heddle.policy.aliases.AliasRegistry;
 import dev.heddle.policy.groups.Membership;
 import java.time.InstantSource;
 import java.util.Objects;
@@ -32,6 +33,7 @@ public record SweepContext(
         InstantSource clock,
         Computation planning,
         PersistentState stored,
+        AliasRegistry aliases,
         History history) {
 
     SweepSettings settings() {

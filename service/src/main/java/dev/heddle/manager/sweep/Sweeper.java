@@ -349,6 +349,27 @@ public final class Sweeper {
         }
     }
 
+    /** Reads and writes some of the GUIDInfo tables that are due. Returns false if a sweep must come first. */
+    public boolean serveAliases() {
+        SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
+        MasterSweep master = masterIn(run);
+        run.allowWrites(true);
+        try {
+            if (master != null) {
+                master.aliases().serve(run);
+            }
+            return true;
+        } catch (RuntimeException | VirtualMachineError e) {
+            snapshotIsTrue = false;
+            logFailure("Alias GUIDs were not written", e);
+            return false;
+        }
+    }
+
+    public long nanosUntilAliasesAreDue() {
+        return snapshotIsTrue && holds().isPresent() ? context.aliases().nanosUntilDue() : Batching.NEVER;
+    }
+
     /** Spends idle time on what would delay the next repair, which does it itself if this fails. */
     public void prepareForRepair() {
         elector.noteClaimants(snapshot().fabric());

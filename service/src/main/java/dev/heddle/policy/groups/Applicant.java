@@ -10,8 +10,16 @@ import dev.heddle.model.fabric.FabricPort;
 import java.util.List;
 import java.util.Objects;
 
-/** A port that is to join a group, with what its link can carry and the keys in its P_Key table. */
-public record Applicant(Guid port, Mtu mtu, Rate rate, List<PKey> pKeys) {
+/**
+ * A port that is to join a group, with what its link can carry and the keys in its P_Key table.
+ *
+ * @param guid by which it joins: its own, or an alias
+ */
+public record Applicant(Guid port, Guid guid, Mtu mtu, Rate rate, List<PKey> pKeys) {
+    public Applicant(Guid port, Mtu mtu, Rate rate, List<PKey> pKeys) {
+        this(port, port, mtu, rate, pKeys);
+    }
+
     /** An end port as it last answered. One whose keys have not been read counts as in the default partition. */
     public static Applicant of(FabricNode node, FabricPort port) {
         PortInfo info = port.info();

@@ -122,7 +122,7 @@ public final class Group {
         Group group = this;
         for (GroupMember member : members()) {
             if (!member.byHost().isNone() && gone.test(member.port())) {
-                group = group.changing(member.port(), old -> old.withHostState(JoinState.NONE, false));
+                group = group.changing(member.port(), GroupMember::withoutHost);
             }
         }
         return group;

@@ -125,7 +125,7 @@ final class GroupTable {
             if (port.isIn(group.parameters().pKey())) {
                 joined = joined.changing(
                         port.port(),
-                        member -> member.withHostState(member.byHost().plus(JoinState.FULL), false));
+                        member -> member.changing(port.port(), join -> join.plus(JoinState.FULL, false)));
             }
         }
         if (!joined.equals(group)) {

@@ -3,12 +3,17 @@ package dev.heddle.policy.groups;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.model.fabric.Alias;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RefusedException.Reason;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** What hosts do to groups through the SA. Nothing here is stored or waits; a refusal is a {@link RefusedException}. The table's monitor guards all. */
 public final class HostJoins {
@@ -68,12 +73,17 @@ public final class HostJoins {
 
     /** Drops some of the ways in which a port belongs, and returns the group as it then is or last was. */
     public Group leave(Gid mgid, Guid port, JoinState state) {
+        return leave(mgid, port, port, state);
+    }
+
+    /** The same for what one of the port's GUIDs has joined. */
+    public Group leave(Gid mgid, Guid port, Guid guid, JoinState state) {
         synchronized (table) {
             Group group = table.require(mgid).changing(port, member -> {
-                if (state.isNone() || !state.minus(member.byHost()).isNone()) {
+                if (state.isNone() || !state.minus(member.joinOf(guid).state()).isNone()) {
                     throw new RefusedException(Reason.INVALID, "port has not joined in every way that it leaves");
                 }
-                return member.withHostState(member.byHost().minus(state), member.proxied());
+                return member.changing(guid, join -> join.minus(state));
             });
             table.put(group);
             return group;
@@ -85,6 +95,27 @@ public final class HostJoins {
         synchronized (table) {
             for (Group group : table.view().all()) {
                 Group rest = group.withoutHosts(port -> gone.test(group, port));
+                if (!rest.equals(group)) {
+                    table.put(rest);
+                }
+            }
+        }
+    }
+
+    /** Ends the memberships of aliases that have ended. Their ports stay in the groups for their other GUIDs. */
+    public void forgetAliases(Collection<Alias> ended) {
+        Map<Guid, List<Alias>> byPort = ended.stream().collect(Collectors.groupingBy(Alias::port));
+        synchronized (table) {
+            for (Group group : table.view().all()) {
+                Collection<Guid> ports = byPort.size() <= group.members().size()
+                        ? byPort.keySet()
+                        : group.members().stream().map(GroupMember::port).toList();
+                Group rest = group;
+                for (Guid port : ports) {
+                    for (Alias alias : byPort.getOrDefault(port, List.of())) {
+                        rest = rest.changing(port, member -> member.changing(alias.guid(), join -> GroupMember.HostJoin.NONE));
+                    }
+                }
                 if (!rest.equals(group)) {
                     table.put(rest);
                 }
@@ -111,12 +142,8 @@ public final class HostJoins {
         group.parameters().objectionTo(applicant).ifPresent(objection -> {
             throw new RefusedException(Reason.NOT_ALLOWED, objection);
         });
-        // A port that joined for itself stays its own member, or the proxy could later remove it.
         Group joined = group.changing(
-                applicant.port(),
-                member -> member.withHostState(
-                        member.byHost().plus(state),
-                        proxied && (member.proxied() || member.byHost().isNone())));
+                applicant.port(), member -> member.changing(applicant.guid(), join -> join.plus(state, proxied)));
         table.requireRoomFor(joined.members().size() - group.members().size());
         table.put(joined);
         table.outdated().noteJoin(group.mgid(), applicant.port());

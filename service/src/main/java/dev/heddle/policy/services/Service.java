@@ -52,8 +52,12 @@ public sealed interface Service {
         }
     }
 
-    /** Made by a host through the SA. There is one for each ID, GID and P_Key. */
-    record Announced(ServiceRecord content, @Nullable Instant expiry) implements Service {
+    /**
+     * Made by a host through the SA. There is one for each ID, GID and P_Key.
+     *
+     * @param sender the port that set the record, which need not have its GID
+     */
+    record Announced(ServiceRecord content, Guid sender, @Nullable Instant expiry) implements Service {
         @Override
         public Guid port() {
             return content.get(ServiceRecord.SERVICE_GID).guid();

@@ -114,10 +114,11 @@ public final class ServiceRegistry {
     }
 
     /** The entry that a host's record would become, with its lease starting now. */
-    public Announced entryFor(ServiceRecord content) {
+    public Announced entryFor(ServiceRecord content, Guid sender) {
         int lease = content.get(ServiceRecord.LEASE);
         return new Announced(
                 content,
+                sender,
                 lease == ServiceRecord.INDEFINITE_LEASE
                         ? null
                         : clock.instant().plusSeconds(Integer.toUnsignedLong(lease)));
@@ -128,6 +129,11 @@ public final class ServiceRegistry {
         if (!table.announce(service, MAX_ENTRIES)) {
             throw new RefusedException(Reason.EXHAUSTED, "hosts can announce at most " + MAX_ENTRIES + " services");
         }
+    }
+
+    /** How many of the hosts' records this port has set. */
+    public int announcedBy(Guid sender) {
+        return table.announcedBy(sender);
     }
 
     public void withdraw(Announced service) {

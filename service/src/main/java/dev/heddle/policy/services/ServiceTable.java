@@ -1,5 +1,8 @@
 package dev.heddle.policy.services;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.heddle.ib.Guid;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -16,19 +19,23 @@ final class ServiceTable {
             new TreeSet<>(Comparator.comparing((Service service) -> Objects.requireNonNull(service.expiry()))
                     .thenComparing(ServiceKey::of));
     private volatile Services view = Services.NONE;
-    private int announced;
+    private final Multiset<Guid> senders = HashMultiset.create();
 
     Services view() {
         return view;
     }
 
     synchronized int registeredCount() {
-        return view.all().size() - announced;
+        return view.all().size() - senders.size();
+    }
+
+    synchronized int announcedBy(Guid sender) {
+        return senders.count(sender);
     }
 
     /** Returns false, having changed nothing, if hosts would then have more than {@code most} entries. */
     synchronized boolean announce(Service.Announced service, int most) {
-        boolean fits = announced < most || view.replacedBy(service).isPresent();
+        boolean fits = senders.size() < most || view.replacedBy(service).isPresent();
         if (fits) {
             put(service);
         }
@@ -41,7 +48,9 @@ final class ServiceTable {
         if (!replaced.equals(Optional.of(service))) {
             replaced.ifPresent(this::uncount);
             view = view.with(service);
-            announced += service instanceof Service.Announced ? 1 : 0;
+            if (service instanceof Service.Announced announced) {
+                senders.add(announced.sender());
+            }
             if (service.expiry() != null) {
                 leased.add(service);
             }
@@ -72,7 +81,9 @@ final class ServiceTable {
     }
 
     private void uncount(Service service) {
-        announced -= service instanceof Service.Announced ? 1 : 0;
+        if (service instanceof Service.Announced announced) {
+            senders.remove(announced.sender());
+        }
         if (service.expiry() != null) {
             leased.remove(service);
         }

@@ -1,5 +1,6 @@
 package dev.heddle.web.metrics;
 
+import dev.heddle.manager.sa.PortLimit;
 import dev.heddle.manager.sa.RecordKind;
 import dev.heddle.manager.sa.SaCounters.ReportOutcome;
 import dev.heddle.manager.sa.SaCounters.RequestOutcome;
@@ -33,6 +34,15 @@ final class SaMetrics {
                             "Reports to subscribers, by how they ended",
                             () -> sa.counters().reports(outcome));
         }
+        for (PortLimit limit : PortLimit.values()) {
+            meters.with("limit", limit)
+                    .counter(
+                            "sa.limit.refusals",
+                            "Requests that were refused since their port holds as much as it may",
+                            () -> sa.counters().refusals(limit));
+        }
+        meters.gauge("aliases", "Alias GUIDs of all ports", () -> subnet.aliases().view().all().size());
+        meters.gauge("aliases.pending.ports", "Ports that have yet to acknowledge a change of their alias GUIDs", () -> subnet.aliases().pendingPorts());
         meters.gauge("sa.waiting.requests", "SA requests that wait to be taken up", sa::waitingRequests);
         meters.gauge("sa.subscriptions", "Hosts' subscriptions to notices", sa::subscriptionCount);
         meters.gauge(

@@ -46,7 +46,7 @@ record DirectoryMessages(View view) {
         var message = dev.heddle.api.v1.Service.newBuilder()
                 .setName(view.name() + "/services/" + id(service))
                 .setPort(service.port().toString())
-                .setListener(view.refs().port(service.port()))
+                .setListener(view.refs().port(view.aliases().portOf(service.port())))
                 .setServiceId(service.id().toString())
                 .setPkey(text(service.pKey()))
                 .setDisplayName(service.name());

@@ -48,7 +48,10 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         Services services = services(view);
         var atPorts = request.getPort().isEmpty()
                 ? services.all().stream()
-                : ports(view, "port", request.getPort()).stream().sorted().flatMap(port -> services.at(port).stream());
+                : ports(view, "port", request.getPort()).stream()
+                        .sorted()
+                        .flatMap(port -> view.aliases().guidsOf(port).stream())
+                        .flatMap(guid -> services.at(guid).stream());
         ServiceId id = request.getServiceId().isEmpty() ? null : serviceId("service_id", request.getServiceId());
         var found =
                 atPorts.filter(service -> id == null || service.id().equals(id)).toList();
@@ -125,12 +128,12 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         ServiceId id = serviceId("service_id", request.getServiceId());
         List<Guid> clients = portsOfOneHost(view, "from", request.getFrom());
         List<Guid> servers =
-                request.getTo().isEmpty() ? services.listeners(id) : portsOfOneHost(view, "to", request.getTo());
+                request.getTo().isEmpty() ? services.listeners(id).stream().map(view.aliases()::portOf).distinct().toList() : portsOfOneHost(view, "to", request.getTo());
         if (servers.isEmpty()) {
             throw Errors.notFound(
                     "to", id + " is not registered; name the server to have the path checked all the same");
         }
-        reply(caller, new DirectoryMessages(view).reach(Reach.best(view.snapshot(), services, clients, servers, id)));
+        reply(caller, new DirectoryMessages(view).reach(Reach.best(view.snapshot(), services, view.aliases(), clients, servers, id)));
     }
 
     private static Services services(View view) {

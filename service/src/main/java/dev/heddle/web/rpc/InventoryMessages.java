@@ -3,6 +3,7 @@ package dev.heddle.web.rpc;
 import dev.heddle.api.v1.Link;
 import dev.heddle.api.v1.Node;
 import dev.heddle.api.v1.Port;
+import dev.heddle.api.v1.PortAlias;
 import dev.heddle.api.v1.PortRef;
 import dev.heddle.api.v1.Switch;
 import dev.heddle.ib.mad.PortInfo;
@@ -101,6 +102,14 @@ final class InventoryMessages {
         }
         if (port.pKeys() != null) {
             port.pKeys().forEach(key -> message.addPkeys(key.toString()));
+        }
+        if (node.isEndPort(port)) {
+            view.aliases()
+                    .of(port.guid())
+                    .forEach(alias -> message.addAliases(PortAlias.newBuilder()
+                            .setGuid(alias.guid().toString())
+                            .setIndex(alias.index())
+                            .setPending(view.subnet().aliases().isPending(alias))));
         }
         if (port.peer() != null) {
             message.setPeer(refs.port(port.peer()));

@@ -27,6 +27,7 @@ import dev.heddle.model.topology.PortId;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
@@ -94,15 +95,21 @@ final class InventoryRpc extends InventoryServiceImplBase {
         View view = views.of(ResourceName.parent(request.getParent()));
         InventoryMessages messages = new InventoryMessages(view);
         Predicate<Guid> named = view.names().nodeFilter("node", request.getNode());
+        Set<Guid> aliased = view.aliases().ports();
         List<PortId> ports = view.topology().nodes().stream()
                 .filter(node -> named.test(node.guid()))
                 .filter(node -> Enums.admits(request.getNodeType(), node.type()))
                 .map(view::device)
                 .flatMap(node -> node.ports().stream()
                         .filter(port -> Enums.admits(request.getState(), port.state()))
+                        .filter(port -> !request.getAliasedOnly()
+                                || (node.isEndPort(port) && aliased.contains(port.guid())))
                         .map(node::idOf))
                 .toList();
-        Page<PortId> page = Page.ofContent(request, view, ports, messages::port);
+        // Aliases change between snapshots, so a list that they choose cannot be remembered with one.
+        Page<PortId> page = request.getAliasedOnly()
+                ? Page.ofKeys(request, ports, port -> port)
+                : Page.ofContent(request, view, ports, messages::port);
         reply(caller, page.into(ListPortsResponse.newBuilder(), messages::port).build());
     }
 

@@ -4,6 +4,7 @@ import dev.heddle.api.v1.MulticastGroup;
 import dev.heddle.api.v1.MulticastMember;
 import dev.heddle.api.v1.MulticastTree;
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
@@ -47,6 +48,7 @@ record MulticastMessages(View view) {
                 .addAllJoinStates(Arrays.stream(MulticastMember.JoinState.values())
                         .filter(state -> member.state().overlaps(joinState(state, JoinState.NONE)))
                         .toList())
+                .addAllAliasGuids(member.aliases().keySet().stream().map(Guid::toString).toList())
                 .setJoinedByHost(!member.byHost().isNone())
                 .setJoinedByOperator(!member.byOperator().isNone())
                 .build();

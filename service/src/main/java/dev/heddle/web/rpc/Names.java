@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Labels;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,6 +49,11 @@ public final class Names {
     /** With the same indexes, and errors that tell a missing node from an unknown one. */
     Names explaining(Absences absences) {
         return new Names(index, absences);
+    }
+
+    /** With the same indexes, in which these aliases stand for their ports. */
+    Names withAliases(Supplier<Aliases> aliases) {
+        return new Names(new NodeIndex(index, aliases), one.absences());
     }
 
     @SuppressWarnings("ReferenceEquality") // Snapshots pass on the very same ones while no node or cable changes.
@@ -86,8 +93,7 @@ public final class Names {
                     "'" + id + "' is neither a node GUID and port number, such as 0x2c90300000010-1, nor a port GUID");
         }
         Guid guid = Guid.parse(id);
-        return index.topology()
-                .endPort(guid)
+        return index.endPort(guid)
                 .orElseThrow(() -> one.notFound(field, guid.toString(), "no port has the GUID " + guid))
                 .id();
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.google.common.base.Suppliers;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Labels;
@@ -25,6 +26,7 @@ import java.util.function.Supplier;
 final class NodeIndex {
     private final Topology topology;
     private final LidMap lids;
+    private final Supplier<Aliases> aliases;
     private final Supplier<Map<String, List<Node>>> byDescription;
     private final Supplier<Map<String, List<Node>>> byHost;
     private final Supplier<HostIndex> jobHosts;
@@ -35,6 +37,7 @@ final class NodeIndex {
     NodeIndex(Topology topology, LidMap lids) {
         this.topology = topology;
         this.lids = lids;
+        this.aliases = () -> Aliases.NONE;
         this.byDescription = index(Node::description);
         this.byHost = index(Names::host);
         this.jobHosts = Suppliers.memoize(() -> HostIndex.of(topology))::get;
@@ -43,6 +46,22 @@ final class NodeIndex {
                 index(node -> Labels.shorten(node.description())),
                 index(node -> node.isSwitch() ? Labels.chassis(node.description()) : Names.host(node)),
                 index(NodeIndex::hostWithoutDomain));
+    }
+
+    /** Shares the other's indexes. */
+    NodeIndex(NodeIndex other, Supplier<Aliases> aliases) {
+        this.topology = other.topology;
+        this.lids = other.lids;
+        this.aliases = aliases;
+        this.byDescription = other.byDescription;
+        this.byHost = other.byHost;
+        this.jobHosts = other.jobHosts;
+        this.byName = other.byName;
+    }
+
+    /** The end port that has this GUID as its own, or as an alias. */
+    Optional<EndPort> endPort(Guid guid) {
+        return topology.endPort(guid).or(() -> topology.endPort(aliases.get().portOf(guid)));
     }
 
     Topology topology() {
@@ -74,13 +93,13 @@ final class NodeIndex {
 
     /** The node with this GUID, or with a port that has it. */
     Optional<Node> byGuid(Guid guid) {
-        return topology.node(guid).or(() -> topology.endPort(guid).map(EndPort::node));
+        return topology.node(guid).or(() -> endPort(guid).map(EndPort::node));
     }
 
     /** The end port with this GUID or LID. */
     Optional<EndPort> byAddress(String name) {
         return NameSyntax.guidWithin(name)
-                .flatMap(topology::endPort)
+                .flatMap(this::endPort)
                 .or(() -> NameSyntax.lid(name).flatMap(this::owner));
     }
 

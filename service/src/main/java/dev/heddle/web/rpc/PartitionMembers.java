@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.topology.Labels;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
@@ -32,11 +33,14 @@ import java.util.stream.Stream;
  */
 public final class PartitionMembers {
     private final Names names;
+    private final Aliases aliases;
     private final SeenPorts seen;
     private final Supplier<HostPorts> missing;
 
     public PartitionMembers(View view) {
-        names = view.names();
+        // Hosts choose their aliases, so one that stood for its port would let a host take a key that is meant for another.
+        names = view.names().withAliases(() -> Aliases.NONE);
+        aliases = view.aliases();
         seen = view.subnet().partitions().seen();
         missing = Suppliers.memoize(() -> new HostPorts(
                 view.subnet().history().missingNodes().stream()
@@ -128,7 +132,7 @@ public final class PartitionMembers {
         }));
     }
 
-    /** All ports of the hosts in a list: those in the fabric, those that have left it, and members never seen there. */
+    /** All ports of the hosts in a list: those in the fabric, those that have left it, and members never seen there. An alias stands for its port. */
     List<PortSelector.Port> portsOf(String field, String list, PartitionPolicy policy) {
         HostPorts absentMembers = new HostPorts(
                 policy.partitions().values().stream()
@@ -140,13 +144,14 @@ public final class PartitionMembers {
                 .toList();
         return names.expand(field, list).stream()
                 .flatMap(name -> Stream.concat(find(field, name, absent).stream(), absent.apply(field, name).stream()))
-                .distinct()
                 .map(ports -> {
                     if (ports instanceof PortSelector.Port port) {
                         return port;
                     }
                     throw Errors.invalid(field, "must name hosts or ports, not " + ports);
                 })
+                .map(port -> new PortSelector.Port(aliases.portOf(port.guid())))
+                .distinct()
                 .toList();
     }
 

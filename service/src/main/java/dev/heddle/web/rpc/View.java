@@ -8,6 +8,7 @@ import dev.heddle.manager.history.History;
 import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.forwarding.MulticastTable;
@@ -48,8 +49,8 @@ public final class View {
         this.subnet = subnet;
         this.revisions = revisions;
         this.snapshot = snapshot;
-        this.names = names.explaining(this::absence);
-        this.namesWithMissing = names;
+        this.names = names.explaining(this::absence).withAliases(this::aliases);
+        this.namesWithMissing = names.withAliases(this::aliases);
         this.links = SingletonSupplier.of(snapshot.topology()::links);
         this.endPortsByLid = SingletonSupplier.of(this::sortEndPorts);
         this.linksByState = SingletonSupplier.of(this::countLinks);
@@ -93,6 +94,11 @@ public final class View {
         return snapshot.lids();
     }
 
+    /** As they are now: hosts change them between snapshots. */
+    Aliases aliases() {
+        return subnet.aliases().view();
+    }
+
     public Names names() {
         return names;
     }
@@ -102,7 +108,7 @@ public final class View {
         Topology known = subnet.history().withMissingNodes();
         Names last = namesWithMissing;
         if (!last.areOf(known, lids())) {
-            last = new Names(known, lids());
+            last = new Names(known, lids()).withAliases(this::aliases);
             namesWithMissing = last;
         }
         return last;

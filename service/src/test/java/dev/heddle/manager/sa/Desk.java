@@ -10,6 +10,7 @@ import dev.heddle.ib.mad.Attribute;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.MadStatus;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.mad.SmState;
 import dev.heddle.ib.port.Address;
@@ -22,7 +23,9 @@ import dev.heddle.ib.port.Ticker;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
+import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.Layout;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.SubnetStores;
@@ -38,6 +41,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.policy.aliases.AliasRegistry;
 import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.PartitionPolicy;
@@ -51,9 +55,11 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -72,12 +78,15 @@ final class Desk {
     final SaServer sa;
     Snapshot snapshot;
     Map<PortId, List<PKey>> newKeys = Map.of();
+    final Set<Guid> portsThatAreOff = new HashSet<>();
+    SaSettings settings = SaSettings.DEFAULT;
     boolean master = true;
     int refusedLid = -1;
     Instant now = Instant.EPOCH;
 
     private final Queue<Delivery> arrivals = new ArrayDeque<>();
     private final Ticker ticker = () -> Duration.between(Instant.EPOCH, now).toNanos();
+    final AliasRegistry aliases = new AliasRegistry(ticker);
     private final Transport transport = new Transport(new Wire(), ticker, TransportSettings.DEFAULT);
     private long transactions;
 
@@ -99,6 +108,9 @@ final class Desk {
                         () -> List.of(SmInfo.of(own, 99, 1, 0, SmState.MASTER)),
                         membership,
                         directory,
+                        aliases,
+                        guid -> portsThatAreOff.contains(guid),
+                        () -> settings,
                         events,
                         new SaKey(SA_KEY)),
                 ticker);
@@ -140,6 +152,17 @@ final class Desk {
         changePort(
                 name,
                 port -> port.withPKeys(IntStream.of(keys).mapToObj(PKey::new).toList()));
+    }
+
+    void setGuidCapacity(String name, int capacity) {
+        changePort(name, port -> port.withInfo(port.info().with(PortInfo.GUID_CAP, capacity)));
+    }
+
+    List<String> messages(EventType type) {
+        return events.after(0, 1000).stream()
+                .filter(event -> event.type() == type)
+                .map(Event::message)
+                .toList();
     }
 
     void changePort(String name, UnaryOperator<FabricPort> change) {

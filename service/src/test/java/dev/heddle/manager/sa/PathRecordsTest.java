@@ -3,6 +3,7 @@ package dev.heddle.manager.sa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.heddle.format.PrefixRoutes;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Gid;
@@ -22,6 +23,7 @@ import dev.heddle.ib.sa.MultiPathRecord;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.Selector;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
@@ -212,11 +214,11 @@ class PathRecordsTest {
     @ValueSource(ints = {0, 1})
     void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
         desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
-        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive())
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE).allPathsArrive())
                 .isTrue();
         List<PathRecord> proven = desk.table("a", PATHS);
         desk.changeNode("a", node -> node);
-        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null).allPathsArrive())
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE).allPathsArrive())
                 .isFalse();
         assertThat(desk.table("a", PATHS)).isEqualTo(proven);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.manager.snapshot.Reach;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.policy.services.ServiceId;
 import java.util.List;
@@ -16,7 +17,7 @@ class ReachTest {
     private Reach reach() {
         return Reach.best(
                 desk.snapshot,
-                desk.directory.services(),
+                desk.directory.services(), Aliases.NONE,
                 List.of(desk.port("a").guid()),
                 List.of(desk.port("c").guid()),
                 ServiceId.parse("tcp:1"));

@@ -238,7 +238,7 @@ class SaServerTest {
 
         assertThat(Stream.of(ClassPortInfo.CAPABILITY_MASK, ClassPortInfo.CAPABILITY_MASK_2)
                         .map(info::get))
-                .containsExactly(0x2700, 0x2B4C8);
+                .containsExactly(0x2700, 0x2B4E8);
     }
 
     @Test

@@ -160,7 +160,7 @@ class ServicesAndReportsTest {
 
     @Test
     void aPortHasOnlySoManySubscriptions() {
-        assertThat(IntStream.rangeClosed(0, Subscriptions.MAX_PER_PORT)
+        assertThat(IntStream.rangeClosed(0, SaSettings.DEFAULT.maxSubscriptions())
                         .mapToObj(trap -> subscribe("a", ANY_NOTICE.with(InformInfo.TRAP_NUMBER, trap))))
                 .containsOnlyOnce(Sa.NO_RESOURCES)
                 .endsWith(Sa.NO_RESOURCES);

@@ -39,7 +39,7 @@ class ServiceRegistryTest {
                 .set(ServiceRecord.SERVICE_GID, Gid.of(Gid.DEFAULT_PREFIX, PORT))
                 .set(ServiceRecord.P_KEY, pKey)
                 .set(ServiceRecord.LEASE, leaseSeconds)
-                .build()));
+                .build(), PORT));
     }
 
     private Collection<Service> after(int seconds) {

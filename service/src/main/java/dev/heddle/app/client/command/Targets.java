@@ -5,6 +5,8 @@ import dev.heddle.api.v1.ListLinksRequest;
 import dev.heddle.api.v1.ListLinksResponse;
 import dev.heddle.api.v1.ListNodesRequest;
 import dev.heddle.api.v1.ListNodesResponse;
+import dev.heddle.api.v1.ListPortsRequest;
+import dev.heddle.api.v1.ListPortsResponse;
 import dev.heddle.api.v1.LookupNodeRequest;
 import dev.heddle.api.v1.Node;
 import dev.heddle.api.v1.PortRef;
@@ -154,6 +156,13 @@ record Targets(ManagerConnection manager) {
         return AllPages.of(
                 token -> inventory().listNodes(request.setPageToken(token).build()),
                 ListNodesResponse::getNextPageToken);
+    }
+
+    ListPortsResponse ports(ListPortsRequest.Builder request) {
+        request.setParent(manager.subnet());
+        return AllPages.of(
+                token -> inventory().listPorts(request.setPageToken(token).build()),
+                ListPortsResponse::getNextPageToken);
     }
 
     List<Node> nodes(String name) {
