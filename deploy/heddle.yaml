@@ -44,6 +44,8 @@ heddle:
   # The compute nodes and the I/O nodes, for ftree.
   #cn-guid-file: /etc/heddle/compute-nodes.conf  # example
   #io-guid-file: /etc/heddle/io-nodes.conf  # example
+  # NVIDIA's port groups, which those three files may name.
+  #port-groups-file: /etc/heddle/port-groups.conf  # example
   # For minhop, updn and dnup: the ports to route first, and those that count no load. For minhop: the costs of hops.
   #guid-routing-order-file: /etc/heddle/routing-order.conf  # example
   #port-prof-ignore-file: /etc/heddle/ignored-ports.conf  # example

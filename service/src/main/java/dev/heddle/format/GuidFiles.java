@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,8 +43,13 @@ public final class GuidFiles {
 
     /** Roots, compute nodes, I/O nodes or a routing order: each GUID once, in the file's order. A remark may follow each. */
     public static List<Guid> readList(Path file, Consumer<String> warnings) {
+        return readList(file, warnings, line -> false);
+    }
+
+    /** @param takenByCaller is offered each line first, without its comment */
+    public static List<Guid> readList(Path file, Consumer<String> warnings, Predicate<String> takenByCaller) {
         Set<Guid> guids = new LinkedHashSet<>();
-        GuidLines.read(file, warnings, (line, guid, rest) -> {
+        GuidLines.read(file, warnings, takenByCaller, (line, guid, rest) -> {
             if (ANOTHER_GUID.matcher(rest).lookingAt()) {
                 line.warn("only the first GUID of a line counts: write one to a line");
             }

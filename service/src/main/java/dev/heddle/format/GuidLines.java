@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,15 +38,24 @@ final class GuidLines {
 
     /** @param warnings is told nothing of a file that is refused */
     static void read(Path file, Consumer<String> warnings, Entry entry) {
-        Lines.read(file, lines -> new GuidLines(lines).readAll(entry)).forEach(warnings);
+        read(file, warnings, line -> false, entry);
     }
 
-    private List<String> readAll(Entry entry) {
+    static void read(Path file, Consumer<String> warnings, Predicate<String> takenByCaller, Entry entry) {
+        Lines.read(file, lines -> new GuidLines(lines).readAll(takenByCaller, entry))
+                .forEach(warnings);
+    }
+
+    private List<String> readAll(Predicate<String> takenByCaller, Entry entry) {
         FormatException firstFault = null;
         boolean anyGuid = false;
         for (int count = 1; lines.nextStatement(); count++) {
             if (count > MAX_ENTRIES) {
                 throw lines.error("the file has more than " + MAX_ENTRIES + " entries");
+            }
+            if (takenByCaller.test(lines.withoutComment())) {
+                anyGuid = true;
+                continue;
             }
             Matcher line = LINE.matcher(lines.text());
             Optional<Guid> guid = line.matches() ? guid(line.group(1)) : Optional.empty();

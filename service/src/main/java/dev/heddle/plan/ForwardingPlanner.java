@@ -87,7 +87,7 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
 
     /** Installed tables are worth keeping only where traffic runs on them. */
     private Unicast first(Fabric fabric, Topology topology, LidMap lids, JobPlanner jobPlanner) {
-        RoutePlanner planner = new RoutePlanner(policy.policy(), timer, progress);
+        RoutePlanner planner = routePlanner();
         if (policy.afresh() || fabric.nodes().values().stream().noneMatch(FabricNode::carriesTraffic)) {
             RoutePlan routes = planner.fresh(topology);
             return new Unicast(routes, jobPlanner.first(routes));
@@ -103,13 +103,17 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
     }
 
     private RoutePlan nextRoutes(RoutePlan last, Topology topology) {
-        RoutePlanner planner = new RoutePlanner(policy.policy(), timer, progress);
+        RoutePlanner planner = routePlanner();
         if (policy.afresh()) {
             return planner.reroute(last, topology);
         }
-        boolean stillFits = last.mayStayUnder(policy.policy())
+        boolean stillFits = planner.mayKeep(last)
                 && last.routing().tables().graph().topology().isCabledLike(topology);
         return stillFits ? last : planner.repair(last, topology);
+    }
+
+    private RoutePlanner routePlanner() {
+        return new RoutePlanner(policy.policy(), timer, progress).serving(policy.qosRules());
     }
 
     /** LFTs are held weakly: the writer gets those that the verifier has just read, and they cost no heap to keep. */

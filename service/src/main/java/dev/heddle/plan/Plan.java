@@ -67,7 +67,7 @@ public record Plan(
         // Routes on one VL are sound under whatever mapping the ports are left with.
         boolean unjudged = routing().vls().isSingle() && !qos.writesTables();
         Fabric mapped = unjudged ? Fabric.EMPTY : fabric;
-        return new FinalTables(lids, lfts, port -> qos.vlsOnceUp(mapped, port)).verify(proof);
+        return new FinalTables(lids, lfts, port -> qos.vlsOnceUp(mapped, port)).verify(proof, qos.qosBit());
     }
 
     /** The linear table intended for a switch. */

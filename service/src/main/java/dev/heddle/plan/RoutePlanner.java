@@ -18,6 +18,7 @@ import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.UnfitFabricException;
 import dev.heddle.plan.routing.completion.Completion;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
+import dev.heddle.plan.routing.engine.auto.AutoEngine;
 import dev.heddle.plan.routing.engine.minhop.MinHopEngine;
 import dev.heddle.plan.routing.engine.updown.UpDownEngine;
 import dev.heddle.plan.routing.repair.Adoption;
@@ -25,6 +26,7 @@ import dev.heddle.plan.routing.repair.Attempt;
 import dev.heddle.plan.routing.repair.Repair;
 import dev.heddle.plan.routing.repair.RouteMemory;
 import dev.heddle.plan.routing.repair.RouteNotes;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.verify.Proof;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verifier;
@@ -47,16 +49,40 @@ public final class RoutePlanner {
     private final Function<String, Engine> engines;
     private final PhaseTimer timer;
     private final Progress progress;
+    private final QosRules qosRules;
 
     public RoutePlanner(RoutingPolicy policy, PhaseTimer timer, Progress progress) {
         this(policy, name -> EngineCatalogue.create(name, policy.options()), timer, progress);
     }
 
     RoutePlanner(RoutingPolicy policy, Function<String, Engine> engines, PhaseTimer timer, Progress progress) {
+        this(policy, engines, timer, progress, QosRules.NONE);
+    }
+
+    private RoutePlanner(
+            RoutingPolicy policy,
+            Function<String, Engine> engines,
+            PhaseTimer timer,
+            Progress progress,
+            QosRules qosRules) {
         this.policy = policy;
         this.engines = engines;
         this.timer = timer;
         this.progress = progress;
+        this.qosRules = qosRules;
+    }
+
+    /** A planner that refuses routes which need the SLs that these rules give out. */
+    RoutePlanner serving(QosRules rules) {
+        return new RoutePlanner(policy, engines, timer, progress, rules);
+    }
+
+    boolean mayKeep(RoutePlan plan) {
+        return plan.mayStayUnder(policy) && slConflict(plan.routing()).isEmpty();
+    }
+
+    private Optional<String> slConflict(Routing routing) {
+        return SlConflicts.withRouting(qosRules, routing);
     }
 
     /** Routes the whole fabric with the first engine whose tables pass: the listed ones, then auto, then updn. */
@@ -75,7 +101,7 @@ public final class RoutePlanner {
      */
     public RoutePlan repair(RoutePlan previous, Topology topology) {
         RoutingTask task = task(topology).withPreviousVls(previous.routing().vls());
-        if (!previous.mayStayUnder(policy) || previous.memory().isOutgrownBy(task.destinations())) {
+        if (!mayKeep(previous) || previous.memory().isOutgrownBy(task.destinations())) {
             return fresh(task);
         }
         Repair repair = timer.time(ROUTING, () -> new Repair(task, previous.memory()));
@@ -169,6 +195,14 @@ public final class RoutePlanner {
         for (String name : names) {
             try {
                 Routing routing = timer.time(ROUTING, () -> route(name, task));
+                Optional<String> conflict = slConflict(routing);
+                if (conflict.isPresent()) {
+                    refusals.add(new Refusal(name, conflict.get(), null));
+                    if (!name.equals(AutoEngine.NAME)) {
+                        continue;
+                    }
+                    routing = timer.time(ROUTING, () -> route(name, task.withMaxVls(1)));
+                }
                 Proof proof = prove(routing);
                 if (proof.verdict().permits(policy.allowCreditLoops())) {
                     return new RoutePlan(
@@ -189,6 +223,7 @@ public final class RoutePlanner {
         try {
             return attempts.stream()
                     .flatMap(attempt -> timer.time(ROUTING, attempt::run).stream())
+                    .filter(routing -> slConflict(routing).isEmpty())
                     .map(routing -> new Proved(routing, prove(routing)))
                     .filter(result -> result.proof.verdict().permits(policy.allowCreditLoops()))
                     .findFirst();

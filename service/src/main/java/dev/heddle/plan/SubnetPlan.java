@@ -3,6 +3,7 @@ package dev.heddle.plan;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.qos.QosPlan;
+import dev.heddle.policy.qos.QosRules;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,11 @@ public record SubnetPlan(
         PKeyPlan pKeys,
         QosPlan qos,
         @Nullable Fabric served) {
+
+    /** The rules that this plan is proved for. */
+    public QosRules qosRules() {
+        return policy.routes().qosRules();
+    }
 
     public SubnetPlan withServed(@Nullable Fabric fabric) {
         return new SubnetPlan(policy, forwarding, pKeys, qos, fabric);

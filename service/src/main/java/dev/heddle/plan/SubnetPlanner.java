@@ -1,6 +1,7 @@
 package dev.heddle.plan;
 
 import dev.heddle.model.fabric.Fabric;
+import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.keys.LeftOutPort;
@@ -13,6 +14,7 @@ import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.plan.routing.Progress;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.verify.Verdict;
 import java.util.List;
 import java.util.Objects;
@@ -52,7 +54,7 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         policy.jobs(),
                         policy.groups(),
                         previous == null ? null : previous.forwarding());
-        QosPlan qos = planQos(policy.qos(), forwarding);
+        QosPlan qos = planQos(policy.qos(), policy.routes().qosRules(), forwarding);
         Verdict verdict = timer.time(PhaseTimer.Phase.VERIFYING, () -> forwarding.verifyFinal(fabric, qos));
         if (!verdict.permits(policy.routes().policy().allowCreditLoops())) {
             throw new UnroutableException(List.of(new Refusal("final tables", verdict.summary(), verdict)));
@@ -94,12 +96,14 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         policy.keys().restoredIn(fabric));
     }
 
-    private static QosPlan planQos(@Nullable QosPolicy policy, Plan forwarding) {
+    private static QosPlan planQos(@Nullable QosPolicy policy, QosRules rules, Plan forwarding) {
+        VlAssignment vls = forwarding.routing().vls();
         return policy == null
                 ? QosPlan.NONE
                 : new QosPlan(
                         policy,
-                        forwarding.routing().vls(),
-                        forwarding.routing().tables().graph());
+                        vls,
+                        forwarding.routing().tables().graph(),
+                        rules.needsSls() ? vls.map().qosBit() : 0);
     }
 }

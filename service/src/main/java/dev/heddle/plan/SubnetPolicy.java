@@ -13,6 +13,7 @@ import dev.heddle.policy.drain.UnusedLinks;
 import dev.heddle.policy.job.Job;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,8 +35,10 @@ public record SubnetPolicy(
     /**
      * @param notes what the last master noted of the tables that the switches hold
      * @param afresh whether the engines route the whole fabric, where as little as possible would change otherwise
+     * @param qosRules by which the SA answers, and whose SLs the routing must leave free
      */
-    public record Routes(RoutingPolicy policy, RootMeasure rootMeasure, RouteNotes notes, boolean afresh) {}
+    public record Routes(
+            RoutingPolicy policy, RootMeasure rootMeasure, RouteNotes notes, boolean afresh, QosRules qosRules) {}
 
     /**
      * @param partitions absent while they are in doubt
@@ -69,7 +72,7 @@ public record SubnetPolicy(
     /** For a fabric of which nothing is stored. */
     public static SubnetPolicy of(RoutingPolicy routing, RootMeasure rootMeasure, List<TreeRequest> groups) {
         return new SubnetPolicy(
-                new Routes(routing, rootMeasure, RouteNotes.NONE, false),
+                new Routes(routing, rootMeasure, RouteNotes.NONE, false, QosRules.NONE),
                 EndPorts.UNKNOWN,
                 Links.ALL_USABLE,
                 Jobs.NONE,
@@ -79,7 +82,7 @@ public record SubnetPolicy(
 
     public SubnetPolicy asRepair() {
         return new SubnetPolicy(
-                new Routes(routes.policy(), routes.rootMeasure(), routes.notes(), false),
+                new Routes(routes.policy(), routes.rootMeasure(), routes.notes(), false, routes.qosRules()),
                 endPorts,
                 links,
                 new Jobs(jobs.running(), false),
@@ -89,7 +92,7 @@ public record SubnetPolicy(
 
     public SubnetPolicy asReroute(RoutingPolicy routing, @Nullable QosPolicy newQos) {
         return new SubnetPolicy(
-                new Routes(routing, routes.rootMeasure(), routes.notes(), true),
+                new Routes(routing, routes.rootMeasure(), routes.notes(), true, routes.qosRules()),
                 endPorts,
                 links,
                 new Jobs(jobs.running(), true),

@@ -113,6 +113,7 @@ public final class Database implements AutoCloseable {
                 new JdbcGroupStore(this, subnet),
                 new JdbcServiceStore(this, subnet),
                 new JdbcDrainStore(this, subnet),
+                new JdbcQosRuleStore(this, subnet),
                 new JdbcAcknowledgementStore(this, subnet),
                 new JdbcPartitionStore(this, subnet),
                 new JdbcCablingStore(this, subnet),

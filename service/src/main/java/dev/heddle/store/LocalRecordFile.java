@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A {@link LocalRecord} in the data directory, beside the database and whatever its kind. */
 public final class LocalRecordFile implements LocalRecord.Store {
@@ -32,7 +33,8 @@ public final class LocalRecordFile implements LocalRecord.Store {
             boolean open,
             List<String> managers,
             List<PeerEntry> otherStores,
-            List<DrainEntry> drains) {}
+            List<DrainEntry> drains,
+            String qosPolicy) {}
 
     record PeerEntry(
             String port,
@@ -67,13 +69,18 @@ public final class LocalRecordFile implements LocalRecord.Store {
     @Override
     public Optional<LocalRecord> load() {
         try {
-            return Files.notExists(file)
-                    ? Optional.empty()
-                    : Optional.of(record(StoredJson.MAPPER.readValue(Files.readAllBytes(file), Content.class)));
+            return Files.notExists(file) ? Optional.empty() : Optional.of(record(read()));
         } catch (IOException | RuntimeException e) {
             LOG.warn("Passing over {}, which is damaged or cannot be read", file);
             return Optional.empty();
         }
+    }
+
+    /** The record of an earlier release has no QoS policy. */
+    private Content read() throws IOException {
+        ObjectNode fields = StoredJson.MAPPER.readTree(Files.readAllBytes(file)).asObject();
+        fields.putIfAbsent("qosPolicy", fields.stringNode(""));
+        return StoredJson.MAPPER.treeToValue(fields, Content.class);
     }
 
     @Override
@@ -116,7 +123,8 @@ public final class LocalRecordFile implements LocalRecord.Store {
                 record.drains().stream()
                         .map(drain -> new DrainEntry(
                                 drain.place().node().toString(), drain.place().number(), drain.forced()))
-                        .toList());
+                        .toList(),
+                record.qosPolicy());
     }
 
     private static PeerEntry entry(Guid port, StoreTag tag, boolean awaited) {
@@ -152,6 +160,7 @@ public final class LocalRecordFile implements LocalRecord.Store {
                         .collect(Collectors.toSet()),
                 content.drains().stream()
                         .map(drain -> Drain.unnamed(new PortId(Guid.parse(drain.node()), drain.port()), drain.forced()))
-                        .toList());
+                        .toList(),
+                content.qosPolicy());
     }
 }

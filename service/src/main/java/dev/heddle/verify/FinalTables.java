@@ -30,13 +30,18 @@ public record FinalTables(LidMap lids, Function<Guid, LinearTable> lfts, Functio
      * @param proof of the routing that the tables were made from, with the {@link MftTrees} of the final MFTs
      */
     public Verdict verify(Proof proof) {
+        return verify(proof, 0);
+    }
+
+    /** @param qosBit one that any path's SL may also have, and that no proof of a routing covers; 0 for none */
+    public Verdict verify(Proof proof, int qosBit) {
         Proof.Unicast proved = proof.unicast();
         UnicastTables tables = decode(proved.tables());
-        SlToVlCheck slToVl = new SlToVlCheck(tables, proved.vls(), portVls);
+        SlToVlCheck slToVl = new SlToVlCheck(tables, proved.vls(), qosBit, portVls);
         VlAssignment vls = slToVl.decode();
-        Proof actual = tables.equals(proved.tables()) && vls.equals(proved.vls())
+        Proof actual = qosBit == 0 && tables.equals(proved.tables()) && vls.equals(proved.vls())
                 ? proof
-                : Verifier.prove(tables, vls, proved.floodTree(), proved.scope())
+                : Verifier.prove(tables, vls, proved.floodTree(), proved.scope(), qosBit)
                         .withTrees(proof.trees());
         Verdict verdict = actual.verdict();
         return verdict.totals().losesPackets() ? verdict : verdict.withMissingVls(slToVl.discards(proof.trees()));

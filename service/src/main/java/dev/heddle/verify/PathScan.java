@@ -21,27 +21,39 @@ final class PathScan {
     private final ConnectedComponents components;
     private final VlUse vlUse;
     private final Dependencies dependencies;
+    private final int qosBit;
 
     /** By channel and SL, filled on demand. Threads that race to fill a place write the same value. */
     private final int[] firstVls;
 
     private PathScan(
-            UnicastTables tables, Scope scope, ConnectedComponents components, VlUse vlUse, Dependencies dependencies) {
+            UnicastTables tables,
+            Scope scope,
+            ConnectedComponents components,
+            VlUse vlUse,
+            Dependencies dependencies,
+            int qosBit) {
         this.tables = tables;
         this.scope = scope;
         this.components = components;
         this.vlUse = vlUse;
         this.dependencies = dependencies;
+        this.qosBit = qosBit;
         graph = tables.graph();
         destinations = tables.destinations();
         firstVls = new int[graph.channelCount() * SlToVlMap.SERVICE_LEVELS];
     }
 
     static void markTurns(
-            UnicastTables tables, Scope scope, ConnectedComponents components, VlUse vlUse, Dependencies dependencies) {
+            UnicastTables tables,
+            Scope scope,
+            ConnectedComponents components,
+            VlUse vlUse,
+            Dependencies dependencies,
+            int qosBit) {
         IntStream.range(0, tables.graph().switchCount())
                 .parallel()
-                .forEach(new PathScan(tables, scope, components, vlUse, dependencies)::scanTowards);
+                .forEach(new PathScan(tables, scope, components, vlUse, dependencies, qosBit)::scanTowards);
     }
 
     private void scanTowards(int last) {
@@ -79,7 +91,9 @@ final class PathScan {
                 || (scope == Scope.ADAPTERS && destinations.adapterCount(sw) < othersNeeded)) {
             return 0;
         }
-        return 1 << vlUse.vls().serviceLevel(sw, last) | 1 << vlUse.vls().serviceLevel(last, sw);
+        int own = vlUse.vls().serviceLevel(sw, last);
+        int answering = vlUse.vls().serviceLevel(last, sw);
+        return 1 << own | 1 << answering | 1 << (own | qosBit) | 1 << (answering | qosBit);
     }
 
     private int firstVls(int channel, int sl) {

@@ -20,8 +20,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Reads the final SL2VL tables, those of adapters and towards them included. Only the routing's own SLs count: an
- * operator may discard the others, and a host must not be able to void a plan by asking for a group on one.
+ * Reads the final SL2VL tables, those of adapters and towards them included. Only the routing's own SLs count,
+ * with and without a QoS bit that is in use: an operator may discard the others, and a host must not be able to void a
+ * plan by asking for a group on one. On one VL, {@link CarriedSls} says which of the others a path may be given.
  */
 final class SlToVlCheck {
     private final UnicastTables tables;
@@ -29,11 +30,13 @@ final class SlToVlCheck {
     private final Destinations destinations;
     private final VlAssignment routed;
     private final Function<PortId, Optional<PortVls>> portVls;
+    private final int qosBit;
     private final int[] sls;
 
-    SlToVlCheck(UnicastTables tables, VlAssignment routed, Function<PortId, Optional<PortVls>> portVls) {
+    SlToVlCheck(UnicastTables tables, VlAssignment routed, int qosBit, Function<PortId, Optional<PortVls>> portVls) {
         this.tables = tables;
         this.routed = routed;
+        this.qosBit = qosBit;
         this.portVls = portVls;
         graph = tables.graph();
         destinations = tables.destinations();
@@ -42,6 +45,7 @@ final class SlToVlCheck {
         for (byte[] row : routed.serviceLevels()) {
             for (byte sl : row) {
                 used[sl] = true;
+                used[sl | qosBit] = true;
             }
         }
         sls = IntStream.range(0, used.length).filter(sl -> used[sl]).toArray();
@@ -187,7 +191,11 @@ final class SlToVlCheck {
     }
 
     private boolean usesSl(int sw, int other, int sl) {
-        return routed.serviceLevel(sw, other) == sl || routed.serviceLevel(other, sw) == sl;
+        return becomes(routed.serviceLevel(sw, other), sl) || becomes(routed.serviceLevel(other, sw), sl);
+    }
+
+    private boolean becomes(int routedSl, int sl) {
+        return routedSl == sl || (routedSl | qosBit) == sl;
     }
 
     private static boolean repeats(PortVls port, int in) {

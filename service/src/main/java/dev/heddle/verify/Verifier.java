@@ -32,6 +32,12 @@ public final class Verifier {
 
     /** A verdict that multicast trees can then be added to: see {@link Proof#withTrees}. */
     public static Proof prove(UnicastTables tables, VlAssignment vls, @Nullable SpanningTree floodTree, Scope scope) {
+        return prove(tables, vls, floodTree, scope, 0);
+    }
+
+    /** @param qosBit each path counts with this bit in its SL too */
+    static Proof prove(
+            UnicastTables tables, VlAssignment vls, @Nullable SpanningTree floodTree, Scope scope, int qosBit) {
         ConnectedComponents components = new ConnectedComponents(tables.graph());
         Dependencies dependencies = new Dependencies(tables.graph(), vls.count());
         VlUse vlUse = new VlUse(tables.destinations(), vls);
@@ -40,7 +46,7 @@ public final class Verifier {
         if (everyEntryIsUsed) {
             suspects = RowScan.markTurns(tables, components, dependencies);
         } else {
-            PathScan.markTurns(tables, scope, components, vlUse, dependencies);
+            PathScan.markTurns(tables, scope, components, vlUse, dependencies, qosBit);
         }
         int vlsUsed = vlUse.vlsUsed();
         TreeCheck trees = new TreeCheck(tables.destinations(), vlUse);

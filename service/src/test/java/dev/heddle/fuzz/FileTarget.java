@@ -31,6 +31,11 @@ import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionFileWriter;
 import dev.heddle.policy.partition.StoredDefinition;
+import dev.heddle.policy.portgroup.PortGroups;
+import dev.heddle.policy.qos.QosPolicyFile;
+import dev.heddle.policy.qos.QosPolicyWriter;
+import dev.heddle.policy.qos.QosRules;
+import dev.heddle.policy.qos.QosSamples;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -165,6 +170,16 @@ public final class FileTarget {
                     [null,0.5,{"base64":"AA=="}]
                     {"rows":2}
                     """),
+            text(FileTarget::qosPolicy, QosSamples.FULL),
+            file(groups -> PortGroups.read(groups, warning -> {}), """
+                    port-group
+                    name: top
+                    port-guid: 0x10@1-2/5, 0x20
+                    port-name: hostname=a; port=1; hca_idx=1
+                    port-regexp: ^spine[[:digit:]]:3
+                    subtract-rule: ALL_SWITCHES, ALL_CAS
+                    end-port-group
+                    """),
             text((source, text) -> JobFile.parse(Lines.of(source, text), DEMO), """
                     # name pattern hosts
                     train ring gpu[01-03,07] gpu08
@@ -209,6 +224,15 @@ public final class FileTarget {
                             .contains(partition))
                     .doesNotThrowAnyException();
         }
+    }
+
+    /** The store keeps the written form. */
+    private static void qosPolicy(String source, String text) {
+        QosRules rules = QosPolicyFile.parse(source, text).rules();
+        assertThatCode(() -> assertThat(QosPolicyFile.parse(source, QosPolicyWriter.write(rules))
+                                .rules())
+                        .isEqualTo(rules))
+                .doesNotThrowAnyException();
     }
 
     private static void backup(byte[] file) {

@@ -153,12 +153,20 @@ class SqliteStoreTest extends StoreContract {
                 Set.of(new Guid(-1)),
                 Map.of(new Guid(2), new StoreTag(7, 8, 9, false, true)),
                 Set.of(new Guid(2)),
-                List.of(Drain.unnamed(new PortId(new Guid(3), 4), true)));
+                List.of(Drain.unnamed(new PortId(new Guid(3), 4), true)),
+                "qos-ulps\n    default : 1\nend-qos-ulps\n");
         LocalRecordFile file = new LocalRecordFile(directory(), "a");
         file.save(record);
         FileSystemUtils.deleteRecursively(directory());
         file.save(record);
         assertThat(new LocalRecordFile(directory(), "a").load()).hasValue(record);
+
+        Path saved = directory().resolve("a.last-seen.json");
+        Files.writeString(saved, Files.readString(saved).replaceFirst(",\\s*\"qosPolicy\".*", ""));
+        assertThat(file.load()).as("the record of an earlier release").hasValueSatisfying(earlier -> {
+            assertThat(earlier.drains()).isEqualTo(record.drains());
+            assertThat(earlier.qosPolicy()).isEmpty();
+        });
 
         for (String damaged : List.of("", "null", "{\"open\": true}", "{\"storeId\": 5,")) {
             Files.writeString(directory().resolve("a.last-seen.json"), damaged);

@@ -66,6 +66,12 @@ final class RoutingOptions {
     @Option(names = "--hop-weights-file", paramLabel = "FILE", description = "The costs of out ports, for minhop.")
     private String hopWeightsFile = "";
 
+    @Option(
+            names = "--port-groups-file",
+            paramLabel = "FILE",
+            description = "NVIDIA's port groups, which the files of roots, compute nodes and I/O nodes may name.")
+    private String portGroupsFile = "";
+
     /** @throws IllegalArgumentException for a value or a file that cannot be used */
     RoutingPolicy policy(Consumer<String> warnings) {
         EngineHints hints = new EngineHints(
@@ -77,7 +83,8 @@ final class RoutingOptions {
                 lftsFile,
                 guidRoutingOrderFile,
                 portProfIgnoreFile,
-                hopWeightsFile);
+                hopWeightsFile,
+                portGroupsFile);
         RoutingPolicy policy = RoutingPolicy.DEFAULT
                 .withOptions(hints.read(warnings))
                 .withEngines(engine == null ? List.of() : List.of(engine.split(",", -1)))

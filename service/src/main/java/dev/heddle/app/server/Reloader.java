@@ -5,6 +5,7 @@ import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.subnet.QosStatus;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.manager.sweep.schedule.Sweep;
@@ -80,6 +81,7 @@ final class Reloader implements LiveSettings {
             wanted = LoadedSettings.of(new Settings(flags));
             requireClosedApi(wanted);
             requireUsableKeys(wanted);
+            requireRoomForQos(wanted);
             difference = SettingsDifference.between(last.values(), started, wanted);
             if (!validateOnly) {
                 wanted.tls().ifPresent(material -> tls.ifPresent(ports -> ports.replace(material)));
@@ -120,6 +122,16 @@ final class Reloader implements LiveSettings {
                     .flatMap(subnet.keys()::objectionTo)
                     .ifPresent(objection -> {
                         throw PreparedSubnet.failureOf(subnet.name(), new IllegalArgumentException(objection));
+                    });
+        }
+    }
+
+    private void requireRoomForQos(LoadedSettings wanted) {
+        for (Subnet subnet : subnets) {
+            Optional.ofNullable(wanted.subnets().get(subnet.name()))
+                    .flatMap(new QosStatus(subnet)::objectionTo)
+                    .ifPresent(reason -> {
+                        throw PreparedSubnet.failureOf(subnet.name(), new IllegalArgumentException(reason));
                     });
         }
     }

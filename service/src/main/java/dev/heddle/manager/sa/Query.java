@@ -27,11 +27,6 @@ record Query(
         return incoming.mad();
     }
 
-    /** With several VLs the routing decides each SL, and not the partition or the host. */
-    boolean routingOwnsSls() {
-        return !snapshot.vls().isSingle();
-    }
-
     /** The SL that a group's members are told. */
     int slOf(Group group) {
         return snapshot.vls().multicastSl(group.parameters().sl());

@@ -19,6 +19,7 @@ import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.policy.job.Job;
+import dev.heddle.policy.qos.QosRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +45,7 @@ public final class Snapshot {
 
     // The first reader works these out, so that a sweep does not pay for what nobody asks.
     private final Supplier<PathTracer> tracer;
+    private final Supplier<PathQos> pathQos;
     private final Supplier<Load> load;
     private final AtomicReference<@Nullable JobReport> jobReport;
 
@@ -64,6 +66,7 @@ public final class Snapshot {
         this.assessment = assessment;
         jobReport = new AtomicReference<>();
         tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, vls()));
+        pathQos = Suppliers.memoize(() -> new PathQos(this, plan == null ? QosRules.NONE : plan.qosRules()));
         load = Suppliers.memoize(() -> {
             UnicastTables tables = installedTables();
             ChannelLoads channels = ChannelLoads.of(tables);
@@ -83,6 +86,7 @@ public final class Snapshot {
                 ? previous.assessment.withVerdict(plan.forwarding().verdict())
                 : previous.assessment;
         tracer = previous.tracer;
+        pathQos = previous.pathQos;
         load = previous.load;
         jobReport = previous.jobReport;
     }
@@ -160,6 +164,11 @@ public final class Snapshot {
     /** Follows packets through the acknowledged tables. */
     public PathTracer tracer() {
         return Objects.requireNonNull(tracer.get());
+    }
+
+    /** The QoS policy that the plan was proved for, on the acknowledged tables. */
+    public PathQos pathQos() {
+        return Objects.requireNonNull(pathQos.get());
     }
 
     /** Worked out from the acknowledged tables when first asked for. */

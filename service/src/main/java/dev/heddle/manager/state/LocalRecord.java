@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param managers all that share the database
  * @param otherStores the Heddles that do not, as they last spoke
  * @param awaited those of them that may have changed their partitions since
+ * @param qosPolicy as a file; empty for none
  */
 public record LocalRecord(
         long storeId,
@@ -32,8 +33,9 @@ public record LocalRecord(
         Set<Guid> managers,
         Map<Guid, StoreTag> otherStores,
         Set<Guid> awaited,
-        List<Drain> drains) {
-    public static final LocalRecord NONE = new LocalRecord(0, 0, 0, false, Set.of(), Map.of(), Set.of(), List.of());
+        List<Drain> drains,
+        String qosPolicy) {
+    public static final LocalRecord NONE = new LocalRecord(0, 0, 0, false, Set.of(), Map.of(), Set.of(), List.of(), "");
 
     /** Where it outlives the process. */
     public interface Store {
@@ -76,15 +78,22 @@ public record LocalRecord(
                 head.managers(),
                 otherStores,
                 awaited,
-                drains);
+                drains,
+                qosPolicy);
     }
 
     LocalRecord withPolicy(boolean isOpen, List<Drain> newDrains) {
         return new LocalRecord(
-                storeId, revision, partitionsRevision, isOpen, managers, otherStores, awaited, newDrains);
+                storeId, revision, partitionsRevision, isOpen, managers, otherStores, awaited, newDrains, qosPolicy);
+    }
+
+    LocalRecord withQosPolicy(String file) {
+        return new LocalRecord(
+                storeId, revision, partitionsRevision, open, managers, otherStores, awaited, drains, file);
     }
 
     LocalRecord withOtherStores(Map<Guid, StoreTag> tags, Set<Guid> newAwaited) {
-        return new LocalRecord(storeId, revision, partitionsRevision, open, managers, tags, newAwaited, drains);
+        return new LocalRecord(
+                storeId, revision, partitionsRevision, open, managers, tags, newAwaited, drains, qosPolicy);
     }
 }

@@ -9,6 +9,9 @@ import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.qos.QosPolicyWriter;
+import dev.heddle.policy.qos.QosRules;
+import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.RefusedException;
@@ -16,7 +19,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 
-/** Stores another manager's partitions and LIDs while no Heddle manages the subnet. */
+/** Stores another manager's partitions, LIDs and QoS policy while no Heddle manages the subnet. */
 public final class OfflineImport {
     private final PolicyReplica replica;
     private final Partitions partitions;
@@ -46,7 +49,12 @@ public final class OfflineImport {
             LocalRecord last = stores.local().load().orElse(LocalRecord.NONE);
             Head found = stores.head().read();
             if (last.storeId() != found.storeId() || last.revision() > found.revision()) {
-                target.replica.writeHints(false, () -> last.drains().forEach(stores.drains()::save));
+                target.replica.writeHints(false, () -> {
+                    last.drains().forEach(stores.drains()::save);
+                    if (!last.qosPolicy().isEmpty()) {
+                        stores.qos().saveIfAbsent(last.qosPolicy());
+                    }
+                });
             }
             // A record that still said "open" would open the fabric at a first start without the database.
             LocalRecord closed = last.withPolicy(false, last.drains());
@@ -59,5 +67,27 @@ public final class OfflineImport {
             stores.local().save(closed.at(stores.head().read()));
         }
         return target.replica.writeHints(false, () -> stores.lids().save(lids));
+    }
+
+    /** Whether {@link #storeQosPolicy} would replace a different policy. Ask before anything is stored. */
+    public static boolean replacesQosPolicy(SubnetStores stores, QosRules rules) {
+        String stored = stores.qos().load();
+        return !rules.isEmpty() && !stored.isEmpty() && !stored.equals(QosPolicyWriter.write(rules));
+    }
+
+    /**
+     * Call it after {@link #store}, which makes the local record that a start without the database takes the policy from.
+     *
+     * @param rules {@link QosRules#NONE} to leave the stored ones
+     */
+    public static void storeQosPolicy(SubnetStores stores, QosRules rules) {
+        if (rules.isEmpty()) {
+            return;
+        }
+        PolicyReplica replica = new PolicyReplica(stores.head(), null, Ticker.SYSTEM, InstantSource.system());
+        String file = new StoredQosRules(stores.qos(), replica, "")
+                .replace(rules, new ChangeOptions(false, "", AuditTrail.offline(stores.history(), "heddle import")))
+                .text();
+        stores.local().load().ifPresent(last -> stores.local().save(last.withQosPolicy(file)));
     }
 }

@@ -17,6 +17,7 @@ import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.Resource;
@@ -40,6 +41,7 @@ public final class PersistentState {
     private final Partitions partitions;
     private final LastKeys lastKeys = new LastKeys();
     private final Drains drains;
+    private final StoredQosRules qos;
     private final Acknowledgements acknowledgements;
     private final ServiceRegistry directory;
     private final CablingPlan cabling;
@@ -76,6 +78,7 @@ public final class PersistentState {
         membership = new Membership(stores.groups(), replica, shareSolicitedNodeMlid);
         partitions = new Partitions(stores.partitions(), replica, membership.permanent());
         drains = new Drains(stores.drains(), replica, record.drains());
+        qos = new StoredQosRules(stores.qos(), replica, record.qosPolicy());
         acknowledgements = new Acknowledgements(stores.acknowledgements(), replica, owner.clock());
         directory = new ServiceRegistry(stores.services(), replica, owner.clock());
         cabling = new CablingPlan(stores.cabling(), replica);
@@ -86,6 +89,7 @@ public final class PersistentState {
                 partitions,
                 lastKeys,
                 drains,
+                qos,
                 stores.local(),
                 record,
                 owner.ticker(),
@@ -113,6 +117,10 @@ public final class PersistentState {
 
     public Drains drains() {
         return drains;
+    }
+
+    public StoredQosRules qos() {
+        return qos;
     }
 
     public Acknowledgements acknowledgements() {

@@ -20,6 +20,9 @@ public record PolicyProblem(Kind kind, String detail) {
         /** Another manager could become master without knowing this one's policy. */
         STORE_NOT_SHARED,
 
+        /** The QoS policy gives an SL that the settings or a port's SL2VL table leave no room for. */
+        QOS_POLICY_UNMET,
+
         /** A partition's multicast group has no MLID. */
         NO_MLID
     }

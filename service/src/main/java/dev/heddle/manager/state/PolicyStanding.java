@@ -11,6 +11,7 @@ import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.partition.PartitionFileWriter;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
 import dev.heddle.util.change.ReplicaGuard;
@@ -34,6 +35,7 @@ public final class PolicyStanding implements ReplicaGuard {
     private final Partitions partitions;
     private final LastKeys lastKeys;
     private final Drains drains;
+    private final StoredQosRules qos;
     private final LocalRecord.Store records;
     private final Lease lease;
     private final Peers peers;
@@ -56,6 +58,7 @@ public final class PolicyStanding implements ReplicaGuard {
             Partitions partitions,
             LastKeys lastKeys,
             Drains drains,
+            StoredQosRules qos,
             LocalRecord.Store records,
             LocalRecord record,
             Ticker ticker,
@@ -65,6 +68,7 @@ public final class PolicyStanding implements ReplicaGuard {
         this.partitions = partitions;
         this.lastKeys = lastKeys;
         this.drains = drains;
+        this.qos = qos;
         this.records = records;
         this.record = record;
         this.mayBlock = mayBlock;
@@ -197,7 +201,7 @@ public final class PolicyStanding implements ReplicaGuard {
         long seenByPeer = peers.revisionSeenIn(head.storeId(), askedAt);
         boolean nothingToLose = own.storeId() == 0
                 ? head.revision(Resource.PARTITIONS) >= seenByPeer && missing == 0
-                : own.open() && own.drains().isEmpty() && peers.allSayOpen(own);
+                : own.open() && own.drains().isEmpty() && own.qosPolicy().isEmpty() && peers.allSayOpen(own);
         if (nothingToLose || head.confirmed() > Math.max(own.revision(), Math.max(seenByPeer, missing))) {
             missing = 0;
             return "";
@@ -225,6 +229,7 @@ public final class PolicyStanding implements ReplicaGuard {
     @Override
     public void storeWhatIsHeld() {
         drains.storeAll();
+        qos.storeIfAbsent();
     }
 
     @Override
@@ -295,7 +300,8 @@ public final class PolicyStanding implements ReplicaGuard {
                     .hashUnencodedChars(PartitionFileWriter.write(policy))
                     .asLong();
         }
-        record = own.withPolicy(readable && policy.isOpen() && !inheritsLimit(), drains.all());
+        record = own.withPolicy(readable && policy.isOpen() && !inheritsLimit(), drains.all())
+                .withQosPolicy(qos.lastRead().text());
         if (holdsEpoch) {
             lease.renew(askedAt);
         } else {

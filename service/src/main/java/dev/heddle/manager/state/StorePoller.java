@@ -213,7 +213,7 @@ public final class StorePoller {
             case STORE_UNAVAILABLE, STORE_REPLACED, POLICY_DAMAGED -> EventType.STORE_FAILED;
             case POLICY_IN_DOUBT -> EventType.POLICY_IN_DOUBT;
             case STORE_NOT_SHARED -> EventType.FOREIGN_MANAGER;
-            case NO_MLID -> EventType.FABRIC_PROBLEM;
+            case NO_MLID, QOS_POLICY_UNMET -> EventType.FABRIC_PROBLEM;
         };
     }
 }

@@ -9,6 +9,7 @@ import dev.heddle.policy.drain.DrainStore;
 import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.job.JobStore;
 import dev.heddle.policy.partition.PartitionStore;
+import dev.heddle.policy.qos.QosRuleStore;
 import dev.heddle.policy.services.ServiceStore;
 import dev.heddle.util.change.HeadStore;
 
@@ -22,6 +23,7 @@ public record SubnetStores(
         GroupStore groups,
         ServiceStore services,
         DrainStore drains,
+        QosRuleStore qos,
         AcknowledgementStore acknowledgements,
         PartitionStore partitions,
         CablingStore cabling,
@@ -40,6 +42,7 @@ public record SubnetStores(
                 GroupStore.inMemory(),
                 ServiceStore.inMemory(),
                 DrainStore.inMemory(),
+                QosRuleStore.inMemory(),
                 AcknowledgementStore.inMemory(),
                 PartitionStore.inMemory(),
                 CablingStore.inMemory(),

@@ -59,6 +59,7 @@ public final class PolicyStatus {
     /** What is wrong with the stored policy, or with this manager's knowledge of it. */
     public List<PolicyProblem> problems() {
         List<PolicyProblem> problems = new ArrayList<>(stored.problems());
+        problems.addAll(new QosStatus(subnet).problems());
         if (!subnet.history().failure().isEmpty()) {
             problems.add(new PolicyProblem(
                     PolicyProblem.Kind.STORE_UNAVAILABLE, subnet.history().failure()));

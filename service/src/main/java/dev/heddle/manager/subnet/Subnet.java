@@ -48,6 +48,7 @@ import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.TenancyProblem;
+import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.RisingIds;
@@ -196,6 +197,7 @@ public final class Subnet implements AutoCloseable {
         aliases.onChange(workers::wake);
         partitions().onChange(() -> applyPolicy("the partitions changed"));
         drains().onChange(() -> applyPolicy("the drains changed"));
+        qosRules().onChange(() -> applyPolicy("the QoS policy changed"));
         jobs().onChange(cause ->
                 jobSweep = state() == ManagerState.MASTER ? queue.request(SweepKind.UPDATE, cause) : null);
         if (!settings.observe()) {
@@ -352,6 +354,10 @@ public final class Subnet implements AutoCloseable {
 
     public Drains drains() {
         return stored.drains();
+    }
+
+    public StoredQosRules qosRules() {
+        return stored.qos();
     }
 
     public Acknowledgements acknowledgements() {

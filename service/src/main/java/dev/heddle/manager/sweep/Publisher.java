@@ -119,7 +119,10 @@ final class Publisher {
                         .equals(last.subnetPlan().map(Publisher::jobs))
                 && Optional.ofNullable(plan)
                         .map(Publisher::suspects)
-                        .equals(last.subnetPlan().map(Publisher::suspects));
+                        .equals(last.subnetPlan().map(Publisher::suspects))
+                && Optional.ofNullable(plan)
+                        .map(SubnetPlan::qosRules)
+                        .equals(last.subnetPlan().map(SubnetPlan::qosRules));
         if (!unchanged) {
             announce(new Snapshot(last.revision() + 1, clock.instant(), fabric, layout, plan, assessment));
         }

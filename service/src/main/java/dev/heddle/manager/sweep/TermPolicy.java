@@ -28,6 +28,7 @@ import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.policy.drain.UnusedLinks;
 import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.qos.QosRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,12 +103,25 @@ final class TermPolicy {
         boolean keepsQos = takeoverPolicy.keepsQos(owned);
         return new SubnetPolicy(
                 new SubnetPolicy.Routes(
-                        settings.routingInForce(keepsQos), settings.rootMeasure(), takeover.routeNotes(), afresh),
+                        settings.routingInForce(keepsQos),
+                        settings.rootMeasure(),
+                        takeover.routeNotes(),
+                        afresh,
+                        qosRules()),
                 endPorts(fabric),
                 links(unreliable, bad),
                 jobs(afresh || order.includes(SweepKind.OPTIMIZE)),
                 groups(),
                 keepsQos ? null : settings.qos());
+    }
+
+    /** An outdated QoS policy opens nothing and is proved like any other, so the last one seen holds in doubt. */
+    private QosRules qosRules() {
+        return context.stored()
+                .qos()
+                .lastRead()
+                .rules()
+                .withKeysOf(context.stored().partitions().policy());
     }
 
     private SubnetPolicy.EndPorts endPorts(Fabric fabric) {

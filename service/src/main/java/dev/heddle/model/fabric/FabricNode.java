@@ -3,6 +3,7 @@ package dev.heddle.model.fabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.Rate;
+import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SwitchInfo;
@@ -43,6 +44,11 @@ public record FabricNode(
 
     public FabricSwitch asSwitch() {
         return Objects.requireNonNull(forwarding, "not a switch");
+    }
+
+    /** Whether packets that leave by a port pass an SL2VL table. Switches have one whether they say so or not. */
+    public boolean mapsSls(FabricPort port) {
+        return isSwitch() ? port.info().vlCap() > 1 : port.info().has(Capability.SL_MAPPING);
     }
 
     public PortId idOf(FabricPort port) {

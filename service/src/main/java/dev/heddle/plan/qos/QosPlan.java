@@ -1,7 +1,6 @@
 package dev.heddle.plan.qos;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SlToVlTable;
@@ -31,12 +30,20 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The QoS tables that ports should hold, given the operator's policy and the VLs of the routing. */
-public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
+/**
+ * The QoS tables that ports should hold, given the operator's policy and the VLs of the routing.
+ *
+ * @param qosBit the routing's {@link SlToVlMap#qosBit} if hosts are told SLs that have it, and otherwise 0
+ */
+public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int qosBit) {
     /** Leaves every port's tables as they are. Routes that are sound on one VL stay so under any mapping. */
     public static final QosPlan NONE = new QosPlan(QosPolicy.NONE, VlAssignment.SINGLE, SwitchGraph.of(Topology.EMPTY));
 
     private static final PortVls UNMAPPED = new PortVls(1, List.of());
+
+    public QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
+        this(policy, vls, graph, 0);
+    }
 
     public boolean writesTables() {
         return !vls.isSingle() || !policy.tables().isEmpty();
@@ -98,13 +105,16 @@ public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
     }
 
     private List<SlToVlTable> slToVl(FabricNode node, FabricPort port, int running) {
-        if (node.isSwitch() ? port.info().vlCap() == 1 : !port.info().has(Capability.SL_MAPPING)) {
+        if (!node.mapsSls(port)) {
             return List.of();
         }
         int inputs = node.isSwitch() ? node.info().numPorts() + 1 : 1;
         QosTables asked = policy.tables().get(node.info().nodeType());
         if (vls.isSingle() && asked != null) {
             return Collections.nCopies(inputs, table(fold(asked.slToVl()::get, running)));
+        }
+        if (!node.isSwitch() && qosBit != 0) {
+            return List.of(table(fold(sl -> (sl & qosBit) == 0 ? 0 : 1, running)));
         }
         if (!node.isSwitch() || vls.map().equals(new SlToVlMap.ByServiceLevel(vls.count()))) {
             return Collections.nCopies(inputs, table(fold(sl -> sl % vls.count(), running)));

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 public record PathLimits(@Nullable Mtu mtu, @Nullable Rate rate) {
     public static final PathLimits NONE = new PathLimits(null, null);
 
+    /** The lower of each. */
+    public PathLimits and(PathLimits other) {
+        return new PathLimits(mtu == null ? other.mtu : other.cap(mtu), rate == null ? other.rate : other.cap(rate));
+    }
+
     public Mtu cap(Mtu possible) {
         return mtu == null ? possible : possible.min(mtu);
     }

@@ -1,9 +1,11 @@
 package dev.heddle.policy.qos;
 
+import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.ib.mad.VlArbitrationBlock.Entry;
 import dev.heddle.model.forwarding.SlToVlMap;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The QoS settings of one kind of port.
@@ -28,6 +30,12 @@ public record QosTables(List<Integer> slToVl, List<Entry> high, List<Entry> low,
         if (highLimit < 0 || highLimit > 0xFF) {
             throw new IllegalArgumentException("the high-priority limit runs from 0 to 255, not " + highLimit);
         }
+    }
+
+    /** Whether a data VL has no turn with any weight. */
+    public boolean starves(int vl) {
+        return vl != SlToVlTable.DROP
+                && Stream.concat(high.stream(), low.stream()).noneMatch(turn -> turn.vl() == vl && turn.weight() > 0);
     }
 
     /** SLs spread over so many VLs, which get equal shares. */

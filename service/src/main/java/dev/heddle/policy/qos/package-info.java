@@ -1,4 +1,4 @@
-/** Which VL each SL takes, and how VLs share a link. */
+/** Which SL a path is given, which VL each SL takes, and how VLs share a link. */
 @NullMarked
 package dev.heddle.policy.qos;
 

@@ -200,7 +200,7 @@ public final class PolicyReplica {
                 resource,
                 basis,
                 found,
-                replaced ? next.changed(Resource.DRAINS, revision, false) : next,
+                replaced ? next.changed(Resource.DRAINS, revision, false).changed(Resource.QOS, revision, false) : next,
                 replaced || damage.containsKey(resource));
     }
 

@@ -9,6 +9,7 @@ public enum Resource {
     GROUPS("multicast groups"),
     PARTITIONS("partitions"),
     DRAINS("drains"),
+    QOS("QoS rules"),
     ACKNOWLEDGEMENTS("acknowledgements"),
     SERVICES("services"),
     CABLING("expected cables"),

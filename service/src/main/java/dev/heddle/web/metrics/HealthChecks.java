@@ -26,7 +26,7 @@ final class HealthChecks {
 
     /** With these problems a manager answers every call as it should. */
     private static final Set<PolicyProblem.Kind> HARMLESS_TO_CALLS =
-            Set.of(PolicyProblem.Kind.STORE_NOT_SHARED, PolicyProblem.Kind.NO_MLID);
+            Set.of(PolicyProblem.Kind.STORE_NOT_SHARED, PolicyProblem.Kind.NO_MLID, PolicyProblem.Kind.QOS_POLICY_UNMET);
 
     private final Subnets subnets;
 

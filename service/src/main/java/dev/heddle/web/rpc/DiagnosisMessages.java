@@ -10,6 +10,7 @@ import dev.heddle.manager.diagnosis.Question;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.sweep.schedule.SweepReport;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.policy.qos.PathDemand;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -105,12 +106,12 @@ record DiagnosisMessages(View view) {
         Optional<EndPort> source = addressed(pair.wayBack() ? pair.to() : pair.from());
         Optional<EndPort> destination = addressed(pair.wayBack() ? pair.from() : pair.to());
         if (source.isPresent() && destination.isPresent()) {
-            message.setPath(new RoutingMessages(view)
+            message.setPath(new PathMessages(view)
                     .path(
                             source.get(),
                             destination.get(),
                             view.lids().lidOf(destination.get().guid()),
-                            pair.pKey()));
+                            PathDemand.in(pair.pKey())));
         }
         return message.build();
     }

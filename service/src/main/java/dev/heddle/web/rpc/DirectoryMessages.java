@@ -7,6 +7,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.policy.qos.PathDemand;
 import dev.heddle.policy.services.Service;
 import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.Services;
@@ -64,7 +65,7 @@ record DirectoryMessages(View view) {
                 : message.setOrigin(Origin.HOST).setHolderCount(1).build();
     }
 
-    ReachServiceResponse reach(Reach reach) {
+    ReachServiceResponse reach(Reach reach, ServiceId id) {
         ReachServiceResponse.Builder message = ReachServiceResponse.newBuilder()
                 .setOutcome(Enums.like(reach.outcome(), ReachServiceResponse.Outcome.class))
                 .setExplanation(reach.explanation())
@@ -80,7 +81,8 @@ record DirectoryMessages(View view) {
                     .endPort(reach.wayBack() ? reach.client() : reach.server())
                     .orElseThrow();
             Lid lid = view.lids().lidOf(to.guid());
-            message.setPath(new RoutingMessages(view).path(from, to, lid, reach.pKey()));
+            message.setPath(new PathMessages(view)
+                    .path(from, to, lid, PathDemand.in(reach.pKey()).forService(id)));
         }
         return message.build();
     }

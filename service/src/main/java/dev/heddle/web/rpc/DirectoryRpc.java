@@ -133,7 +133,8 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
             throw Errors.notFound(
                     "to", id + " is not registered; name the server to have the path checked all the same");
         }
-        reply(caller, new DirectoryMessages(view).reach(Reach.best(view.snapshot(), services, view.aliases(), clients, servers, id)));
+        Reach reach = Reach.best(view.snapshot(), services, view.aliases(), clients, servers, id);
+        reply(caller, new DirectoryMessages(view).reach(reach, id));
     }
 
     private static Services services(View view) {

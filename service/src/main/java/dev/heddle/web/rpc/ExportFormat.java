@@ -26,6 +26,7 @@ enum ExportFormat {
     LINKS_CSV("text/csv", "A row for each link, with both ends, its state and its rate."),
     PARTITIONS("text/plain", "The partitions, as OpenSM's partitions.conf."),
     PORTS_CSV("text/csv", "A row for each port, cabled or not, with its peer."),
+    QOS_POLICY("text/plain", "The QoS policy, as OpenSM's qos-policy.conf; empty if there is none."),
     SLURM("text/plain", "Slurm's topology.conf for topology/tree. It takes the adapter filter."),
     SLURM_YAML("application/yaml", "Slurm's topology.yaml with one tree topology. It takes the adapter filter.");
 
@@ -61,6 +62,7 @@ enum ExportFormat {
             case PARTITIONS ->
                 text(PartitionFileWriter.write(view.subnet().policyStatus().wholePartitionPolicy()));
             case PORTS_CSV -> Content.ofText(csv(view)::writePorts);
+            case QOS_POLICY -> text(view.subnet().qosRules().known().text());
             case SLURM -> Content.ofText(slurmTree(view, adapter)::writeConf);
             case SLURM_YAML -> Content.ofText(slurmTree(view, adapter)::writeYaml);
         };

@@ -2,17 +2,11 @@ package dev.heddle.web.rpc;
 
 import com.google.common.primitives.Ints;
 import dev.heddle.analysis.Balance;
-import dev.heddle.analysis.PathTrace;
-import dev.heddle.api.v1.Path;
 import dev.heddle.api.v1.PortRef;
 import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.RerouteAdvice;
 import dev.heddle.api.v1.Routing;
-import dev.heddle.ib.Lid;
-import dev.heddle.ib.PKey;
-import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.manager.snapshot.Snapshot;
-import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Refusal;
@@ -21,12 +15,11 @@ import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.routing.Rationale;
-import dev.heddle.policy.partition.PathLimits;
 import dev.heddle.verify.Verdict;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Routes and paths as messages, for a live subnet and for one that is only supposed. */
+/** Routes as messages, for a live subnet and for one that is only supposed. */
 record RoutingMessages(View view) {
     /** The routes that the switches acknowledged. */
     Routing installed() {
@@ -77,38 +70,6 @@ record RoutingMessages(View view) {
         describe(plan.routes(), routing);
         judge(verdict, balance, routing);
         return routing.build();
-    }
-
-    /** The route with the SL, MTU and rate that the SA gives for it in a partition. */
-    Path path(EndPort source, EndPort destination, Lid lid, PKey partition) {
-        Refs refs = view.refs();
-        PathTrace trace = view.snapshot().tracer().trace(source, lid);
-        int sl = view.snapshot().vls().isSingle() && partition.isValid()
-                ? view.subnet().partitions().policy().serviceLevel(partition)
-                : trace.summary().serviceLevel();
-        PathLimits limits = view.subnet().partitions().policy().limits(partition);
-        List<PKey> keys = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid());
-        Path.Disposition disposition = trace.summary().isDelivered() && keys.isEmpty()
-                ? Path.Disposition.NO_SHARED_PARTITION
-                : Enums.like(trace.summary().disposition(), Path.Disposition.class);
-        Path.Builder path = Path.newBuilder()
-                .setSource(refs.port(source.id()))
-                .setDestination(refs.port(destination.id()).toBuilder().setLid(lid.value()))
-                .setDisposition(disposition)
-                .addAllPkeys(keys.stream().map(PKey::toString).toList())
-                .setEnd(refs.port(trace.end()))
-                .setServiceLevel(sl)
-                .setMtu(limits.cap(trace.summary().mtu()).bytes())
-                .setRateGbps(limits.cap(trace.summary().rate()).gbps());
-        for (PathTrace.Hop hop : trace.hops()) {
-            path.addHopsBuilder()
-                    .setFrom(refs.port(hop.from()))
-                    .setTo(refs.port(hop.to()))
-                    .setVirtualLane(hop.vl())
-                    .setMtu(hop.mtu().bytes())
-                    .setRateGbps(hop.rate().gbps());
-        }
-        return path.build();
     }
 
     private Routing.Builder routing(RoutingPolicy policy, List<Refusal> refusals) {

@@ -14,17 +14,18 @@ import dev.heddle.api.v1.RoutingServiceGrpc.RoutingServiceImplBase;
 import dev.heddle.api.v1.TracePathRequest;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.PKey;
-import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.policy.qos.PathDemand;
+import dev.heddle.policy.services.ServiceId;
 import io.grpc.stub.StreamObserver;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
@@ -52,10 +53,18 @@ final class RoutingRpc extends RoutingServiceImplBase {
         EndPort source = view.names().endPort("from", request.getFrom());
         EndPort destination = view.names().endPort("to", request.getTo());
         Lid lid = view.names().lidOf(destination, request.getTo());
-        PKey partition = Reach.sharedKeys(view.snapshot(), source.guid(), destination.guid()).stream()
-                .findFirst()
-                .orElse(PKey.NONE);
-        reply(caller, new RoutingMessages(view).path(source, destination, lid, partition));
+        reply(caller, new PathMessages(view).path(source, destination, lid, demand(view, request)));
+    }
+
+    private static PathDemand demand(View view, TracePathRequest request) {
+        return new PathDemand(
+                request.getServiceId().isEmpty()
+                        ? null
+                        : Errors.checking("service_id", () -> ServiceId.parse(request.getServiceId())),
+                request.hasQosClass()
+                        ? OptionalInt.of(Errors.inRange("qos_class", request.getQosClass(), 0, PathDemand.MAX_QOS_CLASS))
+                        : OptionalInt.empty(),
+                request.getPkey().isEmpty() ? null : PartitionNames.key(view.subnet(), "pkey", request.getPkey()));
     }
 
     @Override

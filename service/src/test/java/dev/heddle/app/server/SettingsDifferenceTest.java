@@ -27,7 +27,7 @@ class SettingsDifferenceTest {
             .withKeyValueSeparator('=')
             .split("""
             subnet-prefix=0x7 node-name-map=NAMES root-guids=0x1 root-guid-file=GUIDS cn-guid-file=GUIDS io-guid-file=GUIDS
-            guid-routing-order-file=GUIDS port-prof-ignore-file=GUIDS hop-weights-file=WEIGHTS
+            guid-routing-order-file=GUIDS port-prof-ignore-file=GUIDS hop-weights-file=WEIGHTS port-groups-file=GROUPS
             torus-config=TORUS lfts-file=LFTS engine=updn max-vls=2 allow-credit-loops=true lmc=1 qos.all.sl2vl=0,1
             qos.all.vlarb-high=0:1 qos.all.vlarb-low=0:1 qos.all.high-limit=3 multicast-root=average-hops
             sm-assigned-guid=0x2a max-groups-per-port=7 max-services-per-port=7 max-subscriptions-per-port=7
@@ -57,6 +57,7 @@ class SettingsDifferenceTest {
             "ROUTERS", "* *\n",
             "KEYS", "0x10 0x3\n",
             "GUIDS", "0x10\n",
+            "GROUPS", "port-group\nname: top\nport-regexp: spine\nend-port-group\n",
             "WEIGHTS", "0x10 1 2\n",
             "TORUS", "torus 4 4 1\nxp_link 0xa 0xb\nyp_link 0xa 0xc\nxm_link 0xa 0xd\nym_link 0xa 0xe\n",
             "LFTS", """
@@ -86,8 +87,15 @@ class SettingsDifferenceTest {
         if (FILES.containsKey(value)) {
             value = Files.writeString(folder.resolve(value), FILES.get(value)).toString();
         }
-        LoadedSettings started = load(Map.of());
-        LoadedSettings wanted = load(Map.of("heddle." + name, value));
+        Map<String, String> flags = new HashMap<>();
+        if (name.equals("port-groups-file")) {
+            // Groups count only where a list names them.
+            Path roots = Files.writeString(folder.resolve("roots"), "0x10\ntop\n");
+            flags.put("heddle.root-guid-file", roots.toString());
+        }
+        LoadedSettings started = load(Map.copyOf(flags));
+        flags.put("heddle." + name, value);
+        LoadedSettings wanted = load(flags);
         SubnetSettings running = first(started).reloaded(first(wanted));
 
         SettingsDifference difference = SettingsDifference.between(started.values(), started, wanted);
@@ -97,7 +105,7 @@ class SettingsDifferenceTest {
                 .extracting(LiveSettings.Change::key)
                 .contains("heddle." + name);
         assertThat(taken ? difference.pending() : difference.applied()).isEmpty();
-        assertThat(running.sweepFor(first(load(Map.of("heddle." + name, value)))))
+        assertThat(running.sweepFor(first(load(flags))))
                 .as("a second reload")
                 .isEmpty();
     }

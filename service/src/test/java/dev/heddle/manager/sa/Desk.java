@@ -118,13 +118,13 @@ final class Desk {
     }
 
     static Snapshot bringUp(Topology topology, RoutingPolicy routing) {
+        return bringUp(topology, Bench.routed(SubnetSettings.DEFAULT, routing), SubnetStores.none());
+    }
+
+    static Snapshot bringUp(Topology topology, SubnetSettings settings, SubnetStores stores) {
         Simulator sim = new Simulator(topology, SimSettings.simulated(1));
-        try (Subnet subnet = Subnet.open(
-                "test",
-                sim.opener(),
-                Bench.routed(SubnetSettings.DEFAULT, routing),
-                SubnetStores.none(),
-                Timing.stepped(sim.ticker(), sim.clock()))) {
+        try (Subnet subnet =
+                Subnet.open("test", sim.opener(), settings, stores, Timing.stepped(sim.ticker(), sim.clock()))) {
             sim.addParty(subnet::step);
             assertThat(sim.runUntil(() -> subnet.snapshot().assessment().up(), Duration.ofMinutes(1)))
                     .isTrue();

@@ -11,6 +11,7 @@ import dev.heddle.policy.drain.DrainStore;
 import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.job.JobStore;
 import dev.heddle.policy.partition.PartitionStore;
+import dev.heddle.policy.qos.QosRuleStore;
 import dev.heddle.policy.services.ServiceStore;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.HeadStore;
@@ -110,6 +111,7 @@ public final class FaultyDatabase {
                 guard(GroupStore.class, SubnetStores::groups, connected),
                 guard(ServiceStore.class, SubnetStores::services, connected),
                 guard(DrainStore.class, SubnetStores::drains, connected),
+                guard(QosRuleStore.class, SubnetStores::qos, connected),
                 guard(AcknowledgementStore.class, SubnetStores::acknowledgements, connected),
                 guard(PartitionStore.class, SubnetStores::partitions, connected),
                 guard(CablingStore.class, SubnetStores::cabling, connected),

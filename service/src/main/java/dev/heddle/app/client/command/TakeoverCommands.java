@@ -1,20 +1,15 @@
 package dev.heddle.app.client.command;
 
 import com.google.api.HttpBody;
-import com.google.protobuf.ByteString;
 import dev.heddle.api.v1.ConfirmTakeoverRequest;
 import dev.heddle.api.v1.ConfirmTakeoverResponse;
 import dev.heddle.api.v1.ImportPartitionsRequest;
 import dev.heddle.api.v1.ImportPartitionsResponse;
 import dev.heddle.api.v1.TakeoverServiceGrpc;
 import dev.heddle.app.client.ChangeCommand;
-import dev.heddle.app.client.CommandFailure;
 import dev.heddle.app.client.ExitStatus;
 import dev.heddle.app.client.Printer;
 import dev.heddle.util.text.Counted;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -52,19 +47,13 @@ public final class TakeoverCommands {
 
     @Command(name = "import", description = "Replace all partitions by those of a partitions.conf.")
     public static final class Import extends ChangeCommand {
-        /** As much as the manager takes. */
-        private static final int MAX_BYTES = 16 << 20;
-
         @Parameters(paramLabel = "FILE", description = "In OpenSM's format.")
         @SuppressWarnings("NullAway.Init") // picocli sets it.
         private Path file;
 
         @Override
         protected ExitStatus run(Printer out) {
-            HttpBody body = HttpBody.newBuilder()
-                    .setContentType("text/plain")
-                    .setData(read())
-                    .build();
+            HttpBody body = Upload.of(file);
             ImportPartitionsResponse imported = PartitionCommands.partitions(manager())
                     .importPartitions(ImportPartitionsRequest.newBuilder()
                             .setParent(manager().subnet())
@@ -79,18 +68,6 @@ public final class TakeoverCommands {
                 out.section("Warnings", answer.getWarningsList());
             });
             return ExitStatus.OK;
-        }
-
-        private ByteString read() {
-            try (InputStream in = Files.newInputStream(file)) {
-                byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-                if (bytes.length > MAX_BYTES) {
-                    throw CommandFailure.usage(file + " is larger than 16 MiB");
-                }
-                return ByteString.copyFrom(bytes);
-            } catch (IOException unreadable) {
-                throw CommandFailure.usage(file + ": there is no such file, or it may not be read");
-            }
         }
     }
 }

@@ -52,7 +52,11 @@ public final class EngineCatalogue {
 
     /** @throws IllegalArgumentException if no engine has this name */
     public static Engine create(String name, EngineOptions options) {
-        return entry(name).factory().apply(options);
+        Function<EngineOptions, Engine> factory = entry(name).factory();
+        return options.groups().equals(ListedGroups.NONE)
+                ? factory.apply(options)
+                : task -> factory.apply(options.groups().addTo(options, task.graph().topology()))
+                        .route(task);
     }
 
     private static Priorities priorities(EngineOptions options) {

@@ -23,9 +23,10 @@ public record EngineOptions(
         List<Guid> ioNodes,
         @Nullable TorusConfig torus,
         @Nullable LftDump tables,
-        PortPreferences preferences) {
+        PortPreferences preferences,
+        ListedGroups groups) {
     public static final EngineOptions NONE =
-            new EngineOptions(List.of(), List.of(), List.of(), null, null, PortPreferences.NONE);
+            new EngineOptions(List.of(), List.of(), List.of(), null, null, PortPreferences.NONE, ListedGroups.NONE);
 
     public EngineOptions {
         roots = List.copyOf(roots);
@@ -34,26 +35,30 @@ public record EngineOptions(
     }
 
     public EngineOptions withRoots(List<Guid> guids) {
-        return new EngineOptions(guids, computeNodes, ioNodes, torus, tables, preferences);
+        return new EngineOptions(guids, computeNodes, ioNodes, torus, tables, preferences, groups);
     }
 
     public EngineOptions withComputeNodes(List<Guid> guids) {
-        return new EngineOptions(roots, guids, ioNodes, torus, tables, preferences);
+        return new EngineOptions(roots, guids, ioNodes, torus, tables, preferences, groups);
     }
 
     public EngineOptions withIoNodes(List<Guid> guids) {
-        return new EngineOptions(roots, computeNodes, guids, torus, tables, preferences);
+        return new EngineOptions(roots, computeNodes, guids, torus, tables, preferences, groups);
     }
 
     public EngineOptions withTorus(TorusConfig config) {
-        return new EngineOptions(roots, computeNodes, ioNodes, config, tables, preferences);
+        return new EngineOptions(roots, computeNodes, ioNodes, config, tables, preferences, groups);
     }
 
     public EngineOptions withTables(LftDump dump) {
-        return new EngineOptions(roots, computeNodes, ioNodes, torus, dump, preferences);
+        return new EngineOptions(roots, computeNodes, ioNodes, torus, dump, preferences, groups);
     }
 
     public EngineOptions withPreferences(PortPreferences ports) {
-        return new EngineOptions(roots, computeNodes, ioNodes, torus, tables, ports);
+        return new EngineOptions(roots, computeNodes, ioNodes, torus, tables, ports, groups);
+    }
+
+    public EngineOptions withGroups(ListedGroups listed) {
+        return new EngineOptions(roots, computeNodes, ioNodes, torus, tables, preferences, listed);
     }
 }

@@ -18,6 +18,11 @@ record DatelineMap(Torus torus, int vls) implements SlToVlMap {
     private static final int QOS_BIT = 3;
 
     @Override
+    public int qosBit() {
+        return vls == VLS_FOR_TWO_QOS_LEVELS ? 1 << QOS_BIT : 0;
+    }
+
+    @Override
     public int vl(int sw, int inPort, int outPort, int sl) {
         Lattice lattice = torus.lattice();
         int qos = vls == VLS_FOR_TWO_QOS_LEVELS ? sl >> QOS_BIT : 0;

@@ -1,0 +1,4 @@
+CREATE TABLE qos_policy (
+    subnet  TEXT NOT NULL PRIMARY KEY,
+    content TEXT NOT NULL
+);
