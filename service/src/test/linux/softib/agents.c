@@ -31,6 +31,7 @@ enum mad_outcome offer_to_agents(struct port *in, void *mad)
 	struct ib_smp *smp = mad;
 	bool directed = smp->mgmt_class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE;
 	bool is_smp = directed || smp->mgmt_class == IB_MGMT_CLASS_SUBN_LID_ROUTED;
+	bool is_congestion = smp->mgmt_class == IB_MGMT_CLASS_CONG_MGMT;
 
 	if (is_smp && smp->method == IB_MGMT_METHOD_TRAP_REPRESS) {
 		if (m_key_admits(in->node, smp))
@@ -39,11 +40,12 @@ enum mad_outcome offer_to_agents(struct port *in, void *mad)
 	}
 	if (smp->method != IB_MGMT_METHOD_GET && smp->method != IB_MGMT_METHOD_SET)
 		return MAD_PASSED_ON;
-	if (is_smp ? smp->attr_id == IB_SMP_ATTR_SM_INFO : smp->mgmt_class != IB_MGMT_CLASS_PERF_MGMT)
+	if (is_smp ? smp->attr_id == IB_SMP_ATTR_SM_INFO : !is_congestion && smp->mgmt_class != IB_MGMT_CLASS_PERF_MGMT)
 		return MAD_PASSED_ON;
 	if (is_smp && !m_key_admits(in->node, smp))
 		return MAD_CONSUMED;
-	smp->status = cpu_to_be16(is_smp ? answer_smp(in, smp) : answer_performance(mad));
+	smp->status = cpu_to_be16(is_smp ? answer_smp(in, smp) :
+				  is_congestion ? answer_congestion(in->node, mad) : answer_performance(mad));
 	if (directed)
 		smp->status |= IB_SMP_DIRECTION;
 	smp->method = IB_MGMT_METHOD_GET_RESP;

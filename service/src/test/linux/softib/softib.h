@@ -108,6 +108,9 @@ enum mad_outcome offer_to_agents(struct port *in, void *mad);
 extern const struct ib_device_ops completion_verbs;
 void add_completion(struct ib_cq *cq, struct ib_wc *wc);
 
+/* congestion.c */
+u16 answer_congestion(struct node *node, struct ib_mad_hdr *header);
+
 /* control.c */
 extern struct counters counters;
 bool is_lost(struct packet *packet);

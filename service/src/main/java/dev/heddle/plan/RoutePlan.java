@@ -41,8 +41,10 @@ public record RoutePlan(
 
     /** Whether these routes may stay under a policy. Those on one VL fit any limit on VLs. */
     boolean mayStayUnder(RoutingPolicy other) {
-        return policy.equals(other)
-                || (routing.vls().isSingle() && policy.withMaxVls(1).equals(other.withMaxVls(1)));
+        RoutingPolicy own = policy.withVlLimit(other.vlLimit());
+        return routing.vls().isSingle()
+                ? own.withMaxVls(1).equals(other.withMaxVls(1))
+                : own.equals(other) && routing.vls().count() <= other.vlLimit();
     }
 
     /** The name of the algorithm that made the routes, which is never auto; "adopted" for another manager's. */

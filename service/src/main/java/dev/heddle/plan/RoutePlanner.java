@@ -239,7 +239,7 @@ public final class RoutePlanner {
 
     private RoutingTask task(Destinations destinations) {
         SwitchGraph graph = destinations.graph();
-        return new RoutingTask(destinations, HopMatrix.of(graph), offeredVls(graph), progress);
+        return new RoutingTask(destinations, HopMatrix.of(graph), Math.min(offeredVls(graph), policy.vlLimit()), progress);
     }
 
     private static int offeredVls(SwitchGraph graph) {

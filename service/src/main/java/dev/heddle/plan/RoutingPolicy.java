@@ -1,5 +1,6 @@
 package dev.heddle.plan;
 
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.lid.LidRange;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
@@ -17,9 +18,10 @@ import java.util.OptionalInt;
  * @param maxVls if absent, 1 for auto, and for other engines what the ports offer
  * @param allowCreditLoops accept tables whose only fault is a credit loop
  * @param lmc each adapter port has 2^LMC LIDs
+ * @param vlLimit the most data VLs that a link is given when it comes up, and so the most that routes can rely on
  */
 public record RoutingPolicy(
-        List<String> engines, EngineOptions options, OptionalInt maxVls, boolean allowCreditLoops, int lmc) {
+        List<String> engines, EngineOptions options, OptionalInt maxVls, boolean allowCreditLoops, int lmc, int vlLimit) {
 
     public static final RoutingPolicy DEFAULT =
             new RoutingPolicy(List.of(), EngineOptions.NONE, OptionalInt.empty(), false, 0);
@@ -41,24 +43,33 @@ public record RoutingPolicy(
         }
     }
 
+    public RoutingPolicy(
+            List<String> engines, EngineOptions options, OptionalInt maxVls, boolean allowCreditLoops, int lmc) {
+        this(engines, options, maxVls, allowCreditLoops, lmc, PortInfo.MAX_DATA_VLS);
+    }
+
+    public RoutingPolicy withVlLimit(int limit) {
+        return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, lmc, limit);
+    }
+
     public RoutingPolicy withEngines(List<String> names) {
-        return new RoutingPolicy(names, options, maxVls, allowCreditLoops, lmc);
+        return new RoutingPolicy(names, options, maxVls, allowCreditLoops, lmc, vlLimit);
     }
 
     public RoutingPolicy withOptions(EngineOptions newOptions) {
-        return new RoutingPolicy(engines, newOptions, maxVls, allowCreditLoops, lmc);
+        return new RoutingPolicy(engines, newOptions, maxVls, allowCreditLoops, lmc, vlLimit);
     }
 
     public RoutingPolicy withMaxVls(int vls) {
-        return new RoutingPolicy(engines, options, OptionalInt.of(vls), allowCreditLoops, lmc);
+        return new RoutingPolicy(engines, options, OptionalInt.of(vls), allowCreditLoops, lmc, vlLimit);
     }
 
     public RoutingPolicy withAllowCreditLoops(boolean allow) {
-        return new RoutingPolicy(engines, options, maxVls, allow, lmc);
+        return new RoutingPolicy(engines, options, maxVls, allow, lmc, vlLimit);
     }
 
     public RoutingPolicy withLmc(int newLmc) {
-        return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, newLmc);
+        return new RoutingPolicy(engines, options, maxVls, allowCreditLoops, newLmc, vlLimit);
     }
 
     /** The engines to try in turn. Before auto comes minhop if there are port preferences, since it follows them all. */

@@ -36,6 +36,11 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
      * @throws UnroutableException if no plan passes the verifier
      */
     public SubnetPlan plan(Fabric fabric, Topology topology, SubnetPolicy policy, @Nullable SubnetPlan previous) {
+        if (previous != null
+                && previous.policy().routes().policy().lmc() != policy.routes().policy().lmc()) {
+            // Its tables have other columns, so those of the switches are taken over as after a restart.
+            return plan(fabric, topology, policy, null);
+        }
         LidMap lids;
         PKeyPlan pKeys;
         if (previous != null && stillServesEndPorts(previous, fabric, topology, policy)) {
@@ -54,7 +59,8 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         policy.jobs(),
                         policy.groups(),
                         previous == null ? null : previous.forwarding());
-        QosPlan qos = planQos(policy.qos(), policy.routes().qosRules(), forwarding);
+        QosPlan qos = planQos(policy.qos(), policy.routes().qosRules(), forwarding)
+                .withVlLimit(policy.routes().policy().vlLimit());
         Verdict verdict = timer.time(PhaseTimer.Phase.VERIFYING, () -> forwarding.verifyFinal(fabric, qos));
         if (!verdict.permits(policy.routes().policy().allowCreditLoops())) {
             throw new UnroutableException(List.of(new Refusal("final tables", verdict.summary(), verdict)));

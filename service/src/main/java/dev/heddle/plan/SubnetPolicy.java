@@ -91,8 +91,10 @@ public record SubnetPolicy(
     }
 
     public SubnetPolicy asReroute(RoutingPolicy routing, @Nullable QosPolicy newQos) {
+        RoutingPolicy onTheseLinks =
+                routing.withLmc(routes.policy().lmc()).withVlLimit(routes.policy().vlLimit());
         return new SubnetPolicy(
-                new Routes(routing, routes.rootMeasure(), routes.notes(), true, routes.qosRules()),
+                new Routes(onTheseLinks, routes.rootMeasure(), routes.notes(), true, routes.qosRules()),
                 endPorts,
                 links,
                 new Jobs(jobs.running(), true),

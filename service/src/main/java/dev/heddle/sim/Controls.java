@@ -167,6 +167,11 @@ public final class Controls {
         });
     }
 
+    /** Gives a node other firmware for congestion control. It lasts through restarts. */
+    public void setCongestionSupport(Guid node, CongestionSupport support) {
+        fabric.time.run(() -> fabric.node(node).congestionSupport = support);
+    }
+
     /** Changes a node's description, which it reports with trap 144. */
     public void describe(Guid node, String description) {
         fabric.time.run(() -> {

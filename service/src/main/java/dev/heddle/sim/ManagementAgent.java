@@ -139,6 +139,8 @@ final class ManagementAgent {
             return PortTables.vlMap(entry, request, set);
         } else if (request.carries(VlArbitrationBlock.TYPE)) {
             return PortTables.arbitration(entry, request, set);
+        } else if (set && NodeIdentity.takesFdr10(entry, request)) {
+            return NodeIdentity.setFdr10(entry, request);
         } else if (set && VendorAgent.isVendors(request)) {
             throw new Refused(
                     SimRefusal.Kind.VENDOR_SET,

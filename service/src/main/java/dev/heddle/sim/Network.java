@@ -69,6 +69,8 @@ final class Network {
         String objection = administration && mad.method().isResponse() ? SaRules.objection(mad) : null;
         if (objection != null) {
             fabric.journal.refuse(SimRefusal.Kind.BAD_RESPONSE, port, objection);
+        } else if (mad.managementClass() == ManagementClass.CONGESTION_CONTROL && isGetOrSet(mad)) {
+            CongestionAgent.receive(fabric, port, packet);
         } else if (!administration && isGetOrSet(mad)) {
             fabric.pma.receive(port, packet);
         } else if (port.host == null || !port.host.sa.accept(packet)) {

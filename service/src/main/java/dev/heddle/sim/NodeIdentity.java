@@ -9,12 +9,12 @@ import dev.heddle.ib.mad.NodeDescription;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.model.topology.Hardware;
 
-/** Answers for the attributes that say what a node is, and that no Set changes. */
+/** Answers for the attributes that say what a node is. A Set changes only whether FDR10 is enabled. */
 final class NodeIdentity {
     private NodeIdentity() {}
 
     static Attribute<?> get(SimPort entry, Mad request) {
-        if (request.carries(MlnxExtendedPortInfo.TYPE) && MlnxExtendedPortInfo.isOfferedBy(nodeInfo(entry))) {
+        if (takesFdr10(entry, request)) {
             return vendorInfo(PortAgent.select(entry, request.modifier()));
         }
         if (VendorAgent.isVendors(request) && entry.node.isSwitch() && MlnxGeneralInfo.isOfferedBy(nodeInfo(entry))) {
@@ -32,6 +32,22 @@ final class NodeIdentity {
             throw Refused.invalid(value.type() + " has no modifier " + request.modifier());
         }
         return value;
+    }
+
+    static boolean takesFdr10(SimPort entry, Mad request) {
+        return request.carries(MlnxExtendedPortInfo.TYPE) && MlnxExtendedPortInfo.isOfferedBy(nodeInfo(entry));
+    }
+
+    /** It takes effect when the link next trains. */
+    static MlnxExtendedPortInfo setFdr10(SimPort entry, Mad request) {
+        SimPort port = PortAgent.select(entry, request.modifier());
+        MlnxExtendedPortInfo wanted = request.attribute(MlnxExtendedPortInfo.TYPE);
+        if (wanted.get(MlnxExtendedPortInfo.STATE_CHANGE_ENABLE) != 1
+                || !vendorInfo(port).isSet(MlnxExtendedPortInfo.FDR10_SUPPORTED)) {
+            throw Refused.invalid("port " + port.number + " has no FDR10, or the Set is not for that");
+        }
+        port.fdr10Disabled = !wanted.isSet(MlnxExtendedPortInfo.FDR10_ENABLED);
+        return vendorInfo(port);
     }
 
     private static NodeInfo nodeInfo(SimPort entry) {
@@ -60,7 +76,7 @@ final class NodeIdentity {
                 .zero()
                 .edit()
                 .set(MlnxExtendedPortInfo.FDR10_SUPPORTED, supported)
-                .set(MlnxExtendedPortInfo.FDR10_ENABLED, supported)
+                .set(MlnxExtendedPortInfo.FDR10_ENABLED, supported && !port.fdr10Disabled)
                 .set(MlnxExtendedPortInfo.FDR10_ACTIVE, port.linked() != null && port.speed == LinkSpeed.FDR10)
                 .build();
     }

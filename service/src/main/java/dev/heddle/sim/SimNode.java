@@ -33,6 +33,7 @@ final class SimNode {
     String description;
     boolean powered = true;
     boolean silent;
+    CongestionSupport congestionSupport = CongestionSupport.USUAL;
     long busyUntil;
     long trapsRaised;
     long trapsRepressed;

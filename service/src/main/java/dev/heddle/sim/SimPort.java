@@ -47,6 +47,9 @@ final class SimPort {
     /** Rises whenever the link goes down, so that a training under way can tell that it is void. */
     int linkEpoch;
 
+    boolean fdr10Disabled;
+    CongestionState congestion = CongestionState.FACTORY;
+
     long leaseEnds;
     /** Where a manager or observer has opened this port, in the order of opening. */
     List<SimulatedPort> clients = List.of();
@@ -89,6 +92,8 @@ final class SimPort {
         meter = null;
         vlMap = 0;
         leaseEnds = 0;
+        fdr10Disabled = false;
+        congestion = CongestionState.FACTORY;
     }
 
     PortId id() {

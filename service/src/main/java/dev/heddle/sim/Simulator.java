@@ -91,6 +91,10 @@ public final class Simulator {
         return fabric.time.call(() -> fabric.port(port).info());
     }
 
+    public CongestionState congestion(PortId endPort) {
+        return fabric.time.call(() -> fabric.port(endPort).congestion);
+    }
+
     /** By index, the alias GUIDs in a port's table. */
     public Map<Integer, Guid> aliases(PortId id) {
         return fabric.time.call(() -> Map.copyOf(fabric.port(id).aliases));

@@ -92,6 +92,23 @@ class FaultSimulationTest {
         assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
     }
 
+    @Test
+    void soDoPortSettingsAndBabblingPorts() throws IOException {
+        List<String> failures = new ArrayList<>();
+        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 14 == 0).toArray()) {
+            Scenario scenario = scenario(seed, false);
+            PortStorm ports = new PortStorm(scenario, seed);
+            List<String> violations = new ArrayList<>(run(scenario));
+            violations.addAll(ports.differences());
+            if (!violations.isEmpty()) {
+                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + "-ports.txt");
+                Files.writeString(story, scenario.story());
+                failures.add(story + ": " + violations.get(0));
+            }
+        }
+        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+    }
+
     private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
         List<String> failures = new ArrayList<>();
         for (long seed : seeds) {

@@ -31,6 +31,7 @@ final class HeddleOnRelay implements Manager {
                 // An emulated processor on a busy machine can stall for longer than any switch.
                 "--heddle.smp-timeout=1s",
                 "--heddle.master-poll-interval=1s"));
+        settings.options().forEach(option -> arguments.add("--heddle." + option));
         if (settings.mKey() != 0) {
             arguments.addAll(List.of("--heddle.m-key=%#x".formatted(settings.mKey()), "--heddle.m-key-protection=2"));
         }

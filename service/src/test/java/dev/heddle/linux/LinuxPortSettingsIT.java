@@ -3,22 +3,38 @@ package dev.heddle.linux;
 import static dev.heddle.linux.IpNetwork.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.app.server.TypedPorts;
 import dev.heddle.rig.Rig.Outcome;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A fabric with LMC 1, and an M_Key that guards Gets as well as Sets. */
+/** A fabric with LMC 1, an M_Key that guards Gets as well as Sets, timers of its own and congestion control. */
 class LinuxPortSettingsIT extends OnLinux {
     private static final long M_KEY = 0x1234_5678_9abc_def0L;
+    private static final List<String> OPTIONS = List.of(TypedPorts.and(
+            TypedPorts.CONGESTION,
+            "congestion-control.key=0x1122334455667788",
+            "max-op-vls=3",
+            "sm-sl=2",
+            "packet-life-time=19",
+            "vl-stall-count=5",
+            "leaf-vl-stall-count=3",
+            "head-of-queue-lifetime=17",
+            "leaf-head-of-queue-lifetime=15",
+            "subnet-timeout=19",
+            "local-phy-errors-threshold=4",
+            "overrun-errors-threshold=6"));
 
     private Manager manager;
 
     @BeforeAll
     void bringUp() {
-        manager = Manager.start(guest, new Manager.Settings(0, 0, 1, M_KEY, "")).awaitSubnetUp();
+        manager = Manager.start(guest, new Manager.Settings(0, 0, 1, M_KEY, "", OPTIONS)).awaitSubnetUp();
     }
 
     @Test
@@ -71,6 +87,73 @@ class LinuxPortSettingsIT extends OnLinux {
         hosts.awaitTraffic(1, 4, DEFAULT);
         assertThat(fabric.attribute(4, "lid")).isEqualTo(lid);
         fabric.awaitNoPendingTrap();
+    }
+
+    @Test
+    @Order(5)
+    void ibccqueryReadsBackWhatWasSet() {
+        awaitCongestionSets();
+        int host = fabric.attribute(5, "lid");
+        String sw = smpquery("portinfo 0,1 0").replaceFirst("(?s).*\\nLid:\\.+(\\d+).*", "$1");
+
+        assertThat(ibccquery("SwitchCongestionSetting " + sw))
+                .contains(
+                        "Control_Map:0x0000001f",
+                        "Victim_Mask:008" + "0".repeat(59) + "1e",
+                        "Credit_Mask:" + "0".repeat(61) + "106",
+                        "Threshold:0x0d",
+                        "Packet_Size:8",
+                        "CS_Threshold:0x03",
+                        "CS_ReturnDelay:0x812c",
+                        "Marking_Rate:522");
+        assertThat(ibccquery("CACongestionSetting " + host))
+                .containsSequence("Port_Control:0x0001", "Control_Map:0x8003")
+                .containsSequence("SL:1", "CCTI_Timer:300", "CCTI_Increase:0", "Trigger_Threshold:9")
+                .containsSequence("SL:15", "CCTI_Timer:75", "CCTI_Increase:4", "Trigger_Threshold:0", "CCTI_Min:2");
+        assertThat(ibccquery("CongestionControlTable " + host))
+                .contains("CCTI_Limit:69")
+                .containsSequence("Entry:3", "CCT_Shift:3", "CCT_Multiplier:27")
+                .containsSequence("Entry:69", "CCT_Shift:1", "CCT_Multiplier:621");
+    }
+
+    @Test
+    @Order(6)
+    void openSmSendsTheSameSetsAndFindsNothingToChangeInPorts() {
+        List<String> sets = awaitCongestionSets();
+        List<String> ports = portsAndSwitch();
+
+        manager.kill();
+        fabric.set("congestion", "forget");
+        assertThat(fabric.congestionSets()).allMatch(set -> set.matches("0+"));
+        manager = new OpenSmInGuest(guest, manager.settings()).awaitSubnetUp();
+
+        assertThat(awaitCongestionSets()).isEqualTo(sets);
+        assertThat(portsAndSwitch()).containsExactlyElementsOf(ports).contains("SMSL:2", "VLStallCount:3", "LifeTime:19");
+    }
+
+    private List<String> awaitCongestionSets() {
+        guest.eventually(
+                "congestion control is set", () -> assertThat(fabric.congestionSets()).noneMatch(set -> set.matches("0+")));
+        return fabric.congestionSets();
+    }
+
+    /** A leaf's port 0, its port to a host, its uplink, and the host. */
+    private List<String> portsAndSwitch() {
+        return Stream.of("portinfo 0,1 0", "portinfo 0,1 3", "portinfo 0,1 17", "portinfo 0,1,3 1", "switchinfo 0,1")
+                .flatMap(query -> fields(smpquery(query)).stream())
+                .toList();
+    }
+
+    private String smpquery(String query) {
+        return guest.run("smpquery -C soft1 -y %#x -D %s", M_KEY, query).ok();
+    }
+
+    private List<String> ibccquery(String query) {
+        return fields(guest.run("ibccquery -C soft1 %s", query).ok());
+    }
+
+    private static List<String> fields(String output) {
+        return output.lines().map(line -> line.replaceFirst(":\\.+", ":")).toList();
     }
 
     private Outcome description(long key, String target) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.rig.Postgres;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
@@ -21,7 +22,7 @@ class LinuxTenantsIT extends OnLinux {
     @BeforeAll
     void partitionARunningFabric() throws IOException {
         postgres = new Postgres(rig);
-        master = Manager.start(guest, new Manager.Settings(0, 5, 0, 0, postgres.url()))
+        master = Manager.start(guest, new Manager.Settings(0, 5, 0, 0, postgres.url(), List.of()))
                 .awaitSubnetUp();
         hosts.awaitPing(1, DEFAULT.ipv4(5));
         assertThat(fabric.count("received 1>5"))

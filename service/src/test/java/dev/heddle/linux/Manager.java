@@ -1,15 +1,20 @@
 package dev.heddle.linux;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** A running subnet manager. It is Heddle, or with {@code -Dheddle.linux.manager=opensm} OpenSM. */
 sealed interface Manager permits HeddleOnRelay, OpenSmInGuest {
-    /** The host is 0 or 3. An M_Key other than 0 guards Gets too. An empty URL stands for SQLite. */
-    record Settings(int host, int priority, int lmc, long mKey, String databaseUrl) {
-        static final Settings DEFAULTS = new Settings(0, 0, 0, 0, "");
+    /**
+     * The host is 0 or 3. An M_Key other than 0 guards Gets too. An empty URL stands for SQLite. Options
+     * are {@code NAME=VALUE} in Heddle's words, and have a counterpart in OpenSM.
+     */
+    record Settings(int host, int priority, int lmc, long mKey, String databaseUrl, List<String> options) {
+        static final Settings DEFAULTS = new Settings(0, 0, 0, 0, "", List.of());
 
         Settings at(int otherHost, int otherPriority) {
-            return new Settings(otherHost, otherPriority, lmc, mKey, databaseUrl);
+            return new Settings(otherHost, otherPriority, lmc, mKey, databaseUrl, options);
         }
     }
 

@@ -3,6 +3,8 @@ package dev.heddle.linux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** OpenSM in the guest. All instances read one {@code partitions.conf}, as those of a site would. */
 final class OpenSmInGuest implements Manager {
@@ -29,7 +31,11 @@ final class OpenSmInGuest implements Manager {
                 m_key %#x
                 m_key_protection_level %d
                 sminfo_polling_timeout 2000
-                """.formatted(settings.mKey(), settings.mKey() == 0 ? 0 : 2));
+                %s
+                """.formatted(
+                settings.mKey(),
+                settings.mKey() == 0 ? 0 : 2,
+                settings.options().stream().flatMap(OpenSmInGuest::lines).collect(Collectors.joining("\n"))));
         guest.write("weights", "");
         pid = guest.start(
                 "opensm-output.log",
@@ -38,6 +44,16 @@ final class OpenSmInGuest implements Manager {
                 settings.priority(),
                 settings.lmc(),
                 log);
+    }
+
+    /** OpenSM takes a line for each SL. */
+    private static Stream<String> lines(String option) {
+        String[] parts = option.split("=", 2);
+        String name = parts[0].replace("congestion-control.enabled", "congestion_control")
+                .replace("congestion-control.", "cc_")
+                .replace('-', '_');
+        String value = parts[1].replace("true", "TRUE");
+        return (value.contains(" ") ? Stream.of(value.split(",", -1)) : Stream.of(value)).map(each -> name + " " + each);
     }
 
     @Override

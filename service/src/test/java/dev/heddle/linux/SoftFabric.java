@@ -43,6 +43,11 @@ record SoftFabric(Guest guest) {
                 () -> assertThat(count("traps pending")).isZero());
     }
 
+    /** Whole MADs in hexadecimal: the last Sets of host5's setting and its two blocks, and of the first switch's setting. */
+    List<String> congestionSets() {
+        return guest.run("echo \"$(<%scongestion)\"", PARAMETERS).ok().lines().toList();
+    }
+
     long count(String name) {
         return counts().get(name);
     }

@@ -8,6 +8,7 @@ public record MadStatus(int code) {
     public static final MadStatus BUSY = new MadStatus(0x01);
     public static final MadStatus REDIRECT = new MadStatus(0x02);
     public static final MadStatus BAD_VERSION = new MadStatus(0x04);
+    public static final MadStatus UNSUPPORTED_METHOD = new MadStatus(0x08);
     public static final MadStatus UNSUPPORTED_ATTRIBUTE = new MadStatus(0x0C);
     public static final MadStatus INVALID_VALUE = new MadStatus(0x1C);
 

@@ -19,6 +19,11 @@ public final class MlnxExtendedPortInfo extends Attribute<MlnxExtendedPortInfo> 
         super(TYPE, bytes);
     }
 
+    /** The Set that enables or disables FDR10, from the link's next training on. */
+    public MlnxExtendedPortInfo enabling(boolean fdr10) {
+        return edit().set(STATE_CHANGE_ENABLE, 1).set(FDR10_ENABLED, fdr10).build();
+    }
+
     /** Only Mellanox's devices since FDR10 are asked: others may ignore the attribute, or give it another meaning. */
     public static boolean isOfferedBy(NodeInfo node) {
         int device = node.get(NodeInfo.DEVICE_ID);

@@ -65,8 +65,9 @@ public final class PortInfo extends Attribute<PortInfo> {
     public static final Field<PortInfo> LINK_SPEED_EXT_SUPPORTED = Field.masked(62, 0x0F);
     public static final Field<PortInfo> LINK_SPEED_EXT_ENABLED = Field.masked(63, 0x1F);
 
+    public static final int MAX_DATA_VLS = 15;
+
     private static final int EXTENDED_SPEEDS_UNDERSTOOD = 1 << 31;
-    private static final int MAX_DATA_VLS = 15;
     private static final int MAX_DATA_VLS_CODE = 5;
     private static final List<LinkWidth> WIDTHS = List.of(LinkWidth.values());
 

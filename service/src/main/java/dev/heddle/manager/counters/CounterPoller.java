@@ -144,11 +144,7 @@ public final class CounterPoller {
             agent.ports.forEach(readings.ledger::missed);
             return;
         }
-        int sl = snapshot.vls().count() == 1
-                ? 0
-                : snapshot.tracer()
-                        .summarize(local.info().lid().value(), agent.lid.value())
-                        .serviceLevel();
+        int sl = snapshot.slFromManager(agent.lid);
         List<PKey> keys = Objects.requireNonNullElse(local.pKeys(), List.of());
         agent.busy = true;
         agent.polledOnce = true;

@@ -7,6 +7,7 @@ import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.model.fabric.LinkModes;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import java.time.Instant;
@@ -128,7 +129,7 @@ public record LinkHealth(
         LinkWidth width = a.info().width();
         LinkSpeed speed = nodeA.speed(a);
         double lost = 1 - width.lanes() * speed.gbps() / (bestWidth.lanes() * bestSpeed.gbps());
-        if (lost <= 0 || !a.isUp()) {
+        if (lost <= 0 || !a.isUp() || LinkModes.isSlowedOnPurpose(link, fabric)) {
             return Optional.empty();
         }
         String detail = "runs at " + width + " " + speed + ", but both ends support " + bestWidth + " " + bestSpeed;

@@ -26,6 +26,9 @@ public enum EventType {
     LINK_RELEASED(Severity.INFO),
     FABRIC_PROBLEM(Severity.WARNING),
     TRAP(Severity.WARNING),
+    PORT_BABBLING(Severity.WARNING),
+    /** By the policy for babbling ports. */
+    PORT_DISABLED(Severity.ERROR),
     ROUTING_CHANGED(Severity.INFO),
     REROUTE_ADVISED(Severity.INFO),
     ROUTING_REFUSED(Severity.WARNING),

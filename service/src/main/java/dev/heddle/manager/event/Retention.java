@@ -45,7 +45,7 @@ public enum Retention {
             case CHANGE -> subject.job().isEmpty() ? AUDIT : JOBS;
             case JOB_EXPIRED -> JOBS;
             case NODE_ADDED, NODE_REMOVED, LINK_UP, LINK_DOWN, LINK_RATE_CHANGED, LINK_HELD, LINK_RELEASED -> CABLING;
-            case TRAP, JOIN_REFUSED, ALIAS_REFUSED, PORT_LIMIT_REACHED, LINK_ERRORS -> REPORTS;
+            case TRAP, PORT_BABBLING, JOIN_REFUSED, ALIAS_REFUSED, PORT_LIMIT_REACHED, LINK_ERRORS -> REPORTS;
             case SWEEP_STARTED, SWEEP_FINISHED -> DEBUG;
             default -> MANAGER;
         };

@@ -26,7 +26,7 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     /** Of each type and severity at one time. The others share one event, which is found by each of their ports. */
     private static final int MAX_NAMED = 50;
 
-    private record Item(Supplier<String> words, List<PortId> ports, State state) {}
+    private record Item(Supplier<String> words, List<PortId> ports, String excuse) {}
 
     /** @param when empty, or how the time of the change differs from that of the event */
     void tell(CablingChange change, String when) {
@@ -51,7 +51,7 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
                         .map(retraining -> item(
                                 retraining.link(),
                                 "went from " + retraining.before() + " to " + retraining.now() + when,
-                                faults.of(retraining.link()))));
+                                retraining.intended() ? ", as its ports are set" : excuse(faults.of(retraining.link())))));
     }
 
     /** @param details by link, the errors with which its episode began */
@@ -65,38 +65,44 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     }
 
     private void tell(EventType type, String noun, Stream<Item> items) {
-        items.collect(Collectors.groupingBy(Item::state, TreeMap::new, Collectors.toList()))
-                .forEach((state, all) -> {
+        items.collect(Collectors.groupingBy(Item::excuse, TreeMap::new, Collectors.toList()))
+                .forEach((excuse, all) -> {
                     all.stream()
                             .limit(MAX_NAMED)
-                            .forEach(item -> add(type, item.words().get(), item.ports(), state));
+                            .forEach(item -> add(type, item.words().get(), item.ports(), excuse));
                     if (all.size() > MAX_NAMED) {
                         List<PortId> rest = all.stream()
                                 .skip(MAX_NAMED)
                                 .flatMap(item -> item.ports().stream())
                                 .toList();
-                        add(type, "and so for " + Counted.of(all.size() - MAX_NAMED, "more " + noun), rest, state);
+                        add(type, "and so for " + Counted.of(all.size() - MAX_NAMED, "more " + noun), rest, excuse);
                     }
                 });
     }
 
-    private void add(EventType type, String words, List<PortId> ports, State state) {
-        String excuse =
-                switch (state) {
-                    case DRAINED -> ", under a drain";
-                    case ACKNOWLEDGED -> ", which is acknowledged";
-                    case LOST, REPLACED -> "";
-                };
+    private static String excuse(State state) {
+        return switch (state) {
+            case DRAINED -> ", under a drain";
+            case ACKNOWLEDGED -> ", which is acknowledged";
+            case LOST, REPLACED -> "";
+        };
+    }
+
+    private void add(EventType type, String words, List<PortId> ports, String excuse) {
         Event event = events.draft(type, words + excuse, Subject.of(ports));
         events.add(excuse.isEmpty() ? event : event.expected());
     }
 
     private Item item(Link link, String verb, State state) {
-        return new Item(() -> name(link.a()) + " - " + name(link.b()) + " " + verb, List.of(link.a(), link.b()), state);
+        return item(link, verb, excuse(state));
+    }
+
+    private Item item(Link link, String verb, String excuse) {
+        return new Item(() -> name(link.a()) + " - " + name(link.b()) + " " + verb, List.of(link.a(), link.b()), excuse);
     }
 
     private Item item(Node node, String verb, State state) {
-        return new Item(() -> name(node.guid()) + " " + verb, List.of(new PortId(node.guid(), 0)), state);
+        return new Item(() -> name(node.guid()) + " " + verb, List.of(new PortId(node.guid(), 0)), excuse(state));
     }
 
     private String name(PortId port) {

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -37,6 +38,11 @@ final class FabricRecord {
     private final CountedLinks counted = new CountedLinks(links, unsavedNodes);
     private volatile Topology present = Topology.EMPTY;
     private volatile boolean current;
+    private final Predicate<Link> slowedOnPurpose;
+
+    FabricRecord(Predicate<Link> slowedOnPurpose) {
+        this.slowedOnPurpose = slowedOnPurpose;
+    }
 
     Topology present() {
         return present;
@@ -140,15 +146,16 @@ final class FabricRecord {
         }
         LinkHistory record = links.of(link).running(before).running(now);
         LinkMode best = Objects.requireNonNull(record.best());
+        boolean intended = slowedOnPurpose.test(link);
         links.put(
-                now.gbps() < best.gbps()
+                now.gbps() < best.gbps() && !intended
                         ? record.noting(
                                 Kind.SLOW,
                                 time,
                                 1 - now.gbps() / best.gbps(),
                                 "runs at " + now + ", and ran at " + best)
                         : record.ending(Kind.SLOW, time));
-        change.retrained().add(new Retraining(link, before, now));
+        change.retrained().add(new Retraining(link, before, now, intended));
     }
 
     /** What was missing is left to {@link #noteReturns}. */

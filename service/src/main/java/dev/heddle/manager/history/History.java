@@ -60,6 +60,9 @@ public final class History {
 
         Snapshot snapshot();
 
+        /** Whether a link runs as fast as its ports are allowed to, and no faster for that reason. */
+        boolean isSlowedOnPurpose(Link link);
+
         List<Job> jobs();
 
         ExpectedFaults expectedFaults();
@@ -76,7 +79,7 @@ public final class History {
 
     private final Host host;
     private final HistoryStore store;
-    private final FabricRecord fabric = new FabricRecord();
+    private final FabricRecord fabric = new FabricRecord(this::isSlowedOnPurpose);
     private final KnownNodes knownNodes = new KnownNodes(fabric);
     private final JobsHit jobsHit = new JobsHit();
     private final Map<Link, String> newErrors = new ConcurrentSkipListMap<>();
@@ -260,6 +263,10 @@ public final class History {
                     before,
                     "");
         }
+    }
+
+    private boolean isSlowedOnPurpose(Link link) {
+        return host.isSlowedOnPurpose(link);
     }
 
     private void announce(CablingChange change, Instant time, Snapshot routes, String when) {

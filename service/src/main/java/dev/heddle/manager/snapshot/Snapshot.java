@@ -6,6 +6,7 @@ import dev.heddle.analysis.Balance;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.analysis.PathTracer;
 import dev.heddle.ib.Gid;
+import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.forwarding.UnicastTables;
@@ -159,6 +160,17 @@ public final class Snapshot {
                 .map(port -> port.info().get(PortInfo.GID_PREFIX))
                 .filter(prefix -> prefix != 0)
                 .orElse(Gid.DEFAULT_PREFIX);
+    }
+
+    /** The SL of this manager's requests to a port's general services: its path's, or else the one given for the SA. */
+    public int slFromManager(Lid to) {
+        return Optional.ofNullable(fabric.local())
+                .flatMap(fabric::port)
+                .map(local -> vls().isSingle()
+                        ? local.info().get(PortInfo.MASTER_SM_SL)
+                        : tracer().summarize(local.info().lid().value(), to.value())
+                                .serviceLevel())
+                .orElse(0);
     }
 
     /** Follows packets through the acknowledged tables. */

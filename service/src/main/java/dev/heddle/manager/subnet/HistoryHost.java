@@ -11,9 +11,12 @@ import dev.heddle.manager.history.History;
 import dev.heddle.manager.history.History.Duty;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
+import dev.heddle.model.fabric.LinkModes;
 import dev.heddle.model.fabric.Problem;
+import dev.heddle.model.topology.Link;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.job.Job;
+import dev.heddle.policy.port.ForcedRates;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +40,14 @@ record HistoryHost(Subnet subnet, Election election, PersistentState stored, Tic
     @Override
     public Snapshot snapshot() {
         return subnet.snapshot();
+    }
+
+    @Override
+    public boolean isSlowedOnPurpose(Link link) {
+        Snapshot now = snapshot();
+        boolean withoutFdr10 = subnet.settings().sweeps().ports().rates().fdr10() == ForcedRates.Fdr10.DISABLED;
+        return LinkModes.isSlowedOnPurpose(link, now.fabric())
+                || (withoutFdr10 && LinkModes.runsAtItsBest(link, now.fabric()));
     }
 
     @Override

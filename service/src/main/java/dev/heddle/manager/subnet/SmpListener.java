@@ -50,7 +50,7 @@ final class SmpListener {
         this.election = election;
         this.sweeper = sweeper;
         this.queue = queue;
-        traps = new TrapListener(transport, keys, sweeper::snapshot, this::suspect, events, ticker);
+        traps = new TrapListener(transport, keys, sweeper::snapshot, this::suspect, sweeper.babbling(), events, ticker);
         smInfo = new SmInfoAgent(transport, election, keys, this::originOf, this::noteCaller);
     }
 
@@ -63,8 +63,9 @@ final class SmpListener {
     private void receive(Incoming request, Consumer<Notice> subscribers) {
         Mad mad = request.mad();
         if (mad.method() == Method.TRAP) {
-            traps.receive(request);
-            subscribers.accept(mad.attribute(Notice.TYPE));
+            if (traps.receive(request)) {
+                subscribers.accept(mad.attribute(Notice.TYPE));
+            }
         } else if (mad.method() == Method.GET || mad.method() == Method.SET) {
             if (!mad.hasKnownVersion()) {
                 transport.reply(request, mad.response(MadStatus.BAD_VERSION));

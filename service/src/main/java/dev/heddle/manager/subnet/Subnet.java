@@ -8,6 +8,7 @@ import dev.heddle.ib.port.ReopenablePort;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
+import dev.heddle.manager.congestion.CongestionWriter;
 import dev.heddle.manager.counters.CounterPoller;
 import dev.heddle.manager.counters.HealthSurvey;
 import dev.heddle.manager.counters.LinkHealth;
@@ -26,6 +27,7 @@ import dev.heddle.manager.mkey.HeldKeys;
 import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.sa.SaContext;
 import dev.heddle.manager.sa.SaServer;
+import dev.heddle.manager.snapshot.PortStanding;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.SubnetStores;
@@ -84,6 +86,8 @@ public final class Subnet implements AutoCloseable {
     private final LeaderWatch leaderWatch;
     private final CounterPoller counters;
     private final LinkMonitor linkMonitor;
+    private final CongestionWriter congestion;
+    private final PortStandings portStandings;
     private final RerouteAdvisor advisor;
     private final TenancyWatch tenancy;
     private final HeldKeys heldKeys;
@@ -155,6 +159,10 @@ public final class Subnet implements AutoCloseable {
                 timing.clock(),
                 () -> sweeper.holds().map(LinkHolds::errorWatch),
                 () -> applyPolicy("the links that count errors changed"));
+        congestion = new CongestionWriter(
+                transport, timing.ticker(), () -> state() == ManagerState.MASTER, sweeper::isSweeping);
+        loop.onSweep(report -> congestion.noteSweep(report.changes()));
+        portStandings = new PortStandings(sweeper.babbling(), congestion);
         advisor = new RerouteAdvisor(
                 timing.ticker(),
                 events,
@@ -248,6 +256,7 @@ public final class Subnet implements AutoCloseable {
         jobs().tick();
         stored.poller().tick();
         history.tick();
+        congestion.step(snapshot(), settings().sweeps().ports().congestion());
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
             counters.step(snapshot(), state() == ManagerState.MASTER);
@@ -391,6 +400,11 @@ public final class Subnet implements AutoCloseable {
     /** Worst first. */
     public List<LinkHealth> unhealthyLinks(Snapshot snapshot) {
         return new HealthSurvey(portCounters(), history, linkHolds(), clock().instant()).of(snapshot);
+    }
+
+    /** Only a master has any. */
+    public List<PortStanding> portStandings() {
+        return state() == ManagerState.MASTER ? portStandings.of(snapshot(), settings.sweeps().ports()) : List.of();
     }
 
     public TrafficHistory trafficHistory() {

@@ -13,6 +13,7 @@ import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.mkey.HeldKeys;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.sweep.BabblingPorts;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
@@ -31,6 +32,7 @@ final class TrapListener {
     private final HeldKeys keys;
     private final Supplier<Snapshot> snapshots;
     private final BiConsumer<List<PortId>, String> suspect;
+    private final BabblingPorts babbling;
     private final EventLog events;
     private final Ticker ticker;
     private long periodStart;
@@ -41,18 +43,21 @@ final class TrapListener {
             HeldKeys keys,
             Supplier<Snapshot> snapshots,
             BiConsumer<List<PortId>, String> suspect,
+            BabblingPorts babbling,
             EventLog events,
             Ticker ticker) {
         this.transport = transport;
         this.keys = keys;
         this.snapshots = snapshots;
         this.suspect = suspect;
+        this.babbling = babbling;
         this.events = events;
         this.ticker = ticker;
         periodStart = ticker.nanos();
     }
 
-    void receive(Incoming trap) {
+    /** Returns false for a trap of a flood, of which nobody else need hear. */
+    boolean receive(Incoming trap) {
         Snapshot snapshot = snapshots.get();
         Optional<PortId> local = Optional.ofNullable(snapshot.fabric().local());
         // A trap that never left the local node has no source LID.
@@ -70,6 +75,11 @@ final class TrapListener {
                 trap.mad().response(MadStatus.OK).with(Smp.M_KEY, mKey));
 
         Notice notice = trap.mad().attribute(Notice.TYPE);
+        if (notice.trap().filter(TrapListener::isAboutLink).isPresent()
+                && sender.isPresent()
+                && isOfAFlood(portOf(notice, sender.get()))) {
+            return false;
+        }
         notice.trap().ifPresent(kind -> {
             String cause = "trap " + kind.number() + " from LID " + source;
             switch (kind) {
@@ -78,6 +88,27 @@ final class TrapListener {
                 default -> report(kind, notice, cause, sender);
             }
         });
+        return true;
+    }
+
+    private static boolean isAboutLink(Trap kind) {
+        return kind == Trap.LINK_INTEGRITY || kind == Trap.BUFFER_OVERRUN || kind == Trap.FLOW_CONTROL_WATCHDOG;
+    }
+
+    /** A host can get no link but its own disabled, whatever its notice names. */
+    private static PortId portOf(Notice notice, EndPort sender) {
+        int number = notice.get(Notice.PORT);
+        return sender.node().isSwitch() && number <= sender.node().portCount()
+                ? new PortId(sender.node().guid(), number)
+                : sender.id();
+    }
+
+    private boolean isOfAFlood(PortId port) {
+        BabblingPorts.Handling handling = babbling.hear(port);
+        if (handling == BabblingPorts.Handling.SWEEP) {
+            suspect.accept(List.of(), "a port babbles");
+        }
+        return handling != BabblingPorts.Handling.REPORT;
     }
 
     private void report(Trap kind, Notice notice, String cause, Optional<EndPort> sender) {
@@ -89,8 +120,7 @@ final class TrapListener {
         if (eventsInPeriod == EVENTS_PER_PERIOD) {
             return;
         }
-        boolean aboutLink =
-                kind == Trap.LINK_INTEGRITY || kind == Trap.BUFFER_OVERRUN || kind == Trap.FLOW_CONTROL_WATCHDOG;
+        boolean aboutLink = isAboutLink(kind);
         String message = cause
                 + sender.map(port -> " ('" + port.node().description() + "')").orElse("") + ": "
                 + kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')

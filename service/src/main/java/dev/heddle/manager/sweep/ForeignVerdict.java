@@ -5,6 +5,7 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.port.Address;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
@@ -21,6 +22,7 @@ import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -41,7 +43,7 @@ final class ForeignVerdict {
                 && runsSeveralVls(layout.graph())
                 && managers.stream()
                         .filter(Manager::isMaster)
-                        .map(master -> sampleServiceLevels(layout, transport, master.lid()))
+                        .map(master -> sampleServiceLevels(layout, transport, Address.gsi(master.lid(), slToSa(fabric))))
                         .noneMatch(sls -> sls.size() == 1);
         Verdict verdict = vlsMayHelp ? Verifier.verifyWithUnknownVls(tables, Scope.ALL_PORTS) : onOneVl;
         // OpenSM's ftree leaves spines unable to reach each other, which no host notices.
@@ -86,11 +88,18 @@ final class ForeignVerdict {
         return IntStream.range(0, graph.channelCount()).anyMatch(channel -> graph.virtualLanes(channel) > 1);
     }
 
+    private static int slToSa(Fabric fabric) {
+        return Optional.ofNullable(fabric.local())
+                .flatMap(fabric::port)
+                .map(port -> port.info().get(PortInfo.MASTER_SM_SL))
+                .orElse(0);
+    }
+
     /** Empty if the SA does not tell. */
-    private static Set<Integer> sampleServiceLevels(Layout layout, Transport transport, Lid master) {
+    private static Set<Integer> sampleServiceLevels(Layout layout, Transport transport, Address master) {
         List<Lid> lids = adapterLids(layout);
         Set<Integer> sls = new HashSet<>();
-        if (lids.isEmpty() || !master.isUnicast()) {
+        if (lids.isEmpty() || !master.lid().isUnicast()) {
             return sls;
         }
         Random random = new Random(0);
@@ -103,10 +112,10 @@ final class ForeignVerdict {
         return sls;
     }
 
-    private static Request query(Lid master, Lid source, Lid destination) {
+    private static Request query(Address master, Lid source, Lid destination) {
         PathRecord path =
                 PathRecord.TYPE.zero().with(PathRecord.SLID, source.value()).with(PathRecord.DLID, destination.value());
         long mask = PathRecord.COMPONENTS.mask(PathRecord.SLID) | PathRecord.COMPONENTS.mask(PathRecord.DLID);
-        return new Request(Address.gsi(master, 0), Sa.request(Method.GET, path, mask)).withRetries(0);
+        return new Request(master, Sa.request(Method.GET, path, mask)).withRetries(0);
     }
 }

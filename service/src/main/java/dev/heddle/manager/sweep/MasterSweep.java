@@ -198,7 +198,7 @@ final class MasterSweep {
                 run.mirror(),
                 ports,
                 new WriteOrder(
-                        plan, fence, policies.subnetPrefix(), context.settings().managementKey(), SilentPlaces.switchesToOpen(context, run.mirror())));
+                        plan, fence, policies.subnetPrefix(), context.settings().managementKey(), SilentPlaces.switchesToOpen(context, run.mirror()), context.settings().ports()));
         // A host joins the moment that it has a key, which is long before the next snapshot.
         publisher.expectKeys(
                 plan.pKeys().tables().equals(writtenKeys)
@@ -224,6 +224,7 @@ final class MasterSweep {
             publishEarly.run();
             programmer.requestReregistration();
         }
+        programmer.writeRatesAndLifeTime();
         run.suspect(ChangeFlags.raisedUnheard(run.session(), run.mirror(), beforeWrites));
         return programmer;
     }

@@ -13,7 +13,10 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.PortId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Carries out operators' orders to switch ports, one after another, ahead of the discovery that finds their effect. */
 final class PortCommands {
@@ -27,14 +30,15 @@ final class PortCommands {
             if (run.mayWrite()
                     && run.mirror().isSwitch(port.node())
                     && run.mirror().findPort(port).isPresent()) {
-                send(run, command);
+                send(run, command).ifPresent(cause -> run.note(failure(port, cause)));
             } else {
                 run.note(failure(port, "this manager is not master, or the switch is gone"));
             }
         }
     }
 
-    private static void send(SweepRun run, PortCommand command) {
+    /** Returns why the port did not take the order. */
+    static Optional<String> send(SweepRun run, PortCommand command) {
         Mirror mirror = run.mirror();
         PortId port = command.port();
         PortInfo unchanged = PortSettings.unchanged(mirror.port(port));
@@ -45,7 +49,7 @@ final class PortCommands {
                     case RESET -> unchanged.with(PortInfo.PORT_STATE, PortState.DOWN.code());
                 };
         if (command.action() == PortCommand.Action.ENABLE && mirror.port(port).isUp()) {
-            return;
+            return Optional.empty();
         }
         // The answer would have to come back over the link that goes down, if the route led in by it.
         Mirror detour = new Mirror(mirror.freeze());
@@ -54,7 +58,10 @@ final class PortCommands {
         boolean hasDetour = detour.findPort(port).isPresent();
         DirectedPath path = (hasDetour ? detour : mirror).pathTo(port);
         Request request = Request.set(path, info, PortInfos.modifier(mirror, port));
-        run.session().forEach(List.of(request), set -> attempt(run, port, path, set, hasDetour ? MAX_ATTEMPTS : 0));
+        List<String> causes = new ArrayList<>();
+        run.session()
+                .forEach(List.of(request), set -> attempt(run, port, path, set, hasDetour ? MAX_ATTEMPTS : 0, causes::add));
+        return causes.stream().findFirst();
     }
 
     /**
@@ -63,14 +70,14 @@ final class PortCommands {
      *
      * @param attempts 0 for a single one, whose answer is not expected
      */
-    private static void attempt(SweepRun run, PortId port, DirectedPath path, Request set, int attempts) {
+    private static void attempt(SweepRun run, PortId port, DirectedPath path, Request set, int attempts, Consumer<String> onFailure) {
         run.session().setConfirmed(port.node(), path, set, outcome -> {
             if (outcome.equals(SmpSession.SKIPPED)) {
-                run.note(failure(port, "the route to its switch is broken, or leads elsewhere"));
+                onFailure.accept("the route to its switch is broken, or leads elsewhere");
             } else if (outcome instanceof Outcome.TimedOut && attempts > 1) {
-                attempt(run, port, path, set, attempts - 1);
+                attempt(run, port, path, set, attempts - 1, onFailure);
             } else if (!outcome.isOk() && (attempts > 0 || outcome instanceof Outcome.Answered)) {
-                run.note(failure(port, outcome.toString()));
+                onFailure.accept(outcome.toString());
             }
         });
     }

@@ -81,6 +81,7 @@ public final class Sweeper {
     private final Elector elector;
     private final ReadOnlySweep readOnly;
     private final SweepEvents sweepEvents;
+    private final BabblingPorts babbling;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
     private final AtomicLong configurations = new AtomicLong();
@@ -99,6 +100,11 @@ public final class Sweeper {
         elector = new Elector(context);
         readOnly = new ReadOnlySweep(context, publisher);
         sweepEvents = new SweepEvents(context.events());
+        babbling = new BabblingPorts(context);
+    }
+
+    public BabblingPorts babbling() {
+        return babbling;
     }
 
     public Snapshot snapshot() {
@@ -204,6 +210,9 @@ public final class Sweeper {
             } finally {
                 configurations.incrementAndGet();
             }
+        }
+        if (step != Step.VISIT_AGAIN && run.mayWrite() && survey.scope().everywhere() != null) {
+            babbling.disableDue(run, managers());
         }
         return step != Step.VISIT_AGAIN;
     }

@@ -10,6 +10,7 @@ import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepOrder;
 import dev.heddle.manager.sweep.takeover.InheritedGroups;
+import dev.heddle.manager.sweep.takeover.KeptPortSettings;
 import dev.heddle.manager.sweep.takeover.OwnedSettings;
 import dev.heddle.manager.sweep.takeover.Predecessor;
 import dev.heddle.manager.sweep.takeover.TakeoverPolicy;
@@ -51,6 +52,7 @@ final class TermPolicy {
     private final TakeoverState takeover;
     private final PolicyStanding standing;
     private final TakeoverPolicy takeoverPolicy;
+    private final KeptPortSettings keptPorts;
     private final Predecessor predecessor;
     private final TreeRequests requests = new TreeRequests();
     private final long inheritanceEnd;
@@ -78,6 +80,7 @@ final class TermPolicy {
         unusedLinks = Suppliers.memoize(() -> new UnusedLinks(found))::get;
         captured = context.settings();
         takeoverPolicy = new TakeoverPolicy(mirror, captured.subnetPrefix());
+        keptPorts = new KeptPortSettings(mirror, captured.routing().lmc());
         inherited = InheritedGroups.in(mirror);
         inheritanceEnd = context.ticker().nanos() + TIME_TO_REJOIN.toNanos();
         context.membership()
@@ -97,13 +100,13 @@ final class TermPolicy {
         }
         captured = settings;
         OwnedSettings found = takeover.ownedSettings();
-        takeover.own(found, takeoverPolicy.beforeSweep(found, settings.qos()));
+        takeover.own(found, keptPorts.beforeSweep(takeoverPolicy.beforeSweep(found, settings.qos()), settings.ports().maxVls()));
         owned = takeover.ownedSettings();
         limitMlids(topology);
         boolean keepsQos = takeoverPolicy.keepsQos(owned);
         return new SubnetPolicy(
                 new SubnetPolicy.Routes(
-                        settings.routingInForce(keepsQos),
+                        keptPorts.inForce(settings.routingInForce(keepsQos), owned, settings.ports().maxVls()),
                         settings.rootMeasure(),
                         takeover.routeNotes(),
                         afresh,
@@ -182,6 +185,7 @@ final class TermPolicy {
 
     List<KeptSetting> kept(PKeyPlan pKeys) {
         List<KeptSetting> kept = new ArrayList<>(takeoverPolicy.kept(owned));
+        kept.addAll(keptPorts.kept(owned, captured.ports().maxVls()));
         Set<PKey> disputed = pKeys.disputed();
         if (!disputed.isEmpty()) {
             String holders = pKeys.kept().isEmpty()
@@ -203,9 +207,10 @@ final class TermPolicy {
         return capturedStore;
     }
 
-    /** The prefix and the QoS tables that a sweep has written are this manager's from then on. */
+    /** The prefix, the LMC and the QoS tables that a sweep has written are this manager's from then on. */
     void noteWritten(SubnetPlan plan, Mirror mirror, boolean complete) {
-        takeover.own(owned, takeoverPolicy.afterSweep(owned, mirror, plan.qos().writesTables(), complete));
+        OwnedSettings written = takeoverPolicy.afterSweep(owned, mirror, plan.qos().writesTables(), complete);
+        takeover.own(owned, keptPorts.afterSweep(written, mirror, complete));
     }
 
     /** Forgets the settings and route notes of a fragment, and lets the rest keep its LIDs, since hosts run there. */
@@ -213,13 +218,15 @@ final class TermPolicy {
         if (termStart != null) {
             takeover.restore(termStart);
         }
-        takeover.remember(LidAssigner.assign(
-                whole.without(Set.of(), fragment), context.settings().routing().lmc(), takeover.lids()));
+        Topology rest = whole.without(Set.of(), fragment);
+        int lmc = rest.endPorts().stream().mapToInt(port -> port.port().lmc()).max().orElse(0);
+        takeover.remember(
+                LidAssigner.assign(rest, Math.min(lmc, context.settings().routing().lmc()), takeover.lids()));
     }
 
     /** Any thread may call it. */
     OwnedSettings givingUpAll() {
-        return takeoverPolicy.givingUpAll();
+        return keptPorts.givingUp(takeoverPolicy.givingUpAll());
     }
 
     /** A capture is outdated when inherited groups expire, when a doubt has ended, or when hosts' groups were displaced. */

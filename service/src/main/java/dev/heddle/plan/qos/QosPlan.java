@@ -34,8 +34,9 @@ import java.util.stream.Stream;
  * The QoS tables that ports should hold, given the operator's policy and the VLs of the routing.
  *
  * @param qosBit the routing's {@link SlToVlMap#qosBit} if hosts are told SLs that have it, and otherwise 0
+ * @param vlLimit the most data VLs that a link is given when it comes up
  */
-public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int qosBit) {
+public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int qosBit, int vlLimit) {
     /** Leaves every port's tables as they are. Routes that are sound on one VL stay so under any mapping. */
     public static final QosPlan NONE = new QosPlan(QosPolicy.NONE, VlAssignment.SINGLE, SwitchGraph.of(Topology.EMPTY));
 
@@ -43,6 +44,20 @@ public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int
 
     public QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
         this(policy, vls, graph, 0);
+    }
+
+    public QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int qosBit) {
+        this(policy, vls, graph, qosBit, PortInfo.MAX_DATA_VLS);
+    }
+
+    public QosPlan withVlLimit(int limit) {
+        return new QosPlan(policy, vls, graph, qosBit, limit);
+    }
+
+    /** The data VLs of a link once it is up. An end that is past Init keeps its own, whatever the limit. */
+    public int runningVls(FabricPort port, FabricPort peer) {
+        int offered = Math.min(vlsOffered(port), vlsOffered(peer));
+        return port.state() == PortState.INIT && peer.state() == PortState.INIT ? Math.min(offered, vlLimit) : offered;
     }
 
     public boolean writesTables() {
@@ -89,7 +104,7 @@ public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int
                 .flatMap(port -> Optional.ofNullable(port.peer())
                         .flatMap(fabric::port)
                         .map(peer -> {
-                            int running = Math.min(vlsOffered(port), vlsOffered(peer));
+                            int running = runningVls(port, peer);
                             return new PortVls(running, slToVl(node, port, running));
                         }));
     }

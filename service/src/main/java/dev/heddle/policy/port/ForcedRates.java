@@ -1,5 +1,7 @@
 package dev.heddle.policy.port;
 
+import dev.heddle.model.fabric.LinkModes;
+
 /**
  * The speeds and widths at which links may train, as the masks of PortInfo. 0 leaves a port's mask as it is.
  *
@@ -18,5 +20,19 @@ public record ForcedRates(int speeds, int extendedSpeeds, int widths, Fdr10 fdr1
         UNCHANGED,
         ENABLED,
         DISABLED
+    }
+
+    /**
+     * What these make of a port's enabled modes. The result may be none at all.
+     *
+     * @param extended whether extended speeds are forced too
+     */
+    LinkModes applyTo(LinkModes enabled, LinkModes supported, boolean extended) {
+        LinkModes asked = LinkModes.ofCodes(speeds, extendedSpeeds, widths).and(supported);
+        int forcedSpeeds = (speeds == 0 ? 0 : LinkModes.BASIC_SPEEDS)
+                | (extendedSpeeds == 0 || !extended ? 0 : LinkModes.EXTENDED_SPEEDS);
+        return new LinkModes(
+                (asked.speeds() & forcedSpeeds) | (enabled.speeds() & ~forcedSpeeds),
+                widths == 0 ? enabled.widths() : asked.widths());
     }
 }

@@ -9,6 +9,7 @@ import dev.heddle.ib.transport.TransportCounters;
 import dev.heddle.ib.transport.TransportCounters.Counter;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.snapshot.Assessment;
+import dev.heddle.manager.snapshot.PortStanding;
 import dev.heddle.manager.state.PolicyProblem;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
@@ -28,6 +29,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.springframework.stereotype.Component;
 
@@ -104,6 +106,17 @@ final class SubnetMetrics implements Subnets.Listener {
                 "kept.settings",
                 "Another manager's settings that wait for an operator",
                 () -> assessment(subnet).kept().size());
+        Supplier<List<PortStanding>> standings = Meters.oncePerScrape(subnet::portStandings);
+        for (PortStanding.Kind kind : PortStanding.Kind.values()) {
+            meters.with("kind", kind)
+                    .gauge(
+                            "port.standings",
+                            "Ports, by how they stand towards forced rates, congestion control and the babbling policy",
+                            () -> standings.get().stream()
+                                    .filter(standing -> standing.kind() == kind)
+                                    .mapToInt(PortStanding::count)
+                                    .sum());
+        }
     }
 
     private void fabric(Meters meters, Subnet subnet) {

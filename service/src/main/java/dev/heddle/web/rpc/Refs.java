@@ -9,6 +9,7 @@ import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.Subnet;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.snapshot.KeptSetting;
+import dev.heddle.manager.snapshot.PortStanding;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
@@ -94,6 +95,15 @@ record Refs(Topology topology, LidMap lids, Supplier<Topology> withMissing) {
                 .setKind(Enums.like(kept.kind(), Subnet.KeptSetting.Kind.class))
                 .setDetail(kept.detail())
                 .addAllPorts(kept.ports().stream().map(this::port).toList())
+                .build();
+    }
+
+    dev.heddle.api.v1.PortStanding standing(PortStanding standing) {
+        return dev.heddle.api.v1.PortStanding.newBuilder()
+                .setKind(Enums.like(standing.kind(), dev.heddle.api.v1.PortStanding.Kind.class))
+                .setPortCount(standing.count())
+                .setDetail(standing.kind().meaning())
+                .addAllPorts(standing.ports().stream().map(this::port).toList())
                 .build();
     }
 

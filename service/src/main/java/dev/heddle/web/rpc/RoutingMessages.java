@@ -83,6 +83,7 @@ record RoutingMessages(View view) {
     private void describe(RoutePlan plan, Routing.Builder routing) {
         Rationale rationale = plan.routing().rationale();
         routing.setEngine(plan.engine())
+                .setLmc(plan.policy().lmc())
                 .setExplanation(rationale.explanation())
                 .setOrigin(Enums.like(plan.origin(), Routing.Origin.class))
                 .setShape(rationale.shape())

@@ -36,6 +36,7 @@ import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.DrainState;
 import dev.heddle.manager.snapshot.JobState;
 import dev.heddle.manager.snapshot.KeptSetting;
+import dev.heddle.manager.snapshot.PortStanding;
 import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
@@ -73,6 +74,7 @@ class EnumsTest {
                 arguments(PhysicalState.class, Port.PhysicalState.class),
                 arguments(ManagerState.class, Manager.State.class),
                 arguments(SmState.class, Manager.State.class),
+                arguments(PortStanding.Kind.class, dev.heddle.api.v1.PortStanding.Kind.class),
                 arguments(KeptSetting.Kind.class, Subnet.KeptSetting.Kind.class),
                 arguments(SweepKind.class, Sweep.Kind.class),
                 arguments(SweepPhase.class, Sweep.Phase.class),

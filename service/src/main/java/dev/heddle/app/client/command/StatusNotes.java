@@ -6,6 +6,7 @@ import dev.heddle.api.v1.LinkHold;
 import dev.heddle.api.v1.ListCablingFaultsResponse;
 import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.Partition;
+import dev.heddle.api.v1.PortStanding;
 import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.SettingChange;
 import dev.heddle.api.v1.Settings;
@@ -67,6 +68,16 @@ final class StatusNotes {
         }
         for (Subnet.KeptSetting kept : subnet.getKeptSettingsList()) {
             add(true, "SETTINGS_KEPT", kept.getDetail());
+        }
+        for (PortStanding standing : subnet.getPortStandingsList()) {
+            PortStanding.Kind kind = standing.getKind();
+            if (kind != PortStanding.Kind.CONGESTION_CONTROL_SET) {
+                add(
+                        kind == PortStanding.Kind.BABBLING,
+                        kind.name(),
+                        standing.getDetail() + " (" + standing.getPortCount() + ", such as "
+                                + Words.of(standing.getPorts(0)) + ")");
+            }
         }
     }
 

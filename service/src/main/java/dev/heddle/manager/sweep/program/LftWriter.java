@@ -20,15 +20,17 @@ import java.util.stream.IntStream;
 
 /** Moves the switches' LFTs to the intended ones, step by safe step, writing only the blocks that differ. */
 final class LftWriter {
-    private static final int SWITCH_LIFE_TIME = 18;
-
     private final SmpSession session;
     private final Mirror mirror;
     private final List<Guid> switches;
     private final LinearTable[] wanted;
+    private final int life;
+    private final SwitchLifeWriter lifeWriter;
     private int changedEntries;
 
-    LftWriter(SmpSession session, Mirror mirror, Function<Guid, LinearTable> intended) {
+    LftWriter(SmpSession session, Mirror mirror, Function<Guid, LinearTable> intended, int life, SwitchLifeWriter lifeWriter) {
+        this.life = life;
+        this.lifeWriter = lifeWriter;
         this.session = session;
         this.mirror = mirror;
         switches = mirror.switches().stream().map(FabricNode::guid).toList();
@@ -182,6 +184,7 @@ final class LftWriter {
                         throw new MalformedMadException("the switch does not keep LinearFDBTop");
                     }
                     mirror.updateSwitch(sw, tables -> tables.withInfo(answer));
+                    lifeWriter.noteTold(sw, life, answer);
                     acknowledge(sw, table);
                 },
                 outcome -> {
@@ -190,16 +193,13 @@ final class LftWriter {
                 });
     }
 
-    /**
-     * LifeTimeValue goes along with a new LinearFDBTop, so that a switch which does not keep it is not told again and
-     * again.
-     */
-    private static SwitchInfo switchInfoFor(FabricSwitch present, LinearTable table) {
+    /** LifeTimeValue goes along with a new LinearFDBTop, so that a new switch has it before its first packet. */
+    private SwitchInfo switchInfoFor(FabricSwitch present, LinearTable table) {
         SwitchInfo info = present.info().forSet();
         int top = table.top().value();
         return info.get(SwitchInfo.LINEAR_FDB_TOP) == top
                 ? info
-                : info.with(SwitchInfo.LINEAR_FDB_TOP, top).with(SwitchInfo.LIFE_TIME_VALUE, SWITCH_LIFE_TIME);
+                : info.with(SwitchInfo.LINEAR_FDB_TOP, top).with(SwitchInfo.LIFE_TIME_VALUE, life);
     }
 
     /** The table under the old top after some blocks were not written. */

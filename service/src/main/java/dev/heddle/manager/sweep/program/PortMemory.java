@@ -22,6 +22,9 @@ public final class PortMemory {
     private final Map<PortId, Unshown> unshown = new HashMap<>();
     private final Set<PortId> owedReregistration = new HashSet<>();
 
+    final RateWriter rates = new RateWriter();
+    final SwitchLifeWriter switchLife = new SwitchLifeWriter();
+
     /** The nodes as the last complete sweep left them, but for those with a link that was still coming up. */
     private Fabric settled = Fabric.EMPTY;
 

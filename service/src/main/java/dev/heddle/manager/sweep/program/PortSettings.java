@@ -3,6 +3,7 @@ package dev.heddle.manager.sweep.program;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.Mtu;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.Editor;
 import dev.heddle.ib.mad.Field;
 import dev.heddle.ib.mad.LongField;
@@ -15,16 +16,12 @@ import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.lid.LidRange;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.port.PortTimers;
 import java.util.List;
 import java.util.Objects;
 
-/** Works out the PortInfo that a port should have. Time codes mean 4.096 microseconds times two to their power. */
+/** Works out the PortInfo that a port should have. */
 public final class PortSettings {
-    private static final int SUBNET_TIMEOUT = 18;
-    private static final int HOQ_LIFE_TOWARDS_SWITCH = 18;
-    private static final int HOQ_LIFE_TOWARDS_ADAPTER = 16;
-    private static final int VL_STALL_COUNT = 7;
-    private static final int ERROR_THRESHOLD = 8;
     private static final int POLLING = 2;
 
     /** The bits that the manager decides. */
@@ -51,11 +48,13 @@ public final class PortSettings {
 
     private final Mirror mirror;
     private final WriteOrder order;
+    private final PortTimers timers;
     private final Lid masterLid;
 
     PortSettings(Mirror mirror, WriteOrder order) {
         this.mirror = mirror;
         this.order = order;
+        timers = order.ports().timers();
         masterLid = order.lids().lidOf(mirror.port(mirror.local()).guid());
     }
 
@@ -101,6 +100,8 @@ public final class PortSettings {
             order.qos().highLimit(node).ifPresent(limit -> info.set(PortInfo.VL_HIGH_LIMIT, limit));
             if (node.isSwitch()) {
                 police(info, node, port, peer);
+            } else if (node.info().nodeType() == NodeType.ROUTER) {
+                info.set(PortInfo.HOQ_LIFE, timers.towardsEndNode().headLife());
             }
         } else if (node.isSwitch() && node.asSwitch().info().hasEnhancedPort0()) {
             info.set(PortInfo.NEIGHBOR_MTU, port.info().mtuCap().code());
@@ -119,8 +120,14 @@ public final class PortSettings {
                 .set(PortInfo.LID, lids.base().value())
                 .set(PortInfo.LMC, lids.lmc())
                 .set(PortInfo.MASTER_SM_LID, masterLid.value())
-                .set(PortInfo.MASTER_SM_SL, order.qos().serviceLevel(homeSwitch(id), homeSwitch(mirror.local())))
-                .set(PortInfo.SUBNET_TIMEOUT, SUBNET_TIMEOUT);
+                .set(PortInfo.MASTER_SM_SL, slToManager(id))
+                .set(PortInfo.SUBNET_TIMEOUT, timers.subnetTimeout());
+    }
+
+    private int slToManager(PortId endPort) {
+        return order.qos().vls().isSingle()
+                ? order.ports().smSl()
+                : order.qos().serviceLevel(homeSwitch(endPort), homeSwitch(mirror.local()));
     }
 
     private Guid homeSwitch(PortId endPort) {
@@ -128,27 +135,23 @@ public final class PortSettings {
     }
 
     /** A new MTU or VL count restarts a link, so an end that is past Init keeps its own, and the other follows it. */
-    private static void negotiate(Editor<PortInfo> info, FabricPort port, FabricPort peer) {
+    private void negotiate(Editor<PortInfo> info, FabricPort port, FabricPort peer) {
         info.set(PortInfo.LINK_DOWN_DEFAULT_STATE, POLLING)
-                .set(PortInfo.LOCAL_PHY_ERRORS, ERROR_THRESHOLD)
-                .set(PortInfo.OVERRUN_ERRORS, ERROR_THRESHOLD);
+                .set(PortInfo.LOCAL_PHY_ERRORS, timers.localPhyErrors())
+                .set(PortInfo.OVERRUN_ERRORS, timers.overrunErrors());
         if (port.state() == PortState.INIT) {
             boolean peerIsSettled = peer.state() != PortState.INIT;
             Mtu peerMtu =
                     peerIsSettled ? peer.info().neighborMtu() : peer.info().mtuCap();
-            int peerVls =
-                    peerIsSettled ? peer.info().operationalVls() : peer.info().vlCap();
             info.set(PortInfo.NEIGHBOR_MTU, port.info().mtuCap().min(peerMtu).code())
-                    .set(
-                            PortInfo.OPERATIONAL_VLS,
-                            PortInfo.vlCode(Math.min(port.info().vlCap(), peerVls)));
+                    .set(PortInfo.OPERATIONAL_VLS, PortInfo.vlCode(order.qos().runningVls(port, peer)));
         }
     }
 
     private void police(Editor<PortInfo> info, FabricNode sw, FabricPort port, PortId peer) {
         boolean towardsSwitch = mirror.isSwitch(peer.node());
-        info.set(PortInfo.HOQ_LIFE, towardsSwitch ? HOQ_LIFE_TOWARDS_SWITCH : HOQ_LIFE_TOWARDS_ADAPTER)
-                .set(PortInfo.VL_STALL_COUNT, VL_STALL_COUNT);
+        PortTimers.Queue queue = towardsSwitch ? timers.towardsSwitch() : timers.towardsEndNode();
+        info.set(PortInfo.HOQ_LIFE, queue.headLife()).set(PortInfo.VL_STALL_COUNT, queue.stallCount());
         // Enforcement follows the keys: a port stays as it is while its table, or its host's, is in doubt.
         if (towardsSwitch || (port.pKeys() != null && mirror.port(peer).pKeys() != null)) {
             boolean enforced = order.pKeys().enforcing().contains(sw.idOf(port));

@@ -29,8 +29,9 @@ public final class Programmer {
         unsettled = memory.takeUnsettled(mirror, order);
         ports = new PortWriter(session, mirror, memory, order, unsettled);
         keys = new PKeyWriter(session, mirror, order.keyFence(), memory);
-        lfts = new LftWriter(session, mirror, order.plan().forwarding()::lft);
+        lfts = new LftWriter(session, mirror, order.plan().forwarding()::lft, switchLife(), memory.switchLife);
         mfts = new MftWriter(session, mirror, order.plan().forwarding()::mft);
+        memory.rates.begin(mirror, order.ports().rates());
     }
 
     /** Writes only multicast tables, which is all that a join changes. Returns the blocks written. */
@@ -86,6 +87,16 @@ public final class Programmer {
 
     public void requestReregistration() {
         ports.requestReregistration();
+    }
+
+    /** These come last, since no path waits for them. */
+    public void writeRatesAndLifeTime() {
+        memory.switchLife.write(session, mirror, switchLife());
+        memory.rates.write(session, mirror, unsettled);
+    }
+
+    private int switchLife() {
+        return order.ports().timers().switchLife();
     }
 
     /** Notes that nothing failed, so that the next sweep can pass over the ports that stay as they are. */

@@ -7,6 +7,7 @@ import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.keys.KeyFence;
 import dev.heddle.plan.keys.PKeyPlan;
 import dev.heddle.plan.qos.QosPlan;
+import dev.heddle.policy.port.PortPolicy;
 import java.util.Set;
 
 /**
@@ -14,7 +15,7 @@ import java.util.Set;
  *
  * @param readableSwitches by node GUID, those that must answer Gets without a key
  */
-public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey, Set<Guid> readableSwitches) {
+public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey, Set<Guid> readableSwitches, PortPolicy ports) {
 
     LidMap lids() {
         return plan.forwarding().lids();
@@ -36,6 +37,8 @@ public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, 
                 && subnetPrefix == other.subnetPrefix
                 && managementKey.equals(other.managementKey)
                 && readableSwitches.equals(other.readableSwitches)
+                && ports.equals(other.ports)
+                && qos().vlLimit() == other.qos().vlLimit()
                 && lids().equals(other.lids())
                 && pKeys().enforcing().equals(other.pKeys().enforcing())
                 && pKeys().tables().equals(other.pKeys().tables());

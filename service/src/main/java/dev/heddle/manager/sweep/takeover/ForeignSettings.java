@@ -13,9 +13,13 @@ import dev.heddle.plan.qos.QosPlan;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds what an earlier manager set. An adapter keeps that while its link is down, as when its switch restarts. */
 public final class ForeignSettings {
@@ -25,19 +29,34 @@ public final class ForeignSettings {
 
     /** The subnet prefix that most adapter ports were given. */
     public static OptionalLong prefixInUse(Mirror mirror) {
-        Map<Long, Integer> counts = new TreeMap<>();
-        for (FabricNode node : mirror.nodes()) {
-            for (FabricPort port : node.endPorts()) {
-                long prefix = port.info().get(PortInfo.GID_PREFIX);
-                if (!node.isSwitch() && port.isManaged() && prefix != 0) {
-                    counts.merge(prefix, 1, Integer::sum);
-                }
-            }
-        }
-        return counts.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(commonest -> OptionalLong.of(commonest.getKey()))
+        return commonest(managedAdapterPorts(mirror)
+                        .map(info -> info.get(PortInfo.GID_PREFIX))
+                        .filter(prefix -> prefix != 0))
+                .map(OptionalLong::of)
                 .orElse(OptionalLong.empty());
+    }
+
+    /** The LMC that most adapter ports were given. */
+    public static OptionalInt lmcInUse(Mirror mirror) {
+        return commonest(managedAdapterPorts(mirror).map(PortInfo::lmc))
+                .map(OptionalInt::of)
+                .orElse(OptionalInt.empty());
+    }
+
+    private static Stream<PortInfo> managedAdapterPorts(Mirror mirror) {
+        return mirror.nodes().stream()
+                .filter(node -> !node.isSwitch())
+                .flatMap(node -> node.ports().stream())
+                .filter(FabricPort::isManaged)
+                .map(FabricPort::info);
+    }
+
+    private static <T extends Comparable<T>> Optional<T> commonest(Stream<T> values) {
+        return values.collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey);
     }
 
     /** Some of the ports in use whose QoS tables the plan would change. One input of each switch port is compared. */

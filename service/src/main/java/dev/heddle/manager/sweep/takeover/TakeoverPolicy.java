@@ -70,11 +70,11 @@ public final class TakeoverPolicy {
     /** Where no manager has been, all is ours before the first write, so that a crash leaves nothing that looks foreign. */
     public OwnedSettings beforeSweep(OwnedSettings owned, QosPolicy asked) {
         if (!foundInUse) {
-            return new OwnedSettings(wantedPrefix, true, false);
+            return owned.with(wantedPrefix, true, false);
         }
         boolean asksNothing = asked.tables().isEmpty();
         boolean qos = owned.qos() || (owned.qosUnset() && !asksNothing);
-        return new OwnedSettings(ownedPrefix(owned), qos, !qos && asksNothing && otherQos.isEmpty());
+        return owned.with(ownedPrefix(owned), qos, !qos && asksNothing && otherQos.isEmpty());
     }
 
     /** What is ours after a sweep's writes. One port that takes none must not make all the others look foreign. */
@@ -85,7 +85,7 @@ public final class TakeoverPolicy {
             foundPrefix = written;
         }
         boolean qos = owned.qos() || (wroteQos && (complete || qosExamined));
-        return new OwnedSettings(ownedPrefix(owned), qos, owned.qosUnset());
+        return owned.with(ownedPrefix(owned), qos, owned.qosUnset());
     }
 
     private long ownedPrefix(OwnedSettings owned) {
@@ -94,6 +94,6 @@ public final class TakeoverPolicy {
 
     /** What is owned once everything that is kept has been given up. */
     public OwnedSettings givingUpAll() {
-        return new OwnedSettings(foundPrefix, true, false);
+        return OwnedSettings.NONE.with(foundPrefix, true, false);
     }
 }
