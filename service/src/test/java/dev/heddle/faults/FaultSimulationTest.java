@@ -109,6 +109,26 @@ class FaultSimulationTest {
         assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
     }
 
+    /** A foreign master could not follow the change. */
+    @Test
+    void soDoKeysThatAreChanged() throws IOException {
+        List<String> failures = new ArrayList<>();
+        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 8 == 1).toArray()) {
+            Scenario scenario = scenario(seed, false);
+            if (scenario.foreign == null) {
+                scenario.expect(new KeyChanges(scenario, seed)::differences);
+                List<String> violations = run(scenario);
+                if (!violations.isEmpty()) {
+                    Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + "-keys.txt");
+                    Files.writeString(story, scenario.story() + "\n" + String.join("\n", violations) + "\n");
+                    failures.add(story + ": " + violations.get(0));
+                }
+            }
+        }
+
+        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+    }
+
     private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
         List<String> failures = new ArrayList<>();
         for (long seed : seeds) {

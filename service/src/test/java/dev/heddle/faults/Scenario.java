@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** One seed's fabric, managers and storm. The same seed gives the same run, down to every MAD. */
@@ -67,6 +68,7 @@ final class Scenario {
     /** Nothing in InfiniBand fences off a second master. Once two have written, loops are excused until a heavy sweep. */
     private boolean contested;
 
+    private Supplier<List<String>> furtherShortcomings = List::of;
     private long foreignSeenAt = Long.MIN_VALUE;
 
     Scenario(long seed, boolean withJobs, FaultyDatabase database) {
@@ -117,6 +119,11 @@ final class Scenario {
                         : sweeps);
     }
 
+    /** Adds to what must be true again after the storm. */
+    void expect(Supplier<List<String>> shortcomings) {
+        furtherShortcomings = shortcomings;
+    }
+
     /** Returns what went wrong, or nothing. */
     List<String> run() {
         sim.onSet(this::checkForLoop);
@@ -144,6 +151,7 @@ final class Scenario {
         for (int second = 0, calm = 0; calm < 2 && second < SECONDS_TO_CONVERGE; second += 3) {
             sim.runFor(Duration.ofSeconds(3));
             shortcomings = convergence.shortcomings();
+            shortcomings = shortcomings.isEmpty() ? furtherShortcomings.get() : shortcomings;
             calm = shortcomings.isEmpty() ? calm + 1 : 0;
         }
         violations.addAll(shortcomings);

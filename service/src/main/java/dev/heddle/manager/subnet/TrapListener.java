@@ -12,6 +12,7 @@ import dev.heddle.ib.transport.Transport;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.mkey.HeldKeys;
+import dev.heddle.manager.mkey.KeySecret;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.BabblingPorts;
 import dev.heddle.model.topology.EndPort;
@@ -67,12 +68,13 @@ final class TrapListener {
                         .map(port -> port.info().lid())
                         .orElse(Lid.UNASSIGNED);
         Optional<EndPort> sender = snapshot.lids().portOf(source).flatMap(snapshot.topology()::endPort);
-        // A repress with the right key also ends the lease that a violation has begun.
-        long mKey = sender.map(port -> keys.keyFor(port.guid()))
-                .orElseGet(() -> keys.settings().current().keyOfAnyPort());
-        transport.post(
-                trap.from().lid().isUnicast() ? trap.from() : Address.smp(source),
-                trap.mad().response(MadStatus.OK).with(Smp.M_KEY, mKey));
+        // A repress with the right key ends the lease that a violation has begun, and one with a wrong key begins one.
+        KeySecret secret = keys.settings().current();
+        sender.map(port -> keys.keyFor(port.guid()))
+                .or(() -> secret.isPerPort() ? Optional.empty() : Optional.of(secret.value()))
+                .ifPresent(mKey -> transport.post(
+                        trap.from().lid().isUnicast() ? trap.from() : Address.smp(source),
+                        trap.mad().response(MadStatus.OK).with(Smp.M_KEY, mKey)));
 
         Notice notice = trap.mad().attribute(Notice.TYPE);
         if (notice.trap().filter(TrapListener::isAboutLink).isPresent()
