@@ -70,6 +70,10 @@ public final class KeyFiles {
             if (!line.matches()) {
                 throw lines.error("expected " + expected);
             }
+            // A key that was cut short would pass for another.
+            if (!lines.isEnded() && line.group(1).length() > line.group(2).length() && shape.equals(KEY)) {
+                throw lines.error("the file ends within a key; end the line if the key is whole");
+            }
             if (count > MAX_ENTRIES) {
                 throw lines.error("the file has more than " + MAX_ENTRIES + " entries");
             }

@@ -7,6 +7,7 @@ import dev.heddle.app.opensm.Importer;
 import dev.heddle.app.server.SettingsFiles;
 import dev.heddle.format.FormatException;
 import dev.heddle.format.GuidFiles;
+import dev.heddle.format.KeyFiles;
 import dev.heddle.format.LftDumps;
 import dev.heddle.format.Lines;
 import dev.heddle.format.PlainText;
@@ -148,6 +149,8 @@ public final class FileTarget {
             file(GuidFiles::readList, "[root@head ~]# cat\n0x10\n0x21 # a host\n"),
             file(GuidFiles::readNames, "0x10 \"leaf 1\"\n"),
             file(PrefixRoutes::read, "fec0000000000001 0x21 # a router\n* *\n"),
+            file(KeyFiles::readKeys, "0x0000000000000021 0x1122334455667788\n\n"),
+            file(KeyFiles::readNeighbors, "0x0000000000000021:1 0x0000000000000010:3\n\n"),
             file(GuidFiles::readLids, "0x0000000000000021 0x0004 0x0005\n\n"),
             file(ports -> GuidFiles.readPorts(ports, warning -> {}), "0x10 3\n0x21 # a host\n"),
             file(weights -> GuidFiles.readHopWeights(weights, warning -> {}), "0x10 3 0x20\n16 010 2\n"),

@@ -67,6 +67,16 @@ final class HeddleOnRelay implements Manager {
         return this;
     }
 
+    String keyFile(String name) {
+        return served.rest()
+                .post(SUBNET + "/keyFiles/" + name + ":download", "{}")
+                .text();
+    }
+
+    JsonNode keyStatus() {
+        return served.rest().get(SUBNET + "/keyStatus").json();
+    }
+
     JsonNode subnet() {
         return served.rest().get(SUBNET).json();
     }

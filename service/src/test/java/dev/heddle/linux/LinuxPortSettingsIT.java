@@ -4,8 +4,12 @@ import static dev.heddle.linux.IpNetwork.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.app.server.TypedPorts;
+import dev.heddle.format.KeyFiles;
+import dev.heddle.ib.Guid;
 import dev.heddle.rig.Rig.Outcome;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
@@ -29,6 +33,7 @@ class LinuxPortSettingsIT extends OnLinux {
             "subnet-timeout=19",
             "local-phy-errors-threshold=4",
             "overrun-errors-threshold=6"));
+    private static final String CACHE = "/var/cache/opensm";
 
     private Manager manager;
 
@@ -154,6 +159,37 @@ class LinuxPortSettingsIT extends OnLinux {
 
     private static List<String> fields(String output) {
         return output.lines().map(line -> line.replaceFirst(":\\.+", ":")).toList();
+    }
+
+    /** It begins with the OpenSM of the last test. The leases of these ports never end, so a key or a neighbour that was missed would stay lost. */
+    @Test
+    @Order(7)
+    void keysGoFromOpenSmToOneForEachPortAndBack() {
+        guest.eventually("OpenSM saves its keys", () -> guest.run("grep -q %x %s/guid2mkey", M_KEY, CACHE).ok());
+        manager.kill();
+        guest.rig().write("neighbors", guest.run("cat %s/neighbors", CACHE).ok());
+
+        Path ofOpenSm = guest.rig().write("guid2mkey", guest.run("cat %s/guid2mkey", CACHE).ok());
+        List<String> options = List.of("m-key-per-port=true", "m-key-lease=600s", "guid2mkey-file=" + ofOpenSm);
+        HeddleOnRelay heddle = new HeddleOnRelay(guest, new Manager.Settings(3, 0, 1, 0x0fed_cba9_8765_4321L, "", options));
+        heddle.awaitSubnetUp();
+        String keys = heddle.keyFile("guid2mkey");
+        Map<Guid, Long> byPort = KeyFiles.readKeys(guest.rig().write("saved-keys", keys));
+        long ofHost4 = byPort.get(Guid.parse(SoftFabric.portGuid(4)));
+
+        assertThat(heddle.keyStatus().path("pendingPorts")).isEmpty();
+        assertThat(byPort.values()).hasSizeGreaterThan(Hosts.COUNT).doesNotHaveDuplicates();
+        assertThat(description(ofHost4, "-D 0,1,17,3,2").ok()).endsWith("host4");
+        assertThat(description(ofHost4, "-t 100 -D 0,1,17").exitCode()).isNotZero();
+
+        guest.write("guid2mkey", keys);
+        guest.write("neighbors", heddle.keyFile("neighbors"));
+        heddle.kill();
+        guest.run("mv guid2mkey neighbors %s", CACHE).ok();
+        manager = new OpenSmInGuest(guest, manager.settings()).awaitSubnetUp();
+
+        assertThat(description(M_KEY, "-D 0,1,17,3,2").ok()).endsWith("host4");
+        hosts.awaitTraffic(1, 4, DEFAULT);
     }
 
     private Outcome description(long key, String target) {

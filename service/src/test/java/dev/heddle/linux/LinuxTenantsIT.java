@@ -131,7 +131,7 @@ class LinuxTenantsIT extends OnLinux {
         if (master instanceof HeddleOnRelay heddle) {
             guest.eventually(
                     "the policy is known again",
-                    () -> assertThat(heddle.subnet().path("problems")).isEmpty());
+                    () -> assertThat(heddle.subnet().path("problems").findValuesAsString("kind")).containsExactly("DEFAULT_KEYS"));
         }
         master.sweep();
         tenants.awaitService();

@@ -11,6 +11,7 @@ import dev.heddle.manager.mkey.KeyProblem;
 import dev.heddle.manager.mkey.KeyProblem.Kind;
 import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.manager.mkey.NeighborMemory;
+import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortAddress;
@@ -35,6 +36,7 @@ public final class KeyWatch {
     private static final Duration BETWEEN_COUNTS = Duration.ofSeconds(5);
 
     private final Subnet subnet;
+    private final Sweeper sweeper;
     private final HeldKeys held;
     private final NeighborMemory neighbors;
     private final Executor idleTime;
@@ -42,8 +44,9 @@ public final class KeyWatch {
     private volatile ManagementKey announced = ManagementKey.NONE;
     private long lastCount;
 
-    KeyWatch(Subnet subnet, HeldKeys held, NeighborMemory neighbors, Executor idleTime) {
+    KeyWatch(Subnet subnet, Sweeper sweeper, HeldKeys held, NeighborMemory neighbors, Executor idleTime) {
         this.subnet = subnet;
+        this.sweeper = sweeper;
         this.held = held;
         this.neighbors = neighbors;
         this.idleTime = idleTime;
@@ -100,7 +103,7 @@ public final class KeyWatch {
         SubnetSettings settings = subnet.settings();
         ManagementKey key = settings.sweeps().managementKey();
         List<KeyProblem> problems = new ArrayList<>();
-        subnet.managers().stream()
+        sweeper.unlistedManagers().stream()
                 .filter(manager -> !settings.candidacy().allows(manager.guid()))
                 .forEach(manager -> problems.add(new KeyProblem(Kind.UNLISTED_MANAGER, manager.port(), manager.asUnlisted())));
         List<String> remedies = remedies(settings);

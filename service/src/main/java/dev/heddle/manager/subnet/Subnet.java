@@ -129,7 +129,6 @@ public final class Subnet implements AutoCloseable {
         heldKeys = new HeldKeys(port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
         NeighborMemory neighbors = new NeighborMemory(
                 stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
-        keys = new KeyWatch(this, heldKeys, neighbors, workers.idleTime());
         aliases = new AliasRegistry(timing.ticker());
         sweeper = new Sweeper(new SweepContext(
                 inForce,
@@ -145,6 +144,7 @@ public final class Subnet implements AutoCloseable {
                 stored,
                 aliases,
                 history));
+        keys = new KeyWatch(this, sweeper, heldKeys, neighbors, workers.idleTime());
         policyStatus = new PolicyStatus(this, stored, sweeper);
         sweeps = new SweepHistory(sweepIds, timing.ticker());
         queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);

@@ -26,8 +26,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** A sweep's part in the election: it asks the other managers how they stand, and acts on the decision. */
@@ -44,7 +46,6 @@ final class Elector {
     private final Election election;
     private Set<PortId> asked = Set.of();
     private Set<Guid> strangers = Set.of();
-    private Set<Guid> unlisted = Set.of();
     private long termOfLastWait = -1;
 
     /** The ports that claim to run a manager in the fabric that was last examined. */
@@ -52,6 +53,7 @@ final class Elector {
 
     private Fabric examined = Fabric.EMPTY;
     private volatile List<Manager> managers = List.of();
+    private volatile List<Manager> unlisted = List.of();
 
     Elector(SweepContext context) {
         this.context = context;
@@ -60,6 +62,10 @@ final class Elector {
 
     List<Manager> managers() {
         return managers;
+    }
+
+    List<Manager> unlisted() {
+        return unlisted;
     }
 
     /** Whether the same ports as last time claim to run a manager, and none of them is under suspicion. */
@@ -195,7 +201,7 @@ final class Elector {
         if (run.term().state() != ManagerState.OBSERVING) {
             reportStrangers();
         }
-        reportUnlisted();
+        reportUnlisted(present);
         silent.sort(Comparator.comparing(SilentManager::guid));
         return silent;
     }
@@ -236,16 +242,17 @@ final class Elector {
         strangers = present;
     }
 
-    private void reportUnlisted() {
-        Set<Guid> present = new HashSet<>();
+    /** One that has fallen silent stays listed, as OpenSM does so while it routes. */
+    private void reportUnlisted(Set<Guid> present) {
+        Map<Guid, Manager> now = new TreeMap<>();
+        unlisted.forEach(manager -> now.put(manager.guid(), manager));
+        now.keySet().removeIf(guid -> !present.contains(guid) || election.candidacy().allows(guid));
         for (Manager manager : managers) {
-            if (!election.candidacy().allows(manager.guid())
-                    && present.add(manager.guid())
-                    && !unlisted.contains(manager.guid())) {
+            if (!election.candidacy().allows(manager.guid()) && now.put(manager.guid(), manager) == null) {
                 context.events().add(EventType.UNLISTED_MANAGER, manager.asUnlisted(), manager.port());
             }
         }
-        unlisted = present;
+        unlisted = List.copyOf(now.values());
     }
 
     /** An observer may share its port with the master. */

@@ -140,6 +140,11 @@ public final class Sweeper {
         return elector.managers();
     }
 
+    /** Those that may not be master, with any that is silent now. */
+    public List<Manager> unlistedManagers() {
+        return elector.unlisted();
+    }
+
     /** Takes the settings for the sweeps to come. Call it on the sweep's thread. */
     public void follow(SweepSettings settings) {
         SweepSettings before = Objects.requireNonNull(context.inForce().getAndSet(settings));

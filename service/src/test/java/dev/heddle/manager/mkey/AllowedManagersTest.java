@@ -23,6 +23,7 @@ import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
+import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.PortId;
 import java.time.Duration;
 import java.util.Set;
@@ -54,6 +55,20 @@ class AllowedManagersTest {
         var unused = master.reconfigure(listing(5, fabric.first, fabric.tenant), "a test");
         bench.await(master, () -> intruder.state() == ManagerState.MASTER);
         assertThat(master.keys().problems()).isEmpty();
+    }
+
+    @Test
+    void oneThatFallsSilentStaysReportedUntilItIsGone() {
+        Subnet master = bench.awaitUp(start(fabric.first, listing(5, fabric.first)));
+        Subnet intruder = fabric.start(fabric.tenant, TestSettings.ofPriority(15), new FaultyDatabase());
+        bench.await(master, () -> !master.keys().problems().isEmpty());
+        fabric.ports.get(1).loses = mad -> true;
+        bench.sweep(master, SweepKind.HEAVY);
+
+        assertThat(master.managers()).isEmpty();
+        assertThat(master.keys().problems()).hasSize(1);
+        bench.kill(intruder);
+        bench.await(master, () -> master.keys().problems().isEmpty());
     }
 
     @Test

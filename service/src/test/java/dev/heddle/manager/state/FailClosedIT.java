@@ -144,6 +144,7 @@ class FailClosedIT {
                 .doesNotContain("spine1");
         rest.get(SUBNET + "/drains").problem(503);
         assertThat(rest.get(SUBNET).json().path("problems").findValuesAsString("kind"))
+                .filteredOn(kind -> !kind.equals("DEFAULT_KEYS"))
                 .containsExactly("STORE_UNAVAILABLE", "POLICY_IN_DOUBT");
         assertThat(rest.get("/actuator/prometheus").text())
                 .containsPattern("heddle_policy_problems\\{kind=\"policy_in_doubt\".*} 1");
