@@ -95,13 +95,17 @@ public final class NeighborMemory {
         return failure;
     }
 
-    /** Notes a fabric's cables before any of its ports gets a key. It writes only if one is new, and so never for a repair. */
-    public void learn(Fabric fabric) {
+    /**
+     * Notes a fabric's cables before any of its ports gets a key.
+     *
+     * @param durably whether to save them, which is done only if one is new, and so never for a repair
+     */
+    public void learn(Fabric fabric, boolean durably) {
         for (FabricNode node : fabric.changedSince(examined)) {
             cablesOf(node, fabric).forEach(this::put);
         }
         examined = fabric;
-        if (unsaved) {
+        if (unsaved && durably) {
             try {
                 store.save(known);
                 unsaved = false;
@@ -140,7 +144,9 @@ public final class NeighborMemory {
      */
     public boolean lookUp(Set<PortAddress> silent) {
         long now = ticker.nanos();
-        if (!fetching && fetched.get() == null && (!askedAbout.containsAll(silent) || now - askedAt > BETWEEN_READINGS.toNanos())) {
+        boolean outdated = now - askedAt > BETWEEN_READINGS.toNanos();
+        if (!fetching && (outdated || (fetched.get() == null && !askedAbout.containsAll(silent)))) {
+            fetched.set(null);
             askedAbout = silent;
             askedAt = now;
             fetching = true;

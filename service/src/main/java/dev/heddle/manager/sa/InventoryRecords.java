@@ -9,6 +9,7 @@ import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.sa.LinkRecord;
 import dev.heddle.ib.sa.NodeRecord;
 import dev.heddle.ib.sa.PortInfoRecord;
+import dev.heddle.ib.sa.Sa;
 import dev.heddle.ib.sa.SmInfoRecord;
 import dev.heddle.model.fabric.FabricPort;
 import java.util.ArrayList;
@@ -97,9 +98,15 @@ final class InventoryRecords {
                         .map(port -> PortInfoRecord.of(
                                 endpoint.lid(),
                                 port.number(),
-                                query.trusted() ? port.info() : port.info().with(PortInfo.M_KEY, 0)))
+                                showsKey(query, port.info()) ? port.info() : port.info().with(PortInfo.M_KEY, 0)))
                         .filter(found ->
                                 bitwise.stream().allMatch(field -> (asked.getOr(field, 0) & ~found.get(field)) == 0)));
+    }
+
+    /** A key that its port hides is not given for the SA key that everyone knows. */
+    private static boolean showsKey(Query query, PortInfo info) {
+        return query.trusted()
+                && !(info.isSet(PortInfo.M_KEY_PROTECT_BITS) && query.mad().get(Sa.SM_KEY) == SaKey.DEFAULT.value());
     }
 
     static Search<LinkRecord> links(Query query) {

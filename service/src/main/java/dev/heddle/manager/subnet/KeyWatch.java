@@ -132,7 +132,7 @@ public final class KeyWatch {
             remedies.add("sm-key and allowed-managers, as any OpenSM now counts as a peer");
         }
         if (settings.saKey().value() == WELL_KNOWN) {
-            remedies.add("sa-key, as the SA now shows its keys to anyone");
+            remedies.add("sa-key, as the SA now shows anyone the SM_Key and all P_Key tables");
         }
         return remedies;
     }

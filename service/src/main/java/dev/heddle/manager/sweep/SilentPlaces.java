@@ -26,7 +26,7 @@ final class SilentPlaces {
         if (!key.dependsOnGuid()) {
             return false;
         }
-        context.neighbors().learn(mirror.freeze());
+        context.neighbors().learn(mirror.freeze(), key.needsNeighbors());
         List<PortId> silent = in(mirror);
         return !silent.isEmpty()
                 && mayGuardGets(key, mirror)

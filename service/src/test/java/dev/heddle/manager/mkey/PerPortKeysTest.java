@@ -4,15 +4,22 @@ import static dev.heddle.manager.mkey.Keys.PER_PORT;
 import static dev.heddle.manager.mkey.Keys.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.ib.Lid;
+import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.Smp;
+import dev.heddle.ib.port.Address;
 import dev.heddle.ib.port.Role;
+import dev.heddle.ib.sa.PortInfoRecord;
+import dev.heddle.ib.sa.Sa;
+import dev.heddle.ib.transport.Outcome;
 import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.sa.SaKey;
 import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
@@ -80,6 +87,26 @@ class PerPortKeysTest {
         assertThat(host.exchange(get).isOk()).isFalse();
         fabric.sim.runFor(Duration.ofSeconds(2 * Keys.LEASE_SECONDS));
         assertThat(host.exchange(get).isOk()).isFalse();
+    }
+
+    @Test
+    void theSaGivesNoHiddenKeyForTheSaKeyThatEveryoneKnows() {
+        fabric.bringUp(key(PER_PORT, 1));
+        Transport host = new Transport(
+                fabric.sim.open(fabric.tenant, Role.OBSERVER), fabric.sim.ticker(), TransportSettings.DEFAULT);
+        Lid victim = fabric.sim.portInfo(fabric.second).lid();
+        Mad query = Sa.request(
+                        Method.GET,
+                        PortInfoRecord.TYPE.zero().with(PortInfoRecord.LID, victim.value()),
+                        PortInfoRecord.COMPONENTS.mask(PortInfoRecord.LID))
+                .with(Sa.SM_KEY, SaKey.DEFAULT.value());
+
+        Outcome answer = host.exchange(new Request(Address.gsi(fabric.sim.portInfo(fabric.first).lid(), 0), query));
+
+        assertThat(answer.attribute(PortInfoRecord.TYPE)).hasValueSatisfying(record -> {
+            assertThat(record.get(PortInfoRecord.LID)).isEqualTo(victim.value());
+            assertThat(record.get(PortInfoRecord.M_KEY)).isZero();
+        });
     }
 
     @Test
