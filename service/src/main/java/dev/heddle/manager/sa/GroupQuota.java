@@ -18,6 +18,8 @@ import java.util.Set;
  * is made exact when it reaches the limit. Only the SA's thread uses it.
  */
 final class GroupQuota {
+    private static final int MIN_RECOUNT = 4096;
+
     /** One GUID of a port in a group. */
     record Claim(Gid mgid, Guid port, Guid guid) {}
 
@@ -26,6 +28,9 @@ final class GroupQuota {
 
         /** Those that counted at the last recount, and those that were made since. */
         final Set<Claim> charged = new HashSet<>();
+
+        /** Without a limit, nothing else would drop the claims that have ended. */
+        int recountAt = MIN_RECOUNT;
     }
 
     private final Membership membership;
@@ -60,6 +65,9 @@ final class GroupQuota {
             Account account = accounts.computeIfAbsent(requester.guid(), any -> new Account());
             account.claims.add(claim);
             account.charged.add(claim);
+            if (account.claims.size() >= account.recountAt) {
+                recount(account);
+            }
         }
     }
 
@@ -90,6 +98,7 @@ final class GroupQuota {
             }
             return state.isNone();
         });
+        account.recountAt = Math.max(MIN_RECOUNT, 2 * account.claims.size());
     }
 
     /** IPv6 sends to a group for each neighbour. That takes no MLID, as long as the neighbour keeps the group in being. */

@@ -7,6 +7,7 @@ import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.port.PortException;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.Snapshot;
@@ -18,6 +19,8 @@ import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.aliases.AliasRegistry;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,11 +29,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Keeps the ports' GUIDInfo tables and the registry of aliases in step. Its SMPs go out between sweeps, a few at a time. */
 final class AliasTables {
+    private static final Logger LOG = System.getLogger(AliasTables.class.getName());
+
     /** A repair waits for no more than about this many Gets, and as many Sets. */
     private static final int BLOCKS_PER_STEP = 128;
 
@@ -100,7 +107,7 @@ final class AliasTables {
     private void write(SmpSession session, List<EndPort> ports) {
         Map<Guid, Map<Integer, GuidInfo>> acknowledged = new HashMap<>();
         Set<Guid> complete = new HashSet<>();
-        session.forEach(ports, port -> ifStillThere(session, port, () -> {
+        exchange(session, ports, port -> ifStillThere(session, port, () -> {
             Map<Integer, GuidInfo> blocks = registry.unwrittenBlocks(port.guid());
             Map<Integer, GuidInfo> taken = acknowledged.computeIfAbsent(port.guid(), any -> new HashMap<>());
             blocks.forEach((block, guids) -> session.set(port.id(), guids, block, shown -> {
@@ -122,6 +129,15 @@ final class AliasTables {
         }
     }
 
+    /** When SMPs are called off, the ports that were not served count as failed, and so wait before their next turn. */
+    private static void exchange(SmpSession session, List<EndPort> ports, Consumer<EndPort> step) {
+        try {
+            session.forEach(ports, step);
+        } catch (CancellationException | PortException e) {
+            LOG.log(Level.DEBUG, "The SMPs for alias GUIDs were called off", e);
+        }
+    }
+
     /** The route may be seconds old, and a cable that has been moved since would take the GUIDs to another host. */
     private static void ifStillThere(SmpSession session, EndPort port, Runnable then) {
         session.get(port.id(), NodeInfo.TYPE, 0, info -> {
@@ -134,7 +150,7 @@ final class AliasTables {
     private void read(SweepRun run, List<EndPort> ports) {
         SmpSession session = run.session();
         Map<Guid, Map<Integer, GuidInfo>> tables = new HashMap<>();
-        session.forEach(ports, port -> session.get(port.id(), GuidInfo.TYPE, 0, first -> {
+        exchange(session, ports, port -> session.get(port.id(), GuidInfo.TYPE, 0, first -> {
             requireOwn(port, first.guid(0));
             Map<Integer, GuidInfo> table = tables.computeIfAbsent(port.guid(), any -> new TreeMap<>());
             table.put(0, first);

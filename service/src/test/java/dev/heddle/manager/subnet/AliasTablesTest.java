@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.GuidInfo;
 import dev.heddle.ib.mad.Method;
+import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.sweep.schedule.SweepReport;
@@ -83,6 +84,47 @@ class AliasTablesTest {
         port.loses = mad -> false;
         awaitFunctions(subnet, host, 1);
         assertThat(subnet.aliases().pendingPorts()).isZero();
+    }
+
+    @Test
+    void aPortWhoseRouteSeemsToLeadElsewhereIsNotWrittenAndCausesNoSweep() {
+        Subnet subnet = bench.bringUp(port);
+        bench.settle();
+        List<SweepReport> sweeps = new ArrayList<>();
+        subnet.onSweep(sweeps::add);
+        port.loses = mad -> mad.carries(GuidInfo.TYPE);
+        sim.hosts().addVirtualFunction(host, 1, VF);
+        sim.hosts().addVirtualFunction(host, 9, Guid.ZERO);
+        bench.await(subnet, () -> !port.smps(Method.SET, GuidInfo.TYPE).isEmpty());
+        port.alter(NodeInfo.TYPE, mad -> true, info -> info.with(NodeInfo.NODE_GUID, 7L).with(NodeInfo.PORT_GUID, 8L));
+        port.loses = mad -> false;
+        port.sent.clear();
+
+        sim.runFor(Duration.ofSeconds(5));
+
+        assertThat(port.smps(Method.SET, GuidInfo.TYPE)).isEmpty();
+        assertThat(port.smps(Method.GET, NodeInfo.TYPE)).hasSizeBetween(2, 10);
+        assertThat(sweeps).isEmpty();
+    }
+
+    @Test
+    void theGuidOfAPortThatIsOffIsRefusedAndOneThatArrivesEndsTheAlias() {
+        PortId unseen = bench.hosts().get(7);
+        Guid ofUnseen = sim.topology().port(unseen).orElseThrow().guid();
+        sim.controls().cut(unseen);
+        Subnet subnet = bench.bringUp(port);
+        sim.controls().cut(other);
+        bench.settle();
+
+        sim.hosts().addVirtualFunction(host, 1, sim.topology().port(other).orElseThrow().guid());
+        sim.hosts().addVirtualFunction(host, 2, ofUnseen);
+        sim.runFor(Duration.ofSeconds(5));
+        assertThat(sim.aliases(host)).isEqualTo(Map.of(2, ofUnseen));
+
+        sim.controls().restore(unseen);
+        bench.settle();
+        assertThat(sim.aliases(host)).isEmpty();
+        assertThat(known(subnet)).isEmpty();
     }
 
     @Test
