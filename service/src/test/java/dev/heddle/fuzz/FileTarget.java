@@ -154,7 +154,7 @@ public final class FileTarget {
             file(GuidFiles::readLids, "0x0000000000000021 0x0004 0x0005\n\n"),
             file(ports -> GuidFiles.readPorts(ports, warning -> {}), "0x10 3\n0x21 # a host\n"),
             file(weights -> GuidFiles.readHopWeights(weights, warning -> {}), "0x10 3 0x20\n16 010 2\n"),
-            file(conf -> Importer.read(conf, new Importer.Flags(EMPTY, EMPTY, true)), """
+            file(conf -> Importer.read(conf, new Importer.Flags(EMPTY, EMPTY, EMPTY, EMPTY, true)), """
                     sm_priority 3
                     m_key 0x1
                     routing_engine ftree,updn

@@ -1,5 +1,6 @@
 package dev.heddle.ib.umad;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.ib.port.PortException;
 import java.util.List;
@@ -39,6 +40,15 @@ record PortChoice(DevicePort smi, DevicePort gsi) {
                     + ", as it is on virtual functions: choose the physical function's port");
         }
         return capable.stream().filter(choice -> choice.smi.isUp()).findFirst().orElseThrow(() -> down(capable));
+    }
+
+    static PortChoice withGuid(List<DevicePort> all, Guid guid) {
+        List<DevicePort> wanted =
+                all.stream().filter(port -> port.guid().equals(guid)).toList();
+        if (wanted.isEmpty() && !all.isEmpty()) {
+            throw new PortException("There is no port " + guid + " on this host: choose one of " + names(all));
+        }
+        return among(wanted, null, null);
     }
 
     boolean isSplit() {

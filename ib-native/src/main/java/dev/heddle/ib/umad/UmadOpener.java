@@ -1,5 +1,6 @@
 package dev.heddle.ib.umad;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
 import dev.heddle.ib.port.PortException;
@@ -14,12 +15,15 @@ import org.jspecify.annotations.Nullable;
 public final class UmadOpener implements MadPort.Opener {
     private static final Pattern CHOICE = Pattern.compile("(?:([^:\\s/]+)(?::(\\d{1,3}))?)?");
 
+    private static final Pattern GUID = Pattern.compile("0[xX]\\p{XDigit}{1,16}");
+
+    private final @Nullable Guid guid;
     private final @Nullable String device;
     private final @Nullable Integer number;
     private final Supplier<Umad> library;
     private @Nullable Umad loaded;
 
-    /** Takes {@code DEVICE:PORT}, {@code DEVICE} or nothing. The first InfiniBand port that fits and is up is used. */
+    /** Takes {@code DEVICE:PORT}, {@code DEVICE}, a port GUID or nothing. The first InfiniBand port that fits and is up is used. */
     public UmadOpener(String choice) {
         this(choice, () -> NativeUmad.load(NativeUmad.LIBRARY));
     }
@@ -28,8 +32,9 @@ public final class UmadOpener implements MadPort.Opener {
         Matcher parts = CHOICE.matcher(choice.strip());
         if (!parts.matches()) {
             throw new IllegalArgumentException(
-                    "'" + choice + "' does not name a port: write DEVICE or DEVICE:PORT, such as mlx5_0:1");
+                    "'" + choice + "' does not name a port: write DEVICE or DEVICE:PORT, such as mlx5_0:1, or its GUID");
         }
+        this.guid = GUID.matcher(parts.group()).matches() ? Guid.parse(parts.group()) : null;
         this.device = parts.group(1);
         this.number = parts.group(2) == null ? null : Integer.valueOf(parts.group(2));
         this.library = library;
@@ -38,7 +43,9 @@ public final class UmadOpener implements MadPort.Opener {
     @Override
     public MadPort open(Role role) {
         Umad umad = umad();
-        return new UmadPort(umad, PortChoice.among(umad.ports(), device, number), role);
+        List<DevicePort> ports = umad.ports();
+        return new UmadPort(
+                umad, guid == null ? PortChoice.among(ports, device, number) : PortChoice.withGuid(ports, guid), role);
     }
 
     /** The kernel gives a returning adapter the lowest free names and numbers, so only its GUID is sure to be the same. */

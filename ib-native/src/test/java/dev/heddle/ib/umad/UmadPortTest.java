@@ -72,6 +72,8 @@ class UmadPortTest {
         port("mlx5_2", 1, 4, "IB", 4, 0);
         assertThat(open("", Role.OBSERVER).local()).isEqualTo(new LocalPort("mlx5_1", 2, new Guid(3)));
         assertThat(open("mlx5_2", Role.OBSERVER).local()).hasToString("mlx5_2:1");
+        assertThat(open("0x0000000000000004", Role.OBSERVER).local()).hasToString("mlx5_2:1");
+        assertFails(() -> open("0x9", Role.MANAGER), "no port 0x0000000000000009", "mlx5_1:2");
         assertFails(() -> open("mlx5_0", Role.MANAGER), "mlx5_0:1 is Ethernet");
         assertFails(() -> open("mlx5_1:1", Role.MANAGER), "mlx5_1:1 is down", "cable");
         assertFails(() -> open("mlx5_1:3", Role.MANAGER), "no port mlx5_1:3", "mlx5_1:2");

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
         name = "import",
         sortOptions = false,
         description =
-                "Turn an OpenSM installation into settings and stored state, and list the options that do not carry over.",
+                "Turn an OpenSM installation into settings and stored state, and say what does not carry over.",
         footer = "%nIt touches no fabric. Run it before heddle serve, which reads the state when it starts.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ImportCommand extends OfflineCommand {
@@ -43,6 +43,18 @@ final class ImportCommand extends OfflineCommand {
             paramLabel = "FILE",
             description = "OpenSM's cache of LIDs. Default: beside opensm.conf, or in /var/cache/opensm.")
     private @Nullable Path guid2lid;
+
+    @Option(
+            names = "--guid2mkey",
+            paramLabel = "FILE",
+            description = "OpenSM's cache of M_Keys. Default: beside opensm.conf, or in /var/cache/opensm.")
+    private @Nullable Path guid2mkey;
+
+    @Option(
+            names = "--qos-policy",
+            paramLabel = "FILE",
+            description = "qos-policy.conf, if OpenSM is started with -Y. It implies --qos.")
+    private @Nullable Path qosPolicy;
 
     @Option(names = "--qos", description = "Take the QoS options although qos is FALSE, if OpenSM is started with -Q.")
     private boolean qos;
@@ -63,33 +75,26 @@ final class ImportCommand extends OfflineCommand {
     @Option(names = "--dry-run", description = "Check the files and report, but write nothing.")
     private boolean dryRun;
 
-    @Option(names = "--force", description = "Replace a settings file and stored partitions that exist.")
+    @Option(names = "--all", description = "List each option that only other builds of OpenSM have.")
+    private boolean all;
+
+    @Option(names = "--force", description = "Replace a settings file, partitions and a QoS policy that exist.")
     private boolean force;
 
     @Override
     int run(PrintWriter out) throws IOException {
-        Installation found = Importer.read(conf, new Importer.Flags(partitions, guid2lid, qos));
+        Installation found = Importer.read(conf, new Importer.Flags(partitions, qosPolicy, guid2lid, guid2mkey, qos));
         if (dryRun) {
             OfflineImport.check(found.partitions());
         } else {
             write(found);
         }
-        out.println("Settings: "
-                + (found.settings().isEmpty()
-                        ? "none"
-                        : String.join(", ", found.settings().keySet())) + ".");
-        found.notes().forEach(out::println);
-        out.println();
-        out.println(
-                found.unhonoured().isEmpty()
-                        ? "Every option that is not at its default is honoured."
-                        : "Not honoured:");
-        found.unhonoured().forEach(option -> out.println("  " + option));
-        out.println();
+        found.report().lines(all).forEach(line -> out.println(Printer.safe(line)));
+        String umad = "--umad" + found.port().map(guid -> "=" + guid).orElse("");
         out.println(
                 dryRun
                         ? "Nothing was written."
-                        : "Wrote " + settingsFile + ". Next: heddle serve --umad --observe --config " + settingsFile);
+                        : "Wrote " + settingsFile + ". Next: heddle serve " + umad + " --observe --config " + settingsFile);
         return ExitCode.OK;
     }
 
@@ -119,9 +124,13 @@ final class ImportCommand extends OfflineCommand {
     private void store(Installation found) {
         try (Database database = openDatabase()) {
             SubnetStores stores = database.subnet(Subnets.FIRST, new LocalRecordFile(dataDir, Subnets.FIRST));
+            if (!force && OfflineImport.replacesQosPolicy(stores, found.qosPolicy())) {
+                throw new IllegalArgumentException(database + " already holds a QoS policy: use --force to replace it");
+            }
             if (!OfflineImport.store(stores, found.partitions(), found.lids(), force)) {
                 throw new IllegalArgumentException(database + " already holds partitions: use --force to replace them");
             }
+            OfflineImport.storeQosPolicy(stores, found.qosPolicy());
         }
     }
 

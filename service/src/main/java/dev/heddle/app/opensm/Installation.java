@@ -1,26 +1,20 @@
 package dev.heddle.app.opensm;
 
-import dev.heddle.ib.Guid;
-import dev.heddle.ib.Lid;
-import dev.heddle.policy.partition.Partition;
-import java.util.List;
-import java.util.Map;
-
 /**
  * An OpenSM installation in Heddle's terms.
  *
  * @param settings by their names under {@code heddle}; they may hold keys
  * @param partitions empty if the site has no partitions.conf, or one without rules
  * @param lids base LIDs by port GUID
- * @param notes what was read, and what now works otherwise
- * @param unhonoured each option that is not at its default and has no effect in Heddle, with the reason
+ * @param port the GUID of the port on which OpenSM runs. It is no setting, so that only a flag touches hardware.
  */
 public record Installation(
         Map<String, String> settings,
         List<Partition> partitions,
+        QosRules qosPolicy,
         Map<Guid, Lid> lids,
-        List<String> notes,
-        List<String> unhonoured) {
+        Optional<String> port,
+        ImportReport report) {
 
     /** Settings as a file for {@code heddle serve --config}. */
     public static String yaml(Map<String, String> settings) {

@@ -1,22 +1,31 @@
 package dev.heddle.app.opensm;
 
-import dev.heddle.format.Place;
-import java.math.BigInteger;
-import java.util.HexFormat;
-import java.util.Optional;
-
-/** One line of opensm.conf. */
+/** One line of opensm.conf. A value that cannot be read is an {@link IllegalArgumentException}. */
 record Option(Place place, String name, String value) {
+    private static final String UNSET = "(null)";
+
     /** Keys stay out of messages, also those of options that only other builds of OpenSM have. */
-    boolean isSecret() {
-        return name.contains("key") && !name.contains("pkey");
+    private boolean isSecret() {
+        return (name.contains("key") && !name.contains("pkey")) || name.matches(".*(seed|secret|passw|token).*");
+    }
+
+    boolean isSet() {
+        return !value.isEmpty() && !value.equalsIgnoreCase(UNSET);
+    }
+
+    boolean isTrue() {
+        return value.equalsIgnoreCase("true");
     }
 
     boolean isOn() {
-        if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-            throw place.error(name + " must be TRUE or FALSE");
+        if (!isTrue() && !value.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException("must be TRUE or FALSE");
         }
-        return value.equalsIgnoreCase("true");
+        return isTrue();
+    }
+
+    boolean isNumber(int number) {
+        return asNumber().equals(Optional.of(BigInteger.valueOf(number)));
     }
 
     int number(int least, int most) {
@@ -24,15 +33,32 @@ record Option(Place place, String name, String value) {
                 .filter(number -> number.bitLength() < Integer.SIZE)
                 .map(BigInteger::intValue)
                 .filter(number -> number >= least && number <= most)
-                .orElseThrow(() -> place.error(name + " must be a number from " + least + " to " + most));
+                .orElseThrow(() -> new IllegalArgumentException("must be a number from " + least + " to " + most));
     }
 
-    /** A key or prefix of 64 bits, as Heddle's settings spell it. */
+    /** A number whose range the setting checks. */
+    int number() {
+        return number(0, Integer.MAX_VALUE);
+    }
+
+    /** A key, GUID or prefix of 64 bits, as Heddle's settings spell it. */
     String hex() {
         return asNumber()
                 .filter(number -> number.signum() >= 0 && number.bitLength() <= Long.SIZE)
                 .map(number -> "0x" + HexFormat.of().toHexDigits(number.longValue()))
-                .orElseThrow(() -> place.error(name + " must be 0x and up to 16 hexadecimal digits"));
+                .orElseThrow(() -> new IllegalArgumentException("must be 0x and up to 16 hexadecimal digits"));
+    }
+
+    /** The items of a list, with commas or spaces between them. */
+    List<Option> items() {
+        return Stream.of(value.split("[,\\s]+", -1))
+                .filter(item -> !item.isEmpty())
+                .map(item -> new Option(place, name, item))
+                .toList();
+    }
+
+    Option first() {
+        return items().stream().findFirst().orElse(this);
     }
 
     boolean hasValueOf(Option other) {

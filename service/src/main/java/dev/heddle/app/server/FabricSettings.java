@@ -15,7 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * Which fabric a subnet is. With none of the three sources it is the demo.
  *
- * @param umad {@code DEVICE[:PORT]}; true for the first port that is up; false or empty, as from an unset variable, for none
+ * @param umad {@code DEVICE[:PORT]} or a port GUID; true for the first port that is up; false or empty, as from an unset variable, for none
  */
 record FabricSettings(
         @DefaultValue("false") String umad,

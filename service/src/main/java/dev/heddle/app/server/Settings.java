@@ -70,8 +70,10 @@ final class Settings {
             ManagerSettings manager) {
         /** @throws IllegalArgumentException for a value or a file that cannot be used */
         SubnetSettings resolve() {
-            Consumer<String> warnings =
-                    warning -> LoggerFactory.getLogger(Settings.class).warn("{}: {}", name, warning);
+            return resolve(warning -> LoggerFactory.getLogger(Settings.class).warn("{}: {}", name, warning));
+        }
+
+        SubnetSettings resolve(Consumer<String> warnings) {
             return manager.resolve(
                     hints.read(warnings),
                     fabric.prefix(),
@@ -90,7 +92,7 @@ final class Settings {
      */
     record Found(String text, Source source, String place) {}
 
-    private final ConfigurableEnvironment environment = new StandardEnvironment();
+    private final ConfigurableEnvironment environment;
     private final SettingNames known = new SettingNames();
     private final SortedSet<String> furtherSubnets = new TreeSet<>();
     private final SortedSet<String> springKeys = new TreeSet<>();
@@ -100,6 +102,11 @@ final class Settings {
 
     /** @throws StartupException naming the setting at fault */
     Settings(Map<String, String> flags) {
+        this(flags, new StandardEnvironment());
+    }
+
+    Settings(Map<String, String> flags, ConfigurableEnvironment environment) {
+        this.environment = environment;
         PropertySource<?> commandLine = new MapPropertySource(COMMAND_LINE, new LinkedHashMap<>(flags));
         environment.getPropertySources().addFirst(commandLine);
         checkNames(commandLine, true);

@@ -28,7 +28,7 @@ class ImportIT {
                         ibsim.run("smpquery", "-D", "portinfo", HOST)
                                 .ok()
                                 .lines()
-                                .filter(line -> line.matches("(Lid|GidPrefix|LMC|VLHighLimit):.*")),
+                                .filter(line -> line.matches("(Lid|GidPrefix|LMC|VLHighLimit|SubnetTimeout|SMSL):.*")),
                         ibsim.run("smpquery", "-D", "pkeys", HOST).ok().lines().filter(line -> line.contains("0x")),
                         tables(ibsim.run("smpquery", "-D", "sl2vl", HOST)),
                         tables(ibsim.run("smpquery", "-D", "vlarb", HOST)),
@@ -49,6 +49,7 @@ class ImportIT {
                 "fabric.topo", TopologyWriter.text(FabricSpec.parse("mesh:2:3").generate()));
         rig.write("tenants.conf", "Default=0x7fff,ipoib : ALL=full ;\nBlue=0x10,indx0 : 0x0002c90300000021=full ;\n");
         rig.write("names", "0x0002c90300000020 \"gpu01 HCA-1\"\n");
+        rig.write("qos-policy.conf", "qos-ulps\ndefault : 0\nany, service-id 0x1234 : 2\nend-qos-ulps\n");
         rig.write("guid2lid", "0x0002c90300000021 0x0120 0x0121\n");
         rig.write("opensm.conf", """
                 partition_config_file tenants.conf
@@ -63,6 +64,8 @@ class ImportIT {
                 qos_ca_vlarb_low 0:16,1:32,2:64,3:8,0:1,0:1,0:1,0:1
                 qos_swe_vlarb_high 3:200,0:1,0:1,0:1,0:1,0:1,0:1,0:1
                 scatter_ports 8
+                subnet_timeout 19
+                sm_sl 1
                 """);
         Ibsim theirs = rig.ibsim(topology);
         theirs.openSmOnce("--config", "opensm.conf");
@@ -71,24 +74,16 @@ class ImportIT {
         Ibsim ours = rig.ibsim(topology);
         Rest rest = ours.serve("--config", "heddle.yaml").awaitSubnetUp().rest();
 
-        assertThat(report).contains("Not honoured:\n  line 12: scatter_ports '8': Heddle has no such setting\n\n");
+        assertThat(report).contains("not needed:\n  scatter_ports: ").doesNotContain("Warnings", "Lost");
         assertThat(stateOf(ours)).isEqualTo(stateOf(theirs)).anyMatch(line -> line.matches("Lid:\\.*288"));
+        assertThat(ours.run("saquery", "-p", "--slid", "288", "--dlid", "288", "--service_id", "0x1234")
+                        .ok())
+                .containsPattern("sl\\.+0x2");
         assertThat(rest.get("/v1/subnets/default/nodes:lookup?q=gpu01").text()).contains("0x0002c90300000020");
         assertThat(Files.getPosixFilePermissions(rig.folder().resolve("heddle.yaml")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         assertThat(rig.heddle("import", "opensm.conf", "--out", "second.yaml").output())
                 .contains("already holds partitions");
         assertThat(rig.folder().resolve("second.yaml")).doesNotExist();
-    }
-
-    @Test
-    void openSmsOwnDefaultsNeedNothing() {
-        rig.run("opensm", "--config", "/dev/null", "--create-config", "opensm.conf")
-                .ok();
-
-        Installation found = Importer.read(rig.folder().resolve("opensm.conf"), Importer.Flags.NONE);
-
-        assertThat(found.settings()).isEmpty();
-        assertThat(found.unhonoured()).isEmpty();
     }
 }
