@@ -1,5 +1,7 @@
 package dev.heddle.app.cli;
 
+import dev.heddle.app.client.Printer;
+
 import dev.heddle.app.opensm.Importer;
 import dev.heddle.app.opensm.Installation;
 import dev.heddle.manager.state.OfflineImport;

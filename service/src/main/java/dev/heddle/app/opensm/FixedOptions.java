@@ -1,5 +1,9 @@
 package dev.heddle.app.opensm;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
 /** The options of OpenSM 3.3.23 that have no setting in Heddle, each with the reason. docs/from-opensm.md has the same rows. */
 final class FixedOptions {
     enum Kind {

@@ -1,5 +1,15 @@
 package dev.heddle.app.opensm;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.heddle.util.text.Counted;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /** What an import tells the operator, the gravest first. Keys never appear in it. */
 public final class ImportReport {
     /** A few unknown options are more likely mistyped than another build's, so they are always named. */

@@ -1,5 +1,13 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.qos.QosRules;
+
 /**
  * An OpenSM installation in Heddle's terms.
  *

@@ -1,5 +1,15 @@
 package dev.heddle.app.opensm;
 
+import java.util.stream.Collectors;
+import dev.heddle.ib.Guid;
+import java.util.HexFormat;
+import dev.heddle.format.KeyFiles;
+import dev.heddle.manager.mkey.ManagementKey;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+
 /** OpenSM's keys, the keys that its ports hold, and NVIDIA's keys for each port and list of managers, as settings. */
 final class KeyImport {
     private static final int MAX_LEVEL = 3;

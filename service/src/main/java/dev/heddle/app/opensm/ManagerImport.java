@@ -1,5 +1,8 @@
 package dev.heddle.app.opensm;
 
+import java.util.Map;
+import dev.heddle.ib.transport.TransportSettings;
+
 /** OpenSM's options for the manager itself and its SA, as settings. */
 final class ManagerImport {
     private ManagerImport() {}

@@ -1,5 +1,29 @@
 package dev.heddle.app.opensm;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import dev.heddle.format.Lines;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.regex.Matcher;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.heddle.format.Place;
+import dev.heddle.format.PlainText;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+
 /** An opensm.conf. It remembers which options were asked for, so that none of the others goes unreported. */
 final class OptionFile {
     private static final int MAX_LINES = 10_000;

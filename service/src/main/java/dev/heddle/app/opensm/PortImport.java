@@ -1,5 +1,9 @@
 package dev.heddle.app.opensm;
 
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 import com.google.common.base.Joiner;
 /** OpenSM's options for ports and for congestion control, as settings. Names and values carry over. */
 final class PortImport {

@@ -1,5 +1,16 @@
 package dev.heddle.app.opensm;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.heddle.policy.qos.QosPolicyFile;
+import dev.heddle.policy.qos.QosRules;
+import java.util.stream.Stream;
+
 import com.google.common.collect.ImmutableMap;
 /** OpenSM's {@code qos_*} options as settings, and its QoS policy. */
 final class QosImport {

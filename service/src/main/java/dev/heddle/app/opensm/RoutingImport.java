@@ -1,5 +1,14 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.plan.routing.engine.EngineCatalogue;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.heddle.format.Place;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** OpenSM's routing engines and the files that guide them, as settings. */
 final class RoutingImport {
     private static final String ADAPTIVE = "Adaptive routing";

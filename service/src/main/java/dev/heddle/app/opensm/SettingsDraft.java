@@ -1,5 +1,14 @@
 package dev.heddle.app.opensm;
 
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.heddle.app.server.SubnetSettingsCheck;
+import java.util.function.Supplier;
+
 /**
  * The settings that an import has gathered. OpenSM starts with a bad value or file and does without it, so here each is a
  * warning and is left out. What stays has passed the checks of {@code heddle serve}.

@@ -1,5 +1,9 @@
 package dev.heddle.app.opensm;
 
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** The features of NVIDIA's manager that Heddle lacks, by the options that turn them on. */
 final class VendorFeatures {
     private record Feature(String options, Predicate<Option> isOn, String name, String effect) {}

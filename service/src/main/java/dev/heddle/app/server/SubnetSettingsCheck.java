@@ -1,5 +1,9 @@
 package dev.heddle.app.server;
 
+import java.util.function.Consumer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import org.springframework.core.env.AbstractEnvironment;
 /** The checks that a start makes of a subnet's settings, for a program that writes them. */
 public final class SubnetSettingsCheck {

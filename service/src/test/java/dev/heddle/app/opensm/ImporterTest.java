@@ -1,5 +1,24 @@
 package dev.heddle.app.opensm;
 
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import dev.heddle.policy.partition.Access;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import dev.heddle.format.FormatException;
+import dev.heddle.ib.Guid;
+import java.io.IOException;
+import dev.heddle.ib.Lid;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.heddle.rig.Prerequisites;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.heddle.model.Values;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class ImporterTest {
     @TempDir
     Path folder;

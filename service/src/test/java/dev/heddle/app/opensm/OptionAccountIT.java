@@ -1,5 +1,22 @@
 package dev.heddle.app.opensm;
 
+import java.util.ArrayList;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.heddle.policy.qos.QosPolicyWriter;
+import dev.heddle.rig.Rig;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** The manual accounts for every option that the installed OpenSM writes, and the import does as the manual says. */
 class OptionAccountIT {
     private static final Pattern CODE = Pattern.compile("`([^`]+)`");
@@ -8,7 +25,7 @@ class OptionAccountIT {
     private static final String CONTEXT = "qos TRUE\nrouting_engine nue,torus-2QoS\n";
 
     private static final Map<String, String> FILES = Map.of(
-            "partition_config_file", "Red=0x11 : 0x6=full ;\n",
+            "partition_config_file", "Default=0x7fff,ipoib : ALL=full ;\n",
             "qos_policy_file", "qos-ulps\ndefault : 1\nend-qos-ulps\n",
             "torus_config", "torus 4 1 1\nxp_link 0x1 0x2\nxm_link 0x1 0x3\n",
             "lfts_file",
@@ -123,7 +140,7 @@ class OptionAccountIT {
 
     @Test
     void eachHonouredOptionChangesWhatIsImported() throws IOException {
-        rig.write("partitions.conf", "Default=0x7fff : ALL=full ;\nBlue=0x10 : 0x5=both ;\n");
+        rig.write("partitions.conf", "Default=0x7fff,ipoib : ALL=full ;\nBlue=0x10 : 0x5=both ;\n");
         rig.write("guid2mkey", "0x5 0x1234\n");
         Installation plain = read(CONTEXT);
 
@@ -131,7 +148,7 @@ class OptionAccountIT {
             Installation found = read(CONTEXT + name + " " + sample(name));
 
             assertThat(effectOf(found)).as(name).isNotEqualTo(effectOf(plain));
-            assertThat(found.report().warnings()).as(name).noneMatch(warning -> warning.contains(name));
+            assertThat(found.report().warnings()).as(name).isEmpty();
         }
     }
 
