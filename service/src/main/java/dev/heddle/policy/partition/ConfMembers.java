@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -126,8 +125,7 @@ final class ConfMembers {
                         ? claims.keySet().stream()
                         : Stream.concat(Stream.of(ports), Stream.of(Keyword.values()));
                 Claim rival = rivals.filter(other -> mayOverlap(ports, other))
-                        .map(claims::get)
-                        .filter(Objects::nonNull)
+                        .flatMap(other -> Stream.ofNullable(claims.get(other)))
                         .filter(claim -> !claim.partition.equals(key))
                         .findFirst()
                         .orElse(null);

@@ -95,6 +95,9 @@ class PartitionEffectsApiTest {
                         .json()
                         .at("/qos_conf/rate_limit")
                         .asInt())
+                .as("the highest that infra-controller reads")
+                .isEqualTo(300);
+        assertThat(rest.get(PARTITIONS + "/0x30").json().get("rateLimitGbps").asInt())
                 .isEqualTo(800);
 
         rest.send("PUT", qos, "{\"pkey\": \"0x30\", \"mtu_limit\": 2, \"rate_limit\": 40}")
