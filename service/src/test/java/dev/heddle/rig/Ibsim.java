@@ -75,9 +75,14 @@ public final class Ibsim {
 
     /** Starts OpenSM, whose output is then its log. As a standby it polls every second. */
     public Daemon openSm(String... options) {
-        String settings = rig.write("running-opensm.conf", "force_log_flush TRUE\nsminfo_polling_timeout 1000\n")
-                .toString();
-        List<String> command = List.of("opensm", "--config", settings, "--log_file", "stderr", "--dump_files_dir", ".");
+        return openSmWith(
+                rig.write("running-opensm.conf", "force_log_flush TRUE\nsminfo_polling_timeout 1000\n"), options);
+    }
+
+    /** Starts OpenSM on an {@code opensm.conf}, which should have {@code force_log_flush TRUE}. */
+    public Daemon openSmWith(Path settings, String... options) {
+        List<String> command =
+                List.of("opensm", "--config", settings.toString(), "--log_file", "stderr", "--dump_files_dir", ".");
         return rig.start(openSmInFolder(), attached(Rig.concat(command, List.of(options))));
     }
 

@@ -7,6 +7,7 @@ import dev.heddle.app.client.command.BackupCommand;
 import dev.heddle.app.client.command.DrainCommand;
 import dev.heddle.app.client.command.DrainsCommand;
 import dev.heddle.app.client.command.EventsCommand;
+import dev.heddle.app.client.command.ExportOpenSmCommand;
 import dev.heddle.app.client.command.ForgetCommand;
 import dev.heddle.app.client.command.GroupsCommand;
 import dev.heddle.app.client.command.HopsCommand;
@@ -108,6 +109,7 @@ final class Subcommands {
         ALL.put("settings", SettingsCommand.class);
         ALL.put("reload", ReloadCommand.class);
         ALL.put("keys", KeysCommand.class);
+        ALL.put("export-opensm", ExportOpenSmCommand.class);
         ALL.put("backup", BackupCommand.class);
         ALL.put("completion", CompletionCommand.class);
     }

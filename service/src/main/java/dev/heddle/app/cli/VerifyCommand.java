@@ -165,7 +165,11 @@ final class VerifyCommand extends OfflineCommand {
                 .filter(link -> !checked.has(link))
                 .flatMap(link -> Stream.of(link.a(), link.b()))
                 .collect(Collectors.toSet());
-        return mfts.treesIn(checked, leftOut);
+        List<MulticastTree> trees = mfts.treesIn(checked, leftOut);
+        if (trees.isEmpty()) {
+            notes.add("The multicast tables have no entry, so the verdict holds for unicast traffic only.");
+        }
+        return trees;
     }
 
     private Verdict verify(UnicastTables tables, VlAssignment vls, List<MulticastTree> trees) {

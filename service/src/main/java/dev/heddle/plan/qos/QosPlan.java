@@ -1,6 +1,7 @@
 package dev.heddle.plan.qos;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SlToVlTable;
@@ -74,6 +75,13 @@ public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int
     public OptionalInt highLimit(FabricNode node) {
         QosTables asked = policy.tables().get(node.info().nodeType());
         return asked == null ? OptionalInt.empty() : OptionalInt.of(asked.highLimit());
+    }
+
+    /** The arbitration of a kind of node, and on one VL its SL2VL too. Empty if its tables are left alone. */
+    public Optional<QosTables> tablesOf(NodeType type) {
+        return Optional.ofNullable(policy.tables().get(type))
+                .map(this::withEveryVl)
+                .or(() -> vls.isSingle() ? Optional.empty() : Optional.of(QosTables.even(vls.count())));
     }
 
     /** Empty for a port that has no link, or whose tables are to be left alone. */

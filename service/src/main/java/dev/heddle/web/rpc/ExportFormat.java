@@ -1,6 +1,7 @@
 package dev.heddle.web.rpc;
 
 import com.google.common.base.CaseFormat;
+import dev.heddle.api.v1.DownloadExportRequest;
 import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.format.LftDumpWriter;
 import dev.heddle.format.RootedTopology;
@@ -8,9 +9,14 @@ import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.export.Csv;
 import dev.heddle.format.export.GraphvizWriter;
 import dev.heddle.format.export.SlurmTree;
+import dev.heddle.manager.opensm.OpenSmExport;
+import dev.heddle.manager.opensm.OpenSmFolder;
+import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.policy.partition.PartitionFileWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The files under {@code exports}, in the order in which they are listed. */
@@ -24,6 +30,7 @@ enum ExportFormat {
             "text/plain",
             "The acknowledged unicast tables, as OpenSM's opensm-lfts.dump. The file engine and heddle verify read it."),
     LINKS_CSV("text/csv", "A row for each link, with both ends, its state and its rate."),
+    OPENSM("application/zip", "The files with which OpenSM keeps the LIDs, routes and partitions. Its README has the steps."),
     PARTITIONS("text/plain", "The partitions, as OpenSM's partitions.conf."),
     PORTS_CSV("text/csv", "A row for each port, cabled or not, with its peer."),
     QOS_POLICY("text/plain", "The QoS policy, as OpenSM's qos-policy.conf; empty if there is none."),
@@ -44,7 +51,11 @@ enum ExportFormat {
     }
 
     /** Refuses a request at once. The file is written later, from the same view. */
-    Content content(View view, String adapter) {
+    Content content(View view, DownloadExportRequest request, LiveSettings settings) {
+        String adapter = request.getAdapter();
+        if (!request.getInstallPath().isEmpty() && this != OPENSM) {
+            throw Errors.invalid("install_path", "applies to opensm, not to " + id());
+        }
         if (!adapter.isEmpty() && this != SLURM && this != SLURM_YAML) {
             throw Errors.invalid("adapter", "applies to slurm and slurm-yaml, not to " + id());
         }
@@ -59,6 +70,7 @@ enum ExportFormat {
                 out -> LftDumpWriter.write(
                         view.topology(), view.lids(), view.snapshot().fabric()::lft, out);
             case LINKS_CSV -> Content.ofText(csv(view)::writeLinks);
+            case OPENSM -> openSm(view, request.getInstallPath(), settings)::writeZip;
             case PARTITIONS ->
                 text(PartitionFileWriter.write(view.subnet().policyStatus().wholePartitionPolicy()));
             case PORTS_CSV -> Content.ofText(csv(view)::writePorts);
@@ -70,6 +82,19 @@ enum ExportFormat {
 
     private static Content text(String text) {
         return Content.ofText(out -> out.append(text));
+    }
+
+    private static OpenSmFolder openSm(View view, String installPath, LiveSettings settings) {
+        String path = installPath.isEmpty() ? OpenSmFolder.USUAL_PATH : installPath;
+        if (!OpenSmFolder.PLAIN_PATH.matcher(path).matches()) {
+            throw Errors.invalid("install_path", "must be an absolute path of up to 200 letters, digits and ._/@+-");
+        }
+        String name = view.subnet().name();
+        String prefix = name.equals(Subnets.FIRST) ? "heddle." : "heddle.subnets." + name + ".";
+        Map<String, String> given = settings.inForce().entries().stream()
+                .filter(entry -> entry.key().startsWith(prefix) && entry.source() != LiveSettings.Source.DEFAULT)
+                .collect(Collectors.toMap(entry -> entry.key().substring(prefix.length()), LiveSettings.Entry::value));
+        return OpenSmExport.of(view.subnet(), view.snapshot(), path, given);
     }
 
     private static Csv csv(View view) {

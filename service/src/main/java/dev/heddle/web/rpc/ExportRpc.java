@@ -20,10 +20,12 @@ final class ExportRpc extends ExportServiceImplBase {
 
     private final Views views;
     private final Streams streams;
+    private final LiveSettings settings;
 
-    ExportRpc(Views views, Streams streams) {
+    ExportRpc(Views views, Streams streams, LiveSettings settings) {
         this.views = views;
         this.streams = streams;
+        this.settings = settings;
     }
 
     @Override
@@ -53,6 +55,6 @@ final class ExportRpc extends ExportServiceImplBase {
                         "name",
                         "there is no export '" + name.id() + "'; the formats are "
                                 + FORMATS.stream().map(ExportFormat::id).collect(joining(", "))));
-        streams.sendFile(caller, format.mediaType, format.content(view, request.getAdapter()));
+        streams.sendFile(caller, format.mediaType, format.content(view, request, settings));
     }
 }

@@ -148,6 +148,7 @@ class VerifyFormatsTest {
         JsonNode report = verify(mcfdbs(portsOfA, "23", "13")).json();
 
         assertThat(verify("").json().get("verdict").asString()).isEqualTo("SOUND");
+        assertThat(verify("").json().get("notes").toString()).contains("have no entry");
         assertThat(report.get("creditLoopCount").asInt()).isPositive();
         assertThat(report.get("brokenTreeCount").asInt()).isZero();
         assertThat(report.get("notes").toString()).contains("sound alone");

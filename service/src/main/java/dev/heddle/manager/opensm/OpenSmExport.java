@@ -1,0 +1,207 @@
+package dev.heddle.manager.opensm;
+
+import dev.heddle.format.export.LidCache;
+import dev.heddle.format.export.PathSlPolicy;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.NodeType;
+import dev.heddle.ib.mad.VlArbitrationBlock;
+import dev.heddle.manager.election.Candidacy;
+import dev.heddle.manager.sa.SaKey;
+import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.model.forwarding.Destinations;
+import dev.heddle.model.forwarding.VlAssignment;
+import dev.heddle.plan.SubnetPlan;
+import dev.heddle.plan.qos.QosPlan;
+import dev.heddle.policy.partition.PartitionFileWriter;
+import dev.heddle.policy.qos.QosTables;
+import dev.heddle.util.change.RefusedException;
+import dev.heddle.util.change.StoreException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Gathers what OpenSM needs to take a subnet over with no LID, route, SL or P_Key changed. It holds no key. An operator
+ * may be going back because something is wrong, so a part that is not known is left out with a note, and stops nothing.
+ */
+public final class OpenSmExport {
+    /** The settings that have the name, with hyphens, and the values of an option of OpenSM. */
+    private static final List<String> SAME_SETTINGS = List.of(
+            "force-link-speed",
+            "force-link-speed-ext",
+            "force-link-width",
+            "fdr10",
+            "max-op-vls",
+            "sm-sl",
+            "packet-life-time",
+            "head-of-queue-lifetime",
+            "leaf-head-of-queue-lifetime",
+            "vl-stall-count",
+            "leaf-vl-stall-count",
+            "subnet-timeout",
+            "local-phy-errors-threshold",
+            "overrun-errors-threshold",
+            "babbling-port-policy",
+            "sm-assigned-guid");
+
+    /** The settings that need a file of the operator's, or lines of another form. */
+    private static final List<String> OTHER_SETTINGS = List.of(
+            "congestion-control.enabled",
+            "prefix-routes-file",
+            "node-name-map",
+            "guid-routing-order-file",
+            "port-prof-ignore-file",
+            "hop-weights-file");
+
+    private final Subnet subnet;
+    private final Snapshot snapshot;
+    private final SubnetPlan plan;
+    private final Destinations destinations;
+    private final OpenSmFolder folder;
+
+    private OpenSmExport(Subnet subnet, Snapshot snapshot, SubnetPlan plan, String path) {
+        this.subnet = subnet;
+        this.snapshot = snapshot;
+        this.plan = plan;
+        destinations = plan.forwarding().routing().tables().destinations();
+        folder = new OpenSmFolder(path);
+    }
+
+    /**
+     * @param path where OpenSM will find the files
+     * @param given the settings that the operator has given, by name
+     * @throws RefusedException unless this manager is master, and its tables are in the switches
+     */
+    public static OpenSmFolder of(Subnet subnet, Snapshot snapshot, String path, Map<String, String> given) {
+        subnet.requireMaster();
+        SubnetPlan plan = snapshot.subnetPlan()
+                .filter(any -> snapshot.assessment().verdict() != null)
+                .orElseThrow(() -> new RefusedException(
+                        RefusedException.Reason.NOT_ALLOWED,
+                        "the switches do not hold a whole set of this manager's routes: wait for a sweep to end"));
+        OpenSmExport export = new OpenSmExport(subnet, snapshot, plan, path);
+        export.addLids();
+        new OpenSmRouting(snapshot, plan.forwarding(), export.folder).add();
+        export.addPartitions();
+        export.addQos();
+        export.addSettings(given);
+        return export.folder;
+    }
+
+    private void addLids() {
+        int lmc = destinations.lmc();
+        folder.addText(
+                "guid2lid",
+                out -> LidCache.write(snapshot.lids(), plan.policy().endPorts().storedLids(), lmc, out));
+        folder.set("honor_guid2lid_file", "TRUE");
+        folder.set("reassign_lids", "FALSE");
+        folder.set("lmc", lmc);
+        folder.set("lmc_esp0", "FALSE");
+        folder.set("subnet_prefix", new Guid(snapshot.subnetPrefix()));
+    }
+
+    private void addPartitions() {
+        String text = known(
+                "partitions.conf",
+                () -> PartitionFileWriter.write(subnet.policyStatus().wholePartitionPolicy()));
+        if (!text.isEmpty()) {
+            folder.set("partition_config_file", folder.addText("partitions.conf", out -> out.append(text)));
+            if (text.contains("=both")) {
+                folder.set("allow_both_pkeys", "TRUE");
+            }
+        }
+    }
+
+    private String known(String file, Supplier<String> text) {
+        try {
+            return text.get();
+        } catch (RefusedException | StoreException unknown) {
+            folder.note("THERE IS NO " + file + ", so see that OpenSM has its own. The reason: " + unknown.getMessage());
+            return "";
+        }
+    }
+
+    private void addQos() {
+        VlAssignment vls = plan.forwarding().routing().vls();
+        String rules = known("qos-policy.conf", () -> subnet.qosRules().known().text());
+        boolean needsSls = !vls.isSingle() && OpenSmRouting.canKeep(vls);
+        QosPlan qos = plan.qos();
+        if (qos.writesTables() || !rules.isEmpty()) {
+            folder.set("qos", "TRUE");
+            folder.set(
+                    "qos_policy_file",
+                    folder.addText(
+                            "qos-policy.conf",
+                            needsSls ? out -> PathSlPolicy.write(destinations, vls, out) : out -> out.append(rules)));
+        }
+        if (needsSls) {
+            folder.note("The routes need " + vls.count() + " VLs, so qos-policy.conf gives each path its SL. "
+                    + "Keep it for as long as these routes are in the switches.");
+            if (!rules.isEmpty()) {
+                folder.note("OpenSM reads one QoS policy, so yours is NOT IN FORCE. It is in "
+                        + folder.addText("own-qos-policy.conf", out -> out.append(rules)) + ".");
+            }
+        }
+        for (NodeType type : NodeType.values()) {
+            String prefix =
+                    switch (type) {
+                        case ADAPTER -> "qos_ca_";
+                        case SWITCH -> "qos_swe_";
+                        case ROUTER -> "qos_rtr_";
+                    };
+            qos.tablesOf(type).ifPresent(tables -> addTables(prefix, tables, vls));
+        }
+        if (needsSls) {
+            addTables("qos_sw0_", QosTables.even(vls.count()), vls);
+        }
+    }
+
+    private void addTables(String prefix, QosTables tables, VlAssignment vls) {
+        if (OpenSmRouting.canKeep(vls)) {
+            List<Integer> slToVl = (vls.isSingle() ? tables : QosTables.even(vls.count())).slToVl();
+            folder.set(prefix + "sl2vl", slToVl.stream().map(String::valueOf).collect(Collectors.joining(",")));
+        }
+        folder.set(prefix + "vlarb_high", turns(tables.high()));
+        folder.set(prefix + "vlarb_low", turns(tables.low()));
+        folder.set(prefix + "high_limit", tables.highLimit());
+    }
+
+    /** OpenSM takes an empty list for its own default. */
+    private static String turns(List<VlArbitrationBlock.Entry> turns) {
+        return turns.isEmpty()
+                ? "0:0"
+                : turns.stream().map(turn -> turn.vl() + ":" + turn.weight()).collect(Collectors.joining(","));
+    }
+
+    private void addSettings(Map<String, String> given) {
+        SubnetSettings settings = subnet.settings();
+        folder.set("sm_priority", settings.candidacy().priority());
+        folder.set("consolidate_ipv6_snm_req", settings.shareSolicitedNodeMlid() ? "TRUE" : "FALSE");
+        SAME_SETTINGS.stream()
+                .filter(name -> !given.getOrDefault(name, "").isEmpty())
+                .forEach(name -> folder.set(
+                        name.replace('-', '_'), given.getOrDefault(name, "").toUpperCase(Locale.ROOT)));
+        if (!settings.sweeps().managementKey().isOff()) {
+            folder.note("Ports hold M_Keys, which are not in these files. Before step 1, run heddle keys --save "
+                    + "/var/cache/opensm, and give OpenSM an m_key.");
+        }
+        if (settings.candidacy().smKey() != Candidacy.DEFAULT.smKey() || !settings.saKey().equals(SaKey.DEFAULT)) {
+            folder.note("sm_key and sa_key are not in these files: give OpenSM the values that Heddle has.");
+        }
+        List<String> others = OTHER_SETTINGS.stream()
+                .filter(name -> !given.getOrDefault(name, "false").matches("false|"))
+                .toList();
+        if (!others.isEmpty()) {
+            folder.note("These settings are not carried over, so see that OpenSM has them: " + String.join(", ", others)
+                    + ".");
+        }
+        if (!plan.policy().links().drains().isEmpty()
+                || !snapshot.assessment().heldLinks().isEmpty()) {
+            folder.note("OpenSM knows no drained or held link, and uses each again when it next routes by itself.");
+        }
+    }
+}
