@@ -44,6 +44,11 @@ public final class KeyHistory {
         return !keys.table().equals(last.table()) && (isOurs(port, fabric) || port.number() == 0 || !port.isActive());
     }
 
+    /** If an adapter and its switch both restart during a sweep, nothing in the fabric shows that no manager chose the key. */
+    boolean mayHoldFactoryKey(FabricPort port, PortKeys keys) {
+        return port.number() != 0 && keys.table().equals(List.of(PKey.DEFAULT)) && byPort.apply(port.guid()) == null;
+    }
+
     static boolean isOurs(FabricPort port, Fabric fabric) {
         return Optional.ofNullable(fabric.local())
                 .flatMap(fabric::port)

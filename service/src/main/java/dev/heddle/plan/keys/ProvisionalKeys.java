@@ -41,7 +41,8 @@ public final class ProvisionalKeys {
             PortKeys.in(fabric, port.id()).ifPresent(keys -> {
                 FabricPort found = fabric.port(port.id()).orElseThrow();
                 boolean isNew = last.hasRestarted(found, keys, fabric)
-                        || (!found.isActive() && comesFromElsewhere(keys, facing));
+                        || (!found.isActive()
+                                && (comesFromElsewhere(keys, facing) || last.mayHoldFactoryKey(found, keys)));
                 plan.plan(port, keys, facing, port.id().equals(fabric.local()), isNew);
             });
         }

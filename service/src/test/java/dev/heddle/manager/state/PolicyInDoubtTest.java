@@ -345,6 +345,22 @@ class PolicyInDoubtTest {
         assertThat(site.keys(site.member)).containsOnly(LIMITED);
     }
 
+    /** A host and its switch that restart during a sweep are left so: with a LID, enforcement and the factory's key. */
+    @Test
+    void aPortAtInitWithOnlyTheFactorysKeyDoesNotGoActiveWithIt() {
+        Bench bench = site.bench;
+        bench.kill(bench.awaitUp(bench.start(site.first, SubnetSettings.DEFAULT, SubnetStores.none())));
+        bench.sim.controls().cut(site.member);
+        bench.sim.controls().restore(site.member);
+        site.database.away = true;
+
+        site.start(site.first);
+        site.settle();
+
+        assertThat(site.keys(site.member)).containsOnly(LIMITED);
+        assertThat(site.keys(site.bystander)).containsOnly(PKey.DEFAULT);
+    }
+
     @Test
     void aHostThatRestartsAfterItsKeysWereWrittenDoesNotGoActiveWithTheFactorys() {
         Bench bench =
