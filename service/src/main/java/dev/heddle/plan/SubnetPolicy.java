@@ -12,6 +12,7 @@ import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.drain.UnusedLinks;
 import dev.heddle.policy.job.Job;
 import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.policy.port.PortTimers;
 import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosRules;
 import java.util.List;
@@ -43,10 +44,11 @@ public record SubnetPolicy(
     /**
      * @param partitions absent while they are in doubt
      * @param inherited the partitions in which another manager's choice stands
+     * @param subnetTimeout the code that ports are given, and the packet life of paths
      */
     public record EndPorts(
-            Map<Guid, Lid> storedLids, @Nullable PartitionPolicy partitions, Set<PKey> inherited, KeyHistory keys) {
-        public static final EndPorts UNKNOWN = new EndPorts(Map.of(), null, Set.of(), KeyHistory.NONE);
+            Map<Guid, Lid> storedLids, @Nullable PartitionPolicy partitions, Set<PKey> inherited, KeyHistory keys, int subnetTimeout) {
+        public static final EndPorts UNKNOWN = new EndPorts(Map.of(), null, Set.of(), KeyHistory.NONE, PortTimers.DEFAULT.subnetTimeout());
     }
 
     /**

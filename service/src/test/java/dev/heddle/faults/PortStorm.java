@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** Reloads the settings for ports and lets ports babble during a storm, with dice of its own. */
+/** Reloads the settings for ports and lets ports babble during a storm, with dice of its own. A foreign master gets another LMC. */
 final class PortStorm {
     private static final int WITHIN_MILLIS = 18_000;
     private static final int FLOOD = 300;
@@ -37,6 +37,12 @@ final class PortStorm {
         sim = scenario.sim;
         random = new Random(seed * 31 + 7);
         reload();
+        if (scenario.foreign != null) {
+            int lmc = random.nextInt(3);
+            scenario.foreign.process.reload(old -> old.withSweeps(old.sweeps()
+                    .withRouting(old.sweeps().routing().withLmc(lmc))
+                    .withPorts(TypedPorts.policy("max-op-vls=2", "force-link-width=1"))));
+        }
         for (int i = random.nextInt(4); i > 0; i--) {
             sim.schedule(Duration.ofMillis(random.nextInt(WITHIN_MILLIS)), this::reload);
         }
@@ -46,10 +52,10 @@ final class PortStorm {
         enableLater();
     }
 
-    /** Every choice leaves 1x and SDR, to which the storm may bring a cable down. */
+    /** Every choice leaves 1x, to which the storm may bring a cable down, and the 10 Gb/s that broadcast groups need. */
     private void reload() {
         String[] typed = {
-            "force-link-speed=" + oneOf(0, 1, 3, 15),
+            "force-link-speed=" + oneOf(0, 4, 5, 15),
             "force-link-speed-ext=" + oneOf(0, 1, 2, 30, 31),
             "force-link-width=" + oneOf(0, 1, 3, 255),
             "max-op-vls=" + oneOf(1, 2, 3, 5),
@@ -109,6 +115,14 @@ final class PortStorm {
             if (sim.portInfo(port.id()).get(PortInfo.SUBNET_TIMEOUT) != latest.timers().subnetTimeout()) {
                 wrong.add("timers: " + port.id() + " has another SubnetTimeout");
             }
+        }
+        List<Integer> lmcs = sim.topology().endPorts().stream()
+                .filter(port -> !port.node().isSwitch())
+                .map(port -> sim.portInfo(port.id()).lmc())
+                .distinct()
+                .toList();
+        if (lmcs.size() > 1) {
+            wrong.add("LMC: adapters have " + lmcs);
         }
         masters()
                 .flatMap(master -> master.portStandings().stream())

@@ -1,5 +1,9 @@
 package dev.heddle.fuzz;
 
+import dev.heddle.ib.congestion.CaCongestionSetting;
+import dev.heddle.ib.congestion.CongestionControlTable;
+import dev.heddle.ib.congestion.CongestionInfo;
+import dev.heddle.ib.congestion.SwitchCongestionSetting;
 import dev.heddle.ib.mad.AttributeType;
 import dev.heddle.ib.mad.ClassPortInfo;
 import dev.heddle.ib.mad.DirectedPath;
@@ -92,7 +96,12 @@ public final class MadTarget {
     static final List<AttributeType<?>> TYPES = Stream.of(
                     SMP_TYPES,
                     SA_TYPES,
-                    List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE, FecCounters.TYPE))
+                    List.<AttributeType<?>>of(NarrowCounters.TYPE, WideCounters.TYPE, FecCounters.TYPE),
+                    List.<AttributeType<?>>of(
+                            CongestionInfo.TYPE,
+                            SwitchCongestionSetting.TYPE,
+                            CaCongestionSetting.TYPE,
+                            CongestionControlTable.TYPE))
             .flatMap(List::stream)
             .toList();
 

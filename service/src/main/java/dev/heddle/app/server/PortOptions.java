@@ -6,6 +6,7 @@ import dev.heddle.policy.port.ForcedRates;
 import dev.heddle.policy.port.PortPolicy;
 import dev.heddle.policy.port.PortTimers;
 import dev.heddle.policy.qos.QosPolicy;
+import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -33,6 +34,7 @@ record PortOptions(
     private static final int MAX_STALL_COUNT = 7;
     private static final int MAX_NIBBLE = 15;
     private static final int MAX_WIDTHS = 31;
+    private static final List<ForcedRates.Fdr10> FDR10 = List.of(ForcedRates.Fdr10.values());
 
     PortOptions {
         Ranges.check("force-link-speed", forceLinkSpeed, 0, ForcedRates.ALL_SPEEDS);
@@ -42,7 +44,7 @@ record PortOptions(
         if (forceLinkWidth != ForcedRates.ALL_WIDTHS) {
             Ranges.check("force-link-width (unless 255)", forceLinkWidth, 0, MAX_WIDTHS);
         }
-        Ranges.check("fdr10", fdr10, 0, ForcedRates.Fdr10.values().length - 1);
+        Ranges.check("fdr10", fdr10, 0, FDR10.size() - 1);
         if (maxOpVls != null) {
             Ranges.check("max-op-vls (a code for 1, 2, 4, 8 or 15 VLs)", maxOpVls, 1, MAX_VL_CODE);
         }
@@ -64,7 +66,7 @@ record PortOptions(
                     "sm-sl: an sl2vl setting maps SL " + smSl + " to VL 15, so no host could reach the SA");
         }
         return new PortPolicy(
-                new ForcedRates(forceLinkSpeed, forceLinkSpeedExt, forceLinkWidth, ForcedRates.Fdr10.values()[fdr10]),
+                new ForcedRates(forceLinkSpeed, forceLinkSpeedExt, forceLinkWidth, FDR10.get(fdr10)),
                 maxOpVls == null ? OptionalInt.empty() : OptionalInt.of(PortInfo.vlCount(maxOpVls)),
                 smSl,
                 new PortTimers(

@@ -4,11 +4,10 @@ import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.heddle.analysis.PathTrace;
 import dev.heddle.ib.PKey;
-import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PathLimits;
+import dev.heddle.policy.port.PortTimers;
 import dev.heddle.policy.qos.QosLevel;
 import dev.heddle.policy.qos.QosMatcher;
 import dev.heddle.policy.qos.QosRules;
@@ -35,11 +34,10 @@ public final class PathQos {
         // Only a master with such a policy reads the tables that it does not write.
         boolean readsTables = rules.needsSls() && snapshot.plan().isPresent();
         carried = Suppliers.memoize(() -> new CarriedSls(snapshot.fabric(), !readsTables));
-        subnetTimeout = Optional.ofNullable(snapshot.fabric().local())
-                .flatMap(snapshot.fabric()::port)
-                .map(port -> port.info().get(PortInfo.SUBNET_TIMEOUT))
-                .filter(code -> code != 0)
-                .orElse(GroupParameters.DEFAULT_PACKET_LIFE);
+        // Not from the manager's own port, since some ports do not show the value that they were given.
+        subnetTimeout = snapshot.subnetPlan()
+                .map(plan -> plan.policy().endPorts().subnetTimeout())
+                .orElse(PortTimers.DEFAULT.subnetTimeout());
     }
 
     /** Absent without a policy. */

@@ -24,6 +24,7 @@ final class PortStandings {
     private final CongestionWriter congestion;
     private final ListMultimap<Kind, PortId> ofLinks = byKind();
     private long revision = -1;
+    private PortPolicy examinedUnder = PortPolicy.DEFAULT;
 
     PortStandings(BabblingPorts babbling, CongestionWriter congestion) {
         this.babbling = babbling;
@@ -31,7 +32,8 @@ final class PortStandings {
     }
 
     synchronized List<PortStanding> of(Snapshot snapshot, PortPolicy policy) {
-        if (snapshot.unicastRevision() != revision) {
+        if (snapshot.unicastRevision() != revision || !policy.equals(examinedUnder)) {
+            examinedUnder = policy;
             revision = snapshot.unicastRevision();
             ofLinks.clear();
             if (!policy.rates().equals(ForcedRates.NONE) || policy.maxVls().isPresent()) {

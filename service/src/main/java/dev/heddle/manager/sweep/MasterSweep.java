@@ -35,6 +35,7 @@ import dev.heddle.plan.UnroutableException;
 import dev.heddle.plan.keys.KeyFence;
 import dev.heddle.plan.lid.LidAssigner;
 import dev.heddle.plan.routing.Progress;
+import dev.heddle.policy.port.PortPolicy;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
@@ -59,6 +60,7 @@ final class MasterSweep {
     private final TermPolicy policies;
     private final LinkHolds holds;
     private final PortMemory ports = new PortMemory();
+    private final ManagerSl managerSl = new ManagerSl();
     private final Registrations registrations;
     private final AliasTables aliases;
     private @Nullable SubnetPlan last;
@@ -193,12 +195,13 @@ final class MasterSweep {
                 run.mirror().local(),
                 plan.policy().endPorts().partitions(),
                 context.stored().standing()::keyPolicy);
+        PortPolicy portPolicy = context.settings().ports();
         Programmer programmer = new Programmer(
                 run.session(),
                 run.mirror(),
                 ports,
                 new WriteOrder(
-                        plan, fence, policies.subnetPrefix(), context.settings().managementKey(), SilentPlaces.switchesToOpen(context, run.mirror()), context.settings().ports()));
+                        plan, fence, policies.subnetPrefix(), context.settings().managementKey(), SilentPlaces.switchesToOpen(context, run.mirror()), portPolicy, managerSl.inForce(portPolicy.smSl())));
         // A host joins the moment that it has a key, which is long before the next snapshot.
         publisher.expectKeys(
                 plan.pKeys().tables().equals(writtenKeys)
@@ -225,6 +228,7 @@ final class MasterSweep {
             programmer.requestReregistration();
         }
         programmer.writeRatesAndLifeTime();
+        managerSl.check(run, plan, portPolicy.smSl());
         run.suspect(ChangeFlags.raisedUnheard(run.session(), run.mirror(), beforeWrites));
         return programmer;
     }

@@ -136,7 +136,8 @@ final class TermPolicy {
                 takeover.lids(),
                 partitions,
                 partitions == null ? Set.of() : lastKeys.inheritedPartitions(partitions),
-                lastKeys.history());
+                lastKeys.history(),
+                captured.ports().timers().subnetTimeout());
     }
 
     private SubnetPolicy.Links links(Set<Link> unreliable, BadLinks bad) {

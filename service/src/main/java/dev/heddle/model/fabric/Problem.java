@@ -30,6 +30,8 @@ public record Problem(Kind kind, PortId port, String detail, Guid claimed, boole
         NO_LID,
         /** A switch may forward otherwise than its LFT says. */
         ADAPTIVE_ROUTING,
+        /** A port discards the SL on which hosts are to reach the manager. */
+        SM_SL_DISCARDED,
         /** A read or write was refused or went unanswered. */
         REQUEST_FAILED
     }

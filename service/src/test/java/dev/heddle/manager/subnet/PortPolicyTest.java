@@ -18,6 +18,7 @@ import dev.heddle.manager.snapshot.PortStanding.Kind;
 import dev.heddle.manager.sweep.schedule.PortCommand;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.PortId;
@@ -239,6 +240,22 @@ class PortPolicyTest {
                 .anyMatch(sent -> sent.mad().managementClass() == ManagementClass.PERFORMANCE)
                 .anyMatch(sent -> sent.mad().method() == Method.GET_RESPONSE)
                 .allMatch(sent -> sent.to().sl() == 3);
+    }
+
+    @Test
+    void anSlThatAnotherManagersTablesDiscardGivesWayToSl0() {
+        bench.kill(bench.bringUp(settings("qos.switches.sl2vl=0,15")));
+
+        Subnet subnet = bench.bringUp(settings("sm-sl=1"));
+        assertThat(Bench.problems(subnet)).containsExactly(Problem.Kind.SM_SL_DISCARDED);
+        assertThat(bench.sim.portInfo(far).get(PortInfo.MASTER_SM_SL)).isZero();
+        assertThat(bench.sweep(subnet, SweepKind.HEAVY).sets()).isZero();
+
+        reload(subnet, "sm-sl=1", "qos.switches.sl2vl=0,1");
+        bench.settle();
+        assertThat(Bench.problems(subnet)).isEmpty();
+        assertThat(bench.sim.portInfo(far).get(PortInfo.MASTER_SM_SL)).isOne();
+        bench.assertWorks(subnet);
     }
 
     private void reload(Subnet subnet, String... typed) {

@@ -126,7 +126,7 @@ public final class PortSettings {
 
     private int slToManager(PortId endPort) {
         return order.qos().vls().isSingle()
-                ? order.ports().smSl()
+                ? order.smSl()
                 : order.qos().serviceLevel(homeSwitch(endPort), homeSwitch(mirror.local()));
     }
 

@@ -57,7 +57,7 @@ public final class Programmer {
         new QosWriter(session, mirror).write(order.qos());
         lfts.write();
         mfts.write();
-        new SlToVlReader(session, mirror).read(order.plan());
+        new SlToVlReader(session, mirror).read(order);
     }
 
     /** Writes every block of these switches' LFTs as it should be already, and names each switch that took them all. */

@@ -10,11 +10,10 @@ import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.fabric.PortQos;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.plan.SubnetPlan;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the SL2VL tables that no setting has written, once a QoS policy has hosts rely on them. */
+/** Reads the SL2VL tables that no setting has written, once a QoS policy or the manager's SL has hosts rely on them. */
 final class SlToVlReader {
     private final SmpSession session;
     private final Mirror mirror;
@@ -25,8 +24,8 @@ final class SlToVlReader {
         this.mirror = mirror;
     }
 
-    void read(SubnetPlan plan) {
-        if (plan.qosRules().needsSls()) {
+    void read(WriteOrder order) {
+        if (order.plan().qosRules().needsSls() || order.ports().smSl() != 0) {
             session.forEach(mirror.nodes(), node -> {
                 for (FabricPort port : node.ports()) {
                     if (port.qos() == null

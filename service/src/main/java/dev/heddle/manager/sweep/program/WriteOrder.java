@@ -14,8 +14,9 @@ import java.util.Set;
  * A verified plan, with what else it takes to write it.
  *
  * @param readableSwitches by node GUID, those that must answer Gets without a key
+ * @param smSl the one that hosts are told, which is 0 while some port discards the one that is asked for
  */
-public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey, Set<Guid> readableSwitches, PortPolicy ports) {
+public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey, Set<Guid> readableSwitches, PortPolicy ports, int smSl) {
 
     LidMap lids() {
         return plan.forwarding().lids();
@@ -38,6 +39,7 @@ public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, 
                 && managementKey.equals(other.managementKey)
                 && readableSwitches.equals(other.readableSwitches)
                 && ports.equals(other.ports)
+                && smSl == other.smSl
                 && qos().vlLimit() == other.qos().vlLimit()
                 && lids().equals(other.lids())
                 && pKeys().enforcing().equals(other.pKeys().enforcing())
