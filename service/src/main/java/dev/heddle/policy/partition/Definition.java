@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rule in partitions.conf, from its name to its semicolon. Several may make up one partition. A word means what it
- * means to OpenSM, so that a takeover changes no key.
+ * means to OpenSM, so that a takeover changes no key, unless only its letter case keeps OpenSM from knowing it.
  */
 final class Definition {
     /** NVIDIA's keyword for the virtual ports of all adapters. */
@@ -116,7 +116,25 @@ final class Definition {
         return found;
     }
 
-    void flag(ConfItem item) {
+    /** @param kind what it changes that OpenSM does not know a word in another letter case */
+    private String respelt(Place where, String typed, Stream<String> words, Kind kind) {
+        String word = words.filter(typed::equalsIgnoreCase).findFirst().orElse(typed);
+        if (!word.equals(typed)) {
+            warn(new ConfWarning(
+                    where, kind, Place.quote(typed) + " counts as " + word + ", where OpenSM passes over it for its letter case"));
+        }
+        return word;
+    }
+
+    private ConfItem respelt(ConfItem item) {
+        String ofGroups =
+                respelt(item.place(), item.name(), Stream.concat(GroupFlags.words(), Stream.of("ipoib")), Kind.GROUPS);
+        String name = respelt(item.place(), ofGroups, Stream.of("indx0", "defmember"), Kind.KEYS);
+        return new ConfItem(item.place(), name, item.value(), item.hasValue());
+    }
+
+    void flag(ConfItem typed) {
+        ConfItem item = respelt(typed);
         if (flags.accept(item, this::warn)) {
             return;
         }
@@ -159,8 +177,9 @@ final class Definition {
         if (item.value().isEmpty()) {
             remarkTakenAs(item, "full");
         }
+        String value = respelt(item.place(), item.value(), Stream.of(Access.values()).map(Access::word), Kind.KEYS);
         return Stream.of(Access.FULL, Access.BOTH, Access.LIMITED)
-                .filter(access -> access.word().startsWith(item.value()))
+                .filter(access -> access.word().startsWith(value))
                 .findFirst();
     }
 
@@ -195,7 +214,7 @@ final class Definition {
         }
         GroupFlags own = flags.inherited();
         for (ConfItem flag : rest) {
-            if (!flag.isEmpty() && !own.accept(flag, this::warn)) {
+            if (!flag.isEmpty() && !own.accept(respelt(flag), this::warn)) {
                 passOver(flag, "only a group's flags count after its mgid, up to the end of the line");
             }
         }

@@ -45,6 +45,10 @@ final class GroupFlags {
     private final Set<Integer> scopes = new TreeSet<>();
     private final Map<Flag, Integer> numbers = new EnumMap<>(Flag.class);
 
+    static Stream<String> words() {
+        return Stream.of(Flag.values()).map(flag -> flag.word);
+    }
+
     /** What a group takes from the rule that it is in: all but the traffic class. */
     GroupFlags inherited() {
         GroupFlags copy = new GroupFlags();

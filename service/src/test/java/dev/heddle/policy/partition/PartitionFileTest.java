@@ -50,6 +50,15 @@ class PartitionFileTest {
     }
 
     @Test
+    void letterCaseChangesNoPartition() {
+        String typed = "A=0x10, IPoIB, MTU=5, INDX0, DefMember=FULL : 0x5, 0x6=Limited, MGID=FF12::7, SL=1 ;";
+        String clean = "A=0x10, ipoib, mtu=5, indx0, defmember=full : 0x5, 0x6=limited, mgid=ff12::7, sl=1 ;";
+
+        assertThat(PartitionFile.parse("text", typed).partitions())
+                .isEqualTo(PartitionFile.parse("text", clean).partitions());
+    }
+
+    @Test
     void aFileWithoutRulesDefinesNotEvenTheDefaultPartition() {
         PartitionFile file = PartitionFile.parse("text", "# none\n;");
 
@@ -136,7 +145,9 @@ class PartitionFileTest {
             A=1 : ALL=full                              | REMARK | no closing semicolon
             A=1 : 0x1=full 0x2=full ;                   | REMARK | as limited, as OpenSM takes it; is a comma missing?
             A=1, rate=3 mtu=4 : ALL ;                   | REMARK | as rate=3, as OpenSM takes it; is a comma missing?
-            A=1 : ALL=FULL ;                            | REMARK | 'FULL' is taken as limited
+            A=1 : ALL=fulll ;                           | REMARK | 'fulll' is taken as limited
+            A=1 : ALL=FULL ;                            | KEYS   | 'FULL' counts as full
+            A=1, IPoIB : ALL=full ;                     | GROUPS | 'IPoIB' counts as ipoib
             A=1 : ALL= ;                                | REMARK | 'ALL=' is taken as full
             A=0x8000 : ALL ;                            | REMARK | is not a P_Key
             A=0x17fff : ALL=full ;                      | REMARK | as the P_Key 0x7fff
