@@ -36,11 +36,6 @@ public final class GuidFiles {
 
     private GuidFiles() {}
 
-    /** As {@link #readList(Path, Consumer)}, for a caller that only checks the file. */
-    public static List<Guid> readList(Path file) {
-        return readList(file, warning -> {});
-    }
-
     /** Roots, compute nodes, I/O nodes or a routing order: each GUID once, in the file's order. A remark may follow each. */
     public static List<Guid> readList(Path file, Consumer<String> warnings) {
         return readList(file, warnings, line -> false);
@@ -56,11 +51,6 @@ public final class GuidFiles {
             guids.add(guid);
         });
         return List.copyOf(guids);
-    }
-
-    /** As {@link #readNames(Path, Consumer)}, for a caller that only checks the file. */
-    public static Map<Guid, String> readNames(Path file) {
-        return readNames(file, warning -> {});
     }
 
     /** A node-name map: names by node GUID. As in OpenSM, a GUID's first name counts. */
@@ -89,11 +79,6 @@ public final class GuidFiles {
         if (first != null && !first.equals(name)) {
             line.warn(guid + " is already named " + Place.quote(first) + ", and that name counts");
         }
-    }
-
-    /** As {@link #readLids(Path, Consumer)}, for a caller that only checks the file. */
-    public static Map<Guid, Lid> readLids(Path file) {
-        return readLids(file, warning -> {});
     }
 
     /**

@@ -146,12 +146,12 @@ public final class FileTarget {
             text(
                     TorusConfigs::parse,
                     "torus 5 3m 1\nxm_link 0xa 0xb\nyp_link 0xa 0xc\nx_dateline 2\nport_order 7 3\nnext_seed\n"),
-            file(GuidFiles::readList, "[root@head ~]# cat\n0x10\n0x21 # a host\n"),
-            file(GuidFiles::readNames, "0x10 \"leaf 1\"\n"),
+            file(guids -> GuidFiles.readList(guids, warning -> {}), "[root@head ~]# cat\n0x10\n0x21 # a host\n"),
+            file(guids -> GuidFiles.readNames(guids, warning -> {}), "0x10 \"leaf 1\"\n"),
             file(PrefixRoutes::read, "fec0000000000001 0x21 # a router\n* *\n"),
             file(KeyFiles::readKeys, "0x0000000000000021 0x1122334455667788\n\n"),
             file(KeyFiles::readNeighbors, "0x0000000000000021:1 0x0000000000000010:3\n\n"),
-            file(GuidFiles::readLids, "0x0000000000000021 0x0004 0x0005\n\n"),
+            file(guids -> GuidFiles.readLids(guids, warning -> {}), "0x0000000000000021 0x0004 0x0005\n\n"),
             file(ports -> GuidFiles.readPorts(ports, warning -> {}), "0x10 3\n0x21 # a host\n"),
             file(weights -> GuidFiles.readHopWeights(weights, warning -> {}), "0x10 3 0x20\n16 010 2\n"),
             file(conf -> Importer.read(conf, new Importer.Flags(EMPTY, EMPTY, EMPTY, EMPTY, true)), """

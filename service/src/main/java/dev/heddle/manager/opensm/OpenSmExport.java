@@ -179,7 +179,6 @@ public final class OpenSmExport {
 
     private void addSettings(Map<String, String> given) {
         SubnetSettings settings = subnet.settings();
-        folder.set("sm_priority", settings.candidacy().priority());
         folder.set("consolidate_ipv6_snm_req", settings.shareSolicitedNodeMlid() ? "TRUE" : "FALSE");
         SAME_SETTINGS.stream()
                 .filter(name -> !given.getOrDefault(name, "").isEmpty())

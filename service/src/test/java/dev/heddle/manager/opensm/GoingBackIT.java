@@ -130,7 +130,7 @@ class GoingBackIT {
 
         Files.delete(own.resolve("lfts.dump"));
         openSm.signal("HUP");
-        openSm.awaitOutput("(?s)updn tables configured.*SUBNET UP");
+        openSm.awaitOutput("(?s)ERR 6302.*updn tables configured.*SUBNET UP");
         assertThat(state(ibsim)).isEqualTo(rerouted);
         ibsim.crash(openSm);
 

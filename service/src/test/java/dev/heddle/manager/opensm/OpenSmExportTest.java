@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import dev.heddle.format.export.LidCache;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
@@ -111,7 +112,7 @@ public class OpenSmExportTest {
 
         LidCache.write(present, remembered, 1, text);
 
-        assertThat(text.toString().split("\n\n"))
+        assertThat(Splitter.on("\n\n").omitEmptyStrings().split(text))
                 .containsExactly(
                         "0x0000000000000001 0x0004 0x0005",
                         "0x0000000000000003 0x0006 0x0007",
