@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -16,6 +17,11 @@ public record KeywordLine(Place place, String text) {
     public static final int MAX_FILE_LENGTH = 1 << 21;
 
     private static final Pattern OPENING = Pattern.compile("(?i)[a-z][\\w-]*+\\s*+:|end-[\\w-]++$");
+
+    /** OpenSM lets a statement follow the word that begins or ends a section on its line. */
+    private static final Pattern LEADING_SECTION = Pattern.compile(
+            "(?i)(?:end-)?(?:port-groups?|qos-(?:levels?|match-rules?|ulps|setup))\\s++(?=[a-z])");
+
     private static final Pattern REMARK = Pattern.compile("(?i)use\\s*+:");
     private static final Pattern NUMBER = Pattern.compile("0[xX]\\p{XDigit}{1,32}|0[0-7]{0,32}|[1-9]\\d{0,32}");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
@@ -58,7 +64,12 @@ public record KeywordLine(Place place, String text) {
 
     private static void end(Place start, StringBuilder open, List<KeywordLine> all) {
         if (!open.isEmpty()) {
-            all.add(new KeywordLine(start, open.toString()));
+            Matcher section = LEADING_SECTION.matcher(open);
+            while (section.lookingAt()) {
+                all.add(new KeywordLine(start, section.group().strip()));
+                section.region(section.end(), open.length());
+            }
+            all.add(new KeywordLine(start, open.substring(section.regionStart())));
             open.setLength(0);
         }
     }

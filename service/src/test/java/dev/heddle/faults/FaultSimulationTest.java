@@ -129,6 +129,24 @@ class FaultSimulationTest {
         assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
     }
 
+    @Test
+    void soDoesAQosPolicy() throws IOException {
+        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 12 == 5).toArray()) {
+            Scenario scenario = scenario(seed, false);
+            QosChanges changes = new QosChanges(scenario, seed);
+            if (seed % 24 == 5) {
+                Reloads.schedule(scenario, seed);
+            }
+            List<String> violations = new ArrayList<>(run(scenario));
+            violations.addAll(violations.isEmpty() ? changes.differences() : List.of());
+            if (!violations.isEmpty()) {
+                Files.writeString(
+                        Files.createDirectories(STORIES).resolve("seed-" + seed + "-qos.txt"), scenario.story());
+            }
+            assertThat(violations).as("seed " + seed).isEmpty();
+        }
+    }
+
     private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
         List<String> failures = new ArrayList<>();
         for (long seed : seeds) {

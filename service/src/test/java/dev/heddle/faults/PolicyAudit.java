@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.manager.state.PolicyProblem;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.policy.drain.Drain;
@@ -24,7 +25,9 @@ import java.util.stream.Collectors;
 record PolicyAudit(Scenario scenario, Subnet master) {
 
     List<String> differences() {
-        if (!master.policyStatus().problems().isEmpty()) {
+        // A storm may store a QoS policy that the engine leaves no room for, which QosChanges judges.
+        if (master.policyStatus().problems().stream()
+                .anyMatch(problem -> problem.kind() != PolicyProblem.Kind.QOS_POLICY_UNMET)) {
             return List.of("problems: " + master.policyStatus().problems());
         }
         Policy policy = scenario.operator.policy();

@@ -43,6 +43,7 @@ import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.PortSelector;
+import dev.heddle.policy.qos.QosRuleStore;
 import dev.heddle.policy.services.Service;
 import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.ServiceRegistry;
@@ -277,6 +278,22 @@ abstract class StoreContract implements HistoryStoreContract {
                     .isEqualTo(PartitionPolicy.INITIAL);
             assertThat(stores(database, "a").cabling().load()).isEqualTo("new");
             assertThat(stores(database, "b").cabling().load()).isEmpty();
+        }
+    }
+
+    @Test
+    void theQosPolicyIsReplacedKeptAndRemoved() {
+        try (Database database = open()) {
+            QosRuleStore store = stores(database, "a").qos();
+            store.saveIfAbsent("first");
+            store.saveIfAbsent("second");
+            assertThat(store.load()).isEqualTo("first");
+            store.save("third");
+            assertThat(store.load()).isEqualTo("third");
+            assertThat(stores(database, "b").qos().load()).isEmpty();
+            store.save("");
+            store.saveIfAbsent("fourth");
+            assertThat(store.load()).isEqualTo("fourth");
         }
     }
 

@@ -86,6 +86,32 @@ class FinalTablesTest {
         }
     }
 
+    @Test
+    void theSecondQosLevelOfATorusIsJudgedOnceAPolicyUsesIt() {
+        InstalledTables tables = new InstalledTables(
+                new Bench("torus:5x5:1"), Bench.routed(Bench.withQos(4), Planners.policy("torus-2QoS")), random);
+        assertThat(tables.verdict(8).findings()).isEmpty();
+        assertThat(tables.defects(8)).isEmpty();
+
+        Corruption discard = remap(tables, tables.bench.hosts().get(0), 0, 8, SlToVlTable.DROP);
+        assertThat(tables.verdict(8).totals().missingVls()).isOne();
+        assertThat(tables.defects(8)).isNotEmpty();
+        assertThat(tables.verdict().isSound()).isTrue();
+        discard.undo().run();
+
+        // All of the second level on one VL has no datelines.
+        for (PortId out : ends(tables.bench.trunks())) {
+            for (int in = 0; in < tables.portVls.get(out).slToVl().size(); in++) {
+                long vls = tables.portVls.get(out).slToVl().get(in).get(SlToVlTable.ALL_VLS);
+                tables.setSlToVl(
+                        out, in, SlToVlTable.TYPE.zero().with(SlToVlTable.ALL_VLS, (vls >>> 32 << 32) | 0x4444_4444L));
+            }
+        }
+        assertThat(tables.verdict(8).totals().creditLoops()).isPositive();
+        assertThat(tables.defects(8)).isNotEmpty();
+        assertThat(tables.verdict().isSound()).isTrue();
+    }
+
     private record Corruption(String what, Runnable undo) {}
 
     /** Whether the corrupted tables were sound. */

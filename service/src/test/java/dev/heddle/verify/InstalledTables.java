@@ -147,12 +147,21 @@ final class InstalledTables {
     }
 
     Verdict verdict() {
+        return verdict(0);
+    }
+
+    Verdict verdict(int qosBit) {
         mftTrees = mftTrees.after(groups, Map.copyOf(mfts));
         return new FinalTables(plan.lids(), lfts::get, id -> Optional.of(portVls.get(id)))
-                .verify(plan.proof().withTrees(mftTrees.trees()));
+                .verify(plan.proof().withTrees(mftTrees.trees()), qosBit);
     }
 
     List<Defect> defects() {
+        return defects(0);
+    }
+
+    /** @param qosBit is added to the SL of every path */
+    List<Defect> defects(int qosBit) {
         Destinations destinations = plan.routing().tables().destinations();
         int[] switchOf = new int[plan.lids().top().value() + 1];
         plan.lids()
@@ -166,9 +175,10 @@ final class InstalledTables {
                 .withServiceLevels(new Audit.ServiceLevels() {
                     @Override
                     public int of(Lid source, Lid destination) {
-                        return plan.routing()
-                                .vls()
-                                .serviceLevel(switchOf[source.value()], switchOf[destination.value()]);
+                        return qosBit
+                                | plan.routing()
+                                        .vls()
+                                        .serviceLevel(switchOf[source.value()], switchOf[destination.value()]);
                     }
 
                     @Override

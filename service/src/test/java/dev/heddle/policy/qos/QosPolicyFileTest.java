@@ -62,6 +62,8 @@ class QosPolicyFileTest {
         assertThat(QosPolicyFile.parse("test", QosPolicyWriter.write(rules)))
                 .isEqualTo(new QosPolicyFile(rules, List.of()));
         assertThat(rules("\uFEFF" + QosSamples.FULL.replace("\n", "\r\n"))).isEqualTo(rules);
+        assertThat(rules("qos-levels qos-level name: default\nsl:\n1\nend-qos-level end-qos-levels"))
+                .isEqualTo(rules(section("qos-level", "name: default", "sl: 1")));
     }
 
     @Test
