@@ -126,13 +126,8 @@ public final class PathTracer {
         return new PathTrace(summary, trail.hops, trail.end);
     }
 
-    /** The links that a packet between two LIDs crosses, as far as it gets. */
-    public List<PathTrace.Hop> hops(int sourceLid, int destinationLid) {
-        EndPort source = owner(sourceLid);
-        return source == null ? List.of() : trace(source, new Lid(destinationLid)).hops();
-    }
-
-    private @Nullable EndPort owner(int lid) {
+    /** The end port that has a LID. */
+    public @Nullable EndPort owner(int lid) {
         return lid >= 0 && lid < owners.length ? owners[lid] : null;
     }
 

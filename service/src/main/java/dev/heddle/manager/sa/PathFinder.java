@@ -159,7 +159,7 @@ final class PathFinder {
         }
         reversible = reversible
                 && !discards(dlid, slid, offer.sl)
-                && (level == null || levelAllowsReverse(source.port(), destination.port(), route, level));
+                && (level == null || levelAllowsReverse(source.port(), slid, destination.port(), dlid, route, level));
         if (mustReverse && !reversible) {
             return Optional.empty();
         }
@@ -185,13 +185,15 @@ final class PathFinder {
     }
 
     /** As under OpenSM, a path is reversible only if the same query with its ends swapped would be answered. */
-    private boolean levelAllowsReverse(Endpoint from, Endpoint to, PathSummary route, QosLevel forward) {
+    private boolean levelAllowsReverse(
+            Endpoint from, int fromLid, Endpoint to, int toLid, PathSummary route, QosLevel forward) {
         QosLevel back = level(to, from);
         if (forward.equals(back)) {
             return true;
         }
         PKey key = sharedKey(to, from, back);
-        return key.isValid() && offer(to, from, route, key, back) != null;
+        Offer offer = key.isValid() ? offer(to, from, route, key, back) : null;
+        return offer != null && !discards(toLid, fromLid, offer.sl);
     }
 
     /** Null if the path cannot meet the query. On one VL and without a policy, a host may have the SL that it asks for. */

@@ -3,7 +3,9 @@ package dev.heddle.manager.snapshot;
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.heddle.analysis.PathTrace;
+import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
+import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PathLimits;
@@ -109,8 +111,17 @@ public final class PathQos {
         if (sl == 0 || !snapshot.vls().isSingle() || carried().anyDiscarding(sl).isEmpty()) {
             return Optional.empty();
         }
+        EndPort source = snapshot.tracer().owner(sourceLid);
+        if (source == null) {
+            return Optional.empty();
+        }
+        // As under OpenSM, an adapter's own table counts even on the path to itself.
+        if (!source.node().isSwitch() && !carried().carries(source.id(), 0, sl)) {
+            return Optional.of(source.id());
+        }
         int in = 0;
-        for (PathTrace.Hop hop : snapshot.tracer().hops(sourceLid, destinationLid)) {
+        for (PathTrace.Hop hop :
+                snapshot.tracer().trace(source, new Lid(destinationLid)).hops()) {
             if (!carried().carries(hop.from(), in, sl)) {
                 return Optional.of(hop.from());
             }

@@ -157,6 +157,10 @@ class PathQosTest {
         assertThat(values(between("a", "a").with(PathRecord.SERVICE_ID, ISER), PathRecord.SL))
                 .containsExactly(2);
 
+        String fromC = "any, source-port-guid " + desk.port("c").guid() + " : 2";
+        start(Lab.TOPOLOGY, settings, ulps("default : 1", fromC));
+        assertThat(values(between("a", "c"), PathRecord.REVERSIBLE)).containsExactly(0);
+
         start(Lab.TOPOLOGY, settings, "");
         assertThat(values(between("a", "c").with(PathRecord.SL, 1), PathRecord.SL))
                 .containsExactly(1);
@@ -171,6 +175,7 @@ class PathQosTest {
 
         assertThat(values(between("a", "b"), PathRecord.REVERSIBLE)).containsExactly(1);
         assertThat(values(between("c", "a"), PathRecord.SL)).isEmpty();
+        assertThat(values(between("c", "c"), PathRecord.SL)).isEmpty();
         assertThat(values(between("a", "c"), PathRecord.REVERSIBLE)).containsExactly(0);
         assertThat(values(between("a", "c").with(PathRecord.REVERSIBLE, 1), PathRecord.SL))
                 .isEmpty();
