@@ -3,7 +3,7 @@
 # A setting that is commented out shows its default, unless it is marked as an example.
 # ${NAME} stands for an environment variable, which keeps secrets out of this file.
 heddle:
-  # The real fabric: true for the first port that is up, or DEVICE:PORT such as mlx5_0:1.
+  # The real fabric: true for the first port that is up, DEVICE:PORT such as mlx5_0:1, or a port GUID.
   umad: true
   # In place of umad, a simulation of an ibnetdiscover file or of a generated fabric.
   #topology: /etc/heddle/fabric.topo  # example
@@ -72,6 +72,51 @@ heddle:
   # The VL of each SL; the arbitration tables as VL:WEIGHT; and the 4,096-byte units of high priority in a row.
   #qos:  # example
   #  all: {sl2vl: "0,1,2,3", vlarb-high: "0:64", vlarb-low: "1:32,2:32,3:32", high-limit: 4}  # example
+
+  # --- Ports, with the names and codes of OpenSM's options; docs/ports.md says when each takes effect ---
+  # The speeds and widths that links may train to; 0 leaves ports as they are.
+  #force-link-speed: 0
+  #force-link-speed-ext: 0
+  #force-link-width: 0
+  #fdr10: 0
+  # 1 to 5, for at most 1, 2, 4, 8 or 15 data VLs.
+  #max-op-vls: 3  # example
+  # The SL of traffic to and from the manager.
+  #sm-sl: 0
+  # Times, each a code for 4.096 us * 2^code. The leaf settings are for switch ports that lead to hosts.
+  #subnet-timeout: 18
+  #packet-life-time: 18
+  #head-of-queue-lifetime: 18
+  #leaf-head-of-queue-lifetime: 16
+  # The discards in a row after which a VL counts as stalled.
+  #vl-stall-count: 7
+  #leaf-vl-stall-count: 7
+  # The errors at which a port sends a trap, and whether to disable one that floods the manager with traps.
+  #local-phy-errors-threshold: 8
+  #overrun-errors-threshold: 8
+  #babbling-port-policy: false
+
+  # --- Congestion control by annex A10; OpenSM's cc_NAME is congestion-control.NAME ---
+  #congestion-control.enabled: false
+  #congestion-control.key: 0x0
+  #congestion-control.max-outstanding-mads: 16
+  # How switches mark packets. The control map says which of the others are written.
+  #congestion-control.sw-cong-setting-control-map: 0
+  #congestion-control.sw-cong-setting-victim-mask: 0x0
+  #congestion-control.sw-cong-setting-credit-mask: 0x0
+  #congestion-control.sw-cong-setting-threshold: 0
+  #congestion-control.sw-cong-setting-packet-size: 0
+  #congestion-control.sw-cong-setting-marking-rate: 0
+  #congestion-control.sw-cong-setting-credit-starvation-threshold: 0
+  #congestion-control.sw-cong-setting-credit-starvation-return-delay: "0:0"
+  # How adapters slow down. The control map has a bit for each SL, and the lists have pairs of SL and value.
+  #congestion-control.ca-cong-setting-port-control: 0
+  #congestion-control.ca-cong-setting-control-map: 0
+  #congestion-control.ca-cong-setting-ccti-timer: 0 150  # example
+  #congestion-control.ca-cong-setting-ccti-increase: 0 1  # example
+  #congestion-control.ca-cong-setting-ccti-min: 0 0  # example
+  #congestion-control.ca-cong-setting-trigger-threshold: 0 10  # example
+  #congestion-control.cct: "0:0,0:1,0:2"  # example
 
   # --- Links between switches that count errors ---
   # Route around them.

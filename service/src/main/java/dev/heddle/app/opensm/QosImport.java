@@ -1,5 +1,9 @@
 package dev.heddle.app.opensm;
 
+import java.util.Optional;
+import dev.heddle.plan.SlConflicts;
+import dev.heddle.manager.sweep.SweepSettings;
+
 import java.util.stream.Collectors;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -70,6 +74,12 @@ final class QosImport {
         Function<Path, QosRules> reader = path -> {
             QosPolicyFile policy = QosPolicyFile.read(path);
             policy.warnings().forEach(draft.report::warn);
+            SweepSettings sweeps = draft.resolved().sweeps();
+            Optional<String> conflict = SlConflicts.withSettings(policy.rules(), sweeps.routing(), sweeps.qos());
+            if (conflict.isPresent()) {
+                draft.report.lose("The QoS policy of " + path, "It is refused, since " + conflict.get());
+                return QosRules.NONE;
+            }
             draft.report.note(policy.rules().isEmpty() ? path + " has no rules" : "The QoS policy from " + path);
             return policy.rules();
         };

@@ -1,5 +1,7 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.manager.subnet.SubnetSettings;
+
 import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -121,8 +123,13 @@ final class SettingsDraft {
     private Map<String, String> checked(Map<String, String> added) {
         Map<String, String> trial = new LinkedHashMap<>(values);
         trial.putAll(added);
-        SubnetSettingsCheck.require(trial, report::warn);
+        var unused = SubnetSettingsCheck.require(trial, report::warn);
         return added;
+    }
+
+    /** What the settings come to, without those that name files. */
+    SubnetSettings resolved() {
+        return SubnetSettingsCheck.require(values, report::warn);
     }
 
     Map<String, String> settings() {

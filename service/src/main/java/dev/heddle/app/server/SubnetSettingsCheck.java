@@ -1,5 +1,7 @@
 package dev.heddle.app.server;
 
+import dev.heddle.manager.subnet.SubnetSettings;
+
 import java.util.function.Consumer;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,11 +17,11 @@ public final class SubnetSettingsCheck {
      * @param settings by their names under {@code heddle}
      * @throws IllegalArgumentException if {@code heddle serve} would refuse them
      */
-    public static void require(Map<String, String> settings, Consumer<String> warnings) {
+    public static SubnetSettings require(Map<String, String> settings, Consumer<String> warnings) {
         Map<String, String> flags = new LinkedHashMap<>();
         settings.forEach((name, value) -> flags.put("heddle." + name, value));
         try {
-            var unused = new Settings(flags, new AbstractEnvironment() {})
+            return new Settings(flags, new AbstractEnvironment() {})
                     .subnets()
                     .get(0)
                     .resolve(warnings);

@@ -221,6 +221,16 @@ class ImporterTest {
         assertThat(read("qos FALSE").report().warnings()).singleElement().asString().contains("--qos");
     }
 
+    @Test
+    void aQosPolicyThatTakesTheRoutingsSlsIsRefused() throws IOException {
+        write("qos-policy.conf", "qos-ulps\ndefault : 1\nend-qos-ulps\n");
+
+        Installation found = read("qos TRUE\nrouting_engine dfsssp");
+
+        assertThat(found.qosPolicy().isEmpty()).isTrue();
+        assertThat(found.report().losses()).singleElement().asString().contains("SL 1", "dfsssp needs the SL");
+    }
+
     /** OpenSM 3.3.23 starts with each of these. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
