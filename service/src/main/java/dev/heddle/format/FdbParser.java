@@ -50,7 +50,8 @@ final class FdbParser {
             current = lines.place().guid(header.group(1));
             TableDump.requireNew(lines.place(), current, tables.keySet());
         } else if (FURTHER_TABLE.matcher(text).lookingAt()) {
-            throw lines.error("the switch has several private LFTs, as with adaptive routing, and only one can be read");
+            throw lines.error(
+                    "the switch has several private LFTs, as with adaptive routing, and only one can be read");
         }
     }
 

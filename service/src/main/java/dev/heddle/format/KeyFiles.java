@@ -91,14 +91,19 @@ public final class KeyFiles {
     }
 
     public static void writeNeighbors(Map<PortAddress, PortAddress> neighbors, Writer out) throws IOException {
-        write(neighbors, Comparator.comparing(PortAddress::guid).thenComparingInt(PortAddress::number), end -> end, out);
+        write(
+                neighbors,
+                Comparator.comparing(PortAddress::guid).thenComparingInt(PortAddress::number),
+                end -> end,
+                out);
     }
 
     /** OpenSM takes all up to the next empty line for an entry's value. */
     private static <K, V> void write(Map<K, V> entries, Comparator<K> order, Function<V, Object> shown, Writer out)
             throws IOException {
-        for (Map.Entry<K, V> entry :
-                entries.entrySet().stream().sorted(Map.Entry.comparingByKey(order)).toList()) {
+        for (Map.Entry<K, V> entry : entries.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(order))
+                .toList()) {
             out.write(entry.getKey() + " " + shown.apply(entry.getValue()) + "\n\n");
         }
     }

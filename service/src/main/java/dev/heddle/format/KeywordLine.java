@@ -19,8 +19,8 @@ public record KeywordLine(Place place, String text) {
     private static final Pattern OPENING = Pattern.compile("(?i)[a-z][\\w-]*+\\s*+:|end-[\\w-]++$");
 
     /** OpenSM lets a statement follow the word that begins or ends a section on its line. */
-    private static final Pattern LEADING_SECTION = Pattern.compile(
-            "(?i)(?:end-)?(?:port-groups?|qos-(?:levels?|match-rules?|ulps|setup))\\s++(?=[a-z])");
+    private static final Pattern LEADING_SECTION =
+            Pattern.compile("(?i)(?:end-)?(?:port-groups?|qos-(?:levels?|match-rules?|ulps|setup))\\s++(?=[a-z])");
 
     private static final Pattern REMARK = Pattern.compile("(?i)use\\s*+:");
     private static final Pattern NUMBER = Pattern.compile("0[xX]\\p{XDigit}{1,32}|0[0-7]{0,32}|[1-9]\\d{0,32}");

@@ -47,8 +47,7 @@ public final class KeywordSections {
     }
 
     public static FormatException unexpected(KeywordLine line, KeywordLine start, String expected) {
-        return line.error(
-                "expected " + expected + " or end-" + start.keyword() + ", not " + Place.quote(line.text()));
+        return line.error("expected " + expected + " or end-" + start.keyword() + ", not " + Place.quote(line.text()));
     }
 
     public void warn(KeywordLine line, String problem) {

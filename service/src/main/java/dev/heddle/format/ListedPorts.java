@@ -21,7 +21,12 @@ final class ListedPorts {
 
     record End(NodeType type, Lid lid, int port, Guid guid, String description) {}
 
-    private record Entry(Place place, End near, Guid farGuid, int farPort, @Nullable LinkRate rate) {}
+    private record Entry(
+            Place place,
+            End near,
+            Guid farGuid,
+            int farPort,
+            @Nullable LinkRate rate) {}
 
     private record Adapter(long guidLessPort, String description) {
         static Adapter of(End end) {

@@ -70,7 +70,8 @@ public record MftDump(Map<Guid, MulticastTable> tables, boolean listsEmptyTables
                 ? sw.port(0).map(Port::guid)
                 : sw.port(number)
                         .map(Port::peer)
-                        .filter(peer -> !topology.node(peer.node()).orElseThrow().isSwitch())
+                        .filter(peer ->
+                                !topology.node(peer.node()).orElseThrow().isSwitch())
                         .flatMap(topology::port)
                         .map(Port::guid);
     }

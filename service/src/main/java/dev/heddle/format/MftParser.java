@@ -28,7 +28,8 @@ final class MftParser {
     private static final int FIRST_COLUMN = "0xc000      ".length();
     private static final Pattern LISTED = Pattern.compile("(0x\\p{XDigit}{4})\\s*+:(.*)", CASE_INSENSITIVE);
     private static final Pattern MARKED = Pattern.compile("0x\\p{XDigit}{4}(?: {6}(?:[ x] )*+x)?", CASE_INSENSITIVE);
-    private static final Pattern COUNT = Pattern.compile("(\\d++)\\s++(?:valid\\s++)?mlids\\s++dumped", CASE_INSENSITIVE);
+    private static final Pattern COUNT =
+            Pattern.compile("(\\d++)\\s++(?:valid\\s++)?mlids\\s++dumped", CASE_INSENSITIVE);
     private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
 
     private final Lines lines;
@@ -86,14 +87,16 @@ final class MftParser {
             throw lines.error("the file has more than " + MAX_ENTRIES + " multicast entries");
         }
         PortSet ports = PortSet.of(inColumns ? marked(text) : listed(text));
-        Lid mlid = new Lid(lines.place().number(text.substring(0, 6), "an MLID", Lid.FIRST_MULTICAST, Lid.LAST_MULTICAST));
+        Lid mlid =
+                new Lid(lines.place().number(text.substring(0, 6), "an MLID", Lid.FIRST_MULTICAST, Lid.LAST_MULTICAST));
         if (current.put(mlid, ports) != null) {
             throw lines.error("MLID " + mlid + " is listed twice in this table");
         }
     }
 
     private BitSet marked(String text) {
-        if (text.length() > FIRST_COLUMN + 2 * Node.MAX_PORTS + 1 || !MARKED.matcher(text).matches()) {
+        if (text.length() > FIRST_COLUMN + 2 * Node.MAX_PORTS + 1
+                || !MARKED.matcher(text).matches()) {
             throw lines.error("expected an MLID and an x in the column of each port; "
                     + "give the output of dump_fts -M with its spaces unchanged");
         }

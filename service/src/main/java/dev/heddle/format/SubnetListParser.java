@@ -70,7 +70,8 @@ final class SubnetListParser {
                     + (lines.isEnded() ? "" : "; is the file cut short?"));
         }
         // OpenSM alone writes the two vendors with different widths.
-        isOpenSms |= first.group("vendor").length() == 6 && second.group("vendor").length() == 8;
+        isOpenSms |=
+                first.group("vendor").length() == 6 && second.group("vendor").length() == 8;
         End near = end(place, first);
         End far = end(place, second);
         if (!link.group(2).equalsIgnoreCase("DWN")) {

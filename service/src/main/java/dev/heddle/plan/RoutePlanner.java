@@ -123,14 +123,15 @@ public final class RoutePlanner {
             return repaired.get();
         }
         Stream<String> sameEngine = Stream.of(previous.engine()).filter(EngineCatalogue.names()::contains);
-        RoutePlan fresh =
-                fresh(task, Stream.concat(sameEngine, policy.candidates().stream()).toList(), failures);
+        RoutePlan fresh = fresh(
+                task, Stream.concat(sameEngine, policy.candidates().stream()).toList(), failures);
         return repaired.filter(plan -> !isCloseEnough(fresh, plan, repair)).orElse(fresh);
     }
 
     /** The usual repair would take a link that weights keep idle for the best of all. */
     private boolean followsHopWeights(RoutePlan plan) {
-        String engine = plan.engine().equals(Adoption.ENGINE) ? policy.candidates().get(0) : plan.engine();
+        String engine =
+                plan.engine().equals(Adoption.ENGINE) ? policy.candidates().get(0) : plan.engine();
         return !policy.options().preferences().weights().isEmpty() && engine.equals(MinHopEngine.NAME);
     }
 
@@ -239,7 +240,8 @@ public final class RoutePlanner {
 
     private RoutingTask task(Destinations destinations) {
         SwitchGraph graph = destinations.graph();
-        return new RoutingTask(destinations, HopMatrix.of(graph), Math.min(offeredVls(graph), policy.vlLimit()), progress);
+        return new RoutingTask(
+                destinations, HopMatrix.of(graph), Math.min(offeredVls(graph), policy.vlLimit()), progress);
     }
 
     private static int offeredVls(SwitchGraph graph) {

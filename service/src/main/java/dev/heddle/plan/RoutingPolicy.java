@@ -21,7 +21,12 @@ import java.util.OptionalInt;
  * @param vlLimit the most data VLs that a link is given when it comes up, and so the most that routes can rely on
  */
 public record RoutingPolicy(
-        List<String> engines, EngineOptions options, OptionalInt maxVls, boolean allowCreditLoops, int lmc, int vlLimit) {
+        List<String> engines,
+        EngineOptions options,
+        OptionalInt maxVls,
+        boolean allowCreditLoops,
+        int lmc,
+        int vlLimit) {
 
     public static final RoutingPolicy DEFAULT =
             new RoutingPolicy(List.of(), EngineOptions.NONE, OptionalInt.empty(), false, 0);

@@ -37,7 +37,8 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
      */
     public SubnetPlan plan(Fabric fabric, Topology topology, SubnetPolicy policy, @Nullable SubnetPlan previous) {
         if (previous != null
-                && previous.policy().routes().policy().lmc() != policy.routes().policy().lmc()) {
+                && previous.policy().routes().policy().lmc()
+                        != policy.routes().policy().lmc()) {
             // Its tables have other columns, so those of the switches are taken over as after a restart.
             return plan(fabric, topology, policy, null);
         }

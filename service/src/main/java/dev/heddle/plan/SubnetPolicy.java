@@ -47,8 +47,13 @@ public record SubnetPolicy(
      * @param subnetTimeout the code that ports are given, and the packet life of paths
      */
     public record EndPorts(
-            Map<Guid, Lid> storedLids, @Nullable PartitionPolicy partitions, Set<PKey> inherited, KeyHistory keys, int subnetTimeout) {
-        public static final EndPorts UNKNOWN = new EndPorts(Map.of(), null, Set.of(), KeyHistory.NONE, PortTimers.DEFAULT.subnetTimeout());
+            Map<Guid, Lid> storedLids,
+            @Nullable PartitionPolicy partitions,
+            Set<PKey> inherited,
+            KeyHistory keys,
+            int subnetTimeout) {
+        public static final EndPorts UNKNOWN =
+                new EndPorts(Map.of(), null, Set.of(), KeyHistory.NONE, PortTimers.DEFAULT.subnetTimeout());
     }
 
     /**
@@ -93,8 +98,8 @@ public record SubnetPolicy(
     }
 
     public SubnetPolicy asReroute(RoutingPolicy routing, @Nullable QosPolicy newQos) {
-        RoutingPolicy onTheseLinks =
-                routing.withLmc(routes.policy().lmc()).withVlLimit(routes.policy().vlLimit());
+        RoutingPolicy onTheseLinks = routing.withLmc(routes.policy().lmc())
+                .withVlLimit(routes.policy().vlLimit());
         return new SubnetPolicy(
                 new Routes(onTheseLinks, routes.rootMeasure(), routes.notes(), true, routes.qosRules()),
                 endPorts,

@@ -70,7 +70,9 @@ final class LinkLayer {
     }
 
     private static boolean offers(SimPort port, LinkSpeed speed) {
-        if (speed.compareTo(port.speedLimit) > 0 || speed.compareTo(port.spec.speed()) > 0 || (speed == LinkSpeed.FDR10 && port.fdr10Disabled)) {
+        if (speed.compareTo(port.speedLimit) > 0
+                || speed.compareTo(port.spec.speed()) > 0
+                || (speed == LinkSpeed.FDR10 && port.fdr10Disabled)) {
             return false;
         }
         PortInfo named = PortInfo.TYPE.zero().withSpeed(speed);

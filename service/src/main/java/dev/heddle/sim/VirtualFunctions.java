@@ -77,7 +77,9 @@ final class VirtualFunctions {
     void restart() {
         epoch++;
         busy = false;
-        guests.stream().filter(guest -> guest.stage != Stage.REMOVED).forEach(guest -> guest.stage = Stage.UNREGISTERED);
+        guests.stream()
+                .filter(guest -> guest.stage != Stage.REMOVED)
+                .forEach(guest -> guest.stage = Stage.UNREGISTERED);
         if (!guests.isEmpty()) {
             stepAfter(Duration.ZERO);
         }
@@ -91,7 +93,10 @@ final class VirtualFunctions {
     }
 
     private void step() {
-        Guest guest = guests.stream().filter(each -> each.stage != Stage.JOINED).findFirst().orElse(null);
+        Guest guest = guests.stream()
+                .filter(each -> each.stage != Stage.JOINED)
+                .findFirst()
+                .orElse(null);
         if (busy || guest == null || !host.port.isActive()) {
             return;
         }

@@ -10,7 +10,8 @@ record JdbcOwnedSettingsStore(Database database, String subnet) implements Owned
         return database
                 .read(sql -> sql.query(
                         "SELECT subnet_prefix, qos, qos_unset, lmc, vl_limit FROM claim WHERE subnet = ?",
-                        row -> new OwnedSettings(row.getLong(1), row.getBoolean(2), row.getBoolean(3), row.getInt(4), row.getBoolean(5)),
+                        row -> new OwnedSettings(
+                                row.getLong(1), row.getBoolean(2), row.getBoolean(3), row.getInt(4), row.getBoolean(5)),
                         subnet))
                 .stream()
                 .findFirst()
@@ -19,7 +20,8 @@ record JdbcOwnedSettingsStore(Database database, String subnet) implements Owned
 
     @Override
     public void save(OwnedSettings owned) {
-        database.write(sql -> sql.update("""
+        database.write(sql -> sql.update(
+                """
                 INSERT INTO claim (subnet, subnet_prefix, qos, qos_unset, lmc, vl_limit) VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (subnet) DO UPDATE
                 SET subnet_prefix = excluded.subnet_prefix, qos = excluded.qos, qos_unset = excluded.qos_unset,

@@ -34,8 +34,10 @@ final class PostgresUrl {
     /** What would be lost if these were turned off. */
     private static final Map<String, String> NEEDED = Map.of(
             "lock_timeout", "one locked row would hold up every change",
-            "idle_in_transaction_session_timeout", "a frozen master would keep its successor from the rows that it has locked",
-            "synchronous_commit", "a crash of the database could undo a change that was acknowledged, and give a revoked key back");
+            "idle_in_transaction_session_timeout",
+                    "a frozen master would keep its successor from the rows that it has locked",
+            "synchronous_commit",
+                    "a crash of the database could undo a change that was acknowledged, and give a revoked key back");
 
     private PostgresUrl() {}
 

@@ -62,7 +62,9 @@ final class SlurmCluster {
     }
 
     private Daemon startController(String more) {
-        rig.write("slurm.conf", """
+        rig.write(
+                "slurm.conf",
+                """
                 ClusterName=test
                 SlurmctldHost=%s(%s)
                 SlurmctldPort=%d

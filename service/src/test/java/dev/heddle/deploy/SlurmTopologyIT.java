@@ -27,7 +27,8 @@ class SlurmTopologyIT {
     @ParameterizedTest
     @ValueSource(strings = {"dgx-ndr.topo", "selene-compute.topo"})
     void aSitesFabricLoads(String file) throws IOException {
-        assertLoads(TopologyReader.read(Prerequisites.siteFile("fabrics/" + file)).topology());
+        assertLoads(
+                TopologyReader.read(Prerequisites.siteFile("fabrics/" + file)).topology());
     }
 
     @Test

@@ -43,7 +43,8 @@ final class KeyChanges {
                         .filter(ManagerProcess::believesItIsMaster)
                         .flatMap(manager -> manager.subnet().stream())
                         .flatMap(master -> master.keys().census().pending().stream())
-                        .filter(pending -> scenario.sim.topology().port(pending.port()).isPresent())
+                        .filter(pending ->
+                                scenario.sim.topology().port(pending.port()).isPresent())
                         .map(pending -> "keys: the master believes " + pending)
                         .toList();
     }

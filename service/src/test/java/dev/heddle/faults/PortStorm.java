@@ -105,14 +105,17 @@ final class PortStorm {
         for (EndPort port : sim.topology().endPorts()) {
             CongestionState state = sim.congestion(port.id());
             boolean isSet = port.node().isSwitch()
-                    ? state.ofSwitch().holds(latest.congestion().switches(), port.node().portCount())
+                    ? state.ofSwitch()
+                            .holds(latest.congestion().switches(), port.node().portCount())
                     : port.node().type() != NodeType.ADAPTER
                             || (state.ofAdapter().holds(latest.congestion().adapters())
-                                    && state.block(1).equals(latest.congestion().table().get(1)));
+                                    && state.block(1)
+                                            .equals(latest.congestion().table().get(1)));
             if (!isSet) {
                 wrong.add("congestion control: " + port.id() + " lacks its settings");
             }
-            if (sim.portInfo(port.id()).get(PortInfo.SUBNET_TIMEOUT) != latest.timers().subnetTimeout()) {
+            if (sim.portInfo(port.id()).get(PortInfo.SUBNET_TIMEOUT)
+                    != latest.timers().subnetTimeout()) {
                 wrong.add("timers: " + port.id() + " has another SubnetTimeout");
             }
         }
@@ -142,7 +145,9 @@ final class PortStorm {
     }
 
     private static Stream<PortId> portsOf(Node sw) {
-        return Stream.iterate(1, number -> number + 1).limit(sw.portCount()).map(number -> new PortId(sw.guid(), number));
+        return Stream.iterate(1, number -> number + 1)
+                .limit(sw.portCount())
+                .map(number -> new PortId(sw.guid(), number));
     }
 
     private int oneOf(int... choices) {

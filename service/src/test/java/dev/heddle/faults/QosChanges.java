@@ -93,11 +93,13 @@ final class QosChanges {
             QosRules rules = snapshot.subnetPlan().map(SubnetPlan::qosRules).orElseThrow();
             if (!possible.contains(rules)
                     || running().stream()
-                            .anyMatch(subnet -> !subnet.qosRules().known().rules().equals(rules))) {
+                            .anyMatch(
+                                    subnet -> !subnet.qosRules().known().rules().equals(rules))) {
                 wrong.add("the QoS policy in force is not the stored one: " + rules);
             }
             for (QosLevel level : rules.needsSls() ? rules.levelsInUse() : List.<QosLevel>of()) {
-                boolean claimed = snapshot.pathQos().carried().anyDiscarding(level.sl()).isEmpty();
+                boolean claimed =
+                        snapshot.pathQos().carried().anyDiscarding(level.sl()).isEmpty();
                 boolean carried = Audit.of(scenario.sim)
                         .withServiceLevels((from, to) -> level.sl())
                         .defects()

@@ -31,8 +31,8 @@ final class Reloads {
             int priority = random.nextInt(2);
             PortPreferences ports = preferences(scenario.sim.topology().links(), forPorts);
             scenario.sim.schedule(Duration.ofMillis(random.nextInt(WITHIN_MILLIS)), () -> {
-                scenario.note(manager + " reloads: " + engine + ", QoS on " + vls + " VLs, priority " + priority
-                        + ", " + ports);
+                scenario.note(manager + " reloads: " + engine + ", QoS on " + vls + " VLs, priority " + priority + ", "
+                        + ports);
                 manager.reload(old -> {
                     RoutingPolicy routing = old.sweeps().routing();
                     SweepSettings sweeps = TestSettings.withQos(

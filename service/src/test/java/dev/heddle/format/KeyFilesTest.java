@@ -16,7 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyFilesTest {
-    private static final String KEYS = "0x0000000000000010 0x0000000000000000\n\n0x0000000000000021 0xf00dfeed5ec2e701\n\n";
+    private static final String KEYS =
+            "0x0000000000000010 0x0000000000000000\n\n0x0000000000000021 0xf00dfeed5ec2e701\n\n";
     private static final String CABLE =
             "0x0000000000000010:12 0x0000000000000021:1\n\n0x0000000000000021:1 0x0000000000000010:12\n\n";
 

@@ -104,7 +104,8 @@ class LinkListsTest {
 
     @Test
     void aSubnetListReadsBackAsItWasWritten() throws IOException {
-        Topology written = FabricSpec.parse("fattree2:6,slow=0.2,shuffle").generate().topology();
+        Topology written =
+                FabricSpec.parse("fattree2:6,slow=0.2,shuffle").generate().topology();
         StringBuilder text = new StringBuilder();
         SubnetListWriter.write(written, LidAssigner.assign(written, 0, Map.of()), text);
 

@@ -23,7 +23,8 @@ class PrefixRoutesTest {
 
     @Test
     void numbersAreHexadecimalAndAStarIsAny() throws IOException {
-        assertThat(read("# routers\r\n\r\n0xFEC0000000000001\t10 # east\r\nfec0000000000001 *\r\n* 0x21").routes())
+        assertThat(read("# routers\r\n\r\n0xFEC0000000000001\t10 # east\r\nfec0000000000001 *\r\n* 0x21")
+                        .routes())
                 .containsExactly(
                         new Route(0xFEC0_0000_0000_0001L, new Guid(0x10)),
                         new Route(0xFEC0_0000_0000_0001L, Guid.ZERO),
@@ -33,11 +34,14 @@ class PrefixRoutesTest {
     @ParameterizedTest
     @ValueSource(strings = {"0x1", "0x1 0x2 0x3", "fec0::/64 0x2", "0x1 router", "0x1 0x12345678901234567", "-1 *"})
     void aBadLineIsNamed(String line) {
-        assertThatThrownBy(() -> read("* *\n" + line)).isInstanceOf(FormatException.class).hasMessageContaining("routes, line 2");
+        assertThatThrownBy(() -> read("* *\n" + line))
+                .isInstanceOf(FormatException.class)
+                .hasMessageContaining("routes, line 2");
     }
 
     @Test
     void aFileHasOnlySoManyRoutes() {
-        assertThatThrownBy(() -> read("* *\n".repeat(PrefixRoutes.MAX_ROUTES + 1))).hasMessageContaining("at most 4096");
+        assertThatThrownBy(() -> read("* *\n".repeat(PrefixRoutes.MAX_ROUTES + 1)))
+                .hasMessageContaining("at most 4096");
     }
 }

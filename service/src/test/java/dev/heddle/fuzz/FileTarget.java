@@ -20,7 +20,6 @@ import dev.heddle.format.TopologyWriter;
 import dev.heddle.format.backup.BackupReader;
 import dev.heddle.format.backup.Backups;
 import dev.heddle.format.generate.FabricSpec;
-import dev.heddle.ib.Lid;
 import dev.heddle.model.forwarding.Addressing;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.topology.SwitchGraph;

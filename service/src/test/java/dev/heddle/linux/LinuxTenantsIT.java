@@ -131,7 +131,8 @@ class LinuxTenantsIT extends OnLinux {
         if (master instanceof HeddleOnRelay heddle) {
             guest.eventually(
                     "the policy is known again",
-                    () -> assertThat(heddle.subnet().path("problems").findValuesAsString("kind")).containsExactly("DEFAULT_KEYS"));
+                    () -> assertThat(heddle.subnet().path("problems").findValuesAsString("kind"))
+                            .containsExactly("DEFAULT_KEYS"));
         }
         master.sweep();
         tenants.awaitService();

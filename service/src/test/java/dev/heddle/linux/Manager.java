@@ -1,8 +1,8 @@
 package dev.heddle.linux;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 
 /** A running subnet manager. It is Heddle, or with {@code -Dheddle.linux.manager=opensm} OpenSM. */
 sealed interface Manager permits HeddleOnRelay, OpenSmInGuest {

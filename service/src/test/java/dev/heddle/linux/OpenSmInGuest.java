@@ -53,7 +53,8 @@ final class OpenSmInGuest implements Manager {
                 .replace("congestion-control.", "cc_")
                 .replace('-', '_');
         String value = parts[1].replace("true", "TRUE");
-        return (value.contains(" ") ? Stream.of(value.split(",", -1)) : Stream.of(value)).map(each -> name + " " + each);
+        return (value.contains(" ") ? Stream.of(value.split(",", -1)) : Stream.of(value))
+                .map(each -> name + " " + each);
     }
 
     @Override

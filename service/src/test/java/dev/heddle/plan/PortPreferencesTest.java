@@ -41,7 +41,9 @@ class PortPreferencesTest {
     private final PortPreferences order = new PortPreferences(storage, List.of(), Map.of());
     private final PortId uplink = fabric.portId("leaf0", 5);
     private final PortPreferences weights = new PortPreferences(
-            List.of(), List.of(), Map.of(uplink, 9, tree.port(uplink).orElseThrow().peer(), 9));
+            List.of(),
+            List.of(),
+            Map.of(uplink, 9, tree.port(uplink).orElseThrow().peer(), 9));
 
     private static RoutePlanner planner(String engine, PortPreferences preferences) {
         return Planners.of(Planners.policy(engine).withOptions(EngineOptions.NONE.withPreferences(preferences)));
@@ -90,7 +92,8 @@ class PortPreferencesTest {
         RoutePlan ordered =
                 planner("updn", new PortPreferences(all, List.of(), Map.of())).fresh(pods);
 
-        long usual = Samples.loads(planner("updn", PortPreferences.NONE).fresh(pods).routing())
+        long usual = Samples.loads(
+                        planner("updn", PortPreferences.NONE).fresh(pods).routing())
                 .worst();
         assertThat(Samples.loads(ordered.routing()).worst()).isLessThanOrEqualTo(usual * 5 / 4);
     }
@@ -106,8 +109,8 @@ class PortPreferencesTest {
     @Test
     void anIgnoredEndPortTakesNoTurnAmongTheOthers() {
         List<Guid> others = List.of(storage.get(1), storage.get(2), storage.get(3));
-        for (PortId named : List.of(
-                new PortId(storage.get(0), 0), fabric.portId("leaf1-h0", 1), fabric.portId("leaf1", 1))) {
+        for (PortId named :
+                List.of(new PortId(storage.get(0), 0), fabric.portId("leaf1-h0", 1), fabric.portId("leaf1", 1))) {
             RoutePlan plan = planner("updn", new PortPreferences(storage, List.of(named), Map.of()))
                     .fresh(tree);
 
@@ -134,14 +137,17 @@ class PortPreferencesTest {
         RoutePlan mended = planner.repair(repaired, tree);
 
         assertThat(repaired.origin()).isEqualTo(RoutePlan.Origin.REPAIRED);
-        assertThat(paths(repaired, uplink) + paths(repaired, tree.peerOf(uplink))).isZero();
+        assertThat(paths(repaired, uplink) + paths(repaired, tree.peerOf(uplink)))
+                .isZero();
         List<Guid> hosts = tree.endPorts().stream()
                 .filter(port -> port.node().isHost())
                 .map(EndPort::guid)
                 .filter(host -> !portsOfLeaf0(whole, List.of(host)).contains(6))
                 .toList();
         assertThat(portsOfLeaf0(repaired, hosts)).isEqualTo(portsOfLeaf0(whole, hosts));
-        assertThat(RouteChanges.between(whole.routing().tables(), mended.routing().tables()).total())
+        assertThat(RouteChanges.between(
+                                whole.routing().tables(), mended.routing().tables())
+                        .total())
                 .isZero();
     }
 
@@ -177,7 +183,8 @@ class PortPreferencesTest {
     @Test
     void autoGoesOnWhereMinhopWouldCloseACreditLoop() {
         Topology ring = Samples.generate("torus:6:1");
-        PortPreferences first = new PortPreferences(List.of(ring.endPorts().get(0).guid()), List.of(), Map.of());
+        PortPreferences first =
+                new PortPreferences(List.of(ring.endPorts().get(0).guid()), List.of(), Map.of());
 
         RoutePlan plan = planner("auto", first).fresh(ring);
 

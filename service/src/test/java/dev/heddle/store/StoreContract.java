@@ -384,7 +384,8 @@ abstract class StoreContract implements HistoryStoreContract {
                     .readTree(schema8("answers.json"))
                     .forEachEntry((path, released) -> assertHolds(
                             rest.get(LocalHeddle.DEFAULT + "/" + path).json(), released, path));
-            assertThat(rest.get(LocalHeddle.DEFAULT).json().path("problems").findValuesAsString("kind")).containsExactly("DEFAULT_KEYS");
+            assertThat(rest.get(LocalHeddle.DEFAULT).json().path("problems").findValuesAsString("kind"))
+                    .containsExactly("DEFAULT_KEYS");
 
             String blue = LocalHeddle.DEFAULT + "/partitions/0x10";
             String change = "{\"members\": [{\"ports\": \"node00005\"}], \"etag\": "

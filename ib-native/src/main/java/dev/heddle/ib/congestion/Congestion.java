@@ -22,7 +22,8 @@ public final class Congestion {
     }
 
     private static Mad request(Method method, Attribute<?> value, int modifier, long key) {
-        return Mad.request(ManagementClass.CONGESTION_CONTROL, method, value.type().id(), modifier)
+        return Mad.request(
+                        ManagementClass.CONGESTION_CONTROL, method, value.type().id(), modifier)
                 .set(CC_KEY, key)
                 .put(ManagementClass.CONGESTION_CONTROL.dataOffset(), value)
                 .build();

@@ -31,8 +31,8 @@ public final class UmadOpener implements MadPort.Opener {
     UmadOpener(String choice, Supplier<Umad> library) {
         Matcher parts = CHOICE.matcher(choice.strip());
         if (!parts.matches()) {
-            throw new IllegalArgumentException(
-                    "'" + choice + "' does not name a port: write DEVICE or DEVICE:PORT, such as mlx5_0:1, or its GUID");
+            throw new IllegalArgumentException("'" + choice
+                    + "' does not name a port: write DEVICE or DEVICE:PORT, such as mlx5_0:1, or its GUID");
         }
         this.guid = GUID.matcher(parts.group()).matches() ? Guid.parse(parts.group()) : null;
         this.device = parts.group(1);

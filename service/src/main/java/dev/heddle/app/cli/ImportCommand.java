@@ -1,7 +1,6 @@
 package dev.heddle.app.cli;
 
 import dev.heddle.app.client.Printer;
-
 import dev.heddle.app.opensm.Importer;
 import dev.heddle.app.opensm.Installation;
 import dev.heddle.manager.state.OfflineImport;
@@ -27,8 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         sortOptions = false,
-        description =
-                "Turn an OpenSM installation into settings and stored state, and say what does not carry over.",
+        description = "Turn an OpenSM installation into settings and stored state, and say what does not carry over.",
         footer = "%nIt touches no fabric. Run it before heddle serve, which reads the state when it starts.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ImportCommand extends OfflineCommand {
@@ -96,7 +94,8 @@ final class ImportCommand extends OfflineCommand {
         out.println(
                 dryRun
                         ? "Nothing was written."
-                        : "Wrote " + settingsFile + ". Next: heddle serve " + umad + " --observe --config " + settingsFile);
+                        : "Wrote " + settingsFile + ". Next: heddle serve " + umad + " --observe --config "
+                                + settingsFile);
         return ExitCode.OK;
     }
 

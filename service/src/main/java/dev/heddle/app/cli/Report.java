@@ -150,8 +150,8 @@ final class Report {
         warnings.forEach(json.putArray("warnings")::add);
         unmet.stream()
                 .filter(warning -> !warning.absent().isEmpty())
-                .forEach(warning ->
-                        warning.absent().forEach(json.withObjectProperty("notFound").putArray(warning.setting())::add));
+                .forEach(warning -> warning.absent()
+                        .forEach(json.withObjectProperty("notFound").putArray(warning.setting())::add));
         return this;
     }
 

@@ -42,7 +42,8 @@ final class ServeCommand implements Callable<Integer> {
             fallbackValue = "true",
             preprocessor = NoOptionAsValue.class,
             paramLabel = "DEVICE[:PORT]",
-            description = "Manage real hardware through libibumad, on this port, which its GUID may name, or the first that is up.")
+            description =
+                    "Manage real hardware through libibumad, on this port, which its GUID may name, or the first that is up.")
     private String umad;
 
     @Option(names = "--topology", paramLabel = "FILE", description = "Simulate the fabric of an ibnetdiscover file.")

@@ -156,7 +156,8 @@ final class VerifyCommand extends OfflineCommand {
                 .filter(guid -> whole.node(guid).filter(Node::isSwitch).isEmpty())
                 .count();
         if (strangers > 0 && strangers == mfts.tables().size()) {
-            throw new Place(file.toString(), 0).error("none of its switches is in the topology; is it of another fabric?");
+            throw new Place(file.toString(), 0)
+                    .error("none of its switches is in the topology; is it of another fabric?");
         }
         if (strangers > 0) {
             notes.add("Multicast tables for switches that are not in the topology were left out: " + strangers + ".");
@@ -174,7 +175,8 @@ final class VerifyCommand extends OfflineCommand {
 
     private Verdict verify(UnicastTables tables, VlAssignment vls, List<MulticastTree> trees) {
         Proof unicast = Verifier.prove(tables, vls, null, scope());
-        Verdict verdict = trees.isEmpty() ? unicast.verdict() : unicast.withTrees(trees).verdict();
+        Verdict verdict =
+                trees.isEmpty() ? unicast.verdict() : unicast.withTrees(trees).verdict();
         if (unicast.verdict().isSound() && !verdict.isSound()) {
             notes.add("The unicast routes are sound alone: every fault involves a multicast tree.");
         }

@@ -1,8 +1,8 @@
 package dev.heddle.app.opensm;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The options of OpenSM 3.3.23 that have no setting in Heddle, each with the reason. docs/from-opensm.md has the same rows. */
 final class FixedOptions {
@@ -12,7 +12,11 @@ final class FixedOptions {
     }
 
     /** @param loss what a site gives up if it has set one of the options; null if hosts and scripts notice nothing */
-    record Group(Kind kind, List<String> names, String reason, @Nullable String loss) {
+    record Group(
+            Kind kind,
+            List<String> names,
+            String reason,
+            @Nullable String loss) {
         private Group losing(String effect) {
             return new Group(kind, names, reason, effect);
         }
@@ -32,9 +36,7 @@ final class FixedOptions {
             always("sweep_on_trap force_heavy_sweep", "A trap starts a sweep, which reads as far as the change goes"),
             always("use_mfttop use_optimized_slvl", "Used where a switch offers it"),
             always("disable_multicast", "Multicast is routed"),
-            always(
-                            "mcgroup_join_validation ipoib_mcgroup_creation_validation",
-                            "A join must agree with its group")
+            always("mcgroup_join_validation ipoib_mcgroup_creation_validation", "A join must agree with its group")
                     .losing("A host that asks for other values than the group has is refused"),
             always("no_clients_rereg sa_db_file sa_db_dump", "A new master asks hosts to register again"),
             always("drop_event_subscriptions", "A port's subscriptions end when it leaves"),

@@ -1,14 +1,14 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.util.text.Counted;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.heddle.util.text.Counted;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What an import tells the operator, the gravest first. Keys never appear in it. */
 public final class ImportReport {

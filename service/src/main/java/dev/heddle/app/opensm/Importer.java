@@ -1,17 +1,17 @@
 package dev.heddle.app.opensm;
 
-import dev.heddle.policy.partition.ConfOptions;
-import dev.heddle.ib.Guid;
 import dev.heddle.format.GuidFiles;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.heddle.policy.partition.ConfOptions;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
-import java.nio.file.Path;
 import dev.heddle.policy.qos.QosRules;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads opensm.conf and every file that goes with it. It writes nothing, so a fault in any of them costs nothing. */
 public final class Importer {

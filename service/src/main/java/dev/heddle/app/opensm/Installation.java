@@ -2,11 +2,11 @@ package dev.heddle.app.opensm;
 
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.policy.partition.Partition;
+import dev.heddle.policy.qos.QosRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.qos.QosRules;
 
 /**
  * An OpenSM installation in Heddle's terms.

@@ -1,14 +1,14 @@
 package dev.heddle.app.opensm;
 
-import java.util.stream.Collectors;
-import dev.heddle.ib.Guid;
-import java.util.HexFormat;
 import dev.heddle.format.KeyFiles;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.mkey.ManagementKey;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** OpenSM's keys, the keys that its ports hold, and NVIDIA's keys for each port and list of managers, as settings. */
 final class KeyImport {
@@ -50,8 +50,9 @@ final class KeyImport {
         draft.put("m-key", "0x" + HexFormat.of().toHexDigits(new SecureRandom().nextLong()));
         draft.report.note("A new m-key was made for the keys of each port. Keep a copy, and give a standby the same");
         draft.put("m-key-per-port", "true");
-        draft.report.note("A takeover gives each port a new key, which the old manager cannot derive. To go back, give it"
-                + " the files of heddle keys --save");
+        draft.report.note(
+                "A takeover gives each port a new key, which the old manager cannot derive. To go back, give it"
+                        + " the files of heddle keys --save");
     }
 
     /** Returns whether the file is needed: where ports hold only {@code m_key}, it tells nothing. */

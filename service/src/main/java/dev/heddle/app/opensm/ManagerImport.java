@@ -1,7 +1,7 @@
 package dev.heddle.app.opensm;
 
-import java.util.Map;
 import dev.heddle.ib.transport.TransportSettings;
+import java.util.Map;
 
 /** OpenSM's options for the manager itself and its SA, as settings. */
 final class ManagerImport {

@@ -1,10 +1,10 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.format.Place;
 import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import dev.heddle.format.Place;
 import java.util.stream.Stream;
 
 /** One line of opensm.conf. A value that cannot be read is an {@link IllegalArgumentException}. */

@@ -1,34 +1,35 @@
 package dev.heddle.app.opensm;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.util.HashSet;
+import com.google.common.collect.Maps;
+import dev.heddle.format.Lines;
+import dev.heddle.format.Place;
+import dev.heddle.format.PlainText;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import dev.heddle.format.Lines;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.heddle.format.Place;
-import dev.heddle.format.PlainText;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 
 /** An opensm.conf. It remembers which options were asked for, so that none of the others goes unreported. */
 final class OptionFile {
     private static final int MAX_LINES = 10_000;
 
-    private static final Pattern LINE = Pattern.compile("([A-Za-z]\\w{0,99}+)(\\s*+=\\s*+|\\s++|$)(.*)", Pattern.DOTALL);
+    private static final Pattern LINE =
+            Pattern.compile("([A-Za-z]\\w{0,99}+)(\\s*+=\\s*+|\\s++|$)(.*)", Pattern.DOTALL);
     private static final Pattern QUOTED = Pattern.compile("^(?:\"(.*)\"|'(.*)')$");
 
     /** Where Debian, Red Hat and a build from source keep OpenSM's files. */
@@ -115,7 +116,9 @@ final class OptionFile {
     /** Every line of an option that is given once for each SL. */
     List<Option> takeEach(String name) {
         taken.add(name);
-        return text.options.stream().filter(option -> option.name().equals(name)).toList();
+        return text.options.stream()
+                .filter(option -> option.name().equals(name))
+                .toList();
     }
 
     /** The option, even with its default value. */
@@ -140,8 +143,9 @@ final class OptionFile {
                                 .filter(option -> taken.contains(option.name())
                                         && option.equals(lastByName.get(option.name()))
                                         && differs(option))
-                                .map(option -> option + ": imported as it is meant, but OpenSM has run without it, since"
-                                        + " it reads only names in small letters, no = and TRUE in capitals"))
+                                .map(option ->
+                                        option + ": imported as it is meant, but OpenSM has run without it, since"
+                                                + " it reads only names in small letters, no = and TRUE in capitals"))
                 .toList();
     }
 

@@ -1,10 +1,10 @@
 package dev.heddle.app.opensm;
 
+import com.google.common.base.Joiner;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-import com.google.common.base.Joiner;
 /** OpenSM's options for ports and for congestion control, as settings. Names and values carry over. */
 final class PortImport {
     private static final List<String> NUMBERS = List.of(
@@ -54,8 +54,8 @@ final class PortImport {
         draft.carry("congestion_control", "congestion-control.enabled", Option::isOn);
         draft.carry("cc_key", congestionSetting("cc_key"), Option::hex);
         CONGESTION_NUMBERS.forEach(name -> draft.carry(name, congestionSetting(name), Option::number));
-        CONGESTION_TEXTS.forEach(name ->
-                draft.carry(name, congestionSetting(name), option -> option.value().replaceFirst(",$", "")));
+        CONGESTION_TEXTS.forEach(name -> draft.carry(
+                name, congestionSetting(name), option -> option.value().replaceFirst(",$", "")));
         CONGESTION_BY_SL.forEach(name -> carryBySl(draft, name));
     }
 

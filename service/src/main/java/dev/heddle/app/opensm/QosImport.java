@@ -1,21 +1,20 @@
 package dev.heddle.app.opensm;
 
-import java.util.Optional;
-import dev.heddle.plan.SlConflicts;
+import com.google.common.collect.ImmutableMap;
 import dev.heddle.manager.sweep.SweepSettings;
-
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.heddle.plan.SlConflicts;
 import dev.heddle.policy.qos.QosPolicyFile;
 import dev.heddle.policy.qos.QosRules;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-import com.google.common.collect.ImmutableMap;
 /** OpenSM's {@code qos_*} options as settings, and its QoS policy. */
 final class QosImport {
     private static final String OFF = "qos is FALSE; import with --qos if OpenSM is started with -Q";
@@ -60,8 +59,8 @@ final class QosImport {
         draft.put("qos.all.vlarb-high", turns(4, 0));
         draft.put("qos.all.vlarb-low", turns(0, 4));
         draft.put("qos.all.high-limit", "0");
-        TABLES.forEach((name, setting) ->
-                draft.carry(name, setting, name.endsWith("limit") ? Option::number : Option::value));
+        TABLES.forEach(
+                (name, setting) -> draft.carry(name, setting, name.endsWith("limit") ? Option::number : Option::value));
     }
 
     private static String turns(int firstWeight, int otherWeight) {
@@ -84,6 +83,8 @@ final class QosImport {
             return policy.rules();
         };
         draft.file.take(POLICY);
-        return given != null ? reader.apply(given) : draft.readFile(POLICY, reader).orElse(QosRules.NONE);
+        return given != null
+                ? reader.apply(given)
+                : draft.readFile(POLICY, reader).orElse(QosRules.NONE);
     }
 }

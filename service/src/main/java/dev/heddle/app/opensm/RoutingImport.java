@@ -1,11 +1,11 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.format.Place;
 import dev.heddle.plan.routing.engine.EngineCatalogue;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.heddle.format.Place;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -41,7 +41,8 @@ final class RoutingImport {
             draft.put("engine", String.join(",", engines));
         }
         if (engines.contains("nue")) {
-            int vls = draft.read("nue_max_num_vls", option -> option.number(0, 15)).orElse(1);
+            int vls = draft.read("nue_max_num_vls", option -> option.number(0, 15))
+                    .orElse(1);
             if (vls > 0) {
                 draft.put("max-vls", Integer.toString(vls));
             }

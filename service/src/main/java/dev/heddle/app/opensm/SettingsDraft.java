@@ -1,15 +1,14 @@
 package dev.heddle.app.opensm;
 
+import dev.heddle.app.server.SubnetSettingsCheck;
 import dev.heddle.manager.subnet.SubnetSettings;
-
-import java.util.function.Function;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.heddle.app.server.SubnetSettingsCheck;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that an import has gathered. OpenSM starts with a bad value or file and does without it, so here each is a
@@ -36,7 +35,8 @@ final class SettingsDraft {
 
     void carry(String option, String setting, Function<Option, Object> value) {
         file.take(option)
-                .ifPresent(found -> put(found, () -> Map.of(setting, value.apply(found).toString())));
+                .ifPresent(found ->
+                        put(found, () -> Map.of(setting, value.apply(found).toString())));
     }
 
     void put(Option source, Supplier<Map<String, String>> settings) {

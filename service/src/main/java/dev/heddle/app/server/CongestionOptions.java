@@ -52,7 +52,8 @@ record CongestionOptions(
     CongestionPolicy resolve() {
         Ranges.check(GROUP + "max-outstanding-mads", maxOutstandingMads, 1, MAX_WINDOW);
         Ranges.check(GROUP + "cct (its length)", cct.size(), 0, MAX_ENTRIES);
-        List<Integer> delays = cct.stream().map(entry -> delay(GROUP + "cct", entry)).toList();
+        List<Integer> delays =
+                cct.stream().map(entry -> delay(GROUP + "cct", entry)).toList();
         return new CongestionPolicy(
                 enabled,
                 Ranges.hex(GROUP + "key", key.text()),
@@ -108,7 +109,8 @@ record CongestionOptions(
         for (String pair : pairs) {
             List<String> words = WORDS.splitToList(pair);
             if (words.size() != 2) {
-                throw new IllegalArgumentException(name + ": write an SL and its value, such as '0 150', not '" + pair + "'");
+                throw new IllegalArgumentException(
+                        name + ": write an SL and its value, such as '0 150', not '" + pair + "'");
             }
             int sl = number(name, words.get(0));
             Ranges.check(name + " (its SL)", sl, 0, CaCongestionSetting.SERVICE_LEVELS - 1);

@@ -55,7 +55,8 @@ record KeySettings(
         return switch (parts[1]) {
             case "common" -> KeySecret.common(value);
             case "per-port" -> KeySecret.perPort(value);
-            default -> throw new IllegalArgumentException("previous-m-keys: only /common or /per-port may follow a key");
+            default ->
+                throw new IllegalArgumentException("previous-m-keys: only /common or /per-port may follow a key");
         };
     }
 

@@ -66,14 +66,24 @@ record ManagerSettings(
 
     /** @throws IllegalArgumentException for a value that cannot be used */
     SubnetSettings resolve(
-            EngineOptions hints, long subnetPrefix, Map<Guid, String> nodeNames, SaSettings sa, PortOptions ports, KeySettings keys) {
+            EngineOptions hints,
+            long subnetPrefix,
+            Map<Guid, String> nodeNames,
+            SaSettings sa,
+            PortOptions ports,
+            KeySettings keys) {
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
         ManagementKey key = keys.managementKey();
         QosPolicy tables = QosSettings.policy(qos);
         return new SubnetSettings(
                 new SweepSettings(routing, multicastRoot, tables, subnetPrefix, key, nodeNames, ports.resolve(tables)),
-                new Candidacy(priority, Ranges.hex("sm-key", smKey.text()), masterPollInterval, masterPollRetries, keys.managers()),
+                new Candidacy(
+                        priority,
+                        Ranges.hex("sm-key", smKey.text()),
+                        masterPollInterval,
+                        masterPollRetries,
+                        keys.managers()),
                 TransportSettings.DEFAULT.withSmpWindow(smpWindow).withTimeout(smpTimeout, smpRetries),
                 observe,
                 sweepInterval,

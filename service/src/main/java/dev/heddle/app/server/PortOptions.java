@@ -38,7 +38,8 @@ record PortOptions(
 
     PortOptions {
         Ranges.check("force-link-speed", forceLinkSpeed, 0, ForcedRates.ALL_SPEEDS);
-        if (forceLinkSpeedExt != ForcedRates.NO_EXTENDED_SPEEDS && forceLinkSpeedExt != ForcedRates.ALL_EXTENDED_SPEEDS) {
+        if (forceLinkSpeedExt != ForcedRates.NO_EXTENDED_SPEEDS
+                && forceLinkSpeedExt != ForcedRates.ALL_EXTENDED_SPEEDS) {
             Ranges.check("force-link-speed-ext (unless 30 or 31)", forceLinkSpeedExt, 0, MAX_NIBBLE);
         }
         if (forceLinkWidth != ForcedRates.ALL_WIDTHS) {

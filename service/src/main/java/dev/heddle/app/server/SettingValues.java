@@ -79,7 +79,9 @@ final class SettingValues {
                     secret.text());
         } else if (value instanceof List<?> items && items.stream().anyMatch(Secret.class::isInstance)) {
             put(keys, HIDDEN, items.stream().map(item -> ((Secret) item).text()).collect(Collectors.joining(",")));
-        } else if (value instanceof String file && !file.isEmpty() && keys.get(0).endsWith(".guid2mkey-file")) {
+        } else if (value instanceof String file
+                && !file.isEmpty()
+                && keys.get(0).endsWith(".guid2mkey-file")) {
             // A viewer could test guesses of a key against the digest.
             put(keys, file, file + digestOf(Path.of(file)));
         } else if (value instanceof HoldSettings thresholds) {

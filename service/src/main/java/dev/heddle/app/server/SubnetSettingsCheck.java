@@ -1,12 +1,11 @@
 package dev.heddle.app.server;
 
 import dev.heddle.manager.subnet.SubnetSettings;
-
-import java.util.function.Consumer;
 import java.util.LinkedHashMap;
 import java.util.Map;
-
+import java.util.function.Consumer;
 import org.springframework.core.env.AbstractEnvironment;
+
 /** The checks that a start makes of a subnet's settings, for a program that writes them. */
 public final class SubnetSettingsCheck {
     private SubnetSettingsCheck() {}

@@ -29,7 +29,8 @@ public final class LidCache {
                         .ifPresent(range -> ranges.put(port.getKey(), range)));
         for (Map.Entry<Guid, LidRange> port : ranges.entrySet()) {
             LidRange range = port.getValue();
-            out.append("%s 0x%04x 0x%04x\n\n".formatted(port.getKey(), range.base().value(), range.end() - 1));
+            out.append(
+                    "%s 0x%04x 0x%04x\n\n".formatted(port.getKey(), range.base().value(), range.end() - 1));
         }
     }
 }

@@ -61,7 +61,9 @@ public final class SlurmTree {
             itself.set(sw);
             level.put(sw, new Branch(names.get(sw), hosts, Set.of(), itself, sw));
         });
-        placement.standIns().forEach((sw, written) -> level.putIfAbsent(sw, Objects.requireNonNull(level.get(written))));
+        placement
+                .standIns()
+                .forEach((sw, written) -> level.putIfAbsent(sw, Objects.requireNonNull(level.get(written))));
         return level;
     }
 

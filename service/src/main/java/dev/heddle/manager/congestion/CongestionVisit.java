@@ -37,7 +37,8 @@ final class CongestionVisit {
             items.add(new Item(
                     policy.switches(),
                     0,
-                    answer -> answer.attribute(SwitchCongestionSetting.TYPE).holds(policy.switches(), node.portCount())));
+                    answer ->
+                            answer.attribute(SwitchCongestionSetting.TYPE).holds(policy.switches(), node.portCount())));
             return;
         }
         asksCapacity = true;
@@ -46,10 +47,14 @@ final class CongestionVisit {
             int block = i;
             CongestionControlTable entries = policy.table().get(block);
             items.add(new Item(
-                    entries, block, answer -> answer.attribute(CongestionControlTable.TYPE).holds(entries, block)));
+                    entries,
+                    block,
+                    answer -> answer.attribute(CongestionControlTable.TYPE).holds(entries, block)));
         }
         items.add(new Item(
-                policy.adapters(), 0, answer -> answer.attribute(CaCongestionSetting.TYPE).holds(policy.adapters())));
+                policy.adapters(),
+                0,
+                answer -> answer.attribute(CaCongestionSetting.TYPE).holds(policy.adapters())));
     }
 
     Mad request() {

@@ -130,9 +130,13 @@ public final class CongestionWriter {
                     : port.node().type() == NodeType.ADAPTER;
             if (hasSettings
                     && port.port().lid().isUnicast()
-                    && snapshot.fabric().port(port.id()).filter(FabricPort::isActive).isPresent()) {
+                    && snapshot.fabric()
+                            .port(port.id())
+                            .filter(FabricPort::isActive)
+                            .isPresent()) {
                 Target target = targets.get(port.id());
-                if (target == null || !target.port.port().lid().equals(port.port().lid())) {
+                if (target == null
+                        || !target.port.port().lid().equals(port.port().lid())) {
                     target = new Target(port);
                 }
                 target.port = port;
@@ -145,7 +149,8 @@ public final class CongestionWriter {
     private void beginDueVisits(Snapshot snapshot, long now) {
         int keyIndex = Optional.ofNullable(snapshot.fabric().local())
                 .flatMap(snapshot.fabric()::port)
-                .map(local -> Objects.requireNonNullElse(local.pKeys(), List.<PKey>of()).indexOf(PKey.DEFAULT))
+                .map(local -> Objects.requireNonNullElse(local.pKeys(), List.<PKey>of())
+                        .indexOf(PKey.DEFAULT))
                 .orElse(0);
         for (Target target : targets.values()) {
             boolean timeIsUp = target.standing != Kind.CONGESTION_CONTROL_UNSUPPORTED && now - target.nextVisit >= 0;
@@ -175,7 +180,10 @@ public final class CongestionWriter {
         }
         sending = true;
         try {
-            while (inFlight < policy.window() && !waiting.isEmpty() && isMaster.getAsBoolean() && !isSweeping.getAsBoolean()) {
+            while (inFlight < policy.window()
+                    && !waiting.isEmpty()
+                    && isMaster.getAsBoolean()
+                    && !isSweeping.getAsBoolean()) {
                 Errand errand = waiting.remove();
                 if (isCurrent(errand)) {
                     inFlight++;
@@ -205,7 +213,8 @@ public final class CongestionWriter {
 
     private void finish(Target target, Kind standing) {
         target.busy = false;
-        target.silences = standing == Kind.CONGESTION_CONTROL_SILENT ? Math.min(target.silences + 1, SILENCES_TO_GIVE_UP) : 0;
+        target.silences =
+                standing == Kind.CONGESTION_CONTROL_SILENT ? Math.min(target.silences + 1, SILENCES_TO_GIVE_UP) : 0;
         boolean triesSoon = target.silences > 0 && target.silences < SILENCES_TO_GIVE_UP;
         target.standing = triesSoon ? Kind.CONGESTION_CONTROL_PENDING : standing;
         target.nextVisit = ticker.nanos() + (triesSoon ? FIRST_RETRY << target.silences : AUDIT_EVERY);

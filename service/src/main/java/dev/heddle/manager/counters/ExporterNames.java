@@ -50,7 +50,8 @@ public final class ExporterNames {
 
     /** What is left of it after the line code, which the exporter rounds for FDR. */
     static long dataBytesPerSecond(Port port) {
-        return bytesPerSecond(port, port.speed() == LinkSpeed.FDR ? 13.64 : port.speed().dataGbps());
+        return bytesPerSecond(
+                port, port.speed() == LinkSpeed.FDR ? 13.64 : port.speed().dataGbps());
     }
 
     private static long bytesPerSecond(Port port, double laneGbps) {

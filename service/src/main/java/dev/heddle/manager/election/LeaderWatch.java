@@ -56,7 +56,12 @@ public final class LeaderWatch {
     private int keyChoice;
 
     public LeaderWatch(
-            Transport transport, Election election, EventLog events, Ticker ticker, HeldKeys keys, Supplier<Lid> ownLid) {
+            Transport transport,
+            Election election,
+            EventLog events,
+            Ticker ticker,
+            HeldKeys keys,
+            Supplier<Lid> ownLid) {
         this.transport = transport;
         this.election = election;
         this.events = events;
@@ -146,7 +151,9 @@ public final class LeaderWatch {
             awaitingAnswer = true;
             Request get =
                     Request.get(leader.path(), PortInfo.TYPE, leader.port().number());
-            transport.submit(get.withMKey(keys.keyFor(leader.guid())), outcome -> hearPortInfo(term, leader, awaited.get(), outcome));
+            transport.submit(
+                    get.withMKey(keys.keyFor(leader.guid())),
+                    outcome -> hearPortInfo(term, leader, awaited.get(), outcome));
         }
     }
 

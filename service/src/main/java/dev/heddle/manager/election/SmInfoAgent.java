@@ -25,7 +25,12 @@ public final class SmInfoAgent {
      * @param origin the port GUID from which a request has come, by its route; zero if that is not known
      * @param onCaller hears of each manager that names itself in a request, and shows our SM_Key
      */
-    public SmInfoAgent(Transport transport, Election election, HeldKeys keys, Function<Incoming, Guid> origin, Consumer<SmInfo> onCaller) {
+    public SmInfoAgent(
+            Transport transport,
+            Election election,
+            HeldKeys keys,
+            Function<Incoming, Guid> origin,
+            Consumer<SmInfo> onCaller) {
         this.transport = transport;
         this.election = election;
         this.keys = keys;

@@ -51,7 +51,9 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
                         .map(retraining -> item(
                                 retraining.link(),
                                 "went from " + retraining.before() + " to " + retraining.now() + when,
-                                retraining.intended() ? ", as its ports are set" : excuse(faults.of(retraining.link())))));
+                                retraining.intended()
+                                        ? ", as its ports are set"
+                                        : excuse(faults.of(retraining.link())))));
     }
 
     /** @param details by link, the errors with which its episode began */
@@ -98,7 +100,8 @@ record CablingEvents(EventLog events, Function<Guid, Optional<Node>> lastSeen, S
     }
 
     private Item item(Link link, String verb, String excuse) {
-        return new Item(() -> name(link.a()) + " - " + name(link.b()) + " " + verb, List.of(link.a(), link.b()), excuse);
+        return new Item(
+                () -> name(link.a()) + " - " + name(link.b()) + " " + verb, List.of(link.a(), link.b()), excuse);
     }
 
     private Item item(Node node, String verb, State state) {

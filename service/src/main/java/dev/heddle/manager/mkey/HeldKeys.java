@@ -43,8 +43,10 @@ public final class HeldKeys {
 
     private final Guid own;
     private final Supplier<ManagementKey> settings;
-    private final Map<Guid, Held> byPort =
-            CacheBuilder.newBuilder().maximumSize(2L * Lid.LAST_UNICAST).<Guid, Held>build().asMap();
+    private final Map<Guid, Held> byPort = CacheBuilder.newBuilder()
+            .maximumSize(2L * Lid.LAST_UNICAST)
+            .<Guid, Held>build()
+            .asMap();
 
     /** Within an epoch, no other manager is thought to have given ports an older key. */
     private final AtomicInteger epoch = new AtomicInteger();

@@ -45,7 +45,8 @@ public record KeyCensus(int current, List<Pending> pending, boolean complete) {
         for (FabricNode node : fabric.nodes().values()) {
             for (FabricPort port : node.endPorts()) {
                 Held held = settings.isOff() ? null : keys.all().get(port.guid());
-                if (settings.isOff() || (held != null && held.holds(settings.current().keyOf(port.guid())))) {
+                if (settings.isOff()
+                        || (held != null && held.holds(settings.current().keyOf(port.guid())))) {
                     current++;
                 } else {
                     pending.add(new Pending(
@@ -60,7 +61,8 @@ public record KeyCensus(int current, List<Pending> pending, boolean complete) {
             absent(keys, fabric, missing).forEach(port -> pending.add(new Pending(port, State.ABSENT)));
         }
         pending.sort(Comparator.comparing(Pending::state).thenComparing(Pending::port));
-        return new KeyCensus(current, List.copyOf(pending), knowsMissing && !fabric.nodes().isEmpty());
+        return new KeyCensus(
+                current, List.copyOf(pending), knowsMissing && !fabric.nodes().isEmpty());
     }
 
     private static State stateOf(Held held, Guid port, ManagementKey settings) {

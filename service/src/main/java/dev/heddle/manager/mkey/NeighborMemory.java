@@ -130,7 +130,8 @@ public final class NeighborMemory {
     }
 
     private boolean put(PortAddress place, PortAddress far) {
-        boolean isNews = !far.equals(known.get(place)) && (known.containsKey(place) || known.size() < KeyFiles.MAX_ENTRIES);
+        boolean isNews =
+                !far.equals(known.get(place)) && (known.containsKey(place) || known.size() < KeyFiles.MAX_ENTRIES);
         if (isNews) {
             known.put(place, far);
             unsaved = true;

@@ -120,7 +120,8 @@ public final class OpenSmExport {
         try {
             return text.get();
         } catch (RefusedException | StoreException unknown) {
-            folder.note("THERE IS NO " + file + ", so see that OpenSM has its own. The reason: " + unknown.getMessage());
+            folder.note(
+                    "THERE IS NO " + file + ", so see that OpenSM has its own. The reason: " + unknown.getMessage());
             return "";
         }
     }
@@ -188,7 +189,8 @@ public final class OpenSmExport {
             folder.note("Ports hold M_Keys, which are not in these files. Before step 1, run heddle keys --save "
                     + "/var/cache/opensm, and give OpenSM an m_key.");
         }
-        if (settings.candidacy().smKey() != Candidacy.DEFAULT.smKey() || !settings.saKey().equals(SaKey.DEFAULT)) {
+        if (settings.candidacy().smKey() != Candidacy.DEFAULT.smKey()
+                || !settings.saKey().equals(SaKey.DEFAULT)) {
             folder.note("sm_key and sa_key are not in these files: give OpenSM the values that Heddle has.");
         }
         List<String> others = OTHER_SETTINGS.stream()

@@ -66,7 +66,9 @@ public final class OpenSmFolder {
     public void writeZip(OutputStream out) throws IOException {
         Map<String, Bytes> all = new LinkedHashMap<>();
         all.put(README, text(file -> file.append(readme())));
-        all.put("opensm.conf", text(file -> file.append("\n# From Heddle: see " + path + "/" + README + "\n" + options)));
+        all.put(
+                "opensm.conf",
+                text(file -> file.append("\n# From Heddle: see " + path + "/" + README + "\n" + options)));
         all.putAll(files);
         // Closing would end the archive properly even after a failure, which would then go unnoticed.
         ZipOutputStream zip = new ZipOutputStream(out);

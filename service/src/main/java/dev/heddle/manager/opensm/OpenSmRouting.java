@@ -40,9 +40,8 @@ record OpenSmRouting(Snapshot snapshot, Plan plan, OpenSmFolder folder) {
                         OpenSmFolder.TABLES,
                         out -> LftDumpWriter.write(snapshot.topology(), snapshot.lids(), snapshot.fabric()::lft, out)));
         String engine = plan.routes().engine();
-        List<Guid> roots = engine.equals(UpDownEngine.NAME)
-                ? plan.routing().rationale().roots()
-                : rootsOfTree();
+        List<Guid> roots =
+                engine.equals(UpDownEngine.NAME) ? plan.routing().rationale().roots() : rootsOfTree();
         if (engine.equals(MinHopEngine.NAME) || engine.equals(DownUpEngine.NAME)) {
             follow(engine, "keeps each route that it allows");
         } else if (!roots.isEmpty()) {
@@ -54,14 +53,15 @@ record OpenSmRouting(Snapshot snapshot, Plan plan, OpenSmFolder folder) {
             }));
         } else {
             follow("nue", "makes all routes anew, so choose the moment");
-            folder.note("OpenSM makes its own multicast trees, and does not check them for credit loops with these routes.");
+            folder.note(
+                    "OpenSM makes its own multicast trees, and does not check them for credit loops with these routes.");
         }
     }
 
     private void follow(String engine, String effect) {
         folder.set("routing_engine", "file," + engine);
-        folder.note("Once the tables are removed, OpenSM's next heavy sweep logs ERR 6302 and uses " + engine + ", which "
-                + effect + ".");
+        folder.note("Once the tables are removed, OpenSM's next heavy sweep logs ERR 6302 and uses " + engine
+                + ", which " + effect + ".");
     }
 
     private List<Guid> rootsOfTree() {

@@ -80,9 +80,11 @@ final class AliasWait {
             }
             case MULTI_PATH -> MultiPathRecord.gids(query.mad()).stream().anyMatch(gid -> waitsFor(query, gid));
             case MULTICAST_MEMBER ->
-                waitsFor(query, query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS), McMemberRecord.PORT_GID);
+                waitsFor(
+                        query, query.template(McMemberRecord.TYPE, McMemberRecord.COMPONENTS), McMemberRecord.PORT_GID);
             case SERVICE ->
-                waitsFor(query, query.template(ServiceRecord.TYPE, ServiceRecord.COMPONENTS), ServiceRecord.SERVICE_GID);
+                waitsFor(
+                        query, query.template(ServiceRecord.TYPE, ServiceRecord.COMPONENTS), ServiceRecord.SERVICE_GID);
             default -> false;
         };
     }
@@ -112,9 +114,10 @@ final class AliasWait {
     }
 
     private boolean repeats(Template<GuidInfoRecord> asked, Endpoint port) {
-        return GuidRecords.slots(asked, port).stream().allMatch(slot -> registry.view()
-                .at(port.guid(), slot.index())
-                .filter(alias -> slot.wanted().isZero() || slot.wanted().equals(alias.guid()))
-                .isPresent());
+        return GuidRecords.slots(asked, port).stream()
+                .allMatch(slot -> registry.view()
+                        .at(port.guid(), slot.index())
+                        .filter(alias -> slot.wanted().isZero() || slot.wanted().equals(alias.guid()))
+                        .isPresent());
     }
 }

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The end ports of a fabric that have a LID, by LID and by GUID. */
 final class Endpoints {
-    static final Endpoints NONE = new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE);
+    static final Endpoints NONE =
+            new Endpoints(Snapshot.EMPTY, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE);
 
     private final List<Endpoint> all = new ArrayList<>();
     private final Map<Guid, Endpoint> byGuid = new HashMap<>();
@@ -43,7 +44,12 @@ final class Endpoints {
      * @param earlier gives a port as it was, whose keys stand while a failed write has left its table unknown
      * @param aliases are asked for anew each time, since they change between snapshots
      */
-    Endpoints(Snapshot snapshot, Map<PortId, List<PKey>> newKeys, Function<Guid, @Nullable Endpoint> earlier, Supplier<Aliases> aliases, Supplier<PrefixRoutes> prefixRoutes) {
+    Endpoints(
+            Snapshot snapshot,
+            Map<PortId, List<PKey>> newKeys,
+            Function<Guid, @Nullable Endpoint> earlier,
+            Supplier<Aliases> aliases,
+            Supplier<PrefixRoutes> prefixRoutes) {
         this.prefixRoutes = prefixRoutes;
         this.aliases = aliases;
         Fabric fabric = snapshot.fabric();

@@ -50,8 +50,8 @@ final class GroupQuota {
         }
         Group group = membership.groups().find(claim.mgid()).orElse(null);
         JoinState held = group == null ? JoinState.NONE : stateOf(claim, group);
-        boolean repeated = state.minus(held).isNone()
-                && (claim.port().equals(requester.guid()) || account.claims.contains(claim));
+        boolean repeated =
+                state.minus(held).isNone() && (claim.port().equals(requester.guid()) || account.claims.contains(claim));
         if (group != null && (group.origin() != GroupDefinition.Origin.HOST || repeated)) {
             return;
         }

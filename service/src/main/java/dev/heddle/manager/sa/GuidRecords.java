@@ -103,7 +103,8 @@ final class GuidRecords {
     /** A GUID that is refused leaves its index as it was, which is all that the host learns. */
     private void set(Query query, Endpoint port, Slot slot) {
         Optional<Alias> held = registry.view().at(port.guid(), slot.index());
-        if (held.isPresent() && (slot.wanted().isZero() || slot.wanted().equals(held.get().guid()))) {
+        if (held.isPresent()
+                && (slot.wanted().isZero() || slot.wanted().equals(held.get().guid()))) {
             registry.register(held.get());
             return;
         }
@@ -147,7 +148,8 @@ final class GuidRecords {
     private boolean anyIsInAGroup(Endpoint port, List<Alias> aliases) {
         return subnet.membership().groups().all().stream()
                 .flatMap(group -> group.member(port.guid()).stream())
-                .anyMatch(member -> aliases.stream().anyMatch(alias -> member.aliases().containsKey(alias.guid())));
+                .anyMatch(member ->
+                        aliases.stream().anyMatch(alias -> member.aliases().containsKey(alias.guid())));
     }
 
     private static int capacityOf(Endpoint port) {

@@ -98,7 +98,9 @@ final class InventoryRecords {
                         .map(port -> PortInfoRecord.of(
                                 endpoint.lid(),
                                 port.number(),
-                                showsKey(query, port.info()) ? port.info() : port.info().with(PortInfo.M_KEY, 0)))
+                                showsKey(query, port.info())
+                                        ? port.info()
+                                        : port.info().with(PortInfo.M_KEY, 0)))
                         .filter(found ->
                                 bitwise.stream().allMatch(field -> (asked.getOr(field, 0) & ~found.get(field)) == 0)));
     }

@@ -68,7 +68,8 @@ record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refu
             throw SaException.invalid("only the port itself can end a membership that it asked for");
         }
         JoinState dropped = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
-        JoinState left = joinOf(membership.hosts().leave(mgid, port.guid(), gid.guid(), dropped), port, gid).state();
+        JoinState left = joinOf(membership.hosts().leave(mgid, port.guid(), gid.guid(), dropped), port, gid)
+                .state();
         if (left.isNone()) {
             quota.noteEnd(query.requester(), new GroupQuota.Claim(mgid, port.guid(), gid.guid()));
         }
@@ -76,7 +77,9 @@ record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refu
     }
 
     private static GroupMember.HostJoin joinOf(Group group, Endpoint port, Gid gid) {
-        return group.member(port.guid()).map(member -> member.joinOf(gid.guid())).orElse(GroupMember.HostJoin.NONE);
+        return group.member(port.guid())
+                .map(member -> member.joinOf(gid.guid()))
+                .orElse(GroupMember.HostJoin.NONE);
     }
 
     private Search<McMemberRecord> find(Query query) {
@@ -105,7 +108,10 @@ record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refu
             Endpoint port = query.endpoints().withGid(asked.values().get(McMemberRecord.PORT_GID));
             members = port == null || !query.requester().sees(port)
                     ? List.of()
-                    : group.member(port.guid()).filter(member -> !member.stateOf(named).isNone()).stream()
+                    : group
+                            .member(port.guid())
+                            .filter(member -> !member.stateOf(named).isNone())
+                            .stream()
                             .toList();
             if (members.isEmpty()) {
                 return List.of();
@@ -133,7 +139,8 @@ record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refu
         JoinState state = new JoinState(asked.get(McMemberRecord.JOIN_STATE));
         GroupTerms terms = new GroupTerms(asked);
         HostJoins hosts = membership.hosts();
-        Applicant applicant = port.asApplicant(asked.values().get(McMemberRecord.PORT_GID).guid());
+        Applicant applicant =
+                port.asApplicant(asked.values().get(McMemberRecord.PORT_GID).guid());
         GroupQuota.Claim claim = new GroupQuota.Claim(mgid, port.guid(), applicant.guid());
         // A host that cannot be asked to register again would never get in with its old values. It adopts the reply's.
         boolean outdated = hosts.isOutdated(mgid, port.guid());

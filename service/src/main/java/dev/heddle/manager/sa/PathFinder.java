@@ -171,7 +171,9 @@ final class PathFinder {
                 .set(PathRecord.DGID, destination.gid())
                 .set(PathRecord.SLID, slid)
                 .set(PathRecord.DLID, dlid)
-                .set(PathRecord.HOP_LIMIT, query.endpoints().isInSubnet(destination.gid()) ? 0 : PathRecord.HOP_LIMIT.max())
+                .set(
+                        PathRecord.HOP_LIMIT,
+                        query.endpoints().isInSubnet(destination.gid()) ? 0 : PathRecord.HOP_LIMIT.max())
                 .set(PathRecord.REVERSIBLE, reversible)
                 .set(PathRecord.P_KEY, key.value())
                 .set(PathRecord.SL, offer.sl)

@@ -150,9 +150,10 @@ final class PathRecords {
     /** A path to another subnet ends at a router's LID. */
     private static List<End> byGidOrRouter(Query query, Template<PathRecord> asked, GidField<PathRecord> field) {
         Gid gid = asked.values().get(field);
-        Optional<Endpoint> router = field.equals(PathRecord.DGID) && !query.endpoints().isInSubnet(gid)
-                ? query.endpoints().routerTo(gid, query.requester())
-                : Optional.empty();
+        Optional<Endpoint> router =
+                field.equals(PathRecord.DGID) && !query.endpoints().isInSubnet(gid)
+                        ? query.endpoints().routerTo(gid, query.requester())
+                        : Optional.empty();
         return router.map(port -> List.of(new End(port, gid, port.baseLid(), port.lidCount())))
                 .orElseGet(() -> byGid(query, gid));
     }

@@ -93,8 +93,9 @@ final class Responder {
             case NODE -> run.accept(InventoryRecords.nodes(query));
             case PORT_INFO -> run.accept(InventoryRecords.ports(query));
             case LINK -> run.accept(InventoryRecords.links(query));
-            case GUID_INFO -> 
-                guids.serve(query).ifPresentOrElse(run, () -> counters.count(SaCounters.RequestOutcome.DROPPED_FOREIGN_PORT));
+            case GUID_INFO ->
+                guids.serve(query)
+                        .ifPresentOrElse(run, () -> counters.count(SaCounters.RequestOutcome.DROPPED_FOREIGN_PORT));
             case SM_INFO ->
                 run.accept(InventoryRecords.managers(query, subnet.managers().get()));
             case SWITCH_INFO -> run.accept(TableRecords.switches(query));

@@ -33,7 +33,8 @@ final class Routers {
         return routes.routes().stream()
                 .filter(route -> route.leadsTo(gid.high()))
                 .flatMap(route -> ports.stream()
-                        .filter(port -> route.router().isZero() || route.router().equals(port.guid())))
+                        .filter(port ->
+                                route.router().isZero() || route.router().equals(port.guid())))
                 .filter(requester::sees)
                 .findFirst();
     }

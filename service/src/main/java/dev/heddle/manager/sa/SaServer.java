@@ -199,7 +199,14 @@ public final class SaServer implements AutoCloseable {
         Endpoints before = endpoints;
         snapshot = latest;
         newKeys = keys;
-        endpoints = latest == null ? Endpoints.NONE : new Endpoints(latest, keys, before::withGuid, subnet.aliases()::view, () -> subnet.settings().get().prefixRoutes());
+        endpoints = latest == null
+                ? Endpoints.NONE
+                : new Endpoints(
+                        latest,
+                        keys,
+                        before::withGuid,
+                        subnet.aliases()::view,
+                        () -> subnet.settings().get().prefixRoutes());
         portsChanged(before);
         if (latest == null) {
             searches.clear();

@@ -105,7 +105,10 @@ record ServiceRecords(ServiceRegistry directory, PortLimits limits) {
                 .set(ServiceRecord.P_KEY, service.pKey().value())
                 .set(ServiceRecord.NAME, service.name().getBytes(StandardCharsets.UTF_8))
                 .build();
-        return directory.services().replacedBy(directory.entryFor(content, service.port())).isPresent()
+        return directory
+                        .services()
+                        .replacedBy(directory.entryFor(content, service.port()))
+                        .isPresent()
                 ? Optional.empty()
                 : Optional.of(content);
     }

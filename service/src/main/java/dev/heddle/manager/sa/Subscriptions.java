@@ -91,7 +91,9 @@ final class Subscriptions {
         Gid gid = info.get(InformInfo.GID);
         if (!gid.isZero() && !gid.isMulticast()) {
             Endpoint port = query.endpoints().withGid(gid);
-            if (port == null || !port.guid().equals(gid.guid()) || !query.requester().sees(port)) {
+            if (port == null
+                    || !port.guid().equals(gid.guid())
+                    || !query.requester().sees(port)) {
                 throw SaException.invalid("the GID is unknown, or in none of the requester's partitions");
             }
         }

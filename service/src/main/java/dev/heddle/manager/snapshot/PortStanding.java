@@ -36,6 +36,7 @@ public record PortStanding(Kind kind, int count, List<PortId> ports) {
     }
 
     public static PortStanding of(Kind kind, List<PortId> all) {
-        return new PortStanding(kind, all.size(), all.stream().sorted().limit(EXAMPLES).toList());
+        return new PortStanding(
+                kind, all.size(), all.stream().sorted().limit(EXAMPLES).toList());
     }
 }

@@ -29,7 +29,12 @@ public record Reach(
 
     /** The pair that gets farthest. If some of the servers have registered the service, only they count. */
     public static Reach best(
-            Snapshot snapshot, Services services, Aliases aliases, List<Guid> clients, List<Guid> servers, ServiceId id) {
+            Snapshot snapshot,
+            Services services,
+            Aliases aliases,
+            List<Guid> clients,
+            List<Guid> servers,
+            ServiceId id) {
         List<Guid> listening = servers.stream()
                 .filter(server -> !services.at(server, id).isEmpty())
                 .toList();

@@ -66,7 +66,10 @@ public final class KeyWatch {
         return subnet.history().missing().links().stream()
                 .map(Missing.MissingLink::link)
                 .flatMap(link -> Stream.of(link.a(), link.b()))
-                .map(end -> subnet.history().lastSeen(end.node()).filter(Node::isSwitch).isPresent()
+                .map(end -> subnet.history()
+                                .lastSeen(end.node())
+                                .filter(Node::isSwitch)
+                                .isPresent()
                         ? new PortId(end.node(), 0)
                         : end)
                 .toList();
@@ -105,17 +108,24 @@ public final class KeyWatch {
         List<KeyProblem> problems = new ArrayList<>();
         sweeper.unlistedManagers().stream()
                 .filter(manager -> !settings.candidacy().allows(manager.guid()))
-                .forEach(manager -> problems.add(new KeyProblem(Kind.UNLISTED_MANAGER, manager.port(), manager.asUnlisted())));
+                .forEach(manager ->
+                        problems.add(new KeyProblem(Kind.UNLISTED_MANAGER, manager.port(), manager.asUnlisted())));
         List<String> remedies = remedies(settings);
-        if (!remedies.isEmpty() && !settings.observe() && !subnet.partitions().policy().isOpen()) {
+        if (!remedies.isEmpty()
+                && !settings.observe()
+                && !subnet.partitions().policy().isOpen()) {
             problems.add(new KeyProblem(
-                    Kind.DEFAULT_KEYS, null, "root on any host can undo the partitions; set " + String.join("; ", remedies)));
+                    Kind.DEFAULT_KEYS,
+                    null,
+                    "root on any host can undo the partitions; set " + String.join("; ", remedies)));
         }
         weaknesses(key).forEach(detail -> problems.add(new KeyProblem(Kind.WEAK_KEYS, null, detail)));
         int old = key.hasOldKeys() ? census().count(State.OLD) : 0;
         if (old > 0) {
             problems.add(new KeyProblem(
-                    Kind.OLD_M_KEYS, null, "an old M_Key is still on " + Counted.of(old, "port") + "; 'heddle keys' lists them"));
+                    Kind.OLD_M_KEYS,
+                    null,
+                    "an old M_Key is still on " + Counted.of(old, "port") + "; 'heddle keys' lists them"));
         }
         return problems;
     }
@@ -154,14 +164,16 @@ public final class KeyWatch {
     /** Why these settings must not replace those in force; empty if they may. */
     public Optional<String> objectionTo(SubnetSettings wanted) {
         SubnetSettings next = subnet.settings().reloaded(wanted);
-        return objectionTo(next, held.ownPort()).or(() -> objectionTo(next.sweeps().managementKey()));
+        return objectionTo(next, held.ownPort())
+                .or(() -> objectionTo(next.sweeps().managementKey()));
     }
 
     /** A manager that its peers ignore would be a second master. */
     static Optional<String> objectionTo(SubnetSettings settings, Guid own) {
         return settings.observe() || settings.candidacy().allowsOwn(own)
                 ? Optional.empty()
-                : Optional.of("allowed-managers: this manager's own port, " + own + ", is not listed; add it, or set observe");
+                : Optional.of("allowed-managers: this manager's own port, " + own
+                        + ", is not listed; add it, or set observe");
     }
 
     /** The keys in memory would do until the next restart or failover, and then the ports would be lost. */
@@ -172,15 +184,17 @@ public final class KeyWatch {
         }
         Fabric fabric = subnet.snapshot().fabric();
         long stranded = held.all().entrySet().stream()
-                .filter(port -> fabric.port(port.getValue().agent()).isPresent() && !port.getValue().holds(0))
+                .filter(port -> fabric.port(port.getValue().agent()).isPresent()
+                        && !port.getValue().holds(0))
                 .filter(port -> now.keysOf(port.getKey()).stream().anyMatch(port.getValue()::holds))
                 .filter(port -> next.keysOf(port.getKey()).stream().noneMatch(port.getValue()::holds))
                 .count();
         return stranded == 0
                 ? Optional.empty()
-                : Optional.of("m-key: the new settings lack the key that was last read from " + Counted.of(stranded, "port")
-                        + "; list it in previous-m-keys, with /common or /per-port if m-key-per-port changes."
-                        + " A standby reads the ports again with 'heddle sweep'");
+                : Optional.of(
+                        "m-key: the new settings lack the key that was last read from " + Counted.of(stranded, "port")
+                                + "; list it in previous-m-keys, with /common or /per-port if m-key-per-port changes."
+                                + " A standby reads the ports again with 'heddle sweep'");
     }
 
     /** The key that each port holds, or held when it left, by port GUID. These are secrets. */

@@ -90,7 +90,8 @@ public record SubnetSettings(
             // The new keys may open ports that could not be read.
             return Optional.of(SweepKind.HEAVY);
         }
-        if (next.candidacy.priority() != candidacy.priority() || !next.candidacy.allowed().equals(candidacy.allowed())) {
+        if (next.candidacy.priority() != candidacy.priority()
+                || !next.candidacy.allowed().equals(candidacy.allowed())) {
             // Only a sweep that looks everywhere holds an election, and a light one would write nothing else.
             return Optional.of(SweepKind.HEAVY);
         }

@@ -84,7 +84,11 @@ final class AliasTables {
 
     /** Writes and reads some of the tables that are due. */
     void serve(SweepRun run) {
-        write(run.session(), firstOf(registry.dueForWriting(BLOCKS_PER_STEP), port -> registry.unwrittenBlocks(port.guid()).size()));
+        write(
+                run.session(),
+                firstOf(
+                        registry.dueForWriting(BLOCKS_PER_STEP),
+                        port -> registry.unwrittenBlocks(port.guid()).size()));
         read(run, firstOf(registry.dueForReading(BLOCKS_PER_STEP), port -> blocksOf(run, port)));
     }
 
@@ -107,19 +111,22 @@ final class AliasTables {
     private void write(SmpSession session, List<EndPort> ports) {
         Map<Guid, Map<Integer, GuidInfo>> acknowledged = new HashMap<>();
         Set<Guid> complete = new HashSet<>();
-        exchange(session, ports, port -> ifStillThere(session, port, () -> {
-            Map<Integer, GuidInfo> blocks = registry.unwrittenBlocks(port.guid());
-            Map<Integer, GuidInfo> taken = acknowledged.computeIfAbsent(port.guid(), any -> new HashMap<>());
-            blocks.forEach((block, guids) -> session.set(port.id(), guids, block, shown -> {
-                if (!shown.equals(guids)) {
-                    throw new MalformedMadException("the port shows other GUIDs");
-                }
-                taken.put(block, guids);
-                if (taken.size() == blocks.size()) {
-                    complete.add(port.guid());
-                }
-            }));
-        }));
+        exchange(
+                session,
+                ports,
+                port -> ifStillThere(session, port, () -> {
+                    Map<Integer, GuidInfo> blocks = registry.unwrittenBlocks(port.guid());
+                    Map<Integer, GuidInfo> taken = acknowledged.computeIfAbsent(port.guid(), any -> new HashMap<>());
+                    blocks.forEach((block, guids) -> session.set(port.id(), guids, block, shown -> {
+                        if (!shown.equals(guids)) {
+                            throw new MalformedMadException("the port shows other GUIDs");
+                        }
+                        taken.put(block, guids);
+                        if (taken.size() == blocks.size()) {
+                            complete.add(port.guid());
+                        }
+                    }));
+                }));
         for (EndPort port : ports) {
             if (complete.contains(port.guid())) {
                 registry.written(port.guid(), acknowledged.getOrDefault(port.guid(), Map.of()));
@@ -150,13 +157,17 @@ final class AliasTables {
     private void read(SweepRun run, List<EndPort> ports) {
         SmpSession session = run.session();
         Map<Guid, Map<Integer, GuidInfo>> tables = new HashMap<>();
-        exchange(session, ports, port -> session.get(port.id(), GuidInfo.TYPE, 0, first -> {
-            requireOwn(port, first.guid(0));
-            Map<Integer, GuidInfo> table = tables.computeIfAbsent(port.guid(), any -> new TreeMap<>());
-            table.put(0, first);
-            IntStream.range(1, blocksOf(run, port))
-                    .forEach(block -> session.get(port.id(), GuidInfo.TYPE, block, guids -> table.put(block, guids)));
-        }));
+        exchange(
+                session,
+                ports,
+                port -> session.get(port.id(), GuidInfo.TYPE, 0, first -> {
+                    requireOwn(port, first.guid(0));
+                    Map<Integer, GuidInfo> table = tables.computeIfAbsent(port.guid(), any -> new TreeMap<>());
+                    table.put(0, first);
+                    IntStream.range(1, blocksOf(run, port))
+                            .forEach(block ->
+                                    session.get(port.id(), GuidInfo.TYPE, block, guids -> table.put(block, guids)));
+                }));
         for (EndPort port : ports) {
             Map<Integer, GuidInfo> table = tables.getOrDefault(port.guid(), Map.of());
             if (table.size() >= blocksOf(run, port)) {
@@ -172,7 +183,8 @@ final class AliasTables {
         for (int index = 1; index < capacity; index++) {
             Guid guid = Objects.requireNonNull(table.get(index / GuidInfo.GUIDS_PER_BLOCK))
                     .guid(index % GuidInfo.GUIDS_PER_BLOCK);
-            if (Alias.isUsable(guid) && publisher.snapshot().topology().endPort(guid).isEmpty()) {
+            if (Alias.isUsable(guid)
+                    && publisher.snapshot().topology().endPort(guid).isEmpty()) {
                 found.add(new Alias(guid, port.guid(), index));
             }
         }

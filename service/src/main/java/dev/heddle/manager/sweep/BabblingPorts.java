@@ -118,7 +118,8 @@ public final class BabblingPorts {
             if (end == null || end.number() == 0 || !mirror.isSwitch(end.node())) {
                 refuse(port, "it has no link to a switch");
             } else if (mirror.port(end).info().get(PortInfo.PHYSICAL_STATE) != PhysicalState.DISABLED.code()) {
-                obstacle(end, mirror, managers).ifPresentOrElse(why -> refuse(port, why), () -> disable(sweep, port, end));
+                obstacle(end, mirror, managers)
+                        .ifPresentOrElse(why -> refuse(port, why), () -> disable(sweep, port, end));
             }
         }
     }

@@ -171,7 +171,8 @@ final class Elector {
             FabricPort port = mirror.port(id);
             DirectedPath path = mirror.pathTo(id);
             // Our own SMInfo holds the SM_Key.
-            Request question = run.term().state() == ManagerState.OBSERVING || !election.candidacy().allows(port.guid())
+            Request question = run.term().state() == ManagerState.OBSERVING
+                            || !election.candidacy().allows(port.guid())
                     ? Request.get(path, SmInfo.TYPE, 0)
                     : election.question(path);
             run.session().ask(question, outcome -> {
@@ -230,7 +231,10 @@ final class Elector {
     private void reportStrangers() {
         Set<Guid> present = new HashSet<>();
         for (Manager manager : managers) {
-            if (!manager.trusted() && election.candidacy().allows(manager.guid()) && present.add(manager.guid()) && !strangers.contains(manager.guid())) {
+            if (!manager.trusted()
+                    && election.candidacy().allows(manager.guid())
+                    && present.add(manager.guid())
+                    && !strangers.contains(manager.guid())) {
                 context.events()
                         .add(
                                 EventType.FOREIGN_MANAGER,
@@ -246,7 +250,9 @@ final class Elector {
     private void reportUnlisted(Set<Guid> present) {
         Map<Guid, Manager> now = new TreeMap<>();
         unlisted.forEach(manager -> now.put(manager.guid(), manager));
-        now.keySet().removeIf(guid -> !present.contains(guid) || election.candidacy().allows(guid));
+        now.keySet()
+                .removeIf(
+                        guid -> !present.contains(guid) || election.candidacy().allows(guid));
         for (Manager manager : managers) {
             if (!election.candidacy().allows(manager.guid()) && now.put(manager.guid(), manager) == null) {
                 context.events().add(EventType.UNLISTED_MANAGER, manager.asUnlisted(), manager.port());

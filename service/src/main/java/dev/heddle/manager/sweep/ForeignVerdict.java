@@ -43,7 +43,8 @@ final class ForeignVerdict {
                 && runsSeveralVls(layout.graph())
                 && managers.stream()
                         .filter(Manager::isMaster)
-                        .map(master -> sampleServiceLevels(layout, transport, Address.gsi(master.lid(), slToSa(fabric))))
+                        .map(master ->
+                                sampleServiceLevels(layout, transport, Address.gsi(master.lid(), slToSa(fabric))))
                         .noneMatch(sls -> sls.size() == 1);
         Verdict verdict = vlsMayHelp ? Verifier.verifyWithUnknownVls(tables, Scope.ALL_PORTS) : onOneVl;
         // OpenSM's ftree leaves spines unable to reach each other, which no host notices.

@@ -69,7 +69,8 @@ final class HandoverSurvey {
                 : master.guid().compareTo(own.guid()) > 0;
     }
 
-    private static <A extends Attribute<A>> Optional<A> ask(SweepContext context, @Nullable Guid port, Request get, AttributeType<A> type) {
+    private static <A extends Attribute<A>> Optional<A> ask(
+            SweepContext context, @Nullable Guid port, Request get, AttributeType<A> type) {
         for (long key : context.keys().candidates(port)) {
             Outcome outcome = context.transport().exchange(get.withMKey(key).withRetries(1));
             if (outcome instanceof Outcome.Answered) {

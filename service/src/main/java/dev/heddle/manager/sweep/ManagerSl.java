@@ -30,7 +30,8 @@ final class ManagerSl {
         discarding.ifPresent(port -> run.note(new Problem(
                 Problem.Kind.SM_SL_DISCARDED,
                 port,
-                "its SL2VL table discards SL " + asked + ", so SL 0 is used in place of sm-sl; give it a VL by a qos setting")));
+                "its SL2VL table discards SL " + asked
+                        + ", so SL 0 is used in place of sm-sl; give it a VL by a qos setting")));
         if (inForce(asked) != told) {
             run.suspect(Set.of(run.mirror().local()));
         }

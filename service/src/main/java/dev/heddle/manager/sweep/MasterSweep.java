@@ -201,7 +201,13 @@ final class MasterSweep {
                 run.mirror(),
                 ports,
                 new WriteOrder(
-                        plan, fence, policies.subnetPrefix(), context.settings().managementKey(), SilentPlaces.switchesToOpen(context, run.mirror()), portPolicy, managerSl.inForce(portPolicy.smSl())));
+                        plan,
+                        fence,
+                        policies.subnetPrefix(),
+                        context.settings().managementKey(),
+                        SilentPlaces.switchesToOpen(context, run.mirror()),
+                        portPolicy,
+                        managerSl.inForce(portPolicy.smSl())));
         // A host joins the moment that it has a key, which is long before the next snapshot.
         publisher.expectKeys(
                 plan.pKeys().tables().equals(writtenKeys)

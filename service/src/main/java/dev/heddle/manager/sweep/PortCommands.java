@@ -60,7 +60,9 @@ final class PortCommands {
         Request request = Request.set(path, info, PortInfos.modifier(mirror, port));
         List<String> causes = new ArrayList<>();
         run.session()
-                .forEach(List.of(request), set -> attempt(run, port, path, set, hasDetour ? MAX_ATTEMPTS : 0, causes::add));
+                .forEach(
+                        List.of(request),
+                        set -> attempt(run, port, path, set, hasDetour ? MAX_ATTEMPTS : 0, causes::add));
         return causes.stream().findFirst();
     }
 
@@ -70,7 +72,8 @@ final class PortCommands {
      *
      * @param attempts 0 for a single one, whose answer is not expected
      */
-    private static void attempt(SweepRun run, PortId port, DirectedPath path, Request set, int attempts, Consumer<String> onFailure) {
+    private static void attempt(
+            SweepRun run, PortId port, DirectedPath path, Request set, int attempts, Consumer<String> onFailure) {
         run.session().setConfirmed(port.node(), path, set, outcome -> {
             if (outcome.equals(SmpSession.SKIPPED)) {
                 onFailure.accept("the route to its switch is broken, or leads elsewhere");

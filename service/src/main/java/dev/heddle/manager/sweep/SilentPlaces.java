@@ -40,10 +40,14 @@ final class SilentPlaces {
     static boolean mayHideMaster(SweepContext context, Mirror mirror) {
         ManagementKey key = context.settings().managementKey();
         List<PortId> running = key.dependsOnGuid() && mayGuardGets(key, mirror)
-                ? in(mirror).stream().filter(port -> mirror.port(port).isActive()).toList()
+                ? in(mirror).stream()
+                        .filter(port -> mirror.port(port).isActive())
+                        .toList()
                 : List.of();
         return !running.isEmpty()
-                && (context.neighbors().isAwaited() || running.contains(mirror.local()) || hasUnreadMaster(context, mirror));
+                && (context.neighbors().isAwaited()
+                        || running.contains(mirror.local())
+                        || hasUnreadMaster(context, mirror));
     }
 
     private static boolean mayGuardGets(ManagementKey key, Mirror mirror) {
@@ -83,12 +87,15 @@ final class SilentPlaces {
                 .map(FabricNode::endPorts)
                 .map(ports -> ports.get(0).guid())
                 .collect(Collectors.toSet());
-        boolean mayBeACable = silent.stream().anyMatch(port -> context.neighbors()
-                .behind(NeighborMemory.at(mirror.port(port)), key.listed())
-                .map(PortAddress::guid)
-                .map(switchPorts::contains)
-                .orElse(true));
-        return mayBeACable ? silent.stream().map(PortId::node).filter(mirror::isSwitch).collect(Collectors.toSet()) : Set.of();
+        boolean mayBeACable = silent.stream()
+                .anyMatch(port -> context.neighbors()
+                        .behind(NeighborMemory.at(mirror.port(port)), key.listed())
+                        .map(PortAddress::guid)
+                        .map(switchPorts::contains)
+                        .orElse(true));
+        return mayBeACable
+                ? silent.stream().map(PortId::node).filter(mirror::isSwitch).collect(Collectors.toSet())
+                : Set.of();
     }
 
     private static List<PortId> in(Mirror mirror) {

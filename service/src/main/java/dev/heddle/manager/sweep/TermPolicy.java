@@ -100,13 +100,20 @@ final class TermPolicy {
         }
         captured = settings;
         OwnedSettings found = takeover.ownedSettings();
-        takeover.own(found, keptPorts.beforeSweep(takeoverPolicy.beforeSweep(found, settings.qos()), settings.ports().maxVls()));
+        takeover.own(
+                found,
+                keptPorts.beforeSweep(
+                        takeoverPolicy.beforeSweep(found, settings.qos()),
+                        settings.ports().maxVls()));
         owned = takeover.ownedSettings();
         limitMlids(topology);
         boolean keepsQos = takeoverPolicy.keepsQos(owned);
         return new SubnetPolicy(
                 new SubnetPolicy.Routes(
-                        keptPorts.inForce(settings.routingInForce(keepsQos), owned, settings.ports().maxVls()),
+                        keptPorts.inForce(
+                                settings.routingInForce(keepsQos),
+                                owned,
+                                settings.ports().maxVls()),
                         settings.rootMeasure(),
                         takeover.routeNotes(),
                         afresh,
@@ -210,7 +217,8 @@ final class TermPolicy {
 
     /** The prefix, the LMC and the QoS tables that a sweep has written are this manager's from then on. */
     void noteWritten(SubnetPlan plan, Mirror mirror, boolean complete) {
-        OwnedSettings written = takeoverPolicy.afterSweep(owned, mirror, plan.qos().writesTables(), complete);
+        OwnedSettings written =
+                takeoverPolicy.afterSweep(owned, mirror, plan.qos().writesTables(), complete);
         takeover.own(owned, keptPorts.afterSweep(written, mirror, complete));
     }
 
@@ -220,9 +228,12 @@ final class TermPolicy {
             takeover.restore(termStart);
         }
         Topology rest = whole.without(Set.of(), fragment);
-        int lmc = rest.endPorts().stream().mapToInt(port -> port.port().lmc()).max().orElse(0);
-        takeover.remember(
-                LidAssigner.assign(rest, Math.min(lmc, context.settings().routing().lmc()), takeover.lids()));
+        int lmc = rest.endPorts().stream()
+                .mapToInt(port -> port.port().lmc())
+                .max()
+                .orElse(0);
+        takeover.remember(LidAssigner.assign(
+                rest, Math.min(lmc, context.settings().routing().lmc()), takeover.lids()));
     }
 
     /** Any thread may call it. */

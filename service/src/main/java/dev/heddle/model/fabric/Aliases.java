@@ -48,7 +48,8 @@ public final class Aliases {
 
     /** All of a port's GUIDs, its own first. */
     public List<Guid> guidsOf(Guid port) {
-        return Stream.concat(Stream.of(port), of(port).stream().map(Alias::guid)).toList();
+        return Stream.concat(Stream.of(port), of(port).stream().map(Alias::guid))
+                .toList();
     }
 
     public Optional<Alias> at(Guid port, int index) {
@@ -59,7 +60,8 @@ public final class Aliases {
     public GuidInfo block(Guid port, int block) {
         GuidInfo guids = block == 0 ? GuidInfo.TYPE.zero().withGuid(0, port) : GuidInfo.TYPE.zero();
         int first = block * GuidInfo.GUIDS_PER_BLOCK;
-        for (Alias alias : slots(port).subMap(first, first + GuidInfo.GUIDS_PER_BLOCK).values()) {
+        for (Alias alias :
+                slots(port).subMap(first, first + GuidInfo.GUIDS_PER_BLOCK).values()) {
             guids = guids.withGuid(alias.index() - first, alias.guid());
         }
         return guids;

@@ -97,7 +97,9 @@ public record LinkModes(int speeds, int widths) {
         PortInfo info = port.info();
         PortInfo capabilities = node.capabilities(port);
         LinkModes modes = ofCodes(
-                info.get(basic), capabilities.has(Capability.EXTENDED_SPEEDS) ? info.get(extended) : 0, info.get(width));
+                info.get(basic),
+                capabilities.has(Capability.EXTENDED_SPEEDS) ? info.get(extended) : 0,
+                info.get(width));
         boolean xdr = capabilities.has(Capability.EXTENDED_SPEEDS_2) && (info.get(extended2) & 1) != 0;
         return xdr ? new LinkModes(modes.speeds | XDR, modes.widths) : modes;
     }

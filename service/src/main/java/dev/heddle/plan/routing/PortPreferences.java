@@ -82,8 +82,7 @@ public record PortPreferences(List<Guid> order, List<PortId> ignored, Map<PortId
     /** The port GUIDs at both ends of a port's cable. */
     private static Stream<Guid> endsOf(Topology topology, PortId listed) {
         return find(topology, listed).stream()
-                .flatMap(id -> Stream.concat(
-                        Stream.of(id), topology.port(id).map(Port::peer).stream()))
+                .flatMap(id -> Stream.concat(Stream.of(id), topology.port(id).map(Port::peer).stream()))
                 .flatMap(id -> topology.port(id).stream())
                 .map(Port::guid);
     }

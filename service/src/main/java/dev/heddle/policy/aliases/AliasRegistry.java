@@ -1,5 +1,7 @@
 package dev.heddle.policy.aliases;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.GuidInfo;
@@ -48,7 +50,7 @@ public final class AliasRegistry {
     private boolean readingWanted;
     private volatile Aliases view = Aliases.NONE;
     private volatile boolean anyUnread;
-    private volatile long readings;
+    private final AtomicLong readings = new AtomicLong();
 
     public AliasRegistry(Ticker ticker) {
         this.ticker = ticker;
@@ -170,7 +172,7 @@ public final class AliasRegistry {
 
     /** Changes when a request that had to wait for a table may go on. */
     public long readings() {
-        return readings;
+        return readings.get();
     }
 
     /** Has all tables read, this port's first. Returns whether its aliases are not known yet. */
@@ -278,7 +280,7 @@ public final class AliasRegistry {
 
     private void announceReading() {
         anyUnread = !unread.isEmpty();
-        readings = readings + 1;
+        readings.incrementAndGet();
         listeners.forEach(Runnable::run);
     }
 

@@ -124,8 +124,7 @@ final class GroupTable {
         for (Applicant port : ports) {
             if (port.isIn(group.parameters().pKey())) {
                 joined = joined.changing(
-                        port.port(),
-                        member -> member.changing(port.port(), join -> join.plus(JoinState.FULL, false)));
+                        port.port(), member -> member.changing(port.port(), join -> join.plus(JoinState.FULL, false)));
             }
         }
         if (!joined.equals(group)) {

@@ -113,7 +113,8 @@ public final class HostJoins {
                 Group rest = group;
                 for (Guid port : ports) {
                     for (Alias alias : byPort.getOrDefault(port, List.of())) {
-                        rest = rest.changing(port, member -> member.changing(alias.guid(), join -> GroupMember.HostJoin.NONE));
+                        rest = rest.changing(
+                                port, member -> member.changing(alias.guid(), join -> GroupMember.HostJoin.NONE));
                     }
                 }
                 if (!rest.equals(group)) {

@@ -60,7 +60,9 @@ final class ConfGroups {
             return;
         }
         // OpenSM looks for the MGID as it is written, before it gives it the scopes.
-        for (int scope : made.containsKey(mgid) ? Set.of(Partition.scopeOf(mgid)) : group.flags().scopes()) {
+        for (int scope : made.containsKey(mgid)
+                ? Set.of(Partition.scopeOf(mgid))
+                : group.flags().scopes()) {
             Gid scoped = Partition.withScope(mgid, scope);
             Made first = made.get(scoped);
             if (first != null) {
@@ -81,7 +83,9 @@ final class ConfGroups {
 
     private static Optional<String> faultOfIpGroup(Definition.Group group, Definition rule, PKey key) {
         PKey stated = new PKey((int) (group.mgid().high() >>> KEY_SHIFT) & PKey.DEFAULT.value());
-        if (stated.value() != 0 && !stated.equals(key.full()) && !group.mgid().equals(Gid.ipoibBroadcast(PKey.DEFAULT))) {
+        if (stated.value() != 0
+                && !stated.equals(key.full())
+                && !group.mgid().equals(Gid.ipoibBroadcast(PKey.DEFAULT))) {
             return Optional.of("it holds the P_Key " + stated + ", but the partition's is " + key.full());
         }
         GroupParameters own = group.flags().parameters(key, true, Partition.LINK_LOCAL);

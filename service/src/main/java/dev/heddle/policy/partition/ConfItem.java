@@ -14,8 +14,8 @@ record ConfItem(Place place, String name, String value, boolean hasValue) {
     static List<ConfItem> split(Place place, String text) {
         return Stream.of(text.split(",", -1))
                 .map(item -> item.split("=", 2))
-                .map(parts ->
-                        new ConfItem(place, parts[0].strip(), parts.length == 1 ? "" : parts[1].strip(), parts.length > 1))
+                .map(parts -> new ConfItem(
+                        place, parts[0].strip(), parts.length == 1 ? "" : parts[1].strip(), parts.length > 1))
                 .toList();
     }
 

@@ -105,8 +105,9 @@ final class ConfMembers {
             warnings.add(
                     limiting.get(0).place(),
                     Kind.KEYS,
-                    Definition.about(Partition.DEFAULT_KEY) + "the manager's port stays a full member, where OpenSM makes"
-                            + " it limited " + cause + "; end the rule with SELF=full");
+                    Definition.about(Partition.DEFAULT_KEY)
+                            + "the manager's port stays a full member, where OpenSM makes" + " it limited " + cause
+                            + "; end the rule with SELF=full");
         }
     }
 

@@ -12,8 +12,7 @@ import java.util.regex.Pattern;
  * @param isPlain whether it has the value that a reader would see in it
  */
 record ConfNumber(long value, String rest, boolean isPlain) {
-    private static final Pattern NUMBER =
-            Pattern.compile("([+-]?)(?:0[xX](\\p{XDigit}++)|(0[0-7]*+)|([1-9]\\d*+))");
+    private static final Pattern NUMBER = Pattern.compile("([+-]?)(?:0[xX](\\p{XDigit}++)|(0[0-7]*+)|([1-9]\\d*+))");
     private static final int MAX_DIGITS = 22;
 
     static ConfNumber of(String text) {

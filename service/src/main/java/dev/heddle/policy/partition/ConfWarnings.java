@@ -46,7 +46,9 @@ final class ConfWarnings {
             Place more = firstLeftOut.get(kind);
             if (more != null) {
                 all.add(new ConfWarning(
-                        more, kind, "this line, and perhaps others, has a warning like the " + MAX_OF_A_KIND + " above"));
+                        more,
+                        kind,
+                        "this line, and perhaps others, has a warning like the " + MAX_OF_A_KIND + " above"));
             }
         });
         return List.copyOf(all);

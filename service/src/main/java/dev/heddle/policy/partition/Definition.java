@@ -64,7 +64,8 @@ final class Definition {
             warnings.remark(place, "sl=" + flags.sl() + " is passed over, as in OpenSM without qos");
             flags.clearSl();
         } else if (flags.sl() != 0 && !options.known()) {
-            warn(new ConfWarning(place, Kind.GROUPS, "sl=" + flags.sl() + " counts, where OpenSM without qos uses SL 0"));
+            warn(new ConfWarning(
+                    place, Kind.GROUPS, "sl=" + flags.sl() + " counts, where OpenSM without qos uses SL 0"));
         }
     }
 
@@ -95,7 +96,8 @@ final class Definition {
         if (!fitted.equals(typed)) {
             warnings.remark(
                     place,
-                    "the name becomes " + Place.quote(fitted) + ", since one has up to 64 printable characters in UTF-8");
+                    "the name becomes " + Place.quote(fitted)
+                            + ", since one has up to 64 printable characters in UTF-8");
         }
         return fitted;
     }
@@ -121,7 +123,9 @@ final class Definition {
         String word = words.filter(typed::equalsIgnoreCase).findFirst().orElse(typed);
         if (!word.equals(typed)) {
             warn(new ConfWarning(
-                    where, kind, Place.quote(typed) + " counts as " + word + ", where OpenSM passes over it for its letter case"));
+                    where,
+                    kind,
+                    Place.quote(typed) + " counts as " + word + ", where OpenSM passes over it for its letter case"));
         }
         return word;
     }
@@ -177,7 +181,8 @@ final class Definition {
         if (item.value().isEmpty()) {
             remarkTakenAs(item, "full");
         }
-        String value = respelt(item.place(), item.value(), Stream.of(Access.values()).map(Access::word), Kind.KEYS);
+        String value =
+                respelt(item.place(), item.value(), Stream.of(Access.values()).map(Access::word), Kind.KEYS);
         return Stream.of(Access.FULL, Access.BOTH, Access.LIMITED)
                 .filter(access -> access.word().startsWith(value))
                 .findFirst();
@@ -234,7 +239,9 @@ final class Definition {
         if (item.name().contains(":") || item.value().contains(":")) {
             throw item.place().error("the partition that starts on line " + place.line() + " lacks its semicolon");
         }
-        ports(item).ifPresent(ports -> members.add(new Entry(item.place(), new Member(ports, accessOf(item), index0, ""))));
+        ports(item)
+                .ifPresent(
+                        ports -> members.add(new Entry(item.place(), new Member(ports, accessOf(item), index0, ""))));
     }
 
     private Access accessOf(ConfItem item) {
@@ -255,10 +262,11 @@ final class Definition {
                     "'both' gives two keys, where OpenSM without allow_both_pkeys gives only the full one"));
         }
         if (access == Access.BOTH && index0) {
-            warn(new ConfWarning(
-                    item.place(),
-                    Kind.KEYS,
-                    "'both' with indx0 puts the full key first, where OpenSM with allow_both_pkeys puts the limited one"));
+            warn(
+                    new ConfWarning(
+                            item.place(),
+                            Kind.KEYS,
+                            "'both' with indx0 puts the full key first, where OpenSM with allow_both_pkeys puts the limited one"));
         }
         return access;
     }
@@ -280,7 +288,8 @@ final class Definition {
         for (Keyword keyword : Keyword.values()) {
             if (keyword.name().startsWith(word)) {
                 if (!keyword.name().equals(word)) {
-                    warnings.remark(item.place(), Place.quote(word) + " is taken as " + keyword + ", as OpenSM takes it");
+                    warnings.remark(
+                            item.place(), Place.quote(word) + " is taken as " + keyword + ", as OpenSM takes it");
                 }
                 return Optional.of(keyword);
             }
@@ -296,7 +305,8 @@ final class Definition {
     private PortSelector port(ConfItem item) {
         ConfNumber number = ConfNumber.of(item.name());
         if (!number.rest().isEmpty()) {
-            String hint = item.name().matches("\\p{XDigit}+") ? "; hexadecimal numbers start with 0x" : item.commaHint();
+            String hint =
+                    item.name().matches("\\p{XDigit}+") ? "; hexadecimal numbers start with 0x" : item.commaHint();
             throw item.place()
                     .error("expected a port GUID, ALL, ALL_CAS, ALL_SWITCHES, ALL_ROUTERS or SELF, not "
                             + Place.quote(item.name()) + hint);

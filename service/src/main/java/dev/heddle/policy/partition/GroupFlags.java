@@ -72,7 +72,8 @@ final class GroupFlags {
         ConfNumber number = ConfNumber.of(item.value());
         String expected = flag.word + " is " + flag.range;
         boolean fits = number.isWithin(flag.least, flag.most);
-        boolean isGlued = !number.rest().isEmpty() && !Character.isWhitespace(number.rest().charAt(0));
+        boolean isGlued = !number.rest().isEmpty()
+                && !Character.isWhitespace(number.rest().charAt(0));
         if (item.hasValue() && !fits && (flag == Flag.MTU || flag == Flag.RATE)) {
             warnings.accept(new ConfWarning(
                     place,
@@ -88,8 +89,8 @@ final class GroupFlags {
                     case SL, FLOW_LABEL -> !fits || isGlued || item.value().isEmpty();
                 };
         if (isSkipped) {
-            warnings.accept(new ConfWarning(
-                    place, Kind.REMARK, item.quoted() + " is passed over, as in OpenSM: " + expected));
+            warnings.accept(
+                    new ConfWarning(place, Kind.REMARK, item.quoted() + " is passed over, as in OpenSM: " + expected));
             return;
         }
         long value = fits ? number.value() : number.value() & flag.most;

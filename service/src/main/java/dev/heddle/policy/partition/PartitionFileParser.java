@@ -27,8 +27,8 @@ final class PartitionFileParser {
     private static final Pattern LATE_FLAG = Pattern.compile("\\s*+(defmember\\s*+=\\s*+\\w++)\\s*+:");
 
     /** How a line ends that cannot have lost a part of its last member. */
-    private static final Pattern WHOLE_MEMBER =
-            Pattern.compile("(=\\s*+(full|limited|both)|\\b0[xX]\\p{XDigit}{16}|\\b(ALL(_CAS|_SWITCHES|_ROUTERS)?|SELF))$");
+    private static final Pattern WHOLE_MEMBER = Pattern.compile(
+            "(=\\s*+(full|limited|both)|\\b0[xX]\\p{XDigit}{16}|\\b(ALL(_CAS|_SWITCHES|_ROUTERS)?|SELF))$");
 
     private static final Pattern BARE_GROUP = Pattern.compile("\\bmgid\\s*+=[^,=]*+$");
     private static final Pattern GROUP_FLAG = Pattern.compile("\\b(mtu|rate|sl|scope|Q_Key|TClass|FlowLabel)\\s*+=");
@@ -57,7 +57,8 @@ final class PartitionFileParser {
             }
         }
         if (open != null) {
-            boolean mayBeCut = !lines.isEnded() && lines.isStatement() && !lines.text().contains("#");
+            boolean mayBeCut =
+                    !lines.isEnded() && lines.isStatement() && !lines.text().contains("#");
             if (mayBeCut && !WHOLE_MEMBER.matcher(lines.text()).find()) {
                 throw open.place.error("this partition has no closing semicolon; is the file cut short?");
             }
@@ -82,7 +83,8 @@ final class PartitionFileParser {
             } else if (BARE_GROUP.matcher(pieces[i]).find()
                     && (closes
                             || GROUP_FLAG
-                                    .matcher(lines.text().substring(lines.withoutComment().length()))
+                                    .matcher(lines.text()
+                                            .substring(lines.withoutComment().length()))
                                     .find())) {
                 warnings.add(ConfWarning.mayBeRejected(
                         place, "an mgid that is followed by no comma, but by a semicolon or by flags in a comment"));
@@ -181,7 +183,9 @@ final class PartitionFileParser {
         List<Partition> partitions = new ArrayList<>();
         byKey.forEach((key, rules) -> {
             Partition partition = groups.partition(key, rules).withMembers(ConfMembers.of(key, rules, warnings));
-            if (partition.members().isEmpty() && !partition.isDefault() && !partition.groups().isEmpty()) {
+            if (partition.members().isEmpty()
+                    && !partition.isDefault()
+                    && !partition.groups().isEmpty()) {
                 warnings.add(
                         rules.get(0).place,
                         Kind.GROUPS,

@@ -64,7 +64,8 @@ public final class PartitionFileWriter {
                         .equals(Gid.ipoibBroadcast(partition.key()))))
                 .map(group -> {
                     Gid mgid = group.getKey();
-                    int qKey = rule.qKey() != GroupParameters.IPOIB_Q_KEY || Partition.isIpGroup(mgid) ? rule.qKey() : 0;
+                    int qKey =
+                            rule.qKey() != GroupParameters.IPOIB_Q_KEY || Partition.isIpGroup(mgid) ? rule.qKey() : 0;
                     return "\n    mgid=" + mgid + GroupFlags.spell(group.getValue(), qKey, rule.sl(), rule.flowLabel())
                             + ",scope=" + Partition.scopeOf(mgid);
                 })
@@ -74,8 +75,7 @@ public final class PartitionFileWriter {
     private static String members(Partition partition, boolean index0) {
         List<String> lines = partition.members().stream()
                 .filter(member -> member.index0() == index0)
-                .map(member ->
-                        "\n    " + member.ports() + "=" + member.access().word())
+                .map(member -> "\n    " + member.ports() + "=" + member.access().word())
                 .toList();
         // OpenSM refuses a semicolon on a line of its own, and then opens the fabric to all.
         return String.join(",", lines) + " ;\n";

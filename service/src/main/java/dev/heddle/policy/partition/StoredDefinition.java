@@ -69,7 +69,8 @@ public final class StoredDefinition {
         for (String item : Iterables.skip(items, 1)) {
             List<String> flag = Splitter.on('=').limit(2).splitToList(item);
             Preconditions.checkArgument(FLAGS.contains(flag.get(0)), "unknown flag");
-            flags.put(flag.get(0), flag.size() == 1 ? 0 : Long.decode(flag.get(1)).intValue());
+            flags.put(
+                    flag.get(0), flag.size() == 1 ? 0 : Long.decode(flag.get(1)).intValue());
         }
         return flags;
     }

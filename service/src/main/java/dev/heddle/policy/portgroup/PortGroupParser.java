@@ -160,9 +160,9 @@ final class PortGroupParser {
         String posix = parts.matches() ? parts.group(1) : line.name(line.value());
         String regex = POSIX_CLASS
                 .matcher(posix)
-                .replaceAll(found -> Matcher.quoteReplacement(("\\p{"
-                                + found.group(1).toUpperCase(Locale.ROOT) + found.group(2) + "}")
-                        .replace("Xdigit", "XDigit")));
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        ("\\p{" + found.group(1).toUpperCase(Locale.ROOT) + found.group(2) + "}")
+                                .replace("Xdigit", "XDigit")));
         try {
             return new GroupRule.ByDescription(
                     Pattern.compile(regex).pattern(), parts.matches() ? port(line, parts.group(2)) : NumberRanges.NONE);
@@ -196,6 +196,7 @@ final class PortGroupParser {
     }
 
     private void leaveOut(KeywordLine line, String what) {
-        file.warn(line, what + " adds no port here, since routes depend neither on partitions nor on the master's place");
+        file.warn(
+                line, what + " adds no port here, since routes depend neither on partitions nor on the master's place");
     }
 }

@@ -10,8 +10,7 @@ import java.util.OptionalInt;
  * @param packetLife the code of PacketLifeTime
  * @param pKeys the only partitions in which there is a path, by their low 15 bits; empty for any
  */
-public record QosLevel(
-        String name, String use, int sl, PathLimits limits, OptionalInt packetLife, NumberRanges pKeys) {
+public record QosLevel(String name, String use, int sl, PathLimits limits, OptionalInt packetLife, NumberRanges pKeys) {
     /** The name of the level of queries that fit no rule. */
     static final String DEFAULT = "DEFAULT";
 

@@ -214,7 +214,8 @@ final class QosPolicyParser {
         String words = !parts.matches() ? "" : parts.group(1) + (parts.group(2) == null ? "" : ", " + parts.group(2));
         UlpRule.Form form = Arrays.stream(UlpRule.Form.values())
                 .filter(known -> known.words.equals(words)
-                        && (known.takes == UlpRule.Values.NONE) == parts.group(3).isEmpty())
+                        && (known.takes == UlpRule.Values.NONE)
+                                == parts.group(3).isEmpty())
                 .findFirst()
                 .orElseThrow(() -> KeywordSections.unexpected(
                         line, start, "a line such as 'default : 0', 'iser : 1', 'any, service-id 0x6234 : 2'"));

@@ -58,7 +58,9 @@ public record QosRules(
         groups.forEach(group -> all.put(group.name(), group));
         for (int i = 0; i < ulps.size(); i++) {
             if (ulps.get(i).form().takes == UlpRule.Values.GUIDS) {
-                all.put(groupOfUlp(i), PortGroup.ofGuids(groupOfUlp(i), ulps.get(i).values()));
+                all.put(
+                        groupOfUlp(i),
+                        PortGroup.ofGuids(groupOfUlp(i), ulps.get(i).values()));
             }
         }
         return all;

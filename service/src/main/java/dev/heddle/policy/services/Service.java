@@ -57,7 +57,8 @@ public sealed interface Service {
      *
      * @param sender the port that set the record, which need not have its GID
      */
-    record Announced(ServiceRecord content, Guid sender, @Nullable Instant expiry) implements Service {
+    record Announced(
+            ServiceRecord content, Guid sender, @Nullable Instant expiry) implements Service {
         @Override
         public Guid port() {
             return content.get(ServiceRecord.SERVICE_GID).guid();

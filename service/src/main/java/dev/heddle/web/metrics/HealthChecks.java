@@ -25,8 +25,8 @@ final class HealthChecks {
     private static final Status NOT_READY = new Status("NOT_READY");
 
     /** With these problems a manager answers every call as it should. */
-    private static final Set<PolicyProblem.Kind> HARMLESS_TO_CALLS =
-            Set.of(PolicyProblem.Kind.STORE_NOT_SHARED, PolicyProblem.Kind.NO_MLID, PolicyProblem.Kind.QOS_POLICY_UNMET);
+    private static final Set<PolicyProblem.Kind> HARMLESS_TO_CALLS = Set.of(
+            PolicyProblem.Kind.STORE_NOT_SHARED, PolicyProblem.Kind.NO_MLID, PolicyProblem.Kind.QOS_POLICY_UNMET);
 
     private final Subnets subnets;
 

@@ -41,8 +41,14 @@ final class SaMetrics {
                             "Requests that were refused since their port holds as much as it may",
                             () -> sa.counters().refusals(limit));
         }
-        meters.gauge("aliases", "Alias GUIDs of all ports", () -> subnet.aliases().view().all().size());
-        meters.gauge("aliases.pending.ports", "Ports that have yet to acknowledge a change of their alias GUIDs", () -> subnet.aliases().pendingPorts());
+        meters.gauge(
+                "aliases",
+                "Alias GUIDs of all ports",
+                () -> subnet.aliases().view().all().size());
+        meters.gauge(
+                "aliases.pending.ports",
+                "Ports that have yet to acknowledge a change of their alias GUIDs",
+                () -> subnet.aliases().pendingPorts());
         meters.gauge("sa.waiting.requests", "SA requests that wait to be taken up", sa::waitingRequests);
         meters.gauge("sa.subscriptions", "Hosts' subscriptions to notices", sa::subscriptionCount);
         meters.gauge(

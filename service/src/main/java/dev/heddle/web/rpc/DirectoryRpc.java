@@ -127,8 +127,12 @@ final class DirectoryRpc extends DirectoryServiceImplBase {
         Services services = view.subnet().directory().services();
         ServiceId id = serviceId("service_id", request.getServiceId());
         List<Guid> clients = portsOfOneHost(view, "from", request.getFrom());
-        List<Guid> servers =
-                request.getTo().isEmpty() ? services.listeners(id).stream().map(view.aliases()::portOf).distinct().toList() : portsOfOneHost(view, "to", request.getTo());
+        List<Guid> servers = request.getTo().isEmpty()
+                ? services.listeners(id).stream()
+                        .map(view.aliases()::portOf)
+                        .distinct()
+                        .toList()
+                : portsOfOneHost(view, "to", request.getTo());
         if (servers.isEmpty()) {
             throw Errors.notFound(
                     "to", id + " is not registered; name the server to have the path checked all the same");

@@ -30,7 +30,9 @@ enum ExportFormat {
             "text/plain",
             "The acknowledged unicast tables, as OpenSM's opensm-lfts.dump. The file engine and heddle verify read it."),
     LINKS_CSV("text/csv", "A row for each link, with both ends, its state and its rate."),
-    OPENSM("application/zip", "The files with which OpenSM keeps the LIDs, routes and partitions. Its README has the steps."),
+    OPENSM(
+            "application/zip",
+            "The files with which OpenSM keeps the LIDs, routes and partitions. Its README has the steps."),
     PARTITIONS("text/plain", "The partitions, as OpenSM's partitions.conf."),
     PORTS_CSV("text/csv", "A row for each port, cabled or not, with its peer."),
     QOS_POLICY("text/plain", "The QoS policy, as OpenSM's qos-policy.conf; empty if there is none."),

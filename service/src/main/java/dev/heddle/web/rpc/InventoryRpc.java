@@ -102,8 +102,8 @@ final class InventoryRpc extends InventoryServiceImplBase {
                 .map(view::device)
                 .flatMap(node -> node.ports().stream()
                         .filter(port -> Enums.admits(request.getState(), port.state()))
-                        .filter(port -> !request.getAliasedOnly()
-                                || (node.isEndPort(port) && aliased.contains(port.guid())))
+                        .filter(port ->
+                                !request.getAliasedOnly() || (node.isEndPort(port) && aliased.contains(port.guid())))
                         .map(node::idOf))
                 .toList();
         // Aliases change between snapshots, so a list that they choose cannot be remembered with one.

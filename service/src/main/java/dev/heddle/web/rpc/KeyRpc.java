@@ -63,14 +63,16 @@ final class KeyRpc extends KeyServiceImplBase {
 
     /** A problem of the settings shows at the manager's own port, since clients expect every problem to have one. */
     static Stream<Problem> problems(View view) {
-        return view.subnet().keys().problems().stream().map(problem -> Problem.newBuilder()
-                .setKind(problem.kind().name())
-                .setPort(Optional.ofNullable(problem.port())
-                        .or(() -> Optional.ofNullable(view.snapshot().fabric().local()))
-                        .map(port -> view.refs().port(port))
-                        .orElse(PortRef.getDefaultInstance()))
-                .setDetail(problem.detail())
-                .build());
+        return view.subnet().keys().problems().stream()
+                .map(problem -> Problem.newBuilder()
+                        .setKind(problem.kind().name())
+                        .setPort(Optional.ofNullable(problem.port())
+                                .or(() -> Optional.ofNullable(
+                                        view.snapshot().fabric().local()))
+                                .map(port -> view.refs().port(port))
+                                .orElse(PortRef.getDefaultInstance()))
+                        .setDetail(problem.detail())
+                        .build());
     }
 
     @Override
@@ -88,7 +90,9 @@ final class KeyRpc extends KeyServiceImplBase {
             throw Errors.of(ErrorReason.NOT_ALLOWED, "the fabric has yet to be read");
         }
         if (name.id().equals(KeyFiles.KEYS)) {
-            view.subnet().events().add(EventType.M_KEYS_EXPORTED, "the ports' M_Keys were downloaded", List.of(), Caller.name());
+            view.subnet()
+                    .events()
+                    .add(EventType.M_KEYS_EXPORTED, "the ports' M_Keys were downloaded", List.of(), Caller.name());
         }
         streams.open(caller, outlet -> Chunks.send(Content.ofText(file), "text/plain; charset=utf-8", outlet));
     }

@@ -48,7 +48,8 @@ record MulticastMessages(View view) {
                 .addAllJoinStates(Arrays.stream(MulticastMember.JoinState.values())
                         .filter(state -> member.state().overlaps(joinState(state, JoinState.NONE)))
                         .toList())
-                .addAllAliasGuids(member.aliases().keySet().stream().map(Guid::toString).toList())
+                .addAllAliasGuids(
+                        member.aliases().keySet().stream().map(Guid::toString).toList())
                 .setJoinedByHost(!member.byHost().isNone())
                 .setJoinedByOperator(!member.byOperator().isNone())
                 .build();

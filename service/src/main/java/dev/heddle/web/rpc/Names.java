@@ -234,7 +234,8 @@ public final class Names {
 
     /** The ports of a host, which is named, with or without its domain, and not addressed; none if there is no such host. */
     public List<EndPort> portsOfHost(String field, String host) {
-        return Stream.concat(one.scheduledHost(field, host).stream(), NameResolver.endPortsOf(index.ofHost(host)).stream())
+        return Stream.concat(
+                        one.scheduledHost(field, host).stream(), NameResolver.endPortsOf(index.ofHost(host)).stream())
                 .distinct()
                 .toList();
     }

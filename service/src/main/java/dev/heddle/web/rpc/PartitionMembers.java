@@ -38,7 +38,8 @@ public final class PartitionMembers {
     private final Supplier<HostPorts> missing;
 
     public PartitionMembers(View view) {
-        // Hosts choose their aliases, so one that stood for its port would let a host take a key that is meant for another.
+        // Hosts choose their aliases, so one that stood for its port would let a host take a key that is meant for
+        // another.
         names = view.names().withAliases(() -> Aliases.NONE);
         aliases = view.aliases();
         seen = view.subnet().partitions().seen();

@@ -91,7 +91,8 @@ final class PathMessages {
             path.addHopsBuilder()
                     .setFrom(refs.port(hop.from()))
                     .setTo(refs.port(hop.to()))
-                    .setVirtualLane(CarriedSls.vl(snapshot.fabric(), hop.from(), in, sl).orElse(hop.vl()))
+                    .setVirtualLane(
+                            CarriedSls.vl(snapshot.fabric(), hop.from(), in, sl).orElse(hop.vl()))
                     .setMtu(hop.mtu().bytes())
                     .setRateGbps(hop.rate().gbps());
             in = hop.to().number();

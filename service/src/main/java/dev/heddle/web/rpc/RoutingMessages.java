@@ -55,7 +55,10 @@ record RoutingMessages(View view) {
                 .filter(warning -> warning.kind() != RoutingWarning.Kind.ROUTING_OPTION_PENDING)
                 .map(warning -> Problem.newBuilder()
                         .setKind(warning.kind().name())
-                        .setPort(local == null ? PortRef.getDefaultInstance() : view.refs().port(local))
+                        .setPort(
+                                local == null
+                                        ? PortRef.getDefaultInstance()
+                                        : view.refs().port(local))
                         .setDetail(warning.detail())
                         .build());
     }

@@ -62,7 +62,8 @@ final class RoutingRpc extends RoutingServiceImplBase {
                         ? null
                         : Errors.checking("service_id", () -> ServiceId.parse(request.getServiceId())),
                 request.hasQosClass()
-                        ? OptionalInt.of(Errors.inRange("qos_class", request.getQosClass(), 0, PathDemand.MAX_QOS_CLASS))
+                        ? OptionalInt.of(
+                                Errors.inRange("qos_class", request.getQosClass(), 0, PathDemand.MAX_QOS_CLASS))
                         : OptionalInt.empty(),
                 request.getPkey().isEmpty() ? null : PartitionNames.key(view.subnet(), "pkey", request.getPkey()));
     }

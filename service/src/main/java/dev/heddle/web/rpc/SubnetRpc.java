@@ -107,7 +107,9 @@ final class SubnetRpc extends SubnetServiceImplBase {
                         .map(hold -> CounterMessages.hold(hold, refs))
                         .toList())
                 .addAllKeptSettings(assessment.kept().stream().map(refs::kept).toList())
-                .addAllPortStandings(view.subnet().portStandings().stream().map(refs::standing).toList())
+                .addAllPortStandings(view.subnet().portStandings().stream()
+                        .map(refs::standing)
+                        .toList())
                 .setRevision(snapshot.revision());
         PortId local = snapshot.fabric().local();
         if (local != null) {

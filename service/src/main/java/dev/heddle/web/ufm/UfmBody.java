@@ -86,7 +86,8 @@ record UfmBody(JsonNode json) {
     /** Each of the ports, with its entry of {@code memberships}, or else with the one {@code membership}. */
     Map<PortSelector, Access> memberships() {
         List<PortSelector> ports = ports();
-        List<Access> each = has("memberships") ? listedAccess(ports.size()) : Collections.nCopies(ports.size(), access());
+        List<Access> each =
+                has("memberships") ? listedAccess(ports.size()) : Collections.nCopies(ports.size(), access());
         Map<PortSelector, Access> byPort = new LinkedHashMap<>();
         for (int i = 0; i < ports.size(); i++) {
             Access earlier = byPort.put(ports.get(i), each.get(i));
@@ -105,7 +106,8 @@ record UfmBody(JsonNode json) {
         if (!listed.isArray() || listed.size() != count) {
             throw Errors.invalid("memberships", "must be an array with one entry for each of the guids");
         }
-        return Fields.each("memberships", listed.valueStream().toList(), (field, word) -> access(field, text(field, word)));
+        return Fields.each(
+                "memberships", listed.valueStream().toList(), (field, word) -> access(field, text(field, word)));
     }
 
     boolean has(String field) {

@@ -100,7 +100,9 @@ final class UfmJson {
                 .put("m_key", hex(settings.sweeps().managementKey().value()))
                 .put("sm_key", hex(settings.candidacy().smKey()))
                 .put("sa_key", hex(settings.saKey().value()))
-                .put("m_key_per_port", settings.sweeps().managementKey().current().isPerPort());
+                .put(
+                        "m_key_per_port",
+                        settings.sweeps().managementKey().current().isPerPort());
     }
 
     /** What a host gets that is not named itself. Members are listed widest first, and the narrowest counts. */

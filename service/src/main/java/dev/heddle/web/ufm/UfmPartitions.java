@@ -44,7 +44,10 @@ record UfmPartitions(View view) {
     /** One job's request may turn IPoIB on, but never off under the other members. */
     void add(PKey key, List<Member> members, UfmBody body) {
         boolean ipoib = body.ipoib();
-        createOrUpdate(key, body, partition -> partition.withIpoib(ipoib || partition.hasIpoib()).plus(members));
+        createOrUpdate(
+                key,
+                body,
+                partition -> partition.withIpoib(ipoib || partition.hasIpoib()).plus(members));
     }
 
     /**

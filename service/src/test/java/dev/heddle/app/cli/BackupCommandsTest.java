@@ -55,7 +55,8 @@ class BackupCommandsTest {
 
         try (LocalHeddle second = serveFrom("second")) {
             assertThat(second.rest().get(DEFAULT + "/partitions/0x44").status()).isEqualTo(200);
-            assertThat(second.rest().get(DEFAULT).json().get("problems").findValuesAsString("kind")).containsExactly("DEFAULT_KEYS");
+            assertThat(second.rest().get(DEFAULT).json().get("problems").findValuesAsString("kind"))
+                    .containsExactly("DEFAULT_KEYS");
             assertThat(second.rest().get(DEFAULT + "/events?types=CHANGE").text())
                     .contains("0x0044");
 

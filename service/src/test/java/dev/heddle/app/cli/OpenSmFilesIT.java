@@ -40,7 +40,8 @@ class OpenSmFilesIT {
     private final Rig rig = new Rig();
 
     private Ibsim start(String spec) {
-        return rig.ibsim(rig.write("fabric.topo", TopologyWriter.text(FabricSpec.parse(spec).generate())));
+        return rig.ibsim(rig.write(
+                "fabric.topo", TopologyWriter.text(FabricSpec.parse(spec).generate())));
     }
 
     private Path file(String name) {
@@ -69,7 +70,8 @@ class OpenSmFilesIT {
                 + " port_gid=0x0000000000000000:0x0000000000000000 qkey=0x00000b1b mlid=0xc001 mtu=0x84 tclass=0x00"
                 + " pkey=0xffff rate=0x83 pkt_life=0x92 sl_flow_hop=0x00000000 scope_state=0x20 proxy_join=0x0\n\n";
         String members = adapters(TopologyReader.read(file("fabric.topo")).topology()).stream()
-                .map(port -> "mcm_port: port_gid=0xfe80000000000000:" + port.guid() + " scope_state=0x21 proxy_join=0x0\n\n")
+                .map(port ->
+                        "mcm_port: port_gid=0xfe80000000000000:" + port.guid() + " scope_state=0x21 proxy_join=0x0\n\n")
                 .collect(Collectors.joining());
         return rig.write("sa.dump", group + members).toString();
     }
@@ -81,15 +83,20 @@ class OpenSmFilesIT {
                                 " ",
                                 node.type() + " " + node.description() + " " + node.portCount(),
                                 port.guid() + " " + port.number() + " " + port.lid() + " " + port.rate(),
-                                port.peer() == null ? "" : topology.port(port.peer()).orElseThrow().guid().toString())))
+                                port.peer() == null
+                                        ? ""
+                                        : topology.port(port.peer())
+                                                .orElseThrow()
+                                                .guid()
+                                                .toString())))
                 .sorted()
                 .toList();
     }
 
     /** It follows only base LIDs, since it gives up on OpenSM's files when it is told their LMC. */
     private String ibdmchk(String... options) {
-        Stream<String> files =
-                Stream.of("ibdmchk", "-s", OpenSmDumps.SUBNET, "-f", OpenSmDumps.FDBS, "-m", OpenSmDumps.MULTICAST_FDBS);
+        Stream<String> files = Stream.of(
+                "ibdmchk", "-s", OpenSmDumps.SUBNET, "-f", OpenSmDumps.FDBS, "-m", OpenSmDumps.MULTICAST_FDBS);
         return rig.run(Stream.concat(files, Stream.of(options)).toArray(String[]::new))
                 .output();
     }
@@ -106,13 +113,15 @@ class OpenSmFilesIT {
         ibsim.openSmOnce("-R", engine, "-l", Integer.toString(lmc), "-S", groupOfAll(), "-D", "0x43");
         Path discovered = rig.write("discovered", ibsim.run("ibnetdiscover").ok());
         Path linkInfo = rig.write("linkinfo", ibsim.run("iblinkinfo").ok());
-        Path lines = rig.write("lines", ibsim.run("iblinkinfo", "--line", "--additional").ok());
+        Path lines = rig.write(
+                "lines", ibsim.run("iblinkinfo", "--line", "--additional").ok());
         Path columns = rig.write("columns", ibsim.run("dump_fts", "-M").ok());
         Topology topology = TopologyReader.read(discovered).topology();
         Path oneByOne = rig.write(
                 "ibroute",
                 topology.switches().stream()
-                        .map(sw -> ibsim.run("ibroute", "-M", "" + sw.ports().get(0).lid())
+                        .map(sw -> ibsim.run(
+                                        "ibroute", "-M", "" + sw.ports().get(0).lid())
                                 .ok())
                         .collect(Collectors.joining()));
         String judged = ibdmchk("-M");
@@ -129,16 +138,23 @@ class OpenSmFilesIT {
         for (Path other : List.of(linkInfo, lines, file(OpenSmDumps.SUBNET))) {
             assertThat(cables(TopologyReader.read(other).topology())).isEqualTo(cables(topology));
             JsonNode report = run(
-                    new VerifyCommand(), other, file(OpenSmDumps.FDBS), file(OpenSmDumps.MULTICAST_FDBS), "--adapters-only");
+                    new VerifyCommand(),
+                    other,
+                    file(OpenSmDumps.FDBS),
+                    file(OpenSmDumps.MULTICAST_FDBS),
+                    "--adapters-only");
             for (String field : List.of("verdict", "pathCount", "creditLoopCount", "worstLinkLoad", "notes")) {
                 assertThat(report.get(field)).as(other + " " + field).isEqualTo(expected.get(field));
             }
         }
         assertThat(TableDump.readMulticast(oneByOne))
                 .isEqualTo(TableDump.readMulticast(columns))
-                .returns(TableDump.readMulticast(file(OpenSmDumps.MULTICAST_FDBS)).tables(), dump -> dump.tables().entrySet().stream()
-                        .filter(table -> !table.getValue().entries().isEmpty())
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                .returns(
+                        TableDump.readMulticast(file(OpenSmDumps.MULTICAST_FDBS))
+                                .tables(),
+                        dump -> dump.tables().entrySet().stream()
+                                .filter(table -> !table.getValue().entries().isEmpty())
+                                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     @Test
@@ -158,8 +174,8 @@ class OpenSmFilesIT {
         Port heavy = uplinks(topology, leaves.get(1)).get(0);
         Path weightFile = rig.write(
                 "weights",
-                leaves.get(1).guid() + " " + heavy.number() + " 2\n" + heavy.peer().node() + " "
-                        + heavy.peer().number() + " 2\n");
+                leaves.get(1).guid() + " " + heavy.number() + " 2\n"
+                        + heavy.peer().node() + " " + heavy.peer().number() + " 2\n");
 
         rig.write(
                 "roots",
@@ -169,7 +185,8 @@ class OpenSmFilesIT {
                         .collect(Collectors.joining()));
 
         for (String engine : List.of("minhop", "updn")) {
-            ibsim.openSmOnce("-R", engine, "-a", "roots", "-X", "order", "-i", "ignored", "-w", "weights", "-D", "0x43");
+            ibsim.openSmOnce(
+                    "-R", engine, "-a", "roots", "-X", "order", "-i", "ignored", "-w", "weights", "-D", "0x43");
             Map<String, int[]> theirs = Dumps.unicast(Files.readString(file(OpenSmDumps.LFTS)));
             JsonNode report = run(
                     new RouteCommand(),
@@ -179,8 +196,10 @@ class OpenSmFilesIT {
                     "--port-prof-ignore-file=" + ignoreFile,
                     "--hop-weights-file=" + weightFile,
                     "--out=" + file("ours"));
-            Map<String, int[]> ours = Dumps.unicast(Files.readString(file("ours").resolve(OpenSmDumps.LFTS)));
-            List<EndPort> hosts = adapters(TopologyReader.read(file(OpenSmDumps.SUBNET)).topology());
+            Map<String, int[]> ours =
+                    Dumps.unicast(Files.readString(file("ours").resolve(OpenSmDumps.LFTS)));
+            List<EndPort> hosts =
+                    adapters(TopologyReader.read(file(OpenSmDumps.SUBNET)).topology());
 
             assertThat(file("opensm.log")).content().contains(engine + " tables configured");
             assertThat(report.get("engine").asString()).isEqualTo(engine);

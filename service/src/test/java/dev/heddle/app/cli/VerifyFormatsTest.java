@@ -65,7 +65,9 @@ class VerifyFormatsTest {
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(err))
                 .execute(Stream.of(arguments)
-                        .map(word -> word.startsWith("-") ? word : folder.resolve(word).toString())
+                        .map(word -> word.startsWith("-")
+                                ? word
+                                : folder.resolve(word).toString())
                         .toArray(String[]::new));
         return new Run(status, out.toString(), err.toString());
     }
@@ -86,7 +88,15 @@ class VerifyFormatsTest {
         }
         Files.writeString(folder.resolve("ring"), text);
         Files.writeString(folder.resolve("roots"), "0xd0");
-        return run(new RouteCommand(), "ring", "--engine=updn", "--root-guid-file", "roots", "--lmc=" + lmc, "--out", ".")
+        return run(
+                        new RouteCommand(),
+                        "ring",
+                        "--engine=updn",
+                        "--root-guid-file",
+                        "roots",
+                        "--lmc=" + lmc,
+                        "--out",
+                        ".")
                 .json();
     }
 
@@ -167,7 +177,8 @@ class VerifyFormatsTest {
                 int toB = Math.floorMod(1 - from, 4);
                 int onward = toB > 0 && toB < Math.floorMod(to - from, 4) ? 3 : 2;
                 int port = to != from ? onward : end.node().isSwitch() ? 0 : 1;
-                text.append("0x%04x : %03d : 00 : yes\n".formatted(end.port().lid().value(), port));
+                text.append(
+                        "0x%04x : %03d : 00 : yes\n".formatted(end.port().lid().value(), port));
             }
         }
         return text.toString();
@@ -210,8 +221,9 @@ class VerifyFormatsTest {
         assertThat(run(new VerifyCommand(), "ring", OpenSmDumps.FDBS).err()).contains("opensm-subnet.lst");
         assertThat(run(new VerifyCommand(), "ring", OpenSmDumps.SUBNET).err())
                 .contains("this is a subnet list", "give opensm-lfts.dump");
-        rewrite(OpenSmDumps.FDBS, text -> text.replace("dump_ucast", "osm_ucast_mgr_dump_ucast")
-                .replace("\nLID", "\nPLFT_NUM: 0\nLID"));
+        rewrite(
+                OpenSmDumps.FDBS,
+                text -> text.replace("dump_ucast", "osm_ucast_mgr_dump_ucast").replace("\nLID", "\nPLFT_NUM: 0\nLID"));
         assertThat(verify("").status()).isZero();
         rewrite(OpenSmDumps.FDBS, text -> text.substring(0, text.lastIndexOf("0x")));
         assertThat(verify("").err()).contains("cut short");

@@ -1,23 +1,24 @@
 package dev.heddle.app.opensm;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import dev.heddle.policy.partition.Access;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+
 import dev.heddle.format.FormatException;
 import dev.heddle.ib.Guid;
-import java.io.IOException;
 import dev.heddle.ib.Lid;
+import dev.heddle.model.Values;
+import dev.heddle.policy.partition.Access;
+import dev.heddle.rig.Prerequisites;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.heddle.rig.Prerequisites;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.heddle.model.Values;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ImporterTest {
     @TempDir
@@ -100,8 +101,12 @@ class ImporterTest {
 
     @Test
     void aVendorsFileWithoutAnEngineRoutesAdaptively() throws IOException {
-        assertThat(read("virt_enabled 1").report().losses()).singleElement().asString().startsWith("Adaptive routing");
-        assertThat(read("virt_enabled 0\nrouting_engine updn").report().losses()).isEmpty();
+        assertThat(read("virt_enabled 1").report().losses())
+                .singleElement()
+                .asString()
+                .startsWith("Adaptive routing");
+        assertThat(read("virt_enabled 0\nrouting_engine updn").report().losses())
+                .isEmpty();
     }
 
     @Test
@@ -117,7 +122,8 @@ class ImporterTest {
                 .containsEntry("m-key-per-port", "true")
                 .containsEntry("guid2mkey-file", keys.toString())
                 .containsEntry("allowed-managers", "0x0000000000000005,0x0000000000000006");
-        assertThat(found.settings().get("m-key")).isNotIn("0x0000000000000077", read(conf).settings().get("m-key"));
+        assertThat(found.settings().get("m-key"))
+                .isNotIn("0x0000000000000077", read(conf).settings().get("m-key"));
         assertThat(report(found)).doesNotContain(found.settings().get("m-key").substring(2));
     }
 
@@ -218,7 +224,10 @@ class ImporterTest {
 
         assertThat(read("qos TRUE").qosPolicy().isEmpty()).isFalse();
         assertThat(read("qos FALSE").qosPolicy().isEmpty()).isTrue();
-        assertThat(read("qos FALSE").report().warnings()).singleElement().asString().contains("--qos");
+        assertThat(read("qos FALSE").report().warnings())
+                .singleElement()
+                .asString()
+                .contains("--qos");
     }
 
     @Test
@@ -259,7 +268,8 @@ class ImporterTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"root_guid_file", "node_name_map_name", "qos_policy_file", "prefix_routes_file", "lfts_file"})
+    @ValueSource(
+            strings = {"root_guid_file", "node_name_map_name", "qos_policy_file", "prefix_routes_file", "lfts_file"})
     void aFaultyFileIsLeftOutWithAWarning(String option) throws IOException {
         write("faulty", "what is this?\n");
 

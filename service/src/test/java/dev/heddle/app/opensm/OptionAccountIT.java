@@ -1,21 +1,22 @@
 package dev.heddle.app.opensm;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.policy.qos.QosPolicyWriter;
+import dev.heddle.rig.Rig;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.heddle.policy.qos.QosPolicyWriter;
-import dev.heddle.rig.Rig;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The manual accounts for every option that the installed OpenSM writes, and the import does as the manual says. */
 class OptionAccountIT {

@@ -116,14 +116,19 @@ class ReloadTest {
         try {
             assertThat(reload(FIRST + "  engine: nue\n").problem(400).toString())
                     .contains("gives SL 1", "nue needs the SL");
-            assertThat(reload(FIRST + "  qos.all.sl2vl: \"0,15\"\n").problem(400).toString())
+            assertThat(reload(FIRST + "  qos.all.sl2vl: \"0,15\"\n")
+                            .problem(400)
+                            .toString())
                     .contains("VL 15");
             assertThat(engine(DEFAULT)).isEqualTo("ftree");
 
             reload(FIRST + "  qos.all.sl2vl: \"0,3\"\n").json();
             admin.post(DEFAULT + "/sweeps", "{\"wait\": true}").json();
-            JsonNode path = admin.get(DEFAULT + "/paths?from=node00000&to=node00007").json();
-            assertThat(path.get("hops")).map(hop -> hop.get("virtualLane").asInt()).containsOnly(3);
+            JsonNode path =
+                    admin.get(DEFAULT + "/paths?from=node00000&to=node00007").json();
+            assertThat(path.get("hops"))
+                    .map(hop -> hop.get("virtualLane").asInt())
+                    .containsOnly(3);
         } finally {
             admin.post(DEFAULT + "/qosPolicy:clear", "{}").json();
         }

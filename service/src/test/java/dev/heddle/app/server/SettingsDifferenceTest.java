@@ -105,9 +105,7 @@ class SettingsDifferenceTest {
                 .extracting(LiveSettings.Change::key)
                 .contains("heddle." + name);
         assertThat(taken ? difference.pending() : difference.applied()).isEmpty();
-        assertThat(running.sweepFor(first(load(flags))))
-                .as("a second reload")
-                .isEmpty();
+        assertThat(running.sweepFor(first(load(flags)))).as("a second reload").isEmpty();
     }
 
     @ParameterizedTest

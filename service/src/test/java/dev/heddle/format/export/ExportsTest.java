@@ -70,10 +70,12 @@ class ExportsTest {
 
     @Test
     void aHostIsUnderOneLeafAndItsOtherAdaptersAreNamed() throws IOException {
-        TestFabric fabric =
-                new TestFabric().switches("rail0", "rail1", "spine").link("rail0", "spine").link("rail1", "spine");
-        List.of("wren01", "wren02").forEach(host -> fabric.host(host + " mlx5_0", "rail0")
-                .host(host + " mlx5_1\\", "rail1"));
+        TestFabric fabric = new TestFabric()
+                .switches("rail0", "rail1", "spine")
+                .link("rail0", "spine")
+                .link("rail1", "spine");
+        List.of("wren01", "wren02")
+                .forEach(host -> fabric.host(host + " mlx5_0", "rail0").host(host + " mlx5_1\\", "rail1"));
 
         assertThat(slurm(fabric.build(), any -> true))
                 .containsExactly(

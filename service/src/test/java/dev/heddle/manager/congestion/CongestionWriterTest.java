@@ -84,7 +84,8 @@ class CongestionWriterTest {
         Subnet subnet = start(CONGESTION);
         port.sent.clear();
 
-        var unused = subnet.reconfigure(settings(and(CONGESTION, "congestion-control.sw-cong-setting-threshold=0")), "a test");
+        var unused = subnet.reconfigure(
+                settings(and(CONGESTION, "congestion-control.sw-cong-setting-threshold=0")), "a test");
         bench.sim.runFor(Duration.ofSeconds(2));
 
         assertThat(sent(Method.SET)).hasSize(SWITCHES);
@@ -119,7 +120,10 @@ class CongestionWriterTest {
         Bench plain = new Bench("fattree2:4");
         Subnet reference = plain.bringUp();
         plain.sim.runFor(Duration.ofSeconds(2));
-        bench.sim.topology().nodes().forEach(node -> bench.sim.controls().setCongestionSupport(node.guid(), new CongestionSupport(2, 1)));
+        bench.sim
+                .topology()
+                .nodes()
+                .forEach(node -> bench.sim.controls().setCongestionSupport(node.guid(), new CongestionSupport(2, 1)));
         Subnet subnet = start(CONGESTION);
         assertThat(standings(subnet)).containsOnlyKeys(Kind.CONGESTION_CONTROL_PENDING);
 

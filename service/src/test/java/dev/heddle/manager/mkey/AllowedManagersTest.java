@@ -111,8 +111,10 @@ class AllowedManagersTest {
         Subnet standby = start(fabric.second, listing(1, fabric.first, fabric.second, listed));
         fabric.sim.runFor(Duration.ofSeconds(5));
 
-        assertThat(disable(fabric.tenant, fabric.tenant, DirectedPath.of(1, 4, 1))).isEqualTo(MadStatus.INVALID_VALUE);
-        assertThat(disable(fabric.tenant, fabric.first, DirectedPath.of(1, 4, 1))).isEqualTo(MadStatus.INVALID_VALUE);
+        assertThat(disable(fabric.tenant, fabric.tenant, DirectedPath.of(1, 4, 1)))
+                .isEqualTo(MadStatus.INVALID_VALUE);
+        assertThat(disable(fabric.tenant, fabric.first, DirectedPath.of(1, 4, 1)))
+                .isEqualTo(MadStatus.INVALID_VALUE);
         assertThat(standby.state()).isEqualTo(ManagerState.STANDBY);
 
         assertThat(disable(listed, listed, DirectedPath.of(1, 3, 1))).isEqualTo(MadStatus.OK);
@@ -123,7 +125,8 @@ class AllowedManagersTest {
         SmInfo sender = SmInfo.of(fabric.guid(claimed), Candidacy.DEFAULT.smKey(), 0, 15, SmState.MASTER);
         try (Transport host =
                 new Transport(fabric.sim.open(from, Role.MANAGER), fabric.sim.ticker(), TransportSettings.DEFAULT)) {
-            return ((Outcome.Answered) host.exchange(Request.set(toSecond, sender, SmControl.DISABLE.modifier()))).status();
+            return ((Outcome.Answered) host.exchange(Request.set(toSecond, sender, SmControl.DISABLE.modifier())))
+                    .status();
         }
     }
 
@@ -132,8 +135,8 @@ class AllowedManagersTest {
         Subnet master = bench.awaitUp(start(fabric.first, listing(5, fabric.first)));
 
         assertThat(master.keys().objectionTo(listing(5, fabric.second)))
-                .hasValueSatisfying(
-                        reason -> assertThat(reason).contains(fabric.guid(fabric.first).toString()));
+                .hasValueSatisfying(reason ->
+                        assertThat(reason).contains(fabric.guid(fabric.first).toString()));
         assertThat(master.keys().objectionTo(listing(5, Set.of(Guid.ZERO)))).isEmpty();
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> start(fabric.second, listing(1, fabric.first)))

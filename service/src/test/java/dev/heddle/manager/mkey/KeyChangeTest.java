@@ -38,10 +38,11 @@ class KeyChangeTest {
     private final Bench bench = fabric.bench;
 
     static Stream<Arguments> changes() {
-        return Stream.of(1, 2).flatMap(level -> Stream.of(KeySecret.NONE, COMMON, PER_PORT)
-                .flatMap(from -> Stream.of(KeySecret.NONE, Keys.OTHER_COMMON, OTHER_PER_PORT)
-                        .filter(to -> !to.equals(from))
-                        .map(to -> Arguments.of(from, to, level))));
+        return Stream.of(1, 2)
+                .flatMap(level -> Stream.of(KeySecret.NONE, COMMON, PER_PORT)
+                        .flatMap(from -> Stream.of(KeySecret.NONE, Keys.OTHER_COMMON, OTHER_PER_PORT)
+                                .filter(to -> !to.equals(from))
+                                .map(to -> Arguments.of(from, to, level))));
     }
 
     @ParameterizedTest
@@ -117,7 +118,8 @@ class KeyChangeTest {
 
         assertThat(standby.state()).isNotEqualTo(ManagerState.MASTER);
         assertThat(fabric.ports.get(1).smps(Method.SET)).isEmpty();
-        assertThat(Bench.messages(master, EventType.FOREIGN_MANAGER)).anyMatch(text -> text.contains("another SM_Key or M_Key"));
+        assertThat(Bench.messages(master, EventType.FOREIGN_MANAGER))
+                .anyMatch(text -> text.contains("another SM_Key or M_Key"));
 
         fabric.reload(standby, next);
         bench.kill(master);
@@ -205,7 +207,8 @@ class KeyChangeTest {
         Map<Guid, Long> keys = old.keys().keysByPort();
         ListedKeys listed = new ListedKeys(keys, old.keys().neighbors());
         assertThat(fabric.sim.topology().endPorts())
-                .allMatch(port -> keys.get(port.guid()) == fabric.sim.portInfo(port.id()).get(PortInfo.M_KEY));
+                .allMatch(port ->
+                        keys.get(port.guid()) == fabric.sim.portInfo(port.id()).get(PortInfo.M_KEY));
         bench.kill(old);
 
         ManagementKey next = new ManagementKey(COMMON, level, 0, List.of(), listed);

@@ -45,7 +45,8 @@ final class KeyedFabric {
         for (int sw = 0; sw < 3; sw++) {
             text.append("Switch 7 \"s%d\"\n[1] \"h%da\"[1]\n[2] \"h%db\"[1]\n[3] \"s%d\"[4]\n[4] \"s%d\"[3]\n\n"
                     .formatted(sw, sw, sw, (sw + 1) % 3, (sw + 2) % 3));
-            text.append("Hca 1 \"h%da\"\n[1] \"s%d\"[1]\n\nHca 1 \"h%db\"\n[1] \"s%d\"[2]\n\n".formatted(sw, sw, sw, sw));
+            text.append(
+                    "Hca 1 \"h%da\"\n[1] \"s%d\"[1]\n\nHca 1 \"h%db\"\n[1] \"s%d\"[2]\n\n".formatted(sw, sw, sw, sw));
         }
         return TopologyReader.parse("ring", text.toString()).topology();
     }
@@ -83,7 +84,8 @@ final class KeyedFabric {
     }
 
     boolean seesAll(Subnet subnet) {
-        return subnet.snapshot().topology().links().size() == sim.topology().links().size();
+        return subnet.snapshot().topology().links().size()
+                == sim.topology().links().size();
     }
 
     Guid guid(PortId port) {

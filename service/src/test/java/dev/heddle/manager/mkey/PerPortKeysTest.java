@@ -101,7 +101,8 @@ class PerPortKeysTest {
                         PortInfoRecord.COMPONENTS.mask(PortInfoRecord.LID))
                 .with(Sa.SM_KEY, SaKey.DEFAULT.value());
 
-        Outcome answer = host.exchange(new Request(Address.gsi(fabric.sim.portInfo(fabric.first).lid(), 0), query));
+        Outcome answer = host.exchange(
+                new Request(Address.gsi(fabric.sim.portInfo(fabric.first).lid(), 0), query));
 
         assertThat(answer.attribute(PortInfoRecord.TYPE)).hasValueSatisfying(record -> {
             assertThat(record.get(PortInfoRecord.LID)).isEqualTo(victim.value());
@@ -164,7 +165,8 @@ class PerPortKeysTest {
         fabric.forgetWhatWasSent();
         fabric.sim.runFor(WITHIN_THE_LEASE);
 
-        assertThat(fabric.sim.portInfo(fabric.tenant).state()).isEqualTo(level == 1 ? PortState.ACTIVE : PortState.INIT);
+        assertThat(fabric.sim.portInfo(fabric.tenant).state())
+                .isEqualTo(level == 1 ? PortState.ACTIVE : PortState.INIT);
         fabric.awaitKeys(master, key(PER_PORT, level));
         assertThat(fabric.keysShownTo(fabric.tenant)).containsExactly(PER_PORT.keyOf(fabric.guid(fabric.tenant)));
     }
@@ -188,7 +190,8 @@ class PerPortKeysTest {
                 .get(0)
                 .alter(
                         PortInfo.TYPE,
-                        mad -> mad.get(Smp.M_KEY) != mad.attribute(PortInfo.TYPE).get(PortInfo.M_KEY),
+                        mad -> mad.get(Smp.M_KEY)
+                                != mad.attribute(PortInfo.TYPE).get(PortInfo.M_KEY),
                         info -> info.with(PortInfo.M_KEY, 0));
         fabric.awaitKeys(master, key);
         fabric.sim.controls().reboot(fabric.tenant.node());

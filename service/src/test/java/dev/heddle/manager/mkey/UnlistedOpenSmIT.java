@@ -21,18 +21,25 @@ class UnlistedOpenSmIT {
     @Test
     void itIsReportedAndGetsTheFabricOnlyOnceItIsListed() throws IOException {
         try (Rig rig = new Rig()) {
-            Ibsim ibsim = rig.ibsim(
-                    rig.write("fabric.topo", TopologyWriter.text(FabricSpec.parse("fattree2:4").generate())));
+            Ibsim ibsim = rig.ibsim(rig.write(
+                    "fabric.topo",
+                    TopologyWriter.text(FabricSpec.parse("fattree2:4").generate())));
             Path config = rig.write("heddle.yaml", "heddle.allowed-managers: [" + HEDDLE + "]\n");
             Served heddle = ibsim.serve("--config", config.toString()).awaitSubnetUp();
 
-            // ibsim neither answers nor times out the traps by which OpenSM claims the fabric, so they would fill its window.
+            // ibsim neither answers nor times out the traps by which OpenSM claims the fabric, so they would fill its
+            // window.
             Daemon openSm = ibsim.at("H-0002c90300000080").openSm("--priority", "15", "--maxsmps", "0");
             openSm.awaitOutput("Entering STANDBY state");
-            heddle.rest().post(SUBNET + "/sweeps", "{\"kind\": \"HEAVY\", \"wait\": true}").json();
+            heddle.rest()
+                    .post(SUBNET + "/sweeps", "{\"kind\": \"HEAVY\", \"wait\": true}")
+                    .json();
 
-            assertThat(heddle.process().output()).contains(OPENSM, "not in allowed-managers").doesNotContain("now standby");
-            assertThat(heddle.rest().get(SUBNET).json().at("/problems/0/kind").asString()).isEqualTo("UNLISTED_MANAGER");
+            assertThat(heddle.process().output())
+                    .contains(OPENSM, "not in allowed-managers")
+                    .doesNotContain("now standby");
+            assertThat(heddle.rest().get(SUBNET).json().at("/problems/0/kind").asString())
+                    .isEqualTo("UNLISTED_MANAGER");
             assertThat(heddle.rest().get("/actuator/prometheus").text())
                     .containsPattern("heddle_key_problems\\{kind=\"unlisted_manager\".*} 1");
             assertThat(ibsim.run("sminfo").ok()).contains("0x2c90300000011", "SMINFO_MASTER");

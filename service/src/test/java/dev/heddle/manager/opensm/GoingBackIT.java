@@ -48,7 +48,8 @@ class GoingBackIT {
     }
 
     private Path generate(String spec) {
-        return rig.write("fabric.topo", TopologyWriter.text(FabricSpec.parse(spec).generate()));
+        return rig.write(
+                "fabric.topo", TopologyWriter.text(FabricSpec.parse(spec).generate()));
     }
 
     private static Topology discover(Ibsim ibsim) {
@@ -72,10 +73,14 @@ class GoingBackIT {
                     List<String> path = new ArrayList<>();
                     var at = from.port().peer();
                     while (!at.equals(to.id())) {
-                        int out = tables.get(at.node().toString())[to.port().lid().value() + offset];
+                        int out =
+                                tables.get(at.node().toString())[to.port().lid().value() + offset];
                         path.add(at.node() + "[" + out + "]");
                         assertThat(path).doesNotHaveDuplicates();
-                        at = topology.node(at.node()).flatMap(sw -> sw.port(out)).orElseThrow().peer();
+                        at = topology.node(at.node())
+                                .flatMap(sw -> sw.port(out))
+                                .orElseThrow()
+                                .peer();
                     }
                     state.paths.put(from.guid() + ">" + to.guid() + "+" + offset, path);
                 }
@@ -122,9 +127,18 @@ class GoingBackIT {
                 .filter(port -> port.node().hostName().equals("node00000"))
                 .findFirst()
                 .orElseThrow();
-        assertThat(ibsim.run("smpquery", "pkeys", member.port().lid().toString()).ok())
+        assertThat(ibsim.run("smpquery", "pkeys", member.port().lid().toString())
+                        .ok())
                 .contains("0x8012");
-        assertThat(ibsim.run("saquery", "PR", "--slid", "" + member.port().lid(), "--service_id", "0x77", "--dlid", "" + member.port().lid())
+        assertThat(ibsim.run(
+                                "saquery",
+                                "PR",
+                                "--slid",
+                                "" + member.port().lid(),
+                                "--service_id",
+                                "0x77",
+                                "--dlid",
+                                "" + member.port().lid())
                         .ok())
                 .containsPattern("\\ssl\\.+0x3");
 
@@ -158,7 +172,13 @@ class GoingBackIT {
                         .get(DEFAULT + "/paths?from=" + from.guid() + "&to=" + to.guid())
                         .json();
                 Matcher told = Pattern.compile("\\ssl\\.+0x(\\w+)")
-                        .matcher(ibsim.run("saquery", "PR", "--slid", "" + from.port().lid(), "--dlid", "" + to.port().lid())
+                        .matcher(ibsim.run(
+                                        "saquery",
+                                        "PR",
+                                        "--slid",
+                                        "" + from.port().lid(),
+                                        "--dlid",
+                                        "" + to.port().lid())
                                 .ok());
                 assertThat(told.find()).isTrue();
                 assertThat(Integer.parseInt(told.group(1), 16))
@@ -167,13 +187,18 @@ class GoingBackIT {
                         .isEqualTo(path.at("/destination/lid").asInt());
                 levels.add(path.path("serviceLevel").asInt());
             }
-            int vls = heddle.rest().get(DEFAULT + "/routing").json().get("virtualLanes").asInt();
+            int vls = heddle.rest()
+                    .get(DEFAULT + "/routing")
+                    .json()
+                    .get("virtualLanes")
+                    .asInt();
             assertThat(levels).hasSize(vls).hasSizeGreaterThan(1);
             assertThat(ibsim.run("smpquery", "-D", "sl2vl", "0,1", "2").ok().replace(" ", ""))
                     .contains("|0|1|" + 2 % vls + "|" + 3 % vls + "|" + 4 % vls + "|");
             assertThat(Dumps.unicast(ibsim.run("dump_fts").ok()))
                     .usingRecursiveComparison()
-                    .isEqualTo(Dumps.unicast(heddle.rest().get(DEFAULT + "/exports/lfts").text()));
+                    .isEqualTo(Dumps.unicast(
+                            heddle.rest().get(DEFAULT + "/exports/lfts").text()));
 
             Files.delete(export.resolve("lfts.dump"));
             openSm.signal("HUP");

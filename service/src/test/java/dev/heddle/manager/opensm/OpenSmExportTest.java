@@ -77,13 +77,15 @@ public class OpenSmExportTest {
 
     @Test
     void routesThatOpenSmCannotLoadSoundlyAreLeftOutAndTheReadmeSaysSo() throws IOException {
-        Subnet subnet = new Bench("torus:5x5:1")
-                .bringUp(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("torus-2QoS")));
+        Subnet subnet =
+                new Bench("torus:5x5:1").bringUp(Bench.routed(SubnetSettings.DEFAULT, Planners.policy("torus-2QoS")));
 
         Map<String, String> files = export(subnet, Map.of());
 
         assertThat(files).containsKey("guid2lid").doesNotContainKey("lfts.dump");
-        assertThat(files.get("opensm.conf")).contains("routing_engine torus-2QoS,nue").doesNotContain("sl2vl");
+        assertThat(files.get("opensm.conf"))
+                .contains("routing_engine torus-2QoS,nue")
+                .doesNotContain("sl2vl");
         assertThat(files.get("README")).contains("ROUTES WILL MOVE").doesNotContain("rm ");
     }
 
@@ -126,7 +128,8 @@ public class OpenSmExportTest {
 
         assertThat(unzip(rest.bytes(DEFAULT + "/exports/opensm").body()).get("opensm.conf"))
                 .contains("lfts_file /etc/opensm/heddle/lfts.dump");
-        for (String query : new String[] {"opensm?installPath=/a%0Alog_file", "opensm?installPath=a", "lfts?installPath=/a"}) {
+        for (String query :
+                new String[] {"opensm?installPath=/a%0Alog_file", "opensm?installPath=a", "lfts?installPath=/a"}) {
             assertThat(rest.get(DEFAULT + "/exports/" + query).blamedField(400)).isEqualTo("installPath");
         }
     }
@@ -138,14 +141,17 @@ public class OpenSmExportTest {
         Path target = folder.resolve("heddle");
 
         assertThat(cli.run("export-opensm", folder.toString()).error(2)).contains("not an empty folder");
-        assertThat(cli.run("export-opensm", folder.resolve("a b").toString()).error(2)).contains("--install-path");
+        assertThat(cli.run("export-opensm", folder.resolve("a b").toString()).error(2))
+                .contains("--install-path");
         cli.run("export-opensm", target.toString(), "--subnet=absent").expect(4);
         assertThat(folder.toFile().list()).containsExactly("opensm.conf");
-        assertThat(cli.run("export-opensm", target.toString(), "--install-path=/srv/osm").ok())
+        assertThat(cli.run("export-opensm", target.toString(), "--install-path=/srv/osm")
+                        .ok())
                 .contains("cat /srv/osm/opensm.conf >> /etc/opensm/opensm.conf");
 
         assertThat(own).hasContent("the site's");
         assertThat(target.toFile().list())
-                .containsExactlyInAnyOrder("README", "opensm.conf", "guid2lid", "lfts.dump", "roots.conf", "partitions.conf");
+                .containsExactlyInAnyOrder(
+                        "README", "opensm.conf", "guid2lid", "lfts.dump", "roots.conf", "partitions.conf");
     }
 }

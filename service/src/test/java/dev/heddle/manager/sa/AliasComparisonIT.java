@@ -37,7 +37,8 @@ class AliasComparisonIT {
             Path routes = rig.write("routes", "fec0000000000001 " + FABRIC.portGuid("r1") + "\n0xfec0000000000002 *\n");
             Path options = rig.write("opensm.conf", "sm_assigned_guid 0x2a\nforce_log_flush TRUE\n");
             List<String> byOpenSm;
-            try (Daemon openSm = ibsim.openSm("--config", options.toString(), "--prefix_routes_file", routes.toString())) {
+            try (Daemon openSm =
+                    ibsim.openSm("--config", options.toString(), "--prefix_routes_file", routes.toString())) {
                 openSm.awaitOutput("SUBNET UP");
                 byOpenSm = answers(ibsim);
                 openSm.stop();
@@ -46,8 +47,14 @@ class AliasComparisonIT {
                     .awaitSubnetUp();
 
             assertThat(answers(ibsim)).containsExactlyElementsOf(byOpenSm).contains("chosen: 14052a");
-            assertThat(byOpenSm).filteredOn(answer -> !answer.contains("status")).hasSizeGreaterThan(12);
-            assertThat(heddle.rest().get("/v1/subnets/default/ports?aliasedOnly=true").json().at("/ports/0/aliases/0/pending").asBoolean())
+            assertThat(byOpenSm)
+                    .filteredOn(answer -> !answer.contains("status"))
+                    .hasSizeGreaterThan(12);
+            assertThat(heddle.rest()
+                            .get("/v1/subnets/default/ports?aliasedOnly=true")
+                            .json()
+                            .at("/ports/0/aliases/0/pending")
+                            .asBoolean())
                     .isTrue();
         }
     }

@@ -76,26 +76,45 @@ final class AliasProbe {
         ask("another port's", Method.SET, slot(lid, 1, peer.value()));
         ask("delete own GUID", Method.DELETE, slot(lid, 0, 0));
         ask("get", Method.GET, GUIDS.with(GuidInfoRecord.LID, lid).with(GuidInfoRecord.BLOCK, 0));
-        ask("get an empty block", Method.GET, GUIDS.with(GuidInfoRecord.LID, lid).with(GuidInfoRecord.BLOCK, 1));
+        ask(
+                "get an empty block",
+                Method.GET,
+                GUIDS.with(GuidInfoRecord.LID, lid).with(GuidInfoRecord.BLOCK, 1));
         ask("path from", Method.GET, path(gid(VF), there));
         ask("path to", Method.GET, path(there, gid(VF)));
         ask("path to own port", Method.GET, path(gid(VF), here));
-        ask("service", Method.SET, service(gid(VF), 9).with(ServiceRecord.P_KEY, 0xFFFF).with(ServiceRecord.LEASE, -1));
+        ask(
+                "service",
+                Method.SET,
+                service(gid(VF), 9).with(ServiceRecord.P_KEY, 0xFFFF).with(ServiceRecord.LEASE, -1));
         ask("subscription", Sa.request(Method.SET, subscription(64).with(InformInfo.GID, gid(VF)), 0));
         ask("join", Method.SET, member(gid(VF), Gid.ipoibBroadcast(PKey.DEFAULT), 1));
         ask("leave by own GUID", Method.DELETE, member(here, Gid.ipoibBroadcast(PKey.DEFAULT), 1));
         ask("delete a member", Method.DELETE, slot(lid, 1, 0));
-        show("leave", answer(member(gid(VF), Gid.ipoibBroadcast(PKey.DEFAULT), 1).by(Method.DELETE)).status());
+        show(
+                "leave",
+                answer(member(gid(VF), Gid.ipoibBroadcast(PKey.DEFAULT), 1).by(Method.DELETE))
+                        .status());
         ask("delete", Method.DELETE, slot(lid, 1, 0));
         ask("join when deleted", Method.SET, creator(gid(VF), GROUP, 1));
-        long chosen = answer(slot(lid, 9, 0).by(Method.SET)).attribute(GuidInfoRecord.TYPE).get(GuidInfoRecord.GUID.element(1));
+        long chosen = answer(slot(lid, 9, 0).by(Method.SET))
+                .attribute(GuidInfoRecord.TYPE)
+                .get(GuidInfoRecord.GUID.element(1));
         show("chosen", Long.toHexString(chosen >>> Integer.SIZE));
         for (String remote : List.of("fec0:0:0:1::7", "fec0:0:0:2::7")) {
             ask("path to " + remote, Method.GET, path(here, Gid.parse(remote)));
         }
         // The two refuse these with different statuses, as docs/hosts.md says.
-        show("no route", answer(path(here, Gid.parse("fec0:0:0:3::7")).by(Method.GET)).status().isOk());
-        show("from another subnet", answer(path(Gid.parse("fec0:0:0:1::7"), here).by(Method.GET)).status().isOk());
+        show(
+                "no route",
+                answer(path(here, Gid.parse("fec0:0:0:3::7")).by(Method.GET))
+                        .status()
+                        .isOk());
+        show(
+                "from another subnet",
+                answer(path(Gid.parse("fec0:0:0:1::7"), here).by(Method.GET))
+                        .status()
+                        .isOk());
     }
 
     private void ask(String what, Method method, Ask<?> request) {

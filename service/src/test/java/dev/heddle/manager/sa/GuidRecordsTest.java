@@ -172,7 +172,8 @@ class GuidRecordsTest {
         desk.deliver(desk.lid("c"), ofA.by(Method.DELETE));
         desk.deliver(desk.lid("c"), ofA.trusted().by(Method.SET));
         assertThat(desk.run()).as("no partition in common").isEmpty();
-        assertThat(desk.sa.counters().requests(SaCounters.RequestOutcome.DROPPED_FOREIGN_PORT)).isEqualTo(2);
+        assertThat(desk.sa.counters().requests(SaCounters.RequestOutcome.DROPPED_FOREIGN_PORT))
+                .isEqualTo(2);
         assertThat(status("slow", Method.DELETE, ofA)).isEqualTo(Sa.DENIED);
         assertThat(status("a", Method.SET, slot(desk.lid("slow"), 1, 0))).isEqualTo(Sa.DENIED);
         assertThat(desk.aliases.view().all()).containsExactly(new Alias(new Guid(VF), guid("a"), 1));
@@ -195,7 +196,8 @@ class GuidRecordsTest {
         assertThat(desk.table("c", path(desk.gid("c"), gid(VF)))).isEmpty();
         Ask<PathRecord> byLids = PATHS.with(PathRecord.SLID, desk.lid("a")).with(PathRecord.DLID, desk.lid("b"));
         assertThat(desk.table("a", byLids)).hasSize(4).doesNotHaveDuplicates();
-        assertThat(desk.ask("a", byLids.by(Method.GET)).attribute(PathRecord.TYPE)).isEqualTo(own);
+        assertThat(desk.ask("a", byLids.by(Method.GET)).attribute(PathRecord.TYPE))
+                .isEqualTo(own);
 
         Mad sets = Ask.of(MultiPathRecord.TYPE, MultiPathRecord.COMPONENTS)
                 .with(MultiPathRecord.SGID_COUNT, 1)
@@ -203,7 +205,8 @@ class GuidRecordsTest {
                 .by(Method.GET_MULTI)
                 .with(new GidField<>(80), gid(VF))
                 .with(new GidField<>(96), gid(OTHER_VF));
-        assertThat(Sa.records(desk.ask("a", sets), PathRecord.TYPE)).isEqualTo(desk.table("a", path(gid(VF), gid(OTHER_VF))));
+        assertThat(Sa.records(desk.ask("a", sets), PathRecord.TYPE))
+                .isEqualTo(desk.table("a", path(gid(VF), gid(OTHER_VF))));
     }
 
     @Test
@@ -211,7 +214,8 @@ class GuidRecordsTest {
         set("a", 1, VF);
         set("a", 2, OTHER_VF);
         for (Gid port : List.of(desk.gid("a"), gid(VF), gid(OTHER_VF))) {
-            McMemberRecord reply = desk.ask("a", creator(port, GROUP, 1).by(Method.SET)).attribute(McMemberRecord.TYPE);
+            McMemberRecord reply =
+                    desk.ask("a", creator(port, GROUP, 1).by(Method.SET)).attribute(McMemberRecord.TYPE);
             assertThat(reply.get(McMemberRecord.PORT_GID)).isEqualTo(port);
             assertThat(reply.isSet(McMemberRecord.PROXY_JOIN)).isFalse();
         }
@@ -229,7 +233,9 @@ class GuidRecordsTest {
         assertThat(desk.membership.groups().find(GROUP)).isPresent();
 
         set("a", 2, 0xAA03);
-        assertThat(desk.membership.groups().find(GROUP)).as("once its last member is replaced").isEmpty();
+        assertThat(desk.membership.groups().find(GROUP))
+                .as("once its last member is replaced")
+                .isEmpty();
     }
 
     @Test
@@ -250,7 +256,8 @@ class GuidRecordsTest {
         desk.deliver(desk.lid("a"), slot(desk.lid("a"), 1, VF).by(Method.SET));
 
         assertThat(desk.run()).hasSize(1);
-        assertThat(desk.ask("b", Sa.request(Method.SET, subscription(64).with(InformInfo.GID, gid(VF)), 0)).status())
+        assertThat(desk.ask("b", Sa.request(Method.SET, subscription(64).with(InformInfo.GID, gid(VF)), 0))
+                        .status())
                 .isEqualTo(Sa.INVALID_REQUEST);
     }
 
@@ -258,7 +265,9 @@ class GuidRecordsTest {
     void requestsWaitForTheTablesThatDecideThem() {
         List.of("a", "b").forEach(host -> desk.aliases.foundRunning(guid(host)));
         assertThat(desk.table("c", path(desk.gid("c"), desk.gid("a")))).hasSize(1);
-        assertThat(desk.aliases.dueForReading(9)).as("before any request needs them").isEmpty();
+        assertThat(desk.aliases.dueForReading(9))
+                .as("before any request needs them")
+                .isEmpty();
 
         desk.deliver(desk.lid("c"), slot(desk.lid("c"), 1, VF).by(Method.SET));
         desk.deliver(desk.lid("b"), path(gid(OTHER_VF), desk.gid("c")).by(Method.GET));
@@ -277,13 +286,15 @@ class GuidRecordsTest {
 
     @Test
     void whatIsLeftOverInATableYieldsToTheHostThatRegistersIt() {
-        desk.aliases.adopt(guid("a"), List.of(new Alias(new Guid(VF), guid("a"), 1), new Alias(new Guid(OTHER_VF), guid("a"), 2)));
+        desk.aliases.adopt(
+                guid("a"), List.of(new Alias(new Guid(VF), guid("a"), 1), new Alias(new Guid(OTHER_VF), guid("a"), 2)));
         desk.aliases.adopt(guid("b"), List.of(new Alias(new Guid(VF), guid("b"), 3)));
 
         assertThat(List.of(set("c", 1, VF), set("b", 3, VF), set("a", 1, VF))).containsExactly(0L, VF, 0L);
         assertThat(set("c", 1, OTHER_VF)).isZero();
         desk.now = desk.now.plusSeconds(60);
         assertThat(set("c", 1, OTHER_VF)).isEqualTo(OTHER_VF);
-        assertThat(desk.aliases.unwrittenBlocks(guid("a"))).containsOnly(Map.entry(0, GuidInfo.TYPE.zero().withGuid(0, guid("a"))));
+        assertThat(desk.aliases.unwrittenBlocks(guid("a")))
+                .containsOnly(Map.entry(0, GuidInfo.TYPE.zero().withGuid(0, guid("a"))));
     }
 }

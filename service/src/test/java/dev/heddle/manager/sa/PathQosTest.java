@@ -147,8 +147,8 @@ class PathQosTest {
     void noHostIsToldAnSlThatItsPathDiscardsWithOrWithoutAPolicy() {
         QosTables even = QosTables.even(8);
         QosTables lossy = new QosTables(QosText.slToVl("0,1,15"), even.high(), even.low(), 0);
-        SubnetSettings settings = SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(
-                SubnetSettings.DEFAULT.sweeps(), new QosPolicy(Map.of(NodeType.SWITCH, lossy))));
+        SubnetSettings settings = SubnetSettings.DEFAULT.withSweeps(
+                TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), new QosPolicy(Map.of(NodeType.SWITCH, lossy))));
 
         start(Lab.TOPOLOGY, settings, ulps("default : 1", "iser : 2"));
         assertThat(values(between("a", "c"), PathRecord.SL)).containsExactly(1);
@@ -192,8 +192,9 @@ class PathQosTest {
                 .hostName();
         Ask<PathRecord> all = PATHS.with(PathRecord.SGID, desk.gid(host));
 
-        List<Integer> plain =
-                desk.table(host, all).stream().map(path -> path.get(PathRecord.SL)).toList();
+        List<Integer> plain = desk.table(host, all).stream()
+                .map(path -> path.get(PathRecord.SL))
+                .toList();
 
         assertThat(plain).contains(0, 1, 2, 3).allMatch(sl -> sl < 8);
         assertThat(desk.table(host, all.with(PathRecord.SERVICE_ID, ISER)))

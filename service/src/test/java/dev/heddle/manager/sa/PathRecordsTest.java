@@ -214,11 +214,13 @@ class PathRecordsTest {
     @ValueSource(ints = {0, 1})
     void provenTablesGiveTheSameAnswersWithoutBeingFollowed(int lmc) {
         desk = new Desk(Desk.bringUp(Lab.TOPOLOGY, RoutingPolicy.DEFAULT.withLmc(lmc)));
-        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE).allPathsArrive())
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE)
+                        .allPathsArrive())
                 .isTrue();
         List<PathRecord> proven = desk.table("a", PATHS);
         desk.changeNode("a", node -> node);
-        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE).allPathsArrive())
+        assertThat(new Endpoints(desk.snapshot, Map.of(), guid -> null, () -> Aliases.NONE, () -> PrefixRoutes.NONE)
+                        .allPathsArrive())
                 .isFalse();
         assertThat(desk.table("a", PATHS)).isEqualTo(proven);
     }

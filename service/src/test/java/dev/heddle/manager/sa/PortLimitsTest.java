@@ -57,8 +57,8 @@ class PortLimitsTest {
         assertThat(set("a", member(desk.gid("a"), Membership.BROADCAST, FULL))).isEqualTo(MadStatus.OK);
         assertThat(desk.sa.counters().refusals(PortLimit.GROUPS)).isEqualTo(2);
         assertThat(desk.messages(EventType.PORT_LIMIT_REACHED))
-                .containsExactly("port " + desk.port("a").guid() + " (" + desk.port("a").node().description()
-                        + ") cannot hold more groups: max-groups-per-port is 2");
+                .containsExactly("port " + desk.port("a").guid() + " ("
+                        + desk.port("a").node().description() + ") cannot hold more groups: max-groups-per-port is 2");
 
         desk.ask("a", member(desk.gid("a"), group(1), FULL).by(Method.DELETE));
         assertThat(List.of(join("a", 4, FULL), join("a", 5, FULL))).containsExactly(MadStatus.OK, Sa.NO_RESOURCES);
@@ -88,13 +88,16 @@ class PortLimitsTest {
         assertThat(IntStream.rangeClosed(1, 8).mapToObj(group -> join("a", group, SEND_ONLY_FULL)))
                 .containsOnly(MadStatus.OK);
 
-        desk.membership.hosts().forget((group, port) -> port.equals(desk.port("b").guid()));
+        desk.membership
+                .hosts()
+                .forget((group, port) -> port.equals(desk.port("b").guid()));
         assertThat(join("a", 10, SEND_ONLY_FULL)).isEqualTo(Sa.NO_RESOURCES);
     }
 
     @Test
     void servicesCountForTheirSenderWhateverTheirGid() {
-        assertThat(set("a", service(desk.gid("b"), 1).with(ServiceRecord.LEASE, 5))).isEqualTo(MadStatus.OK);
+        assertThat(set("a", service(desk.gid("b"), 1).with(ServiceRecord.LEASE, 5)))
+                .isEqualTo(MadStatus.OK);
         assertThat(set("a", service(gid(0xBAD), 2))).isEqualTo(MadStatus.OK);
         assertThat(set("a", service(desk.gid("a"), 3).trusted())).isEqualTo(Sa.NO_RESOURCES);
         assertThat(set("a", service(gid(0xBAD), 2))).as("a renewal").isEqualTo(MadStatus.OK);
@@ -114,7 +117,10 @@ class PortLimitsTest {
 
         assertThat(List.of(subscribe(64), subscribe(66))).containsExactly(MadStatus.OK, Sa.NO_RESOURCES);
         assertThat(desk.sa.subscriptionCount()).isEqualTo(2);
-        assertThat(desk.messages(EventType.PORT_LIMIT_REACHED)).singleElement().asString().endsWith("max-subscriptions-per-port is 1");
+        assertThat(desk.messages(EventType.PORT_LIMIT_REACHED))
+                .singleElement()
+                .asString()
+                .endsWith("max-subscriptions-per-port is 1");
     }
 
     private MadStatus subscribe(int trap) {

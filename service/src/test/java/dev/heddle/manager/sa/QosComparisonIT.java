@@ -52,7 +52,8 @@ class QosComparisonIT {
             Ibsim ibsim = rig.ibsim(
                     rig.write("fabric.topo", rig.heddle("generate", FABRIC).ok()));
             String partitions = "Default=0x7fff, ipoib : ALL=full ;\n"
-                    + "blue=0x10, sl=2 : %s, %s=full, %s=full, %s=full ;\n".formatted(guid(0), guid(1), guid(2), guid(5))
+                    + "blue=0x10, sl=2 : %s, %s=full, %s=full, %s=full ;\n"
+                            .formatted(guid(0), guid(1), guid(2), guid(5))
                     + "red=0x20 : %s=full, %s=full, %s=full ;\n".formatted(guid(2), guid(5), guid(7));
             rig.write("partitions.conf", partitions);
             rig.write("qos.conf", "force_log_flush TRUE\nqos TRUE\nqos_sl2vl 0,1,2,3,4,15,6,7,0,1,2,3,4,5,6,7\n");
@@ -192,7 +193,9 @@ class QosComparisonIT {
     }
 
     private Gid gid() {
-        return Gid.of(Gid.DEFAULT_PREFIX, hosts.get(pick(List.of(0, 1, 2, 2, 3, 4, 5, 5, 7))).guid());
+        return Gid.of(
+                Gid.DEFAULT_PREFIX,
+                hosts.get(pick(List.of(0, 1, 2, 2, 3, 4, 5, 5, 7))).guid());
     }
 
     private String maybe(int oneIn, Supplier<String> text) {

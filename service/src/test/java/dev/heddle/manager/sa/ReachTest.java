@@ -17,7 +17,8 @@ class ReachTest {
     private Reach reach() {
         return Reach.best(
                 desk.snapshot,
-                desk.directory.services(), Aliases.NONE,
+                desk.directory.services(),
+                Aliases.NONE,
                 List.of(desk.port("a").guid()),
                 List.of(desk.port("c").guid()),
                 ServiceId.parse("tcp:1"));

@@ -1,6 +1,5 @@
 package dev.heddle.manager.sa;
 
-import static dev.heddle.manager.sa.Requests.gid;
 import static dev.heddle.manager.sa.Requests.path;
 import static org.assertj.core.api.Assertions.assertThat;
 

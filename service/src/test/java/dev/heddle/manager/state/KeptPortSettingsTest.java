@@ -29,7 +29,10 @@ class KeptPortSettingsTest {
 
         bench.kill(start(first));
         Subnet master = start(first, "priority=5");
-        Subnet standby = bench.start(bench.hosts().get(2), settings(), database.storesOf(bench.hosts().get(2)));
+        Subnet standby = bench.start(
+                bench.hosts().get(2),
+                settings(),
+                database.storesOf(bench.hosts().get(2)));
         settle();
         bench.kill(master);
         bench.awaitUp(standby);
@@ -74,7 +77,9 @@ class KeptPortSettingsTest {
         runAnotherManager("lmc=1", "max-op-vls=1");
         Subnet subnet = start(first, "lmc=1");
         assertThat(kept(subnet)).containsExactly(KeptSetting.Kind.OPERATIONAL_VLS);
-        bench.finish(subnet, subnet.reconfigure(settings("lmc=1", "max-op-vls=1"), "a test").orElseThrow());
+        bench.finish(
+                subnet,
+                subnet.reconfigure(settings("lmc=1", "max-op-vls=1"), "a test").orElseThrow());
         assertThat(kept(subnet)).isEmpty();
         settle();
         bench.kill(subnet);
@@ -132,19 +137,28 @@ class KeptPortSettingsTest {
     private List<Integer> routesToHost() {
         int base = bench.sim.portInfo(host).lid().value();
         return bench.sim.topology().switches().stream()
-                .flatMap(sw -> IntStream.range(base, base + 4).mapToObj(lid -> bench.sim.route(sw.guid(), new Lid(lid))))
+                .flatMap(
+                        sw -> IntStream.range(base, base + 4).mapToObj(lid -> bench.sim.route(sw.guid(), new Lid(lid))))
                 .toList();
     }
 
     private List<Lid> lids() {
-        return bench.hosts().stream().map(bench.sim::portInfo).map(PortInfo::lid).toList();
+        return bench.hosts().stream()
+                .map(bench.sim::portInfo)
+                .map(PortInfo::lid)
+                .toList();
     }
 
     private List<Integer> lmcs() {
-        return bench.hosts().stream().map(bench.sim::portInfo).map(PortInfo::lmc).toList();
+        return bench.hosts().stream()
+                .map(bench.sim::portInfo)
+                .map(PortInfo::lmc)
+                .toList();
     }
 
     private static List<KeptSetting.Kind> kept(Subnet subnet) {
-        return subnet.snapshot().assessment().kept().stream().map(KeptSetting::kind).toList();
+        return subnet.snapshot().assessment().kept().stream()
+                .map(KeptSetting::kind)
+                .toList();
     }
 }

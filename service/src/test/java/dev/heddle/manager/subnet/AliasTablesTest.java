@@ -78,7 +78,10 @@ class AliasTablesTest {
         sim.runFor(Duration.ofSeconds(60));
 
         assertThat(subnet.aliases().pendingPorts()).isOne();
-        assertThat(Bench.messages(subnet, EventType.ALIAS_REFUSED)).singleElement().asString().contains("writing GUIDInfo");
+        assertThat(Bench.messages(subnet, EventType.ALIAS_REFUSED))
+                .singleElement()
+                .asString()
+                .contains("writing GUIDInfo");
         bench.assertWorks(subnet);
 
         port.loses = mad -> false;
@@ -96,7 +99,10 @@ class AliasTablesTest {
         sim.hosts().addVirtualFunction(host, 1, VF);
         sim.hosts().addVirtualFunction(host, 9, Guid.ZERO);
         bench.await(subnet, () -> !port.smps(Method.SET, GuidInfo.TYPE).isEmpty());
-        port.alter(NodeInfo.TYPE, mad -> true, info -> info.with(NodeInfo.NODE_GUID, 7L).with(NodeInfo.PORT_GUID, 8L));
+        port.alter(
+                NodeInfo.TYPE,
+                mad -> true,
+                info -> info.with(NodeInfo.NODE_GUID, 7L).with(NodeInfo.PORT_GUID, 8L));
         port.loses = mad -> false;
         port.sent.clear();
 
@@ -116,7 +122,9 @@ class AliasTablesTest {
         sim.controls().cut(other);
         bench.settle();
 
-        sim.hosts().addVirtualFunction(host, 1, sim.topology().port(other).orElseThrow().guid());
+        sim.hosts()
+                .addVirtualFunction(
+                        host, 1, sim.topology().port(other).orElseThrow().guid());
         sim.hosts().addVirtualFunction(host, 2, ofUnseen);
         sim.runFor(Duration.ofSeconds(5));
         assertThat(sim.aliases(host)).isEqualTo(Map.of(2, ofUnseen));
@@ -170,23 +178,31 @@ class AliasTablesTest {
 
         assertThat(known(subnet)).containsExactlyInAnyOrderElementsOf(before.values());
         assertThat(next.smps(Method.SET, GuidInfo.TYPE)).isEmpty();
-        assertThat(next.smps(Method.GET, GuidInfo.TYPE)).hasSize(16 + bench.hosts().size() - 1);
+        assertThat(next.smps(Method.GET, GuidInfo.TYPE))
+                .hasSize(16 + bench.hosts().size() - 1);
     }
 
     @Test
     void aHostThatCannotBeAskedToRegisterAgainKeepsItsAliases() {
         bench.kill(runFunctions());
         QuirkyPort next = bench.quirkyPort();
-        next.alter(PortInfo.TYPE, mad -> true, info -> info.with(PortInfo.CAPABILITY_MASK, info.get(PortInfo.CAPABILITY_MASK) & ~(1 << 25)));
+        next.alter(
+                PortInfo.TYPE,
+                mad -> true,
+                info -> info.with(PortInfo.CAPABILITY_MASK, info.get(PortInfo.CAPABILITY_MASK) & ~(1 << 25)));
         Subnet subnet = bench.bringUp(next);
         sim.runFor(Duration.ofSeconds(120));
-        assertThat(next.smps(Method.GET, GuidInfo.TYPE)).as("before anyone asks").isEmpty();
+        assertThat(next.smps(Method.GET, GuidInfo.TYPE))
+                .as("before anyone asks")
+                .isEmpty();
 
         sim.hosts().addVirtualFunction(other, 1, VF);
         sim.runFor(Duration.ofSeconds(120));
 
         assertThat(sim.aliases(other)).isEmpty();
-        assertThat(known(subnet)).containsExactlyInAnyOrderElementsOf(sim.aliases(host).values()).hasSize(2);
+        assertThat(known(subnet))
+                .containsExactlyInAnyOrderElementsOf(sim.aliases(host).values())
+                .hasSize(2);
     }
 
     @Test
@@ -199,6 +215,8 @@ class AliasTablesTest {
         bench.settle();
         awaitFunctions(subnet, host, 2);
 
-        assertThat(Bench.messages(subnet, EventType.ALIAS_REFUSED)).isNotEmpty().allMatch(text -> text.contains("does not tell"));
+        assertThat(Bench.messages(subnet, EventType.ALIAS_REFUSED))
+                .isNotEmpty()
+                .allMatch(text -> text.contains("does not tell"));
     }
 }

@@ -45,8 +45,13 @@ class BabblingPortTest {
 
         assertThat(Bench.messages(subnet, EventType.SWEEP_STARTED)).hasSize(sweeps);
         assertThat(Bench.messages(subnet, EventType.PORT_BABBLING)).hasSize(1);
-        assertThat(Bench.messages(subnet, EventType.TRAP)).hasSize(11).last().asString().contains("bad p key");
-        assertThat(subnet.portStandings()).containsExactly(PortStanding.of(PortStanding.Kind.BABBLING, List.of(beforeFar)));
+        assertThat(Bench.messages(subnet, EventType.TRAP))
+                .hasSize(11)
+                .last()
+                .asString()
+                .contains("bad p key");
+        assertThat(subnet.portStandings())
+                .containsExactly(PortStanding.of(PortStanding.Kind.BABBLING, List.of(beforeFar)));
         assertThat(disabled()).isEmpty();
 
         bench.sim.runFor(Duration.ofSeconds(61));
@@ -109,7 +114,8 @@ class BabblingPortTest {
     void aLinkIsNotDisabledWhenItsTwinHasFailedUnnoticed() {
         QuirkyPort port = bench.quirkyPort();
         bench.awaitUp(bench.start(port, POLICY));
-        port.alter(mad -> mad.carries(Notice.TYPE) && mad.attribute(Notice.TYPE).trap().orElseThrow() == Trap.LINK_STATE_CHANGED
+        port.alter(mad -> mad.carries(Notice.TYPE)
+                        && mad.attribute(Notice.TYPE).trap().orElseThrow() == Trap.LINK_STATE_CHANGED
                 ? Smp.trap(Notice.of(Trap.BAD_Q_KEY, 2, bench.sim.portInfo(far).lid()))
                 : mad);
 
@@ -137,12 +143,16 @@ class BabblingPortTest {
     void aNoticeThatNamesAnotherPortCountsAgainstItsSender() {
         QuirkyPort port = bench.quirkyPort();
         bench.awaitUp(bench.start(port, POLICY));
-        Notice notice = Notice.of(Trap.LINK_INTEGRITY, 2, bench.sim.portInfo(names.portId("b", 0)).lid())
+        Notice notice = Notice.of(
+                        Trap.LINK_INTEGRITY,
+                        2,
+                        bench.sim.portInfo(names.portId("b", 0)).lid())
                 .with(Notice.LID, bench.sim.portInfo(names.portId("b", 0)).lid().value())
                 .with(Notice.PORT, 4);
 
         for (int i = 0; i < 250; i++) {
-            port.inject(Address.smp(bench.sim.portInfo(far).lid()), Smp.trap(notice).toBytes());
+            port.inject(
+                    Address.smp(bench.sim.portInfo(far).lid()), Smp.trap(notice).toBytes());
         }
         bench.settle();
 

@@ -32,7 +32,8 @@ class PortOptionsIT {
     @Test
     void theSameOptionsGiveTheSamePortsSwitchesAndPathLife() throws IOException {
         try (Rig rig = new Rig()) {
-            Path topology = rig.write("fabric.topo", rig.heddle("generate", "fattree2:4").ok());
+            Path topology = rig.write(
+                    "fabric.topo", rig.heddle("generate", "fattree2:4").ok());
             Ibsim theirs = rig.ibsim(topology);
             List<String> before = dump(theirs);
             rig.write("ports.conf", String.join("\n", OPTIONS) + "\nforce_log_flush TRUE\n");

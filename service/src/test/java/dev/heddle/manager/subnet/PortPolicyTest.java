@@ -4,13 +4,13 @@ import static dev.heddle.app.server.TypedPorts.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.LinkSpeed;
 import dev.heddle.ib.LinkWidth;
 import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SwitchInfo;
-import dev.heddle.format.generate.TestFabric;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.PortStanding;
@@ -59,13 +59,20 @@ class PortPolicyTest {
 
         assertThat(Stream.of(trunk, beforeFar)
                         .map(bench.sim::portInfo)
-                        .flatMap(info -> Stream.of(PortInfo.HOQ_LIFE, PortInfo.VL_STALL_COUNT).map(info::get)))
+                        .flatMap(info -> Stream.of(PortInfo.HOQ_LIFE, PortInfo.VL_STALL_COUNT)
+                                .map(info::get)))
                 .containsExactly(17, 5, 13, 3);
         assertThat(Stream.of(PortInfo.SUBNET_TIMEOUT, PortInfo.LOCAL_PHY_ERRORS, PortInfo.OVERRUN_ERRORS)
                         .map(bench.sim.portInfo(far)::get))
                 .containsExactly(20, 4, 6);
         assertThat(bench.sweep(subnet, SweepKind.HEAVY).sets()).isZero();
-        assertThat(subnet.snapshot().fabric().node(trunk.node()).orElseThrow().asSwitch().info().get(SwitchInfo.LIFE_TIME_VALUE))
+        assertThat(subnet.snapshot()
+                        .fabric()
+                        .node(trunk.node())
+                        .orElseThrow()
+                        .asSwitch()
+                        .info()
+                        .get(SwitchInfo.LIFE_TIME_VALUE))
                 .isEqualTo(20);
         assertUndisturbed(subnet);
     }
@@ -106,8 +113,8 @@ class PortPolicyTest {
     @Test
     void theEndsOfALinkHaveARateInCommonAfterEverySet() {
         Subnet subnet = bench.bringUp(settings("force-link-width=2"));
-        bench.sim.onSet(set -> assertThat(bench.sim.topology().links())
-                .allMatch(link -> (widths(link.a()) & widths(link.b())) != 0));
+        bench.sim.onSet(set ->
+                assertThat(bench.sim.topology().links()).allMatch(link -> (widths(link.a()) & widths(link.b())) != 0));
 
         reload(subnet, "force-link-width=1");
         assertThat(widths(far)).isOne();
@@ -126,7 +133,8 @@ class PortPolicyTest {
         bench.sim.controls().degrade(far, LinkWidth.X1, LinkSpeed.DDR);
         Subnet subnet = bench.bringUp();
 
-        for (String forced : new String[] {"force-link-width=2", "force-link-width=8", "force-link-speed=4", "force-link-speed=8"}) {
+        for (String forced :
+                new String[] {"force-link-width=2", "force-link-width=8", "force-link-speed=4", "force-link-speed=8"}) {
             reload(subnet, forced, "force-link-speed-ext=4");
             assertThat(standings(subnet)).containsKey(Kind.RATE_WITHHELD);
             bench.sim.topology().links().stream().map(Link::a).forEach(port -> retrain(subnet, port));
@@ -169,20 +177,25 @@ class PortPolicyTest {
 
         retrain(subnet, trunk);
 
-        assertThat(bench.sim.portInfo(trunk).get(PortInfo.LINK_SPEED_EXT_ACTIVE)).isZero();
+        assertThat(bench.sim.portInfo(trunk).get(PortInfo.LINK_SPEED_EXT_ACTIVE))
+                .isZero();
         assertThat(subnet.unhealthyLinks(subnet.snapshot())).isEmpty();
     }
 
     @Test
     void fdr10GoesAndComesWithTheNextTraining() {
-        bench = new Bench(names.rate(LinkWidth.X4, LinkSpeed.FDR10).host("old", "b").build());
+        bench = new Bench(
+                names.rate(LinkWidth.X4, LinkSpeed.FDR10).host("old", "b").build());
         PortId old = names.portId("b", 3);
         Subnet subnet = bench.bringUp(settings("fdr10=2"));
         assertThat(standings(subnet)).containsOnly(entry(Kind.AWAITS_TRAINING, 1));
 
         retrain(subnet, old);
         assertThat(rate(subnet, old)).isEqualTo("4 QDR");
-        assertThat(Bench.messages(subnet, EventType.LINK_RATE_CHANGED)).singleElement().asString().endsWith("as its ports are set");
+        assertThat(Bench.messages(subnet, EventType.LINK_RATE_CHANGED))
+                .singleElement()
+                .asString()
+                .endsWith("as its ports are set");
 
         reload(subnet, "fdr10=1");
         retrain(subnet, old);
@@ -221,7 +234,14 @@ class PortPolicyTest {
         Subnet subnet = bench.bringUp(settings("max-op-vls=2", "qos.all.sl2vl=0,1,2,3,4,5,6,7"));
 
         assertThat(bench.sim.portInfo(far).operationalVls()).isEqualTo(2);
-        assertThat(subnet.snapshot().fabric().port(far).orElseThrow().qos().slToVl().get(0).vl(7))
+        assertThat(subnet.snapshot()
+                        .fabric()
+                        .port(far)
+                        .orElseThrow()
+                        .qos()
+                        .slToVl()
+                        .get(0)
+                        .vl(7))
                 .isOne();
         assertThat(standings(subnet)).isEmpty();
         bench.assertWorks(subnet);

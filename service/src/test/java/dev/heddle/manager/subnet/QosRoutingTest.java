@@ -109,9 +109,9 @@ class QosRoutingTest {
         Subnet subnet = bench.awaitUp(bench.start(bench.sim.defaultPort(), routed("lash", 8), database.storesOf(this)));
         assertThat(subnet.snapshot().vls().isSingle()).isFalse();
         assertThat(subnet.snapshot().pathQos().matcher()).isNull();
-        subnet.onSnapshot(
-                snapshot -> assertThat(snapshot.vls().isSingle() || snapshot.pathQos().matcher() == null)
-                        .isTrue());
+        subnet.onSnapshot(snapshot -> assertThat(
+                        snapshot.vls().isSingle() || snapshot.pathQos().matcher() == null)
+                .isTrue());
 
         database.away = false;
         bench.await(subnet, () -> new QosStatus(subnet).isApplied(SL_1));

@@ -206,8 +206,8 @@ class ReconfigureTest {
     @Test
     void whatNeedsARestartStays() {
         Subnet subnet = bench.bringUp();
-        SweepSettings other = TestSettings.withSubnetPrefix(USUAL.sweeps(), 7)
-                .withRouting(RoutingPolicy.DEFAULT.withLmc(2));
+        SweepSettings other =
+                TestSettings.withSubnetPrefix(USUAL.sweeps(), 7).withRouting(RoutingPolicy.DEFAULT.withLmc(2));
 
         assertThat(subnet.reconfigure(TestSettings.observing(USUAL.withSweeps(other)), "a test"))
                 .isEmpty();

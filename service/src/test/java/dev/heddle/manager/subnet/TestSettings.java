@@ -47,12 +47,24 @@ public final class TestSettings {
 
     public static SweepSettings withQos(SweepSettings base, QosPolicy qos) {
         return new SweepSettings(
-                base.routing(), base.rootMeasure(), qos, base.subnetPrefix(), base.managementKey(), base.nodeNames(), base.ports());
+                base.routing(),
+                base.rootMeasure(),
+                qos,
+                base.subnetPrefix(),
+                base.managementKey(),
+                base.nodeNames(),
+                base.ports());
     }
 
     public static SweepSettings withSubnetPrefix(SweepSettings base, long prefix) {
         return new SweepSettings(
-                base.routing(), base.rootMeasure(), base.qos(), prefix, base.managementKey(), base.nodeNames(), base.ports());
+                base.routing(),
+                base.rootMeasure(),
+                base.qos(),
+                prefix,
+                base.managementKey(),
+                base.nodeNames(),
+                base.ports());
     }
 
     private static SubnetSettings copy(

@@ -65,8 +65,8 @@ class JobNotesTest {
     @Test
     void jobsThatWereNotedStayAndOneThatWasOnlyStoredGetsItsRoutes() {
         Routing engine = cluster.plan().routes().routing();
-        JobRouter.Task task =
-                new JobRouter.Task(engine, () -> Usage.of(engine.tables(), engine.vls()), cluster.jobs, false, new BitSet());
+        JobRouter.Task task = new JobRouter.Task(
+                engine, () -> Usage.of(engine.tables(), engine.vls()), cluster.jobs, false, new BitSet());
 
         JobRoutes noted = JobRouter.adopt(task, cluster.tables(), notes.routedUpTo());
         JobRoutes unwritten = JobRouter.adopt(task, engine.tables(), 0);

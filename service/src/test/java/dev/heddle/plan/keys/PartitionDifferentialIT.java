@@ -44,8 +44,11 @@ import org.junit.jupiter.api.Test;
 class PartitionDifferentialIT {
     private static final int SEEDS = Integer.getInteger("heddle.partitions.seeds", 16);
 
-    private static final TestFabric FABRIC =
-            new TestFabric().switches("sw").host("manager", "sw").host("a", "sw").host("b", "sw");
+    private static final TestFabric FABRIC = new TestFabric()
+            .switches("sw")
+            .host("manager", "sw")
+            .host("a", "sw")
+            .host("b", "sw");
     private static final RootedTopology ROOTED = new RootedTopology(FABRIC.build(), FABRIC.portId("manager", 1));
     private static final Map<PortId, String> PATHS = Map.of(
             FABRIC.portId("manager", 1), "0",
@@ -94,7 +97,8 @@ class PartitionDifferentialIT {
         for (int seed = 0; seed < SEEDS; seed++) {
             String text = GeneratedConf.of(seed, guids);
             ConfOptions options = ConfOptions.of(seed % 2 == 0, seed % 4 < 2);
-            outcomes.merge(compare(seed, text, options, seed % 3 == 0 ? ConfOptions.UNKNOWN : options), 1, Integer::sum);
+            outcomes.merge(
+                    compare(seed, text, options, seed % 3 == 0 ? ConfOptions.UNKNOWN : options), 1, Integer::sum);
         }
         System.out.println("Of " + SEEDS + " partition files: " + outcomes);
         softly.assertAll();
@@ -103,15 +107,14 @@ class PartitionDifferentialIT {
 
     @Test
     void anExportGivesTheSameGroupsUnderOpenSm() throws IOException {
-        PartitionPolicy policy = PartitionPolicy.of(
-                PartitionFile.parse("conf", """
+        PartitionPolicy policy =
+                PartitionPolicy.of(PartitionFile.parse("conf", """
                                 Default, ipoib : ALL, SELF=full ;
                                 Blue=0x10, ipoib, sl=2, Q_Key=7, FlowLabel=9 : ALL=full
                                     mgid=ff12::1, sl=0, Q_Key=0, FlowLabel=0
                                     mgid=ff12::2, scope=5
                                     mgid=ff12:601b::16, mtu=4 ;
-                                """).partitions(),
-                Set.of());
+                                """).partitions(), Set.of());
         ConfOptions options = ConfOptions.of(true, true);
 
         assertThat(compare(0, PartitionFileWriter.write(policy), options, options))
@@ -140,7 +143,9 @@ class PartitionDifferentialIT {
             subject += String.join("\n", file.warnings()) + "\n";
             boolean mayBeMisread = file.findings().stream().anyMatch(warning -> warning.kind() == Kind.FILE);
             if (rejected) {
-                softly.assertThat(mayBeMisread).as("%sOpenSM rejects it", subject).isTrue();
+                softly.assertThat(mayBeMisread)
+                        .as("%sOpenSM rejects it", subject)
+                        .isTrue();
                 return Outcome.REJECTED_BY_OPENSM_WITH_WARNING;
             }
             List<Difference> differences = differences(underHeddle(file), theirs, options);
@@ -171,12 +176,15 @@ class PartitionDifferentialIT {
             String detail = port + ": " + planned + ", under OpenSM " + written;
             Sets.symmetricDifference(Set.copyOf(planned), Set.copyOf(written))
                     .forEach(key -> found.add(new Difference(Kind.KEYS, Set.of(key.limited()), detail)));
-            Set<PKey> first = new HashSet<>(List.of(planned.get(0).limited(), written.get(0).limited()));
+            Set<PKey> first = new HashSet<>(
+                    List.of(planned.get(0).limited(), written.get(0).limited()));
             if (first.size() > 1) {
                 first.remove(Partition.DEFAULT_KEY);
             }
-            // With allow_both_pkeys, OpenSM gives up index 0 where the default key turns limited, whatever the file says.
-            boolean isChosen = !options.allowBothPKeys() || !planned.get(0).limited().equals(Partition.DEFAULT_KEY);
+            // With allow_both_pkeys, OpenSM gives up index 0 where the default key turns limited, whatever the file
+            // says.
+            boolean isChosen =
+                    !options.allowBothPKeys() || !planned.get(0).limited().equals(Partition.DEFAULT_KEY);
             if (isChosen && !planned.get(0).equals(written.get(0))) {
                 found.add(new Difference(Kind.KEYS, first, "index 0 of " + detail));
             }

@@ -30,11 +30,17 @@ public final class GeneratedConf {
         }
         for (int rules = random.nextInt(1, 6); rules > 0; rules--) {
             String properties = properties();
-            text.append(identity() + flags() + (properties.isEmpty() ? " : NONE" : pick(" : ", ":", " :\n\t")) + properties);
+            text.append(identity()
+                    + flags()
+                    + (properties.isEmpty() ? " : NONE" : pick(" : ", ":", " :\n\t"))
+                    + properties);
             if (text.toString().matches("(?s).*mgid=[^,\n]*") && !isSlip()) {
                 text.append(",");
             }
-            text.append(rules == 1 && odd() ? "\n" : isSlip() ? pick("\n;\n", ";;\n") : pick(" ;\n", ";\n\n", "; ", "; # end\n"));
+            text.append(
+                    rules == 1 && odd()
+                            ? "\n"
+                            : isSlip() ? pick("\n;\n", ";;\n") : pick(" ;\n", ";\n\n", "; ", "; # end\n"));
         }
         return isSlip() ? pick(text.toString().replace("\n", "\r\n"), "\uFEFF" + text) : text.toString();
     }
@@ -42,7 +48,8 @@ public final class GeneratedConf {
     private String identity() {
         String name = pick("alder", "birch", "cedar", "Alder");
         if (odd()) {
-            return pick(name + "=0", name + "=020", name + "=0x10010", "0x11", "=0x10", "", "Default=0x12", name + " = 16");
+            return pick(
+                    name + "=0", name + "=020", name + "=0x10010", "0x11", "=0x10", "", "Default=0x12", name + " = 16");
         }
         return chance(5)
                 ? pick(name, name, "Default")
@@ -54,9 +61,13 @@ public final class GeneratedConf {
         for (int count = chance(2) ? 0 : random.nextInt(1, 4); count > 0; count--) {
             text.append(pick(", ", ","));
             if (odd()) {
-                text.append(pick("IPOIB", "ip", "ipoib=0", "ipoib mtu=5", "defmember=", "defmember=FULL", "def=f", "indx", ""));
+                text.append(pick(
+                        "IPOIB", "ip", "ipoib=0", "ipoib mtu=5", "defmember=", "defmember=FULL", "def=f", "indx", ""));
             } else {
-                text.append(chance(3) ? pick("indx0", "defmember=full", "defmember=limited", "defmember=both") : groupFlag());
+                text.append(
+                        chance(3)
+                                ? pick("indx0", "defmember=full", "defmember=limited", "defmember=both")
+                                : groupFlag());
             }
         }
         return text.toString();
@@ -65,12 +76,40 @@ public final class GeneratedConf {
     private String groupFlag() {
         if (odd()) {
             return pick(
-                    "rate=7 mtu=5", "MTU=5", "m=5", "s=5", "mtu=2048", "mtu", "mtu=", "rate=100", "rate=23", "rate=014",
-                    "sl=16", "sl=1x", "sl=2 mtu=5", "scope=0", "Q_Key=0", "q_key=9", "Q_Key=x", "TClass=257", "FlowLabel=0x100000");
+                    "rate=7 mtu=5",
+                    "MTU=5",
+                    "m=5",
+                    "s=5",
+                    "mtu=2048",
+                    "mtu",
+                    "mtu=",
+                    "rate=100",
+                    "rate=23",
+                    "rate=014",
+                    "sl=16",
+                    "sl=1x",
+                    "sl=2 mtu=5",
+                    "scope=0",
+                    "Q_Key=0",
+                    "q_key=9",
+                    "Q_Key=x",
+                    "TClass=257",
+                    "FlowLabel=0x100000");
         }
         return pick(
-                "mtu=5", "mtu=4", "mtu=2", "rate=7", "rate=3", "rate=0x10", "sl=1", "sl=0", "scope=5", "scope=2",
-                "Q_Key=0x80010000", "TClass=3", "FlowLabel=9");
+                "mtu=5",
+                "mtu=4",
+                "mtu=2",
+                "rate=7",
+                "rate=3",
+                "rate=0x10",
+                "sl=1",
+                "sl=0",
+                "scope=5",
+                "scope=2",
+                "Q_Key=0x80010000",
+                "TClass=3",
+                "FlowLabel=9");
     }
 
     private String properties() {
@@ -90,8 +129,17 @@ public final class GeneratedConf {
 
     private String group() {
         String mgid = odd()
-                ? pick("ff12:401b:8010::2", "ff12:401b:10::2", "ff12:401b::ffff:ffff", "ff12:401b:ffff::ffff:ffff",
-                        "ff32::3", "ff12:a01b::3", "ff15::1", "ff02::1", "fe80::1", "ff12:zz")
+                ? pick(
+                        "ff12:401b:8010::2",
+                        "ff12:401b:10::2",
+                        "ff12:401b::ffff:ffff",
+                        "ff12:401b:ffff::ffff:ffff",
+                        "ff32::3",
+                        "ff12:a01b::3",
+                        "ff15::1",
+                        "ff02::1",
+                        "fe80::1",
+                        "ff12:zz")
                 : pick("ff12:401b::16", "ff12:601b::16", "ff12::1", "ff12::2");
         return "mgid=" + mgid + (chance(2) ? "," + groupFlag() : "") + (chance(3) ? "," + groupFlag() : "");
     }
@@ -104,7 +152,14 @@ public final class GeneratedConf {
         if (odd()) {
             who = isSlip() || chance(10)
                     ? pick("all", "ALL_VCAS", "node01", "%016x".formatted(guid))
-                    : pick("A", "ALL_C", "S", "NONE", "0" + Long.toOctalString(guid), "0xdead", "0x1%016x".formatted(guid));
+                    : pick(
+                            "A",
+                            "ALL_C",
+                            "S",
+                            "NONE",
+                            "0" + Long.toOctalString(guid),
+                            "0xdead",
+                            "0x1%016x".formatted(guid));
         }
         return who
                 + (odd()

@@ -223,9 +223,10 @@ class PartitionFileTest {
             if (catchThrowableOfType(FormatException.class, () -> policy(text)) == null) {
                 PartitionPolicy policy = policy(text);
                 assertThat(policy(PartitionFileWriter.write(policy))).as(text).isEqualTo(policy);
-                policy.partitions().values().forEach(partition -> assertThat(
-                                StoredDefinition.read(StoredDefinition.write(partition)))
-                        .isEqualTo(partition.withMembers(List.of())));
+                policy.partitions()
+                        .values()
+                        .forEach(partition -> assertThat(StoredDefinition.read(StoredDefinition.write(partition)))
+                                .isEqualTo(partition.withMembers(List.of())));
                 read++;
             }
         }

@@ -116,7 +116,8 @@ class PortGroupsTest {
     @CsvSource({"port-regexp: spine2", "port-guid: SPINE"})
     void theRootFileOfARoutingMayNameAGroup(String rule) throws IOException {
         Path topology = write("fabric", TopologyWriter.text(new RootedTopology(FABRIC, new PortId(guid("gpu1"), 1))));
-        Path groups = write("groups", group("top", rule.replace("SPINE", guid("spine2").toString())));
+        Path groups = write(
+                "groups", group("top", rule.replace("SPINE", guid("spine2").toString())));
 
         String report = Cli.at("http://127.0.0.1:1")
                 .run(

@@ -111,7 +111,8 @@ class QosPolicyFileTest {
     void sizesAreLimited() {
         assertRefused(ulps("iser : 1\n".repeat(QosPolicyParser.MAX_OF_A_KIND + 1)), 1026, "at most 1024 rules");
         assertRefused("#" + "x".repeat(KeywordLine.MAX_FILE_LENGTH), 1, "longer than");
-        String shortGuids = IntStream.range(0, 110_000).mapToObj(i -> "" + 2 * i).collect(Collectors.joining(","));
+        String shortGuids =
+                IntStream.range(0, 110_000).mapToObj(i -> "" + 2 * i).collect(Collectors.joining(","));
         assertRefused(section("port-group", "name: a", "port-guid: " + shortGuids) + DEFAULT, 0, "written out");
     }
 
@@ -156,15 +157,15 @@ class QosPolicyFileTest {
         Random random = new Random(1);
         for (int round = 0; round < 500; round++) {
             long base = List.of(0L, Long.MAX_VALUE - 15, -32L).get(round % 3);
-            List<Span> spans = Stream.generate(
-                            () -> Span.between(base + random.nextInt(32), base + random.nextInt(32)))
+            List<Span> spans = Stream.generate(() -> Span.between(base + random.nextInt(32), base + random.nextInt(32)))
                     .limit(random.nextInt(4))
                     .toList();
             NumberRanges ranges = new NumberRanges(spans);
             for (int offset = 0; offset < 32; offset++) {
                 int at = offset;
                 assertThat(ranges.contains(base + at))
-                        .isEqualTo(spans.stream().anyMatch(span -> span.first() - base <= at && at <= span.last() - base));
+                        .isEqualTo(
+                                spans.stream().anyMatch(span -> span.first() - base <= at && at <= span.last() - base));
             }
         }
     }

@@ -32,14 +32,16 @@ class ServiceRegistryTest {
     }
 
     private void announce(int pKey, int leaseSeconds) {
-        directory.announce(directory.entryFor(ServiceRecord.TYPE
-                .zero()
-                .edit()
-                .set(ServiceRecord.SERVICE_ID, NVME.value())
-                .set(ServiceRecord.SERVICE_GID, Gid.of(Gid.DEFAULT_PREFIX, PORT))
-                .set(ServiceRecord.P_KEY, pKey)
-                .set(ServiceRecord.LEASE, leaseSeconds)
-                .build(), PORT));
+        directory.announce(directory.entryFor(
+                ServiceRecord.TYPE
+                        .zero()
+                        .edit()
+                        .set(ServiceRecord.SERVICE_ID, NVME.value())
+                        .set(ServiceRecord.SERVICE_GID, Gid.of(Gid.DEFAULT_PREFIX, PORT))
+                        .set(ServiceRecord.P_KEY, pKey)
+                        .set(ServiceRecord.LEASE, leaseSeconds)
+                        .build(),
+                PORT));
     }
 
     private Collection<Service> after(int seconds) {

@@ -28,8 +28,13 @@ class AliasApiTest {
     @BeforeAll
     static void register() {
         twin = ScratchTwin.generate("aliases", "fattree2:4");
-        subnet = LocalHeddle.shared().server().bean(Subnets.class).find("aliases").orElseThrow();
-        port = Guid.parse(twin.get("/nodes:lookup?q=node00003").at("/endPorts/0/portGuid").asString());
+        subnet = LocalHeddle.shared()
+                .server()
+                .bean(Subnets.class)
+                .find("aliases")
+                .orElseThrow();
+        port = Guid.parse(
+                twin.get("/nodes:lookup?q=node00003").at("/endPorts/0/portGuid").asString());
         subnet.aliases().register(new Alias(Guid.parse(VF), port, 5));
     }
 
@@ -44,7 +49,9 @@ class AliasApiTest {
 
         assertThat(ports).containsExactly(twin.get("/ports/" + VF));
         assertThat(ports.at("/0/portGuid").asString()).isEqualTo(port.toString());
-        assertThat(Cli.of(LocalHeddle.shared()).run("aliases", "--subnet", "aliases", VF, "node00001").rows())
+        assertThat(Cli.of(LocalHeddle.shared())
+                        .run("aliases", "--subnet", "aliases", VF, "node00001")
+                        .rows())
                 .map(row -> row.subList(3, 6))
                 .containsExactly(List.of("INDEX", "ALIAS", "STATE"), List.of("5", VF, "pending"));
     }
@@ -52,7 +59,8 @@ class AliasApiTest {
     @Test
     void anAliasNamesItsPort() {
         assertThat(twin.get("/nodes/" + VF)).isEqualTo(twin.get("/nodes:lookup?q=node00003"));
-        assertThat(twin.get("/paths?from=node00000&to=" + VF)).isEqualTo(twin.get("/paths?from=node00000&to=node00003"));
+        assertThat(twin.get("/paths?from=node00000&to=" + VF))
+                .isEqualTo(twin.get("/paths?from=node00000&to=node00003"));
         assertThat(twin.get("/partitions?member=" + VF)).isEqualTo(twin.get("/partitions?member=node00003"));
     }
 
@@ -65,7 +73,9 @@ class AliasApiTest {
                 .with(ServiceRecord.LEASE, ServiceRecord.INDEFINITE_LEASE);
         subnet.directory().announce(subnet.directory().entryFor(content, port));
 
-        assertThat(twin.get("/services?port=node00003").at("/services/0/listener/portGuid").asString())
+        assertThat(twin.get("/services?port=node00003")
+                        .at("/services/0/listener/portGuid")
+                        .asString())
                 .isEqualTo(port.toString());
         JsonNode reach = twin.get("/services:reach?from=node00000&serviceId=0x9");
         assertThat(reach.get("outcome").asString()).isEqualTo("REACHABLE");
@@ -74,8 +84,10 @@ class AliasApiTest {
 
     @Test
     void aPartitionThatListsAnAliasGivesItsPortNoKey() {
-        twin.post("/partitions", "{'pkey': '0x10', 'members': [{'ports': '" + VF + "'}]}").json();
-        twin.post("/partitions/0x10:addMembers", "{'members': [{'ports': '" + VF.substring(8) + "'}]}").problem(404);
+        twin.post("/partitions", "{'pkey': '0x10', 'members': [{'ports': '" + VF + "'}]}")
+                .json();
+        twin.post("/partitions/0x10:addMembers", "{'members': [{'ports': '" + VF.substring(8) + "'}]}")
+                .problem(404);
         LocalHeddle.shared().sweep(twin.path());
 
         assertThat(twin.get("/ports/" + VF).get("pkeys")).hasSize(1);

@@ -55,7 +55,8 @@ class EtagApiTest {
     void aMemberThatCameAndWentMakesTheEtagStale(
             String collection, String body, String add, String member, String remove) {
         JsonNode made = twin.post(collection, body).json();
-        String path = ("/v1/" + made.get("name").asString()).substring(twin.path().length());
+        String path =
+                ("/v1/" + made.get("name").asString()).substring(twin.path().length());
         twin.post(path + add, "{" + member + "}").json();
         twin.post(path + remove, "{'ports': ['node00002']}").json();
 

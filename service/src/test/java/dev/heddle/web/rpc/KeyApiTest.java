@@ -70,7 +70,11 @@ class KeyApiTest {
         assertThat(problems()).singleElement().asString().contains("DEFAULT_KEYS", "m-key with", "sm-key", "sa-key");
 
         reload("  m-key: 0x" + OLD + "\n").json();
-        assertThat(problems()).singleElement().asString().contains("m-key-protection").doesNotContain("m-key with");
+        assertThat(problems())
+                .singleElement()
+                .asString()
+                .contains("m-key-protection")
+                .doesNotContain("m-key with");
     }
 
     @Test
@@ -86,7 +90,9 @@ class KeyApiTest {
             assertThat(refusal.body()).contains("m-key").doesNotContain(OLD, SECRET);
         }
 
-        assertThat(reload(PER_PORT + "  previous-m-keys: [0x" + OLD + "/common]\n").text()).doesNotContain(OLD, SECRET);
+        assertThat(reload(PER_PORT + "  previous-m-keys: [0x" + OLD + "/common]\n")
+                        .text())
+                .doesNotContain(OLD, SECRET);
         assertThat(cli(SCREEN).run("keys").ok())
                 .contains("An M_Key for each port, at protection level 1", "14 ports as configured", "can be removed");
         assertThat(as(SCREEN).get("/v1/settings").text()).doesNotContain(OLD, SECRET);
@@ -98,9 +104,13 @@ class KeyApiTest {
     void onlyAnOperatorGetsTheKeys() throws IOException {
         Path saved = Files.createDirectory(folder.resolve("saved"));
         for (String token : List.of(SCREEN, CONFINED)) {
-            assertThat(as(token).post(DEFAULT + "/keyFiles/guid2mkey:download", "{}").status()).isEqualTo(403);
+            assertThat(as(token)
+                            .post(DEFAULT + "/keyFiles/guid2mkey:download", "{}")
+                            .status())
+                    .isEqualTo(403);
             assertThat(as(token).get("/ufmRest/app/smconf").status()).isEqualTo(403);
-            assertThat(cli(token).run("keys", "--save", saved.toString()).status()).isNotZero();
+            assertThat(cli(token).run("keys", "--save", saved.toString()).status())
+                    .isNotZero();
         }
         assertThat(saved).isEmptyDirectory();
 
@@ -112,7 +122,12 @@ class KeyApiTest {
         assertThat(KeyFiles.readNeighbors(saved.resolve("neighbors"))).hasSize(2 * 16);
         assertThat(Files.getPosixFilePermissions(saved.resolve("guid2mkey")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        assertThat(as(ADMIN).get("/ufmRest/app/smconf").json().get("m_key_per_port").asBoolean()).isTrue();
+        assertThat(as(ADMIN)
+                        .get("/ufmRest/app/smconf")
+                        .json()
+                        .get("m_key_per_port")
+                        .asBoolean())
+                .isTrue();
         assertThat(as(SCREEN).get(DEFAULT + "/events").text())
                 .contains("M_KEYS_EXPORTED")
                 .doesNotContain(OLD, SECRET)

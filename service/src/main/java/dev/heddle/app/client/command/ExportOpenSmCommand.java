@@ -59,7 +59,9 @@ public final class ExportOpenSmCommand extends ClientCommand {
                     + " is not: choose another folder, or give --install-path");
         }
         try {
-            if (Files.exists(target) && (!Files.isDirectory(target) || !MoreFiles.listFiles(target).isEmpty())) {
+            if (Files.exists(target)
+                    && (!Files.isDirectory(target)
+                            || !MoreFiles.listFiles(target).isEmpty())) {
                 throw CommandFailure.usage(folder + " exists and is not an empty folder: choose another name");
             }
             save(Files.exists(target) ? target.toRealPath() : target, path);
@@ -92,7 +94,8 @@ public final class ExportOpenSmCommand extends ClientCommand {
 
     private void download(String path, Path archive) throws IOException {
         try (OutputStream bytes = Files.newOutputStream(archive)) {
-            Iterator<HttpBody> chunks = ExportServiceGrpc.newBlockingStub(manager().channel())
+            Iterator<HttpBody> chunks = ExportServiceGrpc.newBlockingStub(
+                            manager().channel())
                     .downloadExport(DownloadExportRequest.newBuilder()
                             .setName(manager().subnet() + "/exports/opensm")
                             .setInstallPath(path)

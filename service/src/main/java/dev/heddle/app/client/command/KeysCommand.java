@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "keys", description = "Show how far the ports have their M_Keys, or save the keys for OpenSM and its tools.")
+@Command(
+        name = "keys",
+        description = "Show how far the ports have their M_Keys, or save the keys for OpenSM and its tools.")
 public final class KeysCommand extends ClientCommand {
     @Option(
             names = "--save",
@@ -90,7 +92,8 @@ public final class KeysCommand extends ClientCommand {
         draft.toFile().deleteOnExit();
         try {
             try (OutputStream bytes = Files.newOutputStream(draft)) {
-                Iterator<HttpBody> chunks = KeyServiceGrpc.newBlockingStub(manager().channel())
+                Iterator<HttpBody> chunks = KeyServiceGrpc.newBlockingStub(
+                                manager().channel())
                         .downloadKeyFile(DownloadKeyFileRequest.newBuilder()
                                 .setName(manager().subnet() + "/keyFiles/" + name)
                                 .build());

@@ -28,7 +28,12 @@ final class LftWriter {
     private final SwitchLifeWriter lifeWriter;
     private int changedEntries;
 
-    LftWriter(SmpSession session, Mirror mirror, Function<Guid, LinearTable> intended, int life, SwitchLifeWriter lifeWriter) {
+    LftWriter(
+            SmpSession session,
+            Mirror mirror,
+            Function<Guid, LinearTable> intended,
+            int life,
+            SwitchLifeWriter lifeWriter) {
         this.life = life;
         this.lifeWriter = lifeWriter;
         this.session = session;

@@ -115,7 +115,9 @@ public final class PortSettings {
         ManagementKey key = order.managementKey();
         info.set(PortInfo.M_KEY, key.current().keyOf(port.guid()))
                 .set(PortInfo.M_KEY_LEASE_PERIOD, key.leaseSeconds())
-                .set(PortInfo.M_KEY_PROTECT_BITS, order.readableSwitches().contains(id.node()) ? ManagementKey.HIDES_KEY : key.levelInForce())
+                .set(
+                        PortInfo.M_KEY_PROTECT_BITS,
+                        order.readableSwitches().contains(id.node()) ? ManagementKey.HIDES_KEY : key.levelInForce())
                 .set(PortInfo.GID_PREFIX, order.subnetPrefix())
                 .set(PortInfo.LID, lids.base().value())
                 .set(PortInfo.LMC, lids.lmc())

@@ -42,8 +42,12 @@ final class RateWriter {
             fdr10Done.clear();
             forced = latest;
         }
-        untaken.keySet().removeIf(id -> mirror.findPort(id).filter(port -> !port.isUp() || port.isActive()).isEmpty());
-        fdr10Done.removeIf(id -> mirror.findPort(id).filter(FabricPort::isActive).isEmpty());
+        untaken.keySet()
+                .removeIf(id -> mirror.findPort(id)
+                        .filter(port -> !port.isUp() || port.isActive())
+                        .isEmpty());
+        fdr10Done.removeIf(
+                id -> mirror.findPort(id).filter(FabricPort::isActive).isEmpty());
     }
 
     void write(SmpSession session, Mirror mirror, List<Guid> unsettled) {
@@ -74,7 +78,9 @@ final class RateWriter {
 
     private void writeMasks(SmpSession session, Mirror mirror, PortId id, EnabledRates rates) {
         LinkModes next = rates.next();
-        if (next.equals(rates.present()) || next.equals(untaken.get(id)) || !session.failures().isHealthy(id)) {
+        if (next.equals(rates.present())
+                || next.equals(untaken.get(id))
+                || !session.failures().isHealthy(id)) {
             return;
         }
         PortInfo request = next.enabledBy(PortSettings.unchanged(mirror.port(id)), rates.present());

@@ -16,7 +16,14 @@ import java.util.Set;
  * @param readableSwitches by node GUID, those that must answer Gets without a key
  * @param smSl the one that hosts are told, which is 0 while some port discards the one that is asked for
  */
-public record WriteOrder(SubnetPlan plan, KeyFence keyFence, long subnetPrefix, ManagementKey managementKey, Set<Guid> readableSwitches, PortPolicy ports, int smSl) {
+public record WriteOrder(
+        SubnetPlan plan,
+        KeyFence keyFence,
+        long subnetPrefix,
+        ManagementKey managementKey,
+        Set<Guid> readableSwitches,
+        PortPolicy ports,
+        int smSl) {
 
     LidMap lids() {
         return plan.forwarding().lids();

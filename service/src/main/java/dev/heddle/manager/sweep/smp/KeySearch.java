@@ -130,7 +130,9 @@ public final class KeySearch {
             }
             Optional.ofNullable(port).map(held::keyFor).ifPresent(order::add);
             order.addAll(sources);
-            keys = order.isEmpty() ? List.of(settings.current().keyOfAnyPort()) : order.stream().distinct().toList();
+            keys = order.isEmpty()
+                    ? List.of(settings.current().keyOfAnyPort())
+                    : order.stream().distinct().toList();
         }
 
         private boolean isSet() {

@@ -355,7 +355,8 @@ public final class SmpSession {
             throw new IllegalStateException("only the master may write to the fabric");
         }
         return keys.isOn()
-                ? trials.computeIfAbsent(call, first -> keys.begin(first.request())).next()
+                ? trials.computeIfAbsent(call, first -> keys.begin(first.request()))
+                        .next()
                 : call.request();
     }
 

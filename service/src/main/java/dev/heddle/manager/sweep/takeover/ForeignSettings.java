@@ -52,7 +52,8 @@ public final class ForeignSettings {
     }
 
     private static <T extends Comparable<T>> Optional<T> commonest(Stream<T> values) {
-        return values.collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()))
+        return values
+                .collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()
                 .max(Map.Entry.comparingByValue())

@@ -38,7 +38,9 @@ public final class KeptPortSettings {
                     running = Math.max(running, port.info().operationalVls());
                     possible = Math.max(
                             possible,
-                            Math.min(port.info().vlCap(), mirror.port(peer).info().vlCap()));
+                            Math.min(
+                                    port.info().vlCap(),
+                                    mirror.port(peer).info().vlCap()));
                 }
             }
         }

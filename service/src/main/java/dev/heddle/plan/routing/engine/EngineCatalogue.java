@@ -55,7 +55,8 @@ public final class EngineCatalogue {
         Function<EngineOptions, Engine> factory = entry(name).factory();
         return options.groups().equals(ListedGroups.NONE)
                 ? factory.apply(options)
-                : task -> factory.apply(options.groups().addTo(options, task.graph().topology()))
+                : task -> factory.apply(
+                                options.groups().addTo(options, task.graph().topology()))
                         .route(task);
     }
 

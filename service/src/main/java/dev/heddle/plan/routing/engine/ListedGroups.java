@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The port groups that the lists of {@link EngineOptions} name beside their GUIDs. Each fabric gives them their members. */
-public record ListedGroups(PortGroups definitions, List<String> roots, List<String> computeNodes, List<String> ioNodes) {
+public record ListedGroups(
+        PortGroups definitions, List<String> roots, List<String> computeNodes, List<String> ioNodes) {
     public static final ListedGroups NONE = new ListedGroups(PortGroups.NONE, List.of(), List.of(), List.of());
 
     public ListedGroups {

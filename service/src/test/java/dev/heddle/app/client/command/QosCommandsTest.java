@@ -32,7 +32,8 @@ class QosCommandsTest extends Lab {
 
     @Test
     void aPolicyIsImportedExplainsPathsAndIsExportedAndCleared(@TempDir Path folder) throws IOException {
-        String file = Files.writeString(folder.resolve("qos-policy.conf"), POLICY).toString();
+        String file =
+                Files.writeString(folder.resolve("qos-policy.conf"), POLICY).toString();
         assertThat(cli.run("qos", "import", file, "--dry-run").ok()).startsWith("Would import 3 rules");
         assertThat(run("qos").expect(0).err()).contains("there is no QoS policy");
         assertThat(run("path head store").ok()).doesNotContain("QoS level");
