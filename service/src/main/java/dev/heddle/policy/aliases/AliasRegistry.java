@@ -1,7 +1,5 @@
 package dev.heddle.policy.aliases;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.GuidInfo;
@@ -20,6 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The owner of one subnet's alias GUIDs. The SA changes them, the sweep's thread reads and writes the ports' tables, and

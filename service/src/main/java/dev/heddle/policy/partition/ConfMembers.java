@@ -149,8 +149,8 @@ final class ConfMembers {
         if (one.equals(other) || one == Keyword.ALL || other == Keyword.ALL) {
             return true;
         }
-        return one instanceof Keyword && other instanceof Keyword
+        return (one instanceof Keyword && other instanceof Keyword)
                 ? Set.of(one, other).equals(Set.of(Keyword.ALL_CAS, Keyword.SELF))
-                : one instanceof Keyword || other instanceof Keyword;
+                : (one instanceof Keyword || other instanceof Keyword);
     }
 }

@@ -64,7 +64,7 @@ record UfmPartitions(View view) {
                             .map(old -> restated(old, member, body))
                             .orElse(member));
             return partition
-                    .withIpoib(body.has("ip_over_ib") || isNew(key) ? ipoib : partition.hasIpoib())
+                    .withIpoib((body.has("ip_over_ib") || isNew(key)) ? ipoib : partition.hasIpoib())
                     .withMembers(Stream.concat(partition.members().keywords().stream(), listed)
                             .toList());
         });

@@ -191,13 +191,13 @@ class AliasTablesTest {
                 mad -> true,
                 info -> info.with(PortInfo.CAPABILITY_MASK, info.get(PortInfo.CAPABILITY_MASK) & ~(1 << 25)));
         Subnet subnet = bench.bringUp(next);
-        sim.runFor(Duration.ofSeconds(120));
+        sim.runFor(Duration.ofMinutes(2));
         assertThat(next.smps(Method.GET, GuidInfo.TYPE))
                 .as("before anyone asks")
                 .isEmpty();
 
         sim.hosts().addVirtualFunction(other, 1, VF);
-        sim.runFor(Duration.ofSeconds(120));
+        sim.runFor(Duration.ofMinutes(2));
 
         assertThat(sim.aliases(other)).isEmpty();
         assertThat(known(subnet))
