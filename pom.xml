@@ -27,6 +27,7 @@
     <java.version>17</java.version>
     <archunit.version>1.5.1</archunit.version>
     <commons-io.version>2.20.0</commons-io.version>
+    <checker-qual.version>3.55.1</checker-qual.version>
     <error-prone.version>2.42.0</error-prone.version>
     <!-- The flavour and version that grpc-java brings. -->
     <guava.version>33.6.0-android</guava.version>

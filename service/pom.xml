@@ -79,7 +79,7 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>${checker-qual.version}</version>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
