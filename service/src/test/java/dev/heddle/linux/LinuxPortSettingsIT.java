@@ -165,7 +165,7 @@ class LinuxPortSettingsIT extends OnLinux {
     @Test
     @Order(7)
     void keysGoFromOpenSmToOneForEachPortAndBack() {
-        guest.eventually("OpenSM saves its keys", () -> guest.run("grep -q %x %s/guid2mkey", M_KEY, CACHE).ok());
+        guest.eventually("OpenSM saves its keys", () -> guest.run("grep -q %x %s/guid2mkey && test -s %2$s/neighbors", M_KEY, CACHE).ok());
         manager.kill();
         guest.rig().write("neighbors", guest.run("cat %s/neighbors", CACHE).ok());
 
