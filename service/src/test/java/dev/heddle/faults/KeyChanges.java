@@ -1,8 +1,10 @@
 package dev.heddle.faults;
 
+import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.manager.mkey.KeySecret;
 import dev.heddle.manager.mkey.Keys;
 import dev.heddle.manager.mkey.ManagementKey;
+import dev.heddle.model.topology.EndPort;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -10,6 +12,7 @@ import java.util.Random;
 /** Changes the M_Keys during a storm, on one manager after the other and in either order, with dice of its own. */
 final class KeyChanges {
     private static final int WITHIN_MILLIS = 20_000;
+    private static final Duration AFTER_THE_STORM = Duration.ofSeconds(45);
 
     private final Scenario scenario;
     private final ManagementKey wanted;
@@ -29,6 +32,21 @@ final class KeyChanges {
                 scenario.note(manager + " reloads its keys");
                 manager.reload(old -> Keys.with(old, wanted));
             });
+        }
+        scenario.sim.schedule(AFTER_THE_STORM, () -> resetFormerImpostors(List.of(from, to)));
+    }
+
+    /** A node that posed as another has that one's key. Real ones are reset to change their GUID, and these must be too. */
+    private void resetFormerImpostors(List<KeySecret> secrets) {
+        List<EndPort> ports = scenario.sim.topology().endPorts();
+        for (EndPort port : ports) {
+            long held = scenario.sim.portInfo(port.id()).get(PortInfo.M_KEY);
+            if (secrets.stream().filter(KeySecret::isPerPort).anyMatch(secret -> ports.stream()
+                    .anyMatch(other -> !other.guid().equals(port.guid()) && secret.keyOf(other.guid()) == held))) {
+                scenario.note("power cycle " + port.node().guid() + ", which has another's key");
+                scenario.sim.controls().powerOff(port.node().guid());
+                scenario.sim.schedule(Duration.ofSeconds(10), () -> scenario.sim.controls().powerOn(port.node().guid()));
+            }
         }
     }
 

@@ -42,6 +42,7 @@ public final class Election {
     private final AtomicReference<Term> term;
     private final AtomicInteger activity = new AtomicInteger();
     private volatile Candidacy candidacy;
+    private volatile boolean aside;
     private volatile Supplier<StoreTag> ownTag = () -> StoreTag.UNKNOWN;
     private volatile PeerListener peers = (manager, state, tag) -> {};
 
@@ -72,13 +73,20 @@ public final class Election {
         candidacy = newCandidacy;
     }
 
+    /** While it is discovering, has this manager show as not active, so that no other defers to it. */
+    public void standAside(boolean standsAside) {
+        aside = standsAside;
+    }
+
     public Liveness liveness() {
         return liveness;
     }
 
     /** Our SMInfo. Its activity count rises with every use, which shows others that we are alive. */
     public SmInfo info() {
-        return SmInfo.of(self, candidacy.smKey(), activity.incrementAndGet(), candidacy.priority(), state().reported());
+        ManagerState state = state();
+        SmState shown = aside && state == ManagerState.DISCOVERING ? SmState.NOT_ACTIVE : state.reported();
+        return SmInfo.of(self, candidacy.smKey(), activity.incrementAndGet(), candidacy.priority(), shown);
     }
 
     /** From now on our SMInfo carries the supplier's tag. The port's thread calls both, so neither may block. */

@@ -63,6 +63,11 @@ public record ManagementKey(
         return current.isPerPort() && levelInForce() >= GUARDS_GETS;
     }
 
+    /** As {@link #needsNeighbors}, or ports may still be so guarded by an old key, whose level is not known. */
+    public boolean mayNeedNeighbors() {
+        return needsNeighbors() || !listed.isEmpty() || previous.stream().anyMatch(KeySecret::isPerPort);
+    }
+
     /** Whether any key that a port may hold depends on its GUID. */
     public boolean dependsOnGuid() {
         return !listed.isEmpty() || secrets().anyMatch(KeySecret::isPerPort);
@@ -91,6 +96,11 @@ public record ManagementKey(
     /** As {@link #keysOf}, with 0 in place of each key that belongs to one port. */
     public List<Long> keysOfAnyPort() {
         return secrets().map(KeySecret::keyOfAnyPort).toList();
+    }
+
+    /** Whether only that port's host, or whoever has a secret of keys for each port, can know this key. */
+    public boolean isDerivedFor(Guid port, long key) {
+        return secrets().anyMatch(secret -> secret.isPerPort() && secret.keyOf(port) == key);
     }
 
     private Stream<KeySecret> secrets() {

@@ -22,17 +22,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Who was last seen behind each port. A port that guards Gets tells its GUID only to whoever has its key, which follows from
- * that GUID. It holds no secret. Only the sweep changes it.
+ * that GUID. It holds no secret. The sweep owns it, but any thread may read it or note a peer.
  */
 public final class NeighborMemory {
     private static final Logger LOG = System.getLogger(NeighborMemory.class.getName());
     private static final Duration DATABASE_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration PEER_PATIENCE = Duration.ofSeconds(25);
     private static final Duration BETWEEN_READINGS = Duration.ofMinutes(1);
 
     /** Where it outlives the process, on the manager's own disk, so that a restart needs no database. */
@@ -58,17 +60,21 @@ public final class NeighborMemory {
         }
     }
 
+    private record PeerCall(PortAddress place, long nanos) {}
+
     private final Store store;
     private final Supplier<List<Node>> recorded;
     private final Executor database;
     private final Ticker ticker;
     private final Map<PortAddress, PortAddress> known;
     private final AtomicReference<@Nullable Map<PortAddress, PortAddress>> fetched = new AtomicReference<>();
+    private final AtomicBoolean saveQueued = new AtomicBoolean();
     private Fabric examined = Fabric.EMPTY;
     private Set<PortAddress> askedAbout = Set.of();
     private long askedAt;
+    private volatile @Nullable PeerCall lastCall;
     private volatile boolean fetching;
-    private boolean unsaved;
+    private volatile boolean unsaved;
     private volatile String failure = "";
 
     /** @param recorded the nodes in the database, as the master last saw them; a later one overrides an earlier */
@@ -96,24 +102,52 @@ public final class NeighborMemory {
     }
 
     /**
-     * Notes a fabric's cables before any of its ports gets a key.
+     * Notes a fabric's cables. They are saved only if one is new, and so never for a repair.
      *
-     * @param durably whether to save them, which is done only if one is new, and so never for a repair
+     * @param needed whether they must be saved before any port gets a key; otherwise they serve a later change of keys
      */
-    public void learn(Fabric fabric, boolean durably) {
+    public void learn(Fabric fabric, boolean needed) {
         for (FabricNode node : fabric.changedSince(examined)) {
             cablesOf(node, fabric).forEach(this::put);
         }
         examined = fabric;
-        if (unsaved && durably) {
+        if (needed) {
+            save();
+        } else if (unsaved && saveQueued.compareAndSet(false, true)) {
+            database.execute(() -> {
+                saveQueued.set(false);
+                save();
+            });
+        }
+    }
+
+    private synchronized void save() {
+        if (unsaved) {
+            unsaved = false;
             try {
                 store.save(known);
-                unsaved = false;
                 failure = "";
             } catch (StoreException e) {
+                unsaved = true;
                 failure = String.valueOf(e.getMessage());
             }
         }
+    }
+
+    /** Takes another manager's word for where it is. It keeps its own port's lease from ending, so it would never be found. */
+    public void notePeer(PortAddress place, PortAddress peer) {
+        put(place, peer);
+    }
+
+    /** Notes that another manager has called through the switch behind this port. */
+    public void notePeerBeyond(PortAddress place) {
+        lastCall = new PeerCall(place, ticker.nanos());
+    }
+
+    /** Whether another manager has lately found its way to this one through that port. */
+    public boolean hasPeerBeyond(PortAddress place) {
+        PeerCall call = lastCall;
+        return call != null && call.place().equals(place) && ticker.nanos() - call.nanos() < PEER_PATIENCE.toNanos();
     }
 
     /** By each of a node's cabled ports, the far end. */

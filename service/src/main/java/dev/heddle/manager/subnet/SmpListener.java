@@ -17,6 +17,7 @@ import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.election.SmInfoAgent;
 import dev.heddle.manager.event.EventLog;
 import dev.heddle.manager.mkey.HeldKeys;
+import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.SweepQueue;
@@ -24,6 +25,7 @@ import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.PortAddress;
 import dev.heddle.model.topology.PortId;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +33,15 @@ import java.util.function.Consumer;
 
 /** Takes the SMPs that others send to the manager: traps and SMInfo. It runs on the port's thread. */
 final class SmpListener {
+    /** A port at which a hop of a directed SMP arrived. */
+    private record Entry(FabricPort port, int hop) {}
+
     private final Transport transport;
     private final Election election;
     private final Sweeper sweeper;
     private final SweepQueue queue;
+    private final HeldKeys keys;
+    private final NeighborMemory neighbors;
     private final TrapListener traps;
     private final SmInfoAgent smInfo;
 
@@ -45,11 +52,14 @@ final class SmpListener {
             SweepQueue queue,
             EventLog events,
             Ticker ticker,
-            HeldKeys keys) {
+            HeldKeys keys,
+            NeighborMemory neighbors) {
         this.transport = transport;
         this.election = election;
         this.sweeper = sweeper;
         this.queue = queue;
+        this.keys = keys;
+        this.neighbors = neighbors;
         traps = new TrapListener(transport, keys, sweeper::snapshot, this::suspect, sweeper.babbling(), events, ticker);
         smInfo = new SmInfoAgent(transport, election, keys, this::originOf, this::noteCaller);
     }
@@ -70,6 +80,7 @@ final class SmpListener {
             if (!mad.hasKnownVersion()) {
                 transport.reply(request, mad.response(MadStatus.BAD_VERSION));
             } else if (mad.carries(SmInfo.TYPE)) {
+                locatePeer(mad);
                 smInfo.answer(request);
             } else {
                 transport.reply(request, mad.response(MadStatus.UNSUPPORTED_ATTRIBUTE));
@@ -77,27 +88,61 @@ final class SmpListener {
         }
     }
 
-    /** Switches write the return path, so a host can only add to its far end, which is not followed beyond an adapter. */
     private Guid originOf(Incoming request) {
         Snapshot snapshot = sweeper.snapshot();
-        Mad mad = request.mad();
-        if (!mad.isDirected()) {
+        if (!request.mad().isDirected()) {
             return snapshot.lids().portOf(request.from().lid()).orElse(Guid.ZERO);
         }
-        Fabric fabric = snapshot.fabric();
-        Optional<PortId> at = Optional.ofNullable(fabric.local());
-        int hops = Math.min(mad.get(Smp.HOP_COUNT), DirectedPath.MAX_HOPS);
-        for (int hop = hops; hop > 0 && at.isPresent(); hop--) {
-            PortId here = at.get();
+        return firstEntry(request.mad(), snapshot.fabric())
+                .map(Entry::port)
+                .map(FabricPort::peer)
+                .flatMap(snapshot.fabric()::port)
+                .map(FabricPort::guid)
+                .orElse(Guid.ZERO);
+    }
+
+    /**
+     * The port by which a directed SMP entered the known fabric, or came from its sender. Switches write the return path, so a
+     * host can only add to its far end, which is not followed beyond an adapter.
+     */
+    private static Optional<Entry> firstEntry(Mad smp, Fabric fabric) {
+        Optional<Entry> entry = Optional.empty();
+        PortId at = fabric.local();
+        for (int hop = Math.min(smp.get(Smp.HOP_COUNT), DirectedPath.MAX_HOPS); hop > 0 && at != null; hop--) {
             boolean onSwitch =
-                    fabric.node(here.node()).filter(FabricNode::isSwitch).isPresent();
-            if (!onSwitch && hop < hops) {
+                    fabric.node(at.node()).filter(FabricNode::isSwitch).isPresent();
+            if (!onSwitch && entry.isPresent()) {
                 break;
             }
-            PortId exit = onSwitch ? new PortId(here.node(), mad.get(Smp.RETURN_PATH.element(hop))) : here;
-            at = fabric.port(exit).map(FabricPort::peer);
+            int number = hop;
+            entry = fabric.port(onSwitch ? new PortId(at.node(), smp.get(Smp.RETURN_PATH.element(hop))) : at)
+                    .map(port -> new Entry(port, number));
+            at = entry.map(Entry::port).map(FabricPort::peer).orElse(null);
         }
-        return at.flatMap(fabric::port).map(FabricPort::guid).orElse(Guid.ZERO);
+        return entry;
+    }
+
+    /** Notes a peer that calls from where this manager cannot read. Only one with the secret can show this port's key. */
+    private void locatePeer(Mad smp) {
+        SmInfo caller = smp.attribute(SmInfo.TYPE);
+        long key = smp.get(Smp.M_KEY);
+        if (!smp.isDirected()
+                || !election.trusts(caller)
+                || !election.candidacy().allows(caller.guid())
+                || !keys.admits(key)
+                || !keys.settings().isDerivedFor(keys.ownPort(), key)) {
+            return;
+        }
+        firstEntry(smp, sweeper.snapshot().fabric())
+                .filter(entry -> entry.port().peer() == null)
+                .ifPresent(entry -> {
+                    PortAddress place = NeighborMemory.at(entry.port());
+                    if (entry.hop() == 1) {
+                        neighbors.notePeer(place, new PortAddress(caller.guid(), smp.get(Smp.INITIAL_PATH.element(1))));
+                    } else {
+                        neighbors.notePeerBeyond(place);
+                    }
+                });
     }
 
     /** A manager that we do not know, or know in another state, is looked at before its trap or the timer would lead to it. */

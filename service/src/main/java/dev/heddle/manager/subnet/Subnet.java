@@ -91,6 +91,7 @@ public final class Subnet implements AutoCloseable {
     private final RerouteAdvisor advisor;
     private final TenancyWatch tenancy;
     private final HeldKeys heldKeys;
+    private final NeighborMemory neighbors;
     private final KeyWatch keys;
     private volatile SubnetSettings settings;
     private volatile boolean wasMaster;
@@ -127,7 +128,7 @@ public final class Subnet implements AutoCloseable {
                 sweepIds);
         AtomicReference<SweepSettings> inForce = new AtomicReference<>(settings.sweeps());
         heldKeys = new HeldKeys(port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
-        NeighborMemory neighbors = new NeighborMemory(
+        neighbors = new NeighborMemory(
                 stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
         aliases = new AliasRegistry(timing.ticker());
         sweeper = new Sweeper(new SweepContext(
@@ -210,7 +211,7 @@ public final class Subnet implements AutoCloseable {
                 jobSweep = state() == ManagerState.MASTER ? queue.request(SweepKind.UPDATE, cause) : null);
         if (!settings.observe()) {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
-            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), heldKeys)
+            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), heldKeys, neighbors)
                     .listen(saServer::forward);
             announce();
         }

@@ -88,6 +88,9 @@ final class Elector {
 
     Outcome hold(SweepRun run) {
         List<SilentManager> silent = poll(run);
+        if (standsAside(run)) {
+            return Outcome.WAIT;
+        }
         Optional<Decision> decided = election.decide(run.term(), managers, silent);
         if (decided.isEmpty()) {
             return Outcome.READ;
@@ -120,6 +123,19 @@ final class Elector {
             election.lead(run.term()).ifPresent(run::continueIn);
         }
         return run.term().state() == ManagerState.MASTER ? Outcome.WRITE : Outcome.READ;
+    }
+
+    /** A master that cannot read the fabric would stay so, since the peer that can keeps the ports' leases from ending. */
+    private boolean standsAside(SweepRun run) {
+        ManagerState state = run.term().state();
+        boolean aside = (state == ManagerState.MASTER || state == ManagerState.DISCOVERING)
+                && SilentPlaces.hidePeer(context, run.mirror());
+        election.standAside(aside);
+        if (aside && state == ManagerState.MASTER) {
+            election.discover(run.term(), "another manager can read more of the fabric, whose M_Keys depend on its cables")
+                    .ifPresent(run::continueIn);
+        }
+        return aside;
     }
 
     private void noteRival(SweepRun run, Manager rival) {

@@ -23,11 +23,11 @@ final class SilentPlaces {
     /** Takes note of what discovery found. Returns whether another look may now be answered where this one was not. */
     static boolean review(SweepContext context, Mirror mirror) {
         ManagementKey key = context.settings().managementKey();
-        if (!key.dependsOnGuid()) {
+        if (key.isOff()) {
             return false;
         }
-        context.neighbors().learn(mirror.freeze(), key.needsNeighbors());
-        List<PortId> silent = in(mirror);
+        context.neighbors().learn(mirror.freeze(), key.mayNeedNeighbors());
+        List<PortId> silent = key.dependsOnGuid() ? in(mirror) : List.of();
         return !silent.isEmpty()
                 && mayGuardGets(key, mirror)
                 && context.neighbors()
@@ -46,8 +46,15 @@ final class SilentPlaces {
                 && (context.neighbors().isAwaited() || running.contains(mirror.local()) || hasUnreadMaster(context, mirror));
     }
 
+    /** Whether a peer calls through a switch that this manager cannot read, and so knows the fabric better. */
+    static boolean hidePeer(SweepContext context, Mirror mirror) {
+        return context.settings().managementKey().mayNeedNeighbors()
+                && in(mirror).stream()
+                        .anyMatch(port -> context.neighbors().hasPeerBeyond(NeighborMemory.at(mirror.port(port))));
+    }
+
     private static boolean mayGuardGets(ManagementKey key, Mirror mirror) {
-        return key.needsNeighbors()
+        return key.mayNeedNeighbors()
                 || mirror.port(mirror.local()).info().get(PortInfo.M_KEY_PROTECT_BITS) >= ManagementKey.GUARDS_GETS;
     }
 

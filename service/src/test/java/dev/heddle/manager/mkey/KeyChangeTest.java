@@ -83,6 +83,17 @@ class KeyChangeTest {
         assertThat(Bench.messages(again, EventType.LINK_DOWN)).isEmpty();
     }
 
+    @Test
+    void aManagerWhoseOwnPortWasResetStillReadsPortsThatAnOldKeyGuards() {
+        bench.kill(fabric.bringUp(key(PER_PORT, 2)));
+        fabric.sim.controls().reboot(fabric.first.node());
+        bench.settle();
+        fabric.start(fabric.first, key(COMMON, 1, PER_PORT));
+        fabric.sim.runFor(Duration.ofSeconds(Keys.LEASE_SECONDS / 2));
+
+        assertThat(Keys.lacking(fabric.sim, key(COMMON, 1))).isEmpty();
+    }
+
     private void crashMidway(Subnet master, ManagementKey key) {
         int all = fabric.sim.topology().endPorts().size();
         fabric.ports.get(0).loses = mad -> Keys.lacking(fabric.sim, key).size() < all - 1;

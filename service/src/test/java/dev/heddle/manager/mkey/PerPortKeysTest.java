@@ -19,6 +19,7 @@ import dev.heddle.ib.transport.Request;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportSettings;
 import dev.heddle.manager.election.ManagerState;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.sa.SaKey;
 import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.subnet.Bench;
@@ -155,6 +156,20 @@ class PerPortKeysTest {
         fabric.awaitKeys(blind, GUARDED);
     }
 
+    @Test
+    void aHigherManagerThatKnowsNoCableDoesNotKeepTheFabric() {
+        Subnet master = fabric.awaitKeys(fabric.start(fabric.second, GUARDED), GUARDED);
+        Subnet blind = fabric.start(fabric.first, fabric.settings(fabric.first, GUARDED), new FaultyDatabase());
+        fabric.sim.runFor(Duration.ofMinutes(1));
+        int changes = Bench.messages(master, EventType.MANAGER_STATE_CHANGED).size();
+        fabric.sim.runFor(Duration.ofMinutes(2));
+
+        assertThat(blind.state()).isEqualTo(ManagerState.DISCOVERING);
+        assertThat(master.state()).isEqualTo(ManagerState.MASTER);
+        assertThat(Bench.messages(master, EventType.MANAGER_STATE_CHANGED)).hasSize(changes);
+        fabric.awaitKeys(master, GUARDED);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aHostThatMovesWithItsKeyIsFound(int level) {
@@ -167,6 +182,22 @@ class PerPortKeysTest {
         assertThat(fabric.sim.portInfo(fabric.tenant).state()).isEqualTo(level == 1 ? PortState.ACTIVE : PortState.INIT);
         fabric.awaitKeys(master, key(PER_PORT, level));
         assertThat(fabric.keysShownTo(fabric.tenant)).containsExactly(PER_PORT.keyOf(fabric.guid(fabric.tenant)));
+    }
+
+    @Test
+    void aStandbyThatMovesIsFoundAlthoughItsLeaseNeverEnds() {
+        Subnet master = fabric.bringUp(GUARDED);
+        fabric.sim.runFor(Duration.ofSeconds(3));
+        Subnet standby = fabric.start(fabric.second, GUARDED);
+        bench.await(standby, () -> standby.state() == ManagerState.STANDBY);
+        bench.kill(standby);
+        PortId place = fabric.sim.topology().peerOf(fabric.second);
+        fabric.move(place, place.node());
+        bench.await(master, () -> !fabric.seesAll(master));
+        fabric.start(fabric.second, GUARDED);
+
+        fabric.sim.runFor(Duration.ofSeconds(Keys.LEASE_SECONDS - 2));
+        assertThat(fabric.seesAll(master)).isTrue();
     }
 
     @Test

@@ -62,17 +62,17 @@ public final class KeySearch {
         Mad mad = request.mad();
         int hops = mad.get(Smp.HOP_COUNT);
         if (hops == 0) {
-            return new Trial(request, held.ownPort(), mad.carries(PortInfo.TYPE) ? mirror.local() : null);
+            return new Trial(request, held.ownPort(), mad.carries(PortInfo.TYPE) ? mirror.local() : null, false);
         }
         PortId at = mirror.local();
         for (int hop = 1; hop <= hops; hop++) {
             PortId exit = new PortId(at.node(), mad.get(Smp.INITIAL_PATH.element(hop)));
             at = mirror.peerOf(exit);
             if (at == null) {
-                return new Trial(request, hop == hops ? expectedBehind(exit) : null, null);
+                return new Trial(request, hop == hops ? expectedBehind(exit) : null, null, true);
             }
         }
-        return new Trial(request, mirror.port(at).guid(), mirror.agentOf(at));
+        return new Trial(request, mirror.port(at).guid(), mirror.agentOf(at), false);
     }
 
     /** The key of a port's last neighbour goes to whoever is there now, so it is used only where Gets may be guarded. */
@@ -83,10 +83,7 @@ public final class KeySearch {
         return mirror.findPort(exit)
                 .flatMap(port -> neighbors.behind(NeighborMemory.at(port), settings.listed()))
                 .map(PortAddress::guid)
-                .filter(guid -> settings.needsNeighbors()
-                        || !settings.listed().isEmpty()
-                        || guardsGets(held.ownPort())
-                        || guardsGets(guid))
+                .filter(guid -> settings.mayNeedNeighbors() || guardsGets(held.ownPort()) || guardsGets(guid))
                 .filter(guid -> !isAdapterElsewhere(guid))
                 .orElse(null);
     }
@@ -116,8 +113,8 @@ public final class KeySearch {
         /** Whether the port has answered, so that a silence is a loss and no refusal. */
         private boolean answers;
 
-        /** @param agent absent if the port is only expected */
-        private Trial(Request request, @Nullable Guid port, @Nullable PortId agent) {
+        /** @param agent absent unless the mirror is sure to have the port */
+        private Trial(Request request, @Nullable Guid port, @Nullable PortId agent, boolean isProbe) {
             this.request = request;
             this.port = port;
             this.agent = agent;
@@ -127,6 +124,10 @@ public final class KeySearch {
             Optional.ofNullable(port).map(working::get).ifPresent(order::add);
             if (mayGuardGets && likelySource >= 0 && likelySource < sources.size()) {
                 order.add(sources.get(likelySource));
+            }
+            if (isProbe && port != null && !settings.needsNeighbors() && !guardsGets(port)) {
+                // A probe is likely to be answered without the key of the last neighbour.
+                order.add(settings.current().keyOfAnyPort());
             }
             Optional.ofNullable(port).map(held::keyFor).ifPresent(order::add);
             order.addAll(sources);

@@ -61,7 +61,7 @@ public final class SmpSession {
     private final Failures failures;
     private final RouteDoubts doubts = new RouteDoubts();
     private final Map<PortId, List<Call>> awaitingConfirmation = new HashMap<>();
-    private final Map<Call, KeySearch.Trial> trials = new IdentityHashMap<>();
+    private final IdentityHashMap<Call, KeySearch.Trial> trials = new IdentityHashMap<>();
     private int gets;
     private int sets;
     private int retriesSeen;
