@@ -91,6 +91,7 @@ public final class Subnet implements AutoCloseable {
     private final RerouteAdvisor advisor;
     private final TenancyWatch tenancy;
     private final HeldKeys heldKeys;
+    private final NeighborMemory neighbors;
     private final KeyWatch keys;
     private volatile SubnetSettings settings;
     private volatile boolean wasMaster;
@@ -126,9 +127,8 @@ public final class Subnet implements AutoCloseable {
                 stores.history(),
                 sweepIds);
         AtomicReference<SweepSettings> inForce = new AtomicReference<>(settings.sweeps());
-        heldKeys = new HeldKeys(
-                port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
-        NeighborMemory neighbors = new NeighborMemory(
+        heldKeys = new HeldKeys(port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
+        neighbors = new NeighborMemory(
                 stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
         aliases = new AliasRegistry(timing.ticker());
         sweeper = new Sweeper(new SweepContext(
@@ -211,7 +211,7 @@ public final class Subnet implements AutoCloseable {
                 jobSweep = state() == ManagerState.MASTER ? queue.request(SweepKind.UPDATE, cause) : null);
         if (!settings.observe()) {
             election.exchangeTags(stored.standing()::tag, stored.standing()::heard);
-            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), heldKeys)
+            new SmpListener(transport, election, sweeper, queue, events, timing.ticker(), heldKeys, neighbors)
                     .listen(saServer::forward);
             announce();
         }
@@ -405,9 +405,7 @@ public final class Subnet implements AutoCloseable {
 
     /** Only a master has any. */
     public List<PortStanding> portStandings() {
-        return state() == ManagerState.MASTER
-                ? portStandings.of(snapshot(), settings.sweeps().ports())
-                : List.of();
+        return state() == ManagerState.MASTER ? portStandings.of(snapshot(), settings.sweeps().ports()) : List.of();
     }
 
     public TrafficHistory trafficHistory() {
@@ -530,8 +528,7 @@ public final class Subnet implements AutoCloseable {
                 membership(),
                 directory(),
                 aliases,
-                guid -> history.lastSeen(guid).isPresent()
-                        || stored.takeover().lids().containsKey(guid),
+                guid -> history.lastSeen(guid).isPresent() || stored.takeover().lids().containsKey(guid),
                 () -> settings().sa(),
                 events,
                 settings.saKey());
