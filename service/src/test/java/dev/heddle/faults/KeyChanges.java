@@ -41,11 +41,16 @@ final class KeyChanges {
         List<EndPort> ports = scenario.sim.topology().endPorts();
         for (EndPort port : ports) {
             long held = scenario.sim.portInfo(port.id()).get(PortInfo.M_KEY);
-            if (secrets.stream().filter(KeySecret::isPerPort).anyMatch(secret -> ports.stream()
-                    .anyMatch(other -> !other.guid().equals(port.guid()) && secret.keyOf(other.guid()) == held))) {
+            if (secrets.stream()
+                    .filter(KeySecret::isPerPort)
+                    .anyMatch(secret -> ports.stream()
+                            .anyMatch(other ->
+                                    !other.guid().equals(port.guid()) && secret.keyOf(other.guid()) == held))) {
                 scenario.note("power cycle " + port.node().guid() + ", which has another's key");
                 scenario.sim.controls().powerOff(port.node().guid());
-                scenario.sim.schedule(Duration.ofSeconds(10), () -> scenario.sim.controls().powerOn(port.node().guid()));
+                scenario.sim.schedule(
+                        Duration.ofSeconds(10),
+                        () -> scenario.sim.controls().powerOn(port.node().guid()));
             }
         }
     }

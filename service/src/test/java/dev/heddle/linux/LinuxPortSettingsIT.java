@@ -39,7 +39,8 @@ class LinuxPortSettingsIT extends OnLinux {
 
     @BeforeAll
     void bringUp() {
-        manager = Manager.start(guest, new Manager.Settings(0, 0, 1, M_KEY, "", OPTIONS)).awaitSubnetUp();
+        manager = Manager.start(guest, new Manager.Settings(0, 0, 1, M_KEY, "", OPTIONS))
+                .awaitSubnetUp();
     }
 
     @Test
@@ -133,12 +134,15 @@ class LinuxPortSettingsIT extends OnLinux {
         manager = new OpenSmInGuest(guest, manager.settings()).awaitSubnetUp();
 
         assertThat(awaitCongestionSets()).isEqualTo(sets);
-        assertThat(portsAndSwitch()).containsExactlyElementsOf(ports).contains("SMSL:2", "VLStallCount:3", "LifeTime:19");
+        assertThat(portsAndSwitch())
+                .containsExactlyElementsOf(ports)
+                .contains("SMSL:2", "VLStallCount:3", "LifeTime:19");
     }
 
     private List<String> awaitCongestionSets() {
         guest.eventually(
-                "congestion control is set", () -> assertThat(fabric.congestionSets()).noneMatch(set -> set.matches("0+")));
+                "congestion control is set",
+                () -> assertThat(fabric.congestionSets()).noneMatch(set -> set.matches("0+")));
         return fabric.congestionSets();
     }
 
@@ -165,13 +169,18 @@ class LinuxPortSettingsIT extends OnLinux {
     @Test
     @Order(7)
     void keysGoFromOpenSmToOneForEachPortAndBack() {
-        guest.eventually("OpenSM saves its keys", () -> guest.run("grep -q %x %s/guid2mkey && test -s %2$s/neighbors", M_KEY, CACHE).ok());
+        guest.eventually(
+                "OpenSM saves its keys",
+                () -> guest.run("grep -q %x %s/guid2mkey && test -s %2$s/neighbors", M_KEY, CACHE)
+                        .ok());
         manager.kill();
         guest.rig().write("neighbors", guest.run("cat %s/neighbors", CACHE).ok());
 
-        Path ofOpenSm = guest.rig().write("guid2mkey", guest.run("cat %s/guid2mkey", CACHE).ok());
+        Path ofOpenSm = guest.rig()
+                .write("guid2mkey", guest.run("cat %s/guid2mkey", CACHE).ok());
         List<String> options = List.of("m-key-per-port=true", "m-key-lease=600s", "guid2mkey-file=" + ofOpenSm);
-        HeddleOnRelay heddle = new HeddleOnRelay(guest, new Manager.Settings(3, 0, 1, 0x0fed_cba9_8765_4321L, "", options));
+        HeddleOnRelay heddle =
+                new HeddleOnRelay(guest, new Manager.Settings(3, 0, 1, 0x0fed_cba9_8765_4321L, "", options));
         heddle.awaitSubnetUp();
         String keys = heddle.keyFile("guid2mkey");
         Map<Guid, Long> byPort = KeyFiles.readKeys(guest.rig().write("saved-keys", keys));

@@ -127,7 +127,8 @@ public final class Subnet implements AutoCloseable {
                 stores.history(),
                 sweepIds);
         AtomicReference<SweepSettings> inForce = new AtomicReference<>(settings.sweeps());
-        heldKeys = new HeldKeys(port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
+        heldKeys = new HeldKeys(
+                port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
         neighbors = new NeighborMemory(
                 stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
         aliases = new AliasRegistry(timing.ticker());
@@ -405,7 +406,9 @@ public final class Subnet implements AutoCloseable {
 
     /** Only a master has any. */
     public List<PortStanding> portStandings() {
-        return state() == ManagerState.MASTER ? portStandings.of(snapshot(), settings.sweeps().ports()) : List.of();
+        return state() == ManagerState.MASTER
+                ? portStandings.of(snapshot(), settings.sweeps().ports())
+                : List.of();
     }
 
     public TrafficHistory trafficHistory() {
@@ -528,7 +531,8 @@ public final class Subnet implements AutoCloseable {
                 membership(),
                 directory(),
                 aliases,
-                guid -> history.lastSeen(guid).isPresent() || stored.takeover().lids().containsKey(guid),
+                guid -> history.lastSeen(guid).isPresent()
+                        || stored.takeover().lids().containsKey(guid),
                 () -> settings().sa(),
                 events,
                 settings.saKey());

@@ -132,7 +132,9 @@ final class Elector {
                 && SilentPlaces.hidePeer(context, run.mirror());
         election.standAside(aside);
         if (aside && state == ManagerState.MASTER) {
-            election.discover(run.term(), "another manager can read more of the fabric, whose M_Keys depend on its cables")
+            election.discover(
+                            run.term(),
+                            "another manager can read more of the fabric, whose M_Keys depend on its cables")
                     .ifPresent(run::continueIn);
         }
         return aside;

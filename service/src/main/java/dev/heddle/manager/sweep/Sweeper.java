@@ -237,7 +237,10 @@ public final class Sweeper {
         if (SilentPlaces.review(context, run.mirror())) {
             DiscoveryScope again = new DiscoveryScope(DiscoveryDepth.SWITCH_INFO, Set.of());
             interrupted.addAll(new Discovery(run.session(), run.mirror(), false).run(again));
-            context.neighbors().learn(run.mirror().freeze(), context.settings().managementKey().mayNeedNeighbors());
+            context.neighbors()
+                    .learn(
+                            run.mirror().freeze(),
+                            context.settings().managementKey().mayNeedNeighbors());
         }
         run.noteInterrupted(interrupted);
         AdaptiveSwitches.ask(run, scope);
