@@ -1,5 +1,8 @@
 package dev.heddle.manager.event;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -31,13 +34,20 @@ final class KeptEvents {
     private final NavigableMap<Long, Entry> byArrival = new ConcurrentSkipListMap<>();
     private final Map<Retention, Share> shares = new EnumMap<>(Retention.class);
     private final Map<Retention, Long> droppedThrough = new ConcurrentHashMap<>();
+
+    /** Two managers may both log an audit entry, each under an id of its own, if one took the other for dead. */
+    private final Set<Long> changeIds = new HashSet<>();
+
     private volatile long lastArrival;
     private volatile long lastDroppedArrival;
 
     void add(Event event) {
         Entry entry = new Entry(event, lastArrival + 1);
-        if (!byId.add(entry)) {
+        if (changeIds.contains(event.changeId()) || !byId.add(entry)) {
             return;
+        }
+        if (event.changeId() != 0) {
+            changeIds.add(event.changeId());
         }
         byArrival.put(entry.arrival(), entry);
         lastArrival = entry.arrival();
@@ -63,6 +73,7 @@ final class KeptEvents {
         Entry entry = share.oldestFirst.remove();
         lastDroppedArrival = Math.max(lastDroppedArrival, entry.arrival());
         byId.remove(entry);
+        changeIds.remove(entry.event().changeId());
         byArrival.remove(entry.arrival());
         share.bytes -= entry.event().bytes();
         droppedThrough.merge(entry.event().retention(), entry.event().sequence(), Math::max);
@@ -70,6 +81,7 @@ final class KeptEvents {
 
     void clear() {
         byId.clear();
+        changeIds.clear();
         byArrival.clear();
         shares.clear();
         droppedThrough.clear();

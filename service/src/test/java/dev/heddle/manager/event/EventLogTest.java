@@ -72,6 +72,20 @@ class EventLogTest {
     }
 
     @Test
+    void aChangeThatThePeerLoggedForAPausedManagerIsKeptOnce() {
+        EventLog peer = new EventLog("test", new Guid(2), () -> now);
+        Event entry = log.draft(EventType.CHANGE, "drained", Subject.NONE).by("admin", 77);
+        log.add(entry);
+        now = now.plusSeconds(5);
+        peer.add(EventType.TRAP, "between");
+        peer.add(entry);
+
+        log.merge(peer.after(0, 10));
+
+        assertThat(messages()).containsExactlyInAnyOrder("drained", "between");
+    }
+
+    @Test
     void anIdThatACrashLostResumesWithWhatIsNewAndAForeignOneWithAll() {
         log.add(EventType.LINK_DOWN, "old");
         assertThat(log.followAfter(500).next(10)).extracting(Event::message).containsExactly("old");
