@@ -1,5 +1,9 @@
 package dev.heddle.faults;
 
+import java.util.function.Supplier;
+
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
@@ -31,12 +35,14 @@ import org.junit.jupiter.api.io.TempDir;
 class FaultSimulationTest {
     private static final String SEEDS = System.getProperty(
             "heddle.faults.seeds",
-            "0-199,241,266,470,632,1166,1361,1500,1661,2125,4093,2504,2834,2889,3033,3801,3220,3250,3319,3945,4065,4407,4734,6939,6959,6996,7132,7807,8746,9150,9302,9929");
+            "0-199,241,266,470,632,1166,1361,1500,1661,2125,4093,2504,2769,2834,2889,3033,3801,3220,3250,3319,3945,4065,4407,4734,6939,6959,6996,7132,7807,8746,9150,9302,9929");
     private static final Path STORIES = Path.of("target", "faults");
     private static final Logger HEDDLE_LOG = Logger.getLogger("dev.heddle");
     private static final AtomicInteger RUNS = new AtomicInteger();
 
     private static Database database;
+
+    private record Run(Scenario scenario, List<String> violations) {}
 
     @BeforeAll
     static void open(@TempDir Path folder) {
@@ -52,112 +58,76 @@ class FaultSimulationTest {
 
     @Test
     void theFabricConvergesAfterEveryStorm() throws IOException {
-        assertAllConverge(seeds(), false);
+        assertAllConverge("", seed -> true, seed -> run(scenario(seed, false), List::of));
     }
 
     /** Jobs change the course of a storm, so they have runs of their own, and the seeds that once failed keep theirs. */
     @Test
     void jobsAndTheirRoutesComeThroughEveryStorm() throws IOException {
-        assertAllConverge(LongStream.of(seeds()).filter(seed -> seed % 3 == 0).toArray(), true);
+        assertAllConverge("-jobs", seed -> seed % 3 == 0, seed -> run(scenario(seed, true), List::of));
     }
 
     @Test
     void soDoSettingsThatAreReloaded() throws IOException {
-        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 8 == 0).toArray()) {
+        assertAllConverge("-reloads", seed -> seed % 8 == 0, seed -> {
             Scenario scenario = scenario(seed, seed % 3 == 0);
             Reloads.schedule(scenario, seed);
-            List<String> violations = new ArrayList<>(run(scenario));
-            violations.addAll(Reloads.differences(scenario));
-            if (!violations.isEmpty()) {
-                Files.writeString(
-                        Files.createDirectories(STORIES).resolve("seed-" + seed + "-reloads.txt"), scenario.story());
-            }
-            assertThat(violations).as("seed " + seed).isEmpty();
-        }
+            return run(scenario, () -> Reloads.differences(scenario));
+        });
     }
 
     @Test
     void soDoVirtualFunctions() throws IOException {
-        List<String> failures = new ArrayList<>();
-        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 5 == 0).toArray()) {
+        assertAllConverge("-guests", seed -> seed % 5 == 0, seed -> {
             Scenario scenario = scenario(seed, false);
             scenario.guests = new Guests(scenario, seed);
-            List<String> violations = run(scenario);
-            if (!violations.isEmpty()) {
-                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + "-guests.txt");
-                Files.writeString(story, scenario.story());
-                failures.add(story + ": " + violations.get(0));
-            }
-        }
-        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+            return run(scenario, List::of);
+        });
     }
 
     @Test
     void soDoPortSettingsAndBabblingPorts() throws IOException {
-        List<String> failures = new ArrayList<>();
-        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 14 == 0).toArray()) {
+        assertAllConverge("-ports", seed -> seed % 14 == 0, seed -> {
             Scenario scenario = scenario(seed, false);
-            PortStorm ports = new PortStorm(scenario, seed);
-            List<String> violations = new ArrayList<>(run(scenario));
-            violations.addAll(ports.differences());
-            if (!violations.isEmpty()) {
-                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + "-ports.txt");
-                Files.writeString(story, scenario.story());
-                failures.add(story + ": " + violations.get(0));
-            }
-        }
-        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+            return run(scenario, new PortStorm(scenario, seed)::differences);
+        });
     }
 
-    /** A foreign master could not follow the change. */
     @Test
     void soDoKeysThatAreChanged() throws IOException {
-        List<String> failures = new ArrayList<>();
-        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 8 == 1).toArray()) {
+        assertAllConverge("-keys", seed -> seed % 8 == 1, seed -> {
             Scenario scenario = scenario(seed, false);
-            if (scenario.foreign == null) {
-                scenario.expect(new KeyChanges(scenario, seed)::differences);
-                List<String> violations = run(scenario);
-                if (!violations.isEmpty()) {
-                    Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + "-keys.txt");
-                    Files.writeString(story, scenario.story() + "\n" + String.join("\n", violations) + "\n");
-                    failures.add(story + ": " + violations.get(0));
-                }
+            if (scenario.foreign != null) {
+                // A foreign master could not follow the change.
+                return new Run(scenario, List.of());
             }
-        }
-
-        assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
+            scenario.expect(new KeyChanges(scenario, seed)::differences);
+            return run(scenario, List::of);
+        });
     }
 
     @Test
     void soDoesAQosPolicy() throws IOException {
-        for (long seed : LongStream.of(seeds()).filter(seed -> seed % 12 == 5).toArray()) {
+        assertAllConverge("-qos", seed -> seed % 12 == 5, seed -> {
             Scenario scenario = scenario(seed, false);
             QosChanges changes = new QosChanges(scenario, seed);
             if (seed % 24 == 5) {
                 Reloads.schedule(scenario, seed);
             }
-            List<String> violations = new ArrayList<>(run(scenario));
-            violations.addAll(violations.isEmpty() ? changes.differences() : List.of());
-            if (!violations.isEmpty()) {
-                Files.writeString(
-                        Files.createDirectories(STORIES).resolve("seed-" + seed + "-qos.txt"), scenario.story());
-            }
-            assertThat(violations).as("seed " + seed).isEmpty();
-        }
+            return run(scenario, changes::differences);
+        });
     }
 
-    private static void assertAllConverge(long[] seeds, boolean withJobs) throws IOException {
+    private static void assertAllConverge(String suffix, LongPredicate chosen, LongFunction<Run> storm)
+            throws IOException {
         List<String> failures = new ArrayList<>();
-        for (long seed : seeds) {
-            Scenario scenario = scenario(seed, withJobs);
-            List<String> violations = run(scenario);
+        for (long seed : LongStream.of(seeds()).filter(chosen).toArray()) {
+            Run run = storm.apply(seed);
 
-            if (!violations.isEmpty()) {
-                Path story =
-                        Files.createDirectories(STORIES).resolve("seed-" + seed + (withJobs ? "-jobs.txt" : ".txt"));
-                Files.writeString(story, scenario.story() + "\n" + String.join("\n", violations) + "\n");
-                failures.add(story + ": " + violations.get(0));
+            if (!run.violations.isEmpty()) {
+                Path story = Files.createDirectories(STORIES).resolve("seed-" + seed + suffix + ".txt");
+                Files.writeString(story, run.scenario.story() + "\n" + String.join("\n", run.violations) + "\n");
+                failures.add(story + ": " + run.violations.get(0));
             }
         }
 
@@ -190,6 +160,12 @@ class FaultSimulationTest {
                 seed,
                 withJobs,
                 new FaultyDatabase(database.subnet("run" + RUNS.incrementAndGet(), LocalRecord.Store.inMemory())));
+    }
+
+    /** @param differences what is wrong at the end of a storm that had no violation */
+    private static Run run(Scenario scenario, Supplier<List<String>> differences) {
+        List<String> violations = run(scenario);
+        return new Run(scenario, violations.isEmpty() ? differences.get() : violations);
     }
 
     /** Heddle survives its own defects and logs them, so here each counts as a violation. */

@@ -46,11 +46,8 @@ final class KeyChanges {
                     .anyMatch(secret -> ports.stream()
                             .anyMatch(other ->
                                     !other.guid().equals(port.guid()) && secret.keyOf(other.guid()) == held))) {
-                scenario.note("power cycle " + port.node().guid() + ", which has another's key");
-                scenario.sim.controls().powerOff(port.node().guid());
-                scenario.sim.schedule(
-                        Duration.ofSeconds(10),
-                        () -> scenario.sim.controls().powerOn(port.node().guid()));
+                scenario.note("reboot " + port.node().guid() + ", which has another's key");
+                scenario.sim.controls().reboot(port.node().guid());
             }
         }
     }

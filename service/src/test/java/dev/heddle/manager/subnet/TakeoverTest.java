@@ -1,5 +1,9 @@
 package dev.heddle.manager.subnet;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.heddle.model.topology.Node;
+import java.util.function.Supplier;
+
 import static dev.heddle.manager.subnet.Bench.withQos;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,6 +68,45 @@ class TakeoverTest {
         assertThat(Bench.lfts(second)).isEqualTo(tables);
         assertThat(second.snapshot().assessment().kept()).isEmpty();
         assertThat(second.snapshot().assessment().verdict().isSound()).isTrue();
+    }
+
+    @Test
+    void aSwitchAtInitThatRestartsWhileTheNewMasterPlansGetsAllItsTables() {
+        Bench bench = new Bench(
+                FabricSpec.parse("fattree2:4").topology(),
+                SimSettings.simulated(1).withTraining(Duration.ZERO));
+        bench.kill(bench.bringUp());
+        List<PortId> hosts = bench.hosts();
+        Node leaf = bench.sim
+                .topology()
+                .node(bench.sim.topology().peerOf(hosts.get(hosts.size() - 1)).node())
+                .orElseThrow();
+        bench.sim.topology().links().stream()
+                .filter(link -> link.a().node().equals(leaf.guid()) || link.b().node().equals(leaf.guid()))
+                .forEach(link -> {
+                    bench.sim.controls().cut(link.a());
+                    bench.sim.controls().restore(link.a());
+                });
+        AtomicBoolean restarted = new AtomicBoolean();
+        Computation planning = new Computation() {
+            @Override
+            public <T> T run(Supplier<T> work) {
+                if (restarted.compareAndSet(false, true)) {
+                    bench.sim.controls().reboot(leaf.guid());
+                }
+                return work.get();
+            }
+        };
+
+        Subnet next = bench.awaitUp(bench.start(
+                hosts.get(1),
+                role -> bench.sim.open(hosts.get(1), role),
+                SubnetSettings.DEFAULT,
+                SubnetStores.none(),
+                planning));
+        bench.settle();
+
+        bench.assertWorks(next);
     }
 
     @Test

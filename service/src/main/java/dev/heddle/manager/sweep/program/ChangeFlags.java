@@ -28,6 +28,10 @@ public final class ChangeFlags {
                 session.set(new PortId(sw.guid(), 0), sw.asSwitch().info().forClearingChange(), 0, answer -> {
                     mirror.updateSwitch(sw.guid(), tables -> tables.withInfo(answer));
                     lookAgain(session, mirror, sw, changed);
+                    // The Set has also given a switch that restarted its old LinearFDBTop, so only its LID still tells.
+                    if (sw.ports().get(0).info().lid().isUnicast() && SwitchRestarts.hasLinkAtInit(sw)) {
+                        SwitchRestarts.requireSameLid(session, sw);
+                    }
                 });
             }
         });

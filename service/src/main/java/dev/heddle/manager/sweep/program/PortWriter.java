@@ -94,37 +94,6 @@ final class PortWriter {
                 : own.neighborMtu() != far.neighborMtu() || own.operationalVls() != far.operationalVls();
     }
 
-    /**
-     * A switch that has restarted since it was read takes later writes as if nothing had happened, and would go Active with
-     * a part of its tables. So would one that a moved cable has put at the end of another's route. Its LID gives it away.
-     */
-    void noticeRestarts() {
-        session.forEach(
-                unsettled.stream()
-                        .map(mirror::node)
-                        .filter(FabricNode::isSwitch)
-                        .toList(),
-                sw -> {
-                    FabricPort own = sw.ports().get(0);
-                    if (sw.ports().stream().anyMatch(port -> port.peer() != null && port.state() == PortState.INIT)) {
-                        session.get(sw.idOf(own), PortInfo.TYPE, PortInfos.modifier(0, own.info()), answer -> {
-                            if (!answer.agrees(own.info(), PortInfo.LID)) {
-                                throw new CancellationException(
-                                        "switch " + sw + " has restarted, or its route leads elsewhere");
-                            }
-                        });
-                    }
-                    if (session.hasWaited() && sw.ports().stream().skip(1).noneMatch(FabricPort::isActive)) {
-                        // It may have restarted before it got its LID, and lost only its P_Keys.
-                        session.get(sw.idOf(own), SwitchInfo.TYPE, 0, answer -> {
-                            if (answer.portStateChanged()) {
-                                throw new MalformedMadException("its links have changed since they were read");
-                            }
-                        });
-                    }
-                });
-    }
-
     /** Returns whether any port was to be moved. */
     boolean advance(PortState from, PortState to) {
         List<PortId> ready = portsWhere((node, port) -> isReady(node, port, from));

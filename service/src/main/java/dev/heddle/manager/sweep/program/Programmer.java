@@ -66,7 +66,7 @@ public final class Programmer {
     }
 
     public void arm() {
-        ports.noticeRestarts();
+        SwitchRestarts.notice(session, mirror, unsettled);
         ports.advance(PortState.INIT, PortState.ARMED);
         keys.restoreRestarted(unsettled, order.pKeys().tables());
     }
