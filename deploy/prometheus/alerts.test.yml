@@ -491,3 +491,17 @@ tests:
             exp_annotations:
               summary: A host of subnet mixed is in two exclusive partitions.
               description: /v1/subnets/mixed names it.
+
+  - name: tenants in an open default partition
+    interval: 1m
+    input_series:
+      - {series: 'heddle_fabric_problems{instance="a", subnet="open", kind="tenants_not_isolated"}', values: 1+0x30}
+      - {series: 'heddle_fabric_problems{instance="a", subnet="mended", kind="tenants_not_isolated"}', values: 1+0x5 0+0x25}
+    alert_rule_test:
+      - alertname: HeddleTenantsNotIsolated
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: critical, subnet: open}
+            exp_annotations:
+              summary: The tenants of subnet open can reach each other.
+              description: All hosts are full members of the default partition. Make them limited there.

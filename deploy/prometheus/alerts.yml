@@ -309,3 +309,14 @@ groups:
         annotations:
           summary: A host of subnet {{ $labels.subnet }} is in two exclusive partitions.
           description: /v1/subnets/{{ $labels.subnet }} names it.
+
+      - alert: HeddleTenantsNotIsolated
+        expr: >
+          max by (cluster, subnet) (
+            heddle_fabric_problems{kind="tenants_not_isolated"} unless on (instance, subnet) heddle:bystander
+          ) > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: The tenants of subnet {{ $labels.subnet }} can reach each other.
+          description: All hosts are full members of the default partition. Make them limited there.
