@@ -119,6 +119,16 @@ public record SubnetPolicy(
                 qos);
     }
 
+    public SubnetPolicy withQosRules(QosRules rules) {
+        return new SubnetPolicy(
+                new Routes(routes.policy(), routes.rootMeasure(), routes.notes(), routes.afresh(), rules),
+                endPorts,
+                links,
+                jobs,
+                groups,
+                qos);
+    }
+
     public SubnetPolicy withGroups(List<TreeRequest> newGroups) {
         return new SubnetPolicy(routes, endPorts, links, jobs, newGroups, qos);
     }

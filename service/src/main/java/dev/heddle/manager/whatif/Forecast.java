@@ -17,6 +17,7 @@ import dev.heddle.plan.SubnetPlanner;
 import dev.heddle.plan.SubnetPolicy;
 import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.job.Job;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.verify.Verdict;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -42,7 +43,12 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict,
 
     /** @param snapshot of a fabric that has been discovered */
     public static Forecast of(
-            Scenario scenario, Snapshot snapshot, SweepSettings settings, Drains drains, List<Job> jobs) {
+            Scenario scenario,
+            Snapshot snapshot,
+            SweepSettings settings,
+            Drains drains,
+            QosRules qosRules,
+            List<Job> jobs) {
         Topology whole = snapshot.topology();
         Topology damaged = whole.without(scenario.lostLinks(), scenario.lostSwitches());
         Isolation cutOff = Isolation.of(
@@ -58,6 +64,7 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict,
                 last == null ? SubnetPolicy.of(settings.routing(), settings.rootMeasure(), List.of()) : last.policy();
         Set<Guid> leaving = cutOff.hosts().stream().map(EndPort::guid).collect(Collectors.toSet());
         SubnetPolicy policy = now.withDrains(drains.all())
+                .withQosRules(qosRules)
                 .withGroups(now.groups().stream()
                         .map(group -> group.without(leaving))
                         .toList());

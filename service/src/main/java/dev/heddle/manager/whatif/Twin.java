@@ -9,6 +9,8 @@ import dev.heddle.manager.subnet.Timing;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.policy.job.Job;
+import dev.heddle.policy.qos.QosPolicyWriter;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.sim.Simulator;
 import java.time.Duration;
@@ -18,8 +20,14 @@ import java.util.List;
 public record Twin(Simulator simulator, Subnet subnet) {
     /** @param jobs those that run on it from the start, with the leases that they have */
     public static Twin open(
-            String name, RootedTopology fabric, SweepSettings settings, List<Job> jobs, Computation planning) {
+            String name,
+            RootedTopology fabric,
+            SweepSettings settings,
+            QosRules qosRules,
+            List<Job> jobs,
+            Computation planning) {
         SubnetStores stores = SubnetStores.none();
+        stores.qos().save(QosPolicyWriter.write(qosRules));
         jobs.forEach(stores.jobs()::save);
         // With no time to train, the sweep that follows the mending of a cable finds its link.
         Simulator simulator = new Simulator(fabric.topology(), SimSettings.REAL_TIME.withTraining(Duration.ZERO));

@@ -23,6 +23,7 @@ import dev.heddle.manager.whatif.TwinSize;
 import dev.heddle.model.topology.Link;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.qos.QosRules;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -60,7 +61,8 @@ final class TwinRpc extends TwinServiceImplBase {
         FabricSpec spec = Errors.checking("twin.generate", () -> FabricSpec.parse(asked.getGenerate()));
         SweepSettings settings = settings(SweepSettings.DEFAULT, "twin.", asked);
         twins.requireRoom(id, TwinSize.atLeast(spec));
-        return new Twins.Order(id, asked, Errors.checking("twin.generate", spec::generate), settings, List.of());
+        return new Twins.Order(
+                id, asked, Errors.checking("twin.generate", spec::generate), settings, QosRules.NONE, List.of());
     }
 
     private Twins.Order copied(String id, Twin asked) {
@@ -70,6 +72,7 @@ final class TwinRpc extends TwinServiceImplBase {
                 asked,
                 source.rootedTopology(),
                 settings(source.subnet().settings().sweeps(), "twin.", asked),
+                source.subnet().qosRules().lastRead().rules(),
                 source.subnet().jobs().running());
     }
 
@@ -83,7 +86,7 @@ final class TwinRpc extends TwinServiceImplBase {
         RootedTopology fabric =
                 Errors.checking("file", () -> TopologyReader.parse("the upload", Uploads.text(request.getFile())));
         create(
-                new Twins.Order(request.getTwinId(), asked.build(), fabric, settings, List.of()),
+                new Twins.Order(request.getTwinId(), asked.build(), fabric, settings, QosRules.NONE, List.of()),
                 request.getValidateOnly(),
                 caller);
     }

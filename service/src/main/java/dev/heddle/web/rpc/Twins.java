@@ -12,6 +12,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.job.Job;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.sim.Controls;
 import java.util.List;
 import java.util.NavigableMap;
@@ -33,7 +34,12 @@ final class Twins implements AutoCloseable {
 
     /** A twin as it was asked for. */
     record Order(
-            String id, dev.heddle.api.v1.Twin asked, RootedTopology fabric, SweepSettings settings, List<Job> jobs) {
+            String id,
+            dev.heddle.api.v1.Twin asked,
+            RootedTopology fabric,
+            SweepSettings settings,
+            QosRules qosRules,
+            List<Job> jobs) {
         dev.heddle.api.v1.Twin.Builder message() {
             var message = asked.toBuilder()
                     .setName(PREFIX + id)
@@ -110,7 +116,8 @@ final class Twins implements AutoCloseable {
     synchronized Entry add(Order order) {
         requireRoom(order.id(), TwinSize.of(order.fabric().topology()));
         Twin twin = Errors.checking(
-                "twin", () -> Twin.open(order.id(), order.fabric(), order.settings(), order.jobs(), pool));
+                "twin",
+                () -> Twin.open(order.id(), order.fabric(), order.settings(), order.qosRules(), order.jobs(), pool));
         Entry entry = new Entry(order, twin, UUID.randomUUID(), new AtomicLong());
         subnets.add(twin.subnet(), twin.simulator());
         byId.put(order.id(), entry);

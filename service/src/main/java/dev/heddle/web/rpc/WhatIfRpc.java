@@ -73,6 +73,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase {
                 view.snapshot(),
                 view.subnet().settings().sweeps(),
                 view.subnet().drains(),
+                view.subnet().qosRules().lastRead().rules(),
                 jobs);
         RoutingMessages messages = new RoutingMessages(view);
         return Forecast.newBuilder()

@@ -21,6 +21,7 @@ import dev.heddle.model.topology.Link;
 import dev.heddle.plan.Plan;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.qos.QosRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -298,6 +299,7 @@ class BadLinksTest {
                         subnet.snapshot(),
                         subnet.settings().sweeps(),
                         subnet.drains(),
+                        QosRules.NONE,
                         List.of())
                 .plan();
         bench.sim.controls().cut(lost.a());

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.manager.state.FaultyDatabase;
+import dev.heddle.manager.state.OfflineImport;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
@@ -22,6 +24,7 @@ import dev.heddle.plan.SubnetPlan;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.job.SampleJobs;
 import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.policy.qos.QosSamples;
 import dev.heddle.sim.VendorRouting;
 import dev.heddle.verify.Verdict;
 import java.time.Duration;
@@ -50,6 +53,26 @@ class ForecastTest {
         assertThat(cut.plan().verdict().isSound()).isTrue();
         assertThat(cut.rewrites().adapterEntries()).isPositive();
         assertThat(cut.balance().worstLoad()).isGreaterThan(unchanged.balance().worstLoad());
+    }
+
+    @Test
+    void aStandbyKeepsTheSlsOfTheQosPolicyFreeAsTheMasterDoes() {
+        Bench bench = new Bench("torus:5x5:1");
+        FaultyDatabase database = new FaultyDatabase();
+        OfflineImport.storeQosPolicy(database.contents(), QosSamples.rules(QosSamples.ulps("default : 1")));
+        PortId first = bench.sim.defaultPort();
+        PortId second = bench.hosts().get(5);
+        Subnet master = bench.awaitUp(bench.start(first, TestSettings.ofPriority(5), database.storesOf(first)));
+        Subnet standby = bench.start(second, TestSettings.ofPriority(1), database.storesOf(second));
+        bench.sweep(standby, SweepKind.HEAVY);
+        assertThat(standby.snapshot().plan()).isEmpty();
+
+        for (Subnet manager : List.of(master, standby)) {
+            Plan plan = forecast(manager, new Scenario(Set.of(), Set.of(), Planners.policy("lash")))
+                    .plan();
+            assertThat(plan.routing().vls().isSingle()).isTrue();
+            assertThat(plan.refusals().get(0).toString()).startsWith("lash: the QoS policy gives SL 1");
+        }
     }
 
     @Test
@@ -267,6 +290,7 @@ class ForecastTest {
                 subnet.snapshot(),
                 subnet.settings().sweeps(),
                 subnet.drains(),
+                subnet.qosRules().lastRead().rules(),
                 subnet.jobs().running());
     }
 }

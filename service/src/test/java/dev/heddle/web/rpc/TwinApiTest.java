@@ -4,6 +4,7 @@ import static dev.heddle.rig.LocalHeddle.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.manager.whatif.TwinSize;
+import dev.heddle.policy.qos.QosSamples;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.rig.ScratchTwin;
@@ -46,6 +47,22 @@ class TwinApiTest {
         }
         rest.get("/v1/subnets/copy").problem(404);
         rest.get("/v1/twins/copy").problem(404);
+    }
+
+    @Test
+    void aCopyHasTheQosPolicyAndSoRefusesTheSameEngines() {
+        try (ScratchTwin source = ScratchTwin.generate("source", "torus:5x5:1")) {
+            String policy = QosSamples.ulps("default : 0", "iser : 1");
+            files.post(source.path() + "/qosPolicy:import", policy).json();
+
+            create("copy", "{'copyOf': 'subnets/source', 'engines': ['lash']}").json();
+
+            try (ScratchTwin copy = new ScratchTwin(rest, "copy")) {
+                assertThat(copy.get("/qosPolicy").get("rules")).hasSize(1);
+                assertThat(copy.get("/routing").at("/refusals/0/reason").asString())
+                        .contains("gives SL 1", "lash needs the SL");
+            }
+        }
     }
 
     @Test
