@@ -205,6 +205,8 @@ public final class Subnet implements AutoCloseable {
             workers.wake();
         });
         aliases.onChange(workers::wake);
+        QosWatch qosWatch = new QosWatch(this, workers.idleTime());
+        loop.onSweep(report -> qosWatch.noteSweep());
         partitions().onChange(() -> applyPolicy("the partitions changed"));
         drains().onChange(() -> applyPolicy("the drains changed"));
         qosRules().onChange(() -> applyPolicy("the QoS policy changed"));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.heddle.ib.NodeType;
+import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.state.OfflineImport;
 import dev.heddle.manager.state.PolicyProblem;
@@ -94,6 +95,8 @@ class QosRoutingTest {
         assertThat(subnet.snapshot().vls().isSingle()).isTrue();
         assertThat(plan(subnet).refusals().get(0).toString()).startsWith(engine + ": the QoS policy gives SL 1");
         assertThat(subnet.policyStatus().problems()).hasSize(engine.equals("auto") ? 0 : 1);
+        assertThat(Bench.messages(subnet, EventType.FABRIC_PROBLEM))
+                .hasSameSizeAs(subnet.policyStatus().problems());
         assertCarried(subnet, 1);
 
         apply(subnet, QosRules.NONE);
@@ -155,6 +158,7 @@ class QosRoutingTest {
 
         apply(subnet, rules(ulps("default : 2")));
         assertThat(subnet.policyStatus().problems()).isEmpty();
+        assertThat(Bench.messages(subnet, EventType.FABRIC_PROBLEM)).isEmpty();
         assertCarried(subnet, 2);
 
         apply(subnet, SL_1);
@@ -164,5 +168,8 @@ class QosRoutingTest {
         assertThat(bench.sweep(subnet, SweepKind.UPDATE).gets())
                 .as("each table is read once")
                 .isLessThan(bench.trunks().size());
+        assertThat(Bench.messages(subnet, EventType.FABRIC_PROBLEM))
+                .as("one event, however many sweeps follow")
+                .containsExactly(problems.get(0).detail());
     }
 }
