@@ -33,6 +33,7 @@ public record Connectivity(List<Pair> pairs, List<String> unknowns) {
         KEY_NOT_APPLIED,
         NO_ROUTE,
         KEY_FILTERED,
+        DENIED_BY_QOS,
         CONNECTED
     }
 

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** Takes a pair of ports as far as {@link Reach} does, and then finds the cause of where it stopped. */
 final class PairCheck {
     private static final String READ_PROBLEMS = "Read the subnet's problems, and ask the master for a heavy sweep.";
+    private static final String READ_QOS = "Read the QoS policy and its warnings, and change the level or sl2vl.";
     private static final String START_MANAGER = "Start a subnet manager, or find out why none becomes master.";
 
     /** What stands between two ports. */
@@ -51,6 +52,9 @@ final class PairCheck {
                     case PORT_DOWN -> Optional.of(new Obstacle(Outcome.LINK_NOT_ACTIVE, reach.cause(), READ_PROBLEMS));
                     case NO_SHARED_PARTITION -> Optional.of(keys.whyNoneShared(from, to));
                     case NO_ROUTE -> Optional.of(reach.wayBack() ? noRoute(to, from) : noRoute(from, to));
+                    case DENIED_BY_QOS ->
+                        onTheWay(from, to, reach.pKey())
+                                .or(() -> Optional.of(new Obstacle(Outcome.DENIED_BY_QOS, reach.cause(), READ_QOS)));
                     case REACHABLE -> onTheWay(from, to, reach.pKey());
                 });
         Obstacle found = obstacle.orElseGet(() -> new Obstacle(

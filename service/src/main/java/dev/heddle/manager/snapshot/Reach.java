@@ -4,18 +4,21 @@ import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.fabric.FabricPort;
+import dev.heddle.policy.qos.PathDemand;
 import dev.heddle.policy.services.Service;
 import dev.heddle.policy.services.ServiceId;
 import dev.heddle.policy.services.Services;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether a client's port can connect to a service on a server's port, by what the fabric has acknowledged.
  *
  * @param pKey the client's key for the partition that they share, or {@link PKey#NONE}
- * @param wayBack whether it is the route from the server that is broken
+ * @param wayBack whether it is the path from the server that is broken or denied
  */
 public record Reach(
         Guid client, Guid server, boolean registered, Outcome outcome, String cause, PKey pKey, boolean wayBack) {
@@ -24,6 +27,7 @@ public record Reach(
         PORT_DOWN,
         NO_SHARED_PARTITION,
         NO_ROUTE,
+        DENIED_BY_QOS,
         REACHABLE
     }
 
@@ -36,15 +40,13 @@ public record Reach(
             List<Guid> servers,
             ServiceId id) {
         List<Guid> listening = servers.stream()
-                .filter(server -> !services.at(server, id).isEmpty())
+                .filter(server -> !entriesAt(server, id, services, aliases).isEmpty())
                 .toList();
         Reach best = null;
         for (Guid server : listening.isEmpty() ? servers : listening) {
-            List<Service> entries = aliases.guidsOf(server).stream()
-                    .flatMap(guid -> services.at(guid, id).stream())
-                    .toList();
+            List<Service> entries = entriesAt(server, id, services, aliases);
             for (Guid client : clients) {
-                Reach reach = new Check(snapshot, client, server, entries, PKey.NONE).run();
+                Reach reach = new Check(snapshot, client, server, entries, id, PKey.NONE).run();
                 if (reach.outcome == Outcome.REACHABLE) {
                     return reach;
                 }
@@ -54,28 +56,44 @@ public record Reach(
         return Objects.requireNonNull(best, "no ports to check");
     }
 
+    private static List<Service> entriesAt(Guid server, ServiceId id, Services services, Aliases aliases) {
+        return aliases.guidsOf(server).stream()
+                .flatMap(guid -> services.at(guid, id).stream())
+                .toList();
+    }
+
     /** Whatever listens there. With {@link PKey#NONE} any partition will do. */
     public static Reach between(Snapshot snapshot, Guid client, Guid server, PKey partition) {
-        return new Check(snapshot, client, server, List.of(), partition).run();
+        return new Check(snapshot, client, server, List.of(), null, partition).run();
     }
 
     /** The client's keys with which it can talk to the server, in the order in which the SA tries them. */
     public static List<PKey> sharedKeys(Snapshot snapshot, Guid client, Guid server) {
-        return new Check(snapshot, client, server, List.of(), PKey.NONE).sharedKeys();
+        return new Check(snapshot, client, server, List.of(), null, PKey.NONE).sharedKeys();
     }
 
     public String explanation() {
         return registered ? cause : "the service is not registered; " + cause;
     }
 
-    private record Check(Snapshot snapshot, Guid client, Guid server, List<Service> entries, PKey partition) {
+    private record Check(
+            Snapshot snapshot,
+            Guid client,
+            Guid server,
+            List<Service> entries,
+            @Nullable ServiceId service,
+            PKey partition) {
         Reach run() {
             Optional<String> down = whyDown("client", client).or(() -> whyDown("server", server));
             if (down.isPresent()) {
                 return result(Outcome.PORT_DOWN, down.get(), PKey.NONE, false);
             }
             List<PKey> shared = sharedKeys();
-            Optional<PKey> key = shared.stream().filter(this::isOfferedIn).findFirst();
+            List<PKey> offered = shared.stream().filter(this::isOfferedIn).toList();
+            Optional<PKey> key = offered.stream()
+                    .filter(each -> denial(each).isEmpty())
+                    .findFirst()
+                    .or(() -> offered.stream().findFirst());
             if (key.isEmpty()) {
                 String cause = shared.isEmpty()
                         ? "the ports share no partition in which one of them is a full member"
@@ -86,9 +104,21 @@ public record Reach(
             if (!isRouted(client, server)) {
                 return result(Outcome.NO_ROUTE, "there is no route to the server", key.get(), false);
             }
-            return isRouted(server, client)
-                    ? result(Outcome.REACHABLE, "the fabric carries traffic both ways", key.get(), false)
-                    : result(Outcome.NO_ROUTE, "there is no route back to the client", key.get(), true);
+            if (!isRouted(server, client)) {
+                return result(Outcome.NO_ROUTE, "there is no route back to the client", key.get(), true);
+            }
+            return denial(key.get())
+                    .map(denial -> result(Outcome.DENIED_BY_QOS, denial.cause(), key.get(), denial.wayBack()))
+                    .orElseGet(
+                            () -> result(Outcome.REACHABLE, "the fabric carries traffic both ways", key.get(), false));
+        }
+
+        private Optional<QosDenial> denial(PKey key) {
+            return QosDenial.between(
+                    snapshot,
+                    new PathDemand(service, OptionalInt.empty(), key),
+                    new QosDenial.End(client, keys(client)),
+                    new QosDenial.End(server, keys(server)));
         }
 
         List<PKey> sharedKeys() {

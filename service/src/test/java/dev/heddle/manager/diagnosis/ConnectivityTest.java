@@ -14,6 +14,7 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.policy.qos.QosSamples;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +56,18 @@ class ConnectivityTest {
         assertThat(between(4, 8, PKey.DEFAULT).outcome()).isEqualTo(Outcome.BOTH_LIMITED);
         assertThat(between(0, 12, PKey.NONE).outcome()).isEqualTo(Outcome.CONNECTED);
         assertThat(between(0, 4, BLUE).summary()).contains("node00000 mlx5_0[1] is not in partition 0x0044");
+    }
+
+    @Test
+    void portsToWhichTheQosPolicyLeavesNoPathCannotTalk() {
+        String onlyBlue = QosSamples.section("qos-level", "name: DEFAULT", "sl: 0", "pkey: 0x44");
+        define("Default=0x7fff : ALL=full; blue=0x44 : #4=full, #8=full;");
+        site.master.qosRules().replace(QosSamples.rules(onlyBlue), site.audited());
+        site.settle();
+
+        assertThat(between(4, 12, PKey.NONE).outcome()).isEqualTo(Outcome.DENIED_BY_QOS);
+        assertThat(between(4, 12, PKey.NONE).summary()).contains("level 'DEFAULT'");
+        assertThat(between(4, 8, PKey.NONE).summary()).contains("They can talk", "(blue)");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.heddle.policy.qos.QosSamples.ulps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
@@ -17,11 +18,13 @@ import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.sa.MultiPathRecord;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.ib.sa.Sa;
+import dev.heddle.manager.snapshot.Reach;
 import dev.heddle.manager.state.OfflineImport;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
+import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Planners;
@@ -30,6 +33,7 @@ import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosSamples;
 import dev.heddle.policy.qos.QosTables;
 import dev.heddle.policy.qos.QosText;
+import dev.heddle.policy.services.ServiceId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -179,6 +183,48 @@ class PathQosTest {
         assertThat(values(between("a", "c"), PathRecord.REVERSIBLE)).containsExactly(0);
         assertThat(values(between("a", "c").with(PathRecord.REVERSIBLE, 1), PathRecord.SL))
                 .isEmpty();
+    }
+
+    /** What {@code services:reach} says, which must agree with the SA's answer to the query of rdma_cm. */
+    private Reach reachIser(String from, String to) {
+        Reach reach = Reach.best(
+                desk.snapshot,
+                desk.directory.services(),
+                Aliases.NONE,
+                List.of(desk.port(from).guid()),
+                List.of(desk.port(to).guid()),
+                new ServiceId(ISER));
+        Ask<PathRecord> query = between(from, to)
+                .with(PathRecord.SERVICE_ID, ISER)
+                .with(PathRecord.P_KEY, reach.pKey().value())
+                .with(PathRecord.REVERSIBLE, 1);
+        assertThat(desk.table(from, query)).hasSize(reach.outcome() == Reach.Outcome.REACHABLE ? 1 : 0);
+        return reach;
+    }
+
+    @Test
+    void aServiceIsReachedOnlyInAPartitionThatItsLevelAllows() {
+        start(DEFAULT + rule("service-id: " + ISER, "sl: 1", "pkey: 0x10"));
+        assertThat(reachIser("a", "c").outcome()).isEqualTo(Reach.Outcome.DENIED_BY_QOS);
+
+        desk.setKeys("a", 0xFFFF, 0x8010);
+        desk.setKeys("c", 0xFFFF, 0x8010);
+
+        assertThat(reachIser("a", "c").pKey()).isEqualTo(new PKey(0x8010));
+    }
+
+    @Test
+    void aServiceIsNotReachedIfEitherDirectionDiscardsItsSl() {
+        Guid c = new Desk(Lab.UP).port("c").guid();
+        start(DEFAULT + rule("source: g", "sl: 1") + section("port-group", "name: g", "port-guid: " + c));
+        assertThat(reachIser("c", "a").outcome()).isEqualTo(Reach.Outcome.REACHABLE);
+
+        desk.changePort("c", port -> port.withQos(null));
+
+        assertThat(reachIser("c", "a")).returns(false, Reach::wayBack);
+        assertThat(reachIser("a", "c")).returns(true, Reach::wayBack);
+        assertThat(reachIser("a", "c").explanation()).contains("level 'it' has SL 1");
+        assertThat(reachIser("a", "b").outcome()).isEqualTo(Reach.Outcome.REACHABLE);
     }
 
     @Test
