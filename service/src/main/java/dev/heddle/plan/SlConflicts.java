@@ -10,9 +10,9 @@ import dev.heddle.plan.routing.engine.nue.NueEngine;
 import dev.heddle.plan.routing.engine.sssp.DfssspEngine;
 import dev.heddle.plan.routing.engine.torus.Torus2QosEngine;
 import dev.heddle.policy.qos.QosLevel;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosRules;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -37,7 +37,7 @@ public final class SlConflicts {
     }
 
     /** What can be told without a fabric: by the first engine, as if it took all the VLs that it may, and by SL2VL. */
-    public static Optional<String> withSettings(QosRules rules, RoutingPolicy routing, QosPolicy tables) {
+    public static Optional<String> withSettings(QosRules rules, RoutingPolicy routing, QosTablesByType tables) {
         String engine = routing.engines().get(0);
         int vls = routing.vlsFor(engine, VlAssignment.MAX);
         if (vls > 1 && engine.equals(Torus2QosEngine.NAME)) {

@@ -13,8 +13,8 @@ import dev.heddle.plan.multicast.TreeRequest;
 import dev.heddle.plan.qos.QosPlan;
 import dev.heddle.plan.routing.Progress;
 import dev.heddle.policy.partition.PartitionPolicy;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosRules;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.verify.Verdict;
 import java.util.List;
 import java.util.Objects;
@@ -103,7 +103,7 @@ public record SubnetPlanner(PhaseTimer timer, Progress progress) {
                         policy.keys().restoredIn(fabric));
     }
 
-    private static QosPlan planQos(@Nullable QosPolicy policy, QosRules rules, Plan forwarding) {
+    private static QosPlan planQos(@Nullable QosTablesByType policy, QosRules rules, Plan forwarding) {
         VlAssignment vls = forwarding.routing().vls();
         return policy == null
                 ? QosPlan.NONE

@@ -13,8 +13,8 @@ import dev.heddle.policy.drain.UnusedLinks;
 import dev.heddle.policy.job.Job;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.port.PortTimers;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosRules;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,7 @@ public record SubnetPolicy(
         Links links,
         Jobs jobs,
         List<TreeRequest> groups,
-        @Nullable QosPolicy qos) {
+        @Nullable QosTablesByType qos) {
 
     /**
      * @param notes what the last master noted of the tables that the switches hold
@@ -84,7 +84,7 @@ public record SubnetPolicy(
                 Links.ALL_USABLE,
                 Jobs.NONE,
                 groups,
-                QosPolicy.NONE);
+                QosTablesByType.NONE);
     }
 
     public SubnetPolicy asRepair() {
@@ -97,7 +97,7 @@ public record SubnetPolicy(
                 qos);
     }
 
-    public SubnetPolicy asReroute(RoutingPolicy routing, @Nullable QosPolicy newQos) {
+    public SubnetPolicy asReroute(RoutingPolicy routing, @Nullable QosTablesByType newQos) {
         RoutingPolicy onTheseLinks = routing.withLmc(routes.policy().lmc())
                 .withVlLimit(routes.policy().vlLimit());
         return new SubnetPolicy(

@@ -30,8 +30,8 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.qos.QosPlan;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
 import java.util.ArrayList;
@@ -295,7 +295,7 @@ class FinalTablesTest {
         Plan plan = snapshot.plan().orElseThrow();
         QosTables discarding = new QosTables(Collections.nCopies(16, SlToVlTable.DROP), List.of(), List.of(), 0);
         QosPlan qos = new QosPlan(
-                new QosPolicy(Map.of(NodeType.SWITCH, discarding)),
+                new QosTablesByType(Map.of(NodeType.SWITCH, discarding)),
                 plan.routing().vls(),
                 plan.routing().tables().graph());
 

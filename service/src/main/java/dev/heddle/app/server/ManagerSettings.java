@@ -11,7 +11,7 @@ import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.routing.engine.EngineOptions;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.web.security.Secret;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -75,7 +75,7 @@ record ManagerSettings(
         RoutingPolicy routing = new RoutingPolicy(
                 engine, hints, maxVls == null ? OptionalInt.empty() : OptionalInt.of(maxVls), allowCreditLoops, lmc);
         ManagementKey key = keys.managementKey();
-        QosPolicy tables = QosSettings.policy(qos);
+        QosTablesByType tables = QosSettings.policy(qos);
         return new SubnetSettings(
                 new SweepSettings(routing, multicastRoot, tables, subnetPrefix, key, nodeNames, ports.resolve(tables)),
                 new Candidacy(

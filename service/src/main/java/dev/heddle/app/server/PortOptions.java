@@ -5,7 +5,7 @@ import dev.heddle.ib.mad.SlToVlTable;
 import dev.heddle.policy.port.ForcedRates;
 import dev.heddle.policy.port.PortPolicy;
 import dev.heddle.policy.port.PortTimers;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,7 @@ record PortOptions(
     }
 
     /** @throws IllegalArgumentException for a value that cannot be used */
-    PortPolicy resolve(QosPolicy qos) {
+    PortPolicy resolve(QosTablesByType qos) {
         if (qos.tables().values().stream().anyMatch(tables -> tables.slToVl().get(smSl) == SlToVlTable.DROP)) {
             throw new IllegalArgumentException(
                     "sm-sl: an sl2vl setting maps SL " + smSl + " to VL 15, so no host could reach the SA");

@@ -1,9 +1,9 @@
 package dev.heddle.app.server;
 
 import dev.heddle.ib.NodeType;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTableText;
 import dev.heddle.policy.qos.QosTables;
-import dev.heddle.policy.qos.QosText;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +22,7 @@ record QosSettings(
             Map.of("adapters", NodeType.ADAPTER, "switches", NodeType.SWITCH, "routers", NodeType.ROUTER);
 
     /** @throws IllegalArgumentException naming the setting at fault */
-    static QosPolicy policy(Map<String, QosSettings> byKind) {
+    static QosTablesByType policy(Map<String, QosSettings> byKind) {
         Map<NodeType, QosTables> tables = new EnumMap<>(NodeType.class);
         QosSettings all = byKind.get(ALL);
         QosTables common = all == null ? QosTables.even(USUAL_VLS) : all.over(QosTables.even(USUAL_VLS), ALL);
@@ -37,7 +37,7 @@ record QosSettings(
                 throw new IllegalArgumentException("heddle.qos." + kind + ": write all, adapters, switches or routers");
             }
         });
-        return new QosPolicy(tables);
+        return new QosTablesByType(tables);
     }
 
     private QosTables over(QosTables base, String kind) {
@@ -45,9 +45,9 @@ record QosSettings(
         int limit = Objects.requireNonNullElse(highLimit, base.highLimit());
         Ranges.check(prefix + "high-limit", limit, 0, 0xFF);
         return new QosTables(
-                read(prefix + "sl2vl", sl2vl, QosText::slToVl, base.slToVl()),
-                read(prefix + "vlarb-high", vlarbHigh, QosText::arbitration, base.high()),
-                read(prefix + "vlarb-low", vlarbLow, QosText::arbitration, base.low()),
+                read(prefix + "sl2vl", sl2vl, QosTableText::slToVl, base.slToVl()),
+                read(prefix + "vlarb-high", vlarbHigh, QosTableText::arbitration, base.high()),
+                read(prefix + "vlarb-low", vlarbLow, QosTableText::arbitration, base.low()),
                 limit);
     }
 

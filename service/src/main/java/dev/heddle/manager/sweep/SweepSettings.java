@@ -6,7 +6,7 @@ import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.policy.port.PortPolicy;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.Map;
 
 /**
@@ -17,7 +17,7 @@ import java.util.Map;
 public record SweepSettings(
         RoutingPolicy routing,
         RootMeasure rootMeasure,
-        QosPolicy qos,
+        QosTablesByType qos,
         long subnetPrefix,
         ManagementKey managementKey,
         Map<Guid, String> nodeNames,
@@ -25,7 +25,7 @@ public record SweepSettings(
     public static final SweepSettings DEFAULT = new SweepSettings(
             RoutingPolicy.DEFAULT,
             RootMeasure.MAX_HOPS,
-            QosPolicy.NONE,
+            QosTablesByType.NONE,
             Gid.DEFAULT_PREFIX,
             ManagementKey.NONE,
             Map.of(),

@@ -17,8 +17,8 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -37,17 +37,18 @@ import java.util.stream.Stream;
  * @param qosBit the routing's {@link SlToVlMap#qosBit} if hosts are told SLs that have it, and otherwise 0
  * @param vlLimit the most data VLs that a link is given when it comes up
  */
-public record QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int qosBit, int vlLimit) {
+public record QosPlan(QosTablesByType policy, VlAssignment vls, SwitchGraph graph, int qosBit, int vlLimit) {
     /** Leaves every port's tables as they are. Routes that are sound on one VL stay so under any mapping. */
-    public static final QosPlan NONE = new QosPlan(QosPolicy.NONE, VlAssignment.SINGLE, SwitchGraph.of(Topology.EMPTY));
+    public static final QosPlan NONE =
+            new QosPlan(QosTablesByType.NONE, VlAssignment.SINGLE, SwitchGraph.of(Topology.EMPTY));
 
     private static final PortVls UNMAPPED = new PortVls(1, List.of());
 
-    public QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph) {
+    public QosPlan(QosTablesByType policy, VlAssignment vls, SwitchGraph graph) {
         this(policy, vls, graph, 0);
     }
 
-    public QosPlan(QosPolicy policy, VlAssignment vls, SwitchGraph graph, int qosBit) {
+    public QosPlan(QosTablesByType policy, VlAssignment vls, SwitchGraph graph, int qosBit) {
         this(policy, vls, graph, qosBit, PortInfo.MAX_DATA_VLS);
     }
 

@@ -2,7 +2,7 @@ package dev.heddle.app.server;
 
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.policy.port.PortPolicy;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,7 +45,7 @@ public final class TypedPorts {
     public static PortPolicy policy(String... typed) {
         return new Binder(new MapConfigurationPropertySource(flags(typed)))
                 .bindOrCreate("heddle", PortOptions.class)
-                .resolve(QosPolicy.NONE);
+                .resolve(QosTablesByType.NONE);
     }
 
     private static Map<String, String> flags(String... typed) {

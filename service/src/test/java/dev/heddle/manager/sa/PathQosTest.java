@@ -29,10 +29,10 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Planners;
 import dev.heddle.policy.partition.PartitionFile;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosSamples;
+import dev.heddle.policy.qos.QosTableText;
 import dev.heddle.policy.qos.QosTables;
-import dev.heddle.policy.qos.QosText;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.policy.services.ServiceId;
 import java.util.List;
 import java.util.Map;
@@ -150,9 +150,9 @@ class PathQosTest {
     @Test
     void noHostIsToldAnSlThatItsPathDiscardsWithOrWithoutAPolicy() {
         QosTables even = QosTables.even(8);
-        QosTables lossy = new QosTables(QosText.slToVl("0,1,15"), even.high(), even.low(), 0);
-        SubnetSettings settings = SubnetSettings.DEFAULT.withSweeps(
-                TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), new QosPolicy(Map.of(NodeType.SWITCH, lossy))));
+        QosTables lossy = new QosTables(QosTableText.slToVl("0,1,15"), even.high(), even.low(), 0);
+        SubnetSettings settings = SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(
+                SubnetSettings.DEFAULT.sweeps(), new QosTablesByType(Map.of(NodeType.SWITCH, lossy))));
 
         start(Lab.TOPOLOGY, settings, ulps("default : 1", "iser : 2"));
         assertThat(values(between("a", "c"), PathRecord.SL)).containsExactly(1);

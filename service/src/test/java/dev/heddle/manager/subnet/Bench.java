@@ -22,8 +22,8 @@ import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.sim.Audit;
 import dev.heddle.sim.Defect;
 import dev.heddle.sim.SimSettings;
@@ -180,7 +180,7 @@ public final class Bench {
 
     public static SubnetSettings withQos(int vls) {
         QosTables tables = QosTables.even(vls);
-        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
+        QosTablesByType policy = new QosTablesByType(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables));
         return SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), policy));
     }
 

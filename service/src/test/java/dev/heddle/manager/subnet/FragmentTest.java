@@ -13,8 +13,8 @@ import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.Planners;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -159,7 +159,7 @@ class FragmentTest {
     }
 
     private static SubnetSettings withQosOnSwitches(int vls) {
-        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, QosTables.even(vls)));
+        QosTablesByType policy = new QosTablesByType(Map.of(NodeType.SWITCH, QosTables.even(vls)));
         return SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(SubnetSettings.DEFAULT.sweeps(), policy));
     }
 

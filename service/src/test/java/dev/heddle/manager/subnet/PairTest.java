@@ -15,8 +15,8 @@ import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.sim.AppliedSet;
 import dev.heddle.util.change.RefusedException;
 import java.time.Duration;
@@ -103,7 +103,7 @@ class PairTest {
     @Test
     void aMasterThatReturnsWritesItsQosTablesAgain() {
         SubnetSettings settings = withPriority(1);
-        QosPolicy policy = new QosPolicy(Map.of(NodeType.SWITCH, QosTables.even(2)));
+        QosTablesByType policy = new QosTablesByType(Map.of(NodeType.SWITCH, QosTables.even(2)));
         Subnet lower = bench.awaitUp(
                 bench.start(first, settings.withSweeps(TestSettings.withQos(settings.sweeps(), policy)), stores));
         Subnet higher = bench.awaitUp(start(second, 5));

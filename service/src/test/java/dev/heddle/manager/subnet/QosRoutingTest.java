@@ -16,10 +16,10 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosRules;
+import dev.heddle.policy.qos.QosTableText;
 import dev.heddle.policy.qos.QosTables;
-import dev.heddle.policy.qos.QosText;
+import dev.heddle.policy.qos.QosTablesByType;
 import dev.heddle.sim.Audit;
 import dev.heddle.util.change.RefusedException;
 import java.time.Duration;
@@ -146,8 +146,8 @@ class QosRoutingTest {
     @Test
     void tablesThatNoSettingWritesAreReadAndOneThatDiscardsIsAProblem() {
         QosTables even = QosTables.even(8);
-        QosPolicy lossy = new QosPolicy(
-                Map.of(NodeType.SWITCH, new QosTables(QosText.slToVl("0,15"), even.high(), even.low(), 0)));
+        QosTablesByType lossy = new QosTablesByType(
+                Map.of(NodeType.SWITCH, new QosTables(QosTableText.slToVl("0,15"), even.high(), even.low(), 0)));
         SubnetSettings plain = Bench.routed(SubnetSettings.DEFAULT, RoutingPolicy.DEFAULT);
         Subnet earlier = bench.bringUp(plain.withSweeps(TestSettings.withQos(plain.sweeps(), lossy)));
         assertThatExceptionOfType(RefusedException.class)

@@ -23,8 +23,8 @@ import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.routing.PortPreferences;
 import dev.heddle.plan.routing.engine.EngineOptions;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,7 +114,7 @@ class ReconfigureTest {
         for (int vls : List.of(2, 4)) {
             QosTables even = QosTables.even(vls);
             QosTables tables = new QosTables(even.slToVl(), even.high(), even.low(), vls);
-            QosPolicy qos = new QosPolicy(Map.of(NodeType.ADAPTER, tables, NodeType.SWITCH, tables));
+            QosTablesByType qos = new QosTablesByType(Map.of(NodeType.ADAPTER, tables, NodeType.SWITCH, tables));
             apply(subnet, USUAL.withSweeps(TestSettings.withQos(USUAL.sweeps(), qos)));
 
             assertThat(subnet.snapshot().assessment().kept()).isEmpty();

@@ -20,8 +20,8 @@ import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.Values;
 import dev.heddle.plan.RoutingPolicy;
-import dev.heddle.policy.qos.QosPolicy;
 import dev.heddle.policy.qos.QosTables;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,8 @@ class TableSetsTest {
     private static final QosTables TABLES =
             new QosTables(List.of(0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 15), TURNS, TURNS, 0);
     private static final SubnetSettings WITH_QOS = SubnetSettings.DEFAULT.withSweeps(TestSettings.withQos(
-            SubnetSettings.DEFAULT.sweeps(), new QosPolicy(Map.of(NodeType.SWITCH, TABLES, NodeType.ADAPTER, TABLES))));
+            SubnetSettings.DEFAULT.sweeps(),
+            new QosTablesByType(Map.of(NodeType.SWITCH, TABLES, NodeType.ADAPTER, TABLES))));
     private static final DirectedPath SWITCH = DirectedPath.of(1);
     private static final DirectedPath TWO_VLS = SWITCH.then(2);
     private static final DirectedPath ONE_VL = SWITCH.then(3);

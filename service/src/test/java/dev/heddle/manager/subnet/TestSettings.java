@@ -3,7 +3,7 @@ package dev.heddle.manager.subnet;
 import dev.heddle.manager.counters.BadLinkSettings;
 import dev.heddle.manager.election.Candidacy;
 import dev.heddle.manager.sweep.SweepSettings;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.time.Duration;
 
 /** Settings that differ from others in one respect. */
@@ -45,7 +45,7 @@ public final class TestSettings {
         return new Candidacy(priority, base.smKey(), base.pollInterval(), base.pollRetries(), base.allowed());
     }
 
-    public static SweepSettings withQos(SweepSettings base, QosPolicy qos) {
+    public static SweepSettings withQos(SweepSettings base, QosTablesByType qos) {
         return new SweepSettings(
                 base.routing(),
                 base.rootMeasure(),

@@ -6,7 +6,7 @@ import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.qos.QosPlan;
-import dev.heddle.policy.qos.QosPolicy;
+import dev.heddle.policy.qos.QosTablesByType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -68,7 +68,7 @@ public final class TakeoverPolicy {
     }
 
     /** Where no manager has been, all is ours before the first write, so that a crash leaves nothing that looks foreign. */
-    public OwnedSettings beforeSweep(OwnedSettings owned, QosPolicy asked) {
+    public OwnedSettings beforeSweep(OwnedSettings owned, QosTablesByType asked) {
         if (!foundInUse) {
             return owned.with(wantedPrefix, true, false);
         }

@@ -9,11 +9,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** QoS tables as OpenSM's options spell them. Bad text is an {@link IllegalArgumentException}. */
-public final class QosText {
+public final class QosTableText {
     private static final Pattern TURN = Pattern.compile("(\\d{1,3})\\s*:\\s*(\\d{1,3})");
     private static final int MAX_TURNS = 64;
 
-    private QosText() {}
+    private QosTableText() {}
 
     /** VLs by SL, such as {@code 0,1,2,3}. The SLs that are left off take VL 0. */
     public static List<Integer> slToVl(String text) {
@@ -36,7 +36,7 @@ public final class QosText {
         if (turns.size() > MAX_TURNS) {
             throw new IllegalArgumentException("must have " + MAX_TURNS + " entries at most");
         }
-        return turns.stream().map(QosText::turn).toList();
+        return turns.stream().map(QosTableText::turn).toList();
     }
 
     private static Entry turn(String text) {

@@ -7,10 +7,10 @@ import java.util.Map;
  * The QoS tables that the operator asks for, by the type of node that a port belongs to. Ports of a type that is left out
  * are not written to, unless the routing uses VLs. Such a routing also decides SL2VL itself.
  */
-public record QosPolicy(Map<NodeType, QosTables> tables) {
-    public static final QosPolicy NONE = new QosPolicy(Map.of());
+public record QosTablesByType(Map<NodeType, QosTables> tables) {
+    public static final QosTablesByType NONE = new QosTablesByType(Map.of());
 
-    public QosPolicy {
+    public QosTablesByType {
         tables = Map.copyOf(tables);
     }
 }
