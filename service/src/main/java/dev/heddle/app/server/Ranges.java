@@ -22,6 +22,10 @@ final class Ranges {
 
     /** The message does not repeat the text, which may be a key. Bare digits could be meant as decimal. */
     static long hex(String name, String text) {
+        if (text.contains("${")) {
+            throw new IllegalArgumentException(
+                    name + ": names a variable that was not set at the start; only a restart reads the environment");
+        }
         if (!text.matches("0[xX]\\p{XDigit}{1,16}|[0-9]")) {
             throw new IllegalArgumentException(name + ": must be 0x and up to 16 hexadecimal digits");
         }

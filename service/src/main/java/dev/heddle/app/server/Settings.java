@@ -245,6 +245,10 @@ final class Settings {
             return name + (refused.getName().isEmpty() ? "." : ": ") + reason;
         }
         String line = ConfigFile.lineOf(property).map(place -> place + ": ").orElse("");
+        if (refused.getName().toString().startsWith("m-key")) {
+            // The key itself is easily written after m-key-per-port or another of its kin.
+            return line + name + ": must be " + kindOf(type);
+        }
         return line + name + ": '" + property.getValue() + "' is not " + kindOf(type);
     }
 

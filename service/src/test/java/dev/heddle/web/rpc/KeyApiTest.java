@@ -84,11 +84,14 @@ class KeyApiTest {
                 PER_PORT,
                 PER_PORT + "  previous-m-keys: [0x" + OLD + "]\n",
                 PER_PORT + "  previous-m-keys: [0x" + OLD + "/all]\n",
+                "  m-key-per-port: 0x" + SECRET + "\n",
                 "  m-key: 0x" + OLD + "\n  m-key-per-port: true\n  previous-m-keys: 0x" + OLD + "/common\n")) {
             Rest.Answer refusal = reload(careless);
             assertThat(refusal.status()).isEqualTo(400);
             assertThat(refusal.body()).contains("m-key").doesNotContain(OLD, SECRET);
         }
+        assertThat(reload("  m-key: ${A_KEY_THAT_CAME_AFTER_THE_START}\n").body())
+                .contains("m-key", "variable", "restart");
 
         assertThat(reload(PER_PORT + "  previous-m-keys: [0x" + OLD + "/common]\n")
                         .text())
