@@ -51,6 +51,9 @@ public final class HeldKeys {
     /** Within an epoch, no other manager is thought to have given ports an older key. */
     private final AtomicInteger epoch = new AtomicInteger();
 
+    /** The last {@code m-key} that a port showed as its own key; 0 for none. */
+    private volatile long commonKey;
+
     public HeldKeys(Guid own, Supplier<ManagementKey> settings) {
         this.own = own;
         this.settings = settings;
@@ -83,6 +86,9 @@ public final class HeldKeys {
         Held before = byPort.get(port);
         boolean hidden = isHidden(info);
         long key = hidden && before != null ? before.key() : info.get(PortInfo.M_KEY);
+        if (!hidden && key != 0 && key == settings().value()) {
+            commonKey = key;
+        }
         int movedIn = before == null ? NEVER : before.movedIn();
         if (!hidden && key == settings().current().keyOf(port)) {
             movedIn = epoch.get();
@@ -90,6 +96,11 @@ public final class HeldKeys {
             expectOldKeys();
         }
         byPort.put(port, new Held(agent, key, hidden, info.get(PortInfo.M_KEY_PROTECT_BITS), movedIn));
+    }
+
+    /** Whether hosts are known to have seen this {@code m-key}, which spoils it as the secret of keys for each port. */
+    public boolean wasCommonKey(long secret) {
+        return secret == commonKey;
     }
 
     private boolean isTrusted(Guid port, PortId agent) {

@@ -1,6 +1,8 @@
 package dev.heddle.manager.subnet;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.manager.election.Candidacy;
+import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.history.Missing;
@@ -36,6 +38,7 @@ public final class KeyWatch {
     private static final Duration BETWEEN_COUNTS = Duration.ofSeconds(5);
 
     private final Subnet subnet;
+    private final Election election;
     private final Sweeper sweeper;
     private final HeldKeys held;
     private final NeighborMemory neighbors;
@@ -44,8 +47,15 @@ public final class KeyWatch {
     private volatile ManagementKey announced = ManagementKey.NONE;
     private long lastCount;
 
-    KeyWatch(Subnet subnet, Sweeper sweeper, HeldKeys held, NeighborMemory neighbors, Executor idleTime) {
+    KeyWatch(
+            Subnet subnet,
+            Election election,
+            Sweeper sweeper,
+            HeldKeys held,
+            NeighborMemory neighbors,
+            Executor idleTime) {
         this.subnet = subnet;
+        this.election = election;
         this.sweeper = sweeper;
         this.held = held;
         this.neighbors = neighbors;
@@ -138,13 +148,19 @@ public final class KeyWatch {
         } else if (key.levelInForce() == 0) {
             remedies.add("m-key-protection to 1 or more, as ports now show their M_Key to anyone");
         }
-        if (settings.candidacy().smKey() == WELL_KNOWN || settings.candidacy().smKey() == 0) {
+        if (hasWellKnownKey(settings.candidacy())) {
             remedies.add("sm-key and allowed-managers, as any OpenSM now counts as a peer");
+        } else if (settings.candidacy().allowed().isEmpty()) {
+            remedies.add("allowed-managers, as any host that starts a manager is now shown the SM_Key");
         }
         if (settings.saKey().value() == WELL_KNOWN) {
             remedies.add("sa-key, as the SA now shows anyone the SM_Key and all P_Key tables");
         }
         return remedies;
+    }
+
+    private static boolean hasWellKnownKey(Candidacy candidacy) {
+        return candidacy.smKey() == WELL_KNOWN || candidacy.smKey() == 0;
     }
 
     private List<String> weaknesses(ManagementKey key) {
@@ -154,6 +170,9 @@ public final class KeyWatch {
         }
         if (key.current().isPerPort() && key.value() >>> MIN_SECRET_BITS == 0) {
             details.add("m-key is short enough for a host to find it from its own key; use 16 random digits");
+        }
+        if (key.current().isPerPort() && held.wasCommonKey(key.value())) {
+            details.add("ports have held m-key itself, so their hosts can derive every port's key; change it");
         }
         if (key.needsNeighbors() && !neighbors.failure().isEmpty()) {
             details.add("after a restart, ports may be unreadable until their leases end: " + neighbors.failure());
@@ -165,7 +184,18 @@ public final class KeyWatch {
     public Optional<String> objectionTo(SubnetSettings wanted) {
         SubnetSettings next = subnet.settings().reloaded(wanted);
         return objectionTo(next, held.ownPort())
+                .or(() -> objectionTo(next.candidacy()))
                 .or(() -> objectionTo(next.sweeps().managementKey()));
+    }
+
+    /** An OpenSM that has only the default SM_Key may be a tenant's, which the list is there to depose. */
+    private Optional<String> objectionTo(Candidacy next) {
+        return Optional.ofNullable(election.term().leader())
+                .filter(leader -> leader.trusted() && (leader.heddle() || !hasWellKnownKey(next)))
+                .filter(leader -> !next.allows(leader.guid()))
+                .map(leader -> "allowed-managers: the master, " + leader
+                        + ", is not listed, so this manager would become a second master; list it, or stop it first."
+                        + " If it is a stranger, restart this manager");
     }
 
     /** A manager that its peers ignore would be a second master. */

@@ -146,7 +146,7 @@ public final class Subnet implements AutoCloseable {
                 stored,
                 aliases,
                 history));
-        keys = new KeyWatch(this, sweeper, heldKeys, neighbors, workers.idleTime());
+        keys = new KeyWatch(this, election, sweeper, heldKeys, neighbors, workers.idleTime());
         policyStatus = new PolicyStatus(this, stored, sweeper);
         sweeps = new SweepHistory(sweepIds, timing.ticker());
         queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);

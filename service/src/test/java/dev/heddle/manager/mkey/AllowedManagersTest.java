@@ -25,13 +25,18 @@ import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.policy.audit.ChangeOptions;
+import dev.heddle.policy.partition.PartitionFile;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AllowedManagersTest {
+    private static final long SM_KEY = 0x7777_1234_5678_9ABCL;
+
     private final KeyedFabric fabric = new KeyedFabric();
     private final Bench bench = fabric.bench;
 
@@ -145,8 +150,48 @@ class AllowedManagersTest {
         bench.await(observer, () -> fabric.seesAll(observer));
     }
 
+    @Test
+    void aStandbyRefusesAListThatLacksItsMasterUnlessThatIsAStranger() {
+        Subnet master = bench.awaitUp(start(fabric.first, TestSettings.ofPriority(5)));
+        Subnet standby = start(fabric.second, TestSettings.ofPriority(1));
+        bench.await(standby, () -> standby.state() == ManagerState.STANDBY);
+
+        for (SubnetSettings slip : List.of(listing(1, fabric.second, fabric.tenant), listing(1, Set.of(Guid.ZERO)))) {
+            assertThat(standby.keys().objectionTo(slip))
+                    .hasValueSatisfying(reason ->
+                            assertThat(reason).contains(fabric.guid(fabric.first).toString(), "second master"));
+        }
+        assertThat(standby.keys().objectionTo(listing(1, fabric.first, fabric.second)))
+                .isEmpty();
+
+        Subnet intruder = startIntruder();
+        bench.await(master, () -> intruder.state() == ManagerState.MASTER);
+        assertThat(master.keys().objectionTo(listing(5, fabric.first, fabric.second)))
+                .isEmpty();
+    }
+
+    @Test
+    void aSecretSmKeyIsNotEnoughWithoutTheListSinceTheMastersQuestionsHoldIt() {
+        Subnet master = bench.awaitUp(start(fabric.first, withSmKey()));
+        master.partitions()
+                .replaceAll(
+                        PartitionFile.parse("text", "blue=0x12 : ALL_CAS=full;").partitions(), ChangeOptions.APPLY);
+        startIntruder();
+        fabric.sim.runFor(Duration.ofSeconds(5));
+
+        assertThat(fabric.ports.get(0).smps(Method.GET, SmInfo.TYPE))
+                .anyMatch(question -> question.attribute(SmInfo.TYPE).get(SmInfo.SM_KEY) == SM_KEY);
+        assertThat(master.keys().problems()).singleElement().asString().contains("allowed-managers");
+    }
+
     private Subnet start(PortId at, SubnetSettings settings) {
         return fabric.start(at, settings, fabric.database);
+    }
+
+    private static SubnetSettings withSmKey() {
+        Candidacy usual = Candidacy.DEFAULT;
+        return TestSettings.withCandidacy(
+                SubnetSettings.DEFAULT, new Candidacy(5, SM_KEY, usual.pollInterval(), usual.pollRetries()));
     }
 
     private Subnet startIntruder() {

@@ -201,6 +201,42 @@ class KeyChangeTest {
     }
 
     @Test
+    void aCommonKeyThatARestartMakesTheSecretIsAProblemUntilItIsReplaced() {
+        KeySecret seenByHosts = KeySecret.perPort(COMMON.value());
+        bench.kill(fabric.bringUp(key(COMMON, 0)));
+        Subnet master = fabric.bringUp(key(seenByHosts, 1));
+
+        assertThat(master.keys().problems()).singleElement().asString().contains("WEAK_KEYS", "ports have held");
+        fabric.reload(master, key(PER_PORT, 1, seenByHosts));
+        fabric.awaitKeys(master, key(PER_PORT, 1));
+        assertThat(master.keys().problems()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aPairFollowsTheStepsOfTheManual(int level) {
+        Subnet master = fabric.bringUp(key(COMMON, level));
+        Subnet standby = fabric.start(fabric.second, key(COMMON, level));
+        bench.await(standby, () -> standby.state() == ManagerState.STANDBY && fabric.seesAll(standby));
+        fabric.reload(standby, key(PER_PORT, level, COMMON));
+        fabric.reload(master, key(PER_PORT, level, COMMON));
+        bench.await(master, () -> master.keys().census().needsNoOldKey());
+
+        fabric.reload(master, key(PER_PORT, level));
+        assertThat(standby.keys().objectionTo(Keys.with(standby.settings(), key(PER_PORT, level))))
+                .hasValueSatisfying(reason -> assertThat(reason).contains("heddle sweep"));
+        bench.sweep(standby, SweepKind.HEAVY);
+        fabric.reload(standby, key(PER_PORT, level));
+        fabric.sim.runFor(Duration.ofSeconds(10));
+        assertThat(Bench.messages(master, EventType.FOREIGN_MANAGER)).isEmpty();
+        assertThat(standby.state()).isEqualTo(ManagerState.STANDBY);
+
+        bench.kill(master);
+        bench.await(standby, () -> standby.state() == ManagerState.MASTER);
+        fabric.awaitKeys(standby, key(PER_PORT, level));
+    }
+
+    @Test
     void aKeyThatIsHiddenAndNotListedIsCountedAndWorksOnceItIsListed() {
         bench.kill(fabric.bringUp(key(COMMON, 1)));
         Subnet master = fabric.start(fabric.first, key(PER_PORT, 1));
