@@ -5,11 +5,8 @@ import dev.heddle.format.export.PathSlPolicy;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.VlArbitrationBlock;
-import dev.heddle.manager.election.Candidacy;
-import dev.heddle.manager.sa.SaKey;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
-import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.plan.SubnetPlan;
@@ -21,6 +18,7 @@ import dev.heddle.util.change.StoreException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -47,15 +45,6 @@ public final class OpenSmExport {
             "overrun-errors-threshold",
             "babbling-port-policy",
             "sm-assigned-guid");
-
-    /** The settings that need a file of the operator's, or lines of another form. */
-    private static final List<String> OTHER_SETTINGS = List.of(
-            "congestion-control.enabled",
-            "prefix-routes-file",
-            "node-name-map",
-            "guid-routing-order-file",
-            "port-prof-ignore-file",
-            "hop-weights-file");
 
     private final Subnet subnet;
     private final Snapshot snapshot;
@@ -89,6 +78,7 @@ public final class OpenSmExport {
         export.addPartitions();
         export.addQos();
         export.addSettings(given);
+        new OpenSmLosses(subnet, snapshot, plan, export.folder).add(given);
         return export.folder;
     }
 
@@ -105,39 +95,52 @@ public final class OpenSmExport {
     }
 
     private void addPartitions() {
-        String text = known(
-                "partitions.conf",
-                () -> PartitionFileWriter.write(subnet.policyStatus().wholePartitionPolicy()));
-        if (!text.isEmpty()) {
-            folder.set("partition_config_file", folder.addText("partitions.conf", out -> out.append(text)));
-            if (text.contains("=both")) {
-                folder.set("allow_both_pkeys", "TRUE");
-            }
-        }
+        known(
+                        "partitions.conf",
+                        () -> PartitionFileWriter.write(subnet.policyStatus().wholePartitionPolicy()))
+                .ifPresent(text -> {
+                    folder.set("partition_config_file", folder.addText("partitions.conf", out -> out.append(text)));
+                    if (text.contains("=both")) {
+                        folder.set("allow_both_pkeys", "TRUE");
+                    }
+                });
     }
 
-    private String known(String file, Supplier<String> text) {
+    private Optional<String> known(String file, Supplier<String> text) {
         try {
-            return text.get();
+            return Optional.of(text.get());
         } catch (RefusedException | StoreException unknown) {
             folder.note(
                     "THERE IS NO " + file + ", so see that OpenSM has its own. The reason: " + unknown.getMessage());
-            return "";
+            return Optional.empty();
         }
     }
 
     private void addQos() {
         VlAssignment vls = plan.forwarding().routing().vls();
-        String rules = known("qos-policy.conf", () -> subnet.qosRules().known().text());
         boolean needsSls = !vls.isSingle() && OpenSmRouting.canKeep(vls);
+        Optional<String> stored = known(
+                needsSls ? "own-qos-policy.conf" : "qos-policy.conf",
+                () -> subnet.qosRules().known().text());
+        String rules = stored.orElse("");
         QosPlan qos = plan.qos();
-        if (qos.writesTables() || !rules.isEmpty()) {
+        // Without qos, OpenSM passes over a partition's SL.
+        if (qos.writesTables() || !rules.isEmpty() || hasPartitionWithSl()) {
             folder.set("qos", "TRUE");
-            folder.set(
-                    "qos_policy_file",
-                    folder.addText(
-                            "qos-policy.conf",
-                            needsSls ? out -> PathSlPolicy.write(destinations, vls, out) : out -> out.append(rules)));
+            if (!qos.writesTables()) {
+                folder.note("OpenSM gives out SLs only with qos TRUE, and then writes SL2VL and arbitration tables "
+                        + "too: those of your opensm.conf, or its defaults.");
+            }
+            // An empty file in place of a policy that is not known would turn off the site's own.
+            if (needsSls || stored.isPresent()) {
+                folder.set(
+                        "qos_policy_file",
+                        folder.addText(
+                                "qos-policy.conf",
+                                needsSls
+                                        ? out -> PathSlPolicy.write(destinations, vls, out)
+                                        : out -> out.append(rules)));
+            }
         }
         if (needsSls) {
             folder.note("The routes need " + vls.count() + " VLs, so qos-policy.conf gives each path its SL. "
@@ -161,6 +164,11 @@ public final class OpenSmExport {
         }
     }
 
+    private boolean hasPartitionWithSl() {
+        return subnet.partitions().policy().partitions().values().stream()
+                .anyMatch(partition -> partition.serviceLevel() != 0);
+    }
+
     private void addTables(String prefix, QosTables tables, VlAssignment vls) {
         if (OpenSmRouting.canKeep(vls)) {
             List<Integer> slToVl = (vls.isSingle() ? tables : QosTables.even(vls.count())).slToVl();
@@ -179,30 +187,10 @@ public final class OpenSmExport {
     }
 
     private void addSettings(Map<String, String> given) {
-        SubnetSettings settings = subnet.settings();
-        folder.set("consolidate_ipv6_snm_req", settings.shareSolicitedNodeMlid() ? "TRUE" : "FALSE");
+        folder.set("consolidate_ipv6_snm_req", subnet.settings().shareSolicitedNodeMlid() ? "TRUE" : "FALSE");
         SAME_SETTINGS.stream()
                 .filter(name -> !given.getOrDefault(name, "").isEmpty())
                 .forEach(name -> folder.set(
                         name.replace('-', '_'), given.getOrDefault(name, "").toUpperCase(Locale.ROOT)));
-        if (!settings.sweeps().managementKey().isOff()) {
-            folder.note("Ports hold M_Keys, which are not in these files. Before step 1, run heddle keys --save "
-                    + "/var/cache/opensm, and give OpenSM an m_key.");
-        }
-        if (settings.candidacy().smKey() != Candidacy.DEFAULT.smKey()
-                || !settings.saKey().equals(SaKey.DEFAULT)) {
-            folder.note("sm_key and sa_key are not in these files: give OpenSM the values that Heddle has.");
-        }
-        List<String> others = OTHER_SETTINGS.stream()
-                .filter(name -> !given.getOrDefault(name, "false").matches("false|"))
-                .toList();
-        if (!others.isEmpty()) {
-            folder.note("These settings are not carried over, so see that OpenSM has them: " + String.join(", ", others)
-                    + ".");
-        }
-        if (!plan.policy().links().drains().isEmpty()
-                || !snapshot.assessment().heldLinks().isEmpty()) {
-            folder.note("OpenSM knows no drained or held link, and uses each again when it next routes by itself.");
-        }
     }
 }

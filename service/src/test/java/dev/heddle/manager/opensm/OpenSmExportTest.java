@@ -1,5 +1,6 @@
 package dev.heddle.manager.opensm;
 
+import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static dev.heddle.rig.LocalHeddle.DEFAULT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import dev.heddle.format.export.LidCache;
+import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
+import dev.heddle.ib.Mtu;
+import dev.heddle.ib.PKey;
 import dev.heddle.manager.mkey.ManagementKey;
 import dev.heddle.manager.state.SubnetStores;
 import dev.heddle.manager.subnet.Bench;
@@ -17,6 +21,9 @@ import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.lid.LidRange;
 import dev.heddle.plan.Planners;
+import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.policy.partition.PathLimits;
 import dev.heddle.rig.Cli;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.util.change.RefusedException;
@@ -26,7 +33,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
@@ -73,6 +83,39 @@ public class OpenSmExportTest {
         assertThat(files.get("roots.conf").lines()).hasSize(2);
         assertThat(files.get("README")).contains("heddle keys --save", "congestion-control.enabled");
         assertThat(files.values()).noneMatch(text -> text.contains("5ec2e7"));
+    }
+
+    @Test
+    void aPartitionsSlTurnsQosOnWithoutWhichOpenSmPassesOverIt() throws IOException {
+        Subnet subnet = new Bench("fattree2:4").bringUp();
+        assertThat(export(subnet, Map.of()).get("opensm.conf")).doesNotContain("qos");
+
+        subnet.partitions()
+                .replaceAll(
+                        PartitionFile.parse("text", "Blue=0x10, ipoib, sl=3 : ALL=full ;")
+                                .partitions(),
+                        APPLY);
+        Map<String, String> files = export(subnet, Map.of());
+
+        assertThat(files.get("opensm.conf").lines()).contains("qos TRUE");
+        assertThat(files.get("README")).contains("writes SL2VL and arbitration tables");
+    }
+
+    @Test
+    void theReadmeNamesWhatOpenSmHasNoPlaceFor() throws IOException {
+        Subnet subnet = new Bench("fattree2:4").bringUp();
+        assertThat(export(subnet, Map.of()).get("README")).doesNotContain("limits", "allowed-managers", "API");
+
+        subnet.partitions()
+                .create(
+                        Optional.of(new PKey(0x10)),
+                        empty -> empty.withLimits(new PathLimits(Mtu.BYTES_2048, null)),
+                        Set.of(),
+                        APPLY);
+        subnet.membership().create(Gid.parse("ff12::77"), GroupParameters.DEFAULT, List.of(), APPLY);
+
+        assertThat(export(subnet, Map.of("allowed-managers", "0")).get("README"))
+                .contains("MTU and rate limits of 1 partition", "allowed-managers", "made through the API");
     }
 
     @Test
