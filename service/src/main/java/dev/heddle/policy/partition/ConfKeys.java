@@ -1,5 +1,8 @@
 package dev.heddle.policy.partition;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.heddle.format.Place;
 import dev.heddle.ib.PKey;
 import dev.heddle.policy.partition.ConfWarning.Kind;
@@ -13,8 +16,8 @@ import java.util.TreeSet;
 
 /** Gives each rule of partitions.conf its P_Key, and says where OpenSM would give it another. */
 final class ConfKeys {
-    /** OpenSM tells names apart by this many characters. */
-    private static final int OPENSM_NAME_LENGTH = 32;
+    /** OpenSM keeps this much of a name and compares it with the whole of a later one, so it never finds a longer name. */
+    private static final int OPENSM_NAME_BYTES = 31;
 
     private ConfKeys() {}
 
@@ -82,14 +85,14 @@ final class ConfKeys {
         Map<Definition, PKey> keys = new LinkedHashMap<>();
         int free = 1;
         for (Definition rule : rules) {
-            String name = rule.name.substring(0, Math.min(rule.name.length(), OPENSM_NAME_LENGTH));
+            String name = new String(rule.name.getBytes(UTF_8), ISO_8859_1);
             PKey key = rule.key != null ? rule.key : byName.get(name);
             while (key == null) {
                 key = made.contains(new PKey(free)) ? null : new PKey(free);
                 free++;
             }
             if (made.add(key) && !name.isEmpty()) {
-                byName.merge(name, key, ConfKeys::foundFirst);
+                byName.merge(name.substring(0, Math.min(name.length(), OPENSM_NAME_BYTES)), key, ConfKeys::foundFirst);
             }
             keys.put(rule, key);
         }

@@ -11,6 +11,8 @@ import dev.heddle.ib.Gid;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.groups.GroupStore;
+import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.partition.ConfOptions;
 import dev.heddle.policy.partition.ConfWarning;
 import dev.heddle.policy.partition.ConfWarning.Kind;
@@ -21,6 +23,7 @@ import dev.heddle.policy.partition.PartitionFileWriter;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
+import dev.heddle.util.change.Replicas;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +39,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A generated partitions.conf gives the keys and groups that OpenSM gives on ibsim, or a warning of that kind which names
@@ -58,6 +63,8 @@ class PartitionDifferentialIT {
 
     /** The slots of an ibsim switch's own port. Which keys a full table lacks is no matter of the file. */
     private static final int SWITCH_SLOTS = 8;
+
+    private static final String OPEN_DEFAULT = "Default=0x7fff, ipoib : ALL=full ;\n";
 
     private static final Pattern KEY = Pattern.compile("0x(\\p{XDigit}{4})\\b");
     private static final Pattern GROUP = Pattern.compile("mgid=0x(\\w+):0x(\\w+) .*qkey=0x(\\w+) .* mtu=0x(\\w+)"
@@ -105,6 +112,45 @@ class PartitionDifferentialIT {
         assertThat(outcomes).containsKeys(Outcome.SAME, Outcome.DIFFERENT_WITH_WARNING);
     }
 
+    /** In a generated file, one warning about a partition can stand in for another that is missing. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Blue=0x10 : HOST=full, ALL=limited ;",
+                "Blue : HOST=full ; Red=1 : SELF=full ;",
+                "research_computing_storage_net_a=5 : HOST=full ; research_computing_storage_net_a : SELF=full ;",
+                "research_computing_storage_net_a=5 : HOST=full ; research_computing_storage_net_ : SELF=full ;",
+                "Blue=0x10, indx0 : HOST ; Red=0x11, indx0 : HOST ;",
+                "Default=0x7fff : SELF=limited ;",
+                "Blue=0x10, ipoib, scope=5 : ALL=full ;",
+                "Blue=0x10, ipoib : ALL=full, mgid=ff12:401b::16, sl=3 ;",
+                "Blue=0x10 : ALL=full, mgid=ff12:401b::16, ;",
+                "Blue=0x10 : HOST=FULL ;",
+                "Blue=0x10, IPoIB : ALL=full ;",
+                "Blue=0x10, ipoib, mtu=2048 : ALL=full ;"
+            })
+    void oneCauseGivesADifferenceAndOneWarningThatNamesItsLine(String rule) throws IOException {
+        String text = OPEN_DEFAULT + rule.replace("HOST", FABRIC.portGuid("a").toString()) + "\n";
+        ConfOptions options = ConfOptions.of(true, false);
+
+        assertThat(compare(0, text, options, options)).isEqualTo(Outcome.DIFFERENT_WITH_WARNING);
+        softly.assertAll();
+        assertThat(PartitionFile.parse("conf", text).findings())
+                .filteredOn(warning -> warning.kind() != Kind.REMARK)
+                .extracting(warning -> warning.place().line())
+                .containsExactly(2);
+    }
+
+    @Test
+    void aPlainFileGivesWhatOpenSmGivesAndNoWarning() throws IOException {
+        String text = OPEN_DEFAULT + "Blue=0x10, ipoib, mtu=5, indx0 : ALL, " + FABRIC.portGuid("a") + "=full ;\n";
+        ConfOptions options = ConfOptions.of(true, false);
+
+        assertThat(compare(0, text, options, options)).isEqualTo(Outcome.SAME);
+        softly.assertAll();
+        assertThat(PartitionFile.parse("conf", text).findings()).isEmpty();
+    }
+
     @Test
     void anExportGivesTheSameGroupsUnderOpenSm() throws IOException {
         PartitionPolicy policy =
@@ -148,6 +194,9 @@ class PartitionDifferentialIT {
                         .isTrue();
                 return Outcome.REJECTED_BY_OPENSM_WITH_WARNING;
             }
+            softly.assertThat(file.findings())
+                    .as("%sOpenSM takes it", subject)
+                    .noneMatch(warning -> warning.text().contains("OpenSM rejects a file"));
             List<Difference> differences = differences(underHeddle(file), theirs, options);
             for (Difference difference : differences) {
                 softly.assertThat(mayBeMisread || file.findings().stream().anyMatch(difference::isToldBy))
@@ -213,8 +262,10 @@ class PartitionDifferentialIT {
                 Set.of(),
                 Set.of(),
                 id -> Optional.of(new PortKeys(64, List.of(PKey.DEFAULT), false, true, true)));
+        Membership served = new Membership(GroupStore.inMemory(), Replicas.inMemory(), false);
+        served.permanent().define(policy.groups(), policy.partitions().keySet());
         Set<Group> groups = new HashSet<>();
-        policy.groups().forEach((mgid, group) -> groups.add(Group.of(mgid, group)));
+        served.groups().all().forEach(group -> groups.add(Group.of(group.mgid(), group.parameters())));
         return new Result(plan.tables(), groups);
     }
 
