@@ -6,6 +6,7 @@ import dev.heddle.ib.Lid;
 import dev.heddle.policy.partition.ConfOptions;
 import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionFile;
+import dev.heddle.policy.partition.PortSelector.Keyword;
 import dev.heddle.policy.qos.QosRules;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,6 +82,11 @@ public final class Importer {
         }
         report.note("Partitions from " + path + ": " + conf.partitions().size());
         conf.warnings().forEach(report::warn);
+        if (conf.partitions().stream()
+                .anyMatch(partition -> partition.members().find(Keyword.SELF).isPresent())) {
+            report.note("SELF will be Heddle's port. If OpenSM's is another, list its GUID where it is to keep what"
+                    + " SELF gave it");
+        }
         return conf.partitions();
     }
 

@@ -100,6 +100,15 @@ class ImporterTest {
     }
 
     @Test
+    void theReportSaysThatTheKeysOfSelfMoveWithTheManager() throws IOException {
+        write("partitions.conf", "Default=0x7fff, ipoib : ALL=full ;\n");
+        assertThat(report(read("sm_priority 1"))).doesNotContain("SELF");
+
+        write("partitions.conf", "Default=0x7fff, ipoib : ALL, SELF=full ;\n");
+        assertThat(report(read("sm_priority 1"))).contains("SELF will be Heddle's port");
+    }
+
+    @Test
     void aVendorsFileWithoutAnEngineRoutesAdaptively() throws IOException {
         assertThat(read("virt_enabled 1").report().losses())
                 .singleElement()
