@@ -1,5 +1,7 @@
 package dev.heddle.manager.counters;
 
+import dev.heddle.policy.port.ForcedRates;
+
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -35,12 +37,14 @@ public final class HealthSurvey {
     private final Readings readings;
     private final History history;
     private final Map<Link, LinkHold> holds;
+    private final ForcedRates forced;
     private final Instant recent;
 
-    public HealthSurvey(Readings readings, History history, List<LinkHold> holds, Instant now) {
+    public HealthSurvey(Readings readings, History history, List<LinkHold> holds, ForcedRates forced, Instant now) {
         this.readings = readings;
         this.history = history;
         this.holds = Maps.uniqueIndex(holds, LinkHold::link);
+        this.forced = forced;
         recent = now.minus(RECENT);
     }
 
@@ -78,6 +82,7 @@ public final class HealthSurvey {
 
     private LinkHealth examine(Link link, Fabric fabric) {
         List<Symptom> symptoms = LinkHealth.examine(link, fabric, readings);
+        symptoms.removeIf(symptom -> symptom.kind() == Kind.DEGRADED && forced.slows(link, fabric));
         List<Episode> episodes =
                 history.linkRecord(link).map(LinkHistory::episodes).orElse(List.of());
         LinkHold hold = holds.get(link);

@@ -129,7 +129,7 @@ public record LinkHealth(
         LinkWidth width = a.info().width();
         LinkSpeed speed = nodeA.speed(a);
         double lost = 1 - width.lanes() * speed.gbps() / (bestWidth.lanes() * bestSpeed.gbps());
-        if (lost <= 0 || !a.isUp() || LinkModes.isSlowedOnPurpose(link, fabric)) {
+        if (lost <= 0 || !a.isUp()) {
             return Optional.empty();
         }
         String detail = "runs at " + width + " " + speed + ", but both ends support " + bestWidth + " " + bestSpeed;

@@ -60,7 +60,7 @@ public final class History {
 
         Snapshot snapshot();
 
-        /** Whether a link runs as fast as its ports are allowed to, and no faster for that reason. */
+        /** Whether a link runs as fast as the settings allow, and no faster for that reason. */
         boolean isSlowedOnPurpose(Link link);
 
         List<Job> jobs();

@@ -44,10 +44,7 @@ record HistoryHost(Subnet subnet, Election election, PersistentState stored, Tic
 
     @Override
     public boolean isSlowedOnPurpose(Link link) {
-        Snapshot now = snapshot();
-        boolean withoutFdr10 = subnet.settings().sweeps().ports().rates().fdr10() == ForcedRates.Fdr10.DISABLED;
-        return LinkModes.isSlowedOnPurpose(link, now.fabric())
-                || (withoutFdr10 && LinkModes.runsAtItsBest(link, now.fabric()));
+        return subnet.settings().sweeps().ports().rates().slows(link, snapshot().fabric());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.heddle.manager.subnet;
 
+import dev.heddle.policy.port.ForcedRates;
+
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
@@ -403,7 +405,8 @@ public final class Subnet implements AutoCloseable {
 
     /** Worst first. */
     public List<LinkHealth> unhealthyLinks(Snapshot snapshot) {
-        return new HealthSurvey(portCounters(), history, linkHolds(), clock().instant()).of(snapshot);
+        ForcedRates forced = settings.sweeps().ports().rates();
+        return new HealthSurvey(portCounters(), history, linkHolds(), forced, clock().instant()).of(snapshot);
     }
 
     /** Only a master has any. */

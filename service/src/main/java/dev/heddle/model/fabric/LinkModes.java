@@ -66,20 +66,8 @@ public record LinkModes(int speeds, int widths) {
                 .best();
     }
 
-    /** Whether a link runs at the best that its ends have enabled. FDR10 and QDR count alike. */
-    public static boolean runsAtItsBest(Link link, Fabric fabric) {
-        return fabric.port(link.a()).isPresent()
-                && fabric.port(link.b()).isPresent()
-                && bestOfBoth(link, fabric, LinkModes::enabled).equals(at(link.a(), fabric, LinkModes::active));
-    }
-
-    /** Whether it does so, and they support better. */
-    public static boolean isSlowedOnPurpose(Link link, Fabric fabric) {
-        return runsAtItsBest(link, fabric)
-                && !bestOfBoth(link, fabric, LinkModes::enabled).equals(bestOfBoth(link, fabric, LinkModes::supported));
-    }
-
-    private static LinkModes bestOfBoth(Link link, Fabric fabric, BiFunction<FabricNode, FabricPort, LinkModes> kind) {
+    /** The best that both ends of a link have. FDR10 and QDR count alike. */
+    public static LinkModes bestOfBoth(Link link, Fabric fabric, BiFunction<FabricNode, FabricPort, LinkModes> kind) {
         return at(link.a(), fabric, kind).and(at(link.b(), fabric, kind)).best();
     }
 

@@ -1,5 +1,7 @@
 package dev.heddle.manager.subnet;
 
+import dev.heddle.manager.counters.Symptom;
+
 import static dev.heddle.app.server.TypedPorts.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
@@ -179,7 +181,9 @@ class PortPolicyTest {
 
         assertThat(bench.sim.portInfo(trunk).get(PortInfo.LINK_SPEED_EXT_ACTIVE))
                 .isZero();
-        assertThat(subnet.unhealthyLinks(subnet.snapshot())).isEmpty();
+        assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+                .as("no setting asks for this rate")
+                .anyMatch(health -> health.link().a().equals(trunk) && health.shows(Symptom.Kind.DEGRADED));
     }
 
     @Test

@@ -250,7 +250,7 @@ class RepairTest {
         Subnet subnet = bench.bringUp();
         PortId port = bench.trunks().get(0).a();
         for (int i = 0; i < 1000; i++) {
-            bench.sim.controls().trap(port, i % 2 == 0 ? Trap.LINK_STATE_CHANGED : Trap.LINK_INTEGRITY);
+            bench.sim.controls().trap(port, i % 2 == 0 ? Trap.LINK_STATE_CHANGED : Trap.BAD_P_KEY_AT_SWITCH);
             bench.sim.runFor(Duration.ofMillis(5));
         }
 
