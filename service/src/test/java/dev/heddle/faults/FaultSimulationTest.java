@@ -1,9 +1,5 @@
 package dev.heddle.faults;
 
-import java.util.function.Supplier;
-
-import java.util.function.LongFunction;
-import java.util.function.LongPredicate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
@@ -17,6 +13,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;

@@ -128,7 +128,7 @@ final class PortStorm {
             wrong.add("LMC: adapters have " + lmcs);
         }
         masters()
-                .flatMap(master -> master.portStandings().stream())
+                .flatMap(master -> master.links().standings().stream())
                 .filter(standing -> standing.kind() == PortStanding.Kind.RATE_REFUSED)
                 .forEach(standing -> wrong.add("rates: " + standing));
         return wrong;

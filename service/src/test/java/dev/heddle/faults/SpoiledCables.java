@@ -79,7 +79,7 @@ final class SpoiledCables {
             return List.of();
         }
         Link link = new Link(worn, master.snapshot().topology().peerOf(worn));
-        List<LinkHold> holds = master.linkHolds().stream()
+        List<LinkHold> holds = master.links().holds().stream()
                 .filter(hold -> hold.cause() == LinkHold.Cause.ERRORS)
                 .toList();
         if (!holds.stream().map(LinkHold::link).toList().equals(List.of(link))) {

@@ -1,7 +1,5 @@
 package dev.heddle.manager.counters;
 
-import dev.heddle.policy.port.ForcedRates;
-
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -15,6 +13,7 @@ import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.port.ForcedRates;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

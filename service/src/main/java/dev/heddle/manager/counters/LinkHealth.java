@@ -7,7 +7,6 @@ import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
-import dev.heddle.model.fabric.LinkModes;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import java.time.Instant;

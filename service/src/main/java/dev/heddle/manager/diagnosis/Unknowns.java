@@ -65,7 +65,7 @@ final class Unknowns {
             unknowns.add(
                     "the stored history has not been read, so what happened before this manager started is not known");
         }
-        Readings readings = subnet.portCounters();
+        Readings readings = subnet.links().counters();
         int silent =
                 readings.failures(true).timeouts() + readings.failures(false).timeouts();
         PortId local = snapshot.fabric().local();

@@ -78,6 +78,7 @@ record OpenSmLosses(Subnet subnet, Snapshot snapshot, SubnetPlan plan, OpenSmFol
 
     private static boolean isOperators(Group group) {
         return group.origin() == Origin.OPERATOR
-                || group.members().stream().anyMatch(member -> !member.byOperator().isNone());
+                || group.members().stream()
+                        .anyMatch(member -> !member.byOperator().isNone());
     }
 }

@@ -1,7 +1,5 @@
 package dev.heddle.manager.subnet;
 
-import dev.heddle.policy.port.ForcedRates;
-
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.port.LocalPort;
 import dev.heddle.ib.port.MadPort;
@@ -10,14 +8,6 @@ import dev.heddle.ib.port.ReopenablePort;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.transport.Transport;
 import dev.heddle.ib.transport.TransportCounters;
-import dev.heddle.manager.congestion.CongestionWriter;
-import dev.heddle.manager.counters.CounterPoller;
-import dev.heddle.manager.counters.HealthSurvey;
-import dev.heddle.manager.counters.LinkHealth;
-import dev.heddle.manager.counters.LinkHold;
-import dev.heddle.manager.counters.LinkMonitor;
-import dev.heddle.manager.counters.Readings;
-import dev.heddle.manager.counters.TrafficHistory;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.LeaderWatch;
 import dev.heddle.manager.election.Manager;
@@ -29,11 +19,9 @@ import dev.heddle.manager.mkey.HeldKeys;
 import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.sa.SaContext;
 import dev.heddle.manager.sa.SaServer;
-import dev.heddle.manager.snapshot.PortStanding;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.state.PersistentState;
 import dev.heddle.manager.state.SubnetStores;
-import dev.heddle.manager.sweep.LinkHolds;
 import dev.heddle.manager.sweep.SweepContext;
 import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.sweep.Sweeper;
@@ -86,10 +74,7 @@ public final class Subnet implements AutoCloseable {
     private final SweepQueue queue;
     private final ControlLoop loop;
     private final LeaderWatch leaderWatch;
-    private final CounterPoller counters;
-    private final LinkMonitor linkMonitor;
-    private final CongestionWriter congestion;
-    private final PortStandings portStandings;
+    private final LinkWatch links;
     private final RerouteAdvisor advisor;
     private final TenancyWatch tenancy;
     private final HeldKeys heldKeys;
@@ -154,19 +139,7 @@ public final class Subnet implements AutoCloseable {
         queue = new SweepQueue(sweeps, timing.ticker(), workers::wake);
         loop = new ControlLoop(this::settings, timing.ticker(), election, sweeper, stored.poller(), sweeps, queue);
         leaderWatch = new LeaderWatch(transport, election, events, timing.ticker(), heldKeys, this::ownLid);
-        counters = new CounterPoller(
-                transport, timing.ticker(), timing.clock(), settings.counterInterval(), loop::isInAHurry);
-        linkMonitor = new LinkMonitor(
-                counters.readings(),
-                history,
-                timing.ticker(),
-                timing.clock(),
-                () -> sweeper.holds().map(LinkHolds::errorWatch),
-                () -> applyPolicy("the links that count errors changed"));
-        congestion = new CongestionWriter(
-                transport, timing.ticker(), () -> state() == ManagerState.MASTER, sweeper::isSweeping);
-        loop.onSweep(report -> congestion.noteSweep(report.changes()));
-        portStandings = new PortStandings(sweeper.babbling(), congestion);
+        links = new LinkWatch(this, sweeper, loop, transport, timing);
         advisor = new RerouteAdvisor(
                 timing.ticker(),
                 events,
@@ -262,12 +235,7 @@ public final class Subnet implements AutoCloseable {
         jobs().tick();
         stored.poller().tick();
         history.tick();
-        congestion.step(snapshot(), settings().sweeps().ports().congestion());
-        // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
-        if (loop.hasSwept()) {
-            counters.step(snapshot(), state() == ManagerState.MASTER);
-            linkMonitor.step(snapshot(), settings().counterInterval());
-        }
+        links.tick();
         if (!sweeper.isSweeping()) {
             advisor.step(snapshot());
             if (state() == ManagerState.MASTER) {
@@ -294,7 +262,7 @@ public final class Subnet implements AutoCloseable {
         SubnetSettings before = settings;
         settings = before.reloaded(wanted);
         election.stand(settings.candidacy());
-        counters.pollEvery(settings.counterInterval());
+        links.pollEvery(settings.counterInterval());
         workers.wake();
         return before.sweepFor(wanted)
                 .filter(kind -> state() == ManagerState.MASTER)
@@ -394,30 +362,8 @@ public final class Subnet implements AutoCloseable {
         return advisor.gainFor(snapshot);
     }
 
-    public Readings portCounters() {
-        return counters.readings();
-    }
-
-    /** The bad links between switches, held ones first. Only a master has any. */
-    public List<LinkHold> linkHolds() {
-        return sweeper.holds().map(LinkHolds::all).orElse(List.of());
-    }
-
-    /** Worst first. */
-    public List<LinkHealth> unhealthyLinks(Snapshot snapshot) {
-        ForcedRates forced = settings.sweeps().ports().rates();
-        return new HealthSurvey(portCounters(), history, linkHolds(), forced, clock().instant()).of(snapshot);
-    }
-
-    /** Only a master has any. */
-    public List<PortStanding> portStandings() {
-        return state() == ManagerState.MASTER
-                ? portStandings.of(snapshot(), settings.sweeps().ports())
-                : List.of();
-    }
-
-    public TrafficHistory trafficHistory() {
-        return linkMonitor.trafficHistory();
+    public LinkWatch links() {
+        return links;
     }
 
     public TransportCounters madCounters() {
@@ -500,7 +446,7 @@ public final class Subnet implements AutoCloseable {
         loop.stop();
     }
 
-    private void applyPolicy(String cause) {
+    void applyPolicy(String cause) {
         if (state() == ManagerState.MASTER) {
             queue.request(SweepKind.UPDATE, cause);
         }

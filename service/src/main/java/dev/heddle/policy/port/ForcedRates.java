@@ -1,9 +1,8 @@
 package dev.heddle.policy.port;
 
 import dev.heddle.model.fabric.Fabric;
-import dev.heddle.model.topology.Link;
-
 import dev.heddle.model.fabric.LinkModes;
+import dev.heddle.model.topology.Link;
 
 /**
  * The speeds and widths at which links may train, as the masks of PortInfo. 0 leaves a port's mask as it is.
@@ -27,7 +26,9 @@ public record ForcedRates(int speeds, int extendedSpeeds, int widths, Fdr10 fdr1
 
     /** Whether a link runs as fast as these allow, and no faster for that reason. Ports that someone else has slowed are a fault. */
     public boolean slows(Link link, Fabric fabric) {
-        if (equals(NONE) || fabric.port(link.a()).isEmpty() || fabric.port(link.b()).isEmpty()) {
+        if (equals(NONE)
+                || fabric.port(link.a()).isEmpty()
+                || fabric.port(link.b()).isEmpty()) {
             return false;
         }
         LinkModes allowed = LinkModes.bestOfBoth(link, fabric, (node, port) -> {
@@ -35,7 +36,8 @@ public record ForcedRates(int speeds, int extendedSpeeds, int widths, Fdr10 fdr1
             return applyTo(supported, supported, true);
         });
         return allowed.equals(LinkModes.bestOfBoth(link, fabric, LinkModes::active))
-                && (fdr10 == Fdr10.DISABLED || !allowed.equals(LinkModes.bestOfBoth(link, fabric, LinkModes::supported)));
+                && (fdr10 == Fdr10.DISABLED
+                        || !allowed.equals(LinkModes.bestOfBoth(link, fabric, LinkModes::supported)));
     }
 
     /**

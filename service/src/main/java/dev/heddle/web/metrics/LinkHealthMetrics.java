@@ -15,7 +15,8 @@ final class LinkHealthMetrics {
     private LinkHealthMetrics() {}
 
     static void register(Meters meters, Subnet subnet) {
-        Supplier<List<LinkHealth>> survey = Meters.oncePerScrape(() -> subnet.unhealthyLinks(subnet.snapshot()));
+        Supplier<List<LinkHealth>> survey =
+                Meters.oncePerScrape(() -> subnet.links().unhealthy(subnet.snapshot()));
         Supplier<ExpectedFaults> expected = Meters.oncePerScrape(subnet.history()::expectedFaults);
         for (Symptom.Kind kind : Symptom.Kind.values()) {
             Supplier<Stream<Link>> links =
@@ -30,7 +31,7 @@ final class LinkHealthMetrics {
                     "Links that show a symptom, and are drained or acknowledged",
                     () -> links.get().filter(expected.get()::covers).count());
         }
-        Supplier<List<LinkHold>> holds = Meters.oncePerScrape(subnet::linkHolds);
+        Supplier<List<LinkHold>> holds = Meters.oncePerScrape(subnet.links()::holds);
         for (LinkHold.Cause cause : LinkHold.Cause.values()) {
             for (LinkHold.State state : LinkHold.State.values()) {
                 meters.with("cause", cause)

@@ -62,7 +62,10 @@ final class PortMetricsController {
     private List<PortMetrics.Source> sources() {
         return subnets.all().stream()
                 .map(subnet -> new PortMetrics.Source(
-                        subnet.name(), subnet.snapshot().topology(), subnet.portCounters(), silencedPorts(subnet)))
+                        subnet.name(),
+                        subnet.snapshot().topology(),
+                        subnet.links().counters(),
+                        silencedPorts(subnet)))
                 .toList();
     }
 

@@ -106,7 +106,7 @@ final class SubnetMetrics implements Subnets.Listener {
                 "kept.settings",
                 "Another manager's settings that wait for an operator",
                 () -> assessment(subnet).kept().size());
-        Supplier<List<PortStanding>> standings = Meters.oncePerScrape(subnet::portStandings);
+        Supplier<List<PortStanding>> standings = Meters.oncePerScrape(subnet.links()::standings);
         for (PortStanding.Kind kind : PortStanding.Kind.values()) {
             meters.with("kind", kind)
                     .gauge(

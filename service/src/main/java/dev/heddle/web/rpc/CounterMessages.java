@@ -28,7 +28,7 @@ final class CounterMessages {
 
     CounterMessages(View view) {
         this.view = view;
-        this.readings = view.subnet().portCounters();
+        this.readings = view.subnet().links().counters();
     }
 
     PortCounters counters(PortId port) {
@@ -85,7 +85,7 @@ final class CounterMessages {
                 .setName(view.nameOf(link) + "/trafficHistory")
                 .setA(view.refs().port(link.a()))
                 .setB(view.refs().port(link.b()));
-        view.subnet().trafficHistory().of(link).forEach(interval -> {
+        view.subnet().links().traffic().of(link).forEach(interval -> {
             TrafficHistory.Interval.Builder figures = message.addIntervalsBuilder()
                     .setStartTime(Replies.timestamp(interval.start()))
                     .setEndTime(Replies.timestamp(interval.end()));

@@ -42,7 +42,7 @@ final class CounterRpc extends CounterServiceImplBase {
         View view = views.of(name);
         PortId port = view.names().portById("name", name.id());
         if (view.topology().peerOf(port) == null
-                && view.subnet().portCounters().of(port).isEmpty()) {
+                && view.subnet().links().counters().of(port).isEmpty()) {
             throw Errors.notFound("name", "port " + port + " has no link, so its counters are not polled");
         }
         reply(caller, new CounterMessages(view).counters(port));
@@ -122,7 +122,7 @@ final class CounterRpc extends CounterServiceImplBase {
                         "start_time", Comparator.comparing(link -> link.start().orElse(Instant.MIN)),
                         "name", Comparator.comparing(LinkHealth::link, byName(view))));
         Predicate<Link> atNodes = atNodes(view, request.getNodesList());
-        List<LinkHealth> links = view.subnet().unhealthyLinks(view.snapshot()).stream()
+        List<LinkHealth> links = view.subnet().links().unhealthy(view.snapshot()).stream()
                 .filter(link -> atNodes.test(link.link()))
                 .filter(link ->
                         link.symptoms().stream().anyMatch(symptom -> Enums.admits(request.getKind(), symptom.kind())))

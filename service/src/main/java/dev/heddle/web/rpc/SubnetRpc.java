@@ -102,12 +102,12 @@ final class SubnetRpc extends SubnetServiceImplBase {
                         .toList())
                 .addAllHeldLinks(
                         assessment.heldLinks().stream().sorted().map(refs::link).toList())
-                .addAllLinkHolds(view.subnet().linkHolds().stream()
+                .addAllLinkHolds(view.subnet().links().holds().stream()
                         .limit(assessment.heldLinks().size() + (long) PROBLEMS_SHOWN)
                         .map(hold -> CounterMessages.hold(hold, refs))
                         .toList())
                 .addAllKeptSettings(assessment.kept().stream().map(refs::kept).toList())
-                .addAllPortStandings(view.subnet().portStandings().stream()
+                .addAllPortStandings(view.subnet().links().standings().stream()
                         .map(refs::standing)
                         .toList())
                 .setRevision(snapshot.revision());

@@ -45,10 +45,11 @@ class SimulatedJobsTest {
         bench.sim.runFor(POLL.multipliedBy(2));
         for (int poll = 0; poll < POLLS; poll++) {
             bench.sim.runFor(POLL);
-            assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+            assertThat(subnet.links().unhealthy(subnet.snapshot()))
                     .filteredOn(link -> link.symptoms().stream().anyMatch(s -> s.kind() == Symptom.Kind.CONGESTED))
                     .hasSize(congestedLinks);
-            double bytesPerSecond = subnet.portCounters()
+            double bytesPerSecond = subnet.links()
+                    .counters()
                     .of(host.id())
                     .orElseThrow()
                     .rate(PortCounter.TRANSMIT_DATA)

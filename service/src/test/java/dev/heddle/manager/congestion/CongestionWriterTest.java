@@ -137,7 +137,7 @@ class CongestionWriterTest {
         Subnet second = bench.start(port, settings(CONGESTION));
         bench.sim.runFor(Duration.ofSeconds(5));
         assertThat(sent(null)).isEmpty();
-        assertThat(second.portStandings()).isEmpty();
+        assertThat(second.links().standings()).isEmpty();
 
         bench.kill(first);
         bench.awaitUp(second);
@@ -183,6 +183,6 @@ class CongestionWriterTest {
     }
 
     private static Map<Kind, Integer> standings(Subnet subnet) {
-        return subnet.portStandings().stream().collect(Collectors.toMap(PortStanding::kind, PortStanding::count));
+        return subnet.links().standings().stream().collect(Collectors.toMap(PortStanding::kind, PortStanding::count));
     }
 }

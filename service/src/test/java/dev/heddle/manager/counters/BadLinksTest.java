@@ -68,15 +68,15 @@ class BadLinksTest {
     void oneErrorOnProbationStartsItAnewAndARepeatDoublesIt() {
         Subnet subnet = cables.start();
         cables.spoil(link, 50);
-        Instant firstRelease = subnet.linkHolds().get(0).release();
+        Instant firstRelease = subnet.links().holds().get(0).release();
         bench.sim.runFor(Duration.ofSeconds(70));
         cables.spoil(link, 1);
-        Instant release = subnet.linkHolds().get(0).release();
+        Instant release = subnet.links().holds().get(0).release();
         assertThat(release).isAfter(firstRelease.plusSeconds(70));
 
         bench.sim.runFor(Duration.between(bench.sim.clock().instant(), release).minusSeconds(1));
         assertThat(cables.carriesRoutes(link)).isFalse();
-        assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+        assertThat(subnet.links().unhealthy(subnet.snapshot()))
                 .extracting(LinkHealth::link)
                 .containsExactly(link);
         bench.sim.runFor(Duration.ofSeconds(7));
@@ -119,7 +119,7 @@ class BadLinksTest {
             bench.sim.runFor(WINDOW);
         }
 
-        assertThat(subnet.linkHolds()).isEmpty();
+        assertThat(subnet.links().holds()).isEmpty();
     }
 
     @Test
@@ -151,7 +151,7 @@ class BadLinksTest {
         cables.count(link, PortCounter.RECEIVE_ERRORS, 6);
         cables.spoil(link, 6);
 
-        assertThat(subnet.linkHolds()).isEmpty();
+        assertThat(subnet.links().holds()).isEmpty();
     }
 
     @Test
@@ -161,7 +161,7 @@ class BadLinksTest {
         bench.sim.traffic().count(bench.hosts().get(5), PortCounter.SYMBOL_ERRORS, 5000);
         bench.sim.runFor(POLL);
 
-        assertThat(subnet.linkHolds()).isEmpty();
+        assertThat(subnet.links().holds()).isEmpty();
     }
 
     @ParameterizedTest
@@ -173,7 +173,7 @@ class BadLinksTest {
         bench.sim.runFor(Duration.ofSeconds(2));
         cables.spoil(link, 5000);
         bench.sim.runFor(POLL);
-        assertThat(subnet.linkHolds()).isEmpty();
+        assertThat(subnet.links().holds()).isEmpty();
 
         cables.spoil(link, 20);
         assertThat(held(subnet)).containsExactly(link);
@@ -193,7 +193,7 @@ class BadLinksTest {
 
         cables.spoil(worse, 5000);
 
-        assertThat(subnet.linkHolds())
+        assertThat(subnet.links().holds())
                 .extracting(LinkHold::link, LinkHold::state)
                 .containsExactly(tuple(worse, LinkHold.State.HELD), tuple(link, LinkHold.State.CAPPED));
         assertThat(cables.carriesRoutes(link)).isTrue();
@@ -238,7 +238,7 @@ class BadLinksTest {
         assertForecastHolds(subnet, cables.uplink(1, 3));
 
         bench.assertWorks(subnet);
-        assertThat(subnet.linkHolds()).extracting(LinkHold::state).containsExactly(LinkHold.State.NEEDED);
+        assertThat(subnet.links().holds()).extracting(LinkHold::state).containsExactly(LinkHold.State.NEEDED);
     }
 
     @Test
@@ -269,7 +269,7 @@ class BadLinksTest {
             cables.spoil(link, 50);
 
             assertThat(cables.carriesRoutes(link)).isTrue();
-            assertThat(subnet.linkHolds()).isEmpty();
+            assertThat(subnet.links().holds()).isEmpty();
         }
     }
 
@@ -286,8 +286,8 @@ class BadLinksTest {
 
         assertThat(cables.carriesRoutes(link)).isTrue();
         assertThat(List.of(standby, observer)).allSatisfy(subnet -> {
-            assertThat(subnet.linkHolds()).isEmpty();
-            assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+            assertThat(subnet.links().holds()).isEmpty();
+            assertThat(subnet.links().unhealthy(subnet.snapshot()))
                     .extracting(LinkHealth::link)
                     .containsExactly(link);
         });

@@ -62,7 +62,7 @@ class CounterPollerTest {
 
         assertThat(mixed.sim.refusals()).isEmpty();
         for (PortId port : ports) {
-            Reading reading = subnet.portCounters().of(port).orElseThrow();
+            Reading reading = subnet.links().counters().of(port).orElseThrow();
             assertThat(reading.total(PortCounter.SYMBOL_ERRORS)).isEqualTo(200_000);
             assertThat(reading.total(PortCounter.RECEIVE_DATA))
                     .isGreaterThan(1L << 32)
@@ -153,7 +153,7 @@ class CounterPollerTest {
         hosts.subList(1, 59).forEach(host -> large.sim.controls().silence(host.node(), true));
         large.sim.runFor(POLL.multipliedBy(3));
 
-        Readings readings = subnet.portCounters();
+        Readings readings = subnet.links().counters();
         assertThat(readings.of(hosts.get(59)).orElseThrow().time())
                 .isCloseTo(readings.of(hosts.get(0)).orElseThrow().time(), within(1, ChronoUnit.MILLIS));
         assertThat(readings.of(hosts.get(30)).orElseThrow().isOutdated()).isTrue();
@@ -168,7 +168,7 @@ class CounterPollerTest {
     void healthListsTheWorstLinkFirstAndForgetsOldErrors() {
         Subnet subnet = bench.bringUp();
         bench.sim.runFor(POLL);
-        assertThat(subnet.unhealthyLinks(subnet.snapshot())).isEmpty();
+        assertThat(subnet.links().unhealthy(subnet.snapshot())).isEmpty();
 
         bench.sim.controls().degrade(names.portId("b-h0", 1), LinkWidth.X1, LinkSpeed.EDR);
         for (int flaps = 0; flaps < 3; flaps++) {
@@ -216,11 +216,11 @@ class CounterPollerTest {
     }
 
     private Reading reading(Subnet subnet) {
-        return subnet.portCounters().of(trunk).orElseThrow();
+        return subnet.links().counters().of(trunk).orElseThrow();
     }
 
     private static List<String> worstSymptoms(Subnet subnet) {
-        return subnet.unhealthyLinks(subnet.snapshot()).stream()
+        return subnet.links().unhealthy(subnet.snapshot()).stream()
                 .map(link -> link.symptoms().get(0).detail())
                 .toList();
     }
@@ -230,7 +230,7 @@ class CounterPollerTest {
         try {
             PortMetrics.write(
                     List.of(new PortMetrics.Source(
-                            "rail", subnet.snapshot().topology(), subnet.portCounters(), List.of())),
+                            "rail", subnet.snapshot().topology(), subnet.links().counters(), List.of())),
                     out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -76,8 +76,8 @@ class PerfRequestsTest {
         bench.sim.runFor(THREE_POLLS);
 
         assertThat(requests(FecCounters.TYPE)).hasSize(4);
-        assertThat(subnet.portCounters().failures(true).errors()).isZero();
-        Reading reading = subnet.portCounters().of(names.portId("s", 1)).orElseThrow();
+        assertThat(subnet.links().counters().failures(true).errors()).isZero();
+        Reading reading = subnet.links().counters().of(names.portId("s", 1)).orElseThrow();
         assertThat(reading.offers(PortCounter.SYMBOL_ERRORS)).isTrue();
         assertThat(reading.offers(PortCounter.FEC_CORRECTED_BLOCKS)).isFalse();
     }

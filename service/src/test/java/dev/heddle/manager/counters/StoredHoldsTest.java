@@ -34,7 +34,7 @@ class StoredHoldsTest {
     void aHoldOutlivesItsMasterWithoutAMomentOfTraffic(boolean failover) {
         Subnet standby = failover ? start(8, 1) : null;
         cables.spoil(link, 50);
-        LinkHold before = first.linkHolds().get(0);
+        LinkHold before = first.links().holds().get(0);
         watchForUse();
 
         bench.kill(first);
@@ -43,7 +43,7 @@ class StoredHoldsTest {
 
         bench.assertWorks(next);
         assertThat(wasUsed).isFalse();
-        assertThat(next.linkHolds()).singleElement().satisfies(hold -> {
+        assertThat(next.links().holds()).singleElement().satisfies(hold -> {
             assertThat(hold.detail()).isEqualTo(before.detail());
             assertThat(hold.start()).isCloseTo(before.start(), within(1, ChronoUnit.SECONDS));
         });
@@ -130,7 +130,7 @@ class StoredHoldsTest {
         bench.sim.runFor(Duration.ofSeconds(35));
 
         assertThat(wasUsed).isFalse();
-        assertThat(next.linkHolds()).extracting(LinkHold::cause).containsExactly(LinkHold.Cause.FLAPPING);
+        assertThat(next.links().holds()).extracting(LinkHold::cause).containsExactly(LinkHold.Cause.FLAPPING);
         bench.sim.runFor(Duration.ofSeconds(10));
         assertThat(cables.carriesRoutes(link)).isTrue();
     }
@@ -143,7 +143,7 @@ class StoredHoldsTest {
 
         Subnet next = start(0, 5);
 
-        assertThat(next.unhealthyLinks(next.snapshot()))
+        assertThat(next.links().unhealthy(next.snapshot()))
                 .flatExtracting(LinkHealth::symptoms)
                 .singleElement()
                 .satisfies(symptom -> {
@@ -152,7 +152,7 @@ class StoredHoldsTest {
                     assertThat(symptom.start()).isBetween(began, began.plus(POLL));
                 });
         bench.sim.runFor(Duration.ofMinutes(10));
-        assertThat(next.unhealthyLinks(next.snapshot())).isEmpty();
+        assertThat(next.links().unhealthy(next.snapshot())).isEmpty();
     }
 
     @Test
@@ -168,7 +168,7 @@ class StoredHoldsTest {
                     assertThat(episode.amount()).isCloseTo(125e6, withinPercentage(1));
                     assertThat(episode.last()).isAfter(began.plusSeconds(110));
                 });
-        assertThat(first.unhealthyLinks(first.snapshot()).get(0).start().orElseThrow())
+        assertThat(first.links().unhealthy(first.snapshot()).get(0).start().orElseThrow())
                 .isBetween(began, began.plus(POLL));
     }
 

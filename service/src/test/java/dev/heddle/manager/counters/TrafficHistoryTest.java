@@ -46,7 +46,7 @@ class TrafficHistoryTest {
         bench.sim.traffic().load(trunk.a(), 2);
         bench.sim.runFor(Duration.ofMinutes(15));
 
-        List<Interval> day = subnet.trafficHistory().of(trunk);
+        List<Interval> day = subnet.links().traffic().of(trunk);
 
         assertThat(day).extracting(interval -> interval.errors().orElseThrow()).containsExactly(7.0, 0.0);
         LinkRates first = day.get(0).rates();

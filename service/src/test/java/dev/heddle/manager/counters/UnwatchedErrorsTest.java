@@ -34,7 +34,7 @@ class UnwatchedErrorsTest {
         Subnet next = start();
 
         String words = "symbol errors +" + errors + " (counted while no manager watched)";
-        assertThat(next.unhealthyLinks(next.snapshot()))
+        assertThat(next.links().unhealthy(next.snapshot()))
                 .flatExtracting(LinkHealth::symptoms)
                 .singleElement()
                 .extracting(Symptom::detail, Symptom::port)
@@ -174,9 +174,9 @@ class UnwatchedErrorsTest {
         cables.count(link, TRANSMIT_DISCARDS, 3);
         bench.sim.runFor(POLL.multipliedBy(2));
 
-        assertThat(master.unhealthyLinks(master.snapshot())).isEmpty();
+        assertThat(master.links().unhealthy(master.snapshot())).isEmpty();
         assertThat(recorded(master)).isEmpty();
-        assertThat(master.portCounters().of(link.b()).orElseThrow().total(TRANSMIT_DISCARDS))
+        assertThat(master.links().counters().of(link.b()).orElseThrow().total(TRANSMIT_DISCARDS))
                 .isEqualTo(127);
 
         cables.count(link, TRANSMIT_DISCARDS, 7);

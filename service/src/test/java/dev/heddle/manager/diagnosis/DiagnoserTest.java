@@ -268,7 +268,7 @@ class DiagnoserTest {
         site.restart();
         Link lost = site.uplinks(8).get(0);
         site.cut(List.of(lost));
-        assertThat(site.master.unhealthyLinks(site.master.snapshot())).isEmpty();
+        assertThat(site.master.links().unhealthy(site.master.snapshot())).isEmpty();
 
         Diagnosis diagnosis = site.ofHosts();
 

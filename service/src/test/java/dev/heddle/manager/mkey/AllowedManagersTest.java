@@ -158,8 +158,8 @@ class AllowedManagersTest {
 
         for (SubnetSettings slip : List.of(listing(1, fabric.second, fabric.tenant), listing(1, Set.of(Guid.ZERO)))) {
             assertThat(standby.keys().objectionTo(slip))
-                    .hasValueSatisfying(reason ->
-                            assertThat(reason).contains(fabric.guid(fabric.first).toString(), "second master"));
+                    .hasValueSatisfying(reason -> assertThat(reason)
+                            .contains(fabric.guid(fabric.first).toString(), "second master"));
         }
         assertThat(standby.keys().objectionTo(listing(1, fabric.first, fabric.second)))
                 .isEmpty();

@@ -50,12 +50,12 @@ class BabblingPortTest {
                 .last()
                 .asString()
                 .contains("bad p key");
-        assertThat(subnet.portStandings())
+        assertThat(subnet.links().standings())
                 .containsExactly(PortStanding.of(PortStanding.Kind.BABBLING, List.of(beforeFar)));
         assertThat(disabled()).isEmpty();
 
         bench.sim.runFor(Duration.ofSeconds(61));
-        assertThat(subnet.portStandings()).isEmpty();
+        assertThat(subnet.links().standings()).isEmpty();
     }
 
     @Test

@@ -46,7 +46,7 @@ class FirstPollTest {
 
     private long polledHosts(Subnet subnet) {
         return bench.hosts().stream()
-                .filter(host -> subnet.portCounters().of(host).isPresent())
+                .filter(host -> subnet.links().counters().of(host).isPresent())
                 .count();
     }
 }

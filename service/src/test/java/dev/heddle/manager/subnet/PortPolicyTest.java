@@ -1,7 +1,5 @@
 package dev.heddle.manager.subnet;
 
-import dev.heddle.manager.counters.Symptom;
-
 import static dev.heddle.app.server.TypedPorts.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
@@ -13,6 +11,7 @@ import dev.heddle.ib.mad.ManagementClass;
 import dev.heddle.ib.mad.Method;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.manager.counters.Symptom;
 import dev.heddle.manager.event.Event;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.PortStanding;
@@ -92,7 +91,7 @@ class PortPolicyTest {
         assertThat(Stream.of(trunk, far, own).map(port -> rate(subnet, port)))
                 .containsExactly("1 FDR", "1 FDR", "4 EDR");
         assertThat(standings(subnet)).containsOnlyKeys(Kind.RATE_WITHHELD);
-        assertThat(subnet.unhealthyLinks(subnet.snapshot())).isEmpty();
+        assertThat(subnet.links().unhealthy(subnet.snapshot())).isEmpty();
         assertThat(subnet.events().after(0, 10_000))
                 .filteredOn(event -> event.type() == EventType.LINK_RATE_CHANGED)
                 .hasSize(2)
@@ -109,7 +108,7 @@ class PortPolicyTest {
         bench.sim.controls().degrade(far, LinkWidth.X1, LinkSpeed.EDR);
         bench.settle();
 
-        assertThat(subnet.unhealthyLinks(subnet.snapshot())).hasSize(1);
+        assertThat(subnet.links().unhealthy(subnet.snapshot())).hasSize(1);
     }
 
     @Test
@@ -181,7 +180,7 @@ class PortPolicyTest {
 
         assertThat(bench.sim.portInfo(trunk).get(PortInfo.LINK_SPEED_EXT_ACTIVE))
                 .isZero();
-        assertThat(subnet.unhealthyLinks(subnet.snapshot()))
+        assertThat(subnet.links().unhealthy(subnet.snapshot()))
                 .as("no setting asks for this rate")
                 .anyMatch(health -> health.link().a().equals(trunk) && health.shows(Symptom.Kind.DEGRADED));
     }
@@ -310,6 +309,6 @@ class PortPolicyTest {
     }
 
     private static Map<Kind, Integer> standings(Subnet subnet) {
-        return subnet.portStandings().stream().collect(Collectors.toMap(PortStanding::kind, PortStanding::count));
+        return subnet.links().standings().stream().collect(Collectors.toMap(PortStanding::kind, PortStanding::count));
     }
 }

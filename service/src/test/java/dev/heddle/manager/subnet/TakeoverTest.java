@@ -1,9 +1,5 @@
 package dev.heddle.manager.subnet;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.heddle.model.topology.Node;
-import java.util.function.Supplier;
-
 import static dev.heddle.manager.subnet.Bench.withQos;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +21,7 @@ import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.lid.LidMap;
+import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
@@ -37,6 +34,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,7 +81,8 @@ class TakeoverTest {
                 .node(bench.sim.topology().peerOf(hosts.get(hosts.size() - 1)).node())
                 .orElseThrow();
         bench.sim.topology().links().stream()
-                .filter(link -> link.a().node().equals(leaf.guid()) || link.b().node().equals(leaf.guid()))
+                .filter(link ->
+                        link.a().node().equals(leaf.guid()) || link.b().node().equals(leaf.guid()))
                 .forEach(link -> {
                     bench.sim.controls().cut(link.a());
                     bench.sim.controls().restore(link.a());

@@ -1,18 +1,18 @@
 package dev.heddle.manager.sweep.program;
 
-import java.util.concurrent.CancellationException;
+import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.MalformedMadException;
+import dev.heddle.ib.mad.PortInfo;
+import dev.heddle.ib.mad.PortState;
+import dev.heddle.ib.mad.SwitchInfo;
+import dev.heddle.manager.sweep.smp.PortInfos;
+import dev.heddle.manager.sweep.smp.SmpSession;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.FabricPort;
-import dev.heddle.ib.Guid;
-import java.util.List;
-import dev.heddle.ib.mad.MalformedMadException;
 import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.ib.mad.PortInfo;
-import dev.heddle.manager.sweep.smp.PortInfos;
-import dev.heddle.ib.mad.PortState;
-import dev.heddle.manager.sweep.smp.SmpSession;
-import dev.heddle.ib.mad.SwitchInfo;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /**
  * A switch that has restarted since it was read takes later writes as if nothing had happened, and would go Active with a
