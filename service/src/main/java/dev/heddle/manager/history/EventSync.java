@@ -47,6 +47,10 @@ final class EventSync {
     boolean wereLostBy(List<Writer> writers) {
         long own = ownLastId(writers);
         boolean lost = own < storedThrough;
+        if (own != storedThrough && own != inStep.getOrDefault(events.manager(), 0L)) {
+            // This may be another database than the one that was read, with events that this manager has never seen.
+            inStep.clear();
+        }
         storedThrough = Math.min(own, storedThrough);
         return lost;
     }
@@ -67,7 +71,7 @@ final class EventSync {
                 .toList();
         List.of(events.ids(), sweepIds).forEach(ids -> ids.share(seats.indexOf(self), seats.size()));
         List<Writer> ahead = writers.stream()
-                .filter(writer -> !loaded || !writer.manager().equals(self))
+                .filter(writer -> !inStep.containsKey(self) || !writer.manager().equals(self))
                 .filter(writer -> writer.lastEventId() > inStep.getOrDefault(writer.manager(), 0L))
                 .toList();
         List<Event> news = ahead.stream()
@@ -79,6 +83,7 @@ final class EventSync {
             continueEarlierRuns(news, storedThrough);
         }
         ahead.forEach(writer -> inStep.put(writer.manager(), writer.lastEventId()));
+        inStep.putIfAbsent(self, 0L);
         news.stream().map(Event::sweep).filter(Objects::nonNull).forEach(sweep -> sweepIds.pass(sweep.id()));
         events.merge(news);
         loaded = true;
