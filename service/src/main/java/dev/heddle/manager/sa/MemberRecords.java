@@ -1,5 +1,7 @@
 package dev.heddle.manager.sa;
 
+import dev.heddle.ib.mad.Capability;
+
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
@@ -143,7 +145,7 @@ record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refu
                 port.asApplicant(asked.values().get(McMemberRecord.PORT_GID).guid());
         GroupQuota.Claim claim = new GroupQuota.Claim(mgid, port.guid(), applicant.guid());
         // A host that cannot be asked to register again would never get in with its old values. It adopts the reply's.
-        boolean outdated = hosts.isOutdated(mgid, port.guid());
+        boolean outdated = hosts.isOutdated(mgid, port.guid(), port.port().info().has(Capability.CLIENT_REREGISTRATION));
         try {
             Group group = (state.sustainsGroup()
                                     && IpGroups.keyOf(mgid)

@@ -38,12 +38,17 @@ public final class HostJoins {
         return table.aligned(mgid, asked);
     }
 
-    /** Whether a host asks for an IP group with values from before the last change of its broadcast group. */
-    public boolean isOutdated(Gid mgid, Guid port) {
+    /**
+     * Whether a host asks for an IP group with values from before the last change of its broadcast group. One that cannot
+     * be asked to register again may also have been out of sight at that change, and so is no member there.
+     */
+    public boolean isOutdated(Gid mgid, Guid port, boolean canRegisterAgain) {
         synchronized (table) {
             return IpGroups.broadcastOf(mgid)
-                    .filter(broadcast ->
-                            !broadcast.equals(mgid) && table.outdated().contains(broadcast, port))
+                    .filter(broadcast -> !broadcast.equals(mgid))
+                    .flatMap(table.view()::find)
+                    .filter(broadcast -> table.outdated().contains(broadcast.mgid(), port)
+                            || (!canRegisterAgain && broadcast.member(port).isEmpty()))
                     .isPresent();
         }
     }
