@@ -1,10 +1,9 @@
 package dev.heddle.manager.sa;
 
-import dev.heddle.ib.mad.Capability;
-
 import dev.heddle.ib.Gid;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
+import dev.heddle.ib.mad.Capability;
 import dev.heddle.ib.mad.Span;
 import dev.heddle.ib.sa.McMemberRecord;
 import dev.heddle.ib.sa.Sa;
@@ -145,7 +144,8 @@ record MemberRecords(Membership membership, GroupQuota quota, RefusalEvents refu
                 port.asApplicant(asked.values().get(McMemberRecord.PORT_GID).guid());
         GroupQuota.Claim claim = new GroupQuota.Claim(mgid, port.guid(), applicant.guid());
         // A host that cannot be asked to register again would never get in with its old values. It adopts the reply's.
-        boolean outdated = hosts.isOutdated(mgid, port.guid(), port.port().info().has(Capability.CLIENT_REREGISTRATION));
+        boolean outdated =
+                hosts.isOutdated(mgid, port.guid(), port.port().info().has(Capability.CLIENT_REREGISTRATION));
         try {
             Group group = (state.sustainsGroup()
                                     && IpGroups.keyOf(mgid)
