@@ -66,11 +66,8 @@ final class PortImport {
         }
         bySl.values().removeIf(value -> value == 0);
         if (!bySl.isEmpty()) {
-            draft.put(
-                    draft.file.stated(name).orElseThrow(),
-                    () -> Map.of(
-                            congestionSetting(name),
-                            Joiner.on(',').withKeyValueSeparator(' ').join(bySl)));
+            String pairs = Joiner.on(',').withKeyValueSeparator(' ').join(bySl);
+            draft.put(draft.file.stated(name).orElseThrow(), congestionSetting(name), last -> pairs);
         }
     }
 

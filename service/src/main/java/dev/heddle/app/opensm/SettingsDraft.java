@@ -34,13 +34,12 @@ final class SettingsDraft {
     }
 
     void carry(String option, String setting, Function<Option, Object> value) {
-        file.take(option)
-                .ifPresent(found ->
-                        put(found, () -> Map.of(setting, value.apply(found).toString())));
+        file.take(option).ifPresent(found -> put(found, setting, value));
     }
 
-    void put(Option source, Supplier<Map<String, String>> settings) {
-        attempt(source, () -> checked(settings.get())).ifPresent(values::putAll);
+    void put(Option source, String setting, Function<Option, Object> value) {
+        attempt(source, () -> checked(Map.of(setting, value.apply(source).toString())))
+                .ifPresent(values::putAll);
     }
 
     /** Adds a setting that the import itself has chosen. */

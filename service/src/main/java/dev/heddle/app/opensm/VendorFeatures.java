@@ -6,7 +6,11 @@ import java.util.stream.Stream;
 
 /** The features of NVIDIA's manager that Heddle lacks, by the options that turn them on. */
 final class VendorFeatures {
-    private record Feature(String options, Predicate<Option> isOn, String name, String effect) {}
+    private record Feature(String options, Predicate<Option> isOn, String name, String effect) {
+        Stream<Option> statedIn(OptionFile file) {
+            return Stream.of(options.split("\\|", -1)).flatMap(option -> file.stated(option).stream());
+        }
+    }
 
     private static final List<Feature> FEATURES = List.of(
             new Feature(
@@ -71,21 +75,17 @@ final class VendorFeatures {
     /** Takes the options of these features, and reports those that are on. */
     static void report(OptionFile file, ImportReport report) {
         for (Feature feature : FEATURES) {
-            Stream.of(feature.options.split("\\|", -1))
-                    .flatMap(name -> file.stated(name).stream())
-                    .filter(feature.isOn)
-                    .forEach(option -> {
-                        file.take(option.name());
-                        report.lose(feature.name, option, feature.effect);
-                    });
+            feature.statedIn(file).filter(feature.isOn).forEach(option -> {
+                file.take(option.name());
+                report.lose(feature.name, option, feature.effect);
+            });
         }
     }
 
     /** Whether the file is for NVIDIA's manager, whose defaults differ from OpenSM's. */
     static boolean areNamedIn(OptionFile file) {
         return FEATURES.stream()
-                .flatMap(feature -> Stream.of(feature.options.split("\\|", -1)))
-                .anyMatch(name -> file.stated(name).isPresent());
+                .anyMatch(feature -> feature.statedIn(file).findAny().isPresent());
     }
 
     /** Whether an option that Heddle does not know looks as if it turned something on. */
