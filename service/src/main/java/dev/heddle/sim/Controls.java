@@ -8,6 +8,7 @@ import dev.heddle.ib.mad.Trap;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * What someone in the machine room can do to a simulated fabric. Nodes keep the names that the topology gave them. An
@@ -44,8 +45,17 @@ public final class Controls {
 
     /** The cables that are cut now. */
     public List<Link> cuts() {
+        return cablesAt(port -> port.cut);
+    }
+
+    /** The cables that {@link #slow} or {@link #degrade} holds below their rate. */
+    public List<Link> slowed() {
+        return cablesAt(port -> port.peer != null && port.isSlowed());
+    }
+
+    private List<Link> cablesAt(Predicate<SimPort> chosen) {
         return fabric.time.call(() -> fabric.ports.stream()
-                .filter(port -> port.cut)
+                .filter(chosen)
                 .map(port -> new Link(port.id(), farEnd(port).id()))
                 .distinct()
                 .sorted()
@@ -81,6 +91,37 @@ public final class Controls {
                 side.speedLimit = speed;
             }
             fabric.links.bounce(port);
+        });
+    }
+
+    /** Whether a cable has any rate below its own. */
+    public boolean canSlow(PortId end) {
+        return fabric.time.call(() -> LinkLayer.quarterRate(fabric.port(end), farEnd(fabric.port(end))).isPresent());
+    }
+
+    /** Makes a cable retrain to a quarter of the rate that it was built with, or as near to that as its ports can. */
+    public void slow(PortId end) {
+        fabric.time.run(() -> {
+            SimPort port = fabric.port(end);
+            LinkLayer.Mode mode = LinkLayer.quarterRate(port, farEnd(port))
+                    .orElseThrow(() -> new IllegalArgumentException(port + " has no lower rate"));
+            if (port.widthLimit != mode.width() || port.speedLimit != mode.speed()) {
+                degrade(end, mode.width(), mode.speed());
+            }
+        });
+    }
+
+    /** Lets a slowed cable retrain to the rate that it was built with. */
+    public void restoreRate(PortId end) {
+        fabric.time.run(() -> {
+            SimPort port = fabric.port(end);
+            if (port.isSlowed()) {
+                for (SimPort side : List.of(port, farEnd(port))) {
+                    side.widthLimit = side.spec.width();
+                    side.speedLimit = side.spec.speed();
+                }
+                fabric.links.bounce(port);
+            }
         });
     }
 

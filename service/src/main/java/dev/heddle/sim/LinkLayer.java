@@ -6,7 +6,9 @@ import dev.heddle.ib.mad.PhysicalState;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.PortState;
 import dev.heddle.ib.mad.SwitchInfo;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,25 @@ final class LinkLayer {
         }
     }
 
+    record Mode(LinkWidth width, LinkSpeed speed) {
+        double gbps() {
+            return width.lanes() * speed.gbps();
+        }
+    }
+
+    /** Of the slower modes that both ports have enabled, the nearest to a quarter of their rate. Lanes go before speed does. */
+    static Optional<Mode> quarterRate(SimPort port, SimPort peer) {
+        double full = new Mode(port.spec.width(), port.spec.speed()).gbps();
+        return WIDTHS.stream()
+                .filter(width -> width.compareTo(port.spec.width()) <= 0 && enables(port, width) && enables(peer, width))
+                .flatMap(width -> SPEEDS.stream()
+                        .filter(speed -> enables(port, speed) && enables(peer, speed))
+                        .map(speed -> new Mode(width, speed)))
+                .filter(mode -> mode.gbps() < full)
+                .min(Comparator.comparingDouble((Mode mode) -> Math.abs(Math.log(4 * mode.gbps() / full)))
+                        .thenComparing(Mode::width));
+    }
+
     private static boolean isPolling(SimPort port) {
         return port.node.powered && !port.cut && port.info().physicalState() == PhysicalState.POLLING;
     }
@@ -65,13 +86,19 @@ final class LinkLayer {
     }
 
     private static boolean offers(SimPort port, LinkWidth width) {
-        return width.compareTo(port.widthLimit) <= 0
-                && (port.info().get(PortInfo.LINK_WIDTH_ENABLED) & width.code()) != 0;
+        return width.compareTo(port.widthLimit) <= 0 && enables(port, width);
+    }
+
+    private static boolean enables(SimPort port, LinkWidth width) {
+        return (port.info().get(PortInfo.LINK_WIDTH_ENABLED) & width.code()) != 0;
     }
 
     private static boolean offers(SimPort port, LinkSpeed speed) {
-        if (speed.compareTo(port.speedLimit) > 0
-                || speed.compareTo(port.spec.speed()) > 0
+        return speed.compareTo(port.speedLimit) <= 0 && enables(port, speed);
+    }
+
+    private static boolean enables(SimPort port, LinkSpeed speed) {
+        if (speed.compareTo(port.spec.speed()) > 0
                 || (speed == LinkSpeed.FDR10 && port.fdr10Disabled)) {
             return false;
         }

@@ -111,6 +111,10 @@ final class SimPort {
         lmc = value.lmc();
     }
 
+    boolean isSlowed() {
+        return widthLimit.compareTo(spec.width()) < 0 || speedLimit.compareTo(spec.speed()) < 0;
+    }
+
     boolean isEndPort() {
         return number == 0 || !node.isSwitch();
     }

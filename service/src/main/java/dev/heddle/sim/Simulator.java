@@ -149,6 +149,11 @@ public final class Simulator {
         runUntil(() -> false, time);
     }
 
+    /** Lets the time pass in which a link trains. */
+    public void awaitTraining() {
+        runFor(fabric.settings.training());
+    }
+
     /** Returns whether the condition came true within the limit. It is tested after every event, so keep it cheap. */
     public boolean runUntil(BooleanSupplier condition, Duration limit) {
         return fabric.time.call(() -> fabric.time.await(Timeline.NO_CLIENT, condition, limit.toNanos()));

@@ -32,6 +32,7 @@ import dev.heddle.app.client.command.TakeoverCommands;
 import dev.heddle.app.client.command.TreeCommand;
 import dev.heddle.app.client.command.UndrainCommand;
 import dev.heddle.app.client.command.WhatIfCommand;
+import dev.heddle.app.client.command.WhoamiCommand;
 import dev.heddle.app.client.command.WhyCommand;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -106,6 +107,7 @@ final class Subcommands {
         ALL.put("job renew", JobCommands.Renew.class);
         ALL.put("job delete", JobCommands.Delete.class);
         ALL.put("job optimize", JobCommands.Optimize.class);
+        ALL.put("whoami", WhoamiCommand.class);
         ALL.put("settings", SettingsCommand.class);
         ALL.put("reload", ReloadCommand.class);
         ALL.put("keys", KeysCommand.class);

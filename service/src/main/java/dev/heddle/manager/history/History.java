@@ -15,6 +15,7 @@ import dev.heddle.model.topology.Topology;
 import dev.heddle.policy.audit.AuditNames;
 import dev.heddle.policy.audit.Auditor;
 import dev.heddle.policy.job.Job;
+import dev.heddle.util.cache.Memo;
 import dev.heddle.util.change.RisingIds;
 import dev.heddle.util.change.StoreException;
 import java.time.Duration;
@@ -67,6 +68,9 @@ public final class History {
 
         ExpectedFaults expectedFaults();
 
+        /** The drains and acknowledgements in force, from which {@link #expectedFaults} follow. */
+        List<Object> announcements();
+
         /** @param sharing the managers that write to the same history */
         Duty duty(Set<Guid> sharing);
 
@@ -81,6 +85,7 @@ public final class History {
     private final HistoryStore store;
     private final FabricRecord fabric = new FabricRecord(this::isSlowedOnPurpose);
     private final KnownNodes knownNodes = new KnownNodes(fabric);
+    private final Memo<Missing> missing = new Memo<>();
     private final JobsHit jobsHit = new JobsHit();
     private final Map<Link, String> newErrors = new ConcurrentSkipListMap<>();
     private final AuditNames names = new AuditNames(this::lastSeen);
@@ -128,9 +133,12 @@ public final class History {
         return names;
     }
 
-    /** Worked out on each call. */
+    /** Worked out when first asked for after a change. */
     public Missing missing() {
-        return new MissingList(fabric, fabric.present(), host.expectedFaults()).all();
+        Topology present = fabric.present();
+        return missing.get(
+                List.of(fabric.missing().revision(), fabric.links().missingRevision(), host.announcements(), present),
+                () -> new MissingList(fabric, present, host.expectedFaults()).all());
     }
 
     /** The nodes of {@link #missing}, aggregation nodes too, in no order and at no cost. */

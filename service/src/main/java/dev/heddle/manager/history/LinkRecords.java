@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The records of all links. Readers take no lock, and writers hold that of their {@link FabricRecord}. */
 final class LinkRecords {
@@ -28,6 +29,7 @@ final class LinkRecords {
 
     private final Map<Link, LinkHistory> records = new ConcurrentHashMap<>();
     private final Set<Link> missing = ConcurrentHashMap.newKeySet();
+    private final AtomicLong missingRevision = new AtomicLong();
     private final Set<Link> unsaved = ConcurrentHashMap.newKeySet();
 
     /** The links whose latest counts wait for the next minute to be stored, with the minute in which they were read. */
@@ -47,6 +49,11 @@ final class LinkRecords {
 
     Set<Link> missing() {
         return Collections.unmodifiableSet(missing);
+    }
+
+    /** Rises after each change to the record of a link that is or was missing. */
+    long missingRevision() {
+        return missingRevision.get();
     }
 
     Set<Link> unsaved() {
@@ -94,7 +101,10 @@ final class LinkRecords {
     private void hold(LinkHistory record) {
         Link link = record.link();
         var unused = record.isEmpty() ? records.remove(link) : records.put(link, record);
-        var unusedToo = record.isMissing() ? missing.add(link) : missing.remove(link);
+        boolean changed = record.isMissing() ? missing.add(link) : missing.remove(link);
+        if (changed || record.isMissing()) {
+            missingRevision.incrementAndGet();
+        }
     }
 
     void dropUnsaved() {

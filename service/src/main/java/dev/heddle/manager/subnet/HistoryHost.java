@@ -58,6 +58,11 @@ record HistoryHost(Subnet subnet, Election election, PersistentState stored, Tic
                 subnet.acknowledgements()::covers);
     }
 
+    @Override
+    public List<Object> announcements() {
+        return List.of(subnet.drains().all(), subnet.acknowledgements().all());
+    }
+
     /** The master records, and of a split fabric's two the one that holds the database. Beside any other master, so does whoever watches. */
     @Override
     public Duty duty(Set<Guid> sharing) {

@@ -14,6 +14,7 @@ import dev.heddle.manager.snapshot.PortStanding;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.LinkHolds;
 import dev.heddle.manager.sweep.Sweeper;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.port.PortPolicy;
 import java.time.Duration;
 import java.util.List;
@@ -82,6 +83,11 @@ public final class LinkWatch {
     /** Only a master has any. */
     public List<PortStanding> standings() {
         return isMaster() ? standings.of(subnet.snapshot(), policy()) : List.of();
+    }
+
+    /** The ports that flood the manager with traps. Only a master has any. */
+    public List<PortId> babbling() {
+        return isMaster() ? List.copyOf(sweeper.babbling().ports()) : List.of();
     }
 
     public TrafficHistory traffic() {

@@ -2,6 +2,7 @@ package dev.heddle.web.rpc;
 
 import static dev.heddle.web.rpc.Replies.reply;
 
+import dev.heddle.api.v1.GetSubnetHealthRequest;
 import dev.heddle.api.v1.GetSubnetRequest;
 import dev.heddle.api.v1.ListManagersRequest;
 import dev.heddle.api.v1.ListManagersResponse;
@@ -11,11 +12,13 @@ import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.PortRef;
 import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.Subnet;
+import dev.heddle.api.v1.SubnetHealth;
 import dev.heddle.api.v1.SubnetServiceGrpc.SubnetServiceImplBase;
 import dev.heddle.api.v1.Verdict;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.mad.PortState;
+import dev.heddle.manager.health.FabricHealth;
 import dev.heddle.manager.snapshot.Assessment;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnets;
@@ -55,6 +58,14 @@ final class SubnetRpc extends SubnetServiceImplBase {
     @Override
     public void getSubnet(GetSubnetRequest request, StreamObserver<Subnet> caller) {
         reply(caller, message(views.of(ResourceName.matching("name", request.getName(), "subnets/*"))));
+    }
+
+    @Override
+    public void getSubnetHealth(GetSubnetHealthRequest request, StreamObserver<SubnetHealth> caller) {
+        var subnet = views.subnet(ResourceName.matching("name", request.getName(), "subnets/*/health"));
+        FabricHealth health = views.healthWatch(subnet)
+                .of(subnet, subnet.snapshot(), subnets.simulator(subnet.name()).isPresent());
+        reply(caller, HealthMessages.health(request.getName(), health));
     }
 
     @Override

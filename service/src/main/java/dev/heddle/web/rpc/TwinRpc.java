@@ -10,6 +10,7 @@ import dev.heddle.api.v1.GetTwinRequest;
 import dev.heddle.api.v1.ListTwinsRequest;
 import dev.heddle.api.v1.ListTwinsResponse;
 import dev.heddle.api.v1.RestoreLinkRequest;
+import dev.heddle.api.v1.SlowLinkRequest;
 import dev.heddle.api.v1.Twin;
 import dev.heddle.api.v1.TwinServiceGrpc.TwinServiceImplBase;
 import dev.heddle.api.v1.UploadTwinRequest;
@@ -26,9 +27,10 @@ import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.qos.QosRules;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.Locale;
 import org.springframework.stereotype.Component;
 
-/** Makes twins, and cuts and mends their cables. */
+/** Makes twins, and cuts, slows and mends their cables. */
 @Component
 final class TwinRpc extends TwinServiceImplBase {
     private final Subnets subnets;
@@ -104,7 +106,7 @@ final class TwinRpc extends TwinServiceImplBase {
             return;
         }
         streams.open(caller, outlet -> {
-            Twins.Entry twin = twins.add(order);
+            TwinCables twin = twins.add(order).cables();
             recordOnFirstSubnet(ChangeOptions.APPLY, "made the twin " + order.id());
             Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
             outlet.send(twin.message());
@@ -113,7 +115,7 @@ final class TwinRpc extends TwinServiceImplBase {
 
     @Override
     public void getTwin(GetTwinRequest request, StreamObserver<Twin> caller) {
-        reply(caller, twins.get(request.getName()).message());
+        reply(caller, twins.cables(request.getName()).message());
     }
 
     @Override
@@ -121,7 +123,7 @@ final class TwinRpc extends TwinServiceImplBase {
         reply(
                 caller,
                 Page.of(request, subnets.revision(), twins.all())
-                        .into(ListTwinsResponse.newBuilder(), Twins.Entry::message)
+                        .into(ListTwinsResponse.newBuilder(), twin -> twin.cables().message())
                         .build());
     }
 
@@ -130,7 +132,7 @@ final class TwinRpc extends TwinServiceImplBase {
         Twins.Entry twin = twins.get(request.getName());
         ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
         twins.remove(twin, options);
-        recordOnFirstSubnet(options, "deleted the twin " + twin.order().id());
+        recordOnFirstSubnet(options, "deleted the twin " + twin.id());
         reply(caller, Empty.getDefaultInstance());
     }
 
@@ -142,28 +144,35 @@ final class TwinRpc extends TwinServiceImplBase {
     @Override
     public void cutLink(CutLinkRequest request, StreamObserver<Twin> caller) {
         ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
-        recable(twins.get(request.getName()), request.getLink(), /* cut= */ true, options, caller);
+        recable(request.getName(), request.getLink(), TwinCables.Action.CUT, options, caller);
     }
 
     @Override
     public void restoreLink(RestoreLinkRequest request, StreamObserver<Twin> caller) {
         ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
-        recable(twins.get(request.getName()), request.getLink(), /* cut= */ false, options, caller);
+        recable(request.getName(), request.getLink(), TwinCables.Action.RESTORED, options, caller);
+    }
+
+    @Override
+    public void slowLink(SlowLinkRequest request, StreamObserver<Twin> caller) {
+        ChangeOptions options = new ChangeOptions(request.getValidateOnly(), request.getEtag());
+        recable(request.getName(), request.getLink(), TwinCables.Action.SLOWED, options, caller);
     }
 
     private void recable(
-            Twins.Entry twin, String end, boolean cut, ChangeOptions options, StreamObserver<Twin> caller) {
-        Link link = twin.names().link("link", end);
+            String name, String end, TwinCables.Action action, ChangeOptions options, StreamObserver<Twin> caller) {
+        TwinCables twin = twins.cables(name);
+        Link link = twin.link("link", end);
         streams.open(caller, outlet -> {
-            Twin changed = twins.recable(twin, link, cut, options);
+            Twin changed = twin.change(link, action, options);
             Edits.record(
                     twin.subnet(),
                     options,
-                    (cut ? "cut" : "restored") + " the cable "
+                    action.name().toLowerCase(Locale.ROOT) + " the cable "
                             + twin.subnet().history().names().link(link),
                     List.of(link.a(), link.b()));
             if (!options.validateOnly()) {
-                Streams.await(twin.subnet().requestSweep(SweepKind.LIGHT, Caller.name()));
+                twin.awaitSweep(action);
             }
             outlet.send(changed);
         });

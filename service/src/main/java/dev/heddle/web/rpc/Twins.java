@@ -8,20 +8,17 @@ import dev.heddle.manager.sweep.SweepSettings;
 import dev.heddle.manager.whatif.SidePool;
 import dev.heddle.manager.whatif.Twin;
 import dev.heddle.manager.whatif.TwinSize;
-import dev.heddle.model.topology.Link;
-import dev.heddle.model.topology.PortId;
+import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.job.Job;
 import dev.heddle.policy.qos.QosRules;
-import dev.heddle.sim.Controls;
+import dev.heddle.sim.Simulator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
 /**
@@ -41,58 +38,17 @@ final class Twins implements AutoCloseable {
             QosRules qosRules,
             List<Job> jobs) {
         dev.heddle.api.v1.Twin.Builder message() {
-            var message = asked.toBuilder()
-                    .setName(PREFIX + id)
-                    .setSubnet("subnets/" + id)
-                    .clearCutLinks()
-                    .clearEtag()
-                    .clearEngines()
-                    .addAllEngines(settings.routing().engines());
-            settings.routing().maxVls().ifPresent(message::setMaxVls);
-            return message;
+            return describe(asked.toBuilder().clearCutLinks().clearSlowLinks().clearEtag(), id, settings.routing());
         }
     }
 
-    /** @param life tells it from another twin of the same name */
-    record Entry(Order order, Twin twin, UUID life, AtomicLong changes) {
-        Subnet subnet() {
-            return twin.subnet();
-        }
-
-        Controls controls() {
-            return twin.simulator().controls();
-        }
-
-        /** Names refer to the fabric as it was built, so that what is cut off can still be named. */
-        Names names() {
-            return new Names(order.fabric().topology(), subnet().snapshot().lids());
-        }
-
-        dev.heddle.api.v1.Twin message() {
-            return message(controls().cuts(), changes.get());
-        }
-
-        private dev.heddle.api.v1.Twin message(List<Link> cuts, long changeCount) {
-            Refs refs = new Refs(order.fabric().topology(), subnet().snapshot().lids());
-            return order.message()
-                    .addAllCutLinks(cuts.stream().map(refs::link).toList())
-                    .setEtag(etag(changeCount))
-                    .build();
-        }
-
-        private String etag(long changeCount) {
-            return life + "-" + changeCount;
-        }
-
-        private void requireCurrent(ChangeOptions options) {
-            options.requireCurrent(() -> etag(changes.get()));
-        }
-    }
+    record Entry(String id, TwinSize size, TwinCables cables) {}
 
     private final Subnets subnets;
     private final Views views;
     private final SidePool pool = new SidePool();
     private final NavigableMap<String, Entry> byId = new ConcurrentSkipListMap<>();
+    private final Map<String, TwinCables> configured = new ConcurrentHashMap<>();
 
     Twins(Views views) {
         this.subnets = views.subnets();
@@ -108,7 +64,7 @@ final class Twins implements AutoCloseable {
             throw Errors.of(ErrorReason.ALREADY_EXISTS, "twin_id", "there is a subnet '" + id + "' already");
         }
         byId.values().stream()
-                .map(entry -> entry.twin().size())
+                .map(Entry::size)
                 .reduce(size, TwinSize::plus)
                 .requireAllowed();
     }
@@ -118,42 +74,59 @@ final class Twins implements AutoCloseable {
         Twin twin = Errors.checking(
                 "twin",
                 () -> Twin.open(order.id(), order.fabric(), order.settings(), order.qosRules(), order.jobs(), pool));
-        Entry entry = new Entry(order, twin, UUID.randomUUID(), new AtomicLong());
+        Entry entry = new Entry(
+                order.id(), twin.size(), new TwinCables(order.message().build(), twin.subnet(), twin.simulator()));
         subnets.add(twin.subnet(), twin.simulator());
         byId.put(order.id(), entry);
         return entry;
     }
 
-    /** Cuts or mends a cable, and returns the twin as that leaves it. */
-    synchronized dev.heddle.api.v1.Twin recable(Entry entry, Link link, boolean cut, ChangeOptions options) {
-        entry.requireCurrent(options);
-        Set<Link> cuts = new TreeSet<>(entry.controls().cuts());
-        boolean differs = cut ? cuts.add(link) : cuts.remove(link);
-        long changes = entry.changes().get() + (differs ? 1 : 0);
-        if (!options.validateOnly()) {
-            entry.changes().set(changes);
-            Consumer<PortId> action = cut ? entry.controls()::cut : entry.controls()::restore;
-            action.accept(link.a());
-        }
-        return entry.message(List.copyOf(cuts), changes);
-    }
-
     synchronized void remove(Entry entry, ChangeOptions options) {
-        entry.requireCurrent(options);
-        if (!options.validateOnly() && byId.remove(entry.order().id(), entry)) {
-            subnets.remove(entry.order().id());
+        entry.cables().requireCurrent(options);
+        if (!options.validateOnly() && byId.remove(entry.id(), entry)) {
+            subnets.remove(entry.id());
         }
     }
 
+    /** One that was made through the API. */
     Entry get(String name) {
+        Entry entry = byId.get(idIn(name));
+        if (entry == null) {
+            throw Errors.notFound("name", "there is no twin '" + idIn(name) + "'");
+        }
+        return entry;
+    }
+
+    /** Those of a twin, or of a configured subnet on the simulator. */
+    synchronized TwinCables cables(String name) {
+        String id = idIn(name);
+        Optional<Subnet> subnet = subnets.find(id);
+        if (byId.containsKey(id) || subnet.isEmpty()) {
+            return get(name).cables();
+        }
+        Simulator simulator = subnets.simulator(id)
+                .orElseThrow(() -> Errors.of(
+                        ErrorReason.NOT_ALLOWED,
+                        "name",
+                        "the subnet '" + id + "' is not simulated; make a twin of it, and try things there"));
+        RoutingPolicy routing = subnet.get().settings().sweeps().routing();
+        return configured.computeIfAbsent(
+                id,
+                any -> new TwinCables(
+                        describe(dev.heddle.api.v1.Twin.newBuilder(), id, routing).build(), subnet.get(), simulator));
+    }
+
+    private static dev.heddle.api.v1.Twin.Builder describe(
+            dev.heddle.api.v1.Twin.Builder twin, String id, RoutingPolicy routing) {
+        routing.maxVls().ifPresent(twin::setMaxVls);
+        return twin.setName(PREFIX + id).setSubnet("subnets/" + id).clearEngines().addAllEngines(routing.engines());
+    }
+
+    private static String idIn(String name) {
         if (!name.startsWith(PREFIX)) {
             throw Errors.invalid("name", "must look like twins/ID, not '" + name + "'");
         }
-        Entry entry = byId.get(name.substring(PREFIX.length()));
-        if (entry == null) {
-            throw Errors.notFound("name", "there is no twin '" + name.substring(PREFIX.length()) + "'");
-        }
-        return entry;
+        return name.substring(PREFIX.length());
     }
 
     List<Entry> all() {

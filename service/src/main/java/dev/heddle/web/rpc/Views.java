@@ -3,6 +3,7 @@ package dev.heddle.web.rpc;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.heddle.manager.health.HealthWatch;
 import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
@@ -22,6 +23,7 @@ public final class Views {
 
     private static final class Latest {
         final Fingerprints revisions = new Fingerprints();
+        final HealthWatch health = new HealthWatch();
 
         /** The view is held weakly, so that an old snapshot does not live on for the sake of its indexes. */
         volatile WeakReference<View> view = new WeakReference<>(null);
@@ -61,6 +63,10 @@ public final class Views {
     /** Absent once the subnet has been removed. */
     public Optional<View> of(String name) {
         return subnets.find(name).map(this::of);
+    }
+
+    HealthWatch healthWatch(Subnet subnet) {
+        return latest.getUnchecked(subnet).health;
     }
 
     private View of(Subnet subnet) {

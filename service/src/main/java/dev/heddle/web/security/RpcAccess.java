@@ -5,6 +5,7 @@ import dev.heddle.web.rpc.AccessScope;
 import dev.heddle.web.rpc.CallClass;
 import dev.heddle.web.rpc.Caller;
 import dev.heddle.web.rpc.Errors;
+import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
@@ -33,6 +34,9 @@ import org.springframework.stereotype.Component;
 @GlobalServerInterceptor
 @Order(0)
 final class RpcAccess implements ServerInterceptor {
+    /** Whoever was admitted to the current call. */
+    static final Context.Key<Authentication> CALLER = Context.key("authentication");
+
     private static final Metadata.Key<String> AUTHORIZATION =
             Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
 
@@ -55,21 +59,30 @@ final class RpcAccess implements ServerInterceptor {
         } catch (AuthenticationException unknown) {
             return refuse(call, ErrorReason.UNAUTHENTICATED, String.valueOf(unknown.getMessage()));
         }
-        AccessRole needed = type == CallClass.READ ? AccessRole.VIEWER : AccessRole.OPERATOR;
         Optional<AccessScope> scope = Confinement.scopeOf(caller);
         MethodDescriptor<Q, A> method = call.getMethodDescriptor();
-        if (needed.isHeldBy(caller)
-                || scope.filter(held -> Confinement.allows(held, method.getFullMethodName()))
-                        .isPresent()) {
+        if (allows(caller, method)) {
             ServerCallHandler<Q, A> service =
                     method.getType().serverSendsOneMessage() ? next : RevocableCall.around(next, keyring, caller);
-            return Contexts.interceptCall(Caller.known(caller.getName(), scope), call, headers, service);
+            return Contexts.interceptCall(
+                    Caller.known(caller.getName(), scope).withValue(CALLER, caller), call, headers, service);
         }
         return refuse(
                 call,
                 ErrorReason.PERMISSION_DENIED,
                 scope.map(held -> held.refusal(String.valueOf(method.getBareMethodName())))
-                        .orElseGet(needed::demand));
+                        .orElseGet(roleFor(method)::demand));
+    }
+
+    static boolean allows(Authentication caller, MethodDescriptor<?, ?> method) {
+        return roleFor(method).isHeldBy(caller)
+                || Confinement.scopeOf(caller)
+                        .filter(scope -> Confinement.allows(scope, method.getFullMethodName()))
+                        .isPresent();
+    }
+
+    private static AccessRole roleFor(MethodDescriptor<?, ?> method) {
+        return CallClass.of(method) == CallClass.READ ? AccessRole.VIEWER : AccessRole.OPERATOR;
     }
 
     /** A REST call starts on the HTTP thread, where the filter chain has asked the same keyring already. */

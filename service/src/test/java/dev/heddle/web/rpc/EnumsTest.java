@@ -18,6 +18,7 @@ import dev.heddle.api.v1.Port;
 import dev.heddle.api.v1.ReachServiceResponse;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.api.v1.Subnet;
+import dev.heddle.api.v1.SubnetHealth;
 import dev.heddle.api.v1.Sweep;
 import dev.heddle.api.v1.UnhealthyLink;
 import dev.heddle.ib.NodeType;
@@ -31,6 +32,7 @@ import dev.heddle.manager.diagnosis.Diagnosis;
 import dev.heddle.manager.diagnosis.Fault;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.health.FabricHealth;
 import dev.heddle.manager.history.Episode;
 import dev.heddle.manager.history.Missing;
 import dev.heddle.manager.snapshot.DrainState;
@@ -85,6 +87,7 @@ class EnumsTest {
                 arguments(Scope.class, dev.heddle.api.v1.Verdict.Scope.class),
                 arguments(Missing.State.class, dev.heddle.api.v1.MissingItem.State.class),
                 arguments(Episode.Kind.class, dev.heddle.api.v1.LinkRecord.Episode.Kind.class),
+                arguments(FabricHealth.Level.class, SubnetHealth.Level.class),
                 arguments(DrainState.class, Drain.State.class),
                 arguments(JobState.class, Job.State.class),
                 arguments(Collective.Pattern.class, Job.Pattern.class),

@@ -115,9 +115,10 @@ class TwinApiTest {
     }
 
     @Test
-    void aLiveSubnetIsNoTwin() {
+    void aConfiguredSubnetIsNeitherListedNorDeletedAsATwin() {
+        assertThat(rest.get("/v1/twins/default").json().get("subnet").asString()).isEqualTo("subnets/default");
+        assertThat(rest.list("/v1/twins", "twins")).isEmpty();
         rest.delete("/v1/twins/default").problem(404);
-        rest.post("/v1/twins/default:cutLink", "{\"link\": \"node00001\"}").problem(404);
     }
 
     @Test
