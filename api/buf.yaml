@@ -1,7 +1,7 @@
 version: v2
 modules:
   - path: src/main/proto
-  # google/api, which .ci/lint-api unpacks from the jar that the build uses.
+  # google/api, which .ci/api-imports unpacks from the jar that the build uses.
   - path: target/imports
 lint:
   use:

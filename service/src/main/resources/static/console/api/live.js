@@ -1,65 +1,46 @@
-// What is known of one subnet, kept current by its event stream.
-import { get, list, page } from "./client.js";
+// One subnet's status, kept current by polls and its event stream. This alone decides whether there is an outage.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { ApiError, get, NO_ANSWER } from "./client.js";
+import { credentials } from "./credentials.js";
+import { Observable, useFollowing } from "./observable.js";
 import { coalesced, every } from "./pacing.js";
 import { watchEvents } from "./stream.js";
 
 /** Counters, and so the health of links, change without an event. */
-const POLL_MS = 5000;
-const KEPT_EVENTS = 200;
-const KEPT_SWEEPS = 50;
-const KEPT_LINKS = 100;
+const POLL_MS = 3000;
 
-/** @typedef {"status" | "revision" | "events"} Topic */
+/** A stopped process still accepts connections, so only silence shows it. */
+const SILENCE_MS = 4000;
 
-/** @param {Api.Sweep} sweep */
-export const isUnderWay = (sweep) => sweep.state === "RUNNING" || sweep.state === "QUEUED";
+/** `status` follows every poll, and `revision` a change of the fabric or its plan. @typedef {"status" | "revision"} Topic */
 
-export class Live {
+/** @extends {Observable<Topic>} */
+export class Live extends Observable {
   /** @type {Api.Subnet | undefined} */
   subnet;
-  /** @type {Api.Routing | undefined} */
-  routing;
-  /** @type {Api.Manager[]} */
-  managers = [];
-  /** The worst of them. @type {Api.UnhealthyLink[]} */
-  badLinks = [];
-  badLinkCount = 0;
-  /** The first of them. @type {Api.LinkRef[]} */
-  lostLinks = [];
-  /** @type {Api.Drain[]} */
-  drains = [];
-  /** Newest first. @type {Api.Sweep[]} */
-  sweeps = [];
-  /** Newest first, without routine ones. @type {Api.Event[]} */
-  events = [];
-  /** Why the last refresh failed; undefined if it did not. @type {unknown} */
+  /** @type {Api.SubnetHealth | undefined} */
+  health;
+  /** @type {Api.Caller | undefined} */
+  caller;
+  /** Why the status cannot be read now; undefined while it can. @type {unknown} */
   failure;
   /** @type {Date | undefined} */
   lastAnswer;
-  streaming = false;
 
-  #topics = new EventTarget();
   #lifetime = new AbortController();
-  #routedVersion = "";
   refresh = coalesced(() => this.#readStatus(), this.#lifetime.signal);
-  #refreshRouting = coalesced(() => this.#readRouting(), this.#lifetime.signal);
-  #refreshEvents = coalesced(() => this.#readEvents(), this.#lifetime.signal);
 
   /** @param {string} id */
   constructor(id) {
+    super();
     this.id = id;
+    /** @type {`subnets/${string}`} */
     this.path = `subnets/${encodeURIComponent(id)}`;
-    this.refresh();
-    every(POLL_MS, this.refresh, this.#lifetime.signal);
-    watchEvents(
-      this.path,
-      {
-        opened: () => this.#connect(true),
-        closed: () => this.#connect(false),
-        received: (event) => this.#receive(event),
-      },
-      this.#lifetime.signal,
-    );
+    const { signal } = this.#lifetime;
+    credentials.follow("change", this.refresh, signal);
+    every(POLL_MS, this.refresh, signal);
+    watchEvents(this.path, this.refresh, signal);
   }
 
   /** Differs whenever the fabric or its plan does. The revision alone starts anew with the process. */
@@ -67,94 +48,52 @@ export class Live {
     return `${this.subnet?.revision} ${this.subnet?.updateTime}`;
   }
 
-  /** Calls the listener now, and at each change. @param {Topic} topic @param {() => void} listener @param {AbortSignal} signal */
-  follow(topic, listener, signal) {
-    this.#topics.addEventListener(topic, listener, { signal });
-    listener();
+  /** Whether the caller may make this change. @param {Api.Method} method */
+  may(method) {
+    return this.caller?.allowedMethods.includes(method) ?? false;
   }
 
   close() {
     this.#lifetime.abort();
   }
 
-  /** @param {Topic} topic */
-  #announce(topic) {
-    this.#topics.dispatchEvent(new Event(topic));
-  }
-
-  /** Events are listed afresh on each connection, which covers a gap and a restart alike. @param {boolean} streaming */
-  #connect(streaming) {
-    this.streaming = streaming;
-    this.refresh();
-    if (streaming) {
-      this.#refreshEvents();
-    }
-  }
-
-  /** @param {Api.Event} event */
-  #receive(event) {
-    this.refresh();
-    if (event.severity !== "DEBUG") {
-      this.#refreshEvents();
-    }
-  }
-
   async #readStatus() {
     const before = this.version;
+    const watchdog = setTimeout(() => this.#reportSilence(), SILENCE_MS);
     try {
-      const [subnet, managers, drains, health, lost, sweeps] = await Promise.all([
+      [this.caller, this.subnet, this.health] = await Promise.all([
+        get("caller"),
         get(this.path),
-        list(`${this.path}/managers`, "managers"),
-        list(`${this.path}/drains`, "drains"),
-        page(`${this.path}/unhealthyLinks`, "unhealthyLinks", { pageSize: KEPT_LINKS }),
-        page(`${this.path}/missing`, "missing", { pageSize: KEPT_LINKS, kind: "LINK", state: "LOST" }),
-        page(`${this.path}/sweeps`, "sweeps", { pageSize: KEPT_SWEEPS }),
+        get(`${this.path}/health`),
       ]);
-      this.subnet = subnet;
-      this.managers = managers;
-      this.drains = drains;
-      this.badLinks = health.items;
-      this.badLinkCount = health.totalSize;
-      this.lostLinks = lost.items.map((item) => item.link);
-      this.sweeps = sweeps.items;
       this.lastAnswer = new Date();
       this.failure = undefined;
     } catch (error) {
       this.failure = error;
     }
-    this.#announce("status");
+    clearTimeout(watchdog);
+    this.announce("status");
     if (this.version !== before) {
-      this.#announce("revision");
-    }
-    if (!this.failure && this.version !== this.#routedVersion) {
-      this.#refreshRouting();
-    }
-    if (!this.failure && this.sweeps.some(isUnderWay)) {
-      this.refresh();
+      this.announce("revision");
     }
   }
 
-  /** Apart from the status, because a large fabric's balance takes a while to work out. */
-  async #readRouting() {
-    const version = this.version;
-    try {
-      if (version !== this.#routedVersion) {
-        this.routing = await get(`${this.path}/routing`);
-        this.#routedVersion = version;
-      }
-    } catch (error) {
-      this.failure = error;
+  #reportSilence() {
+    if (!credentials.wanted) {
+      this.failure = new ApiError(0, { detail: NO_ANSWER });
+      this.announce("status");
     }
-    this.#announce("status");
   }
+}
 
-  async #readEvents() {
-    try {
-      this.events = (await page(`${this.path}/events`, "events", { pageSize: KEPT_EVENTS, minSeverity: "INFO" })).items;
-      this.#announce("events");
-    } catch (error) {
-      this.failure = error;
-      this.#announce("status");
-    }
+export const LiveContext = createContext(/** @type {Live | undefined} */ (undefined));
+
+/** The subnet that the page shows. The component renders anew with each status. */
+export function useLive() {
+  const live = useContext(LiveContext);
+  if (!live) {
+    throw new Error("There is no subnet around this component.");
   }
+  useFollowing(live, "status");
+  return live;
 }

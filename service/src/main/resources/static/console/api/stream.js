@@ -6,13 +6,12 @@ import { sleep } from "./pacing.js";
 const SILENCE_MS = 16_000;
 const RETRY_MS = [500, 1000, 2000, 5000];
 
-/** @typedef {{opened(): void, received(event: Api.Event): void, closed(): void}} Watcher */
-
 /**
  * Reconnects until the signal aborts. A hidden tab hangs up, since all tabs share six connections to a host.
- * @param {string} subnet @param {Watcher} watcher @param {AbortSignal} signal
+ * @param {string} subnet @param {() => void} changed called for an event, and when the stream opens or ends
+ * @param {AbortSignal} signal
  */
-export async function watchEvents(subnet, watcher, signal) {
+export async function watchEvents(subnet, changed, signal) {
   for (let failures = 0; !signal.aborted; ) {
     if (!document.hidden) {
       const hangUp = new AbortController();
@@ -20,34 +19,29 @@ export async function watchEvents(subnet, watcher, signal) {
       try {
         const response = await send(`${subnet}/events:watch`, { signal: AbortSignal.any([signal, hangUp.signal]) });
         failures = 0;
-        watcher.opened();
-        await read(response, watcher, hangUp);
+        changed();
+        await read(response, changed, hangUp);
       } catch {
         failures = Math.min(failures + 1, RETRY_MS.length - 1);
       }
       hangUp.abort();
-      watcher.closed();
+      changed();
     }
     await sleep(RETRY_MS[failures]);
   }
 }
 
-/** @param {Response} response @param {Watcher} watcher @param {AbortController} hangUp */
-async function read(response, watcher, hangUp) {
+/** @param {Response} response @param {() => void} changed @param {AbortController} hangUp */
+async function read(response, changed, hangUp) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; reader; ) {
+  while (reader) {
     const watchdog = setTimeout(() => hangUp.abort(), SILENCE_MS);
     const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
     if (done) {
       return;
     }
-    const frames = (rest + value).split("\n\n");
-    rest = frames.pop() ?? "";
-    for (const frame of frames) {
-      const data = /^id: \d+\ndata: (.*)$/s.exec(frame);
-      if (data) {
-        watcher.received(JSON.parse(data[1]));
-      }
+    if (value.includes("data: ")) {
+      changed();
     }
   }
 }

@@ -1,66 +1,120 @@
-// Everything that an operator may have to mend, worst first.
-import { h } from "../ui/dom.js";
+// What an operator may have to mend: the server's concerns, each with the first few things that it is about.
+import { useLive } from "../api/live.js";
+import { useGet } from "../api/reading.js";
+import { h } from "../components/h.js";
+import { linkLink, missingName, portLink } from "../components/names.js";
+import { badge, empty, item, items, link, loaded, time } from "../components/widgets.js";
 import { number, words } from "../ui/format.js";
 import { href } from "../ui/route.js";
-import { badge, empty, link, linkEnds, portLink } from "../ui/widgets.js";
-import { isFaulty } from "./health.js";
 
-/** @import { Live } from "../api/live.js" */
-/** @import { Child } from "../ui/dom.js" */
-/** @import { Tone } from "../ui/widgets.js" */
+/** @import { Child } from "../components/h.js" */
+/** @import { Tone } from "../components/widgets.js" */
 
-/** @param {Tone} tone @param {string} kind @param {Child} subject @param {string} detail */
-export function item(tone, kind, subject, detail) {
-  return h("li", {}, h("div", "row", badge(tone, words(kind)), subject), h("p", "muted clamped", detail));
-}
+const NAMED = 5;
+
+/** @type {Record<string, Tone | undefined>} */
+const TONES = { CRITICAL: "bad", ATTENTION: "warn" };
+
+/** @type {Map<string, Api.MissingItem.Kind>} */
+const LOSSES = new Map([
+  ["LOST_SWITCHES", "SWITCH"],
+  ["LOST_HOSTS", "HOST"],
+  ["LOST_LINKS", "LINK"],
+]);
+
+/** Where the whole list is. @type {Map<string, [string, Record<string, string>]>} */
+const LISTS = new Map([
+  ["BAD_LINKS", ["links", { tab: "bad" }]],
+  ["HELD_LINKS", ["links", { tab: "bad" }]],
+  ["DRAINS_IN_USE", ["links", { tab: "drains" }]],
+  ["CABLING_FAULTS", ["links", { tab: "cabling" }]],
+  ["EXCUSED", ["links", { tab: "missing" }]],
+  ["KEY_NOT_REMOVED", ["partitions", {}]],
+  ["SWEEP_FAILED", ["sweeps", {}]],
+  ["NOT_UP", ["sweeps", {}]],
+  ["NO_MASTER", ["managers", {}]],
+  ["SETTINGS_KEPT", ["managers", {}]],
+]);
 
 /** @param {Api.Problem} problem */
-export const problemItem = (problem) =>
-  item("warn", problem.kind, problem.port && portLink(problem.port), problem.detail);
+export const problemItem = ({ kind, port, detail }) => item("warn", words(kind), port && portLink(port), detail);
 
-/** @param {Api.UnhealthyLink} bad */
-function badLinkItem(bad) {
-  const detail = bad.symptoms.map((symptom) => symptom.detail).join("; ");
-  return item(isFaulty(bad) ? "warn" : "plain", bad.symptoms[0].kind, linkEnds(bad), detail);
+/** @param {{routing?: Api.Routing}} props */
+export function Attention({ routing }) {
+  const { path, health, subnet } = useLive();
+  const drains = useGet(`${path}/drains`, { pageSize: NAMED }).data;
+  const congested = useGet(`${path}/unhealthyLinks`, { kind: "CONGESTED", pageSize: NAMED }).data;
+  if (!health || !subnet) {
+    return empty("Loading…");
+  }
+  const concerns = health.concerns.map((concern) => {
+    const kind = LOSSES.get(concern.kind);
+    const [page, query] = kind ? ["links", { tab: "missing", kind }] : (LISTS.get(concern.kind) ?? []);
+    const all = page && href(page, query);
+    return group(TONES[concern.level] ?? "plain", concern.text, all, examples(concern, subnet, routing));
+  });
+  const notes = [
+    drains?.totalSize &&
+      group(
+        "plain",
+        `${number(drains.totalSize)} drained`,
+        href("links", { tab: "drains" }),
+        drains.drains.map(({ port, reason }) => line(portLink(port), reason)),
+      ),
+    congested?.totalSize &&
+      group(
+        "plain",
+        `${number(congested.totalSize)} congested`,
+        href("links", { tab: "bad", symptom: "CONGESTED" }),
+        congested.unhealthyLinks.map((each) => line(linkLink(each))),
+      ),
+  ];
+  return items([...concerns, ...notes.filter(Boolean)], "Nothing is lost, and no link is bad.");
 }
 
-/** @param {Api.LinkHold} hold */
-function holdItem(hold) {
-  const what = hold.state === "HELD" ? "Kept out of routing, as" : "Still in use, although";
-  return item("warn", hold.state, linkEnds(hold), `${what} ${hold.detail}.`);
+/** @param {Tone} tone @param {string} title @param {string | undefined} all @param {Child} body */
+const group = (tone, title, all, body) =>
+  h("li", { key: title }, h("div", "row spread", badge(tone, title), all && link(all, "Show")), body);
+
+/** @param {Child} subject @param {Child} [note] */
+const line = (subject, note) => h("p", {}, subject, " ", h("span", "muted", note));
+
+/** @param {Api.SubnetHealth.Concern} concern @param {Api.Subnet} subnet @param {Api.Routing} [routing] @returns {Child} */
+function examples({ kind, detail }, subnet, routing) {
+  const lost = LOSSES.get(kind);
+  if (lost) {
+    return h(Losses, { kind: lost });
+  }
+  if (kind === "BAD_LINKS") {
+    return h(BadLinks, {});
+  }
+  const lines = [
+    ...(kind === "HELD_LINKS" ? subnet.linkHolds : []).map((hold) => line(linkLink(hold), hold.detail)),
+    ...(kind === "UNSOUND" ? (routing?.verdict?.findings ?? []) : []).map((finding, i) =>
+      line(link(href("map", { finding: i }), words(finding.kind)), finding.detail),
+    ),
+    ...subnet.problems
+      .filter((each) => each.kind === kind)
+      .map((each) => line(each.port && portLink(each.port), each.detail)),
+  ];
+  return lines.length ? lines.slice(0, NAMED) : h("p", "muted", detail);
 }
 
-/** @param {Api.Drain} drain */
-function drainItem({ state, port, reason, creator }) {
-  const needed = state === "NEEDED" ? "It carries traffic again, as the only way to some host. " : "";
-  return item(
-    needed ? "warn" : "plain",
-    state,
-    portLink(port),
-    `${needed}Drained by ${creator}${reason && `: ${reason}`}`,
+/** @param {{kind: Api.MissingItem.Kind}} props */
+function Losses({ kind }) {
+  const lost = useGet(`${useLive().path}/missing`, { kind, state: "LOST", pageSize: NAMED });
+  return loaded(lost, ({ missing }) =>
+    missing.map((each) => line(missingName(each), ["since ", time(each.sinceTime)])),
   );
 }
 
-/** @param {Live} live */
-export function attention(live) {
-  const { subnet, routing, badLinks, badLinkCount, drains } = live;
-  if (!subnet) {
-    return empty("Loading…");
-  }
-  const findings = routing?.verdict?.findings ?? [];
-  const items = [
-    ...findings.map((finding, i) =>
-      item("bad", finding.kind, link(href("map", { finding: i }), "Show on the map"), finding.detail),
-    ),
-    ...subnet.problems.map(problemItem),
-    ...subnet.linkHolds.map(holdItem),
-    ...badLinks.filter(isFaulty).map(badLinkItem),
-    ...subnet.keptSettings.map((kept) => item("warn", kept.kind, "Kept from another manager", kept.detail)),
-    ...drains.map(drainItem),
-    ...badLinks.filter((bad) => !isFaulty(bad)).map(badLinkItem),
-  ];
-  if (badLinkCount > badLinks.length) {
-    items.push(h("li", "muted", `and ${number(badLinkCount - badLinks.length)} more links`));
-  }
-  return items.length ? h("ul", "items", items) : empty("No bad links, and no problems.");
+function BadLinks() {
+  return loaded(useGet(`${useLive().path}/unhealthyLinks`, { pageSize: NAMED }), ({ unhealthyLinks }) =>
+    unhealthyLinks
+      .filter(
+        ({ symptoms: [worst], acknowledged, drained }) =>
+          !(acknowledged || drained || worst.usual || worst.kind === "CONGESTED"),
+      )
+      .map((each) => line(linkLink(each), each.symptoms[0].detail)),
+  );
 }

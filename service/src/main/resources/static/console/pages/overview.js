@@ -1,65 +1,82 @@
 // The first page: is my fabric healthy?
-import { FabricMap } from "../map/fabric-map.js";
-import { h, show } from "../ui/dom.js";
+import { useLive } from "../api/live.js";
+import { useGet } from "../api/reading.js";
+import { h } from "../components/h.js";
+import { linkLink, portLink } from "../components/names.js";
+import { badge, card, empty, facts, item, items, link, loaded } from "../components/widgets.js";
 import { clock, counted, duration, number, percent, words } from "../ui/format.js";
-import { go, href } from "../ui/route.js";
-import { card, empty, facts, link, portLink } from "../ui/widgets.js";
-import { attention, item } from "./attention.js";
-import { eventList } from "./events.js";
-import { judge } from "./health.js";
+import { href } from "../ui/route.js";
+import { Attention } from "./attention.js";
+import { RecentEvents } from "./events.js";
+import { MapPreview } from "./map-adapter.js";
+import { Simulator } from "./simulator.js";
 
 /** @import { Live } from "../api/live.js" */
-/** @import { Child } from "../ui/dom.js" */
-/** @import { Context, Screen } from "../ui/route.js" */
-
-const RECENT_EVENTS = 12;
+/** @import { Child } from "../components/h.js" */
+/** @import { Tone } from "../components/widgets.js" */
 
 /** Above this the map is many megabytes, which a glance at the health should not cost. */
 const MAX_PREVIEWED_LINKS = 20_000;
 
-const SYMBOLS = { good: "✓", warn: "!", bad: "✕", busy: "…", plain: "?" };
+/** @type {Record<Api.SubnetHealth.Level, [Tone, string]>} */
+const LEVELS = {
+  HEALTHY: ["good", "✓"],
+  ATTENTION: ["warn", "!"],
+  CRITICAL: ["bad", "✕"],
+  STARTING: ["busy", "…"],
+  UNPROVED: ["plain", "?"],
+  LEVEL_UNSPECIFIED: ["plain", "?"],
+};
 
-/** @param {Context} context @returns {Screen} */
-export function overviewPage({ live, signal }) {
-  const [banner, tiles, concerns, routes, events] = [
-    h("div", { role: "status" }),
-    h("div", "tiles"),
-    h("div"),
-    h("div"),
-    h("div"),
-  ];
-  live.follow(
-    "status",
-    () => {
-      show(banner, healthBanner(live));
-      show(tiles, live.subnet && summary(live, live.subnet));
-      show(concerns, attention(live));
-      show(routes, live.routing ? routingReport(live.routing) : empty("Loading…"));
-    },
-    signal,
-  );
-  live.follow("events", () => show(events, eventList(live.events.slice(0, RECENT_EVENTS))), signal);
-  const left = h(
+export function OverviewPage() {
+  const live = useLive();
+  const routing = useGet(`${live.path}/routing`, {}, "revision");
+  const fabric = !live.subnet
+    ? empty("Loading…")
+    : live.subnet.counts.links > MAX_PREVIEWED_LINKS
+      ? empty("This fabric is large, so its map is loaded only when you open it.")
+      : h(MapPreview, {});
+  return h(
     "div",
-    "stack",
-    card("Fabric", preview(live, signal), link(href("map"), "Open the map")),
-    card("Routing", routes),
+    "page stack",
+    h("div", { role: "status" }, healthBanner(live)),
+    h(Tiles, { routing: routing.data }),
+    h(
+      "div",
+      "columns",
+      h(
+        "div",
+        "stack",
+        card("Fabric", h("div", "preview", fabric), link(href("map"), "Open the map")),
+        card("Routing", loaded(routing, routingReport)),
+      ),
+      h(
+        "div",
+        "stack",
+        card("Needs attention", h(Attention, { routing: routing.data }), link(href("why"), "Diagnose")),
+        live.subnet?.simulated && h(Simulator, { busiest: routing.data?.balance?.worstLink }),
+        card("Recent events", h(RecentEvents, {}), link(href("events"), "All events")),
+      ),
+    ),
   );
-  const right = h(
-    "div",
-    "stack",
-    card("Needs attention", concerns),
-    card("Recent events", events, link(href("events"), "All events")),
-  );
-  return { element: h("div", "page stack", banner, tiles, h("div", "columns", left, right)) };
 }
 
 /** @param {Live} live */
-function healthBanner(live) {
-  const { tone, headline, detail } = judge(live);
-  const symbol = h("span", { class: "symbol", "aria-hidden": "true" }, SYMBOLS[tone]);
-  const simulated = live.subnet?.simulated && h("span", "badge plain", "Simulated fabric");
-  return h("div", `health ${tone}`, symbol, h("div", {}, h("h1", {}, headline), h("p", {}, detail)), simulated);
+function healthBanner({ health, subnet, failure }) {
+  const unknown = {
+    level: /** @type {const} */ ("UNPROVED"),
+    headline: failure ? "The fabric's health is not known" : "Asking Heddle",
+    detail: health ? `When Heddle last answered, it said: ${health.headline}.` : "",
+  };
+  const { level, headline, detail } = (!failure && health) || unknown;
+  const [tone, symbol] = LEVELS[level];
+  return h(
+    "div",
+    `health ${tone}`,
+    h("span", { class: "symbol", "aria-hidden": true }, symbol),
+    h("div", {}, h("h1", {}, headline), h("p", {}, detail)),
+    subnet?.simulated && badge("plain", "Simulated fabric"),
+  );
 }
 
 /** @param {string} title @param {Child} value @param {Child} note */
@@ -72,29 +89,50 @@ const tile = (title, value, note) =>
     h("p", "muted", note),
   );
 
-/** @param {Live} live @param {Api.Subnet} subnet */
-function summary({ routing, managers, sweeps }, { state, engine, verdict, counts }) {
+/** @param {string} title @param {Api.SubnetHealth.Tally} tally */
+function tallyTile(title, { present, expected, lost, excused, active = present }) {
+  const notes = [
+    lost > 0 && link(href("links", { tab: "missing" }), badge("bad", `${number(lost)} lost`)),
+    excused > 0 && ` ${number(excused)} drained or acknowledged`,
+  ];
+  return tile(title, `${number(active)} of ${number(expected)}`, lost + excused > 0 ? notes : "none missing");
+}
+
+/** @param {{routing?: Api.Routing}} props */
+function Tiles({ routing }) {
+  const { path, subnet, health } = useLive();
+  const managers = useGet(`${path}/managers`).data?.managers ?? [];
+  const sweep = useGet(`${path}/sweeps`, { pageSize: 3 }).data?.sweeps.find((each) => each.startTime);
+  if (!subnet || !health) {
+    return undefined;
+  }
   const master = managers.find((manager) => manager.state === "MASTER" && !manager.local)?.port;
   const others = managers.length > 1 ? counted(managers.length - 1, "other manager") : "no other manager";
-  const sweep = sweeps.find((each) => each.startTime);
-  return [
-    tile("This manager", words(state), master ? [["master is ", portLink(master)]] : others),
-    tile("Engine", engine || "None", routing && engineNote(routing)),
+  return h(
+    "div",
+    "tiles",
+    tile(
+      "This manager",
+      link(href("managers"), words(subnet.state)),
+      master ? ["master is ", portLink(master)] : others,
+    ),
+    tile("Engine", subnet.engine || "None", routing && engineNote(routing)),
     tile(
       "Verdict",
-      verdict === "OUTCOME_UNSPECIFIED" ? "None yet" : words(verdict),
+      subnet.verdict === "OUTCOME_UNSPECIFIED" ? "None yet" : words(subnet.verdict),
       routing?.verdict && `${counted(routing.verdict.pathCount, "path")} checked`,
     ),
-    tile("Switches", number(counts?.switches ?? 0), `and ${counted(counts?.adapters ?? 0, "adapter")}`),
-    tile("Active links", number(counts?.activeLinks ?? 0), `of ${number(counts?.links ?? 0)}`),
+    tallyTile("Switches", health.switches),
+    tallyTile("Adapters", health.hosts),
+    tallyTile("Active links", health.links),
     sweep?.startTime
       ? tile(
           "Last sweep",
-          link(href("sweeps"), clock(sweep.startTime)),
+          link(href("sweeps", { sweep: sweep.id }), clock(sweep.startTime)),
           `${sweep.kind}, ${sweep.state}, `.toLowerCase() + duration(sweep.seconds),
         )
       : tile("Last sweep", "None yet", ""),
-  ];
+  );
 }
 
 /** @param {Api.Routing} routing */
@@ -106,10 +144,10 @@ function engineNote({ refusals, origin, virtualLanes }) {
 }
 
 /** @param {Api.Routing} routing */
-function routingReport({ explanation, shape, balance, refusals }) {
+function routingReport({ explanation, shape, balance, refusals, warnings }) {
   const figures = facts({
     Shape: shape,
-    "Busiest link": balance && counted(balance.worstLinkLoad, "path"),
+    "Busiest link": balance?.worstLink && [linkLink(balance.worstLink), `, ${counted(balance.worstLinkLoad, "path")}`],
     Stretch: balance?.stretch.toFixed(2),
     "Effective bisection": balance && percent(balance.effectiveBisectionBandwidth),
   });
@@ -118,34 +156,10 @@ function routingReport({ explanation, shape, balance, refusals }) {
     const witness =
       finding &&
       link(href("map", { refused: engine, finding: 0 }), `Show the ${words(finding.kind).toLowerCase()} on the map`);
-    return item("plain", "REFUSED", [h("strong", {}, engine), witness], reason);
+    return item("plain", "Refused", [h("strong", {}, engine), witness], reason);
   });
   return [
     h("div", "padded stack", h("p", {}, explanation || "There are no routes yet."), figures),
-    refused.length > 0 && h("ul", "items", refused),
+    items([...refused, ...warnings.map(({ kind, setting, detail }) => item("warn", words(kind), setting, detail))]),
   ];
-}
-
-/** @param {Live} live @param {AbortSignal} signal */
-function preview(live, signal) {
-  const frame = h("div", "preview", empty("Loading…"));
-  /** @type {FabricMap | undefined} */
-  let map;
-  live.follow(
-    "revision",
-    () => {
-      if (map || !live.subnet) {
-        return;
-      }
-      if ((live.subnet.counts?.links ?? 0) > MAX_PREVIEWED_LINKS) {
-        show(frame, empty("This fabric is large, so its map is loaded only when you open it."));
-        return;
-      }
-      map = new FabricMap(live, { signal, movable: false, onPick: (node) => go("map", { node }) });
-      map.colourBy("traffic");
-      frame.replaceChildren(map.element);
-    },
-    signal,
-  );
-  return frame;
 }

@@ -1,17 +1,19 @@
 // One sweep: its phases, how far it has come, and what it changed.
-import { isUnderWay } from "../api/live.js";
-import { h } from "../ui/dom.js";
-import { counted, duration, number, words } from "../ui/format.js";
-import { badge, card, facts, failure, linkEnds, nodeLink, time } from "../ui/widgets.js";
+import { h } from "../components/h.js";
+import { linkLink, nodeLink } from "../components/names.js";
+import { badge, card, facts, failure, items, someOf, time } from "../components/widgets.js";
+import { counted, duration, words } from "../ui/format.js";
 import { problemItem } from "./attention.js";
 
-/** @import { Tone } from "../ui/widgets.js" */
+/** @import { Tone } from "../components/widgets.js" */
 
 const PHASES = ["DISCOVER", "ELECT", "READ_TABLES", "PLAN", "VERIFY", "CONFIGURE_PORTS", "WRITE_TABLES", "ACTIVATE"];
-const NAMED_CHANGES = 8;
 
 /** @type {Record<string, Tone | undefined>} */
 const TONES = { RUNNING: "busy", SUCCEEDED: "good", INCOMPLETE: "warn", FAILED: "bad" };
+
+/** @param {Api.Sweep} sweep */
+export const isUnderWay = ({ state }) => state === "RUNNING" || state === "QUEUED";
 
 /** @param {Api.Sweep} sweep */
 export const stateBadge = ({ state }) => badge(TONES[state] ?? "plain", words(state));
@@ -44,26 +46,20 @@ function phaseStep(sweep, phase) {
   const unreached = toCome ? "…" : sweep.state === "FAILED" ? "not run" : "not needed";
   return h(
     "li",
-    { class: seconds === undefined ? "idle" : "done", "aria-current": current && "step" },
+    { class: seconds === undefined ? "idle" : "done", "aria-current": current ? "step" : undefined },
     h("span", {}, words(phase)),
     h("strong", {}, seconds === undefined ? unreached : duration(seconds)),
     h("meter", { value: seconds ?? 0, max: sweep.seconds || 1, "aria-label": "Share of the sweep's time" }),
   );
 }
 
-/** @template T @param {T[]} named @param {number} count @param {(each: T) => Node} render */
-function someOf(named, count, render) {
-  const shown = named.slice(0, NAMED_CHANGES).map((each) => h("div", {}, render(each)));
-  return count > 0 && [...shown, count > shown.length && h("div", "muted", `and ${number(count - shown.length)} more`)];
-}
-
-/** @param {Api.Changes} changes */
+/** @param {Api.Sweep.Changes} changes */
 function namedChanges(changes) {
   return facts({
-    "Nodes gone": someOf(changes.removedNodes, changes.removedNodeCount, (node) => nodeLink(node)),
-    "Links gone": someOf(changes.removedLinks, changes.removedLinkCount, linkEnds),
-    "New nodes": someOf(changes.addedNodes, changes.addedNodeCount, (node) => nodeLink(node)),
-    "New links": someOf(changes.addedLinks, changes.addedLinkCount, linkEnds),
+    "Nodes gone": someOf(changes.removedNodes, changes.removedNodeCount, nodeLink),
+    "Links gone": someOf(changes.removedLinks, changes.removedLinkCount, linkLink),
+    "New nodes": someOf(changes.addedNodes, changes.addedNodeCount, nodeLink),
+    "New links": someOf(changes.addedLinks, changes.addedLinkCount, linkLink),
   });
 }
 
@@ -77,9 +73,11 @@ export function sweepDetail(sweep) {
       "phases",
       PHASES.map((phase) => phaseStep(sweep, phase)),
     ),
+    isUnderWay(sweep) &&
+      h("progress", { "aria-label": "Phases done", max: PHASES.length, value: PHASES.indexOf(sweep.phase) + 0.5 }),
     sweep.failure && failure(sweep.failure),
     facts({
-      Started: sweep.startTime && time(sweep.startTime),
+      Started: time(sweep.startTime),
       Time: duration(sweep.seconds),
       Sent: `${counted(sweep.getCount, "Get")}, ${counted(sweep.setCount, "Set")}`,
       Cause: sweep.causes.join("; "),
@@ -87,6 +85,6 @@ export function sweepDetail(sweep) {
     }),
     sweep.changes && namedChanges(sweep.changes),
   );
-  const problems = sweep.problems.length > 0 && h("ul", "items", sweep.problems.map(problemItem));
+  const problems = items(sweep.problems.map(problemItem));
   return card(`${words(sweep.kind)} sweep ${sweep.id}`, [body, problems], stateBadge(sweep));
 }

@@ -1,15 +1,23 @@
 // A switch's forwarding, hop and multicast tables.
-import { get } from "../api/client.js";
-import { coalesced } from "../api/pacing.js";
-import { form, h, show } from "../ui/dom.js";
+import { useLive } from "../api/live.js";
+import { useGet } from "../api/reading.js";
+import { filters } from "../components/form.js";
+import { h } from "../components/h.js";
+import { portLink } from "../components/names.js";
+import { pagedTable } from "../components/table.js";
+import { badge, link } from "../components/widgets.js";
 import { counted } from "../ui/format.js";
-import { PagedTable } from "../ui/paged-table.js";
 import { href } from "../ui/route.js";
-import { badge, link, portLink } from "../ui/widgets.js";
 
-/** @import { Context } from "../ui/route.js" */
-/** @import { Column } from "../ui/widgets.js" */
+/** @import { Field } from "../components/form.js" */
+/** @import { Column } from "../components/table.js" */
+/** @import { Route } from "../ui/route.js" */
+/** @typedef {{guid: string, route: Route}} Props */
 
+/** @type {Field} */
+const DESTINATION = { name: "destination", label: "Destination", placeholder: "Name, GUID or LID" };
+
+const TABLE = /** @type {const} */ ({ ifEmpty: "There are no such entries.", topic: "revision" });
 const NO_ROUTE = 255;
 
 /** @param {number} port */
@@ -31,63 +39,19 @@ function hopsByPort({ ports }) {
   });
 }
 
-/**
- * @template T
- * @param {Context} context @param {string} name @param {Column<T>[]} columns
- * @param {HTMLInputElement[]} inputs each named as the filter that it sets
- * @param {Element} [note]
- */
-function tablePanel({ live, id, signal }, name, columns, inputs, note) {
-  const entries = new PagedTable({
-    path: `${live.path}/switches/${id}/${name}`,
-    field: "entries",
-    columns,
-    ifEmpty: "There are no such entries.",
-  });
-  const filter = () => entries.load(Object.fromEntries(inputs.map((input) => [input.name, input.value.trim()])));
-  live.follow(
-    "revision",
-    coalesced(() => entries.load(), signal),
-    signal,
-  );
-  return h(
-    "div",
-    {},
-    inputs.length > 0 && form("row padded", filter, inputs, h("button", {}, "Filter"), note),
-    entries.element,
-  );
+/** Whether the switch holds what it should. @param {Api.ListLftEntriesResponse} lft */
+function agreement({ differingCount, certain }) {
+  if (differingCount) {
+    return badge("warn", `${counted(differingCount, "entry differs", "entries differ")} from the plan`);
+  }
+  return certain ? badge("good", "Acknowledged by the switch") : badge("warn", "Not confirmed by the switch");
 }
 
-const destinationInput = () =>
-  h("input", {
-    name: "destination",
-    placeholder: "Destination: name, GUID or LID",
-    "aria-label": "Destination",
-    size: 30,
-  });
-
-/** Whether the switch holds what it should. @param {Context} context */
-function agreement({ live, id, signal }) {
-  const note = h("span");
-  const load = async () => {
-    /** @type {Api.ListLftEntriesResponse | undefined} */
-    const lft = await get(`${live.path}/switches/${id}/lft`, { pageSize: 1 }).catch(() => undefined);
-    const differing = lft?.differingCount
-      ? badge("warn", `${counted(lft.differingCount, "entry differs", "entries differ")} from the plan`)
-      : undefined;
-    show(
-      note,
-      lft &&
-        (differing ??
-          (lft.certain ? badge("good", "Acknowledged by the switch") : badge("warn", "Not confirmed by the switch"))),
-    );
-  };
-  live.follow("revision", coalesced(load, signal), signal);
-  return note;
-}
-
-/** @param {Context} context */
-export function lftPanel(context) {
+/** @param {Props} props */
+export function Lft({ guid, route }) {
+  const path = /** @type {const} */ (`${useLive().path}/switches/${guid}/lft`);
+  const { destination, port } = route.query;
+  const head = useGet(path, { pageSize: 1 }, "revision").data;
   /** @type {Column<Api.LftEntry>[]} */
   const columns = [
     { title: "LID", kind: "number", cell: (entry) => entry.lid },
@@ -103,22 +67,17 @@ export function lftPanel(context) {
     {
       title: "Route",
       kind: "wide",
-      cell: (entry) => entry.destination && link(href("map", { from: context.id, to: entry.lid }), "Trace"),
+      cell: (entry) => entry.destination && link(href("map", { from: guid, to: entry.lid }), "Trace"),
     },
   ];
-  const port = h("input", {
-    name: "port",
-    type: "number",
-    min: 0,
-    max: NO_ROUTE,
-    placeholder: "Out port",
-    "aria-label": "Out port",
-  });
-  return tablePanel(context, "lft", columns, [destinationInput(), port], agreement(context));
+  return [
+    filters([DESTINATION, { name: "port", label: "Out port", type: "number" }], "Filter", head && agreement(head)),
+    pagedTable(path, "entries", { ...TABLE, columns, filter: { destination, port }, pageKey: "lftPage" }),
+  ];
 }
 
-/** @param {Context} context */
-export function hopsPanel(context) {
+/** @param {Props} props */
+export function Hops({ guid, route }) {
   /** @type {Column<Api.HopEntry>[]} */
   const columns = [
     { title: "LID", kind: "number", cell: (entry) => entry.lid },
@@ -127,14 +86,23 @@ export function hopsPanel(context) {
     { title: "Routed hops", kind: "number", cell: (entry) => entry.routeHops ?? badge("bad", "Does not arrive") },
     { title: "By port", kind: "wide", cell: hopsByPort },
   ];
-  return tablePanel(context, "hops", columns, [destinationInput()]);
+  const filter = { destination: route.query.destination };
+  return [
+    filters([DESTINATION]),
+    pagedTable(`${useLive().path}/switches/${guid}/hops`, "entries", {
+      ...TABLE,
+      columns,
+      filter,
+      pageKey: "hopsPage",
+    }),
+  ];
 }
 
-/** @param {Context} context */
-export function mftPanel(context) {
+/** @param {Props} props */
+export function Mft({ guid }) {
   /** @type {Column<Api.MftEntry>[]} */
   const columns = [
-    { title: "MLID", cell: (entry) => link(href("map", { group: entry.mlid }), entry.mlid) },
+    { title: "MLID", cell: (entry) => link(href(`groups/${entry.mlid}`), entry.mlid) },
     {
       title: "Out ports",
       kind: "wide",
@@ -145,5 +113,5 @@ export function mftPanel(context) {
       ],
     },
   ];
-  return tablePanel(context, "mft", columns, []);
+  return pagedTable(`${useLive().path}/switches/${guid}/mft`, "entries", { ...TABLE, columns, pageKey: "mftPage" });
 }

@@ -24,23 +24,29 @@ export function clock(time) {
   return date.toLocaleString("en-GB", today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "medium" });
 }
 
+/** A local time as typed, for the API. What is no time is passed on, so that the API says so. @param {string | undefined} typed */
+export const instant = (typed) => typed && (new Date(typed).toJSON() ?? typed);
+
+/** @param {{width: number, speed: string, rateGbps: number}} link */
+export const rate = ({ width, speed, rateGbps }) => `${width}x ${speed}, ${number(rateGbps)} Gb/s`;
+
 /** `LINK_DOWN` becomes "Link down". @param {string} constant */
 export function words(constant) {
   const text = constant.charAt(0).toUpperCase() + constant.slice(1).toLowerCase().replaceAll("_", " ");
   return text.replace(/\b(lid|guid|qos|mtu)\b/gi, (word) => word.toUpperCase());
 }
 
-/** A managed switch calls itself `MF0;leaf01:MQM8700/U1`, and people call it leaf01. @param {Api.NodeRef} node */
-export function nodeName({ description, guid }) {
-  const managed = /^MF\d+;([^:]+):[^/]*(\/.*)$/.exec(description);
-  return printable((managed ? managed[1] + managed[2].replace(/\/U1$/, "") : description).trim() || guid);
-}
-
-/** @param {Api.PortRef} port @returns {Api.NodeRef} */
-export const nodeOf = (port) => ({ guid: port.nodeGuid, description: port.description });
+/** The server's name for it, which requests take. @param {{label: string, guid: string}} node */
+export const nodeName = ({ label, guid }) => printable(label || guid);
 
 /** @param {Api.PortRef} port */
-export const portName = (port) => nodeName(nodeOf(port)) + (port.port ? `[${port.port}]` : "");
+export const portName = (port) => printable(port.label || portId(port));
+
+/** As the API's paths name a port, or the link at it. @param {{nodeGuid: string, port: number}} port */
+export const portId = ({ nodeGuid, port }) => `${nodeGuid}-${port}`;
+
+/** `subnets/default/jobs/17` becomes "17". @param {string} resource */
+export const idOf = (resource) => resource.slice(resource.lastIndexOf("/") + 1);
 
 /** Puts leaf2 before leaf10. */
 export const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;

@@ -2,13 +2,10 @@
 import { withQuery } from "../api/client.js";
 
 /** @import { Query } from "../api/client.js" */
-/** @import { Live } from "../api/live.js" */
 
 /** @typedef {{subnet: string, page: string, id: string, query: Record<string, string | undefined>}} Route */
-/** @typedef {{live: Live, id: string, signal: AbortSignal}} Context the signal aborts when the page is left */
-/** @typedef {{element: HTMLElement, focus?: HTMLElement, onQuery?: (query: Route["query"]) => void}} Screen */
 
-/** @returns {Route} */
+/** The id stays as the address spells it, so that it can go into a path of the API. @returns {Route} */
 export function currentRoute() {
   const [path, ...query] = location.hash.split("?");
   const [, subnet, page, id] = path.split("/");
@@ -28,8 +25,13 @@ export function go(page, query = {}) {
   location.hash = href(page, query);
 }
 
-/** Changes some of the current page's query. @param {Query} changes */
-export function amend(changes) {
+/** The current address, with some of its query changed. @param {Query} changes */
+export function amended(changes) {
   const { page, id, query } = currentRoute();
-  go(id ? `${page}/${id}` : page, { ...query, ...changes });
+  return href(id ? `${page}/${id}` : page, { ...query, ...changes });
+}
+
+/** @param {Query} changes */
+export function amend(changes) {
+  location.hash = amended(changes);
 }

@@ -40,6 +40,7 @@ final class InventoryMessages {
                 .setType(Enums.like(node.type(), Node.Type.class))
                 .setDescription(node.description())
                 .setHost(Names.host(node))
+                .setLabel(refs.node(node.guid()).getLabel())
                 .setLid(endPorts.stream()
                         .mapToInt(PortRef::getLid)
                         .filter(lid -> lid != 0)

@@ -54,15 +54,6 @@ final class HttpAccess {
 
     private static final RequestMatcher API_BROWSER = PathPatternRequestMatcher.pathPattern("/docs/**");
 
-    /** With Trusted Types and no policy to make them, the browser refuses to parse any string as markup. */
-    private static final String PAGE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-            + " require-trusted-types-for 'script'; trusted-types 'none'";
-
-    /** Swagger UI needs inline styles and images. */
-    private static final String API_BROWSER_POLICY =
-            "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
-
     @Bean
     SecurityFilterChain rules(HttpSecurity http, Keyring keyring) {
         String viewer = AccessRole.VIEWER.name();
@@ -83,7 +74,7 @@ final class HttpAccess {
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler((request, response, denial) ->
                         ProblemDetails.of(HttpStatus.FORBIDDEN, refusal()).writeTo(response)))
                 .headers(headers -> headers.addHeaderWriter((request, response) -> response.setHeader(
-                        "Content-Security-Policy", API_BROWSER.matches(request) ? API_BROWSER_POLICY : PAGE_POLICY)))
+                        "Content-Security-Policy", API_BROWSER.matches(request) ? PagePolicies.API_BROWSER : PagePolicies.CONSOLE)))
                 // There are no cookies or sessions; ForeignPages does what CSRF tokens would.
                 .csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)

@@ -1,5 +1,4 @@
 // Light or dark: as the system has it, until the operator chooses.
-import { button } from "./dom.js";
 
 const KEY = "heddle.theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
@@ -16,8 +15,7 @@ export function toggleTheme() {
   apply();
 }
 
-export function themeButton() {
+export function followTheme() {
   systemIsDark.addEventListener("change", apply);
   apply();
-  return button("◐", toggleTheme, { class: "quiet", "aria-label": "Light or dark", title: "Light or dark (t)" });
 }
