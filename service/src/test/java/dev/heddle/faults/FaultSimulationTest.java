@@ -34,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FaultSimulationTest {
     private static final String SEEDS = System.getProperty(
             "heddle.faults.seeds",
-            "0-199,241,266,470,632,1166,1361,1500,1661,2125,4093,2504,2769,2834,2889,3033,3801,3220,3250,3319,3945,4065,4407,4734,6939,6959,6996,7132,7807,8746,9150,9302,9929,10098,10180,20053,20063,20545");
+            "0-199,241,266,470,632,1166,1361,1500,1661,2125,4093,2504,2769,2834,2889,3033,3801,3220,3250,3319,3945,4065,4407,4734,6939,6959,6996,7132,7807,8746,9150,9302,9929,10098,10180,20053,20063,20137,20545");
     private static final Path STORIES = Path.of("target", "faults");
     private static final Logger HEDDLE_LOG = Logger.getLogger("dev.heddle");
     private static final AtomicInteger RUNS = new AtomicInteger();

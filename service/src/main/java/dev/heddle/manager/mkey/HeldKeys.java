@@ -25,8 +25,15 @@ public final class HeldKeys {
      * @param agent port 0 for a switch
      * @param hidden whether the port showed its key to none that was tried; {@code key} is then the last that it did show
      * @param movedIn the epoch in which it last showed its rightful key
+     * @param movedAt the port behind which it did so; absent for the manager's own
      */
-    public record Held(PortId agent, long key, boolean hidden, int level, int movedIn) {
+    public record Held(
+            PortId agent,
+            long key,
+            boolean hidden,
+            int level,
+            int movedIn,
+            @Nullable PortId movedAt) {
         public boolean holds(long other) {
             return !hidden && key == other;
         }
@@ -81,8 +88,8 @@ public final class HeldKeys {
         return info.get(PortInfo.M_KEY) == 0 && info.isSet(PortInfo.M_KEY_PROTECT_BITS);
     }
 
-    /** Takes an end port's own PortInfo. */
-    public void note(Guid port, PortId agent, PortInfo info) {
+    /** Takes an end port's own PortInfo, as it was read through {@code place}. */
+    public void note(Guid port, PortId agent, @Nullable PortId place, PortInfo info) {
         Held before = byPort.get(port);
         boolean hidden = isHidden(info);
         long key = hidden && before != null ? before.key() : info.get(PortInfo.M_KEY);
@@ -90,12 +97,14 @@ public final class HeldKeys {
             commonKey = key;
         }
         int movedIn = before == null ? NEVER : before.movedIn();
+        PortId movedAt = before == null ? null : before.movedAt();
         if (!hidden && key == settings().current().keyOf(port)) {
             movedIn = epoch.get();
+            movedAt = place;
         } else if (!hidden && key != 0 && movedIn == epoch.get() && isTrusted(port, agent)) {
             expectOldKeys();
         }
-        byPort.put(port, new Held(agent, key, hidden, info.get(PortInfo.M_KEY_PROTECT_BITS), movedIn));
+        byPort.put(port, new Held(agent, key, hidden, info.get(PortInfo.M_KEY_PROTECT_BITS), movedIn, movedAt));
     }
 
     /** Whether hosts are known to have seen this {@code m-key}, which spoils it as the secret of keys for each port. */
@@ -121,12 +130,16 @@ public final class HeldKeys {
 
     /**
      * As {@link ManagementKey#keysOf}. A host sees every key that is tried on it, so one that has taken its new key cannot
-     * get an old one by feigning not to know it.
+     * get an old one by feigning not to know it. That holds only at the place where it took the key: the same GUID at
+     * another may be the true port, whose new key went to a host that posed as it.
      */
-    public List<Long> sourcesFor(Guid port) {
+    public List<Long> sourcesFor(Guid port, @Nullable PortId place) {
         List<Long> keys = settings().keysOf(port);
         Held held = byPort.get(port);
-        return held != null && held.movedIn() == epoch.get() && !isTrusted(port, held.agent())
+        return held != null
+                        && held.movedIn() == epoch.get()
+                        && (place == null || place.equals(held.movedAt()))
+                        && !isTrusted(port, held.agent())
                 ? keys.subList(0, 1)
                 : keys;
     }
@@ -137,7 +150,7 @@ public final class HeldKeys {
             return settings().keysOfAnyPort().stream().distinct().toList();
         }
         List<Long> keys = new ArrayList<>(List.of(keyFor(port)));
-        keys.addAll(sourcesFor(port));
+        keys.addAll(sourcesFor(port, null));
         return keys.stream().distinct().toList();
     }
 

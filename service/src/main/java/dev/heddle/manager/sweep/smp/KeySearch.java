@@ -62,17 +62,18 @@ public final class KeySearch {
         Mad mad = request.mad();
         int hops = mad.get(Smp.HOP_COUNT);
         if (hops == 0) {
-            return new Trial(request, held.ownPort(), mad.carries(PortInfo.TYPE) ? mirror.local() : null, false);
+            return new Trial(request, held.ownPort(), mad.carries(PortInfo.TYPE) ? mirror.local() : null, null, false);
         }
         PortId at = mirror.local();
+        PortId exit = at;
         for (int hop = 1; hop <= hops; hop++) {
-            PortId exit = new PortId(at.node(), mad.get(Smp.INITIAL_PATH.element(hop)));
+            exit = new PortId(at.node(), mad.get(Smp.INITIAL_PATH.element(hop)));
             at = mirror.peerOf(exit);
             if (at == null) {
-                return new Trial(request, hop == hops ? expectedBehind(exit) : null, null, true);
+                return new Trial(request, hop == hops ? expectedBehind(exit) : null, null, exit, true);
             }
         }
-        return new Trial(request, mirror.port(at).guid(), mirror.agentOf(at), false);
+        return new Trial(request, mirror.port(at).guid(), mirror.agentOf(at), exit, false);
     }
 
     /** The key of a port's last neighbour goes to whoever is there now, so it is used only where Gets may be guarded. */
@@ -105,6 +106,7 @@ public final class KeySearch {
         private final Request request;
         private final @Nullable Guid port;
         private final @Nullable PortId agent;
+        private final @Nullable PortId place;
         private final boolean mayGuardGets;
         private final List<Long> sources;
         private final List<Long> keys;
@@ -113,13 +115,18 @@ public final class KeySearch {
         /** Whether the port has answered, so that a silence is a loss and no refusal. */
         private boolean answers;
 
-        /** @param agent absent unless the mirror is sure to have the port */
-        private Trial(Request request, @Nullable Guid port, @Nullable PortId agent, boolean isProbe) {
+        /**
+         * @param agent absent unless the mirror is sure to have the port
+         * @param place the last port by which the request leaves a node
+         */
+        private Trial(
+                Request request, @Nullable Guid port, @Nullable PortId agent, @Nullable PortId place, boolean isProbe) {
             this.request = request;
             this.port = port;
             this.agent = agent;
+            this.place = place;
             mayGuardGets = port == null || held.of(port).map(Held::guardsGets).orElse(true);
-            sources = isSet() ? List.of() : port == null ? settings.keysOfAnyPort() : held.sourcesFor(port);
+            sources = isSet() ? List.of() : port == null ? settings.keysOfAnyPort() : held.sourcesFor(port, place);
             List<Long> order = new ArrayList<>();
             Optional.ofNullable(port).map(working::get).ifPresent(order::add);
             if (mayGuardGets && likelySource >= 0 && likelySource < sources.size()) {
@@ -191,7 +198,7 @@ public final class KeySearch {
                     return Optional.empty();
                 }
             }
-            held.note(guid, target, info);
+            held.note(guid, target, place, info);
             working.remove(guid);
             if (guardsGets(guid)) {
                 working.put(guid, held.keyFor(guid));
