@@ -44,6 +44,7 @@ public final class ManagerConnection implements AutoCloseable {
     static ManagerConnection open(
             ServerUrl url, Supplier<JdkSslContext> tls, String token, String subnet, Timeouts timeouts) {
         GrpcPort port = new PortProbe(tls, timeouts.connect()).find(url);
+        port.requireFitFor(token);
         ClientProcess.awaitWarmUp();
         NettyChannelBuilder builder = NettyChannelBuilder.forAddress(
                         new InetSocketAddress(port.address(), port.url().port()))

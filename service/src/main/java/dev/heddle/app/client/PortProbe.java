@@ -37,7 +37,15 @@ final class PortProbe {
     private static final int MAX_ANSWER = 8192;
 
     /** @param instance the process that must answer there; empty if the user named the gRPC port itself */
-    record GrpcPort(ServerUrl url, InetAddress address, String instance) {}
+    record GrpcPort(ServerUrl url, InetAddress address, String instance) {
+        /** Whoever answers in a manager's place could otherwise have the token just by speaking no TLS. */
+        void requireFitFor(String token) {
+            if (!token.isEmpty() && url.security() == Security.EITHER && !address.isLoopbackAddress()) {
+                throw CommandFailure.usage(
+                        url + " speaks no TLS; to send it the token in the clear, begin the URL with http://");
+            }
+        }
+    }
 
     private final Supplier<JdkSslContext> tls;
     private final Duration timeout;

@@ -2,7 +2,9 @@ package dev.heddle.app.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.net.InetAddresses;
 import dev.heddle.app.client.ServerUrl.Security;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -43,5 +45,21 @@ class ConnectionOptionsTest {
         assertThatThrownBy(() -> ServerUrl.parse(text))
                 .isInstanceOf(CommandFailure.class)
                 .hasMessageNotContaining("secret");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sm1, 192.0.2.1, secret, true",
+        "sm1, 192.0.2.1, '', false",
+        "http://sm1, 192.0.2.1, secret, false",
+        "https://sm1, 192.0.2.1, secret, false",
+        "localhost, 127.0.0.1, secret, false",
+        "localhost, ::1, secret, false"
+    })
+    void aTokenLeavesThisHostInTheClearOnlyIfTheUrlSaysSo(String url, String address, String token, boolean refused) {
+        PortProbe.GrpcPort port = new PortProbe.GrpcPort(ServerUrl.parse(url), InetAddresses.forString(address), "");
+
+        assertThat(catchThrowable(() -> port.requireFitFor(token)) instanceof CommandFailure)
+                .isEqualTo(refused);
     }
 }
