@@ -5,9 +5,16 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
+import dev.heddle.manager.election.Candidacy;
+import dev.heddle.manager.event.Event;
+import dev.heddle.manager.event.EventLog;
+import dev.heddle.manager.event.EventType;
+import dev.heddle.manager.sa.SaKey;
+import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
+import dev.heddle.policy.audit.Subject;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
@@ -30,6 +37,8 @@ import io.grpc.StatusRuntimeException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -61,6 +70,9 @@ final class UfmRoutes {
     /** The first release of UFM that gives the default partition's membership, as these routes do. */
     private static final String RELEASE = "6.19.0-heddle";
 
+    private static final String KEYS_READ = "m-key, sm-key and sa-key were read through UFM's app/smconf";
+    private static final Duration KEYS_READ_INTERVAL = Duration.ofHours(1);
+
     private final Views views;
 
     UfmRoutes(Views views) {
@@ -74,8 +86,27 @@ final class UfmRoutes {
 
     /** Gives out the keys, so HttpAccess asks for an operator. */
     @GetMapping("/app/smconf")
-    JsonNode smConfiguration() {
-        return UfmJson.smConfiguration(view());
+    JsonNode smConfiguration(HttpServletRequest request) {
+        View view = view();
+        SubnetSettings settings = view.subnet().settings();
+        if (settings.sweeps().managementKey().value() != 0
+                || settings.candidacy().smKey() != Candidacy.DEFAULT.smKey()
+                || !settings.saKey().equals(SaKey.DEFAULT)) {
+            noteKeysRead(view.subnet().events(), request.getUserPrincipal().getName());
+        }
+        return UfmJson.smConfiguration(view);
+    }
+
+    /** Clients poll the route, and would push the manager's other events out of the history. */
+    private synchronized void noteKeysRead(EventLog events, String caller) {
+        Event read = events.draft(EventType.M_KEYS_EXPORTED, KEYS_READ, Subject.NONE)
+                .by(caller, 0);
+        Instant since = read.time().minus(KEYS_READ_INTERVAL);
+        if (events.newestFirst()
+                .takeWhile(event -> event.time().isAfter(since))
+                .noneMatch(event -> event.actor().equals(caller) && event.message().equals(KEYS_READ))) {
+            events.add(read);
+        }
     }
 
     @GetMapping("/resources/ports")

@@ -131,6 +131,11 @@ class KeyApiTest {
                         .get("m_key_per_port")
                         .asBoolean())
                 .isTrue();
+        as(ADMIN).get("/ufmRest/app/smconf").json();
+        assertThat(as(SCREEN).list(DEFAULT + "/events?types=M_KEYS_EXPORTED&actors=admin", "events"))
+                .as("a client that polls is named once")
+                .filteredOn(event -> event.get("message").asString().contains("smconf"))
+                .hasSize(1);
         assertThat(as(SCREEN).get(DEFAULT + "/events").text())
                 .contains("M_KEYS_EXPORTED")
                 .doesNotContain(OLD, SECRET)
