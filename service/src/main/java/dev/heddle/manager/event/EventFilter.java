@@ -1,11 +1,12 @@
 package dev.heddle.manager.event;
 
+import com.google.common.collect.RangeSet;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.event.EventType.Severity;
 import dev.heddle.model.topology.PortId;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -15,7 +16,7 @@ import java.util.function.Predicate;
  * @param start inclusive
  * @param end exclusive
  * @param linkEnds ports at either end of the wanted links
- * @param partitions in their limited form
+ * @param partitions by P_Key in its limited form, the ids of the time in which that key is meant
  */
 public record EventFilter(
         Set<EventType> types,
@@ -25,7 +26,7 @@ public record EventFilter(
         Set<String> actors,
         Set<Guid> nodes,
         Set<PortId> linkEnds,
-        Set<PKey> partitions,
+        Map<PKey, RangeSet<Long>> partitions,
         Set<String> jobs)
         implements Predicate<Event> {
     @Override
@@ -36,9 +37,14 @@ public record EventFilter(
                 && event.time().isBefore(end)
                 && (actors.isEmpty() || actors.contains(event.actor()))
                 && (jobs.isEmpty() || jobs.contains(event.subject().job()))
-                && (partitions.isEmpty()
-                        || !Collections.disjoint(partitions, event.subject().partitions()))
+                && (partitions.isEmpty() || isOfPartitions(event))
                 && (nodes.isEmpty() || event.ports().stream().anyMatch(port -> nodes.contains(port.node())))
                 && (linkEnds.isEmpty() || event.ports().stream().anyMatch(linkEnds::contains));
+    }
+
+    private boolean isOfPartitions(Event event) {
+        return event.subject().partitions().stream()
+                .map(partitions::get)
+                .anyMatch(ids -> ids != null && ids.contains(event.sequence()));
     }
 }

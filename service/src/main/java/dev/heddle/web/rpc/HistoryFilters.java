@@ -1,16 +1,11 @@
 package dev.heddle.web.rpc;
 
 import dev.heddle.api.v1.ListEventsRequest;
-import dev.heddle.ib.PKey;
 import dev.heddle.manager.event.EventFilter;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.event.EventType.Severity;
 import dev.heddle.model.topology.EndPort;
-import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.policy.partition.Partition;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -40,7 +35,7 @@ record HistoryFilters(View view) {
                 Set.copyOf(request.getActorsList()),
                 selection(request.getNodesList()).nodes(),
                 linkEnds(request.getLinksList()),
-                Set.copyOf(Fields.each("partitions", request.getPartitionsList(), this::partition)),
+                new PartitionEvents(view.subnet()).of("partitions", request.getPartitionsList()),
                 Set.copyOf(request.getJobsList()));
     }
 
@@ -50,26 +45,6 @@ record HistoryFilters(View view) {
                 .findFirst()
                 .orElseThrow(() -> Errors.invalid(
                         "types", "must be among " + Arrays.toString(EventType.values()) + ", not '" + name + "'"));
-    }
-
-    /** A partition that is deleted or renamed is found by the last audit entry that gives it this name. */
-    private PKey partition(String field, String name) {
-        try {
-            return PartitionNames.key(view.subnet(), field, name);
-        } catch (StatusRuntimeException error) {
-            if (error.getStatus().getCode() != Status.Code.NOT_FOUND) {
-                throw error;
-            }
-            return view.subnet()
-                    .events()
-                    .newestFirst()
-                    .filter(event -> event.type() == EventType.CHANGE)
-                    .flatMap(event -> event.subject().partitions().stream()
-                            .filter(key -> Labels.key(event.message())
-                                    .contains(Labels.key(Partition.title(key, name.strip())))))
-                    .findFirst()
-                    .orElseThrow(() -> error);
-        }
     }
 
     /** A GUID need not be known: the events of a node outlast its being forgotten. */

@@ -17,12 +17,16 @@ public final class PartitionNames {
 
     private PartitionNames() {}
 
+    static boolean isKey(String text) {
+        return KEY.matcher(text.strip()).matches();
+    }
+
     /**
      * The low 15 bits of a P_Key, whose partition need not exist, or of the one partition with this name in any case.
      */
     public static PKey key(Subnet subnet, String field, String text) {
         String name = text.strip();
-        if (KEY.matcher(name).matches()) {
+        if (isKey(name)) {
             return Fields.pKey(field, name).limited();
         }
         List<PKey> named = subnet.partitions().knownPolicy().partitions().values().stream()

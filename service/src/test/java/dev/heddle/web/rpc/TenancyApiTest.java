@@ -345,4 +345,18 @@ class TenancyApiTest {
                         + host(3).guid() + ") from full to limited");
         assertThat(changes("&partitions=red").get(0)).contains("created");
     }
+
+    @Test
+    void aPartitionsNameFindsNoEventOfAnotherThatHadItsKey() {
+        for (String name : List.of("earlier", "later")) {
+            rest.post(SUBNET + "/partitions", "{\"pkey\": \"0x77\", \"displayName\": \"" + name + "\"}")
+                    .json();
+            assertThat(changes("&partitions=" + name)).singleElement().asString().contains(name);
+            rest.delete(SUBNET + "/partitions/0x77").json();
+        }
+
+        assertThat(changes("&partitions=earlier")).hasSize(2).allMatch(entry -> entry.contains("(earlier)"));
+        assertThat(changes("&partitions=later")).hasSize(2).allMatch(entry -> entry.contains("(later)"));
+        assertThat(changes("&partitions=earlier,later")).hasSize(4).isEqualTo(changes("&partitions=0x77"));
+    }
 }
