@@ -69,19 +69,25 @@ public final class EventLog {
                 null);
     }
 
+    /** An audit entry that is in the log already is passed over. */
     public void add(Event draft) {
-        append(draft);
-        log(draft);
-        watchers.forEach(Runnable::run);
+        if (append(draft)) {
+            log(draft);
+            watchers.forEach(Runnable::run);
+        }
     }
 
-    private synchronized void append(Event draft) {
+    private synchronized boolean append(Event draft) {
+        if (kept.hasChange(draft.changeId())) {
+            return false;
+        }
         Event event = draft.numbered(ids.next(), manager);
         kept.add(event);
         last = event.sequence();
         if (event.retention().isStored()) {
             lastToStore = last;
         }
+        return true;
     }
 
     /** Takes in events from the database. */

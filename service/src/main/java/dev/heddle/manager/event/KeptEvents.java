@@ -40,9 +40,13 @@ final class KeptEvents {
     private volatile long lastArrival;
     private volatile long lastDroppedArrival;
 
+    boolean hasChange(long changeId) {
+        return changeIds.contains(changeId);
+    }
+
     void add(Event event) {
         Entry entry = new Entry(event, lastArrival + 1);
-        if (changeIds.contains(event.changeId()) || !byId.add(entry)) {
+        if (hasChange(event.changeId()) || !byId.add(entry)) {
             return;
         }
         if (event.changeId() != 0) {

@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * Stores each audit entry in the transaction of its change. The entry has no id there: it gets one as an event, after
@@ -104,12 +103,6 @@ public final class AuditTrail {
             }
         }
         found = waiting;
-        if (!orphans.isEmpty()) {
-            Set<Long> logged = events.newestFirst().map(Event::changeId).collect(Collectors.toSet());
-            orphans.stream()
-                    .filter(entry -> !logged.contains(entry.changeId()))
-                    .sorted(Comparator.comparing(Event::time))
-                    .forEach(events::add);
-        }
+        orphans.stream().sorted(Comparator.comparing(Event::time)).forEach(events::add);
     }
 }
