@@ -1,6 +1,7 @@
 package dev.heddle.store;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.StoreTag;
 import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.manager.state.LocalRecord;
@@ -34,7 +35,10 @@ public final class LocalRecordFile implements LocalRecord.Store {
             List<String> managers,
             List<PeerEntry> otherStores,
             List<DrainEntry> drains,
-            String qosPolicy) {}
+            String qosPolicy,
+            List<PartitionEntry> qosPartitions) {}
+
+    record PartitionEntry(int pkey, String name) {}
 
     record PeerEntry(
             String port,
@@ -80,6 +84,7 @@ public final class LocalRecordFile implements LocalRecord.Store {
     private Content read() throws IOException {
         ObjectNode fields = StoredJson.MAPPER.readTree(Files.readAllBytes(file)).asObject();
         fields.putIfAbsent("qosPolicy", fields.stringNode(""));
+        fields.putIfAbsent("qosPartitions", fields.arrayNode());
         return StoredJson.MAPPER.treeToValue(fields, Content.class);
     }
 
@@ -124,7 +129,10 @@ public final class LocalRecordFile implements LocalRecord.Store {
                         .map(drain -> new DrainEntry(
                                 drain.place().node().toString(), drain.place().number(), drain.forced()))
                         .toList(),
-                record.qosPolicy());
+                record.qosPolicy(),
+                record.qosPartitions().entrySet().stream()
+                        .map(named -> new PartitionEntry(named.getKey().partition(), named.getValue()))
+                        .toList());
     }
 
     private static PeerEntry entry(Guid port, StoreTag tag, boolean awaited) {
@@ -161,6 +169,8 @@ public final class LocalRecordFile implements LocalRecord.Store {
                 content.drains().stream()
                         .map(drain -> Drain.unnamed(new PortId(Guid.parse(drain.node()), drain.port()), drain.forced()))
                         .toList(),
-                content.qosPolicy());
+                content.qosPolicy(),
+                content.qosPartitions().stream()
+                        .collect(Collectors.toMap(named -> new PKey(named.pkey()), PartitionEntry::name)));
     }
 }

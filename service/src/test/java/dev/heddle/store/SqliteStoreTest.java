@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.StoreTag;
 import dev.heddle.manager.state.LocalRecord;
 import dev.heddle.model.topology.PortId;
@@ -154,7 +155,8 @@ class SqliteStoreTest extends StoreContract {
                 Map.of(new Guid(2), new StoreTag(7, 8, 9, false, true)),
                 Set.of(new Guid(2)),
                 List.of(Drain.unnamed(new PortId(new Guid(3), 4), true)),
-                "qos-ulps\n    default : 1\nend-qos-ulps\n");
+                "qos-ulps\n    default : 1\nend-qos-ulps\n",
+                Map.of(new PKey(0x10), "blue"));
         LocalRecordFile file = new LocalRecordFile(directory(), "a");
         file.save(record);
         FileSystemUtils.deleteRecursively(directory());
@@ -162,7 +164,7 @@ class SqliteStoreTest extends StoreContract {
         assertThat(new LocalRecordFile(directory(), "a").load()).hasValue(record);
 
         Path saved = directory().resolve("a.last-seen.json");
-        Files.writeString(saved, Files.readString(saved).replaceFirst(",\\s*\"qosPolicy\".*", ""));
+        Files.writeString(saved, Files.readString(saved).replaceFirst("(?s),\\s*\"qosPolicy\".*", "}"));
         assertThat(file.load()).as("the record of an earlier release").hasValueSatisfying(earlier -> {
             assertThat(earlier.drains()).isEqualTo(record.drains());
             assertThat(earlier.qosPolicy()).isEmpty();

@@ -112,6 +112,11 @@ final class GuidRecords {
                 ? choose(query, port, slot.index())
                 : new Alias(slot.wanted(), port.guid(), slot.index());
         rights.objectionTo(query, port, alias)
+                .or(() -> slot.wanted().isZero()
+                                || registry.prevails(alias)
+                                || subnet.hasSeenPartitions().getAsBoolean()
+                        ? Optional.empty()
+                        : Optional.of("the partitions, which may reserve that GUID, have yet to be read"))
                 .ifPresentOrElse(
                         cause -> refusals.report(port, "have alias GUID " + alias.guid(), cause),
                         () -> registry.register(alias));

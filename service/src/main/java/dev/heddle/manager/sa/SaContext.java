@@ -25,6 +25,7 @@ import java.util.function.Supplier;
  * @param configurations changes whenever the QoS tables in ports may have
  * @param newKeys the P_Keys that a sweep is giving to ports, until a snapshot tells how that went
  * @param partitions for the SL and the limits of each partition's paths
+ * @param hasSeenPartitions false while the GUIDs that partitions list have yet to be read
  * @param managers this manager and the others that it knows of
  * @param isHardware whether a node or port has a GUID as its own, or had it when it was last seen
  */
@@ -35,6 +36,7 @@ public record SaContext(
         LongSupplier configurations,
         Supplier<Map<PortId, List<PKey>>> newKeys,
         Supplier<PartitionPolicy> partitions,
+        BooleanSupplier hasSeenPartitions,
         Supplier<List<SmInfo>> managers,
         Membership membership,
         ServiceRegistry directory,

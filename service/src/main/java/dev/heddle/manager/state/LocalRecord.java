@@ -1,6 +1,7 @@
 package dev.heddle.manager.state;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.StoreTag;
 import dev.heddle.manager.mkey.NeighborMemory;
 import dev.heddle.policy.drain.Drain;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherStores the Heddles that do not, as they last spoke
  * @param awaited those of them that may have changed their partitions since
  * @param qosPolicy as a file; empty for none
+ * @param qosPartitions the names of the partitions that this file names, by P_Key
  */
 public record LocalRecord(
         long storeId,
@@ -34,8 +36,10 @@ public record LocalRecord(
         Map<Guid, StoreTag> otherStores,
         Set<Guid> awaited,
         List<Drain> drains,
-        String qosPolicy) {
-    public static final LocalRecord NONE = new LocalRecord(0, 0, 0, false, Set.of(), Map.of(), Set.of(), List.of(), "");
+        String qosPolicy,
+        Map<PKey, String> qosPartitions) {
+    public static final LocalRecord NONE =
+            new LocalRecord(0, 0, 0, false, Set.of(), Map.of(), Set.of(), List.of(), "", Map.of());
 
     /** Where it outlives the process. */
     public interface Store {
@@ -79,21 +83,22 @@ public record LocalRecord(
                 otherStores,
                 awaited,
                 drains,
-                qosPolicy);
+                qosPolicy,
+                qosPartitions);
     }
 
     LocalRecord withPolicy(boolean isOpen, List<Drain> newDrains) {
         return new LocalRecord(
-                storeId, revision, partitionsRevision, isOpen, managers, otherStores, awaited, newDrains, qosPolicy);
+                storeId, revision, partitionsRevision, isOpen, managers, otherStores, awaited, newDrains, qosPolicy, qosPartitions);
     }
 
-    LocalRecord withQosPolicy(String file) {
+    LocalRecord withQosPolicy(String file, Map<PKey, String> named) {
         return new LocalRecord(
-                storeId, revision, partitionsRevision, open, managers, otherStores, awaited, drains, file);
+                storeId, revision, partitionsRevision, open, managers, otherStores, awaited, drains, file, named);
     }
 
     LocalRecord withOtherStores(Map<Guid, StoreTag> tags, Set<Guid> newAwaited) {
         return new LocalRecord(
-                storeId, revision, partitionsRevision, open, managers, tags, newAwaited, drains, qosPolicy);
+                storeId, revision, partitionsRevision, open, managers, tags, newAwaited, drains, qosPolicy, qosPartitions);
     }
 }

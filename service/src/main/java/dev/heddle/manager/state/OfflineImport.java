@@ -88,6 +88,6 @@ public final class OfflineImport {
         String file = new StoredQosRules(stores.qos(), replica, "")
                 .replace(rules, new ChangeOptions(false, "", AuditTrail.offline(stores.history(), "heddle import")))
                 .text();
-        stores.local().load().ifPresent(last -> stores.local().save(last.withQosPolicy(file)));
+        stores.local().load().ifPresent(last -> stores.local().save(last.withQosPolicy(file, last.qosPartitions())));
     }
 }

@@ -11,6 +11,7 @@ import dev.heddle.policy.drain.Drains;
 import dev.heddle.policy.partition.PartitionFileWriter;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.Partitions;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.PolicyReplica;
@@ -84,6 +85,16 @@ public final class PolicyStanding implements ReplicaGuard {
         }
         LocalRecord last = record;
         return last.open() && peers.allSayOpen(last) ? Optional.of(PartitionPolicy.INITIAL) : Optional.empty();
+    }
+
+    /** False from a start until the partitions have been read, unless there are known to be none. */
+    public boolean hasSeenPartitions() {
+        return !partitions.policy().equals(PartitionPolicy.INITIAL) || keyPolicy().isPresent();
+    }
+
+    /** The rules with the P_Keys of the partitions that they name, which until those are read are the record's. */
+    public QosRules withPartitionKeys(QosRules rules) {
+        return rules.withKeysOf(hasSeenPartitions() ? rules.namedIn(partitions.policy()) : record.qosPartitions());
     }
 
     /** Why the partitions in memory may not be the current ones; empty if they are. */
@@ -300,8 +311,9 @@ public final class PolicyStanding implements ReplicaGuard {
                     .hashUnencodedChars(PartitionFileWriter.write(policy))
                     .asLong();
         }
+        StoredQosRules.Version rules = qos.lastRead();
         record = own.withPolicy(readable && policy.isOpen() && !inheritsLimit(), drains.all())
-                .withQosPolicy(qos.lastRead().text());
+                .withQosPolicy(rules.text(), readable ? rules.rules().namedIn(policy) : own.qosPartitions());
         if (holdsEpoch) {
             lease.renew(askedAt);
         } else {

@@ -63,7 +63,7 @@ public record QosStatus(Subnet subnet) {
         return subnet.snapshot()
                 .subnetPlan()
                 .map(SubnetPlan::qosRules)
-                .filter(rules.withKeysOf(subnet.partitions().policy())::equals)
+                .filter(subnet.withPartitionKeys(rules)::equals)
                 .isPresent();
     }
 

@@ -40,6 +40,7 @@ import dev.heddle.policy.groups.Membership;
 import dev.heddle.policy.job.Jobs;
 import dev.heddle.policy.partition.Partitions;
 import dev.heddle.policy.partition.TenancyProblem;
+import dev.heddle.policy.qos.QosRules;
 import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.policy.services.ServiceRegistry;
 import dev.heddle.util.change.RefusedException;
@@ -339,6 +340,11 @@ public final class Subnet implements AutoCloseable {
         return stored.drains();
     }
 
+    /** The rules with the P_Keys of the partitions that they name. */
+    public QosRules withPartitionKeys(QosRules rules) {
+        return stored.standing().withPartitionKeys(rules);
+    }
+
     public StoredQosRules qosRules() {
         return stored.qos();
     }
@@ -478,6 +484,7 @@ public final class Subnet implements AutoCloseable {
                 sweeper::configurations,
                 sweeper::newKeys,
                 () -> partitions().policy(),
+                stored.standing()::hasSeenPartitions,
                 () -> election.infos(managers()),
                 membership(),
                 directory(),

@@ -127,11 +127,7 @@ final class TermPolicy {
 
     /** An outdated QoS policy opens nothing and is proved like any other, so the last one seen holds in doubt. */
     private QosRules qosRules() {
-        return context.stored()
-                .qos()
-                .lastRead()
-                .rules()
-                .withKeysOf(context.stored().partitions().policy());
+        return standing.withPartitionKeys(context.stored().qos().lastRead().rules());
     }
 
     private SubnetPolicy.EndPorts endPorts(Fabric fabric) {

@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableSet;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.model.topology.EndPort;
-import dev.heddle.policy.partition.PartitionPolicy;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -78,13 +78,13 @@ public record PortGroup(
         return numbers.anyMatch(number -> portNames.contains(new PortName(description, number)));
     }
 
-    PortGroup withKeysOf(PartitionPolicy policy) {
+    PortGroup withKeysOf(Map<PKey, String> names) {
         if (partitions.isEmpty()) {
             return this;
         }
-        List<NumberRanges.Span> named = policy.partitions().values().stream()
-                .filter(partition -> partitions.contains(partition.name()))
-                .map(partition -> partition.key().partition())
+        List<NumberRanges.Span> named = names.entrySet().stream()
+                .filter(partition -> partitions.contains(partition.getValue()))
+                .map(partition -> partition.getKey().partition())
                 .map(key -> new NumberRanges.Span(key, key))
                 .toList();
         return new PortGroup(name, use, guids, portNames, partitions, pKeys.plus(named), kinds);

@@ -1,6 +1,8 @@
 package dev.heddle.policy.qos;
 
 import com.google.common.collect.Streams;
+import dev.heddle.ib.PKey;
+import dev.heddle.policy.partition.Partition;
 import dev.heddle.policy.partition.PartitionPolicy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A QoS policy for paths, as a {@code qos-policy.conf} has it. Any but {@link #NONE} has a default level.
@@ -86,8 +90,19 @@ public record QosRules(
         return !isEmpty() && levelsInUse().stream().anyMatch(level -> level.sl() != 0);
     }
 
+    /** By P_Key, the names of the partitions that a group names. */
+    public Map<PKey, String> namedIn(PartitionPolicy policy) {
+        Set<String> names =
+                groups.stream().flatMap(group -> group.partitions().stream()).collect(Collectors.toSet());
+        return names.isEmpty()
+                ? Map.of()
+                : policy.partitions().values().stream()
+                        .filter(partition -> names.contains(partition.name()))
+                        .collect(Collectors.toUnmodifiableMap(Partition::key, Partition::name));
+    }
+
     /** The same rules, in which groups that name partitions have their P_Keys too. */
-    public QosRules withKeysOf(PartitionPolicy partitions) {
+    public QosRules withKeysOf(Map<PKey, String> partitions) {
         return groups.stream().allMatch(group -> group.partitions().isEmpty())
                 ? this
                 : new QosRules(

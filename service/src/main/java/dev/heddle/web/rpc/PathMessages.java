@@ -33,7 +33,7 @@ final class PathMessages {
         qos = snapshot.plan().isPresent()
                 ? snapshot.pathQos()
                 : new PathQos(
-                        snapshot, view.subnet().qosRules().lastRead().rules().withKeysOf(partitions));
+                        snapshot, view.subnet().withPartitionKeys(view.subnet().qosRules().lastRead().rules()));
     }
 
     Path path(EndPort source, EndPort destination, Lid lid, PathDemand demand) {

@@ -105,6 +105,7 @@ final class Desk {
                         () -> 0,
                         () -> newKeys,
                         () -> partitions,
+                        () -> true,
                         () -> List.of(SmInfo.of(own, 99, 1, 0, SmState.MASTER)),
                         membership,
                         directory,

@@ -7,6 +7,7 @@ import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.PortInfo;
@@ -20,10 +21,13 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.partition.PartitionPolicy;
+import dev.heddle.sim.SimHosts;
 import dev.heddle.sim.SimSettings;
 import dev.heddle.util.change.Head;
 import dev.heddle.util.change.StoreException;
@@ -382,5 +386,30 @@ class PolicyInDoubtTest {
         bench.settle();
 
         assertThat(bench.sim.keys(site.member)).contains(LIMITED).doesNotContain(PKey.DEFAULT);
+    }
+
+    @Test
+    void aGuidThatATenantHasReservedIsNoAliasForAnotherWhileThePartitionsAreUnread() {
+        Guid reserved = new Guid(0x0200_0000_0000_0001L);
+        Guid free = new Guid(0x0200_0000_0000_0002L);
+        SimHosts hosts = site.bench.sim.hosts();
+        site.bench.sim.controls().setGuidCapacity(site.bystander, 8);
+        Subnet first = site.startWithTenant();
+        first.partitions()
+                .update(Site.TENANT, old -> old.plus(List.of(Values.member(reserved, Access.FULL))), Set.of(), APPLY);
+        hosts.start();
+        site.settle();
+        site.kill(first);
+        site.database.away = true;
+        Subnet master = site.start(site.first);
+
+        hosts.addVirtualFunction(site.bystander, 1, reserved);
+        hosts.addVirtualFunction(site.bystander, 2, free);
+        site.settle();
+        assertThat(master.aliases().view().find(reserved)).isEmpty();
+
+        site.database.away = false;
+        site.settle();
+        assertThat(site.bench.sim.aliases(site.bystander)).isEqualTo(Map.of(2, free));
     }
 }

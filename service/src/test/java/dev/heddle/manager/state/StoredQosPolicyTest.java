@@ -2,6 +2,7 @@ package dev.heddle.manager.state;
 
 import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static dev.heddle.policy.qos.QosSamples.rules;
+import static dev.heddle.policy.qos.QosSamples.section;
 import static dev.heddle.policy.qos.QosSamples.ulps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -63,6 +64,23 @@ class StoredQosPolicyTest {
         site.database.away = false;
         site.settle();
         assertThat(inForce(master)).isEqualTo(later);
+    }
+
+    @Test
+    void aGroupThatNamesAPartitionKeepsItsPortsThroughARestartWithoutTheDatabase() {
+        Subnet first = site.startWithTenant();
+        first.qosRules()
+                .replace(rules(section("port-group", "name: tenant", "partition: T") + ulps("default : 0")), APPLY);
+        site.settle();
+        QosRules before = inForce(first);
+        assertThat(before.groups().get(0).pKeys().contains(Site.TENANT.partition()))
+                .isTrue();
+        site.database.away = true;
+
+        for (int restart = 0; restart < 2; restart++) {
+            site.cutPower();
+            assertThat(inForce(site.start(site.first))).isEqualTo(before);
+        }
     }
 
     @Test
