@@ -24,6 +24,8 @@ import picocli.CommandLine;
 class SubcommandsTest {
     private static final Path DOCS = Path.of("..", "docs");
     private static final Pattern WORD = Pattern.compile("'([^']*)'|\"([^\"]*)\"|(\\S+)");
+    private static final Pattern EXAMPLE = Pattern.compile("(?m)^(?: {4}(?:\\$ )?)?(?:\\S*/)?(heddle [a-z-].*)");
+    private static final Pattern MENTION = Pattern.compile("`(?:\\S*/)?(heddle [a-z-][^`]*)`");
 
     private final Heddle heddle = new Heddle(Map.of(), Clock.systemUTC(), Writer.nullWriter());
 
@@ -66,25 +68,35 @@ class SubcommandsTest {
 
     @Test
     void theManualsExamplesAreUnderstood() throws IOException {
+        List<Path> pages;
+        try (Stream<Path> files = Stream.concat(Stream.of(DOCS.resolveSibling("README.md")), Files.walk(DOCS))) {
+            pages = files.filter(file -> file.toString().endsWith(".md")).toList();
+        }
         List<String> examples = new ArrayList<>();
-        try (Stream<Path> pages = Files.list(DOCS)) {
-            for (Path page :
-                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
-                Files.readAllLines(page).stream()
-                        .filter(line -> line.startsWith("    heddle "))
-                        .forEach(examples::add);
-            }
+        List<String> mentions = new ArrayList<>();
+        for (Path page : pages) {
+            String text = Files.readString(page);
+            EXAMPLE.matcher(text).results().forEach(line -> examples.add(line.group(1)));
+            MENTION.matcher(text).results().forEach(span -> mentions.add(span.group(1)));
         }
 
-        assertThat(examples).hasSizeGreaterThan(30).allSatisfy(example -> {
-            List<String> words = Subcommands.inOrder(words(example));
-            if (Subcommands.isClient(words.get(0))) {
-                assertThat(heddle.commandLine(words)
-                                .parseArgs(words.toArray(String[]::new))
-                                .hasSubcommand())
-                        .isTrue();
+        assertThat(examples).hasSizeGreaterThan(50).allSatisfy(this::parse);
+        assertThat(mentions).hasSizeGreaterThan(30).allSatisfy(mention -> {
+            try {
+                parse(mention);
+            } catch (CommandLine.MissingParameterException e) {
+                // A sentence may name a command without its arguments.
+                assertThat(e.getCommandLine().getUnmatchedArguments()).isEmpty();
             }
         });
+    }
+
+    private void parse(String example) {
+        List<String> words = Subcommands.inOrder(words(example));
+        // The launcher has this command, and the jar does not.
+        if (!words.equals(List.of("prepare"))) {
+            heddle.commandLine(words).parseArgs(words.toArray(String[]::new));
+        }
     }
 
     /** Up to a comment, or what joins it to another command. */

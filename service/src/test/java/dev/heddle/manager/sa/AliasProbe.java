@@ -104,7 +104,7 @@ final class AliasProbe {
         for (String remote : List.of("fec0:0:0:1::7", "fec0:0:0:2::7")) {
             ask("path to " + remote, Method.GET, path(here, Gid.parse(remote)));
         }
-        // The two refuse these with different statuses, as docs/hosts.md says.
+        // OpenSM finds no record for these, and Heddle calls the GID invalid, since no port has it.
         show(
                 "no route",
                 answer(path(here, Gid.parse("fec0:0:0:3::7")).by(Method.GET))

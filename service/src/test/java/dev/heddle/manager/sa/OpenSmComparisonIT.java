@@ -28,7 +28,7 @@ class OpenSmComparisonIT {
     private static final String CLIENT = "H-0002c90300000050";
     private static final Pattern FIELD = Pattern.compile("\\s*(.+?):?\\.{2,}(.*)");
 
-    /** The fields in which docs/hosts.md says that the two differ. */
+    /** Each manager has its own capabilities and count, and LocalPort names the port by which its last SMP arrived. */
     private static final Map<String, Set<String>> DIFFERENT = Map.of(
             "-c",
             Set.of("Capability mask", "Capability mask 2"),
