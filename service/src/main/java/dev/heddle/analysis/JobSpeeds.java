@@ -114,6 +114,12 @@ public final class JobSpeeds {
         return offered[channel] / graph.gbps(channel);
     }
 
+    /** What one job offers to a channel, over its rate. */
+    public double load(int job, int channel) {
+        int place = Arrays.binarySearch(offers[job].channels, channel);
+        return place < 0 ? 0 : offers[job].gbps[place] / graph.gbps(channel);
+    }
+
     /** The jobs that have a flow on this channel, ascending. */
     public int[] jobsOn(int channel) {
         return IntStream.range(0, offers.length)

@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What is known of the fabric: the nodes that are there, those that are missing, and each link's record. Every update
@@ -34,6 +35,7 @@ final class FabricRecord {
 
     private final LinkRecords links = new LinkRecords();
     private final MissingNodes missing = new MissingNodes();
+    private final DownPorts downPorts = new DownPorts();
     private final Set<Guid> unsavedNodes = ConcurrentHashMap.newKeySet();
     private final CountedLinks counted = new CountedLinks(links, unsavedNodes);
     private volatile Topology present = Topology.EMPTY;
@@ -63,14 +65,28 @@ final class FabricRecord {
         return counted;
     }
 
-    /** By node or port GUID. */
+    /** For reading only. */
+    DownPorts downPorts() {
+        return downPorts;
+    }
+
+    /** By node or port GUID. A node that is found by a port that is down has that port. */
     Optional<Node> lastSeen(Guid guid) {
         Topology now = present;
-        return now.node(guid).or(() -> now.endPort(guid).map(EndPort::node)).or(() -> missing.find(guid));
+        return now.node(guid)
+                .or(() -> now.endPort(guid).map(EndPort::node))
+                .or(() -> missing.find(guid))
+                .or(() -> downPorts
+                        .nodeOf(guid)
+                        .flatMap(node -> now.node(node).or(() -> missing.find(node)))
+                        .map(downPorts::addTo));
     }
 
     /** Takes the fabric as it is, and leaves the recording to another manager. */
     synchronized void pass(Topology now) {
+        if (!present.equals(now)) {
+            present.nodesUnlike(now).forEach(was -> now.node(was.guid()).ifPresent(is -> downPorts.follow(was, is)));
+        }
         present = now;
         current = false;
     }
@@ -112,6 +128,7 @@ final class FabricRecord {
                 continue;
             }
             unsavedNodes.add(was.guid());
+            is.ifPresent(node -> downPorts.follow(was, node));
             if (is.isEmpty() && missing.get(was.guid()).isEmpty()) {
                 missing.put(new SeenNode(was, time));
                 change.gone().add(was);
@@ -180,6 +197,7 @@ final class FabricRecord {
                 .sorted(Comparator.comparing(Node::guid))
                 .toList();
         for (Node node : returned) {
+            missing.get(node.guid()).ifPresent(seen -> downPorts.follow(seen.node(), node));
             missing.remove(node.guid());
             unsavedNodes.add(node.guid());
             change.appeared().add(node);
@@ -202,7 +220,7 @@ final class FabricRecord {
         for (SeenNode seen : storedMissing) {
             Guid guid = seen.node().guid();
             if (kept.add(guid) || missing.get(guid).isPresent()) {
-                missing.put(seen);
+                missing.put(downPorts.takeFrom(seen));
             }
         }
         missing.all().stream()
@@ -213,7 +231,8 @@ final class FabricRecord {
 
     /** Records how the fabric differs from the nodes that the last manager saw. */
     synchronized CablingChange reconcile(List<SeenNode> lastSeen, Instant time) {
-        List<Node> lastPresent = lastSeen.stream().map(SeenNode::node).toList();
+        List<Node> lastPresent =
+                lastSeen.stream().map(downPorts::takeFrom).map(SeenNode::node).toList();
         counted.replaceBy(lastSeen);
         CablingChange change = CablingChange.none();
         compare(lastPresent, present, time, change);
@@ -260,13 +279,19 @@ final class FabricRecord {
     /** Forgets these nodes and the whole records of these links. One that is there again stays known. */
     synchronized void forget(Collection<Guid> nodes, Collection<Link> forgottenLinks) {
         nodes.forEach(missing::remove);
+        nodes.forEach(downPorts::forget);
         unsavedNodes.addAll(nodes);
+        forgottenLinks.stream()
+                .flatMap(link -> Stream.of(link.a(), link.b()))
+                .filter(downPorts::forget)
+                .forEach(end -> unsavedNodes.add(end.node()));
         forgottenLinks.forEach(link -> links.put(LinkHistory.of(link)));
     }
 
     synchronized void age(Instant now) {
         links.age(now);
         forget(missing.excess(), List.of());
+        downPorts.nodes().stream().filter(node -> lastSeen(node).isEmpty()).forEach(downPorts::forget);
     }
 
     boolean hasUnsaved() {
@@ -299,6 +324,7 @@ final class FabricRecord {
             present.node(guid)
                     .map(node -> new SeenNode(node, null, counted.portsOf(node)))
                     .or(() -> missing.get(guid))
+                    .map(seen -> new SeenNode(downPorts.addTo(seen.node()), seen.missingSince(), seen.countedPorts()))
                     .ifPresentOrElse(nodes::add, () -> forgotten.add(guid));
         }
         return new Unsaved(someLinks.stream().map(links::of).toList(), nodes, forgotten);

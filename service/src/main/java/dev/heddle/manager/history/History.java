@@ -125,6 +125,11 @@ public final class History {
         return knownNodes.of(host.snapshot().topology());
     }
 
+    /** As {@link #withMissingNodes}, and an adapter also has the ports that went down while another of them stayed up. */
+    public Topology withMissingPorts() {
+        return knownNodes.withDownPorts(host.snapshot().topology());
+    }
+
     public ExpectedFaults expectedFaults() {
         return host.expectedFaults();
     }

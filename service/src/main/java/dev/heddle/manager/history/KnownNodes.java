@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.util.cache.Memo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ final class KnownNodes {
     private record Joined(Topology fabric, Topology recorded, long revision, Topology all) {}
 
     private final FabricRecord record;
+    private final Memo<Topology> withDownPorts = new Memo<>();
 
     @GuardedBy("this")
     private Joined last = new Joined(Topology.EMPTY, Topology.EMPTY, 0, Topology.EMPTY);
@@ -37,6 +39,26 @@ final class KnownNodes {
             last = new Joined(fabric, recorded, revision, gone.isEmpty() ? fabric : join(fabric, gone));
         }
         return last.all();
+    }
+
+    /** The same, and each adapter also has its ports that are down, unless another has taken their GUIDs. */
+    Topology withDownPorts(Topology fabric) {
+        Topology known = of(fabric);
+        DownPorts down = record.downPorts();
+        return down.nodes().isEmpty()
+                ? known
+                : withDownPorts.get(List.of(down.revision(), known), () -> {
+                    Set<Guid> taken = new HashSet<>();
+                    return Topology.of(known.nodes().stream()
+                            .map(node -> {
+                                Node whole = down.addTo(node);
+                                boolean isFree = whole.ports().stream()
+                                        .filter(port -> node.port(port.number()).isEmpty())
+                                        .allMatch(port -> known.endPort(port.guid()).isEmpty() && taken.add(port.guid()));
+                                return isFree ? whole : node;
+                            })
+                            .toList());
+                });
     }
 
     /** A node whose GUIDs another has taken is left out. */

@@ -162,6 +162,7 @@ public final class Sweeper {
         Snapshot before = snapshot();
         SweepRun run = new SweepRun(context, before.fabric(), silent);
         sweep.start(context.clock().instant());
+        sweep.follow(run.session()::gets, run.session()::sets);
         sweepEvents.begin(sweep.report());
         boolean complete = false;
         boolean failed = false;

@@ -14,7 +14,22 @@ public final class IpGroups {
     private static final long FLAGS_AND_SCOPE = 0xFFFFL << 48;
     private static final long SOLICITED_NODE = 0x1_FF00_0000L;
 
+    /** What a group is for, as its MGID tells. */
+    public enum Kind {
+        BROADCAST,
+        IPV4,
+        IPV6,
+        OTHER
+    }
+
     private IpGroups() {}
+
+    public static Kind kindOf(Gid mgid) {
+        if (keyOf(mgid).isEmpty()) {
+            return Kind.OTHER;
+        }
+        return isBroadcast(mgid) ? Kind.BROADCAST : (mgid.high() & SIGNATURE) == IPV4 ? Kind.IPV4 : Kind.IPV6;
+    }
 
     /** The full key that an IP group's MGID names. It is absent for any other group. */
     public static Optional<PKey> keyOf(Gid mgid) {

@@ -8,6 +8,7 @@ import com.google.rpc.BadRequest;
 import com.google.rpc.BadRequest.FieldViolation;
 import com.google.rpc.ErrorInfo;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.api.v1.NameCandidates;
 import dev.heddle.web.rpc.Errors;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
@@ -26,10 +27,10 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An error as REST tells it: an RFC 9457 problem, with the gRPC code, reason and fields at fault added. */
-public record ProblemDetails(HttpStatus status, ErrorReason reason, String detail, List<FieldViolation> violations) {
+public record ProblemDetails(HttpStatus status, ErrorReason reason, String detail, List<FieldViolation> violations, NameCandidates candidates) {
     /** A problem that only HTTP can have, such as a wrong method or media type. */
     public static ProblemDetails of(HttpStatus status, String detail) {
-        return new ProblemDetails(status, reasonOf(status), detail, List.of());
+        return new ProblemDetails(status, reasonOf(status), detail, List.of(), NameCandidates.getDefaultInstance());
     }
 
     /** With fields named as the contract's JSON spells them. */
@@ -54,7 +55,8 @@ public record ProblemDetails(HttpStatus status, ErrorReason reason, String detai
         ErrorReason reason = detail(status, ErrorInfo.class)
                 .map(info -> ErrorReason.valueOf(info.getReason()))
                 .orElse(ErrorReason.INTERNAL);
-        return new ProblemDetails(statusOf(Errors.codeOf(reason)), reason, detail, violations);
+        return new ProblemDetails(statusOf(Errors.codeOf(reason)), reason, detail, violations,
+                detail(status, NameCandidates.class).orElse(NameCandidates.getDefaultInstance()));
     }
 
     public void writeTo(HttpServletResponse response) throws IOException {
@@ -77,7 +79,13 @@ public record ProblemDetails(HttpStatus status, ErrorReason reason, String detai
                 .put("status", status.value())
                 .put("code", Errors.codeOf(reason).name())
                 .put("reason", reason.name())
-                .put("detail", detail);
+                .put("detail", detail)
+                .put("message", violations.isEmpty() ? detail : violations.get(0).getDescription())
+                .put("field", violations.isEmpty() ? "" : violations.get(0).getField());
+        if (reason == ErrorReason.AMBIGUOUS_NAME) {
+            candidates.getCandidatesList().forEach(json.putArray("candidates")::add);
+            json.put("candidateCount", candidates.getCandidateCount());
+        }
         ArrayNode fields = json.putArray("violations");
         violations.forEach(
                 fault -> fields.addObject().put("field", fault.getField()).put("description", fault.getDescription()));

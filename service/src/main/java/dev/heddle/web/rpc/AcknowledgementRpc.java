@@ -31,11 +31,15 @@ final class AcknowledgementRpc extends AcknowledgementServiceImplBase {
         ChangeOptions options = Edits.begin(view.subnet(), request.getValidateOnly(), "");
         AcknowledgementMessages messages = new AcknowledgementMessages(view);
         var wanted = messages.read(request.getAcknowledgement());
+        CoveredProblems covered = new CoveredProblems(view, views.healthWatch(view.subnet()), wanted);
+        var made = Errors.checking(
+                "acknowledgement", () -> view.subnet().acknowledgements().add(wanted, options));
         reply(
                 caller,
-                messages.message(Errors.checking(
-                        "acknowledgement",
-                        () -> view.subnet().acknowledgements().add(wanted, options))));
+                messages.message(made).toBuilder()
+                        .setCoveredProblemCount(covered.count())
+                        .addAllCoveredProblems(covered.first())
+                        .build());
     }
 
     @Override

@@ -2,19 +2,23 @@ package dev.heddle.web.rpc;
 
 import com.google.common.base.Ascii;
 import com.google.protobuf.Any;
+import com.google.protobuf.CodedOutputStream;
 import com.google.rpc.BadRequest;
 import com.google.rpc.BadRequest.FieldViolation;
 import com.google.rpc.ErrorInfo;
 import com.google.rpc.Status;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.api.v1.NameCandidates;
 import dev.heddle.util.change.RefusedException;
 import dev.heddle.util.change.StoreException;
 import dev.heddle.util.change.UnknownOutcomeException;
+import dev.heddle.util.text.NaturalOrder;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -34,6 +38,7 @@ public final class Errors {
     private static final int MAX_MESSAGE_LENGTH = 1_200;
 
     private static final int MAX_NON_ASCII_MESSAGE_LENGTH = 300;
+    private static final int MAX_CANDIDATE_BYTES = 1_500;
     private static final int MAX_FIELD_LENGTH = 100;
     private static final String DOMAIN = "heddle";
 
@@ -49,15 +54,32 @@ public final class Errors {
 
     /** An error for which one field of the request is to blame. */
     public static StatusRuntimeException of(ErrorReason reason, String field, String message) {
+        return StatusProto.toStatusRuntimeException(blaming(reason, field, message).build());
+    }
+
+    /** @param candidates what the name could mean, each as the same field would take it */
+    static StatusRuntimeException ambiguous(String field, String message, List<String> candidates) {
+        NameCandidates.Builder shown = NameCandidates.newBuilder().setCandidateCount(candidates.size());
+        int bytes = 0;
+        for (String candidate : candidates.stream().sorted(NaturalOrder::compare).toList()) {
+            bytes += CodedOutputStream.computeStringSize(NameCandidates.CANDIDATES_FIELD_NUMBER, candidate);
+            if (bytes > MAX_CANDIDATE_BYTES) {
+                break;
+            }
+            shown.addCandidates(candidate);
+        }
+        return StatusProto.toStatusRuntimeException(blaming(ErrorReason.AMBIGUOUS_NAME, field, message)
+                .addDetails(Any.pack(shown.build()))
+                .build());
+    }
+
+    private static Status.Builder blaming(ErrorReason reason, String field, String message) {
         FieldViolation violation = FieldViolation.newBuilder()
                 .setField(Ascii.truncate(field, MAX_FIELD_LENGTH, "..."))
                 .setDescription(shorten(message))
                 .build();
-        return StatusProto.toStatusRuntimeException(status(
-                        reason, violation.getField() + ": " + violation.getDescription())
-                .addDetails(Any.pack(
-                        BadRequest.newBuilder().addFieldViolations(violation).build()))
-                .build());
+        return status(reason, violation.getField() + ": " + violation.getDescription())
+                .addDetails(Any.pack(BadRequest.newBuilder().addFieldViolations(violation).build()));
     }
 
     /** An error that lies in the state of things rather than in a field. */

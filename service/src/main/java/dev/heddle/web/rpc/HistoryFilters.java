@@ -52,7 +52,7 @@ record HistoryFilters(View view) {
         if (values.isEmpty()) {
             return new Selection(Set.of());
         }
-        Names names = view.namesWithMissing();
+        Names names = view.namesWithMissingPorts();
         return new Selection(eachKnown(
                 names,
                 "nodes",
@@ -82,16 +82,25 @@ record HistoryFilters(View view) {
 
     /** One end of each link that is named, by a port, by both ends, or by a host. */
     Set<PortId> linkEnds(List<String> values) {
+        return ends(values, /* takesSwitches= */ false);
+    }
+
+    /** The same, and a switch stands for all its links. */
+    Selection linksOf(List<String> values) {
+        return new Selection(ends(values, /* takesSwitches= */ true));
+    }
+
+    private Set<PortId> ends(List<String> values, boolean takesSwitches) {
         if (values.isEmpty()) {
             return Set.of();
         }
-        Names names = view.namesWithMissing();
+        Names names = view.namesWithMissingPorts();
         return eachKnown(names, "links", values, (field, text) -> {
             String name = NameSyntax.ends(text.strip()).map(NameSyntax.Ends::a).orElse(text.strip());
             List<PortId> ends = NameSyntax.numberedPort(name).isPresent()
                     ? List.of(names.port(field, name))
                     : names.endPorts(field, name).stream().map(EndPort::id).toList();
-            if (ends.stream().anyMatch(end -> end.number() == 0)) {
+            if (!takesSwitches && ends.stream().anyMatch(end -> end.number() == 0)) {
                 throw Errors.invalid(
                         field, "a switch has many links; name one of its ports, or name it among the nodes");
             }

@@ -9,6 +9,7 @@ import dev.heddle.api.v1.ListLinkRecordsRequest;
 import dev.heddle.api.v1.ListLinkRecordsResponse;
 import dev.heddle.api.v1.ListMissingRequest;
 import dev.heddle.api.v1.ListMissingResponse;
+import dev.heddle.ib.Guid;
 import dev.heddle.manager.history.History;
 import dev.heddle.manager.history.LinkHistory;
 import dev.heddle.manager.history.Missing;
@@ -44,6 +45,7 @@ final class HistoryRpc extends HistoryServiceImplBase {
                         .filter(item -> Enums.admits(request.getKind(), item.kind())
                                 && Enums.admits(request.getState(), item.state()))
                         .filter(item -> named.places().isEmpty()
+                                || (item.key() instanceof Guid node && named.places().contains(new PortId(node, 0)))
                                 || item.links().stream().anyMatch(named::admits))
                         .toList();
         reply(
@@ -123,14 +125,12 @@ final class HistoryRpc extends HistoryServiceImplBase {
         View view = views.of(ResourceName.parent(request.getParent()));
         HistoryFilters filters = new HistoryFilters(view);
         Selection named = filters.selection(request.getNodesList());
-        Set<PortId> ends = filters.linkEnds(request.getLinksList());
+        Selection ends = filters.linksOf(request.getLinksList());
         Instant start = Fields.time("start_time", request.hasStartTime(), request.getStartTime())
                 .orElse(Instant.MIN);
         List<LinkHistory> records = view.subnet().history().linkRecords().stream()
                 .filter(record -> named.admits(record.link()))
-                .filter(record -> ends.isEmpty()
-                        || ends.contains(record.link().a())
-                        || ends.contains(record.link().b()))
+                .filter(record -> ends.admits(record.link()))
                 .filter(record -> record.episodes().stream().anyMatch(episode -> episode.lastedUntil(start)))
                 .sorted(Comparator.comparing(LinkHistory::link))
                 .toList();

@@ -20,15 +20,14 @@ import dev.heddle.api.v1.Port;
 import dev.heddle.api.v1.Switch;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.fabric.FabricNode;
-import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Nodes, switches, ports and links. */
@@ -44,11 +43,11 @@ final class InventoryRpc extends InventoryServiceImplBase {
     public void listNodes(ListNodesRequest request, StreamObserver<ListNodesResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         Predicate<Guid> named = view.names().nodeFilter("nodes", request.getNodesList());
-        List<Node> nodes = view.topology().nodes().stream()
-                .filter(node -> named.test(node.guid()))
-                .filter(node -> Enums.admits(request.getType(), node.type()))
-                .filter(search(view, request.getQ()))
-                .toList();
+        List<Node> nodes = NodeSearch.among(
+                view.topology().nodes().stream()
+                        .filter(node -> named.test(node.guid()) && Enums.admits(request.getType(), node.type())),
+                view,
+                request.getQ());
         InventoryMessages messages = new InventoryMessages(view);
         Page<Node> page = Page.ofContent(request, view, nodes, messages::node);
         reply(caller, page.into(ListNodesResponse.newBuilder(), messages::node).build());
@@ -71,9 +70,8 @@ final class InventoryRpc extends InventoryServiceImplBase {
     public void listSwitches(ListSwitchesRequest request, StreamObserver<ListSwitchesResponse> caller) {
         View view = views.of(ResourceName.parent(request.getParent()));
         Predicate<Guid> named = view.names().nodeFilter("nodes", request.getNodesList());
-        List<FabricNode> switches = view.topology().switches().stream()
-                .filter(node -> named.test(node.guid()))
-                .filter(search(view, request.getQ()))
+        Stream<Node> chosen = view.topology().switches().stream().filter(node -> named.test(node.guid()));
+        List<FabricNode> switches = NodeSearch.among(chosen, view, request.getQ()).stream()
                 .map(view::device)
                 .toList();
         InventoryMessages messages = new InventoryMessages(view);
@@ -144,19 +142,5 @@ final class InventoryRpc extends InventoryServiceImplBase {
         ResourceName name = ResourceName.of("name", request.getName(), "links");
         View view = views.of(name);
         reply(caller, new InventoryMessages(view).link(view.names().linkById("name", name.id())));
-    }
-
-    private static Predicate<Node> search(View view, String q) {
-        String text = q.strip().toLowerCase(Locale.ROOT);
-        // A few digits are part of nearly every GUID, and are meant as a LID or a part of a name.
-        boolean maybeGuid = text.length() > 5;
-        return node -> text.isEmpty()
-                || node.description().toLowerCase(Locale.ROOT).contains(text)
-                || Labels.key(Labels.shorten(node.description())).contains(text)
-                || (maybeGuid && node.guid().toString().contains(text))
-                || node.endPorts().stream()
-                        .anyMatch(port ->
-                                view.lids().lidOf(port.guid()).toString().equals(text)
-                                        || (maybeGuid && port.guid().toString().contains(text)));
     }
 }

@@ -5,6 +5,7 @@ import dev.heddle.api.v1.Job.Bottleneck;
 import dev.heddle.api.v1.Job.Pattern;
 import dev.heddle.api.v1.Job.State;
 import dev.heddle.api.v1.JobGains;
+import dev.heddle.api.v1.JobLink;
 import dev.heddle.api.v1.PortRef;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.snapshot.JobReport;
@@ -14,6 +15,7 @@ import dev.heddle.model.traffic.Collective;
 import dev.heddle.model.traffic.FlowList;
 import dev.heddle.policy.job.Job;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /** Jobs and their speeds as messages. */
@@ -98,6 +100,29 @@ record JobMessages(View view) {
                         .limit(OTHER_JOBS_NAMED)
                         .mapToObj(other -> nameOf(report.jobs().get(other)))
                         .toList())
+                .build();
+    }
+
+    /** The channels that a job crosses, the most loaded first; none for one that the report lacks. */
+    static List<Integer> channels(Job job, JobReport report) {
+        int place = job.placeAmong(report.jobs());
+        JobSpeeds speeds = report.speeds();
+        return place < 0
+                ? List.of()
+                : speeds.channels(place)
+                        .boxed()
+                        .sorted(Comparator.comparingDouble(channel -> -speeds.load(channel)))
+                        .toList();
+    }
+
+    JobLink link(JobReport report, int job, int channel) {
+        SwitchGraph graph = report.graph();
+        return JobLink.newBuilder()
+                .setFrom(view.refs().port(graph.sourcePort(channel)))
+                .setTo(view.refs().port(graph.sourcePort(graph.reverse(channel))))
+                .setJobLoad(report.speeds().load(job, channel))
+                .setLoad(report.speeds().load(channel))
+                .setRateGbps(graph.gbps(channel))
                 .build();
     }
 

@@ -10,6 +10,8 @@ import dev.heddle.api.v1.DeleteJobRequest;
 import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetJobRequest;
 import dev.heddle.api.v1.JobServiceGrpc.JobServiceImplBase;
+import dev.heddle.api.v1.ListJobLinksRequest;
+import dev.heddle.api.v1.ListJobLinksResponse;
 import dev.heddle.api.v1.ListJobsRequest;
 import dev.heddle.api.v1.ListJobsResponse;
 import dev.heddle.api.v1.OptimizeJobsRequest;
@@ -108,6 +110,21 @@ final class JobRpc extends JobServiceImplBase {
         reply(
                 caller,
                 page.into(ListJobsResponse.newBuilder(), job -> messages.installed(job, report))
+                        .build());
+    }
+
+    @Override
+    public void listJobLinks(ListJobLinksRequest request, StreamObserver<ListJobLinksResponse> caller) {
+        ResourceName parent = ResourceName.of("parent", request.getParent(), "jobs");
+        View view = views.of(parent);
+        Job job = blaming("parent", () -> view.subnet().jobs().get(parent.id()));
+        JobReport report = report(view);
+        int place = job.placeAmong(report.jobs());
+        JobMessages messages = new JobMessages(view);
+        reply(
+                caller,
+                Page.ofKeys(request, JobMessages.channels(job, report), report.graph()::sourcePort)
+                        .into(ListJobLinksResponse.newBuilder(), channel -> messages.link(report, place, channel))
                         .build());
     }
 

@@ -24,6 +24,9 @@ final class MemberMove {
     private final String destinationEtag;
     private final Set<PortSelector> ports;
 
+    /** The policy that the move was applied to. */
+    private PartitionPolicy before;
+
     MemberMove(View view, PKey from, MovePartitionMembersRequest request) {
         owner = view.subnet().partitions();
         manager = view.subnet().localPort().guid();
@@ -31,11 +34,13 @@ final class MemberMove {
         to = PartitionNames.key(view.subnet(), "destination", request.getDestination());
         Caller.requireScope("destination", to);
         destinationEtag = request.getDestinationEtag();
-        ports = new PartitionMembers(view).in(source(owner.knownPolicy()), "ports", request.getPortsList());
+        before = owner.knownPolicy();
+        ports = new PartitionMembers(view).in(source(before), "ports", request.getPortsList());
     }
 
     PartitionPolicy apply(ChangeOptions options) {
         UnaryOperator<PartitionPolicy> move = new PartitionScope(owner, "ports").confiningAll(now -> {
+            before = now;
             Partition source = source(now);
             Partition destination = Errors.checking("destination", () -> now.require(to));
             options.requireCurrent(source::etag);
@@ -50,8 +55,8 @@ final class MemberMove {
     MovePartitionMembersResponse answer(PartitionMessages messages, PartitionPolicy moved) {
         PartitionReport report = messages.report(moved);
         return MovePartitionMembersResponse.newBuilder()
-                .setSource(messages.partition(moved.require(from), report))
-                .setDestination(messages.partition(moved.require(to), report))
+                .setSource(messages.changed(before.require(from), moved.require(from), report))
+                .setDestination(messages.changed(before.require(to), moved.require(to), report))
                 .build();
     }
 

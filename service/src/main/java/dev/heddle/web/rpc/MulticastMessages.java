@@ -13,6 +13,7 @@ import dev.heddle.plan.multicast.RootedTree;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.GroupParameters;
+import dev.heddle.policy.groups.IpGroups;
 import dev.heddle.policy.groups.JoinState;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -27,7 +28,11 @@ record MulticastMessages(View view) {
 
     MulticastGroup group(Group group) {
         GroupParameters parameters = group.parameters();
-        return MulticastGroup.newBuilder()
+        MulticastGroup.Builder message = MulticastGroup.newBuilder();
+        view.subnet().partitions().policy().find(parameters.pKey())
+                .ifPresent(partition -> message.setPartition(view.name() + "/partitions/" + partition.key())
+                        .setPartitionDisplayName(partition.name()));
+        return message.setKind(Enums.like(IpGroups.kindOf(group.mgid()), MulticastGroup.Kind.class))
                 .setName(name(group))
                 .setMgid(group.mgid().toString())
                 .setMlid(group.mlid().toString())

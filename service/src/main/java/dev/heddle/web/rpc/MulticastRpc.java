@@ -5,7 +5,6 @@ import static dev.heddle.web.rpc.Replies.reply;
 import com.google.protobuf.Empty;
 import dev.heddle.api.v1.CreateMulticastGroupRequest;
 import dev.heddle.api.v1.DeleteMulticastGroupRequest;
-import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetMulticastGroupRequest;
 import dev.heddle.api.v1.GetMulticastTreeRequest;
 import dev.heddle.api.v1.JoinMulticastGroupRequest;
@@ -187,11 +186,11 @@ final class MulticastRpc extends MulticastServiceImplBase {
             throw Errors.notFound(name.field(), "there is no multicast group " + name.id());
         }
         if (found.size() > 1) {
-            throw Errors.of(
-                    ErrorReason.AMBIGUOUS_NAME,
+            throw Errors.ambiguous(
                     name.field(),
                     found.size() + " groups share this multicast LID; name one by its MGID, such as "
-                            + found.get(0).mgid());
+                            + found.get(0).mgid(),
+                    found.stream().map(group -> group.mgid().toString()).toList());
         }
         return found.get(0);
     }

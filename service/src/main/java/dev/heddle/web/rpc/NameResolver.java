@@ -2,9 +2,9 @@ package dev.heddle.web.rpc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.ib.Guid;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Labels;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.Node;
 import dev.heddle.model.topology.PortId;
@@ -78,7 +78,7 @@ record NameResolver(NodeIndex index, Absences absences) {
         }
         List<Node> nodes = fitting(field, name);
         if (!NodeIndex.belongTogether(nodes, name)) {
-            throw ambiguous(field, text, nodes, NameResolver::describe);
+            throw ambiguous(field, text, nodes, NameResolver::describe, this::label);
         }
         // Some adapters of a host may have come up before it knew its domain.
         return nodes.get(0).isHost() && !index.isDescription(name)
@@ -92,19 +92,25 @@ record NameResolver(NodeIndex index, Absences absences) {
         try {
             return index.isAddress(name) ? List.of() : index.jobHosts().portsOf(name);
         } catch (IllegalArgumentException inSeveralDomains) {
-            throw Errors.of(ErrorReason.AMBIGUOUS_NAME, field, String.valueOf(inSeveralDomains.getMessage()));
+            List<String> withDomains = topology().nodes().stream()
+                    .filter(node -> node.isHost() && node.shortHostName().equalsIgnoreCase(name.strip()))
+                    .map(node -> Labels.key(node.hostName()))
+                    .filter(host -> host.contains("."))
+                    .distinct()
+                    .toList();
+            throw Errors.ambiguous(field, String.valueOf(inSeveralDomains.getMessage()), withDomains);
         }
     }
 
     EndPort endPort(String field, String text) {
-        return only(field, text, fittingPorts(field, text), NameResolver::describe);
+        return only(field, text, fittingPorts(field, text), NameResolver::describe, this::label);
     }
 
     /** One end port, or all of one node's or one host's. */
     List<EndPort> endPorts(String field, String text) {
         List<EndPort> ports = fittingPorts(field, text);
         if (!NodeIndex.belongTogether(distinct(ports.stream().map(EndPort::node)), text)) {
-            throw ambiguous(field, text, ports, NameResolver::describe);
+            throw ambiguous(field, text, ports, NameResolver::describe, this::label);
         }
         return ports;
     }
@@ -197,7 +203,7 @@ record NameResolver(NodeIndex index, Absences absences) {
     }
 
     private Node onlyNode(String field, String text) {
-        return only(field, text, NodeIndex.successorAmong(fitting(field, text)), NameResolver::describe);
+        return only(field, text, NodeIndex.successorAmong(fitting(field, text)), NameResolver::describe, this::label);
     }
 
     /** A description may itself end in brackets, and is then meant as a whole unless a GUID comes before them. */
@@ -225,6 +231,14 @@ record NameResolver(NodeIndex index, Absences absences) {
         return List.copyOf(byGuid.values());
     }
 
+    private String label(Node node) {
+        return topology().labels().of(node.guid());
+    }
+
+    private String label(EndPort port) {
+        return topology().labels().of(port.id());
+    }
+
     private static String describe(Node node) {
         return node.guid() + " (" + node.description() + ")";
     }
@@ -234,20 +248,20 @@ record NameResolver(NodeIndex index, Absences absences) {
                 + port.port().number() + ")";
     }
 
-    private static <T> T only(String field, String text, List<T> candidates, Function<T, String> name) {
+    private static <T> T only(String field, String text, List<T> candidates, Function<T, String> name, Function<T, String> label) {
         if (candidates.size() > 1) {
-            throw ambiguous(field, text, candidates, name);
+            throw ambiguous(field, text, candidates, name, label);
         }
         return candidates.get(0);
     }
 
     private static <T> RuntimeException ambiguous(
-            String field, String text, List<T> candidates, Function<T, String> name) {
+            String field, String text, List<T> candidates, Function<T, String> name, Function<T, String> label) {
         String shown = candidates.stream().limit(CANDIDATES_SHOWN).map(name).collect(joining(", "));
         String more = candidates.size() > CANDIDATES_SHOWN ? ", ..." : "";
-        return Errors.of(
-                ErrorReason.AMBIGUOUS_NAME,
+        return Errors.ambiguous(
                 field,
-                "'" + text + "' is ambiguous; name one of these " + candidates.size() + ": " + shown + more);
+                "'" + text + "' is ambiguous; name one of these " + candidates.size() + ": " + shown + more,
+                candidates.stream().map(label).toList());
     }
 }

@@ -10,6 +10,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
@@ -23,6 +25,9 @@ import java.util.function.ToLongFunction;
  */
 record Page<T>(List<T> items, String nextToken, int totalSize) {
     static final int ITEMS_PER_CHECKPOINT = 32;
+
+    /** Tells this process's tokens from those of another, whose counters have had the same values. */
+    static final long PROCESS = ThreadLocalRandom.current().nextLong();
 
     /** Cuts a page from a collection whose content and order stay the same as long as {@code revision} does. */
     static <T> Page<T> of(Message request, long revision, List<T> all) {
@@ -53,11 +58,12 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
 
     /**
      * Cuts a page from a history, newest first. Entries have positive, falling ids, and the token holds the last one
-     * seen, so new entries do not spoil it.
+     * seen, so new entries do not spoil it. One from before a restart holds only if that entry is still there.
      */
     static <T> Page<T> ofHistory(Message request, List<T> newestFirst, ToLongFunction<T> id) {
         Query query = Query.of(request);
-        long lastSeen = query.position(0);
+        long lastSeen = query.position((revision, position) ->
+                revision == PROCESS || newestFirst.stream().anyMatch(entry -> id.applyAsLong(entry) == position));
         List<T> rest = newestFirst.stream()
                 .filter(entry -> lastSeen == 0 || id.applyAsLong(entry) < lastSeen)
                 .toList();
@@ -65,7 +71,7 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
             return new Page<>(rest, "", newestFirst.size());
         }
         long last = id.applyAsLong(rest.get(query.size() - 1));
-        return new Page<>(rest.subList(0, query.size()), query.token(0, last), newestFirst.size());
+        return new Page<>(rest.subList(0, query.size()), query.token(PROCESS, last), newestFirst.size());
     }
 
     /** What a filtered list takes: a reference for each item, and for some collections a small key. */
@@ -79,7 +85,7 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
             return new Page<>(all, "", all.size());
         }
         long revision = revisionSource.getAsLong();
-        int start = (int) Math.min(query.position(revision), all.size());
+        int start = (int) Math.min(query.position((given, position) -> given == revision), all.size());
         int end = Math.min(start + query.size(), all.size());
         return new Page<>(all.subList(start, end), end < all.size() ? query.token(revision, end) : "", all.size());
     }
@@ -136,7 +142,8 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
             return Base64.getUrlEncoder().encodeToString(bytes.array());
         }
 
-        long position(long revision) {
+        /** @param holds judges the token's revision and position */
+        long position(BiPredicate<Long, Long> holds) {
             if (token.isEmpty()) {
                 return 0;
             }
@@ -144,15 +151,16 @@ record Page<T>(List<T> items, String nextToken, int totalSize) {
             if (bytes.remaining() != TOKEN_BYTES || bytes.getLong() != filter) {
                 throw foreign();
             }
-            if (bytes.getLong() != revision) {
+            long revision = bytes.getLong();
+            long position = bytes.getLong();
+            if (position < 0) {
+                throw foreign();
+            }
+            if (!holds.test(revision, position)) {
                 throw Errors.of(
                         ErrorReason.STALE_PAGE_TOKEN,
                         "page_token",
                         "the collection has changed; start again from the first page");
-            }
-            long position = bytes.getLong();
-            if (position < 0) {
-                throw foreign();
             }
             return position;
         }

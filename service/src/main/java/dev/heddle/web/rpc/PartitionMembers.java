@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.model.fabric.Aliases;
 import dev.heddle.model.topology.Labels;
 import dev.heddle.policy.partition.Access;
@@ -76,11 +75,11 @@ public final class PartitionMembers {
                     .distinct()
                     .toList();
             if (domains.size() > 1) {
-                throw Errors.of(
-                        ErrorReason.AMBIGUOUS_NAME,
+                throw Errors.ambiguous(
                         field,
                         "'" + name + "' could be '" + domains.get(0) + "' or '" + domains.get(1)
-                                + "': give its domain");
+                                + "': give its domain",
+                    domains);
             }
             return fitting.stream().map(Entry::port).distinct().toList();
         }

@@ -4,14 +4,17 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.protobuf.FieldMask;
 import dev.heddle.api.v1.ErrorReason;
+import dev.heddle.api.v1.KeyChanges;
 import dev.heddle.api.v1.PartitionDifference;
 import dev.heddle.api.v1.PartitionMember;
+import dev.heddle.api.v1.PortRef;
 import dev.heddle.ib.Mtu;
 import dev.heddle.ib.NodeType;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.Rate;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.keys.MemberStatus;
+import dev.heddle.plan.keys.MembershipChanges;
 import dev.heddle.plan.keys.PKeyPlan.Difference;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.plan.keys.PartitionReport.Placement;
@@ -43,6 +46,7 @@ record PartitionMessages(View view) {
             "rate_limit_gbps",
             "members");
     private static final int MAX_REMOVALS_SHOWN = 100;
+    private static final int MAX_CHANGES_SHOWN = 1_000;
     private static final int MAX_PLACES = 20_000;
 
     Partitions owner() {
@@ -58,10 +62,28 @@ record PartitionMessages(View view) {
     }
 
     /** The answer to a change, which may only have been validated. */
-    dev.heddle.api.v1.Partition changed(Partition partition) {
+    dev.heddle.api.v1.Partition changed(Partition before, Partition partition) {
         PartitionPolicy policy = owner().policy();
         boolean applied = policy.find(partition.key()).filter(partition::equals).isPresent();
-        return partition(partition, report(applied ? policy : policy.with(partition)));
+        return changed(before, partition, report(applied ? policy : policy.with(partition)));
+    }
+
+    dev.heddle.api.v1.Partition changed(Partition before, Partition after, PartitionReport report) {
+        MembershipChanges changes = MembershipChanges.between(
+                before, after, view.topology(), view.snapshot().fabric().local());
+        return partition(after, report).toBuilder()
+                .setKeyChanges(KeyChanges.newBuilder()
+                        .setGainingPortCount(changes.gaining().size())
+                        .addAllGainingPorts(first(changes.gaining()))
+                        .setLosingPortCount(changes.losing().size())
+                        .addAllLosingPorts(first(changes.losing()))
+                        .setChangingPortCount(changes.changing().size())
+                        .addAllChangingPorts(first(changes.changing())))
+                .build();
+    }
+
+    private List<PortRef> first(List<PortId> ports) {
+        return ports.stream().limit(MAX_CHANGES_SHOWN).map(view.refs()::port).toList();
     }
 
     dev.heddle.api.v1.Partition partition(Partition partition, PartitionReport report) {

@@ -2,7 +2,6 @@ package dev.heddle.web.rpc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.policy.partition.Partition;
@@ -34,14 +33,14 @@ public final class PartitionNames {
                 .map(Partition::key)
                 .toList();
         if (named.size() > 1) {
-            throw Errors.of(
-                    ErrorReason.AMBIGUOUS_NAME,
+            throw Errors.ambiguous(
                     field,
                     named.size() + " partitions are called '" + name + "'; name one by its P_Key: "
                             + named.stream()
                                     .limit(CANDIDATES_SHOWN)
                                     .map(PKey::toString)
-                                    .collect(joining(", ")));
+                                    .collect(joining(", ")),
+                    named.stream().map(PKey::toString).toList());
         }
         if (named.isEmpty()) {
             throw BARE_KEY.matcher(name).matches()

@@ -40,9 +40,11 @@ import dev.heddle.policy.partition.Replacement;
 import dev.heddle.util.text.Counted;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -109,7 +111,7 @@ final class PartitionRpc extends PartitionServiceImplBase {
                     now -> key.orElseGet(() -> now.freeKey(free -> !disputed.contains(free) && Caller.mayChange(free)));
             var made = Errors.checking(
                     "partition.pkey", () -> messages.owner().create(choice, content, disputed, options));
-            return after -> after.changed(made);
+            return after -> after.changed(made.withMembers(List.of()), made);
         });
     }
 
@@ -329,12 +331,16 @@ final class PartitionRpc extends PartitionServiceImplBase {
             ResourceName name,
             UnaryOperator<dev.heddle.policy.partition.Partition> edit,
             ChangeOptions options) {
-        var confined = new PartitionScope(messages.owner(), name.field()).confining(edit);
+        AtomicReference<dev.heddle.policy.partition.Partition> before = new AtomicReference<>();
+        var confined = new PartitionScope(messages.owner(), name.field()).confining(old -> {
+            before.set(old);
+            return edit.apply(old);
+        });
         var changed = Errors.checking(
                 name.field(),
                 () -> messages.owner()
                         .update(changeable(name), confined, messages.view().disputedKeys(), options));
-        return after -> after.changed(changed);
+        return after -> after.changed(Objects.requireNonNull(before.get()), changed);
     }
 
     private PKey changeable(ResourceName name) {

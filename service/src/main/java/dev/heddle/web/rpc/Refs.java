@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 /**
  * Names nodes, ports and links in answers.
  *
- * @param withMissing also has the nodes that have left the fabric, and is asked only about those
+ * @param withMissing also has the nodes and ports that have left the fabric, and is asked only about those
  */
 record Refs(Topology topology, LidMap lids, Supplier<Topology> withMissing) {
     private static final int CUT_OFF_NAMED = 1_000;
@@ -42,6 +42,19 @@ record Refs(Topology topology, LidMap lids, Supplier<Topology> withMissing) {
 
     PortRef port(PortId id) {
         Topology known = knowing(id.node());
+        if (id.number() > 0 && known.port(id).isEmpty() && known.node(id.node()).filter(Node::isHost).isPresent()) {
+            return withGuidOfDownPort(id, portIn(known, id));
+        }
+        return portIn(known, id);
+    }
+
+    private PortRef withGuidOfDownPort(PortId id, PortRef ref) {
+        return withMissing.get().port(id)
+                .map(port -> ref.toBuilder().setPortGuid(port.guid().toString()).build())
+                .orElse(ref);
+    }
+
+    private PortRef portIn(Topology known, PortId id) {
         PortRef.Builder ref = PortRef.newBuilder()
                 .setNodeGuid(id.node().toString())
                 .setPort(id.number())

@@ -2,12 +2,16 @@ package dev.heddle.web.rpc;
 
 import com.google.common.primitives.Ints;
 import dev.heddle.analysis.Balance;
+import dev.heddle.analysis.ChannelLoads;
+import dev.heddle.api.v1.LinkRef;
 import dev.heddle.api.v1.PortRef;
 import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.RerouteAdvice;
 import dev.heddle.api.v1.Routing;
 import dev.heddle.manager.snapshot.Snapshot;
+import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RerouteGain;
@@ -16,7 +20,11 @@ import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.routing.Rationale;
 import dev.heddle.verify.Verdict;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Routes as messages, for a live subnet and for one that is only supposed. */
@@ -39,6 +47,9 @@ record RoutingMessages(View view) {
         Verdict verdict = snapshot.assessment().verdict();
         if (verdict != null) {
             judge(verdict, snapshot.load().balance(), routing);
+            ChannelLoads loads = snapshot.load().channels();
+            busiest(loads::paths).ifPresent(routing.getBalanceBuilder()::setWorstLink);
+            busiest(loads::load).ifPresent(routing.getBalanceBuilder()::setWorstRateLink);
             if (snapshot.plan().isEmpty()) {
                 routing.setOrigin(Routing.Origin.OBSERVED)
                         .setExplanation("These routes were read back from the switches. The verdict covers static"
@@ -46,6 +57,17 @@ record RoutingMessages(View view) {
             }
         }
         return routing.build();
+    }
+
+    /** The first link with the highest figure, unless no path crosses any. */
+    private Optional<LinkRef> busiest(IntToLongFunction figure) {
+        SwitchGraph graph = view.snapshot().graph();
+        long most = IntStream.range(0, graph.channelCount()).mapToLong(figure).max().orElse(0);
+        return IntStream.range(0, graph.channelCount())
+                .filter(channel -> most > 0 && figure.applyAsLong(channel) == most)
+                .mapToObj(channel -> new Link(graph.sourcePort(channel), graph.sourcePort(graph.reverse(channel))))
+                .min(Comparator.naturalOrder())
+                .map(view.refs()::link);
     }
 
     /** These problems show at the manager's own port, since clients expect every problem to have one. */

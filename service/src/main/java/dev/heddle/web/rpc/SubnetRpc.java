@@ -44,7 +44,7 @@ final class SubnetRpc extends SubnetServiceImplBase {
 
     @Override
     public void listSubnets(ListSubnetsRequest request, StreamObserver<ListSubnetsResponse> caller) {
-        long revision = subnets.revision();
+        long revision = Page.PROCESS + subnets.revision();
         List<View> all = subnets.all().stream()
                 .flatMap(subnet -> views.of(subnet.name()).stream())
                 .toList();

@@ -3,12 +3,14 @@ package dev.heddle.web.rpc;
 import static dev.heddle.web.rpc.Replies.reply;
 
 import com.google.common.primitives.Longs;
+import dev.heddle.api.v1.ErrorReason;
 import dev.heddle.api.v1.GetSweepRequest;
 import dev.heddle.api.v1.ListSweepsRequest;
 import dev.heddle.api.v1.ListSweepsResponse;
 import dev.heddle.api.v1.StartSweepRequest;
 import dev.heddle.api.v1.Sweep;
 import dev.heddle.api.v1.SweepServiceGrpc.SweepServiceImplBase;
+import dev.heddle.manager.event.Retention;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.SweepKind;
@@ -21,6 +23,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.springframework.stereotype.Component;
 
 /** Starts sweeps, waits for them, and tells what they did. */
@@ -70,8 +73,26 @@ final class SweepRpc extends SweepServiceImplBase {
                 .sweeps()
                 .filter(report -> report.id() == id)
                 .findFirst()
-                .orElseThrow(() -> Errors.notFound("name", "there is no sweep " + id + " among those that are kept"));
+                .orElseThrow(() -> notKept(subnet, id));
         reply(caller, message(stored, views.of(name)));
+    }
+
+    private static RuntimeException notKept(Subnet subnet, long id) {
+        if (!subnet.history().isComplete()) {
+            return Errors.of(
+                    ErrorReason.STORE_FAILED, "sweep " + id + " is not in memory, and the stored sweeps have yet to be read");
+        }
+        long newest = LongStream.concat(
+                        subnet.sweeps().newestFirst().stream().limit(1).mapToLong(sweep -> sweep.id()),
+                        subnet.history().sweeps().limit(1).mapToLong(SweepReport::id))
+                .max()
+                .orElse(0);
+        return Errors.notFound(
+                "name",
+                id < 1 || id > newest
+                        ? "there has been no sweep " + id
+                        : "sweep " + id + " is no longer kept, if there was one. Sweeps that changed something or did not"
+                                + " succeed are kept for up to " + Retention.SWEEPS.maxAge().toDays() + " days");
     }
 
     @Override

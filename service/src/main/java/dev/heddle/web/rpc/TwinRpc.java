@@ -122,7 +122,7 @@ final class TwinRpc extends TwinServiceImplBase {
     public void listTwins(ListTwinsRequest request, StreamObserver<ListTwinsResponse> caller) {
         reply(
                 caller,
-                Page.of(request, subnets.revision(), twins.all())
+                Page.of(request, Page.PROCESS + subnets.revision(), twins.all())
                         .into(ListTwinsResponse.newBuilder(), twin -> twin.cables().message())
                         .build());
     }

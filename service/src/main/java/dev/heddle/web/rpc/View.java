@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -44,6 +45,7 @@ public final class View {
     private final Supplier<List<EndPort>> endPortsByLid;
     private final Supplier<Map<PortState, Integer>> linksByState;
     private volatile Names namesWithMissing;
+    private volatile @Nullable Names namesWithMissingPorts;
 
     View(Subnet subnet, Snapshot snapshot, Fingerprints revisions, Names names) {
         this.subnet = subnet;
@@ -114,11 +116,23 @@ public final class View {
         return last;
     }
 
+    /** Also finds the ports that are down on adapters that are not missing. */
+    Names namesWithMissingPorts() {
+        Topology known = subnet.history().withMissingPorts();
+        Names last = namesWithMissingPorts;
+        if (last == null || !last.areOf(known, lids())) {
+            Names ofNodes = namesWithMissing();
+            last = ofNodes.areOf(known, lids()) ? ofNodes : new Names(known, lids()).withAliases(this::aliases);
+            namesWithMissingPorts = last;
+        }
+        return last;
+    }
+
     /** That the node or port with this name is missing, and since when. */
     private Optional<String> absence(String name) {
         History history = subnet.history();
         if (history.missingNodes().isEmpty()) {
-            return Optional.empty();
+            return downPort(name);
         }
         Names known = namesWithMissing();
         List<Node> named = known.find(name);
@@ -132,11 +146,20 @@ public final class View {
                 .max(Comparator.naturalOrder())
                 .map(since ->
                         (nodes.size() == 1 ? refs().node(nodes.get(0).guid()).getLabel() : name)
-                                + " is missing from the fabric since " + since.truncatedTo(ChronoUnit.SECONDS));
+                                + " is missing from the fabric since " + since.truncatedTo(ChronoUnit.SECONDS))
+                .or(() -> downPort(name));
+    }
+
+    /** That the port with this GUID is down, on an adapter that is still there. */
+    private Optional<String> downPort(String name) {
+        return Names.asGuid(name)
+                .filter(guid -> topology().endPort(guid).isEmpty())
+                .flatMap(guid -> subnet.history().withMissingPorts().endPort(guid))
+                .map(port -> refs().port(port.id()).getLabel() + " has no link");
     }
 
     Refs refs() {
-        return new Refs(topology(), lids(), subnet.history()::withMissingNodes);
+        return new Refs(topology(), lids(), subnet.history()::withMissingPorts);
     }
 
     /** Refuses a call that makes no sense before the first sweep. */

@@ -50,6 +50,7 @@ import dev.heddle.plan.multicast.RootMeasure;
 import dev.heddle.plan.multicast.RootedTree;
 import dev.heddle.policy.cabling.CablingFault;
 import dev.heddle.policy.groups.GroupDefinition;
+import dev.heddle.policy.groups.IpGroups;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
@@ -88,6 +89,7 @@ class EnumsTest {
                 arguments(Missing.State.class, dev.heddle.api.v1.MissingItem.State.class),
                 arguments(Episode.Kind.class, dev.heddle.api.v1.LinkRecord.Episode.Kind.class),
                 arguments(FabricHealth.Level.class, SubnetHealth.Level.class),
+                arguments(IpGroups.Kind.class, MulticastGroup.Kind.class),
                 arguments(DrainState.class, Drain.State.class),
                 arguments(JobState.class, Job.State.class),
                 arguments(Collective.Pattern.class, Job.Pattern.class),

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One sweep from its request to its end. The control loop writes its record, and any thread may read it. */
@@ -49,10 +50,10 @@ public final class Sweep {
     private long phaseStart;
 
     @GuardedBy("this")
-    private int gets;
+    private IntSupplier gets = () -> 0;
 
     @GuardedBy("this")
-    private int sets;
+    private IntSupplier sets = () -> 0;
 
     @GuardedBy("this")
     private Changes changes = Changes.NONE;
@@ -92,8 +93,8 @@ public final class Sweep {
                 startTime,
                 total,
                 Collections.unmodifiableMap(times),
-                gets,
-                sets,
+                gets.getAsInt(),
+                sets.getAsInt(),
                 changes,
                 problems,
                 failure);
@@ -109,6 +110,12 @@ public final class Sweep {
     public synchronized void start(Instant now) {
         state = SweepReport.State.RUNNING;
         startTime = now;
+    }
+
+    /** Has reports read the counts of requests from their source, on the reader's thread, so they may lag a little. */
+    public synchronized void follow(IntSupplier getCount, IntSupplier setCount) {
+        gets = getCount;
+        sets = setCount;
     }
 
     /** Ends the phase under way, and begins another unless that is null. */
@@ -132,8 +139,7 @@ public final class Sweep {
     }
 
     public synchronized void record(int getCount, int setCount, Collection<Problem> met) {
-        gets = getCount;
-        sets = setCount;
+        follow(() -> getCount, () -> setCount);
         problems = met.stream().limit(MAX_PROBLEMS).toList();
     }
 
