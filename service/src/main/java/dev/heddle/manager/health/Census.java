@@ -28,12 +28,13 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
     private static final int NAMED = 3;
 
     /**
+     * @param unseen neither present nor known to be missing, as while the manager's own port is down
      * @param excused missing, and drained or acknowledged
      * @param firstLost the names of the first few
      */
-    public record Tally(int present, int lost, int excused, List<String> firstLost) {
+    public record Tally(int present, int unseen, int lost, int excused, List<String> firstLost) {
         public int expected() {
-            return present + lost + excused;
+            return present + unseen + lost + excused;
         }
     }
 
@@ -42,7 +43,7 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
      *
      * @param labels also of what is missing
      */
-    static Census of(Snapshot snapshot, Missing missing, Supplier<Labels> labels) {
+    static Census of(Snapshot snapshot, Topology recorded, Missing missing, Supplier<Labels> labels) {
         Topology topology = snapshot.topology();
         Set<Guid> goneNodes =
                 missing.nodes().stream().map(gone -> gone.node().guid()).collect(Collectors.toSet());
@@ -54,6 +55,10 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
                 topology.nodes().stream()
                         .filter(node -> sort.test(node) && !goneNodes.contains(node.guid()))
                         .count(),
+                recorded.nodes().stream()
+                        .filter(node -> sort.test(node) && !goneNodes.contains(node.guid()))
+                        .filter(node -> topology.node(node.guid()).isEmpty())
+                        .count(),
                 missing.nodes().stream().filter(gone -> sort.test(gone.node())).toList(),
                 MissingNode::state,
                 gone -> labels.get().of(gone.node().guid()));
@@ -61,10 +66,15 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
         List<MissingLink> links = missing.links().stream()
                 .sorted(Comparator.comparing(gone -> !gone.alone()))
                 .toList();
+        long unseenCables = recorded.equals(topology)
+                ? 0
+                : recorded.links().stream()
+                        .filter(link -> recorded.isCable(link) && !topology.has(link) && !goneLinks.contains(link))
+                        .count();
         return new Census(
                 nodes.apply(Node::isSwitch),
                 nodes.apply(node -> !node.isSwitch() && !node.isAggregationNode()),
-                tally(cables.size(), links, MissingLink::state, gone -> labels.get().of(gone.link())),
+                tally(cables.size(), unseenCables, links, MissingLink::state, gone -> labels.get().of(gone.link())),
                 (int) cables.stream()
                         .filter(link -> isActive(link.a(), snapshot) && isActive(link.b(), snapshot))
                         .count());
@@ -75,7 +85,7 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
     }
 
     private static <T> Tally tally(
-            long present, List<T> missing, Function<T, Missing.State> state, Function<T, String> name) {
+            long present, long unseen, List<T> missing, Function<T, Missing.State> state, Function<T, String> name) {
         List<T> lost = missing.stream()
                 .filter(gone -> state.apply(gone) == Missing.State.LOST)
                 .toList();
@@ -85,6 +95,7 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
                 .count();
         return new Tally(
                 (int) present,
+                (int) unseen,
                 lost.size(),
                 (int) excused,
                 lost.stream().limit(NAMED).map(name).toList());

@@ -52,9 +52,11 @@ public final class HealthWatch {
     /** @param simulated whether no real host can reach the fabric, so that its keys do not matter */
     public FabricHealth of(Subnet subnet, Snapshot snapshot, boolean simulated) {
         History history = subnet.history();
+        Topology recorded = history.recorded();
         Missing missing = history.missing();
         Verdict verdict = snapshot.assessment().verdict();
-        ManagerState state = subnet.state();
+        // An observer has its state from the start, and knows of no master before it has looked.
+        ManagerState state = snapshot.fabric().local() == null ? ManagerState.DISCOVERING : subnet.state();
         Sweeps sweeps = Sweeps.of(subnet);
         List<Concern> groups = new ArrayList<>(ProblemConcerns.of(subnet, snapshot, simulated));
         addLinks(subnet, snapshot, groups);
@@ -73,8 +75,8 @@ public final class HealthWatch {
                                 verdict.outcome(), verdict.affectsHosts(), verdict.summary(snapshot.topology()::name)),
                 history.knowsLinkRecords(),
                 census.get(
-                        List.of(snapshot.unicastRevision(), missing),
-                        () -> Census.of(snapshot, missing, () -> history.withMissingNodes().labels())),
+                        List.of(snapshot.unicastRevision(), recorded, missing),
+                        () -> Census.of(snapshot, recorded, missing, () -> history.withMissingNodes().labels())),
                 groups));
     }
 

@@ -42,7 +42,7 @@ final class ProblemConcerns {
 
     private static Concern concern(Enum<?> kind, List<String> details, boolean simulated) {
         if (kind.equals(Problem.Kind.LOCAL_PORT_DOWN)) {
-            return new Concern(kind.name(), Level.CRITICAL, 1, "the manager's port is down", details.get(0));
+            return new Concern(kind.name(), Level.CRITICAL, 1, "the manager cannot reach the fabric", details.get(0));
         }
         return new Concern(
                 kind.name(),

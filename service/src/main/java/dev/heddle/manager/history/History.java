@@ -130,6 +130,11 @@ public final class History {
         return knownNodes.withDownPorts(host.snapshot().topology());
     }
 
+    /** The fabric as the record has it. It stays as it was while this manager's own view may be false. */
+    public Topology recorded() {
+        return fabric.present();
+    }
+
     public ExpectedFaults expectedFaults() {
         return host.expectedFaults();
     }

@@ -8,6 +8,7 @@ import dev.heddle.api.v1.ErrorReason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** The OpenAPI document of a set of routes, in the words of the .proto files. */
 final class OpenApi {
     private final ProtoComments comments = new ProtoComments();
-    private final ObjectNode document = skeleton();
+    private final ObjectNode document = read("openapi-skeleton.json");
+    private final CallExamples examples = new CallExamples(read("openapi-examples.json"));
     private final Schemas schemas = new Schemas(comments, document.withObject("/components/schemas"));
     private final Map<String, Integer> bindingsOfRpc = new HashMap<>();
 
@@ -29,15 +31,17 @@ final class OpenApi {
 
     static String describe(List<Route> routes) {
         OpenApi api = new OpenApi();
-        routes.stream().map(route -> route.rpc().getService()).distinct().forEach(api::addTag);
+        routes.stream().map(route -> route.rpc().getService()).distinct()
+                .sorted(Comparator.comparing(ServiceDescriptor::getName))
+                .forEach(api::addTag);
         routes.forEach(api::addOperation);
         api.addReasons();
         return api.document.toPrettyString();
     }
 
-    /** What no descriptor says: the title, the error body and the credentials. */
-    private static ObjectNode skeleton() {
-        try (InputStream in = new ClassPathResource("openapi-skeleton.json", OpenApi.class).getInputStream()) {
+    /** What no descriptor says: the title, the error body, the credentials and the examples. */
+    private static ObjectNode read(String resource) {
+        try (InputStream in = new ClassPathResource(resource, OpenApi.class).getInputStream()) {
             return (ObjectNode) JsonMapper.shared().readTree(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -74,6 +78,7 @@ final class OpenApi {
         ObjectNode responses = operation.putObject("responses");
         addAnswer(route, responses.putObject("200"));
         responses.putObject("default").put("$ref", "#/components/responses/Problem");
+        examples.addTo(operation, route.rpc().getName());
     }
 
     private void addParameters(Route route, ArrayNode parameters) {
@@ -81,9 +86,6 @@ final class OpenApi {
             ObjectNode parameter =
                     parameters.addObject().put("name", name).put("in", "path").put("required", true);
             parameter.set("schema", Schemas.type("string"));
-            if (name.equals("subnet")) {
-                parameter.put("example", "default");
-            }
         }
         for (FieldDescriptor field : route.rpc().getInputType().getFields()) {
             boolean elsewhere = route.body().equals("*")

@@ -56,6 +56,7 @@ final class RestConfiguration {
                                 .contentType(MediaType.APPLICATION_JSON)
                                 .body(document.get()))
                 .add(page("/docs", "static/docs/index.html"))
+                .add(page("/docs/", "static/docs/index.html"))
                 // Spring's own welcome page is a forward, which ends the response before a buffered answer is sent.
                 .add(page("/", "static/index.html"))
                 .build();

@@ -11,7 +11,7 @@ class PagesTest {
     private final Rest rest = LocalHeddle.shared().rest();
 
     @ParameterizedTest
-    @ValueSource(strings = {"/", "/index.html", "/docs"})
+    @ValueSource(strings = {"/", "/index.html", "/docs", "/docs/"})
     void aPageArrivesWhole(String path) {
         assertThat(rest.get(path).text()).contains("</html>");
         assertThat(rest.send("HEAD", path, "").status()).isEqualTo(200);

@@ -32,6 +32,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.grpc.server.service.GrpcServiceDiscoverer;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
+import tools.jackson.databind.JsonNode;
 
 /** Walks every route and RPC that the running server has, with no token, a wrong one, a viewer's, an operator's and confined ones. */
 class AccessTest {
@@ -121,6 +122,25 @@ class AccessTest {
                         "heddle.v1.SweepService",
                         "grpc.reflection.v1.ServerReflection",
                         "grpc.reflection.v1alpha.ServerReflection");
+    }
+
+    @Test
+    void eachCallerIsToldTheChangesThatAreOpenToIt() {
+        List<String> changes = routes().filter(route -> roleFor(route) == AccessRole.OPERATOR)
+                .map(route -> route.rpc().getName())
+                .toList();
+        Map.of(VIEWER, Pattern.compile(""), OPERATOR, Pattern.compile(".+"), FOR_JOBS, JOB_CHANGES, FOR_KEYS, KEY_CHANGES)
+                .forEach((token, open) -> {
+                    JsonNode caller = rest("Bearer " + token).get("/v1/caller").json();
+                    assertThat(caller.get("allowedMethods").valueStream().map(JsonNode::asString))
+                            .containsExactlyInAnyOrderElementsOf(
+                                    changes.stream().filter(open.asMatchPredicate()).toList());
+                    assertThat(caller.get("role").asString()).isEqualTo(token.equals(VIEWER) ? "VIEWER" : "OPERATOR");
+                    assertThat(caller.get("authenticated").asBoolean()).isTrue();
+                });
+        JsonNode cloud = rest("Bearer " + FOR_KEYS).get("/v1/caller").json();
+        assertThat(cloud.get("name").asString()).isEqualTo("cloud");
+        assertThat(cloud.at("/partitionKeys/0").asString()).isEqualTo("0x0001-0x7ffe");
     }
 
     @ParameterizedTest
