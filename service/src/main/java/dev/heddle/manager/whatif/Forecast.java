@@ -1,6 +1,7 @@
 package dev.heddle.manager.whatif;
 
 import dev.heddle.analysis.Balance;
+import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.analysis.Isolation;
 import dev.heddle.ib.Guid;
 import dev.heddle.manager.snapshot.Snapshot;
@@ -31,9 +32,13 @@ import java.util.stream.Collectors;
  *
  * @param subnetPlan for the component of the fabric that remains
  * @param verdict on that plan, and unknown while a switch may not follow it
- * @param balance of that plan
+ * @param load of that plan
  */
-public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict, Balance balance, Rewrites rewrites) {
+public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict, Snapshot.Load load, Rewrites rewrites) {
+    public Balance balance() {
+        return load.balance();
+    }
+
     public Plan plan() {
         return subnetPlan.forwarding();
     }
@@ -80,11 +85,12 @@ public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict,
         SubnetPlan previous = last == null ? null : last.withServed(null);
         SubnetPlan whatIf = SubnetPlanner.unobserved().plan(snapshot.fabric(), remaining, policy, previous);
         Plan plan = whatIf.forwarding();
+        ChannelLoads loads = ChannelLoads.of(plan.routing().tables());
         return new Forecast(
                 cutOff,
                 whatIf,
                 plan.verdict().withAdaptiveSwitches(snapshot.assessment().adaptiveSwitches()),
-                Balance.of(plan.routing().tables(), plan.hops()),
+                new Snapshot.Load(loads, Balance.of(plan.routing().tables(), plan.hops(), loads)),
                 rewrites(snapshot, remaining, plan));
     }
 

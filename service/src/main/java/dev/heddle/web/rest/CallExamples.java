@@ -5,7 +5,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * An example of each call, for the demo. A call has its {@code parameters}, {@code body} and {@code note}, and takes the
+ * An example of each call, for the demo. A call has its {@code parameters}, {@code body} or named {@code bodies}, and {@code note}, and takes the
  * identifiers in its path from a shared list unless it has its own. The calls of a service are in an order in which
  * they work, which operations show as {@code x-order}.
  */
@@ -33,8 +33,13 @@ final class CallExamples {
                 ((ObjectNode) parameter).set("example", example);
             }
         }
-        if (call.has("body")) {
-            operation.at("/requestBody/content").forEach(type -> ((ObjectNode) type).set("example", call.get("body")));
+        for (JsonNode content : operation.at("/requestBody/content")) {
+            ObjectNode type = (ObjectNode) content;
+            if (call.has("body")) {
+                type.set("example", call.get("body"));
+            }
+            call.path("bodies")
+                    .forEachEntry((name, body) -> type.withObjectProperty("examples").putObject(name).set("value", body));
         }
         if (call.has("note")) {
             operation.put("description", operation.required("description").asString() + "\n\n" + call.get("note").asString());

@@ -2,7 +2,6 @@ package dev.heddle.web.rpc;
 
 import com.google.common.primitives.Ints;
 import dev.heddle.analysis.Balance;
-import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.api.v1.LinkRef;
 import dev.heddle.api.v1.PortRef;
 import dev.heddle.api.v1.Problem;
@@ -46,10 +45,7 @@ record RoutingMessages(View view) {
         view.subnet().rerouteGain(snapshot).map(RoutingMessages::advice).ifPresent(routing::setRerouteAdvice);
         Verdict verdict = snapshot.assessment().verdict();
         if (verdict != null) {
-            judge(verdict, snapshot.load().balance(), routing);
-            ChannelLoads loads = snapshot.load().channels();
-            busiest(loads::paths).ifPresent(routing.getBalanceBuilder()::setWorstLink);
-            busiest(loads::load).ifPresent(routing.getBalanceBuilder()::setWorstRateLink);
+            judge(verdict, snapshot.graph(), snapshot.load(), routing);
             if (snapshot.plan().isEmpty()) {
                 routing.setOrigin(Routing.Origin.OBSERVED)
                         .setExplanation("These routes were read back from the switches. The verdict covers static"
@@ -60,8 +56,7 @@ record RoutingMessages(View view) {
     }
 
     /** The first link with the highest figure, unless no path crosses any. */
-    private Optional<LinkRef> busiest(IntToLongFunction figure) {
-        SwitchGraph graph = view.snapshot().graph();
+    private Optional<LinkRef> busiest(SwitchGraph graph, IntToLongFunction figure) {
         long most = IntStream.range(0, graph.channelCount()).mapToLong(figure).max().orElse(0);
         return IntStream.range(0, graph.channelCount())
                 .filter(channel -> most > 0 && figure.applyAsLong(channel) == most)
@@ -90,10 +85,10 @@ record RoutingMessages(View view) {
                 .routingWarnings(view.subnet().settings().sweeps().routing().options());
     }
 
-    Routing supposed(Plan plan, Verdict verdict, Balance balance) {
+    Routing supposed(Plan plan, Verdict verdict, Snapshot.Load load) {
         Routing.Builder routing = routing(plan.routes().policy(), plan.refusals());
         describe(plan.routes(), routing);
-        judge(verdict, balance, routing);
+        judge(verdict, plan.routing().tables().graph(), load, routing);
         return routing.build();
     }
 
@@ -116,8 +111,10 @@ record RoutingMessages(View view) {
                 .setVirtualLanes(plan.routing().vls().count());
     }
 
-    private void judge(Verdict verdict, Balance balance, Routing.Builder routing) {
-        routing.setVerdict(new VerdictMessages(view.refs()).verdict(verdict)).setBalance(balance(balance));
+    private void judge(Verdict verdict, SwitchGraph graph, Snapshot.Load load, Routing.Builder routing) {
+        routing.setVerdict(new VerdictMessages(view.refs()).verdict(verdict)).setBalance(balance(load.balance()));
+        busiest(graph, load.channels()::paths).ifPresent(routing.getBalanceBuilder()::setWorstLink);
+        busiest(graph, load.channels()::load).ifPresent(routing.getBalanceBuilder()::setWorstRateLink);
     }
 
     private static dev.heddle.api.v1.Balance balance(Balance balance) {

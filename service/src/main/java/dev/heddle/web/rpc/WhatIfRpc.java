@@ -79,7 +79,7 @@ final class WhatIfRpc extends WhatIfServiceImplBase {
         return Forecast.newBuilder()
                 .setCutOff(view.refs().cutOff(forecast.cutOff()))
                 .setBefore(messages.installed())
-                .setAfter(messages.supposed(forecast.plan(), forecast.verdict(), forecast.balance()))
+                .setAfter(messages.supposed(forecast.plan(), forecast.verdict(), forecast.load()))
                 .setChangedLftEntryCount(Ints.saturatedCast(forecast.rewrites().entries()))
                 .setChangedAdapterLftEntryCount(
                         Ints.saturatedCast(forecast.rewrites().adapterEntries()))

@@ -42,14 +42,18 @@ class CallExamplesTest {
             return url + "?" + String.join("&", query);
         }
 
-        Rest.Answer send(Rest rest) {
+        List<Rest.Answer> send(Rest rest) {
             if (!operation.has("requestBody")) {
-                return rest.send(method, url(), "");
+                return List.of(rest.send(method, url(), ""));
             }
             var content = operation.at("/requestBody/content").properties().iterator().next();
-            JsonNode body = content.getValue().required("example");
-            return rest.withHeader("Content-Type", content.getKey())
-                    .send(method, url(), body.isString() ? body.asString() : body.toString());
+            List<JsonNode> bodies = content.getValue().has("examples")
+                    ? content.getValue().get("examples").findValues("value")
+                    : List.of(content.getValue().required("example"));
+            return bodies.stream()
+                    .map(body -> rest.withHeader("Content-Type", content.getKey())
+                            .send(method, url(), body.isString() ? body.asString() : body.toString()))
+                    .toList();
         }
     }
 
@@ -72,11 +76,10 @@ class CallExamplesTest {
                         softly.assertThat(lines.anyMatch(line -> line.startsWith("data: "))).isTrue();
                     }
                 } else {
-                    Rest.Answer answer = call.send(rest);
                     // Nothing can put another adapter into the demo, as that example says.
-                    softly.assertThat(answer.status())
+                    call.send(rest).forEach(answer -> softly.assertThat(answer.status())
                             .as("%s: %.300s", call.name(), answer.body())
-                            .isEqualTo(call.name().equals("ReplaceAdapters") ? 404 : 200);
+                            .isEqualTo(call.name().equals("ReplaceAdapters") ? 404 : 200));
                 }
             }));
 

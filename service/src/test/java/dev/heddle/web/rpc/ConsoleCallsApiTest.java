@@ -64,7 +64,7 @@ class ConsoleCallsApiTest {
                     assertThat(twin.get("/nodes?q=" + encoded(label)).at("/nodes/0/guid")).as(label).isEqualTo(end.get("nodeGuid"));
                 }
             }
-            assertThat(twin.get("/nodes?q=GPU").findValuesAsString("description"))
+            assertThat(twin.get("/nodes?q=GPU").get("nodes").valueStream().map(node -> node.get("description").asString()))
                     .containsExactly("gpu1 mlx5_0", "gpu2 mlx5_0", "gpu10 mlx5_0", "old-gpu1 mlx5_0");
             assertThat(twin.get("/switches?q=" + encoded("core1/L02[")).get("switches")).hasSize(2);
 

@@ -2,6 +2,7 @@ package dev.heddle.app.client.command;
 
 import dev.heddle.api.v1.CablingServiceGrpc;
 import dev.heddle.api.v1.GetRoutingRequest;
+import dev.heddle.api.v1.GetSubnetHealthRequest;
 import dev.heddle.api.v1.GetSubnetRequest;
 import dev.heddle.api.v1.ListCablingFaultsRequest;
 import dev.heddle.api.v1.ListManagersRequest;
@@ -9,6 +10,7 @@ import dev.heddle.api.v1.Manager;
 import dev.heddle.api.v1.RoutingServiceGrpc;
 import dev.heddle.api.v1.Settings;
 import dev.heddle.api.v1.Subnet;
+import dev.heddle.api.v1.SubnetHealth;
 import dev.heddle.api.v1.SubnetServiceGrpc;
 import dev.heddle.api.v1.Verdict;
 import dev.heddle.app.client.ClientCommand;
@@ -40,6 +42,10 @@ public final class StatusCommand extends ClientCommand {
         if (subnet.hasUpdateTime()) {
             addFabric(notes, subnet);
         }
+        SubnetHealth health = subnets.getSubnetHealth(GetSubnetHealthRequest.newBuilder()
+                .setName(subnet.getName() + "/health")
+                .build());
+        notes.addHealth(health);
         notes.addSettings(settings);
         out.answer(subnet, answer -> {
             notes.print(out);

@@ -11,6 +11,7 @@ import dev.heddle.api.v1.Problem;
 import dev.heddle.api.v1.SettingChange;
 import dev.heddle.api.v1.Settings;
 import dev.heddle.api.v1.Subnet;
+import dev.heddle.api.v1.SubnetHealth;
 import dev.heddle.api.v1.UnhealthyLink;
 import dev.heddle.api.v1.Verdict;
 import dev.heddle.app.client.Printer;
@@ -137,6 +138,23 @@ final class StatusNotes {
                 add(false, "NOT_APPLIED", Counted.of(waiting, "member") + " of " + Words.of(partition));
             }
         }
+    }
+
+    /**
+     * The manager's own judgement, so that the status is never better than the console's. It is asked last. The lists
+     * before it have the details, but may be cut short, so a critical concern is given whole.
+     */
+    void addHealth(SubnetHealth health) {
+        boolean unexplained = urgent.isEmpty() && health.getLevel() == SubnetHealth.Level.ATTENTION;
+        Map<String, List<String>> listed = new LinkedHashMap<>(urgent);
+        urgent.clear();
+        for (SubnetHealth.Concern concern : health.getConcernsList()) {
+            boolean critical = concern.getLevel() == SubnetHealth.Level.CRITICAL;
+            if (critical ? !listed.containsKey(concern.getKind()) : unexplained && concern.getLevel() == SubnetHealth.Level.ATTENTION) {
+                add(true, concern.getKind(), concern.getText() + (concern.getDetail().isEmpty() ? "" : ": " + concern.getDetail()));
+            }
+        }
+        urgent.putAll(listed);
     }
 
     void addSettings(Settings settings) {
