@@ -1,217 +1,127 @@
 package dev.heddle.console;
 
-import static dev.heddle.rig.LocalHeddle.DEFAULT;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.heddle.ib.Guid;
-import dev.heddle.ib.LinkSpeed;
-import dev.heddle.ib.LinkWidth;
-import dev.heddle.manager.subnet.Subnets;
-import dev.heddle.model.topology.PortId;
 import dev.heddle.rig.Browser;
-import dev.heddle.rig.LocalHeddle;
-import dev.heddle.rig.Rest;
-import dev.heddle.rig.Rig;
 import dev.heddle.sim.Controls;
-import java.io.IOException;
-import java.util.HashMap;
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.mkey.Keys;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.openqa.selenium.Keys;
-import tools.jackson.databind.JsonNode;
+import dev.heddle.model.topology.PortId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
-/** The console in Chromium, used as an operator would. */
+/** Looking at the fabric through the console in Chromium, as an operator would. */
 class ConsoleIT {
-    /** The default subnet is the demo fabric, and stays as it is. A test that does damage has a subnet of its own. */
-    private static final Map<String, String> FABRICS = Map.of(
-            "damaged", "demo",
-            "hostile", "demo",
-            "refused", "torus:5x5:1",
-            "unsound", "torus:5x5:1",
-            "tree", "fattree3:4",
-            "dragonfly", "dragonfly:4:1:1",
-            "random", "random:20:4:1");
-
     private static final String HOSTILE = "<img src=x onerror=alert(1)><b>\"'&amp;";
-    private static final String BROADCAST = "ff12:401b:ffff::ffff:ffff";
     private static final String LEAF = "0x0002c90200000030";
+    private static final String ATTENTION = "[aria-label='Needs attention']";
 
-    private static Browser browser;
-    private static MapPicture map;
-    private static LocalHeddle heddle;
+    @RegisterExtension
+    static final ConsoleUser user = new ConsoleUser(
+            Map.of(
+                    "damaged", "demo",
+                    "hostless", "demo",
+                    "hostile", "demo",
+                    "unsound", "torus:5x5:1",
+                    "ruined", "torus:5x5:1",
+                    "wide", "fattree2:24"),
+            Map.of("heddle.subnets.unsound.engine", "minhop", "heddle.subnets.unsound.allow-credit-loops", "true"));
 
-    @BeforeAll
-    static void start() {
-        browser = new Browser();
-        map = new MapPicture(browser);
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "heddle.sweep-interval", "1h",
-                "heddle.counter-interval", "3s",
-                "heddle.subnets.refused.engine", "minhop",
-                "heddle.subnets.unsound.engine", "minhop",
-                "heddle.subnets.unsound.allow-credit-loops", "true"));
-        FABRICS.forEach((name, spec) -> settings.put("heddle.subnets." + name + ".generate", spec));
-        heddle = new LocalHeddle(settings);
-        heddle.sweep(DEFAULT);
-        FABRICS.keySet().forEach(name -> heddle.sweep("/v1/subnets/" + name));
-    }
-
-    @AfterAll
-    static void stop() {
-        if (browser != null) {
-            browser.close();
-        }
-        if (heddle != null) {
-            heddle.close();
-        }
-    }
-
-    /** A refused call is an answer that the console shows. Anything else that the browser logs is a fault. */
-    @AfterEach
-    void nothingWasThrownOrBlocked() {
-        browser.leave();
-        assertThat(browser.complaints())
-                .filteredOn(complaint -> !complaint.matches("\\S+/v1/\\S+ - Failed to load resource.*"))
-                .isEmpty();
-    }
+    private final Browser browser = user.browser;
 
     @Test
     void opensOnTheHealthOfTheFabric() {
-        browser.open(heddle.rest().base());
+        browser.open(user.heddle.rest().base());
 
         browser.awaitText(".health", "The fabric is healthy");
-        browser.awaitText(".tiles", "Master", "ftree", "Sound", "47 adapters");
+        browser.awaitText(".tiles", "Master", "ftree", "Sound", "7 of 7");
         browser.awaitText("[aria-label='Recent events']", "Subnet up");
-        assertThat(map.description()).isEqualTo("Map of 7 switches, in tiers");
 
         browser.click("unsound");
-        browser.awaitText(".health", "The routes are unsound");
-        browser.awaitText("[aria-label='Needs attention']", "Credit loop");
+        browser.awaitText(".health.bad", "unsound");
+        browser.awaitText(ATTENTION, "Credit loop");
     }
 
     @Test
-    void showsDamageAndItsRepairWithoutAReload() {
-        PortId uplink = new PortId(Guid.parse(LEAF), 37);
-        open("damaged/overview");
-        browser.awaitText("#connection", "Live");
+    void aCutCableStaysLostHoweverManySweepsFollow() {
+        Controls controls = user.simulator("damaged").controls();
+        PortId uplink = user.port("damaged", "leaf03", 39);
+        user.open("damaged/overview");
         browser.awaitText(".health", "The fabric is healthy");
 
-        controls("damaged").cut(uplink);
-        browser.awaitText(".health", "needs attention", "1 problem");
-        browser.awaitText("[aria-label='Needs attention']", "Missing link", "leaf01[37]");
-        browser.awaitText("[aria-label='Recent events']", "Link down");
-        browser.eventually(() -> assertThat(map.pixels("--warn")).isPositive());
+        controls.cut(uplink);
+        browser.awaitText(ATTENTION, "leaf03[39]", "spine02[5]");
+        for (int i = 1; i <= 20; i++) {
+            String cable = "{\"link\": \"cpu%02d\"}".formatted(i);
+            user.heddle.rest().post("/v1/twins/damaged:cutLink", cable).json();
+            user.heddle.rest().post("/v1/twins/damaged:restoreLink", cable).json();
+            user.sweep("damaged");
+        }
 
-        controls("damaged").restore(uplink);
+        user.open("damaged/overview");
+        browser.awaitText(".health.warn", "needs attention");
+        browser.awaitText("[aria-label='Active links']", "1 lost");
+        browser.click(ATTENTION, "spine02[5] ↔ leaf03[39]");
+        browser.awaitText("h1", "leaf03[39]", "Lost");
+        controls.restore(uplink);
+        browser.awaitText("h1", "Active");
+    }
+
+    @Test
+    void aFabricThatIsMostlyGoneIsCountedWhole() {
+        String own = user.get("ruined/ports/" + user.get("ruined").at("/localPort/portGuid").asString())
+                .at("/peer/nodeGuid")
+                .asString();
+        user.get("ruined/switches").get("switches").valueStream()
+                .map(each -> each.get("guid").asString())
+                .filter(guid -> !guid.equals(own))
+                .forEach(guid -> user.simulator("ruined").controls().powerOff(Guid.parse(guid)));
+        user.sweep("ruined");
+
+        user.open("ruined/overview");
+
+        browser.awaitText(".health.bad", "24 of 25 switches");
+        browser.awaitText("[aria-label=Switches]", "1 of 25", "24 lost");
+        browser.awaitText("[aria-label='Active links']", "1 of 75", "74 lost");
+    }
+
+    @Test
+    void aLostHostKeepsItsNameAndHasAPage() {
+        user.simulator("hostless").controls().cut(user.port("hostless", "cpu20", 1));
+        user.sweep("hostless");
+
+        user.open("hostless/overview");
+        browser.click(ATTENTION, "cpu20 mlx5_0");
+        browser.awaitText("h1", "cpu20 mlx5_0", "Lost");
+        browser.awaitText("main", "Missing since", "leaf04[8]");
+
+        browser.click("Sweeps");
+        browser.eventually(() -> browser.elements("tbody tr").stream()
+                .filter(row -> row.getText().contains("1 node gone"))
+                .findFirst()
+                .orElseThrow(AssertionError::new)
+                .findElement(By.tagName("a"))
+                .click());
+        browser.awaitText("[aria-label*=' sweep ']", "Nodes gone\ncpu20 mlx5_0");
+
+        browser.click(".bar", "Events");
+        browser.click("tbody", "cpu20 mlx5_0[1]");
+        browser.awaitText("h1", "cpu20 mlx5_0", "Lost");
+
+        browser.click("Overview");
+        browser.fill("#search", "cpu20", Keys.ENTER);
+        browser.click("Forget…");
+        user.confirm("Forget", "1 node and 1 link");
+        browser.click("Overview");
         browser.awaitText(".health", "The fabric is healthy");
-
-        controls("damaged").degrade(new PortId(uplink.node(), 39), LinkWidth.X1, LinkSpeed.HDR);
-        heddle.rest()
-                .post("/v1/subnets/damaged/drains", "{\"link\": \"" + LEAF + "-38\", \"reason\": \"new cable\"}")
-                .json();
-        browser.awaitText("[aria-label='Needs attention']", "Degraded", "leaf01[39]", "Drained", "new cable");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "tree, 20, in tiers",
-        "refused, 25, on a grid",
-        "dragonfly, 20, in a ring of groups",
-        "random, 20, spread by distance"
-    })
-    void laysTheMapOutByShape(String subnet, int switches, String layout) {
-        open(subnet + "/map");
-
-        assertThat(map.description()).isEqualTo("Map of " + switches + " switches, " + layout);
-        browser.eventually(() -> assertThat(map.pixels("--load-4")).isPositive());
     }
 
     @Test
-    void theMapAnswersToPointerAndKeys() {
-        open("refused/map");
-        browser.eventually(() -> {
-            map.point(0, 1);
-            map.point(0, 0);
-            assertThat(browser.elements(".tip").get(0).getText()).contains("sw2-2", "1 host, 4 links to switches");
-        });
-
-        browser.press("++", Keys.ARROW_LEFT, Keys.ARROW_UP);
-        browser.eventually(() -> {
-            map.point(91, 90);
-            map.point(90, 90);
-            assertThat(browser.elements(".tip").get(0).getText()).contains("sw2-2");
-        });
-
-        browser.actions().click().perform();
-        browser.awaitText("#selection", "sw2-2");
-        browser.press("n");
-        browser.awaitText("#selection", "sw2-3");
-    }
-
-    @Test
-    void coloursLinksByLoadTrafficOrErrors() {
-        long worst = get("/routing").at("/balance/worstLinkLoad").asLong();
-        open("default/map");
-        browser.awaitText(".legend", "Paths", "≤ " + worst);
-
-        browser.click("Traffic");
-        browser.awaitText(".legend", "Rate in use");
-        browser.eventually(() -> assertThat(List.of("--heat-0", "--heat-1", "--heat-2", "--heat-3", "--heat-4"))
-                .anyMatch(colour -> map.pixels(colour) > 0));
-
-        browser.click("Errors");
-        browser.awaitText(".legend", "Errors");
-        browser.eventually(() -> assertThat(map.pixels("--link")).isPositive());
-    }
-
-    @Test
-    void showsAPathAndAMulticastTree() {
-        open("default/map");
-        browser.fill("[name=from]", "gpu01");
-        browser.fill("[name=to]", "cpu20", Keys.ENTER);
-        browser.awaitText("#overlay", "ambiguous", "gpu01 mlx5_1");
-        assertThat(map.pixels("--route")).isZero();
-
-        browser.fill("[name=from]", "gpu01 mlx5_0", Keys.ENTER);
-        browser.awaitText(
-                "#overlay", "Delivered", "0xffff", "gpu01 mlx5_0[1] → leaf01[1]", "leaf04[8] → cpu20 mlx5_0[1]");
-        browser.eventually(() -> assertThat(map.pixels("--route")).isPositive());
-
-        browser.click("Clear");
-        browser.eventually(() -> assertThat(map.pixels("--route")).isZero());
-
-        JsonNode tree = get("/multicastGroups/" + BROADCAST + "/tree");
-        browser.element("option[value='" + BROADCAST + "']").click();
-        browser.awaitText(
-                "#overlay",
-                "Multicast tree " + tree.get("mlid").asString(),
-                tree.get("explanation").asString());
-        browser.eventually(() -> assertThat(map.pixels("--route")).isPositive());
-    }
-
-    @Test
-    void showsTheCreditLoopOfARefusedEngine() {
-        JsonNode cycle =
-                heddle.rest().get("/v1/subnets/refused/routing").json().at("/refusals/0/verdict/findings/0/cycle");
-        open("refused/overview");
-
-        browser.click("Show the credit loop on the map");
-
-        browser.awaitText("#overlay", "minhop", cycle.at("/0/from/description").asString());
-        assertThat(browser.elements("#overlay li")).hasSize(cycle.size());
-        browser.eventually(() -> assertThat(map.pixels("--bad")).isPositive());
-    }
-
-    @Test
-    void findsANodeByNameGuidOrLid() {
-        JsonNode host = get("/nodes:lookup?q=store03");
-        open("default/events");
+    void findsWhatItShowsByNameGuidOrLid() {
+        JsonNode host = user.get("default/nodes:lookup?q=store03");
+        user.open("default/events");
         browser.awaitText("main", "Subnet up");
 
         browser.press("/", "SPINE", Keys.ENTER);
@@ -220,155 +130,196 @@ class ConsoleIT {
         browser.awaitText("h1", "leaf01");
         browser.press("/", host.get("lid").toString(), Keys.ENTER);
         browser.awaitText("h1", "store03 mlx5_0");
-        browser.press("/", "no such node");
+        browser.press("/", "leaf01[37]", Keys.ENTER);
+        browser.awaitText("h1", "leaf01[37]", "spine01[1]");
+
+        browser.fill("#search", "cpu1");
+        browser.awaitText("#found", "cpu19");
+        assertThat(browser.elements("#found .name").stream().map(WebElement::getText))
+                .hasSize(10)
+                .isSorted();
+        browser.fill("#search", "no such node");
         browser.awaitText("#found", "No node has that name");
     }
 
     @Test
     void aSwitchHasItsPortsAndTables() {
-        JsonNode entry = get("/switches/" + LEAF + "/lft?destination=cpu20").at("/entries/0");
-        open("default/nodes/" + LEAF);
+        JsonNode entry =
+                user.get("default/switches/" + LEAF + "/lft?destination=cpu20").at("/entries/0");
+        user.open("default/nodes/" + LEAF);
         browser.awaitText("tbody", "1 Active gpu01 mlx5_0[1] 4x HDR, 200 Gb/s", "40 Active spine02[2]");
 
         browser.click("Forwarding table");
         browser.awaitText("main", "Acknowledged by the switch");
         browser.fill("[name=destination]", "cpu20", Keys.ENTER);
-        browser.eventually(() -> assertThat(browser.element("tbody").getText())
-                .isEqualTo(entry.get("lid") + " cpu20 mlx5_0[1] " + entry.get("port") + " Trace"));
+        awaitRows(entry.get("lid") + " cpu20 mlx5_0[1] " + entry.get("port") + " Trace");
 
         browser.click("Hop table");
-        browser.awaitText("tbody", "cpu20 mlx5_0[1] 3 3 3 hops by 37–40");
+        awaitRows(entry.get("lid") + " cpu20 mlx5_0[1] 3 3 3 hops by 37–40");
 
-        open("default/nodes/0x1234");
+        browser.fill("[name=destination]", "gpu01", Keys.ENTER);
+        browser.click("[aria-label='Choose one']", "gpu01 mlx5_1[1]");
+        browser.awaitText("tbody", "gpu01 mlx5_1[1]");
+        assertThat(browser.elements("tbody tr")).hasSize(1);
+
+        user.open("default/nodes/0x1234");
         browser.awaitText("main .failure", "0x0000000000001234");
+        assertThat(browser.element("main .failure").getText()).doesNotContain("name:");
     }
 
     @Test
-    void startsASweepAndShowsItsPhases() {
-        open("tree/sweeps");
+    void aTableKeepsItsPageThroughBackAnotherTabAndAChangeOfTheFabric() {
+        String leaf = user.get("wide/switches").at("/switches/0/guid").asString();
+        user.open("wide/nodes/" + leaf + "?tab=lft");
+        browser.click("Next");
+        browser.awaitText(".pager", "101–200");
+        browser.click("Next");
+        browser.awaitText(".pager", "201–300");
+
+        browser.open(browser.address());
+        browser.awaitText(".pager", "201–300");
+        browser.click("Hop table");
+        browser.awaitText(".pager", "1–100 of");
+        browser.click("Forwarding table");
+        browser.awaitText(".pager", "201–300");
+        browser.click("tbody", "Trace");
+        browser.awaitNone(".pager");
+        browser.back();
+        browser.awaitText(".pager", "201–300");
+
+        String host = browser.elements("tbody a.name").get(50).getText();
+        user.heddle.rest().post("/v1/twins/wide:cutLink", "{\"link\": \"" + host + "\"}").json();
+        browser.eventually(() -> assertThat(browser.element("tbody").getText()).doesNotContain(host));
+        browser.awaitText(".pager", "201–300");
+
+        user.open("wide/nodes/" + leaf + "?tab=lft&lftPage=900");
+        browser.awaitText(".pager", "301–");
+    }
+
+    @Test
+    void aDoubleClickStartsOneSweepAndAnyRowOpensInSight() {
+        for (int i = 0; i < 60; i++) {
+            user.post("wide/sweeps", "{\"kind\": \"LIGHT\", \"wait\": true}");
+        }
+        int heavy = sweepsOfKind("HEAVY");
+        user.open("wide/sweeps");
+
+        browser.actions().doubleClick(browser.element("button[title^='Reads every']")).perform();
+        browser.awaitText("[aria-label^='Heavy sweep']", "Succeeded");
+        browser.awaitNone("button[aria-busy=true]");
+        assertThat(sweepsOfKind("HEAVY")).isEqualTo(heavy + 1);
 
         browser.click("Reroute…");
         browser.click("Cancel");
-        browser.click("Heavy sweep");
-        browser.awaitText("[aria-label^='Heavy sweep']", "Succeeded");
-        assertThat(heddle.rest().list("/v1/subnets/tree/sweeps?kind=REROUTE", "sweeps"))
-                .isEmpty();
-
+        assertThat(sweepsOfKind("REROUTE")).isZero();
         browser.click("Reroute…");
-        browser.click("Reroute");
+        user.confirm("Reroute", "Routes that move", "Paths on the busiest link");
         browser.awaitText("[aria-label^='Reroute sweep']", "Succeeded");
         assertThat(browser.element(".phases").getText()).containsPattern("Plan\\s+[\\d.]+ m?s");
+
+        browser.click("tbody", "Heavy 1");
+        browser.awaitText("[aria-label='Heavy sweep 1']", "Succeeded");
+        assertThat(browser.script("return document.querySelector('main').scrollTop"))
+                .isEqualTo(0L);
+    }
+
+    @Test
+    void aRunningSweepShowsHowFarItHasCome() {
+        user.open("hostile/sweeps");
+        browser.awaitText("tbody", "Succeeded");
+        Guid leaf = Guid.parse(user.guid("hostile", "leaf04"));
+        // The sweep waits for this switch's timeouts, and so stays in its first phase for a while.
+        user.simulator("hostile").controls().silence(leaf, true);
+        try {
+            browser.click("Heavy sweep");
+            browser.eventually(() -> assertThat(browser.element("[aria-label^='Heavy sweep']").getText())
+                    .contains("Running")
+                    .containsPattern("[1-9]\\d* Gets"));
+        } finally {
+            user.simulator("hostile").controls().silence(leaf, false);
+        }
+    }
+
+    @Test
+    void theListOfSubnetsKeepsTheFocusThroughArrowKeys() {
+        user.open("default/events");
+        browser.awaitText("[aria-label=Subnet]", "hostless");
+
+        browser.element("[aria-label=Subnet]").sendKeys(Keys.ARROW_DOWN);
+        browser.eventually(() -> assertThat(browser.address()).endsWith("#/hostile/events"));
+        browser.awaitText("main", "Subnet up");
+        browser.press(Keys.ARROW_DOWN);
+
+        browser.eventually(() -> assertThat(browser.address()).endsWith("#/hostless/events"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"events", "overview", "sweeps", "links", "partitions/0x7fff", "links/" + LEAF + "-37"})
+    void nothingIsOffTheScreenOfAPhone(String page) {
+        browser.atWidth(375, () -> {
+            user.open("default/" + page);
+            browser.element("main :is(td, li)");
+
+            assertThat(browser.script("""
+                    return [...document.querySelectorAll('.bar *, main :is(td, p, h1, button)')]
+                        .filter(each => each.getBoundingClientRect().right > 376).map(each => each.textContent)
+                    """)).isEqualTo(List.of());
+        });
     }
 
     @Test
     void aHostileDescriptionStaysText() {
-        controls("hostile").describe(Guid.parse(LEAF), HOSTILE);
-        heddle.sweep("/v1/subnets/hostile");
+        Controls controls = user.simulator("hostile").controls();
+        controls.describe(Guid.parse(LEAF), HOSTILE);
+        user.sweep("hostile");
+        String label = user.get("hostile/nodes/" + LEAF).get("label").asString();
+        assertThat(label).contains("<img src=x onerror=alert(1)><b>");
 
-        open("hostile/overview");
+        user.open("hostile/overview");
         browser.awaitText(".health", "The fabric");
         browser.press("/", "onerror");
-        showsAsText("#found");
+        showsAsText("#found", label);
         browser.press(Keys.ENTER);
-        showsAsText("h1");
+        showsAsText("h1", label);
+        showsAsText(".facts", HOSTILE);
+        browser.click("Drain…");
+        showsAsText("dialog", label);
+        browser.click("Cancel");
         browser.click("Forwarding table");
-        showsAsText("tbody");
+        showsAsText("tbody", label);
         browser.click("Show on the map");
-        showsAsText("#selection");
-        browser.fill("[name=from]", HOSTILE);
-        browser.fill("[name=to]", "cpu01", Keys.ENTER);
-        showsAsText("#overlay .steps");
-        controls("hostile").cut(new PortId(Guid.parse(LEAF), 1));
+        showsAsText("#selection", label);
+        user.open("hostile/links/" + LEAF + "-37");
+        showsAsText(".u-legend", label);
+        controls.cut(new PortId(Guid.parse(LEAF), 2));
         browser.click("Overview");
-        // A problem names the switch by its label, which has no quotes of its own.
-        browser.awaitText("[aria-label='Needs attention']", HOSTILE.replace('\'', '?'));
-        assertThat(browser.elements("b, img:not(.brand img)")).isEmpty();
-        browser.click("Events");
-        showsAsText("tbody");
+        showsAsText(ATTENTION, label);
+        browser.click(".bar", "Events");
+        showsAsText("tbody", label);
     }
 
     @Test
     void thePolicyForbidsParsingTextAsMarkup() {
-        open("default/events");
+        user.open("default/events");
 
         assertThat(browser.script("try { document.body.innerHTML = 'x'; } catch (refusal) { return refusal.name; }"))
                 .isEqualTo("TypeError");
         assertThat(browser.complaints()).anyMatch(complaint -> complaint.contains("TrustedHTML"));
-        assertThat(heddle.rest().get("/").header("Content-Security-Policy"))
+        assertThat(user.heddle.rest().get("/").header("Content-Security-Policy"))
                 .startsWith("default-src 'none'")
                 .doesNotContain("unsafe");
     }
 
-    @Test
-    void admitsAnOutageAndCatchesUpAfterARestart() {
-        String port;
-        try (LocalHeddle first = new LocalHeddle(Map.of())) {
-            port = String.valueOf(first.server().httpPort());
-            browser.open(first.rest().base());
-            browser.awaitText(".health", "The fabric is healthy");
-        }
-        browser.awaitText(".health", "not known");
-        browser.awaitText("#outage", "What you see is from");
-
-        try (LocalHeddle second = new LocalHeddle(Map.of("heddle.http-port", port, "heddle.generate", "fattree2:8"))) {
-            second.sweep(DEFAULT);
-            browser.awaitText("#connection", "Live");
-            browser.awaitText("[aria-label='Recent events']", "SUBNET UP: 12 switches");
-            browser.eventually(() -> assertThat(map.description()).startsWith("Map of 12 switches"));
-        }
-    }
-
-    /** Against the packaged jar, which shows that the console is in it. */
-    @Test
-    void asksForATokenAndThenForAnOperators() throws IOException {
-        String viewer = "viewer-0123456789abcdef";
-        String operator = "operator-0123456789abcdef";
-        try (Rig rig = new Rig()) {
-            Rest rest = rig.serve(
-                            "--heddle.security.tokens.wall.secret=" + viewer,
-                            "--heddle.security.tokens.night.secret=" + operator,
-                            "--heddle.security.tokens.night.role=operator")
-                    .awaitSubnetUp()
-                    .rest();
-            browser.open(rest.base());
-            signIn("needs a token", "wrong");
-            signIn("does not know that token", viewer + " ");
-            browser.awaitText("#connection", "Live");
-            browser.awaitText(".health", "The fabric is healthy");
-
-            browser.click("Sweeps");
-            browser.click("Light sweep");
-            signIn("operator role", operator);
-            browser.awaitText("main", "night");
-
-            browser.click("Sign out");
-            browser.awaitText("dialog", "needs a token");
-        }
-    }
-
-    private static void signIn(String reason, String token) {
-        browser.awaitText("dialog", reason);
-        browser.fill("[name=token]", token, Keys.ENTER);
-    }
-
-    private static void showsAsText(String selector) {
-        browser.awaitText(selector, HOSTILE);
+    private void showsAsText(String selector, String text) {
+        browser.awaitText(selector, text);
         assertThat(browser.elements("b, img:not(.brand img)")).isEmpty();
     }
 
-    private static void open(String address) {
-        browser.open(heddle.rest().base() + "/#/" + address);
+    private void awaitRows(String text) {
+        browser.eventually(() -> assertThat(browser.element("tbody").getText()).isEqualTo(text));
     }
 
-    private static JsonNode get(String path) {
-        return heddle.rest().get(DEFAULT + path).json();
-    }
-
-    private static Controls controls(String subnet) {
-        return heddle.server()
-                .bean(Subnets.class)
-                .simulator(subnet)
-                .orElseThrow()
-                .controls();
+    private static int sweepsOfKind(String kind) {
+        return user.get("wide/sweeps?kind=" + kind).get("totalSize").asInt();
     }
 }

@@ -22,7 +22,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** The installed Chromium, headless. Every method waits for what it needs, since pages fill in as answers arrive. */
 public final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("heddle.browser.patience", 60));
 
     private final ChromeDriver driver;
 
@@ -46,6 +46,8 @@ public final class Browser implements AutoCloseable {
             // Chromium's sandbox refuses to start as root.
             options.addArguments("--no-sandbox");
         }
+        // A test's server has a certificate that it signed itself.
+        options.setAcceptInsecureCerts(true);
         options.setCapability(ChromeOptions.LOGGING_PREFS, Map.of(LogType.BROWSER, Level.WARNING.getName()));
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(Prerequisites.program("chromedriver").toFile())
@@ -57,6 +59,26 @@ public final class Browser implements AutoCloseable {
     public void open(String url) {
         leave();
         driver.get(url);
+    }
+
+    public String address() {
+        return driver.getCurrentUrl();
+    }
+
+    public void back() {
+        driver.navigate().back();
+    }
+
+    /** Runs the steps on a screen of this width, which may be less than any window's. */
+    public void atWidth(int pixels, Runnable steps) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", pixels, "height", 800, "deviceScaleFactor", 1, "mobile", true));
+        try {
+            steps.run();
+        } finally {
+            driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        }
     }
 
     public void leave() {
@@ -75,8 +97,21 @@ public final class Browser implements AutoCloseable {
 
     /** Clicks the link or button with this text. */
     public void click(String text) {
-        eventually(() -> driver.findElement(By.xpath("(//a|//button|//option)[.='" + text + "']"))
-                .click());
+        click("body", text);
+    }
+
+    /** The same within the first element that the selector finds, once it is enabled. */
+    public void click(String selector, String text) {
+        eventually(() -> {
+            WebElement control = driver.findElement(By.cssSelector(selector))
+                    .findElement(By.xpath("(.//a|.//button|.//option)[.='" + text + "']"));
+            assertThat(control.isEnabled()).as(text + " is enabled").isTrue();
+            control.click();
+        });
+    }
+
+    public void awaitNone(String selector) {
+        eventually(() -> assertThat(elements(selector)).as(selector).isEmpty());
     }
 
     public void fill(String selector, CharSequence... keys) {
