@@ -1,10 +1,12 @@
 package dev.heddle.console;
 
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterAll;
+import org.openqa.selenium.Keys;
 import org.junit.jupiter.api.AfterEach;
 import dev.heddle.rig.Browser;
 import java.io.IOException;
 import dev.heddle.rig.Ibsim;
-import dev.heddle.manager.mkey.Keys;
 import dev.heddle.rig.LocalHeddle;
 import java.util.Map;
 import dev.heddle.rig.Rig;

@@ -1,9 +1,13 @@
 package dev.heddle.console;
 
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.openqa.selenium.Keys;
 import dev.heddle.rig.Browser;
 import dev.heddle.sim.Controls;
 import dev.heddle.ib.Guid;
-import dev.heddle.manager.mkey.Keys;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

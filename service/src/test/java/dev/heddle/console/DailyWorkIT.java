@@ -1,8 +1,12 @@
 package dev.heddle.console;
 
+import dev.heddle.ib.perf.PortCounter;
+import org.openqa.selenium.WebElement;
+import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.openqa.selenium.Keys;
 import dev.heddle.rig.Browser;
 import dev.heddle.ib.Guid;
-import dev.heddle.manager.mkey.Keys;
 import java.util.Map;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.topology.PortId;
@@ -110,7 +114,7 @@ class DailyWorkIT {
         browser.awaitText(".facts", "4x HDR, 200 Gb/s");
         browser.awaitText("[aria-label='Who uses it'] tbody", "mlx5_0[1]", "Trace");
         browser.awaitText(".charts", "Traffic, Gb/s", "Wait, ticks a second", "Errors");
-        user.simulator("links").traffic().count(end, PortCounter.SYMBOL_ERROR, 3);
+        user.simulator("links").traffic().count(end, PortCounter.SYMBOL_ERRORS, 3);
         browser.awaitText("[aria-label=Ends]", "Symbol error: 3");
         browser.awaitText("[aria-label=History]", "Errors");
         browser.eventually(() -> {

@@ -22,7 +22,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** The installed Chromium, headless. Every method waits for what it needs, since pages fill in as answers arrive. */
 public final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("heddle.browser.patience", 60));
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("rig.patience", 60));
 
     private final ChromeDriver driver;
 
