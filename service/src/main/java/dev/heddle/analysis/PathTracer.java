@@ -50,12 +50,28 @@ public final class PathTracer {
     private final int[] attachmentByLid;
     private final byte[] limitsBySlot;
     private final int leastTrunkLimits;
+    private final boolean hasTables;
 
     /**
      * @param tableOfSwitch gives the table of the switch with that node GUID
      * @param vls in the indexes of this graph
      */
     public PathTracer(SwitchGraph graph, LidMap lids, Function<Guid, LinearTable> tableOfSwitch, VlAssignment vls) {
+        this(graph, lids, tableOfSwitch, vls, true);
+    }
+
+    /** For tables that have not been read. Its summaries have the rate of a path's ends, and an MTU that any route carries. */
+    public static PathTracer withoutTables(SwitchGraph graph, LidMap lids, VlAssignment vls) {
+        return new PathTracer(graph, lids, sw -> LinearTable.EMPTY, vls, false);
+    }
+
+    private PathTracer(
+            SwitchGraph graph,
+            LidMap lids,
+            Function<Guid, LinearTable> tableOfSwitch,
+            VlAssignment vls,
+            boolean hasTables) {
+        this.hasTables = hasTables;
         this.graph = graph;
         this.vls = vls;
         adjacency = graph.adjacency();
@@ -87,6 +103,12 @@ public final class PathTracer {
         EndPort source = owner(sourceLid);
         if (source == null || owner(destinationLid) == null) {
             return NO_LID;
+        }
+        if (!hasTables) {
+            int first = attachmentByLid[sourceLid];
+            int last = attachmentByLid[destinationLid];
+            int trunks = switchOf(first) == switchOf(last) ? first : leastTrunkLimits | RATE_BITS;
+            return summary(Disposition.DELIVERED, sl(first, last), lesser(lesser(first, last), trunks));
         }
         PathSummary common = followSwitches(attachmentByLid[sourceLid], destinationLid);
         return common != null ? common : walk(source, destinationLid, null);

@@ -24,6 +24,13 @@ final class Choices {
     private List<String> engines = new ArrayList<>();
 
     @Option(
+            names = "--rows",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Keep these rows of the failover section: ${COMPLETION-CANDIDATES}.")
+    private List<Failover.Row> rows = List.of(Failover.Row.values());
+
+    @Option(
             names = "--on",
             paramLabel = "NAME",
             description = "Use this fabric in place of every other, for a quick trial.")
@@ -64,6 +71,10 @@ final class Choices {
 
     boolean wants(String engine) {
         return engines.isEmpty() || engines.stream().anyMatch(engine::equalsIgnoreCase);
+    }
+
+    boolean wants(Failover.Row row) {
+        return rows.contains(row);
     }
 
     Duration stressTime() {

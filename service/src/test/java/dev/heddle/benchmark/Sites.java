@@ -19,6 +19,13 @@ final class Sites {
         return id("H-", hosts.get(hosts.size() - 1).guid());
     }
 
+    /** A host on the leaf or in the pod before {@link #lastHost}'s, which a manager there reaches among the last. */
+    static String lateHost(Topology topology) {
+        List<Node> hosts =
+                topology.nodes().stream().filter(node -> !node.isSwitch()).toList();
+        return id("H-", hosts.get(Math.min(hosts.size() * 97 / 100, hosts.size() - 2)).guid());
+    }
+
     /** Console commands that each cut an uplink of another leaf, sparing the manager's. */
     static List<String> uplinkCuts(Topology topology, int count) {
         SwitchGraph graph = SwitchGraph.of(topology);

@@ -13,6 +13,8 @@ public enum EventType {
     SWEEP_FINISHED(Severity.DEBUG),
     SWEEP_FAILED(Severity.ERROR),
     SUBNET_UP(Severity.INFO),
+    /** A new master serves a running fabric whose tables it has yet to read. {@link #SUBNET_UP} follows. */
+    TABLES_UNCONFIRMED(Severity.INFO),
     NODE_ADDED(Severity.INFO),
     NODE_REMOVED(Severity.WARNING),
     LINK_UP(Severity.INFO),

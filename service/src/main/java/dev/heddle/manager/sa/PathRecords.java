@@ -47,6 +47,28 @@ final class PathRecords {
                 pair -> finder.between(pair.getKey(), pair.getValue(), perPair));
     }
 
+    /** The paths between two Active ports that the query names. Absent if there is none, or it asks for anything else. */
+    static Optional<Search<PathRecord>> findKnown(Query query) {
+        Template<PathRecord> asked = query.template(PathRecord.TYPE, PathRecord.COMPONENTS);
+        if (isToGroup(asked)
+                || !(asked.has(PathRecord.SGID) || asked.has(PathRecord.SLID))
+                || !(asked.has(PathRecord.DGID) || asked.has(PathRecord.DLID))) {
+            return Optional.empty();
+        }
+        List<End> sources = ends(query, asked, PathRecord.SGID, PathRecord.SLID);
+        List<End> destinations = ends(query, asked, PathRecord.DGID, PathRecord.DLID);
+        if (!isOneActivePort(sources) || !isOneActivePort(destinations)) {
+            return Optional.empty();
+        }
+        List<PathRecord> paths = new PathFinder(query, asked)
+                .between(sources.get(0), destinations.get(0), Search.wantsTable(query.mad()) ? pathsWanted(asked) : 1);
+        return paths.isEmpty() ? Optional.empty() : Optional.of(Search.of(PathRecord.TYPE, paths));
+    }
+
+    private static boolean isOneActivePort(List<End> ends) {
+        return ends.size() == 1 && ends.get(0).port().port().isActive();
+    }
+
     /** NumbPath is the total here. Each pair gives one path before any gives a second, and pairs take turns by port. */
     static Search<PathRecord> findBetweenSets(Query query) {
         Template<MultiPathRecord> sets = query.template(MultiPathRecord.TYPE, MultiPathRecord.COMPONENTS);

@@ -12,6 +12,7 @@ import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.services.ServiceRegistry;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
  * The subnet that an SA serves.
  *
  * @param master while this is false, the SA stays silent
+ * @param early what a new master knows of the fabric until it has published a plan
  * @param sweeping whether a sweep is under way
  * @param configurations changes whenever the QoS tables in ports may have
  * @param newKeys the P_Keys that a sweep is giving to ports, until a snapshot tells how that went
@@ -32,6 +34,7 @@ import java.util.function.Supplier;
 public record SaContext(
         BooleanSupplier master,
         Supplier<Snapshot> snapshots,
+        Supplier<Optional<Snapshot>> early,
         BooleanSupplier sweeping,
         LongSupplier configurations,
         Supplier<Map<PortId, List<PKey>>> newKeys,

@@ -54,6 +54,7 @@ public final class SaServer implements AutoCloseable {
     private final QosReads qos;
     private final Reports reports;
     private final Responder responder;
+    private final EarlyPaths early;
     private @Nullable Snapshot snapshot;
     private Map<PortId, List<PKey>> newKeys = Map.of();
     private Endpoints endpoints = Endpoints.NONE;
@@ -74,6 +75,7 @@ public final class SaServer implements AutoCloseable {
         this.qos = new QosReads(transport, subnet, searches, counters, this::wake);
         this.reports = new Reports(transport, subscriptions, counters, this::wake);
         this.responder = new Responder(subnet, subscriptions, quota, limits, searches, qos, ticker);
+        this.early = new EarlyPaths(subnet);
         subnet.aliases().onChange(this::wake);
         subnet.membership().onChange(this::groupChanged);
         transport.handle(ManagementClass.SUBNET_ADMINISTRATION, this::receive);
@@ -136,7 +138,7 @@ public final class SaServer implements AutoCloseable {
         long key = mad.get(Sa.SM_KEY);
         Endpoint requester = endpoints.withLid(request.from().lid().value());
         if (snapshot == null) {
-            counters.count(RequestOutcome.DROPPED_NOT_MASTER);
+            answerEarly(request);
         } else if (requester == null) {
             counters.count(RequestOutcome.DROPPED_UNKNOWN_PORT);
         } else if (key != 0 && key != subnet.saKey().value()) {
@@ -152,6 +154,16 @@ public final class SaServer implements AutoCloseable {
                     endpoints,
                     subnet.partitions().get()));
         }
+    }
+
+    private void answerEarly(Incoming request) {
+        early.answer(request)
+                .ifPresentOrElse(
+                        paths -> {
+                            counters.count(RecordKind.PATH);
+                            searches.start(request, paths);
+                        },
+                        () -> counters.count(RequestOutcome.DROPPED_NOT_MASTER));
     }
 
     private void answer(Query query) {
@@ -184,6 +196,7 @@ public final class SaServer implements AutoCloseable {
 
     /** A master whose latest fabric could not be routed goes on answering from the last that could. */
     private void follow() {
+        early.follow();
         List<Alias> ended = subnet.aliases().takeEnded();
         if (!ended.isEmpty()) {
             subnet.membership().hosts().forgetAliases(ended);

@@ -37,6 +37,11 @@ public record Assessment(
         return adaptiveAmong(problems);
     }
 
+    /** Whether a new master has yet to find its tables in the switches. */
+    public boolean hasUnconfirmedTables() {
+        return problems.stream().anyMatch(problem -> problem.kind() == Problem.Kind.TABLES_UNCONFIRMED);
+    }
+
     private static int adaptiveAmong(List<Problem> problems) {
         return (int) problems.stream()
                 .filter(problem -> problem.kind() == Problem.Kind.ADAPTIVE_ROUTING)

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** How far the tables that the switches acknowledged follow a drain. */
 public enum DrainState {
-    /** Some table still uses a link that is to be avoided, or some switch is adaptive and may. */
+    /** Some table still uses a link that is to be avoided, or one that is adaptive or unconfirmed may. */
     DRAINING,
     DRAINED,
     /** It has yielded, because it is the only way to some host. */
@@ -42,7 +42,8 @@ public enum DrainState {
         if (joinsHosts) {
             return NEEDED;
         }
-        return snapshot.assessment().adaptiveSwitches() > 0 ? DRAINING : DRAINED;
+        Assessment assessment = snapshot.assessment();
+        return assessment.adaptiveSwitches() > 0 || assessment.hasUnconfirmedTables() ? DRAINING : DRAINED;
     }
 
     private static Stream<PortId> switchEnds(Link link, Snapshot snapshot) {

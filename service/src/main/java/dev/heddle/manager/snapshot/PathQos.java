@@ -9,7 +9,6 @@ import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.policy.partition.PartitionPolicy;
 import dev.heddle.policy.partition.PathLimits;
-import dev.heddle.policy.port.PortTimers;
 import dev.heddle.policy.qos.QosLevel;
 import dev.heddle.policy.qos.QosMatcher;
 import dev.heddle.policy.qos.QosRules;
@@ -36,10 +35,8 @@ public final class PathQos {
         // Only a master with such a policy reads the tables that it does not write.
         boolean readsTables = rules.needsSls() && snapshot.plan().isPresent();
         carried = Suppliers.memoize(() -> new CarriedSls(snapshot.fabric(), !readsTables));
-        // Not from the manager's own port, since some ports do not show the value that they were given.
-        subnetTimeout = snapshot.subnetPlan()
-                .map(plan -> plan.policy().endPorts().subnetTimeout())
-                .orElse(PortTimers.DEFAULT.subnetTimeout());
+        subnetTimeout = snapshot.subnetTimeout();
+
     }
 
     /** Absent without a policy. */

@@ -20,6 +20,7 @@ import dev.heddle.plan.RoutingWarning;
 import dev.heddle.plan.SubnetPlan;
 import dev.heddle.plan.routing.engine.EngineOptions;
 import dev.heddle.policy.job.Job;
+import dev.heddle.policy.port.PortTimers;
 import dev.heddle.policy.qos.QosRules;
 import java.time.Instant;
 import java.util.List;
@@ -36,6 +37,22 @@ public final class Snapshot {
     /** The paths between adapters on each channel of {@link #graph}, and the figures that sum them up. */
     public record Load(ChannelLoads channels, Balance balance) {}
 
+    /**
+     * What paths are told beside their route.
+     *
+     * @param subnetTimeout not that of the manager's own port, since some ports do not show the value that they were given
+     */
+    public record PathTerms(VlAssignment vls, QosRules rules, int subnetTimeout) {
+        private static PathTerms of(@Nullable SubnetPlan plan) {
+            return plan == null
+                    ? new PathTerms(VlAssignment.SINGLE, QosRules.NONE, PortTimers.DEFAULT.subnetTimeout())
+                    : new PathTerms(
+                            plan.forwarding().routing().vls(),
+                            plan.qosRules(),
+                            plan.policy().endPorts().subnetTimeout());
+        }
+    }
+
     private final long revision;
     private final long unicastRevision;
     private final Instant time;
@@ -43,6 +60,7 @@ public final class Snapshot {
     private final Layout layout;
     private final @Nullable SubnetPlan plan;
     private final Assessment assessment;
+    private final PathTerms terms;
 
     // The first reader works these out, so that a sweep does not pay for what nobody asks.
     private final Supplier<PathTracer> tracer;
@@ -58,6 +76,28 @@ public final class Snapshot {
             Layout layout,
             @Nullable SubnetPlan plan,
             Assessment assessment) {
+        this(revision, time, fabric, layout, plan, assessment, PathTerms.of(plan), true);
+    }
+
+    /**
+     * For the SA of a master that has no plan yet. It is never published.
+     *
+     * @param hasTables false if the LFTs have not been read, and every path is taken to arrive
+     */
+    public static Snapshot early(Instant time, Fabric fabric, Layout layout, PathTerms terms, boolean hasTables) {
+        return new Snapshot(0, time, fabric, layout, null, Assessment.NONE, terms, hasTables);
+    }
+
+    private Snapshot(
+            long revision,
+            Instant time,
+            Fabric fabric,
+            Layout layout,
+            @Nullable SubnetPlan plan,
+            Assessment assessment,
+            PathTerms terms,
+            boolean hasTables) {
+        this.terms = terms;
         this.revision = revision;
         this.unicastRevision = revision;
         this.time = time;
@@ -66,8 +106,10 @@ public final class Snapshot {
         this.plan = plan;
         this.assessment = assessment;
         jobReport = new AtomicReference<>();
-        tracer = Suppliers.memoize(() -> new PathTracer(layout.graph(), layout.lids(), fabric::lft, vls()));
-        pathQos = Suppliers.memoize(() -> new PathQos(this, plan == null ? QosRules.NONE : plan.qosRules()));
+        tracer = Suppliers.memoize(() -> hasTables
+                ? new PathTracer(layout.graph(), layout.lids(), fabric::lft, terms.vls())
+                : PathTracer.withoutTables(layout.graph(), layout.lids(), terms.vls()));
+        pathQos = Suppliers.memoize(() -> new PathQos(this, terms.rules()));
         load = Suppliers.memoize(() -> {
             UnicastTables tables = installedTables();
             ChannelLoads channels = ChannelLoads.of(tables);
@@ -83,6 +125,7 @@ public final class Snapshot {
         this.fabric = fabric;
         this.plan = plan;
         layout = previous.layout;
+        terms = previous.terms;
         assessment = previous.assessment.up()
                 ? previous.assessment.withVerdict(plan.forwarding().verdict())
                 : previous.assessment;
@@ -150,7 +193,11 @@ public final class Snapshot {
 
     /** The SLs of another manager's paths are not known, and show as 0. */
     public VlAssignment vls() {
-        return plan == null ? VlAssignment.SINGLE : plan.forwarding().routing().vls();
+        return terms.vls();
+    }
+
+    int subnetTimeout() {
+        return terms.subnetTimeout();
     }
 
     /** The prefix that the manager's own port has. */

@@ -168,6 +168,11 @@ public final class PolicyStanding implements ReplicaGuard {
         if (port.equals(self)) {
             peers.noteUndisturbed();
         }
+        return sharesStoreWith(port);
+    }
+
+    /** True of this manager's own port too. */
+    public boolean sharesStoreWith(Guid port) {
         return port.equals(self) || peers.sharing(record).contains(port);
     }
 

@@ -95,6 +95,8 @@ final class ControlLoop {
         sweeper.follow(settings.get().sweeps());
         if (order.isPresent()) {
             sweep(order.get());
+            // Jobs may keep sweeps coming without a pause.
+            confirmTables();
         } else if (joins.nanosUntilDue(ticker.nanos()) <= 0) {
             joins.clear();
             Set<PortId> failed = sweeper.updateMulticast();
@@ -104,6 +106,8 @@ final class ControlLoop {
         } else if (nanosUntilIdle() <= 0) {
             idle.clear();
             sweeper.prepareForRepair();
+        } else if (sweeper.hasTablesToConfirm()) {
+            confirmTables();
         } else if (sweeper.nanosUntilAliasesAreDue() <= 0) {
             if (!sweeper.serveAliases()) {
                 queue.request(SweepKind.REPAIR, "alias GUIDs could not be written");
@@ -119,6 +123,13 @@ final class ControlLoop {
                     nanosUntilIdle());
         }
         return 0;
+    }
+
+    private void confirmTables() {
+        if (sweeper.hasTablesToConfirm()) {
+            sweeper.confirmTables()
+                    .ifPresent(ports -> queue.request(SweepKind.UPDATE, ports, "the switches' tables were read back"));
+        }
     }
 
     private void orderDueSweeps() {

@@ -80,6 +80,8 @@ final class SmpListener {
             if (!mad.hasKnownVersion()) {
                 transport.reply(request, mad.response(MadStatus.BAD_VERSION));
             } else if (mad.carries(SmInfo.TYPE)) {
+                Guid named = mad.attribute(SmInfo.TYPE).guid();
+                sweeper.noteCaller(named.isZero() ? originOf(request) : named);
                 locatePeer(mad);
                 smInfo.answer(request);
             } else {

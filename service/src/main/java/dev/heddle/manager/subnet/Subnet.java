@@ -480,6 +480,7 @@ public final class Subnet implements AutoCloseable {
         return new SaContext(
                 () -> state() == ManagerState.MASTER,
                 sweeper::snapshot,
+                sweeper::earlySnapshot,
                 sweeper::isSweeping,
                 sweeper::configurations,
                 sweeper::newKeys,

@@ -85,7 +85,7 @@ final class ForeignVerdict {
                 .toList();
     }
 
-    private static boolean runsSeveralVls(SwitchGraph graph) {
+    static boolean runsSeveralVls(SwitchGraph graph) {
         return IntStream.range(0, graph.channelCount()).anyMatch(channel -> graph.virtualLanes(channel) > 1);
     }
 

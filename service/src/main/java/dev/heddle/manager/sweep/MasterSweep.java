@@ -7,6 +7,7 @@ import dev.heddle.manager.snapshot.Assessment;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Layout;
 import dev.heddle.manager.state.TakeoverState;
+import dev.heddle.manager.sweep.discover.TableReader;
 import dev.heddle.manager.sweep.program.ChangeFlags;
 import dev.heddle.manager.sweep.program.PortMemory;
 import dev.heddle.manager.sweep.program.Programmer;
@@ -18,6 +19,7 @@ import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.manager.sweep.takeover.InheritedGroups;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
+import dev.heddle.model.fabric.Mirror;
 import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
@@ -42,6 +44,8 @@ import dev.heddle.verify.Verifier;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -60,15 +64,19 @@ final class MasterSweep {
     private final TermPolicy policies;
     private final LinkHolds holds;
     private final PortMemory ports = new PortMemory();
+    private final UnreadTables unreadTables = new UnreadTables();
     private final ManagerSl managerSl = new ManagerSl();
     private final Registrations registrations;
     private final AliasTables aliases;
+    private final UnconfirmedTables unconfirmed;
     private @Nullable SubnetPlan last;
 
     /** The P_Key tables of the last sweep, if that was complete. Most repairs want the very same. */
     private Map<PortId, List<PKey>> writtenKeys = Map.of();
 
-    MasterSweep(SweepRun run, SweepContext context, Publisher publisher) {
+    /** @param surveyed the switches whose LFTs in the mirror are from a standby's survey */
+    MasterSweep(SweepRun run, SweepContext context, Publisher publisher, Set<Guid> surveyed) {
+        unconfirmed = new UnconfirmedTables(run.mirror(), surveyed);
         term = run.term().number();
         this.context = context;
         this.publisher = publisher;
@@ -91,6 +99,10 @@ final class MasterSweep {
         return aliases;
     }
 
+    UnconfirmedTables unconfirmed() {
+        return unconfirmed;
+    }
+
     LinkHolds holds() {
         return holds;
     }
@@ -102,9 +114,9 @@ final class MasterSweep {
         registrations.forgetLapsed(run.mirror().freeze(), topology);
         aliases.follow(run.mirror().freeze(), topology);
         SubnetPlan previous = last;
-        SubnetPlan plan = captureAndPlan(run, order, topology);
+        SubnetPlan plan = planOnConfirmedTables(run, order, topology);
         if (policies.meetsForeignQos(run, plan)) {
-            plan = captureAndPlan(run, order, topology);
+            plan = planOnConfirmedTables(run, order, topology);
         }
         last = plan;
         int newLids = remember(run, topology, plan, previous);
@@ -131,20 +143,48 @@ final class MasterSweep {
         return found.withWrites(newLids, programmer.changedLftEntries(), programmer.writtenMftBlocks());
     }
 
-    private SubnetPlan captureAndPlan(SweepRun run, SweepOrder order, Topology topology) {
+    /** Where the survey turns out wrong, the tables are read and taken over as after a restart, before any is written. */
+    private SubnetPlan planOnConfirmedTables(SweepRun run, SweepOrder order, Topology topology) {
+        Sweep sweep = order.sweep();
+        if (!unconfirmed.areOutdated()) {
+            SubnetPlan plan = captureAndPlan(run, order, topology, last);
+            if (!unconfirmed.any()) {
+                return plan;
+            }
+            sweep.enter(SweepPhase.READ_TABLES);
+            unconfirmed.confirmFor(run, plan);
+            if (!unconfirmed.areOutdated()) {
+                return plan;
+            }
+        }
+        sweep.enter(SweepPhase.READ_TABLES);
+        unconfirmed.distrust(run.mirror());
+        new TableReader(run.session(), run.mirror()).readUncertain();
+        if (unreadTables.putOff(run.mirror())) {
+            throw new CancellationException("tables in use could not be read");
+        }
+        sweep.enter(SweepPhase.PLAN);
+        policies.noteTablesRead(run.mirror().freeze());
+        SubnetPlan plan = captureAndPlan(run, order, topology, null);
+        last = plan;
+        unconfirmed.noteReplanned();
+        return plan;
+    }
+
+    private SubnetPlan captureAndPlan(
+            SweepRun run, SweepOrder order, Topology topology, @Nullable SubnetPlan previous) {
         Fabric fabric = run.mirror().freeze();
         holds.restore(topology);
         SubnetPolicy policy = policies.capture(fabric, topology, holds.unreliable(topology), holds.bad(), order);
         holds.review(topology, policy.links());
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
-        SubnetPlan previous = last;
         try {
             SubnetPlan plan = context.planning()
                     .run(() -> new SubnetPlanner(timer, Progress.IGNORED).plan(fabric, topology, policy, previous));
             order.sweep().book(SweepPhase.VERIFY, timer.elapsed(PhaseTimer.Phase.VERIFYING));
             return plan;
         } catch (UnroutableException e) {
-            last = previous == null ? null : previous.withServed(null);
+            last = last == null ? null : last.withServed(null);
             Assessment refused = new Assessment(false, null, e.refusals(), run.problems(), holds.held(), List.of());
             publisher.publish(fabric, publisher.layoutOf(fabric), null, refused);
             throw e;
@@ -160,12 +200,15 @@ final class MasterSweep {
         TakeoverState takeover = context.stored().takeover();
         Plan forwarding = plan.forwarding();
         // The last master's notes on jobs' routes are needed once the jobs are known.
-        takeover.note(
-                forwarding.jobs().routes().knowsJobs()
-                        ? forwarding::notes
-                        : () -> forwarding
-                                .notes()
-                                .withJobs(takeover.routeNotes().jobs()));
+        // So are all its notes if the survey proves outdated, unless routes have been written since.
+        if (!unconfirmed.any() || changesRoutes(run.mirror(), forwarding)) {
+            takeover.note(
+                    forwarding.jobs().routes().knowsJobs()
+                            ? forwarding::notes
+                            : () -> forwarding
+                                    .notes()
+                                    .withJobs(takeover.routeNotes().jobs()));
+        }
         LidMap lids = plan.forwarding().lids();
         if (previous != null && previous.forwarding().lids() == lids) {
             return 0;
@@ -183,6 +226,10 @@ final class MasterSweep {
             }
         }
         return changed;
+    }
+
+    private static boolean changesRoutes(Mirror mirror, Plan plan) {
+        return mirror.switches().stream().anyMatch(sw -> !sw.asSwitch().lft().equals(plan.lft(sw.guid())));
     }
 
     private Programmer write(SweepRun run, Sweep sweep, Topology topology, SubnetPlan plan, List<KeptSetting> kept) {
@@ -272,8 +319,10 @@ final class MasterSweep {
         Fabric fabric = run.mirror().freeze();
         Plan plan = whole.forwarding();
         Layout layout = publisher.layoutOf(fabric, plan);
+        boolean confirmed = !unconfirmed.any();
+        List<Problem> problems = confirmed ? run.problems() : UnconfirmedTables.addTo(run.problems(), run.mirror());
         Verdict verdict =
-                switch (source) {
+                switch (confirmed ? source : VerdictSource.NONE) {
                     case PLAN -> plan.verdict();
                     case TABLES -> verifyAsInstalled(fabric, layout, plan, AdaptiveSwitches.suspected(run));
                     case NONE -> null;
@@ -282,7 +331,7 @@ final class MasterSweep {
                 fabric,
                 layout,
                 whole,
-                new Assessment(up, verdict, plan.refusals(), run.problems(), holds.held(), kept));
+                new Assessment(up && confirmed, verdict, plan.refusals(), problems, holds.held(), kept));
         publisher.expectKeys(Map.of());
     }
 

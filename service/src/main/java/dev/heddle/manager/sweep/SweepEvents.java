@@ -10,6 +10,7 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.sweep.discover.LocalPortException;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepReport;
+import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.Plan;
@@ -89,6 +90,8 @@ final class SweepEvents {
         after.plan().map(Plan::routes).ifPresent(routes -> warn(routes, before, after));
         Assessment now = after.assessment();
         added(before.assessment().problems(), now.problems(), problem -> List.of(problem.kind(), problem.port()))
+                .stream()
+                .filter(problem -> problem.kind() != Problem.Kind.TABLES_UNCONFIRMED)
                 .forEach(problem -> events.add(
                         EventType.FABRIC_PROBLEM,
                         name(after.topology(), problem.port()) + ": " + problem.detail(),

@@ -25,7 +25,7 @@ final class SweepRun implements SmpSession.WriteFence {
     private final Set<PortId> suspects = new LinkedHashSet<>();
     private volatile Election.Term term;
     private volatile boolean writing;
-    private Set<Link> interrupted = Set.of();
+    private final Set<Link> interrupted = new LinkedHashSet<>();
 
     SweepRun(SweepContext context, Fabric known, SilentAgents silent) {
         election = context.election();
@@ -90,7 +90,7 @@ final class SweepRun implements SmpSession.WriteFence {
     }
 
     void noteInterrupted(Set<Link> links) {
-        interrupted = links;
+        interrupted.addAll(links);
     }
 
     /** The links that have been down since the last sweep. */

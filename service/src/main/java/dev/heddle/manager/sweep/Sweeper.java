@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.PKey;
 import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.election.ManagerState;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
     private static final Logger LOG = System.getLogger(Sweeper.class.getName());
-    private static final int MAX_TERMS_PUT_OFF = 2;
 
     /**
      * How a sweep ended.
@@ -79,6 +79,7 @@ public final class Sweeper {
     private final SweepContext context;
     private final Publisher publisher;
     private final Elector elector;
+    private final NewMaster newMaster;
     private final ReadOnlySweep readOnly;
     private final SweepEvents sweepEvents;
     private final BabblingPorts babbling;
@@ -88,7 +89,6 @@ public final class Sweeper {
 
     private volatile boolean sweeping;
     private volatile @Nullable MasterSweep currentTerm;
-    private int termsPutOff;
     private @Nullable RouteMemory prepared;
 
     /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
@@ -98,6 +98,7 @@ public final class Sweeper {
         this.context = context;
         publisher = new Publisher(context.clock(), context.settings().nodeNames());
         elector = new Elector(context);
+        newMaster = new NewMaster(context, publisher, elector);
         readOnly = new ReadOnlySweep(context, publisher);
         sweepEvents = new SweepEvents(context.events());
         babbling = new BabblingPorts(context);
@@ -109,6 +110,16 @@ public final class Sweeper {
 
     public Snapshot snapshot() {
         return publisher.snapshot();
+    }
+
+    /** What the SA may give paths from while a new master has published no plan. */
+    public Optional<Snapshot> earlySnapshot() {
+        return newMaster.early().snapshot();
+    }
+
+    /** Takes the port that has asked for SMInfo, or the zero GUID for one that is not known. Any thread may call it. */
+    public void noteCaller(Guid port) {
+        newMaster.copy().noteCaller(port);
     }
 
     /** By end port, the P_Keys that a sweep is writing and that the snapshot does not show yet. */
@@ -188,6 +199,9 @@ public final class Sweeper {
             failed = !(e instanceof CancellationException);
         }
         sweeping = false;
+        if (snapshot().plan().isPresent() || earlySnapshot().isEmpty()) {
+            newMaster.early().end();
+        }
         sweep.record(run.session().gets(), run.session().sets(), run.problems());
         SweepReport.State state = failed
                 ? SweepReport.State.FAILED
@@ -202,20 +216,16 @@ public final class Sweeper {
 
     /** Returns false if the fabric must be visited again, although nothing failed. */
     private boolean visit(SweepRun run, SweepOrder order) {
+        long begun = context.ticker().nanos();
+        if (masterIn(run) == null) {
+            newMaster.takeOverOnSurvey(run, order.sweep());
+        }
         Survey survey = discover(run, order);
         Step step = elect(run, order, survey);
         if (step == Step.CONFIGURE) {
-            step = readTables(run, order.sweep(), survey);
-        }
-        if (step == Step.CONFIGURE) {
-            MasterSweep master = survey.master() == null ? beginTerm(run) : survey.master();
-            master.holds().noteCabling(survey.topology(), survey.interrupted());
-            configurations.incrementAndGet();
-            try {
-                order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
-            } finally {
-                configurations.incrementAndGet();
-            }
+            step = configure(run, order, survey);
+        } else if (step == Step.DONE && run.term().state() == ManagerState.STANDBY) {
+            newMaster.copy().noteSurvey(snapshot(), begun);
         }
         if (step != Step.VISIT_AGAIN && run.mayWrite() && survey.scope().everywhere() != null) {
             babbling.disableDue(run, managers());
@@ -234,16 +244,16 @@ public final class Sweeper {
         run.allowWrites(master != null);
         PortCommands.carryOut(run, order.commands());
         DiscoveryScope scope = thorough ? DiscoveryScope.EVERYTHING : scopeOf(order);
-        Set<Link> interrupted = new Discovery(run.session(), run.mirror(), master != null).run(scope);
+        run.noteInterrupted(new Discovery(run.session(), run.mirror(), master != null).run(scope));
         if (SilentPlaces.review(context, run.mirror())) {
             DiscoveryScope again = new DiscoveryScope(DiscoveryDepth.SWITCH_INFO, Set.of());
-            interrupted.addAll(new Discovery(run.session(), run.mirror(), false).run(again));
+            run.noteInterrupted(new Discovery(run.session(), run.mirror(), false).run(again));
             context.neighbors()
                     .learn(
                             run.mirror().freeze(),
                             context.settings().managementKey().mayNeedNeighbors());
         }
-        run.noteInterrupted(interrupted);
+        Set<Link> interrupted = run.interrupted();
         AdaptiveSwitches.ask(run, scope);
         Fabric found = run.mirror().freeze();
         boolean unchanged = found.equals(snapshot().fabric());
@@ -314,39 +324,68 @@ public final class Sweeper {
                 : new DiscoveryScope(null, order.suspects());
     }
 
-    private Step readTables(SweepRun run, Sweep sweep, Survey survey) {
-        boolean asNewMaster = survey.master() == null;
-        if (asNewMaster) {
-            elector.acknowledgeHandover(run.term());
-            context.stored().poller().noteElected(run.term().number());
+    private Step configure(SweepRun run, SweepOrder order, Survey survey) {
+        MasterSweep master = survey.master();
+        if (master == null) {
+            master = newMaster.begin(run, order.sweep()).orElse(null);
+            if (master == null) {
+                return Step.VISIT_AGAIN;
+            }
+            currentTerm = master;
+            sweepEvents.beginTerm();
+        } else {
+            readTables(run, order.sweep(), master, survey.thorough());
         }
+        master.holds().noteCabling(survey.topology(), survey.interrupted());
+        configurations.incrementAndGet();
+        try {
+            order.sweep().record(master.configure(run, order, survey.topology(), survey.changes()));
+        } finally {
+            configurations.incrementAndGet();
+        }
+        return Step.DONE;
+    }
+
+    private void readTables(SweepRun run, Sweep sweep, MasterSweep master, boolean all) {
         sweep.enter(SweepPhase.READ_TABLES);
         TableReader tables = new TableReader(run.session(), run.mirror());
-        if (asNewMaster || !snapshotIsTrue) {
+        if (!snapshotIsTrue) {
             tables.forgetQos();
         }
-        if (survey.thorough()) {
+        if (all) {
             tables.distrustAll();
         }
+        master.unconfirmed().follow(run.mirror(), all);
         tables.readUncertain();
-        return asNewMaster && putsOffTerm(run.mirror()) ? Step.VISIT_AGAIN : Step.CONFIGURE;
     }
 
-    /** Routes in use that could not be read would be replaced, so they get another try. A switch may never answer. */
-    private boolean putsOffTerm(Mirror mirror) {
-        boolean unread =
-                mirror.switches().stream().anyMatch(sw -> !sw.asSwitch().certain() && sw.carriesTraffic());
-        termsPutOff = unread && termsPutOff < MAX_TERMS_PUT_OFF ? termsPutOff + 1 : 0;
-        return termsPutOff > 0;
+    /** Whether {@link #confirmTables} has work. */
+    public boolean hasTablesToConfirm() {
+        MasterSweep master = currentTerm;
+        return master != null
+                && snapshotIsTrue
+                && master.term() == context.election().term().number()
+                && master.unconfirmed().hasSlice();
     }
 
-    private MasterSweep beginTerm(SweepRun run) {
-        context.stored().poller().awaitReading();
-        context.history().awaitLinkRecords();
-        MasterSweep begun = new MasterSweep(run, context, publisher);
-        currentTerm = begun;
-        sweepEvents.beginTerm();
-        return begun;
+    /**
+     * Reads a slice of the tables that a new master has from its survey. If a sweep must follow, as after the last slice, it
+     * returns the ports that the sweep must look at.
+     */
+    public Optional<Set<PortId>> confirmTables() {
+        SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
+        MasterSweep master = masterIn(run);
+        if (master == null) {
+            return Optional.empty();
+        }
+        try {
+            Set<PortId> unanswered = master.unconfirmed().confirmSlice(run);
+            return Optional.of(unanswered).filter(ports -> !ports.isEmpty() || !master.unconfirmed().hasSlice());
+        } catch (RuntimeException | VirtualMachineError e) {
+            snapshotIsTrue = false;
+            logFailure("The switches' tables were not confirmed", e);
+            return Optional.of(Set.of());
+        }
     }
 
     /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */

@@ -117,7 +117,7 @@ final class TermPolicy {
                         settings.rootMeasure(),
                         takeover.routeNotes(),
                         afresh,
-                        qosRules()),
+                        qosRules(context)),
                 endPorts(fabric),
                 links(unreliable, bad),
                 jobs(afresh || order.includes(SweepKind.OPTIMIZE)),
@@ -126,8 +126,10 @@ final class TermPolicy {
     }
 
     /** An outdated QoS policy opens nothing and is proved like any other, so the last one seen holds in doubt. */
-    private QosRules qosRules() {
-        return standing.withPartitionKeys(context.stored().qos().lastRead().rules());
+    static QosRules qosRules(SweepContext context) {
+        return context.stored()
+                .standing()
+                .withPartitionKeys(context.stored().qos().lastRead().rules());
     }
 
     private SubnetPolicy.EndPorts endPorts(Fabric fabric) {
@@ -149,6 +151,13 @@ final class TermPolicy {
         }
         return new SubnetPolicy.Links(
                 context.stored().drains().all(), unreliable, bad, unusedLinks == null ? null : unusedLinks.get());
+    }
+
+    /** The tables of the takeover were not as surveyed, so other links may have been unused. */
+    void noteTablesRead(Fabric found) {
+        if (unusedLinks != null) {
+            unusedLinks = Suppliers.memoize(() -> new UnusedLinks(found))::get;
+        }
     }
 
     private SubnetPolicy.Jobs jobs(boolean together) {

@@ -32,6 +32,8 @@ public record Problem(Kind kind, PortId port, String detail, Guid claimed, boole
         ADAPTIVE_ROUTING,
         /** A port discards the SL on which hosts are to reach the manager. */
         SM_SL_DISCARDED,
+        /** A new master has yet to read the switches' tables. It shows at the manager's own port, and passes by itself. */
+        TABLES_UNCONFIRMED,
         /** A read or write was refused or went unanswered. */
         REQUEST_FAILED
     }

@@ -58,6 +58,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -101,6 +102,7 @@ final class Desk {
                 new SaContext(
                         () -> master,
                         () -> this.snapshot,
+                        Optional::empty,
                         () -> false,
                         () -> 0,
                         () -> newKeys,

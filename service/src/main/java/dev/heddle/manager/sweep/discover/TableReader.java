@@ -1,5 +1,6 @@
 package dev.heddle.manager.sweep.discover;
 
+import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.Capability;
@@ -22,6 +23,7 @@ import dev.heddle.model.forwarding.PortSet;
 import dev.heddle.model.topology.PortId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -55,16 +57,33 @@ public final class TableReader {
     }
 
     public void readUncertain() {
+        readUncertainBut(Set.of());
+    }
+
+    /** The LFTs of these switches stay as the mirror has them, and count as certain. */
+    public void readUncertainBut(Set<Guid> keptLfts) {
         session.forEach(mirror.nodes(), node -> {
             if (node.isSwitch() && !node.asSwitch().certain()) {
-                readLft(node);
-            }
-            for (FabricPort port : node.ports()) {
-                if (port.pKeys() == null && holdsPKeys(node, port)) {
-                    readPKeys(node, port, new ArrayList<>());
+                if (keptLfts.contains(node.guid())) {
+                    readMft(node, 0, new TreeMap<>());
+                } else {
+                    readLft(node);
                 }
             }
+            readUnknownPKeys(node);
         });
+    }
+
+    public void readUnknownPKeys() {
+        session.forEach(mirror.nodes(), this::readUnknownPKeys);
+    }
+
+    private void readUnknownPKeys(FabricNode node) {
+        for (FabricPort port : node.ports()) {
+            if (port.pKeys() == null && holdsPKeys(node, port)) {
+                readPKeys(node, port, new ArrayList<>());
+            }
+        }
     }
 
     /** End ports hold P_Keys, and so do the switch ports that police them. */

@@ -10,11 +10,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The manager that was master before this one, as the ports remember it.
  *
- * @param lid the master's LID in most end ports; not assigned on a fabric that no manager has set up
+ * @param lid the master's LID in most switches, or else in most end ports; not assigned on a fabric that no manager has set up
  * @param holder the port that has that LID now; zero if none has
  */
 public record Predecessor(Lid lid, Guid holder) {
@@ -23,13 +24,14 @@ public record Predecessor(Lid lid, Guid holder) {
         List<FabricPort> ports = fabric.nodes().values().stream()
                 .flatMap(node -> node.endPorts().stream())
                 .toList();
-        Lid lid = ports.stream()
-                .filter(FabricPort::isManaged)
-                .collect(Collectors.groupingBy(port -> port.info().masterSmLid(), TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
+        Lid own = Optional.ofNullable(fabric.local())
+                .flatMap(fabric::port)
+                .map(port -> port.info().lid())
+                .orElse(Lid.UNASSIGNED);
+        // A new master points hosts at itself at once, and switches only when it writes their tables.
+        Lid lid = commonestMaster(ports.stream().filter(port -> port.number() == 0))
+                .filter(ofSwitches -> !ofSwitches.equals(own))
+                .or(() -> commonestMaster(ports.stream()))
                 .orElse(Lid.UNASSIGNED);
         Guid holder = ports.stream()
                 .filter(port -> port.isManaged() && port.info().lid().equals(lid))
@@ -37,6 +39,15 @@ public record Predecessor(Lid lid, Guid holder) {
                 .findFirst()
                 .orElse(Guid.ZERO);
         return new Predecessor(lid, holder);
+    }
+
+    private static Optional<Lid> commonestMaster(Stream<FabricPort> ports) {
+        return ports.filter(FabricPort::isManaged)
+                .collect(Collectors.groupingBy(port -> port.info().masterSmLid(), TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey);
     }
 
     /**

@@ -11,6 +11,7 @@ import dev.heddle.plan.routing.completion.RouteCompleter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checksum of the tables without jobs' routes, which tells whether they are still this engine's
  * @param floodTree for each switch, its GUID and then its port towards the root, or 0
- * @param serviceLevels a byte for each pair of those switches; empty on one VL
+ * @param serviceLevels a byte for each pair of those switches; empty on one VL, and where paths change their VL
  */
 public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls, byte[] serviceLevels, JobNotes jobs) {
     public static final RouteNotes NONE = new RouteNotes("", -1, new byte[0], 1, new byte[0], JobNotes.NONE);
@@ -76,7 +77,7 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
                 routing.rationale().engine(),
                 checksum(routing.tables()),
                 tree.array(),
-                vls.count(),
+                routing.vls().count(),
                 sls.array(),
                 JobNotes.NONE);
     }
@@ -131,6 +132,14 @@ public record RouteNotes(String engine, long checksum, byte[] floodTree, int vls
             }
         }
         return Forest.of(graph, channel -> upwards.get(channel) || upwards.get(graph.reverse(channel)));
+    }
+
+    /** The SLs that hosts were told; absent if the notes do not hold them. */
+    public Optional<VlAssignment> knownVlsIn(SwitchGraph graph) {
+        // Earlier releases noted one VL for a torus.
+        return engine.isEmpty() || engine.equals("torus-2QoS")
+                ? Optional.empty()
+                : Optional.of(vlsIn(graph)).filter(found -> found.count() == vls);
     }
 
     VlAssignment vlsIn(SwitchGraph graph) {
