@@ -1,14 +1,9 @@
 package dev.heddle.plan;
 
-import com.google.common.collect.MapMaker;
-import dev.heddle.ib.Guid;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.forwarding.Addressing;
-import dev.heddle.model.forwarding.LinearTable;
-import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.lid.LidMap;
-import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.job.JobNotes;
 import dev.heddle.plan.multicast.MulticastPlan;
@@ -20,8 +15,6 @@ import dev.heddle.verify.MftTrees;
 import dev.heddle.verify.Proof;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Puts routes and multicast trees together into a plan, and lets none out that the verifier has not passed. */
@@ -49,7 +42,7 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
                         lids,
                         unicast.engine,
                         unicast.jobs,
-                        lfts(routing.tables(), lids),
+                        IntendedLfts.of(routing.tables(), lids, fabric, previous),
                         previous == null ? MulticastPlan.EMPTY : previous.multicast(),
                         previous == null ? MftTrees.EMPTY : previous.mftTrees(),
                         previous != null && previous.routing().equals(routing)
@@ -114,15 +107,5 @@ record ForwardingPlanner(SubnetPolicy.Routes policy, PhaseTimer timer, Progress 
 
     private RoutePlanner routePlanner() {
         return new RoutePlanner(policy.policy(), timer, progress).serving(policy.qosRules());
-    }
-
-    /** LFTs are held weakly: the writer gets those that the verifier has just read, and they cost no heap to keep. */
-    private static Function<Guid, LinearTable> lfts(UnicastTables tables, LidMap lids) {
-        Addressing addressing = new Addressing(tables.destinations(), lids);
-        Map<Guid, LinearTable> made = new MapMaker().weakValues().makeMap();
-        return guid -> made.computeIfAbsent(guid, key -> {
-            int sw = tables.graph().indexOf(key);
-            return sw == SwitchGraph.NONE ? LinearTable.EMPTY : addressing.byLid(tables, sw);
-        });
     }
 }

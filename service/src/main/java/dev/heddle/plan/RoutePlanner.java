@@ -7,7 +7,6 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.forwarding.VlAssignment;
 import dev.heddle.model.topology.HopMatrix;
-import dev.heddle.model.topology.Port;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
 import dev.heddle.plan.RoutePlan.Origin;
@@ -240,20 +239,8 @@ public final class RoutePlanner {
 
     private RoutingTask task(Destinations destinations) {
         SwitchGraph graph = destinations.graph();
-        return new RoutingTask(
-                destinations, HopMatrix.of(graph), Math.min(offeredVls(graph), policy.vlLimit()), progress);
-    }
-
-    private static int offeredVls(SwitchGraph graph) {
-        int vls = VlAssignment.MAX;
-        for (int sw = 0; sw < graph.switchCount(); sw++) {
-            for (Port port : graph.node(sw).ports()) {
-                if (graph.channel(sw, port.number()) != SwitchGraph.NONE) {
-                    vls = Math.min(vls, port.virtualLanes());
-                }
-            }
-        }
-        return graph.channelCount() == 0 ? 1 : Math.max(vls, 1);
+        int offeredVls = Math.min(graph.commonVls(), VlAssignment.MAX);
+        return new RoutingTask(destinations, HopMatrix.of(graph), Math.min(offeredVls, policy.vlLimit()), progress);
     }
 
     private Routing route(String name, RoutingTask task) {

@@ -10,6 +10,7 @@ import dev.heddle.model.lid.LidMap;
 import dev.heddle.model.lid.LidRange;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.util.parallel.Parallel;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
@@ -52,12 +53,8 @@ public record FinalTables(LidMap lids, Function<Guid, LinearTable> lfts, Functio
         int[] lidOf = IntStream.range(0, proved.destinations().count())
                 .map(destination -> lidOf(proved.destinations(), destination))
                 .toArray();
-        int top = Arrays.stream(lidOf).max().orElse(0);
-        byte[][] rows = IntStream.range(0, proved.graph().switchCount())
-                .parallel()
-                .mapToObj(
-                        sw -> decode(lfts.apply(proved.graph().node(sw).guid()).copyUpTo(top), lidOf, proved.row(sw)))
-                .toArray(byte[][]::new);
+        byte[][] rows = new byte[proved.graph().switchCount()][];
+        Parallel.setAll(rows, sw -> decode(lfts.apply(proved.graph().node(sw).guid()), lidOf, proved.row(sw)));
         return IntStream.range(0, rows.length).allMatch(sw -> Arrays.equals(rows[sw], proved.row(sw)))
                 ? proved
                 : new UnicastTables(proved.destinations(), rows);
@@ -73,17 +70,17 @@ public record FinalTables(LidMap lids, Function<Guid, LinearTable> lfts, Functio
     }
 
     /** A port for which no LID was left keeps its proved routes: it has no entry, and must not hold up the others. */
-    private static byte[] decode(byte[] lft, int[] lidOf, byte[] proved) {
+    private static byte[] decode(LinearTable lft, int[] lidOf, byte[] proved) {
         int differences = 0;
         for (int destination = 0; destination < lidOf.length; destination++) {
-            differences |= lft[lidOf[destination]] ^ proved[destination];
+            differences |= (byte) lft.port(lidOf[destination]) ^ proved[destination];
         }
         if (differences == 0) {
             return proved;
         }
         byte[] row = new byte[lidOf.length];
         for (int destination = 0; destination < row.length; destination++) {
-            row[destination] = lidOf[destination] == 0 ? proved[destination] : lft[lidOf[destination]];
+            row[destination] = lidOf[destination] == 0 ? proved[destination] : (byte) lft.port(lidOf[destination]);
         }
         return Arrays.equals(row, proved) ? proved : row;
     }

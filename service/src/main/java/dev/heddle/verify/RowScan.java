@@ -1,10 +1,14 @@
 package dev.heddle.verify;
 
+import static java.math.RoundingMode.CEILING;
+
+import com.google.common.math.IntMath;
 import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.util.parallel.Parallel;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 
 /**
  * Finds the turns of a routing on one VL in one linear pass. Every switch is a source, so every entry is used, and
@@ -12,7 +16,9 @@ import java.util.stream.IntStream;
  */
 final class RowScan {
     private static final int PORTS = 256;
-    private static final int WORDS = PORTS / Long.SIZE;
+
+    /** The switches that one task scans. Neighbours in this order mostly share the rows behind them. */
+    private static final int BATCH = 32;
 
     private final UnicastTables tables;
     private final SwitchGraph graph;
@@ -38,22 +44,42 @@ final class RowScan {
     /** Returns the destinations for which some entry neither leads to a switch nor delivers rightly. */
     static BitSet markTurns(UnicastTables tables, ConnectedComponents components, Dependencies dependencies) {
         RowScan scan = new RowScan(tables, components, dependencies);
-        return IntStream.range(0, tables.graph().switchCount())
-                .parallel()
-                .collect(BitSet::new, (suspects, sw) -> scan.scanSwitch(sw, suspects), BitSet::or);
+        int switches = tables.graph().switchCount();
+        BitSet suspects = new BitSet();
+        Parallel.forEach(IntMath.divide(switches, BATCH, CEILING), batch -> {
+            BitSet found = scan.scanSwitches(batch * BATCH, Math.min(switches, (batch + 1) * BATCH));
+            synchronized (suspects) {
+                suspects.or(found);
+            }
+        });
+        return suspects;
     }
 
-    private void scanSwitch(int sw, BitSet suspects) {
+    private BitSet scanSwitches(int first, int end) {
+        int ports = 0;
+        for (int sw = first; sw < end; sw++) {
+            ports = Math.max(ports, graph.node(sw).portCount());
+        }
+        boolean[] taken = new boolean[(ports + 1) * PORTS];
+        BitSet suspects = new BitSet();
+        for (int sw = first; sw < end; sw++) {
+            scanSwitch(sw, taken, suspects);
+            Arrays.fill(taken, false);
+        }
+        return suspects;
+    }
+
+    /** @param taken by out port and then by the next switch's out port; all false */
+    private void scanSwitch(int sw, boolean[] taken, BitSet suspects) {
         byte[][] rowBehind = new byte[PORTS][];
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
             rowBehind[graph.port(channel)] = tables.row(graph.target(channel));
         }
-        long[] nextPorts = new long[(graph.node(sw).portCount() + 1) * WORDS];
         for (int first = 0; first < runEnd.length; first = runEnd[first]) {
             if (components.of(first) == components.of(sw)) {
                 int end = destinations.end(runEnd[first] - 1);
-                int stop = follow(tables.row(sw), destinations.ofSwitch(first), end, rowBehind, nextPorts);
-                for (; stop < end; stop = follow(tables.row(sw), stop + 1, end, rowBehind, nextPorts)) {
+                int stop = follow(tables.row(sw), destinations.ofSwitch(first), end, rowBehind, taken);
+                for (; stop < end; stop = follow(tables.row(sw), stop + 1, end, rowBehind, taken)) {
                     if (destinations.switchOf(stop) != sw || destinations.portOf(stop) != tables.port(sw, stop)) {
                         suspects.set(stop);
                     }
@@ -61,31 +87,29 @@ final class RowScan {
             }
         }
         for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-            addTurns(channel, nextPorts);
+            addTurns(channel, taken);
         }
     }
 
-    /** Notes, by out port, the next switch's out ports. Returns the first destination that leads to no switch. */
-    private static int follow(byte[] row, int from, int end, byte[][] rowBehind, long[] nextPorts) {
+    /** Notes the pairs of ports that are taken. Returns the first destination that leads to no switch. */
+    private static int follow(byte[] row, int from, int end, byte[][] rowBehind, boolean[] taken) {
         for (int destination = from; destination < end; destination++) {
             int port = row[destination] & 0xFF;
             byte[] nextRow = rowBehind[port];
             if (nextRow == null) {
                 return destination;
             }
-            int nextPort = nextRow[destination] & 0xFF;
-            nextPorts[port * WORDS + (nextPort >>> 6)] |= 1L << nextPort;
+            taken[port * PORTS + (nextRow[destination] & 0xFF)] = true;
         }
         return end;
     }
 
-    private void addTurns(int channel, long[] nextPorts) {
-        for (int word = 0; word < WORDS; word++) {
-            for (long bits = nextPorts[graph.port(channel) * WORDS + word]; bits != 0; bits &= bits - 1) {
-                int next = graph.channel(graph.target(channel), word * Long.SIZE + Long.numberOfTrailingZeros(bits));
-                if (next != SwitchGraph.NONE) {
-                    dependencies.addAlone(dependencies.buffer(channel, 0), dependencies.buffer(next, 0));
-                }
+    private void addTurns(int channel, boolean[] taken) {
+        int sw = graph.target(channel);
+        int pairs = graph.port(channel) * PORTS;
+        for (int next = graph.firstChannel(sw), end = graph.endChannel(sw); next < end; next++) {
+            if (taken[pairs + graph.port(next)]) {
+                dependencies.addAlone(dependencies.buffer(channel, 0), dependencies.buffer(next, 0));
             }
         }
     }

@@ -33,6 +33,11 @@ public final class Addressing {
         return new Lid(topLid);
     }
 
+    /** Whether equal rows make equal tables by LID under both. */
+    public boolean isLike(Addressing other) {
+        return Arrays.equals(lids, other.lids);
+    }
+
     public LinearTable byLid(UnicastTables tables, int sw) {
         byte[] row = tables.row(sw);
         byte[] ports = LinearTable.blank(topLid);

@@ -9,7 +9,6 @@ import dev.heddle.model.topology.SwitchGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The columns of the forwarding tables: one dense index for each LID that a switch can deliver, whatever its value.
@@ -31,17 +30,13 @@ public final class Destinations {
         this.lmc = lmc;
         first = new int[graph.switchCount() + 1];
         for (int sw = 0; sw < graph.switchCount(); sw++) {
-            addEndPorts(graph.node(sw));
+            addEndPorts(sw);
             first[sw + 1] = endPorts.size();
         }
         switchOf = new int[endPorts.size()];
         portOf = new int[endPorts.size()];
         for (int sw = 0; sw < graph.switchCount(); sw++) {
-            for (int destination = first[sw]; destination < first[sw + 1]; destination++) {
-                PortId switchPort = endPorts.get(destination).port().peer();
-                switchOf[destination] = sw;
-                portOf[destination] = switchPort == null ? 0 : switchPort.number();
-            }
+            locate(sw);
         }
     }
 
@@ -49,11 +44,20 @@ public final class Destinations {
         return new Destinations(graph, lmc);
     }
 
-    private void addEndPorts(Node sw) {
-        add(new EndPort(sw, sw.ports().get(0)), 1);
-        for (Port port : sw.ports()) {
+    private void locate(int sw) {
+        for (int destination = first[sw]; destination < first[sw + 1]; destination++) {
+            PortId switchPort = endPorts.get(destination).port().peer();
+            switchOf[destination] = sw;
+            portOf[destination] = switchPort == null ? 0 : switchPort.number();
+        }
+    }
+
+    private void addEndPorts(int sw) {
+        Node node = graph.node(sw);
+        add(new EndPort(node, node.ports().get(0)), 1);
+        for (Port port : node.ports()) {
             PortId peer = port.peer();
-            if (peer != null && graph.indexOf(peer.node()) == SwitchGraph.NONE) {
+            if (peer != null && graph.adjacency().neighbour(sw, port.number()) == SwitchGraph.NONE) {
                 Node adapter = graph.topology().node(peer.node()).orElseThrow();
                 add(new EndPort(adapter, adapter.port(peer.number()).orElseThrow()), 1 << lmc);
             }
@@ -105,9 +109,19 @@ public final class Destinations {
 
     /** The destinations of the base LIDs of all adapters and routers, ascending. */
     public int[] adapters() {
-        return IntStream.range(0, count())
-                .filter(destination -> !isSwitch(destination) && lidOffset(destination) == 0)
-                .toArray();
+        return adapters(0);
+    }
+
+    /** The same for the LIDs that are this far above the base LIDs. */
+    public int[] adapters(int lidOffset) {
+        int[] adapters = new int[(count() - graph.switchCount()) >> lmc];
+        int found = 0;
+        for (int sw = 0; sw < graph.switchCount(); sw++) {
+            for (int base = firstAdapter(sw), end = end(sw); base < end; base += 1 << lmc) {
+                adapters[found++] = base + lidOffset;
+            }
+        }
+        return adapters;
     }
 
     /** The destination for a port's base LID, or {@link #NONE} if no switch delivers to it. */

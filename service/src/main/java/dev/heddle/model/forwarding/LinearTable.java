@@ -23,7 +23,11 @@ public final class LinearTable {
     /** An array to fill in, with no route for any LID up to the given one. */
     public static byte[] blank(int topLid) {
         byte[] ports = new byte[topLid + 1];
-        Arrays.fill(ports, (byte) UnicastTables.NO_ROUTE);
+        ports[0] = (byte) UnicastTables.NO_ROUTE;
+        // Unlike Arrays.fill, copying is quick before it has been compiled.
+        for (int filled = 1; filled < ports.length; filled *= 2) {
+            System.arraycopy(ports, 0, ports, filled, Math.min(filled, ports.length - filled));
+        }
         return ports;
     }
 

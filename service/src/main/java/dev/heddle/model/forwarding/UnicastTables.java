@@ -2,9 +2,9 @@ package dev.heddle.model.forwarding;
 
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.util.parallel.Parallel;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 
 /** The out port of every switch for every destination. Once made, nobody writes to the rows, so plans may share them. */
 public final class UnicastTables {
@@ -26,15 +26,13 @@ public final class UnicastTables {
 
     /** Rows to fill in: each switch delivers to itself and its own adapters, and has no other route. */
     public static byte[][] localRows(Destinations destinations) {
-        return IntStream.range(0, destinations.graph().switchCount())
-                .parallel()
-                .mapToObj(sw -> localRow(destinations, sw))
-                .toArray(byte[][]::new);
+        byte[][] rows = new byte[destinations.graph().switchCount()][];
+        Parallel.setAll(rows, sw -> localRow(destinations, sw));
+        return rows;
     }
 
     public static byte[] localRow(Destinations destinations, int sw) {
-        byte[] row = new byte[destinations.count()];
-        Arrays.fill(row, (byte) NO_ROUTE);
+        byte[] row = LinearTable.blank(destinations.count() - 1);
         deliverLocally(destinations, sw, row);
         return row;
     }

@@ -28,20 +28,25 @@ public final class Adjacency {
 
     /** @param ports of each switch, by ascending number */
     public Adjacency(List<Guid> switches, List<? extends List<? extends CableEnd>> ports) {
-        switches.forEach(sw -> indexes.put(sw, indexes.size()));
-        stride = 2
-                + ports.stream()
-                        .mapToInt(own -> own.get(own.size() - 1).number())
-                        .max()
-                        .orElse(0);
-        neighbours = new int[switches.size() * stride];
-        Arrays.fill(neighbours, NONE);
+        int highestPort = 0;
         for (int sw = 0; sw < switches.size(); sw++) {
-            for (CableEnd port : ports.get(sw)) {
-                PortId peer = port.peer();
-                if (peer != null) {
-                    neighbours[slot(sw, port.number())] = indexOf(peer.node());
-                }
+            List<? extends CableEnd> own = ports.get(sw);
+            indexes.put(switches.get(sw), sw);
+            highestPort = Math.max(highestPort, own.get(own.size() - 1).number());
+        }
+        stride = highestPort + 2;
+        neighbours = new int[switches.size() * stride];
+        for (int sw = 0; sw < switches.size(); sw++) {
+            addCables(sw, ports.get(sw));
+        }
+    }
+
+    private void addCables(int sw, List<? extends CableEnd> ports) {
+        Arrays.fill(neighbours, sw * stride, (sw + 1) * stride, NONE);
+        for (CableEnd port : ports) {
+            PortId peer = port.peer();
+            if (peer != null) {
+                neighbours[slot(sw, port.number())] = indexOf(peer.node());
             }
         }
     }

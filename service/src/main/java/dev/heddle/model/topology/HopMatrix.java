@@ -3,7 +3,7 @@ package dev.heddle.model.topology;
 import static java.math.RoundingMode.CEILING;
 
 import com.google.common.math.IntMath;
-import java.util.stream.IntStream;
+import dev.heddle.util.parallel.Parallel;
 
 /** The least hops between any two switches, a byte each. It is symmetric. */
 public final class HopMatrix {
@@ -21,9 +21,7 @@ public final class HopMatrix {
     public static HopMatrix of(SwitchGraph graph) {
         int switches = graph.switchCount();
         byte[][] rows = new byte[switches][switches];
-        IntStream.range(0, IntMath.divide(switches, Long.SIZE, CEILING))
-                .parallel()
-                .forEach(batch -> search(graph, batch * Long.SIZE, rows));
+        Parallel.forEach(IntMath.divide(switches, Long.SIZE, CEILING), batch -> search(graph, batch * Long.SIZE, rows));
         return new HopMatrix(rows);
     }
 

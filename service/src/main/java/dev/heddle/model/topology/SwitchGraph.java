@@ -1,6 +1,7 @@
 package dev.heddle.model.topology;
 
 import dev.heddle.ib.Guid;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -23,16 +24,25 @@ public final class SwitchGraph {
     private final int[] reverse;
     private final double[] gbps;
 
+    // These are noted as the channels are added, and then never change.
+    private boolean equalRates = true;
+    private double fastestGbps;
+    private int leastVls = Integer.MAX_VALUE;
+
     private SwitchGraph(Topology topology) {
         this.topology = topology;
         switches = topology.switches();
-        adjacency = new Adjacency(
-                switches.stream().map(Node::guid).toList(),
-                switches.stream().map(Node::ports).toList());
-        int ports = switches.stream().mapToInt(node -> node.ports().size()).sum();
+        List<Guid> guids = new ArrayList<>();
+        List<List<Port>> portLists = new ArrayList<>();
+        int ports = 0;
+        for (Node node : switches) {
+            guids.add(node.guid());
+            portLists.add(node.ports());
+            ports += node.ports().size();
+        }
+        adjacency = new Adjacency(guids, portLists);
         firstChannel = new int[switches.size() + 1];
         channelBySlot = new int[adjacency.slotCount()];
-        Arrays.fill(channelBySlot, NONE);
         source = new int[ports];
         port = new int[ports];
         target = new int[ports];
@@ -42,7 +52,9 @@ public final class SwitchGraph {
             firstChannel[sw + 1] = addChannels(sw);
         }
         reverse = new int[channelCount()];
-        Arrays.setAll(reverse, channel -> channel(target[channel], targetPort[channel]));
+        for (int sw = 0; sw < switches.size(); sw++) {
+            findReverses(sw);
+        }
     }
 
     public static SwitchGraph of(Topology topology) {
@@ -51,6 +63,7 @@ public final class SwitchGraph {
 
     private int addChannels(int sw) {
         int channel = firstChannel[sw];
+        Arrays.fill(channelBySlot, adjacency.slot(sw, 0), adjacency.slot(sw + 1, 0), NONE);
         for (Port out : node(sw).ports()) {
             PortId peer = out.peer();
             int neighbour = adjacency.neighbour(sw, out.number());
@@ -60,10 +73,19 @@ public final class SwitchGraph {
                 target[channel] = neighbour;
                 targetPort[channel] = peer.number();
                 gbps[channel] = out.dataGbps();
+                equalRates &= gbps[channel] == gbps[0];
+                fastestGbps = Math.max(fastestGbps, gbps[channel]);
+                leastVls = Math.min(leastVls, out.virtualLanes());
                 channelBySlot[adjacency.slot(sw, out.number())] = channel++;
             }
         }
         return channel;
+    }
+
+    private void findReverses(int sw) {
+        for (int channel = firstChannel[sw]; channel < firstChannel[sw + 1]; channel++) {
+            reverse[channel] = channel(target[channel], targetPort[channel]);
+        }
     }
 
     public Topology topology() {
@@ -145,11 +167,16 @@ public final class SwitchGraph {
 
     /** The highest capacity of any channel; 0 if there is none. */
     public double fastestGbps() {
-        return Arrays.stream(gbps).max().orElse(0);
+        return fastestGbps;
     }
 
     public boolean hasEqualRates() {
-        return Arrays.stream(gbps, 0, channelCount()).allMatch(rate -> rate == gbps[0]);
+        return equalRates;
+    }
+
+    /** The data VLs that every channel can run; 1 if there is none. */
+    public int commonVls() {
+        return channelCount() == 0 ? 1 : Math.max(leastVls, 1);
     }
 
     /** The data VLs that the port by which the channel leaves can run. */

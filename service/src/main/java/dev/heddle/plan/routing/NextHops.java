@@ -5,13 +5,13 @@ import static java.math.RoundingMode.CEILING;
 import com.google.common.math.IntMath;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.util.parallel.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** For every channel, the target switches for which it is as good a next hop as any: one bit each. */
 public final class NextHops {
@@ -34,12 +34,9 @@ public final class NextHops {
 
     /** @param search given the first of 64 targets, finds a word for each channel; it is called from several threads */
     public static NextHops inBatches(SwitchGraph graph, IntFunction<long[]> search) {
-        return new NextHops(
-                graph,
-                IntStream.range(0, IntMath.divide(graph.switchCount(), Long.SIZE, CEILING))
-                        .parallel()
-                        .mapToObj(batch -> search.apply(batch * Long.SIZE))
-                        .toArray(long[][]::new));
+        long[][] allowed = new long[IntMath.divide(graph.switchCount(), Long.SIZE, CEILING)][];
+        Parallel.setAll(allowed, batch -> search.apply(batch * Long.SIZE));
+        return new NextHops(graph, allowed);
     }
 
     /** The next hops of all shortest paths. */
@@ -120,9 +117,7 @@ public final class NextHops {
     public List<Choice> choices(int sw) {
         long[] unsorted = new long[allowed.length];
         for (int batch = 0; batch < unsorted.length; batch++) {
-            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                unsorted[batch] |= allowed[batch][channel];
-            }
+            unsorted[batch] = union(allowed[batch], graph.firstChannel(sw), graph.endChannel(sw));
         }
         List<Choice> choices = new ArrayList<>();
         long[] alike = new long[allowed.length];
@@ -134,6 +129,14 @@ public final class NextHops {
         }
         choices.sort((a, b) -> Integer.compare(a.channels.length, b.channels.length));
         return choices;
+    }
+
+    private static long union(long[] words, int first, int end) {
+        long union = 0;
+        for (int i = first; i < end; i++) {
+            union |= words[i];
+        }
+        return union;
     }
 
     private Choice takeChoice(int sw, int sample, long[] unsorted, long[] alike) {
@@ -151,7 +154,7 @@ public final class NextHops {
     private int[] channelsTo(int sw, int target) {
         int[] channels = new int[graph.degree(sw)];
         int count = 0;
-        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+        for (int channel = graph.firstChannel(sw), end = graph.endChannel(sw); channel < end; channel++) {
             if (allows(channel, target)) {
                 channels[count++] = channel;
             }
@@ -162,7 +165,7 @@ public final class NextHops {
     private long likeSample(int sw, int sample, long[] batch) {
         long[] ofSample = allowed[sample >>> 6];
         long differing = 0;
-        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+        for (int channel = graph.firstChannel(sw), end = graph.endChannel(sw); channel < end; channel++) {
             differing |= batch[channel] ^ -(ofSample[channel] >>> sample & 1);
         }
         return ~differing;

@@ -7,7 +7,6 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -36,9 +35,7 @@ final class Moves {
         this.lidOffset = lidOffset;
         tables = new UnicastTables(destinations, rows);
         graph = destinations.graph();
-        columns = Arrays.stream(destinations.adapters())
-                .map(base -> base + lidOffset)
-                .toArray();
+        columns = destinations.adapters(lidOffset);
         loads = ChannelLoads.ofLidOffset(tables, lidOffset);
     }
 

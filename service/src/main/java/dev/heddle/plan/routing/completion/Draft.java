@@ -9,6 +9,7 @@ import dev.heddle.model.forwarding.Destinations;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
+import dev.heddle.util.parallel.Parallel;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -24,12 +25,16 @@ public final class Draft {
     private final byte[][] rows;
     private final UnicastTables tables;
 
+    /** By switch, whether its row still belongs to other tables, and must be copied before it changes. */
+    private final boolean[] borrowed;
+
     /** Takes over the rows. */
     public Draft(Destinations destinations, byte[][] rows) {
         this.destinations = destinations;
         this.graph = destinations.graph();
         this.rows = rows;
         tables = new UnicastTables(destinations, rows);
+        borrowed = new boolean[rows.length];
     }
 
     public static Draft copyOf(UnicastTables tables) {
@@ -38,12 +43,36 @@ public final class Draft {
         return new Draft(tables.destinations(), rows);
     }
 
+    /**
+     * As {@link #copyOf}, for tables that never change again. Only the rows that are written to are copied, since a
+     * repair of a large fabric otherwise spends more time on garbage collection than on routes.
+     */
+    public static Draft borrowing(UnicastTables tables) {
+        byte[][] rows = new byte[tables.graph().switchCount()][];
+        Arrays.setAll(rows, tables::row);
+        Draft draft = new Draft(tables.destinations(), rows);
+        Arrays.fill(draft.borrowed, true);
+        return draft;
+    }
+
+    private byte[] ownRow(int sw) {
+        if (borrowed[sw]) {
+            rows[sw] = rows[sw].clone();
+            borrowed[sw] = false;
+        }
+        return rows[sw];
+    }
+
     /** A view, which changes with the draft. */
     public UnicastTables tables() {
         return tables;
     }
 
+    /** The rows, to write to. */
     byte[][] rows() {
+        for (int sw = 0; sw < rows.length; sw++) {
+            ownRow(sw);
+        }
         return rows;
     }
 
@@ -51,18 +80,25 @@ public final class Draft {
         return graph.channel(sw, Byte.toUnsignedInt(rows[sw][destination]));
     }
 
+    /** Every entry is a cache miss, and in a loop that does nothing else the processor overlaps them. */
+    void readColumn(int destination, byte[] ports) {
+        for (int sw = 0; sw < ports.length; sw++) {
+            ports[sw] = rows[sw][destination];
+        }
+    }
+
     public void route(int destination, int channel) {
-        rows[graph.source(channel)][destination] = (byte) graph.port(channel);
+        ownRow(graph.source(channel))[destination] = (byte) graph.port(channel);
     }
 
     void clear(int sw, int destination) {
-        rows[sw][destination] = (byte) NO_ROUTE;
+        ownRow(sw)[destination] = (byte) NO_ROUTE;
     }
 
     /** Makes each switch deliver to itself and its own adapters. */
     public void deliverLocally() {
         for (int sw = 0; sw < rows.length; sw++) {
-            UnicastTables.deliverLocally(destinations, sw, rows[sw]);
+            UnicastTables.deliverLocally(destinations, sw, ownRow(sw));
         }
     }
 
@@ -70,14 +106,14 @@ public final class Draft {
     public void copyColumn(int from, int to) {
         for (int sw = 0; sw < rows.length; sw++) {
             if (sw != destinations.switchOf(to)) {
-                rows[sw][to] = rows[sw][from];
+                ownRow(sw)[to] = rows[sw][from];
             }
         }
     }
 
     /** Takes every entry that the other tables have. */
     public void overlay(UnicastTables other) {
-        IntStream.range(0, rows.length).parallel().forEach(sw -> overlay(other.row(sw), rows[sw]));
+        Parallel.forEach(rows.length, sw -> overlay(other.row(sw), ownRow(sw)));
     }
 
     private static void overlay(byte[] from, byte[] to) {
@@ -88,18 +124,28 @@ public final class Draft {
 
     /** The destinations for which some switch that is connected to them has no entry. */
     public static BitSet gaps(UnicastTables tables, HopMatrix hops) {
-        return IntStream.range(0, tables.graph().switchCount())
-                .parallel()
-                .collect(BitSet::new, (gaps, sw) -> addGaps(tables, sw, hops, gaps), BitSet::or);
+        BitSet gaps = new BitSet();
+        Parallel.forEach(tables.graph().switchCount(), sw -> {
+            int first = nextBlank(tables.row(sw), 0);
+            if (first < tables.destinations().count()) {
+                BitSet own = gapsOf(tables, sw, first, hops);
+                synchronized (gaps) {
+                    gaps.or(own);
+                }
+            }
+        });
+        return gaps;
     }
 
-    private static void addGaps(UnicastTables tables, int sw, HopMatrix hops, BitSet gaps) {
+    private static BitSet gapsOf(UnicastTables tables, int sw, int first, HopMatrix hops) {
+        BitSet gaps = new BitSet();
         byte[] row = tables.row(sw);
-        for (int gap = nextBlank(row, 0); gap < row.length; gap = nextBlank(row, gap + 1)) {
+        for (int gap = first; gap < row.length; gap = nextBlank(row, gap + 1)) {
             if (hops.connected(sw, tables.destinations().switchOf(gap))) {
                 gaps.set(gap);
             }
         }
+        return gaps;
     }
 
     private static int nextBlank(byte[] row, int from) {
@@ -137,10 +183,12 @@ public final class Draft {
     /** Clears every entry of these columns whose route does not arrive. */
     public void clearLost(BitSet columns) {
         int[] all = columns.stream().toArray();
+        // Threads share rows here, so none may be left to copy.
+        int switches = rows().length;
         IntStream.range(0, IntMath.divide(all.length, BATCH, CEILING))
                 .parallel()
                 .forEach(batch -> {
-                    int[] lengths = new int[rows.length];
+                    int[] lengths = new int[switches];
                     for (int i = batch * BATCH; i < Math.min(all.length, (batch + 1) * BATCH); i++) {
                         clearLost(all[i], lengths);
                     }

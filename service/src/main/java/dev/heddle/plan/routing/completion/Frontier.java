@@ -25,6 +25,7 @@ final class Frontier {
     private final int[] due;
 
     private final int[] waiting;
+    private final byte[] ports;
     private int waitingCount;
 
     Frontier(Draft draft, HopMatrix hops, HopChoice choice) {
@@ -36,6 +37,7 @@ final class Frontier {
         lengths = new int[graph.switchCount()];
         due = new int[lengths.length];
         waiting = new int[lengths.length];
+        ports = new byte[lengths.length];
     }
 
     /** Begins a column whose entries all arrive, and returns whether it is blank. */
@@ -43,8 +45,9 @@ final class Frontier {
         int target = destinations.switchOf(column);
         int routed = 0;
         waitingCount = 0;
+        draft.readColumn(column, ports);
         for (int sw = 0; sw < lengths.length; sw++) {
-            lengths[sw] = draft.tables().port(sw, column) == UnicastTables.NO_ROUTE ? LOST : UNMEASURED;
+            lengths[sw] = ports[sw] == (byte) UnicastTables.NO_ROUTE ? LOST : UNMEASURED;
             if (lengths[sw] != LOST) {
                 routed++;
             } else if (hops.connected(target, sw)) {

@@ -53,7 +53,7 @@ public final class EngineCatalogue {
     /** @throws IllegalArgumentException if no engine has this name */
     public static Engine create(String name, EngineOptions options) {
         Function<EngineOptions, Engine> factory = entry(name).factory();
-        return options.groups().equals(ListedGroups.NONE)
+        return options.groups().isEmpty()
                 ? factory.apply(options)
                 : task -> factory.apply(
                                 options.groups().addTo(options, task.graph().topology()))

@@ -18,6 +18,10 @@ public record ListedGroups(
         }
     }
 
+    boolean isEmpty() {
+        return roots.isEmpty() && computeNodes.isEmpty() && ioNodes.isEmpty();
+    }
+
     EngineOptions addTo(EngineOptions options, Topology topology) {
         return options.withRoots(with(options.roots(), roots, topology))
                 .withComputeNodes(with(options.computeNodes(), computeNodes, topology))

@@ -121,7 +121,7 @@ record KnownRoutes(Routing routing, Map<Slot, byte[]> vacated, Supplier<Usage> u
      * The routes that still arrive in a changed fabric. All arrived before, so only lost cables can have broken any.
      */
     Draft intactIn(Destinations now, Rewiring rewiring) {
-        Draft draft = Draft.copyOf(onto(now, rewiring, false));
+        Draft draft = Draft.borrowing(onto(now, rewiring, false));
         for (int sw = 0; sw < now.graph().switchCount(); sw++) {
             if (rewiring.formerSwitch(sw) != NONE && !rewiring.lostPorts(sw).isEmpty()) {
                 draft.clearRoutesEndingAt(sw);

@@ -162,7 +162,7 @@ public final class Repair {
     }
 
     private Optional<Routing> withHostsAlone() {
-        Draft draft = Draft.copyOf(source.onto(destinations, sinceSource, true));
+        Draft draft = Draft.borrowing(source.onto(destinations, sinceSource, true));
         BitSet newcomers = Draft.gaps(draft.tables(), task.hops());
         if (!newcomers.isEmpty() && RouteCompleter.understands(vls)) {
             return Optional.empty();

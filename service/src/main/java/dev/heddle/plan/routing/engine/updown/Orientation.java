@@ -8,7 +8,6 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.NextHops;
 import java.util.Arrays;
 import java.util.PriorityQueue;
-import java.util.stream.IntStream;
 
 /**
  * Says which end of each cable is up, so that paths that never go down and then up reach everything and close no
@@ -42,7 +41,7 @@ public final class Orientation {
         order = new int[graph.switchCount()];
         place = new int[graph.switchCount()];
         search(priorities(destinations));
-        spurs = IntStream.range(0, graph.channelCount()).filter(this::isSpur).toArray();
+        spurs = findSpurs();
         ups = new int[order.length][];
         downs = new int[order.length][];
         for (int sw = 0; sw < order.length; sw++) {
@@ -60,16 +59,21 @@ public final class Orientation {
         int[] countedBy = new int[order.length];
         Arrays.fill(countedBy, NONE);
         for (int sw = 0; sw < order.length; sw++) {
-            long parents = 0;
-            for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                int next = graph.target(channel);
-                parents += heights[next] > heights[sw] && countedBy[next] != sw ? 1 : 0;
-                countedBy[next] = sw;
-            }
+            long parents = parents(sw, countedBy);
             long priority = (-(long) heights[sw] << 16) - (parents << 8) + destinations.adapterCount(sw) - 255;
             priorities[sw] = priority << DISCOVERY_BITS;
         }
         return priorities;
+    }
+
+    private int parents(int sw, int[] countedBy) {
+        int parents = 0;
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            int next = graph.target(channel);
+            parents += heights[next] > heights[sw] && countedBy[next] != sw ? 1 : 0;
+            countedBy[next] = sw;
+        }
+        return parents;
     }
 
     private void search(long[] priorities) {
@@ -107,17 +111,42 @@ public final class Orientation {
         return (int) key & ((1 << DISCOVERY_BITS) - 1);
     }
 
-    private boolean isSpur(int channel) {
-        int leaf = graph.source(channel);
-        int above = graph.target(channel);
-        return place[leaf] < place[above]
-                && heights[leaf] < heights[above]
-                && neighbours(leaf).allMatch(next -> heights[next] > heights[leaf])
-                && neighbours(above).anyMatch(next -> heights[next] >= heights[above] && place[next] < place[above]);
+    private int[] findSpurs() {
+        int[] found = new int[graph.channelCount()];
+        int count = 0;
+        for (int sw = 0; sw < order.length; sw++) {
+            count = isLeaf(sw) ? addSpurs(sw, found, count) : count;
+        }
+        return Arrays.copyOf(found, count);
     }
 
-    private IntStream neighbours(int sw) {
-        return IntStream.range(graph.firstChannel(sw), graph.endChannel(sw)).map(graph::target);
+    private boolean isLeaf(int sw) {
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            if (heights[graph.target(channel)] <= heights[sw]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int addSpurs(int leaf, int[] found, int known) {
+        int count = known;
+        for (int channel = graph.firstChannel(leaf); channel < graph.endChannel(leaf); channel++) {
+            if (place[leaf] < place[graph.target(channel)] && hasOwnWayToRoot(graph.target(channel))) {
+                found[count++] = channel;
+            }
+        }
+        return count;
+    }
+
+    private boolean hasOwnWayToRoot(int sw) {
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            int next = graph.target(channel);
+            if (heights[next] >= heights[sw] && place[next] < place[sw]) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A switch's channels, in the order of the switches that they lead to. */
@@ -132,7 +161,9 @@ public final class Orientation {
         }
         Arrays.sort(keys, 0, count);
         int[] channels = new int[count];
-        Arrays.setAll(channels, i -> (int) keys[i]);
+        for (int i = 0; i < count; i++) {
+            channels[i] = (int) keys[i];
+        }
         return channels;
     }
 

@@ -7,7 +7,6 @@ import dev.heddle.plan.routing.RoutingTask;
 import dev.heddle.plan.routing.Tiers;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.stream.IntStream;
 
 /**
@@ -48,10 +47,7 @@ final class TreeRanks {
     }
 
     private int[] wellFilledLeaves(int[] component) {
-        int fullest = Arrays.stream(component)
-                .boxed()
-                .max(Comparator.comparingInt(sw -> hosts[sw]))
-                .orElseThrow();
+        int fullest = fullest(component);
         // Leaves are an even number of hops apart, which tells them from spines that have hosts.
         int[] onSide = new int[2];
         for (int sw : component) {
@@ -61,13 +57,20 @@ final class TreeRanks {
         int[] leaves = Arrays.stream(component)
                 .filter(sw -> hosts[sw] > 0 && hops.between(fullest, sw) % 2 == side)
                 .toArray();
-        double typical =
-                Arrays.stream(leaves).mapToDouble(sw -> hosts[sw] * hosts[sw]).sum() / Math.max(onSide[side], 1);
+        double typical = (double) Arrays.stream(leaves).map(sw -> hosts[sw] * hosts[sw]).sum() / Math.max(onSide[side], 1);
         return leaves.length == 0
                 ? new int[] {fullest}
                 : Arrays.stream(leaves)
                         .filter(sw -> hosts[sw] >= WELL_FILLED * typical)
                         .toArray();
+    }
+
+    private int fullest(int[] component) {
+        int fullest = component[0];
+        for (int sw : component) {
+            fullest = hosts[sw] > hosts[fullest] ? sw : fullest;
+        }
+        return fullest;
     }
 
     /** Sets the heights of the backbone, and returns it from the top down. */

@@ -89,6 +89,9 @@ public final class TreeShape {
 
     private double unjoinedShare(HopMatrix hops, int[] hosts) {
         int[] leaves = switches().filter(sw -> hosts[sw] > 0).toArray();
+        if (haveCommonRoot(leaves)) {
+            return 0;
+        }
         long pairs = 0;
         long apart = 0;
         for (int i = 0; i < leaves.length; i++) {
@@ -99,6 +102,20 @@ public final class TreeShape {
             }
         }
         return (double) apart / Math.max(pairs, 1);
+    }
+
+    /** Most trees have one, which spares a look at every pair of leaves. */
+    private boolean haveCommonRoot(int[] leaves) {
+        for (int word = 0; word * Long.SIZE < roots.length; word++) {
+            long common = -1L;
+            for (int leaf : leaves) {
+                common &= rootsAbove[leaf][word];
+            }
+            if (common != 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean shareRoot(int a, int b) {
