@@ -5,6 +5,7 @@ import static java.math.RoundingMode.CEILING;
 import com.google.common.math.IntMath;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The turns that traffic takes from one channel into the next, kept free of cycles and so of credit loops. A vertex is
@@ -25,10 +26,13 @@ public final class TurnGraph {
     /** For each vertex, a bit for the reverse of each vertex that enters the switch that it leaves. */
     private final long[] predecessors;
 
-    private final int[] rank;
-    private final int[] byRank;
-    private final Search forwards;
-    private final Search backwards;
+    private final int vertices;
+    private final Ranking rank;
+
+    /** Made when they are first needed, as most graphs never see a search. */
+    private @Nullable Search forwards;
+
+    private @Nullable Search backwards;
     private long searched;
 
     public TurnGraph(SwitchGraph graph, int vls) {
@@ -39,35 +43,34 @@ public final class TurnGraph {
             widest = Math.max(widest, graph.degree(sw) * vls);
         }
         words = IntMath.divide(widest, Long.SIZE, CEILING);
-        int vertices = graph.channelCount() * vls;
+        vertices = graph.channelCount() * vls;
         successors = new long[vertices * words];
         predecessors = new long[vertices * words];
-        rank = new int[vertices];
-        byRank = new int[vertices];
-        for (int vertex = 0; vertex < vertices; vertex++) {
-            place(vertex, vertex);
-        }
-        forwards = new Search(true);
-        backwards = new Search(false);
+        rank = new Ranking(vertices);
+    }
+
+    private TurnGraph(TurnGraph original) {
+        graph = original.graph;
+        vls = original.vls;
+        words = original.words;
+        vertices = original.vertices;
+        successors = original.successors.clone();
+        predecessors = original.predecessors.clone();
+        rank = new Ranking(original.rank);
+        searched = original.searched;
     }
 
     public TurnGraph copy() {
-        TurnGraph copy = new TurnGraph(graph, vls);
-        System.arraycopy(successors, 0, copy.successors, 0, successors.length);
-        System.arraycopy(predecessors, 0, copy.predecessors, 0, predecessors.length);
-        System.arraycopy(rank, 0, copy.rank, 0, rank.length);
-        System.arraycopy(byRank, 0, copy.byRank, 0, rank.length);
-        copy.searched = searched;
-        return copy;
+        return new TurnGraph(this);
     }
 
     public int vertex(int channel, int vl) {
         return channel * vls + vl;
     }
 
-    /** The vertex's place in the present order. A turn towards a higher rank can always be added. */
+    /** Rises along the present order, with gaps. A turn towards a higher rank can always be added. */
     public int rank(int vertex) {
-        return rank[vertex];
+        return rank.of(vertex);
     }
 
     /** How many vertices the searches for cycles have visited: a measure of work that is the same on every machine. */
@@ -76,10 +79,8 @@ public final class TurnGraph {
     }
 
     /** Starts from this order of all vertices. It may be called only while there are no turns. */
-    public void order(int[] vertices) {
-        for (int place = 0; place < vertices.length; place++) {
-            place(vertices[place], place);
-        }
+    public void order(int[] order) {
+        rank.reset(order);
     }
 
     public boolean contains(int from, int to) {
@@ -89,7 +90,15 @@ public final class TurnGraph {
 
     /** Adds the turn unless it would close a cycle. {@code to} must leave the switch that {@code from} enters. */
     public boolean tryAdd(int from, int to) {
-        if (rank[from] > rank[to] && !reorder(from, to)) {
+        return tryAdd(from, to, Integer.MAX_VALUE);
+    }
+
+    /**
+     * The same, but refuses the turn once the search for a cycle has visited more vertices than this. Nearly every long
+     * search ends in a cycle.
+     */
+    public boolean tryAdd(int from, int to, int maxSearch) {
+        if (rank.of(from) > rank.of(to) && !reorder(from, to, maxSearch)) {
             return false;
         }
         addUnchecked(from, to);
@@ -113,10 +122,10 @@ public final class TurnGraph {
 
     /** Orders all vertices afresh. Returns false, and leaves the order unusable, if the turns hold a cycle. */
     public boolean sort() {
-        int[] waiting = new int[rank.length];
-        int[] queue = byRank;
+        int[] waiting = new int[vertices];
+        int[] queue = new int[vertices];
         int queued = 0;
-        for (int vertex = 0; vertex < rank.length; vertex++) {
+        for (int vertex = 0; vertex < vertices; vertex++) {
             for (int word = 0; word < words; word++) {
                 waiting[vertex] += Long.bitCount(predecessors[vertex * words + word]);
             }
@@ -126,7 +135,6 @@ public final class TurnGraph {
         }
         for (int place = 0; place < queued; place++) {
             int vertex = queue[place];
-            rank[vertex] = place;
             int first = firstSuccessor(vertex);
             for (int word = 0; word < words; word++) {
                 for (long bits = successors[vertex * words + word]; bits != 0; bits &= bits - 1) {
@@ -137,25 +145,37 @@ public final class TurnGraph {
                 }
             }
         }
-        return queued == rank.length;
+        if (queued == vertices) {
+            rank.reset(queue);
+        }
+        return queued == vertices;
     }
 
     /** Puts {@code from} ahead of {@code to}, unless {@code to} leads to {@code from}. */
-    private boolean reorder(int from, int to) {
-        int low = rank[to];
-        int high = rank[from];
+    private boolean reorder(int from, int to, int maxSearch) {
+        if (forwards == null || backwards == null) {
+            forwards = new Search(true);
+            backwards = new Search(false);
+        }
+        return reorder(from, to, maxSearch, forwards, backwards);
+    }
+
+    private boolean reorder(int from, int to, int maxSearch, Search forwards, Search backwards) {
+        int low = rank.of(to);
+        int high = rank.of(from);
         forwards.start(to);
         backwards.start(from);
         boolean met = false;
         while (!met && !forwards.isOver() && !backwards.isOver()) {
-            met = forwards.size <= backwards.size
-                    ? forwards.advance(low, high, backwards)
-                    : backwards.advance(low, high, forwards);
+            met = forwards.size + backwards.size > maxSearch
+                    || (forwards.size <= backwards.size
+                            ? forwards.advance(low, high, backwards)
+                            : backwards.advance(low, high, forwards));
         }
         if (!met && forwards.isOver()) {
-            forwards.moveFound(low, high, 1);
+            rank.moveAfter(from, forwards.queue, forwards.size);
         } else if (!met) {
-            backwards.moveFound(high, low, -1);
+            rank.moveBefore(to, backwards.queue, backwards.size);
         }
         searched += forwards.size + backwards.size;
         forwards.clear();
@@ -163,17 +183,12 @@ public final class TurnGraph {
         return !met;
     }
 
-    private void place(int vertex, int place) {
-        rank[vertex] = place;
-        byRank[place] = vertex;
-    }
-
     /** A breadth-first search along the turns or against them. */
     private final class Search {
         private final boolean along;
         private final long[] edges;
-        private final int[] queue = new int[rank.length];
-        private final boolean[] found = new boolean[rank.length];
+        private final int[] queue = new int[vertices];
+        private final boolean[] found = new boolean[vertices];
 
         /** By switch, the bits of {@link #edges} that were looked at, so that each vertex is looked at once. */
         private final long[] seen = new long[graph.switchCount() * words];
@@ -210,7 +225,7 @@ public final class TurnGraph {
                     int next = along ? neighbour : reverse(neighbour);
                     if (other.found[next]) {
                         return true;
-                    } else if (rank[next] > low && rank[next] < high) {
+                    } else if (rank.of(next) > low && rank.of(next) < high) {
                         found[next] = true;
                         queue[size++] = next;
                     }
@@ -219,29 +234,12 @@ public final class TurnGraph {
             return false;
         }
 
-        /** Moves the vertices found to the far end of a range of ranks, and keeps all else in order. */
-        void moveFound(int near, int far, int step) {
-            int moved = 0;
-            int free = near;
-            for (int place = near; place != far + step; place += step) {
-                int vertex = byRank[place];
-                if (found[vertex]) {
-                    queue[moved++] = vertex;
-                } else {
-                    place(vertex, free);
-                    free += step;
-                }
-            }
-            for (int i = 0; i < moved; i++) {
-                place(queue[i], free + i * step);
-            }
-        }
-
         void clear() {
             for (int i = 0; i < size; i++) {
                 found[queue[i]] = false;
+                int first = switchAfter(queue[i]) * words;
+                Arrays.fill(seen, first, first + words, 0);
             }
-            Arrays.fill(seen, 0);
         }
 
         private int switchAfter(int vertex) {

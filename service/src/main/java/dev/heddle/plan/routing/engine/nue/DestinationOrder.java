@@ -39,7 +39,11 @@ final class DestinationOrder {
      * in a tree, it matters more that the adapters of one switch spread over the ways that lead there.
      */
     int[] adapters() {
-        return 4 * busyCount > 3 * switches.length ? inRounds() : bySwitch();
+        return isInRounds() ? inRounds() : bySwitch();
+    }
+
+    boolean isInRounds() {
+        return 4 * busyCount > 3 * switches.length;
     }
 
     private int[] inRounds() {

@@ -22,8 +22,12 @@ final class Layers implements TurnSink {
     private final short[] used;
 
     private final short[] blocked;
+    private final int maxSearch;
+    private boolean frozen;
 
-    Layers(CentralTree escape, int vls) {
+    /** @param maxSearch a turn is blocked once the search for a cycle has visited more channels than this */
+    Layers(CentralTree escape, int vls, int maxSearch) {
+        this.maxSearch = maxSearch;
         graph = escape.tree().graph();
         offsets = new int[graph.channelCount()];
         int turns = 0;
@@ -85,13 +89,22 @@ final class Layers implements TurnSink {
         return orders[vl].rank(in) < orders[vl].rank(out);
     }
 
+    int rank(int vl, int channel) {
+        return orders[vl].rank(channel);
+    }
+
+    /** Makes the order final. From then on a route may take any turn that agrees with it, without telling. */
+    void freeze() {
+        frozen = true;
+    }
+
     boolean tryUse(int vl, int in, int out) {
         int turn = offsets[out] + graph.reverse(in);
         return (used[turn] >> vl & 1) != 0 || ((blocked[turn] >> vl & 1) == 0 && decide(vl, turn, in, out));
     }
 
     private boolean decide(int vl, int turn, int in, int out) {
-        boolean acyclic = orders[vl].tryAdd(in, out);
+        boolean acyclic = frozen ? isOpen(vl, in, out) : orders[vl].tryAdd(in, out, maxSearch);
         short[] state = acyclic ? used : blocked;
         state[turn] = (short) (state[turn] | 1 << vl);
         return acyclic;

@@ -22,6 +22,14 @@ import dev.heddle.plan.routing.engine.sssp.CentralTree;
 public final class NueEngine implements Engine {
     public static final String NAME = "nue";
 
+    /** Destinations times channels. Beyond this, a full search for every adapter takes several seconds. */
+    private static final long MAX_WORK_OF_FULL_SEARCH = 200_000_000;
+
+    private static final int MIN_DEGREE_TO_SETTLE_EARLY = 10;
+
+    /** On a large dragonfly, 99% of the searches that find no cycle are over by then, and 8% of those that find one. */
+    private static final int MAX_CYCLE_SEARCH = 64;
+
     @Override
     public Routes route(RoutingTask task) {
         int vls = Math.max(1, Math.min(task.maxVls(), task.graph().switchCount()));
@@ -44,16 +52,37 @@ public final class NueEngine implements Engine {
     }
 
     static Attempt attempt(RoutingTask task, int vlCount) {
+        long work = (long) task.destinations().count() * task.graph().channelCount();
+        return attempt(task, vlCount, work > MAX_WORK_OF_FULL_SEARCH);
+    }
+
+    /**
+     * @param large whether to save time where that costs no balance. With many cables to each switch, one adapter of
+     *     each settles nearly all turns, and the others need only follow the order that those leave.
+     */
+    static Attempt attempt(RoutingTask task, int vlCount, boolean large) {
         int switches = task.graph().switchCount();
         byte[][] vlsOfPairs = Regions.vlsOfPairs(task.hops(), switches, vlCount);
         CentralTree escape = CentralTree.of(task);
         boolean[] busy = CentralTree.busySwitches(task.destinations());
-        TurnClaims claims = new TurnClaims(task.graph(), new Layers(escape, vlCount), vlsOfPairs, busy);
+        DestinationOrder order = new DestinationOrder(task.destinations(), busy);
+        boolean settlesEarly = large
+                && vlCount == 1
+                && task.destinations().lmc() == 0
+                && order.isInRounds()
+                && task.graph().channelCount() >= MIN_DEGREE_TO_SETTLE_EARLY * switches;
+        Layers layers = new Layers(escape, vlCount, settlesEarly ? MAX_CYCLE_SEARCH : Integer.MAX_VALUE);
+        TurnClaims claims = new TurnClaims(task.graph(), layers, vlsOfPairs, busy);
         Impasses impasses = new Impasses(claims, escape.tree(), task.hops());
-
-        Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost(task)));
-        int[] adapters = new DestinationOrder(task.destinations(), busy).adapters();
-        balancer.route(adapters);
+        long hopCost = hopCost(task);
+        Balancer balancer = new Balancer(task, new TurnSearch(claims, impasses, hopCost));
+        int[] adapters = order.adapters();
+        if (settlesEarly) {
+            int firstRound = Math.min(switches, adapters.length);
+            balancer.route(adapters, firstRound, count -> RankedSearch.within(layers, task, hopCost, count));
+        } else {
+            balancer.route(adapters);
+        }
         for (int sw = 0; sw < switches; sw++) {
             balancer.routeSwitch(sw);
         }

@@ -70,6 +70,12 @@ final class TurnSearch implements Balancer.Search {
         return tree;
     }
 
+    /** A switch that joins the tree reads the weights of the channels that enter it. */
+    @Override
+    public int slot(int channel) {
+        return reverses[channel];
+    }
+
     private void offerFromSink(int back) {
         int neighbour = targets[back];
         if (costBy(reverses[back]) < offer[neighbour]) {
@@ -152,7 +158,7 @@ final class TurnSearch implements Balancer.Search {
         for (int back = graph.firstChannel(sw), end = graph.endChannel(sw); back < end; back++) {
             int neighbour = targets[back];
             long barred = -(blocked[offset + back] >> vls[neighbour] & 1) & UNREACHED;
-            long through = (here + weights[reverses[back]]) | barred;
+            long through = (here + weights[back]) | barred;
             if (through < offer[neighbour]) {
                 offer[neighbour] = through;
                 offeredChannel[neighbour] = reverses[back];
@@ -179,6 +185,6 @@ final class TurnSearch implements Balancer.Search {
     }
 
     private long costBy(int channel) {
-        return cost[graph.target(channel)] + hopCost + weights[channel];
+        return cost[graph.target(channel)] + hopCost + weights[reverses[channel]];
     }
 }

@@ -9,6 +9,12 @@ import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.NextHops;
 import dev.heddle.plan.routing.Progress;
 import dev.heddle.plan.routing.RoutingTask;
+import dev.heddle.util.parallel.Parallel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Routes one destination after another, and weighs each channel by the load that it already has for its rate,
@@ -21,7 +27,25 @@ public final class Balancer {
     public interface Search {
         /** The tree is good until the next call. */
         SinkTree grow(int sink, long[] weights);
+
+        /**
+         * Where the search wants a channel's weight in the array. Those that it reads together should lie together, as
+         * a large fabric's do not fit the processor's cache.
+         */
+        default int slot(int channel) {
+            return channel;
+        }
     }
+
+    /** A quicker search that may fail. It changes nothing but its own tree, so that several can run at once. */
+    public interface Shortcut {
+        /** The weights lie as the full search wants them. The tree is good until the next call. */
+        @Nullable
+        SinkTree tryGrow(int sink, long[] weights);
+    }
+
+    /** So many adapters are routed by the same weights. It is fixed, since routes must not depend on the machine. */
+    private static final int BATCH = 32;
 
     /** Rebalancing may look at this many channels, or route one adapter in so many again, whichever is more. */
     private static final long REBALANCING_WORK = 1_000_000;
@@ -61,7 +85,7 @@ public final class Balancer {
         }
         weights = new Weights[1 << destinations.lmc()];
         for (int offset = 0; offset < weights.length; offset++) {
-            weights[offset] = new Weights(new UnicastTables(destinations, rows));
+            weights[offset] = new Weights(new UnicastTables(destinations, rows), search::slot);
         }
         siblingSurcharge = total * total;
     }
@@ -73,20 +97,64 @@ public final class Balancer {
         for (int offset = 0; offset < weights.length; offset++) {
             weights[offset].weighEvenly();
             for (int done = 0; done < adapters.length; done++) {
-                SinkTree tree = grow(adapters[done], offset);
-                weights[offset].add(tree);
-                tree.write(rows, adapters[done] + offset);
+                take(grow(search, adapters[done], offset), adapters[done], offset);
                 progress.report("routing", offset * adapters.length + done + 1, weights.length * adapters.length);
             }
-            rebalance(adapters, offset);
+            rebalance(search, adapters, offset);
         }
+    }
+
+    /**
+     * As {@link #route} for an LMC of 0, but only the first adapters get the full search. The others are routed in
+     * batches, on all processors, and need it only where the shortcut fails.
+     *
+     * @param shortcuts makes so many; it is called once, when those first adapters have their routes
+     */
+    public void route(int[] adapters, int first, IntFunction<List<Shortcut>> shortcuts) {
+        for (int done = 0; done < first; done++) {
+            take(grow(search, adapters[done], 0), adapters[done], 0);
+            progress.report("routing", done + 1, adapters.length);
+        }
+        List<Shortcut> batch = shortcuts.apply(BATCH);
+        for (int done = first; done < adapters.length; done += BATCH) {
+            int end = Math.min(adapters.length, done + BATCH);
+            routeAtOnce(Arrays.copyOfRange(adapters, done, end), batch);
+            progress.report("routing", end, adapters.length);
+        }
+        Search quick = (sink, bySlot) -> Objects.requireNonNullElseGet(
+                batch.get(0).tryGrow(sink, bySlot), () -> search.grow(sink, bySlot));
+        rebalance(quick, adapters, 0);
+    }
+
+    private void routeAtOnce(int[] adapters, List<Shortcut> shortcuts) {
+        @Nullable SinkTree[] trees = new SinkTree[adapters.length];
+        Parallel.forEach(adapters.length, i -> {
+            SinkTree tree = shortcuts.get(i).tryGrow(destinations.switchOf(adapters[i]), weights[0].bySlot());
+            if (tree != null) {
+                tree.write(rows, adapters[i]);
+            }
+            trees[i] = tree;
+        });
+        for (int i = 0; i < adapters.length; i++) {
+            SinkTree tree = trees[i];
+            if (tree == null) {
+                take(grow(search, adapters[i], 0), adapters[i], 0);
+            } else {
+                weights[0].add(tree);
+            }
+        }
+    }
+
+    private void take(SinkTree tree, int adapter, int offset) {
+        weights[offset].add(tree);
+        tree.write(rows, adapter + offset);
     }
 
     /** Routes a switch's own LID, whose traffic is too slight to count as load. Its adapters must have been routed. */
     public void routeSwitch(int sw) {
         int destination = destinations.ofSwitch(sw);
         if (destinations.adapterCount(sw) == 0) {
-            search.grow(sw, weights[0].byChannel()).write(rows, destination);
+            search.grow(sw, weights[0].bySlot()).write(rows, destination);
             return;
         }
         for (int from = 0; from < rows.length; from++) {
@@ -117,18 +185,18 @@ public final class Balancer {
      * Routes some adapters again, now that the load of those that came after them is known: first those whose routes
      * cross the busiest channels. A small fabric can afford all; in a large one, a few take off the peaks.
      */
-    private void rebalance(int[] adapters, int offset) {
+    private void rebalance(Search by, int[] adapters, int offset) {
         long affordable = REBALANCING_WORK / Math.max(1, graph.channelCount());
         long budget = Math.max(affordable, adapters.length / REBALANCED_SHARE);
         weights[offset].penalisePeaks();
         Peaks peaks = new Peaks(graph, rows, adapters, offset);
         int inVain = 0;
         for (int done = 0; done < Math.min(budget, adapters.length) && inVain < PATIENCE; done++) {
-            int adapter = peaks.nextAdapter(weights[offset].byChannel());
+            int adapter = peaks.nextAdapter(weights[offset]);
             if (adapter == NONE) {
                 return;
             }
-            inVain = reroute(adapter, offset) ? 0 : inVain + 1;
+            inVain = reroute(by, adapter, offset) ? 0 : inVain + 1;
         }
     }
 
@@ -136,10 +204,10 @@ public final class Balancer {
      * Returns whether the strain fell more than slightly. All switches choose by the same weights and may crowd onto
      * one light channel, so the old routes may be better.
      */
-    private boolean reroute(int adapter, int offset) {
+    private boolean reroute(Search by, int adapter, int offset) {
         earlier.read(rows, adapter + offset);
         long relief = weights[offset].remove(earlier);
-        SinkTree tree = grow(adapter, offset);
+        SinkTree tree = grow(by, adapter, offset);
         long gain = relief - weights[offset].add(tree);
         if (gain >= 0) {
             tree.write(rows, adapter + offset);
@@ -150,20 +218,20 @@ public final class Balancer {
         return gain > relief / SLIGHT_GAIN;
     }
 
-    private SinkTree grow(int adapter, int offset) {
+    private SinkTree grow(Search by, int adapter, int offset) {
         chargeSiblings(adapter, offset, siblingSurcharge);
-        SinkTree tree = search.grow(destinations.switchOf(adapter), weights[offset].byChannel());
+        SinkTree tree = by.grow(destinations.switchOf(adapter), weights[offset].bySlot());
         chargeSiblings(adapter, offset, -siblingSurcharge);
         return tree;
     }
 
     private void chargeSiblings(int adapter, int offset, long surcharge) {
-        long[] byChannel = weights[offset].byChannel();
+        long[] bySlot = weights[offset].bySlot();
         for (int sibling = adapter; sibling < adapter + offset; sibling++) {
             for (int sw = 0; sw < rows.length; sw++) {
                 int channel = graph.channel(sw, Byte.toUnsignedInt(rows[sw][sibling]));
                 if (channel != NONE) {
-                    byChannel[channel] += surcharge;
+                    bySlot[search.slot(channel)] += surcharge;
                 }
             }
         }

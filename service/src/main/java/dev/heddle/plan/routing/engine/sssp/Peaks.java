@@ -25,7 +25,7 @@ final class Peaks {
     }
 
     /** The destination of the adapter's base LID, or {@link SwitchGraph#NONE} if the heaviest channels have no more. */
-    int nextAdapter(long[] weights) {
+    int nextAdapter(Weights weights) {
         for (int channel = heaviest(weights); channel != NONE; channel = heaviest(weights)) {
             int adapter = nextThrough(channel);
             if (adapter != NONE) {
@@ -35,12 +35,12 @@ final class Peaks {
         return NONE;
     }
 
-    private int heaviest(long[] weights) {
+    private int heaviest(Weights weights) {
         int heaviest = NONE;
         long most = 0;
-        for (int channel = 0; channel < weights.length; channel++) {
-            if (weights[channel] > most && cursors[channel] < adapters.length) {
-                most = weights[channel];
+        for (int channel = 0; channel < cursors.length; channel++) {
+            if (weights.of(channel) > most && cursors[channel] < adapters.length) {
+                most = weights.of(channel);
                 heaviest = channel;
             }
         }

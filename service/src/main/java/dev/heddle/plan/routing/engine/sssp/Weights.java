@@ -4,6 +4,7 @@ import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -17,21 +18,29 @@ final class Weights {
     private final ChannelLoads loads;
     private final int[] demand;
     private final int[] senders;
+    private final int[] slots;
     private final long[] weights;
     private long knee = Long.MAX_VALUE;
 
-    Weights(UnicastTables blank) {
+    /** @param slot gives the place of a channel's weight */
+    Weights(UnicastTables blank, IntUnaryOperator slot) {
         graph = blank.graph();
         loads = ChannelLoads.idle(blank);
         demand = new int[graph.switchCount()];
         Arrays.setAll(demand, sw -> ChannelLoads.demand(blank.destinations(), sw));
         senders = new int[graph.switchCount()];
         weights = new long[graph.channelCount()];
+        slots = new int[weights.length];
+        Arrays.setAll(slots, slot);
     }
 
     /** The array is live: whoever adds to an entry must take the same off again. */
-    long[] byChannel() {
+    long[] bySlot() {
         return weights;
+    }
+
+    long of(int channel) {
+        return weights[slots[channel]];
     }
 
     /** Adds the paths of all adapters along the tree, and returns by how much the strain rose. */
@@ -57,7 +66,7 @@ final class Weights {
     private void setKnee(long load) {
         knee = load;
         for (int channel = 0; channel < weights.length; channel++) {
-            weights[channel] = loads.load(channel) + STEEPNESS * excess(loads.load(channel));
+            weights[slots[channel]] = loads.load(channel) + STEEPNESS * excess(loads.load(channel));
         }
     }
 
@@ -82,7 +91,7 @@ final class Weights {
         long after = loads.load(channel);
         long excessBefore = excess(before);
         long excessAfter = excess(after);
-        weights[channel] = after + STEEPNESS * excessAfter;
+        weights[slots[channel]] = after + STEEPNESS * excessAfter;
         return (after - before) * (after + before)
                 + STEEPNESS * (excessAfter - excessBefore) * (excessAfter + excessBefore);
     }

@@ -2,6 +2,7 @@ package dev.heddle.plan.routing.engine.nue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.analysis.Bisection;
 import dev.heddle.analysis.ChannelLoads;
 import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.format.generate.TestFabric;
@@ -12,7 +13,10 @@ import dev.heddle.plan.routing.Samples;
 import dev.heddle.plan.routing.engine.sssp.DfssspEngine;
 import dev.heddle.plan.routing.engine.sssp.Fabrics;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NueEngineTest {
     private final NueEngine engine = new NueEngine();
@@ -83,6 +87,39 @@ class NueEngineTest {
         Routes second = engine.route(task);
         for (int sw = 0; sw < task.graph().switchCount(); sw++) {
             assertThat(second.tables().row(sw)).isEqualTo(first.tables().row(sw));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dragonfly:8:4:4", "dragonfly:8:4:3,fail=0.05,slow=0.02,shuffle", "random:120:12:5"})
+    void theWayForLargeFabricsIsSoundAndBalancesAsWell(String spec) {
+        RoutingTask task = Fabrics.task(spec, 1);
+
+        Routes full = NueEngine.attempt(task, 1, false).routes();
+        Routes quick = NueEngine.attempt(task, 1, true).routes();
+
+        assertThat(Samples.rows(quick.tables())).isNotEqualTo(Samples.rows(full.tables()));
+        assertThat(Fabrics.verdict(quick).findings()).isEmpty();
+        assertThat(Bisection.of(quick.tables()).byRate())
+                .isGreaterThan(Bisection.of(full.tables()).byRate() - 0.005);
+    }
+
+    @Test
+    void theWayForLargeFabricsGivesTheSameTablesOnAnyNumberOfThreads() {
+        RoutingTask task = Fabrics.task("random:60:12:4", 1);
+
+        assertThat(rowsOnThreads(task, 5)).isEqualTo(rowsOnThreads(task, 1));
+    }
+
+    private static byte[][] rowsOnThreads(RoutingTask task, int threads) {
+        ForkJoinPool pool = new ForkJoinPool(threads);
+        try {
+            return Samples.rows(pool.submit(() -> NueEngine.attempt(task, 1, true))
+                    .join()
+                    .routes()
+                    .tables());
+        } finally {
+            pool.shutdown();
         }
     }
 
