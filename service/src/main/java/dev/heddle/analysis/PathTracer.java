@@ -148,6 +148,34 @@ public final class PathTracer {
         return new PathTrace(summary, trail.hops, trail.end);
     }
 
+    /** The cables on the way from a switch to a LID, as {@link #trace} counts them; -1 if it does not arrive. */
+    public int hopsFrom(int start, int lid) {
+        int last = lastSwitch(lid);
+        int lastPort = lastPort(lid);
+        if (last == start && lastPort == 0) {
+            return 0;
+        }
+        int sw = start;
+        for (int hops = 0; sw != NONE && hops < tables.length; hops++) {
+            int port = tables[sw].port(lid);
+            if (sw == last) {
+                return port != lastPort ? -1 : port == 0 ? hops : hops + 1;
+            }
+            sw = adjacency.neighbour(sw, port);
+        }
+        return -1;
+    }
+
+    /** The switch that has this LID or is cabled to the port that has it, or {@link SwitchGraph#NONE}. */
+    public int lastSwitch(int lid) {
+        return owner(lid) == null ? NONE : switchOf(attachmentByLid[lid]);
+    }
+
+    /** The port by which the {@linkplain #lastSwitch last switch} delivers: 0 for itself. */
+    public int lastPort(int lid) {
+        return owner(lid) == null ? 0 : attachmentByLid[lid] >>> PORT_SHIFT & 0xFF;
+    }
+
     /** The end port that has a LID. */
     public @Nullable EndPort owner(int lid) {
         return lid >= 0 && lid < owners.length ? owners[lid] : null;

@@ -116,6 +116,23 @@ class PathTracerTest {
     }
 
     @Test
+    void countsTheHopsThatATraceTakesWhateverTheTablesSay() {
+        Random random = new Random(1);
+        for (int fault = 0; fault < 200; fault++) {
+            PathTracer tracer = tracer();
+            int sw = random.nextInt(routes.rows.length);
+            for (int lid = 0; lid <= lids.top().value() + 1; lid++) {
+                PathTrace trace = tracer.trace(routes.destinations.endPort(routes.destinations.ofSwitch(sw)), new Lid(lid));
+                assertThat(tracer.hopsFrom(sw, lid))
+                        .isEqualTo(trace.summary().isDelivered() ? trace.hops().size() : -1);
+            }
+            if (fault % 4 == 3) {
+                routes.rows[sw][random.nextInt(routes.destinations.count())] = (byte) random.nextInt(10);
+            }
+        }
+    }
+
+    @Test
     void aLidThatNobodyHasIsNoPath() {
         assertThat(tracer().summarize(lid("near").value(), 0xC000).disposition())
                 .isEqualTo(Disposition.NO_LID);

@@ -3,7 +3,6 @@ package dev.heddle.web.rest;
 import com.google.api.HttpBody;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
-import com.google.protobuf.util.JsonFormat;
 import dev.heddle.web.rest.LocalCall.Answer;
 import dev.heddle.web.rest.LocalCall.End;
 import dev.heddle.web.rest.LocalCall.Reply;
@@ -29,9 +28,6 @@ final class ResponseWriter {
 
     /** A comment every 5 s keeps proxies from closing a quiet stream. */
     private static final int POLLS_PER_KEEP_ALIVE = 20;
-
-    private static final JsonFormat.Printer JSON =
-            JsonFormat.printer().alwaysPrintFieldsWithNoPresence().omittingInsignificantWhitespace();
 
     private final Route route;
     private final HttpServletResponse response;
@@ -92,7 +88,7 @@ final class ResponseWriter {
         } else if (route.answersWithEvents()) {
             ticket.resumeWork();
             FieldDescriptor id = message.getDescriptorForType().findFieldByName("id");
-            sendEvent((id == null ? "" : "id: " + message.getField(id) + "\n") + "data: " + JSON.print(message));
+            sendEvent((id == null ? "" : "id: " + message.getField(id) + "\n") + "data: " + MessageJson.FORMAT.print(message));
         } else {
             ticket.resumeWork();
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);
@@ -109,7 +105,7 @@ final class ResponseWriter {
             }
         };
         Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
-        JSON.appendTo(message, text);
+        MessageJson.print(message, text);
         text.append('\n').flush();
     }
 

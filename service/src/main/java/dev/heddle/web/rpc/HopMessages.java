@@ -1,66 +1,80 @@
 package dev.heddle.web.rpc;
 
 import dev.heddle.analysis.HopTable;
-import dev.heddle.analysis.PathTrace;
+import dev.heddle.analysis.PathTracer;
 import dev.heddle.api.v1.HopEntry;
-import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.Node;
-import dev.heddle.model.topology.PortId;
+import dev.heddle.model.topology.SwitchGraph;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.OptionalInt;
 
-/** One switch's hop table as messages. The adapters on another switch share their distances, which are most of it. */
+/** One switch's hop table as messages. Distances are most of it, and destinations that have the same share them. */
 final class HopMessages {
-    private record Distances(HopEntry entry, long fingerprint) {}
-
     private final View view;
-    private final EndPort start;
+    private final PathTracer tracer;
+    private final int sw;
     private final HopTable table;
-    private final Map<Guid, Distances> behindSwitch = new HashMap<>();
+    private final Map<HopTable.Entry, HopEntry> messages = new HashMap<>();
 
-    HopMessages(View view, Node sw) {
+    HopMessages(View view, Node node) {
+        SwitchGraph graph = view.snapshot().graph();
         this.view = view;
-        this.start = new EndPort(sw, sw.ports().get(0));
-        this.table = new HopTable(view.snapshot().graph(), view.snapshot().hops(), sw);
+        tracer = view.snapshot().tracer();
+        sw = graph.indexOf(node.guid());
+        table = new HopTable(graph, view.snapshot().hops(), node);
     }
 
     HopEntry entry(EndPort destination, Lid lid) {
-        HopEntry.Builder entry = distances(destination).entry().toBuilder()
+        HopEntry.Builder entry = messages.computeIfAbsent(table.to(destination), HopMessages::message).toBuilder()
                 .setLid(lid.value())
                 .setDestination(view.refs().port(destination.id()));
-        routeHops(lid).ifPresent(entry::setRouteHops);
-        return entry.build();
+        int routeHops = tracer.hopsFrom(sw, lid.value());
+        return (routeHops < 0 ? entry : entry.setRouteHops(routeHops)).build();
     }
 
     /** Covers all of an entry but the destination's name. */
     long fingerprint(EndPort destination, Lid lid) {
-        return Fingerprints.combine(
-                distances(destination).fingerprint(), routeHops(lid).orElse(-1));
+        return Fingerprints.combine(fingerprint(table.to(destination)), tracer.hopsFrom(sw, lid.value()));
     }
 
-    private OptionalInt routeHops(Lid lid) {
-        PathTrace trace = view.snapshot().tracer().trace(start, lid);
-        return trace.summary().isDelivered() ? OptionalInt.of(trace.hops().size()) : OptionalInt.empty();
+    /** The same for the whole table. Every first page needs it, so it goes by LID and reads only primitive arrays. */
+    long fingerprintOfAll() {
+        long[] ofSwitch = new long[view.snapshot().graph().switchCount()];
+        Arrays.setAll(ofSwitch, last -> fingerprint(table.to(last, 0)));
+        long all = 0;
+        for (int lid = 1, top = view.lids().top().value(); lid <= top; lid++) {
+            if (isBase(lid)) {
+                int last = tracer.lastSwitch(lid);
+                boolean isBehindAnother = last != sw && last != SwitchGraph.NONE;
+                long distances = isBehindAnother ? ofSwitch[last] : fingerprint(table.to(last, tracer.lastPort(lid)));
+                all = Fingerprints.combine(Fingerprints.combine(all, distances), tracer.hopsFrom(sw, lid));
+            }
+        }
+        return all;
     }
 
-    private Distances distances(EndPort destination) {
-        PortId peer = destination.port().peer();
-        return peer == null || peer.node().equals(start.node().guid())
-                ? measure(destination)
-                : behindSwitch.computeIfAbsent(peer.node(), sw -> measure(destination));
+    @SuppressWarnings("ReferenceEquality") // All LIDs of a port have the very same owner.
+    private boolean isBase(int lid) {
+        return tracer.owner(lid) != null && tracer.owner(lid) != tracer.owner(lid - 1);
     }
 
-    private Distances measure(EndPort destination) {
-        HopTable.Entry hops = table.to(destination);
+    private static long fingerprint(HopTable.Entry hops) {
+        long fingerprint = hops.byPort().length();
+        for (int port = 0; port < hops.byPort().length(); port++) {
+            fingerprint = Fingerprints.combine(fingerprint, hops.byPort().get(port));
+        }
+        return fingerprint;
+    }
+
+    private static HopEntry message(HopTable.Entry hops) {
         HopEntry.Builder entry = HopEntry.newBuilder();
         hops.least().ifPresent(entry::setLeastHops);
         hops.throughPorts()
                 .forEach((port, count) -> entry.addPorts(
                         HopEntry.ThroughPort.newBuilder().setPort(port).setHops(count)));
-        HopEntry built = entry.build();
-        return new Distances(built, Fingerprints.fingerprint(built));
+        return entry.build();
     }
 }

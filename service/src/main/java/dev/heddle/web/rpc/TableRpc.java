@@ -25,7 +25,7 @@ import io.grpc.stub.StreamObserver;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -55,7 +55,7 @@ final class TableRpc extends TableServiceImplBase {
                 .toArray();
         reply(
                 caller,
-                tablePage(request, view, Ints.asList(lids), lft::fingerprint)
+                tablePage(request, view, Ints.asList(lids), () -> Fingerprints.of(Ints.asList(lids), lft::fingerprint))
                         .into(ListLftEntriesResponse.newBuilder(), lft::entry)
                         .setDifferingCount((int) lft.lids().filter(lft::differs).count())
                         .setCertain(sw.asSwitch().certain())
@@ -70,13 +70,13 @@ final class TableRpc extends TableServiceImplBase {
         HopMessages hops = new HopMessages(view, sw);
         String only = request.getDestination();
         List<EndPort> destinations = only.isEmpty() ? view.endPortsByLid() : destinations(view, only);
+        LongSupplier fingerprint = only.isEmpty()
+                ? hops::fingerprintOfAll
+                : () -> Fingerprints.of(
+                        destinations, port -> hops.fingerprint(port, view.names().lidOf(port, only)));
         reply(
                 caller,
-                tablePage(
-                                request,
-                                view,
-                                destinations,
-                                port -> hops.fingerprint(port, view.names().lidOf(port, only)))
+                tablePage(request, view, destinations, fingerprint)
                         .into(
                                 ListHopEntriesResponse.newBuilder(),
                                 port -> hops.entry(port, view.names().lidOf(port, only)))
@@ -108,11 +108,11 @@ final class TableRpc extends TableServiceImplBase {
     }
 
     /** Every switch's tables name the same destinations, so those are fingerprinted once for all. */
-    private static <T> Page<T> tablePage(Message request, View view, List<T> entries, ToLongFunction<T> fingerprint) {
+    private static <T> Page<T> tablePage(Message request, View view, List<T> entries, LongSupplier fingerprint) {
         return Page.ofView(
                 request,
                 view,
-                () -> Fingerprints.combine(view.destinationsRevision(), Fingerprints.of(entries, fingerprint)),
+                () -> Fingerprints.combine(view.destinationsRevision(), fingerprint.getAsLong()),
                 entries);
     }
 
