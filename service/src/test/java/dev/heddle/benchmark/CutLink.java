@@ -1,5 +1,6 @@
 package dev.heddle.benchmark;
 
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Daemon;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rest;
@@ -10,29 +11,36 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** From the cut of a leaf's uplink in ibsim to the next SUBNET UP. */
 final class CutLink {
     private static final int STARTS = 3;
     private static final int CUTS = 6;
     private static final int TIMES_FASTER = 20;
+    private static final int TIMES_FASTER_ON_FT_11664 = 100;
     private static final int MAX_CHANGED = 900;
     private static final int WORST_LOAD = 4_200;
 
-    record Mended(double seconds, String engine, long changedEntries, long worstLoad) {
-        static Mended of(double seconds, String engine, Installed before, Installed after) throws IOException {
-            return new Mended(
-                    seconds,
-                    engine,
-                    after.adapterEntriesChangedSince(before),
-                    after.verify(false).worstLoad());
+    /** @param effect absent on a fabric whose tables take too long to read back */
+    record Mended(double seconds, String engine, Optional<Effect> effect) {}
+
+    record Effect(long changedEntries, long worstLoad) {
+        static Optional<Effect> since(Optional<Installed> before, Ibsim ibsim) throws IOException {
+            if (before.isEmpty()) {
+                return Optional.empty();
+            }
+            Installed after = Installed.read(before.get().rig(), ibsim, "after");
+            return Optional.of(new Effect(
+                    after.adapterEntriesChangedSince(before.get()),
+                    after.verify(false).worstLoad()));
         }
     }
 
     private CutLink() {}
 
     static List<Specimen> fabrics(Choices choices) {
-        return choices.among(Specimen.FT_3456);
+        return choices.among(Specimen.FT_3456, Specimen.FT_11664);
     }
 
     static double time(Ibsim ibsim, Daemon manager, String cut) {
@@ -48,7 +56,7 @@ final class CutLink {
             Mended theirs = trial.openSm(fabric, fabric.usualOpenSmEngine())
                     .running()
                     .flatMap(OpenSmRun.Running::cut)
-                    .orElseThrow(() -> new AssertionError("OpenSM's tables were not read"));
+                    .orElseThrow(() -> new AssertionError("OpenSM passed the limit before the cut"));
             List<Mended> firsts = new ArrayList<>();
             List<Double> later = new ArrayList<>();
             for (int start = 0; start < STARTS; start++) {
@@ -61,15 +69,16 @@ final class CutLink {
 
     /** Returns the first repair of a new process, and adds the times of those that follow. */
     private static Mended startAndCut(Trial trial, Specimen fabric, List<Double> later) throws IOException {
-        List<String> cuts = Sites.uplinkCuts(fabric.topology(), CUTS);
+        Topology topology = fabric.topology();
+        List<String> cuts = Sites.uplinkCuts(topology, CUTS);
         try (Rig rig = new Rig()) {
             Ibsim ibsim = rig.ibsim(trial.file(fabric));
             Served heddle = Launch.LAUNCHER.serveOn(ibsim).awaitSubnetUp();
             Rest rest = heddle.rest();
-            Installed before = Installed.read(rig, ibsim, "before");
+            Optional<Installed> before = Installed.readIfSmall(topology, rig, ibsim, "before");
             double seconds = time(ibsim, heddle.process(), cuts.get(0));
             String engine = rest.get(Launch.SUBNET).json().required("engine").asString();
-            Mended first = Mended.of(seconds, engine, before, Installed.read(rig, ibsim, "after"));
+            Mended first = new Mended(seconds, engine, Effect.since(before, ibsim));
             for (String cut : cuts.subList(1, cuts.size())) {
                 Stopwatch.pause(Duration.ofMillis(500));
                 later.add(time(ibsim, heddle.process(), cut));
@@ -83,7 +92,8 @@ final class CutLink {
         Table table = Table.sideBySide("Repair of a cut uplink");
         Elapsed time = new Elapsed(theirs.seconds, true);
         double median = Stopwatch.median(later);
-        String target = "ratio " + TIMES_FASTER;
+        int timesFaster = fabric == Specimen.FT_11664 ? TIMES_FASTER_ON_FT_11664 : TIMES_FASTER;
+        String target = "ratio " + timesFaster;
         table.row(
                 fabric,
                 "First cut to SUBNET UP",
@@ -91,7 +101,7 @@ final class CutLink {
                 time,
                 time.ratioTo(ours.seconds),
                 target,
-                time.meets(ours.seconds, TIMES_FASTER));
+                time.meets(ours.seconds, timesFaster));
         table.row(
                 fabric,
                 "Fastest and slowest of " + STARTS,
@@ -103,9 +113,15 @@ final class CutLink {
                 time,
                 time.ratioTo(median),
                 target,
-                time.meets(median, TIMES_FASTER));
+                time.meets(median, timesFaster));
         table.row(fabric, "Fastest and slowest of those", Table.range(later));
         table.row(fabric, "Engine after the first cut", ours.engine, theirs.engine);
+        if (ours.effect.isPresent() && theirs.effect.isPresent()) {
+            printEffects(table, fabric, ours.effect.get(), theirs.effect.get());
+        }
+    }
+
+    private static void printEffects(Table table, Specimen fabric, Effect ours, Effect theirs) {
         countRow(table, fabric, "Adapter entries changed", ours.changedEntries, theirs.changedEntries, MAX_CHANGED);
         countRow(table, fabric, "Worst load", ours.worstLoad, theirs.worstLoad, WORST_LOAD);
     }

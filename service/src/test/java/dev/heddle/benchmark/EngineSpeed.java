@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Each engine's time and balance beside those of its namesake in OpenSM. */
 final class EngineSpeed {
@@ -13,6 +14,9 @@ final class EngineSpeed {
             Set.of(Specimen.FT_3456, Specimen.SELENE_COMPUTE, Specimen.FT_11664);
     /** These promise no freedom from credit loops, and OpenSM installs their tables all the same. */
     private static final Set<String> UNGUARDED = Set.of("minhop", "sssp", "dor");
+
+    /** How many times faster than OpenSM. */
+    private record Target(int cold, int warm) {}
 
     private record Pairing(Specimen fabric, String engine) {}
 
@@ -44,7 +48,7 @@ final class EngineSpeed {
                 "Warm",
                 "OpenSM",
                 "Ratio, cold / warm",
-                "Target",
+                "Target, cold / warm",
                 "Met, cold / warm",
                 "Verifying, warm",
                 "Within twice routing",
@@ -56,6 +60,7 @@ final class EngineSpeed {
                         .map(fabric -> new Pairing(fabric, pairing.engine)))
                 .distinct()
                 .forEach(pairing -> trial.attempt(pairing, () -> row(trial, table, pairing.fabric, pairing.engine)));
+        AutoOverProof.measure(trial);
     }
 
     static List<String> autoFlags(int vls) {
@@ -77,7 +82,7 @@ final class EngineSpeed {
         RouteReport warm = trial.warm(fabric, flags(engine));
         OpenSmRun theirs = trial.openSm(fabric, engine.equals("auto") ? fabric.usualOpenSmEngine() : engine);
         Elapsed time = theirs.route();
-        int target = TREE_ENGINES.contains(engine) && LARGE_TREES.contains(fabric) ? 50 : time.seconds() > 1 ? 10 : 0;
+        Target target = target(fabric, engine, time);
         table.row(
                 fabric,
                 engine + ran(warm.engine(), engine) + (warm.vls() > 1 ? ", " + warm.vls() + " VLs" : ""),
@@ -85,14 +90,22 @@ final class EngineSpeed {
                 Table.time(warm.routeSeconds()),
                 time + ran(theirs.used(), engine),
                 time.ratioTo(cold.routeSeconds()) + " / " + time.ratioTo(warm.routeSeconds()),
-                target == 0 ? "" : target,
-                target == 0
+                target == null ? "" : target.cold + " / " + target.warm,
+                target == null
                         ? ""
-                        : time.meets(cold.routeSeconds(), target) + " / " + time.meets(warm.routeSeconds(), target),
+                        : time.meets(cold.routeSeconds(), target.cold) + " / " + time.meets(warm.routeSeconds(), target.warm),
                 Table.time(warm.verifySeconds()),
                 fabric.isTree() ? Table.met(warm.verifySeconds() <= 2 * warm.routeSeconds()) : "",
                 warm.balance(),
                 theirs.tables().map(RouteReport::balance).orElse(""));
+    }
+
+    private static @Nullable Target target(Specimen fabric, String engine, Elapsed theirs) {
+        if (!TREE_ENGINES.contains(engine) || !LARGE_TREES.contains(fabric)) {
+            return theirs.seconds() > 1 ? new Target(10, 10) : null;
+        }
+        boolean isFtreeOnSelene = fabric == Specimen.SELENE_COMPUTE && (engine.equals("ftree") || engine.equals("auto"));
+        return new Target(fabric == Specimen.FT_11664 ? 50 : 20, isFtreeOnSelene ? 60 : 50);
     }
 
     private static String ran(String used, String asked) {

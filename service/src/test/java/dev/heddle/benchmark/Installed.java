@@ -1,6 +1,7 @@
 package dev.heddle.benchmark;
 
 import dev.heddle.format.TopologyReader;
+import dev.heddle.model.topology.Topology;
 import dev.heddle.rig.Dumps;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.Rig;
@@ -8,10 +9,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The tables in an ibsim's switches, read with infiniband-diags and so in the same way for either manager. */
 record Installed(Rig rig, Path topology, Path tables) {
+    private static final int MAX_NODES = 6_000;
+
+    /** Empty for a fabric whose tables take too long to read back. */
+    static Optional<Installed> readIfSmall(Topology topology, Rig rig, Ibsim ibsim, String name) {
+        return topology.nodes().size() > MAX_NODES ? Optional.empty() : Optional.of(read(rig, ibsim, name));
+    }
+
     static Installed read(Rig rig, Ibsim ibsim, String name) {
         return new Installed(
                 rig,

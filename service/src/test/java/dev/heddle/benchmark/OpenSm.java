@@ -20,7 +20,6 @@ final class OpenSm {
     private static final String UP = "SUBNET UP";
     private static final String STAMP = "(\\d\\d:\\d\\d:\\d\\d) (\\d{6}) \\[.*";
     private static final String ROUTED = STAMP + " (\\S+) tables configured";
-    private static final int MAX_NODES_READ_BACK = 6_000;
     /**
      * The routing of a first sweep also queues the Sets for its tables. Below this many seconds that would show, so the
      * time is taken from a second routing, which has nothing to send.
@@ -100,21 +99,18 @@ final class OpenSm {
         long smps = smpsOnceIdle();
         long peak = Launch.peakMegabytes(process);
         String used = routed.get().group(3);
-        Optional<Installed> installed = topology.nodes().size() > MAX_NODES_READ_BACK
-                ? Optional.empty()
-                : Optional.of(Installed.read(rig, ibsim, "before"));
+        Optional<Installed> installed = Installed.readIfSmall(topology, rig, ibsim, "before");
         Optional<RouteReport> tables = installed.map(dump -> dump.verify(vls && used.equals(engine)));
         double firstRouting = secondsBetween(began, routed.get());
         Elapsed route =
                 new Elapsed(firstRouting < REROUTE_BELOW ? Math.min(firstRouting, reroute()) : firstRouting, true);
         Optional<CutLink.Mended> mended = Optional.empty();
-        if (cut && installed.isPresent()) {
+        if (cut) {
             smpsOnceIdle();
             double seconds =
                     CutLink.time(ibsim, process, Sites.uplinkCuts(topology, 1).get(0));
             String after = process.awaitOutput(ROUTED, routings()).group(3);
-            mended = Optional.of(
-                    CutLink.Mended.of(seconds, after, installed.get(), Installed.read(rig, ibsim, "after")));
+            mended = Optional.of(new CutLink.Mended(seconds, after, CutLink.Effect.since(installed, ibsim)));
         }
         return new OpenSmRun(used, route, up, Optional.of(new OpenSmRun.Running(smps, peak, tables, mended)));
     }

@@ -21,6 +21,9 @@ import java.util.function.Supplier;
 final class ReadLatency {
     private static final int SECONDS = 15;
     private static final int MAX_TIMES = 3;
+    private static final int MAX_HOPS_OVER_LFT = 2;
+    private static final String LFT = "LFT page";
+    private static final String HOPS = "Hop table";
 
     private final Rest rest;
     private final Random random = new Random(1);
@@ -30,8 +33,8 @@ final class ReadLatency {
         this.rest = rest;
         List<Node> hosts =
                 topology.nodes().stream().filter(node -> !node.isSwitch()).toList();
-        reads.put("LFT page", () -> "/switches/" + any(topology.switches()) + "/lft");
-        reads.put("Hop table", () -> "/switches/" + any(topology.switches()) + "/hops");
+        reads.put(LFT, () -> "/switches/" + any(topology.switches()) + "/lft");
+        reads.put(HOPS, () -> "/switches/" + any(topology.switches()) + "/hops");
         reads.put("Path trace", () -> "/paths?from=" + any(hosts) + "&to=" + any(hosts));
     }
 
@@ -76,6 +79,15 @@ final class ReadLatency {
                     "at most " + MAX_TIMES,
                     Table.met(busy <= MAX_TIMES * calm));
         }
+        double hops = Stopwatch.median(atRest.get(HOPS));
+        double lft = Stopwatch.median(atRest.get(LFT));
+        Table.alone("A page of a hop table")
+                .row(
+                        fabric,
+                        "Median at rest, over an LFT page's",
+                        Table.number(hops / lft) + " (" + Table.time(hops) + " over " + Table.time(lft) + ")",
+                        "at most " + MAX_HOPS_OVER_LFT,
+                        Table.met(hops <= MAX_HOPS_OVER_LFT * lft));
     }
 
     private Map<String, List<Double>> sampleDuringSweeps() {

@@ -29,6 +29,7 @@ enum Specimen {
     TORUS_864_SHUFFLED("torus:6x6x6:4,shuffle"),
     HYPERX_576("hyperx:12x8:6"),
     DRAGONFLY_1056("dragonfly:8:4:4"),
+    DRAGONFLY_16512("dragonfly:16:8:8"),
     RANDOM_2000("random:250:12:8"),
     SELENE_COMPUTE(""),
     DGX_NDR("");
