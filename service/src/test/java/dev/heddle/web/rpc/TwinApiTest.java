@@ -3,11 +3,19 @@ package dev.heddle.web.rpc;
 import static dev.heddle.rig.LocalHeddle.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.format.generate.FabricSpec;
+import dev.heddle.manager.state.SubnetStores;
+import dev.heddle.manager.subnet.Subnet;
+import dev.heddle.manager.subnet.SubnetSettings;
+import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.manager.subnet.Timing;
 import dev.heddle.manager.whatif.TwinSize;
 import dev.heddle.policy.qos.QosSamples;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.rig.Rest;
 import dev.heddle.rig.ScratchTwin;
+import dev.heddle.sim.SimSettings;
+import dev.heddle.sim.Simulator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -119,6 +127,22 @@ class TwinApiTest {
         assertThat(rest.get("/v1/twins/default").json().get("subnet").asString()).isEqualTo("subnets/default");
         assertThat(rest.list("/v1/twins", "twins")).isEmpty();
         rest.delete("/v1/twins/default").problem(404);
+    }
+
+    @Test
+    void aSubnetWithoutASimulatorHasNoCablesToCut() {
+        Subnets subnets = LocalHeddle.shared().server().bean(Subnets.class);
+        Simulator hardware = new Simulator(FabricSpec.parse("fattree2:4").generate().topology(), SimSettings.REAL_TIME);
+        subnets.add(Subnet.open("real", hardware.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), Timing.REAL), null);
+        try {
+            for (String verb : List.of("cutLink", "slowLink", "restoreLink")) {
+                JsonNode problem = rest.post("/v1/twins/real:" + verb, "{\"link\": \"node00001\"}").problem(400);
+                assertThat(problem.get("reason").asString()).isEqualTo("NOT_ALLOWED");
+            }
+            assertThat(hardware.controls().cuts()).isEmpty();
+        } finally {
+            subnets.remove("real");
+        }
     }
 
     @Test

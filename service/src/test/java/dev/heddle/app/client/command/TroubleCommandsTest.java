@@ -25,6 +25,28 @@ class TroubleCommandsTest extends Lab {
     }
 
     @Test
+    void simulatedCablesAreCutSlowedAndRestored() {
+        assertThat(run("cable cut leaf1[7] --dry-run").ok()).startsWith("Would cut");
+        assertThat(run("cable").ok()).isEmpty();
+
+        run("cable slow leaf1[8]").ok();
+        run("cable cut leaf1[7]").ok();
+        assertThat(run("cable list").ok()).contains("leaf1[7]", "cut", "leaf1[8]", "slow");
+        run("cable restore leaf1[7]").ok();
+        run("cable restore leaf1[8]").ok();
+        run("status").ok();
+        assertThat(run("whoami").ok()).contains("anonymous", "operator");
+    }
+
+    @Test
+    void theStatusLeadsWithALargeLoss() {
+        run("cable cut leaf1[7]").ok();
+        run("cable cut leaf1[8]").ok();
+
+        assertThat(run("status").expect(1).out()).startsWith("Needs attention:\n  LOST_SWITCHES").contains("3 of 4 switches lost");
+    }
+
+    @Test
     void aSlowLinkNeedsAttentionUntilItIsAcknowledged() {
         slowDown("leaf2", 8);
 
