@@ -2,6 +2,7 @@
 import { list } from "../api/client.js";
 import { counted, number, percent } from "../ui/format.js";
 
+/** @import { Cable } from "./graph.js" */
 /** @typedef {{least: number, colour: string, label: string}} Step `colour` names a custom property of the theme */
 /**
  * @typedef {object} Colouring
@@ -19,7 +20,7 @@ const blank = (label) => ({ least: Number.NEGATIVE_INFINITY, colour: "--link", l
 /** @type {Colouring} */
 export const UNCOLOURED = { title: "", steps: [blank("")], values: new Map(), describe: String };
 
-/** @param {string} subnet @param {string} by a key of COLOURINGS @returns {Promise<Colouring>} */
+/** @param {`subnets/${string}`} subnet @param {string} by a key of COLOURINGS @returns {Promise<Colouring>} */
 export async function readColouring(subnet, by) {
   if (by === "load") {
     return byLoad(await list(`${subnet}/linkLoads`, "linkLoads"));
@@ -75,8 +76,8 @@ function byErrors(traffic) {
   };
 }
 
-/** Parallel cables show as their worst. @param {Colouring} colouring @param {Api.Link[]} links */
-export function stepOf({ steps, values }, links) {
-  const worst = Math.max(...links.map((link) => values.get(link.name) ?? Number.NEGATIVE_INFINITY));
+/** Parallel cables show as their worst. @param {Colouring} colouring @param {Cable[]} cables */
+export function stepOf({ steps, values }, cables) {
+  const worst = Math.max(...cables.map(({ link }) => values.get(link?.name ?? "") ?? Number.NEGATIVE_INFINITY));
   return steps.findLast((step) => worst >= step.least) ?? steps[0];
 }

@@ -1,31 +1,63 @@
 // A live map of one subnet.
-import { coalesced, every } from "../api/pacing.js";
-import { isFaulty } from "../pages/health.js";
-import { button, h, show } from "../ui/dom.js";
-import { counted } from "../ui/format.js";
-import { empty, failure } from "../ui/widgets.js";
-import { legend, tip } from "./annotations.js";
+
+import { render } from "preact";
+import { coalesced } from "../api/pacing.js";
+import { h } from "../components/h.js";
+import { counted, reason } from "../ui/format.js";
+import { Legend, Tip } from "./annotations.js";
 import { readColouring } from "./colouring.js";
-import { listenToPointer, listenToWheel, movements } from "./gestures.js";
-import { readDrawing } from "./source.js";
+import { listenToKeys, listenToPointer, listenToWheel, movements } from "./gestures.js";
+import { Highlight } from "./highlights.js";
+import { readConditions, readDrawing } from "./source.js";
 import { Stage } from "./stage.js";
+import { Trouble } from "./trouble.js";
 import { clamp } from "./viewport.js";
 
 /** @import { Live } from "../api/live.js" */
 /** @import { Point } from "../layout/layout.js" */
-/** @import { Route } from "./highlights.js" */
-/** @typedef {{signal: AbortSignal, movable: boolean, onPick: (guid?: string) => void, onLoad?: () => void}} Options */
+/** @import { Conditions } from "./conditions.js" */
+/** @import { Graph, Part, Switch } from "./graph.js" */
+/** @import { Overlay } from "./highlights.js" */
+/** @import { Drawing } from "./source.js" */
+/** @typedef {{graph: Graph, trouble: Trouble}} Fabric what the map shows */
+/**
+ * @typedef {object} Options
+ * @property {AbortSignal} signal
+ * @property {boolean} movable
+ * @property {(node?: string, link?: string) => void} onPick with a GUID, or a `GUID-PORT`, or neither
+ * @property {(fabric: Fabric) => void} [onLoad]
+ */
 
 const COUNTERS_MS = 10_000;
+/** The status may change several times a second, and each time the conditions are read again. */
+const LEAST_REST_MS = 500;
 const SHAPES = { tiers: "in tiers", grid: "on a grid", ring: "in a ring of groups", free: "spread by distance" };
+const ZOOM_BUTTONS = [
+  ["+", "+", "Zoom in"],
+  ["-", "−", "Zoom out"],
+  ["0", "Fit", "Fit"],
+];
+
+/** @param {string} className @param {Node[]} children */
+function div(className, ...children) {
+  const element = Object.assign(document.createElement("div"), { className });
+  element.append(...children);
+  return element;
+}
 
 export class FabricMap {
-  #notice = h("div", "notice", empty("Loading the map…"));
-  #tip = h("div", { class: "tip", hidden: true });
-  #legend = h("div", "legend");
+  #notice = div("map-notice");
+  #tip = div("tip");
+  #footer = document.createElement("footer");
   #colourBy = "load";
-  /** @type {string | undefined} */
-  #selection;
+  /** What the colouring was read for. */
+  #coloured = "";
+  /** @type {{node?: string, link?: string}} */
+  #selection = {};
+  /** @type {Overlay | undefined} */
+  #overlay;
+  /** The selection and the overlay to which the map has moved. @type {{selection?: string, overlay?: string}} */
+  #visited = {};
   /** @type {Point | undefined} */
   #pointer;
   #live;
@@ -39,27 +71,22 @@ export class FabricMap {
     this.#live = live;
     this.#options = options;
     this.#stage = new Stage(signal);
-    this.#refresh = coalesced(() => this.#load(), signal);
+    this.#refresh = coalesced(() => this.#load(), signal, LEAST_REST_MS);
     this.surface = this.#stage.element;
     this.surface.role = movable ? "application" : "img";
-    this.element = h(
-      "div",
-      "map",
-      h("div", "view", this.surface, this.#notice, this.#tip),
-      h("footer", {}, this.#legend, movable && this.#controls()),
-    );
+    this.#tip.hidden = true;
+    this.#notice.textContent = "Loading the map…";
+    this.element = div("map", div("map-view", this.surface, this.#notice, this.#tip), this.#footer);
     listenToPointer(this.surface, {
       point: (at) => this.#point(at),
-      click: (at) => this.#click(at),
+      click: (at) => this.#pick(this.#stage.partAt(at)),
       drag: (dx, dy) => this.#move(() => this.#stage.viewport.pan(dx, dy)),
     });
-    live.follow("revision", this.#refresh, signal);
-    live.follow("status", () => this.#markTrouble(), signal);
-    every(COUNTERS_MS, () => this.#poll(), signal);
-  }
-
-  get graph() {
-    return this.#stage.drawing?.graph;
+    if (movable) {
+      this.#listen();
+    }
+    this.#annotate();
+    live.follow("status", this.#refresh, signal);
   }
 
   /** @param {string} by */
@@ -70,70 +97,109 @@ export class FabricMap {
     }
   }
 
-  /** @param {Route | undefined} route */
-  showRoute(route) {
-    this.#stage.route = route;
-    this.#stage.redraw();
+  /** Lays something over the map, and brings it into sight. @param {Overlay | undefined} overlay */
+  lay(overlay) {
+    if (overlay !== this.#overlay) {
+      this.#overlay = overlay;
+      this.#applyOverlay();
+    }
   }
 
-  /** Selects a node, and brings it into sight. @param {string | undefined} guid */
-  select(guid) {
+  /** Selects a link, or else a node, and brings it into sight. @param {{node?: string, link?: string}} selection */
+  select(selection) {
+    this.#selection = selection;
     const stage = this.#stage;
-    const home = guid ? this.graph?.homes.get(guid) : undefined;
-    stage.selected = home?.hosts.find((host) => host.node.guid === guid) ?? home;
-    if (home && stage.drawing && guid !== this.#selection && !stage.scene?.shows(stage.scene.boxes[home.index], 0)) {
-      stage.viewport.lookAt(stage.drawing.layout.places[home.index]);
-      stage.moved();
+    const graph = stage.drawing?.graph;
+    const key = selection.link || selection.node;
+    stage.selected = graph?.find(selection);
+    if (graph && stage.selected && key !== this.#visited.selection) {
+      const switches = graph.switchesOf(stage.selected);
+      if (!this.#placesOf(switches).every((place) => stage.viewport.shows(place))) {
+        this.#frame(switches);
+      }
     }
-    this.#selection = guid;
+    this.#visited.selection = stage.selected && key;
     stage.redraw();
   }
 
-  /** Loads change only with the revision, but counters all the time. */
-  #poll() {
-    if (!document.hidden && (this.#colourBy !== "load" || this.#notice.hasChildNodes())) {
-      this.#refresh();
+  #applyOverlay() {
+    const stage = this.#stage;
+    const overlay = this.#overlay;
+    stage.highlight = overlay && stage.drawing && new Highlight(stage.drawing.graph, overlay);
+    if (stage.highlight && overlay?.key !== this.#visited.overlay) {
+      this.#frame(stage.highlight.extent);
     }
+    this.#visited.overlay = stage.highlight && overlay?.key;
+    stage.redrawAll();
   }
 
+  /** @param {Switch[]} switches */
+  #placesOf(switches) {
+    return switches.flatMap(({ index }) => this.#stage.drawing?.layout.places[index] ?? []);
+  }
+
+  /** @param {Switch[]} switches */
+  #frame(switches) {
+    this.#stage.measure();
+    this.#stage.viewport.frame(this.#placesOf(switches));
+    this.#stage.redrawAll();
+  }
+
+  /** In an outage the map stays as it was, and the next status brings it up to date. */
   async #load() {
-    if (!this.#live.subnet) {
+    if (!this.#live.subnet || this.#live.failure) {
       return;
     }
-    const stage = this.#stage;
     try {
-      const [drawing, colouring] = await Promise.all([
-        readDrawing(this.#live),
-        readColouring(this.#live.path, this.#colourBy),
-      ]);
-      stage.colouring = colouring;
-      if (drawing !== stage.drawing) {
-        Object.assign(stage, { drawing, pointed: undefined, scene: undefined });
-        stage.viewport.adopt(drawing.layout);
-        this.surface.ariaLabel = `Map of ${counted(drawing.graph.switches.length, "switch", "switches")}, ${SHAPES[drawing.layout.kind]}`;
-        this.select(this.#selection);
-        this.#options.onLoad?.();
-      }
-      show(this.#notice, !drawing.graph.switches.length && empty("No switch has been found."));
-      this.#markTrouble();
-      this.#point(this.#pointer);
-      stage.redrawAll();
+      const [drawing] = await Promise.all([readDrawing(this.#live), this.#loadColouring()]);
+      this.#adopt(drawing, await readConditions(this.#live, drawing));
+      this.#notice.textContent = drawing.graph.switches.length
+        ? ""
+        : "The manager sees no switch. Its own link may be down.";
     } catch (error) {
-      show(this.#notice, failure(error));
+      this.#notice.textContent = `${this.#stage.drawing ? "The map is out of date. " : ""}${reason(error)}`;
     }
   }
 
-  #markTrouble() {
-    const links = [
-      ...this.#live.badLinks.filter(isFaulty),
-      ...this.#live.lostLinks,
-      ...(this.#live.subnet?.heldLinks ?? []),
-    ];
-    this.#stage.troubled = new Set(
-      links.flatMap(({ a, b }) => [a, b]).flatMap((end) => this.graph?.homes.get(end.nodeGuid) ?? []),
+  /** Loads change only with the revision, but counters all the time. */
+  async #loadColouring() {
+    const by = this.#colourBy;
+    const key = `${by} ${this.#live.version} ${by !== "load" && Math.floor(Date.now() / COUNTERS_MS)}`;
+    if (key !== this.#coloured) {
+      this.#stage.colouring = await readColouring(this.#live.path, by);
+      this.#coloured = key;
+      this.#annotate();
+      this.#stage.redrawAll();
+    }
+  }
+
+  /** @param {Drawing} drawing @param {Conditions} conditions */
+  #adopt(drawing, conditions) {
+    const stage = this.#stage;
+    const trouble = new Trouble(drawing.graph, conditions);
+    const looksSame = stage.trouble?.looksLike(trouble);
+    stage.trouble = trouble;
+    if (drawing !== stage.drawing) {
+      stage.drawing = drawing;
+      stage.viewport.adopt(drawing.layout);
+      this.#applyOverlay();
+      this.select(this.#selection);
+    } else if (!looksSame) {
+      stage.redrawAll();
+    }
+    const switches = counted(drawing.graph.switches.length, "switch", "switches");
+    this.surface.ariaLabel = [`Map of ${switches}`, SHAPES[drawing.layout.kind], ...trouble.summary()].join(", ");
+    this.#point(this.#pointer);
+    this.#options.onLoad?.({ graph: drawing.graph, trouble });
+  }
+
+  #annotate() {
+    const { colouring, viewport } = this.#stage;
+    const moves = movements(viewport);
+    const zoom = ZOOM_BUTTONS.map(([key, label, name]) =>
+      h("button", { type: "button", "aria-label": name, onClick: () => this.#move(moves[key]) }, label),
     );
-    show(this.#legend, legend(this.#stage.colouring, this.#stage.troubled.size > 0));
-    this.#stage.redraw();
+    render([h(Legend, { colouring }), this.#options.movable && h("div", { class: "zoom" }, zoom)], this.#footer);
   }
 
   /** @param {() => void} movement */
@@ -147,62 +213,49 @@ export class FabricMap {
   #point(at) {
     const stage = this.#stage;
     this.#pointer = at;
-    const part = at && stage.scene?.partAt(at);
+    const part = at && stage.partAt(at);
     if (part !== stage.pointed) {
       stage.pointed = part;
       stage.redraw();
     }
     this.#tip.hidden = !part;
-    this.surface.classList.toggle("pointing", Boolean(part && "node" in part));
-    if (at && part) {
-      show(this.#tip, tip(part, stage.colouring));
+    this.surface.classList.toggle("pointing", Boolean(part));
+    if (at && part && stage.trouble) {
+      render(h(Tip, { part, colouring: stage.colouring, conditions: stage.trouble.conditions }), this.#tip);
       const { offsetWidth: width, offsetHeight: height } = this.#tip;
       const y = at.y + 18 + height > stage.viewport.height ? at.y - 18 - height : at.y + 18;
       this.#tip.style.translate = `${clamp(at.x + 14, 0, stage.viewport.width - width - 6)}px ${Math.max(0, y)}px`;
     }
   }
 
-  /** @param {Point} at */
-  #click(at) {
-    const part = this.#stage.scene?.partAt(at);
-    this.#options.onPick(part && "node" in part ? part.node.guid : undefined);
+  /** @param {Part | undefined} part */
+  #pick(part) {
+    if (part?.kind === "cable") {
+      this.#options.onPick(undefined, part.id);
+    } else {
+      this.#options.onPick(part?.guid);
+    }
   }
 
-  /** @param {number} step through the switches, in the order of their names */
-  #pickNext(step) {
-    const switches = this.graph?.switches ?? [];
-    const current = this.graph?.homes.get(this.#selection ?? "")?.index ?? (step > 0 ? -1 : 0);
-    this.#options.onPick(switches.at((current + step) % switches.length)?.node.guid);
+  /** @param {Part[]} parts @param {Part | undefined} current @param {number} step */
+  #pickNext(parts, current, step) {
+    const at = current ? parts.indexOf(current) : -1;
+    this.#pick(parts.at(((at < 0 && step < 0 ? 0 : at) + step) % parts.length));
   }
 
-  #controls() {
-    const moves = movements(this.#stage.viewport);
-    const keys = new Map(
-      Object.entries({
-        ...moves,
-        n: () => this.#pickNext(1),
-        p: () => this.#pickNext(-1),
-        Escape: () => this.#options.onPick(),
-      }),
-    );
-    this.surface.tabIndex = 0;
-    this.surface.addEventListener("keydown", (event) => {
-      const action = keys.get(event.key);
-      if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
-        event.preventDefault();
-        this.#move(action);
-      }
-    });
-    listenToWheel(this.surface, this.#stage.viewport, () => this.#move(() => undefined));
-    const buttons = [
-      ["+", "+", "Zoom in"],
-      ["-", "−", "Zoom out"],
-      ["0", "Fit", "Fit"],
-    ];
-    return h(
-      "div",
-      "zoom",
-      buttons.map(([key, label, name]) => button(label, () => this.#move(moves[key]), { "aria-label": name })),
-    );
+  #listen() {
+    const stage = this.#stage;
+    const nextSwitch = (/** @type {number} */ step) => {
+      const graph = stage.drawing?.graph;
+      this.#pickNext(graph?.switches ?? [], stage.selected && graph?.switchesOf(stage.selected)[0], step);
+    };
+    const keys = {
+      ...movements(stage.viewport),
+      n: () => nextSwitch(1),
+      p: () => nextSwitch(-1),
+      Escape: () => this.#pick(undefined),
+    };
+    listenToKeys(this.surface, keys, (action) => this.#move(action));
+    listenToWheel(this.surface, stage.viewport, () => this.#move(() => undefined));
   }
 }

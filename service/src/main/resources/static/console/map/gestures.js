@@ -60,6 +60,17 @@ export function listenToWheel(surface, viewport, moved) {
   );
 }
 
+/** @param {HTMLElement} surface @param {Record<string, () => void>} keys @param {(action: () => void) => void} run */
+export function listenToKeys(surface, keys, run) {
+  surface.tabIndex = 0;
+  surface.addEventListener("keydown", (event) => {
+    if (Object.hasOwn(keys, event.key) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      run(keys[event.key]);
+    }
+  });
+}
+
 /** What each key does to a viewport. @param {Viewport} viewport @returns {Record<string, () => void>} */
 export function movements(viewport) {
   return {

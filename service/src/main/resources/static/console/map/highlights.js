@@ -1,108 +1,142 @@
-// Draws what stands out from the map: a route, and what is pointed at or selected.
+// Draws what stands out from the map: an overlay, and what is pointed at or selected.
 import { stepOf } from "./colouring.js";
-import { otherEnd } from "./graph.js";
-import { paintSwitch } from "./painter.js";
+import { LOOKS } from "./conditions.js";
+import { linesOf } from "./painter.js";
+import { pointAlong } from "./scene.js";
 import { clamp } from "./viewport.js";
 
 /** @import { Colouring } from "./colouring.js" */
-/** @import { Switch } from "./graph.js" */
+/** @import { Conditions } from "./conditions.js" */
+/** @import { Cable, Graph, Part } from "./graph.js" */
 /** @import { Pen } from "./pen.js" */
-/** @import { Part, Scene } from "./scene.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Tag } from "./tags.js" */
 /**
- * @typedef {object} Route a path, tree or loop, by node GUIDs
- * @property {{from: string, to: string, colour: string}[]} steps
- * @property {boolean} directed
- * @property {{node: string, text: string, colour: string}[]} marks
+ * @typedef {object} Mark one thing that an overlay lights
+ * @property {string} [node] the GUID of a node, or of a host's port
+ * @property {Api.PortRef} [port] stands for its cable
+ * @property {string} colour
+ * @property {string} [text] for a tag
+ * @property {boolean} [arrow] away from the port
+ * @property {boolean} [bold]
+ * @property {boolean} [crossed] for what is or would be out of reach
+ */
+/**
+ * @typedef {object} Overlay a path, a tree, a job, a tenant or a forecast
+ * @property {string} key the map moves to an overlay only when this changes
+ * @property {Mark[]} marks later ones lie on top
  */
 
-const MAX_NAMED_STEPS = 16;
+const MAX_NAMED_SWITCHES = 16;
+const MAX_BOLD_CABLES = 60;
 
-/** @param {Pen} pen @param {Scene} scene @param {Route} route */
-export function paintRoute(pen, scene, { steps, directed }) {
-  for (const { from, to, colour } of steps) {
-    const [a, b] = [scene.graph.homes.get(from), scene.graph.homes.get(to)];
-    if (a && b && a !== b) {
-      pen.line(scene.line(a, b), colour, steps.length > 60 ? 1 : 3);
-      if (directed) {
-        pen.arrow(scene.line(a, b), colour);
+/** An overlay, as parts of one graph. */
+export class Highlight {
+  /** @param {Graph} graph @param {Overlay} overlay */
+  constructor(graph, { marks }) {
+    const all = marks.flatMap((mark) => {
+      const cable = mark.port && graph.cableAt(mark.port);
+      const part = cable ? (cable.host ?? cable) : graph.partOf(mark.node ?? mark.port?.nodeGuid ?? "");
+      return part ? [{ ...mark, part }] : [];
+    });
+    this.lines = all.flatMap(({ part, ...mark }) =>
+      part.kind === "cable" && part.trunk ? [{ ...mark, cable: part }] : [],
+    );
+    this.nodes = all.filter(({ part }) => part.kind !== "cable");
+    /** What must be in sight. */
+    this.extent = [...new Set(all.flatMap(({ part }) => graph.switchesOf(part)))];
+    // A switch is not out of reach because one of its cables or hosts is.
+    const ringing = all.filter(({ part, crossed }) => !crossed || part.kind === "switch");
+    /** The switches that it lights, each in the colour of the last mark that does. */
+    this.switches = new Map(
+      ringing.flatMap(({ part, colour }) => graph.switchesOf(part).map((each) => [each, colour])),
+    );
+    /** @type {Tag[]} */
+    this.tags = all.flatMap(({ part, text, colour }) => (text ? [{ part, text, colour }] : [])).reverse();
+  }
+
+  /** Whether its lines are so many that they belong on the canvas that is seldom drawn. */
+  get dense() {
+    return this.lines.length > MAX_BOLD_CABLES;
+  }
+
+  /** @param {Pen} pen @param {Scene} scene */
+  paintLines(pen, scene) {
+    for (const { cable, port, colour, arrow, bold, crossed } of this.lines) {
+      const faint = this.dense && !bold;
+      const points = faint && !scene.stranded && cable.trunk ? scene.line(cable.trunk) : scene.strand(cable);
+      pen.context.globalAlpha = faint ? clamp(12 / Math.sqrt(this.lines.length), 0.12, 1) : 1;
+      pen.line(points, colour, bold ? 4.5 : faint ? 1 : 2.5, crossed ? [3, 3] : []);
+      if (arrow) {
+        const forwards = port?.nodeGuid === cable.trunk?.a.guid;
+        pen.arrow(pointAlong(forwards ? points : points.toReversed(), 0.55), colour);
+      }
+    }
+    pen.context.globalAlpha = 1;
+  }
+
+  /** @param {Pen} pen @param {Scene} scene */
+  paintNodes(pen, scene) {
+    for (const [{ index }, colour] of this.switches) {
+      const box = scene.boxes[index];
+      pen.box(box, box.width < 6 ? { fill: colour } : { edge: colour, edgeWidth: 2, grow: 1 });
+    }
+    for (const { part, colour, crossed, text } of this.nodes) {
+      const dot = part.kind === "host" && part.cable.link && scene.dots.get(part);
+      if (part.kind === "switch" && crossed) {
+        const { x, y, width, height } = scene.boxes[part.index];
+        pen.sign({ x: x + width / 2, y: y - height / 2 }, { colour, sign: LOOKS.lost.sign }, clamp(width, 4, 7));
+      } else if (dot && crossed && dot.width >= 7) {
+        pen.sign(dot, { colour, sign: LOOKS.lost.sign }, dot.width / 2 + 1.5);
+      } else if (dot) {
+        // Larger than the rest, and edged, so that it is told from them without its colour.
+        pen.box(dot, { fill: colour, edge: text || dot.width >= 7 ? "--text" : undefined, grow: text ? 1.5 : 0.5 });
       }
     }
   }
-}
 
-/** @param {Pen} pen @param {Scene} scene @param {Route} route */
-export function paintRouteNodes(pen, scene, { steps, marks }) {
-  const colours = new Map(
-    steps.flatMap(({ from, to, colour }) => [
-      [from, colour],
-      [to, colour],
-    ]),
-  );
-  for (const [guid, colour] of colours) {
-    const home = scene.graph.homes.get(guid);
-    if (home?.node.guid === guid) {
-      emphasise(pen, scene, home, colour, steps.length <= MAX_NAMED_STEPS);
-    }
-  }
-  /** @type {Map<Switch, number>} */
-  const stacked = new Map();
-  for (const { node, text, colour } of marks) {
-    const home = scene.graph.homes.get(node);
-    if (home) {
-      const box = scene.boxes[home.index];
-      const below = stacked.get(home) ?? 0;
-      ringHost(pen, scene, node, colour);
-      const foot = scene.dots.findLast(({ host }) => host.home === home)?.y ?? box.y + box.height / 2;
-      const y = Math.min(foot + 20, scene.height - 29) + 19 * below;
-      stacked.set(home, below + 1);
-      pen.tag(text, { x: keepInside(pen, scene, text, box.x), y }, "--surface", colour);
-    }
+  /** Its own tags, and the names of a short route's switches where the map has no room for them. @param {Scene} scene */
+  tagsIn(scene) {
+    const tagged = new Set(this.tags.map(({ part }) => part));
+    const unnamed = [...this.switches].filter(([each]) => !scene.boxes[each.index].named && !tagged.has(each));
+    const names = unnamed.map(([part, colour]) => ({ part, text: part.name, colour }));
+    return this.switches.size <= MAX_NAMED_SWITCHES ? [...this.tags, ...names] : this.tags;
   }
 }
 
-/** @param {Pen} pen @param {Scene} scene @param {Part} part @param {Colouring} colouring */
-export function paintLinksOf(pen, scene, part, colouring) {
-  for (const trunk of "trunks" in part ? part.trunks : "a" in part ? [part] : []) {
-    pen.line(scene.line(trunk.a, trunk.b), stepOf(colouring, trunk.links).colour, "a" in part ? 4 : 2);
+/** @param {Part | undefined} part @returns {Cable[]} those that its selection draws over the rest */
+export function cablesOf(part) {
+  return part?.kind === "switch" ? part.trunks.flatMap(({ cables }) => cables) : part?.kind === "cable" ? [part] : [];
+}
+
+/** @param {Pen} pen @param {Scene} scene @param {Part} part @param {Colouring} colouring @param {Conditions} conditions */
+export function paintLinksOf(pen, scene, part, colouring, conditions) {
+  if (part.kind === "switch") {
+    for (const { cables, points } of part.trunks.flatMap((trunk) => linesOf(scene, trunk, conditions))) {
+      pen.line(points, stepOf(colouring, cables).colour, 2);
+    }
+  } else if (part.kind === "cable") {
+    const points = scene.strand(part);
+    pen.context.globalAlpha = 0.3;
+    pen.line(points, "--accent", 13);
+    pen.context.globalAlpha = 1;
+    if (!conditions.has(part)) {
+      pen.line(points, stepOf(colouring, [part]).colour, 3);
+    }
   }
 }
 
 /** @param {Pen} pen @param {Scene} scene @param {Part} part */
 export function paintFocus(pen, scene, part) {
-  if ("trunks" in part) {
-    for (const trunk of part.trunks) {
-      pen.box(scene.boxes[otherEnd(trunk, part).index], { edge: "--text" });
-    }
-    emphasise(pen, scene, part, "--accent", true);
-  } else if ("home" in part) {
-    emphasise(pen, scene, part.home, "--accent", true);
-    ringHost(pen, scene, part.node.guid, "--accent");
+  for (const { index } of part.kind === "switch" ? part.neighbours : []) {
+    pen.box(scene.boxes[index], { edge: "--text" });
   }
-}
-
-/** @param {Pen} pen @param {Scene} scene @param {Switch} each @param {string} colour @param {boolean} withName */
-function emphasise(pen, scene, each, colour, withName) {
-  const box = scene.boxes[each.index];
-  paintSwitch(pen, scene, each);
-  pen.box(box, box.width < 6 && !withName ? { fill: colour } : { edge: colour, edgeWidth: 2, grow: 1 });
-  if (withName && !box.named && scene.shows(box, 0)) {
-    pen.tag(each.name, { x: keepInside(pen, scene, each.name, box.x), y: box.y - 18 }, "--surface", colour);
+  for (const { index } of scene.graph.switchesOf(part)) {
+    pen.box(scene.boxes[index], { edge: "--accent", edgeWidth: 2, grow: 2 });
   }
-}
-
-/** @param {Pen} pen @param {Scene} scene @param {string} guid @param {string} colour */
-function ringHost(pen, scene, guid, colour) {
-  const dot = scene.dots.find(({ host }) => host.node.guid === guid);
+  const host = part.kind === "cable" ? part.host : part.kind === "host" && part;
+  const dot = host && scene.dots.get(host);
   if (dot) {
-    pen.box(
-      { x: dot.x, y: dot.y, width: dot.size, height: dot.size },
-      { fill: colour, edge: "--text", edgeWidth: 1.5, grow: 1.5 },
-    );
+    pen.box(dot, { edge: "--accent", edgeWidth: 2, grow: 3 });
   }
-}
-
-/** @param {Pen} pen @param {Scene} scene @param {string} text @param {number} x */
-function keepInside(pen, scene, text, x) {
-  const half = Math.min(200, pen.context.measureText(text).width) / 2 + 8;
-  return x < 0 || x > scene.width ? x : clamp(x, half, scene.width - half);
 }

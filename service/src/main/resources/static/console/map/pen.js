@@ -1,13 +1,20 @@
 // A canvas, drawn on in CSS pixels and in the theme's colours.
-import { h } from "../ui/dom.js";
+import { printable } from "../ui/format.js";
 
 /** @import { Point } from "../layout/layout.js" */
+/** @import { Rectangle } from "./scene.js" */
+
+const LABEL_HEIGHT = 13;
+/** The radius for which signs are drawn. */
+const SIGN_RADIUS = 7;
 
 export class Pen {
-  canvas = h("canvas");
+  canvas = document.createElement("canvas");
   context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
   /** @type {Map<string, string>} */
   #colours = new Map();
+  /** Where it has written labels since it began. @type {Rectangle[]} */
+  labels = [];
 
   /** Blanks the canvas. @param {{width: number, height: number}} size */
   begin({ width, height }) {
@@ -25,6 +32,7 @@ export class Pen {
       lineJoin: "round",
     });
     this.#colours.clear();
+    this.labels = [];
   }
 
   /** A canvas cannot resolve `light-dark()`, but its element can. @param {string} property */
@@ -38,9 +46,10 @@ export class Pen {
     return resolved;
   }
 
-  /** @param {Point[]} points @param {string} colour @param {number} width */
-  line(points, colour, width) {
+  /** @param {Point[]} points @param {string} colour @param {number} width @param {number[]} dash */
+  line(points, colour, width, dash = []) {
     const { context } = this;
+    context.setLineDash(dash);
     context.strokeStyle = this.colour(colour);
     context.lineWidth = width;
     context.beginPath();
@@ -50,8 +59,8 @@ export class Pen {
     context.stroke();
   }
 
-  /** @param {Point & {width: number, height: number}} box by its middle @param {{fill?: string, edge?: string, grow?: number, edgeWidth?: number}} style */
-  box({ x, y, width, height }, { fill, edge, grow = 0, edgeWidth = 1 }) {
+  /** @param {Rectangle} box @param {{fill?: string, edge?: string, grow?: number, edgeWidth?: number, dash?: number[]}} style */
+  box({ x, y, width, height }, { fill, edge, grow = 0, edgeWidth = 1, dash = [] }) {
     const { context } = this;
     context.beginPath();
     context.roundRect(
@@ -68,52 +77,83 @@ export class Pen {
     if (edge) {
       context.strokeStyle = this.colour(edge);
       context.lineWidth = edgeWidth;
+      context.setLineDash(dash);
       context.stroke();
     }
   }
 
-  /** Cut to fit. @param {string} text @param {Point} middle @param {string} colour @param {number} room */
-  text(text, { x, y }, colour, room) {
-    let shown = text;
-    for (let length = text.length - 1; length > 0 && this.context.measureText(shown).width > room; length--) {
-      shown = `${text.slice(0, length)}…`;
-    }
+  /** Quicker than a box, for the many hosts. @param {Rectangle} square @param {string} colour */
+  square({ x, y, width, height }, colour) {
     this.context.fillStyle = this.colour(colour);
-    this.context.fillText(shown, x, y);
+    this.context.fillRect(x - width / 2, y - height / 2, width, height);
   }
 
-  /** Text on a ground of its own, which reads over any links. @param {string} text @param {Point} middle @param {string} ink @param {string} ground */
-  tag(text, middle, ink, ground, height = 17) {
-    const width = Math.min(200, this.context.measureText(text).width) + 8;
-    this.box({ x: middle.x, y: middle.y, width, height }, { fill: ground });
-    this.text(text, middle, ink, 200);
-  }
-
-  /** A tag that reads upwards. @param {string} text @param {Point} point @param {number} side -1 above it, 1 below */
-  uprightTag(text, { x, y }, side) {
+  /** A disc with a sign in it. @param {Point} middle @param {{colour: string, sign: string}} look @param {number} radius */
+  sign({ x, y }, { colour, sign }, radius) {
     const { context } = this;
     context.save();
-    context.font = "11px system-ui, sans-serif";
     context.translate(x, y);
-    context.rotate(-Math.PI / 2);
-    this.tag(
-      text,
-      { x: -side * (Math.min(200, context.measureText(text).width) / 2 + 13), y: 0 },
-      "--text",
-      "--surface",
-      13,
-    );
+    context.scale(radius / SIGN_RADIUS, radius / SIGN_RADIUS);
+    context.setLineDash([]);
+    Object.assign(context, { fillStyle: this.colour(colour), strokeStyle: this.colour("--surface") });
+    Object.assign(context, { lineWidth: 1.7, lineCap: "round" });
+    context.beginPath();
+    context.arc(0, 0, SIGN_RADIUS, 0, 2 * Math.PI);
+    context.fill();
+    context.stroke(new Path2D(sign));
     context.restore();
   }
 
-  /** An arrowhead somewhat past the middle of a line. @param {Point[]} points @param {string} colour */
-  arrow(points, colour) {
+  /** @param {string} text */
+  measure(text) {
+    return this.context.measureText(text).width;
+  }
+
+  /** Cuts from the middle, since names mostly differ at their ends. @param {string} text @param {number} room */
+  fit(text, room) {
+    let shown = text;
+    for (let kept = text.length - 1; kept > 1 && this.measure(shown) > room; kept--) {
+      const head = Math.floor(kept / 3);
+      shown = `${text.slice(0, head)}…${text.slice(head - kept)}`;
+    }
+    return shown;
+  }
+
+  /** @param {string} text @param {Point} middle @param {string} ink */
+  text(text, { x, y }, ink) {
+    this.context.fillStyle = this.colour(ink);
+    this.context.fillText(printable(text), x, y);
+  }
+
+  /** Text on a ground of its own, which reads over any links. @param {string} text @param {Point} middle @param {string} ink */
+  label(text, { x, y }, ink) {
+    const ground = { x, y, width: this.measure(text) + 6, height: LABEL_HEIGHT };
+    this.labels.push(ground);
+    this.box(ground, { fill: "--surface" });
+    this.text(text, ground, ink);
+  }
+
+  /** A label that reads upwards. @param {string} text @param {Point} point @param {number} side -1 above it, 1 below @param {string} ink */
+  uprightLabel(text, point, side, ink) {
     const { context } = this;
-    const middle = Math.floor(points.length / 2);
-    const [from, to] = [points[middle - 1], points[middle]];
     context.save();
-    context.translate(from.x + (to.x - from.x) * 0.55, from.y + (to.y - from.y) * 0.55);
-    context.rotate(Math.atan2(to.y - from.y, to.x - from.x));
+    context.font = "11px system-ui, sans-serif";
+    const height = this.measure(text) + 6;
+    const ground = { x: point.x, y: point.y + side * (height / 2 + 9), width: LABEL_HEIGHT, height };
+    this.labels.push(ground);
+    this.box(ground, { fill: "--surface" });
+    context.translate(ground.x, ground.y);
+    context.rotate(-Math.PI / 2);
+    this.text(text, { x: 0, y: 0 }, ink);
+    context.restore();
+  }
+
+  /** @param {Point & {angle: number}} head @param {string} colour */
+  arrow({ x, y, angle }, colour) {
+    const { context } = this;
+    context.save();
+    context.translate(x, y);
+    context.rotate(angle);
     context.fillStyle = this.colour(colour);
     context.fill(new Path2D("M8 0L-6 7L-3 0L-6 -7Z"));
     context.restore();

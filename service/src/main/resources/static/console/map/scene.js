@@ -1,32 +1,47 @@
-// Where everything is on the screen, for one viewport; and what lies under the pointer.
-import { clamp } from "./viewport.js";
+// Where everything is on the screen, for one viewport.
+import { clamp, NAMED_ROOM } from "./viewport.js";
 
-/** @import { Layout, Point } from "../layout/layout.js" */
-/** @import { Graph, Host, Switch, Trunk } from "./graph.js" */
+/** @import { Point } from "../layout/layout.js" */
+/** @import { Cable, Host, Part, Switch, Trunk } from "./graph.js" */
+/** @import { Drawing } from "./source.js" */
 /** @import { Viewport } from "./viewport.js" */
-/** @typedef {Point & {room: number, width: number, height: number, named: boolean}} Box a switch; `named` if its name fits in it */
-/** @typedef {Point & {host: Host, size: number}} Dot */
-/** @typedef {Switch | Host | Trunk} Part */
+/** @typedef {Point & {width: number, height: number}} Rectangle by its middle */
+/** @typedef {Rectangle & {room: number, named: boolean}} Box a switch; `named` if its name fits in it */
 
-const LEAST_NAMED_ROOM = 78;
 const LETTER_WIDTH = 7.3;
-const REACH = 5;
 const ARC_SEGMENTS = 12;
+/** Up to this many cables between switches each is a line of its own. With more, a trunk is one line. */
+const MAX_STRANDS = 200;
+const STRAND_PITCH = 6;
 
 export class Scene {
-  /** @param {Graph} graph @param {Layout} layout @param {Viewport} viewport */
-  constructor(graph, layout, viewport) {
+  /** @param {Drawing} drawing @param {Viewport} viewport */
+  constructor({ graph, layout, shortNames }, viewport) {
     this.graph = graph;
     this.layout = layout;
+    this.shortNames = shortNames;
     this.width = viewport.width;
     this.height = viewport.height;
     this.scale = viewport.scale;
     this.origin = viewport.origin;
+    this.stranded = graph.trunks.reduce((sum, { cables }) => sum + cables.length, 0) <= MAX_STRANDS;
     /** @type {Box[]} */
     this.boxes = graph.switches.map((each) => this.#box(each));
-    /** @type {Dot[]} */
-    this.dots =
-      layout.kind === "tiers" ? graph.switches.flatMap((each) => this.#dots(each, viewport.footing - 34)) : [];
+    /** @type {Map<Host, Rectangle>} */
+    this.dots = new Map(
+      graph.switches
+        .filter(({ index, hosts }) => hosts.length && this.shows(this.boxes[index]))
+        .flatMap((each) =>
+          layout.kind === "tiers" ? this.#dotsBelow(each, viewport.footing - 42) : this.#dotsBeside(each),
+        ),
+    );
+  }
+
+  /** @param {Drawing} drawing @param {Viewport} viewport */
+  isFor({ graph }, viewport) {
+    const frame = (/** @type {Scene | Viewport} */ { width, height, scale, origin }) =>
+      JSON.stringify([width, height, scale, origin]);
+    return graph === this.graph && frame(viewport) === frame(this);
   }
 
   /** @param {Point} point of the layout */
@@ -43,7 +58,7 @@ export class Scene {
   #box({ index, name }) {
     const place = this.layout.places[index];
     const room = place.room * this.scale.x;
-    const named = room >= LEAST_NAMED_ROOM;
+    const named = room >= NAMED_ROOM;
     const side = clamp(room * 0.62, 2, 13);
     const width = named ? Math.min(room - 10, name.length * LETTER_WIDTH + 20, 180) : side;
     return {
@@ -56,75 +71,101 @@ export class Scene {
   }
 
   /** A leaf's hosts, as large a block as fits under it. @param {Switch} each @param {number} depth */
-  #dots({ index, hosts }, depth) {
+  #dotsBelow({ index, hosts }, depth) {
     const box = this.boxes[index];
-    if (!hosts.length || !this.shows(box)) {
-      return [];
-    }
     const columns = Math.min(hosts.length, clamp(Math.floor((box.room * 0.8) / 13), 1, 6));
     const pitch = Math.min(14, (box.room * 0.85) / columns, depth / Math.ceil(hosts.length / columns));
-    return hosts.map((host, i) => ({
-      host,
-      size: pitch * 0.74,
-      x: box.x + ((i % columns) - (columns - 1) / 2) * pitch,
-      y: box.y + box.height / 2 + 5 + (Math.floor(i / columns) + 0.5) * pitch,
-    }));
+    const first = { x: box.x - ((columns - 1) / 2) * pitch, y: box.y + box.height / 2 + 5 + pitch / 2 };
+    return block(hosts, first, columns, pitch, 1);
   }
 
-  /** The line from one switch to another, which is the same line both ways. @param {Switch} from @param {Switch} to @returns {Point[]} */
-  line(from, to) {
-    const [a, b] = [this.boxes[from.index], this.boxes[to.index]];
-    if (!this.layout.arcs?.(from.index, to.index)) {
-      return [a, b];
-    }
-    const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
-    const side = a.x + a.y < b.x + b.y ? 1 : -1;
-    const bulge = (side * Math.min(44, 8 + length * 0.05)) / length;
-    return Array.from({ length: ARC_SEGMENTS + 1 }, (_, i) => {
-      const along = (1 - Math.cos((Math.PI * i) / ARC_SEGMENTS)) / 2;
-      const aside = bulge * Math.sin((Math.PI * i) / ARC_SEGMENTS);
-      return { x: a.x + (b.x - a.x) * along + (b.y - a.y) * aside, y: a.y + (b.y - a.y) * along - (b.x - a.x) * aside };
+  /** Off the switch's corner, where the lines of a grid leave room. @param {Switch} each */
+  #dotsBeside({ index, hosts }) {
+    const box = this.boxes[index];
+    const columns = Math.ceil(Math.sqrt(hosts.length));
+    const pitch = Math.min(11, (box.room * 0.25) / columns);
+    const first = { x: box.x + Math.min(box.width / 2, 14) + pitch / 2, y: box.y - box.height / 2 - 2 - pitch / 2 };
+    return pitch < 3 ? [] : block(hosts, first, columns, pitch, -1);
+  }
+
+  /** Around the dots of each switch. @returns {Rectangle[]} */
+  hostBlocks() {
+    return this.graph.switches.flatMap(({ hosts }) => {
+      const dots = hosts.flatMap((host) => this.dots.get(host) ?? []);
+      const [[x, width], [y, height]] = [dots.map((dot) => dot.x), dots.map((dot) => dot.y)].map((values) => {
+        const [least, most] = [Math.min(...values), Math.max(...values)];
+        return [(least + most) / 2, most - least + (dots[0]?.width ?? 0)];
+      });
+      return dots.length ? [{ x, y, width, height }] : [];
     });
   }
 
-  /** @param {Point} point @returns {Part | undefined} */
-  partAt(point) {
-    const host = nearest(this.dots, (dot) => outside(point, dot, dot.size, dot.size), 2)?.host;
-    const aSwitch = nearest(
-      this.graph.switches,
-      ({ index }) => outside(point, this.boxes[index], this.boxes[index].width, this.boxes[index].height),
-      REACH,
-    );
-    return host ?? aSwitch ?? nearest(this.graph.trunks, ({ a, b }) => distanceToLine(point, this.line(a, b)), REACH);
-  }
-}
-
-/** @template T @param {T[]} all @param {(each: T) => number} distance @param {number} reach */
-function nearest(all, distance, reach) {
-  let best;
-  let least = reach;
-  for (const each of all) {
-    const own = distance(each);
-    if (own < least) {
-      [best, least] = [each, own];
+  /** @param {Trunk} trunk @returns {Point[]} from `a` to `b` */
+  line({ a, b }, shift = 0, bow = 0) {
+    const [from, to] = [this.boxes[a.index], this.boxes[b.index]];
+    const arcs = this.layout.arcs?.(a.index, b.index);
+    if (!arcs && !shift && !bow) {
+      return [from, to];
     }
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const length = Math.hypot(dx, dy) || 1;
+    const side = dx + dy > 0 ? 1 : -1;
+    const bulge = bow + (arcs ? Math.min(44, 8 + length * 0.05) : 0);
+    const segments = bulge ? ARC_SEGMENTS : 1;
+    return Array.from({ length: segments + 1 }, (_, i) => {
+      const along = (1 - Math.cos((Math.PI * i) / segments)) / 2;
+      const aside = (side * (shift + bulge * Math.sin((Math.PI * i) / segments))) / length;
+      return { x: from.x + dx * along + dy * aside, y: from.y + dy * along - dx * aside };
+    });
   }
-  return best;
+
+  /** One cable's own line, clear of those that run with it. It is empty unless the cable joins two switches. @param {Cable} cable */
+  strand(cable) {
+    const { trunk } = cable;
+    if (!trunk) {
+      return [];
+    }
+    const [place, count] = [trunk.cables.indexOf(cable), trunk.cables.length];
+    const pitch = Math.min(STRAND_PITCH, 24 / count);
+    return this.stranded || count === 1
+      ? this.line(trunk, (place - (count - 1) / 2) * pitch)
+      : this.line(trunk, 0, STRAND_PITCH + place * pitch);
+  }
+
+  /** Where a part's sign and tag belong. A host without a dot is at its switch. @param {Part} part @returns {Rectangle} */
+  spot(part) {
+    if (part.kind === "cable" && part.trunk) {
+      // Off the middle, where the links of a tree cross, and staggered among parallel cables.
+      const share = 0.36 + 0.07 * (part.trunk.cables.indexOf(part) % 5);
+      return { ...pointAlong(this.strand(part), share), width: 16, height: 16 };
+    }
+    const host = part.kind === "cable" ? part.host : part.kind === "host" && part;
+    const [home] = this.graph.switchesOf(part);
+    return (host && this.dots.get(host)) || this.boxes[home?.index] || NOWHERE;
+  }
 }
 
-/** @param {Point} point @param {Point} middle @param {number} width @param {number} height */
-const outside = (point, middle, width, height) =>
-  Math.max(Math.abs(point.x - middle.x) - width / 2, Math.abs(point.y - middle.y) - height / 2);
+/** For a cable between two adapters, which the map does not draw. */
+const NOWHERE = { x: -1000, y: -1000, width: 0, height: 0 };
 
-/** @param {Point} point @param {Point[]} line */
-function distanceToLine({ x, y }, line) {
-  let least = Number.POSITIVE_INFINITY;
-  for (let i = 1; i < line.length; i++) {
-    const from = line[i - 1];
-    const dx = line[i].x - from.x;
-    const dy = line[i].y - from.y;
-    const along = clamp(((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-    least = Math.min(least, Math.hypot(x - from.x - along * dx, y - from.y - along * dy));
-  }
-  return least;
+/** @param {Host[]} hosts @param {Point} first @param {number} columns @param {number} pitch @param {number} down 1 or -1 @returns {[Host, Rectangle][]} */
+function block(hosts, first, columns, pitch, down) {
+  const side = pitch * 0.74;
+  return hosts.map((host, i) => [
+    host,
+    {
+      x: first.x + (i % columns) * pitch,
+      y: first.y + down * Math.floor(i / columns) * pitch,
+      width: side,
+      height: side,
+    },
+  ]);
+}
+
+/** @param {Point[]} line @param {number} share of its segments @returns {Point & {angle: number}} */
+export function pointAlong(line, share) {
+  const at = share * (line.length - 1);
+  const [from, to] = [line[Math.floor(at)], line[Math.floor(at) + 1]];
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  return { x: from.x + dx * (at % 1), y: from.y + dy * (at % 1), angle: Math.atan2(dy, dx) };
 }

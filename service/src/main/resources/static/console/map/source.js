@@ -1,37 +1,68 @@
-// Reads and lays out a subnet's graph, once for each version of it.
+// Reads a subnet's graph and conditions, and lays the graph out, no more often than they change.
 import { list } from "../api/client.js";
 import { layOut } from "../layout/layout.js";
+import { conditionsOf } from "./conditions.js";
 import { Graph } from "./graph.js";
+import { shortNames } from "./short-names.js";
 
 /** @import { Live } from "../api/live.js" */
 /** @import { Layout } from "../layout/layout.js" */
-/** @typedef {{graph: Graph, layout: Layout}} Drawing */
+/** @import { Conditions } from "./conditions.js" */
+/** @typedef {{graph: Graph, layout: Layout}} Plan */
+/** @typedef {Plan & {shortNames: string[], missing: Api.MissingItem[]}} Drawing */
 
-/** @type {WeakMap<Live, Drawing & {version: string}>} */
+/** `first` is the graph for which the layout was made. @type {WeakMap<Live, {version: string, drawing: Drawing, first: Plan}>} */
 const latest = new WeakMap();
 
 /** @param {Live} live @returns {Promise<Drawing>} */
 export async function readDrawing(live) {
-  const { version, path } = live;
+  const { path, health } = live;
+  // To acknowledge or forget what is missing changes the tallies, but not the revision.
+  const tallies = [health?.switches, health?.hosts, health?.links].map((tally) => `${tally?.lost} ${tally?.excused}`);
+  const version = [live.version, ...tallies].join();
   const before = latest.get(live);
   if (before?.version === version) {
-    return before;
+    return before.drawing;
   }
-  const graph = new Graph(...(await Promise.all([list(`${path}/nodes`, "nodes"), list(`${path}/links`, "links")])));
-  const drawing = {
-    version,
-    graph,
-    layout: before && onlyLostLinks(before.graph, graph) ? before.layout : layOut(graph),
-  };
-  latest.set(live, drawing);
+  const [nodes, links, missing] = await Promise.all([
+    list(`${path}/nodes`, "nodes"),
+    list(`${path}/links`, "links"),
+    list(`${path}/missing`, "missing"),
+  ]);
+  const graph = new Graph(nodes, links, missing);
+  const kept = before && keptLayout(before.first, graph);
+  const layout = kept ?? layOut(graph);
+  const drawing = { graph, layout, missing, shortNames: shortNames(graph, layout) };
+  latest.set(live, { version, drawing, first: kept ? before.first : drawing });
   return drawing;
 }
 
-/** A failed cable should not rearrange the map under the eyes of whoever looks for it. @param {Graph} before @param {Graph} now */
-function onlyLostLinks(before, now) {
-  return (
-    now.trunks.length <= before.trunks.length &&
-    now.switches.length === before.switches.length &&
-    now.switches.every((each, i) => each.node.guid === before.switches[i].node.guid)
-  );
+/**
+ * The lists are read one by one, so a part that has just gone may be in none. That must not rearrange the map.
+ * @param {Plan} first @param {Graph} graph @returns {Layout | undefined} nothing if the graph has something new
+ */
+function keptLayout(first, graph) {
+  const same = graph.switches.flatMap(({ guid }) => first.graph.homes.get(guid) ?? []);
+  if (
+    same.length < graph.switches.length ||
+    graph.trunks.some(({ a, b }) => !same[a.index].neighbours.has(same[b.index])) ||
+    graph.switches.some(({ index, hosts }) => hosts.length > 0 && same[index].hosts.length === 0)
+  ) {
+    return undefined;
+  }
+  const { places, arcs } = first.layout;
+  return {
+    ...first.layout,
+    places: same.map(({ index }) => places[index]),
+    arcs: arcs && ((a, b) => arcs(same[a].index, same[b].index)),
+  };
+}
+
+/** @param {Live} live @param {Drawing} drawing @returns {Promise<Conditions>} */
+export async function readConditions(live, { graph, missing }) {
+  const [drains, unhealthy] = await Promise.all([
+    list(`${live.path}/drains`, "drains"),
+    list(`${live.path}/unhealthyLinks`, "unhealthyLinks"),
+  ]);
+  return conditionsOf(graph, { missing, drains, unhealthy, holds: live.subnet?.linkHolds ?? [] });
 }

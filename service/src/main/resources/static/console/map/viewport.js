@@ -1,10 +1,14 @@
 // Which part of the layout is on the screen.
 
-/** @import { Layout, Point } from "../layout/layout.js" */
+/** @import { Layout, Place, Point } from "../layout/layout.js" */
 
 const MARGIN = 48;
 /** Zooming ends when the closest switches are this many pixels apart. */
 const MAX_ROOM = 220;
+/** Switches that are this many pixels apart have their names in them. */
+export const NAMED_ROOM = 78;
+/** The share of the screen that framed points may span. */
+const FRAMED_SHARE = 0.8;
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
@@ -28,7 +32,7 @@ export class Viewport {
 
   /** Under the leaves, for their hosts. */
   get footing() {
-    return this.#kind === "tiers" ? clamp(this.height * 0.2, 64, 130) : MARGIN;
+    return this.#kind === "tiers" ? clamp(this.height * 0.2, 76, 138) : MARGIN;
   }
 
   /** Pixels for the layout's whole width and height. @returns {Point} */
@@ -52,6 +56,13 @@ export class Viewport {
     };
   }
 
+  /** @param {Point} point of the layout */
+  shows(point) {
+    const { origin, scale } = this;
+    const [x, y] = [origin.x + point.x * scale.x, origin.y + point.y * scale.y];
+    return this.zoom === 1 || (x > 0 && x < this.width && y > 0 && y < this.height);
+  }
+
   fit() {
     this.zoom = 1;
     this.centre = { x: 0.5, y: 0.5 };
@@ -67,6 +78,21 @@ export class Viewport {
   lookAt({ x, y }) {
     const edge = 0.5 / this.zoom;
     this.centre = { x: clamp(x, edge, 1 - edge), y: this.#kind === "tiers" ? 0.5 : clamp(y, edge, 1 - edge) };
+  }
+
+  /** Shows all these places, and no closer than it takes to read their names. @param {Place[]} places */
+  frame(places) {
+    if (!places.length) {
+      return;
+    }
+    const [across, down] = [places.map(({ x }) => x), places.map(({ y }) => y)].map((values) => {
+      const [least, most] = [Math.min(...values), Math.max(...values)];
+      return { middle: (least + most) / 2, span: most - least };
+    });
+    const span = Math.max(across.span, this.#kind === "tiers" ? 0 : down.span);
+    const readable = ((NAMED_ROOM + 1) * this.zoom) / (Math.min(...places.map(({ room }) => room)) * this.scale.x);
+    this.zoom = Math.max(1, Math.min(FRAMED_SHARE / span, readable));
+    this.lookAt({ x: across.middle, y: down.middle });
   }
 
   /** @param {number} factor @param {Point} anchor the pixel that stays where it is */

@@ -4,11 +4,11 @@ import { useGet } from "../api/reading.js";
 import { h } from "../components/h.js";
 import { linkLink, portLink } from "../components/names.js";
 import { badge, card, empty, facts, item, items, link, loaded } from "../components/widgets.js";
+import { MapView } from "../map/map-view.js";
 import { clock, counted, duration, number, percent, words } from "../ui/format.js";
-import { href } from "../ui/route.js";
+import { go, href } from "../ui/route.js";
 import { Attention } from "./attention.js";
 import { RecentEvents } from "./events.js";
-import { MapPreview } from "./map-adapter.js";
 import { Simulator } from "./simulator.js";
 
 /** @import { Live } from "../api/live.js" */
@@ -35,7 +35,7 @@ export function OverviewPage() {
     ? empty("Loading…")
     : live.subnet.counts.links > MAX_PREVIEWED_LINKS
       ? empty("This fabric is large, so its map is loaded only when you open it.")
-      : h(MapPreview, {});
+      : h(MapView, { movable: false, colour: "traffic", onPick: (node, link) => go("map", { node, link }) });
   return h(
     "div",
     "page stack",

@@ -10,7 +10,7 @@ import { JobPage, JobsPage } from "../pages/jobs.js";
 import { LinkPage } from "../pages/link.js";
 import { LinksPage } from "../pages/links.js";
 import { ManagersPage } from "../pages/managers.js";
-import { MapPage } from "../pages/map-adapter.js";
+import { MapPage } from "../pages/map.js";
 import { NodePage } from "../pages/node.js";
 import { OverviewPage } from "../pages/overview.js";
 import { PartitionPage, PartitionsPage } from "../pages/partitions.js";

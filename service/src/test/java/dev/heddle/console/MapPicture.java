@@ -1,8 +1,17 @@
 package dev.heddle.console;
 
-import dev.heddle.rig.Browser;
+import static org.assertj.core.api.Assertions.assertThat;
 
-/** Reads the map as its user does: by the pixels on its canvases, and by pointing. */
+import dev.heddle.rig.Browser;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.openqa.selenium.Point;
+import org.openqa.selenium.Rectangle;
+import org.openqa.selenium.WebElement;
+
+/** Reads the map as its user does: by the pixels and names on its canvases, by its tags, and by pointing. */
 record MapPicture(Browser browser) {
     private static final String COUNT_PIXELS = """
             const probe = document.body.appendChild(document.createElement("i"));
@@ -20,6 +29,22 @@ record MapPicture(Browser browser) {
             }
             return count;""";
 
+    /** A change of theme has the map drawn again, which shows what it writes. */
+    private static final String WRITTEN_NAMES = """
+            const pen = CanvasRenderingContext2D.prototype;
+            const { fillText } = pen;
+            const written = [];
+            pen.fillText = function (text, x, y) {
+              const at = this.getTransform().transformPoint({ x, y });
+              written.push([text, at.x / devicePixelRatio, at.y / devicePixelRatio]);
+              fillText.call(this, text, x, y);
+            };
+            dispatchEvent(new Event("themechange"));
+            return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => {
+              pen.fillText = fillText;
+              done(written);
+            })));""";
+
     /** The pixels in one of the theme's colours, such as {@code --route}. */
     long pixels(String colour) {
         return (Long) browser.script(COUNT_PIXELS, colour);
@@ -32,5 +57,63 @@ record MapPicture(Browser browser) {
     /** Moves the pointer to a distance from the map's middle. */
     void point(int right, int down) {
         browser.actions().moveToElement(browser.element(".stage"), right, down).perform();
+    }
+
+    /** The names that are written on the canvas, and where. */
+    Map<String, Point> names() {
+        Map<String, Point> names = new HashMap<>();
+        for (Object each : (List<?>) browser.script(WRITTEN_NAMES)) {
+            List<?> written = (List<?>) each;
+            names.put((String) written.get(0), new Point(whole(written.get(1)), whole(written.get(2))));
+        }
+        return names;
+    }
+
+    Point placeOf(String name) {
+        browser.eventually(() -> assertThat(names()).containsKey(name));
+        return Objects.requireNonNull(names().get(name));
+    }
+
+    /** Moves the pointer to a place as {@link #names} gives it. */
+    void pointAt(Point place) {
+        Point corner = browser.element(".stage").getLocation();
+        browser.actions()
+                .moveToLocation(corner.x + place.x, corner.y + place.y)
+                .perform();
+    }
+
+    void click(Point place) {
+        pointAt(place);
+        browser.actions().click().perform();
+    }
+
+    List<String> tags() {
+        return tagElements().stream().map(WebElement::getText).toList();
+    }
+
+    void awaitTags(String... texts) {
+        browser.eventually(() -> assertThat(tags()).contains(texts));
+    }
+
+    void clickTag(String text) {
+        browser.eventually(() -> {
+            List<WebElement> tag = tagElements().stream()
+                    .filter(each -> each.getText().equals(text))
+                    .toList();
+            assertThat(tag).as(text).hasSize(1);
+            browser.actions().moveToElement(tag.get(0)).click().perform();
+        });
+    }
+
+    List<Rectangle> tagBounds() {
+        return tagElements().stream().map(WebElement::getRect).toList();
+    }
+
+    private List<WebElement> tagElements() {
+        return browser.elements(".map-tags span");
+    }
+
+    private static int whole(Object number) {
+        return (int) Math.round(((Number) number).doubleValue());
     }
 }
