@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
@@ -86,7 +87,12 @@ public final class Browser implements AutoCloseable {
     }
 
     public void eventually(ThrowingRunnable check) {
-        patiently().untilAsserted(check);
+        try {
+            patiently().untilAsserted(check);
+        } catch (ConditionTimeoutException timeout) {
+            Object text = script("return (document.querySelector('dialog') ?? document.body).innerText");
+            throw new AssertionError(address() + " shows " + text + "\n" + complaints(), timeout);
+        }
     }
 
     public void awaitText(String selector, String... parts) {
