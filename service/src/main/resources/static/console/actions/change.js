@@ -1,6 +1,6 @@
 // How the console changes anything: a dialog shows the effect of what has been typed, and only then offers its button.
 import { useState } from "preact/hooks";
-import { ApiError } from "../api/client.js";
+import { ApiError, failedWith } from "../api/client.js";
 import { useLive } from "../api/live.js";
 import { useLifetime } from "../api/observable.js";
 import { sleep } from "../api/pacing.js";
@@ -112,6 +112,9 @@ function ChangeDialog({ change, live, close }) {
 
 /** Names the field at fault as the form does. @param {unknown} error @param {Field[]} fields */
 function explain(error, fields) {
+  if (failedWith(error, "STALE_ETAG")) {
+    return failure("Somebody has changed this meanwhile, so nothing was done.");
+  }
   const parts = (error instanceof ApiError && error.field?.split(/\W+/)) || [];
   const field = fields.find(({ name }) => parts.includes(name));
   return failure(field ? `${field.label}: ${reason(error)}` : error);

@@ -115,10 +115,13 @@ export const acknowledge = (subject) => ({
   async preview({ reason, ttl }, live) {
     const send = (/** @type {boolean} */ validateOnly) =>
       post(`${live.path}/acknowledgements`, { [subject.kind]: subject.id, reason, ttl }, { validateOnly });
-    const { expireTime = "", ports } = await send(true);
+    const { expireTime = "", ports, coveredProblems, coveredProblemCount } = await send(true);
     const effect = [
       h("p", {}, `Its problems raise no alert until ${clock(expireTime)}. They stay listed, and no route changes.`),
-      facts({ Covers: someOf(ports, ports.length, portName) }),
+      facts({
+        Covers: someOf(ports, ports.length, portName),
+        "Problems now": someOf(coveredProblems, coveredProblemCount, (each) => each.detail) || "None",
+      }),
     ];
     return { effect, apply: () => send(false) };
   },

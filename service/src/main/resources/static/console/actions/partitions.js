@@ -152,7 +152,12 @@ export const deletePartition = (partition) => ({
     const send = (/** @type {boolean} */ validateOnly) =>
       remove(`${live.path}/partitions/${partition.pkey}`, { etag, validateOnly });
     await send(true);
+    const { members: first } = await get(`${live.path}/partitions/${partition.pkey}/members`, { pageSize: 8 });
+    const names = someOf(first, memberCount, ({ port, host, ports }) => port?.label || host || ports);
     const loss = `The key ${partition.pkey} is taken from ${counted(memberCount, "member")}. Their connections in it break, and its multicast groups end.`;
-    return { effect: h("p", "verdict bad", loss), apply: () => send(false).then(() => go("partitions")) };
+    return {
+      effect: [h("p", "verdict bad", loss), facts({ Members: names })],
+      apply: () => send(false).then(() => go("partitions")),
+    };
   },
 });

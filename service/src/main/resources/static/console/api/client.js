@@ -21,7 +21,7 @@ export class ApiError extends Error {
     this.status = status;
     this.reason = reason;
     /** The request's field that is at fault. */
-    this.field = violations.at(0)?.field;
+    this.field = violations.at(0)?.field.replace(/\[\d+\]$/, "");
     /** What an ambiguous name may mean. */
     this.candidates = candidates;
   }

@@ -27,8 +27,8 @@ const TONES = { WARNING: "warn", ERROR: "bad" };
 const FILTERS = [
   { name: "since", label: "From", type: "datetime-local" },
   { name: "until", label: "Until", type: "datetime-local" },
-  { name: "node", label: "Node or hosts", placeholder: "leaf01, or gpu[01-08]" },
-  { name: "actor", label: "By", placeholder: "A token's name" },
+  { name: "nodes", label: "Node or hosts", placeholder: "leaf01, or gpu[01-08]" },
+  { name: "actors", label: "By", placeholder: "A token's name" },
 ];
 
 /** @param {Api.Event} event */
@@ -73,8 +73,8 @@ export function RecentEvents() {
 /** @param {{route: Route}} props */
 export function EventsPage({ route }) {
   const live = useLive();
-  const { least = "INFO", since, until, node, actor } = route.query;
-  const filter = { minSeverity: least, startTime: instant(since), endTime: instant(until), nodes: node, actors: actor };
+  const { least = "INFO", since, until, nodes, actors } = route.query;
+  const filter = { minSeverity: least, startTime: instant(since), endTime: instant(until), nodes, actors };
   const partial = useGet(`${live.path}/events`, { pageSize: 1 }).data?.partial;
   const note = partial && badge("warn", "The database has not been read, so earlier events are lacking");
   const severities = tabs("Severity", SEVERITIES, least, (key) => amended({ least: key, eventsPage: "" }));

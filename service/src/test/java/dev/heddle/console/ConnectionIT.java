@@ -104,7 +104,7 @@ class ConnectionIT {
         browser.click("Create a partition…");
         browser.fill("dialog [name=displayName]", "pods");
         browser.fill("dialog [name=pkey]", "0x200");
-        browser.awaitText("dialog .failure", "P_Key: ", "scope");
+        browser.awaitText("dialog .failure", "0x0200 is outside");
         browser.fill("dialog [name=pkey]", "0x101");
         browser.awaitText("dialog .effect[aria-busy=false]", "0x0101");
         browser.click("dialog", "Create");

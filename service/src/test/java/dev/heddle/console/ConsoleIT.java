@@ -162,13 +162,26 @@ class ConsoleIT {
         awaitRows(entry.get("lid") + " cpu20 mlx5_0[1] 3 3 3 hops by 37–40");
 
         browser.fill("[name=destination]", "gpu01", Keys.ENTER);
-        browser.click("[aria-label='Choose one']", "gpu01 mlx5_1[1]");
-        browser.awaitText("tbody", "gpu01 mlx5_1[1]");
-        assertThat(browser.elements("tbody tr")).hasSize(1);
+        browser.click("tbody", "gpu01 mlx5_1[1]");
+        browser.awaitText("h1", "gpu01 mlx5_1");
 
         user.open("default/nodes/0x1234");
         browser.awaitText("main .failure", "0x0000000000001234");
         assertThat(browser.element("main .failure").getText()).doesNotContain("name:");
+    }
+
+    @Test
+    void aFilterThatFitsSeveralSwitchesOffersThem() {
+        List<String> twins = List.of(user.guid("unsound", "sw1-1"), user.guid("unsound", "sw1-2"));
+        twins.forEach(guid -> user.simulator("unsound").controls().describe(Guid.parse(guid), "unnamed"));
+        user.sweep("unsound");
+        String label = user.get("unsound/nodes/" + twins.get(1)).at("/endPorts/0/label").asString();
+        user.open("unsound/nodes/" + twins.get(0) + "?tab=lft&destination=unnamed");
+
+        browser.click("[aria-label='Choose one']", label);
+
+        browser.awaitText("tbody", label);
+        assertThat(browser.elements("tbody tr")).hasSize(1);
     }
 
     @Test

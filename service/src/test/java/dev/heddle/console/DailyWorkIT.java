@@ -38,7 +38,7 @@ class DailyWorkIT {
         browser.awaitText(".health", "The fabric is healthy");
 
         browser.click("Start a job…");
-        user.confirm("Start", "6 hosts");
+        user.confirm("Start", "6 hosts", "Speed with its routes\n100%");
         browser.awaitText("h1", "Job training-1", "Routed");
         browser.awaitText(".facts", "Speed\n100%");
         assertThat(user.get("default/jobs/training-1").get("speedWithoutRoutes").asDouble()).isLessThan(0.9);
@@ -144,7 +144,7 @@ class DailyWorkIT {
         browser.click("Acknowledge…");
         browser.awaitText("dialog .effect", "Fill in “Reason”");
         browser.fill("dialog [name=reason]", "ticket 17");
-        user.confirm("Acknowledge", "raise no alert until");
+        user.confirm("Acknowledge", "raise no alert until", "Problems now");
         browser.awaitText("h1", "Missing, acknowledged");
 
         browser.click("Enable…");
@@ -213,7 +213,7 @@ class DailyWorkIT {
         browser.eventually(() -> assertThat(browser.element("tbody").getText()).doesNotContain("blue"));
         browser.click("red");
         browser.click("Delete…");
-        user.confirm("Delete", "taken from 1 member");
+        user.confirm("Delete", "taken from 1 member", "cpu03 mlx5_0[1]");
         assertThat(user.get("tenants/partitions").findValuesAsString("displayName")).doesNotContain("red");
     }
 
@@ -252,16 +252,16 @@ class DailyWorkIT {
         user.open("cables/events");
         browser.awaitText("tbody", "Subnet up", "loud fan");
 
-        browser.fill("[name=node]", "cpu07", Keys.ENTER);
+        browser.fill("[name=nodes]", "cpu07", Keys.ENTER);
         browser.eventually(() -> assertThat(browser.element("tbody").getText()).contains("loud fan").doesNotContain("Subnet up"));
-        browser.fill("[name=actor]", "nobody", Keys.ENTER);
+        browser.fill("[name=actors]", "nobody", Keys.ENTER);
         browser.awaitText("main", "There are no such events");
-        browser.fill("[name=actor]", "anonymous", Keys.ENTER);
+        browser.fill("[name=actors]", "anonymous", Keys.ENTER);
         browser.awaitText("tbody", "loud fan");
 
         browser.click("Overview");
         browser.click(".bar", "Events");
-        browser.eventually(() -> assertThat(browser.element("[name=node]").getDomProperty("value")).isEqualTo("cpu07"));
+        browser.eventually(() -> assertThat(browser.element("[name=nodes]").getDomProperty("value")).isEqualTo("cpu07"));
 
         user.open("cables/events?until=2020-01-01T00:00");
         browser.awaitText("main", "There are no such events");
