@@ -117,6 +117,17 @@ class FaultSimulationTest {
         });
     }
 
+    @Test
+    void soDoesAStandbyWhoseSurveyIsOutdated() throws IOException {
+        int every = System.getProperty("heddle.faults.seeds") == null ? 5 : 1;
+        assertAllConverge("-failovers", seed -> seed % every == 0, seed -> {
+            Scenario scenario = scenario(seed, seed % 3 == 0);
+            return scenario.managers.size() < 2
+                    ? new Run(scenario, List.of())
+                    : run(scenario, new Failovers(scenario, seed)::differences);
+        });
+    }
+
     private static void assertAllConverge(String suffix, LongPredicate chosen, LongFunction<Run> storm)
             throws IOException {
         List<String> failures = new ArrayList<>();

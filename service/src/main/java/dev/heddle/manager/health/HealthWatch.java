@@ -67,7 +67,7 @@ public final class HealthWatch {
                         || state == ManagerState.STANDBY
                         || subnet.managers().stream().anyMatch(Manager::isMaster),
                 snapshot.assessment().up(),
-                sweeps.mayMend(snapshot),
+                sweeps.mayMend(snapshot) || snapshot.assessment().hasUnconfirmedTables(),
                 sweeps.failure(),
                 verdict == null
                         ? null

@@ -23,7 +23,9 @@ final class ProblemConcerns {
         ProblemConcerns all = new ProblemConcerns();
         subnet.policyStatus().problems().forEach(problem -> all.add(problem.kind(), problem.detail()));
         subnet.keys().problems().forEach(problem -> all.add(problem.kind(), problem.detail()));
-        snapshot.assessment().problems().forEach(problem -> all.add(problem.kind(), problem.detail()));
+        snapshot.assessment().problems().stream()
+                .filter(problem -> problem.kind() != Problem.Kind.TABLES_UNCONFIRMED)
+                .forEach(problem -> all.add(problem.kind(), problem.detail()));
         snapshot.routingWarnings(subnet.settings().sweeps().routing().options()).stream()
                 .filter(warning -> warning.kind() != RoutingWarning.Kind.ROUTING_OPTION_PENDING)
                 .forEach(warning -> all.add(warning.kind(), warning.detail()));

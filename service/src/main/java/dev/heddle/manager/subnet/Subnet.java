@@ -131,6 +131,7 @@ public final class Subnet implements AutoCloseable {
                 timing.ticker(),
                 timing.clock(),
                 timing.planning(),
+                workers.idleTime(),
                 stored,
                 aliases,
                 history));

@@ -71,11 +71,23 @@ final class MasterSweep {
     private final UnconfirmedTables unconfirmed;
     private @Nullable SubnetPlan last;
 
+    /** Stands in for the last plan until there is one, for as long as the survey holds. */
+    private @Nullable SubnetPlan prepared;
+
     /** The P_Key tables of the last sweep, if that was complete. Most repairs want the very same. */
     private Map<PortId, List<PKey>> writtenKeys = Map.of();
 
-    /** @param surveyed the switches whose LFTs in the mirror are from a standby's survey */
-    MasterSweep(SweepRun run, SweepContext context, Publisher publisher, Set<Guid> surveyed) {
+    /**
+     * @param surveyed the switches whose LFTs in the mirror are from a standby's survey
+     * @param prepared the standby's plan of those
+     */
+    MasterSweep(
+            SweepRun run,
+            SweepContext context,
+            Publisher publisher,
+            Set<Guid> surveyed,
+            @Nullable SubnetPlan prepared) {
+        this.prepared = prepared;
         unconfirmed = new UnconfirmedTables(run.mirror(), surveyed);
         term = run.term().number();
         this.context = context;
@@ -119,6 +131,7 @@ final class MasterSweep {
             plan = planOnConfirmedTables(run, order, topology);
         }
         last = plan;
+        prepared = null;
         int newLids = remember(run, topology, plan, previous);
         List<KeptSetting> kept = policies.kept(plan.pKeys());
 
@@ -158,6 +171,7 @@ final class MasterSweep {
             }
         }
         sweep.enter(SweepPhase.READ_TABLES);
+        prepared = null;
         unconfirmed.distrust(run.mirror());
         new TableReader(run.session(), run.mirror()).readUncertain();
         if (unreadTables.putOff(run.mirror())) {
@@ -172,12 +186,13 @@ final class MasterSweep {
     }
 
     private SubnetPlan captureAndPlan(
-            SweepRun run, SweepOrder order, Topology topology, @Nullable SubnetPlan previous) {
+            SweepRun run, SweepOrder order, Topology topology, @Nullable SubnetPlan before) {
         Fabric fabric = run.mirror().freeze();
         holds.restore(topology);
         SubnetPolicy policy = policies.capture(fabric, topology, holds.unreliable(topology), holds.bad(), order);
         holds.review(topology, policy.links());
         PhaseTimer timer = new PhaseTimer(context.ticker()::nanos);
+        SubnetPlan previous = prepared != null && StandbyPlan.fits(prepared, policy) ? prepared : before;
         try {
             SubnetPlan plan = context.planning()
                     .run(() -> new SubnetPlanner(timer, Progress.IGNORED).plan(fabric, topology, policy, previous));

@@ -8,6 +8,7 @@ import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepPhase;
 import dev.heddle.model.fabric.FabricNode;
 import dev.heddle.model.fabric.Mirror;
+import dev.heddle.plan.SubnetPlan;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,7 @@ final class NewMaster {
     private final Publisher publisher;
     private final Elector elector;
     private final StandbyCopy copy;
+    private final StandbyPlan plan;
     private final EarlyService early;
     private final UnreadTables unreadTables = new UnreadTables();
     private long triedTerm = -1;
@@ -29,11 +31,18 @@ final class NewMaster {
         this.publisher = publisher;
         this.elector = elector;
         copy = new StandbyCopy(context);
+        plan = new StandbyPlan(context);
         early = new EarlyService(context, publisher, copy);
     }
 
-    StandbyCopy copy() {
-        return copy;
+    void noteCaller(Guid port) {
+        copy.noteCaller(port);
+    }
+
+    /** A standby has published a survey that it began at this time. */
+    void noteSurvey(long begunAt) {
+        copy.noteSurvey(publisher.snapshot(), begunAt);
+        plan.follow(publisher.snapshot());
     }
 
     EarlyService early() {
@@ -85,6 +94,9 @@ final class NewMaster {
                 .filter(sw -> servesEarly && copy.isRecent() && sw.asSwitch().certain() && sw.carriesTraffic())
                 .map(FabricNode::guid)
                 .collect(Collectors.toSet());
+        SubnetPlan prepared = plan.takeFor(publisher.snapshot().fabric())
+                .filter(any -> !surveyed.isEmpty())
+                .orElse(null);
         TableReader tables = new TableReader(run.session(), mirror);
         tables.forgetQos();
         tables.distrustAll();
@@ -99,6 +111,6 @@ final class NewMaster {
         }
         context.stored().poller().awaitReading();
         context.history().awaitLinkRecords();
-        return Optional.of(new MasterSweep(run, context, publisher, surveyed));
+        return Optional.of(new MasterSweep(run, context, publisher, surveyed, prepared));
     }
 }

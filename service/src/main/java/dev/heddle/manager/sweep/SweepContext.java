@@ -13,6 +13,7 @@ import dev.heddle.policy.aliases.AliasRegistry;
 import dev.heddle.policy.groups.Membership;
 import java.time.InstantSource;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
@@ -32,6 +33,7 @@ public record SweepContext(
         Ticker ticker,
         InstantSource clock,
         Computation planning,
+        Executor idleTime,
         PersistentState stored,
         AliasRegistry aliases,
         History history) {

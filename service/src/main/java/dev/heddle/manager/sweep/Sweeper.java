@@ -119,7 +119,7 @@ public final class Sweeper {
 
     /** Takes the port that has asked for SMInfo, or the zero GUID for one that is not known. Any thread may call it. */
     public void noteCaller(Guid port) {
-        newMaster.copy().noteCaller(port);
+        newMaster.noteCaller(port);
     }
 
     /** By end port, the P_Keys that a sweep is writing and that the snapshot does not show yet. */
@@ -225,7 +225,7 @@ public final class Sweeper {
         if (step == Step.CONFIGURE) {
             step = configure(run, order, survey);
         } else if (step == Step.DONE && run.term().state() == ManagerState.STANDBY) {
-            newMaster.copy().noteSurvey(snapshot(), begun);
+            newMaster.noteSurvey(begun);
         }
         if (step != Step.VISIT_AGAIN && run.mayWrite() && survey.scope().everywhere() != null) {
             babbling.disableDue(run, managers());

@@ -159,6 +159,11 @@ public final class Bench {
                                 .isEqualTo(table.port(lids.base().value()))));
     }
 
+    /** The forwarding loops that any Set has closed so far. */
+    public List<Defect> loops() {
+        return loops;
+    }
+
     public List<PortId> hosts() {
         return sim.topology().endPorts().stream()
                 .filter(port -> !port.node().isSwitch())
