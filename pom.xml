@@ -12,7 +12,7 @@
 
   <groupId>dev.heddle</groupId>
   <artifactId>heddle-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Heddle</name>
   <description>An InfiniBand subnet manager that proves its routes and answers through an API</description>

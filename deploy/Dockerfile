@@ -10,7 +10,7 @@ RUN [ -n "$JAR" ] || { apt-get update \
     && apt-get install -y --no-install-recommends maven openjdk-17-jdk-headless; }
 WORKDIR /source
 COPY . .
-RUN [ -n "$JAR" ] || mvn -B -q package -Dmaven.test.skip=true
+RUN [ -n "$JAR" ] || mvn -B -q package -Dmaven.test.skip=true -Dassembly.skipAssembly=true
 RUN cp "${JAR:-service/target/heddle.jar}" /heddle.jar
 
 FROM $BASE

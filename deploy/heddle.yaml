@@ -17,6 +17,8 @@ heddle:
 
   # Only read the fabric, beside another manager. A safe way to begin.
   #observe: false
+  # Practise repairs in the background after the start, so that the first real one is quick.
+  #drill: true
 
   # --- Election ---
   # From 0 to 15. The highest manager becomes master.

@@ -9,17 +9,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import tools.jackson.databind.JsonNode;
 
 /** From the start of the process to SUBNET UP, each time on a fresh ibsim and with no stored state. */
 final class BringUp {
-    /** Long enough for one poll of every port's counters, which takes memory too. */
+    /** Long enough for the drill and one poll of every port's counters, which take memory too. */
     private static final Duration FIRST_POLL = Duration.ofSeconds(11);
 
     /** The managers take turns, since a shared machine's speed drifts. */
     private static final int RUNS = 3;
 
-    private record Start(double upSeconds, double sweepSeconds, long smps, long peakMegabytes) {}
+    private record Start(double upSeconds, double apiSeconds, double sweepSeconds, long smps, long peakMegabytes) {}
 
     private BringUp() {}
 
@@ -40,26 +41,27 @@ final class BringUp {
             if (run > 0 && theirs.up().finished()) {
                 theirTimes.add(OpenSm.secondsToSubnetUp(file, fabric.usualOpenSmEngine()));
             }
-            starts.add(start(file, Launch.LAUNCHER, largest ? FIRST_POLL : Duration.ZERO));
+            starts.add(start(file, Launch.LAUNCHER, FIRST_POLL));
         }
         starts.sort(Comparator.comparingDouble(Start::upSeconds));
         Start ours = starts.get(RUNS / 2);
         Elapsed up = new Elapsed(Stopwatch.median(theirTimes), theirs.up().finished());
-        int target = largest ? 5 : fabric == Specimen.SELENE_COMPUTE ? 1 : 0;
+        double target = largest ? 5 : fabric == Specimen.SELENE_COMPUTE ? 1 : 1.3;
         table.row(
                 fabric,
                 "Start to SUBNET UP",
                 Table.time(ours.upSeconds),
                 up + " (" + theirs.used() + ")",
                 up.ratioTo(ours.upSeconds),
-                target == 0 ? "" : "ratio " + target,
-                target == 0 ? "" : up.meets(ours.upSeconds, target));
+                "ratio " + Table.number(target),
+                up.meets(ours.upSeconds, target));
         table.row(
                 fabric,
                 "Fastest and slowest of " + RUNS,
                 Table.range(starts.stream().map(Start::upSeconds).toList()),
                 Table.range(theirTimes));
-        Start plain = start(file, Launch.PLAIN_JAR, Duration.ZERO);
+        table.row(fabric, "Start to the API listening", Table.time(ours.apiSeconds));
+        Start plain = start(file, Launch.PLAIN_JAR, FIRST_POLL);
         table.row(fabric, "The same with `java -jar`", Table.time(plain.upSeconds), up, up.ratioTo(plain.upSeconds));
         double rate = BareLoop.roundTripsPerSecond(trial.file(Specimen.FT_32));
         double floor = ours.smps / rate;
@@ -70,8 +72,8 @@ final class BringUp {
                 Table.time(ours.sweepSeconds) + ", " + Table.number(ours.sweepSeconds / floor) + " times",
                 "",
                 "",
-                "1.5 times",
-                Table.met(ours.sweepSeconds <= 1.5 * floor));
+                "1.3 times",
+                Table.met(ours.sweepSeconds <= 1.3 * floor));
         OpenSmRun.Running running =
                 theirs.running().orElseThrow(() -> new AssertionError("OpenSM is not up; raise --limit"));
         table.row(
@@ -89,8 +91,8 @@ final class BringUp {
                 ours.peakMegabytes,
                 peak,
                 (double) peak / ours.peakMegabytes,
-                largest ? "ratio 1" : "",
-                largest ? Table.met(ours.peakMegabytes < peak) : "");
+                largest ? "ratio 1" : "1.5 times OpenSM's",
+                Table.met(ours.peakMegabytes <= (largest ? 1 : 1.5) * peak));
         table.row(fabric, "The same with `java -jar`", plain.peakMegabytes, peak, (double) peak / plain.peakMegabytes);
     }
 
@@ -99,6 +101,10 @@ final class BringUp {
             Ibsim ibsim = rig.ibsim(file);
             Stopwatch watch = new Stopwatch();
             Served heddle = launch.serveOn(ibsim);
+            CompletableFuture<Double> api = CompletableFuture.supplyAsync(() -> {
+                heddle.rest();
+                return watch.seconds();
+            });
             long last = Long.parseLong(heddle.process()
                     .awaitOutput("SUBNET UP.* sweep (\\d+) took")
                     .group(1));
@@ -114,7 +120,7 @@ final class BringUp {
                         + sweep.required("setCount").asLong();
             }
             Stopwatch.pause(linger);
-            return new Start(up, seconds, smps, Launch.peakMegabytes(heddle.process()));
+            return new Start(up, api.join(), seconds, smps, Launch.peakMegabytes(heddle.process()));
         }
     }
 }

@@ -58,12 +58,14 @@ final class CutLink {
                     .flatMap(OpenSmRun.Running::cut)
                     .orElseThrow(() -> new AssertionError("OpenSM passed the limit before the cut"));
             List<Mended> firsts = new ArrayList<>();
+            List<Double> undrilled = new ArrayList<>();
             List<Double> later = new ArrayList<>();
             for (int start = 0; start < STARTS; start++) {
                 firsts.add(startAndCut(trial, fabric, later));
+                undrilled.add(firstCutWithoutTheDrill(trial, fabric));
             }
             firsts.sort(Comparator.comparingDouble(Mended::seconds));
-            print(fabric, firsts, later, theirs);
+            print(fabric, firsts, undrilled, later, theirs);
         }
     }
 
@@ -87,7 +89,22 @@ final class CutLink {
         }
     }
 
-    private static void print(Specimen fabric, List<Mended> firsts, List<Double> later, Mended theirs) {
+    private static double firstCutWithoutTheDrill(Trial trial, Specimen fabric) throws IOException {
+        Topology topology = fabric.topology();
+        String cut = Sites.uplinkCuts(topology, CUTS).get(0);
+        try (Rig rig = new Rig()) {
+            Ibsim ibsim = rig.ibsim(trial.file(fabric));
+            Served heddle =
+                    Launch.LAUNCHER.serveOn(ibsim, "--heddle.drill=false").awaitSubnetUp();
+            // The same steps as before the other first cut, so that as much time has passed.
+            heddle.rest();
+            var unused = Installed.readIfSmall(topology, rig, ibsim, "before");
+            return time(ibsim, heddle.process(), cut);
+        }
+    }
+
+    private static void print(
+            Specimen fabric, List<Mended> firsts, List<Double> undrilled, List<Double> later, Mended theirs) {
         Mended ours = firsts.get(STARTS / 2);
         Table table = Table.sideBySide("Repair of a cut uplink");
         Elapsed time = new Elapsed(theirs.seconds, true);
@@ -106,6 +123,8 @@ final class CutLink {
                 fabric,
                 "Fastest and slowest of " + STARTS,
                 Table.range(firsts.stream().map(Mended::seconds).toList()));
+        double cold = Stopwatch.median(undrilled);
+        table.row(fabric, "First cut, without the drill", Table.time(cold), time, time.ratioTo(cold));
         table.row(
                 fabric,
                 "Median of the next " + later.size(),

@@ -86,7 +86,7 @@ class ContainersIT {
         assertThat(run(heddle, "cat", "/proc/1/status"))
                 .containsPattern("Name:\\s+java")
                 .containsPattern("Uid:\\s+10001");
-        assertThat(run(heddle, "cat", "/proc/1/maps")).containsPattern("/opt/heddle/cache/.*/classes.jsa");
+        assertThat(run(heddle, "cat", "/proc/1/maps")).containsPattern("/opt/heddle/cache/.*/server.cache");
     }
 
     @Test

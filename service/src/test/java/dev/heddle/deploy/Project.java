@@ -3,6 +3,7 @@ package dev.heddle.deploy;
 import dev.heddle.rig.Prerequisites;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /** The files that are shipped, as the tests of this module find them. */
 final class Project {
@@ -18,6 +19,15 @@ final class Project {
     static Path jar() {
         Path jar = ROOT.resolve(JAR);
         return Files.exists(jar) ? jar : Prerequisites.missing(jar + " is not built; run mvn verify");
+    }
+
+    static String version() {
+        return Objects.requireNonNull(System.getProperty("project.version"), "Maven sets project.version");
+    }
+
+    static Path archive() {
+        Path archive = ROOT.resolve("service/target/heddle-" + version() + ".tar.gz");
+        return Files.exists(archive) ? archive : Prerequisites.missing(archive + " is not built; run mvn verify");
     }
 
     static String java() {

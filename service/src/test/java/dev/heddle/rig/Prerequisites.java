@@ -39,6 +39,12 @@ public final class Prerequisites {
         return url;
     }
 
+    /** The home of a Java that has the ahead-of-time cache. */
+    public static Path java25() {
+        String home = System.getenv("HEDDLE_TEST_JAVA_25");
+        return home == null ? missing("HEDDLE_TEST_JAVA_25 does not name the home of a Java 25") : Path.of(home);
+    }
+
     /** For any other prerequisite that a test has found lacking. */
     public static Path missing(String what) {
         if (System.getenv("CI") != null) {

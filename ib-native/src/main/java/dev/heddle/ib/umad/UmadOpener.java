@@ -40,6 +40,15 @@ public final class UmadOpener implements MadPort.Opener {
         this.library = library;
     }
 
+    /**
+     * Binds libibumad and calls none of it, so no device is touched.
+     *
+     * @throws PortException if it is not installed
+     */
+    public static void loadLibrary() {
+        NativeUmad.load(NativeUmad.LIBRARY);
+    }
+
     @Override
     public MadPort open(Role role) {
         Umad umad = umad();

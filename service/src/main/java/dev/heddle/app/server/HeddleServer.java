@@ -3,7 +3,6 @@ package dev.heddle.app.server;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.heddle.manager.state.SubnetStores;
-import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.manager.subnet.Timing;
 import dev.heddle.store.DataDirectory;
@@ -29,8 +28,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
 
 /**
- * One running Heddle. It checks all settings, sets the subnets sweeping, and only then starts Spring, so that a fabric
- * does not wait for the API.
+ * One running Heddle. It checks all settings, sets the subnets sweeping, and starts Spring beside them, so that neither
+ * the fabric nor the API waits for the other.
  */
 public final class HeddleServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HeddleServer.class);
@@ -56,6 +55,7 @@ public final class HeddleServer implements AutoCloseable {
             Instant startTime = Timing.REAL.clock().instant();
             Settings settings = new Settings(flags);
             Logging.startServing(settings.logLevels());
+            LOG.info("Heddle {} is starting on Java {}", version(), Runtime.version());
             LoadedSettings loaded = LoadedSettings.of(settings);
             Listeners listeners = Listeners.check(settings.server());
             List<PreparedSubnet> prepared = settings.subnets().stream()
@@ -69,11 +69,7 @@ public final class HeddleServer implements AutoCloseable {
             prepared.forEach(subnet -> open(
                     subnet,
                     database.subnet(subnet.name(), new LocalRecordFile(settings.dataDirectory(), subnet.name()))));
-            List<Subnet> live = subnets.all().stream()
-                    .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
-                    .toList();
-            FirstSweeps.giveHeadStart(live);
-            FirstSweeps.rehearseRepairs(live);
+            stopLater(SweepProgress.logFor(subnets));
             Reloader settingsInForce = new Reloader(flags, loaded, subnets.all(), startTime, Timing.REAL.clock());
             serve(
                     settings,
@@ -81,6 +77,11 @@ public final class HeddleServer implements AutoCloseable {
                     Stream.concat(Stream.of(subnets, database), settingsInForce.beans().stream())
                             .toList());
             reloader.complete(settingsInForce);
+            if (settings.server().drill()) {
+                Drill.schedule(subnets.all().stream()
+                        .filter(subnet -> subnets.simulator(subnet.name()).isEmpty())
+                        .toList());
+            }
         } catch (StartupException | StoreException failure) {
             close();
             throw new StartupException(String.valueOf(failure.getMessage()), failure);

@@ -12,6 +12,7 @@ record ServerSettings(
         @DefaultValue("8080") int httpPort,
         @DefaultValue("9090") int grpcPort,
         @DefaultValue("") String dataDir,
+        @DefaultValue("true") boolean drill,
         @Nullable Secret databaseUrl,
         @DefaultValue SecuritySettings security) {
 

@@ -33,6 +33,7 @@ record SettingsDifference(
             "grpc-port",
             "data-dir",
             "database-url",
+            "drill",
             "umad",
             "topology",
             "generate",

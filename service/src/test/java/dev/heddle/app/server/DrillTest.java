@@ -14,7 +14,7 @@ class DrillTest {
     @Test
     void trapsLeadToRepairsOfLinksThatFailAndReturn() {
         AtomicInteger pauses = new AtomicInteger();
-        List<SweepReport> repairs = Drill.run(pauses::incrementAndGet).stream()
+        List<SweepReport> repairs = Drill.repairSimulatedCuts(Drill.CUTS, pauses::incrementAndGet).stream()
                 .filter(sweep ->
                         sweep.kind() == SweepKind.REPAIR && sweep.changes().lftEntries() > 0)
                 .toList();
@@ -30,7 +30,7 @@ class DrillTest {
 
     @Test
     void jobsGetRoutes() {
-        assertThat(Drill.run(() -> {}))
+        assertThat(Drill.repairSimulatedCuts(Drill.CUTS, () -> {}))
                 .anyMatch(sweep ->
                         sweep.kind() == SweepKind.UPDATE && sweep.changes().lftEntries() > 0);
     }

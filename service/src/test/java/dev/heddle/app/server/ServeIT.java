@@ -55,11 +55,7 @@ class ServeIT {
         Rig.Outcome outcome = rig.heddle("serve", "--http-port=0", "--grpc-port=0", "--topology", "cut.topo");
 
         assertThat(outcome.exitCode()).isEqualTo(1);
-        assertThat(outcome.output().lines())
-                .singleElement()
-                .asString()
-                .startsWith("heddle: cut.topo")
-                .contains("2");
+        assertThat(onlyLineAfterTheVersion(outcome)).startsWith("heddle: cut.topo").contains("2");
     }
 
     @Test
@@ -67,6 +63,12 @@ class ServeIT {
         Rig.Outcome outcome = rig.heddle("serve", "--http-port=0", "--grpc-port=0", "--umad=nonesuch0:1");
 
         assertThat(outcome.exitCode()).isEqualTo(1);
-        assertThat(outcome.output().lines()).singleElement().asString().startsWith("heddle: ");
+        assertThat(onlyLineAfterTheVersion(outcome)).startsWith("heddle: ");
+    }
+
+    private static String onlyLineAfterTheVersion(Rig.Outcome outcome) {
+        List<String> lines = outcome.output().lines().toList();
+        assertThat(lines).hasSize(2).first().asString().contains("is starting on Java");
+        return lines.get(1);
     }
 }

@@ -7,21 +7,18 @@ import dev.heddle.manager.subnet.Bench;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.manager.subnet.TestSettings;
-import dev.heddle.manager.sweep.schedule.SweepKind;
-import dev.heddle.plan.SubnetPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-class FirstSweepsTest {
+class DrillStartTest {
     private final Bench bench = new Bench("fattree2:4");
-    private final List<SubnetPlan> plans = new ArrayList<>();
 
     @Test
-    void theHeadStartLastsThroughTheSnapshotsOfTheFirstSweep() {
+    void theDrillWaitsThroughTheSnapshotsOfTheFirstSweep() {
         Subnet subnet = start(SubnetSettings.DEFAULT);
-        CompletableFuture<Boolean> ended = FirstSweeps.endOfFirst(subnet);
+        CompletableFuture<Boolean> ended = Drill.endOfFirstSweep(subnet);
         List<Boolean> endedAtSnapshots = new ArrayList<>();
         subnet.onSnapshot(snapshot -> endedAtSnapshots.add(ended.isDone()));
 
@@ -36,34 +33,33 @@ class FirstSweepsTest {
         Subnet subnet = bench.bringUp();
         bench.settle();
 
-        assertThat(FirstSweeps.endOfFirst(subnet)).isDone();
-        FirstSweeps.onFirstPlan(subnet, plans::add);
-        assertThat(plans).hasSize(1);
+        assertThat(Drill.endOfFirstSweep(subnet)).isDone();
+        assertThat(Drill.firstPlan(subnet)).isDone();
     }
 
     @Test
     void aManagerWhosePortIsDownHoldsNothingUpAndRehearsesOnceItHasAPlan() {
         bench.sim.controls().cut(bench.sim.defaultPort());
         Subnet subnet = start(SubnetSettings.DEFAULT);
-        FirstSweeps.onFirstPlan(subnet, plans::add);
-        bench.await(subnet, FirstSweeps.endOfFirst(subnet)::isDone);
-        assertThat(plans).isEmpty();
+        CompletableFuture<Boolean> planned = Drill.firstPlan(subnet);
+        bench.await(subnet, Drill.endOfFirstSweep(subnet)::isDone);
+        assertThat(planned).isNotDone();
 
         bench.sim.controls().restore(bench.sim.defaultPort());
         bench.awaitUp(subnet);
-        bench.sweep(subnet, SweepKind.REROUTE);
+        bench.settle();
 
-        assertThat(plans).hasSize(1);
+        assertThat(planned).isDone();
     }
 
     @Test
     void anObserverRehearsesNothing() {
         Subnet observer = start(TestSettings.observing(SubnetSettings.DEFAULT));
-        FirstSweeps.onFirstPlan(observer, plans::add);
+        CompletableFuture<Boolean> planned = Drill.firstPlan(observer);
 
-        bench.await(observer, FirstSweeps.endOfFirst(observer)::isDone);
+        bench.await(observer, Drill.endOfFirstSweep(observer)::isDone);
 
-        assertThat(plans).isEmpty();
+        assertThat(planned).isNotDone();
     }
 
     private Subnet start(SubnetSettings settings) {
