@@ -129,6 +129,17 @@ public final class ChannelLoads {
         return worst;
     }
 
+    /** The channels with more load than this, ascending. */
+    public int[] channelsAbove(long load) {
+        IntStream.Builder above = IntStream.builder();
+        for (int channel = 0; channel < carried.length; channel++) {
+            if (load(channel) > load) {
+                above.add(channel);
+            }
+        }
+        return above.build().toArray();
+    }
+
     /** A load that no routes can stay below: that of the switch whose links have least room for its own adapters. */
     public long leastWorst(HopMatrix hops) {
         Destinations destinations = tables.destinations();

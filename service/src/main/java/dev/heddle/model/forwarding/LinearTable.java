@@ -57,7 +57,11 @@ public final class LinearTable {
     }
 
     /** The first LID, from the given one up, for which the two tables give different ports; -1 if there is none. */
+    @SuppressWarnings("ReferenceEquality") // After a repair most switches keep the very same table.
     public int nextDifference(LinearTable other, int fromLid) {
+        if (other == this) {
+            return -1;
+        }
         int common = Math.min(ports.length, other.ports.length);
         if (fromLid < common) {
             int offset = Arrays.mismatch(ports, fromLid, common, other.ports, fromLid, common);

@@ -72,6 +72,9 @@ public final class UnicastTables {
 
     /** The first destination, from the given one up, for which a switch has another port in the other tables; or -1. */
     public int nextDifference(UnicastTables other, int sw, int from) {
+        if (rows[sw] == other.rows[sw]) {
+            return -1;
+        }
         int offset = Arrays.mismatch(rows[sw], from, rows[sw].length, other.rows[sw], from, other.rows[sw].length);
         return offset < 0 ? offset : from + offset;
     }

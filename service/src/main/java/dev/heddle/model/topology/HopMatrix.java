@@ -4,6 +4,7 @@ import static java.math.RoundingMode.CEILING;
 
 import com.google.common.math.IntMath;
 import dev.heddle.util.parallel.Parallel;
+import java.util.Arrays;
 
 /** The least hops between any two switches, a byte each. It is symmetric. */
 public final class HopMatrix {
@@ -59,6 +60,10 @@ public final class HopMatrix {
     }
 
     private static void store(byte[] row, int firstOrigin, long origins, int hops) {
+        if (origins == -1L) {
+            Arrays.fill(row, firstOrigin, firstOrigin + Long.SIZE, (byte) hops);
+            return;
+        }
         for (long rest = origins; rest != 0; rest &= rest - 1) {
             row[firstOrigin + Long.numberOfTrailingZeros(rest)] = (byte) hops;
         }

@@ -175,10 +175,23 @@ public final class NextHops {
         int[] members = new int[count];
         int found = 0;
         for (int word = firstWord; found < count; word++) {
-            for (long rest = bits[word]; rest != 0; rest &= rest - 1) {
-                members[found++] = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
-            }
+            found = addMembers(bits[word], word * Long.SIZE, members, found);
         }
         return members;
+    }
+
+    /** In a tree most words are full, and counting zeros is slow until Java has optimised it. */
+    private static int addMembers(long word, int first, int[] members, int known) {
+        int found = known;
+        if (word == -1L) {
+            for (int bit = 0; bit < Long.SIZE; bit++) {
+                members[found++] = first + bit;
+            }
+            return found;
+        }
+        for (long rest = word; rest != 0; rest &= rest - 1) {
+            members[found++] = first + Long.numberOfTrailingZeros(rest);
+        }
+        return found;
     }
 }

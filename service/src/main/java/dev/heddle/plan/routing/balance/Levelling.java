@@ -2,7 +2,6 @@ package dev.heddle.plan.routing.balance;
 
 import dev.heddle.analysis.ChannelLoads;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * Lowers the worst load. Step by step, routes move off the busiest channels, until a step fails; that one is undone.
@@ -24,9 +23,9 @@ final class Levelling {
 
     /** @param enough a worst load at which to stop */
     void level(long enough) {
-        while (loads.worst() > enough) {
+        for (long worst = loads.worst(); worst > enough; worst = loads.worst()) {
             int before = moves.count();
-            long ceiling = Math.max(enough, (long) (STEP * loads.worst()));
+            long ceiling = Math.max(enough, (long) (STEP * worst));
             if (!shedAbove(ceiling, maxEffort)) {
                 if (moves.freedom().learnsFromRefusals()) {
                     shedding.noteStuck();
@@ -39,9 +38,7 @@ final class Levelling {
     }
 
     private boolean shedAbove(long ceiling, long untilEffort) {
-        int[] busy = IntStream.range(0, moves.tables().graph().channelCount())
-                .filter(channel -> loads.load(channel) > ceiling)
-                .toArray();
+        int[] busy = loads.channelsAbove(ceiling);
         for (Shedding.Range range : Shedding.Range.values()) {
             for (int i = 0; i < busy.length && shedding.effort() < untilEffort; i++) {
                 shedding.shed(busy[i], ceiling, range);

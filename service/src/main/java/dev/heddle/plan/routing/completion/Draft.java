@@ -80,11 +80,37 @@ public final class Draft {
         return graph.channel(sw, Byte.toUnsignedInt(rows[sw][destination]));
     }
 
-    /** Every entry is a cache miss, and in a loop that does nothing else the processor overlaps them. */
-    void readColumn(int destination, byte[] ports) {
-        for (int sw = 0; sw < ports.length; sw++) {
-            ports[sw] = rows[sw][destination];
+    /**
+     * For each of these columns, the switches that have no entry. It reads row by row, since every entry of a column is
+     * a cache miss.
+     */
+    BitSet[] blanksIn(int[] columns) {
+        long[][] words = new long[columns.length][IntMath.divide(rows.length, Long.SIZE, CEILING)];
+        Parallel.forEach(IntMath.divide(rows.length, Long.SIZE, CEILING), word -> {
+            for (int sw = word * Long.SIZE; sw < Math.min(rows.length, (word + 1) * Long.SIZE); sw++) {
+                noteBlanks(sw, columns, words);
+            }
+        });
+        return Arrays.stream(words).map(BitSet::valueOf).toArray(BitSet[]::new);
+    }
+
+    private void noteBlanks(int sw, int[] columns, long[][] words) {
+        byte[] row = rows[sw];
+        for (int i = 0; i < columns.length; i++) {
+            if (row[columns[i]] == (byte) NO_ROUTE) {
+                words[i][sw / Long.SIZE] |= 1L << sw;
+            }
         }
+    }
+
+    BitSet blanksIn(int column) {
+        BitSet blanks = new BitSet(rows.length);
+        for (int sw = 0; sw < rows.length; sw++) {
+            if (rows[sw][column] == (byte) NO_ROUTE) {
+                blanks.set(sw);
+            }
+        }
+        return blanks;
     }
 
     public void route(int destination, int channel) {

@@ -7,6 +7,7 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Routes the waiting switches of one column at a time, outwards from those that have a route, shortest ways first. */
 final class Frontier {
@@ -25,7 +26,6 @@ final class Frontier {
     private final int[] due;
 
     private final int[] waiting;
-    private final byte[] ports;
     private int waitingCount;
 
     Frontier(Draft draft, HopMatrix hops, HopChoice choice) {
@@ -37,20 +37,21 @@ final class Frontier {
         lengths = new int[graph.switchCount()];
         due = new int[lengths.length];
         waiting = new int[lengths.length];
-        ports = new byte[lengths.length];
     }
 
-    /** Begins a column whose entries all arrive, and returns whether it is blank. */
-    boolean survey(int column) {
+    /**
+     * Begins a column whose entries all arrive, and returns whether it is blank.
+     *
+     * @param blanks the switches that have no entry
+     */
+    boolean survey(int column, BitSet blanks) {
         int target = destinations.switchOf(column);
-        int routed = 0;
+        int routed = lengths.length - blanks.cardinality();
         waitingCount = 0;
-        draft.readColumn(column, ports);
-        for (int sw = 0; sw < lengths.length; sw++) {
-            lengths[sw] = ports[sw] == (byte) UnicastTables.NO_ROUTE ? LOST : UNMEASURED;
-            if (lengths[sw] != LOST) {
-                routed++;
-            } else if (hops.connected(target, sw)) {
+        Arrays.fill(lengths, UNMEASURED);
+        for (int sw = blanks.nextSetBit(0); sw >= 0; sw = blanks.nextSetBit(sw + 1)) {
+            lengths[sw] = LOST;
+            if (hops.connected(target, sw)) {
                 waiting[waitingCount++] = sw;
                 due[sw] = NEVER;
             }

@@ -34,8 +34,12 @@ final class GapFiller {
     /** Returns false at the first column that stays incomplete. */
     boolean fill(BitSet columns) {
         BitSet open = (BitSet) columns.clone();
-        for (int destination : adaptersFirst(columns)) {
-            if (!fill(destination, completeSibling(destination, open))) {
+        int[] inOrder = adaptersFirst(columns);
+        // Filling one column changes no other, so the blanks of all can be found at once.
+        BitSet[] blanks = draft.blanksIn(inOrder);
+        for (int i = 0; i < inOrder.length; i++) {
+            int destination = inOrder[i];
+            if (!fill(destination, blanks[i], completeSibling(destination, open))) {
                 return false;
             }
             open.clear(destination);
@@ -96,8 +100,8 @@ final class GapFiller {
         return sibling;
     }
 
-    private boolean fill(int destination, int sibling) {
-        boolean mayAsWellCopy = frontier.survey(destination) && sibling != NONE;
+    private boolean fill(int destination, BitSet blanks, int sibling) {
+        boolean mayAsWellCopy = frontier.survey(destination, blanks) && sibling != NONE;
         if (mayAsWellCopy && destinations.isSwitch(destination) && !hasFormerEntries(destination)) {
             return copy(sibling, destination);
         }
@@ -109,7 +113,7 @@ final class GapFiller {
             if (!freed) {
                 return copy(sibling, destination);
             }
-            frontier.survey(destination);
+            frontier.survey(destination, draft.blanksIn(destination));
         }
         return true;
     }

@@ -27,16 +27,23 @@ final class Rewiring {
         formerSwitch = new int[now.switchCount()];
         Arrays.setAll(formerSwitch, sw -> before.indexOf(now.node(sw).guid()));
         formerChannel = new int[now.channelCount()];
-        lost.set(0, before.channelCount());
+        BitSet kept = new BitSet(before.channelCount());
         for (int channel = 0; channel < formerChannel.length; channel++) {
             formerChannel[channel] = match(channel);
-            if (formerChannel[channel] == NONE) {
-                gained.set(channel);
-            } else {
-                lost.clear(formerChannel[channel]);
-                slowed.set(channel, now.gbps(channel) < before.gbps(formerChannel[channel]));
-                quickened.set(channel, now.gbps(channel) > before.gbps(formerChannel[channel]));
-            }
+            compare(channel, formerChannel[channel], kept);
+        }
+        lost.set(0, before.channelCount());
+        lost.andNot(kept);
+    }
+
+    private void compare(int channel, int former, BitSet kept) {
+        if (former == NONE) {
+            gained.set(channel);
+            return;
+        }
+        kept.set(former);
+        if (now.gbps(channel) != before.gbps(former)) {
+            (now.gbps(channel) < before.gbps(former) ? slowed : quickened).set(channel);
         }
     }
 

@@ -5,9 +5,9 @@ import static dev.heddle.model.topology.SwitchGraph.NONE;
 import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.plan.routing.TurnGraph;
+import dev.heddle.util.parallel.Parallel;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 
 /**
  * How {@link UsedTurns} holds the turns on one VL: as counts of table entries, so that a moved path can be taken out.
@@ -29,7 +29,7 @@ final class TurnCounts {
 
     static TurnCounts of(UnicastTables tables) {
         char[][] counts = new char[tables.graph().channelCount()][];
-        IntStream.range(0, tables.graph().switchCount()).parallel().forEach(sw -> countRow(tables, sw, counts));
+        Parallel.forEach(tables.graph().switchCount(), sw -> countRow(tables, sw, counts));
         return new TurnCounts(tables, counts);
     }
 

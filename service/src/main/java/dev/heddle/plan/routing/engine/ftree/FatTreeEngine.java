@@ -16,12 +16,12 @@ import dev.heddle.plan.routing.balance.SlowLinks;
 import dev.heddle.plan.routing.engine.updown.Orientation;
 import dev.heddle.plan.routing.engine.updown.Roots;
 import dev.heddle.plan.routing.engine.updown.TreeShape;
-import java.util.Arrays;
+import dev.heddle.util.parallel.Parallel;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.StringJoiner;
 
 /** Routes trees, full or degraded, on one VL. It is sound wherever it accepts the fabric. */
 public final class FatTreeEngine implements Engine {
@@ -77,10 +77,8 @@ public final class FatTreeEngine implements Engine {
             Planes planes = new Planes(shape, destinations.lmc() > 0);
             int[] adapters = roles.inTreeOrder(shape);
             MainPaths paths = new MainPaths(destinations, shape, planes, adapters);
-            byte[][] rows = IntStream.range(0, task.graph().switchCount())
-                    .parallel()
-                    .mapToObj(sw -> new TreeRow(destinations, planes, paths, shape.heights(), sw).fill(nextHops))
-                    .toArray(byte[][]::new);
+            byte[][] rows = new byte[task.graph().switchCount()][];
+            Parallel.setAll(rows, sw -> new TreeRow(destinations, planes, paths, shape.heights(), sw).fill(nextHops));
             // Each switch balances only its own ports, and cannot see that a link farther on is missing or slow.
             if (planes.isUneven() || !SlowLinks.in(destinations).isEmpty()) {
                 new LocalSearch(destinations, rows, Freedom.among(nextHops, destinations)).balance();
@@ -93,19 +91,22 @@ public final class FatTreeEngine implements Engine {
         }
 
         private Rationale rationale(int[] adapters) {
-            List<Guid> hostOrder = Arrays.stream(adapters)
-                    .filter(roles::isCompute)
-                    .mapToObj(adapter -> task.destinations().endPort(adapter).guid())
-                    .toList();
-            String levels = IntStream.range(0, shape.levelCount())
-                    .mapToObj(height -> Integer.toString(shape.level(height).length))
-                    .collect(Collectors.joining(", "));
+            List<Guid> hostOrder = new ArrayList<>();
+            for (int adapter : adapters) {
+                if (roles.isCompute(adapter)) {
+                    hostOrder.add(task.destinations().endPort(adapter).guid());
+                }
+            }
+            StringJoiner levels = new StringJoiner(", ");
+            for (int height = 0; height < shape.levelCount(); height++) {
+                levels.add(Integer.toString(shape.level(height).length));
+            }
             String ranking = !listedRoots.isEmpty()
                     ? "Ranked from the root list"
                     : givenRoots.isEmpty()
                             ? "Ranked from the cabling"
                             : "No listed root is in the fabric, so ranked from the cabling";
-            String explanation = levels.isEmpty()
+            String explanation = shape.levelCount() == 0
                     ? "There is no switch to route."
                     : ranking + ". Switches by level, from the bottom: " + levels + ". Compute nodes: "
                             + hostOrder.size() + ".";
@@ -114,7 +115,7 @@ public final class FatTreeEngine implements Engine {
                     explanation,
                     shape.levelCount() + "-level tree",
                     Roots.guids(task.graph(), shape.roots()),
-                    hostOrder);
+                    List.copyOf(hostOrder));
         }
     }
 }

@@ -36,7 +36,7 @@ final class Roles {
     }
 
     private boolean isIn(Set<Guid> guids, int destination) {
-        return destinations.endPort(destination).isIn(guids);
+        return !guids.isEmpty() && destinations.endPort(destination).isIn(guids);
     }
 
     boolean isCompute(int destination) {
@@ -63,14 +63,20 @@ final class Roles {
         int count = 0;
         for (Role role : Role.values()) {
             for (int sw : switches) {
-                for (int adapter = destinations.firstAdapter(sw); adapter < destinations.end(sw); adapter++) {
-                    if (roles[adapter] == role) {
-                        order[count++] = adapter;
-                    }
-                }
+                count = addAdapters(sw, role, order, count);
             }
         }
         return Arrays.copyOf(order, count);
+    }
+
+    private int addAdapters(int sw, Role role, int[] order, int known) {
+        int count = known;
+        for (int adapter = destinations.firstAdapter(sw), end = destinations.end(sw); adapter < end; adapter++) {
+            if (roles[adapter] == role) {
+                order[count++] = adapter;
+            }
+        }
+        return count;
     }
 
     private void descend(int sw, int[] heights, boolean[] seen, IntStream.Builder walk) {

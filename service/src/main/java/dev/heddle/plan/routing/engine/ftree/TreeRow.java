@@ -8,7 +8,6 @@ import dev.heddle.plan.routing.NextHops;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 
 /**
  * Fills one switch's table. Of the ports that are allowed for a destination, it takes one to the next switch of the
@@ -19,6 +18,9 @@ final class TreeRow {
     /** An uplink is full at this multiple of its even share, as when it is the last of several parallel cables. */
     private static final double FULL = 1.15;
 
+    /** What each port adds to a bundle. No switch has as many ports. */
+    private static final int ONE_PORT = 256;
+
     private record Strays(int[] ports, int[] destinations) {}
 
     private final Destinations destinations;
@@ -28,14 +30,23 @@ final class TreeRow {
     private final int[] heights;
     private final int sw;
     private final MainPaths.Level here;
+    private final int seat;
+    private final int plane;
     private final boolean isLeaf;
     private final byte[] row;
     private final int[] load = new int[Node.MAX_PORTS + 1];
 
-    /** The ports of the choice at hand, by the switch and by the plane that they lead to. */
-    private final int[][] toSwitch;
+    /** The ports of the choice at hand. Those that lead to one switch or into one plane are consecutive: a bundle. */
+    private int[] ports = {};
 
-    private final int[][] toPlane;
+    /** By switch and by plane, its bundle: the place of the first port, and above that how many there are. 0 for none. */
+    private final char[] toSwitch;
+
+    private final char[] toPlane;
+
+    /** The level that the choice at hand leads to. */
+    private MainPaths.Level next;
+
     private final int uplinkLimit;
     private int limit;
     private int[] strays = new int[Long.SIZE];
@@ -49,11 +60,14 @@ final class TreeRow {
         this.heights = heights;
         this.sw = sw;
         here = paths.at(heights[sw]);
+        next = here;
+        seat = planes.seat(sw);
+        plane = planes.of(sw);
         isLeaf = !hasLowerNeighbour();
         row = UnicastTables.localRow(destinations, sw);
-        toSwitch = new int[graph.switchCount() + 1][];
-        toPlane = new int[planes.count() + 1][];
-        int passing = isLeaf ? paths.count() : here.inPlane()[planes.of(sw)];
+        toSwitch = new char[graph.switchCount() + 1];
+        toPlane = new char[planes.count() + 1];
+        int passing = isLeaf ? paths.count() : here.inPlane()[plane];
         uplinkLimit = (int) Math.ceil(FULL * passing / Math.max(planes.uplinks(sw).length, 1));
     }
 
@@ -75,7 +89,9 @@ final class TreeRow {
                 turnedAway.add(guide(planes.inOrder(choice.channels()), choice.targets()));
             }
         }
-        turnedAway.forEach(this::place);
+        for (Strays group : turnedAway) {
+            place(group);
+        }
         return row;
     }
 
@@ -86,93 +102,105 @@ final class TreeRow {
     }
 
     private Strays guide(int[] channels, int[] targets) {
-        int[] ports = new int[channels.length];
+        ports = new int[channels.length];
         for (int i = 0; i < ports.length; i++) {
             ports[i] = graph.port(channels[i]);
+            extend(toSwitch, graph.target(channels[i]), i);
+            extend(toPlane, planes.of(graph.target(channels[i])), i);
         }
-        bundle(channels, ports, graph::target, toSwitch);
-        bundle(channels, ports, channel -> planes.of(graph.target(channel)), toPlane);
         boolean upwards = heights[graph.target(channels[0])] > heights[sw];
-        MainPaths.Level next = paths.at(heights[sw] + (upwards ? 1 : -1));
+        next = paths.at(heights[sw] + (upwards ? 1 : -1));
         limit = upwards ? uplinkLimit : Integer.MAX_VALUE;
         strayCount = 0;
         for (int target : targets) {
-            guideTo(target, ports, next);
+            guideTo(target);
         }
         for (int channel : channels) {
-            toSwitch[graph.target(channel)] = null;
-            toPlane[planes.of(graph.target(channel))] = null;
+            toSwitch[graph.target(channel)] = 0;
+            toPlane[planes.of(graph.target(channel))] = 0;
         }
         return new Strays(ports, Arrays.copyOf(strays, strayCount));
     }
 
-    /** Channels with one key are consecutive. */
-    private static void bundle(int[] channels, int[] ports, IntUnaryOperator key, int[][] bundles) {
-        int start = 0;
-        for (int end = 1; end <= channels.length; end++) {
-            int shared = key.applyAsInt(channels[start]);
-            if (end == channels.length || key.applyAsInt(channels[end]) != shared) {
-                bundles[shared] = Arrays.copyOfRange(ports, start, end);
-                start = end;
-            }
+    private static void extend(char[] bundles, int key, int place) {
+        bundles[key] = (char) ((bundles[key] == 0 ? place : bundles[key]) + ONE_PORT);
+    }
+
+    private void guideTo(int target) {
+        int turn = (target + seat) % ports.length;
+        int first = destinations.ofSwitch(target);
+        int end = destinations.end(target);
+        row[first] = (byte) ports[turn];
+        if (isLeaf) {
+            guideAll(first + 1, end);
+        } else {
+            guideOwnPlane(first + 1, end, turn);
         }
     }
 
-    private void guideTo(int target, int[] ports, MainPaths.Level next) {
-        int turn = (target + planes.seat(sw)) % ports.length;
-        row[destinations.ofSwitch(target)] = (byte) ports[turn];
-        int ownPlane = planes.of(sw);
-        for (int destination = destinations.firstAdapter(target);
-                destination < destinations.end(target);
-                destination++) {
-            if (isLeaf || here.plane()[destination] == ownPlane) {
-                guideBusy(destination, ports, next);
+    private void guideAll(int first, int end) {
+        int[] via = next.via();
+        for (int destination = first; destination < end; destination++) {
+            guideBusy(destination, via[destination]);
+        }
+    }
+
+    private void guideOwnPlane(int first, int end, int firstTurn) {
+        int[] via = next.via();
+        int[] planeHere = here.plane();
+        int[] all = ports;
+        int turn = firstTurn;
+        for (int destination = first; destination < end; destination++) {
+            if (planeHere[destination] == plane) {
+                guideBusy(destination, via[destination]);
             } else {
                 // Little of this destination's traffic comes here, so it must not count as load.
-                int[] bundle = toSwitch[next.via()[destination]];
-                turn = turn + 1 == ports.length ? 0 : turn + 1;
-                row[destination] = (byte) (bundle == null ? ports[turn] : pick(bundle, next.ordinal()[destination]));
+                int bundle = toSwitch[via[destination]];
+                turn = turn + 1 == all.length ? 0 : turn + 1;
+                row[destination] = (byte) (bundle == 0 ? all[turn] : pick(bundle, destination));
             }
         }
     }
 
-    private void guideBusy(int destination, int[] ports, MainPaths.Level next) {
-        int via = next.via()[destination];
-        int[] bundle = toSwitch[via] != null ? toSwitch[via] : toPlane[next.plane()[destination]];
-        int port = 0;
-        if (bundle != null) {
-            port = bundle.length == 1 ? bundle[0] : amongParallel(bundle, destination, next);
-        } else if (via == graph.switchCount()) {
-            port = pick(ports, next.ordinal()[destination] + planes.seat(sw));
-        }
+    private void guideBusy(int destination, int via) {
+        int bundle = toSwitch[via] != 0 ? toSwitch[via] : toPlane[next.plane()[destination]];
+        int port = bundle / ONE_PORT == 1 ? ports[bundle - ONE_PORT] : amongSeveral(bundle, destination, via);
         if (port != 0 && load[port] < limit) {
             row[destination] = (byte) port;
             load[port]++;
         } else {
-            strays = strayCount < strays.length ? strays : Arrays.copyOf(strays, 2 * strayCount);
-            strays[strayCount++] = destination;
+            turnAway(destination);
         }
     }
 
-    private int amongParallel(int[] bundle, int destination, MainPaths.Level next) {
+    /** Returns 0 if no port leads towards the main path. */
+    private int amongSeveral(int bundle, int destination, int via) {
+        if (bundle == 0) {
+            return via == graph.switchCount() ? ports[(next.ordinal()[destination] + seat) % ports.length] : 0;
+        }
         if (here.via()[destination] == sw) {
             int main = graph.port(here.down()[destination]);
-            for (int port : bundle) {
-                if (port == main) {
-                    return port;
+            for (int i = 0; i < bundle / ONE_PORT; i++) {
+                if (ports[bundle % ONE_PORT + i] == main) {
+                    return main;
                 }
             }
         }
-        return pick(bundle, next.ordinal()[destination]);
+        return pick(bundle, destination);
     }
 
-    private static int pick(int[] ports, int ordinal) {
-        return ports[ordinal % ports.length];
+    private int pick(int bundle, int destination) {
+        return ports[bundle % ONE_PORT + next.ordinal()[destination] % (bundle / ONE_PORT)];
+    }
+
+    private void turnAway(int destination) {
+        strays = strayCount < strays.length ? strays : Arrays.copyOf(strays, 2 * strayCount);
+        strays[strayCount++] = destination;
     }
 
     private void place(Strays group) {
         LeastLoaded picker = new LeastLoaded(group.ports, load);
-        picker.skip(planes.seat(sw));
+        picker.skip(seat);
         for (int destination : group.destinations) {
             row[destination] = (byte) group.ports[picker.take()];
         }

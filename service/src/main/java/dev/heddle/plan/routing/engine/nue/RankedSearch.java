@@ -154,15 +154,16 @@ final class RankedSearch implements Balancer.Shortcut {
         }
     }
 
-    /** Most of the time goes here. Which offer is the lower cannot be predicted, so no branch asks. */
+    /** Most of the time goes here. */
     private void offerTo(int first, int end, long cost, long[] weights) {
         int[] packed = feeders.packed;
         long[] offers = offer;
         for (int i = first; i < end; i++) {
             int source = packed[i] >>> Byte.SIZE;
             long through = (cost + weights[first + (packed[i] & 0xFF)]) << INDEX_BITS | i;
-            long excess = offers[source] - through;
-            offers[source] = through + (excess & (excess >> (Long.SIZE - 1)));
+            if (through < offers[source]) {
+                offers[source] = through;
+            }
         }
     }
 }

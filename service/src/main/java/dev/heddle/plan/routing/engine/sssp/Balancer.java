@@ -52,6 +52,9 @@ public final class Balancer {
 
     private static final int REBALANCED_SHARE = 6;
 
+    /** Rebalancing has only one processor, and on a fabric so large its second half gains under 1%. */
+    private static final int REBALANCED_SHARE_AFTER_BATCHES = 12;
+
     /** Rebalancing ends after so many slight gains in a row. */
     private static final int PATIENCE = 64;
 
@@ -100,7 +103,7 @@ public final class Balancer {
                 take(grow(search, adapters[done], offset), adapters[done], offset);
                 progress.report("routing", offset * adapters.length + done + 1, weights.length * adapters.length);
             }
-            rebalance(search, adapters, offset);
+            rebalance(search, adapters, offset, REBALANCED_SHARE);
         }
     }
 
@@ -123,7 +126,7 @@ public final class Balancer {
         }
         Search quick = (sink, bySlot) -> Objects.requireNonNullElseGet(
                 batch.get(0).tryGrow(sink, bySlot), () -> search.grow(sink, bySlot));
-        rebalance(quick, adapters, 0);
+        rebalance(quick, adapters, 0, REBALANCED_SHARE_AFTER_BATCHES);
     }
 
     private void routeAtOnce(int[] adapters, List<Shortcut> shortcuts) {
@@ -185,9 +188,9 @@ public final class Balancer {
      * Routes some adapters again, now that the load of those that came after them is known: first those whose routes
      * cross the busiest channels. A small fabric can afford all; in a large one, a few take off the peaks.
      */
-    private void rebalance(Search by, int[] adapters, int offset) {
+    private void rebalance(Search by, int[] adapters, int offset, int share) {
         long affordable = REBALANCING_WORK / Math.max(1, graph.channelCount());
-        long budget = Math.max(affordable, adapters.length / REBALANCED_SHARE);
+        long budget = Math.max(affordable, adapters.length / share);
         weights[offset].penalisePeaks();
         Peaks peaks = new Peaks(graph, rows, adapters, offset);
         int inVain = 0;

@@ -95,16 +95,24 @@ public final class Orientation {
                 int sw = discovered[lowBits(frontier.remove())];
                 place[sw] = placed;
                 order[placed++] = sw;
-                for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
-                    int next = graph.target(channel);
-                    if (!seen[next]) {
-                        seen[next] = true;
-                        discovered[found] = next;
-                        frontier.add(priorities[next] | found++);
-                    }
+                for (int last = discover(sw, seen, discovered, found); found < last; found++) {
+                    frontier.add(priorities[discovered[found]] | found);
                 }
             }
         }
+    }
+
+    /** Lists the neighbours that were not seen yet, and returns how many switches are listed then. */
+    private int discover(int sw, boolean[] seen, int[] discovered, int known) {
+        int found = known;
+        for (int channel = graph.firstChannel(sw); channel < graph.endChannel(sw); channel++) {
+            int next = graph.target(channel);
+            if (!seen[next]) {
+                seen[next] = true;
+                discovered[found++] = next;
+            }
+        }
+        return found;
     }
 
     private static int lowBits(long key) {
