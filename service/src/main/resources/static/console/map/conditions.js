@@ -58,7 +58,8 @@ export function conditionsOf(graph, { missing, drains, holds, unhealthy }) {
   }
   const rank = (/** @type {[Part, Condition]} */ [part, { kind }]) =>
     ORDER.indexOf(kind) * PARTS.length + PARTS.indexOf(part.kind);
-  return new Map([...found].sort((a, b) => rank(a) - rank(b)));
+  const place = (/** @type {[Part, Condition]} */ [part]) => (part.kind === "switch" ? part.index : 0);
+  return new Map([...found].sort((a, b) => rank(a) - rank(b) || place(a) - place(b)));
 }
 
 /** @type {Record<string, string | undefined>} */

@@ -62,8 +62,8 @@ export class Highlight {
 
   /** @param {Pen} pen @param {Scene} scene */
   paintLines(pen, scene) {
-    for (const { cable, port, colour, arrow, bold, crossed } of this.lines) {
-      const faint = this.dense && !bold;
+    for (const { cable, port, colour, arrow, bold, crossed, text } of this.lines) {
+      const faint = this.dense && !bold && !text;
       const points = faint && !scene.stranded && cable.trunk ? scene.line(cable.trunk) : scene.strand(cable);
       pen.context.globalAlpha = faint ? clamp(12 / Math.sqrt(this.lines.length), 0.12, 1) : 1;
       pen.line(points, colour, bold ? 4.5 : faint ? 1 : 2.5, crossed ? [3, 3] : []);

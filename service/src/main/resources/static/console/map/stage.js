@@ -132,7 +132,7 @@ export class Stage {
   /** @param {Scene} scene @param {Trouble} trouble */
   #showTags(scene, trouble) {
     const { selected } = this;
-    const tags = [...(this.highlight?.tagsIn(scene) ?? []), ...trouble.tags];
+    const tags = [...(this.highlight?.tagsIn(scene) ?? []), ...trouble.tagsIn(scene)];
     const isNamed = selected?.kind === "switch" && scene.boxes[selected.index].named;
     if (selected && !isNamed && !tags.some(({ part }) => part === selected)) {
       tags.unshift({ part: selected, text: nameOf(selected), colour: "--accent" });

@@ -43,7 +43,11 @@ export class Tags {
       }
     }
     this.#placed = placed;
-    this.element.replaceChildren(...placed.map(elementOf));
+    const elements = placed.map(elementOf);
+    const { children } = this.element;
+    if (elements.length !== children.length || elements.some((each, i) => !each.isEqualNode(children[i]))) {
+      this.element.replaceChildren(...elements);
+    }
   }
 
   /** @param {Point} point */

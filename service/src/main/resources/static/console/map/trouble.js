@@ -16,6 +16,7 @@ const MAX_SIGNS = 80;
 /** Dashes are slow to draw, and so many lines merge into a tint in any case. */
 const MAX_DASHED = 1000;
 const MAX_TAGGED_HOSTS = 2;
+const MAX_NAMED = 24;
 const NOUNS = { switch: ["switch", "switches"], host: ["host", "hosts"], cable: ["link", "links"] };
 
 export class Trouble {
@@ -31,7 +32,6 @@ export class Trouble {
     this.signed = cables(this.items).slice(0, MAX_SIGNS);
     const signed = new Set(this.signed.map(({ cable }) => cable));
     this.others = cables(all).filter(({ cable }) => !signed.has(cable));
-    this.tags = tagsOf(graph, this.items);
   }
 
   /** @param {Trouble} other */
@@ -42,11 +42,14 @@ export class Trouble {
 
   /** Such as "2 links lost", worst first. Those of a lost switch or host count too. */
   summary() {
-    const groups = Map.groupBy(this.conditions, ([part, { kind }]) => `${part.kind} ${kind}`);
-    return [...groups.values()].map((group) => {
-      const [[part, { kind }]] = group;
-      const [one, many] = NOUNS[part.kind];
-      return `${counted(group.length, one, many)} ${kind}`;
+    return bySort([...this.conditions].map(([part, { kind }]) => ({ part, kind }))).map(countOf);
+  }
+
+  /** Too many in sight are only counted, as naming some would suggest that the rest are sound. @param {Scene} scene */
+  tagsIn(scene) {
+    return bySort(this.items.filter(({ part }) => scene.shows(scene.spot(part), 0))).flatMap((items) => {
+      const tags = tagsOf(items);
+      return tags.length > MAX_NAMED ? [tagOf(items[0], `${countOf(items)}: zoom in for names`)] : tags;
     });
   }
 
@@ -77,23 +80,34 @@ export class Trouble {
       const spot = scene.spot(part);
       if (part.kind === "cable" && part.trunk) {
         pen.sign(spot, LOOKS[kind], 8);
-      } else if (spot.width < 7) {
+      } else if (spot.width < 7 && this.items.length <= MAX_SIGNS) {
         pen.sign(spot, LOOKS[kind], 5);
       }
     }
   }
 }
 
-/** Many hosts of one switch share a tag. @param {Graph} graph @param {Item[]} items @returns {Tag[]} */
-function tagsOf(graph, items) {
-  const groups = Map.groupBy(items, ({ part, kind }) =>
-    part.kind === "host" ? `${kind} ${graph.switchesOf(part)[0].guid}` : part,
+/** Such as "2 links lost". @param {Item[]} items of one sort, in one condition */
+function countOf(items) {
+  const [{ part, kind }] = items;
+  const [one, many] = NOUNS[part.kind];
+  return `${counted(items.length, one, many)} ${kind}`;
+}
+
+/** @param {Item[]} items */
+const bySort = (items) => [...Map.groupBy(items, ({ part, kind }) => `${part.kind} ${kind}`).values()];
+
+/** @param {Item} item @param {string} text @returns {Tag} */
+const tagOf = ({ part, kind }, text) => ({ part, text, colour: LOOKS[kind].colour });
+
+/** Many hosts of one switch, or their links, share a tag. @param {Item[]} items of one sort, in one condition */
+function tagsOf(items) {
+  const groups = Map.groupBy(items, ({ part }) =>
+    part.kind === "host" ? part.home : (part.kind === "cable" && part.host?.home) || part,
   );
-  return [...groups.values()].flatMap((group) => {
-    const [{ kind }] = group;
-    const { colour } = LOOKS[kind];
-    return group.length > MAX_TAGGED_HOSTS
-      ? [{ part: group[0].part, text: `${counted(group.length, "host")} ${kind}`, colour }]
-      : group.map(({ part }) => ({ part, text: `${nameOf(part)} ${kind}`, colour }));
-  });
+  return [...groups.values()].flatMap((group) =>
+    group.length > MAX_TAGGED_HOSTS
+      ? [tagOf(group[0], countOf(group))]
+      : group.map((item) => tagOf(item, `${nameOf(item.part)} ${item.kind}`)),
+  );
 }

@@ -4,7 +4,6 @@ import static dev.heddle.rig.LocalHeddle.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.ib.Guid;
-import dev.heddle.manager.subnet.Subnets;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.rig.Browser;
 import dev.heddle.rig.Ibsim;
@@ -13,15 +12,12 @@ import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
 import dev.heddle.sim.Controls;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
@@ -37,7 +33,7 @@ class MapIT {
             "damaged", "demo",
             "serviced", "demo",
             "refused", "torus:5x5:1",
-            "ruined", "torus:5x5:1",
+            "ruined", "torus:6x5:1",
             "crossed", "fattree2:4",
             "tree", "fattree3:4",
             "wide", "fattree2:18",
@@ -48,42 +44,12 @@ class MapIT {
     private static final String LEAF01 = "0x0002c90200000030";
     private static final String CUT = "leaf03[39] ↔ spine02[5]";
 
-    private static Browser browser;
-    private static MapPicture map;
-    private static LocalHeddle heddle;
+    @RegisterExtension
+    static final ConsoleUser USER = new ConsoleUser(FABRICS, Map.of("heddle.subnets.refused.engine", "minhop"));
 
-    @BeforeAll
-    static void start() {
-        browser = new Browser();
-        map = new MapPicture(browser);
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "heddle.sweep-interval", "1h",
-                "heddle.counter-interval", "3s",
-                "heddle.subnets.refused.engine", "minhop"));
-        FABRICS.forEach((name, spec) -> settings.put("heddle.subnets." + name + ".generate", spec));
-        heddle = new LocalHeddle(settings);
-        sweep("default");
-        FABRICS.keySet().forEach(MapIT::sweep);
-    }
-
-    @AfterAll
-    static void stop() {
-        if (browser != null) {
-            browser.close();
-        }
-        if (heddle != null) {
-            heddle.close();
-        }
-    }
-
-    /** A refused call is an answer that the console shows. Anything else that the browser logs is a fault. */
-    @AfterEach
-    void nothingWasThrownOrBlocked() {
-        browser.leave();
-        assertThat(browser.complaints())
-                .filteredOn(complaint -> !complaint.matches("\\S+/v1/\\S+ - Failed to load resource.*"))
-                .isEmpty();
-    }
+    private final Browser browser = USER.browser;
+    private final LocalHeddle heddle = USER.heddle;
+    private final MapPicture map = new MapPicture(browser);
 
     @ParameterizedTest
     @CsvSource({
@@ -93,7 +59,7 @@ class MapIT {
         "random, 20, spread by distance"
     })
     void laysTheMapOutByShape(String subnet, int switches, String layout) {
-        open(subnet + "/map");
+        USER.open(subnet + "/map");
 
         assertThat(map.description()).isEqualTo("Map of " + switches + " switches, " + layout);
         awaitPixels("--load-4");
@@ -101,7 +67,7 @@ class MapIT {
 
     @Test
     void answersToPointerAndKeys() {
-        open("refused/map");
+        USER.open("refused/map");
         Point before = map.placeOf("sw2-2");
         map.pointAt(before);
         browser.awaitText(".tip", "sw2-2", "1 host, 4 links to switches");
@@ -118,8 +84,8 @@ class MapIT {
 
     @Test
     void coloursLinksByLoadTrafficOrErrors() {
-        long worst = get("default/routing").at("/balance/worstLinkLoad").asLong();
-        open("default/map");
+        long worst = USER.get("default/routing").at("/balance/worstLinkLoad").asLong();
+        USER.open("default/map");
         browser.awaitText(".legend", "Paths", "≤ " + worst);
 
         browser.click("Traffic");
@@ -134,20 +100,20 @@ class MapIT {
 
     @Test
     void whatIsLostStaysInPlaceIsNamedAndLeadsToItsPage() {
-        open("damaged/map");
+        USER.open("damaged/map");
         map.placeOf("leaf03");
         Map<String, Point> places = map.names();
         assertThat(map.pixels("--bad")).isZero();
 
         // Each is one of two parallel cables, or a host's only one.
         for (String end : List.of("leaf03[39]", "leaf01[37]", "leaf02[3]")) {
-            post("twins/damaged:cutLink", "{\"link\": \"" + end + "\"}");
+            cut("damaged", end);
         }
         String[] tags = {CUT + " lost", "leaf01[37] ↔ spine01[1] lost", "gpu03 mlx5_1 lost"};
         map.awaitTags(tags);
         assertThat(map.names()).isEqualTo(places);
 
-        open("damaged/map");
+        USER.open("damaged/map");
         map.awaitTags(tags);
         assertThat(map.names()).isEqualTo(places);
         assertThat(map.description()).endsWith("3 links lost, 1 host lost");
@@ -155,22 +121,22 @@ class MapIT {
         map.clickTag("gpu03 mlx5_1 lost");
         browser.awaitText("#selection", "gpu03 mlx5_1", "Lost. Missing since");
         assertThat(browser.element("#selection > a").getDomAttribute("href"))
-                .isEqualTo("#/damaged/nodes/" + guid("default", "gpu03 mlx5_1"));
+                .isEqualTo("#/damaged/nodes/" + USER.guid("default", "gpu03+mlx5_1"));
         map.clickTag(CUT + " lost");
         browser.awaitText("#selection", CUT, "leaf03[40] ↔ spine02[6]");
         assertThat(browser.element("#selection > a").getDomAttribute("href"))
-                .isEqualTo("#/damaged/links/" + guid("default", "spine02") + "-5");
+                .isEqualTo("#/damaged/links/" + USER.guid("default", "spine02") + "-5");
 
         // An acknowledgement changes no revision.
-        post("subnets/damaged/acknowledgements", "{\"link\": \"leaf03[39]\", \"reason\": \"known\", \"ttl\": \"600s\"}");
+        USER.post("damaged/acknowledgements", "{\"link\": \"leaf03[39]\", \"reason\": \"known\", \"ttl\": \"600s\"}");
         map.awaitTags(CUT + " acknowledged");
 
         PortId flapping = new PortId(Guid.parse(LEAF01), 40);
-        for (int flaps = 0; flaps < 6 && get("damaged").get("heldLinks").isEmpty(); flaps++) {
+        for (int flaps = 0; flaps < 6 && USER.get("damaged").get("heldLinks").isEmpty(); flaps++) {
             controls("damaged").cut(flapping);
-            sweep("damaged");
+            USER.sweep("damaged");
             controls("damaged").restore(flapping);
-            sweep("damaged");
+            USER.sweep("damaged");
         }
         map.awaitTags("leaf01[40] ↔ spine02[2] held");
         assertThat(browser.elements(".legend circle + path"))
@@ -181,25 +147,27 @@ class MapIT {
 
     @Test
     void theLayoutOutlastsTheLossOfMostOfTheFabric() {
-        open("ruined/map");
+        USER.open("ruined/map");
         map.placeOf("sw2-2");
         Map<String, Point> places = map.names();
-        String own = get("ruined").at("/localPort/nodeGuid").asString();
-        JsonNode link = get("ruined/links?node=" + own).at("/links/0");
+        String own = USER.get("ruined").at("/localPort/nodeGuid").asString();
+        JsonNode link = USER.get("ruined/links?node=" + own).at("/links/0");
         List<String> spared = link.findValuesAsString("nodeGuid");
-        get("ruined/switches").findValuesAsString("guid").stream()
+        USER.get("ruined/switches").findValuesAsString("guid").stream()
                 .filter(guid -> !spared.contains(guid))
                 .forEach(guid -> controls("ruined").powerOff(Guid.parse(guid)));
-        sweep("ruined");
-        map.awaitTags("sw2-2 lost");
+        USER.sweep("ruined");
+        map.awaitTags("29 switches lost: zoom in for names");
         assertThat(map.names()).isEqualTo(places);
 
-        open("ruined/map");
-        map.awaitTags("sw2-2 lost");
-        assertThat(map.description()).startsWith("Map of 25 switches, on a grid");
+        USER.open("ruined/map");
+        map.awaitTags("29 switches lost: zoom in for names");
+        assertThat(map.description()).startsWith("Map of 30 switches, on a grid");
         assertThat(map.names()).isEqualTo(places);
         map.click(map.placeOf("sw3-3"));
         browser.awaitText("#selection", "sw3-3", "Lost. Missing since", "The switch's page");
+        browser.press("+");
+        map.awaitTags("sw3-3 lost");
     }
 
     @Test
@@ -213,7 +181,7 @@ class MapIT {
             browser.open(served.rest().base() + "/#/default/map");
             browser.fill("[name=token]", viewer, Keys.ENTER);
             assertThat(map.description()).startsWith("Map of 7 switches").doesNotContain("lost");
-            String port = "\"S-" + guid("default", "leaf03").substring(2) + "\"[39]";
+            String port = "\"S-" + USER.guid("default", "leaf03").substring(2) + "\"[39]";
 
             ibsim.console("Unlink " + port);
             map.clickTag(CUT + " lost");
@@ -232,7 +200,7 @@ class MapIT {
 
     @Test
     void aSelectedCableIsDrainedCutSlowedAndRestored() {
-        open("serviced/map?link=" + guid("serviced", "leaf03") + "-39");
+        USER.open("serviced/map?link=" + USER.guid("serviced", "leaf03") + "-39");
 
         change("Drain", "Nobody would be cut off");
         map.awaitTags(CUT + " drained");
@@ -249,7 +217,7 @@ class MapIT {
 
     @Test
     void aWhatIfDrawsWhoWouldBeCutOff() {
-        open("default/map?whatif=leaf03[37],leaf03[38]");
+        USER.open("default/map?whatif=leaf03[37],leaf03[38]");
         browser.awaitText("#overlay", "Nobody would be cut off");
         assertThat(map.pixels("--warn")).isZero();
 
@@ -259,7 +227,7 @@ class MapIT {
         browser.awaitText("#overlay", "would cut off 12 host ports and 1 switch", "cpu01");
         map.awaitTags("without spine02", "leaf03 cut off", "12 host ports cut off");
         awaitPixels("--warn");
-        assertThat(get("default/drains").get("drains")).isEmpty();
+        assertThat(USER.get("default/drains").get("drains")).isEmpty();
 
         browser.click("spine02 ×");
         browser.awaitText("#overlay", "Nobody would be cut off");
@@ -267,7 +235,7 @@ class MapIT {
 
     @Test
     void tracesFromASelectionOffersAHostsAdaptersAndKeepsTheTrace() {
-        open("default/map?colour=errors&node=" + guid("default", "cpu20"));
+        USER.open("default/map?colour=errors&node=" + USER.guid("default", "cpu20"));
         browser.click("Trace to here");
         browser.eventually(() ->
                 assertThat(browser.element("[name=to]").getDomProperty("value")).isEqualTo("cpu20 mlx5_0"));
@@ -292,7 +260,7 @@ class MapIT {
 
     @Test
     void aPathIsBroughtIntoView() {
-        open("refused/map");
+        USER.open("refused/map");
         map.placeOf("sw0-0");
         browser.press("+++");
         assertThat(map.names()).doesNotContainKeys("sw0-0", "sw0-1");
@@ -305,7 +273,7 @@ class MapIT {
 
     @Test
     void eachOfTwoParallelCablesCanBeSelected() {
-        open("default/map");
+        USER.open("default/map");
         Point leaf = map.placeOf("leaf02");
         Point spine = map.placeOf("spine01");
         Point middle = new Point((leaf.x + spine.x) / 2, (leaf.y + spine.y) / 2);
@@ -321,8 +289,8 @@ class MapIT {
         List<String> leaves = labels("crossed", "leaf");
         List<String> spines = labels("crossed", "spine");
         // The first leaf's other uplink then has most paths, and so is drawn last.
-        post("twins/crossed:cutLink", "{\"link\": \"" + spines.get(0) + "[1]\"}");
-        open("crossed/map");
+        cut("crossed", spines.get(0) + "[1]");
+        USER.open("crossed/map");
         Point leaf = map.placeOf(leaves.get(3));
         Point spine = map.placeOf(spines.get(0));
         int otherLeaf = map.placeOf(leaves.get(0)).x;
@@ -342,11 +310,10 @@ class MapIT {
         String ring = IntStream.rangeClosed(1, 12)
                 .mapToObj(rank -> "cpu%02d,cpu%02d".formatted(rank, rank + 12))
                 .collect(Collectors.joining(","));
-        JsonNode job = post("subnets/default/jobs?jobId=train", "{\"hosts\": [\"" + ring + "\"], \"pattern\": \"RING\"}");
-        post(
-                "subnets/default/partitions",
+        JsonNode job = USER.post("default/jobs?jobId=train", "{\"hosts\": [\"" + ring + "\"], \"pattern\": \"RING\"}");
+        USER.post("default/partitions",
                 "{\"pkey\": \"0x0012\", \"displayName\": \"blue\", \"members\": [{\"ports\": \"cpu[01-06]\"}]}");
-        open("default/map?job=train");
+        USER.open("default/map?job=train");
 
         String speed = Math.round(job.get("speed").asDouble() * 100) + "% of line rate";
         browser.awaitText("#overlay", speed, job.at("/bottleneck/from/label").asString());
@@ -363,7 +330,7 @@ class MapIT {
         browser.element("option[value='0x7fff']").click();
         browser.eventually(() -> assertThat(map.pixels("--route")).isGreaterThan(3 * tenant));
 
-        JsonNode tree = get("default/multicastGroups/" + BROADCAST + "/tree");
+        JsonNode tree = USER.get("default/multicastGroups/" + BROADCAST + "/tree");
         WebElement broadcast = browser.element("optgroup[label=Broadcast] [value='" + BROADCAST + "']");
         assertThat(broadcast.getText()).startsWith("Broadcast group of");
         broadcast.click();
@@ -371,14 +338,14 @@ class MapIT {
         map.awaitTags("root " + tree.at("/root/label").asString());
 
         heddle.rest().delete(DEFAULT + "/jobs/train").json();
-        open("default/map?job=train");
+        USER.open("default/map?job=train");
         browser.awaitText("#overlay .failure", "train");
     }
 
     @Test
     void showsTheCreditLoopOfARefusedEngine() {
-        JsonNode cycle = get("refused/routing").at("/refusals/0/verdict/findings/0/cycle");
-        open("refused/map");
+        JsonNode cycle = USER.get("refused/routing").at("/refusals/0/verdict/findings/0/cycle");
+        USER.open("refused/map");
 
         browser.click("Credit loop 1, in the refused minhop");
 
@@ -396,8 +363,8 @@ class MapIT {
         }
         Guid first = Guid.parse(spines.get(0).get("guid").asString());
         IntStream.rangeClosed(1, 6).forEach(port -> controls("wide").cut(new PortId(first, port)));
-        sweep("wide");
-        open("wide/map");
+        USER.sweep("wide");
+        USER.open("wide/map");
 
         browser.eventually(() -> assertThat(map.tags()).hasSize(6));
         assertThat(map.names()).containsKeys("…01", "…05", "…09");
@@ -411,51 +378,28 @@ class MapIT {
         return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
     }
 
-    /** Opens a change's dialog, reads its effect, and makes it. */
-    private static void change(String verb, String effect) {
-        browser.click(verb + "…");
-        browser.awaitText("dialog", effect);
-        browser.element("dialog .primary:enabled").click();
-        browser.eventually(() -> assertThat(browser.elements("dialog")).isEmpty());
+    private void change(String verb, String effect) {
+        browser.click("#selection", verb + "…");
+        USER.confirm(verb, effect);
     }
 
-    private static void awaitPixels(String colour) {
+    private void awaitPixels(String colour) {
         browser.eventually(() -> assertThat(map.pixels(colour)).as(colour).isPositive());
     }
 
-    private static void open(String address) {
-        browser.open(heddle.rest().base() + "/#/" + address);
+    private void cut(String subnet, String end) {
+        heddle.rest()
+                .post("/v1/twins/" + subnet + ":cutLink", "{\"link\": \"" + end + "\"}")
+                .json();
     }
 
-    private static JsonNode get(String path) {
-        return heddle.rest().get("/v1/subnets/" + path).json();
-    }
-
-    private static JsonNode post(String path, String body) {
-        return heddle.rest().post("/v1/" + path, body).json();
-    }
-
-    private static String guid(String subnet, String name) {
-        return get(subnet + "/nodes:lookup?q=" + name.replace(' ', '+'))
-                .get("guid")
-                .asString();
-    }
-
-    private static List<String> labels(String subnet, String part) {
+    private List<String> labels(String subnet, String part) {
         return heddle.rest().list("/v1/subnets/" + subnet + "/nodes?type=SWITCH&q=" + part, "nodes").stream()
                 .map(node -> node.get("label").asString())
                 .toList();
     }
 
-    private static void sweep(String subnet) {
-        heddle.sweep("/v1/subnets/" + subnet);
-    }
-
     private static Controls controls(String subnet) {
-        return heddle.server()
-                .bean(Subnets.class)
-                .simulator(subnet)
-                .orElseThrow()
-                .controls();
+        return USER.simulator(subnet).controls();
     }
 }

@@ -54,11 +54,6 @@ record MapPicture(Browser browser) {
         return browser.element(".stage[aria-label]").getDomAttribute("aria-label");
     }
 
-    /** Moves the pointer to a distance from the map's middle. */
-    void point(int right, int down) {
-        browser.actions().moveToElement(browser.element(".stage"), right, down).perform();
-    }
-
     /** The names that are written on the canvas, and where. */
     Map<String, Point> names() {
         Map<String, Point> names = new HashMap<>();

@@ -34,7 +34,13 @@ export async function readJob(live, id) {
   }
   if (bottleneck) {
     const text = `${role.toLowerCase()} ${portName(bottleneck.from)}: ${percent(bottleneck.load)} load`;
-    marks.push({ port: bottleneck.from, colour: colourAt(bottleneck.load), text, bold: true, arrow: true });
+    marks.push({
+      port: bottleneck.from,
+      colour: colourAt(bottleneck.load),
+      text,
+      bold: bottleneck.load > OVERLOAD,
+      arrow: true,
+    });
   }
   return {
     title: `Job ${id}`,
