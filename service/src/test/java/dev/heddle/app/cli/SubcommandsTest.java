@@ -24,8 +24,8 @@ import picocli.CommandLine;
 class SubcommandsTest {
     private static final Path DOCS = Path.of("..", "docs");
     private static final Pattern WORD = Pattern.compile("'([^']*)'|\"([^\"]*)\"|(\\S+)");
-    private static final Pattern EXAMPLE = Pattern.compile("(?m)^(?: {4}(?:\\$ )?)?(?:\\S*/)?(heddle [a-z-].*)");
-    private static final Pattern MENTION = Pattern.compile("`(?:\\S*/)?(heddle [a-z-][^`]*)`");
+    private static final Pattern EXAMPLE = Pattern.compile("(?m)^(?: {4}(?:\\$ )?)?(?:[\\w./]*/)?(heddle [a-z-].*)");
+    private static final Pattern MENTION = Pattern.compile("`(?:[\\w./]*/)?(heddle [a-z-][^`]*)`");
 
     private final Heddle heddle = new Heddle(Map.of(), Clock.systemUTC(), Writer.nullWriter());
 
