@@ -39,12 +39,15 @@ final class Stage implements AutoCloseable {
     final List<EndPort> hosts;
     /** Their cables stay in, so the API may always be asked about them. */
     final List<EndPort> steadyHosts;
+    /** Only {@link HostOutages} pulls its cable. */
+    final EndPort unpluggedHost;
 
     private final LocalHeddle heddle;
 
-    Stage(Path folder) {
+    Stage(Path folder, Path config) {
         this.folder = folder;
         heddle = new LocalHeddle(Map.of(
+                "heddle.config", config.toString(),
                 "heddle.generate", Stress.FABRIC,
                 "heddle.data-dir", folder.toString(),
                 "heddle.sweep-interval", "1s",
@@ -59,6 +62,7 @@ final class Stage implements AutoCloseable {
                 .filter(port -> !port.node().isSwitch())
                 .toList();
         steadyHosts = hosts.subList(0, STEADY_HOSTS);
+        unpluggedHost = hosts.get(hosts.size() - 1);
         heddle.sweep(PATH);
     }
 
@@ -68,11 +72,17 @@ final class Stage implements AutoCloseable {
 
     /** Asks for no sweep: the manager must get there by itself. */
     void settle(Runnable moreChecks) {
+        eventually(() -> {
+            moreChecks.run();
+            checkFabric();
+        });
+    }
+
+    static void eventually(Runnable checks) {
         long deadline = System.nanoTime() + Daemon.PATIENCE.toNanos();
         while (true) {
             try {
-                moreChecks.run();
-                checkFabric();
+                checks.run();
                 return;
             } catch (AssertionError notYet) {
                 if (System.nanoTime() - deadline > 0) {

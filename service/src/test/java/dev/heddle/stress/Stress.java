@@ -3,6 +3,7 @@ package dev.heddle.stress;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.heddle.rig.Rig;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +15,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
 /**
- * Readers, partition changes, join storms, link flaps and sweeps, all at once, against a whole Heddle in this process
- * on the built-in simulator. Whatever goes wrong is thrown.
+ * Readers, changes of partitions and jobs, join storms, link flaps, reloads and sweeps, all at once, against a whole Heddle in
+ * this process on the built-in simulator. Whatever goes wrong is thrown.
  */
 public final class Stress {
     /** 128 hosts under 80 switches: small enough for many sweeps a second, and with routes that have a choice. */
@@ -28,34 +29,52 @@ public final class Stress {
 
     private final Map<String, LongAdder> rounds = new TreeMap<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
+    private final Tenants tenants = new Tenants();
+    private final OperatorGroups groups = new OperatorGroups();
+    private final JobChurn jobs = new JobChurn();
+    private final HostOutages outages = new HostOutages();
+    private final ConfigEdits config;
+    private final Path folder;
     private volatile boolean over;
 
-    private Stress() {}
+    private Stress(Path folder) {
+        this.folder = folder;
+        config = new ConfigEdits(folder);
+    }
 
     public static Result run(Duration time) throws IOException {
         try (Rig rig = new Rig()) {
-            Tenants tenants = new Tenants();
-            OperatorGroups groups = new OperatorGroups();
-            Result result;
-            try (Stage stage = new Stage(rig.folder())) {
-                Turmoil turmoil = new Turmoil(stage);
-                result = new Stress().load(stage, turmoil, tenants, groups, time);
-                stage.settle(() -> {
-                    tenants.checkServed(stage);
-                    tenants.checkProgrammed(stage);
-                    groups.checkServed(stage);
-                });
-                turmoil.checkThatGroupsEnd();
-            }
-            try (Stage restarted = new Stage(rig.folder())) {
-                tenants.checkServed(restarted);
-                groups.checkServed(restarted);
-            }
-            return result;
+            return new Stress(rig.folder()).runAndRestart(time);
         }
     }
 
-    private Result load(Stage stage, Turmoil turmoil, Tenants tenants, OperatorGroups groups, Duration time) {
+    private Result runAndRestart(Duration time) {
+        Result result;
+        try (Stage stage = new Stage(folder, config.file)) {
+            Turmoil turmoil = new Turmoil(stage);
+            result = load(stage, turmoil, time);
+            stage.settle(() -> {
+                checkAcknowledged(stage);
+                tenants.checkProgrammed(stage);
+            });
+            turmoil.checkThatGroupsEnd();
+        }
+        try (Stage restarted = new Stage(folder, config.file)) {
+            Stage.eventually(() -> checkAcknowledged(restarted));
+        }
+        return result;
+    }
+
+    private void checkAcknowledged(Stage stage) {
+        tenants.checkServed(stage);
+        groups.checkServed(stage);
+        jobs.checkRouted(stage);
+        outages.checkOver(stage);
+        config.checkPlannedBy(stage);
+    }
+
+    private Result load(Stage stage, Turmoil turmoil, Duration time) {
+        AuditFollower audit = new AuditFollower(stage);
         Readers readers = new Readers(stage);
         List<Load> loads = List.of(
                 new Load("REST tables", Duration.ofMillis(1), readers::tableOverRest),
@@ -65,6 +84,10 @@ public final class Stress {
                 new Load("gRPC paths and counts", Duration.ofMillis(1), readers::pathAndCounts),
                 new Load("Partition changes", Duration.ofMillis(50), random -> tenants.change(stage, random)),
                 new Load("Group changes", Duration.ofMillis(20), random -> groups.change(stage, random)),
+                new Load("Job changes", Duration.ofMillis(50), random -> jobs.change(stage, random)),
+                new Load("Outages of a host", Duration.ofMillis(200), random -> outages.next(stage)),
+                new Load("Resumed audit streams", Duration.ofMillis(200), random -> audit.catchUp()),
+                new Load("Reloads", Duration.ofMillis(500), random -> config.reload(stage, random)),
                 new Load("Join storms", Duration.ofMillis(200), turmoil::joinStorm),
                 new Load("Link flaps", Duration.ofMillis(150), turmoil::flap),
                 new Load("Requested sweeps", Duration.ofMillis(200), turmoil::sweep));
@@ -89,7 +112,7 @@ public final class Stress {
         failure.copy()
                 .completeOnTimeout(null, time.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
-        return Footprint.now(stage.folder);
+        return Footprint.now(stage.folder, stage.subnet.events());
     }
 
     private Thread start(Load load) {

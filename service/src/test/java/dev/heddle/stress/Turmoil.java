@@ -35,7 +35,11 @@ final class Turmoil {
                 .filter(channel -> channel < graph.reverse(channel))
                 .mapToObj(graph::sourcePort)
                 .forEach(cables::add);
-        stage.hosts.stream().skip(stage.steadyHosts.size()).map(EndPort::id).forEach(cables::add);
+        stage.hosts.stream()
+                .skip(stage.steadyHosts.size())
+                .filter(host -> !host.equals(stage.unpluggedHost))
+                .map(EndPort::id)
+                .forEach(cables::add);
     }
 
     void flap(Random random) {

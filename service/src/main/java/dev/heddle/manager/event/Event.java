@@ -69,7 +69,8 @@ public record Event(
         return new Event(id, logger, time, type, severity, retention, message, subject, actor, changeId, sweep);
     }
 
-    int bytes() {
+    /** What it takes of the heap, roughly. */
+    public int bytes() {
         int own = EVENT_BYTES + message.length() + PORT_BYTES * ports().size();
         return sweep == null
                 ? own
