@@ -163,6 +163,14 @@ public final class FileTarget {
                     qos_ca_sl2vl 0,1,2,3,0,1,2,3,0,1,2,3,0,1,2,15
                     qos_swe_vlarb_high 0:4,1:0
                     qos_high_limit 6
+                    force_link_speed_ext 3
+                    congestion_control TRUE
+                    cc_sw_cong_setting_victim_mask 0xff
+                    cc_ca_cong_setting_ccti_timer 0 150
+                    cc_cct 0:0,0:1
+                    allowed_sm_guids 0x21,0x22
+                    m_key_per_port TRUE
+                    sa_etm_max_num_mcgs 128
                     """),
             new Format(FileTarget::backup, ""),
             new Format(lines -> backup(Backups.gzip(lines)), """

@@ -51,6 +51,7 @@ class FuzzIT {
         return Stream.<Map.Entry<Class<?>, Stream<byte[]>>>of(
                         Map.entry(MadTarget.class, MadTarget.seeds()),
                         Map.entry(FileTarget.class, FileTarget.seeds()),
+                        Map.entry(TextTarget.class, TextTarget.seeds()),
                         Map.entry(RequestTarget.class, RequestTarget.seeds()),
                         Map.entry(AnswerTarget.class, AnswerTarget.seeds()))
                 .filter(target -> target.getKey().getSimpleName().startsWith(CHOSEN));

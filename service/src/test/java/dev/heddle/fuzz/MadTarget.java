@@ -51,6 +51,7 @@ import dev.heddle.ib.sa.SlToVlRecord;
 import dev.heddle.ib.sa.SmInfoRecord;
 import dev.heddle.ib.sa.SwitchInfoRecord;
 import dev.heddle.ib.sa.VlArbitrationRecord;
+import dev.heddle.manager.election.StoreTag;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.stream.Stream;
@@ -120,6 +121,7 @@ public final class MadTarget {
             Mad mad = Mad.wrap(bytes);
             callAccessors(mad);
             attempt(() -> mad.response(MadStatus.OK));
+            attempt(() -> StoreTag.of(mad).ifPresent(MadTarget::callAccessors));
             attempt(() -> callAccessors(PerfCapabilities.of(Perf.redirection(mad))));
             for (AttributeType<?> type : TYPES) {
                 attempt(() -> callAccessors(mad.attribute(type)));
