@@ -57,10 +57,13 @@ final class ConfigEdits {
                 .contains(List.of(engine));
     }
 
+    /** The audit takes every path to be on SL 0, so routes stay on one VL. */
     private void write(String withEngine, int services, String more) {
         try {
             Files.writeString(
-                    file, "heddle:\n  engine: " + withEngine + "\n  max-services-per-port: " + services + "\n" + more);
+                    file,
+                    "heddle:\n  max-vls: 1\n  engine: %s\n  max-services-per-port: %d\n%s"
+                            .formatted(withEngine, services, more));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

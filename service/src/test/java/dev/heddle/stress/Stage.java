@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.Lid;
 import dev.heddle.ib.sa.McMemberRecord;
+import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.topology.EndPort;
+import dev.heddle.model.topology.Node;
 import dev.heddle.policy.groups.Group;
 import dev.heddle.policy.groups.GroupMember;
 import dev.heddle.policy.groups.Groups;
@@ -24,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The Heddle under stress, seen through its API and from behind. */
 final class Stage implements AutoCloseable {
@@ -101,6 +106,7 @@ final class Stage implements AutoCloseable {
         assertThat(simulator.hosts().unsettled())
                 .as("hosts that wait for a join")
                 .isEmpty();
+        checkTablesAreAsBelieved();
         Groups groups = subnet.membership().groups();
         hosts.forEach(host -> checkJoinsOf(host, groups));
         // The SA may know more members than the hosts do, since a cut cable can lose its answer to a join.
@@ -109,6 +115,18 @@ final class Stage implements AutoCloseable {
                         group.mlid(), group.parameters().sl(), members(group, true), members(group, false)))
                 .toList();
         assertThat(Audit.of(simulator).withGroups(expected).defects()).isEmpty();
+    }
+
+    /** An entry that differs may still deliver, and close a credit loop only much later. */
+    private void checkTablesAreAsBelieved() {
+        Snapshot snapshot = subnet.snapshot();
+        for (Node sw : snapshot.topology().switches()) {
+            LinearTable believed = snapshot.fabric().lft(sw.guid());
+            assertThat(IntStream.rangeClosed(1, snapshot.lids().top().value()))
+                    .as("the LIDs that %s routes otherwise than the manager believes", sw.guid())
+                    .filteredOn(lid -> simulator.route(sw.guid(), new Lid(lid)) != believed.port(lid))
+                    .isEmpty();
+        }
     }
 
     private void checkJoinsOf(EndPort host, Groups groups) {
