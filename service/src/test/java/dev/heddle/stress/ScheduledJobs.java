@@ -14,7 +14,7 @@ import java.util.Random;
 import tools.jackson.databind.JsonNode;
 
 /** Starts, renews, optimises and ends jobs as a scheduler does, and remembers what was acknowledged. */
-final class JobChurn {
+final class ScheduledJobs {
     private static final int MAX_RUNNING = 8;
     private static final String JOBS = Stage.PATH + "/jobs";
 
@@ -27,7 +27,7 @@ final class JobChurn {
         int choice = random.nextInt(10);
         if (choice == 0) {
             start(stage, random, "brief" + started++, "1s");
-        } else if (acknowledged.size() < MAX_RUNNING) {
+        } else if (acknowledged.isEmpty() || (acknowledged.size() < MAX_RUNNING && choice > 4)) {
             String id = "job" + started++;
             acknowledged.put(id, start(stage, random, id, "86400s"));
             checkServed(stage, id);

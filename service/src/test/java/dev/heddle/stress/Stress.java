@@ -31,7 +31,7 @@ public final class Stress {
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
     private final Tenants tenants = new Tenants();
     private final OperatorGroups groups = new OperatorGroups();
-    private final JobChurn jobs = new JobChurn();
+    private final ScheduledJobs jobs = new ScheduledJobs();
     private final HostOutages outages = new HostOutages();
     private final ConfigEdits config;
     private final Path folder;
