@@ -19,9 +19,6 @@ import dev.heddle.manager.subnet.Subnet;
 import dev.heddle.manager.subnet.SubnetSettings;
 import dev.heddle.model.Values;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.model.traffic.Collective;
-import dev.heddle.model.traffic.FlowList;
-import dev.heddle.model.traffic.Traffic;
 import dev.heddle.plan.job.JobNotes;
 import dev.heddle.plan.routing.repair.RouteNotes;
 import dev.heddle.policy.acknowledgement.Acknowledgement;
@@ -32,10 +29,6 @@ import dev.heddle.policy.groups.GroupParameters;
 import dev.heddle.policy.groups.GroupStore;
 import dev.heddle.policy.groups.JoinState;
 import dev.heddle.policy.groups.Membership;
-import dev.heddle.policy.job.Job;
-import dev.heddle.policy.job.JobStore;
-import dev.heddle.policy.job.Jobs;
-import dev.heddle.policy.job.SampleJobs;
 import dev.heddle.policy.partition.Access;
 import dev.heddle.policy.partition.Member;
 import dev.heddle.policy.partition.Partition;
@@ -64,19 +57,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What the stores do on any database. */
-abstract class StoreContract implements HistoryStoreContract {
-    private static final Guid HIGH = new Guid(0xF452_1403_0000_0001L);
-    private static final Guid LOW = new Guid(2);
-    private static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
+abstract class StoreContract implements HistoryStoreContract, JobStoreContract {
+    static final Guid HIGH = new Guid(0xF452_1403_0000_0001L);
+    static final Guid LOW = new Guid(2);
+    static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
     static final GroupDefinition GROUP = new GroupDefinition(
             Gid.parse("ff12::1"),
             new Lid(0xC001),
@@ -145,87 +135,6 @@ abstract class StoreContract implements HistoryStoreContract {
         try (Database database = open()) {
             assertThat(stores(database, "a").acknowledgements().load()).isEmpty();
             assertThat(stores(database, "b").acknowledgements().load()).isEqualTo(List.of(ofLink));
-        }
-    }
-
-    @Test
-    void jobsKeepAllTheirFields() {
-        Traffic rails = new Collective(Collective.Pattern.TREE, List.of(List.of(HIGH, LOW), List.of(new Guid(3))));
-        Traffic flows = new FlowList(List.of(new FlowList.Flow(HIGH, LOW, 0.1), new FlowList.Flow(LOW, HIGH, 1e300)));
-        Job tree = new Job("1", List.of("o'host", "é 1"), rails, List.of("a, b", "c"), "ops", NOW, NOW, 7, 7);
-        Job listed = new Job("2", List.of(), flows, List.of(), "", NOW, NOW, 9, 9);
-        Job renewed = tree.withLease(NOW.plusMillis(1), 10);
-        try (Database database = open()) {
-            JobStore store = stores(database, "a").jobs();
-            store.save(tree);
-            store.save(new Job("2", List.of(), rails, List.of(), "", NOW, NOW, 8, 8));
-            store.save(listed);
-            store.saveLease(renewed);
-            stores(database, "b").jobs().save(tree);
-            stores(database, "b").jobs().delete(List.of("1", "2"));
-        }
-        try (Database database = open()) {
-            assertThat(stores(database, "a").jobs().load(List.of())).containsExactlyInAnyOrder(renewed, listed);
-            assertThat(stores(database, "b").jobs().load(List.of(tree))).isEmpty();
-        }
-    }
-
-    @Test
-    void aStandbyReadsOnlyTheLeaseOfAJobThatItKnows() {
-        try (Database database = open()) {
-            SubnetStores stores = stores(database, "a");
-            Jobs master = new Jobs(stores.jobs(), Replicas.on(stores.head()), () -> NOW);
-            Jobs standby = new Jobs(stores.jobs(), Replicas.on(stores.head()), () -> NOW);
-            Consumer<String> create =
-                    id -> master.add(SampleJobs.ring(id, List.of(HIGH, LOW), NOW.plusSeconds(1)), ChangeOptions.APPLY);
-            List.of("kept", "ended").forEach(create);
-            standby.known();
-            // Reading these rows whole would fail.
-            database.write(sql -> sql.update("UPDATE job SET traffic = '?'"));
-
-            create.accept("new");
-            master.renew("kept", NOW.plusSeconds(2), ChangeOptions.APPLY);
-            master.remove("ended", ChangeOptions.APPLY);
-
-            assertThat(standby.known()).isEqualTo(master.running()).map(Job::id).containsExactly("kept", "new");
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "traffic = '0x5 0x5'",
-                "traffic = 'junk'",
-                "pattern = 'FLOWS'",
-                "pattern = 'STAR'",
-                "id = 'a/b'",
-                "expire_millis = 9000000000000000"
-            })
-    void aDamagedJobIsNamedAndStopsNeitherRepairsNorPartitions(String damage) {
-        Bench bench = new Bench("fattree2:4");
-        try (Database database = open()) {
-            SubnetStores stores = stores(database, "a");
-            Instant end = bench.sim.clock().instant().plusSeconds(3600);
-            Traffic ring = new Collective(Collective.Pattern.RING, List.of(List.of(HIGH, LOW)));
-            stores.jobs().save(new Job("1", List.of(), ring, List.of(), "", NOW, end, 7, 7));
-            database.write(sql -> sql.update("UPDATE job SET " + damage));
-
-            Subnet master = bench.awaitUp(bench.start(bench.sim.defaultPort(), SubnetSettings.DEFAULT, stores));
-            master.partitions()
-                    .replaceAll(PartitionFile.parse("text", "A=1 : 0x5;").partitions(), ChangeOptions.APPLY);
-            bench.sim.controls().cut(bench.trunks().get(0).a());
-            bench.settle();
-
-            bench.assertWorks(master);
-            assertThat(master.policyStatus().problems())
-                    .map(problem -> problem.kind() + " " + problem.detail())
-                    .singleElement()
-                    .asString()
-                    .contains("POLICY_DAMAGED", "table job");
-            assertThatThrownBy(master.jobs()::known).isInstanceOf(StoreException.class);
-            database.write(sql -> sql.update("DELETE FROM job"));
-            bench.sim.runFor(Duration.ofSeconds(11));
-            assertThat(master.jobs().known()).isEmpty();
         }
     }
 

@@ -35,16 +35,12 @@ import dev.heddle.model.traffic.Traffic;
 import dev.heddle.policy.audit.ChangeOptions;
 import dev.heddle.policy.drain.Drain;
 import dev.heddle.policy.job.SampleJobs;
-import dev.heddle.policy.partition.Partition;
-import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.sim.Controls;
 import dev.heddle.util.change.StoreException;
-import dev.heddle.util.change.UnknownOutcomeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,7 +57,7 @@ class StoredHistoryTest {
             .findFirst()
             .orElseThrow();
 
-    private static List<Event> events(Subnet subnet, EventType type) {
+    static List<Event> events(Subnet subnet, EventType type) {
         return subnet.events()
                 .newestFirst()
                 .filter(event -> event.type() == type)
@@ -78,7 +74,7 @@ class StoredHistoryTest {
         return subnet.history().linkRecord(link).map(LinkHistory::episodes).orElse(List.of());
     }
 
-    private static ChangeOptions by(Subnet subnet, String actor) {
+    static ChangeOptions by(Subnet subnet, String actor) {
         return new ChangeOptions(false, "", subnet.history().auditor(actor));
     }
 
@@ -361,50 +357,6 @@ class StoredHistoryTest {
         Subnet next = restart(master);
         assertThat(missingLinks(next)).containsExactly(trunk);
         assertThat(events(next, EventType.LINK_DOWN)).hasSize(1);
-    }
-
-    @Test
-    void anAuditEntrySurvivesTheDeathOfItsManagerRightAfterTheCommit() {
-        Subnet master = site.start(site.first);
-        Subnet standby = site.start(site.second);
-
-        drain(master, trunk.a());
-        site.kill(master);
-        site.settle();
-        site.settle();
-
-        String names = standby.history().names().link(trunk);
-        assertThat(names).matches("leaf\\d+\\[\\d] - spine\\d+\\[\\d]");
-        assertThat(events(standby, EventType.CHANGE))
-                .extracting(Event::message, Event::actor)
-                .containsExactly(tuple("drained by force the link " + names, "ops"));
-        assertThat(events(site.start(site.first), EventType.CHANGE)).hasSize(1);
-        assertThat(site.database.contents().history().pending()).isEmpty();
-    }
-
-    @Test
-    void anImportWhileNoManagerRunsIsAuditedToo() {
-        List<Partition> tenant = PartitionFile.parse("text", "T=0x44 : ;").partitions();
-        assertThat(OfflineImport.store(site.database.storesOf(site.first), tenant, Map.of(), false))
-                .isTrue();
-
-        assertThat(events(site.start(site.first), EventType.CHANGE))
-                .extracting(Event::actor)
-                .containsExactly("heddle import");
-    }
-
-    @Test
-    void aChangeOfUnknownOutcomeIsAuditedExactlyIfItWasStored() {
-        Subnet master = site.start(site.first);
-        for (boolean commits : List.of(false, true)) {
-            site.database.stall();
-            assertThatThrownBy(() -> drain(master, trunk.a())).isInstanceOf(UnknownOutcomeException.class);
-            site.database.endStall(commits);
-            site.settle();
-
-            assertThat(master.drains().known()).hasSize(commits ? 1 : 0);
-            assertThat(events(master, EventType.CHANGE)).hasSize(commits ? 1 : 0);
-        }
     }
 
     @Test
