@@ -2,11 +2,13 @@ package dev.heddle.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.heddle.ib.Gid;
 import dev.heddle.model.topology.EndPort;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.sim.SimHosts;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,9 @@ final class Turmoil {
     /** Every switch has at least four cables to others, so none is ever cut off. */
     private static final int MAX_CUT = 3;
 
+    private static final int FLAPS_IN_A_ROW = 8;
+    private static final Duration REST = Duration.ofSeconds(3);
+
     private static final List<Gid> GROUPS = IntStream.range(0, 6)
             .mapToObj(i -> Gid.parse("ff12:401b:ffff::b" + i))
             .toList();
@@ -27,6 +32,7 @@ final class Turmoil {
     private final Stage stage;
     private final List<PortId> cables = new ArrayList<>();
     private final Queue<PortId> cut = new ArrayDeque<>();
+    private int flaps;
 
     Turmoil(Stage stage) {
         this.stage = stage;
@@ -42,7 +48,11 @@ final class Turmoil {
                 .forEach(cables::add);
     }
 
+    /** A cable that is pulled under a sweep costs timeouts, so without rests the other loads would do little but wait. */
     void flap(Random random) {
+        if (++flaps % FLAPS_IN_A_ROW == 0) {
+            Uninterruptibles.sleepUninterruptibly(REST);
+        }
         PortId cable = Stage.any(cables, random);
         if (cut.size() == MAX_CUT || cut.contains(cable)) {
             stage.simulator.controls().restore(cut.remove());
