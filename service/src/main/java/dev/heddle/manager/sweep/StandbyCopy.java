@@ -40,7 +40,7 @@ final class StandbyCopy {
 
     private boolean present;
     private long readAt;
-    private boolean needsOneVl;
+    private boolean soundOnOneVl;
 
     StandbyCopy(SweepContext context) {
         this.context = context;
@@ -57,7 +57,7 @@ final class StandbyCopy {
         present = true;
         readAt = begunAt;
         Verdict verdict = survey.assessment().verdict();
-        needsOneVl = verdict != null && (verdict.isSound() || lacksCreditLoops(survey));
+        soundOnOneVl = verdict != null && (verdict.isSound() || lacksCreditLoops(survey));
     }
 
     private static boolean lacksCreditLoops(Snapshot survey) {
@@ -77,7 +77,7 @@ final class StandbyCopy {
 
     /** Whether the routes between hosts were free of credit loops on one VL, and so are on any SL. */
     boolean allowsAnySl() {
-        return isRecent() && needsOneVl;
+        return isRecent() && soundOnOneVl;
     }
 
     /** Whether no manager but these can have joined the election since the survey. */
