@@ -112,7 +112,7 @@ public final class HealthWatch {
 
     /** The links that are bad or held, whether or not they are drained or acknowledged. A congested link is only busy. */
     public List<LinkHealth> faultyLinks(Subnet subnet, Snapshot snapshot) {
-        long seconds = 1 + snapshot.topology().nodes().size() / NODES_PER_SECOND;
+        long seconds = 1L + snapshot.topology().nodes().size() / NODES_PER_SECOND;
         long period = subnet.clock().instant().getEpochSecond() / seconds;
         return faultyLinks.get(
                 List.of(period, subnet.links().holds(), snapshot.topology()),
