@@ -183,8 +183,8 @@ final class PathTally {
         for (int i = nextHeld(placeOf(sw), 0); i < adapters.length; i = nextHeld(placeOf(sw), i + 1)) {
             int adapter = adapters[i];
             if (tables.channel(sw, adapter) == NONE) {
-                allArrived &=
-                        sw == destinations.switchOf(adapter) && tables.port(sw, adapter) == destinations.portOf(adapter);
+                allArrived &= sw == destinations.switchOf(adapter)
+                        && tables.port(sw, adapter) == destinations.portOf(adapter);
             }
         }
     }

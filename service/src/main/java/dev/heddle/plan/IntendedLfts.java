@@ -30,7 +30,9 @@ final class IntendedLfts implements Function<Guid, LinearTable> {
     /** A switch that holds the previous plan's LFT, and whose routes stay, needs no second copy of it. */
     static IntendedLfts of(UnicastTables tables, LidMap lids, Fabric fabric, @Nullable Plan previous) {
         IntendedLfts lfts = new IntendedLfts(tables, lids);
-        if (previous != null && previous.lfts() instanceof IntendedLfts former && lfts.addressing.isLike(former.addressing)) {
+        if (previous != null
+                && previous.lfts() instanceof IntendedLfts former
+                && lfts.addressing.isLike(former.addressing)) {
             for (int sw = 0; sw < tables.graph().switchCount(); sw++) {
                 lfts.takeOver(sw, former, fabric);
             }

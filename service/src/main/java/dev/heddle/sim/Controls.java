@@ -96,7 +96,8 @@ public final class Controls {
 
     /** Whether a cable has any rate below its own. */
     public boolean canSlow(PortId end) {
-        return fabric.time.call(() -> LinkLayer.quarterRate(fabric.port(end), farEnd(fabric.port(end))).isPresent());
+        return fabric.time.call(() -> LinkLayer.quarterRate(fabric.port(end), farEnd(fabric.port(end)))
+                .isPresent());
     }
 
     /** Makes a cable retrain to a quarter of the rate that it was built with, or as near to that as its ports can. */

@@ -63,7 +63,8 @@ final class LinkLayer {
     static Optional<Mode> quarterRate(SimPort port, SimPort peer) {
         double full = new Mode(port.spec.width(), port.spec.speed()).gbps();
         return WIDTHS.stream()
-                .filter(width -> width.compareTo(port.spec.width()) <= 0 && enables(port, width) && enables(peer, width))
+                .filter(width ->
+                        width.compareTo(port.spec.width()) <= 0 && enables(port, width) && enables(peer, width))
                 .flatMap(width -> SPEEDS.stream()
                         .filter(speed -> enables(port, speed) && enables(peer, speed))
                         .map(speed -> new Mode(width, speed)))
@@ -98,8 +99,7 @@ final class LinkLayer {
     }
 
     private static boolean enables(SimPort port, LinkSpeed speed) {
-        if (speed.compareTo(port.spec.speed()) > 0
-                || (speed == LinkSpeed.FDR10 && port.fdr10Disabled)) {
+        if (speed.compareTo(port.spec.speed()) > 0 || (speed == LinkSpeed.FDR10 && port.fdr10Disabled)) {
             return false;
         }
         PortInfo named = PortInfo.TYPE.zero().withSpeed(speed);

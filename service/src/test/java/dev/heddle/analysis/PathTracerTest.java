@@ -122,7 +122,8 @@ class PathTracerTest {
             PathTracer tracer = tracer();
             int sw = random.nextInt(routes.rows.length);
             for (int lid = 0; lid <= lids.top().value() + 1; lid++) {
-                PathTrace trace = tracer.trace(routes.destinations.endPort(routes.destinations.ofSwitch(sw)), new Lid(lid));
+                PathTrace trace =
+                        tracer.trace(routes.destinations.endPort(routes.destinations.ofSwitch(sw)), new Lid(lid));
                 assertThat(tracer.hopsFrom(sw, lid))
                         .isEqualTo(trace.summary().isDelivered() ? trace.hops().size() : -1);
             }

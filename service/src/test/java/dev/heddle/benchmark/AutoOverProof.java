@@ -10,7 +10,9 @@ final class AutoOverProof {
 
     static void measure(Trial trial) {
         if (trial.choices().wants("auto")) {
-            trial.choices().among(Specimen.DRAGONFLY_16512).forEach(fabric -> trial.attempt(fabric, () -> rows(trial, fabric)));
+            trial.choices()
+                    .among(Specimen.DRAGONFLY_16512)
+                    .forEach(fabric -> trial.attempt(fabric, () -> rows(trial, fabric)));
         }
     }
 

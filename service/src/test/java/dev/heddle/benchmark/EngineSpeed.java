@@ -93,7 +93,8 @@ final class EngineSpeed {
                 target == null ? "" : target.cold + " / " + target.warm,
                 target == null
                         ? ""
-                        : time.meets(cold.routeSeconds(), target.cold) + " / " + time.meets(warm.routeSeconds(), target.warm),
+                        : time.meets(cold.routeSeconds(), target.cold) + " / "
+                                + time.meets(warm.routeSeconds(), target.warm),
                 Table.time(warm.verifySeconds()),
                 fabric.isTree() ? Table.met(warm.verifySeconds() <= 2 * warm.routeSeconds()) : "",
                 warm.balance(),
@@ -104,7 +105,8 @@ final class EngineSpeed {
         if (!TREE_ENGINES.contains(engine) || !LARGE_TREES.contains(fabric)) {
             return theirs.seconds() > 1 ? new Target(10, 10) : null;
         }
-        boolean isFtreeOnSelene = fabric == Specimen.SELENE_COMPUTE && (engine.equals("ftree") || engine.equals("auto"));
+        boolean isFtreeOnSelene =
+                fabric == Specimen.SELENE_COMPUTE && (engine.equals("ftree") || engine.equals("auto"));
         return new Target(fabric == Specimen.FT_11664 ? 50 : 20, isFtreeOnSelene ? 60 : 50);
     }
 

@@ -55,7 +55,8 @@ final class Failover {
             String database = "--heddle.database-url=" + new Postgres(rig).url();
             Ibsim ibsim = rig.ibsim(trial.file(fabric));
             Daemon host = PathProbe.start(ibsim.at(Sites.lateHost(fabric.topology())));
-            Supplier<Served> start = () -> Launch.LAUNCHER.serveOn(ibsim, "--priority=5", "--data-dir=master", database);
+            Supplier<Served> start =
+                    () -> Launch.LAUNCHER.serveOn(ibsim, "--priority=5", "--data-dir=master", database);
             Stopwatch watch = new Stopwatch();
             Served master = start.get().awaitSubnetUp();
             double cold = watch.seconds();
@@ -98,11 +99,14 @@ final class Failover {
 
     /** @param theirs null if OpenSM was not measured */
     private void failOver(Specimen fabric, Ibsim ibsim, Served master, Served standby, Daemon host, Elapsed theirs) {
-        String state = standby.rest().get(Launch.SUBNET).json().required("state").asString();
+        String state =
+                standby.rest().get(Launch.SUBNET).json().required("state").asString();
         if (!state.equals("STANDBY") || standby.process().output().contains("now master")) {
-            throw new AssertionError("the standby did not wait:\n" + standby.process().output());
+            throw new AssertionError(
+                    "the standby did not wait:\n" + standby.process().output());
         }
-        String ownLid = standby.rest().get(Launch.SUBNET).json().at("/localPort/lid").asString();
+        String ownLid =
+                standby.rest().get(Launch.SUBNET).json().at("/localPort/lid").asString();
         Stopwatch watch = new Stopwatch();
         ibsim.crash(master.process());
         standby.process().awaitOutput("no longer answers as master");
@@ -139,7 +143,12 @@ final class Failover {
     /** Waits for a verdict, and then for what a manager does once after its start, such as storing the fabric's record. */
     private static void awaitRest(Served manager) {
         Stopwatch watch = new Stopwatch();
-        while (!manager.rest().get(Launch.SUBNET).json().path("verdict").asString("").equals("SOUND")) {
+        while (!manager.rest()
+                .get(Launch.SUBNET)
+                .json()
+                .path("verdict")
+                .asString("")
+                .equals("SOUND")) {
             if (watch.seconds() > Daemon.PATIENCE.toSeconds()) {
                 throw new AssertionError("no verdict:\n" + manager.process().output());
             }
@@ -149,7 +158,10 @@ final class Failover {
     }
 
     private static int pathsSoFar(Daemon host) {
-        return (int) Pattern.compile(PathProbe.ANSWERED).matcher(host.output()).results().count();
+        return (int) Pattern.compile(PathProbe.ANSWERED)
+                .matcher(host.output())
+                .results()
+                .count();
     }
 
     private Elapsed openSm(Specimen fabric) throws IOException {

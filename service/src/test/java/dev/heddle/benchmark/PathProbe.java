@@ -58,7 +58,8 @@ public final class PathProbe {
             while (true) {
                 Optional<Lid> now = probe.askForPath();
                 if (!now.equals(last)) {
-                    System.out.println(now.map(sa -> "a path from LID " + sa.value()).orElse("no path"));
+                    System.out.println(
+                            now.map(sa -> "a path from LID " + sa.value()).orElse("no path"));
                 }
                 last = now;
                 LockSupport.parkNanos(PAUSE);
@@ -68,10 +69,13 @@ public final class PathProbe {
 
     /** Returns the LID of the SA that gave a path to LID 1. */
     private Optional<Lid> askForPath() {
-        return exchange(Address.DIRECTED, Smp.get(DirectedPath.LOCAL, PortInfo.TYPE, port.local().number()))
+        return exchange(
+                        Address.DIRECTED,
+                        Smp.get(DirectedPath.LOCAL, PortInfo.TYPE, port.local().number()))
                 .map(answer -> answer.attribute(PortInfo.TYPE))
                 .filter(own -> own.state() == PortState.ACTIVE)
-                .filter(own -> exchange(Address.gsi(own.masterSmLid(), 0), query(own.lid())).isPresent())
+                .filter(own -> exchange(Address.gsi(own.masterSmLid(), 0), query(own.lid()))
+                        .isPresent())
                 .map(PortInfo::masterSmLid);
     }
 

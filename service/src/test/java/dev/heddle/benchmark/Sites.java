@@ -23,7 +23,9 @@ final class Sites {
     static String lateHost(Topology topology) {
         List<Node> hosts =
                 topology.nodes().stream().filter(node -> !node.isSwitch()).toList();
-        return id("H-", hosts.get(Math.min(hosts.size() * 97 / 100, hosts.size() - 2)).guid());
+        return id(
+                "H-",
+                hosts.get(Math.min(hosts.size() * 97 / 100, hosts.size() - 2)).guid());
     }
 
     /** Console commands that each cut an uplink of another leaf, sparing the manager's. */

@@ -37,7 +37,12 @@ final class Soak {
                         end.databaseBytes() / MEGABYTE,
                         0.5),
                 // The history is written up to 2 s behind.
-                row(table, "Stored events past their limit", (double) halfway.staleEvents(), (double) end.staleEvents(), 200),
+                row(
+                        table,
+                        "Stored events past their limit",
+                        (double) halfway.staleEvents(),
+                        (double) end.staleEvents(),
+                        200),
                 // SQLite lets the log reach 1,000 pages before it starts to reuse it.
                 row(table, "Its write-ahead log, MB", halfway.logBytes() / MEGABYTE, end.logBytes() / MEGABYTE, 4));
         table.row(

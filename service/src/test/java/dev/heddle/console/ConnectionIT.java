@@ -1,18 +1,19 @@
 package dev.heddle.console;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import org.openqa.selenium.Keys;
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.rig.Browser;
-import java.io.IOException;
 import dev.heddle.rig.Ibsim;
 import dev.heddle.rig.LocalHeddle;
-import java.util.Map;
 import dev.heddle.rig.Rig;
 import dev.heddle.rig.Served;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.openqa.selenium.Keys;
 
 /** The console's connection to the packaged jar: signing in over TLS, and outages. The jar manages ibsim, beside OpenSM. */
 class ConnectionIT {
@@ -44,7 +45,8 @@ class ConnectionIT {
                 spring.ssl.bundle.pem.api:
                   keystore: {certificate: "file:server.crt", private-key: "file:server.key"}
                 """.formatted(VIEWER, OPERATOR, TENANT));
-        ibsim = rig.ibsim(rig.write("fabric.topo", rig.heddle("generate", "fattree2:4").ok()));
+        ibsim = rig.ibsim(
+                rig.write("fabric.topo", rig.heddle("generate", "fattree2:4").ok()));
         heddle = ibsim.serve("--config", "heddle.yaml").awaitSubnetUp();
     }
 
@@ -113,7 +115,9 @@ class ConnectionIT {
 
     @Test
     void showsTheManagersOfAPair() {
-        String host = rig.bash("grep -o '^Ca.*\"H-[0-9a-f]*' fabric.topo | tail -n 1 | sed 's/.*\"//'").ok().strip();
+        String host = rig.bash("grep -o '^Ca.*\"H-[0-9a-f]*' fabric.topo | tail -n 1 | sed 's/.*\"//'")
+                .ok()
+                .strip();
         open("managers", VIEWER);
         browser.awaitText("[aria-label=Managers]", "This one", "Master 10");
 

@@ -1,20 +1,21 @@
 package dev.heddle.console;
 
-import org.openqa.selenium.By;
-import org.openqa.selenium.WebElement;
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.openqa.selenium.Keys;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.ib.Guid;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.rig.Browser;
 import dev.heddle.sim.Controls;
-import dev.heddle.ib.Guid;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.heddle.model.topology.PortId;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import tools.jackson.databind.JsonNode;
 
 /** Looking at the fabric through the console in Chromium, as an operator would. */
 class ConsoleIT {
@@ -75,10 +76,13 @@ class ConsoleIT {
 
     @Test
     void aFabricThatIsMostlyGoneIsCountedWhole() {
-        String own = user.get("ruined/ports/" + user.get("ruined").at("/localPort/portGuid").asString())
+        String own = user.get("ruined/ports/"
+                        + user.get("ruined").at("/localPort/portGuid").asString())
                 .at("/peer/nodeGuid")
                 .asString();
-        user.get("ruined/switches").get("switches").valueStream()
+        user.get("ruined/switches")
+                .get("switches")
+                .valueStream()
                 .map(each -> each.get("guid").asString())
                 .filter(guid -> !guid.equals(own))
                 .forEach(guid -> user.simulator("ruined").controls().powerOff(Guid.parse(guid)));
@@ -175,7 +179,9 @@ class ConsoleIT {
         List<String> twins = List.of(user.guid("unsound", "sw1-1"), user.guid("unsound", "sw1-2"));
         twins.forEach(guid -> user.simulator("unsound").controls().describe(Guid.parse(guid), "unnamed"));
         user.sweep("unsound");
-        String label = user.get("unsound/nodes/" + twins.get(1)).at("/endPorts/0/label").asString();
+        String label = user.get("unsound/nodes/" + twins.get(1))
+                .at("/endPorts/0/label")
+                .asString();
         user.open("unsound/nodes/" + twins.get(0) + "?tab=lft&destination=unnamed");
 
         browser.click("[aria-label='Choose one']", label);
@@ -205,7 +211,10 @@ class ConsoleIT {
         browser.awaitText(".pager", "201–300");
 
         String host = browser.elements("tbody a.name").get(50).getText();
-        user.heddle.rest().post("/v1/twins/wide:cutLink", "{\"link\": \"" + host + "\"}").json();
+        user.heddle
+                .rest()
+                .post("/v1/twins/wide:cutLink", "{\"link\": \"" + host + "\"}")
+                .json();
         browser.eventually(() -> assertThat(browser.element("tbody").getText()).doesNotContain(host));
         browser.awaitText(".pager", "201–300");
 
@@ -221,7 +230,9 @@ class ConsoleIT {
         int heavy = sweepsOfKind("HEAVY");
         user.open("wide/sweeps");
 
-        browser.actions().doubleClick(browser.element("button[title^='Reads every']")).perform();
+        browser.actions()
+                .doubleClick(browser.element("button[title^='Reads every']"))
+                .perform();
         browser.awaitText("[aria-label^='Heavy sweep']", "Succeeded");
         browser.awaitNone("button[aria-busy=true]");
         assertThat(sweepsOfKind("HEAVY")).isEqualTo(heavy + 1);
@@ -249,7 +260,8 @@ class ConsoleIT {
         user.simulator("hostile").controls().silence(leaf, true);
         try {
             browser.click("Heavy sweep");
-            browser.eventually(() -> assertThat(browser.element("[aria-label^='Heavy sweep']").getText())
+            browser.eventually(() -> assertThat(
+                            browser.element("[aria-label^='Heavy sweep']").getText())
                     .contains("Running")
                     .containsPattern("[1-9]\\d* Gets"));
         } finally {

@@ -1,11 +1,10 @@
 package dev.heddle.console;
 
-import dev.heddle.ib.Guid;
-import dev.heddle.model.topology.PortId;
-import dev.heddle.manager.subnet.Subnets;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.ib.Guid;
+import dev.heddle.manager.subnet.Subnets;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.rig.Browser;
 import dev.heddle.rig.LocalHeddle;
 import dev.heddle.sim.Simulator;

@@ -1,17 +1,17 @@
 package dev.heddle.console;
 
-import dev.heddle.ib.perf.PortCounter;
-import org.openqa.selenium.WebElement;
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.openqa.selenium.Keys;
-import dev.heddle.rig.Browser;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.heddle.ib.Guid;
-import java.util.Map;
 import dev.heddle.ib.perf.PortCounter;
 import dev.heddle.model.topology.PortId;
+import dev.heddle.rig.Browser;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import tools.jackson.databind.JsonNode;
 
 /** The changes and questions of an operator's day, made through the console in Chromium. */
 class DailyWorkIT {
@@ -41,7 +41,8 @@ class DailyWorkIT {
         user.confirm("Start", "6 hosts", "Speed with its routes\n100%");
         browser.awaitText("h1", "Job training-1", "Routed");
         browser.awaitText(".facts", "Speed\n100%");
-        assertThat(user.get("default/jobs/training-1").get("speedWithoutRoutes").asDouble()).isLessThan(0.9);
+        assertThat(user.get("default/jobs/training-1").get("speedWithoutRoutes").asDouble())
+                .isLessThan(0.9);
 
         browser.click("Overview");
         browser.click("Slow a cable…");
@@ -82,7 +83,10 @@ class DailyWorkIT {
         JsonNode job = user.get("jobs/jobs/4711");
         String worst = job.at("/bottleneck/from/label").asString();
         browser.awaitText(".facts", "Speed\n" + Math.round(job.get("speed").asDouble() * 100) + "%", worst);
-        user.heddle.rest().post("/v1/twins/jobs:slowLink", "{\"link\": \"cpu05\"}").json();
+        user.heddle
+                .rest()
+                .post("/v1/twins/jobs:slowLink", "{\"link\": \"cpu05\"}")
+                .json();
         browser.awaitText("[aria-label='Why is it slow?']", "Slow", "cpu05");
 
         browser.click(".bar", "Jobs");
@@ -91,7 +95,11 @@ class DailyWorkIT {
         user.confirm("Optimise", "Mean speed");
         browser.click("Why is it slow?");
         browser.fill("[name=hosts]", "cpu[05-06]", Keys.ENTER);
-        browser.awaitText(".diagnosis", user.get("jobs:diagnose?hosts=cpu05,cpu06").at("/findings/0/advice").asString());
+        browser.awaitText(
+                ".diagnosis",
+                user.get("jobs:diagnose?hosts=cpu05,cpu06")
+                        .at("/findings/0/advice")
+                        .asString());
 
         browser.click(".diagnosis", "4711");
         browser.click("End the job…");
@@ -104,8 +112,11 @@ class DailyWorkIT {
     @Test
     void theBusiestLinkLeadsToItsPageWithChartsAndUsers() {
         JsonNode busiest = user.get("links/routing").at("/balance/worstLink");
-        String name = busiest.at("/a/label").asString() + " ↔ " + busiest.at("/b/label").asString();
-        PortId end = new PortId(Guid.parse(busiest.at("/a/nodeGuid").asString()), busiest.at("/a/port").asInt());
+        String name = busiest.at("/a/label").asString() + " ↔ "
+                + busiest.at("/b/label").asString();
+        PortId end = new PortId(
+                Guid.parse(busiest.at("/a/nodeGuid").asString()),
+                busiest.at("/a/port").asInt());
         user.open("links/overview");
 
         browser.click("[aria-label=Routing]", name);
@@ -119,8 +130,12 @@ class DailyWorkIT {
         browser.awaitText("[aria-label=History]", "Errors");
         browser.eventually(() -> {
             WebElement plot = browser.element("figure[aria-label=Errors] .u-over");
-            browser.actions().moveToElement(plot).moveToElement(plot, plot.getSize().width / 2 - 2, 0).perform();
-            assertThat(browser.element("figure[aria-label=Errors] .u-legend").getText()).containsPattern("Both ends:?\\s*3");
+            browser.actions()
+                    .moveToElement(plot)
+                    .moveToElement(plot, plot.getSize().width / 2 - 2, 0)
+                    .perform();
+            assertThat(browser.element("figure[aria-label=Errors] .u-legend").getText())
+                    .containsPattern("Both ends:?\\s*3");
         });
     }
 
@@ -167,7 +182,8 @@ class DailyWorkIT {
         browser.awaitText(EFFECT, "This would cut off", "cpu13 mlx5_0[1]");
         assertThat(browser.element("dialog .primary").isEnabled()).isFalse();
         browser.element("dialog [name=force]").click();
-        browser.eventually(() -> assertThat(browser.element("dialog .primary").isEnabled()).isTrue());
+        browser.eventually(
+                () -> assertThat(browser.element("dialog .primary").isEnabled()).isTrue());
         browser.press(Keys.ESCAPE);
 
         browser.awaitNone("dialog");
@@ -200,7 +216,8 @@ class DailyWorkIT {
         browser.click("Remove…");
         browser.fill("dialog [name=ports]", "gpu01");
         user.confirm("Remove", "Lose the key of red\ngpu01");
-        browser.eventually(() -> assertThat(browser.elements("[aria-label=Members] tbody tr")).hasSize(1));
+        browser.eventually(() ->
+                assertThat(browser.elements("[aria-label=Members] tbody tr")).hasSize(1));
 
         browser.click(".bar", "Multicast");
         browser.awaitText("tbody", "IPoIB broadcast red", "ff12:401b:ffff::ffff:ffff IPoIB broadcast");
@@ -214,7 +231,8 @@ class DailyWorkIT {
         browser.click("red");
         browser.click("Delete…");
         user.confirm("Delete", "taken from 1 member", "cpu03 mlx5_0[1]");
-        assertThat(user.get("tenants/partitions").findValuesAsString("displayName")).doesNotContain("red");
+        assertThat(user.get("tenants/partitions").findValuesAsString("displayName"))
+                .doesNotContain("red");
     }
 
     @Test
@@ -253,7 +271,9 @@ class DailyWorkIT {
         browser.awaitText("tbody", "Subnet up", "loud fan");
 
         browser.fill("[name=nodes]", "cpu07", Keys.ENTER);
-        browser.eventually(() -> assertThat(browser.element("tbody").getText()).contains("loud fan").doesNotContain("Subnet up"));
+        browser.eventually(() -> assertThat(browser.element("tbody").getText())
+                .contains("loud fan")
+                .doesNotContain("Subnet up"));
         browser.fill("[name=actors]", "nobody", Keys.ENTER);
         browser.awaitText("main", "There are no such events");
         browser.fill("[name=actors]", "anonymous", Keys.ENTER);
@@ -261,7 +281,8 @@ class DailyWorkIT {
 
         browser.click("Overview");
         browser.click(".bar", "Events");
-        browser.eventually(() -> assertThat(browser.element("[name=nodes]").getDomProperty("value")).isEqualTo("cpu07"));
+        browser.eventually(() -> assertThat(browser.element("[name=nodes]").getDomProperty("value"))
+                .isEqualTo("cpu07"));
 
         user.open("cables/events?until=2020-01-01T00:00");
         browser.awaitText("main", "There are no such events");

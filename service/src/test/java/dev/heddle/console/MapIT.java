@@ -311,7 +311,8 @@ class MapIT {
                 .mapToObj(rank -> "cpu%02d,cpu%02d".formatted(rank, rank + 12))
                 .collect(Collectors.joining(","));
         JsonNode job = USER.post("default/jobs?jobId=train", "{\"hosts\": [\"" + ring + "\"], \"pattern\": \"RING\"}");
-        USER.post("default/partitions",
+        USER.post(
+                "default/partitions",
                 "{\"pkey\": \"0x0012\", \"displayName\": \"blue\", \"members\": [{\"ports\": \"cpu[01-06]\"}]}");
         USER.open("default/map?job=train");
 
@@ -319,7 +320,8 @@ class MapIT {
         browser.awaitText("#overlay", speed, job.at("/bottleneck/from/label").asString());
         map.awaitTags("job train: " + speed);
         assertThat(map.tags())
-                .anyMatch(tag -> tag.startsWith("bottleneck " + job.at("/bottleneck/from/label").asString()));
+                .anyMatch(tag -> tag.startsWith(
+                        "bottleneck " + job.at("/bottleneck/from/label").asString()));
         awaitPixels("--warn");
 
         browser.click("blue");
@@ -369,9 +371,10 @@ class MapIT {
         browser.eventually(() -> assertThat(map.tags()).hasSize(6));
         assertThat(map.names()).containsKeys("…01", "…05", "…09");
         List<Rectangle> tags = map.tagBounds();
-        assertThat(tags).allSatisfy(tag -> assertThat(tags)
-                .filteredOn(other -> overlap(tag, other))
-                .hasSize(1));
+        assertThat(tags)
+                .allSatisfy(tag -> assertThat(tags)
+                        .filteredOn(other -> overlap(tag, other))
+                        .hasSize(1));
     }
 
     private static boolean overlap(Rectangle a, Rectangle b) {

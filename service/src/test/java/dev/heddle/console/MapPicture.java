@@ -72,9 +72,7 @@ record MapPicture(Browser browser) {
     /** Moves the pointer to a place as {@link #names} gives it. */
     void pointAt(Point place) {
         Point corner = browser.element(".stage").getLocation();
-        browser.actions()
-                .moveToLocation(corner.x + place.x, corner.y + place.y)
-                .perform();
+        browser.actions().moveToLocation(corner.x + place.x, corner.y + place.y).perform();
     }
 
     void click(Point place) {

@@ -72,9 +72,7 @@ public final class TextTarget {
                             + "{\"flows\": [{\"from\": \"a\", \"weight\": 2}], \"pattern\": \"RING\", \"ttl\": \"1.5s\"}",
                     "/v1/subnets/default/events?types=A,B&minSeverity=INFO&startTime=2026-03-01T18:00:00Z&pageSize=5\n",
                     "/v1/subnets/default/partitions/0x10?updateMask=displayName\n{\"name\": \"subnets/default/partitions/0x0010\"}"),
-            new Kind(
-                    UfmTexts::body,
-                    """
+            new Kind(UfmTexts::body, """
                     {"pkey": "0x10", "guids": ["21", "0x22"], "memberships": ["full", "limited"], "index0": "True",
                      "ip_over_ib": false, "mtu_limit": 4, "rate_limit": 2.5, "service_level": 1, "hosts_names": "a[1-2]"}"""),
             new Kind(AuthorizationTexts::read, "Basic dXNlcjpzZWNyZXQ=", "Bearer secret"),

@@ -63,6 +63,9 @@ record Example(List<String> commands, Optional<String> shown, List<String> marks
     }
 
     boolean cannotRun(String program) {
-        return mark("not run").map(all -> List.of(all.split(" ", -1))).orElse(List.of()).contains(program);
+        return mark("not run")
+                .map(all -> List.of(all.split(" ", -1)))
+                .orElse(List.of())
+                .contains(program);
     }
 }

@@ -23,7 +23,8 @@ class ManualLinksTest {
     @Test
     void everyLinkLeadsToAFileAndAHeading() throws IOException {
         List<String> broken = new ArrayList<>();
-        for (Path page : Stream.concat(Stream.of(PROJECT.resolve("README.md")), pages().stream()).toList()) {
+        for (Path page : Stream.concat(Stream.of(PROJECT.resolve("README.md")), pages().stream())
+                .toList()) {
             for (Matcher link = LINK.matcher(prose(page)); link.find(); ) {
                 if (!resolves(link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1)), link.group(2))) {
                     broken.add(page + ": " + link.group());
@@ -53,7 +54,8 @@ class ManualLinksTest {
         Path contents = DOCS.resolve("README.md");
 
         assertThat(LINK.matcher(prose(contents)).results().map(link -> DOCS.resolve(link.group(1))))
-                .containsAll(pages().stream().filter(page -> !page.equals(contents)).toList());
+                .containsAll(
+                        pages().stream().filter(page -> !page.equals(contents)).toList());
     }
 
     private static boolean resolves(Path target, String anchor) throws IOException {
@@ -74,7 +76,9 @@ class ManualLinksTest {
     }
 
     private static List<Path> pages() throws IOException {
-        return files(DOCS).stream().filter(file -> file.toString().endsWith(".md")).toList();
+        return files(DOCS).stream()
+                .filter(file -> file.toString().endsWith(".md"))
+                .toList();
     }
 
     private static List<Path> files(Path folder) throws IOException {

@@ -27,8 +27,8 @@ final class ReadersHost {
     private static final Pattern PLAIN_CLIENT = Pattern.compile("(?:\\./)?heddle ([^/$|&<>\"]+)");
 
     /** Any other program might change the machine that runs the test. */
-    private static final Set<String> HARMLESS =
-            Set.of("heddle", "./heddle", "cat", "cd", "cp", "echo", "export", "install", "ln", "openssl", "rm", "sed", "tar");
+    private static final Set<String> HARMLESS = Set.of(
+            "heddle", "./heddle", "cat", "cd", "cp", "echo", "export", "install", "ln", "openssl", "rm", "sed", "tar");
 
     private final Rig rig;
     private final Path root;
@@ -54,17 +54,27 @@ final class ReadersHost {
         folder = path("/root").toString();
         Files.createSymbolicLink(path("/root/" + archive.getFileName()), archive);
         environment.putAll(Map.of(
-                "PATH", path("/usr/local/bin") + ":" + System.getenv("PATH"),
-                "JAVA_HOME", System.getProperty("java.home"),
-                "HEDDLE_CACHE", "",
-                "HEDDLE_JAVA_OPTS", "-XX:TieredStopAtLevel=1",
-                "HEDDLE_URL", "127.0.0.1:" + grpcPort,
+                "PATH",
+                path("/usr/local/bin") + ":" + System.getenv("PATH"),
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                "HEDDLE_CACHE",
+                "",
+                "HEDDLE_JAVA_OPTS",
+                "-XX:TieredStopAtLevel=1",
+                "HEDDLE_URL",
+                "127.0.0.1:" + grpcPort,
                 // These win over any settings file that a page writes.
-                "HEDDLE_BIND", "127.0.0.1",
-                "HEDDLE_HTTP_PORT", Integer.toString(httpPort),
-                "HEDDLE_GRPC_PORT", Integer.toString(grpcPort),
-                "HEDDLE_COUNTER_INTERVAL", "1s",
-                "HEDDLE_DRILL", "false"));
+                "HEDDLE_BIND",
+                "127.0.0.1",
+                "HEDDLE_HTTP_PORT",
+                Integer.toString(httpPort),
+                "HEDDLE_GRPC_PORT",
+                Integer.toString(grpcPort),
+                "HEDDLE_COUNTER_INTERVAL",
+                "1s",
+                "HEDDLE_DRILL",
+                "false"));
     }
 
     Path path(String absolute) {
@@ -104,7 +114,8 @@ final class ReadersHost {
             folder = rig.run(shell(script + "; pwd")).ok().strip();
         } else if (command.startsWith("export ")) {
             String name = command.substring("export ".length(), command.indexOf('='));
-            environment.put(name, rig.run(shell(script + "; printenv " + name)).ok().strip());
+            environment.put(
+                    name, rig.run(shell(script + "; printenv " + name)).ok().strip());
         } else {
             return rig.run(shell(script));
         }

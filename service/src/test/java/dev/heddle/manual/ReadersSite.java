@@ -44,7 +44,8 @@ final class ReadersSite {
         Files.writeString(partitions, "Default=0x7fff, ipoib : ALL=full ;\n");
         Files.writeString(
                 head.path("/etc/opensm/opensm.conf"),
-                "routing_engine ftree\nsm_priority 5\nforce_log_flush TRUE\npartition_config_file " + partitions + "\n");
+                "routing_engine ftree\nsm_priority 5\nforce_log_flush TRUE\npartition_config_file " + partitions
+                        + "\n");
         startOpenSm();
         // The import looks in /var/cache/opensm only for a file under the real /etc.
         Path lids = head.path("/var/cache/opensm/guid2lid");
@@ -76,7 +77,8 @@ final class ReadersSite {
         assertThat(event).isEqualTo("errors");
         // Only what a port counts after its first reading is news.
         await().atMost(Daemon.PATIENCE)
-                .until(() -> host("head01").run("heddle link 'leaf03[37]'").output().contains("WAIT/S OUT"));
+                .until(() ->
+                        host("head01").run("heddle link 'leaf03[37]'").output().contains("WAIT/S OUT"));
         ibsim.console("PerformanceSet \"S-0002c90200000050\"[37] PortCounters.SymbolErrorCounter=40000");
     }
 
@@ -90,9 +92,10 @@ final class ReadersSite {
                 String[] source = words.get(words.size() - 2).split(":", 2);
                 Files.copy(host(source[0]).path(source[1]), host(host).path(last));
             }
-            case "chown" -> words.stream()
-                    .filter(word -> word.startsWith("/"))
-                    .forEach(file -> assertThat(host(host).path(file)).exists());
+            case "chown" ->
+                words.stream()
+                        .filter(word -> word.startsWith("/"))
+                        .forEach(file -> assertThat(host(host).path(file)).exists());
             case "sbatch" -> prolog(host(host), after("--nodelist", words), after("--comment", words));
             default -> assertThat(words.get(0)).isIn("apt-get", "useradd", "udevadm");
         }
@@ -141,7 +144,8 @@ final class ReadersSite {
     private void prolog(ReadersHost host, String nodes, String comment) throws IOException {
         Files.writeString(
                 host.path("/etc/slurm/heddle/heddle.conf"),
-                "HEDDLE_STATE_DIR=" + host.path("/var/lib/slurm") + "\nHEDDLE_LOG=" + host.path("/root/slurm.log") + "\n",
+                "HEDDLE_STATE_DIR=" + host.path("/var/lib/slurm") + "\nHEDDLE_LOG=" + host.path("/root/slurm.log")
+                        + "\n",
                 StandardOpenOption.APPEND);
         rig.run(
                         "env",

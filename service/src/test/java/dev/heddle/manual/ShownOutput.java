@@ -16,7 +16,10 @@ final class ShownOutput {
         String pattern = lines(shown)
                 .map(line -> line.equals("...") ? "(?s:.*\\n)??" : withGaps(line) + "\\n")
                 .collect(Collectors.joining());
-        return lines(printed).map(line -> line + "\n").collect(Collectors.joining()).matches(pattern);
+        return lines(printed)
+                .map(line -> line + "\n")
+                .collect(Collectors.joining())
+                .matches(pattern);
     }
 
     private static String withGaps(String line) {
@@ -25,6 +28,7 @@ final class ShownOutput {
 
     /** The width of a column depends on rows that the page omits. */
     private static Stream<String> lines(String text) {
-        return text.lines().map(line -> VARIES.matcher(line).replaceAll("*").strip().replaceAll(" +", " "));
+        return text.lines()
+                .map(line -> VARIES.matcher(line).replaceAll("*").strip().replaceAll(" +", " "));
     }
 }

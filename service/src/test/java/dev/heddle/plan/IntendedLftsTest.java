@@ -53,7 +53,8 @@ class IntendedLftsTest {
         ranges.put(first, ranges.put(second, ranges.get(first)));
         LidMap swapped = new LidMap(ranges);
 
-        assertThat(IntendedLfts.of(tables, swapped, fabric, installed.forwarding()).apply(first))
+        assertThat(IntendedLfts.of(tables, swapped, fabric, installed.forwarding())
+                        .apply(first))
                 .isEqualTo(new Addressing(tables.destinations(), swapped).byLid(tables, 0))
                 .isNotEqualTo(fabric.lft(first));
     }

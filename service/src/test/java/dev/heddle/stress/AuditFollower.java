@@ -32,12 +32,12 @@ final class AuditFollower {
             return;
         }
         List<Long> got = new ArrayList<>();
-        try (Stream<String> stream = stage.rest
-                .stream(Stage.PATH + "/events:watch?types=CHANGE&afterId=" + lastSeen)
+        try (Stream<String> stream = stage.rest.stream(Stage.PATH + "/events:watch?types=CHANGE&afterId=" + lastSeen)
                 .body()) {
             // The server sends a comment when it has nothing to say, and one more may open the stream.
             int comments = 0;
-            for (Iterator<String> lines = stream.iterator(); got.size() < due.size() && comments < 2 && lines.hasNext(); ) {
+            for (Iterator<String> lines = stream.iterator();
+                    got.size() < due.size() && comments < 2 && lines.hasNext(); ) {
                 String line = lines.next();
                 if (line.startsWith("id:")) {
                     got.add(Long.parseLong(line.substring("id:".length()).strip()));

@@ -50,10 +50,10 @@ final class ConfigEdits {
     }
 
     void checkPlannedBy(Stage stage) {
-        assertThat(stage.subnet.snapshot().subnetPlan().map(plan -> plan.policy()
-                        .routes()
-                        .policy()
-                        .engines()))
+        assertThat(stage.subnet
+                        .snapshot()
+                        .subnetPlan()
+                        .map(plan -> plan.policy().routes().policy().engines()))
                 .contains(List.of(engine));
     }
 

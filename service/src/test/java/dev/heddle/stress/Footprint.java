@@ -56,7 +56,8 @@ public record Footprint(
         byClass.forEach((retention, bytes) ->
                 assertThat(bytes).as("events of %s", retention).isLessThan(retention.maxBytes() * 11 / 10));
         long eventBytes = byClass.values().stream().mapToLong(Long::longValue).sum();
-        long kept = events.stream().filter(event -> event.retention().isStored()).count();
+        long kept =
+                events.stream().filter(event -> event.retention().isStored()).count();
         try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + dataFolder.resolve("heddle.db"))) {
             return new Footprint(
                     heap - eventBytes,

@@ -18,7 +18,9 @@ final class HostOutages {
         stage.simulator.controls().cut(stage.unpluggedHost.id());
         outages++;
         Stage.eventually(() -> {
-            assertThat(missing(stage)).extracting(item -> item.get("state").asString()).contains("LOST");
+            assertThat(missing(stage))
+                    .extracting(item -> item.get("state").asString())
+                    .contains("LOST");
             assertThat(lastEventOfLink(stage, "LINK_DOWN")).isGreaterThan(before);
             assertThat(lastDown(stage).has("endTime")).as("the outage is over").isFalse();
             assertThat(lastingFindings(stage)).contains("MISSING_HOST");

@@ -52,12 +52,18 @@ final class Stage implements AutoCloseable {
     Stage(Path folder, Path config) {
         this.folder = folder;
         heddle = new LocalHeddle(Map.of(
-                "heddle.config", config.toString(),
-                "heddle.generate", Stress.FABRIC,
-                "heddle.data-dir", folder.toString(),
-                "heddle.sweep-interval", "1s",
-                "heddle.counter-interval", "2s",
-                "logging.level.dev.heddle", "error"));
+                "heddle.config",
+                config.toString(),
+                "heddle.generate",
+                Stress.FABRIC,
+                "heddle.data-dir",
+                folder.toString(),
+                "heddle.sweep-interval",
+                "1s",
+                "heddle.counter-interval",
+                "2s",
+                "logging.level.dev.heddle",
+                "error"));
         rest = heddle.rest();
         channel = heddle.channel();
         Subnets subnets = heddle.server().bean(Subnets.class);

@@ -29,11 +29,16 @@ public final class ServerTraining {
             bindLibibumad();
             Path config = Files.writeString(scratch.resolve("heddle.yaml"), "heddle:\n  priority: 1\n");
             server.start(Map.of(
-                    "heddle.config", config.toString(),
-                    "heddle.generate", fabricSpec,
-                    "heddle.data-dir", scratch.resolve("data").toString(),
-                    "heddle.http-port", "0",
-                    "heddle.grpc-port", "0"));
+                    "heddle.config",
+                    config.toString(),
+                    "heddle.generate",
+                    fabricSpec,
+                    "heddle.data-dir",
+                    scratch.resolve("data").toString(),
+                    "heddle.http-port",
+                    "0",
+                    "heddle.grpc-port",
+                    "0"));
             Subnet subnet = server.bean(Subnets.class).all().get(0);
             Drill.endOfFirstSweep(subnet).join();
             for (String path : READS) {

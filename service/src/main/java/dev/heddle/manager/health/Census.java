@@ -74,7 +74,12 @@ public record Census(Tally switches, Tally hosts, Tally links, int activeLinks) 
         return new Census(
                 nodes.apply(Node::isSwitch),
                 nodes.apply(node -> !node.isSwitch() && !node.isAggregationNode()),
-                tally(cables.size(), unseenCables, links, MissingLink::state, gone -> labels.get().of(gone.link())),
+                tally(
+                        cables.size(),
+                        unseenCables,
+                        links,
+                        MissingLink::state,
+                        gone -> labels.get().of(gone.link())),
                 (int) cables.stream()
                         .filter(link -> isActive(link.a(), snapshot) && isActive(link.b(), snapshot))
                         .count());

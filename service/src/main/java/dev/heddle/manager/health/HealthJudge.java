@@ -124,7 +124,10 @@ final class HealthJudge {
         if (isStarting() && urgent.stream().noneMatch(HealthJudge::isLoss)) {
             return facts.state() == ManagerState.MASTER
                     ? health(Level.STARTING, "Bringing the fabric up", "A sweep is configuring ports and switches.")
-                    : health(Level.STARTING, "Discovering the fabric", "The manager is looking for nodes and other managers.");
+                    : health(
+                            Level.STARTING,
+                            "Discovering the fabric",
+                            "The manager is looking for nodes and other managers.");
         }
         return urgent.isEmpty() ? withoutFault() : health(Level.ATTENTION, "The fabric needs attention", list(urgent));
     }
@@ -140,7 +143,9 @@ final class HealthJudge {
         if (proof.outcome() != Verdict.Outcome.SOUND) {
             return health(
                     Level.UNPROVED,
-                    proof.outcome() == Verdict.Outcome.UNSOUND ? "The routes between hosts work" : "The routes are not proved",
+                    proof.outcome() == Verdict.Outcome.UNSOUND
+                            ? "The routes between hosts work"
+                            : "The routes are not proved",
                     sentence(proof.summary()));
         }
         if (!facts.knowsMissing()) {

@@ -76,12 +76,17 @@ public final class HealthWatch {
                 history.knowsLinkRecords(),
                 census.get(
                         List.of(snapshot.unicastRevision(), recorded, missing),
-                        () -> Census.of(snapshot, recorded, missing, () -> history.withMissingNodes().labels())),
+                        () -> Census.of(
+                                snapshot,
+                                recorded,
+                                missing,
+                                () -> history.withMissingNodes().labels())),
                 groups));
     }
 
     /** The sweep under way, the last that ended, and whether any has yet to end. */
-    private record Sweeps(@Nullable SweepReport running, @Nullable SweepReport ended, boolean busy) {
+    private record Sweeps(
+            @Nullable SweepReport running, @Nullable SweepReport ended, boolean busy) {
         static Sweeps of(Subnet subnet) {
             SweepReport running = null;
             boolean busy = false;
@@ -119,7 +124,8 @@ public final class HealthWatch {
                 () -> subnet.links().unhealthy(snapshot).stream()
                         .filter(link -> link.hold() != null
                                 || link.symptoms().stream()
-                                        .anyMatch(symptom -> symptom.kind() != Symptom.Kind.CONGESTED && !symptom.usual()))
+                                        .anyMatch(symptom ->
+                                                symptom.kind() != Symptom.Kind.CONGESTED && !symptom.usual()))
                         .toList());
     }
 
@@ -132,7 +138,8 @@ public final class HealthWatch {
                 .filter(link -> !held.contains(link) && !expected.covers(link))
                 .toList();
         add(concerns, "BAD_LINKS", bad, "bad link", "", labels::of);
-        List<Link> unexcused = held.stream().filter(link -> !expected.covers(link)).sorted().toList();
+        List<Link> unexcused =
+                held.stream().filter(link -> !expected.covers(link)).sorted().toList();
         add(concerns, "HELD_LINKS", unexcused, "link", " held out of routing", labels::of);
         add(concerns, "BABBLING", subnet.links().babbling(), "port", " flooding the manager with traps", labels::of);
     }
@@ -146,7 +153,13 @@ public final class HealthWatch {
                     .filter(drain -> DrainState.of(drain, avoided, snapshot) == DrainState.NEEDED)
                     .toList();
         });
-        add(concerns, "DRAINS_IN_USE", inUse, "drain", " back in use", drain -> topology.labels().of(drain.place()));
+        add(
+                concerns,
+                "DRAINS_IN_USE",
+                inUse,
+                "drain",
+                " back in use",
+                drain -> topology.labels().of(drain.place()));
         add(
                 concerns,
                 "SETTINGS_KEPT",
@@ -155,23 +168,31 @@ public final class HealthWatch {
                 " kept from another manager",
                 KeptSetting::detail);
         if (snapshot.fabric().local() != null) {
-            subnet.cabling().lastRead().ifPresent(plan -> add(
-                    concerns,
-                    "CABLING_FAULTS",
-                    cablingFaults.get(List.of(plan, topology), () -> CablingCheck.compare(plan, topology)),
-                    "cabling fault",
-                    "",
-                    CablingFault::message));
+            subnet.cabling()
+                    .lastRead()
+                    .ifPresent(plan -> add(
+                            concerns,
+                            "CABLING_FAULTS",
+                            cablingFaults.get(List.of(plan, topology), () -> CablingCheck.compare(plan, topology)),
+                            "cabling fault",
+                            "",
+                            CablingFault::message));
         }
         // A key that a sweep is about to take away is no fault.
         if (subnet.state() == ManagerState.MASTER && !sweeping) {
             PartitionPolicy policy = subnet.partitions().policy();
             int stale = staleKeys.get(
                     List.of(snapshot.unicastRevision(), policy),
-                    () -> subnet.policyStatus().partitionReport(snapshot, policy).pendingRemovalCount());
+                    () -> subnet.policyStatus()
+                            .partitionReport(snapshot, policy)
+                            .pendingRemovalCount());
             if (stale > 0) {
                 concerns.add(new Concern(
-                        "KEY_NOT_REMOVED", Level.ATTENTION, stale, Counted.of(stale, "P_Key") + " still on former members", ""));
+                        "KEY_NOT_REMOVED",
+                        Level.ATTENTION,
+                        stale,
+                        Counted.of(stale, "P_Key") + " still on former members",
+                        ""));
             }
         }
     }

@@ -41,7 +41,8 @@ final class DownPorts {
         List<Port> down = absentFrom(node, byNode.getOrDefault(node.guid(), List.of()));
         return down.isEmpty()
                 ? node
-                : node.withPorts(Stream.concat(node.ports().stream(), down.stream()).toList());
+                : node.withPorts(
+                        Stream.concat(node.ports().stream(), down.stream()).toList());
     }
 
     /** Notes which ports of a node have gone down or come back. */
@@ -54,7 +55,8 @@ final class DownPorts {
     /** Notes the down ports of a stored node, and returns it as it was seen. */
     SeenNode takeFrom(SeenNode stored) {
         Node node = stored.node();
-        List<Port> cabled = node.ports().stream().filter(port -> port.peer() != null).toList();
+        List<Port> cabled =
+                node.ports().stream().filter(port -> port.peer() != null).toList();
         if (node.isSwitch() || cabled.isEmpty() || cabled.size() == node.ports().size()) {
             return stored;
         }
@@ -66,7 +68,9 @@ final class DownPorts {
     /** Returns whether it was known. */
     boolean forget(PortId port) {
         List<Port> known = byNode.getOrDefault(port.node(), List.of());
-        return put(port.node(), known.stream().filter(down -> down.number() != port.number()).toList());
+        return put(
+                port.node(),
+                known.stream().filter(down -> down.number() != port.number()).toList());
     }
 
     void forget(Guid node) {
@@ -90,7 +94,8 @@ final class DownPorts {
         return ports.stream()
                 .filter(port -> !node.isSwitch() && port.number() <= node.portCount())
                 .filter(port -> node.ports().stream()
-                        .noneMatch(up -> up.number() == port.number() || up.guid().equals(port.guid())))
+                        .noneMatch(
+                                up -> up.number() == port.number() || up.guid().equals(port.guid())))
                 .map(port -> port.withPeer(null))
                 .toList();
     }

@@ -54,7 +54,8 @@ final class KnownNodes {
                                 Node whole = down.addTo(node);
                                 boolean isFree = whole.ports().stream()
                                         .filter(port -> node.port(port.number()).isEmpty())
-                                        .allMatch(port -> known.endPort(port.guid()).isEmpty() && taken.add(port.guid()));
+                                        .allMatch(port ->
+                                                known.endPort(port.guid()).isEmpty() && taken.add(port.guid()));
                                 return isFree ? whole : node;
                             })
                             .toList());

@@ -51,7 +51,12 @@ final class EarlyPaths {
         }
         try {
             return PathRecords.findKnown(new Query(
-                    request, requester, key != 0, snapshot, endpoints, subnet.partitions().get()));
+                    request,
+                    requester,
+                    key != 0,
+                    snapshot,
+                    endpoints,
+                    subnet.partitions().get()));
         } catch (SaException | MalformedMadException e) {
             return Optional.empty();
         }

@@ -36,7 +36,6 @@ public final class PathQos {
         boolean readsTables = rules.needsSls() && snapshot.plan().isPresent();
         carried = Suppliers.memoize(() -> new CarriedSls(snapshot.fabric(), !readsTables));
         subnetTimeout = snapshot.subnetTimeout();
-
     }
 
     /** Absent without a policy. */

@@ -89,7 +89,16 @@ public record LocalRecord(
 
     LocalRecord withPolicy(boolean isOpen, List<Drain> newDrains) {
         return new LocalRecord(
-                storeId, revision, partitionsRevision, isOpen, managers, otherStores, awaited, newDrains, qosPolicy, qosPartitions);
+                storeId,
+                revision,
+                partitionsRevision,
+                isOpen,
+                managers,
+                otherStores,
+                awaited,
+                newDrains,
+                qosPolicy,
+                qosPartitions);
     }
 
     LocalRecord withQosPolicy(String file, Map<PKey, String> named) {
@@ -99,6 +108,15 @@ public record LocalRecord(
 
     LocalRecord withOtherStores(Map<Guid, StoreTag> tags, Set<Guid> newAwaited) {
         return new LocalRecord(
-                storeId, revision, partitionsRevision, open, managers, tags, newAwaited, drains, qosPolicy, qosPartitions);
+                storeId,
+                revision,
+                partitionsRevision,
+                open,
+                managers,
+                tags,
+                newAwaited,
+                drains,
+                qosPolicy,
+                qosPartitions);
     }
 }

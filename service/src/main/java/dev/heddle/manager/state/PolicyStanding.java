@@ -89,7 +89,8 @@ public final class PolicyStanding implements ReplicaGuard {
 
     /** False from a start until the partitions have been read, unless there are known to be none. */
     public boolean hasSeenPartitions() {
-        return !partitions.policy().equals(PartitionPolicy.INITIAL) || keyPolicy().isPresent();
+        return !partitions.policy().equals(PartitionPolicy.INITIAL)
+                || keyPolicy().isPresent();
     }
 
     /** The rules with the P_Keys of the partitions that they name, which until those are read are the record's. */

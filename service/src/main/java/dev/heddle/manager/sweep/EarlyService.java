@@ -66,7 +66,9 @@ final class EarlyService {
                 && own.isManaged()
                 && own.info().lid().isUnicast()
                 && !inUse.isEmpty()
-                && inUse.stream().allMatch(sw -> sw.asSwitch().linearTop() >= own.info().lid().value());
+                && inUse.stream()
+                        .allMatch(sw ->
+                                sw.asSwitch().linearTop() >= own.info().lid().value());
     }
 
     /** A key in the survey may have been revoked since, so it counts only if the policy is known and grants it. */
@@ -99,9 +101,8 @@ final class EarlyService {
         // This manager's own port may be all that shows how the default partition was meant.
         context.stored().lastKeys().examine(found);
         writer.becomeFullMember();
-        Fabric shown = granting == null
-                ? mirror.freeze()
-                : GrantedKeys.within(mirror.freeze(), layout.topology(), granting);
+        Fabric shown =
+                granting == null ? mirror.freeze() : GrantedKeys.within(mirror.freeze(), layout.topology(), granting);
         offer = new Offer(
                 run.term().number(),
                 Snapshot.early(
@@ -120,7 +121,8 @@ final class EarlyService {
     }
 
     private static int homeOf(PortId port, Mirror mirror, SwitchGraph graph) {
-        return graph.indexOf(Objects.requireNonNullElse(mirror.peerOf(port), port).node());
+        return graph.indexOf(
+                Objects.requireNonNullElse(mirror.peerOf(port), port).node());
     }
 
     /** Withdraws the standby's verdict, which the last master may have outdated. */

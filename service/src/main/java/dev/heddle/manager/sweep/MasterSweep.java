@@ -185,8 +185,7 @@ final class MasterSweep {
         return plan;
     }
 
-    private SubnetPlan captureAndPlan(
-            SweepRun run, SweepOrder order, Topology topology, @Nullable SubnetPlan before) {
+    private SubnetPlan captureAndPlan(SweepRun run, SweepOrder order, Topology topology, @Nullable SubnetPlan before) {
         Fabric fabric = run.mirror().freeze();
         holds.restore(topology);
         SubnetPolicy policy = policies.capture(fabric, topology, holds.unreliable(topology), holds.bad(), order);

@@ -92,8 +92,8 @@ final class StandbyCopy {
     boolean refresh(SweepRun run, Snapshot survey, List<Manager> managers) {
         Mirror mirror = run.mirror();
         Set<PortId> ports = spotChecks.addTo(Set.of(), survey, managers);
-        run.noteInterrupted(new Discovery(run.session(), mirror, false)
-                .run(new DiscoveryScope(DiscoveryDepth.SWITCH_INFO, ports)));
+        run.noteInterrupted(
+                new Discovery(run.session(), mirror, false).run(new DiscoveryScope(DiscoveryDepth.SWITCH_INFO, ports)));
         Fabric found = mirror.freeze();
         // A manager may be at work behind a switch that is out of sight, or by way of one that is new.
         return mirror.port(mirror.local()).isActive()

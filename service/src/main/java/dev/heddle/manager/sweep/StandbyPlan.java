@@ -98,13 +98,21 @@ final class StandbyPlan {
     private SubnetPolicy policy(Fabric fabric) {
         SweepSettings settings = context.settings();
         TakeoverState takeover = context.stored().takeover();
-        RoutingPolicy routing = new KeptPortSettings(new Mirror(fabric), settings.routing().lmc())
-                .inForce(settings.routing(), takeover.ownedSettings(), settings.ports().maxVls());
+        RoutingPolicy routing = new KeptPortSettings(
+                        new Mirror(fabric), settings.routing().lmc())
+                .inForce(
+                        settings.routing(),
+                        takeover.ownedSettings(),
+                        settings.ports().maxVls());
         return new SubnetPolicy(
                 new SubnetPolicy.Routes(
                         routing, settings.rootMeasure(), takeover.routeNotes(), false, TermPolicy.qosRules(context)),
                 new SubnetPolicy.EndPorts(
-                        takeover.lids(), null, Set.of(), KeyHistory.NONE, settings.ports().timers().subnetTimeout()),
+                        takeover.lids(),
+                        null,
+                        Set.of(),
+                        KeyHistory.NONE,
+                        settings.ports().timers().subnetTimeout()),
                 new SubnetPolicy.Links(context.stored().drains().all(), Set.of(), BadLinks.NONE, null),
                 new SubnetPolicy.Jobs(context.stored().jobs().running(), false),
                 List.of(),

@@ -380,7 +380,8 @@ public final class Sweeper {
         }
         try {
             Set<PortId> unanswered = master.unconfirmed().confirmSlice(run);
-            return Optional.of(unanswered).filter(ports -> !ports.isEmpty() || !master.unconfirmed().hasSlice());
+            return Optional.of(unanswered)
+                    .filter(ports -> !ports.isEmpty() || !master.unconfirmed().hasSlice());
         } catch (RuntimeException | VirtualMachineError e) {
             snapshotIsTrue = false;
             logFailure("The switches' tables were not confirmed", e);

@@ -70,7 +70,8 @@ final class UnconfirmedTables {
     void follow(Mirror mirror, boolean readsAll) {
         outdated |= readsAll && !pending.isEmpty();
         pending.keySet()
-                .removeIf(guid -> !mirror.isSwitch(guid) || !mirror.node(guid).asSwitch().certain());
+                .removeIf(guid ->
+                        !mirror.isSwitch(guid) || !mirror.node(guid).asSwitch().certain());
     }
 
     /** Returns the switches that did not answer. */
@@ -129,7 +130,8 @@ final class UnconfirmedTables {
     /** Returns whether all these blocks are as the mirror has them. It stops at the first that is not, or goes unanswered. */
     private boolean confirm(SweepRun run, Map<Guid, BitSet> wanted) {
         SmpSession session = run.session();
-        List<Guid> switches = wanted.keySet().stream().filter(pending::containsKey).toList();
+        List<Guid> switches =
+                wanted.keySet().stream().filter(pending::containsKey).toList();
         int failures = session.failures().all().size();
         session.forEach(switches, guid -> {
             if (outdated || session.failures().all().size() > failures) {
@@ -137,7 +139,9 @@ final class UnconfirmedTables {
             }
             BitSet unread = Objects.requireNonNull(pending.get(guid));
             LinearTable table = run.mirror().node(guid).asSwitch().lft();
-            for (int block : Objects.requireNonNull(wanted.get(guid)).stream().filter(unread::get).toArray()) {
+            for (int block : Objects.requireNonNull(wanted.get(guid)).stream()
+                    .filter(unread::get)
+                    .toArray()) {
                 session.get(new PortId(guid, 0), LftBlock.TYPE, block, answer -> {
                     if (agrees(table, block, answer)) {
                         unread.clear(block);

@@ -34,7 +34,8 @@ import java.util.stream.Collectors;
  * @param verdict on that plan, and unknown while a switch may not follow it
  * @param load of that plan
  */
-public record Forecast(Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict, Snapshot.Load load, Rewrites rewrites) {
+public record Forecast(
+        Isolation cutOff, SubnetPlan subnetPlan, Verdict verdict, Snapshot.Load load, Rewrites rewrites) {
     public Balance balance() {
         return load.balance();
     }

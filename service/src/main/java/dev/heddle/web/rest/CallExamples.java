@@ -39,10 +39,14 @@ final class CallExamples {
                 type.set("example", call.get("body"));
             }
             call.path("bodies")
-                    .forEachEntry((name, body) -> type.withObjectProperty("examples").putObject(name).set("value", body));
+                    .forEachEntry((name, body) ->
+                            type.withObjectProperty("examples").putObject(name).set("value", body));
         }
         if (call.has("note")) {
-            operation.put("description", operation.required("description").asString() + "\n\n" + call.get("note").asString());
+            operation.put(
+                    "description",
+                    operation.required("description").asString() + "\n\n"
+                            + call.get("note").asString());
         }
     }
 }

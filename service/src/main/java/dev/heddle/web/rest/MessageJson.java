@@ -48,7 +48,8 @@ final class MessageJson {
     }
 
     private static List<Field> fieldsOf(Descriptor type) {
-        if (type.getFullName().startsWith("google.") || !type.getFields().stream().allMatch(MessageJson::isCommon)) {
+        if (type.getFullName().startsWith("google.")
+                || !type.getFields().stream().allMatch(MessageJson::isCommon)) {
             return List.of();
         }
         return type.getFields().stream()

@@ -31,7 +31,9 @@ final class OpenApi {
 
     static String describe(List<Route> routes) {
         OpenApi api = new OpenApi();
-        routes.stream().map(route -> route.rpc().getService()).distinct()
+        routes.stream()
+                .map(route -> route.rpc().getService())
+                .distinct()
                 .sorted(Comparator.comparing(ServiceDescriptor::getName))
                 .forEach(api::addTag);
         routes.forEach(api::addOperation);

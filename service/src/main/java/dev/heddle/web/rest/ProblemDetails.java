@@ -27,7 +27,12 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An error as REST tells it: an RFC 9457 problem, with the gRPC code, reason and fields at fault added. */
-public record ProblemDetails(HttpStatus status, ErrorReason reason, String detail, List<FieldViolation> violations, NameCandidates candidates) {
+public record ProblemDetails(
+        HttpStatus status,
+        ErrorReason reason,
+        String detail,
+        List<FieldViolation> violations,
+        NameCandidates candidates) {
     /** A problem that only HTTP can have, such as a wrong method or media type. */
     public static ProblemDetails of(HttpStatus status, String detail) {
         return new ProblemDetails(status, reasonOf(status), detail, List.of(), NameCandidates.getDefaultInstance());
@@ -55,7 +60,11 @@ public record ProblemDetails(HttpStatus status, ErrorReason reason, String detai
         ErrorReason reason = detail(status, ErrorInfo.class)
                 .map(info -> ErrorReason.valueOf(info.getReason()))
                 .orElse(ErrorReason.INTERNAL);
-        return new ProblemDetails(statusOf(Errors.codeOf(reason)), reason, detail, violations,
+        return new ProblemDetails(
+                statusOf(Errors.codeOf(reason)),
+                reason,
+                detail,
+                violations,
                 detail(status, NameCandidates.class).orElse(NameCandidates.getDefaultInstance()));
     }
 
@@ -80,7 +89,9 @@ public record ProblemDetails(HttpStatus status, ErrorReason reason, String detai
                 .put("code", Errors.codeOf(reason).name())
                 .put("reason", reason.name())
                 .put("detail", detail)
-                .put("message", violations.isEmpty() ? detail : violations.get(0).getDescription())
+                .put(
+                        "message",
+                        violations.isEmpty() ? detail : violations.get(0).getDescription())
                 .put("field", violations.isEmpty() ? "" : violations.get(0).getField());
         if (reason == ErrorReason.AMBIGUOUS_NAME) {
             candidates.getCandidatesList().forEach(json.putArray("candidates")::add);

@@ -88,7 +88,8 @@ final class ResponseWriter {
         } else if (route.answersWithEvents()) {
             ticket.resumeWork();
             FieldDescriptor id = message.getDescriptorForType().findFieldByName("id");
-            sendEvent((id == null ? "" : "id: " + message.getField(id) + "\n") + "data: " + MessageJson.FORMAT.print(message));
+            sendEvent((id == null ? "" : "id: " + message.getField(id) + "\n") + "data: "
+                    + MessageJson.FORMAT.print(message));
         } else {
             ticket.resumeWork();
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);

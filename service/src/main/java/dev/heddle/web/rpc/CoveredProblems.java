@@ -50,7 +50,8 @@ final class CoveredProblems {
     }
 
     List<Problem> first() {
-        return Stream.concat(new MissingMessages(refs).problems(lost), bad.stream().map(this::problem))
+        return Stream.concat(
+                        new MissingMessages(refs).problems(lost), bad.stream().map(this::problem))
                 .limit(SHOWN)
                 .toList();
     }

@@ -54,14 +54,16 @@ public final class Errors {
 
     /** An error for which one field of the request is to blame. */
     public static StatusRuntimeException of(ErrorReason reason, String field, String message) {
-        return StatusProto.toStatusRuntimeException(blaming(reason, field, message).build());
+        return StatusProto.toStatusRuntimeException(
+                blaming(reason, field, message).build());
     }
 
     /** @param candidates what the name could mean, each as the same field would take it */
     static StatusRuntimeException ambiguous(String field, String message, List<String> candidates) {
         NameCandidates.Builder shown = NameCandidates.newBuilder().setCandidateCount(candidates.size());
         int bytes = 0;
-        for (String candidate : candidates.stream().sorted(NaturalOrder::compare).toList()) {
+        for (String candidate :
+                candidates.stream().sorted(NaturalOrder::compare).toList()) {
             bytes += CodedOutputStream.computeStringSize(NameCandidates.CANDIDATES_FIELD_NUMBER, candidate);
             if (bytes > MAX_CANDIDATE_BYTES) {
                 break;
@@ -79,7 +81,8 @@ public final class Errors {
                 .setDescription(shorten(message))
                 .build();
         return status(reason, violation.getField() + ": " + violation.getDescription())
-                .addDetails(Any.pack(BadRequest.newBuilder().addFieldViolations(violation).build()));
+                .addDetails(Any.pack(
+                        BadRequest.newBuilder().addFieldViolations(violation).build()));
     }
 
     /** An error that lies in the state of things rather than in a field. */

@@ -45,7 +45,8 @@ final class HistoryRpc extends HistoryServiceImplBase {
                         .filter(item -> Enums.admits(request.getKind(), item.kind())
                                 && Enums.admits(request.getState(), item.state()))
                         .filter(item -> named.places().isEmpty()
-                                || (item.key() instanceof Guid node && named.places().contains(new PortId(node, 0)))
+                                || (item.key() instanceof Guid node
+                                        && named.places().contains(new PortId(node, 0)))
                                 || item.links().stream().anyMatch(named::admits))
                         .toList();
         reply(

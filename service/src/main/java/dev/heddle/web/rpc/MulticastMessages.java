@@ -29,7 +29,10 @@ record MulticastMessages(View view) {
     MulticastGroup group(Group group) {
         GroupParameters parameters = group.parameters();
         MulticastGroup.Builder message = MulticastGroup.newBuilder();
-        view.subnet().partitions().policy().find(parameters.pKey())
+        view.subnet()
+                .partitions()
+                .policy()
+                .find(parameters.pKey())
                 .ifPresent(partition -> message.setPartition(view.name() + "/partitions/" + partition.key())
                         .setPartitionDisplayName(partition.name()));
         return message.setKind(Enums.like(IpGroups.kindOf(group.mgid()), MulticastGroup.Kind.class))

@@ -248,7 +248,8 @@ record NameResolver(NodeIndex index, Absences absences) {
                 + port.port().number() + ")";
     }
 
-    private static <T> T only(String field, String text, List<T> candidates, Function<T, String> name, Function<T, String> label) {
+    private static <T> T only(
+            String field, String text, List<T> candidates, Function<T, String> name, Function<T, String> label) {
         if (candidates.size() > 1) {
             throw ambiguous(field, text, candidates, name, label);
         }

@@ -61,7 +61,8 @@ final class NodeSearch {
         } else if (name.startsWith(text)) {
             match = Match.AT_START;
         } else {
-            boolean within = name.contains(text) || Labels.key(node.description()).contains(text) || hasAddress(node);
+            boolean within =
+                    name.contains(text) || Labels.key(node.description()).contains(text) || hasAddress(node);
             match = within ? Match.WITHIN : Match.NONE;
         }
         return new Hit(node, match, label);
@@ -71,6 +72,7 @@ final class NodeSearch {
     private boolean hasAddress(Node node) {
         return text.length() > 5
                 && (node.guid().toString().contains(text)
-                        || node.endPorts().stream().anyMatch(port -> port.guid().toString().contains(text)));
+                        || node.endPorts().stream()
+                                .anyMatch(port -> port.guid().toString().contains(text)));
     }
 }

@@ -77,9 +77,8 @@ public final class PartitionMembers {
             if (domains.size() > 1) {
                 throw Errors.ambiguous(
                         field,
-                        "'" + name + "' could be '" + domains.get(0) + "' or '" + domains.get(1)
-                                + "': give its domain",
-                    domains);
+                        "'" + name + "' could be '" + domains.get(0) + "' or '" + domains.get(1) + "': give its domain",
+                        domains);
             }
             return fitting.stream().map(Entry::port).distinct().toList();
         }

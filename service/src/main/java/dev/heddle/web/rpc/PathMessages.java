@@ -33,7 +33,10 @@ final class PathMessages {
         qos = snapshot.plan().isPresent()
                 ? snapshot.pathQos()
                 : new PathQos(
-                        snapshot, view.subnet().withPartitionKeys(view.subnet().qosRules().lastRead().rules()));
+                        snapshot,
+                        view.subnet()
+                                .withPartitionKeys(
+                                        view.subnet().qosRules().lastRead().rules()));
     }
 
     Path path(EndPort source, EndPort destination, Lid lid, PathDemand demand) {

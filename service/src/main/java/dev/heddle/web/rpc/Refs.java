@@ -42,14 +42,18 @@ record Refs(Topology topology, LidMap lids, Supplier<Topology> withMissing) {
 
     PortRef port(PortId id) {
         Topology known = knowing(id.node());
-        if (id.number() > 0 && known.port(id).isEmpty() && known.node(id.node()).filter(Node::isHost).isPresent()) {
+        if (id.number() > 0
+                && known.port(id).isEmpty()
+                && known.node(id.node()).filter(Node::isHost).isPresent()) {
             return withGuidOfDownPort(id, portIn(known, id));
         }
         return portIn(known, id);
     }
 
     private PortRef withGuidOfDownPort(PortId id, PortRef ref) {
-        return withMissing.get().port(id)
+        return withMissing
+                .get()
+                .port(id)
                 .map(port -> ref.toBuilder().setPortGuid(port.guid().toString()).build())
                 .orElse(ref);
     }

@@ -57,7 +57,8 @@ record RoutingMessages(View view) {
 
     /** The first link with the highest figure, unless no path crosses any. */
     private Optional<LinkRef> busiest(SwitchGraph graph, IntToLongFunction figure) {
-        long most = IntStream.range(0, graph.channelCount()).mapToLong(figure).max().orElse(0);
+        long most =
+                IntStream.range(0, graph.channelCount()).mapToLong(figure).max().orElse(0);
         return IntStream.range(0, graph.channelCount())
                 .filter(channel -> most > 0 && figure.applyAsLong(channel) == most)
                 .mapToObj(channel -> new Link(graph.sourcePort(channel), graph.sourcePort(graph.reverse(channel))))

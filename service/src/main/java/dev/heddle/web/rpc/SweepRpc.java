@@ -80,7 +80,8 @@ final class SweepRpc extends SweepServiceImplBase {
     private static RuntimeException notKept(Subnet subnet, long id) {
         if (!subnet.history().isComplete()) {
             return Errors.of(
-                    ErrorReason.STORE_FAILED, "sweep " + id + " is not in memory, and the stored sweeps have yet to be read");
+                    ErrorReason.STORE_FAILED,
+                    "sweep " + id + " is not in memory, and the stored sweeps have yet to be read");
         }
         long newest = LongStream.concat(
                         subnet.sweeps().newestFirst().stream().limit(1).mapToLong(sweep -> sweep.id()),
@@ -91,8 +92,10 @@ final class SweepRpc extends SweepServiceImplBase {
                 "name",
                 id < 1 || id > newest
                         ? "there has been no sweep " + id
-                        : "sweep " + id + " is no longer kept, if there was one. Sweeps that changed something or did not"
-                                + " succeed are kept for up to " + Retention.SWEEPS.maxAge().toDays() + " days");
+                        : "sweep " + id
+                                + " is no longer kept, if there was one. Sweeps that changed something or did not"
+                                + " succeed are kept for up to "
+                                + Retention.SWEEPS.maxAge().toDays() + " days");
     }
 
     @Override

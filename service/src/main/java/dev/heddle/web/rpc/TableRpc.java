@@ -73,7 +73,8 @@ final class TableRpc extends TableServiceImplBase {
         LongSupplier fingerprint = only.isEmpty()
                 ? hops::fingerprintOfAll
                 : () -> Fingerprints.of(
-                        destinations, port -> hops.fingerprint(port, view.names().lidOf(port, only)));
+                        destinations,
+                        port -> hops.fingerprint(port, view.names().lidOf(port, only)));
         reply(
                 caller,
                 tablePage(request, view, destinations, fingerprint)

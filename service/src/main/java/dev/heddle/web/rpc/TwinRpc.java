@@ -123,7 +123,9 @@ final class TwinRpc extends TwinServiceImplBase {
         reply(
                 caller,
                 Page.of(request, Page.PROCESS + subnets.revision(), twins.all())
-                        .into(ListTwinsResponse.newBuilder(), twin -> twin.cables().message())
+                        .into(
+                                ListTwinsResponse.newBuilder(),
+                                twin -> twin.cables().message())
                         .build());
     }
 

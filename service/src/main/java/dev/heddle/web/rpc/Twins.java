@@ -63,10 +63,7 @@ final class Twins implements AutoCloseable {
         if (views.of(id).isPresent()) {
             throw Errors.of(ErrorReason.ALREADY_EXISTS, "twin_id", "there is a subnet '" + id + "' already");
         }
-        byId.values().stream()
-                .map(Entry::size)
-                .reduce(size, TwinSize::plus)
-                .requireAllowed();
+        byId.values().stream().map(Entry::size).reduce(size, TwinSize::plus).requireAllowed();
     }
 
     synchronized Entry add(Order order) {
@@ -113,13 +110,19 @@ final class Twins implements AutoCloseable {
         return configured.computeIfAbsent(
                 id,
                 any -> new TwinCables(
-                        describe(dev.heddle.api.v1.Twin.newBuilder(), id, routing).build(), subnet.get(), simulator));
+                        describe(dev.heddle.api.v1.Twin.newBuilder(), id, routing)
+                                .build(),
+                        subnet.get(),
+                        simulator));
     }
 
     private static dev.heddle.api.v1.Twin.Builder describe(
             dev.heddle.api.v1.Twin.Builder twin, String id, RoutingPolicy routing) {
         routing.maxVls().ifPresent(twin::setMaxVls);
-        return twin.setName(PREFIX + id).setSubnet("subnets/" + id).clearEngines().addAllEngines(routing.engines());
+        return twin.setName(PREFIX + id)
+                .setSubnet("subnets/" + id)
+                .clearEngines()
+                .addAllEngines(routing.engines());
     }
 
     private static String idIn(String name) {

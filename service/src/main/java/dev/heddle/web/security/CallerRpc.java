@@ -27,7 +27,8 @@ final class CallerRpc extends CallerServiceImplBase {
     CallerRpc(Keyring keyring, ObjectProvider<BindableService> services) {
         this.keyring = keyring;
         this.changes = SingletonSupplier.of(() -> services.stream()
-                .<MethodDescriptor<?, ?>>flatMap(service -> service.bindService().getServiceDescriptor().getMethods().stream())
+                .<MethodDescriptor<?, ?>>flatMap(
+                        service -> service.bindService().getServiceDescriptor().getMethods().stream())
                 .filter(method -> CallClass.of(method) == CallClass.CHANGE)
                 .toList());
     }
@@ -38,7 +39,10 @@ final class CallerRpc extends CallerServiceImplBase {
         Optional<AccessScope> scope = Confinement.scopeOf(caller);
         answer.onNext(Caller.newBuilder()
                 .setName(caller.getName())
-                .setRole(scope.isPresent() || AccessRole.OPERATOR.isHeldBy(caller) ? Caller.Role.OPERATOR : Caller.Role.VIEWER)
+                .setRole(
+                        scope.isPresent() || AccessRole.OPERATOR.isHeldBy(caller)
+                                ? Caller.Role.OPERATOR
+                                : Caller.Role.VIEWER)
                 .setAuthenticated(keyring.hasCredentials())
                 .addAllAllowedMethods(changes.get().stream()
                         .filter(method -> RpcAccess.allows(caller, method))

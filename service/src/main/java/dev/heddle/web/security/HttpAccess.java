@@ -74,7 +74,8 @@ final class HttpAccess {
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler((request, response, denial) ->
                         ProblemDetails.of(HttpStatus.FORBIDDEN, refusal()).writeTo(response)))
                 .headers(headers -> headers.addHeaderWriter((request, response) -> response.setHeader(
-                        "Content-Security-Policy", API_BROWSER.matches(request) ? PagePolicies.API_BROWSER : PagePolicies.CONSOLE)))
+                        "Content-Security-Policy",
+                        API_BROWSER.matches(request) ? PagePolicies.API_BROWSER : PagePolicies.CONSOLE)))
                 // There are no cookies or sessions; ForeignPages does what CSRF tokens would.
                 .csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)

@@ -28,9 +28,12 @@ final class PagePolicies {
     private static String importMapSource() {
         try {
             String page = Resources.toString(PagePolicies.class.getResource("/static/index.html"), UTF_8);
-            String map = IMPORT_MAP.matcher(page).results().findFirst().orElseThrow().group(1);
+            String map =
+                    IMPORT_MAP.matcher(page).results().findFirst().orElseThrow().group(1);
             // A browser hashes the text with line feeds, whatever the file has.
-            byte[] hash = Hashing.sha256().hashString(map.replace("\r\n", "\n"), UTF_8).asBytes();
+            byte[] hash = Hashing.sha256()
+                    .hashString(map.replace("\r\n", "\n"), UTF_8)
+                    .asBytes();
             return "'sha256-" + Base64.getEncoder().encodeToString(hash) + "'";
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);

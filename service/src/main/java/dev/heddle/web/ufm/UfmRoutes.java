@@ -99,12 +99,13 @@ final class UfmRoutes {
 
     /** Clients poll the route, and would push the manager's other events out of the history. */
     private synchronized void noteKeysRead(EventLog events, String caller) {
-        Event read = events.draft(EventType.M_KEYS_EXPORTED, KEYS_READ, Subject.NONE)
-                .by(caller, 0);
+        Event read =
+                events.draft(EventType.M_KEYS_EXPORTED, KEYS_READ, Subject.NONE).by(caller, 0);
         Instant since = read.time().minus(KEYS_READ_INTERVAL);
         if (events.newestFirst()
                 .takeWhile(event -> event.time().isAfter(since))
-                .noneMatch(event -> event.actor().equals(caller) && event.message().equals(KEYS_READ))) {
+                .noneMatch(
+                        event -> event.actor().equals(caller) && event.message().equals(KEYS_READ))) {
             events.add(read);
         }
     }

@@ -55,7 +55,9 @@ class ServeIT {
         Rig.Outcome outcome = rig.heddle("serve", "--http-port=0", "--grpc-port=0", "--topology", "cut.topo");
 
         assertThat(outcome.exitCode()).isEqualTo(1);
-        assertThat(onlyLineAfterTheVersion(outcome)).startsWith("heddle: cut.topo").contains("2");
+        assertThat(onlyLineAfterTheVersion(outcome))
+                .startsWith("heddle: cut.topo")
+                .contains("2");
     }
 
     @Test

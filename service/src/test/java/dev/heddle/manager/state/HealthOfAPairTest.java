@@ -58,13 +58,16 @@ class HealthOfAPairTest {
 
     @Test
     void anObserverStartsAndThenSaysThatThereIsNoMaster() {
-        Subnet observer = site.bench.start(site.first, TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
+        Subnet observer =
+                site.bench.start(site.first, TestSettings.observing(SubnetSettings.DEFAULT), SubnetStores.none());
         assertThat(health(observer).level()).isEqualTo(Level.STARTING);
 
         site.settle();
 
         assertThat(health(observer).level()).isEqualTo(Level.CRITICAL);
-        assertThat(health(observer).concerns()).extracting(FabricHealth.Concern::kind).contains("NO_MASTER");
+        assertThat(health(observer).concerns())
+                .extracting(FabricHealth.Concern::kind)
+                .contains("NO_MASTER");
     }
 
     @Test

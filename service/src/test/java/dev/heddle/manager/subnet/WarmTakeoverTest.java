@@ -58,7 +58,8 @@ class WarmTakeoverTest {
         standby.onSnapshot(snapshot -> {
             published.add(snapshot);
             assertThat(snapshot.assessment().verdict() != null)
-                    .isEqualTo(lftGets() == blocks(tables) && snapshot.assessment().up());
+                    .isEqualTo(
+                            lftGets() == blocks(tables) && snapshot.assessment().up());
         });
 
         AskingHost host = failOver(null);
@@ -100,8 +101,7 @@ class WarmTakeoverTest {
     void routesThatTheMasterChangedAfterTheSurveyAreFoundAndKept() {
         startPair();
         Link cable = bench.trunks().get(20);
-        master.drains()
-                .add(Drain.unnamed(cable.a(), false), master.snapshot().topology(), host(0), APPLY);
+        master.drains().add(Drain.unnamed(cable.a(), false), master.snapshot().topology(), host(0), APPLY);
         bench.settle();
         Map<Guid, LinearTable> tables = Bench.lfts(master);
         assertThat(Bench.lfts(standby)).isNotEqualTo(tables);
@@ -127,7 +127,8 @@ class WarmTakeoverTest {
             }
         });
         List<Link> cables = bench.trunks();
-        List.of(3, 11, 17).forEach(cable -> bench.sim.controls().cut(cables.get(cable).a()));
+        List.of(3, 11, 17)
+                .forEach(cable -> bench.sim.controls().cut(cables.get(cable).a()));
         bench.await(standby, () -> written.get() >= blocksWritten);
         bench.sim.controls().cut(cables.get(24).a());
 
@@ -136,8 +137,13 @@ class WarmTakeoverTest {
 
         assertThat(bench.loops()).isEmpty();
         assertThat(standby.snapshot().assessment().verdict().isSound()).isTrue();
-        Bench.lfts(standby).forEach((sw, table) -> standby.snapshot().lids().ranges().values().forEach(lids ->
-                assertThat(bench.sim.route(sw, lids.base())).isEqualTo(table.port(lids.base().value()))));
+        Bench.lfts(standby)
+                .forEach((sw, table) -> standby.snapshot()
+                        .lids()
+                        .ranges()
+                        .values()
+                        .forEach(lids -> assertThat(bench.sim.route(sw, lids.base()))
+                                .isEqualTo(table.port(lids.base().value()))));
     }
 
     @Test
@@ -177,7 +183,13 @@ class WarmTakeoverTest {
 
     @Test
     void hostsThatHaveSwappedCablesSinceTheSurveyKeepTheirLids() {
-        bench = new Bench(new TestFabric().switchPorts(12).switches("a", "b").hosts("a", 8).hosts("b", 4).link("a", "b").build());
+        bench = new Bench(new TestFabric()
+                .switchPorts(12)
+                .switches("a", "b")
+                .hosts("a", 8)
+                .hosts("b", 4)
+                .link("a", "b")
+                .build());
         startPair();
         PortId one = host(3);
         PortId other = host(9);
@@ -189,7 +201,9 @@ class WarmTakeoverTest {
         bench.sim.controls().move(otherPlace, place);
         bench.sim.controls().move(spare, otherPlace);
         bench.sim.runFor(Duration.ofSeconds(2));
-        assertThat(master.snapshot().topology().peerOf(one)).isEqualTo(otherPlace).isNotEqualTo(place);
+        assertThat(master.snapshot().topology().peerOf(one))
+                .isEqualTo(otherPlace)
+                .isNotEqualTo(place);
         bench.sim.onSet(set -> assertThat(List.of(lid(one), lid(other))).isEqualTo(lids));
 
         bench.kill(master);
@@ -218,7 +232,8 @@ class WarmTakeoverTest {
         var unused = standby.reconfigure(TestSettings.ofPriority(9), "a test");
         bench.await(standby, () -> master.state() == ManagerState.STANDBY);
 
-        assertThat(Bench.messages(bench.awaitUp(standby), EventType.TABLES_UNCONFIRMED)).hasSize(1);
+        assertThat(Bench.messages(bench.awaitUp(standby), EventType.TABLES_UNCONFIRMED))
+                .hasSize(1);
         List<Mad> sent = port.sent.stream().map(QuirkyPort.Sent::mad).toList();
         assertThat(sent.stream().takeWhile(mad -> !mad.carries(LftBlock.TYPE)))
                 .anyMatch(mad -> mad.carries(PortInfo.TYPE) && mad.method() == Method.SET);
@@ -270,7 +285,8 @@ class WarmTakeoverTest {
         Runnable also = host.onPath;
         host.onPath = () -> {
             if (seen.isEmpty()) {
-                seen.add(new FirstPath(lftGets(), port.smps(Method.GET, PKeyBlock.TYPE).size()));
+                seen.add(new FirstPath(
+                        lftGets(), port.smps(Method.GET, PKeyBlock.TYPE).size()));
             }
             also.run();
         };
@@ -313,7 +329,8 @@ class WarmTakeoverTest {
                 .map(member -> bench.sim.topology().port(member).orElseThrow().guid() + "=full")
                 .collect(Collectors.joining(", "));
         master.partitions()
-                .replaceAll(PartitionFile.parse("text", "T=0x44 : " + list + ";").partitions(), APPLY);
+                .replaceAll(
+                        PartitionFile.parse("text", "T=0x44 : " + list + ";").partitions(), APPLY);
     }
 
     private int lftGets() {

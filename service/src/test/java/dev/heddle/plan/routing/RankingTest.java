@@ -19,7 +19,8 @@ class RankingTest {
     void agreesWithAList(int anchors) {
         Random random = new Random(anchors);
         Ranking ranking = new Ranking(VERTICES);
-        List<Integer> model = new ArrayList<>(IntStream.range(0, VERTICES).boxed().toList());
+        List<Integer> model =
+                new ArrayList<>(IntStream.range(0, VERTICES).boxed().toList());
         for (int step = 0; step < 2000; step++) {
             int anchor = random.nextInt(anchors);
             int[] moved = random.ints(3, 0, VERTICES)

@@ -14,7 +14,8 @@ class ApiPageIT {
             browser.open(LocalHeddle.shared().rest().base() + "/docs/#/EventService/WatchEvents");
 
             execute(browser, "EventService-WatchEvents", "data: {");
-            assertThat(browser.script("return [...document.querySelectorAll('[id^=operations-JobService-]')].map(call => call.id)")
+            assertThat(browser.script(
+                                    "return [...document.querySelectorAll('[id^=operations-JobService-]')].map(call => call.id)")
                             .toString())
                     .containsSubsequence("CreateJob", "GetJob", "RenewJob", "DeleteJob");
 
@@ -25,7 +26,8 @@ class ApiPageIT {
     }
 
     private static void execute(Browser browser, String call, String answer) {
-        browser.eventually(() -> browser.element("#operations-" + call + " .execute").click());
+        browser.eventually(
+                () -> browser.element("#operations-" + call + " .execute").click());
         browser.awaitText("#operations-" + call + " .live-responses-table", "200", answer);
     }
 }

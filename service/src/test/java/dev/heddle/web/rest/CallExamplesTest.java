@@ -46,7 +46,8 @@ class CallExamplesTest {
             if (!operation.has("requestBody")) {
                 return List.of(rest.send(method, url(), ""));
             }
-            var content = operation.at("/requestBody/content").properties().iterator().next();
+            var content =
+                    operation.at("/requestBody/content").properties().iterator().next();
             List<JsonNode> bodies = content.getValue().has("examples")
                     ? content.getValue().get("examples").findValues("value")
                     : List.of(content.getValue().required("example"));
@@ -73,13 +74,15 @@ class CallExamplesTest {
                         .isNotNegative();
                 if (call.name().equals("WatchEvents")) {
                     try (Stream<String> lines = rest.stream(call.url()).body()) {
-                        softly.assertThat(lines.anyMatch(line -> line.startsWith("data: "))).isTrue();
+                        softly.assertThat(lines.anyMatch(line -> line.startsWith("data: ")))
+                                .isTrue();
                     }
                 } else {
                     // Nothing can put another adapter into the demo, as that example says.
-                    call.send(rest).forEach(answer -> softly.assertThat(answer.status())
-                            .as("%s: %.300s", call.name(), answer.body())
-                            .isEqualTo(call.name().equals("ReplaceAdapters") ? 404 : 200));
+                    call.send(rest)
+                            .forEach(answer -> softly.assertThat(answer.status())
+                                    .as("%s: %.300s", call.name(), answer.body())
+                                    .isEqualTo(call.name().equals("ReplaceAdapters") ? 404 : 200));
                 }
             }));
 
@@ -91,8 +94,10 @@ class CallExamplesTest {
     private static List<Call> calls(JsonNode document) {
         return document.get("paths").properties().stream()
                 .flatMap(path -> path.getValue().properties().stream()
-                        .map(method -> new Call(method.getKey().toUpperCase(Locale.ROOT), path.getKey(), method.getValue())))
-                .sorted(Comparator.comparing((Call call) -> call.operation().at("/tags/0").asString())
+                        .map(method ->
+                                new Call(method.getKey().toUpperCase(Locale.ROOT), path.getKey(), method.getValue())))
+                .sorted(Comparator.comparing(
+                                (Call call) -> call.operation().at("/tags/0").asString())
                         .thenComparing(call -> call.operation().get("x-order").asInt()))
                 .toList();
     }

@@ -60,29 +60,43 @@ class ConsoleCallsApiTest {
             for (JsonNode end : twin.get("/links").findParents("nodeGuid")) {
                 String port = end.get("label").asString();
                 for (String label : List.of(port, port.replaceFirst("\\[\\d+]$", ""))) {
-                    assertThat(twin.get("/nodes:lookup?q=" + encoded(label)).get("guid")).as(label).isEqualTo(end.get("nodeGuid"));
-                    assertThat(twin.get("/nodes?q=" + encoded(label)).at("/nodes/0/guid")).as(label).isEqualTo(end.get("nodeGuid"));
+                    assertThat(twin.get("/nodes:lookup?q=" + encoded(label)).get("guid"))
+                            .as(label)
+                            .isEqualTo(end.get("nodeGuid"));
+                    assertThat(twin.get("/nodes?q=" + encoded(label)).at("/nodes/0/guid"))
+                            .as(label)
+                            .isEqualTo(end.get("nodeGuid"));
                 }
             }
-            assertThat(twin.get("/nodes?q=GPU").get("nodes").valueStream().map(node -> node.get("description").asString()))
+            assertThat(twin.get("/nodes?q=GPU")
+                            .get("nodes")
+                            .valueStream()
+                            .map(node -> node.get("description").asString()))
                     .containsExactly("gpu1 mlx5_0", "gpu2 mlx5_0", "gpu10 mlx5_0", "old-gpu1 mlx5_0");
-            assertThat(twin.get("/switches?q=" + encoded("core1/L02[")).get("switches")).hasSize(2);
+            assertThat(twin.get("/switches?q=" + encoded("core1/L02[")).get("switches"))
+                    .hasSize(2);
 
             String lft = twin.path() + "/switches/" + fabric.guid("a") + "/lft?destination=";
-            JsonNode candidates = rest.get(lft + encoded("same, name")).problem(400).get("candidates");
-            assertThat(candidates).hasSize(2).allSatisfy(name -> assertThat(
-                            rest.get(lft + encoded(name.asString())).json().get("entries"))
-                    .hasSize(1));
+            JsonNode candidates =
+                    rest.get(lft + encoded("same, name")).problem(400).get("candidates");
+            assertThat(candidates)
+                    .hasSize(2)
+                    .allSatisfy(name -> assertThat(rest.get(lft + encoded(name.asString()))
+                                    .json()
+                                    .get("entries"))
+                            .hasSize(1));
         }
     }
 
     @Test
     void aProblemHasItsFieldApartAndItsCandidatesAsData() {
         try (ScratchTwin twin = ScratchTwin.generate("calls", "demo")) {
-            JsonNode problem = rest.get(twin.path() + "/paths?from=gpu01&to=cpu01").problem(400);
+            JsonNode problem =
+                    rest.get(twin.path() + "/paths?from=gpu01&to=cpu01").problem(400);
 
             assertThat(problem.get("field").asString()).isEqualTo("from");
-            assertThat(problem.get("detail").asString()).isEqualTo("from: " + problem.get("message").asString());
+            assertThat(problem.get("detail").asString())
+                    .isEqualTo("from: " + problem.get("message").asString());
             assertThat(problem.get("candidates").valueStream().map(JsonNode::asString))
                     .containsExactly("gpu01 mlx5_0[1]", "gpu01 mlx5_1[1]");
         }
@@ -91,11 +105,21 @@ class ConsoleCallsApiTest {
     @Test
     void theBusiestLinkAndTheKindsOfGroupsAreNamed() {
         JsonNode balance = rest.get(DEFAULT + "/routing").json().get("balance");
-        JsonNode busiest = rest.get(DEFAULT + "/linkLoads?orderBy=path_count+desc").json().at("/linkLoads/0");
+        JsonNode busiest =
+                rest.get(DEFAULT + "/linkLoads?orderBy=path_count+desc").json().at("/linkLoads/0");
         assertThat(labels(balance.get("worstLink"))).isEqualTo(labels(busiest));
 
-        Map.of("ff12:401b:ffff::ffff:ffff", "BROADCAST", "ff12:401b:ffff::1", "IPV4", "ff12:601b:ffff::1", "IPV6", "ff12::1", "OTHER")
-                .forEach((mgid, kind) -> assertThat(IpGroups.kindOf(Gid.parse(mgid))).hasToString(kind));
+        Map.of(
+                        "ff12:401b:ffff::ffff:ffff",
+                        "BROADCAST",
+                        "ff12:401b:ffff::1",
+                        "IPV4",
+                        "ff12:601b:ffff::1",
+                        "IPV6",
+                        "ff12::1",
+                        "OTHER")
+                .forEach((mgid, kind) ->
+                        assertThat(IpGroups.kindOf(Gid.parse(mgid))).hasToString(kind));
         JsonNode broadcast = rest.get(DEFAULT + "/multicastGroups/0xc000").json();
         assertThat(broadcast.get("kind").asString()).isEqualTo("BROADCAST");
         assertThat(broadcast.get("partition").asString()).isEqualTo("subnets/default/partitions/0x7fff");
@@ -104,21 +128,26 @@ class ConsoleCallsApiTest {
     @Test
     void aJobsLinksAreThoseOfItsPaths() {
         try (ScratchTwin twin = ScratchTwin.generate("calls", "demo")) {
-            twin.post("/jobs?jobId=j", "{'flows': [{'from': 'cpu01', 'to': 'store01'}]}").json();
+            twin.post("/jobs?jobId=j", "{'flows': [{'from': 'cpu01', 'to': 'store01'}]}")
+                    .json();
 
             JsonNode links = twin.get("/jobs/j/links").get("links");
             JsonNode hops = twin.get("/paths?from=cpu01&to=store01").get("hops");
 
             assertThat(links.valueStream().map(ConsoleCallsApiTest::labels))
                     .containsExactlyInAnyOrder(labels(hops.get(1)), labels(hops.get(2)));
-            assertThat(links.at("/0/jobLoad").asDouble()).isEqualTo(links.at("/0/load").asDouble()).isPositive();
+            assertThat(links.at("/0/jobLoad").asDouble())
+                    .isEqualTo(links.at("/0/load").asDouble())
+                    .isPositive();
         }
     }
 
     @Test
     void aPreviewSaysWhoGainsOrLosesAKey() {
         try (ScratchTwin twin = ScratchTwin.generate("calls", "demo")) {
-            JsonNode made = twin.post("/partitions", "{'displayName': 'a', 'members': [{'ports': 'gpu01'}, {'ports': 'cpu01'}]}").json();
+            JsonNode made = twin.post(
+                            "/partitions", "{'displayName': 'a', 'members': [{'ports': 'gpu01'}, {'ports': 'cpu01'}]}")
+                    .json();
             assertThat(made.at("/keyChanges/gainingPortCount").asInt()).isEqualTo(3);
             twin.post("/partitions", "{'displayName': 'b'}").json();
 
@@ -127,7 +156,10 @@ class ConsoleCallsApiTest {
                             "{'validateOnly': true, 'members': [{'ports': 'ALL_CAS'}, {'ports': 'cpu01', 'membership': 'LIMITED'}]}")
                     .json()
                     .get("keyChanges");
-            JsonNode moved = twin.post("/partitions/a:moveMembers", "{'validateOnly': true, 'ports': ['cpu01'], 'destination': 'b'}").json();
+            JsonNode moved = twin.post(
+                            "/partitions/a:moveMembers",
+                            "{'validateOnly': true, 'ports': ['cpu01'], 'destination': 'b'}")
+                    .json();
 
             assertThat(added.get("gainingPortCount").asInt()).isEqualTo(47 - 3);
             assertThat(labels(added.get("changingPorts"))).containsExactly("cpu01 mlx5_0[1]");
@@ -142,7 +174,9 @@ class ConsoleCallsApiTest {
             List.of("leaf03[39]", "cpu01", "cpu13").forEach(twin::cut);
             rest.post("/v1/twins/calls:slowLink", "{\"link\": \"leaf03[37]\"}").json();
 
-            JsonNode preview = twin.post("/acknowledgements?validateOnly=true", "{'switch': 'leaf03', 'reason': 'x', 'ttl': '60s'}").json();
+            JsonNode preview = twin.post(
+                            "/acknowledgements?validateOnly=true", "{'switch': 'leaf03', 'reason': 'x', 'ttl': '60s'}")
+                    .json();
 
             assertThat(preview.get("coveredProblems").findValuesAsString("kind"))
                     .containsExactly("MISSING_LINK", "MISSING_HOST", "DEGRADED");
@@ -153,14 +187,32 @@ class ConsoleCallsApiTest {
     @Test
     void aSweepThatIsNotKeptIsToldFromOneThatIsYetToCome() {
         try (ScratchTwin twin = ScratchTwin.generate("calls", "fattree2:4")) {
-            assertThat(rest.get(twin.path() + "/sweeps/9999").problem(404).get("message").asString()).isEqualTo("there has been no sweep 9999");
-            Subnet subnet = LocalHeddle.shared().server().bean(Subnets.class).find("calls").orElseThrow();
-            long quiet = twin.post("/sweeps", "{'kind': 'LIGHT', 'wait': true}").json().get("id").asLong();
+            assertThat(rest.get(twin.path() + "/sweeps/9999")
+                            .problem(404)
+                            .get("message")
+                            .asString())
+                    .isEqualTo("there has been no sweep 9999");
+            Subnet subnet = LocalHeddle.shared()
+                    .server()
+                    .bean(Subnets.class)
+                    .find("calls")
+                    .orElseThrow();
+            long quiet = twin.post("/sweeps", "{'kind': 'LIGHT', 'wait': true}")
+                    .json()
+                    .get("id")
+                    .asLong();
             while (subnet.sweeps().find(quiet).isPresent()) {
-                subnet.requestSweep(SweepKind.LIGHT, "a test").ended().toCompletableFuture().join();
+                subnet.requestSweep(SweepKind.LIGHT, "a test")
+                        .ended()
+                        .toCompletableFuture()
+                        .join();
             }
 
-            assertThat(rest.get(twin.path() + "/sweeps/" + quiet).problem(404).get("message").asString()).contains("no longer kept");
+            assertThat(rest.get(twin.path() + "/sweeps/" + quiet)
+                            .problem(404)
+                            .get("message")
+                            .asString())
+                    .contains("no longer kept");
             assertThat(twin.get("/sweeps/1").get("setCount").asInt()).isPositive();
         }
     }
@@ -171,10 +223,12 @@ class ConsoleCallsApiTest {
             Subnets subnets = LocalHeddle.shared().server().bean(Subnets.class);
             SweepHistory sweeps = subnets.find("calls").orElseThrow().sweeps();
             List<SweepReport> seen = new CopyOnWriteArrayList<>();
-            subnets.simulator("calls").orElseThrow().onSet(set -> sweeps.newestFirst().stream()
-                    .map(sweep -> sweep.report())
-                    .filter(report -> report.state() == SweepReport.State.RUNNING)
-                    .forEach(seen::add));
+            subnets.simulator("calls")
+                    .orElseThrow()
+                    .onSet(set -> sweeps.newestFirst().stream()
+                            .map(sweep -> sweep.report())
+                            .filter(report -> report.state() == SweepReport.State.RUNNING)
+                            .forEach(seen::add));
 
             twin.cut("node00003");
 

@@ -23,7 +23,8 @@ class HealthApiTest {
 
             twin.cut("leaf03[39]");
             for (int sweep = 0; sweep < 60; sweep++) {
-                rest.post(twin.path() + "/sweeps", "{\"kind\": \"LIGHT\", \"wait\": true}").json();
+                rest.post(twin.path() + "/sweeps", "{\"kind\": \"LIGHT\", \"wait\": true}")
+                        .json();
             }
 
             JsonNode health = twin.get("/health");
@@ -33,12 +34,15 @@ class HealthApiTest {
             assertThat(health.at("/links/active").asInt()).isEqualTo(links - 1);
 
             String known = rest.post(
-                            twin.path() + "/acknowledgements", "{\"link\": \"leaf03[39]\", \"reason\": \"x\", \"ttl\": \"60s\"}")
+                            twin.path() + "/acknowledgements",
+                            "{\"link\": \"leaf03[39]\", \"reason\": \"x\", \"ttl\": \"60s\"}")
                     .json()
                     .get("name")
                     .asString();
             assertThat(level(twin)).isEqualTo("HEALTHY");
-            assertThat(twin.get("/health").get("detail").asString()).contains("1 link missing").doesNotContain("Every link");
+            assertThat(twin.get("/health").get("detail").asString())
+                    .contains("1 link missing")
+                    .doesNotContain("Every link");
             rest.delete("/v1/" + known).json();
             assertThat(level(twin)).isEqualTo("ATTENTION");
 
@@ -56,7 +60,9 @@ class HealthApiTest {
     @Test
     void theLossOfNearlyAllIsCriticalAndCountedWhole() {
         try (ScratchTwin twin = ScratchTwin.generate("health", "fattree3:10")) {
-            String leaf = twin.get("/paths?from=node00000&to=node00001").at("/hops/0/to/nodeGuid").asString();
+            String leaf = twin.get("/paths?from=node00000&to=node00001")
+                    .at("/hops/0/to/nodeGuid")
+                    .asString();
             for (int port = 6; port <= 10; port++) {
                 twin.cut(leaf + "-" + port);
             }
@@ -74,7 +80,8 @@ class HealthApiTest {
         try (ScratchTwin twin = ScratchTwin.generate("health", "demo")) {
             String link = "{\"link\": \"leaf03[39]\"}";
             double rate = rateOf(twin);
-            JsonNode tried = rest.post("/v1/twins/health:slowLink", link.replace("}", ", \"validateOnly\": true}")).json();
+            JsonNode tried = rest.post("/v1/twins/health:slowLink", link.replace("}", ", \"validateOnly\": true}"))
+                    .json();
             assertThat(tried.get("slowLinks")).hasSize(1);
             assertThat(rest.get("/v1/twins/health").json().get("slowLinks")).isEmpty();
 

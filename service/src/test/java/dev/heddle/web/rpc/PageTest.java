@@ -50,7 +50,8 @@ class PageTest {
     @Test
     void anotherProcessTakesATokenOfAHistoryOnlyWhileItHasThatEntry() {
         // The token of another process, whose last entry was 3.
-        assertThat(Page.ofHistory(SECOND, List.of(4L, 3L, 2L), id -> id).items()).containsExactly(2L);
+        assertThat(Page.ofHistory(SECOND, List.of(4L, 3L, 2L), id -> id).items())
+                .containsExactly(2L);
         assertThatThrownBy(() -> Page.ofHistory(SECOND, List.of(2L, 1L), id -> id))
                 .hasMessageStartingWith("ABORTED: page_token:");
     }

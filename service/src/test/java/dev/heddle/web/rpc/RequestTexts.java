@@ -26,7 +26,8 @@ public final class RequestTexts {
     private static final int MAX_DESCRIPTION = 64;
     private static final Topology DEMO = FabricSpec.parse("demo").generate().topology();
     private static final Names NAMES = new Names(DEMO, LidAssigner.assign(DEMO, 0, Map.of()));
-    private static final Topology SMALL = FabricSpec.parse("mesh:2x1:2").generate().topology();
+    private static final Topology SMALL =
+            FabricSpec.parse("mesh:2x1:2").generate().topology();
     private static final LidMap SMALL_LIDS = LidAssigner.assign(SMALL, 0, Map.of());
     private static final List<Integer> ITEMS = List.of(5, 4, 3, 2, 1);
 
@@ -58,8 +59,8 @@ public final class RequestTexts {
             assertThat(names.nodes("f", topology.labels().of(node.guid()))).containsExactly(node);
         }
         topology.links()
-                .forEach(link -> assertThat(names.link("f", topology.labels().of(link)))
-                        .isEqualTo(link));
+                .forEach(link ->
+                        assertThat(names.link("f", topology.labels().of(link))).isEqualTo(link));
         List<EndPort> ports = topology.endPorts().stream()
                 .filter(port -> !port.node().isSwitch())
                 .toList();
@@ -80,8 +81,8 @@ public final class RequestTexts {
 
     public static void pageToken(String token) {
         attempt(() -> assertThat(Page.of(page(token), 0, ITEMS).items()).hasSizeLessThan(3));
-        attempt(() -> assertThat(Page.ofHistory(page(token), ITEMS, id -> id).items())
-                .hasSizeLessThan(3));
+        attempt(() ->
+                assertThat(Page.ofHistory(page(token), ITEMS, id -> id).items()).hasSizeLessThan(3));
     }
 
     private static ListNodesRequest page(String token) {

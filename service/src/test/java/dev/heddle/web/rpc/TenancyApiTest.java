@@ -351,7 +351,10 @@ class TenancyApiTest {
         for (String name : List.of("earlier", "later")) {
             rest.post(SUBNET + "/partitions", "{\"pkey\": \"0x77\", \"displayName\": \"" + name + "\"}")
                     .json();
-            assertThat(changes("&partitions=" + name)).singleElement().asString().contains(name);
+            assertThat(changes("&partitions=" + name))
+                    .singleElement()
+                    .asString()
+                    .contains(name);
             rest.delete(SUBNET + "/partitions/0x77").json();
         }
 

@@ -124,7 +124,8 @@ class TwinApiTest {
 
     @Test
     void aConfiguredSubnetIsNeitherListedNorDeletedAsATwin() {
-        assertThat(rest.get("/v1/twins/default").json().get("subnet").asString()).isEqualTo("subnets/default");
+        assertThat(rest.get("/v1/twins/default").json().get("subnet").asString())
+                .isEqualTo("subnets/default");
         assertThat(rest.list("/v1/twins", "twins")).isEmpty();
         rest.delete("/v1/twins/default").problem(404);
     }
@@ -132,11 +133,14 @@ class TwinApiTest {
     @Test
     void aSubnetWithoutASimulatorHasNoCablesToCut() {
         Subnets subnets = LocalHeddle.shared().server().bean(Subnets.class);
-        Simulator hardware = new Simulator(FabricSpec.parse("fattree2:4").generate().topology(), SimSettings.REAL_TIME);
-        subnets.add(Subnet.open("real", hardware.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), Timing.REAL), null);
+        Simulator hardware =
+                new Simulator(FabricSpec.parse("fattree2:4").generate().topology(), SimSettings.REAL_TIME);
+        subnets.add(
+                Subnet.open("real", hardware.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), Timing.REAL), null);
         try {
             for (String verb : List.of("cutLink", "slowLink", "restoreLink")) {
-                JsonNode problem = rest.post("/v1/twins/real:" + verb, "{\"link\": \"node00001\"}").problem(400);
+                JsonNode problem = rest.post("/v1/twins/real:" + verb, "{\"link\": \"node00001\"}")
+                        .problem(400);
                 assertThat(problem.get("reason").asString()).isEqualTo("NOT_ALLOWED");
             }
             assertThat(hardware.controls().cuts()).isEmpty();

@@ -129,12 +129,21 @@ class AccessTest {
         List<String> changes = routes().filter(route -> roleFor(route) == AccessRole.OPERATOR)
                 .map(route -> route.rpc().getName())
                 .toList();
-        Map.of(VIEWER, Pattern.compile(""), OPERATOR, Pattern.compile(".+"), FOR_JOBS, JOB_CHANGES, FOR_KEYS, KEY_CHANGES)
+        Map.of(
+                        VIEWER,
+                        Pattern.compile(""),
+                        OPERATOR,
+                        Pattern.compile(".+"),
+                        FOR_JOBS,
+                        JOB_CHANGES,
+                        FOR_KEYS,
+                        KEY_CHANGES)
                 .forEach((token, open) -> {
                     JsonNode caller = rest("Bearer " + token).get("/v1/caller").json();
                     assertThat(caller.get("allowedMethods").valueStream().map(JsonNode::asString))
-                            .containsExactlyInAnyOrderElementsOf(
-                                    changes.stream().filter(open.asMatchPredicate()).toList());
+                            .containsExactlyInAnyOrderElementsOf(changes.stream()
+                                    .filter(open.asMatchPredicate())
+                                    .toList());
                     assertThat(caller.get("role").asString()).isEqualTo(token.equals(VIEWER) ? "VIEWER" : "OPERATOR");
                     assertThat(caller.get("authenticated").asBoolean()).isTrue();
                 });

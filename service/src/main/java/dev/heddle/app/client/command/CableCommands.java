@@ -25,7 +25,9 @@ public final class CableCommands {
         @Override
         protected ExitStatus run(Printer out) {
             Twin twin = twins(manager())
-                    .getTwin(GetTwinRequest.newBuilder().setName(resource(manager())).build());
+                    .getTwin(GetTwinRequest.newBuilder()
+                            .setName(resource(manager()))
+                            .build());
             out.answer(twin, answer -> {
                 TextTable table = new TextTable("CABLE", "STATE");
                 answer.getCutLinksList().forEach(link -> table.row(Words.of(link), "cut"));

@@ -150,8 +150,13 @@ final class StatusNotes {
         urgent.clear();
         for (SubnetHealth.Concern concern : health.getConcernsList()) {
             boolean critical = concern.getLevel() == SubnetHealth.Level.CRITICAL;
-            if (critical ? !listed.containsKey(concern.getKind()) : unexplained && concern.getLevel() == SubnetHealth.Level.ATTENTION) {
-                add(true, concern.getKind(), concern.getText() + (concern.getDetail().isEmpty() ? "" : ": " + concern.getDetail()));
+            if (critical
+                    ? !listed.containsKey(concern.getKind())
+                    : unexplained && concern.getLevel() == SubnetHealth.Level.ATTENTION) {
+                add(
+                        true,
+                        concern.getKind(),
+                        concern.getText() + (concern.getDetail().isEmpty() ? "" : ": " + concern.getDetail()));
             }
         }
         urgent.putAll(listed);

@@ -15,12 +15,19 @@ public final class WhoamiCommand extends ClientCommand {
     protected ExitStatus run(Printer out) {
         Caller caller =
                 CallerServiceGrpc.newBlockingStub(manager().channel()).getCaller(GetCallerRequest.getDefaultInstance());
-        out.answer(caller, answer -> new TextTable()
-                .field("Name", answer.getName() + (answer.getAuthenticated() ? "" : ", as no credentials are configured"))
-                .field("Role", Words.lower(answer.getRole()) + (answer.getConfined() ? ", with a scope" : ""))
-                .field("May call", answer.getConfined() ? String.join(", ", answer.getAllowedMethodsList()) : "")
-                .field("Partitions", String.join(", ", answer.getPartitionKeysList()))
-                .print(out));
+        out.answer(
+                caller,
+                answer -> new TextTable()
+                        .field(
+                                "Name",
+                                answer.getName()
+                                        + (answer.getAuthenticated() ? "" : ", as no credentials are configured"))
+                        .field("Role", Words.lower(answer.getRole()) + (answer.getConfined() ? ", with a scope" : ""))
+                        .field(
+                                "May call",
+                                answer.getConfined() ? String.join(", ", answer.getAllowedMethodsList()) : "")
+                        .field("Partitions", String.join(", ", answer.getPartitionKeysList()))
+                        .print(out));
         return ExitStatus.OK;
     }
 }

@@ -60,7 +60,8 @@ public final class MasterLidWriter {
         PortId facing = mirror.peerOf(mirror.local());
         List<PortId> ports = Stream.concat(
                         Stream.of(mirror.local()), Stream.ofNullable(facing).filter(id -> mirror.isSwitch(id.node())))
-                .filter(id -> isLimited(Objects.requireNonNullElse(mirror.port(id).pKeys(), List.of())))
+                .filter(id ->
+                        isLimited(Objects.requireNonNullElse(mirror.port(id).pKeys(), List.of())))
                 .toList();
         session.forEach(ports, id -> {
             int modifier = PKeyBlock.modifier(mirror.isSwitch(id.node()) ? id.number() : 0, 0);
@@ -71,8 +72,7 @@ public final class MasterLidWriter {
                             PKeyBlock.of(withFullDefault(block.keys()), 0),
                             modifier,
                             answer -> mirror.updatePort(
-                                    id,
-                                    port -> port.withPKeys(withFullDefault(Objects.requireNonNull(port.pKeys())))),
+                                    id, port -> port.withPKeys(withFullDefault(Objects.requireNonNull(port.pKeys())))),
                             outcome -> mirror.updatePort(id, port -> port.withPKeys(null)));
                 }
             });
@@ -106,7 +106,9 @@ public final class MasterLidWriter {
             return;
         }
         for (FabricPort port : node.ports()) {
-            if (port.isActive() && port.isManaged() && !port.info().masterSmLid().equals(own)) {
+            if (port.isActive()
+                    && port.isManaged()
+                    && !port.info().masterSmLid().equals(own)) {
                 point(node.idOf(port), port, slToManager);
             }
         }
@@ -130,8 +132,11 @@ public final class MasterLidWriter {
     /** A manager that the election has not heard of ends the work. */
     private boolean mayPoint(PortInfo known, PortInfo found) {
         Lid master = found.masterSmLid();
-        metRival |= (found.has(Capability.IS_SM) && !known.has(Capability.IS_SM) && !found.lid().equals(own))
-                || (master.isUnicast() && !List.of(predecessor, own, known.masterSmLid()).contains(master));
+        metRival |= (found.has(Capability.IS_SM)
+                        && !known.has(Capability.IS_SM)
+                        && !found.lid().equals(own))
+                || (master.isUnicast()
+                        && !List.of(predecessor, own, known.masterSmLid()).contains(master));
         return !metRival
                 && master.isUnicast()
                 && found.lid().equals(known.lid())

@@ -42,7 +42,8 @@ public record Predecessor(Lid lid, Guid holder) {
     }
 
     private static Optional<Lid> commonestMaster(Stream<FabricPort> ports) {
-        return ports.filter(FabricPort::isManaged)
+        return ports
+                .filter(FabricPort::isManaged)
                 .collect(Collectors.groupingBy(port -> port.info().masterSmLid(), TreeMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()

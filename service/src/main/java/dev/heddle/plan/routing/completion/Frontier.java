@@ -3,7 +3,6 @@ package dev.heddle.plan.routing.completion;
 import static dev.heddle.model.forwarding.UnicastTables.LOST;
 
 import dev.heddle.model.forwarding.Destinations;
-import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.HopMatrix;
 import dev.heddle.model.topology.SwitchGraph;
 import java.util.Arrays;

@@ -43,7 +43,9 @@ class TroubleCommandsTest extends Lab {
         run("cable cut leaf1[7]").ok();
         run("cable cut leaf1[8]").ok();
 
-        assertThat(run("status").expect(1).out()).startsWith("Needs attention:\n  LOST_SWITCHES").contains("3 of 4 switches lost");
+        assertThat(run("status").expect(1).out())
+                .startsWith("Needs attention:\n  LOST_SWITCHES")
+                .contains("3 of 4 switches lost");
     }
 
     @Test

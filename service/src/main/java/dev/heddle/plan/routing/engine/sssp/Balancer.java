@@ -124,8 +124,8 @@ public final class Balancer {
             routeAtOnce(Arrays.copyOfRange(adapters, done, end), batch);
             progress.report("routing", end, adapters.length);
         }
-        Search quick = (sink, bySlot) -> Objects.requireNonNullElseGet(
-                batch.get(0).tryGrow(sink, bySlot), () -> search.grow(sink, bySlot));
+        Search quick = (sink, bySlot) ->
+                Objects.requireNonNullElseGet(batch.get(0).tryGrow(sink, bySlot), () -> search.grow(sink, bySlot));
         rebalance(quick, adapters, 0, REBALANCED_SHARE_AFTER_BATCHES);
     }
 

@@ -57,7 +57,8 @@ final class TreeRanks {
         int[] leaves = Arrays.stream(component)
                 .filter(sw -> hosts[sw] > 0 && hops.between(fullest, sw) % 2 == side)
                 .toArray();
-        double typical = (double) Arrays.stream(leaves).map(sw -> hosts[sw] * hosts[sw]).sum() / Math.max(onSide[side], 1);
+        double typical =
+                (double) Arrays.stream(leaves).map(sw -> hosts[sw] * hosts[sw]).sum() / Math.max(onSide[side], 1);
         return leaves.length == 0
                 ? new int[] {fullest}
                 : Arrays.stream(leaves)
