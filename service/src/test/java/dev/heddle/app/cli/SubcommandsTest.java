@@ -69,8 +69,10 @@ class SubcommandsTest {
     @Test
     void theManualsExamplesAreUnderstood() throws IOException {
         List<Path> pages;
-        try (Stream<Path> files = Stream.concat(Stream.of(DOCS.resolveSibling("README.md")), Files.walk(DOCS))) {
-            pages = files.filter(file -> file.toString().endsWith(".md")).toList();
+        try (Stream<Path> files = Files.walk(DOCS)) {
+            pages = Stream.concat(Stream.of(DOCS.resolveSibling("README.md")), files)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList();
         }
         List<String> examples = new ArrayList<>();
         List<String> mentions = new ArrayList<>();
