@@ -1,20 +1,27 @@
 // How the console changes anything: a dialog shows the effect of what has been typed, and only then offers its button.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { ApiError, failedWith } from "../api/client.js";
 import { useLive } from "../api/live.js";
 import { useLifetime } from "../api/observable.js";
-import { sleep } from "../api/pacing.js";
+import { coalesced, sleep } from "../api/pacing.js";
 import { Dialog, openDialog } from "../components/dialog.js";
 import { form, initialValues, inputs, trimmed } from "../components/form.js";
 import { h } from "../components/h.js";
 import { button, failure } from "../components/widgets.js";
 import { reason } from "../ui/format.js";
+import { currentRoute } from "../ui/route.js";
 
 /** @import { Live } from "../api/live.js" */
 /** @import { Field, Values } from "../components/form.js" */
 /** @import { Child } from "../components/h.js" */
 
-/** `apply` makes the very change that `effect` tells of. Without it the change is refused. @typedef {{effect: Child, apply?: () => Promise<unknown>}} Preview */
+/**
+ * @typedef {object} Preview
+ * @property {Child} effect
+ * @property {() => Promise<unknown>} [apply] makes the very change that `effect` tells of. Without it the change is refused.
+ * @property {() => void} [leave] opens the page that comes next, for a user who has waited in the dialog
+ */
+/** @typedef {{preview?: Preview, error?: unknown}} Answer */
 /**
  * @typedef {object} Change
  * @property {Api.Method} method the call, which the caller must be allowed
@@ -41,9 +48,10 @@ function ChangeDialog({ change, live, close }) {
   const { title, verb, fields = [] } = change;
   const [values, setValues] = useState(() => initialValues(fields));
   const [attempts, setAttempts] = useState(0);
-  const [outcome, setOutcome] = useState(/** @type {{of: string, preview?: Preview, error?: unknown}} */ ({ of: "" }));
+  const [outcome, setOutcome] = useState(/** @type {Answer & {of: string}} */ ({ of: "" }));
   const [applying, setApplying] = useState(false);
   const [refusal, setRefusal] = useState(/** @type {unknown} */ (undefined));
+  const closed = useRef(false);
   const asked = trimmed(values);
   const question = JSON.stringify([asked, attempts]);
   const lacking = fields.find(({ name, required }) => required && !asked[name]);
@@ -51,20 +59,24 @@ function ChangeDialog({ change, live, close }) {
   useLifetime(
     async (signal) => {
       await sleep(outcome.of ? TYPING_PAUSE_MS : 0);
-      if (!signal.aborted) {
-        const answer = lacking
-          ? {}
-          : await change.preview(asked, live).then(
-              (preview) => ({ preview }),
-              (error) => ({ error }),
-            );
-        if (!signal.aborted) {
-          setOutcome({ of: question, ...answer });
-        }
+      const show = (/** @type {Answer} */ answer) => !signal.aborted && setOutcome({ of: question, ...answer });
+      if (lacking) {
+        show({});
+      } else if (!applying) {
+        followPreview(live, () => change.preview(asked, live), show, signal);
       }
     },
-    [question],
+    [question, applying],
   );
+
+  // Back may lead to another subnet, whose page must not stand behind a change to this one.
+  useLifetime((signal) => {
+    const { subnet } = currentRoute();
+    addEventListener("hashchange", () => currentRoute().subnet !== subnet && close(), { signal });
+    signal.addEventListener("abort", () => {
+      closed.current = true;
+    });
+  }, []);
 
   const current = outcome.of === question;
   const apply = current && !applying ? outcome.preview?.apply : undefined;
@@ -73,8 +85,14 @@ function ChangeDialog({ change, live, close }) {
       setApplying(true);
       try {
         await apply();
-        close();
+        if (!closed.current) {
+          close();
+          outcome.preview?.leave?.();
+        }
       } catch (error) {
+        if (closed.current) {
+          tellOfRefusal(title, explain(error, fields));
+        }
         // The fabric or the policy may have moved on since the preview, so that is worked out again.
         setRefusal(error);
         setAttempts(attempts + 1);
@@ -108,6 +126,33 @@ function ChangeDialog({ change, live, close }) {
       ),
     ),
   );
+}
+
+/**
+ * Works out the effect now, and again after an outage and when links come or go.
+ * @param {Live} live @param {() => Promise<Preview>} preview @param {(answer: Answer) => void} show @param {AbortSignal} signal
+ */
+function followPreview(live, preview, show, signal) {
+  let previewed = "";
+  const update = async () => {
+    const links = `${live.health?.links.present} links`;
+    if (live.failure) {
+      previewed = "";
+      show({ error: live.failure });
+    } else if (links !== previewed) {
+      previewed = links;
+      await preview().then(
+        (answer) => show({ preview: answer }),
+        (error) => show({ error }),
+      );
+    }
+  };
+  live.follow("status", coalesced(update, signal), signal);
+}
+
+/** @param {string} title @param {Child} refusal */
+function tellOfRefusal(title, refusal) {
+  openDialog((close) => h(Dialog, { title, onCancel: close }, refusal, h("div", "buttons", button("Close", close))));
 }
 
 /** Names the field at fault as the form does. @param {unknown} error @param {Field[]} fields */

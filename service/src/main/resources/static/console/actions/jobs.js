@@ -40,7 +40,7 @@ export const startJob = (proposal = {}) => ({
       }),
       planned.notes.map((note) => h("p", "muted", note)),
     ];
-    return { effect, apply: () => send(false).then(() => go(`jobs/${jobId}`)) };
+    return { effect, apply: () => send(false), leave: () => go(`jobs/${jobId}`) };
   },
 });
 
@@ -60,7 +60,8 @@ export const endJob = (job) => ({
         {},
         `Its routes are removed. Whatever still runs on its hosts follows the engine's routes${speed}.`,
       ),
-      apply: () => send(false).then(() => go("jobs")),
+      apply: () => send(false),
+      leave: () => go("jobs"),
     };
   },
 });

@@ -4,7 +4,7 @@ import { h } from "../components/h.js";
 import { linkName } from "../components/names.js";
 import { facts, failure, someOf } from "../components/widgets.js";
 import { clock, counted, idOf, portName } from "../ui/format.js";
-import { cutOffReport, forecastLoss, forecastReport } from "./forecast.js";
+import { cutOffReport, forecastLoss, forecastReport, routeReport } from "./forecast.js";
 
 /** @import { Change } from "./change.js" */
 /** @import { Target } from "./forecast.js" */
@@ -22,6 +22,7 @@ const DURATIONS = {
 export function drain(target) {
   /** It does not depend on what is typed, and takes seconds on a large fabric. @type {Promise<Api.Forecast | undefined> | undefined} */
   let forecast;
+  let forecastVersion = "";
   return {
     method: "CreateDrain",
     verb: "Drain",
@@ -33,12 +34,15 @@ export function drain(target) {
     async preview({ reason, force }, live) {
       const send = (/** @type {boolean} */ validateOnly) =>
         post(`${live.path}/drains`, { [target.kind]: target.id, reason, force: Boolean(force) }, { validateOnly });
-      // A part that is absent can be drained too, and has no forecast.
-      forecast ??= forecastLoss(live, target).catch(() => undefined);
+      if (forecastVersion !== live.version) {
+        forecastVersion = live.version;
+        // A part that is absent can be drained too, and has no forecast.
+        forecast = forecastLoss(live, target).catch(() => undefined);
+      }
       const loss = await forecast;
       try {
         const { cutOff } = await send(true);
-        return { effect: loss ? forecastReport(loss) : cutOffReport(cutOff), apply: () => send(false) };
+        return { effect: [cutOffReport(cutOff), loss && routeReport(loss)], apply: () => send(false) };
       } catch (error) {
         if (!loss || !failedWith(error, "NOT_ALLOWED")) {
           throw error;

@@ -83,7 +83,8 @@ export const createPartition = {
     const planned = await send(values.pkey, true);
     return {
       effect: [facts({ P_Key: planned.pkey }), keyReport(planned)],
-      apply: () => send(planned.pkey, false).then(() => go(`partitions/${planned.pkey}`)),
+      apply: () => send(planned.pkey, false),
+      leave: () => go(`partitions/${planned.pkey}`),
     };
   },
 };
@@ -157,7 +158,8 @@ export const deletePartition = (partition) => ({
     const loss = `The key ${partition.pkey} is taken from ${counted(memberCount, "member")}. Their connections in it break, and its multicast groups end.`;
     return {
       effect: [h("p", "verdict bad", loss), facts({ Members: names })],
-      apply: () => send(false).then(() => go("partitions")),
+      apply: () => send(false),
+      leave: () => go("partitions"),
     };
   },
 });

@@ -80,8 +80,8 @@ export const copyToTwin = {
         {},
         `A simulated copy of these ${size} gets a manager of its own. Nothing that you do there touches this subnet.`,
       ),
-      apply: async () => {
-        await send(false);
+      apply: () => send(false),
+      leave() {
         location.hash = `#/${twinId}/overview`;
       },
     };
@@ -97,8 +97,8 @@ export const deleteTwin = (id) => ({
     await remove(twinPath(live), { validateOnly: true });
     return {
       effect: h("p", {}, "The twin ends, with its jobs, partitions and history."),
-      apply: async () => {
-        await remove(twinPath(live));
+      apply: () => remove(twinPath(live)),
+      leave() {
         location.hash = "#/default/overview";
       },
     };

@@ -39,6 +39,7 @@ export class Live extends Observable {
     this.path = `subnets/${encodeURIComponent(id)}`;
     const { signal } = this.#lifetime;
     credentials.follow("change", this.refresh, signal);
+    credentials.follow("change", () => this.#reportRefusedToken(), signal);
     every(POLL_MS, this.refresh, signal);
     watchEvents(this.path, this.refresh, signal);
   }
@@ -75,6 +76,14 @@ export class Live extends Observable {
     this.announce("status");
     if (this.version !== before) {
       this.announce("revision");
+    }
+  }
+
+  /** Every call now waits for another token, so what the page shows grows old. */
+  #reportRefusedToken() {
+    if (credentials.wanted && this.lastAnswer) {
+      this.failure = new ApiError(0, { detail: "Heddle wants another token." });
+      this.announce("status");
     }
   }
 

@@ -54,6 +54,7 @@ function keptLayout(first, graph) {
   return {
     ...first.layout,
     places: same.map(({ index }) => places[index]),
+    captions: same.length ? first.layout.captions : undefined,
     arcs: arcs && ((a, b) => arcs(same[a].index, same[b].index)),
   };
 }

@@ -69,7 +69,8 @@ export function Attention({ routing }) {
         congested.unhealthyLinks.map((each) => line(linkLink(each))),
       ),
   ];
-  return items([...concerns, ...notes.filter(Boolean)], "Nothing is lost, and no link is bad.");
+  const ifNone = health.level === "HEALTHY" ? "Nothing is lost, and no link is bad." : "No fault is known so far.";
+  return items([...concerns, ...notes.filter(Boolean)], ifNone);
 }
 
 /** @param {Tone} tone @param {string} title @param {string | undefined} all @param {Child} body */

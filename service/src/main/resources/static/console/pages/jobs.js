@@ -73,7 +73,7 @@ const details = (job) => [
     "Without its routes": speed(job.speedWithoutRoutes),
     Bottleneck: bottleneck(job),
     "Shared with": job.bottleneck && someOf(job.bottleneck.otherJobs, job.bottleneck.otherJobCount, jobLink),
-    Size: `${size(job)}, ${counted(job.rails.length, "rail")}`,
+    Size: job.rails.length ? `${size(job)}, ${counted(job.rails.length, "rail")}` : size(job),
     "Not in the fabric": someOf(job.absentPorts, job.absentPorts.length, portLink),
     Started: [time(job.createTime), ` by ${job.creator}`],
     "Lease ends": time(job.expireTime),

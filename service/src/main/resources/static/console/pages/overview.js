@@ -91,11 +91,13 @@ const tile = (title, value, note) =>
 
 /** @param {string} title @param {Api.SubnetHealth.Tally} tally */
 function tallyTile(title, { present, expected, lost, excused, active = present }) {
+  const unseen = expected - present - lost - excused;
   const notes = [
     lost > 0 && link(href("links", { tab: "missing" }), badge("bad", `${number(lost)} lost`)),
     excused > 0 && ` ${number(excused)} drained or acknowledged`,
+    unseen > 0 && ` ${number(unseen)} not seen`,
   ];
-  return tile(title, `${number(active)} of ${number(expected)}`, lost + excused > 0 ? notes : "none missing");
+  return tile(title, `${number(active)} of ${number(expected)}`, expected > present ? notes : "none missing");
 }
 
 /** @param {{routing?: Api.Routing}} props */

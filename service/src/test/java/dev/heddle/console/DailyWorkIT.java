@@ -21,7 +21,7 @@ class DailyWorkIT {
 
     @RegisterExtension
     static final ConsoleUser user =
-            new ConsoleUser(Map.of("links", "demo", "jobs", "demo", "tenants", "demo", "cables", "demo"), Map.of());
+            new ConsoleUser(Map.of("links", "demo", "jobs", "demo", "tenants", "demo", "cables", "demo", "dialogs", "demo", "alone", "demo"), Map.of());
 
     private final Browser browser = user.browser;
 
@@ -49,6 +49,68 @@ class DailyWorkIT {
         browser.fill("dialog [name=link]", "leaf02[38]");
         user.confirm("Slow", "a quarter");
         browser.awaitText("[aria-label='Needs attention']", "bad link", "leaf02[38]");
+    }
+
+    @Test
+    void aPreviewFollowsTheFabricAndEndsWithItsSubnet() {
+        user.open("default/jobs");
+        browser.script("location.hash = arguments[0]", "#/dialogs/links/" + LEAF + "-37");
+        browser.click("Drain…");
+        browser.awaitText(EFFECT, "Nobody would be cut off");
+
+        for (int port = 38; port <= 40; port++) {
+            user.heddle.rest().post("/v1/twins/dialogs:cutLink", "{\"link\": \"leaf01[" + port + "]\"}").json();
+        }
+        browser.awaitText(EFFECT, "This would cut off");
+
+        browser.back();
+        browser.awaitNone("dialog");
+    }
+
+    @Test
+    void aChangeWhoseDialogWasClosedStillTellsOfItsRefusal() {
+        user.open("dialogs/partitions");
+        browser.click("Create a partition…");
+        browser.fill("dialog [name=displayName]", "late");
+        browser.awaitText(EFFECT, "P_Key");
+        browser.script("""
+                const real = fetch;
+                const released = new Promise((resolve) => { window.release = resolve; });
+                window.fetch = (url, request) =>
+                  request.method === "POST" ? released.then(() => real(url, request)) : real(url, request);
+                """);
+        browser.click("dialog", "Create");
+        browser.click("dialog", "Close");
+        browser.awaitNone("dialog");
+
+        user.post("dialogs/partitions", "{\"displayName\": \"late\"}");
+        browser.script("release()");
+
+        browser.awaitText("dialog", "Create a partition", "exists");
+    }
+
+    @Test
+    void aManagerWithoutItsCableVouchesForNothing() {
+        user.open("alone/overview");
+        browser.awaitText("[aria-label=Switches]", "none missing");
+
+        user.heddle.rest().post("/v1/twins/alone:cutLink", "{\"link\": \"head01\"}").json();
+
+        browser.awaitText("[aria-label=Switches]", "0 of 7", "7 not seen");
+        browser.click("Open the map");
+        browser.awaitText("main", "There are no routes to verify");
+    }
+
+    @Test
+    void aPageWhoseTokenIsRefusedIsNotLive() {
+        user.open("default/overview");
+        browser.awaitText("#connection", "Live");
+
+        browser.script("window.fetch = async () => Response.json({reason: 'UNAUTHENTICATED'}, {status: 401})");
+
+        browser.awaitText("dialog", "Sign in");
+        browser.awaitText("#connection", "Connecting");
+        browser.awaitText(".health", "not known");
     }
 
     @Test

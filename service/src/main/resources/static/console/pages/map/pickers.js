@@ -77,6 +77,7 @@ export function Findings() {
         return h("div", {}, link(amended({ ...NO_OVERLAY, refused: engine, finding }), text));
       }),
     );
-    return links.length ? links : h("p", "muted", "The verifier has found nothing.");
+    const ifNone = routing.verdict ? "The verifier has found nothing." : "There are no routes to verify.";
+    return links.length ? links : h("p", "muted", ifNone);
   });
 }
