@@ -111,6 +111,28 @@ class LauncherIT {
     }
 
     @Test
+    void theHeapStartsNoLargerThanItMayGrow() {
+        assertThat(serverFlags("-Xmx1g")).contains("InitialHeapSize=" + (384 << 20));
+        assertThat(serverFlags("-Xmx256m")).contains("MaxHeapSize=" + (256 << 20));
+        assertThat(serverFlags("-XX:MaxRAM=512m")).contains("MaxHeapSize=" + (256 << 20));
+    }
+
+    @Test
+    void onlyALargeHeapWidensPointers() {
+        assertThat(serverFlags("-XX:MaxRAM=256g -Xms128m")).contains("+UseCompressedOops");
+        assertThat(serverFlags("-Xmx64g")).doesNotContain("+UseCompressedOops", "warning");
+    }
+
+    @Test
+    void anOldJavaIsNamed() throws IOException {
+        Path home = Files.createDirectories(rig.folder().resolve("old/bin")).getParent();
+        Files.copy(Path.of("/bin/true"), home.resolve("bin/java"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.writeString(home.resolve("release"), "JAVA_VERSION=\"11.0.2\"\n");
+
+        assertRefusal(rig.run("env", "JAVA_HOME=old", "./heddle"), "older than Java 17");
+    }
+
+    @Test
     void onlyClientsGoWithoutTheOptimisingCompiler() {
         String flags = "HEDDLE_JAVA_OPTS=-XX:+PrintCommandLineFlags";
 
@@ -139,6 +161,12 @@ class LauncherIT {
                                 rig.write("heddle.service", unit).toString())
                         .ok())
                 .doesNotContain("heddle.service");
+    }
+
+    /** Java ends at {@code -version}, before it loads Heddle. */
+    private String serverFlags(String given) {
+        return rig.run("env", "HEDDLE_JAVA_OPTS=" + given + " -XX:+PrintCommandLineFlags -version", "./heddle", "serve")
+                .ok();
     }
 
     private static void assertRefusal(Rig.Outcome outcome, String cause) {
