@@ -9,11 +9,14 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Which changes end a paged read of which collections. */
 class PageRevisionTest {
     private final ScratchTwin twin = ScratchTwin.generate("revisions", "fattree2:8");
     private final Map<String, String> secondPages = new LinkedHashMap<>();
+    private String mft;
+    private JsonNode mftAtFirst;
 
     @BeforeEach
     void readFirstPages() {
@@ -21,6 +24,8 @@ class PageRevisionTest {
         // So that leaf 0 has a second page of multicast entries.
         join("ff12::1", "node00000", "node00004");
         join("ff12::2", "node00001", "node00005");
+        mft = "/switches/" + leaf0 + "/mft";
+        mftAtFirst = twin.get(mft);
         for (String list : List.of(
                 "nodes", "switches", "ports", "links", "linkLoads", "portCounters", "linkTraffic", "weakPoints")) {
             readFirstPage(list, "/" + list);
@@ -41,7 +46,7 @@ class PageRevisionTest {
     void aGroupOnOtherSwitchesEndsNoRead() {
         join("ff12::3", "node00028", "node00031");
 
-        assertThat(stale()).isEmpty();
+        assertThat(staleButForHostsJoins()).isEmpty();
     }
 
     @Test
@@ -57,7 +62,7 @@ class PageRevisionTest {
                 .json();
         twin.post("/sweeps", "{'wait': true}").json();
 
-        assertThat(stale()).containsExactly("ports");
+        assertThat(staleButForHostsJoins()).containsExactly("ports");
     }
 
     @Test
@@ -92,6 +97,13 @@ class PageRevisionTest {
         String token = twin.get(path + "?pageSize=1").get("nextPageToken").asString();
         assertThat(token).as(name).isNotEmpty();
         secondPages.put(name, twin.path() + path + "?pageToken=" + token);
+    }
+
+    /** The twin's hosts join their IPoIB groups during its first two seconds, which rightly ends a read of an MFT. */
+    private List<String> staleButForHostsJoins() {
+        List<String> stale = stale();
+        boolean hostsJoined = !twin.get(mft).equals(mftAtFirst);
+        return stale.stream().filter(name -> !(hostsJoined && name.equals("mft"))).toList();
     }
 
     private List<String> stale() {
