@@ -56,7 +56,9 @@ public final class HealthWatch {
         Missing missing = history.missing();
         Verdict verdict = snapshot.assessment().verdict();
         // An observer has its state from the start, and knows of no master before it has looked.
-        ManagerState state = snapshot.fabric().local() == null ? ManagerState.DISCOVERING : subnet.state();
+        ManagerState own = subnet.state();
+        ManagerState state =
+                snapshot.fabric().local() == null && own != ManagerState.MASTER ? ManagerState.DISCOVERING : own;
         Sweeps sweeps = Sweeps.of(subnet);
         List<Concern> groups = new ArrayList<>(ProblemConcerns.of(subnet, snapshot, simulated));
         addLinks(subnet, snapshot, groups);
