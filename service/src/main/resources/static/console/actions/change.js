@@ -98,7 +98,7 @@ function ChangeDialog({ change, live, close }) {
         setAttempts(attempts + 1);
         setApplying(false);
       }
-      live.refresh();
+      live.changed();
     }
   }
 

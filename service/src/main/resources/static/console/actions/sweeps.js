@@ -24,7 +24,7 @@ const LEAST_PENDING_MS = 700;
 async function start(live, kind) {
   const sweep = await post(`${live.path}/sweeps`, { kind });
   go("sweeps", { sweep: sweep.id });
-  live.refresh();
+  live.changed();
   return sweep;
 }
 

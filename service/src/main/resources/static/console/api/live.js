@@ -28,6 +28,7 @@ export class Live extends Observable {
   /** @type {Date | undefined} */
   lastAnswer;
 
+  #changes = 0;
   #lifetime = new AbortController();
   refresh = coalesced(() => this.#readStatus(), this.#lifetime.signal);
 
@@ -41,12 +42,23 @@ export class Live extends Observable {
     credentials.follow("change", this.refresh, signal);
     credentials.follow("change", () => this.#reportRefusedToken(), signal);
     every(POLL_MS, this.refresh, signal);
-    watchEvents(this.path, this.refresh, signal);
+    watchEvents(this.path, () => this.changed(), signal);
   }
 
   /** Differs whenever the fabric or its plan does. The revision alone starts anew with the process. */
   get version() {
     return `${this.subnet?.revision} ${this.subnet?.updateTime}`;
+  }
+
+  /** Differs after every event, change of health and outage too. Only counters change without it. */
+  get news() {
+    return `${this.version} ${this.#changes} ${this.health?.detail} ${Boolean(this.failure)}`;
+  }
+
+  /** Has every page read again now. */
+  changed() {
+    this.#changes++;
+    this.refresh();
   }
 
   /** Whether the caller may make this change. @param {Api.Method} method */

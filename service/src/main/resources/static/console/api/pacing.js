@@ -30,6 +30,26 @@ export function coalesced(job, signal, leastRestMs = 250) {
   };
 }
 
+const REST_PER_RUN = 15;
+const LONGEST_REST_MS = 20_000;
+
+/**
+ * Repeats a job at once if its cause has changed, and otherwise only after a rest many times as long as it took. So a
+ * read that costs a large fabric's manager much is polled seldom.
+ * @param {() => Promise<void>} job @param {() => string} cause
+ */
+export function sparing(job, cause) {
+  let last = { cause: "", restsUntil: 0 };
+  return async () => {
+    const [start, current] = [performance.now(), cause()];
+    if (current !== last.cause || start >= last.restsUntil) {
+      await job();
+      const end = performance.now();
+      last = { cause: current, restsUntil: end + Math.min(LONGEST_REST_MS, REST_PER_RUN * (end - start)) };
+    }
+  };
+}
+
 /** @param {number} milliseconds @param {() => void} job @param {AbortSignal} signal */
 export function every(milliseconds, job, signal) {
   const timer = setInterval(job, milliseconds);

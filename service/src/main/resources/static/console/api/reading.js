@@ -3,7 +3,7 @@ import { useReducer } from "preact/hooks";
 import { ApiError, get, withQuery } from "./client.js";
 import { useLive } from "./live.js";
 import { useLifetime } from "./observable.js";
-import { coalesced } from "./pacing.js";
+import { coalesced, sparing } from "./pacing.js";
 
 /** @import { Answer, QueryOf } from "./client.js" */
 /** @import { Live, Topic } from "./live.js" */
@@ -64,7 +64,15 @@ export function useReading(key, load, topic = "status") {
           rerender(undefined);
         }
       };
-      live.follow("status", coalesced(attempt, signal, LEAST_REST_MS), signal);
+      live.follow(
+        "status",
+        coalesced(
+          sparing(attempt, () => live.news),
+          signal,
+          LEAST_REST_MS,
+        ),
+        signal,
+      );
     },
     [live, key, topic],
   );

@@ -1,7 +1,7 @@
 // A live map of one subnet.
 
 import { render } from "preact";
-import { coalesced } from "../api/pacing.js";
+import { coalesced, sparing } from "../api/pacing.js";
 import { h } from "../components/h.js";
 import { counted, reason } from "../ui/format.js";
 import { Legend, Tip } from "./annotations.js";
@@ -71,7 +71,14 @@ export class FabricMap {
     this.#live = live;
     this.#options = options;
     this.#stage = new Stage(signal);
-    this.#refresh = coalesced(() => this.#load(), signal, LEAST_REST_MS);
+    this.#refresh = coalesced(
+      sparing(
+        () => this.#load(),
+        () => `${live.news} ${this.#colourBy}`,
+      ),
+      signal,
+      LEAST_REST_MS,
+    );
     this.surface = this.#stage.element;
     this.surface.role = movable ? "application" : "img";
     this.#tip.hidden = true;

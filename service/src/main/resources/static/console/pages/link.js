@@ -2,7 +2,7 @@
 import { offer } from "../actions/change.js";
 import { acknowledge, disable, drain, enable, endAcknowledgement, endDrain, forget } from "../actions/maintenance.js";
 import { cutCable, restoreCable, slowCable, twinPath } from "../actions/simulator.js";
-import { failedWith, get } from "../api/client.js";
+import { failedWith, get, list } from "../api/client.js";
 import { useLive } from "../api/live.js";
 import { useGet, useReading } from "../api/reading.js";
 import { h } from "../components/h.js";
@@ -35,8 +35,8 @@ async function readLink({ path }, id) {
   const [ports, counters, drains, acknowledgements, unhealthy] = await Promise.all([
     Promise.all(ids.map((end) => ifAny(get(`${path}/ports/${end}`)))),
     Promise.all(ids.map((end) => present && ifAny(get(`${path}/portCounters/${end}`)))),
-    get(`${path}/drains`),
-    get(`${path}/acknowledgements`),
+    list(`${path}/drains`, "drains"),
+    list(`${path}/acknowledgements`, "acknowledgements"),
     present && get(`${path}/unhealthyLinks`, { nodes: ends.a.nodeGuid }),
   ]);
   return {
@@ -45,8 +45,8 @@ async function readLink({ path }, id) {
     missing,
     ports,
     counters,
-    drained: drains.drains.find((each) => isThis(each.port)),
-    known: acknowledgements.acknowledgements.find((each) => each.ports.some(isThis)),
+    drained: drains.find((each) => isThis(each.port)),
+    known: acknowledgements.find((each) => each.ports.some(isThis)),
     trouble: unhealthy?.unhealthyLinks.find((each) => isThis(each.a)),
   };
 }

@@ -1,7 +1,7 @@
 // One node, present or missing: its ports, its events and, of a switch, its tables.
 import { offer } from "../actions/change.js";
 import { acknowledge, drain, endDrain, forget } from "../actions/maintenance.js";
-import { failedWith, get, page } from "../api/client.js";
+import { failedWith, get, list, page } from "../api/client.js";
 import { useLive } from "../api/live.js";
 import { useGet, useReading } from "../api/reading.js";
 import { h } from "../components/h.js";
@@ -96,7 +96,8 @@ function Present({ node, route }) {
 
 /** @param {{node: Api.Node}} props */
 function SwitchActions({ node }) {
-  const drains = useGet(`${useLive().path}/drains`).data?.drains;
+  const { path } = useLive();
+  const drains = useReading("all drains", () => list(`${path}/drains`, "drains")).data;
   const drained = drains?.find(({ port }) => port.nodeGuid === node.guid && port.port === 0);
   return [
     linkButton(href("map", { whatif: node.guid }), "What if it fails?"),

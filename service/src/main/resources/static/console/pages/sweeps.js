@@ -59,7 +59,7 @@ function Progress({ sweep }) {
   const live = useLive();
   useLayoutEffect(() => {
     if (isUnderWay(sweep)) {
-      live.refresh();
+      live.changed();
     }
   }, [sweep]);
   return sweepDetail(sweep);

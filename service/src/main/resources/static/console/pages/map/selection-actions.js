@@ -20,7 +20,7 @@ import { supposed } from "./what-if.js";
 /** A host is drained, lost or cut by its cable. @param {{part: Part, condition?: Condition}} props */
 export function SelectionActions({ part, condition }) {
   const live = useLive();
-  const { data: drains } = useReading("map drains", () => list(`${live.path}/drains`, "drains"));
+  const { data: drains } = useReading("all drains", () => list(`${live.path}/drains`, "drains"));
   const subject = part.kind === "host" ? part.cable : part;
   const isCable = subject.kind === "cable";
   /** @type {Target} */
