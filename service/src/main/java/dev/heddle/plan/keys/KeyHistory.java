@@ -41,7 +41,18 @@ public final class KeyHistory {
                     && !keys.limitsDefault()
                     && enforcing(fabric, port.peer()).isEmpty();
         }
-        return !keys.table().equals(last.table()) && (isOurs(port, fabric) || port.number() == 0 || !port.isActive());
+        return !keys.table().equals(last.table())
+                && (port.number() == 0 || !port.isActive() || (isOurs(port, fabric) && !hasForeignSwitch(port, fabric)));
+    }
+
+    /** A new master points hosts at itself before it reads their keys, so only their switches show who wrote those. */
+    private static boolean hasForeignSwitch(FabricPort port, Fabric fabric) {
+        return Optional.ofNullable(port.peer())
+                .flatMap(peer -> fabric.node(peer.node()))
+                .filter(FabricNode::isSwitch)
+                .flatMap(sw -> sw.port(0))
+                .filter(management -> management.isManaged() && !isOurs(management, fabric))
+                .isPresent();
     }
 
     /** If an adapter and its switch both restart during a sweep, nothing in the fabric shows that no manager chose the key. */
