@@ -55,6 +55,11 @@ final class EarlyService {
         offer = null;
     }
 
+    /** Whether paths are being given, and for routes that need only one VL. */
+    boolean servesOnOneVl() {
+        return snapshot().filter(early -> early.vls().isSingle()).isPresent();
+    }
+
     /** Whether hosts can reach this manager by the tables that it has found, and the SA has no plan to answer from. */
     boolean isWanted(Mirror mirror) {
         FabricPort own = mirror.port(mirror.local());
@@ -113,7 +118,7 @@ final class EarlyService {
                                 vls,
                                 TermPolicy.qosRules(context),
                                 context.settings().ports().timers().subnetTimeout()),
-                        copy.isRecent()));
+                        copy.hasTablesOf(mirror)));
         int home = homeOf(mirror.local(), mirror, layout.graph());
         writer.write(port -> vls.isSingle()
                 ? OptionalInt.empty()
@@ -146,11 +151,14 @@ final class EarlyService {
         }
         TakeoverState takeover = context.stored().takeover();
         boolean notesHold = takeover.isLoaded()
+                && !takeover.routeNotes().engine().isEmpty()
                 && predecessor
                         .port(takeover::ownerOf)
                         .filter(context.stored().standing()::sharesStoreWith)
                         .isPresent();
-        return (notesHold ? takeover.routeNotes().knownVlsIn(graph) : Optional.<VlAssignment>empty())
-                .or(() -> Optional.of(VlAssignment.SINGLE).filter(any -> copy.allowsAnySl()));
+        // The notes are newer than the survey, so they decide even where they lack the SLs.
+        return notesHold
+                ? takeover.routeNotes().knownVlsIn(graph)
+                : Optional.of(VlAssignment.SINGLE).filter(any -> copy.allowsAnySl());
     }
 }

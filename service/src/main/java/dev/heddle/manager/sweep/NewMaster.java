@@ -90,13 +90,11 @@ final class NewMaster {
         sweep.enter(SweepPhase.READ_TABLES);
         Mirror mirror = run.mirror();
         boolean servesEarly = early.isWanted(mirror);
-        Set<Guid> surveyed = mirror.switches().stream()
+        Set<Guid> held = mirror.switches().stream()
                 .filter(sw -> servesEarly && copy.isRecent() && sw.asSwitch().certain() && sw.carriesTraffic())
                 .map(FabricNode::guid)
                 .collect(Collectors.toSet());
-        SubnetPlan prepared = plan.takeFor(publisher.snapshot().fabric())
-                .filter(any -> !surveyed.isEmpty())
-                .orElse(null);
+        SubnetPlan prepared = plan.takeFor(publisher.snapshot().fabric()).orElse(null);
         TableReader tables = new TableReader(run.session(), mirror);
         tables.forgetQos();
         tables.distrustAll();
@@ -105,12 +103,14 @@ final class NewMaster {
             early.beginOnReading(run);
         }
         copy.discard();
+        // A plan of outdated routes would give the routes in use wrong SLs and SL2VL tables, which can close a credit loop.
+        Set<Guid> surveyed = early.servesOnOneVl() ? held : Set.of();
         tables.readUncertainBut(surveyed);
         if (unreadTables.putOff(mirror)) {
             return Optional.empty();
         }
         context.stored().poller().awaitReading();
         context.history().awaitLinkRecords();
-        return Optional.of(new MasterSweep(run, context, publisher, surveyed, prepared));
+        return Optional.of(new MasterSweep(run, context, publisher, surveyed, surveyed.isEmpty() ? null : prepared));
     }
 }

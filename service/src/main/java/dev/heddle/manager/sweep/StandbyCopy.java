@@ -1,6 +1,7 @@
 package dev.heddle.manager.sweep;
 
 import dev.heddle.ib.Guid;
+import dev.heddle.ib.mad.NodeInfo;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.mad.SmInfo;
 import dev.heddle.ib.transport.Request;
@@ -18,6 +19,7 @@ import dev.heddle.verify.Scope;
 import dev.heddle.verify.Verdict;
 import dev.heddle.verify.Verifier;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,6 +77,15 @@ final class StandbyCopy {
         return present && context.ticker().nanos() - readAt < MAX_AGE.toNanos();
     }
 
+    /** Discovery drops the table of a switch whose LinearFDBTop has changed, as it does when LIDs are added or given anew. */
+    boolean hasTablesOf(Mirror mirror) {
+        return isRecent()
+                && mirror.switches().stream()
+                        .filter(FabricNode::carriesTraffic)
+                        .map(FabricNode::asSwitch)
+                        .allMatch(sw -> sw.lft().top().value() == sw.linearTop());
+    }
+
     /** Whether the routes between hosts were free of credit loops on one VL, and so are on any SL. */
     boolean allowsAnySl() {
         return isRecent() && soundOnOneVl;
@@ -97,9 +108,29 @@ final class StandbyCopy {
         Fabric found = mirror.freeze();
         // A manager may be at work behind a switch that is out of sight, or by way of one that is new.
         return mirror.port(mirror.local()).isActive()
+                && isCabledAsKnown(run)
+                && hasTablesOf(mirror)
                 && switchesOf(found).equals(switchesOf(survey.fabric()))
                 && found.changedSince(survey.fabric()).stream().noneMatch(node -> hasNewMaster(node, survey.fabric()))
                 && managers.stream().noneMatch(manager -> hasMoved(manager, mirror));
+    }
+
+    /** The last master has cleared the switch's notice of a move, and another host may be on the port that was this one's. */
+    private static boolean isCabledAsKnown(SweepRun run) {
+        Mirror mirror = run.mirror();
+        PortId facing = mirror.peerOf(mirror.local());
+        if (facing == null) {
+            return true;
+        }
+        List<PortId> found = new ArrayList<>();
+        run.session()
+                .forEach(List.of(facing), port -> run.session()
+                        .get(
+                                port,
+                                NodeInfo.TYPE,
+                                0,
+                                node -> found.add(new PortId(node.nodeGuid(), node.localPortNum()))));
+        return found.contains(facing);
     }
 
     private static Set<Guid> switchesOf(Fabric fabric) {

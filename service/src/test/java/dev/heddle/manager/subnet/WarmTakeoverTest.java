@@ -3,53 +3,37 @@ package dev.heddle.manager.subnet;
 import static dev.heddle.policy.audit.ChangeOptions.APPLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.format.generate.FabricSpec;
 import dev.heddle.format.generate.TestFabric;
 import dev.heddle.ib.Guid;
 import dev.heddle.ib.Lid;
-import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.LftBlock;
 import dev.heddle.ib.mad.Mad;
 import dev.heddle.ib.mad.Method;
-import dev.heddle.ib.mad.PKeyBlock;
 import dev.heddle.ib.mad.PortInfo;
 import dev.heddle.ib.port.Role;
 import dev.heddle.ib.sa.PathRecord;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.snapshot.Snapshot;
-import dev.heddle.manager.state.FaultyDatabase;
 import dev.heddle.manager.sweep.Computation;
 import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutePlan;
+import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.policy.drain.Drain;
-import dev.heddle.policy.partition.PartitionFile;
-import dev.heddle.sim.SimSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WarmTakeoverTest {
-    private static final PKey TENANT = new PKey(0x8044);
-
-    private final FaultyDatabase database = new FaultyDatabase();
-    private Bench bench = slowFabric("fattree2:8");
-    private SubnetSettings settings = SubnetSettings.DEFAULT;
-    private Subnet master;
-    private Subnet standby;
-    private QuirkyPort port;
-
+class WarmTakeoverTest extends WarmPair {
     @Test
     void aHostGetsItsPathBeforeAnyTableIsReadAndNoVerdictIsGivenUntilAllAre() {
         startPair();
@@ -64,7 +48,7 @@ class WarmTakeoverTest {
 
         AskingHost host = failOver(null);
 
-        assertThat(firstPath(host).tableGets).isZero();
+        assertThat(firstPath(host).tableGets()).isZero();
         awaitTakeover(host);
         assertThat(published.get(0).assessment().hasUnconfirmedTables()).isTrue();
         assertThat(standby.snapshot().assessment().hasUnconfirmedTables()).isFalse();
@@ -119,6 +103,8 @@ class WarmTakeoverTest {
     @ValueSource(ints = {1, 2, 3, 5, 8})
     void aMasterThatDiesHalfWayThroughAChangeLeavesNoLoopToItsSuccessor(int blocksWritten) {
         bench = slowFabric("torus:4x4:1");
+        first = Bench.routed(first, RoutingPolicy.DEFAULT.withMaxVls(1));
+        second = Bench.routed(second, RoutingPolicy.DEFAULT.withMaxVls(1));
         startPair();
         AtomicInteger written = new AtomicInteger();
         bench.sim.onSet(set -> {
@@ -152,7 +138,7 @@ class WarmTakeoverTest {
 
         AskingHost host = failOver(TENANT);
 
-        assertThat(firstPath(host).tableGets).isZero();
+        assertThat(firstPath(host).tableGets()).isZero();
         awaitTakeover(host);
     }
 
@@ -177,7 +163,7 @@ class WarmTakeoverTest {
 
         AskingHost host = failOver(TENANT);
 
-        assertThat(firstPath(host).keyGets).isGreaterThan(bench.hosts().size());
+        assertThat(firstPath(host).keyGets()).isGreaterThan(bench.hosts().size());
         awaitTakeover(host);
     }
 
@@ -244,7 +230,7 @@ class WarmTakeoverTest {
     @ValueSource(strings = {"auto", "lash"})
     void aRestartGivesThePathsOfBeforeWhileItReadsTheTables(String engine) {
         bench = slowFabric(engine.equals("lash") ? "torus:5x5:1" : "fattree2:8");
-        settings = Bench.routed(settings, Planners.policy(engine));
+        SubnetSettings settings = Bench.routed(SubnetSettings.DEFAULT, Planners.policy(engine));
         master = bench.awaitUp(bench.start(host(0), settings, database.storesOf(host(0))));
         bench.sim.runFor(Duration.ofSeconds(1));
         PortId to = bench.hosts().stream()
@@ -268,92 +254,5 @@ class WarmTakeoverTest {
         assertThat(host.paths.stream().distinct())
                 .singleElement()
                 .matches(path -> (path.get(PathRecord.SL) > 0) == engine.equals("lash"));
-    }
-
-    /** SMPs take 2 ms, so that the SA gets many turns during a sweep. */
-    private static Bench slowFabric(String spec) {
-        return new Bench(
-                FabricSpec.parse(spec).topology(),
-                new SimSettings(1, true, true, false, Duration.ofMillis(20), Duration.ofMillis(2), 8));
-    }
-
-    /** What the new master had read when the host got its first path from it. */
-    private record FirstPath(int tableGets, int keyGets) {}
-
-    private FirstPath firstPath(AskingHost host) {
-        List<FirstPath> seen = new ArrayList<>();
-        Runnable also = host.onPath;
-        host.onPath = () -> {
-            if (seen.isEmpty()) {
-                seen.add(new FirstPath(
-                        lftGets(), port.smps(Method.GET, PKeyBlock.TYPE).size()));
-            }
-            also.run();
-        };
-        bench.await(standby, () -> !seen.isEmpty());
-        return seen.get(0);
-    }
-
-    private void startPair() {
-        startPair(() -> {});
-    }
-
-    private void startPair(Runnable beforeSurvey) {
-        master = bench.awaitUp(bench.start(host(0), TestSettings.ofPriority(5), database.storesOf(host(0))));
-        bench.settle();
-        beforeSurvey.run();
-        bench.settle();
-        port = new QuirkyPort(bench.sim.open(host(7), Role.MANAGER));
-        standby = bench.start(
-                host(7), role -> port, TestSettings.ofPriority(1), database.storesOf(host(7)), Computation.DIRECT);
-        bench.sim.runFor(Duration.ofSeconds(1));
-        bench.await(standby, () -> standby.snapshot().assessment().verdict() != null);
-        bench.settle();
-        port.sent.clear();
-    }
-
-    /** The host begins to ask once the master is dead. */
-    private AskingHost failOver(PKey key) {
-        bench.kill(master);
-        return new AskingHost(bench.sim, asker(), target(), key);
-    }
-
-    private void awaitTakeover(AskingHost host) {
-        bench.awaitUp(standby);
-        host.stop();
-        bench.assertWorks(standby);
-    }
-
-    private void tenant(PortId... members) {
-        String list = Stream.of(members)
-                .map(member -> bench.sim.topology().port(member).orElseThrow().guid() + "=full")
-                .collect(Collectors.joining(", "));
-        master.partitions()
-                .replaceAll(
-                        PartitionFile.parse("text", "T=0x44 : " + list + ";").partitions(), APPLY);
-    }
-
-    private int lftGets() {
-        return port.smps(Method.GET, LftBlock.TYPE).size();
-    }
-
-    private static int blocks(Map<Guid, LinearTable> tables) {
-        return tables.values().stream().mapToInt(LinearTable::blockCount).sum();
-    }
-
-    private PortId asker() {
-        return host(2);
-    }
-
-    private PortId target() {
-        return host(bench.hosts().size() - 2);
-    }
-
-    private PortId host(int index) {
-        return bench.hosts().get(index);
-    }
-
-    private Lid lid(PortId host) {
-        return bench.sim.portInfo(host).lid();
     }
 }
