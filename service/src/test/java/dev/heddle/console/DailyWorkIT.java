@@ -20,8 +20,11 @@ class DailyWorkIT {
     private static final String EFFECT = "dialog .effect[aria-busy=false]";
 
     @RegisterExtension
-    static final ConsoleUser user =
-            new ConsoleUser(Map.of("links", "demo", "jobs", "demo", "tenants", "demo", "cables", "demo", "dialogs", "demo", "alone", "demo"), Map.of());
+    static final ConsoleUser user = new ConsoleUser(
+            Map.of(
+                    "links", "demo", "jobs", "demo", "tenants", "demo", "cables", "demo", "dialogs", "demo", "alone",
+                    "demo"),
+            Map.of());
 
     private final Browser browser = user.browser;
 
@@ -59,7 +62,10 @@ class DailyWorkIT {
         browser.awaitText(EFFECT, "Nobody would be cut off");
 
         for (int port = 38; port <= 40; port++) {
-            user.heddle.rest().post("/v1/twins/dialogs:cutLink", "{\"link\": \"leaf01[" + port + "]\"}").json();
+            user.heddle
+                    .rest()
+                    .post("/v1/twins/dialogs:cutLink", "{\"link\": \"leaf01[" + port + "]\"}")
+                    .json();
         }
         browser.awaitText(EFFECT, "This would cut off");
 
@@ -94,7 +100,10 @@ class DailyWorkIT {
         user.open("alone/overview");
         browser.awaitText("[aria-label=Switches]", "none missing");
 
-        user.heddle.rest().post("/v1/twins/alone:cutLink", "{\"link\": \"head01\"}").json();
+        user.heddle
+                .rest()
+                .post("/v1/twins/alone:cutLink", "{\"link\": \"head01\"}")
+                .json();
 
         browser.awaitText("[aria-label=Switches]", "0 of 7", "7 not seen");
         browser.click("Open the map");

@@ -103,7 +103,8 @@ final class NewMaster {
             early.beginOnReading(run);
         }
         copy.discard();
-        // A plan of outdated routes would give the routes in use wrong SLs and SL2VL tables, which can close a credit loop.
+        // A plan of outdated routes would give the routes in use wrong SLs and SL2VL tables, which can close a credit
+        // loop.
         Set<Guid> surveyed = early.servesOnOneVl() ? held : Set.of();
         tables.readUncertainBut(surveyed);
         if (unreadTables.putOff(mirror)) {

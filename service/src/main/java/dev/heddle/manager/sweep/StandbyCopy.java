@@ -124,12 +124,14 @@ final class StandbyCopy {
         }
         List<PortId> found = new ArrayList<>();
         run.session()
-                .forEach(List.of(facing), port -> run.session()
-                        .get(
-                                port,
-                                NodeInfo.TYPE,
-                                0,
-                                node -> found.add(new PortId(node.nodeGuid(), node.localPortNum()))));
+                .forEach(
+                        List.of(facing),
+                        port -> run.session()
+                                .get(
+                                        port,
+                                        NodeInfo.TYPE,
+                                        0,
+                                        node -> found.add(new PortId(node.nodeGuid(), node.localPortNum()))));
         return found.contains(facing);
     }
 

@@ -42,7 +42,9 @@ public final class KeyHistory {
                     && enforcing(fabric, port.peer()).isEmpty();
         }
         return !keys.table().equals(last.table())
-                && (port.number() == 0 || !port.isActive() || (isOurs(port, fabric) && !hasForeignSwitch(port, fabric)));
+                && (port.number() == 0
+                        || !port.isActive()
+                        || (isOurs(port, fabric) && !hasForeignSwitch(port, fabric)));
     }
 
     /** A new master points hosts at itself before it reads their keys, so only their switches show who wrote those. */

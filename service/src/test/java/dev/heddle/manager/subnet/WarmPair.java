@@ -73,8 +73,7 @@ abstract class WarmPair {
     void startStandby() {
         bench.settle();
         port = new QuirkyPort(bench.sim.open(host(7), Role.MANAGER));
-        standby = bench.start(
-                host(7), role -> port, second, database.storesOf(host(7)), Computation.DIRECT);
+        standby = bench.start(host(7), role -> port, second, database.storesOf(host(7)), Computation.DIRECT);
         bench.sim.runFor(Duration.ofSeconds(1));
         bench.await(standby, () -> standby.snapshot().assessment().verdict() != null);
         bench.settle();

@@ -103,7 +103,9 @@ class PageRevisionTest {
     private List<String> staleButForHostsJoins() {
         List<String> stale = stale();
         boolean hostsJoined = !twin.get(mft).equals(mftAtFirst);
-        return stale.stream().filter(name -> !(hostsJoined && name.equals("mft"))).toList();
+        return stale.stream()
+                .filter(name -> !(hostsJoined && name.equals("mft")))
+                .toList();
     }
 
     private List<String> stale() {
