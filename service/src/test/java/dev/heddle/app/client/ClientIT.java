@@ -100,7 +100,7 @@ class ClientIT {
                 try sweep re
                 """);
 
-        assertThat(output.lines()).containsExactly("why what-if", "move", "--bad", "all-to-all", "reroute");
+        assertThat(output.lines()).containsExactly("why what-if whoami", "move", "--bad", "all-to-all", "reroute");
     }
 
     @Test
