@@ -24,6 +24,8 @@
   </modules>
 
   <properties>
+    <!-- Two test classes run at a time, since many of them mostly wait for other programs. -->
+    <forkCount>2</forkCount>
     <java.version>17</java.version>
     <archunit.version>1.5.1</archunit.version>
     <commons-io.version>2.20.0</commons-io.version>

@@ -41,7 +41,6 @@ class MapIT {
             "random", "random:20:4:1");
 
     private static final String BROADCAST = "ff12:401b:ffff::ffff:ffff";
-    private static final String LEAF01 = "0x0002c90200000030";
     private static final String CUT = "leaf03[39] ↔ spine02[5]";
 
     @RegisterExtension
@@ -131,12 +130,13 @@ class MapIT {
         USER.post("damaged/acknowledgements", "{\"link\": \"leaf03[39]\", \"reason\": \"known\", \"ttl\": \"600s\"}");
         map.awaitTags(CUT + " acknowledged");
 
-        PortId flapping = new PortId(Guid.parse(LEAF01), 40);
         for (int flaps = 0; flaps < 6 && USER.get("damaged").get("heldLinks").isEmpty(); flaps++) {
-            controls("damaged").cut(flapping);
-            USER.sweep("damaged");
-            controls("damaged").restore(flapping);
-            USER.sweep("damaged");
+            // These calls wait for the link to train, so that the manager sees every flap.
+            cut("damaged", "leaf01[40]");
+            USER.heddle
+                    .rest()
+                    .post("/v1/twins/damaged:restoreLink", "{\"link\": \"leaf01[40]\"}")
+                    .json();
         }
         map.awaitTags("leaf01[40] ↔ spine02[2] held");
         assertThat(browser.elements(".legend circle + path"))
