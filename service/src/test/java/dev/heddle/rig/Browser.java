@@ -110,7 +110,7 @@ public final class Browser implements AutoCloseable {
     public void click(String selector, String text) {
         eventually(() -> {
             WebElement control = driver.findElement(By.cssSelector(selector))
-                    .findElement(By.xpath("(.//a|.//button|.//option)[.='" + text + "']"));
+                    .findElement(By.xpath("(.//a|.//button|.//option)[.=\"" + text + "\"]"));
             assertThat(control.isEnabled()).as(text + " is enabled").isTrue();
             control.click();
         });
