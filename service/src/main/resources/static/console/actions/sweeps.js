@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { get, post } from "../api/client.js";
 import { useLive } from "../api/live.js";
+import { sleep } from "../api/pacing.js";
 import { h } from "../components/h.js";
 import { button, failure } from "../components/widgets.js";
 import { go } from "../ui/route.js";
@@ -52,7 +53,7 @@ export function SweepButtons() {
   async function run(kind) {
     setPending(kind);
     setRefusal(undefined);
-    const pause = new Promise((resolve) => setTimeout(resolve, LEAST_PENDING_MS));
+    const pause = sleep(LEAST_PENDING_MS);
     try {
       const { id } = await start(live, kind);
       // The page shows how the sweep ends, so a wait that fails has nothing to tell.

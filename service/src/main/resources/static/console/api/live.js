@@ -13,9 +13,7 @@ const POLL_MS = 3000;
 /** A stopped process still accepts connections, so only silence shows it. */
 const SILENCE_MS = 4000;
 
-/** `status` follows every poll, and `revision` a change of the fabric or its plan. @typedef {"status" | "revision"} Topic */
-
-/** @extends {Observable<Topic>} */
+/** `status` follows every poll. @extends {Observable<"status">} */
 export class Live extends Observable {
   /** @type {Api.Subnet | undefined} */
   subnet;
@@ -71,7 +69,6 @@ export class Live extends Observable {
   }
 
   async #readStatus() {
-    const before = this.version;
     const watchdog = setTimeout(() => this.#reportSilence(), SILENCE_MS);
     try {
       [this.caller, this.subnet, this.health] = await Promise.all([
@@ -86,9 +83,6 @@ export class Live extends Observable {
     }
     clearTimeout(watchdog);
     this.announce("status");
-    if (this.version !== before) {
-      this.announce("revision");
-    }
   }
 
   /** Every call now waits for another token, so what the page shows grows old. */

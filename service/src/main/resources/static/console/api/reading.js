@@ -6,8 +6,9 @@ import { useLifetime } from "./observable.js";
 import { coalesced, sparing } from "./pacing.js";
 
 /** @import { Answer, QueryOf } from "./client.js" */
-/** @import { Live, Topic } from "./live.js" */
+/** @import { Live } from "./live.js" */
 
+/** When to read again: at every poll, or when the fabric or its plan has changed. @typedef {"status" | "revision"} Topic */
 /** With both, the data is from before the error. With neither, the answer is awaited. @template T @typedef {{data?: T, error?: unknown}} Reading */
 
 /** So that a page that is opened again shows at once, and during an outage too. */

@@ -9,7 +9,7 @@ import { h } from "./h.js";
 import { button, empty, link, loaded } from "./widgets.js";
 
 /** @import { Answer, Item, Page, QueryOf } from "../api/client.js" */
-/** @import { Topic } from "../api/live.js" */
+/** @import { Topic } from "../api/reading.js" */
 /** @import { Child } from "./h.js" */
 /** @template T @typedef {{title: string, cell: (row: T) => Child, kind?: "number" | "wide" | "actions"}} Column */
 
