@@ -1,50 +1,33 @@
-// Pages by their number, which an address can hold. A page token cannot be kept there, as it ends with the next change.
+// Pages by their number, which an address can hold. No page token is kept: it ends with the next change of the fabric,
+// and in a log it stays with its row while new rows push that to a later page.
 import { failedWith, LARGEST_PAGE } from "./client.js";
 
 /** @import { Page } from "./client.js" */
+/** @template T @typedef {(paging: {pageSize: number, pageToken: string}) => Promise<Page<T>>} Load */
 
 export const ROWS = 100;
 
-/** @template T */
-export class Pager {
-  /** By the number of rows before them. */
-  #tokens = new Map([[0, ""]]);
+/**
+ * The last page stands in for one beyond the end.
+ * @template T @param {Load<T>} load @param {number} number from 1 @returns {Promise<Page<T> & {number: number}>}
+ */
+export const numberedPage = (load, number) =>
+  walkTo(load, number).catch((error) =>
+    failedWith(error, "STALE_PAGE_TOKEN") ? walkTo(load, number) : Promise.reject(error),
+  );
 
-  /** @param {(paging: {pageSize: number, pageToken: string}) => Promise<Page<T>>} load */
-  constructor(load) {
-    this.load = load;
-  }
-
-  /** The last page stands in for one beyond the end. @param {number} number from 1 @returns {Promise<Page<T> & {number: number}>} */
-  async read(number) {
-    try {
-      return await this.#walkTo(number);
-    } catch (error) {
-      if (this.#tokens.size === 1 || !failedWith(error, "STALE_PAGE_TOKEN")) {
-        throw error;
-      }
-      this.#tokens = new Map([[0, ""]]);
-      return this.#walkTo(number);
+/** @template T @param {Load<T>} load @param {number} number @returns {Promise<Page<T> & {number: number}>} */
+async function walkTo(load, number) {
+  const wanted = (number - 1) * ROWS;
+  let offset = 0;
+  let pageToken = "";
+  while (offset < wanted) {
+    const skipped = await load({ pageSize: Math.min(wanted - offset, LARGEST_PAGE), pageToken });
+    offset += skipped.items.length;
+    if (!skipped.nextPageToken) {
+      return walkTo(load, Math.max(1, Math.ceil(offset / ROWS)));
     }
+    pageToken = skipped.nextPageToken;
   }
-
-  /** @param {number} number @returns {Promise<Page<T> & {number: number}>} */
-  async #walkTo(number) {
-    const wanted = (number - 1) * ROWS;
-    let offset = Math.max(...[...this.#tokens.keys()].filter((each) => each <= wanted));
-    while (true) {
-      const pageSize = Math.min(wanted - offset, LARGEST_PAGE) || ROWS;
-      const answer = await this.load({ pageSize, pageToken: this.#tokens.get(offset) ?? "" });
-      if (answer.nextPageToken) {
-        this.#tokens.set(offset + answer.items.length, answer.nextPageToken);
-      }
-      if (offset === wanted) {
-        return { ...answer, number };
-      }
-      if (!answer.nextPageToken) {
-        return this.#walkTo(Math.max(1, Math.ceil((offset + answer.items.length) / ROWS)));
-      }
-      offset += answer.items.length;
-    }
-  }
+  return { ...(await load({ pageSize: ROWS, pageToken })), number };
 }

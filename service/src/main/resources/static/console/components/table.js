@@ -1,7 +1,6 @@
 // Tables. A paged one keeps its page in the address.
-import { useMemo } from "preact/hooks";
 import { ApiError, page, withQuery } from "../api/client.js";
-import { Pager, ROWS } from "../api/paging.js";
+import { numberedPage, ROWS } from "../api/paging.js";
 import { useReading } from "../api/reading.js";
 import { number } from "../ui/format.js";
 import { amend, amended, currentRoute } from "../ui/route.js";
@@ -9,6 +8,7 @@ import { h } from "./h.js";
 import { button, empty, link, loaded } from "./widgets.js";
 
 /** @import { Answer, Item, Page, QueryOf } from "../api/client.js" */
+/** @import { Load } from "../api/paging.js" */
 /** @import { Topic } from "../api/reading.js" */
 /** @import { Child } from "./h.js" */
 /** @template T @typedef {{title: string, cell: (row: T) => Child, kind?: "number" | "wide" | "actions"}} Column */
@@ -47,11 +47,10 @@ export function pagedTable(path, field, { columns, ifEmpty, filter = {}, topic, 
   });
 }
 
-/** @param {{source: string, pageKey: string, topic?: Topic, load: Pager<unknown>["load"], render: (rows: unknown[]) => Child}} props */
+/** @param {{source: string, pageKey: string, topic?: Topic, load: Load<unknown>, render: (rows: unknown[]) => Child}} props */
 function PagedTable({ source, pageKey, topic, load, render }) {
   const wanted = Math.max(1, Number.parseInt(currentRoute().query[pageKey] ?? "", 10) || 1);
-  const pager = useMemo(() => new Pager(load), [source]);
-  const reading = useReading(`${source}#${wanted}`, () => pager.read(wanted), topic);
+  const reading = useReading(`${source}#${wanted}`, () => numberedPage(load, wanted), topic);
   return [
     loaded(reading, (answer) => [render(answer.items), pageButtons(answer, pageKey)]),
     reading.error instanceof ApiError && candidates(reading.error, pageKey),

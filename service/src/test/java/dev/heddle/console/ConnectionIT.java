@@ -152,7 +152,7 @@ class ConnectionIT {
     }
 
     @Test
-    void eventsOnALaterPageFollowARestart() {
+    void eventsOnALaterPageFollowNewOnesAndARestart() {
         String port;
         try (LocalHeddle first = new LocalHeddle(Map.of("heddle.generate", "fattree2:4"))) {
             port = String.valueOf(first.server().httpPort());
@@ -160,6 +160,8 @@ class ConnectionIT {
             browser.open(first.rest().base() + "/#/default/events");
             browser.click("Next");
             browser.awaitText("tbody", "Subnet up", "before");
+            logEvents(first, "pushing");
+            browser.awaitText(".pager", "101–200 of");
         }
         browser.awaitText("#outage", "What you see is from");
         browser.awaitText("main.stale tbody", "before");
