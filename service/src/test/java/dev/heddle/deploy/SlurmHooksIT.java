@@ -135,6 +135,27 @@ class SlurmHooksIT {
     }
 
     @Test
+    void onlyRunningJobsAreRenewedAndAFailureIsTriedAgain() throws IOException {
+        rig.write("squeue", "#!/bin/sh\necho '70 1:00'; echo '7 1:00:00'\n");
+        rig.run("chmod", "+x", "squeue").ok();
+        hooks.configure(urls, "PATH=" + rig.folder() + ":$PATH");
+        tell("start", 1).awaitExit();
+        rig.run("touch", "-d", "9 minutes", "journals/big-iron-7.lease", "journals/big-iron-8.lease")
+                .ok();
+        answers.addAll(List.of("400 NOT_MASTER", "503 STORE_FAILED"));
+        String tell = hooks.path("tell-heddle").toString();
+
+        assertThat(rig.run(tell, "renew").exitCode()).isOne();
+        rig.run(tell, "renew").ok();
+        rig.run(tell, "renew").ok();
+
+        assertThat(hooks.log()).contains("renew of job big-iron-7", "STORE_FAILED");
+        assertThat(details.subList(1, details.size()))
+                .hasSize(3)
+                .allMatch(sent -> sent.contains("/big-iron-7:renew ") && sent.endsWith("{\"ttl\": \"4200s\"}"));
+    }
+
+    @Test
     void tryingEndsAndIsLogged() throws IOException {
         hooks.configure("http://127.0.0.1:" + Rig.freePort(), "HEDDLE_RETRY_FOR=1");
         assertThat(tell("start", 1).awaitExit()).isOne();

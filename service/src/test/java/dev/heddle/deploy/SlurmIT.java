@@ -88,6 +88,24 @@ class SlurmIT {
     }
 
     @Test
+    void aJobKeepsItsRoutesWhenItsLimitIsRaised() {
+        String id = slurm.submit("--nodes=2", "--time=1", FOR_GOOD);
+        String first = awaitRoutes(id).get("expireTime").asString();
+        slurm.run("scontrol", "update", "JobId=" + id, "TimeLimit=5:00:00");
+        String tell = hooks.path("tell-heddle").toString();
+
+        rig.run(tell, "renew").ok();
+        assertThat(awaitRoutes(id).get("expireTime").asString()).isEqualTo(first);
+
+        // As if the first limit had passed.
+        rig.run("touch", "-d", "9 minutes", "journals/test-" + id + ".lease").ok();
+        rig.run(tell, "renew").ok();
+        assertLease(awaitRoutes(id), Duration.parse("PT5H10M"));
+        slurm.run("scancel", id);
+        slurm.awaitState(id, "CANCELLED");
+    }
+
+    @Test
     void aFrozenHeddleHoldsUpNoJobAndKeepsNone() {
         heddle.process().signal("STOP");
         try {

@@ -45,6 +45,7 @@ final class ReadersHost {
                 "/usr/local/bin",
                 "/etc/systemd/system",
                 "/etc/udev/rules.d",
+                "/etc/cron.d",
                 "/etc/opensm",
                 "/etc/slurm",
                 "/var/backups",
