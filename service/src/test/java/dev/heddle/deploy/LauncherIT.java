@@ -15,6 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The launcher as it is installed: beside the jar, and called through a link. */
 class LauncherIT {
@@ -115,6 +117,37 @@ class LauncherIT {
         assertThat(serverFlags("-Xmx1g")).contains("InitialHeapSize=" + (384 << 20));
         assertThat(serverFlags("-Xmx256m")).contains("MaxHeapSize=" + (256 << 20));
         assertThat(serverFlags("-XX:MaxRAM=512m")).contains("MaxHeapSize=" + (256 << 20));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0::/a.slice/h.service,       a.slice/h.service/memory.max,           536870912,           false",
+        "0::/a.slice/h.service,       a.slice/memory.max,                     536870912,           false",
+        "0::/,                        memory.max,                             536870912,           false",
+        "4:memory:/h.service,         memory/h.service/memory.limit_in_bytes, 536870912,           false",
+        "4:memory:/docker/not-shown,  memory/memory.limit_in_bytes,           536870912,           false",
+        "4:memory:/h.service,         memory/h.service/memory.limit_in_bytes, 9223372036854771712, true",
+        "0::/a.slice/h.service,       a.slice/h.service/memory.max,           805306368,           true",
+        "0::/a.slice/h.service,       a.slice/h.service/memory.max,           max,                 true",
+        "0::/a.slice/h.service,       other/memory.max,                       536870912,           true"
+    })
+    void theHeapStartsWithinItsCgroupsLimit(String group, String file, String limit, boolean large) throws IOException {
+        Path limitFile = rig.folder().resolve("cgroups/" + file);
+        Files.createDirectories(limitFile.getParent());
+        Files.writeString(limitFile, limit + "\n");
+        rig.write("membership", "5:pids:/other\n" + group + "\n");
+        Path launcher = rig.folder().resolve("heddle");
+        Files.writeString(
+                launcher,
+                Files.readString(launcher)
+                        .replace("/sys/fs/cgroup", "cgroups")
+                        .replace("/proc/self/cgroup", "membership"));
+        Path bin = Files.createDirectories(rig.folder().resolve("echo/bin"));
+        Files.copy(Path.of("/bin/echo"), bin.resolve("java"), StandardCopyOption.COPY_ATTRIBUTES);
+
+        String flags = rig.run("env", "JAVA_HOME=echo", "./heddle", "serve").ok();
+
+        assertThat(flags.contains("-Xms384m")).as(flags).isEqualTo(large);
     }
 
     @Test
