@@ -18,6 +18,7 @@ import dev.heddle.policy.qos.QosRules;
 import dev.heddle.policy.qos.QosTables;
 import dev.heddle.policy.qos.StoredQosRules;
 import dev.heddle.util.change.RefusedException;
+import dev.heddle.verify.CarriedSls;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,7 @@ public record QosStatus(Subnet subnet) {
 
     /** The problems that these rules would have, and what else may not be as they were meant. */
     public List<String> warnings(QosRules rules) {
-        return Stream.of(unmet(rules), tables(rules), partitions(rules), portNames(rules))
+        return Stream.of(unmet(rules), tables(rules), partitionSls(), partitions(rules), portNames(rules))
                 .flatMap(Function.identity())
                 .limit(MAX_WARNINGS)
                 .toList();
@@ -126,6 +127,29 @@ public record QosStatus(Subnet subnet) {
                 .filter(sl -> tables.starves(tables.slToVl().get(sl)))
                 .map(sl -> nodes + " map SL " + sl + " to VL " + tables.slToVl().get(sl)
                         + ", which has no weight in their arbitration tables");
+    }
+
+    /** A partition's SL makes no sweep read a table, so it is held against those that are known. */
+    private Stream<String> partitionSls() {
+        Snapshot snapshot = subnet.snapshot();
+        List<Partition> withSl = subnet.partitions().policy().partitions().values().stream()
+                .filter(partition -> partition.serviceLevel() != 0)
+                .toList();
+        if (withSl.isEmpty() || snapshot.plan().isEmpty() || !snapshot.vls().isSingle()) {
+            return Stream.empty();
+        }
+        CarriedSls known = new CarriedSls(snapshot.fabric(), true);
+        CarriedSls proved = new CarriedSls(snapshot.fabric(), false);
+        return withSl.stream().flatMap(partition -> {
+            int sl = partition.serviceLevel();
+            return known.anyDiscarding(sl)
+                    .map(port -> name(snapshot, port) + " discards it")
+                    .or(() -> proved.anyDiscarding(sl)
+                            .map(port -> name(snapshot, port)
+                                    + " is not known and may discard it; qos.all.sl2vl has Heddle write every table"))
+                    .map(fault -> "partition " + partition.title() + " has SL " + sl + ", but the SL2VL table of " + fault)
+                    .stream();
+        });
     }
 
     private Stream<String> partitions(QosRules rules) {

@@ -16,6 +16,7 @@ import dev.heddle.manager.sweep.schedule.SweepKind;
 import dev.heddle.plan.Plan;
 import dev.heddle.plan.Planners;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.policy.partition.PartitionFile;
 import dev.heddle.policy.qos.QosRules;
 import dev.heddle.policy.qos.QosTableText;
 import dev.heddle.policy.qos.QosTables;
@@ -141,6 +142,31 @@ class QosRoutingTest {
         assertThat(next.snapshot().vls().map().qosBit()).isEqualTo(8);
         assertThat(next.snapshot().assessment().kept()).isEmpty();
         assertCarried(next, 8);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"1 |      | is not known", "1 | 0,15 | discards it", "1 | 0,1  |", "0 |      |"})
+    void aPartitionsSlIsHeldAgainstTheTablesWithoutAPolicy(int sl, String slToVl, String warning) {
+        SubnetSettings settings = Bench.routed(SubnetSettings.DEFAULT, RoutingPolicy.DEFAULT.withMaxVls(1));
+        if (slToVl != null) {
+            QosTables even = QosTables.even(8);
+            QosTables tables = new QosTables(QosTableText.slToVl(slToVl), even.high(), even.low(), 0);
+            settings = settings.withSweeps(TestSettings.withQos(
+                    settings.sweeps(), new QosTablesByType(Map.of(NodeType.SWITCH, tables, NodeType.ADAPTER, tables))));
+        }
+        Subnet subnet = bench.bringUp(settings);
+        PartitionFile file = PartitionFile.parse("text", "blue=0x10, sl=" + sl + " : ALL=full ;");
+        subnet.partitions().replaceAll(file.partitions(), APPLY);
+
+        List<String> warnings = new QosStatus(subnet).warnings(QosRules.NONE);
+
+        if (warning == null) {
+            assertThat(warnings).isEmpty();
+        } else {
+            assertThat(warnings).singleElement().asString().contains("(blue) has SL 1", warning);
+        }
     }
 
     @Test
