@@ -21,6 +21,14 @@ public final class PhaseTimer {
         this.nanos = nanos;
     }
 
+    /** For planning in the background: it times nothing, and calls {@code giveWay}, which may block, between phases. */
+    public static PhaseTimer pausing(Runnable giveWay) {
+        return new PhaseTimer(() -> {
+            giveWay.run();
+            return 0;
+        });
+    }
+
     public Duration elapsed(Phase phase) {
         return Duration.ofNanos(spent.getOrDefault(phase, 0L));
     }

@@ -6,6 +6,7 @@ import dev.heddle.model.forwarding.UnicastTables;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.SwitchGraph;
 import dev.heddle.model.topology.Topology;
+import dev.heddle.plan.routing.Progress;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -23,13 +24,13 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    /** Calls {@code giveWay}, which may block, before each cut. */
+    /** Calls {@code giveWay}, which may block, before and within each cut. */
     public static void ofRepairs(Fabric fabric, SubnetPlan plan, Runnable giveWay) {
         UnicastTables tables = plan.forwarding().routing().tables();
         for (Link cut : cuts(tables.destinations())) {
             giveWay.run();
             Topology degraded = tables.graph().topology().without(Set.of(cut), Set.of());
-            var unused = SubnetPlanner.unobserved()
+            var unused = new SubnetPlanner(PhaseTimer.pausing(giveWay), Progress.IGNORED)
                     .plan(fabric, degraded, plan.policy().asRepair(), plan);
         }
     }

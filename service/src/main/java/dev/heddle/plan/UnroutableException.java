@@ -9,7 +9,7 @@ public final class UnroutableException extends RuntimeException {
 
     private final transient List<Refusal> refusals;
 
-    UnroutableException(List<Refusal> refusals) {
+    public UnroutableException(List<Refusal> refusals) {
         super(refusals.stream().map(Refusal::toString).collect(Collectors.joining("; ", "no sound routes: ", "")));
         this.refusals = List.copyOf(refusals);
     }

@@ -17,6 +17,10 @@ import java.util.Optional;
 final class CutLink {
     private static final int STARTS = 3;
     private static final int CUTS = 6;
+
+    /** Long enough for the drill, the first poll of the counters and the first writing of the history. */
+    private static final Duration START_UP_WORK = Duration.ofSeconds(15);
+
     private static final int TIMES_FASTER = 20;
     private static final int TIMES_FASTER_ON_FT_11664 = 100;
     private static final int MAX_CHANGED = 900;
@@ -59,13 +63,15 @@ final class CutLink {
                     .orElseThrow(() -> new AssertionError("OpenSM passed the limit before the cut"));
             List<Mended> firsts = new ArrayList<>();
             List<Double> undrilled = new ArrayList<>();
+            List<Double> atOnce = new ArrayList<>();
             List<Double> later = new ArrayList<>();
             for (int start = 0; start < STARTS; start++) {
                 firsts.add(startAndCut(trial, fabric, later));
-                undrilled.add(firstCutWithoutTheDrill(trial, fabric));
+                undrilled.add(firstCut(trial, fabric, START_UP_WORK, "--heddle.drill=false"));
+                atOnce.add(firstCut(trial, fabric, Duration.ZERO));
             }
             firsts.sort(Comparator.comparingDouble(Mended::seconds));
-            print(fabric, firsts, undrilled, later, theirs);
+            print(fabric, firsts, undrilled, atOnce, later, theirs);
         }
     }
 
@@ -78,6 +84,7 @@ final class CutLink {
             Served heddle = Launch.LAUNCHER.serveOn(ibsim).awaitSubnetUp();
             Rest rest = heddle.rest();
             Optional<Installed> before = Installed.readIfSmall(topology, rig, ibsim, "before");
+            Stopwatch.pause(START_UP_WORK);
             double seconds = time(ibsim, heddle.process(), cuts.get(0));
             String engine = rest.get(Launch.SUBNET).json().required("engine").asString();
             Mended first = new Mended(seconds, engine, Effect.since(before, ibsim));
@@ -89,22 +96,24 @@ final class CutLink {
         }
     }
 
-    private static double firstCutWithoutTheDrill(Trial trial, Specimen fabric) throws IOException {
-        Topology topology = fabric.topology();
-        String cut = Sites.uplinkCuts(topology, CUTS).get(0);
+    private static double firstCut(Trial trial, Specimen fabric, Duration after, String... arguments)
+            throws IOException {
+        String cut = Sites.uplinkCuts(fabric.topology(), CUTS).get(0);
         try (Rig rig = new Rig()) {
             Ibsim ibsim = rig.ibsim(trial.file(fabric));
-            Served heddle =
-                    Launch.LAUNCHER.serveOn(ibsim, "--heddle.drill=false").awaitSubnetUp();
-            // The same steps as before the other first cut, so that as much time has passed.
-            heddle.rest();
-            var unused = Installed.readIfSmall(topology, rig, ibsim, "before");
+            Served heddle = Launch.LAUNCHER.serveOn(ibsim, arguments).awaitSubnetUp();
+            Stopwatch.pause(after);
             return time(ibsim, heddle.process(), cut);
         }
     }
 
     private static void print(
-            Specimen fabric, List<Mended> firsts, List<Double> undrilled, List<Double> later, Mended theirs) {
+            Specimen fabric,
+            List<Mended> firsts,
+            List<Double> undrilled,
+            List<Double> atOnce,
+            List<Double> later,
+            Mended theirs) {
         Mended ours = firsts.get(STARTS / 2);
         Table table = Table.sideBySide("Repair of a cut uplink");
         Elapsed time = new Elapsed(theirs.seconds, true);
@@ -113,7 +122,7 @@ final class CutLink {
         String target = "ratio " + timesFaster;
         table.row(
                 fabric,
-                "First cut to SUBNET UP",
+                "First cut, " + START_UP_WORK.toSeconds() + " s after the bring-up",
                 Table.time(ours.seconds),
                 time,
                 time.ratioTo(ours.seconds),
@@ -125,6 +134,8 @@ final class CutLink {
                 Table.range(firsts.stream().map(Mended::seconds).toList()));
         double cold = Stopwatch.median(undrilled);
         table.row(fabric, "First cut, without the drill", Table.time(cold), time, time.ratioTo(cold));
+        double early = Stopwatch.median(atOnce);
+        table.row(fabric, "First cut, right after the bring-up", Table.time(early), time, time.ratioTo(early));
         table.row(
                 fabric,
                 "Median of the next " + later.size(),

@@ -49,8 +49,7 @@ final class Soak {
                 "Events in memory, MB",
                 halfway.eventBytes() / MEGABYTE,
                 end.eventBytes() / MEGABYTE,
-                "up to each class's limit",
-                Table.met(true));
+                "up to each class's limit");
         if (flat.contains(false)) {
             throw new AssertionError("the process grew from " + halfway + " to " + end);
         }

@@ -81,7 +81,8 @@ public final class TextTarget {
                     StoredTexts::databaseUrl,
                     "jdbc:postgresql://a:5432,b/heddle?user=u&socketTimeout=15&options=-c%20lock_timeout=3s"),
             new Kind(StoredTexts::traffic, "RING\n0x21 0x31\n0x22 0x32", "FLOWS\n0x21 0x31 2.0"),
-            new Kind(StoredTexts::localRecord, StoredTexts.LOCAL_RECORD));
+            new Kind(StoredTexts::localRecord, StoredTexts.LOCAL_RECORD),
+            new Kind(StoredTexts::sweep, StoredTexts.SWEEP));
 
     private TextTarget() {}
 

@@ -110,7 +110,7 @@ final class Drill {
 
     /**
      * Pulls and restores cables in a small simulated fabric, at last with jobs running. Returns its sweeps, newest first.
-     * Calls {@code giveWay}, which may block, before each repair.
+     * Calls {@code giveWay}, which may block, between all its steps.
      */
     static List<SweepReport> repairSimulatedCuts(int cuts, Runnable giveWay) {
         Simulator sim = new Simulator(FabricSpec.parse(FABRIC).topology(), SimSettings.simulated(1));
@@ -118,20 +118,19 @@ final class Drill {
         Timing timing = Timing.stepped(sim.ticker(), sim.clock());
         try (Subnet subnet = Subnet.open(
                 EventLog.UNLOGGED_SUBNET, sim.opener(), SubnetSettings.DEFAULT, SubnetStores.none(), timing)) {
+            sim.addParty(giveWay);
             sim.addParty(subnet::stepPort);
             sim.addParty(subnet::step);
             sim.hosts().start();
             sim.runFor(Duration.ofSeconds(1));
             for (int cut = 0; cut < cuts; cut++) {
                 PortId end = graph.sourcePort(cut * graph.channelCount() / cuts);
-                giveWay.run();
                 if (cut >= cuts - JOBS) {
                     var unused = subnet.jobs().add(job(cuts - 1 - cut, sim), ChangeOptions.APPLY);
                     sim.runFor(TIME_TO_SETTLE);
                 }
                 sim.controls().cut(end);
                 sim.runFor(TIME_TO_SETTLE);
-                giveWay.run();
                 sim.controls().restore(end);
                 sim.runFor(TIME_TO_SETTLE);
             }

@@ -6,10 +6,10 @@ import dev.heddle.manager.snapshot.Snapshot;
 import dev.heddle.model.fabric.Fabric;
 import dev.heddle.model.fabric.FabricPort;
 import dev.heddle.model.topology.PortId;
-import dev.heddle.model.topology.Topology;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +18,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The latest reading of each port. Any thread may look, and none waits for a poll. */
@@ -40,7 +39,11 @@ public final class Readings {
     private final Map<PortId, Reading> firsts = new ConcurrentHashMap<>();
 
     private volatile long start;
-    private volatile Predicate<PortId> isActive = port -> true;
+
+    /** The fabric last followed, and those ports of {@link #latest} that are not Active in it. The poller's lock guards both. */
+    private Fabric fabric = Fabric.EMPTY;
+
+    private final Set<PortId> inactive = new HashSet<>();
 
     private final Ticker ticker;
     private final InstantSource clock;
@@ -52,6 +55,10 @@ public final class Readings {
         public void record(PortId port, Sample sample) {
             Reading last = latest.get(port);
             Reading next = new Reading(last, sample, clock.instant(), ticker.nanos());
+            boolean active = isActive(port);
+            if (!active) {
+                inactive.add(port);
+            }
             // Whoever sees a reading must find its rise, and whoever takes a rise must see its reading.
             synchronized (Readings.this) {
                 if (last != null) {
@@ -60,7 +67,7 @@ public final class Readings {
                 if (last == null || !isAfterStart(last.nanos())) {
                     firsts.put(port, next);
                 }
-                latest.put(port, isActive.test(port) ? next : next.inactiveAt(next.nanos()));
+                latest.put(port, active ? next : next.inactiveAt(next.nanos()));
             }
         }
 
@@ -125,18 +132,21 @@ public final class Readings {
         return new Failures(timeouts, errors);
     }
 
-    /** Notes which links are or were not Active, and forgets the ports that have long been gone. */
+    /**
+     * Notes which links are or were not Active, and forgets the ports that have long been gone. Answers wait for it, so it
+     * looks only at the nodes that have changed.
+     */
     void follow(Snapshot snapshot) {
-        Topology topology = snapshot.topology();
-        Fabric fabric = snapshot.fabric();
+        Fabric before = fabric;
+        fabric = snapshot.fabric();
         long now = ticker.nanos();
-        Predicate<PortId> wasActive = isActive;
-        isActive = port -> topology.peerOf(port) != null
-                && fabric.port(port).filter(FabricPort::isActive).isPresent();
-        latest.replaceAll((port, last) -> wasActive.test(port) && isActive.test(port) ? last : last.inactiveAt(now));
-        List<PortId> gone = latest.keySet().stream()
-                .filter(port -> topology.peerOf(port) == null)
-                .toList();
+        Stream.concat(fabric.changedSince(before).stream(), before.changedSince(fabric).stream())
+                .flatMap(node -> node.ports().stream().map(node::idOf))
+                .filter(port -> latest.containsKey(port) && !isActive(port))
+                .forEach(inactive::add);
+        inactive.forEach(port -> latest.computeIfPresent(port, (id, last) -> last.inactiveAt(now)));
+        List<PortId> gone =
+                inactive.stream().filter(port -> linked(port).isEmpty()).toList();
         for (PortId port : gone) {
             firsts.remove(port);
             latest.computeIfPresent(
@@ -144,5 +154,14 @@ public final class Readings {
                     (id, last) ->
                             now - last.nanos() > KEPT_WHEN_GONE || gone.size() > MAX_GONE ? null : last.outdated());
         }
+        inactive.removeIf(port -> isActive(port) || !latest.containsKey(port));
+    }
+
+    private Optional<FabricPort> linked(PortId port) {
+        return fabric.port(port).filter(found -> found.peer() != null);
+    }
+
+    private boolean isActive(PortId port) {
+        return linked(port).filter(FabricPort::isActive).isPresent();
     }
 }

@@ -6,6 +6,7 @@ import dev.heddle.ib.port.Ticker;
 import dev.heddle.manager.election.Election;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.state.StorePoller;
+import dev.heddle.manager.sweep.BetweenSweeps;
 import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.manager.sweep.schedule.SweepHistory;
@@ -28,7 +29,7 @@ final class ControlLoop {
     private static final Duration FIRST_RETRY = Duration.ofMillis(10);
     private static final Duration MAX_RETRY = Duration.ofSeconds(5);
     private static final Duration SECOND_LOOK = Duration.ofSeconds(5);
-    private static final Duration MAX_HURRY = Duration.ofSeconds(1);
+    private static final Duration MAX_HURRY = Duration.ofSeconds(2);
 
     private static final String TIMER = "the timer";
 
@@ -36,6 +37,7 @@ final class ControlLoop {
     private final Ticker ticker;
     private final Election election;
     private final Sweeper sweeper;
+    private final BetweenSweeps between;
     private final StorePoller stored;
     private final SweepHistory history;
     private final SweepQueue queue;
@@ -63,6 +65,7 @@ final class ControlLoop {
         this.ticker = ticker;
         this.election = election;
         this.sweeper = sweeper;
+        between = sweeper.between();
         this.stored = stored;
         this.history = history;
         this.queue = queue;
@@ -99,17 +102,17 @@ final class ControlLoop {
             confirmTables();
         } else if (joins.nanosUntilDue(ticker.nanos()) <= 0) {
             joins.clear();
-            Set<PortId> failed = sweeper.updateMulticast();
+            Set<PortId> failed = between.updateMulticast();
             if (!failed.isEmpty()) {
                 queue.request(SweepKind.UPDATE, failed, "multicast tables could not be written");
             }
         } else if (nanosUntilIdle() <= 0) {
             idle.clear();
-            sweeper.prepareForRepair();
-        } else if (sweeper.hasTablesToConfirm()) {
+            between.prepareForRepair();
+        } else if (between.hasTablesToConfirm()) {
             confirmTables();
-        } else if (sweeper.nanosUntilAliasesAreDue() <= 0) {
-            if (!sweeper.serveAliases()) {
+        } else if (between.nanosUntilAliasesAreDue() <= 0) {
+            if (!between.serveAliases()) {
                 queue.request(SweepKind.REPAIR, "alias GUIDs could not be written");
             }
         } else {
@@ -117,8 +120,8 @@ final class ControlLoop {
                     queue.nanosUntilDue(),
                     nanosUntilTimer(),
                     nanosUntilRetry(),
-                    sweeper.nanosUntilUpdate(),
-                    sweeper.nanosUntilAliasesAreDue(),
+                    between.nanosUntilUpdate(),
+                    between.nanosUntilAliasesAreDue(),
                     joins.nanosUntilDue(ticker.nanos()),
                     nanosUntilIdle());
         }
@@ -126,8 +129,8 @@ final class ControlLoop {
     }
 
     private void confirmTables() {
-        if (sweeper.hasTablesToConfirm()) {
-            sweeper.confirmTables()
+        if (between.hasTablesToConfirm()) {
+            between.confirmTables()
                     .ifPresent(ports -> queue.request(SweepKind.UPDATE, ports, "the switches' tables were read back"));
         }
     }
@@ -146,7 +149,7 @@ final class ControlLoop {
         if (stored.takeElectionRequest()) {
             queue.request(SweepKind.LIGHT, "another manager has claimed the database");
         }
-        if (sweeper.nanosUntilUpdate() <= 0) {
+        if (between.nanosUntilUpdate() <= 0) {
             queue.request(SweepKind.UPDATE, "a hold or a grace period ran out, or the database is back");
         }
     }

@@ -52,7 +52,9 @@ public final class LinkWatch {
         // The first sweep publishes before it is over, and a poll of every port would slow the rest of it.
         if (loop.hasSwept()) {
             counters.step(subnet.snapshot(), isMaster());
-            monitor.step(subnet.snapshot(), subnet.settings().counterInterval());
+            if (!loop.isInAHurry()) {
+                monitor.step(subnet.snapshot(), subnet.settings().counterInterval());
+            }
         }
     }
 

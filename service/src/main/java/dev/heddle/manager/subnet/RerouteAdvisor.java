@@ -121,7 +121,9 @@ final class RerouteAdvisor {
         paused.set(0);
         try {
             if (plan.forwarding().routing().tables().entries() <= heapBytes / HEAP_BYTES_PER_ENTRY) {
-                gain = RerouteGain.of(yieldingPlanner(), snapshot.fabric(), snapshot.topology(), plan);
+                SubnetPlanner planner =
+                        new SubnetPlanner(PhaseTimer.pausing(this::pause), (stage, done, total) -> pause());
+                gain = RerouteGain.of(planner, snapshot.fabric(), snapshot.topology(), plan);
                 announce(gain);
             }
         } catch (RuntimeException | VirtualMachineError e) {
@@ -132,15 +134,6 @@ final class RerouteAdvisor {
         long end = ticker.nanos();
         restEnd = end + REST * Math.max(0, end - start - paused.get());
         working = false;
-    }
-
-    /** The planner looks at its clock between phases, and engines report progress within them. */
-    private SubnetPlanner yieldingPlanner() {
-        PhaseTimer timer = new PhaseTimer(() -> {
-            pause();
-            return 0;
-        });
-        return new SubnetPlanner(timer, (stage, done, total) -> pause());
     }
 
     private void pause() {

@@ -13,7 +13,6 @@ import dev.heddle.manager.election.LeaderWatch;
 import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.event.EventLog;
-import dev.heddle.manager.event.EventType;
 import dev.heddle.manager.history.History;
 import dev.heddle.manager.mkey.HeldKeys;
 import dev.heddle.manager.mkey.NeighborMemory;
@@ -48,7 +47,6 @@ import dev.heddle.util.change.RisingIds;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -81,8 +79,8 @@ public final class Subnet implements AutoCloseable {
     private final HeldKeys heldKeys;
     private final NeighborMemory neighbors;
     private final KeyWatch keys;
+    private final Terms terms;
     private volatile SubnetSettings settings;
-    private volatile boolean wasMaster;
     private volatile @Nullable Sweep jobSweep;
 
     private Subnet(String name, ReopenablePort port, SubnetSettings settings, SubnetStores stores, Timing timing) {
@@ -117,6 +115,7 @@ public final class Subnet implements AutoCloseable {
         AtomicReference<SweepSettings> inForce = new AtomicReference<>(settings.sweeps());
         heldKeys = new HeldKeys(
                 port.local().guid(), () -> Objects.requireNonNull(inForce.get()).managementKey());
+        terms = new Terms(heldKeys, events, stored.poller());
         neighbors = new NeighborMemory(
                 stores.local().neighbors(), stores.history()::allNodes, workers.history(), timing.ticker());
         aliases = new AliasRegistry(timing.ticker());
@@ -426,21 +425,9 @@ public final class Subnet implements AutoCloseable {
     /** @throws RefusedException naming the master, unless this manager is it */
     public void requireMaster() {
         Election.Term term = election.term();
-        if (term.state() == ManagerState.MASTER) {
-            return;
+        if (term.state() != ManagerState.MASTER) {
+            throw Terms.notMaster(term, managers(), snapshot().topology());
         }
-        String master = Optional.ofNullable(term.leader())
-                .or(() -> managers().stream().filter(Manager::isMaster).findFirst())
-                .map(manager -> "the master is " + manager
-                        + snapshot()
-                                .topology()
-                                .node(manager.port().node())
-                                .map(node -> " on '" + node.description() + "'")
-                                .orElse(""))
-                .orElse("no master is known");
-        throw new RefusedException(
-                RefusedException.Reason.NOT_MASTER,
-                "this manager is " + describe(term.state()) + " and makes no changes; " + master);
     }
 
     @Override
@@ -460,21 +447,8 @@ public final class Subnet implements AutoCloseable {
     }
 
     private void announceTerm(Election.Term term, String reason) {
-        heldKeys.expectOldKeys();
-        events.add(
-                EventType.MANAGER_STATE_CHANGED, "this manager is now " + describe(term.state()) + ", since " + reason);
-        if (term.state() != ManagerState.MASTER) {
-            stored.poller().noteDeposed();
-        } else if (term.predecessor() != null || !wasMaster) {
-            // A master that begins a new term by itself may have been deposed, and waits for its next election.
-            stored.poller().noteElected(term.number());
-        }
-        wasMaster = term.state() == ManagerState.MASTER;
+        terms.announce(term, reason);
         workers.wake();
-    }
-
-    private static String describe(ManagerState state) {
-        return state.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     private SaContext saContext() {

@@ -199,7 +199,7 @@ final class MasterSweep {
             return plan;
         } catch (UnroutableException e) {
             last = last == null ? null : last.withServed(null);
-            Assessment refused = new Assessment(false, null, e.refusals(), run.problems(), holds.held(), List.of());
+            Assessment refused = new Assessment(false, null, e.refusals(), problems(run), holds.held(), List.of());
             publisher.publish(fabric, publisher.layoutOf(fabric), null, refused);
             throw e;
         }
@@ -334,7 +334,6 @@ final class MasterSweep {
         Plan plan = whole.forwarding();
         Layout layout = publisher.layoutOf(fabric, plan);
         boolean confirmed = !unconfirmed.any();
-        List<Problem> problems = confirmed ? run.problems() : UnconfirmedTables.addTo(run.problems(), run.mirror());
         Verdict verdict =
                 switch (confirmed ? source : VerdictSource.NONE) {
                     case PLAN -> plan.verdict();
@@ -345,8 +344,12 @@ final class MasterSweep {
                 fabric,
                 layout,
                 whole,
-                new Assessment(up && confirmed, verdict, plan.refusals(), problems, holds.held(), kept));
+                new Assessment(up && confirmed, verdict, plan.refusals(), problems(run), holds.held(), kept));
         publisher.expectKeys(Map.of());
+    }
+
+    private List<Problem> problems(SweepRun run) {
+        return unconfirmed.any() ? UnconfirmedTables.addTo(run.problems(), run.mirror()) : run.problems();
     }
 
     /** After a write that failed or was held back, the switches hold a mixture of plans, which no proof covers. */

@@ -10,7 +10,6 @@ import dev.heddle.manager.sweep.discover.DiscoveryDepth;
 import dev.heddle.manager.sweep.discover.DiscoveryScope;
 import dev.heddle.manager.sweep.discover.LocalPortException;
 import dev.heddle.manager.sweep.discover.TableReader;
-import dev.heddle.manager.sweep.schedule.Batching;
 import dev.heddle.manager.sweep.schedule.Changes;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepKind;
@@ -25,9 +24,6 @@ import dev.heddle.model.fabric.Problem;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.model.topology.Topology;
-import dev.heddle.plan.routing.repair.RouteMemory;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
 public final class Sweeper {
-    private static final Logger LOG = System.getLogger(Sweeper.class.getName());
-
     /**
      * How a sweep ended.
      *
@@ -83,16 +77,13 @@ public final class Sweeper {
     private final ReadOnlySweep readOnly;
     private final SweepEvents sweepEvents;
     private final BabblingPorts babbling;
+    private final CurrentTerm current;
+    private final BetweenSweeps between;
     private final SpotChecks spotChecks = new SpotChecks();
     private final SilentAgents silent = new SilentAgents();
     private final AtomicLong configurations = new AtomicLong();
 
     private volatile boolean sweeping;
-    private volatile @Nullable MasterSweep currentTerm;
-    private @Nullable RouteMemory prepared;
-
-    /** False after a sweep that was cut short, of whose writes the snapshot knows nothing. */
-    private boolean snapshotIsTrue;
 
     public Sweeper(SweepContext context) {
         this.context = context;
@@ -102,6 +93,12 @@ public final class Sweeper {
         readOnly = new ReadOnlySweep(context, publisher);
         sweepEvents = new SweepEvents(context.events());
         babbling = new BabblingPorts(context);
+        current = new CurrentTerm(context.election());
+        between = new BetweenSweeps(context, publisher, elector, silent, current);
+    }
+
+    public BetweenSweeps between() {
+        return between;
     }
 
     public BabblingPorts babbling() {
@@ -181,19 +178,19 @@ public final class Sweeper {
         sweeping = true;
         try {
             complete = visit(run, order) && run.unfinished().isEmpty();
-            snapshotIsTrue = true;
+            current.trustSnapshot();
             silent.learnFrom(run.session().failures());
         } catch (RuntimeException | VirtualMachineError e) {
             // One failure may be chance. A second means that the adapter is gone, and that others see no master here.
             if (e instanceof LocalPortException
-                    && (!snapshotIsTrue || run.term().state() == ManagerState.DISCOVERING)) {
-                currentTerm = null;
+                    && (!current.snapshotIsTrue() || run.term().state() == ManagerState.DISCOVERING)) {
+                current.end();
                 Optional.ofNullable(before.fabric().local())
                         .ifPresent(own -> run.note(
                                 new Problem(Problem.Kind.LOCAL_PORT_DOWN, own, String.valueOf(e.getMessage()))));
                 readOnly.standAlone(run, snapshot().fabric(), "its own port cannot be read");
             }
-            snapshotIsTrue = false;
+            current.distrustSnapshot();
             failure = sweepEvents.fail(sweep, e);
             // One that is called off, as by a handover or a newer policy, has met no fault.
             failed = !(e instanceof CancellationException);
@@ -210,14 +207,14 @@ public final class Sweeper {
         context.history()
                 .observe(before, snapshot(), snapshot().revision() == before.revision() ? Set.of() : run.interrupted());
         sweepEvents.end(report, before, snapshot());
-        context.stored().lastKeys().note(snapshot().fabric(), currentTerm != null);
+        context.stored().lastKeys().note(snapshot().fabric(), current.hasBegun());
         return new Result(report, run.term().number(), !complete, run.unfinished());
     }
 
     /** Returns false if the fabric must be visited again, although nothing failed. */
     private boolean visit(SweepRun run, SweepOrder order) {
         long begun = context.ticker().nanos();
-        if (masterIn(run) == null) {
+        if (current.masterIn(run) == null) {
             newMaster.takeOverOnSurvey(run, order.sweep());
         }
         Survey survey = discover(run, order);
@@ -235,8 +232,8 @@ public final class Sweeper {
 
     private Survey discover(SweepRun run, SweepOrder order) {
         Sweep sweep = order.sweep();
-        MasterSweep master = masterIn(run);
-        boolean thorough = master == null || !snapshotIsTrue || order.includes(SweepKind.HEAVY);
+        MasterSweep master = current.masterIn(run);
+        boolean thorough = master == null || !current.snapshotIsTrue() || order.includes(SweepKind.HEAVY);
         if (thorough && !order.includes(SweepKind.HEAVY)) {
             sweep.addCause(SweepKind.HEAVY, "the fabric is not known for certain");
         }
@@ -271,7 +268,7 @@ public final class Sweeper {
                     Problem.Kind.LOCAL_PORT_DOWN,
                     mirror.local(),
                     "the manager's own port is down; check its cable and the switch"));
-            currentTerm = null;
+            current.end();
             readOnly.standAlone(run, survey.fabric(), "its own port is down");
             return Step.VISIT_AGAIN;
         }
@@ -288,7 +285,7 @@ public final class Sweeper {
         Elector.Outcome outcome = undisputed ? Elector.Outcome.WRITE : elector.hold(run);
         run.allowWrites(outcome == Elector.Outcome.WRITE);
         if (outcome != Elector.Outcome.WRITE) {
-            currentTerm = null;
+            current.end();
             context.stored().poller().refreshTakeoverState();
             readOnly.observe(run, order.sweep(), managers(), outcome == Elector.Outcome.READ);
             return outcome == Elector.Outcome.READ ? Step.DONE : Step.VISIT_AGAIN;
@@ -331,7 +328,7 @@ public final class Sweeper {
             if (master == null) {
                 return Step.VISIT_AGAIN;
             }
-            currentTerm = master;
+            current.begin(master);
             sweepEvents.beginTerm();
         } else {
             readTables(run, order.sweep(), master, survey.thorough());
@@ -349,7 +346,7 @@ public final class Sweeper {
     private void readTables(SweepRun run, Sweep sweep, MasterSweep master, boolean all) {
         sweep.enter(SweepPhase.READ_TABLES);
         TableReader tables = new TableReader(run.session(), run.mirror());
-        if (!snapshotIsTrue) {
+        if (!current.snapshotIsTrue()) {
             tables.forgetQos();
         }
         if (all) {
@@ -359,119 +356,13 @@ public final class Sweeper {
         tables.readUncertain();
     }
 
-    /** Whether {@link #confirmTables} has work. */
-    public boolean hasTablesToConfirm() {
-        MasterSweep master = currentTerm;
-        return master != null
-                && snapshotIsTrue
-                && master.term() == context.election().term().number()
-                && master.unconfirmed().hasSlice();
-    }
-
-    /**
-     * Reads a slice of the tables that a new master has from its survey. If a sweep must follow, as after the last slice, it
-     * returns the ports that the sweep must look at.
-     */
-    public Optional<Set<PortId>> confirmTables() {
-        SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
-        MasterSweep master = masterIn(run);
-        if (master == null) {
-            return Optional.empty();
-        }
-        try {
-            Set<PortId> unanswered = master.unconfirmed().confirmSlice(run);
-            return Optional.of(unanswered)
-                    .filter(ports -> !ports.isEmpty() || !master.unconfirmed().hasSlice());
-        } catch (RuntimeException | VirtualMachineError e) {
-            snapshotIsTrue = false;
-            logFailure("The switches' tables were not confirmed", e);
-            return Optional.of(Set.of());
-        }
-    }
-
-    /** Rewrites the trees of the groups that have changed. Returns the ports that a sweep must then look at. */
-    public Set<PortId> updateMulticast() {
-        SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
-        MasterSweep master = masterIn(run);
-        if (master == null || !snapshotIsTrue) {
-            return Set.of();
-        }
-        run.allowWrites(true);
-        try {
-            master.updateMulticast(run);
-            return run.unfinished();
-        } catch (RuntimeException | VirtualMachineError e) {
-            snapshotIsTrue = false;
-            logFailure("Multicast trees were not updated", e);
-            return Set.of(run.mirror().local());
-        }
-    }
-
-    /** Reads and writes some of the GUIDInfo tables that are due. Returns false if a sweep must come first. */
-    public boolean serveAliases() {
-        SweepRun run = new SweepRun(context, snapshot().fabric(), silent);
-        MasterSweep master = masterIn(run);
-        run.allowWrites(true);
-        try {
-            if (master != null) {
-                master.aliases().serve(run);
-            }
-            return true;
-        } catch (RuntimeException | VirtualMachineError e) {
-            snapshotIsTrue = false;
-            logFailure("Alias GUIDs were not written", e);
-            return false;
-        }
-    }
-
-    public long nanosUntilAliasesAreDue() {
-        return snapshotIsTrue && holds().isPresent() ? context.aliases().nanosUntilDue() : Batching.NEVER;
-    }
-
-    /** Spends idle time on what would delay the next repair, which does it itself if this fails. */
-    public void prepareForRepair() {
-        elector.noteClaimants(snapshot().fabric());
-        RouteMemory memory =
-                snapshot().plan().map(plan -> plan.routes().memory()).orElse(null);
-        if (memory == null || memory.equals(prepared)) {
-            return;
-        }
-        prepared = memory;
-        try {
-            context.planning().execute(memory::prepareForRepair);
-        } catch (RuntimeException | VirtualMachineError e) {
-            logFailure("The next repair was not prepared", e);
-        }
-    }
-
-    private static void logFailure(String message, Throwable cause) {
-        LOG.log(cause instanceof CancellationException ? Level.DEBUG : Level.ERROR, message, cause);
-    }
-
-    /** The time until the plan needs an update although the fabric has not changed. */
-    public long nanosUntilUpdate() {
-        MasterSweep master = currentTerm;
-        return master == null
-                        || !snapshotIsTrue
-                        || master.term() != context.election().term().number()
-                ? Batching.NEVER
-                : Math.min(master.holds().nanosUntilUpdate(), master.policies().nanosUntilOutdated());
-    }
-
     /** Absent unless this manager is master. Any thread may ask. */
     public Optional<LinkHolds> holds() {
-        return Optional.ofNullable(currentTerm)
-                .filter(master -> master.term() == context.election().term().number())
-                .map(MasterSweep::holds);
+        return current.master().map(MasterSweep::holds);
     }
 
     /** The owned settings under which a sweep may overwrite the subnet prefix and QoS tables that another manager left. */
     public Optional<OwnedSettings> settingsOwningAll() {
-        return Optional.ofNullable(currentTerm).map(master -> master.policies().givingUpAll());
-    }
-
-    private @Nullable MasterSweep masterIn(SweepRun run) {
-        MasterSweep master = currentTerm;
-        return master != null && master.term() == run.term().number() ? master : null;
+        return current.master().map(master -> master.policies().givingUpAll());
     }
 }

@@ -43,8 +43,8 @@ class HurryTest {
     }
 
     @Test
-    void aRepairThatDragsOnHurriesForASecond() {
-        repair(Duration.ofMillis(1100));
+    void aRepairThatDragsOnHurriesForTwoSeconds() {
+        repair(Duration.ofMillis(2100));
 
         assertThat(hurryWhilePlanning).containsExactly(true, false);
     }

@@ -34,6 +34,7 @@ abstract class WarmPair {
     QuirkyPort port;
     SubnetSettings first = TestSettings.ofPriority(5);
     SubnetSettings second = TestSettings.ofPriority(1);
+    Computation planning = Computation.DIRECT;
 
     /** SMPs take 2 ms, so that the SA gets many turns during a sweep. */
     static Bench slowFabric(String spec) {
@@ -73,7 +74,7 @@ abstract class WarmPair {
     void startStandby() {
         bench.settle();
         port = new QuirkyPort(bench.sim.open(host(7), Role.MANAGER));
-        standby = bench.start(host(7), role -> port, second, database.storesOf(host(7)), Computation.DIRECT);
+        standby = bench.start(host(7), role -> port, second, database.storesOf(host(7)), planning);
         bench.sim.runFor(Duration.ofSeconds(1));
         bench.await(standby, () -> standby.snapshot().assessment().verdict() != null);
         bench.settle();

@@ -20,8 +20,10 @@ import dev.heddle.model.forwarding.LinearTable;
 import dev.heddle.model.topology.Link;
 import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.Planners;
+import dev.heddle.plan.Refusal;
 import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
+import dev.heddle.plan.UnroutableException;
 import dev.heddle.policy.drain.Drain;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +61,22 @@ class WarmTakeoverTest extends WarmPair {
         assertThat(Bench.lfts(standby)).isEqualTo(tables);
         assertThat(host.refusals).isZero();
         assertThat(host.paths.stream().distinct()).hasSize(1);
+    }
+
+    @Test
+    void tablesStayUnconfirmedWhileNoPlanPasses() {
+        planning = new Computation() {
+            @Override
+            public <T> T run(Supplier<T> work) {
+                throw new UnroutableException(List.of(new Refusal("updn", "a defect", null)));
+            }
+        };
+        startPair();
+
+        bench.kill(master);
+        bench.await(standby, () -> !standby.snapshot().assessment().refusals().isEmpty());
+
+        assertThat(standby.snapshot().assessment().hasUnconfirmedTables()).isTrue();
     }
 
     @Test
