@@ -53,11 +53,15 @@ import dev.heddle.ib.sa.SwitchInfoRecord;
 import dev.heddle.ib.sa.VlArbitrationRecord;
 import dev.heddle.manager.election.StoreTag;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Any bytes, read as a MAD and as every attribute, may raise {@link MalformedMadException} and nothing else. */
 public final class MadTarget {
+    /** Just past an SMP's SMInfo. */
+    private static final int CUT_SHORT = 88;
+
     static final List<AttributeType<?>> SMP_TYPES = List.of(
             NodeInfo.TYPE,
             NodeDescription.TYPE,
@@ -109,11 +113,12 @@ public final class MadTarget {
     private MadTarget() {}
 
     static Stream<byte[]> seeds() {
-        return Stream.of(
+        Stream<byte[]> whole = Stream.of(
                         SMP_TYPES.stream().map(type -> Smp.get(DirectedPath.of(1, 7), type, 1)),
                         SA_TYPES.stream().map(type -> Sa.request(Method.GET_TABLE, type.zero(), 1)),
                         Stream.of(Perf.readNarrow(1), Perf.readWide(1)))
                 .flatMap(mads -> mads.map(Mad::toBytes));
+        return whole.flatMap(bytes -> Stream.of(bytes, Arrays.copyOf(bytes, CUT_SHORT)));
     }
 
     public static void fuzzerTestOneInput(byte[] bytes) {

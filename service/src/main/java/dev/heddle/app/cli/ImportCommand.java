@@ -101,7 +101,10 @@ final class ImportCommand extends OfflineCommand {
 
     /** The settings appear last and at once, so that they never point at state that is not there. */
     private void write(Installation found) throws IOException {
-        if (Files.isDirectory(settingsFile) || (!force && Files.exists(settingsFile))) {
+        if (Files.exists(settingsFile) && !Files.isRegularFile(settingsFile)) {
+            throw new IllegalArgumentException(settingsFile + " is not a regular file: choose another with --out");
+        }
+        if (!force && Files.exists(settingsFile)) {
             throw new IllegalArgumentException(
                     settingsFile + " exists: choose another file with --out, or use --force");
         }
@@ -110,13 +113,14 @@ final class ImportCommand extends OfflineCommand {
         if (databaseUrl != null) {
             settings.put("database-url", databaseUrl);
         }
+        // A link, such as /dev/stdout, must stay what it is.
+        Path target = Files.exists(settingsFile) ? settingsFile.toRealPath() : settingsFile.toAbsolutePath();
         // A temporary file can be read by its owner alone, as befits one with keys.
-        Path draft = Files.createTempFile(
-                Objects.requireNonNull(settingsFile.toAbsolutePath().getParent()), ".heddle", ".yaml");
+        Path draft = Files.createTempFile(Objects.requireNonNull(target.getParent()), ".heddle", ".yaml");
         try {
             Files.writeString(draft, Installation.yaml(settings));
             store(found);
-            Files.move(draft, settingsFile, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }

@@ -99,7 +99,7 @@ final class RestoreCommand extends OfflineCommand {
                         + " except by a manager whose own record shows later partitions.";
             case OUTDATED ->
                 "this machine has seen later or other partitions, so the manager will report STORE_REPLACED and grant no"
-                        + " key. Import the partitions, or accept those of the backup with :confirmTakeover.";
+                        + " key. Import the partitions, or accept those of the backup with heddle confirm.";
         };
     }
 

@@ -35,7 +35,7 @@ public record StoreTag(long storeId, long partitionsRevision, long digest, boole
 
     /** The tag in an SMP that carries SMInfo, or nothing if that SMInfo is not a Heddle's. */
     public static Optional<StoreTag> of(Mad smp) {
-        return smp.get(MARKER) == markerFor(smp)
+        return smp.length() >= Mad.SIZE && smp.get(MARKER) == markerFor(smp)
                 ? Optional.of(new StoreTag(
                         smp.get(STORE_ID),
                         smp.get(PARTITIONS_REVISION),

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * turn or under this object's monitor, which the port's thread never takes.
  */
 public final class PolicyStanding implements ReplicaGuard {
-    private static final String WAY_OUT = "import the partitions, or declare this database right with :confirmTakeover";
+    private static final String WAY_OUT = "import the partitions, or declare this database right with heddle confirm";
 
     private final PolicyReplica replica;
     private final Partitions partitions;

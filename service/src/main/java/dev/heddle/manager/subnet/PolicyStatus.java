@@ -2,6 +2,7 @@ package dev.heddle.manager.subnet;
 
 import dev.heddle.ib.PKey;
 import dev.heddle.ib.mad.SmState;
+import dev.heddle.manager.election.Manager;
 import dev.heddle.manager.election.ManagerState;
 import dev.heddle.manager.snapshot.KeptSetting;
 import dev.heddle.manager.snapshot.Snapshot;
@@ -10,6 +11,7 @@ import dev.heddle.manager.state.PolicyProblem;
 import dev.heddle.manager.sweep.Sweeper;
 import dev.heddle.manager.sweep.schedule.Sweep;
 import dev.heddle.manager.sweep.schedule.SweepKind;
+import dev.heddle.model.topology.PortId;
 import dev.heddle.plan.keys.PartitionReport;
 import dev.heddle.plan.keys.PartitionReports;
 import dev.heddle.policy.audit.AuditEntry;
@@ -20,6 +22,7 @@ import dev.heddle.util.change.RefusedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** How far a subnet's stored policy is in force: what it has yet to reach, what is kept against it, and what is wrong with it. */
 public final class PolicyStatus {
@@ -37,7 +40,16 @@ public final class PolicyStatus {
 
     /** How far a policy is in effect in a snapshot. */
     public PartitionReport partitionReport(Snapshot snapshot, PartitionPolicy policy) {
-        return reports.of(snapshot.fabric(), snapshot.topology(), policy);
+        return reports.of(snapshot.fabric(), snapshot.topology(), portOfSelf(snapshot), policy);
+    }
+
+    /** SELF is the port of the Heddle that is master. Beside another make, it is what a takeover would make it. */
+    private @Nullable PortId portOfSelf(Snapshot snapshot) {
+        return subnet.managers().stream()
+                .filter(other -> other.heddle() && other.isMaster() && subnet.state() != ManagerState.MASTER)
+                .map(Manager::port)
+                .findFirst()
+                .orElse(snapshot.fabric().local());
     }
 
     /** The partitions in which ports keep another manager's keys. */

@@ -142,12 +142,14 @@ public record QosStatus(Subnet subnet) {
         CarriedSls proved = new CarriedSls(snapshot.fabric(), false);
         return withSl.stream().flatMap(partition -> {
             int sl = partition.serviceLevel();
-            return known.anyDiscarding(sl)
+            return known
+                    .anyDiscarding(sl)
                     .map(port -> name(snapshot, port) + " discards it")
                     .or(() -> proved.anyDiscarding(sl)
                             .map(port -> name(snapshot, port)
                                     + " is not known and may discard it; qos.all.sl2vl has Heddle write every table"))
-                    .map(fault -> "partition " + partition.title() + " has SL " + sl + ", but the SL2VL table of " + fault)
+                    .map(fault ->
+                            "partition " + partition.title() + " has SL " + sl + ", but the SL2VL table of " + fault)
                     .stream();
         });
     }

@@ -83,6 +83,7 @@ class BackupCommandsTest {
         try (LocalHeddle second = serveFrom("data")) {
             cli = Cli.of(second);
             assertThat(cli.run("backup", file).error(4)).contains("has yet to be accepted");
+            assertThat(cli.run("confirm", "--dry-run").ok()).contains("even one that was removed later");
             assertThat(cli.run("confirm").ok()).startsWith("Accepted");
 
             cli.run("backup", file).ok();

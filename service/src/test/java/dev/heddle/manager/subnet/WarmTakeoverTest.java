@@ -25,6 +25,7 @@ import dev.heddle.plan.RoutePlan;
 import dev.heddle.plan.RoutingPolicy;
 import dev.heddle.plan.UnroutableException;
 import dev.heddle.policy.drain.Drain;
+import dev.heddle.policy.partition.PartitionFile;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,6 +62,19 @@ class WarmTakeoverTest extends WarmPair {
         assertThat(Bench.lfts(standby)).isEqualTo(tables);
         assertThat(host.refusals).isZero();
         assertThat(host.paths.stream().distinct()).hasSize(1);
+    }
+
+    @Test
+    void aStandbyTakesSelfForTheMastersPort() {
+        startPair(() -> master.partitions()
+                .replaceAll(PartitionFile.parse("text", "T=0x44 : SELF=full;").partitions(), APPLY));
+
+        assertThat(standby.partitions().policy()).isEqualTo(master.partitions().policy());
+        assertThat(standby.policyStatus()
+                        .partitionReport(
+                                standby.snapshot(), standby.partitions().policy())
+                        .pendingRemovalCount())
+                .isZero();
     }
 
     @Test

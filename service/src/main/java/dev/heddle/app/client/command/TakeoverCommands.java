@@ -33,7 +33,8 @@ public final class TakeoverCommands {
             out.answer(confirmed, answer -> {
                 out.line(
                         dryRun() || !answer.getSweep().isEmpty()
-                                ? did("Accepted", "accept") + " the database as it is"
+                                ? did("Accepted", "accept")
+                                        + " the database as it is: each member that it lists gets its keys, even one that was removed later"
                                 : "Nothing awaits a confirmation");
                 out.section(
                         did("Gave", "give") + " up",

@@ -1,0 +1,44 @@
+package dev.heddle.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.rig.Cli;
+import dev.heddle.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ImportCommandTest {
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    private Cli.Result importTo(Path settings) {
+        Path conf = rig.write("opensm.conf", "sm_priority 9\n");
+        String data = rig.folder().resolve("data").toString();
+        return Cli.at("http://127.0.0.1:1")
+                .run("import", conf.toString(), "--data-dir", data, "--out", settings.toString(), "--force");
+    }
+
+    @Test
+    void replacesNothingButARegularFile() {
+        rig.bash("mkfifo pipe").ok();
+
+        assertThat(importTo(rig.folder().resolve("pipe")).error(2)).contains("is not a regular file");
+
+        assertThat(rig.bash("stat -c %F pipe").ok()).isEqualToIgnoringNewLines("fifo");
+        assertThat(rig.folder().resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void writesThroughALink() throws IOException {
+        Path settings = rig.write("settings.yaml", "");
+        Path link = Files.createSymbolicLink(rig.folder().resolve("link.yaml"), settings);
+
+        importTo(link).ok();
+
+        assertThat(link).isSymbolicLink();
+        assertThat(settings).content().contains("priority");
+    }
+}
