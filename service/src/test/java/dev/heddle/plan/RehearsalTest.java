@@ -46,7 +46,9 @@ class RehearsalTest {
         AtomicInteger pauses = new AtomicInteger();
         Rehearsal.ofRepairs(Fabric.EMPTY, whole, pauses::incrementAndGet);
 
-        assertThat(pauses).hasValue(cuts(topology).size());
+        assertThat(pauses)
+                .as("it gives way within cuts too")
+                .hasValueGreaterThan(cuts(topology).size());
         Plan rehearsed = planner.plan(Fabric.EMPTY, degraded, policy, whole).forwarding();
         assertThat(rows(plan.routing().tables())).isDeepEqualTo(inForce);
         assertThat(rows(rehearsed.routing().tables()))

@@ -22,12 +22,14 @@ class ImportCommandTest {
     }
 
     @Test
-    void replacesNothingButARegularFile() {
-        rig.bash("mkfifo pipe").ok();
+    void replacesNothingButARegularFile() throws IOException, InterruptedException {
+        Path pipe = rig.folder().resolve("pipe");
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
 
-        assertThat(importTo(rig.folder().resolve("pipe")).error(2)).contains("is not a regular file");
+        assertThat(importTo(pipe).error(2)).contains("is not a regular file");
 
-        assertThat(rig.bash("stat -c %F pipe").ok()).isEqualToIgnoringNewLines("fifo");
+        assertThat(pipe).exists().matches(path -> !Files.isRegularFile(path));
         assertThat(rig.folder().resolve("data")).doesNotExist();
     }
 
