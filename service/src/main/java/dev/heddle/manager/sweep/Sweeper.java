@@ -34,7 +34,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a subnet's sweeps, one at a time. It alone writes to the fabric. */
+/** Runs a subnet's sweeps, one at a time. Only it and its {@link BetweenSweeps} write to the fabric, on one thread. */
 public final class Sweeper {
     /**
      * How a sweep ended.
